@@ -1,0 +1,88 @@
+// Package model streams chat completions from an OpenAI-compatible server.
+//
+// A Reply is always whole: a stream that breaks is asked for again, within
+// bounds. An error says what happened and what to do, and never holds the key.
+// Callers keep each Reply.Message unchanged in their history, and answer its
+// tool calls; the client shapes that history into what strict servers accept.
+package model
+
+import "encoding/json"
+
+// The roles of a Message.
+const (
+	System     = "system"
+	User       = "user"
+	Assistant  = "assistant"
+	ToolResult = "tool"
+)
+
+// Message is one entry of a conversation. Sessions store it as JSON.
+type Message struct {
+	Role       string     `json:"role,omitempty"`
+	Content    string     `json:"content,omitempty"`
+	Reasoning  string     `json:"reasoning,omitempty"`
+	ToolCalls  []ToolCall `json:"tool_calls,omitempty"`
+	ToolCallID string     `json:"tool_call_id,omitempty"`
+
+	// Origin is the host that wrote the message. Reasoning and signatures go back to it alone.
+	Origin string `json:"origin,omitempty"`
+	// ReasoningField is the field that Reasoning came in, or "" for <think> tags.
+	ReasoningField string `json:"reasoning_field,omitempty"`
+	// ReasoningDetails are the signed reasoning blocks that gateways want back.
+	ReasoningDetails []json.RawMessage `json:"reasoning_details,omitempty"`
+}
+
+// ToolCall is a model's request to use a tool.
+type ToolCall struct {
+	ID   string `json:"id,omitempty"`
+	Name string `json:"name,omitempty"`
+	// Arguments is what the model wrote, which may not be valid JSON.
+	Arguments string `json:"arguments,omitempty"`
+	// ExtraContent holds the call's signature, where the provider gives one.
+	ExtraContent json.RawMessage `json:"extra_content,omitempty"`
+}
+
+// Tool describes a function that the model may call. Parameters is a JSON schema.
+type Tool struct {
+	Name        string          `json:"name"`
+	Description string          `json:"description,omitempty"`
+	Parameters  json.RawMessage `json:"parameters,omitempty"`
+}
+
+// Usage counts the tokens of one reply. Input includes Cached.
+type Usage struct {
+	Input  int `json:"input,omitempty"`
+	Cached int `json:"cached,omitempty"`
+	Output int `json:"output,omitempty"`
+	// Cost is in US dollars, and means nothing unless Priced is set.
+	Cost   float64 `json:"cost,omitempty"`
+	Priced bool    `json:"priced,omitempty"`
+}
+
+// Request asks for the next message of a conversation.
+type Request struct {
+	// Role and Step become the X-Teamtui-Role and X-Teamtui-Step headers.
+	Role, Step string
+	// Model overrides the endpoint's model.
+	Model    string
+	Messages []Message
+	Tools    []Tool
+}
+
+// Reply is a finished answer.
+type Reply struct {
+	Message Message `json:"message,omitzero"`
+	// Cut says that a limit ended the reply early. It then has no tool calls.
+	Cut   bool  `json:"cut,omitempty"`
+	Usage Usage `json:"usage,omitzero"`
+}
+
+// Progress reports a reply as it streams.
+type Progress struct {
+	// Text and Reasoning extend what was reported before.
+	Text, Reasoning string
+	// Restart says to forget what was reported before, ahead of adding this report.
+	Restart bool
+	// Waiting says why nothing arrives. It is "" once data flows.
+	Waiting string
+}

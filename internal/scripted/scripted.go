@@ -1,0 +1,171 @@
+// Package scripted plays a model from a script, as an OpenAI-compatible server
+// on loopback. It refuses the requests that a strict provider refuses, so a
+// conversation that passes here is well formed. The caller closes the server.
+package scripted
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"slices"
+	"sync"
+	"time"
+)
+
+// Reply is one scripted answer.
+type Reply struct {
+	Text, Reasoning string
+	Calls           []Call
+	// Finish is the finish reason: by default "stop", or "tool_calls" with Calls.
+	Finish string
+	// Drop ends the stream with no finish reason.
+	Drop bool
+	// Hold, if set, is waited for after the text and before the rest.
+	Hold <-chan struct{}
+	// Raw, if set, writes the whole response instead.
+	Raw http.HandlerFunc
+}
+
+// Call is a tool call, with its arguments as JSON text.
+type Call struct{ Name, Arguments string }
+
+// Script holds the replies for each X-Teamtui-Step or, where the step has no
+// entry, each X-Teamtui-Role. They play in order, and the last repeats.
+type Script map[string][]Reply
+
+// Request is a chat request as the server received it.
+type Request struct {
+	Role, Step, Model string
+	Header            http.Header
+	Body              []byte
+	Messages          []Message
+}
+
+// Message is one message of a Request.
+type Message struct{ Role, Content string }
+
+// Last returns the content of the last message.
+func (r Request) Last() string {
+	if len(r.Messages) == 0 {
+		return ""
+	}
+	return r.Messages[len(r.Messages)-1].Content
+}
+
+// Server is a running scripted model. It lists one model, "scripted", and answers for any.
+type Server struct {
+	script          Script
+	tokensPerSecond int
+	url             string
+	http            *http.Server
+
+	mu       sync.Mutex
+	requests []Request
+	played   map[string]int
+}
+
+// Start serves script on a free loopback port. With tokensPerSecond 0, replies come at once.
+func Start(script Script, tokensPerSecond int) (*Server, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return nil, fmt.Errorf("start the scripted model on loopback: %w", err)
+	}
+	s := &Server{
+		script:          script,
+		tokensPerSecond: tokensPerSecond,
+		url:             "http://" + listener.Addr().String() + "/v1",
+		played:          map[string]int{},
+	}
+	mux := http.NewServeMux()
+	mux.HandleFunc("POST /v1/chat/completions", s.complete)
+	mux.HandleFunc("GET /v1/models", func(w http.ResponseWriter, _ *http.Request) {
+		writeJSON(w, http.StatusOK, object{"object": "list", "data": []object{{"id": "scripted", "object": "model"}}})
+	})
+	s.http = &http.Server{Handler: mux, ReadHeaderTimeout: time.Minute}
+	go func() { _ = s.http.Serve(listener) }() // Close is the only way that it ends.
+	return s, nil
+}
+
+// URL returns the base URL, which ends in /v1.
+func (s *Server) URL() string { return s.url }
+
+// Requests returns every chat request so far, refused ones included, in order of arrival.
+func (s *Server) Requests() []Request {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.requests)
+}
+
+// Close stops the server and breaks off replies in progress.
+func (s *Server) Close() { _ = s.http.Close() }
+
+func (s *Server) complete(w http.ResponseWriter, r *http.Request) {
+	body, err := io.ReadAll(r.Body)
+	if err != nil {
+		return
+	}
+	var chat chatRequest
+	if err = json.Unmarshal(body, &chat); err == nil {
+		err = chat.check()
+	}
+	request := Request{
+		Role: header(r, "X-Teamtui-Role"), Step: header(r, "X-Teamtui-Step"),
+		Model: chat.Model, Header: r.Header, Body: body,
+	}
+	for _, m := range chat.Messages {
+		request.Messages = append(request.Messages, Message{Role: m.Role, Content: m.text()})
+	}
+	serial := s.record(request)
+	var reply Reply
+	if err == nil {
+		reply, err = s.next(request)
+	}
+	switch {
+	case err != nil:
+		writeJSON(w, http.StatusBadRequest, object{"error": object{"message": err.Error(), "type": "invalid_request_error"}})
+	case reply.Raw != nil:
+		reply.Raw(w, r)
+	default:
+		s.play(r.Context(), w, request, reply, serial)
+	}
+}
+
+// record keeps a request and returns its serial number.
+func (s *Server) record(r Request) int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.requests = append(s.requests, r)
+	return len(s.requests)
+}
+
+func (s *Server) next(r Request) (Reply, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, name := range []string{r.Step, r.Role} {
+		if replies := s.script[name]; len(replies) > 0 {
+			s.played[name]++
+			return replies[min(s.played[name], len(replies))-1], nil
+		}
+	}
+	return Reply{}, fmt.Errorf("the script has no reply for step %q or role %q", r.Step, r.Role)
+}
+
+// header undoes the percent-encoding of a role's or step's name.
+func header(r *http.Request, name string) string {
+	value := r.Header.Get(name)
+	if decoded, err := url.PathUnescape(value); err == nil {
+		return decoded
+	}
+	return value
+}
+
+type object = map[string]any
+
+func writeJSON(w http.ResponseWriter, status int, body object) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(body) // A client that has left needs no answer.
+}
