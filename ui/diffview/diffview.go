@@ -1,11 +1,19 @@
-// Package diffview draws file changes as a coloured unified diff.
+// Package diffview draws file changes as a coloured unified diff. Every change
+// can be seen, even one of only spaces or line ends: lines wrap and are never
+// cut, and no escape from a file reaches the terminal. Only the chunks that are
+// asked for are coloured and laid out.
 package diffview
 
 import (
-	"github.com/aymanbagabas/go-udiff"
+	"slices"
 
 	"teamtui/themes"
-	"teamtui/ui/markdown"
+	"teamtui/ui/markdown/styled"
+)
+
+const (
+	contextLines = 3
+	chunkRows    = 32
 )
 
 // File is one file before and after a change.
@@ -15,19 +23,56 @@ type File struct {
 }
 
 // Stat counts the lines that the change adds and removes.
-func Stat(f File) (added, removed int) { return len(udiff.Lines(f.Before, f.After)), 0 }
+func Stat(f File) (added, removed int) {
+	return count(compare(splitLines(f.Before), splitLines(f.After)))
+}
 
-// View is a diff, as a list of chunks that render independently.
-type View struct{ files []File }
+// View is a diff, as a list of chunks that render independently. It belongs to
+// one goroutine.
+type View struct{ chunks []chunk }
+
+type chunk struct {
+	draw  func(width int) []styled.Line
+	width int // of lines; 0 until drawn
+	lines []string
+}
 
 // New returns a view of the changes to files.
-func New(_ *themes.Theme, files []File) *View { return &View{files} }
+func New(theme *themes.Theme, files []File) *View {
+	v := &View{}
+	for i, f := range files {
+		d := newFileDiff(styled.For(theme), f)
+		v.add(func(width int) []styled.Line {
+			if i == 0 {
+				return d.header(width)
+			}
+			return append([]styled.Line{nil}, d.header(width)...)
+		})
+		for n, hunk := range d.hunks() {
+			if n > 0 {
+				v.add(d.gap)
+			}
+			for rows := range slices.Chunk(hunk, chunkRows) {
+				v.add(func(width int) []styled.Line { return d.drawRows(rows, width) })
+			}
+		}
+	}
+	return v
+}
+
+func (v *View) add(draw func(width int) []styled.Line) {
+	v.chunks = append(v.chunks, chunk{draw: draw})
+}
 
 // Chunks returns the number of chunks.
-func (v *View) Chunks() int { return len(v.files) }
+func (v *View) Chunks() int { return len(v.chunks) }
 
-// Chunk returns the lines of chunk i.
+// Chunk returns the lines of chunk i, each at most width cells wide and with
+// its styles closed. The caller must not change them.
 func (v *View) Chunk(i, width int) []string {
-	f := v.files[i]
-	return markdown.Plain(udiff.Unified(f.Path, f.Path, f.Before, f.After), width)
+	c := &v.chunks[i]
+	if width = max(width, 1); c.width != width {
+		c.width, c.lines = width, styled.Render(c.draw(width))
+	}
+	return c.lines
 }

@@ -1,0 +1,134 @@
+package diffview
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"teamtui/internal/visible"
+	"teamtui/ui/markdown/styled"
+)
+
+// narrowestCode is the room for code below which line numbers give way.
+const narrowestCode = 20
+
+func (d *fileDiff) header(width int) []styled.Line {
+	p := d.palette
+	state := "changed"
+	if d.Created {
+		state = "new"
+	} else if len(d.changes) == 0 {
+		state = "unchanged"
+	}
+	added, removed := count(d.changes)
+	title := slices.Concat(
+		p.Heading.Text(visible.Line(d.Path)), p.Muted.Text("  "+state),
+		p.Added.Text(fmt.Sprintf("  +%d", added)), p.Removed.Text(fmt.Sprintf(" −%d", removed)),
+	)
+	if spare := width - title.Width() - 1; spare > 0 {
+		title = append(title, p.Border.Text(" "+strings.Repeat("─", spare))...)
+	}
+	return title.WrapVerbatim(width)
+}
+
+// gap stands for the unchanged lines between two hunks.
+func (d *fileDiff) gap(width int) []styled.Line {
+	return styled.Indent(len(d.numbers(row{}, width))-2, width, d.palette.Muted.Text("⋮").Wrap)
+}
+
+// numbers returns a row's old and new line numbers, or nothing where room is short.
+func (d *fileDiff) numbers(r row, width int) string {
+	column := func(s *side, index int, shown bool) string {
+		if len(s.lines) == 0 {
+			return ""
+		}
+		number := ""
+		if shown {
+			number = strconv.Itoa(index + 1)
+		}
+		return fmt.Sprintf("%*s ", len(strconv.Itoa(len(s.lines))), number)
+	}
+	numbers := column(&d.before, r.before, r.mark != '+') + column(&d.after, r.after, r.mark != '-')
+	if width-len(numbers) < narrowestCode {
+		return ""
+	}
+	return numbers
+}
+
+func (d *fileDiff) drawRows(rows []row, width int) []styled.Line {
+	// Each side is coloured as the unbroken code that it is.
+	var before, after strings.Builder
+	for _, r := range rows {
+		shown := d.shown(r)
+		if r.mark != '+' {
+			before.WriteString(shown)
+		}
+		if r.mark != '-' {
+			after.WriteString(shown)
+		}
+	}
+	first := rows[0]
+	oldCode := d.highlighter(&d.before, first.before).Lines(before.String())
+	newCode := d.highlighter(&d.after, first.after).Lines(after.String())
+
+	var lines []styled.Line
+	for _, r := range rows {
+		if r.mark == '-' {
+			lines = append(lines, d.drawRow(r, oldCode[r.before-first.before], width)...)
+		} else {
+			lines = append(lines, d.drawRow(r, newCode[r.after-first.after], width)...)
+		}
+		if r.mark != ' ' && !strings.HasSuffix(d.source(r), "\n") {
+			note := d.palette.Muted.Text(`\ no newline at end of file`)
+			lines = append(lines, styled.Indent(len(d.numbers(r, width)), width, note.Wrap)...)
+		}
+	}
+	return lines
+}
+
+func (d *fileDiff) source(r row) string {
+	if r.mark == '-' {
+		return d.before.lines[r.before]
+	}
+	return d.after.lines[r.after]
+}
+
+// shown returns the text to draw for a row, ending in a newline.
+func (d *fileDiff) shown(r row) string {
+	line, end := d.source(r), "\n"
+	if body, crlf := strings.CutSuffix(line, "\r\n"); crlf {
+		if line = body; d.mixedEnds {
+			end = "␍\n"
+		}
+	}
+	line = strings.TrimSuffix(line, "\n")
+	if r.showSpaces {
+		body := strings.TrimRight(line, " ")
+		line = strings.ReplaceAll(body, "\t", "→\t") + strings.Repeat("·", len(line)-len(body))
+	}
+	return styled.Clean(line) + end
+}
+
+func (d *fileDiff) drawRow(r row, code styled.Line, width int) []styled.Line {
+	p := d.palette
+	var mark, tint styled.Style
+	switch {
+	case r.mark == '-':
+		mark, tint = p.Removed, p.RemovedLine
+	case d.Created: // A whole file of green is harder to read, and says no more.
+		mark = p.Added
+	case r.mark == '+':
+		mark, tint = p.Added, p.AddedLine
+	}
+	numbers := d.numbers(r, width)
+	first := slices.Concat(p.Muted.Text(numbers), mark.Text(string(r.mark)+" "))
+	rest := slices.Concat(styled.Spaces(len(numbers)), p.Muted.Text("┆ "))
+	lines := styled.Hang(first, rest, width, code.WrapVerbatim)
+	if tint != (styled.Style{}) {
+		for i, line := range lines {
+			lines[i] = slices.Concat(line, styled.Spaces(width-line.Width())).Over(tint)
+		}
+	}
+	return lines
+}

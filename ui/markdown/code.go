@@ -1,0 +1,85 @@
+package markdown
+
+import (
+	"slices"
+	"strings"
+
+	"teamtui/ui/markdown/styled"
+	"teamtui/ui/markdown/syntax"
+)
+
+// fence is what the chunks of one code block share.
+type fence struct {
+	lead, marks, info string // its first line; lead is an indent or a list mark
+	indent            int
+	firstChunk        int
+	highlighters      []syntax.Highlighter // for each chunk's start, as far as needed yet
+}
+
+func newFence(lead, marks, info string, firstChunk int) *fence {
+	return &fence{
+		lead: strings.Clone(lead), marks: strings.Clone(marks), info: strings.Clone(info),
+		indent: len(styled.Clean(lead)), firstChunk: firstChunk,
+	}
+}
+
+// highlighterFor reads an info string such as "python", "text path=a.py" or "a.py".
+func highlighterFor(p *styled.Palette, info string) syntax.Highlighter {
+	language, _, _ := strings.Cut(info, " ")
+	language, file, found := strings.Cut(language, ":")
+	if !found {
+		file = language
+	}
+	if _, path, found := strings.Cut(info, "path="); found {
+		file = strings.Trim(path, `"'`)
+	}
+	return syntax.New(p, language, file)
+}
+
+func (d *Document) drawFenced(i int, c chunk, width int) []styled.Line {
+	f := c.fence
+	if f.highlighters == nil {
+		f.highlighters = append(f.highlighters, highlighterFor(d.palette, f.info))
+	}
+	for n := len(f.highlighters) - 1; f.firstChunk+n < i; n++ {
+		earlier := d.current.chunk(f.firstChunk + n)
+		f.highlighters = append(f.highlighters, f.highlighters[n].After(d.text[earlier.start:earlier.end]))
+	}
+	margin := f.lead
+	if strings.TrimSpace(margin) != "" {
+		margin = strings.Repeat(" ", f.indent)
+	}
+	code := f.highlighters[i-f.firstChunk].Lines(styled.Clean(outdent(d.text[c.start:c.end], margin)))
+	return styled.Indent(f.indent, width, func(width int) []styled.Line {
+		return drawCode(d.palette, code, width)
+	})
+}
+
+func drawHeader(p *styled.Palette, lead, info string, width int) []styled.Line {
+	lead = styled.Clean(lead)
+	mark := strings.TrimSpace(lead)
+	if mark == "" && info == "" {
+		return nil
+	}
+	header := func(width int) []styled.Line {
+		return styled.Hang(p.Border.Text("╭ "), p.Border.Text("┆ "), width, p.Muted.Text(styled.Clean(info)).Wrap)
+	}
+	if mark != "" {
+		return drawItem(p, mark, len(lead), width, header)
+	}
+	return styled.Indent(len(lead), width, header)
+}
+
+// drawCode sets code beside a rule, which is dotted where a line continues.
+func drawCode(p *styled.Palette, code []styled.Line, width int) []styled.Line {
+	var lines []styled.Line
+	for _, line := range code {
+		lines = append(lines, styled.Hang(p.Border.Text("│ "), p.Border.Text("┆ "), width, line.WrapVerbatim)...)
+	}
+	return lines
+}
+
+// drawQuotedFence draws a code block within a quote, which is never split.
+func drawQuotedFence(p *styled.Palette, info, code string, width int) []styled.Line {
+	return slices.Concat(drawHeader(p, "", info, width), drawCode(p, highlighterFor(p, info).Lines(code), width))
+}

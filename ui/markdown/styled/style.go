@@ -1,0 +1,105 @@
+// Package styled lays out coloured text for the markdown and diff views. Text
+// is wrapped before any escape is added, so that widths are exact and no style
+// outlives its line. Callers pass their text through Clean first.
+package styled
+
+import (
+	"cmp"
+	"fmt"
+	"image/color"
+	"sync"
+
+	"charm.land/lipgloss/v2"
+
+	"teamtui/themes"
+)
+
+// Style is a look for text. The zero Style is the terminal's default.
+type Style struct {
+	Bold, Italic, Underline, Strike bool
+
+	foreground, background string // SGR parameters
+}
+
+// With returns s with top laid over it.
+func (s Style) With(top Style) Style {
+	return Style{
+		Bold:       s.Bold || top.Bold,
+		Italic:     s.Italic || top.Italic,
+		Underline:  s.Underline || top.Underline,
+		Strike:     s.Strike || top.Strike,
+		foreground: cmp.Or(top.foreground, s.foreground),
+		background: cmp.Or(top.background, s.background),
+	}
+}
+
+// after returns a short escape that changes the style from previous to s.
+func (s Style) after(previous Style) string {
+	if s == (Style{}) {
+		return "\x1b[m"
+	}
+	recoloured := previous
+	recoloured.foreground = s.foreground
+	if recoloured == s {
+		return "\x1b[" + cmp.Or(s.foreground, "39") + "m"
+	}
+	parameters := ""
+	add := func(on bool, parameter string) {
+		if on {
+			parameters += ";" + parameter
+		}
+	}
+	add(previous != Style{}, "0")
+	add(s.Bold, "1")
+	add(s.Italic, "3")
+	add(s.Underline, "4")
+	add(s.Strike, "9")
+	add(s.foreground != "", s.foreground)
+	add(s.background != "", s.background)
+	return "\x1b[" + parameters[1:] + "m"
+}
+
+// Palette holds a theme's styles under the same names. Lip Gloss takes
+// microseconds to render each piece of text, which is too slow for code.
+type Palette struct {
+	Muted, Accent, Success, Border                   Style
+	Title, Heading, Code, Link                       Style
+	Added, Removed, AddedLine, RemovedLine           Style
+	Keyword, Type, Function, String, Number, Comment Style
+}
+
+var palettes sync.Map
+
+// For returns the shared palette of a theme.
+func For(t *themes.Theme) *Palette {
+	if known, ok := palettes.Load(t); ok {
+		return known.(*Palette)
+	}
+	p := &Palette{
+		Muted: from(t.Muted), Accent: from(t.Accent), Success: from(t.Success),
+		Border: from(t.Border),
+		Title:  from(t.Title), Heading: from(t.Heading), Code: from(t.Code), Link: from(t.Link),
+		Added: from(t.Added), Removed: from(t.Removed),
+		AddedLine: from(t.AddedLine), RemovedLine: from(t.RemovedLine),
+		Keyword: from(t.Keyword), Type: from(t.Type), Function: from(t.Function),
+		String: from(t.String), Number: from(t.Number), Comment: from(t.Comment),
+	}
+	palettes.Store(t, p)
+	return p
+}
+
+func from(s lipgloss.Style) Style {
+	return Style{
+		Bold: s.GetBold(), Italic: s.GetItalic(), Underline: s.GetUnderline(),
+		foreground: colorParameter("38", s.GetForeground()),
+		background: colorParameter("48", s.GetBackground()),
+	}
+}
+
+func colorParameter(layer string, c color.Color) string {
+	if _, unset := c.(lipgloss.NoColor); unset {
+		return ""
+	}
+	r, g, b, _ := c.RGBA()
+	return fmt.Sprintf("%s;2;%d;%d;%d", layer, r>>8, g>>8, b>>8)
+}
