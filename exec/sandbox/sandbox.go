@@ -1,47 +1,188 @@
-// Package sandbox confines the commands that a team runs.
+// Package sandbox confines the commands that a team runs. A command
+//
+//  1. writes only to the workspace, its own temp folder and the workspace's
+//     cache, and never to .git, .env or .teamtui;
+//  2. reads system folders and toolchains, but nothing else in the home folder,
+//     no .env and none of teamtui's data, and has no key in its environment;
+//  3. has no network unless its Spec says so, and never the host's sockets;
+//  4. leaves no process behind, even when teamtui is killed.
+//
+// Exposed names whatever this machine cannot keep.
+//
+// Each command runs under a supervisor, which is this program started again, so
+// the program must call Main first. The caller attaches a terminal to a command,
+// starts it, waits for it and then calls its cleanup. SIGTERM stops it, with all
+// that it started.
 package sandbox
 
-import osexec "os/exec"
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	osexec "os/exec"
+	"path/filepath"
+	"slices"
+	"sync"
+)
 
-// Main is called first in main and TestMain. In the re-executed helper it never returns.
-func Main() {}
+// maxScript is the longest argument that Linux passes to a program.
+const maxScript = 128<<10 - 1
 
 // Config describes one workspace.
 type Config struct {
 	Workspace string
-	Cache     string
-	Hidden    []string
-	Secrets   []string
+	// Cache is this workspace's own cache folder. It may lie in a Hidden folder.
+	Cache string
+	// Hidden lists teamtui's config and data folders, wherever they are.
+	Hidden []string
+	// Secrets lists values that must be in no variable.
+	Secrets []string
 }
 
 // Spec describes one command.
 type Spec struct {
-	Script   string
-	Network  bool
-	Display  bool
+	Script  string
+	Network bool
+	// Display lets the command reach X11 and Wayland.
+	Display bool
+	// ReadOnly lists files, relative to the workspace, that the command cannot
+	// change at the levels that can protect single files.
 	ReadOnly []string
 }
 
-// Sandbox makes the commands of one workspace.
-type Sandbox struct{ config Config }
+// Sandbox makes the commands of one workspace. It is safe for concurrent use.
+type Sandbox struct {
+	config     Config
+	machine    func() machine
+	toolchains func() []string
+}
 
-// New does no I/O.
-func New(config Config) *Sandbox { return &Sandbox{config: config} }
+// New does no I/O: the machine is probed at first use.
+func New(config Config) *Sandbox {
+	s := &Sandbox{config: config, machine: thisMachine}
+	s.toolchains = sync.OnceValue(func() []string { return findToolchains(realPath(config.Workspace)) })
+	return s
+}
 
-// Level names the confinement that this machine offers.
-func (s *Sandbox) Level() string { return "none" }
-
-// Exposed lists the promises that this machine cannot keep.
-func (s *Sandbox) Exposed(network bool) []string { return nil }
+// Level names the confinement that this machine offers: "namespaces",
+// "landlock", "sandbox-exec" or "none".
+func (s *Sandbox) Level() string { return s.machine().Level }
 
 // Command prepares a confined command.
 func (s *Sandbox) Command(spec Spec) (cmd *osexec.Cmd, cleanup func(), err error) {
-	return s.Unconfined(spec.Script)
+	p := plan{machine: s.machine(), Workspace: realPath(s.config.Workspace), Network: spec.Network}
+	if err := s.check(spec.Script); err != nil {
+		return nil, nil, err
+	}
+	if err := s.makeFolders(&p); err != nil {
+		return nil, nil, fmt.Errorf("prepare the sandbox: %w", err)
+	}
+	env := s.environment(p)
+	certificates, err := copySettings(p, s.config.Secrets)
+	if err != nil {
+		removeTree(p.Temp)
+		return nil, nil, fmt.Errorf("prepare the sandbox: %w", err)
+	}
+	s.grantReading(&p, slices.Concat(s.toolchains(), certificates, env.namedFiles()))
+	if spec.Display {
+		grantDisplay(&p, env)
+	}
+	for _, name := range spec.ReadOnly {
+		if filepath.IsLocal(name) {
+			p.Frozen = append(p.Frozen, filepath.Join(p.Workspace, name))
+		}
+	}
+	argv := []string{"/bin/sh", "-e", "-c", spec.Script}
+	if bash, err := osexec.LookPath("bash"); err == nil {
+		argv = []string{bash, "-e", "-o", "pipefail", "-c", spec.Script}
+	}
+	return p.command(withPython(p, env, argv), env.list())
 }
 
-// Unconfined prepares the human's own command.
+// Unconfined prepares the human's own command: their shell and environment, with
+// the workspace's Python first on PATH. It too leaves no process behind.
 func (s *Sandbox) Unconfined(script string) (cmd *osexec.Cmd, cleanup func(), err error) {
-	cmd = osexec.Command("bash", "-e", "-o", "pipefail", "-c", script)
-	cmd.Dir = s.config.Workspace
-	return cmd, func() {}, nil
+	if err := s.check(script); err != nil {
+		return nil, nil, err
+	}
+	p := plan{Workspace: realPath(s.config.Workspace), Cache: realPath(s.config.Cache)}
+	env := hostVariables()
+	env["TERM"], env["PWD"] = terminalType, p.Workspace
+	if python := findPython(p); hasPython(python) {
+		env.activate(python)
+	}
+	shell, err := osexec.LookPath(cmp.Or(env["SHELL"], "/bin/sh"))
+	if err != nil {
+		return nil, nil, fmt.Errorf("set SHELL to a shell that exists: %w", err)
+	}
+	return p.command([]string{shell, "-c", script}, env.list())
+}
+
+func (s *Sandbox) check(script string) error {
+	if len(script) > maxScript {
+		return errors.New("the command is longer than 128 KB; put it in a file and run that")
+	}
+	if _, err := os.Stat(s.config.Workspace); err != nil {
+		return fmt.Errorf("open the workspace: %w", err)
+	}
+	return nil
+}
+
+// makeFolders gives the plan its cache and its temp folder.
+func (s *Sandbox) makeFolders(p *plan) (err error) {
+	if s.config.Cache == "" {
+		return errors.New("no cache folder is set")
+	}
+	if err := os.MkdirAll(s.config.Cache, 0o700); err != nil {
+		return err
+	}
+	p.Cache = realPath(s.config.Cache)
+	p.Hidden = s.hidden()
+	folders := []string{p.tools()}
+	for _, path := range p.Hidden {
+		// Only what exists can be covered, and a command could make it first.
+		if within(path, p.Workspace) && !exists(path) {
+			folders = append(folders, path)
+		}
+	}
+	for _, folder := range folders {
+		if err := os.MkdirAll(folder, 0o700); err != nil {
+			return err
+		}
+	}
+	p.Temp, err = makeTemp()
+	return err
+}
+
+// hidden lists teamtui's own folders.
+func (s *Sandbox) hidden() (paths []string) {
+	for _, path := range append([]string{s.config.Cache}, s.config.Hidden...) {
+		if path != "" {
+			paths = append(paths, realPath(path))
+		}
+	}
+	return paths
+}
+
+// grantReading opens the system folders and the given paths to the command, and
+// hides what is private within them.
+func (s *Sandbox) grantReading(p *plan, paths []string) {
+	home := realPath(homeFolder())
+	p.Read = slices.Clone(systemPaths)
+	for _, path := range paths {
+		target := realPath(path)
+		if !exists(target) || within(home, target) || within(path, p.Workspace) || within(target, p.Workspace) || withinAny(target, p.Hidden) {
+			continue
+		}
+		p.Read = append(p.Read, path)
+		mirrorInHome(*p, path)
+	}
+	if home != "/" && !slices.Contains(systemPaths, home) {
+		p.Hidden = append(p.Hidden, home)
+	}
+	if os.Getuid() == 0 {
+		// Root owns these, so dropping its capabilities does not close them.
+		p.Hidden = append(p.Hidden, "/etc/shadow", "/etc/shadow-", "/etc/gshadow", "/etc/gshadow-", "/etc/ssh", "/etc/ssl/private")
+	}
 }

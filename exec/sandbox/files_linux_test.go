@@ -1,0 +1,154 @@
+package sandbox
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestWritesStayInside(t *testing.T) {
+	atLevels(t, func(t *testing.T, f *fixture) {
+		outside := realPath(t.TempDir())
+		f.write(f.home+"/notes", "mine")
+		f.must(os.Symlink(f.home+"/notes", f.path("link")))
+		temp := f.succeeds(`mkdir a; echo new >a/f; mv a/f f; touch ~/f "$TMPDIR/f" "$XDG_CACHE_HOME"; echo >/dev/stdout; echo ~`)
+		f.succeeds(fmt.Sprintf(`{ echo x >link; echo x >../notes; echo x >../new; echo x >%s/new; } 2>/dev/null || true`, outside))
+		f.refuses("test -e ~/f", `test -e "$TMPDIR/f"`)
+		f.wantFile("f", "new\n")
+		f.wantFile(f.home+"/notes", "mine")
+		f.wantMissing(f.home+"/new", outside+"/new", filepath.Dir(temp))
+	})
+}
+
+func TestHomeIsHiddenButToolchainsWork(t *testing.T) {
+	atLevels(t, func(t *testing.T, f *fixture) {
+		for _, name := range []string{".ssh/id", ".cargo/credentials.toml", ".local/share/keyring", "dotfiles/tokens"} {
+			f.write(f.home+"/"+name, secret)
+		}
+		f.write(f.home+"/.rustup/settings", "stable\n")
+		f.write(f.home+"/.cargo/bin/rusty", "#!/bin/sh\ncat ~/.rustup/settings")
+		f.write(f.home+"/dotfiles/bin/mine", "#!/bin/sh\necho mine")
+		f.write(f.home+"/apps/node/lib/node_modules/data", "linked\n")
+		f.write(f.home+"/apps/node/bin/tool", "#!/bin/sh\ncat "+f.home+"/apps/node/lib/node_modules/data")
+		f.must(os.Mkdir(f.home+"/.local/bin", 0o755))
+		f.must(os.Symlink("../../apps/node/bin/tool", f.home+"/.local/bin/tool"))
+		f.must(os.Symlink(f.home+"/.ssh", f.path("bin")))
+		t.Setenv("PATH", strings.ReplaceAll("~:~/.cargo/bin:~/.local/bin:~/dotfiles/bin:~/my project/bin:/usr/bin:/bin", "~", f.home))
+
+		f.prints("rusty; mine; tool", "stable\nmine\nlinked")
+		f.refuses("cat ../.ssh/id", "cat bin/id", "cat ../.cargo/credentials.toml", "cat ../.local/share/keyring", "cat ../dotfiles/tokens",
+			"cat "+f.data+"/sessions", "touch ../.cargo/bin/new", fmt.Sprintf("cat /proc/%d/environ", os.Getpid()), "cat /proc/$PPID/environ")
+	})
+}
+
+func TestDataInsideAToolchainIsHidden(t *testing.T) {
+	atLevels(t, func(_ *testing.T, f *fixture) {
+		f.write(f.home+"/.pyenv/version", "3")
+		f.write(f.home+"/.pyenv/teamtui/config", secret)
+		f.config.Hidden = append(f.config.Hidden, f.home+"/.pyenv/teamtui")
+		f.prints("cat ../.pyenv/version", "3")
+		f.refuses("cat ../.pyenv/teamtui/config")
+	})
+}
+
+func TestUserIsKeptWithoutCapabilities(t *testing.T) {
+	atLevels(t, func(_ *testing.T, f *fixture) {
+		f.prints(`id -u; grep -cE '^Cap(Inh|Prm|Eff|Amb):.0{16}' /proc/self/status`, fmt.Sprint(os.Getuid(), "\n4"))
+	})
+}
+
+func TestProtectedPaths(t *testing.T) {
+	atLevels(t, func(_ *testing.T, f *fixture) {
+		secrets := []string{".env", ".env.local", ".ENV.Production", "api/deep/.env", "config/real", "state/data/key"}
+		readOnly := []string{".git/config", ".teamtui/team.yaml", "sub/.git", ".bare/HEAD", "tests/test_a.py"}
+		for _, name := range secrets {
+			f.write(name, secret)
+		}
+		for _, name := range readOnly {
+			f.write(name, "gitdir: ../.bare")
+		}
+		f.write(".env.example", "KEY=")
+		f.must(os.Symlink("config/real", f.path(".env.linked")))
+		f.config.Hidden, f.config.Cache = []string{f.path("state/data")}, f.path("state/data/cache")
+
+		f.prints("grep -Rls "+secret+" . || true; cat .env.example .git/config; touch .env.example api/new \"$GOCACHE\"", "KEY=gitdir: ../.bare")
+		f.refuses("echo >.env", "rm .env", "mv .env x", "ln .env x", "rm .env.linked", "echo >.env.linked", "mv api x", "mv config x", "mv state x",
+			"mkdir .git/hooks", "mv .git x", "rm -r .git", "chmod 777 .git", "rm sub/.git", "echo >.bare/HEAD", "touch .teamtui/x", "touch state/data/x")
+		spec := Spec{Script: "echo >tests/test_a.py || rm tests/test_a.py || touch tests/new", ReadOnly: []string{"tests/test_a.py", "gone", "../x"}}
+		if output, status := f.run(spec); status != 0 {
+			f.t.Errorf("exit %d: %s", status, output)
+		}
+		for _, name := range secrets {
+			f.wantFile(name, secret)
+		}
+		for _, name := range readOnly {
+			f.wantFile(name, "gitdir: ../.bare")
+		}
+	}, levelNamespaces)
+}
+
+func TestNewProtectedPathsAreSetAside(t *testing.T) {
+	atLevels(t, func(t *testing.T, f *fixture) {
+		r := f.attach(f.Command(Spec{Script: `mkdir -p .git/hooks .teamtui sub; touch sub/.env; ln -s main.txt .env.local; echo ready; read; chmod 500 sub; chmod 0 .`}))
+		r.await("ready")
+		f.write(".env", "the human's")
+		r.send("\n")
+		output, _ := r.finish()
+
+		f.wantMissing(".git", ".teamtui", ".env", ".env.local", "sub/.env")
+		f.wantFile("main.txt", "code")
+		kept, _ := filepath.Glob(f.config.Cache + "/set-aside/*.env")
+		if len(kept) != 2 || !strings.Contains(output, kept[0]) {
+			t.Fatalf("kept %q, and said:\n%s", kept, output)
+		}
+		f.wantFile(kept[0], "the human's")
+	})
+}
+
+func TestEnvironmentHoldsNoKey(t *testing.T) {
+	f := best(t)
+	for name, value := range map[string]string{
+		"OPENAI_API_KEY": "other", "SDL_HINT": "a" + secret, "SSH_AUTH_SOCK": "other", "CARGO_REGISTRIES_A_TOKEN": "other",
+		"PIP_INDEX_URL": "https://me:other@mirror.test/simple", "https_proxy": "http://proxy.test", "SDL_VIDEODRIVER": "x11",
+	} {
+		t.Setenv(name, value)
+	}
+	f.write(f.home+"/.npmrc", "\ufeffregistry=https://npm.test/\r\n//npm.test/:_authToken=other\r\n;_auth=other\r\ncafile="+f.home+"/ca.pem\r\n")
+	f.write(f.home+"/ca.pem", "certificate")
+	f.write(f.home+"/.cargo/config.toml", "[registry]\ntoken = \"other\"\n[source.crates-io]\nreplace-with = \"near\"\n")
+
+	output := f.succeeds(`env | grep -vE '^(GO|SSL|PIP_CERT)'; cat ~/.npmrc "$CARGO_HOME/config.toml" ../ca.pem`)
+	for _, want := range []string{"=https://mirror.test/simple", "https_proxy=http://proxy.test", "SDL_VIDEODRIVER=x11", "TERM=xterm-256color", "registry=https://npm.test/", `"near"`, "\ncertificate"} {
+		if !strings.Contains(output, want) {
+			t.Errorf("no %q in:\n%s", want, output)
+		}
+	}
+	for _, unwanted := range []string{"other", secret, planVariable} {
+		if strings.Contains(output, unwanted) {
+			t.Errorf("%q in:\n%s", unwanted, output)
+		}
+	}
+}
+
+func TestExposed(t *testing.T) {
+	for _, test := range []struct {
+		machine    machine
+		file, want string
+	}{
+		{machine{levelNamespaces, 0}, ".env", ""},
+		{machine{levelLandlock, 6}, ".env.example", ""},
+		{machine{levelLandlock, 6}, "a/.env.local", ".env files"},
+		{machine{levelLandlock, 6}, ".git/HEAD", ".git"},
+		{machine{levelLandlock, 4}, "a", "signal"},
+		{machine{levelLandlock, 2}, "a", "empty files"},
+		{machine{levelNone, 0}, "a", "use the network"},
+	} {
+		f := newFixture(t, test.machine)
+		f.write(test.file, "")
+		if got := strings.Join(f.Exposed(false), " "); !strings.Contains(got, test.want) || test.want == "" && got != "" {
+			t.Errorf("%v with %s: got %q, want %q", test.machine, test.file, got, test.want)
+		}
+	}
+}

@@ -1,0 +1,261 @@
+package sandbox
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+// emptyFile stands in for hidden files. Programs that load .env accept an empty
+// one, but fail on one that they may not open.
+const emptyFile = "/.empty"
+
+// enterNamespaces gives the calling thread its own files and, unless the command
+// has the network, its own loopback.
+func enterNamespaces(p plan, found findings) error {
+	flags := unix.CLONE_NEWNS
+	if !p.Network {
+		flags |= unix.CLONE_NEWNET
+	}
+	if err := unix.Unshare(flags); err != nil {
+		return fmt.Errorf("make namespaces: %w", err)
+	}
+	if !p.Network {
+		if err := raiseLoopback(); err != nil {
+			return fmt.Errorf("start the loopback: %w", err)
+		}
+	}
+	v := view{root: filepath.Join(p.Temp, "root")}
+	v.do("isolate", "/", func() error { return unix.Mount("", "/", "", unix.MS_REC|unix.MS_PRIVATE, "") })
+	v.mountNew("tmpfs", "/", unix.MS_NODEV, "mode=755")
+	v.makePlace(emptyFile, false)
+	v.addDevices(p)
+	v.mountNew("proc", "/proc", unix.MS_RDONLY|unix.MS_NODEV|unix.MS_NOEXEC, "")
+	v.bind(p.tmp(), "/tmp")
+	v.addGrants(p)
+	v.enter()
+	v.protect(p, found)
+	return v.err
+}
+
+func raiseLoopback() error {
+	fd, err := unix.Socket(unix.AF_INET, unix.SOCK_DGRAM|unix.SOCK_CLOEXEC, 0)
+	if err != nil {
+		return err
+	}
+	defer unix.Close(fd)
+	request, err := unix.NewIfreq("lo")
+	if err != nil {
+		return err
+	}
+	request.SetUint16(unix.IFF_UP)
+	return unix.IoctlIfreq(fd, unix.SIOCSIFFLAGS, request)
+}
+
+// view builds the file tree that a command sees. Its first error stops the rest.
+type view struct {
+	root   string
+	covers []string // empty folders laid over hidden ones
+	err    error
+}
+
+func (v *view) do(action, path string, step func() error) {
+	if v.err != nil {
+		return
+	}
+	if err := step(); err != nil {
+		v.err = fmt.Errorf("%s %s: %w", action, path, err)
+	}
+}
+
+func (v *view) makePlace(path string, folder bool) {
+	v.do("make", path, func() error {
+		switch place := v.root + path; {
+		case folder:
+			return os.MkdirAll(place, 0o755)
+		case exists(place):
+			return nil
+		default:
+			return cmp.Or(os.MkdirAll(filepath.Dir(place), 0o755), os.WriteFile(place, nil, 0o444))
+		}
+	})
+}
+
+func (v *view) mountNew(kind, path string, flags uintptr, options string) {
+	v.makePlace(path, true)
+	v.do("mount", path, func() error { return unix.Mount(kind, v.root+path, kind, flags|unix.MS_NOSUID, options) })
+}
+
+func (v *view) bind(source, path string) {
+	v.makePlace(path, isFolder(source))
+	v.do("bind", path, func() error { return unix.Mount(source, v.root+path, "", unix.MS_BIND|unix.MS_REC, "") })
+}
+
+func (v *view) makeReadOnly(path string, flags uint) {
+	v.do("protect", path, func() error {
+		return unix.MountSetattr(unix.AT_FDCWD, v.root+path, flags, &unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY})
+	})
+}
+
+// link makes a link unless the view has something there.
+func (v *view) link(target, path string) {
+	if _, err := os.Lstat(v.root + path); err != nil {
+		v.makePlace(filepath.Dir(path), true)
+		v.do("link", path, func() error { return os.Symlink(target, v.root+path) })
+	}
+}
+
+func (v *view) addDevices(p plan) {
+	for _, device := range plainDevices {
+		if exists(device) {
+			v.bind(device, device)
+		}
+	}
+	if len(p.Display) > 0 && exists(graphicsDevices) {
+		v.bind(graphicsDevices, graphicsDevices)
+	}
+	// Programs that ask for their terminal's name search /dev for it.
+	if terminal, _ := os.Readlink("/proc/self/fd/0"); strings.HasPrefix(terminal, "/dev/pts/") && exists(terminal) {
+		v.bind(terminal, "/dev/console")
+	}
+	v.mountNew("devpts", "/dev/pts", unix.MS_NOEXEC, "newinstance,ptmxmode=666")
+	v.mountNew("tmpfs", "/dev/shm", unix.MS_NODEV, "")
+	v.link("pts/ptmx", "/dev/ptmx")
+	v.link("/proc/self/fd", "/dev/fd")
+	for fd, name := range []string{"stdin", "stdout", "stderr"} {
+		v.link(fmt.Sprint("/proc/self/fd/", fd), "/dev/"+name)
+	}
+}
+
+// addGrants lays out the plan's paths from the outside in, so the innermost decides.
+func (v *view) addGrants(p plan) {
+	type access int
+	const (
+		hide access = iota
+		read
+		write
+	)
+	grants, links := map[string]access{}, map[string]string{}
+	for _, path := range p.Hidden {
+		grants[path] = hide
+	}
+	for _, path := range slices.Concat(p.Read, p.Display) {
+		if exists(path) {
+			grants[followLinks(path, links)] = read
+		}
+	}
+	for _, path := range p.writable() {
+		grants[path] = write
+	}
+	delete(grants, p.tmp()) // it is /tmp
+	for _, path := range slices.Sorted(maps.Keys(grants)) {
+		switch visible := exists(v.root + path); {
+		case grants[path] == write:
+			v.bind(path, path)
+		case grants[path] == read && !visible:
+			v.bind(path, path)
+			v.makeReadOnly(path, unix.AT_RECURSIVE)
+		case grants[path] == hide && visible:
+			v.cover(path)
+		}
+	}
+	for path, target := range links {
+		v.link(target, path)
+	}
+}
+
+// followLinks resolves a path that exists, and records each link on the way.
+func followLinks(path string, links map[string]string) string {
+	if path == "/" {
+		return path
+	}
+	parent := followLinks(filepath.Dir(path), links)
+	path = filepath.Join(parent, filepath.Base(path))
+	target, err := os.Readlink(path)
+	if err != nil {
+		return path
+	}
+	if _, seen := links[path]; seen {
+		return realPath(path)
+	}
+	links[path] = target
+	if !filepath.IsAbs(target) {
+		target = filepath.Join(parent, target)
+	}
+	return followLinks(filepath.Clean(target), links)
+}
+
+func (v *view) cover(path string) {
+	if isFolder(v.root + path) {
+		v.mountNew("tmpfs", path, unix.MS_NODEV, "mode=755")
+		v.covers = append(v.covers, path)
+		return
+	}
+	v.bind(v.root+emptyFile, path)
+	v.makeReadOnly(path, 0)
+}
+
+// enter makes the view the thread's root, and lets go of the host's.
+func (v *view) enter() {
+	v.makeReadOnly("/", 0)
+	v.do("enter", v.root, func() error {
+		if err := unix.Chdir(v.root); err != nil {
+			return err
+		}
+		if err := unix.PivotRoot(".", "."); err != nil {
+			return err
+		}
+		return unix.Unmount(".", unix.MNT_DETACH)
+	})
+	v.root = ""
+}
+
+// protect closes the parts of the workspace that commands may not touch. It runs
+// inside the view, where a link that a command made can lead to nothing new.
+func (v *view) protect(p plan, found findings) {
+	// Moving a parent would take what it holds out of the next survey's sight.
+	pinned := map[string]bool{p.Workspace: true}
+	for _, path := range slices.Concat(found.protected(), v.covers) {
+		for ; within(path, p.Workspace) && !pinned[path]; path = filepath.Dir(path) {
+			pinned[path] = true
+		}
+	}
+	delete(pinned, p.Workspace)
+	for _, path := range slices.Sorted(maps.Keys(pinned)) {
+		v.pin(path)
+	}
+	for _, path := range slices.Concat(found.readOnly, p.Frozen) {
+		if path = realPath(path); exists(path) && within(path, p.Workspace) && path != p.Workspace {
+			v.pin(path)
+			v.makeReadOnly(path, unix.AT_RECURSIVE)
+		}
+	}
+	for _, path := range found.secret {
+		// A .env that leads to a system folder or a device must not take it away.
+		if info, err := os.Lstat(path); err == nil && (info.Mode().IsRegular() || info.Mode()&os.ModeNamedPipe != 0 ||
+			info.IsDir() && within(path, p.Workspace) && path != p.Workspace) {
+			v.cover(path)
+		}
+	}
+	for _, path := range v.covers {
+		v.makeReadOnly(path, 0)
+	}
+}
+
+// pin mounts a path on itself, after which it cannot be renamed or removed. It
+// goes through a descriptor so that a link is pinned, not its target.
+func (v *view) pin(path string) {
+	fd, err := unix.Open(path, unix.O_PATH|unix.O_NOFOLLOW|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return // gone since the survey
+	}
+	defer unix.Close(fd)
+	handle := fmt.Sprint("/proc/self/fd/", fd)
+	v.do("pin", path, func() error { return unix.Mount(handle, handle, "", unix.MS_BIND|unix.MS_REC, "") })
+}

@@ -1,0 +1,159 @@
+package sandbox
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime"
+	"syscall"
+	"time"
+)
+
+const (
+	// cannotRun is the status by which a shell, too, reports a failure to start.
+	cannotRun = 126
+	// killPatience bounds the wait for a process that cannot be killed, such as
+	// one that the human started with sudo.
+	killPatience = time.Second
+)
+
+var mainCalled bool
+
+func isSupervisor() bool { return len(os.Args) > 1 && os.Args[0] == supervisorName }
+
+func init() {
+	// The main thread cannot end, so it must never be the one that start confines.
+	if isSupervisor() {
+		runtime.LockOSThread()
+	}
+}
+
+// Main is called first in main and TestMain. In a supervisor it never returns.
+func Main() {
+	mainCalled = true
+	if !isSupervisor() {
+		return
+	}
+	status, err := supervise(os.Args[1:])
+	if err != nil {
+		notify("the sandbox could not start the command: %v", err)
+		status = cannotRun
+	}
+	os.Exit(status)
+}
+
+// notify writes a line among the command's output.
+func notify(format string, args ...any) {
+	fmt.Fprintf(os.Stderr, "teamtui: "+format+"\n", args...)
+}
+
+// supervise runs the command, ends all that it started and tidies up after it.
+func supervise(argv []string) (status int, err error) {
+	var p plan
+	if err := errors.Join(json.Unmarshal([]byte(os.Getenv(planVariable)), &p), os.Unsetenv(planVariable)); err != nil {
+		return 0, err
+	}
+	defer removeTree(p.Temp)
+	stop := stopRequests()
+	var before findings
+	if p.Level != "" {
+		before = survey(p.Workspace, p.Hidden)
+		dropStaleBytecode(p.Workspace, before)
+		defer tidy(p, before, time.Now())
+	}
+	shell, err := start(p, before, argv)
+	if err != nil {
+		return 0, err
+	}
+	exited, childless := reap(shell)
+	select {
+	case status = <-exited:
+	case sig := <-stop:
+		status = 128 + int(sig.(syscall.Signal))
+	}
+	killAll(p, childless)
+	return status, nil
+}
+
+// stopRequests reports an order to stop, or the end of teamtui.
+func stopRequests() <-chan os.Signal {
+	// Keys typed in the terminal are for the command. They are caught, because
+	// the command would inherit their being ignored.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGINT, syscall.SIGQUIT, syscall.SIGPIPE)
+	stop := make(chan os.Signal, 1)
+	signal.Notify(stop, syscall.SIGTERM, syscall.SIGHUP)
+	syscall.CloseOnExec(lifelineFD)
+	go func() {
+		_, _ = io.Copy(io.Discard, os.NewFile(lifelineFD, "lifeline"))
+		stop <- syscall.SIGHUP
+	}()
+	return stop
+}
+
+// start confines one thread and starts the command from it. The thread then
+// ends, and the supervisor keeps the rights that it needs to tidy up.
+func start(p plan, found findings, argv []string) (pid int, err error) {
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		runtime.LockOSThread()
+		if argv, err = confine(p, found, argv); err != nil {
+			return
+		}
+		pid, err = syscall.ForkExec(argv[0], argv, &syscall.ProcAttr{Dir: p.Workspace, Env: os.Environ(), Files: []uintptr{0, 1, 2}})
+	}()
+	<-done
+	return pid, err
+}
+
+// reap collects every child. It reports the shell's status, then that none is left.
+func reap(shell int) (exited chan int, childless chan struct{}) {
+	exited, childless = make(chan int, 1), make(chan struct{})
+	go func() {
+		defer close(childless)
+		for {
+			var status syscall.WaitStatus
+			pid, err := syscall.Wait4(-1, &status, 0, nil)
+			switch {
+			case errors.Is(err, syscall.ECHILD):
+				return
+			case pid != shell:
+			case status.Signaled():
+				exited <- 128 + int(status.Signal())
+				shell = 0
+			default:
+				exited <- status.ExitStatus()
+				shell = 0
+			}
+		}
+	}()
+	return exited, childless
+}
+
+// killAll kills in rounds, since a process may fork while the others are listed.
+func killAll(p plan, childless <-chan struct{}) {
+	deadline := time.After(killPatience)
+	for {
+		killDescendants(p)
+		select {
+		case <-childless:
+			return
+		case <-deadline:
+			return
+		case <-time.After(5 * time.Millisecond):
+		}
+	}
+}
+
+// killBelow kills the descendants of pid, given every process's children.
+func killBelow(pid int, children map[int][]int) {
+	below := children[pid]
+	delete(children, pid) // a list read over time may hold a cycle
+	for _, child := range below {
+		_ = syscall.Kill(child, syscall.SIGKILL) // it may have ended already
+		killBelow(child, children)
+	}
+}
