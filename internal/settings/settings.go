@@ -1,45 +1,120 @@
-// Package settings finds the model endpoint and the user's preferences.
+// Package settings finds the model endpoint and the user's preferences in, from
+// strongest to weakest: flags, the environment, config.yaml and the workspace's .env.
+//
+// A workspace may be a stranger's repository. Its .env sets only the model
+// variables, its address never gets the user's key, and no error quotes a key.
+// The caller checks Settings.Ready before it sends anything to the endpoint.
 package settings
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
 	"time"
 )
 
-type Dirs struct{ Config, Data, Cache string }
-
-func Locate() (Dirs, error) { return Dirs{}, errors.ErrUnsupported }
-
-type Endpoint struct {
-	BaseURL, Key, Model, KeySource string
-	MaxTokens                      int
-	ReasoningEffort                string
-	NoTools                        bool
-}
-
-func (e Endpoint) Label() string { return e.Model }
-
+// Settings is everything that the user has chosen for one workspace.
 type Settings struct {
-	Dirs           Dirs
-	Workspace      string
-	Endpoint       Endpoint
+	Dirs Dirs
+	// Workspace is an absolute path.
+	Workspace string
+	Endpoint  Endpoint
+	// Theme is "dark", "light", or "" to follow the terminal.
 	Theme          string
 	CommandTimeout time.Duration
-	AllowExposed   bool
-	Secrets        []string
+	// AllowExposed says that the user accepted a weaker sandbox for this workspace.
+	AllowExposed bool
+	// Secrets holds every key seen in any source, in use or not.
+	Secrets []string
+
+	addressFromWorkspace bool
 }
 
-var ErrNoKey = errors.New("no key")
+// ErrNoKey means that no model is set up.
+var ErrNoKey = errors.New("no model key is set: set DEEPSEEK_API_KEY, or OPENAI_API_KEY " +
+	"(with OPENAI_BASE_URL for any compatible server), or try `teamtui demo`, which needs no key")
 
+// UnconfirmedError means that the workspace's .env names an address that the user has not accepted.
 type UnconfirmedError struct{ Address string }
 
-func (e *UnconfirmedError) Error() string                { return e.Address }
-func Load(workspace, modelFlag string) (Settings, error) { return Settings{}, errors.ErrUnsupported }
-func (s Settings) Ready() error                          { return ErrNoKey }
-func (s Settings) ConfirmAddress() error                 { return errors.ErrUnsupported }
-func (s Settings) AcceptExposed() error                  { return errors.ErrUnsupported }
-func SaveEndpoint(Dirs, Endpoint) error                  { return errors.ErrUnsupported }
+func (e *UnconfirmedError) Error() string {
+	return fmt.Sprintf("this workspace's .env would send your request and code to %s: "+
+		"open `teamtui` here to confirm that address, or set your own address or key in the environment", e.Address)
+}
 
-type Provider struct{ Name, BaseURL, Model string }
+// Load reads the settings for a workspace. It fails only when they are broken; see Ready for missing ones.
+func Load(workspace, modelFlag string) (Settings, error) {
+	dirs, err := Locate()
+	if err != nil {
+		return Settings{}, err
+	}
+	if workspace, err = filepath.Abs(workspace); err != nil {
+		return Settings{}, fmt.Errorf("find the workspace: %w", err)
+	}
+	cfg, err := readConfig(dirs.configFile())
+	if err != nil {
+		return Settings{}, err
+	}
+	s := Settings{Dirs: dirs, Workspace: workspace, Theme: cfg.Theme}
+	if s.CommandTimeout, err = commandTimeout(cfg, dirs); err != nil {
+		return Settings{}, err
+	}
+	trusted, err := s.readTrust()
+	if err != nil {
+		return Settings{}, err
+	}
+	s.AllowExposed = trusted.AllowExposed
 
-func Providers() []Provider { return nil }
+	from := sources{
+		environment: variables(os.Getenv, ""),
+		config:      cfg.source(dirs.configFile()),
+		workspace:   readDotenv(filepath.Join(workspace, ".env")),
+	}
+	s.Secrets = from.secrets()
+	if s.Endpoint, s.addressFromWorkspace, err = from.endpoint(strings.TrimSpace(modelFlag)); err != nil {
+		return Settings{}, err
+	}
+	s.Endpoint.MaxTokens = cfg.MaxTokens
+	s.Endpoint.ReasoningEffort = cfg.ReasoningEffort
+	s.Endpoint.NoTools = cfg.Tools != nil && !*cfg.Tools
+	return s, nil
+}
+
+// Ready reports whether the endpoint may be used: nil, ErrNoKey or an *UnconfirmedError.
+func (s Settings) Ready() error {
+	e := s.Endpoint
+	_, hosted := e.Provider()
+	switch {
+	case e.BaseURL == "":
+		return ErrNoKey
+	case hosted && e.Key == "":
+		return fmt.Errorf("%s needs a key in %s; %w", e.Host(), e.KeySource, ErrNoKey)
+	case hosted || !s.addressFromWorkspace || e.onLoopback():
+		return nil
+	}
+	if trusted, err := s.readTrust(); err != nil || !slices.Contains(trusted.Addresses, e.BaseURL) {
+		return &UnconfirmedError{Address: e.BaseURL}
+	}
+	return nil
+}
+
+func commandTimeout(cfg config, dirs Dirs) (time.Duration, error) {
+	name := "TEAMTUI_COMMAND_TIMEOUT"
+	text := strings.TrimSpace(os.Getenv(name))
+	if text == "" {
+		name, text = "command_timeout in "+dirs.configFile(), cmp.Or(cfg.CommandTimeout, "2m")
+	}
+	if _, err := strconv.ParseFloat(text, 64); err == nil {
+		text += "s"
+	}
+	timeout, err := time.ParseDuration(strings.ToLower(strings.ReplaceAll(text, " ", "")))
+	if err != nil || timeout <= 0 {
+		return 0, fmt.Errorf("%s is %q: write a time above zero, such as 90s or 5m", name, text)
+	}
+	return timeout, nil
+}

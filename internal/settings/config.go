@@ -1,0 +1,135 @@
+package settings
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/goccy/go-yaml"
+	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/parser"
+)
+
+// config is config.yaml.
+type config struct {
+	BaseURL         string `yaml:"base_url"`
+	APIKey          string `yaml:"api_key"`
+	Model           string `yaml:"model"`
+	MaxTokens       int    `yaml:"max_tokens"`
+	ReasoningEffort string `yaml:"reasoning_effort"`
+	Tools           *bool  `yaml:"tools"`
+	Theme           string `yaml:"theme"`
+	CommandTimeout  string `yaml:"command_timeout"`
+}
+
+func readConfig(path string) (config, error) {
+	text, err := readText(path)
+	if err != nil {
+		return config{}, fmt.Errorf("read the settings: %w", err)
+	}
+	return parseConfig(path, text)
+}
+
+func parseConfig(path, text string) (config, error) {
+	var c config
+	if err := yaml.UnmarshalWithOptions([]byte(text), &c, yaml.Strict()); err != nil {
+		return c, explainYAML(path, err)
+	}
+	for _, value := range []*string{&c.BaseURL, &c.APIKey, &c.Model, &c.ReasoningEffort, &c.Theme} {
+		*value = strings.TrimSpace(*value)
+	}
+	c.Theme, c.ReasoningEffort = strings.ToLower(c.Theme), strings.ToLower(c.ReasoningEffort)
+	switch {
+	case c.Theme != "" && c.Theme != "dark" && c.Theme != "light":
+		return c, fmt.Errorf("theme in %s is %q: write dark or light, or remove it to follow the terminal", path, c.Theme)
+	case c.MaxTokens < 0:
+		return c, fmt.Errorf("max_tokens in %s is negative: remove it to use the server's limit", path)
+	case c.APIKey != "" && c.BaseURL == "":
+		return c, fmt.Errorf("api_key in %s has no address: add one, such as base_url: %s", path, deepSeek.BaseURL)
+	}
+	return c, nil
+}
+
+// explainYAML leaves out the excerpt of the file that the library prints, which would show the key.
+func explainYAML(path string, err error) error {
+	var located yaml.Error
+	if !errors.As(err, &located) || located.GetToken() == nil {
+		return fmt.Errorf("%s: %s", path, yaml.FormatError(err, false, false))
+	}
+	problem := located.GetMessage()
+	if _, unknown := errors.AsType[*yaml.UnknownFieldError](err); unknown {
+		problem += "; the keys are base_url, api_key, model, max_tokens, reasoning_effort, tools, theme and command_timeout"
+	} else {
+		problem += "; write each setting as `name: value`, with a whole number for max_tokens and true or false for tools"
+	}
+	return fmt.Errorf("%s, line %d: %s", path, located.GetToken().Position.Line, problem)
+}
+
+func (c config) source(path string) source {
+	p := pair{c.BaseURL, c.APIKey, "base_url in " + path, "api_key in " + path, openAI}
+	if p.host() == hostOf(deepSeek.BaseURL) {
+		p.family = deepSeek
+		return source{deepSeek: p, model: c.Model}
+	}
+	return source{openAI: p, model: c.Model}
+}
+
+// SaveEndpoint checks an address, key and model and writes them to config.yaml.
+// The file's other settings and its comments stay.
+func SaveEndpoint(dirs Dirs, e Endpoint) error {
+	model := strings.TrimSpace(e.Model)
+	e, err := pair{address: strings.TrimSpace(e.BaseURL), key: strings.TrimSpace(e.Key), addressName: "the address", keyName: "the key"}.endpoint()
+	if err := errors.Join(err, checkModel(model)); err != nil {
+		return err
+	}
+	if provider, hosted := e.Provider(); hosted && e.Key == "" {
+		return fmt.Errorf("%s needs a key: paste one from your account there", provider.Name)
+	}
+	path := dirs.configFile()
+	text, err := readText(path)
+	if err != nil {
+		return fmt.Errorf("read the settings: %w", err)
+	}
+	text, err = merge(text, yaml.MapSlice{{Key: "base_url", Value: e.BaseURL}, {Key: "api_key", Value: e.Key}, {Key: "model", Value: model}})
+	if err != nil {
+		return explainYAML(path, err)
+	}
+	if _, err := parseConfig(path, text); err != nil {
+		return err
+	}
+	if err := writePrivate(path, []byte(text)); err != nil {
+		return fmt.Errorf("save the settings: %w", err)
+	}
+	return nil
+}
+
+// merge sets top-level values in a YAML text.
+func merge(text string, values yaml.MapSlice) (string, error) {
+	file, err := parser.ParseBytes([]byte(text), parser.ParseComments)
+	if err != nil {
+		return "", err
+	}
+	node, err := yaml.ValueToNode(values)
+	if err != nil {
+		return "", err
+	}
+	update := node.(*ast.MappingNode)
+	for _, doc := range file.Docs {
+		mapping, ok := doc.Body.(*ast.MappingNode)
+		if !ok {
+			continue
+		}
+		// A comment at the end of a line hangs on the value that is being replaced.
+		for _, old := range mapping.Values {
+			for _, fresh := range update.Values {
+				if fresh.Key.String() == old.Key.GetToken().Value {
+					fresh.Key = old.Key
+					err = errors.Join(err, fresh.Value.SetComment(old.Value.GetComment()))
+				}
+			}
+		}
+		mapping.Merge(update)
+		return file.String(), err
+	}
+	return strings.TrimLeft(text+"\n"+update.String()+"\n", "\n"), nil
+}

@@ -1,0 +1,127 @@
+package settings
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Endpoint is a model server and how to talk to it.
+type Endpoint struct {
+	// Model may be empty, and then the server's only model is meant.
+	BaseURL, Key, Model string
+	// KeySource says where the key is set, or would be, such as "DEEPSEEK_API_KEY".
+	KeySource string
+	// MaxTokens and ReasoningEffort are sent only when set.
+	MaxTokens       int
+	ReasoningEffort string
+	// NoTools keeps native tools out of requests.
+	NoTools bool
+}
+
+// Provider is a well-known server. Local ones have no default Model and need no key.
+type Provider struct{ Name, BaseURL, Model string }
+
+var (
+	deepSeek = Provider{"DeepSeek", "https://api.deepseek.com", "deepseek-flash"}
+	// Later OpenAI models call tools here only with reasoning off, or not at all.
+	openAI = Provider{"OpenAI", "https://api.openai.com/v1", "gpt-5.5"}
+
+	// Azure is absent because anyone can own an address under its domain.
+	hostedProviders = []Provider{
+		deepSeek,
+		openAI,
+		{"Anthropic", "https://api.anthropic.com/v1", "claude-sonnet-5-5"},
+		{"Gemini", "https://generativelanguage.googleapis.com/v1beta/openai", "gemini-3.8-flash"},
+		{"OpenRouter", "https://openrouter.ai/api/v1", "deepseek/deepseek-v4-pro"},
+		{"Qwen", "https://dashscope-intl.aliyuncs.com/compatible-mode/v1", "qwen3.8-flash"},
+		{"Qwen (China)", "https://dashscope.aliyuncs.com/compatible-mode/v1", "qwen3.8-flash"},
+		{"Moonshot", "https://api.moonshot.ai/v1", "kimi-k3"},
+		{"Moonshot (China)", "https://api.moonshot.cn/v1", "kimi-k3"},
+	}
+	localProviders = []Provider{
+		{"Ollama", "http://localhost:11434/v1", ""},
+		{"llama.cpp", "http://127.0.0.1:9931/v1", ""},
+		{"LM Studio", "http://localhost:1234/v1", ""},
+		{"vLLM", "http://localhost:8000/v1", ""},
+	}
+)
+
+// Providers lists what set-up offers, DeepSeek first.
+func Providers() []Provider { return slices.Concat(hostedProviders, localProviders) }
+
+// Provider returns the hosted provider that owns the endpoint's address, if any does.
+func (e Endpoint) Provider() (Provider, bool) {
+	host := e.Host()
+	for _, p := range hostedProviders {
+		if hostOf(p.BaseURL) == host {
+			return p, true
+		}
+	}
+	return Provider{}, false
+}
+
+// Label names the endpoint in a few cells: the model, else the host.
+func (e Endpoint) Label() string { return cmp.Or(e.Model, e.Host()) }
+
+// Host returns the host and port of the address.
+func (e Endpoint) Host() string { return hostOf(e.BaseURL) }
+
+func hostOf(address string) string {
+	u, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	return strings.ToLower(u.Host)
+}
+
+func (e Endpoint) onLoopback() bool {
+	host := (&url.URL{Host: e.Host()}).Hostname()
+	ip, err := netip.ParseAddr(host)
+	return host == "localhost" || err == nil && ip.IsLoopback()
+}
+
+// cleanAddress returns the base URL that an address means. Its errors
+// do not quote the address, which may hold a password or a misplaced key.
+func cleanAddress(address string) (string, error) {
+	u, err := url.Parse(address)
+	switch {
+	case err != nil || !visibleASCII(address) || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https":
+		return "", errors.New("is not a web address: write it as https://HOST/v1 or http://localhost:PORT/v1")
+	case u.User != nil || strings.ContainsAny(address, "?#"):
+		return "", errors.New("holds a user name, ? or #: give only the base address, and set the key apart")
+	}
+	u.Host = strings.ToLower(u.Host)
+	u.Path = strings.TrimSuffix(strings.TrimRight(u.Path, "/"), "/chat/completions")
+	provider, hosted := Endpoint{BaseURL: u.String()}.Provider()
+	switch {
+	case hosted && u.Scheme == "http":
+		return "", fmt.Errorf("would send the key unencrypted: use %s", provider.BaseURL)
+	case hosted && u.Path == "":
+		return provider.BaseURL, nil
+	}
+	return u.String(), nil
+}
+
+func checkKey(key string) error {
+	if !visibleASCII(key) || strings.ContainsAny(key, `"'`) {
+		return errors.New("holds a space, a quote or a character that no key has: paste the key again, alone")
+	}
+	return nil
+}
+
+func checkModel(model string) error {
+	if strings.ContainsFunc(model, func(r rune) bool { return !unicode.IsPrint(r) }) {
+		return fmt.Errorf("the model name %q holds an invisible character: type it again", model)
+	}
+	return nil
+}
+
+func visibleASCII(s string) bool {
+	return !strings.ContainsFunc(s, func(r rune) bool { return r <= ' ' || r > '~' })
+}

@@ -1,0 +1,94 @@
+package settings
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const maxFileSize = 1 << 20
+
+// Dirs are teamtui's own folders. They may not exist yet.
+type Dirs struct{ Config, Data, Cache string }
+
+// Locate returns the folders under TEAMTUI_HOME, or else the XDG ones. It creates nothing.
+func Locate() (Dirs, error) {
+	if home := os.Getenv("TEAMTUI_HOME"); home != "" {
+		home, err := filepath.Abs(home)
+		if err != nil {
+			return Dirs{}, fmt.Errorf("find TEAMTUI_HOME: %w", err)
+		}
+		return Dirs{Config: home, Data: filepath.Join(home, "data"), Cache: filepath.Join(home, "cache")}, nil
+	}
+	var missing error
+	xdg := func(variable, underHome string) string {
+		// The XDG specification says to ignore a relative path.
+		if dir := os.Getenv(variable); filepath.IsAbs(dir) {
+			return filepath.Join(dir, "teamtui")
+		}
+		home, err := os.UserHomeDir()
+		if err != nil {
+			missing = fmt.Errorf("%w: set HOME, or set TEAMTUI_HOME to a folder for settings and sessions", err)
+		}
+		return filepath.Join(home, underHome, "teamtui")
+	}
+	dirs := Dirs{
+		Config: xdg("XDG_CONFIG_HOME", ".config"),
+		Data:   xdg("XDG_DATA_HOME", ".local/share"),
+		Cache:  xdg("XDG_CACHE_HOME", ".cache"),
+	}
+	return dirs, missing
+}
+
+func (d Dirs) configFile() string { return filepath.Join(d.Config, "config.yaml") }
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// readText returns a file's text with LF line ends. What is not a regular file reads
+// as empty: .env is also a common name for a virtual environment, and a pipe would block.
+func readText(path string) (string, error) {
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return "", nil
+	case err != nil:
+		return "", err
+	case !info.Mode().IsRegular():
+		return "", nil
+	case info.Size() > maxFileSize:
+		return "", fmt.Errorf("%s is larger than 1 MiB: keep only settings in it", path)
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return "", err
+	}
+	data, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	return lineEnds.Replace(string(data)), err
+}
+
+// writePrivate replaces a file in one step with one that only its owner can read.
+func writePrivate(path string, data []byte) error {
+	// A dotfile manager's link stays a link.
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	file, err := os.CreateTemp(filepath.Dir(path), ".saving-*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	_, err = file.Write(data)
+	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), path)
+}

@@ -1,0 +1,69 @@
+package settings
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"slices"
+)
+
+// trust is what the user has accepted for one workspace. Each workspace has
+// its own file, so that two running copies of teamtui do not undo each other.
+type trust struct {
+	// Workspace is for the human who reads the file.
+	Workspace    string   `json:"workspace"`
+	Addresses    []string `json:"addresses,omitempty"`
+	AllowExposed bool     `json:"allow_exposed,omitempty"`
+}
+
+// ConfirmAddress remembers that this workspace may use the address in its .env.
+func (s Settings) ConfirmAddress() error {
+	return s.updateTrust(func(t *trust) {
+		if !slices.Contains(t.Addresses, s.Endpoint.BaseURL) {
+			t.Addresses = append(t.Addresses, s.Endpoint.BaseURL)
+		}
+	})
+}
+
+// AcceptExposed makes later loads for this workspace set AllowExposed.
+func (s Settings) AcceptExposed() error {
+	return s.updateTrust(func(t *trust) { t.AllowExposed = true })
+}
+
+func (s Settings) trustFile() string {
+	workspace := s.Workspace
+	if target, err := filepath.EvalSymlinks(workspace); err == nil {
+		workspace = target
+	}
+	sum := sha256.Sum256([]byte(workspace))
+	return filepath.Join(s.Dirs.Config, "workspaces", fmt.Sprintf("%x.json", sum[:16]))
+}
+
+func (s Settings) readTrust() (trust, error) {
+	t := trust{Workspace: s.Workspace}
+	text, err := readText(s.trustFile())
+	if err != nil || text == "" {
+		return t, err
+	}
+	if err := json.Unmarshal([]byte(text), &t); err != nil {
+		return t, fmt.Errorf("%s is damaged (%w): delete it, and teamtui asks again", s.trustFile(), err)
+	}
+	return t, nil
+}
+
+func (s Settings) updateTrust(change func(*trust)) error {
+	t, err := s.readTrust()
+	if err != nil {
+		return err
+	}
+	change(&t)
+	data, err := json.MarshalIndent(t, "", "  ")
+	if err != nil {
+		return err
+	}
+	if err := writePrivate(s.trustFile(), append(data, '\n')); err != nil {
+		return fmt.Errorf("remember the choice for this workspace: %w", err)
+	}
+	return nil
+}
