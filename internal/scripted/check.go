@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // chatRequest keeps pointers where a missing key differs from an empty value.
@@ -35,6 +36,11 @@ func (m chatMessage) text() string {
 	return *m.Content
 }
 
+func (m chatMessage) lacksReasoning() bool {
+	hadNone := len(m.ToolCalls) > 0 && strings.HasPrefix(m.ToolCalls[0].ID, unreasonedPrefix)
+	return m.Role == "assistant" && m.Reasoning == nil && !hadNone
+}
+
 // check applies DeepSeek's rules, and the order of messages that chat templates need.
 func (r chatRequest) check() error {
 	thinking := r.ReasoningEffort != "none"
@@ -57,7 +63,7 @@ func (r chatRequest) check() error {
 			return fmt.Errorf("messages[%d]: %w", i+1, err)
 		}
 		// Only the turn in progress, after the last user message, needs its reasoning.
-		unreasoned = m.Role != "user" && (unreasoned || m.Role == "assistant" && m.Reasoning == nil)
+		unreasoned = m.Role != "user" && (unreasoned || m.lacksReasoning())
 	}
 	switch {
 	case len(calls.waiting) > 0:

@@ -10,7 +10,11 @@ import (
 	"unicode/utf8"
 )
 
-const bytesPerToken = 4
+const (
+	bytesPerToken = 4
+	// unreasonedPrefix marks the call ids of a reply that has no reasoning to pass back.
+	unreasonedPrefix = "call_plain_"
+)
 
 // player streams one reply, a token to a chunk.
 type player struct {
@@ -34,11 +38,14 @@ func (s *Server) play(ctx context.Context, w http.ResponseWriter, request Reques
 	if reply.Hold != nil {
 		await(&p, reply.Hold)
 	}
-	finish := "stop"
+	finish, prefix := "stop", "call_"
+	if reply.Reasoning == "" {
+		prefix = unreasonedPrefix
+	}
 	for i, call := range reply.Calls {
 		finish = "tool_calls"
 		p.send(object{"tool_calls": []object{{
-			"index": i, "id": fmt.Sprintf("call_%d_%d", serial, i), "type": "function",
+			"index": i, "id": fmt.Sprintf("%s%d_%d", prefix, serial, i), "type": "function",
 			"function": object{"name": call.Name, "arguments": ""},
 		}}}, nil, nil)
 		p.stream(call.Arguments, func(token string) object {

@@ -1,0 +1,34 @@
+package model
+
+import "sync"
+
+// reporter passes progress on, one call at a time.
+type reporter struct {
+	mu       sync.Mutex
+	progress func(Progress)
+	// streamed and waiting describe what the caller now shows.
+	streamed, waiting bool
+}
+
+func (r *reporter) send(p Progress) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if p.Restart {
+		p.Restart, r.streamed = r.streamed, false
+	}
+	if r.progress == nil || p == (Progress{}) && !r.waiting {
+		return
+	}
+	r.streamed = r.streamed || p.Text != "" || p.Reasoning != ""
+	r.waiting = p.Waiting != ""
+	r.progress(p)
+}
+
+// restart reports p in place of all that came before.
+func (r *reporter) restart(p Progress) {
+	p.Restart = true
+	r.send(p)
+}
+
+// flowing clears a report of waiting, when what arrived had nothing to show.
+func (r *reporter) flowing() { r.send(Progress{}) }

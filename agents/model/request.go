@@ -1,0 +1,184 @@
+package model
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// The library's request types drop empty content and cannot carry signatures, so these replace them.
+type (
+	wireRequest struct {
+		Model               string          `json:"model"`
+		Messages            []wireMessage   `json:"messages"`
+		Tools               []wireTool      `json:"tools,omitempty"`
+		Stream              bool            `json:"stream"`
+		StreamOptions       json.RawMessage `json:"stream_options,omitempty"`
+		MaxTokens           int             `json:"max_tokens,omitempty"`
+		MaxCompletionTokens int             `json:"max_completion_tokens,omitempty"`
+		ReasoningEffort     string          `json:"reasoning_effort,omitempty"`
+	}
+	wireTool struct {
+		Type     string `json:"type"`
+		Function Tool   `json:"function"`
+	}
+	wireMessage struct {
+		Role             string            `json:"role"`
+		Content          string            `json:"content"`
+		ReasoningContent string            `json:"reasoning_content,omitempty"`
+		Reasoning        string            `json:"reasoning,omitempty"`
+		ReasoningDetails []json.RawMessage `json:"reasoning_details,omitempty"`
+		ToolCalls        []wireCall        `json:"tool_calls,omitempty"`
+		ToolCallID       string            `json:"tool_call_id,omitempty"`
+	}
+	wireCall struct {
+		ID           string          `json:"id"`
+		Type         string          `json:"type"`
+		Function     wireFunction    `json:"function"`
+		ExtraContent json.RawMessage `json:"extra_content,omitempty"`
+	}
+	wireFunction struct {
+		Name      string `json:"name"`
+		Arguments string `json:"arguments"`
+	}
+)
+
+// The values of Message.ReasoningField.
+const (
+	fieldReasoningContent = "reasoning_content"
+	fieldReasoning        = "reasoning"
+)
+
+func (c *Client) encode(r Request, d dialect) ([]byte, error) {
+	h := history{dialect: d, origin: c.origin, ids: map[string]int{}}
+	body := wireRequest{Model: r.Model, Messages: h.shape(r.Messages), Stream: true, ReasoningEffort: d.effort}
+	if !d.noTools {
+		for _, tool := range r.Tools {
+			body.Tools = append(body.Tools, wireTool{Type: "function", Function: tool})
+		}
+	}
+	if !d.noStreamOptions {
+		body.StreamOptions = json.RawMessage(`{"include_usage":true}`)
+	}
+	if d.completionTokens {
+		body.MaxCompletionTokens = c.endpoint.MaxTokens
+	} else {
+		body.MaxTokens = c.endpoint.MaxTokens
+	}
+	return json.Marshal(body)
+}
+
+// history shapes a conversation into the order that the strictest servers need.
+// A longer conversation keeps the shape of a shorter one, so prompt caches hit.
+type history struct {
+	dialect
+	origin string
+	ids    map[string]int
+	out    []wireMessage
+}
+
+func (h *history) shape(messages []Message) []wireMessage {
+	messages = slices.DeleteFunc(slices.Clone(messages), func(m Message) bool {
+		return m.Role != ToolResult && len(m.ToolCalls) == 0 && strings.TrimSpace(m.Content) == ""
+	})
+	for i := 0; i < len(messages); i++ {
+		switch m := messages[i]; {
+		case m.Role == Assistant:
+			end := i + 1
+			for end < len(messages) && messages[end].Role != Assistant {
+				end++
+			}
+			h.addTurn(m, messages[i+1:end])
+			i = end - 1
+		case m.Role == System && (i == 0 || len(h.out) == 1 && h.out[0].Role == System):
+			h.add(wireMessage{Role: System, Content: m.Content})
+		default:
+			h.add(wireMessage{Role: User, Content: m.Content})
+		}
+	}
+	if len(h.out) > 0 && h.out[len(h.out)-1].Role == Assistant {
+		h.add(wireMessage{Role: User, Content: "Continue."})
+	}
+	return h.out
+}
+
+// addTurn adds an assistant message, one result for each of its calls, then whatever else followed it.
+func (h *history) addTurn(m Message, following []Message) {
+	turn := h.withReasoning(m)
+	var results []wireMessage
+	for _, call := range m.ToolCalls {
+		output := "(interrupted: the call has no result)"
+		if i := slices.IndexFunc(following, func(f Message) bool { return f.Role == ToolResult && f.ToolCallID == call.ID }); i >= 0 {
+			output = cmp.Or(following[i].Content, "(no output)")
+			following = slices.Delete(following, i, i+1)
+		}
+		if h.noTools {
+			// A server without tools has no template for their messages either.
+			turn.Content = strings.TrimSpace(fmt.Sprintf("%s\n(called %s %s)", turn.Content, call.Name, call.Arguments))
+			results = append(results, wireMessage{Role: User, Content: "Result of " + call.Name + ":\n" + output})
+			continue
+		}
+		sent := wireCall{ID: h.uniqueID(call.ID), Type: "function", Function: wireFunction{call.Name, asObject(call.Arguments)}}
+		if m.Origin == h.origin {
+			sent.ExtraContent = call.ExtraContent
+		}
+		turn.ToolCalls = append(turn.ToolCalls, sent)
+		results = append(results, wireMessage{Role: ToolResult, Content: output, ToolCallID: sent.ID})
+	}
+	h.add(turn)
+	for _, result := range results {
+		h.add(result)
+	}
+	for _, other := range following {
+		h.add(wireMessage{Role: User, Content: other.Content})
+	}
+}
+
+func (h *history) withReasoning(m Message) wireMessage {
+	w := wireMessage{Role: Assistant, Content: m.Content}
+	if m.Origin == h.origin && !h.noReasoning {
+		w.ReasoningDetails = m.ReasoningDetails
+		switch m.ReasoningField {
+		case fieldReasoningContent:
+			w.ReasoningContent = m.Reasoning
+		case fieldReasoning:
+			w.Reasoning = m.Reasoning
+		}
+	}
+	if h.padReasoning && !h.noReasoning {
+		w.ReasoningContent = cmp.Or(w.ReasoningContent, " ")
+	}
+	return w
+}
+
+// add appends a message, or merges it with the last one if that has the same role.
+func (h *history) add(m wireMessage) {
+	last := len(h.out) - 1
+	switch {
+	case m.Content == "" && m.ToolCalls == nil:
+	case last >= 0 && h.out[last].Role == m.Role && m.Role != ToolResult:
+		m.Content = h.out[last].Content + "\n\n" + m.Content
+		h.out[last] = m
+	default:
+		h.out = append(h.out, m)
+	}
+}
+
+// uniqueID keeps an id unless it was used before, as by servers that number each reply's calls from 0.
+func (h *history) uniqueID(id string) string {
+	id = cmp.Or(id, "call")
+	if h.ids[id]++; h.ids[id] > 1 {
+		return h.uniqueID(fmt.Sprintf("%s_%d", id, h.ids[id]))
+	}
+	return id
+}
+
+// asObject replaces broken arguments, which would make the server refuse every later request.
+func asObject(arguments string) string {
+	if strings.HasPrefix(strings.TrimSpace(arguments), "{") && json.Valid([]byte(arguments)) {
+		return arguments
+	}
+	return "{}"
+}

@@ -1,0 +1,107 @@
+package model
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+)
+
+// serverError is a failure that the server reported, by status or inside a stream.
+type serverError struct {
+	// status is the HTTP status, else the one that the error names, else 0.
+	status   int
+	inStream bool
+	message  string
+	// body is the whole error in lower case, since its kind shows in a different field at each provider.
+	body       string
+	location   string
+	retryAfter time.Duration
+}
+
+func (e *serverError) Error() string { return e.message }
+
+// newServerError reads an error body. A status of 0 means that it came inside a stream.
+func newServerError(status int, header http.Header, body []byte) *serverError {
+	body = bytes.TrimSpace(body)
+	e := &serverError{
+		inStream: status == 0, message: string(body), body: strings.ToLower(string(body)),
+		location: header.Get("Location"),
+	}
+	var value any
+	if json.Unmarshal(body, &value) != nil && bytes.HasPrefix(body, []byte("<")) {
+		e.message = "" // A web page's markup explains nothing.
+	}
+	if list, ok := value.([]any); ok && len(list) > 0 {
+		value = list[0]
+	}
+	if outer, ok := value.(map[string]any); ok && outer["error"] != nil {
+		value = outer["error"]
+	}
+	switch value := value.(type) {
+	case string:
+		e.message = value
+	case map[string]any:
+		message, _ := value["message"].(string)
+		e.message = cmp.Or(message, e.message)
+		for _, name := range []string{"status_code", "code"} {
+			if code, _ := value[name].(float64); code >= 400 && code < 600 {
+				status = cmp.Or(status, int(code))
+			}
+		}
+	}
+	e.status, e.retryAfter = status, retryAfter(header, e.body)
+	return e
+}
+
+var (
+	retryDelay = regexp.MustCompile(`"retrydelay":\s*"([\d.]+s)"`)
+	overflow   = regexp.MustCompile(`context[ _](length|size|window)|prompt is too long|input token count.*exceeds|` +
+		`range of input length|exceeded model token limit|no user query found`)
+	unpaid = regexp.MustCompile(`credit_balance_exhausted|spend_limit_(exceeded|reached)|organization_usage_limit_exceeded|` +
+		`exceeded_current_quota_error|arrearage|"quotaid":\s*"[^"]*perday|"type":\s*"insufficient_quota"`)
+	// Qwen gives a mere rate limit the type of OpenAI's billing error, with this wording or link.
+	qwenRateLimit = regexp.MustCompile(`allocated quota|alibabacloud|aliyun`)
+	// A chat template's refusal comes as a 500, but will come again.
+	templateRefusal = regexp.MustCompile(`roles must alternate|jinja`)
+)
+
+// retryAfter returns the pause that the server asks for, or 0.
+func retryAfter(header http.Header, body string) time.Duration {
+	candidates := []string{header.Get("Retry-After-Ms") + "ms", header.Get("Retry-After") + "s"}
+	if match := retryDelay.FindStringSubmatch(body); match != nil {
+		candidates = append(candidates, match[1])
+	}
+	for _, text := range candidates {
+		if pause, err := time.ParseDuration(text); err == nil && pause >= 0 {
+			return max(pause, time.Millisecond)
+		}
+	}
+	if date, err := http.ParseTime(header.Get("Retry-After")); err == nil {
+		return max(time.Until(date), 0)
+	}
+	return 0
+}
+
+func (e *serverError) overflow() bool {
+	return e.status != http.StatusTooManyRequests && overflow.MatchString(e.body)
+}
+
+func (e *serverError) unpaid() bool {
+	if e.status == http.StatusPaymentRequired {
+		return e.retryAfter == 0
+	}
+	return unpaid.MatchString(e.body) && (strings.Contains(e.body, "arrearage") || !qwenRateLimit.MatchString(e.body))
+}
+
+// aboutRequest reports whether the server may have refused the form of the request.
+func (e *serverError) aboutRequest() bool {
+	return !e.inStream && !e.overflow() && slices.Contains([]int{
+		http.StatusBadRequest, http.StatusNotFound, http.StatusUnprocessableEntity,
+		http.StatusInternalServerError, http.StatusNotImplemented,
+	}, e.status)
+}

@@ -1,0 +1,164 @@
+package model
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"maps"
+	"net"
+	"net/http"
+	"time"
+
+	openai "github.com/sashabaranov/go-openai"
+)
+
+const (
+	// Two tries of this length keep a dead address under 15 s.
+	connectTimeout = 6 * time.Second
+	listTimeout    = 6 * time.Second
+	maxErrorBody   = 64 << 10
+	maxLine        = 4 * maxReply
+)
+
+var errNotAStream = errors.New("the answer is not a chat stream")
+
+func newHTTPClient() *http.Client {
+	return &http.Client{
+		Transport: &http.Transport{
+			Proxy:               http.ProxyFromEnvironment,
+			DialContext:         (&net.Dialer{Timeout: connectTimeout}).DialContext,
+			TLSHandshakeTimeout: connectTimeout,
+			ForceAttemptHTTP2:   true,
+			// Pings find a connection that died with the network, long before the silence limit.
+			HTTP2:               &http.HTTP2Config{SendPingTimeout: 30 * time.Second},
+			MaxIdleConnsPerHost: 8,
+			IdleConnTimeout:     90 * time.Second,
+		},
+		// A redirect would carry the user's code to an address that they did not choose.
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
+}
+
+// An exchange stands between go-openai and the network for one request. It sends
+// our body and headers, keeps all of an error response, and tidies the stream.
+type exchange struct {
+	client *http.Client
+	header http.Header
+	// body is nil for a request that is not a chat.
+	body []byte
+}
+
+func (c *Client) api(header http.Header, body []byte) *openai.Client {
+	config := openai.DefaultConfig(c.endpoint.Key)
+	config.BaseURL = c.endpoint.BaseURL
+	config.HTTPClient = exchange{c.http, header, body}
+	return openai.NewClientWithConfig(config)
+}
+
+func (x exchange) Do(request *http.Request) (*http.Response, error) {
+	sent, err := http.NewRequestWithContext(request.Context(), request.Method, request.URL.String(), bytes.NewReader(x.body))
+	if err != nil {
+		return nil, err
+	}
+	sent.Header = request.Header
+	sent.Header.Set("User-Agent", "teamtui")
+	maps.Copy(sent.Header, x.header)
+	response, err := x.client.Do(sent)
+	if err != nil {
+		return nil, err
+	}
+	if response.StatusCode >= http.StatusMultipleChoices {
+		defer response.Body.Close()
+		body, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBody)) // The status is enough without it.
+		return nil, newServerError(response.StatusCode, response.Header, body)
+	}
+	if x.body == nil {
+		response.Body = http.MaxBytesReader(nil, response.Body, maxLine)
+		return response, nil
+	}
+	lines := bufio.NewScanner(response.Body)
+	lines.Buffer(make([]byte, 32<<10), maxLine)
+	response.Body = &dataLines{Closer: response.Body, lines: lines}
+	return response, nil
+}
+
+func (c *Client) listModels(ctx context.Context) ([]string, error) {
+	ctx, cancel := context.WithTimeout(ctx, listTimeout)
+	defer cancel()
+	list, err := c.api(nil, nil).ListModels(ctx)
+	if _, notJSON := errors.AsType[*json.SyntaxError](err); notJSON {
+		return nil, errNotAStream
+	}
+	var names []string
+	for _, m := range list.Models {
+		names = append(names, m.ID)
+	}
+	return names, err
+}
+
+// dataLines reduces a response to the data lines that go-openai reads without loss.
+// A response that is one JSON value, a whole completion or an error, becomes one such line.
+type dataLines struct {
+	io.Closer
+	lines   *bufio.Scanner
+	pending bytes.Buffer
+	// other collects a response that has shown no data line yet.
+	other   []byte
+	sawData bool
+}
+
+func (d *dataLines) Read(p []byte) (int, error) {
+	for d.pending.Len() == 0 {
+		if !d.lines.Scan() {
+			if err := d.end(); err != nil {
+				return 0, err
+			}
+			break
+		}
+		line := bytes.TrimPrefix(d.lines.Bytes(), []byte("\uFEFF"))
+		if payload, ok := bytes.CutPrefix(line, []byte("data:")); ok {
+			d.pass(bytes.TrimSpace(payload))
+		} else if failure, ok := bytes.CutPrefix(line, []byte("error:")); ok {
+			d.pass(bytes.Join([][]byte{[]byte(`{"error":`), failure, []byte("}")}, nil)) // Older llama.cpp.
+		} else if !d.sawData && len(d.other) < maxLine && !isStreamField(line) {
+			d.other = append(d.other, bytes.TrimSpace(line)...)
+		}
+	}
+	return d.pending.Read(p)
+}
+
+func isStreamField(line []byte) bool {
+	name, _, _ := bytes.Cut(line, []byte(":"))
+	return len(name) == 0 || string(name) == "event" || string(name) == "id" || string(name) == "retry"
+}
+
+func (d *dataLines) pass(payload []byte) {
+	if len(payload) == 0 {
+		return
+	}
+	d.sawData, d.other = true, nil
+	d.pending.WriteString("data:")
+	if rest, ok := bytes.CutPrefix(payload, []byte("{")); ok {
+		// The space hides `{"error":` from the library, which would drop the error's text.
+		d.pending.WriteString("{ ")
+		payload = rest
+	}
+	d.pending.Write(payload)
+	d.pending.WriteByte('\n')
+}
+
+func (d *dataLines) end() error {
+	switch {
+	case d.lines.Err() != nil:
+		return d.lines.Err()
+	case len(d.other) == 0:
+		return io.EOF
+	case !json.Valid(d.other):
+		return errNotAStream
+	}
+	d.pass(d.other)
+	return nil
+}
