@@ -24,7 +24,12 @@ type line struct {
 	continues bool
 }
 
-func wide(r rune) bool { return r >= 0x1100 && r != utf8.RuneError && displaywidth.Rune(r) == 2 }
+// wide tests ranges first, in a form that answers alike for ASCII and the replacement character:
+// binary output mixes the two at random, and a branch between them halves its speed.
+func wide(r rune) bool {
+	const firstWide = 0x1100
+	return (uint32(r-firstWide) < utf8.RuneError-firstWide || r > utf8.RuneError) && displaywidth.Rune(r) == 2
+}
 
 // appendPlain keeps tabs, which mean something to those who read the text.
 func appendPlain(text []byte, cells []cell) []byte {

@@ -15,6 +15,8 @@ const (
 	maxCount = 2004 // the highest mode in use
 	// maxParams is one fewer than vt's parser holds.
 	maxParams = parser.MaxParamsSize - 1
+	// firstLeadByte is the lowest byte that starts a letter of several bytes.
+	firstLeadByte = 0xc2
 )
 
 // sequence is an escape sequence. Its params are valid only during the call that receives it.
@@ -78,18 +80,20 @@ func (s *scanner) scan(p []byte) {
 func (s *scanner) text(p []byte) int {
 	run, i := s.run[:0], 0
 	for i < len(p) && i < maxRun {
-		r, size := rune(p[i]), 1
-		if r < ' ' || r == ansi.DEL {
+		b, size := p[i], 1
+		if b < ' ' || b == ansi.DEL {
 			break
 		}
-		if r >= utf8.RuneSelf {
+		r := rune(b)
+		if b >= utf8.RuneSelf {
+			r = utf8.RuneError
+		}
+		if b >= firstLeadByte && (i+1 == len(p) || !utf8.RuneStart(p[i+1])) {
 			if len(p)-i < utf8.UTFMax && !utf8.FullRune(p[i:]) {
 				s.partial, i = append(s.partial, p[i:]...), len(p)
 				break
 			}
-			if r, size = utf8.DecodeRune(p[i:]); size > 1 && disturbsLayout(r) {
-				r = utf8.RuneError
-			}
+			r, size = decode(p[i:])
 		}
 		run = append(run, r)
 		i += size
@@ -101,9 +105,14 @@ func (s *scanner) text(p []byte) int {
 	return i
 }
 
-func disturbsLayout(r rune) bool {
-	return r <= ansi.APC || r == '\u2028' || r == '\u2029' || r == placeholder ||
-		r <= '\u2069' && unicode.Is(unicode.Bidi_Control, r)
+// decode reads a letter beyond ASCII, and replaces one that could reorder or break a line.
+func decode(p []byte) (r rune, size int) {
+	r, size = utf8.DecodeRune(p)
+	if r <= ansi.APC || r == '\u2028' || r == '\u2029' || r == placeholder ||
+		r <= '\u2069' && unicode.Is(unicode.Bidi_Control, r) {
+		r = utf8.RuneError
+	}
+	return r, size
 }
 
 func (s *scanner) control(b byte) {

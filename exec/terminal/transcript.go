@@ -31,10 +31,10 @@ type transcript struct {
 func (t *transcript) pieceWidth() int { return (pieceCells + t.cols - 1) / t.cols * t.cols }
 
 func (t *transcript) write(text []rune) {
-	limit := t.pieceWidth()
-	cells, x, pen := t.cellsToCursor(), t.x, t.pen
+	cells := t.cellsToCursor()
+	x, pen := t.x, t.pen
 	for _, r := range text {
-		if x >= limit {
+		if x >= pieceCells && x >= t.pieceWidth() {
 			t.lines[t.y] = line{cells: cells, continues: true}
 			t.down(1)
 			cells, x = t.lines[t.y].cells, 0
@@ -57,6 +57,7 @@ func put(cells []cell, x int, c cell) []cell {
 
 // cellsToCursor returns the cursor's line, padded to reach the cursor.
 func (t *transcript) cellsToCursor() []cell {
+	t.x = min(t.x, pieceCells+maxCols) // or cursor moves alone could grow a line without end
 	l := &t.lines[t.y]
 	for len(l.cells) < t.x {
 		l.cells = append(l.cells, cell{r: ' '})
