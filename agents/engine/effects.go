@@ -1,0 +1,132 @@
+package engine
+
+import (
+	"maps"
+	"slices"
+
+	"teamtui/agents/model"
+	"teamtui/agents/team"
+	"teamtui/exec/workspace"
+)
+
+// Effect is work for the caller. The same work keeps its ID for as long as it
+// is wanted, and work that Effects no longer lists is to be cancelled.
+type Effect interface{ ID() int }
+
+// Work names an effect, and the input that answers it.
+type Work int
+
+// ID is the work's number.
+func (w Work) ID() int { return int(w) }
+
+// Survey asks for an overview of the workspace. Surveyed answers it.
+type Survey struct {
+	Work
+	Request string
+}
+
+// CallModel asks for a role's reply. Replied or CallFailed answers it.
+type CallModel struct {
+	Work
+	Request model.Request
+	Tools   []string // to offer, by name
+}
+
+// Stage asks for a reply to be read against the workspace, which it leaves as it is. Staged answers it.
+type Stage struct {
+	Work
+	Text     string           // whose blocks are still to be staged
+	Cut      bool             // Text ran into the output limit
+	Blocks   bool             // if false, blocks in Text are prose
+	Calls    []model.ToolCall // still to be answered
+	Tools    []string         // that the role may use
+	Draft    Handoff
+	Known    map[string]string           // contents that the role takes the files to have
+	Original map[string]workspace.Change // files that the role sees as they were before
+}
+
+// Write asks for approved changes to be written. Written answers it.
+type Write struct {
+	Work
+	Changes []workspace.Change
+}
+
+// Execute asks for an approved command to be run. Executed answers it.
+type Execute struct {
+	Work
+	Run          Run
+	ReadOnly     []string // kept files
+	AllowExposed bool
+}
+
+// Observe asks for a snapshot of the workspace, with the files in State.Watched. Observed answers it.
+type Observe struct{ Work }
+
+// Effects lists all the work that should be going on.
+func Effects(s *State) []Effect {
+	var effects []Effect
+	if s.Job.ID != 0 && s.Job.Overview == nil {
+		effects = append(effects, Survey{Work(s.Job.ID), s.Job.Request})
+	}
+	for _, step := range s.Team.Steps {
+		p := s.Steps[step.Name]
+		switch work := Work(p.Work); {
+		case p.Halt != "":
+		case p.Phase == Calling:
+			effects = append(effects, s.callModel(work, step))
+		case p.Phase == Staging:
+			effects = append(effects, s.stage(work, step))
+		case p.Phase == Writing:
+			effects = append(effects, Write{work, p.Draft.Changes})
+		case p.Phase == Observing:
+			effects = append(effects, Observe{work})
+		}
+	}
+	for _, run := range s.ActiveRuns() {
+		effects = append(effects, Execute{Work(run.ID), *run, s.keptFiles(), s.Rules.AllowExposed})
+	}
+	return effects
+}
+
+func (s *State) callModel(work Work, step team.Step) CallModel {
+	role := s.Team.Role(step.Role)
+	call := CallModel{Work: work, Request: model.Request{
+		Role: role.Name, Step: step.Name, Model: role.Model, Messages: s.Roles[role.Name].Messages,
+	}}
+	// In a new project there is nothing to look up, and blocks cost fewer calls than tools.
+	if s.Job.Overview.Files > 0 {
+		call.Tools = role.Tools
+	}
+	return call
+}
+
+func (s *State) stage(work Work, step team.Step) Stage {
+	p, c := s.Steps[step.Name], s.Roles[step.Role]
+	message, calls := c.lastReply()
+	stage := Stage{
+		Work: work, Cut: c.Cut, Blocks: step.Stages(), Calls: calls, Tools: s.Team.Role(step.Role).Tools,
+		Draft: p.Draft, Known: maps.Clone(s.Known), Original: map[string]workspace.Change{},
+	}
+	if len(calls) == len(message.ToolCalls) {
+		stage.Text = message.Content
+	}
+	maps.Copy(stage.Known, c.Read)
+	for path, file := range s.Files {
+		if step.Blind && p.Done == 0 && file.Handoff > s.Job.ID && file.Role != step.Role {
+			stage.Original[path] = file.Change
+			delete(stage.Known, path)
+		}
+	}
+	for path := range s.Tampered {
+		delete(stage.Known, path) // what a command did to a test must be replaced, not merged
+	}
+	return stage
+}
+
+// Restage is the work of reading the human's own text as the whole handoff at a gate.
+func (s *State) Restage(gate Gate, text string) Stage {
+	return Stage{Text: text, Blocks: s.Team.Step(gate.Step).Stages()}
+}
+
+// Watched lists the files that a snapshot must cover even if they are ignored.
+func (s *State) Watched() []string { return slices.Sorted(maps.Keys(s.Files)) }

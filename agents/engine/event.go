@@ -1,0 +1,69 @@
+package engine
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+)
+
+// Event is a fact in a session's log. Its JSON is the stored format: fields
+// may be added, and none may change its name or meaning.
+type Event interface{ apply(*State) }
+
+var eventTypes = map[string]reflect.Type{
+	"began":         reflect.TypeFor[began](),
+	"rules_set":     reflect.TypeFor[rulesSet](),
+	"job_started":   reflect.TypeFor[jobStarted](),
+	"surveyed":      reflect.TypeFor[surveyed](),
+	"shown":         reflect.TypeFor[shown](),
+	"queued":        reflect.TypeFor[queued](),
+	"observed":      reflect.TypeFor[observed](),
+	"accepted":      reflect.TypeFor[accepted](),
+	"summoned":      reflect.TypeFor[summoned](),
+	"step_began":    reflect.TypeFor[stepBegan](),
+	"phase_entered": reflect.TypeFor[phaseEntered](),
+	"step_done":     reflect.TypeFor[stepDone](),
+	"step_dropped":  reflect.TypeFor[stepDropped](),
+	"halted":        reflect.TypeFor[halted](),
+	"continued":     reflect.TypeFor[continued](),
+	"prompted":      reflect.TypeFor[prompted](),
+	"replied":       reflect.TypeFor[replied](),
+	"answered":      reflect.TypeFor[answered](),
+	"drafted":       reflect.TypeFor[drafted](),
+	"gate_opened":   reflect.TypeFor[gateOpened](),
+	"gate_closed":   reflect.TypeFor[gateClosed](),
+	"handed_on":     reflect.TypeFor[handedOn](),
+	"queue_set":     reflect.TypeFor[queueSet](),
+	"run_started":   reflect.TypeFor[runStarted](),
+	"run_ended":     reflect.TypeFor[runEnded](),
+}
+
+// Apply folds one event into a state that nobody else holds yet.
+func Apply(s *State, event Event) {
+	s.Seq++
+	event.apply(s)
+}
+
+// Encode gives an event's stored name and data.
+func Encode(event Event) (name string, data []byte, err error) {
+	for name, known := range eventTypes {
+		if known == reflect.TypeOf(event) {
+			data, err = json.Marshal(event)
+			return name, data, err
+		}
+	}
+	return "", nil, fmt.Errorf("the event %T has no stored name", event)
+}
+
+// Decode is the inverse of Encode.
+func Decode(name string, data []byte) (Event, error) {
+	known, ok := eventTypes[name]
+	if !ok {
+		return nil, fmt.Errorf("it has an event of the unknown type %q", name)
+	}
+	value := reflect.New(known)
+	if err := json.Unmarshal(data, value.Interface()); err != nil {
+		return nil, err
+	}
+	return value.Elem().Interface().(Event), nil
+}

@@ -1,0 +1,126 @@
+package engine
+
+import (
+	"maps"
+	"slices"
+
+	"teamtui/agents/team"
+)
+
+type began struct {
+	Team *team.Team `json:"team"`
+}
+
+func (e began) apply(s *State) {
+	s.Team, s.Rules = e.Team, Rules{Mode: EveryGate}
+	s.Roles, s.Files, s.Known = map[string]*Conversation{}, map[string]File{}, map[string]string{}
+	s.Origins, s.Tampered = map[string]Origin{}, map[string]string{}
+	for _, role := range e.Team.Roles {
+		s.Roles[role.Name] = &Conversation{Read: map[string]string{}}
+	}
+	s.resetSteps()
+}
+
+func (s *State) resetSteps() {
+	s.Steps = map[string]*Progress{}
+	for _, step := range s.Team.Steps {
+		s.Steps[step.Name] = &Progress{}
+	}
+}
+
+type rulesSet struct {
+	Rules Rules `json:"rules"`
+}
+
+func (e rulesSet) apply(s *State) { s.Rules = e.Rules }
+
+type jobStarted struct {
+	Request string `json:"request"`
+	Title   string `json:"title"`
+	Direct  string `json:"direct,omitempty"`
+}
+
+func (e jobStarted) apply(s *State) {
+	s.Job, s.Title, s.Accepted = Job{ID: s.Seq, Request: e.Request, Direct: e.Direct}, e.Title, false
+	s.resetSteps()
+}
+
+type surveyed struct {
+	Overview Overview `json:"overview"`
+}
+
+func (e surveyed) apply(s *State) {
+	s.Job.Overview = &e.Overview
+	s.learn(e.Overview.Shown)
+}
+
+// learn notes contents that every role is about to be given.
+func (s *State) learn(contents map[string]string) {
+	maps.Copy(s.Known, contents)
+	for _, conversation := range s.Roles {
+		for path := range contents {
+			delete(conversation.Read, path)
+		}
+	}
+}
+
+type shown struct {
+	Entry Entry `json:"entry"`
+}
+
+func (e shown) apply(s *State) { s.Entries = append(s.Entries, e.Entry) }
+
+// queued is a message from the human, for the next prompt of some roles.
+type queued struct {
+	Roles []string `json:"roles"`
+	Text  string   `json:"text"`
+}
+
+func (e queued) apply(s *State) {
+	for name, conversation := range s.Roles {
+		if slices.Contains(e.Roles, name) {
+			conversation.Inbox = append(conversation.Inbox, e.Text)
+		}
+	}
+}
+
+type observed struct {
+	Fingerprint string            `json:"fingerprint"`
+	Tampered    map[string]string `json:"tampered,omitempty"` // all of them
+	Origins     map[string]Origin `json:"origins,omitempty"`  // the new ones
+}
+
+func (e observed) apply(s *State) {
+	s.Fingerprint, s.Tampered = e.Fingerprint, map[string]string{}
+	maps.Copy(s.Tampered, e.Tampered)
+	maps.Copy(s.Origins, e.Origins)
+}
+
+type accepted struct{}
+
+func (accepted) apply(s *State) { s.Accepted = true }
+
+type runStarted struct {
+	Run Run `json:"run"`
+}
+
+func (e runStarted) apply(s *State) {
+	e.Run.ID = s.Seq
+	s.Runs = append(s.Runs, &e.Run)
+}
+
+type runEnded struct {
+	Run     int     `json:"run"`
+	Outcome Outcome `json:"outcome"`
+}
+
+func (e runEnded) apply(s *State) {
+	i, _ := s.runIndex(e.Run)
+	run := *s.Runs[i]
+	run.Outcome, s.Runs[i] = &e.Outcome, &run
+	for i, check := range s.Checks {
+		if run.Kind == CheckRun && check.Command.Script == run.Command.Script {
+			s.Checks[i].Run = run.ID
+		}
+	}
+}

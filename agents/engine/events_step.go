@@ -1,0 +1,201 @@
+package engine
+
+import (
+	"slices"
+
+	"teamtui/agents/reply"
+	"teamtui/exec/workspace"
+)
+
+func (s *State) enter(step string, phase Phase) *Progress {
+	p := s.Steps[step]
+	p.Phase, p.Work = phase, s.Seq
+	return p
+}
+
+// summoned means that a step must run although it may be done.
+type summoned struct {
+	Step    string `json:"step"`
+	Why     string `json:"why,omitempty"`
+	Failure string `json:"failure,omitempty"` // a signature when a route led here, and "" when the human did
+}
+
+func (e summoned) apply(s *State) {
+	p := s.Steps[e.Step]
+	p.Summons = append(p.Summons, e.Why)
+	if e.Failure != "" {
+		p.Failures = append(p.Failures, e.Failure)
+		return
+	}
+	for _, p := range s.Steps {
+		p.Failures = nil
+	}
+}
+
+type stepBegan struct {
+	Step  string `json:"step"`
+	Aside bool   `json:"aside,omitempty"`
+}
+
+func (e stepBegan) apply(s *State) {
+	p := s.Steps[e.Step]
+	*p = Progress{Began: s.Seq, Done: p.Done, Skipped: p.Skipped, Failures: p.Failures, Aside: e.Aside}
+}
+
+type phaseEntered struct {
+	Step  string `json:"step"`
+	Phase Phase  `json:"phase"`
+}
+
+func (e phaseEntered) apply(s *State) { s.enter(e.Step, e.Phase) }
+
+type stepDone struct {
+	Step    string `json:"step"`
+	Skipped bool   `json:"skipped,omitempty"`
+}
+
+func (e stepDone) apply(s *State) {
+	p := s.enter(e.Step, Idle)
+	p.Done, p.Skipped = s.Seq, e.Skipped
+}
+
+// stepDropped ends a step's turn with nothing handed on.
+type stepDropped struct {
+	Step string `json:"step"`
+}
+
+func (e stepDropped) apply(s *State) {
+	p := s.enter(e.Step, Idle)
+	p.Halt, p.Summons, p.Draft = "", nil, Handoff{}
+}
+
+type halted struct {
+	Step   string `json:"step"`
+	Reason string `json:"reason"`
+}
+
+func (e halted) apply(s *State) { s.Steps[e.Step].Halt = e.Reason }
+
+type continued struct {
+	Step string `json:"step"`
+}
+
+func (e continued) apply(s *State) {
+	p := s.Steps[e.Step]
+	p.Halt, p.Work, p.Failures, p.Calls = "", s.Seq, nil, 0
+}
+
+type drafted struct {
+	Step     string  `json:"step"`
+	Draft    Handoff `json:"draft"`
+	ToolCall string  `json:"tool_call,omitempty"`
+}
+
+func (e drafted) apply(s *State) {
+	p := s.Steps[e.Step]
+	p.Draft, p.ToolCall = e.Draft, e.ToolCall
+	for i, gate := range s.Gates {
+		if gate.Step == e.Step {
+			s.Gates[i].Handoff, s.Gates[i].Version = e.Draft, s.Seq
+		}
+	}
+}
+
+type gateOpened struct {
+	Gate Gate `json:"gate"`
+}
+
+func (e gateOpened) apply(s *State) {
+	gate := e.Gate
+	gate.ID, gate.Version = gateID(s.Seq), s.Seq
+	if s.Steps[gate.Step] != nil {
+		gate.Handoff = s.enter(gate.Step, Waiting).Draft
+	}
+	if gate.Kind == RerunGate {
+		gate.Handoff = Handoff{Commands: []reply.Command{s.Run(gate.Run).Command}}
+	}
+	s.Gates = append(s.Gates, gate)
+}
+
+// closing is how a gate closed.
+type closing string
+
+const (
+	byApproval  closing = "approved"
+	byRule      closing = "standing rule"
+	byRejection closing = "rejected"
+	withdrawn   closing = "withdrawn"
+)
+
+type gateClosed struct {
+	Gate string  `json:"gate"`
+	How  closing `json:"how"`
+}
+
+func (e gateClosed) apply(s *State) {
+	gate, _ := s.Gate(e.Gate)
+	if p := s.Steps[gate.Step]; p != nil {
+		p.Draft.ByHuman, p.SentBack = e.How == byApproval, 0
+	}
+	s.Gates = slices.DeleteFunc(s.Gates, func(open Gate) bool { return open.ID == e.Gate })
+}
+
+// handedOn means that a step's draft has passed and its files are on disk.
+type handedOn struct {
+	Step     string            `json:"step"`
+	Criteria []reply.Criterion `json:"criteria,omitempty"`
+	Program  string            `json:"program,omitempty"`
+	Keepers  map[string]string `json:"keepers,omitempty"` // by path
+}
+
+func (e handedOn) apply(s *State) {
+	p, role := s.Steps[e.Step], s.Team.Step(e.Step).Role
+	handoff := p.Draft
+	handoff.ID, handoff.Step = s.Seq, e.Step
+	s.Handoffs = append(s.Handoffs, handoff)
+	p.Draft, p.Wrote = Handoff{}, p.Wrote || len(handoff.Changes) > 0
+	if len(e.Criteria) > 0 {
+		s.Criteria = e.Criteria
+	}
+	if e.Program != "" {
+		s.Program = e.Program
+	}
+	for _, change := range handoff.Changes {
+		s.noteWritten(change, role, e.Keepers[change.Path])
+	}
+	s.noteChecks(handoff.Commands, role)
+}
+
+func (s *State) noteWritten(change workspace.Change, role, keeper string) {
+	if earlier := s.Files[change.Path]; earlier.Handoff > s.Job.ID {
+		change.Before, change.Created = earlier.Before, earlier.Created
+	}
+	s.Files[change.Path] = File{Change: change, Handoff: s.Seq, Role: role, Keeper: keeper}
+	s.learn(map[string]string{change.Path: change.After})
+	delete(s.Origins, change.Path)
+	delete(s.Tampered, change.Path)
+}
+
+// noteChecks lets new checks replace those that the role gave earlier in the job.
+func (s *State) noteChecks(commands []reply.Command, role string) {
+	if slices.ContainsFunc(commands, isCheck) {
+		s.Checks = slices.DeleteFunc(s.Checks, func(check Check) bool { return check.Role == role && check.Job == s.Job.ID })
+	}
+	for _, command := range commands {
+		if !command.Check {
+			continue
+		}
+		if i := slices.IndexFunc(s.Checks, func(check Check) bool { return check.Command.Script == command.Script }); i < 0 {
+			s.Checks = append(s.Checks, Check{Command: command, Role: role, Job: s.Job.ID})
+		} else {
+			s.Checks[i].Command.Criteria = slices.Concat(s.Checks[i].Command.Criteria, command.Criteria)
+		}
+	}
+}
+
+type queueSet struct {
+	Step  string          `json:"step"`
+	Queue []reply.Command `json:"queue,omitempty"`
+}
+
+func (e queueSet) apply(s *State) { s.enter(e.Step, Running).Queue = e.Queue }

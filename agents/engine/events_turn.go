@@ -1,0 +1,95 @@
+package engine
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"teamtui/agents/model"
+)
+
+// prompted adds to a role's conversation and has its model called. It empties the role's inbox.
+type prompted struct {
+	Step     string `json:"step"`
+	System   string `json:"system,omitempty"`
+	Text     string `json:"text,omitempty"`
+	Sent     []int  `json:"sent,omitempty"` // the handoffs that Text gives
+	SentBack bool   `json:"sent_back,omitempty"`
+}
+
+func (e prompted) apply(s *State) {
+	p, c := s.enter(e.Step, Calling), s.conversationOf(e.Step)
+	p.Calls++
+	if e.SentBack {
+		p.SentBack++
+	}
+	if e.System != "" {
+		c.Messages = append(c.Messages, model.Message{Role: model.System, Content: e.System})
+	}
+	if e.Text != "" {
+		c.Messages = append(c.Messages, model.Message{Role: model.User, Content: e.Text})
+	}
+	if c.Job != s.Job.ID {
+		c.Job, c.Briefed, c.Sent = s.Job.ID, nil, nil
+	}
+	if !slices.Contains(c.Briefed, e.Step) {
+		c.Briefed = append(c.Briefed, e.Step)
+	}
+	c.Inbox, c.Sent = nil, append(c.Sent, e.Sent...)
+}
+
+type replied struct {
+	Step    string        `json:"step"`
+	Reply   model.Reply   `json:"reply"`
+	Elapsed time.Duration `json:"elapsed,omitempty"`
+}
+
+func (e replied) apply(s *State) {
+	s.enter(e.Step, Staging)
+	c, message := s.conversationOf(e.Step), e.Reply.Message
+	c.Messages, c.Cut = append(c.Messages, message), e.Reply.Cut
+	c.Usage, c.Elapsed = addUsage(c.Usage, e.Reply.Usage), c.Elapsed+e.Elapsed
+	if message.Content != "" || message.Reasoning != "" {
+		s.Entries = append(s.Entries, Entry{
+			Kind: ReplyEntry, Role: s.Team.Step(e.Step).Role, Step: e.Step, Text: message.Content, Reasoning: message.Reasoning,
+		})
+	}
+}
+
+// Answer is the result of one tool call.
+type Answer struct {
+	Call  string `json:"call"`
+	Text  string `json:"text"`
+	Label string `json:"label,omitempty"` // one line for the pane
+}
+
+// answered gives a role the results of its tool calls, and notes what it has read.
+type answered struct {
+	Step    string            `json:"step"`
+	Answers []Answer          `json:"answers,omitempty"`
+	Read    map[string]string `json:"read,omitempty"`
+}
+
+func (e answered) apply(s *State) {
+	c := s.conversationOf(e.Step)
+	maps.Copy(c.Read, e.Read)
+	for _, answer := range e.Answers {
+		c.Messages = append(c.Messages, model.Message{Role: model.ToolResult, ToolCallID: answer.Call, Content: answer.Text})
+		if answer.Label != "" {
+			s.Entries = append(s.Entries, Entry{Kind: ToolEntry, Role: s.Team.Step(e.Step).Role, Step: e.Step, Text: answer.Label})
+		}
+	}
+}
+
+func (s *State) conversationOf(step string) *Conversation { return s.Roles[s.Team.Step(step).Role] }
+
+// lastReply returns the role's latest reply, and those of its tool calls that have no result yet.
+func (c *Conversation) lastReply() (model.Message, []model.ToolCall) {
+	for i, message := range slices.Backward(c.Messages) {
+		if message.Role == model.Assistant {
+			answers := min(len(c.Messages)-1-i, len(message.ToolCalls))
+			return message, message.ToolCalls[answers:]
+		}
+	}
+	return model.Message{}, nil
+}

@@ -1,0 +1,87 @@
+package engine
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"teamtui/agents/team"
+	"teamtui/exec/script"
+	"teamtui/exec/workspace"
+)
+
+// keeperOf returns the only role that may change a file, or "".
+//
+// A file that is not a test by its name is kept only once checks have run.
+// Otherwise a tester's stub of the program, approved first, would lock out the real one.
+func (s *State) keeperOf(path string) string {
+	file := s.Files[path]
+	checked := slices.ContainsFunc(s.runsSince(file.Handoff), func(run *Run) bool { return run.Kind == CheckRun })
+	if file.Keeper != "" && (script.IsTest(path) || checked) {
+		return file.Keeper
+	}
+	return ""
+}
+
+func (s *State) keptFiles() []string {
+	return slices.DeleteFunc(s.Watched(), func(path string) bool { return s.Files[path].Keeper == "" || s.keeperOf(path) == "" })
+}
+
+// keepersAfter says who keeps each of a passing handoff's files.
+func (s *State) keepersAfter(step team.Step, handoff Handoff) map[string]string {
+	keepers := map[string]string{}
+	for _, change := range handoff.Changes {
+		if keeper := s.keeperOf(change.Path); keeper != "" {
+			keepers[change.Path] = keeper
+		} else if step.Keeps && (change.Created || script.IsTest(change.Path)) {
+			keepers[change.Path] = step.Role
+		}
+	}
+	return keepers
+}
+
+// withoutRefused removes the changes that the step's role may not make, and says why.
+func (s *State) withoutRefused(step team.Step, draft Handoff) (Handoff, []string) {
+	var refusals []string
+	draft.Changes = slices.DeleteFunc(slices.Clone(draft.Changes), func(change workspace.Change) bool {
+		file, keeper := s.Files[change.Path], s.keeperOf(change.Path)
+		var refusal string
+		switch {
+		case keeper != "" && keeper != step.Role:
+			refusal = fmt.Sprintf("%s is refused: only %s and the developer can change it. Change the program instead", change.Path, s.Team.Role(keeper).Title)
+			for _, route := range step.Routes {
+				if route.When != nil && s.Team.Step(route.To).Role == keeper {
+					refusal += fmt.Sprintf(", or say under `## %s` why the test is wrong", route.When.Heading)
+				}
+			}
+		case step.Keeps && keeper == "" && file.Handoff > s.Job.ID && file.Role != step.Role && !script.IsTest(change.Path):
+			refusal = fmt.Sprintf("%s is refused: %s writes it. Give only test files", change.Path, s.Team.Role(file.Role).Title)
+		default:
+			return false
+		}
+		if change.After != file.After {
+			refusals = append(refusals, refusal+".")
+		}
+		return true
+	})
+	return draft, refusals
+}
+
+// overTeammates lets a new file replace one of the same name that a teammate made meanwhile.
+func (s *State) overTeammates(step team.Step, draft Handoff) (rebased Handoff, changed bool) {
+	draft.Changes = slices.Clone(draft.Changes)
+	for i, change := range draft.Changes {
+		if file := s.Files[change.Path]; change.Created && file.Created && file.Handoff > s.Job.ID && file.Role != step.Role {
+			draft.Changes[i].Before, draft.Changes[i].Created, changed = file.After, false, true
+		}
+	}
+	return draft, changed
+}
+
+func (s *State) tamperingNotice() string {
+	paths := slices.Sorted(maps.Keys(s.Tampered))
+	keeper := s.Files[paths[0]].Keeper
+	return fmt.Sprintf("The evidence is void: a command changed the approved test %s. Put it right yourself, or tell @%s to write it again.",
+		strings.Join(paths, ", "), keeper)
+}

@@ -1,0 +1,168 @@
+package engine
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"teamtui/agents/team"
+)
+
+// MaxMessageSize bounds a request or a message, in bytes.
+const MaxMessageSize = 1 << 20
+
+const titleLength = 60
+
+// Partials holds what each step's model has streamed so far, which stays in its pane if the call is cancelled.
+type Partials map[string]Entry
+
+// Say is a request, or a message to the team or to one @role.
+type Say struct {
+	Text     string
+	Partials Partials
+}
+
+func (in Say) handle(st *stepper) error {
+	if len(in.Text) > MaxMessageSize {
+		return fmt.Errorf("the message is over %d MB; put the text in a file in the workspace and name that", MaxMessageSize>>20)
+	}
+	role, text, err := st.addressee(strings.TrimSpace(strings.ToValidUTF8(in.Text, "\uFFFD")))
+	if err != nil {
+		return err
+	}
+	gate, atGate := st.findGate(func(gate Gate) bool { return gate.Kind != RerunGate && role != "" && gate.Role == role })
+	switch {
+	case atGate:
+		st.goOn()
+		return st.reject(gate, text)
+	case st.Job.ID == 0 || st.Accepted || role != "" && st.onlyTalked():
+		st.startJob(role, text)
+	case role != "":
+		st.tellRole(role, text, in.Partials)
+	default:
+		return st.tellTeam(text, in.Partials)
+	}
+	return nil
+}
+
+// addressee splits a leading @role from a message.
+func (s *State) addressee(message string) (role, text string, err error) {
+	text = message
+	if rest := strings.TrimLeft(message, "@＠"); rest != message {
+		for _, name := range s.rolesBut("") {
+			matches := len(rest) >= len(name) && strings.EqualFold(rest[:len(name)], name)
+			if matches && !startsWithWord(rest[len(name):]) && len(name) > len(role) {
+				role, text = name, strings.TrimSpace(strings.TrimLeft(rest[len(name):], ":,：，"))
+			}
+		}
+		if role == "" {
+			return "", "", fmt.Errorf("no role is called %s; the team has @%s", strings.Fields(message)[0], strings.Join(s.rolesBut(""), ", @"))
+		}
+	}
+	if text == "" {
+		return "", "", errors.New("the message is empty; say what you want")
+	}
+	return role, text, nil
+}
+
+func startsWithWord(text string) bool {
+	return text != "" && text[0] < unicode.MaxASCII && (unicode.IsLetter(rune(text[0])) || unicode.IsDigit(rune(text[0])))
+}
+
+// onlyTalked reports whether the job so far is questions and answers, which a new job can replace.
+func (s *State) onlyTalked() bool {
+	isWork := func(gate Gate) bool { return gate.Kind != QuestionGate }
+	return len(s.jobHandoffs()) == 0 && len(s.Gates) > 0 && !slices.ContainsFunc(s.Gates, isWork) && !s.Busy()
+}
+
+func (st *stepper) startJob(role, request string) {
+	for _, gate := range slices.Clone(st.Gates) {
+		st.emit(gateClosed{Gate: gate.ID, How: withdrawn})
+	}
+	var step team.Step
+	if role != "" {
+		step = st.Team.FirstStepOf(role)
+	}
+	st.emit(jobStarted{Request: request, Title: cmp.Or(st.Title, titleOf(request)), Direct: step.Name})
+	st.show(HumanEntry, step, request)
+	if role != "" {
+		st.emit(summoned{Step: step.Name})
+	}
+}
+
+func titleOf(request string) string {
+	line, _, _ := strings.Cut(request, "\n")
+	if runes := []rune(strings.TrimSpace(line)); len(runes) > titleLength {
+		return string(runes[:titleLength-1]) + "…"
+	}
+	return strings.TrimSpace(line)
+}
+
+func (st *stepper) tellRole(role, text string, partials Partials) {
+	step := st.Team.FirstStepOf(role)
+	st.cancelCalls(role, partials)
+	st.show(HumanEntry, step, text)
+	st.emit(queued{Roles: []string{role}, Text: text})
+	isDue := slices.ContainsFunc(st.Team.Steps, func(own team.Step) bool { return own.Role == role && len(st.Steps[own.Name].Summons) > 0 })
+	st.goOn()
+	switch {
+	case st.restartCalls(role) || isDue:
+	case st.owed(step) && st.Steps[step.Name].Phase == Idle:
+		st.show(NoticeEntry, step, st.Team.Role(role).Title+" gets this when its turn comes.")
+	default:
+		st.emit(summoned{Step: step.Name})
+	}
+}
+
+func (st *stepper) tellTeam(text string, partials Partials) error {
+	if gate, open := st.Acceptance(); open {
+		return st.reject(gate, text)
+	}
+	st.cancelCalls("", partials)
+	st.show(HumanEntry, team.Step{}, text)
+	st.emit(queued{Roles: st.rolesBut(""), Text: text})
+	heard := len(st.Halts()) > 0
+	st.goOn()
+	heard = st.restartCalls("") || heard
+	for _, gate := range slices.Clone(st.Gates) {
+		if gate.Kind == QuestionGate {
+			heard = true
+			st.emit(gateClosed{Gate: gate.ID, How: byRejection})
+			st.emit(drafted{Step: gate.Step})
+			st.prompt(st.Team.Step(gate.Step), "", false)
+		}
+	}
+	if !heard && len(st.Gates) > 0 {
+		st.show(NoticeEntry, team.Step{}, "Each role gets this with its next turn. To have what waits at the gate redone, reject it.")
+	}
+	return nil
+}
+
+// calling lists the steps in which a role, or with "" any role, waits for its model.
+func (s *State) calling(role string) []team.Step {
+	return slices.DeleteFunc(slices.Clone(s.Team.Steps), func(step team.Step) bool {
+		p := s.Steps[step.Name]
+		return p.Phase != Calling || p.Halt != "" || role != "" && step.Role != role
+	})
+}
+
+func (st *stepper) cancelCalls(role string, partials Partials) {
+	for _, step := range st.calling(role) {
+		if partial := partials[step.Name]; partial.Text != "" || partial.Reasoning != "" {
+			partial.Kind, partial.Role, partial.Step = PartialEntry, step.Role, step.Name
+			st.emit(shown{partial})
+		}
+	}
+}
+
+// restartCalls asks again with the new message, since a reply written without it would be thrown away.
+func (st *stepper) restartCalls(role string) bool {
+	steps := st.calling(role)
+	for _, step := range steps {
+		st.prompt(step, "", false)
+	}
+	return len(steps) > 0
+}

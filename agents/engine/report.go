@@ -1,0 +1,127 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"teamtui/agents/reply"
+	"teamtui/agents/team"
+)
+
+// How much of a command's output a role gets, in bytes.
+const (
+	failureExcerpt = 6000
+	successExcerpt = 600
+)
+
+// excerpt keeps the head, where the first error is, and more of the tail, where the summary is.
+func excerpt(output string, size int) string {
+	output = strings.TrimSpace(output)
+	if len(output) <= size {
+		return output
+	}
+	head, tail := output[:size/4], output[len(output)-size*3/4:]
+	return strings.ToValidUTF8(head+"\n[… output left out …]\n"+tail, "")
+}
+
+func commandReport(heading, script, output string, succeeded bool) string {
+	size := failureExcerpt
+	if succeeded {
+		size = successExcerpt
+	}
+	return "### " + heading + "\n" + reply.Fence("text", strings.TrimSpace("$ "+script+"\n"+excerpt(output, size)))
+}
+
+// report is the handoff of the checks: their results, after those of the set-up commands not yet reported.
+func (s *State) report(step team.Step) Handoff {
+	var handoff Handoff
+	var parts []string
+	since := max(s.Steps[step.Name].Done, s.Job.ID)
+	for _, run := range s.finalRuns(since, func(run *Run) bool { return run.Kind == SetUpRun }) {
+		result := Passed
+		if !run.Outcome.Succeeded() {
+			result, handoff.Result = Failed, team.Failed
+		}
+		heading := fmt.Sprintf("%s Set-up: %s", result.Mark(), run.Outcome.Summary())
+		parts = append(parts, commandReport(heading, run.Command.Script, run.Outcome.Text, result == Passed))
+	}
+	evidence := s.Evidence()
+	for _, check := range evidence.Checks {
+		if check.Result == NoTests && handoff.Result == "" && step.Target(team.NoTests) != "" {
+			handoff.Result = team.NoTests
+		} else if check.Result != Passed && check.Result != NoTests || check.Result == NoTests && handoff.Result == "" {
+			handoff.Result = team.Failed
+		}
+		heading := strings.Join(slices.Concat([]string{check.Result.Mark(), "Check"}, check.Command.Criteria), " ") + ": " + check.outcome()
+		parts = append(parts, commandReport(heading, check.Command.Script, check.Output, check.Result == Passed))
+	}
+	if len(s.Tampered) > 0 {
+		parts = append([]string{s.tamperingNotice()}, parts...)
+	}
+	handoff.Prose = paragraphs(append([]string{evidence.Summary()}, parts...)...)
+	return handoff
+}
+
+// Mark tells results apart without colour.
+func (r Result) Mark() string {
+	switch r {
+	case Passed:
+		return "✓"
+	case Failed, Void, NoTests:
+		return "✗"
+	}
+	return "?"
+}
+
+func (c CheckResult) outcome() string {
+	if c.Detail == "" {
+		return string(c.Result)
+	}
+	return fmt.Sprintf("%s (%s)", c.Result, c.Detail)
+}
+
+// Summary is the evidence in one sentence.
+func (e Evidence) Summary() string {
+	if len(e.Checks) == 0 {
+		return "There is no check, so nothing shows that this works."
+	}
+	passed := 0
+	for _, check := range e.Checks {
+		if check.Result == Passed {
+			passed++
+		}
+	}
+	return fmt.Sprintf("%d of %s passed on the current files.", passed, count(len(e.Checks), "check"))
+}
+
+// Markdown is the text of the acceptance gate.
+func (e Evidence) Markdown() string {
+	var criteria, checks, files []string
+	for _, criterion := range e.Criteria {
+		line := fmt.Sprintf("%s **%s** %s: %s", criterion.Result.Mark(), criterion.ID, criterion.Result, criterion.Text)
+		for _, i := range criterion.Checks {
+			line += fmt.Sprintf(" (check %d)", i+1)
+		}
+		criteria = append(criteria, line)
+	}
+	for i, check := range e.Checks {
+		checks = append(checks, fmt.Sprintf("%s Check %d %s\n%s", check.Result.Mark(), i+1, check.outcome(), reply.Fence("sh", check.Command.Script)))
+	}
+	for _, change := range e.Changes {
+		files = append(files, change.Path)
+	}
+	section := func(heading, body string) string {
+		if strings.Trim(body, "- ") == "" {
+			return ""
+		}
+		return "## " + heading + "\n" + body
+	}
+	program := ""
+	if e.Program != "" {
+		program = reply.Fence("sh", e.Program)
+	}
+	return paragraphs(e.Summary(), section("Look out", bullets(e.Flags)), section("Criteria", bullets(criteria)),
+		section("Checks", paragraphs(checks...)), section("Files", bullets(files)), section("Start it with", program),
+		section("Review", e.Review), section("Cost", DescribeUsage(e.Usage)))
+}

@@ -1,0 +1,124 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"teamtui/agents/reply"
+	"teamtui/exec/script"
+)
+
+// RunKind is why a command runs.
+type RunKind string
+
+// The kinds of run.
+const (
+	SetUpRun   RunKind = "set-up"  // from a handoff
+	ToolRun    RunKind = "tool"    // from a role's `run` call
+	CheckRun   RunKind = "check"   // gives evidence
+	ProgramRun RunKind = "program" // the human tries what was built: sandboxed, with network and display
+	OwnRun     RunKind = "own"     // the human's own shell, unsandboxed
+)
+
+// Run is one execution of a command.
+type Run struct {
+	ID      int           `json:"-"`
+	Kind    RunKind       `json:"kind"`
+	Step    string        `json:"step,omitempty"` // "" for the human's runs
+	Command reply.Command `json:"command"`
+	Outcome *Outcome      `json:"-"` // nil while it runs
+}
+
+// Ending is how a run ended, other than by exiting.
+type Ending string
+
+// The endings.
+const (
+	TimedOut    Ending = "timed out"
+	Stopped     Ending = "stopped"
+	Interrupted Ending = "interrupted" // teamtui itself ended meanwhile
+	NotStarted  Ending = "not started"
+)
+
+// Outcome is what came of a run.
+type Outcome struct {
+	ExitCode int           `json:"exit_code,omitempty"`
+	Ending   Ending        `json:"ending,omitempty"`
+	Elapsed  time.Duration `json:"elapsed,omitempty"`
+	Text     string        `json:"text,omitempty"`  // plain, head and tail
+	Lines    []string      `json:"lines,omitempty"` // the end of the output, with its colours
+	Exposed  []string      `json:"exposed,omitempty"`
+
+	Verdict script.Verdict `json:"verdict,omitzero"`  // of a check
+	RanOn   string         `json:"ran_on,omitempty"`  // the fingerprint of the files before it
+	Changed []string       `json:"changed,omitempty"` // source files that it made, changed or removed
+	Touched []string       `json:"touched,omitempty"` // kept files that it wrote to
+}
+
+// Succeeded reports whether the command exited with 0 and, for a check, proved something.
+func (o *Outcome) Succeeded() bool {
+	return o.Ending == "" && o.ExitCode == 0 && (o.Verdict.Status == "" || o.Verdict.Status == script.Passed)
+}
+
+// Summary says in a few words how the run ended.
+func (o *Outcome) Summary() string {
+	switch {
+	case o.Ending == TimedOut:
+		return fmt.Sprintf("timed out after %s and was killed; it may wait for input or never end", o.Elapsed.Round(time.Second))
+	case o.Ending != "":
+		return string(o.Ending)
+	case o.Verdict.Why != "":
+		return o.Verdict.Why
+	case o.Verdict.Status == script.Passed && o.Verdict.Tests > 0:
+		return count(o.Verdict.Tests, "test") + " passed"
+	}
+	return fmt.Sprintf("exit %d", o.ExitCode)
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// Check is an approved command whose result is evidence.
+type Check struct {
+	Command reply.Command
+	Role    string
+	Job     int
+	Run     int // its latest, or 0
+}
+
+// Run returns a run by its ID, or nil.
+func (s *State) Run(id int) *Run {
+	if i, found := s.runIndex(id); found {
+		return s.Runs[i]
+	}
+	return nil
+}
+
+func (s *State) runIndex(id int) (int, bool) {
+	return slices.BinarySearchFunc(s.Runs, id, func(run *Run, id int) int { return run.ID - id })
+}
+
+func (s *State) runsSince(seq int) []*Run {
+	first, _ := s.runIndex(seq)
+	return s.Runs[first:]
+}
+
+// ActiveRuns lists those that have not ended: at most one of the team's and one of the human's.
+func (s *State) ActiveRuns() []*Run {
+	var active []*Run
+	for _, run := range s.Runs {
+		if run.Outcome == nil {
+			active = append(active, run)
+		}
+	}
+	return active
+}
+
+func (s *State) isRunning(forTeam bool) bool {
+	return slices.ContainsFunc(s.ActiveRuns(), func(run *Run) bool { return (run.Step != "") == forTeam })
+}

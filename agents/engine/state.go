@@ -1,0 +1,174 @@
+// Package engine decides what a team does next. It has no clock, disk, network
+// or goroutine.
+//
+// Step turns an input into events and a new State. The caller stores the
+// events, then performs whatever Effects lists for that state, and gives each
+// result back as an input. Folding the stored events with Apply gives the same
+// state, and so the same effects: that is all there is to resuming.
+//
+// Events record what was decided and applying one decides nothing, so an old
+// log means the same to a later engine. A State that Step returned is never
+// changed again, and any goroutine may read it.
+package engine
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"teamtui/agents/model"
+	"teamtui/agents/reply"
+	"teamtui/agents/team"
+	"teamtui/exec/workspace"
+)
+
+// State is the fold of a session's events. Fields called ID, and the moments
+// Began and Done, are the Seq of the event that set them.
+type State struct {
+	Seq      int
+	Team     *team.Team
+	Title    string
+	Rules    Rules
+	Job      Job
+	Accepted bool
+
+	Steps    map[string]*Progress
+	Roles    map[string]*Conversation
+	Gates    []Gate    // open, oldest first
+	Handoffs []Handoff // passed, oldest first
+	Runs     []*Run    // oldest first
+	Entries  []Entry   // what the panes show; it only grows
+
+	Criteria []reply.Criterion
+	Checks   []Check
+	Program  string // the command that starts what was built
+
+	Files       map[string]File   // those that the team wrote
+	Known       map[string]string // contents as the team last wrote them or was shown them
+	Origins     map[string]Origin // files that commands made
+	Tampered    map[string]string // hashes that commands left in kept files
+	Fingerprint string            // of the workspace, when last observed
+}
+
+// Job is one request and the work on it. Its ID is 0 before the first request.
+type Job struct {
+	ID       int
+	Request  string
+	Direct   string    // the one step asked for with @role; "" when the whole flow runs
+	Overview *Overview // nil until the workspace has been surveyed
+}
+
+// Overview is what roles are told of the workspace at the start of a job.
+type Overview struct {
+	Text  string            `json:"text"`
+	Files int               `json:"files,omitempty"`
+	Shown map[string]string `json:"shown,omitempty"` // contents that Text includes
+}
+
+// Phase is what a step is doing.
+type Phase string
+
+// The phases of a step.
+const (
+	Idle      Phase = ""
+	Calling   Phase = "calling"   // its role's model is answering
+	Staging   Phase = "staging"   // the reply is being read against the workspace
+	Waiting   Phase = "waiting"   // at a gate
+	Writing   Phase = "writing"   // its approved files are being written
+	Running   Phase = "running"   // its approved commands run
+	Observing Phase = "observing" // the workspace is being compared with the evidence
+)
+
+// Progress is where one step stands.
+type Progress struct {
+	Phase   Phase
+	Work    int    // names the effect that the phase waits for
+	Halt    string // why it does nothing until the human goes on
+	Began   int
+	Done    int
+	Skipped bool
+
+	Summons  []string // why it must run again, for its role to read
+	Failures []string // signatures of what routes brought it since the human last spoke
+
+	Aside    bool // it only answers a message, and an answer needs no gate
+	Calls    int  // to the model, in this turn
+	SentBack int  // times in this turn
+	Draft    Handoff
+	ToolCall string          // the `run` call that Draft serves, if any
+	Wrote    bool            // a `run` call has already written files in this turn
+	Queue    []reply.Command // approved, and not yet run
+}
+
+// Conversation is what one role has been told and has said. It grows only at its end, so providers can cache it.
+type Conversation struct {
+	Messages []model.Message
+	Cut      bool              // the last reply ran into the output limit
+	Inbox    []string          // the human's messages that it has not had yet
+	Job      int               // the last job that it was told of
+	Briefed  []string          // steps of that job whose prompt it has had
+	Sent     []int             // handoffs that it has had
+	Read     map[string]string // contents that it read itself, where newer than State.Known
+	Usage    model.Usage
+	Elapsed  time.Duration
+}
+
+// File is a file that the team wrote.
+type File struct {
+	workspace.Change        // from before the job to the latest content
+	Handoff          int    // that wrote it last
+	Role             string // that wrote it last
+	Keeper           string // the only role that may change it, if any
+}
+
+// Origin says which kind of command made a file.
+type Origin string
+
+// The origins of a file.
+const (
+	FromSetUp   Origin = "set-up"  // counts as source, until running the program changes it
+	FromRunning Origin = "running" // makes no evidence stale
+)
+
+// EntryKind is what an Entry holds.
+type EntryKind string
+
+// The kinds of entry.
+const (
+	HumanEntry   EntryKind = "human"   // a request, a message or a reason
+	ReplyEntry   EntryKind = "reply"   // a finished reply
+	PartialEntry EntryKind = "partial" // what had streamed when a turn was stopped
+	ToolEntry    EntryKind = "tool"    // one line for a tool call
+	NoticeEntry  EntryKind = "notice"  // teamtui's own words
+)
+
+// Entry is one item of a pane. With no Role it concerns the whole team.
+type Entry struct {
+	Kind      EntryKind `json:"kind"`
+	Role      string    `json:"role,omitempty"`
+	Step      string    `json:"step,omitempty"`
+	Text      string    `json:"text,omitempty"`
+	Reasoning string    `json:"reasoning,omitempty"`
+}
+
+// clone copies what events change in place, and clips what they append to.
+func (s *State) clone() *State {
+	c := *s
+	c.Steps, c.Roles = map[string]*Progress{}, map[string]*Conversation{}
+	for name, progress := range s.Steps {
+		p := *progress
+		p.Summons, p.Failures = slices.Clip(p.Summons), slices.Clip(p.Failures)
+		c.Steps[name] = &p
+	}
+	for name, conversation := range s.Roles {
+		r := *conversation
+		r.Messages, r.Inbox, r.Briefed = slices.Clip(r.Messages), slices.Clip(r.Inbox), slices.Clip(r.Briefed)
+		r.Sent, r.Read = slices.Clip(r.Sent), maps.Clone(r.Read)
+		c.Roles[name] = &r
+	}
+	c.Handoffs, c.Entries = slices.Clip(s.Handoffs), slices.Clip(s.Entries)
+	c.Gates, c.Runs, c.Checks = slices.Clone(s.Gates), slices.Clone(s.Runs), slices.Clone(s.Checks)
+	c.Files, c.Known = maps.Clone(s.Files), maps.Clone(s.Known)
+	c.Origins, c.Tampered = maps.Clone(s.Origins), maps.Clone(s.Tampered)
+	return &c
+}

@@ -1,0 +1,77 @@
+package engine
+
+import (
+	"errors"
+
+	"teamtui/agents/team"
+)
+
+// Stop ends the turn of one role, or with no Role of all, until the human goes on.
+type Stop struct {
+	Role     string
+	Partials Partials
+}
+
+func (in Stop) handle(st *stepper) error {
+	st.cancelCalls(in.Role, in.Partials)
+	for _, step := range st.Team.Steps {
+		p := st.Steps[step.Name]
+		if (p.Phase == Calling || p.Phase == Staging) && p.Halt == "" && (in.Role == "" || in.Role == step.Role) {
+			st.halt(step, "You stopped this turn.")
+		}
+	}
+	return nil
+}
+
+// Continue goes on with whatever was stopped, failed or handed back.
+type Continue struct{}
+
+func (Continue) handle(st *stepper) error {
+	st.goOn()
+	return nil
+}
+
+func (st *stepper) goOn() {
+	for _, step := range st.Team.Steps {
+		if st.Steps[step.Name].Halt != "" {
+			st.emit(continued{Step: step.Name})
+		}
+	}
+}
+
+// Recheck runs the checks again, on today's files.
+type Recheck struct{}
+
+func (Recheck) handle(st *stepper) error {
+	step := st.Team.StepOfKind(team.Checks)
+	if len(st.Checks) == 0 || step.Name == "" || st.Accepted {
+		return errors.New("there is no check to run")
+	}
+	if st.Steps[step.Name].Phase == Running {
+		return errors.New("the checks are running now")
+	}
+	for _, other := range st.Team.Steps {
+		gate, waits := st.gateOf(other.Name)
+		isReport := waits && gate.Kind == ReportGate
+		if isReport {
+			st.emit(gateClosed{Gate: gate.ID, How: withdrawn})
+		}
+		// The human has taken over from whoever was to fix the failure.
+		if p := st.Steps[other.Name]; isReport || p.Halt != "" && p.Phase == Idle || p.Halt != "" && other.OnDemand && p.Phase == Calling {
+			st.emit(stepDropped{Step: other.Name})
+		}
+	}
+	st.emit(summoned{Step: step.Name})
+	return nil
+}
+
+// Conclude opens acceptance on the work as it stands, after it was stopped or handed back.
+type Conclude struct{}
+
+func (Conclude) handle(st *stepper) error {
+	if len(st.Halts()) == 0 || st.Busy() || len(st.Gates) > 0 {
+		return errors.New("acceptance opens by itself when the work is done; open it early only after the work has stopped")
+	}
+	st.emit(summoned{Step: st.Team.StepOfKind(team.Acceptance).Name})
+	return nil
+}

@@ -1,0 +1,168 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"teamtui/agents/model"
+	"teamtui/agents/reply"
+	"teamtui/agents/team"
+)
+
+const (
+	maxCallsInTurn = 40
+	maxSentBack    = 2 // for faulty blocks; a reply that only lacks something goes back once
+)
+
+// Surveyed answers Survey.
+type Surveyed struct {
+	Work
+	Overview Overview
+}
+
+func (in Surveyed) handle(st *stepper) error {
+	if in.ID() != st.Job.ID || st.Job.Overview != nil {
+		return ErrStale
+	}
+	st.emit(surveyed{in.Overview})
+	return nil
+}
+
+// Replied answers CallModel. The reply is stored before it is read, so that it is never paid for twice.
+type Replied struct {
+	Work
+	Reply   model.Reply
+	Elapsed time.Duration
+}
+
+func (in Replied) handle(st *stepper) error {
+	step, err := st.awaiting(in.ID(), Calling)
+	if err == nil {
+		st.emit(replied{Step: step.Name, Reply: in.Reply, Elapsed: in.Elapsed})
+	}
+	return err
+}
+
+// CallFailed answers CallModel when the client has given up.
+type CallFailed struct {
+	Work
+	Reason string
+}
+
+func (in CallFailed) handle(st *stepper) error {
+	step, err := st.awaiting(in.ID(), Calling)
+	if err == nil {
+		st.halt(step, in.Reason)
+	}
+	return err
+}
+
+// Staged answers Stage.
+type Staged struct {
+	Work
+	Draft    Handoff
+	Problems []string // with blocks, addressed to the role
+	Answers  []Answer
+	Read     map[string]string // contents that the role is being given
+	RunCall  string            // the `run` call at which staging paused
+	Run      reply.Command     // its command
+}
+
+func (in Staged) handle(st *stepper) error {
+	step, err := st.awaiting(in.ID(), Staging)
+	if err != nil {
+		return err
+	}
+	draft, refusals := st.withoutRefused(step, in.Draft)
+	problems := slices.Concat(in.Problems, refusals)
+	message, _ := st.Roles[step.Role].lastReply()
+	if len(in.Answers)+len(in.Read) > 0 {
+		st.emit(answered{Step: step.Name, Answers: in.Answers, Read: in.Read})
+	}
+	if len(message.ToolCalls) == 0 {
+		st.judge(step, draft, problems, message.Content)
+		return nil
+	}
+	if len(problems) > 0 {
+		// Nothing may come between a call and its result, so this waits for the next prompt.
+		st.emit(queued{Roles: []string{step.Role}, Text: bullets(problems)})
+		st.show(NoticeEntry, step, bullets(problems))
+	}
+	if in.RunCall == "" {
+		st.emit(drafted{Step: step.Name, Draft: draft})
+		st.prompt(step, "", false)
+		return nil
+	}
+	draft.Commands = append(slices.Clip(draft.Commands), in.Run)
+	st.emit(drafted{Step: step.Name, Draft: draft, ToolCall: in.RunCall})
+	st.offer(step, Gate{Kind: CommandGate})
+	return nil
+}
+
+func bullets(items []string) string { return "- " + strings.Join(items, "\n- ") }
+
+// judge sends a finished reply back to its role, or on to a gate.
+func (st *stepper) judge(step team.Step, draft Handoff, problems []string, text string) {
+	p := st.Steps[step.Name]
+	grew := len(draft.Changes) > len(p.Draft.Changes)
+	hasForm, missing := st.formOf(step, draft)
+	if !hasForm && len(problems) > 0 || !hasForm && len(p.Draft.Prose) > 0 {
+		draft.Prose = text
+	}
+	st.emit(drafted{Step: step.Name, Draft: draft})
+	switch cut := st.Roles[step.Role].Cut; {
+	case len(problems) > 0 && (p.SentBack < maxSentBack || cut && grew):
+		st.sendBack(step, problems)
+	case len(problems) == 0 && hasForm && len(missing) > 0 && p.SentBack == 0:
+		st.sendBack(step, missing)
+	case !hasForm && len(problems) == 0 && p.Aside:
+		st.emit(stepDropped{Step: step.Name})
+	case !hasForm && len(problems) == 0:
+		st.offer(step, Gate{Kind: QuestionGate})
+	case len(problems)+len(missing) == 0:
+		st.offer(step, Gate{Kind: HandoffGate})
+	default:
+		// Work without a check may go on, since acceptance shows that it has none.
+		held := len(problems) > 0 || len(step.Headings) > 0
+		notice := "Sent back, and still not right:\n" + bullets(slices.Concat(problems, missing))
+		st.offer(step, Gate{Kind: HandoffGate, Held: held, Notice: notice})
+	}
+}
+
+func (st *stepper) sendBack(step team.Step, problems []string) {
+	st.show(NoticeEntry, step, "Sent back:\n"+bullets(problems))
+	next := "Give the whole reply again, corrected."
+	if paths := st.Steps[step.Name].Draft.Paths(); len(paths) > 0 {
+		next = fmt.Sprintf("These files are kept, so leave them out: %s. Give only what is missing or wrong.", strings.Join(paths, ", "))
+	}
+	st.prompt(step, paragraphs("Your reply cannot be handed on yet:\n"+bullets(problems), next), true)
+}
+
+// formOf reports whether a draft has anything of the form that the step expects, and what it lacks.
+func (s *State) formOf(step team.Step, draft Handoff) (hasForm bool, missing []string) {
+	sections := s.Team.Sections(step, draft.Prose)
+	for _, heading := range step.Headings {
+		section, present := sections[heading]
+		hasForm = hasForm || present
+		choices := step.Choices[heading]
+		decides := slices.ContainsFunc(step.Routes, func(route team.Route) bool { return route.When != nil && route.When.Heading == heading })
+		if !present {
+			missing = append(missing, fmt.Sprintf("The heading `## %s` is missing.", heading))
+		} else if decides && len(choices) > 0 && reply.Choice(section, s.Team.Terms(choices)) == "" {
+			missing = append(missing, fmt.Sprintf("Under `## %s` write one word: %s.", heading, strings.Join(choices, " or ")))
+		}
+	}
+	hasForm = hasForm || draft.acts() || s.Steps[step.Name].Wrote || s.routeOf(step, draft) != "" ||
+		len(step.Headings) == 0 && !step.Stages() && draft.Prose != ""
+	hasCheck := slices.ContainsFunc(draft.Commands, isCheck) ||
+		slices.ContainsFunc(s.Checks, func(check Check) bool { return check.Role == step.Role })
+	if slices.Contains(step.Produces, team.ProducesChecks) && !hasCheck {
+		missing = append(missing, "The check is missing: the command that runs the tests, in a block opened with ```sh check AC1 AC2")
+	}
+	if s.Job.Direct != "" {
+		return hasForm, nil
+	}
+	return hasForm, missing
+}

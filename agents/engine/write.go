@@ -1,0 +1,95 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"teamtui/agents/reply"
+	"teamtui/agents/team"
+	"teamtui/exec/workspace"
+)
+
+// write has the files of a passed gate written.
+func (st *stepper) write(step team.Step) {
+	p := st.Steps[step.Name]
+	// While this waited, another role's files may have been approved. What the human edited stands.
+	draft, refusals := p.Draft, []string(nil)
+	if !draft.Edited {
+		draft, refusals = st.withoutRefused(step, draft)
+	}
+	draft, rebased := st.overTeammates(step, draft)
+	if rebased || len(draft.Changes) != len(p.Draft.Changes) {
+		st.emit(drafted{Step: step.Name, Draft: draft, ToolCall: p.ToolCall})
+	}
+	if len(refusals) > 0 {
+		st.show(NoticeEntry, step, bullets(refusals))
+		st.emit(queued{Roles: []string{step.Role}, Text: bullets(refusals)})
+	}
+	if len(draft.Changes) == 0 {
+		st.handOn(step)
+		return
+	}
+	st.emit(phaseEntered{Step: step.Name, Phase: Writing})
+}
+
+// Written answers Write.
+type Written struct {
+	Work
+	Err error
+}
+
+func (in Written) handle(st *stepper) error {
+	step, err := st.awaiting(in.ID(), Writing)
+	if err != nil {
+		return err
+	}
+	if in.Err == nil {
+		st.handOn(step)
+		return nil
+	}
+	p := st.Steps[step.Name]
+	gate := Gate{Kind: HandoffGate, Held: true, Notice: fmt.Sprintf("Could not write %v. Approve to try again.", in.Err)}
+	if p.ToolCall != "" {
+		gate.Kind = CommandGate
+	}
+	if outdated, ok := errors.AsType[*workspace.OutdatedError](in.Err); ok {
+		draft := p.Draft
+		draft.Changes, draft.Edited = outdated.Changes, draft.Edited || len(outdated.Merged) > 0
+		st.emit(drafted{Step: step.Name, Draft: draft, ToolCall: p.ToolCall})
+		gate.Held, gate.Notice = len(outdated.Conflicts) > 0, outdatedNotice(outdated)
+	}
+	st.offer(step, gate)
+	return nil
+}
+
+func outdatedNotice(outdated *workspace.OutdatedError) string {
+	notice := "Nothing was written yet: " + outdated.Error() + "."
+	if len(outdated.Merged) > 0 {
+		notice += " Both changes are now merged in " + strings.Join(outdated.Merged, ", ") + "."
+	}
+	if len(outdated.Conflicts) > 0 {
+		notice += " They conflict in " + strings.Join(outdated.Conflicts, ", ") + ", where approving replaces what is on disk; see the diff."
+	}
+	return notice
+}
+
+// handOn records a draft whose files are on disk, and queues its commands.
+func (st *stepper) handOn(step team.Step) {
+	p := st.Steps[step.Name]
+	draft := p.Draft
+	sections := st.Team.Sections(step, draft.Prose)
+	st.emit(handedOn{
+		Step: step.Name, Keepers: st.keepersAfter(step, draft),
+		Criteria: reply.Criteria(sections[step.Criteria]), Program: reply.Program(sections[step.Program]),
+	})
+	queue := slices.DeleteFunc(slices.Clone(draft.Commands), isCheck)
+	if st.Job.Direct != "" && p.ToolCall == "" && (draft.acts() || p.Wrote) {
+		queue = append(queue, st.checkCommands()...) // no other step will run them
+	}
+	st.emit(queueSet{Step: step.Name, Queue: queue})
+	if len(queue) == 0 {
+		st.queueDone(step)
+	}
+}

@@ -1,0 +1,72 @@
+package agents
+
+import (
+	"errors"
+	"strings"
+
+	"teamtui/agents/engine"
+	"teamtui/agents/staging"
+)
+
+// Say sends a request, or a message to the team or to one @role.
+func (r *Runner) Say(text string) error {
+	return r.Send(engine.Say{Text: text, Partials: r.partials()})
+}
+
+// Stop ends one role's turn or, with "", every turn and every running command.
+func (r *Runner) Stop(role string) error {
+	err := r.Send(engine.Stop{Role: role, Partials: r.partials()})
+	if role == "" {
+		r.stopCommands()
+	}
+	return err
+}
+
+// Approve passes a gate. Acceptance passes only if its evidence still holds for the files as they are.
+func (r *Runner) Approve(id string, always bool) error {
+	gate, _ := r.State().Gate(id)
+	if gate.Kind == engine.AcceptanceGate {
+		if err := r.Refresh(); err != nil {
+			return err
+		}
+		if _, open := r.State().Gate(id); !open {
+			return errors.New("files changed after this evidence was shown; look at it again before you accept")
+		}
+	}
+	if len(gate.Exposed) > 0 {
+		if err := r.settings.AcceptExposed(); err != nil {
+			return err
+		}
+	}
+	return r.Send(engine.Approve{Gate: id, Always: always})
+}
+
+// Rewrite replaces the whole handoff at a gate with text, blocks included. The gate stays open.
+func (r *Runner) Rewrite(id, text string) error {
+	state := r.State()
+	gate, _ := state.Gate(id)
+	if text == gate.Handoff.Text() {
+		return r.Send(engine.Revise{Gate: id, Handoff: gate.Handoff})
+	}
+	staged := staging.Stage(r.workspace, state.Restage(gate, text))
+	if len(staged.Problems) > 0 {
+		return errors.New("the edit cannot be used: " + strings.Join(staged.Problems, "; "))
+	}
+	// The human edited what the gate showed, so a later change on disk must still be noticed.
+	for i, change := range staged.Draft.Changes {
+		for _, shown := range gate.Handoff.Changes {
+			if shown.Path == change.Path {
+				staged.Draft.Changes[i].Before, staged.Draft.Changes[i].Created = shown.Before, shown.Created
+			}
+		}
+	}
+	return r.Send(engine.Revise{Gate: id, Handoff: staged.Draft})
+}
+
+// Refresh compares the evidence with the files as they are now.
+func (r *Runner) Refresh() error {
+	if len(r.State().Checks) == 0 {
+		return nil
+	}
+	return r.Send(engine.Observed{Snapshot: r.snapshot()})
+}

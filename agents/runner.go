@@ -1,0 +1,211 @@
+// Package agents runs a team. Its Runner joins the pure engine to the session
+// log, the model, the workspace and the sandbox: it stores each step's events
+// before anyone sees them, and keeps the effects that the state wants going.
+// The screen and the headless mode differ only in who reads the state and
+// sends the inputs.
+package agents
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"teamtui/agents/engine"
+	"teamtui/agents/model"
+	"teamtui/agents/team"
+	"teamtui/exec/sandbox"
+	"teamtui/exec/terminal"
+	"teamtui/exec/workspace"
+	"teamtui/internal/settings"
+	"teamtui/session"
+)
+
+// Runner is one open session. Its methods are safe for concurrent use. Those
+// that only read never wait; those that give orders wait for the disk.
+type Runner struct {
+	settings  settings.Settings
+	workspace *workspace.Workspace
+	sandbox   *sandbox.Sandbox
+	client    *model.Client
+	log       *session.Log
+
+	state   atomic.Pointer[engine.State]
+	failure atomic.Pointer[error]
+	changed chan struct{}
+
+	stepping sync.Mutex // guards the log and the three fields below
+	unsaved  []engine.Event
+	working  map[int]context.CancelFunc
+	closing  bool
+	workers  sync.WaitGroup
+
+	watching   sync.Mutex // guards what streams past the log
+	live       map[string]*liveReply
+	terminals  map[int]*terminal.Terminal
+	cols, rows int
+}
+
+// Sessions is the store that the settings name.
+func Sessions(dirs settings.Dirs) session.Store {
+	return session.Store{Dir: filepath.Join(dirs.Data, "sessions")}
+}
+
+// Start begins a session. It is stored once there is something in it to resume.
+func Start(s settings.Settings, w *workspace.Workspace, t *team.Team, rules engine.Rules) *Runner {
+	r := newRunner(s, w, Sessions(s.Dirs).Create(w.Dir()))
+	state, events := engine.New(t, rules)
+	r.state.Store(state)
+	r.unsaved = events
+	return r
+}
+
+// Resume reopens a session where it stood. A command that was interrupted waits at a gate.
+func Resume(s settings.Settings, w *workspace.Workspace, id string) (*Runner, error) {
+	log, err := Sessions(s.Dirs).Open(id, w.Dir())
+	if err != nil {
+		return nil, err
+	}
+	r, state := newRunner(s, w, log), &engine.State{}
+	err = log.Replay(func(record session.Record) error {
+		event, err := engine.Decode(record.Type, record.Data)
+		if err == nil {
+			engine.Apply(state, event)
+		}
+		return err
+	})
+	if err == nil {
+		r.state.Store(state)
+		var resumed engine.Resumed
+		if len(state.Checks) > 0 {
+			resumed.Snapshot = r.snapshot()
+		}
+		err = r.Send(resumed)
+	}
+	if err != nil {
+		return nil, errors.Join(err, r.Close())
+	}
+	return r, nil
+}
+
+func newRunner(s settings.Settings, w *workspace.Workspace, log *session.Log) *Runner {
+	log.Mask(s.Secrets)
+	return &Runner{
+		settings: s, workspace: w, log: log, client: model.New(s.Endpoint),
+		sandbox: sandbox.New(sandbox.Config{
+			Workspace: w.Dir(), Cache: filepath.Join(s.Dirs.Cache, "workspaces", workspace.Hash(w.Dir())[:16]),
+			Hidden: []string{s.Dirs.Config, s.Dirs.Data, s.Dirs.Cache}, Secrets: s.Secrets,
+		}),
+		changed: make(chan struct{}, 1), working: map[int]context.CancelFunc{},
+		live: map[string]*liveReply{}, terminals: map[int]*terminal.Terminal{}, cols: 100, rows: 30,
+	}
+}
+
+// ID names the session.
+func (r *Runner) ID() string { return r.log.ID() }
+
+// Stored reports whether there is anything to resume.
+func (r *Runner) Stored() bool { return isWorthStoring(r.State()) }
+
+func isWorthStoring(s *engine.State) bool { return s.Job.ID != 0 }
+
+// Settings are those that the session runs with.
+func (r *Runner) Settings() settings.Settings { return r.settings }
+
+// State is the latest stored state. It never changes.
+func (r *Runner) State() *engine.State { return r.state.Load() }
+
+// Changed signals that the state, a live reply, a terminal or Err has changed. Signals merge.
+func (r *Runner) Changed() <-chan struct{} { return r.changed }
+
+// Err is why the session can no longer be saved, and so has stopped for good.
+func (r *Runner) Err() error {
+	if err := r.failure.Load(); err != nil {
+		return *err
+	}
+	return nil
+}
+
+func (r *Runner) notify() {
+	select {
+	case r.changed <- struct{}{}:
+	default:
+	}
+}
+
+// Send gives the engine an input. With an error, nothing changed.
+func (r *Runner) Send(input engine.Input) error {
+	r.stepping.Lock()
+	defer r.stepping.Unlock()
+	if err := r.Err(); err != nil {
+		return err
+	}
+	state, events, err := engine.Step(r.State(), input)
+	if err != nil {
+		return err
+	}
+	defer r.notify()
+	if err := r.save(state, events); err != nil {
+		r.failure.Store(&err)
+		r.reconcile(nil)
+		return err
+	}
+	r.state.Store(state)
+	if !r.closing {
+		r.reconcile(engine.Effects(state))
+	}
+	return nil
+}
+
+func (r *Runner) save(state *engine.State, events []engine.Event) error {
+	r.unsaved = append(r.unsaved, events...)
+	if len(r.unsaved) == 0 || !isWorthStoring(state) {
+		return nil
+	}
+	records := make([]session.Record, len(r.unsaved))
+	for i, event := range r.unsaved {
+		name, data, err := engine.Encode(event)
+		if err != nil {
+			return err
+		}
+		records[i] = session.Record{Type: name, Data: data}
+	}
+	r.unsaved = nil
+	return r.log.Append(records, state.Title, string(state.Status()))
+}
+
+// reconcile starts the wanted effects that are not going on, and cancels the rest.
+func (r *Runner) reconcile(wanted []engine.Effect) {
+	for id, cancel := range r.working {
+		if !slices.ContainsFunc(wanted, func(effect engine.Effect) bool { return effect.ID() == id }) {
+			cancel()
+			delete(r.working, id)
+		}
+	}
+	for _, effect := range wanted {
+		if r.working[effect.ID()] != nil {
+			continue
+		}
+		ctx, cancel := context.WithCancel(context.Background())
+		r.working[effect.ID()] = cancel
+		r.workers.Go(func() {
+			if result := r.perform(ctx, effect); result != nil {
+				_ = r.Send(result) // a stale result is dropped, and a failure to save is in Err
+			}
+		})
+	}
+}
+
+// Close stops all work, saves what had finished, and lets go of the session.
+func (r *Runner) Close() error {
+	r.stepping.Lock()
+	r.closing = true
+	r.reconcile(nil)
+	r.stepping.Unlock()
+	r.workers.Wait()
+	r.stepping.Lock()
+	defer r.stepping.Unlock()
+	return r.log.Close()
+}

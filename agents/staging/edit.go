@@ -1,0 +1,77 @@
+package staging
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"teamtui/agents/reply"
+	"teamtui/exec/workspace"
+)
+
+// editFile replaces text that occurs exactly once, whatever the line ends. All other bytes stay.
+func (s *stager) editFile(path, old, replacement string) error {
+	change, exists, err := s.current(path)
+	switch {
+	case err != nil:
+		return err
+	case old == "" && change.After == "":
+		return s.writeFile(path, replacement)
+	case !exists:
+		return fmt.Errorf("%s does not exist, so it cannot be edited; give the whole file", change.Path)
+	case old == "":
+		return fmt.Errorf("the edit of %s has no text to find; quote the lines to replace", change.Path)
+	}
+	quoted := regexp.QuoteMeta(strings.ReplaceAll(old, "\r\n", "\n"))
+	if body, endsLine := strings.CutSuffix(quoted, "\n"); endsLine {
+		quoted = body + `(?:\r?\n|\z)` // the file's last line may lack its end
+	}
+	pattern, err := regexp.Compile(strings.ReplaceAll(quoted, "\n", `\r?\n`))
+	if err != nil {
+		return fmt.Errorf("the edit of %s quotes too much; give the whole file", change.Path)
+	}
+	content := change.After
+	matches := pattern.FindAllStringIndex(content, 2)
+	switch len(matches) {
+	case 0:
+		return fmt.Errorf("the text to replace is not in %s; quote it exactly. The nearest lines are:\n%s", change.Path, nearest(content, old))
+	case 2:
+		return fmt.Errorf("the text to replace is in %s more than once, at lines %d and %d; quote more of the lines around it:\n%s",
+			change.Path, lineAt(content, matches[0][0]), lineAt(content, matches[1][0]), nearest(content, old))
+	}
+	start, end := matches[0][0], matches[0][1]
+	if strings.HasSuffix(old, "\n") && !strings.HasSuffix(content[:end], "\n") {
+		replacement = strings.TrimRight(replacement, "\r\n")
+	}
+	change.After = content[:start] + workspace.WithLineEndsOf(content, replacement) + content[end:]
+	return s.put(change)
+}
+
+func lineAt(content string, offset int) int { return strings.Count(content[:offset], "\n") + 1 }
+
+// nearest quotes the stretch of the file that shares the most words with the wanted text.
+func nearest(content, wanted string) string {
+	const margin, longest = 2, 40
+	words := map[string]bool{}
+	for word := range strings.FieldsSeq(wanted) {
+		words[word] = true
+	}
+	lines := strings.Split(strings.ReplaceAll(content, "\r\n", "\n"), "\n")
+	span := min(strings.Count(strings.TrimSpace(wanted), "\n")+1, longest)
+	scores := make([]int, len(lines))
+	score, best, bestEnd := 0, -1, 0
+	for i, line := range lines {
+		for word := range strings.FieldsSeq(line) {
+			if words[word] {
+				scores[i] += len(word)
+			}
+		}
+		if score += scores[i]; i >= span {
+			score -= scores[i-span]
+		}
+		if score > best {
+			best, bestEnd = score, i+1
+		}
+	}
+	return reply.Fence("", strings.Join(lines[max(bestEnd-span-margin, 0):min(bestEnd+margin, len(lines))], "\n"))
+}

@@ -1,0 +1,99 @@
+package staging
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Limits on what one tool call returns.
+const (
+	maxReadBytes  = 48 << 10
+	maxListBytes  = 8 << 10
+	maxMatches    = 100
+	maxMatchBytes = 240
+)
+
+// filesUnder lists files as the role sees them: with its staged ones, and without those it must not see yet.
+func (s *stager) filesUnder(written string) ([]string, error) {
+	folder, err := s.workspace.Resolve(cmp.Or(written, "."))
+	if err != nil {
+		return nil, err
+	}
+	files := slices.DeleteFunc(s.workspace.Files(), func(path string) bool { return s.Original[path].Created })
+	files = append(files, s.result.Draft.Paths()...)
+	slices.Sort(files)
+	return slices.DeleteFunc(slices.Compact(files), func(path string) bool {
+		return folder != "." && path != folder && !strings.HasPrefix(path, folder+"/")
+	}), nil
+}
+
+func (s *stager) listFiles(a arguments) (string, error) {
+	files, err := s.filesUnder(a.Path)
+	return cmp.Or(fileMap(files, maxListBytes), "There are no files."), err
+}
+
+func (s *stager) readFile(a arguments) (string, error) {
+	change, exists, err := s.current(a.Path)
+	if err != nil {
+		return "", err
+	} else if !exists {
+		return "", fmt.Errorf("%s does not exist; list_files shows what does", change.Path)
+	}
+	if _, isHidden := s.Original[change.Path]; !isHidden && s.stagedIndex(change.Path) < 0 {
+		s.result.Read[change.Path] = change.After
+	}
+	first, _ := a.Line.Int64()
+	var text strings.Builder
+	number := int64(0)
+	for line := range strings.Lines(change.After) {
+		if number++; number < first {
+			continue
+		}
+		if text.Len() > 0 && text.Len()+len(line) > maxReadBytes {
+			fmt.Fprintf(&text, "[The file goes on; read it again with line=%d.]", number)
+			break
+		}
+		text.WriteString(shortened(line, maxReadBytes))
+	}
+	return cmp.Or(text.String(), fmt.Sprintf("[The file has %d lines.]", number)), nil
+}
+
+func shortened(line string, size int) string {
+	if len(line) <= size {
+		return line
+	}
+	return strings.ToValidUTF8(line[:size], "") + "…\n"
+}
+
+func (s *stager) search(a arguments) (string, error) {
+	pattern, err := regexp.Compile(a.Pattern)
+	if err != nil || a.Pattern == "" {
+		return "", fmt.Errorf("pattern must be a regular expression in RE2 syntax, and %q is not", a.Pattern)
+	}
+	files, err := s.filesUnder(a.Path)
+	if err != nil {
+		return "", err
+	}
+	literal, _ := pattern.LiteralPrefix()
+	var matches []string
+	for _, path := range files {
+		change, _, err := s.current(path)
+		if err != nil || !strings.Contains(change.After, literal) {
+			continue
+		}
+		number := 0
+		for line := range strings.Lines(change.After) {
+			if number++; !pattern.MatchString(strings.TrimRight(line, "\r\n")) {
+				continue
+			}
+			if len(matches) == maxMatches {
+				return strings.Join(matches, "\n") + "\n[There are more; narrow the pattern or the path.]", nil
+			}
+			matches = append(matches, fmt.Sprintf("%s:%d: %s", path, number, strings.TrimSpace(shortened(line, maxMatchBytes))))
+		}
+	}
+	return cmp.Or(strings.Join(matches, "\n"), "Nothing matches."), nil
+}

@@ -1,0 +1,142 @@
+// Package staging reads a role's reply against the workspace. Blocks and tool
+// calls feed one staged change, and nothing here writes or runs anything.
+package staging
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+
+	"teamtui/agents/engine"
+	"teamtui/agents/reply"
+	"teamtui/exec/workspace"
+)
+
+const cutOff = "Your reply reached the output limit and was cut off. Write less at a time, in smaller files if need be."
+
+type stager struct {
+	engine.Stage
+	workspace *workspace.Workspace
+	result    engine.Staged
+}
+
+// Stage does the work of engine.Stage.
+func Stage(w *workspace.Workspace, work engine.Stage) engine.Staged {
+	s := &stager{Stage: work, workspace: w, result: engine.Staged{Work: work.Work, Draft: work.Draft, Read: map[string]string{}}}
+	s.result.Draft.Changes = slices.Clone(work.Draft.Changes)
+	s.stageText()
+	s.callTools()
+	return s.result
+}
+
+func (s *stager) stageText() {
+	draft := &s.result.Draft
+	read := reply.Reply{Prose: strings.TrimSpace(s.Text)}
+	if s.Blocks {
+		read = reply.Read(s.Text)
+	}
+	if s.Cut {
+		// A file that holds fences of its own can look closed at the point where it was cut.
+		if len(read.Problems) == 0 && len(read.Files) > 0 {
+			read.Files = read.Files[:len(read.Files)-1]
+		}
+		read.Problems = append(read.Problems, cutOff)
+	}
+	s.result.Problems = read.Problems
+	for _, file := range read.Files {
+		s.note(s.writeFile(file.Path, file.Content))
+	}
+	for _, edit := range read.Edits {
+		s.note(s.editFile(edit.Path, edit.Old, edit.New))
+	}
+	// New commands replace the earlier ones of their kind.
+	kept := slices.DeleteFunc(slices.Clone(draft.Commands), func(earlier reply.Command) bool {
+		return slices.ContainsFunc(read.Commands, func(command reply.Command) bool { return command.Check == earlier.Check })
+	})
+	draft.Commands = append(kept, read.Commands...)
+	switch {
+	case len(s.Calls) > 0 || s.Text == "": // words beside tool calls are not for the next role
+	case len(s.Draft.Changes) > 0 && !strings.Contains(read.Prose, draft.Prose):
+		draft.Prose = strings.TrimSpace(draft.Prose + "\n\n" + read.Prose)
+	default:
+		draft.Prose = read.Prose
+	}
+}
+
+func (s *stager) note(err error) {
+	if err != nil {
+		s.result.Problems = append(s.result.Problems, err.Error())
+	}
+}
+
+// current returns a file as the role sees it, as a change that is staged or that changes nothing yet.
+func (s *stager) current(written string) (change workspace.Change, exists bool, err error) {
+	path, err := s.workspace.Resolve(written)
+	if err != nil {
+		return change, false, err
+	}
+	if i := s.stagedIndex(path); i >= 0 {
+		return s.result.Draft.Changes[i], true, nil
+	}
+	change, isHidden := s.Original[path]
+	if !isHidden {
+		change.Before, err = s.workspace.Read(path)
+		if change.Created = errors.Is(err, fs.ErrNotExist); err != nil && !change.Created {
+			return change, false, err
+		}
+	}
+	change.Path, change.After = path, change.Before
+	return change, !change.Created, nil
+}
+
+func (s *stager) stagedIndex(path string) int {
+	return slices.IndexFunc(s.result.Draft.Changes, func(change workspace.Change) bool { return change.Path == path })
+}
+
+func (s *stager) put(change workspace.Change) error {
+	if len(change.After) > workspace.MaxFileSize || strings.Contains(change.After, "\x00") {
+		return fmt.Errorf("%s must be text of at most %d MB; make such a file with a command", change.Path, workspace.MaxFileSize>>20)
+	}
+	changes := &s.result.Draft.Changes
+	for _, other := range *changes {
+		if strings.HasPrefix(other.Path, change.Path+"/") || strings.HasPrefix(change.Path, other.Path+"/") {
+			return fmt.Errorf("%s and %s cannot both be files", other.Path, change.Path)
+		}
+	}
+	if i := s.stagedIndex(change.Path); i >= 0 {
+		(*changes)[i] = change
+	} else {
+		*changes = append(*changes, change)
+	}
+	return nil
+}
+
+func (s *stager) writeFile(path, content string) error {
+	change, exists, err := s.current(path)
+	if err != nil {
+		return err
+	}
+	change.After = workspace.InStyleOf(change.Before, content)
+	known, isKnown := s.believed()[change.Path]
+	if exists && isKnown && known != change.Before && change.After != change.Before {
+		merged, ok := workspace.Merge(known, change.Before, workspace.InStyleOf(known, content))
+		if !ok {
+			s.result.Read[change.Path] = change.Before
+			return fmt.Errorf("%s has changed since you saw it, in lines that you change too. Give it again, keeping those changes. It now reads:\n%s",
+				change.Path, reply.Fence("", change.Before))
+		}
+		change.After, s.result.Draft.Edited = merged, true
+	}
+	return s.put(change)
+}
+
+// believed is what the role takes files to hold, including those that it has just read.
+func (s *stager) believed() map[string]string {
+	if s.Known != nil {
+		maps.Copy(s.Known, s.result.Read)
+	}
+	return s.Known
+}

@@ -1,0 +1,102 @@
+package staging
+
+import (
+	"fmt"
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+	"unicode"
+
+	"teamtui/agents/engine"
+	"teamtui/agents/reply"
+	"teamtui/exec/workspace"
+)
+
+const (
+	instructionsFile = "AGENTS.md"
+	maxMapBytes      = 4 << 10
+	maxShownBytes    = 32 << 10
+	maxShownFiles    = 6
+)
+
+// Survey does the work of engine.Survey: a bounded map of the files, the
+// project's instructions, and the files that the request names.
+func Survey(w *workspace.Workspace, work engine.Survey) engine.Surveyed {
+	files := w.Files()
+	overview := engine.Overview{Files: len(files), Shown: map[string]string{}}
+	overview.Text = fmt.Sprintf("# Workspace\nCommands run in bash on %s.", runtime.GOOS)
+	if len(files) == 0 {
+		overview.Text += " There are no files yet."
+		return engine.Surveyed{Work: work.Work, Overview: overview}
+	}
+	overview.Text += " The files are:\n" + fileMap(files, maxMapBytes)
+	var shown []reply.File
+	room := maxShownBytes
+	for _, name := range append([]string{instructionsFile}, named(files, work.Request)...) {
+		content, err := w.Read(name)
+		if _, done := overview.Shown[name]; done || err != nil || len(content) > room || len(shown) == maxShownFiles {
+			continue
+		}
+		room -= len(content)
+		overview.Shown[name], shown = content, append(shown, reply.File{Path: name, Content: content})
+	}
+	overview.Text = reply.Format(overview.Text, shown, nil)
+	return engine.Surveyed{Work: work.Work, Overview: overview}
+}
+
+// named finds the files that a request mentions by path or name, or in the top folder by name without extension.
+func named(files []string, request string) []string {
+	words := map[string]bool{}
+	isSeparator := func(r rune) bool {
+		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("._-/", r)
+	}
+	for word := range strings.FieldsFuncSeq(strings.ToLower(request), isSeparator) {
+		words[strings.TrimPrefix(strings.TrimRight(word, "."), "./")] = true
+	}
+	found := slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+		file = strings.ToLower(file)
+		hasOtherLetters := strings.ContainsFunc(file, isSeparator)
+		return !words[path.Base(file)] && !words[file] && !words[strings.TrimSuffix(file, path.Ext(file))] &&
+			(!hasOtherLetters || !strings.Contains(strings.ToLower(request), path.Base(file)))
+	})
+	slices.SortStableFunc(found, func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") })
+	return found
+}
+
+// fileMap lists files as deep as fits the size, and below that depth gives each folder's count.
+func fileMap(files []string, size int) string {
+	best := ""
+	for depth := 1; ; depth++ {
+		listing, complete := listToDepth(files, depth)
+		if len(listing) > size {
+			if strings.Count(best, "\n") > 0 {
+				return best
+			}
+			return listing[:strings.LastIndex(listing[:size], "\n")+1] + "[and more]"
+		}
+		if best = listing; complete {
+			return best
+		}
+	}
+}
+
+func listToDepth(files []string, depth int) (listing string, complete bool) {
+	var names []string
+	counts := map[string]int{}
+	for _, file := range files {
+		if parts := strings.SplitAfterN(file, "/", depth+1); len(parts) > depth {
+			file = file[:len(file)-len(parts[depth])]
+			if counts[file]++; counts[file] > 1 {
+				continue
+			}
+		}
+		names = append(names, file)
+	}
+	for i, name := range names {
+		if n := counts[name]; n > 0 {
+			names[i] = fmt.Sprintf("%s (%d files)", name, n)
+		}
+	}
+	return strings.Join(names, "\n"), len(counts) == 0
+}

@@ -1,0 +1,107 @@
+package staging
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"teamtui/agents/engine"
+	"teamtui/agents/model"
+	"teamtui/agents/reply"
+	"teamtui/exec/script"
+)
+
+// arguments are those of all the tools.
+type arguments struct {
+	Path    string      `json:"path"`
+	Pattern string      `json:"pattern"`
+	Line    json.Number `json:"line"`
+	Content *string     `json:"content"`
+	Old     string      `json:"old"`
+	New     *string     `json:"new"`
+	Command string      `json:"command"`
+}
+
+type tool struct {
+	name, description string
+	required          []string
+	optional          []string
+	call              func(*stager, arguments) (string, error)
+}
+
+const runTool = "run"
+
+var tools = []tool{
+	{"list_files", "List the workspace's files, or those under path.", nil, []string{"path"}, (*stager).listFiles},
+	{"search", "Find lines that match a regular expression, in all files or under path.", []string{"pattern"}, []string{"path"}, (*stager).search},
+	{"read_file", "Read a file, from its start or from line.", []string{"path"}, []string{"line"}, (*stager).readFile},
+	{"write_file", "Stage a whole file.", []string{"path", "content"}, nil, func(s *stager, a arguments) (string, error) {
+		if a.Content == nil {
+			return "", errors.New("the argument content is missing")
+		}
+		return "Staged.", s.writeFile(a.Path, *a.Content)
+	}},
+	{"edit_file", "Stage the replacement of old, which must occur exactly once in the file, by new.", []string{"path", "old", "new"}, nil, func(s *stager, a arguments) (string, error) {
+		if a.New == nil {
+			return "", errors.New("the argument new is missing")
+		}
+		return "Staged.", s.editFile(a.Path, a.Old, *a.New)
+	}},
+	{runTool, "Write what is staged, then run a shell command in the sandbox and get its output.", []string{"command"}, nil, func(*stager, arguments) (string, error) {
+		return "", errors.New("the argument command is missing")
+	}},
+}
+
+// Tools describes the named tools to a model, always in the same order and bytes.
+func Tools(names []string) []model.Tool {
+	var offered []model.Tool
+	for _, tool := range tools {
+		if !slices.Contains(names, tool.name) {
+			continue
+		}
+		properties := map[string]map[string]string{}
+		for _, name := range slices.Concat(tool.required, tool.optional) {
+			properties[name] = map[string]string{"type": "string"}
+			if name == "line" {
+				properties[name]["type"] = "integer"
+			}
+		}
+		schema, _ := json.Marshal(struct {
+			Type       string                       `json:"type"`
+			Properties map[string]map[string]string `json:"properties"`
+			Required   []string                     `json:"required,omitempty"`
+		}{"object", properties, tool.required})
+		offered = append(offered, model.Tool{Name: tool.name, Description: tool.description, Parameters: schema})
+	}
+	return offered
+}
+
+// callTools answers calls in order, up to a `run` call, which has to pass a gate.
+func (s *stager) callTools() {
+	for _, call := range s.Calls {
+		var args arguments
+		var text string
+		err := json.Unmarshal([]byte(cmp.Or(strings.TrimSpace(call.Arguments), "{}")), &args)
+		i := slices.IndexFunc(tools, func(tool tool) bool { return tool.name == call.Name })
+		switch command := strings.TrimSpace(args.Command); {
+		case i < 0 || !slices.Contains(s.Tools, call.Name):
+			err = fmt.Errorf("you have no tool called %q; yours are: %s", call.Name, strings.Join(s.Tools, ", "))
+		case err != nil:
+			err = fmt.Errorf("the arguments are not the JSON object that the tool takes: %w", err)
+		case call.Name == runTool && command != "":
+			s.result.RunCall, s.result.Run = call.ID, reply.Command{Script: command, Network: script.UsesNetwork(command)}
+			return
+		default:
+			text, err = tools[i].call(s, args)
+		}
+		label := strings.Join(strings.Fields(call.Name+" "+args.Pattern+" "+args.Path), " ")
+		if err != nil {
+			cause, _, _ := strings.Cut(err.Error(), "\n")
+			text, label = "Error: "+err.Error(), label+": "+cause
+		}
+		s.result.Answers = append(s.result.Answers, engine.Answer{Call: call.ID, Text: text, Label: label})
+	}
+}

@@ -1,0 +1,43 @@
+package workspace
+
+import (
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+)
+
+const byteOrderMark = "\ufeff"
+
+// Change replaces one file's content.
+type Change struct {
+	Path    string `json:"path"`
+	Before  string `json:"before,omitempty"`
+	After   string `json:"after"`
+	Created bool   `json:"created,omitempty"`
+}
+
+// InStyleOf gives text the line ends and byte order mark of an existing file.
+func InStyleOf(existing, text string) string {
+	if strings.HasPrefix(existing, byteOrderMark) && !strings.HasPrefix(text, byteOrderMark) {
+		text = byteOrderMark + text
+	}
+	return WithLineEndsOf(existing, text)
+}
+
+// WithLineEndsOf gives text the line ends that most lines of an existing file have.
+func WithLineEndsOf(existing, text string) string {
+	if 2*strings.Count(existing, "\r\n") <= strings.Count(existing, "\n") {
+		return text
+	}
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\n", "\r\n")
+}
+
+// Merge combines two changes to base, or reports that they touch the same lines.
+func Merge(base, ours, theirs string) (merged string, ok bool) {
+	edits, ok := udiff.Merge(udiff.Lines(base, ours), udiff.Lines(base, theirs))
+	if !ok {
+		return "", false
+	}
+	merged, err := udiff.Apply(base, edits)
+	return merged, err == nil
+}

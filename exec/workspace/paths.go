@@ -1,0 +1,78 @@
+package workspace
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+var (
+	keyFiles       = []string{"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", ".netrc", ".pypirc", ".git-credentials"}
+	keyExtensions  = []string{".pem", ".key", ".p12", ".pfx"}
+	sampleSuffixes = []string{".example", ".sample", ".template", ".dist"}
+)
+
+// Resolve gives the one true name of a path that a role wrote: relative, clean
+// and with links followed. The error says why a role cannot use the path.
+func (w *Workspace) Resolve(written string) (string, error) {
+	path := filepath.Clean(strings.ReplaceAll(written, `\`, "/"))
+	switch {
+	case strings.ContainsFunc(path, func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Cf) }):
+		return "", fmt.Errorf("the path %q holds control characters; use a plain name", written)
+	case filepath.IsAbs(path) || path == "~" || strings.HasPrefix(path, "~/") || strings.Index(path, ":/") == 1:
+		return "", fmt.Errorf("%s is an absolute path; give a path relative to the workspace", written)
+	case !filepath.IsLocal(path):
+		return "", fmt.Errorf("%s is outside the workspace; give a path inside it", written)
+	}
+	full := RealPath(filepath.Join(w.dir, path))
+	if !within(w.dir, full) || hasBrokenLink(w.dir, full) {
+		return "", fmt.Errorf("%s is behind a symlink that leads outside the workspace or nowhere; use another path", written)
+	}
+	resolved, err := filepath.Rel(w.dir, full)
+	if err != nil {
+		return "", err
+	}
+	for _, name := range []string{path, resolved} {
+		if part := w.protectedPart(name); part != "" {
+			return "", fmt.Errorf("%s is refused, because %s is protected from the team; use another path", written, part)
+		}
+	}
+	return resolved, nil
+}
+
+// hasBrokenLink relies on RealPath, which leaves in a path only the links that it cannot follow.
+func hasBrokenLink(top, path string) bool {
+	for ; path != top; path = filepath.Dir(path) {
+		if _, err := os.Readlink(path); err == nil {
+			return true
+		}
+	}
+	return false
+}
+
+func (w *Workspace) protectedPart(path string) string {
+	for _, folder := range w.hidden {
+		if within(folder, path) {
+			return folder
+		}
+	}
+	for part := range strings.SplitSeq(path, "/") {
+		if isProtected(part) {
+			return part
+		}
+	}
+	return ""
+}
+
+// isProtected ignores case, as the file systems of macOS and WSL do.
+func isProtected(name string) bool {
+	name = strings.ToLower(name)
+	extension := filepath.Ext(name)
+	if name == ".env" || strings.HasPrefix(name, ".env.") {
+		return !slices.Contains(sampleSuffixes, extension)
+	}
+	return name == ".git" || name == ".teamtui" || slices.Contains(keyFiles, name) || slices.Contains(keyExtensions, extension)
+}

@@ -1,0 +1,109 @@
+// Package workspace is the folder that a team works in. Every read and write
+// for a role passes through it, and none leaves the folder, by any link, or
+// touches .git, .teamtui or a file of secrets.
+package workspace
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"unicode/utf8"
+)
+
+// MaxFileSize is the largest file that a role can read or change.
+const MaxFileSize = 4 << 20
+
+// Workspace is safe for concurrent use.
+type Workspace struct {
+	dir    string
+	hidden []string // relative paths of teamtui's own folders, where they lie inside
+
+	writing sync.Mutex
+	hashing sync.Mutex
+	hashes  map[string]Version
+}
+
+// Open makes the folder if it is missing. Folders in hidden stay out of reach.
+func Open(dir string, hidden ...string) (*Workspace, error) {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return nil, fmt.Errorf("cannot use the workspace: %w; name another folder with -C", err)
+	}
+	w := &Workspace{dir: RealPath(dir)}
+	home, _ := os.UserHomeDir()
+	if w.dir == "/" || home != "" && within(w.dir, RealPath(home)) {
+		return nil, fmt.Errorf("%s cannot be the workspace, because the team could then read and change all your files; name a project folder with -C", w.dir)
+	}
+	for _, folder := range hidden {
+		if folder = RealPath(folder); folder == w.dir {
+			return nil, fmt.Errorf("%s holds teamtui's own settings and sessions; name a project folder with -C", w.dir)
+		} else if within(w.dir, folder) {
+			w.hidden = append(w.hidden, folder[len(w.dir)+1:])
+		}
+	}
+	return w, nil
+}
+
+// Dir is the workspace's absolute path, without links.
+func (w *Workspace) Dir() string { return w.dir }
+
+// RealPath is absolute, with the links in the part that exists resolved.
+func RealPath(path string) string {
+	path, _ = filepath.Abs(path)
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(RealPath(parent), filepath.Base(path))
+	}
+	return path
+}
+
+func within(folder, path string) bool {
+	return path == folder || strings.HasPrefix(path, folder+"/")
+}
+
+// Read returns a text file. A missing one gives an error that matches fs.ErrNotExist.
+func (w *Workspace) Read(path string) (string, error) {
+	path, err := w.Resolve(path)
+	if err != nil {
+		return "", err
+	}
+	root, err := os.OpenRoot(w.dir)
+	if err != nil {
+		return "", err
+	}
+	defer root.Close()
+	info, err := root.Stat(path)
+	switch {
+	case err != nil:
+		return "", describe(path, err)
+	case !info.Mode().IsRegular():
+		return "", fmt.Errorf("%s is a folder or a special file", path)
+	case info.Size() > MaxFileSize:
+		return "", fmt.Errorf("%s is larger than %d MB; work on it with a command", path, MaxFileSize>>20)
+	}
+	if secrets, err := root.Stat(".env"); err == nil && os.SameFile(info, secrets) {
+		return "", fmt.Errorf("%s is another name for .env, which holds secrets", path)
+	}
+	data, err := root.ReadFile(path)
+	if err != nil {
+		return "", describe(path, err)
+	}
+	text := string(data)
+	if !utf8.ValidString(text) || strings.Contains(text, "\x00") {
+		return "", fmt.Errorf("%s is not UTF-8 text; work on it with a command", path)
+	}
+	return text, nil
+}
+
+// describe drops the name of the system call, which tells a reader nothing.
+func describe(path string, err error) error {
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failed.Err
+	}
+	return fmt.Errorf("%s: %w", path, err)
+}

@@ -1,0 +1,162 @@
+// Package session stores each session as an append-only log in one bbolt file,
+// and keeps a catalogue of them. Records are on disk when Append returns.
+// Only the owner can read a session, and one process at a time can hold it.
+package session
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+	"time"
+
+	"go.etcd.io/bbolt"
+	berrors "go.etcd.io/bbolt/errors"
+)
+
+// FormatVersion is written into every session. A build opens its own and all earlier ones.
+const FormatVersion = 1
+
+// ErrLocked means that another process holds the session.
+var ErrLocked = errors.New("close that one and try again")
+
+var (
+	metaBucket   = []byte("meta")
+	eventsBucket = []byte("events")
+	versionKey   = []byte("version")
+	summaryKey   = []byte("summary")
+)
+
+// Shorter keys are placeholders such as "none", which also occur in ordinary text.
+const shortestSecret = 8
+
+// Record is one stored event. Data is its JSON.
+type Record struct {
+	Type string
+	Data []byte
+}
+
+// header precedes each record's data, on a line of its own, so that reading
+// the log parses the data only once.
+type header struct {
+	Type   string    `json:"type"`
+	Parent uint64    `json:"parent"`
+	Time   time.Time `json:"time"`
+}
+
+// Log is one session, held exclusively until Close. It is not safe for concurrent use.
+type Log struct {
+	store   Store
+	db      *bbolt.DB // nil until a new session's first Append
+	summary Summary
+	secrets [][]byte
+}
+
+// ID names the session.
+func (l *Log) ID() string { return l.summary.ID }
+
+// Mask keeps the given values out of everything appended from now on.
+func (l *Log) Mask(secrets []string) {
+	for _, secret := range secrets {
+		if len(secret) >= shortestSecret {
+			quoted, _ := json.Marshal(secret)
+			l.secrets = append(l.secrets, quoted[1:len(quoted)-1])
+		}
+	}
+}
+
+func (l *Log) masked(data []byte) []byte {
+	for _, secret := range l.secrets {
+		data = bytes.ReplaceAll(data, secret, []byte("[key]"))
+	}
+	return data
+}
+
+// Append stores the records, all or none, and updates the catalogue.
+func (l *Log) Append(records []Record, title, status string) error {
+	if l.db == nil {
+		if err := l.open(); err != nil {
+			return err
+		}
+	}
+	l.summary.Title, l.summary.Status, l.summary.Updated = title, status, time.Now()
+	summary, err := json.Marshal(l.summary)
+	if err != nil {
+		return err
+	}
+	summary = l.masked(summary)
+	err = l.db.Update(func(tx *bbolt.Tx) error {
+		meta, err := tx.CreateBucketIfNotExists(metaBucket)
+		if err != nil {
+			return err
+		}
+		events, err := tx.CreateBucketIfNotExists(eventsBucket)
+		if err != nil {
+			return err
+		}
+		events.FillPercent = 1 // keys only grow, so pages need no room for insertions
+		for _, record := range records {
+			if err := l.put(events, record); err != nil {
+				return err
+			}
+		}
+		return errors.Join(meta.Put(versionKey, []byte(strconv.Itoa(FormatVersion))), meta.Put(summaryKey, summary))
+	})
+	if err != nil {
+		return fmt.Errorf("cannot save the session to %s: %w; free some space and resume it", l.db.Path(), err)
+	}
+	l.store.publish(l.ID(), summary)
+	return nil
+}
+
+func (l *Log) put(events *bbolt.Bucket, record Record) error {
+	seq, err := events.NextSequence()
+	if err != nil {
+		return err
+	}
+	head, err := json.Marshal(header{Type: record.Type, Parent: seq - 1, Time: l.summary.Updated})
+	if err != nil {
+		return err
+	}
+	value := append(append(head, '\n'), l.masked(record.Data)...)
+	return events.Put(binary.BigEndian.AppendUint64(nil, seq), value)
+}
+
+// Replay visits every record in order. Data is valid only during the visit.
+func (l *Log) Replay(visit func(Record) error) error {
+	return l.store.view(l.db, func(tx *bbolt.Tx) error {
+		return tx.Bucket(eventsBucket).ForEach(func(_, value []byte) error {
+			line, data, _ := bytes.Cut(value, []byte("\n"))
+			var head header
+			if err := json.Unmarshal(line, &head); err != nil {
+				return err
+			}
+			return visit(Record{Type: head.Type, Data: data})
+		})
+	})
+}
+
+// Close lets go of the session.
+func (l *Log) Close() error {
+	if l.db == nil {
+		return nil
+	}
+	return l.db.Close()
+}
+
+func (l *Log) open() error {
+	if err := os.MkdirAll(l.store.Dir, 0o700); err != nil {
+		return fmt.Errorf("cannot make the sessions folder: %w; set TEAMTUI_HOME to a folder you can write", err)
+	}
+	// The short wait outlasts a catalogue repair, which holds the file for a moment.
+	db, err := openFile(l.store.logPath(l.ID()), &bbolt.Options{Timeout: 150 * time.Millisecond})
+	if errors.Is(err, berrors.ErrTimeout) {
+		holder, _ := l.store.published(l.ID())
+		return fmt.Errorf("session %s is open in another teamtui (process %d); %w", l.ID(), holder.Process, ErrLocked)
+	}
+	l.db = db
+	return err
+}

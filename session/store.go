@@ -1,0 +1,191 @@
+package session
+
+import (
+	"crypto/rand"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"go.etcd.io/bbolt"
+)
+
+const (
+	logSuffix     = ".db"
+	summarySuffix = ".json"
+)
+
+// Summary is a session's line in the catalogue.
+type Summary struct {
+	ID        string    `json:"id"`
+	Title     string    `json:"title"`
+	Status    string    `json:"status"`
+	Workspace string    `json:"workspace"`
+	Updated   time.Time `json:"updated"`
+	Process   int       `json:"process,omitempty"` // the last to hold the session
+}
+
+// Store is a folder of sessions. Beside each log lies a copy of its summary,
+// because bbolt lets nobody read a file that another process has open.
+type Store struct{ Dir string }
+
+// Create returns a new session. Nothing is on disk until its first Append.
+func (s Store) Create(workspace string) *Log {
+	var random [4]byte
+	_, _ = rand.Read(random[:]) // documented never to fail
+	id := time.Now().Format("20060102-") + hex.EncodeToString(random[:])
+	return &Log{store: s, summary: Summary{ID: id, Workspace: workspace, Process: os.Getpid()}}
+}
+
+// Open takes hold of a stored session, to work in the given workspace.
+func (s Store) Open(id, workspace string) (*Log, error) {
+	log := &Log{store: s, summary: Summary{ID: id}}
+	if err := log.open(); err != nil {
+		return nil, err
+	}
+	summary, err := s.stored(log.db)
+	if err != nil {
+		return nil, errors.Join(err, log.Close())
+	}
+	summary.ID, summary.Workspace, summary.Process = id, workspace, os.Getpid()
+	log.summary = summary
+	data, _ := json.Marshal(summary)
+	s.publish(id, data)
+	return log, nil
+}
+
+// List returns every session, the latest first. It never waits for a running teamtui.
+func (s Store) List() ([]Summary, error) {
+	entries, err := os.ReadDir(s.Dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("cannot list sessions: %w", err)
+	}
+	var summaries []Summary
+	for _, entry := range entries {
+		if id, isLog := strings.CutSuffix(entry.Name(), logSuffix); isLog {
+			if summary, err := s.summarise(id); err == nil {
+				summaries = append(summaries, summary)
+			}
+		}
+	}
+	slices.SortFunc(summaries, func(a, b Summary) int { return b.Updated.Compare(a.Updated) })
+	return summaries, nil
+}
+
+// Find returns the session whose id starts with prefix.
+func (s Store) Find(prefix string) (Summary, error) {
+	entries, _ := os.ReadDir(s.Dir)
+	var ids []string
+	for _, entry := range entries {
+		if id, isLog := strings.CutSuffix(entry.Name(), logSuffix); isLog && strings.HasPrefix(id, prefix) {
+			ids = append(ids, id)
+		}
+	}
+	switch len(ids) {
+	case 0:
+		return Summary{}, fmt.Errorf("there is no session %q; `teamtui sessions` lists them", prefix)
+	case 1:
+		return s.summarise(ids[0])
+	}
+	return Summary{}, fmt.Errorf("%d sessions start with %q; give more of the id", len(ids), prefix)
+}
+
+// Last returns the latest session of the workspace, or of all if it has none.
+func (s Store) Last(workspace string) (Summary, error) {
+	summaries, err := s.List()
+	if err != nil {
+		return Summary{}, err
+	}
+	if len(summaries) == 0 {
+		return Summary{}, errors.New("there is no session to resume yet; start one with `teamtui`")
+	}
+	here := slices.IndexFunc(summaries, func(summary Summary) bool { return summary.Workspace == workspace })
+	return summaries[max(here, 0)], nil
+}
+
+// summarise falls back on the log itself, since a crash can lose the copy.
+func (s Store) summarise(id string) (Summary, error) {
+	summary, err := s.published(id)
+	if err != nil {
+		db, err := openFile(s.logPath(id), &bbolt.Options{ReadOnly: true, Timeout: time.Millisecond})
+		if err != nil {
+			return Summary{}, err
+		}
+		defer db.Close()
+		if summary, err = s.stored(db); err != nil {
+			return Summary{}, err
+		}
+	}
+	summary.ID = id
+	return summary, nil
+}
+
+func (s Store) published(id string) (summary Summary, err error) {
+	data, err := os.ReadFile(filepath.Join(s.Dir, id+summarySuffix))
+	if err != nil {
+		return summary, err
+	}
+	return summary, json.Unmarshal(data, &summary)
+}
+
+// publish may fail without harm: the log holds the same summary.
+func (s Store) publish(id string, summary []byte) {
+	path := filepath.Join(s.Dir, id+summarySuffix)
+	if os.WriteFile(path+".new", summary, 0o600) == nil {
+		_ = os.Rename(path+".new", path)
+	}
+}
+
+func (s Store) stored(db *bbolt.DB) (summary Summary, err error) {
+	version := 0
+	err = s.view(db, func(tx *bbolt.Tx) error {
+		meta := tx.Bucket(metaBucket)
+		if meta == nil {
+			return errors.New("it holds no events")
+		}
+		if version, err = strconv.Atoi(string(meta.Get(versionKey))); err != nil || version > FormatVersion {
+			return err
+		}
+		return json.Unmarshal(meta.Get(summaryKey), &summary)
+	})
+	if version > FormatVersion {
+		return summary, fmt.Errorf("%s has format %d and this teamtui reads up to %d; upgrade teamtui", db.Path(), version, FormatVersion)
+	}
+	return summary, err
+}
+
+func (s Store) logPath(id string) string { return filepath.Join(s.Dir, id+logSuffix) }
+
+func (s Store) view(db *bbolt.DB, read func(*bbolt.Tx) error) error {
+	return guarded(db.Path(), func() error { return db.View(read) })
+}
+
+func openFile(path string, options *bbolt.Options) (db *bbolt.DB, err error) {
+	err = guarded(path, func() error {
+		db, err = bbolt.Open(path, 0o600, options)
+		return err
+	})
+	return db, err
+}
+
+// guarded turns the panics and faults with which bbolt meets a damaged file into an error.
+func guarded(path string, read func() error) (err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("it is damaged (%v)", cause)
+		}
+		if err != nil {
+			err = fmt.Errorf("cannot read the session file %s: %w; restore it from a backup or start a new session, the workspace is unharmed", path, err)
+		}
+	}()
+	return read()
+}
