@@ -78,7 +78,8 @@ func (c *Client) Complete(ctx context.Context, r Request, progress func(Progress
 			return Reply{}, err
 		}
 	}
-	d := c.dialectOf(r.Model)
+	known := c.dialectOf(r.Model)
+	d := known
 	var reply Reply
 	err = c.retry(ctx, report, func() error {
 		for {
@@ -91,9 +92,11 @@ func (c *Client) Complete(ctx context.Context, r Request, progress func(Progress
 		return Reply{}, err
 	}
 	// Only a dialect that worked is kept, so one odd refusal cannot switch tools off for good.
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.dialects[r.Model] = d
+	if d != known {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.dialects[r.Model] = d
+	}
 	return reply, nil
 }
 

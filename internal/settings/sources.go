@@ -44,8 +44,7 @@ func variables(get func(name string) string, where string) source {
 func (s source) pairs(model string) []pair {
 	var deepSeekFirst bool
 	switch {
-	// Names such as deepseek-r1:8b and deepseek/… belong to other hosts.
-	case strings.HasPrefix(strings.ToLower(model), "deepseek-") && !strings.ContainsAny(model, ":/"):
+	case isDeepSeek(model):
 		deepSeekFirst = true
 	case (s.deepSeek.address == "") != (s.openAI.address == ""):
 		deepSeekFirst = s.deepSeek.address != ""
@@ -57,6 +56,11 @@ func (s source) pairs(model string) []pair {
 		slices.Reverse(pairs)
 	}
 	return slices.DeleteFunc(pairs, pair.empty)
+}
+
+// isDeepSeek leaves out names such as deepseek-r1:8b, which belong to other hosts.
+func isDeepSeek(model string) bool {
+	return strings.HasPrefix(strings.ToLower(model), "deepseek-") && !strings.ContainsAny(model, ":/")
 }
 
 // modelFor returns the source's model, unless the source names it for another server.
@@ -87,6 +91,9 @@ func (s sources) endpoint(modelFlag string) (e Endpoint, fromWorkspace bool, err
 	s.environment.openAI.adoptAddress(s.config.openAI)
 	hint := cmp.Or(modelFlag, s.environment.model, s.config.model, s.workspace.model)
 	pairs := slices.Concat(s.environment.pairs(hint), s.config.pairs(hint))
+	if len(pairs) > 1 && isDeepSeek(hint) && pairs[0].host() == hostOf(openAI.BaseURL) {
+		pairs = pairs[1:] // OpenAI cannot serve the model, and its key is often set for other tools.
+	}
 	if fromWorkspace = len(pairs) == 0; fromWorkspace && s.workspace.broken != nil {
 		return e, false, s.workspace.broken
 	}
