@@ -77,7 +77,7 @@ func (d *display) spend(letters int) {
 	}
 	// One read can be a lot of work, and the pane must not wait for all of it.
 	d.mu.Unlock()
-	d.mu.Lock() //nolint:staticcheck // retaking the lock at once lets a waiter in
+	d.mu.Lock()
 }
 
 // scrollCost is the worth in letters of work that touches every cell.
