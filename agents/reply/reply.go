@@ -1,10 +1,22 @@
-// Package reply reads what a model wrote.
+// Package reply takes a model's text apart: the files, edits and commands that
+// it delivers, and the sections of a document. It does no I/O and takes time in
+// proportion to the text.
+//
+// A file comes out whole or not at all. Paths come out as written, so the
+// caller must refuse those that leave the workspace.
 package reply
 
-// File is a whole file.
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+)
+
+// File is the whole content of one file.
 type File struct{ Path, Content string }
 
-// Edit replaces Old with New in a file.
+// Edit replaces the lines Old with the lines New. Old is never blank.
 type Edit struct{ Path, Old, New string }
 
 // Command is a shell script that a reply asks to run.
@@ -12,34 +24,143 @@ type Command struct {
 	Script   string   `json:"script"`
 	Check    bool     `json:"check,omitempty"`
 	Criteria []string `json:"criteria,omitempty"`
-	Network  bool     `json:"network,omitempty"`
+	// Network is set by the word "network" or by a known installer.
+	Network bool `json:"network,omitempty"`
 }
 
-// Reply is a model's text taken apart.
+// Reply is a model's text, taken apart.
 type Reply struct {
+	// Prose is the text without the blocks taken and their path labels.
 	Prose    string
 	Files    []File
 	Edits    []Edit
 	Commands []Command
+	// Problems are sentences for the model: what is wrong, and the form to use.
 	Problems []string
 }
 
-// Term is a heading or an option, with its other spellings.
-type Term struct {
-	Name    string
-	Aliases []string
+const (
+	fileForm    = "send each file once and whole, in a block that opens with ````LANGUAGE path=PATH and closes with ````"
+	commandForm = "put shell commands in a block that opens with ```sh run or ```sh check and closes with ```"
+	editForm    = "write the path, then a block with <<<<<<< SEARCH, the exact old lines, =======, the new lines and >>>>>>> REPLACE"
+	maxProblems = 20
+)
+
+// Read takes a reply apart. A block that is cut off or shortened gives a
+// problem and the other blocks are kept. An ambiguous reply gives problems and
+// no files, edits or commands.
+func Read(text string) Reply {
+	r := reader{page: newPage(text), given: map[string]bool{}}
+	r.taken = make([]bool, len(r.lines))
+	blocks := r.blocks()
+	for _, b := range blocks {
+		r.take(b)
+	}
+	for _, e := range r.Edits {
+		if r.given[path.Clean(e.Path)] {
+			r.ambiguous("%q is given both whole and as an edit; %s.", e.Path, fileForm)
+		}
+	}
+	r.findUnmarkedFiles(blocks)
+	if r.void {
+		r.Reply = Reply{Problems: r.Problems}
+		clear(r.taken)
+	}
+	r.Prose = r.prose()
+	return r.Reply
 }
 
-// Criterion is one acceptance criterion.
-type Criterion struct {
-	ID   string `json:"id"`
-	Text string `json:"text"`
+type reader struct {
+	page
+	Reply
+	taken []bool          // by line: no longer part of the prose
+	given map[string]bool // the clean paths of whole-file blocks
+	void  bool            // the structure is ambiguous, so nothing is delivered
 }
 
-func Read(text string) Reply                                       { return Reply{Prose: text} }
-func Format(prose string, files []File, commands []Command) string { return prose }
-func Fence(info, body string) string                               { return "````" + info + "\n" + body + "\n````\n" }
-func Sections(text string, headings []Term) map[string]string      { return nil }
-func Choice(section string, options []Term) string                 { return "" }
-func Criteria(section string) []Criterion                          { return nil }
-func Program(section string) string                                { return "" }
+func (r *reader) problem(format string, args ...any) {
+	if p := fmt.Sprintf(format, args...); len(r.Problems) < maxProblems && !slices.Contains(r.Problems, p) {
+		r.Problems = append(r.Problems, p)
+	}
+}
+
+func (r *reader) ambiguous(format string, args ...any) {
+	r.void = true
+	r.problem(format, args...)
+}
+
+func (r *reader) take(b block) {
+	switch {
+	case b.ending == unclear:
+		r.ambiguous("It is unclear where %s ends, because a fence is missing or fences of one length are nested; %s, which must be longer than any fence inside.", b, fileForm)
+	case b.kind == editBlock:
+		r.takeEdits(b)
+	case b.kind == commandBlock:
+		r.takeCommand(b)
+	case b.kind == fileBlock:
+		r.takeFile(b)
+	}
+}
+
+func (r *reader) takeFile(b block) {
+	content := r.body(b)
+	if b.noFinalNewline {
+		content = strings.TrimSuffix(content, "\n")
+	}
+	if r.given[path.Clean(b.path)] {
+		r.ambiguous("%q is given more than once; %s.", b.path, fileForm)
+	}
+	r.given[path.Clean(b.path)] = true
+	switch {
+	case b.ending == cutOff:
+		r.problem("The reply ends inside %s, so it was not taken; %s.", b, fileForm)
+	case b.literal || r.isWhole(b, content):
+		r.Files = append(r.Files, File{b.path, content})
+		r.remove(b)
+	}
+}
+
+// isWhole reports whether a closed block is a real, complete file, and records the problem if not.
+func (r *reader) isWhole(b block, content string) bool {
+	elided, placeholder := gaps(content, isDocument(b.path))
+	switch {
+	case b.rival != "":
+		r.ambiguous("One block is named both %q and %q; %s.", b.path, b.rival, fileForm)
+	case placeholderPath.MatchString(b.path):
+		r.ambiguous("%q is a placeholder, not a real path; %s.", b.path, fileForm)
+	case placeholder != "":
+		r.ambiguous("%q holds the placeholder %.80q instead of working code; %s.", b.path, placeholder, fileForm)
+	case elided != "":
+		r.problem("%q leaves code out at %.80q, so it was not taken; %s.", b.path, elided, fileForm)
+	case isPatch(b.lang, b.path, content):
+		r.problem("The block for %q is a patch, not a whole file; to change part of a file, %s.", b.path, editForm)
+	case !b.explicit && isBlank(content) && path.Base(b.path) != "__init__.py":
+		r.problem("The block for %q is empty; %s.", b.path, fileForm)
+	default:
+		return true
+	}
+	return false
+}
+
+func (r *reader) remove(b block) {
+	for i := b.first; i <= b.last; i++ {
+		r.taken[i] = true
+	}
+}
+
+func (r *reader) prose() string {
+	var kept []string
+	gap := false // blank lines beside a removed block collapse into one
+	for i, line := range r.lines {
+		if r.taken[i] || gap && isBlank(line) {
+			gap = true
+			continue
+		}
+		if gap && len(kept) > 0 && !isBlank(kept[len(kept)-1]) {
+			kept = append(kept, "")
+		}
+		gap = false
+		kept = append(kept, strings.TrimSuffix(line, "\r"))
+	}
+	return strings.TrimSpace(strings.Join(kept, "\n"))
+}

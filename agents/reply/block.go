@@ -1,0 +1,172 @@
+package reply
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+type kind int
+
+const (
+	proseBlock kind = iota
+	fileBlock
+	commandBlock
+	editBlock
+)
+
+type ending int
+
+const (
+	closed ending = iota
+	cutOff
+	unclear
+)
+
+// Words that end an info string. Format writes them where a plain block would
+// not read back exactly.
+const (
+	literalWord        = "literal"
+	noFinalNewlineWord = "no-final-newline"
+)
+
+// block is a fenced block, or a run of edits with no fence.
+type block struct {
+	kind   kind
+	ending ending
+	fence  fence
+	// Lines: the body lies between open and close. From first to last also
+	// takes in the label, and leaves out a close that is missing.
+	first, open, close, last int
+
+	lang           string
+	path           string
+	rival          string // a second name that contradicts path
+	explicit       bool   // the info string says what the block is
+	literal        bool   // no guess applies to the path or the body
+	noFinalNewline bool
+	hunks          []hunk
+}
+
+func (b block) String() string {
+	if b.path != "" {
+		return fmt.Sprintf("the block for %q", b.path)
+	}
+	return fmt.Sprintf("the block at line %d", b.open+1)
+}
+
+func (p page) blocks() []block {
+	var all []block
+	for i := 0; i < len(p.lines); i++ {
+		var b block
+		if f, ok := p.fenceAt(i); ok {
+			b = p.opening(i, f)
+		} else if isSearchMarker(p.text(i)) {
+			b = p.unfencedEdits(i)
+		} else {
+			continue
+		}
+		if b.kind == editBlock {
+			p.readHunks(&b)
+		} else {
+			b.close, b.ending = p.findClose(b)
+		}
+		b.last = b.close
+		if b.ending != closed {
+			b.last--
+		}
+		if b.kind == fileBlock && !b.explicit && isIllustration(b.lang, b.path, p.body(b)) {
+			b.kind = proseBlock
+		}
+		all = append(all, b)
+		i = b.last
+	}
+	return all
+}
+
+// opening tells what the fence at line i opens, from its info string, the line
+// above it and the first lines inside.
+func (p page) opening(i int, f fence) block {
+	b := parseInfo(f.info)
+	b.fence, b.first, b.open = f, i, i
+	if b.kind == commandBlock || b.literal {
+		return b
+	}
+	above := p.above(i)
+	label := labelPath(p.text(above))
+	if label != "" && (!b.explicit || label == b.path) {
+		b.first = above
+	}
+	if !b.explicit {
+		b.name(label)
+		if before := p.text(above - 1); label != "" && listMarker.MatchString(before) {
+			b.name(labelPath(before)) // the end of a list of files labels nothing
+		}
+		b.name(p.commentPath(i))
+	}
+	if p.startsHunk(p.below(i)) {
+		b.kind = editBlock
+	}
+	return b
+}
+
+// name gives the block a path. Of "a.py" and "src/a.py" the fuller one holds.
+func (b *block) name(path string) {
+	switch {
+	case path == "" || path == b.path || strings.HasSuffix(b.path, "/"+path):
+	case b.path == "" || strings.HasSuffix(path, "/"+b.path):
+		b.kind, b.path = fileBlock, path
+	default:
+		b.rival = path
+	}
+}
+
+var (
+	pathAttribute  = regexp.MustCompile(`(?i)(?:^|[\s,:{])(?:path|file|file_?name|file_?path|文件名?|路径)\s*[=:：]\s*(.*)$`)
+	titleAttribute = regexp.MustCompile(`(?i)\b(?:title|name)=`)
+	nextAttribute  = regexp.MustCompile(`\s+\w+=.*$`)
+	commandInfo    = regexp.MustCompile(`(?i)^(?:\w+[\s:]+)?(run|check)(?:[\s:：,(（]|$)`)
+)
+
+func parseInfo(info string) block {
+	var b block
+	if info == "" {
+		return b
+	}
+	info, b.noFinalNewline = strings.CutSuffix(info, " "+noFinalNewlineWord)
+	info, b.literal = strings.CutSuffix(info, " "+literalWord)
+	lang, rest := info, ""
+	if i := strings.IndexAny(info, " \t:"); i >= 0 {
+		lang, rest = info[:i], info[i+1:]
+	}
+	b.lang = strings.ToLower(lang)
+	if m := pathAttribute.FindStringSubmatch(info); m != nil {
+		b.kind, b.explicit, b.path = fileBlock, true, attributeValue(m[1], b.literal)
+		return b
+	}
+	if commandInfo.MatchString(info) {
+		b.kind, b.explicit = commandBlock, true
+		return b
+	}
+	b.literal = false
+	if name := unwrap(titleAttribute.ReplaceAllString(rest, "")); isFileName(name) {
+		b.name(name)
+	} else if strings.ContainsAny(lang, "./") && isFileName(lang) {
+		b.lang = ""
+		b.name(lang)
+	}
+	return b
+}
+
+func attributeValue(value string, literal bool) string {
+	if exact, err := strconv.Unquote(value); literal && err == nil {
+		return exact
+	}
+	if value != "" && strings.Contains("\"'`", value[:1]) {
+		if quoted, _, ok := strings.Cut(value[1:], value[:1]); ok {
+			return quoted
+		}
+	}
+	return unwrap(nextAttribute.ReplaceAllString(value, ""))
+}
