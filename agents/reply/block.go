@@ -103,7 +103,10 @@ func (p page) opening(i int, f fence) block {
 		if before := p.text(above - 1); label != "" && listMarker.MatchString(before) {
 			b.name(labelPath(before)) // the end of a list of files labels nothing
 		}
-		b.name(p.commentPath(i))
+		// In markdown, "# todo.py" is a title.
+		if name := p.commentPath(i); isDocument(name) || !isMarkdown(b.lang) && !isDocument(b.path) {
+			b.name(name)
+		}
 	}
 	if p.startsHunk(p.below(i)) {
 		b.kind = editBlock

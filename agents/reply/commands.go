@@ -46,7 +46,7 @@ var (
 	commandLine = regexp.MustCompile(`^(?:[A-Z_]+=\S* +)*(?:\./\S+|(?:\S*/)?(?:python[\d.]*|pip3?|pytest|uvx?|poetry|node|npm|npx|pnpm|yarn|deno|bun|cargo|` +
 		`java|mvn|gradle|dotnet|ruby|php|lua|bash|sh|cd|make|cmake|gcc|g\+\+|docker|flask|uvicorn|streamlit|sudo|chmod|curl|xdg-open)|` +
 		`go (?:run|build|test|mod|get|install))(?: +[^\s=]|$)`)
-	sentenceLike = regexp.MustCompile(`^\S+ (?:is|are|sure|the|to|and|must|will|should|\p{Han})(?:\s|\p{Han})|\pL[.。]$`)
+	sentenceLike = regexp.MustCompile(`^\S+ (?:(?:is|are|sure|the|to|and|must|will|should)\s|\p{Han}+$)|\pL[.。]$`)
 	inlineCode   = regexp.MustCompile("`+([^`\n]+)`+")
 	nothingToRun = regexp.MustCompile(`(?i)^[\s*_(（` + "`" + `-]*(?:(?:none|n/a|nothing|not applicable)\b|无(?:$|[\s。，,（(*)）]|需运行)|没有)`)
 )

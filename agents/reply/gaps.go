@@ -29,6 +29,7 @@ var (
 	placeholder = regexp.MustCompile(`(?i)^(?:replace .{0,30}\bwith (?:the|your) (?:actual|specific|real|own) (?:implementation|code|logic)|` +
 		`(?:your (?:code|implementation)(?: goes)?|(?:code|implementation) goes) here)[ .]*$`)
 	echoedForm = regexp.MustCompile(`(?i)^(?:CODE|<?(?:the )?(?:whole|entire|full|complete) file(?: content)?>?|<(?:code|content)>)$`)
+	codeLike   = regexp.MustCompile(`[=,:;'"]|^\.\.\.  |^[(\[]\.\.\.\w+[)\]]|\w\(`)
 	emptyBody  = regexp.MustCompile(`^(?:\.\.\.|pass)\s+(#.*)$`)
 	patchLine  = regexp.MustCompile(`(?m)^(?:<{7} (?:SEARCH|ORIGINAL)|>{7} (?:REPLACE|UPDATED))\s*$|\A(?:--- .*\n\+\+\+ .*\n)?@@ -\d`)
 )
@@ -68,14 +69,12 @@ func remark(line string) (said string, comment bool) {
 	}
 	for _, start := range []string{"... ", "…", "(", "[", "（", "其余", "其他"} {
 		// Spread syntax and doctest lines also start with dots, but hold code.
-		if strings.HasPrefix(line, start) && !strings.ContainsAny(line, "=,:;'\"") && !strings.HasPrefix(line, "...  ") && !spread.MatchString(line) {
+		if strings.HasPrefix(line, start) && !codeLike.MatchString(line) {
 			return strings.Trim(line, "()[]（）"), false
 		}
 	}
 	return "", false
 }
-
-var spread = regexp.MustCompile(`^[(\[]\.\.\.\w+[)\]]|\w\(`)
 
 func isPatch(lang, name, content string) bool {
 	ext := extension(name)

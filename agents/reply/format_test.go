@@ -1,0 +1,86 @@
+package reply
+
+import (
+	"flag"
+	"path"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"teamtui/exec/script"
+)
+
+func TestFormatWritesThePlainFormWhereItCan(t *testing.T) {
+	got := Format("Done.", []File{{"a.py", "x\n"}}, []Command{{Script: "pytest", Check: true, Criteria: []string{"AC1"}}})
+	if want := md("Done.\n\n´´´´python path=a.py\nx\n´´´´\n\n´´´sh check AC1\npytest\n´´´\n"); got != want {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestFormatReadsBack(t *testing.T) {
+	if flag.Lookup("rapid.seed").Value.String() == "0" {
+		if err := flag.Set("rapid.seed", "1"); err != nil {
+			t.Fatal(err)
+		}
+	}
+	piece := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{
+		"\n", "\n", "\n", "\r\n", " ", "```", "````", "~~~", "```sh run\n", "```py path=a.py\n", "a.py", "README.md", "# ... rest unchanged\n", `"""`, "$ ", ":",
+		"<<<<<<< SEARCH\n", "=======\n", ">>>>>>> REPLACE\n", " literal", " no-final-newline", "path/to/", "pip install x", "\ufeff", "\xff", "```markdown\n",
+	}))
+	text := rapid.Map(rapid.SliceOfN(piece, 0, 8), func(s []string) string { return strings.Join(s, "") })
+	file := rapid.Custom(func(t *rapid.T) File { return File{text.Draw(t, "path"), text.Draw(t, "content")} })
+	command := rapid.Custom(func(t *rapid.T) Command {
+		c := Command{Script: text.Draw(t, "script"), Check: rapid.Bool().Draw(t, "check")}
+		c.Network = rapid.Bool().Draw(t, "network") || script.UsesNetwork(c.Script)
+		if c.Check {
+			c.Criteria = rapid.SampledFrom([][]string{nil, {"AC2"}, {"AC10", "AC1.2"}}).Draw(t, "criteria")
+		}
+		return c
+	})
+	rapid.Check(t, func(t *rapid.T) {
+		files := rapid.SliceOfNDistinct(file, 0, 4, func(f File) string { return path.Clean(f.Path) }).Draw(t, "files")
+		commands := rapid.SliceOfN(command, 0, 3).Draw(t, "commands")
+		formatted := Format(text.Draw(t, "prose"), files, commands)
+		r := Read(formatted)
+		same := func(a, b Command) bool { return reflect.DeepEqual(a, b) }
+		if !slices.Equal(r.Files, files) || !slices.EqualFunc(r.Commands, commands, same) || r.Problems != nil || r.Edits != nil {
+			t.Fatalf("%q reads as %+v", formatted, r)
+		}
+	})
+}
+
+func FuzzRead(f *testing.F) {
+	for _, text := range recorded(f) {
+		f.Add(text)
+	}
+	f.Add(md(good + "## Goal\n- AC1: x\n´´´sh check AC1\n$ ls\n´´´"))
+	f.Fuzz(func(t *testing.T, text string) {
+		r := Read(text)
+		var contents []string
+		for _, file := range r.Files {
+			contents = append(contents, file.Content)
+		}
+		for _, e := range r.Edits {
+			contents = append(contents, e.Old, e.New)
+		}
+		for _, c := range r.Commands {
+			contents = append(contents, c.Script)
+		}
+		for _, section := range Sections(text, headings) {
+			Choice(section, verdicts)
+		}
+		for _, line := range strings.Split(strings.Join(append(contents, Program(text)), "\n"), "\n") {
+			if !strings.Contains(text, line) {
+				t.Errorf("%q is not in the reply", line)
+			}
+		}
+		for _, c := range Criteria(text) {
+			if c.ID == "" || c.Text == "" {
+				t.Errorf("criterion %+v", c)
+			}
+		}
+	})
+}
