@@ -105,7 +105,7 @@ func TestBrokenSettingsNameTheCauseAndNoKey(t *testing.T) {
 		"unencrypted":                  {env: "DEEPSEEK_BASE_URL=http://api.deepseek.com"},
 		"DEEPSEEK_API_KEY holds":       {env: "DEEPSEEK_API_KEY=“SECRET”"},
 		"TEAMTUI_COMMAND_TIMEOUT":      {env: "TEAMTUI_COMMAND_TIMEOUT=-1"},
-		`line 2: unknown field "modle`: {config: "api_key: SECRET\nmodle: x"},
+		`line 2: unknown field "colour`: {config: "api_key: SECRET\ncolour: x"},
 		"config.yaml, line 1":          {config: `api_key: "SECRET`},
 		"true or false":                {config: "tools: maybe"},
 		"has no address":               {config: "api_key: SECRET"},
