@@ -100,21 +100,21 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestBrokenSettingsNameTheCauseAndNoKey(t *testing.T) {
 	for want, test := range map[string]struct{ env, config, dotenv string }{
-		"OPENAI_BASE_URL is not a web": {env: "OPENAI_BASE_URL=SECRET"},
-		"holds a user name":            {env: "OPENAI_BASE_URL=https://me:SECRET@a.example"},
-		"unencrypted":                  {env: "DEEPSEEK_BASE_URL=http://api.deepseek.com"},
-		"DEEPSEEK_API_KEY holds":       {env: "DEEPSEEK_API_KEY=“SECRET”"},
-		"TEAMTUI_COMMAND_TIMEOUT":      {env: "TEAMTUI_COMMAND_TIMEOUT=-1"},
+		"OPENAI_BASE_URL is not a web":  {env: "OPENAI_BASE_URL=SECRET"},
+		"holds a user name":             {env: "OPENAI_BASE_URL=https://me:SECRET@a.example"},
+		"unencrypted":                   {env: "DEEPSEEK_BASE_URL=http://api.deepseek.com"},
+		"DEEPSEEK_API_KEY holds":        {env: "DEEPSEEK_API_KEY=“SECRET”"},
+		"TEAMTUI_COMMAND_TIMEOUT":       {env: "TEAMTUI_COMMAND_TIMEOUT=-1"},
 		`line 2: unknown field "colour`: {config: "api_key: SECRET\ncolour: x"},
-		"config.yaml, line 1":          {config: `api_key: "SECRET`},
-		"true or false":                {config: "tools: maybe"},
-		"has no address":               {config: "api_key: SECRET"},
-		"dark or light":                {config: "theme: blue"},
-		".env, line 2":                 {dotenv: "\nOPENAI_API_KEY=\"SECRET"},
-		"write OPENAI_API_KEY=VALUE":   {dotenv: "OPENAI_API_KEY SECRET"},
-		"not expanded":                 {env: "MINE=SECRET", dotenv: "OPENAI_BASE_URL=http://localhost/${MINE}"},
-		"invisible":                    {dotenv: "OPENAI_API_KEY=SECRET\nTEAMTUI_MODEL=a\x1b[2J"},
-		"larger than":                  {dotenv: strings.Repeat("#", maxFileSize+1)},
+		"config.yaml, line 1":           {config: `api_key: "SECRET`},
+		"true or false":                 {config: "tools: maybe"},
+		"has no address":                {config: "api_key: SECRET"},
+		"dark or light":                 {config: "theme: blue"},
+		".env, line 2":                  {dotenv: "\nOPENAI_API_KEY=\"SECRET"},
+		"write OPENAI_API_KEY=VALUE":    {dotenv: "OPENAI_API_KEY SECRET"},
+		"not expanded":                  {env: "MINE=SECRET", dotenv: "OPENAI_BASE_URL=http://localhost/${MINE}"},
+		"invisible":                     {dotenv: "OPENAI_API_KEY=SECRET\nTEAMTUI_MODEL=a\x1b[2J"},
+		"larger than":                   {dotenv: strings.Repeat("#", maxFileSize+1)},
 	} {
 		t.Run(want, func(t *testing.T) {
 			_, err := Load(setUp(t, test.env, test.config, test.dotenv), "")
