@@ -104,6 +104,7 @@ func (s *Sandbox) environment(p plan) variables {
 	if p.Level == levelNamespaces {
 		env["TMPDIR"] = "/tmp"
 	}
+	env["XDG_RUNTIME_DIR"] = env["TMPDIR"] // without it, SDL prints an error in a passing test
 	if env["UV_PYTHON_INSTALL_DIR"] == "" && !exists(filepath.Join(homeFolder(), uvPythons)) {
 		env["UV_PYTHON_INSTALL_DIR"] = filepath.Join(p.tools(), "uv-python")
 	}
@@ -127,7 +128,7 @@ func grantDisplay(p *plan, env variables) {
 		if !filepath.IsAbs(socket) {
 			socket = filepath.Join(os.Getenv("XDG_RUNTIME_DIR"), socket)
 		}
-		env["WAYLAND_DISPLAY"], env["XDG_RUNTIME_DIR"] = socket, env["TMPDIR"]
+		env["WAYLAND_DISPLAY"] = socket
 		p.Display = append(p.Display, socket)
 	}
 	p.Window = true

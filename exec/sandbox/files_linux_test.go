@@ -74,9 +74,9 @@ func TestProtectedPaths(t *testing.T) {
 		f.config.Hidden, f.config.Cache = []string{f.path("state/data")}, f.path("state/data/cache")
 
 		f.prints("grep -Rls "+secret+" . || true; cat .env.example .git/config; touch .env.example api/new \"$GOCACHE\"", "KEY=gitdir: ../.bare")
-		f.refuses("echo >.env", "rm .env", "mv .env x", "ln .env x", "rm .env.linked", "echo >.env.linked", "mv api x", "mv config x", "mv state x",
-			"mkdir .git/hooks", "mv .git x", "rm -r .git", "chmod 777 .git", "rm sub/.git", "echo >.bare/HEAD", "touch .teamtui/x", "touch state/data/x")
-		spec := Spec{Script: "echo >tests/test_a.py || rm tests/test_a.py || touch tests/new", ReadOnly: []string{"tests/test_a.py", "gone", "../x"}}
+		f.refuses("echo >.env", "rm -f .env", "mv .env x", "ln .env x", "rm -f .env.linked", "echo >.env.linked", "mv api x", "mv config x", "mv state x",
+			"mkdir .git/hooks", "mv .git x", "rm -rf .git", "chmod 777 .git", "rm -f sub/.git", "echo >.bare/HEAD", "touch .teamtui/x", "touch state/data/x")
+		spec := Spec{Script: "echo >tests/test_a.py || rm -f tests/test_a.py || touch tests/new", ReadOnly: []string{"tests/test_a.py", "gone", "../x"}}
 		if output, status := f.run(spec); status != 0 {
 			f.t.Errorf("exit %d: %s", status, output)
 		}
