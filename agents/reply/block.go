@@ -166,7 +166,7 @@ func attributeValue(value string, literal bool) string {
 	if exact, err := strconv.Unquote(value); literal && err == nil {
 		return exact
 	}
-	if value != "" && strings.Contains("\"'`", value[:1]) {
+	if strings.IndexAny(value, "\"'`") == 0 {
 		if quoted, _, ok := strings.Cut(value[1:], value[:1]); ok {
 			return quoted
 		}

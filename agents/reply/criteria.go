@@ -84,20 +84,20 @@ func (p page) items() []item {
 			continue
 		}
 		it := parseItem(p.lines[i])
-		var last item
+		var last *item
 		if open {
-			last = items[len(items)-1]
+			last = &items[len(items)-1]
 		}
 		nested := open && (it.indent > last.indent+1 || !last.listed)
 		switch {
 		case open && fenced && it.id == "":
-			items[len(items)-1].lines = append(last.lines, text)
+			last.lines = append(last.lines, text)
 		case it.id != "" && nested && last.id == "":
-			items[len(items)-1] = it // the item above only names a group
+			*last = it // the item above only names a group
 		case it.id != "" || it.listed && !nested:
 			items, open = append(items, it), true
 		case open && headingLevel(text) == 0 && (nested || p.text(i-1) != ""):
-			items[len(items)-1].lines = append(last.lines, it.lines...)
+			last.lines = append(last.lines, it.lines...)
 		default:
 			open = false
 		}

@@ -8,6 +8,10 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
+// maxScript is the number of bytes of a script that are parsed. The parser
+// recurses, so endless brackets would otherwise overflow the stack.
+const maxScript = 64 << 10
+
 type readFunc = func(path string) (string, bool)
 
 // flow says what becomes of a failure at one place in a script.
@@ -51,6 +55,7 @@ func (w *walker) decides(f flow) bool { return f.final || f.aborts && w.errexit 
 
 // script walks the statements before any syntax error, which is what bash runs.
 func (w *walker) script(text string, f flow) {
+	text = text[:min(len(text), maxScript)]
 	var stmts []*syntax.Stmt
 	for stmt, err := range syntax.NewParser().StmtsSeq(strings.NewReader(strings.ReplaceAll(text, "\r\n", "\n"))) {
 		// The parser stops at an error by itself, and panics if the loop stops first.

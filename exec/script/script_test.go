@@ -1,13 +1,16 @@
 package script
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func expect(t *testing.T, is func(string) bool, yes, no []string) {
 	t.Helper()
 	for want, inputs := range map[bool][]string{true: yes, false: no} {
 		for _, input := range inputs {
 			if is(input) != want {
-				t.Errorf("%q: want %v", input, want)
+				t.Errorf("%.80q: want %v", input, want)
 			}
 		}
 	}
@@ -22,6 +25,7 @@ func TestUsesNetwork(t *testing.T) {
 	}, []string{
 		"", "echo pip install x", "# pip install x", "curl localhost:8000", "pip list", "pip show install", "npm test", "npm run install", "go test ./...",
 		"go mod init x", "cargo test", "python app.py install", "python app.py -m pip install", "cat <<E\npip install x\nE", "command -v npx", "yarn --version", "uv venv",
+		strings.Repeat("( ", 3<<20),
 	})
 }
 
