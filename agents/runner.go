@@ -63,7 +63,8 @@ func Start(s settings.Settings, w *workspace.Workspace, t *team.Team, rules engi
 }
 
 // Resume reopens a session where it stood. A command that was interrupted waits at a gate.
-func Resume(s settings.Settings, w *workspace.Workspace, id string) (*Runner, error) {
+// If amend is not nil, it changes the stored standing rules before anything goes on.
+func Resume(s settings.Settings, w *workspace.Workspace, id string, amend func(engine.Rules) engine.Rules) (*Runner, error) {
 	log, err := Sessions(s.Dirs).Open(id, w.Dir())
 	if err != nil {
 		return nil, err
@@ -78,7 +79,10 @@ func Resume(s settings.Settings, w *workspace.Workspace, id string) (*Runner, er
 	})
 	if err == nil {
 		r.state.Store(state)
-		var resumed engine.Resumed
+		resumed := engine.Resumed{Rules: state.Rules}
+		if amend != nil {
+			resumed.Rules = amend(state.Rules)
+		}
 		if len(state.Checks) > 0 {
 			resumed.Snapshot = r.snapshot()
 		}

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"errors"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -153,12 +154,15 @@ func (st *stepper) runForHuman(run Run) error {
 	return nil
 }
 
-// Resumed is the first input after a stored session is opened. Snapshot is the workspace now.
-type Resumed struct{ Snapshot workspace.Snapshot }
+// Resumed is the first input after a stored session is opened.
+type Resumed struct {
+	Rules    Rules              // if they differ from the stored ones, they also apply to the open gates
+	Snapshot workspace.Snapshot // nil when there is no evidence to compare
+}
 
 func (in Resumed) handle(st *stepper) error {
 	for _, run := range st.ActiveRuns() {
-		if run.Kind != OwnRun {
+		if run.Kind != OwnRun && in.Snapshot != nil {
 			st.suspectKeptFiles(in.Snapshot)
 		}
 		st.ended(run, Outcome{Ending: Interrupted})
@@ -166,6 +170,9 @@ func (in Resumed) handle(st *stepper) error {
 	if in.Snapshot != nil {
 		st.observe(in.Snapshot, nil, nil)
 		st.refreshAcceptance()
+	}
+	if !reflect.DeepEqual(in.Rules, st.Rules) {
+		return SetRules{Rules: in.Rules, Now: true}.handle(st)
 	}
 	return nil
 }

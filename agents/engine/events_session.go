@@ -68,7 +68,7 @@ type shown struct {
 	Entry Entry `json:"entry"`
 }
 
-func (e shown) apply(s *State) { s.Entries = append(s.Entries, e.Entry) }
+func (e shown) apply(s *State) { s.addEntry(e.Entry) }
 
 // queued is a message from the human, for the next prompt of some roles.
 type queued struct {
@@ -117,7 +117,7 @@ type runEnded struct {
 func (e runEnded) apply(s *State) {
 	i, _ := s.runIndex(e.Run)
 	run := *s.Runs[i]
-	run.Outcome, s.Runs[i] = &e.Outcome, &run
+	run.Outcome, run.Ended, s.Runs[i] = &e.Outcome, s.Seq, &run
 	for i, check := range s.Checks {
 		if run.Kind == CheckRun && check.Command.Script == run.Command.Script {
 			s.Checks[i].Run = run.ID

@@ -50,7 +50,7 @@ func (e replied) apply(s *State) {
 	c.Messages, c.Cut = append(c.Messages, message), e.Reply.Cut
 	c.Usage, c.Elapsed = addUsage(c.Usage, e.Reply.Usage), c.Elapsed+e.Elapsed
 	if message.Content != "" || message.Reasoning != "" {
-		s.Entries = append(s.Entries, Entry{
+		s.addEntry(Entry{
 			Kind: ReplyEntry, Role: s.Team.Step(e.Step).Role, Step: e.Step, Text: message.Content, Reasoning: message.Reasoning,
 		})
 	}
@@ -76,7 +76,7 @@ func (e answered) apply(s *State) {
 	for _, answer := range e.Answers {
 		c.Messages = append(c.Messages, model.Message{Role: model.ToolResult, ToolCallID: answer.Call, Content: answer.Text})
 		if answer.Label != "" {
-			s.Entries = append(s.Entries, Entry{Kind: ToolEntry, Role: s.Team.Step(e.Step).Role, Step: e.Step, Text: answer.Label})
+			s.addEntry(Entry{Kind: ToolEntry, Role: s.Team.Step(e.Step).Role, Step: e.Step, Text: answer.Label})
 		}
 	}
 }

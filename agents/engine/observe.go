@@ -29,11 +29,14 @@ func (in Observed) handle(st *stepper) error {
 		return err
 	}
 	st.observe(in.Snapshot, nil, nil)
-	if st.Job.Direct != "" && st.approvedAndSound() {
+	switch {
+	case st.othersActive(step):
+		st.emit(stepDropped{Step: step.Name})
+	case st.Job.Direct != "" && st.approvedAndSound():
 		st.accept(step) // the one gate of a direct job was the human's acceptance
-		return nil
+	default:
+		st.openAcceptance(step)
 	}
-	st.openAcceptance(step)
 	return nil
 }
 

@@ -123,5 +123,5 @@ func (e Evidence) Markdown() string {
 	}
 	return paragraphs(e.Summary(), section("Look out", bullets(e.Flags)), section("Criteria", bullets(criteria)),
 		section("Checks", paragraphs(checks...)), section("Files", bullets(files)), section("Start it with", program),
-		section("Review", e.Review), section("Cost", DescribeUsage(e.Usage)))
+		e.Review, section("Cost", DescribeUsage(e.Usage)))
 }

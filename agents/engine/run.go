@@ -27,6 +27,7 @@ type Run struct {
 	Kind    RunKind       `json:"kind"`
 	Step    string        `json:"step,omitempty"` // "" for the human's runs
 	Command reply.Command `json:"command"`
+	Ended   int           `json:"-"`
 	Outcome *Outcome      `json:"-"` // nil while it runs
 }
 

@@ -23,7 +23,7 @@ import (
 )
 
 // State is the fold of a session's events. Fields called ID, and the moments
-// Began and Done, are the Seq of the event that set them.
+// Began, Done and Ended, are the Seq of the event that set them.
 type State struct {
 	Seq      int
 	Team     *team.Team
@@ -144,11 +144,17 @@ const (
 
 // Entry is one item of a pane. With no Role it concerns the whole team.
 type Entry struct {
+	ID        int       `json:"-"`
 	Kind      EntryKind `json:"kind"`
 	Role      string    `json:"role,omitempty"`
 	Step      string    `json:"step,omitempty"`
 	Text      string    `json:"text,omitempty"`
 	Reasoning string    `json:"reasoning,omitempty"`
+}
+
+func (s *State) addEntry(entry Entry) {
+	entry.ID = s.Seq
+	s.Entries = append(s.Entries, entry)
 }
 
 // clone copies what events change in place, and clips what they append to.

@@ -10,7 +10,8 @@ import (
 )
 
 // editFile replaces text that occurs exactly once, whatever the line ends. All other bytes stay.
-func (s *stager) editFile(path, old, replacement string) error {
+// With wholeLines, the text must start a line, or a quote with too little indentation would match.
+func (s *stager) editFile(path, old, replacement string, wholeLines bool) error {
 	change, exists, err := s.current(path)
 	switch {
 	case err != nil:
@@ -22,15 +23,19 @@ func (s *stager) editFile(path, old, replacement string) error {
 	case old == "":
 		return fmt.Errorf("the edit of %s has no text to find; quote the lines to replace", change.Path)
 	}
-	quoted := regexp.QuoteMeta(strings.ReplaceAll(old, "\r\n", "\n"))
+	quoted := regexp.QuoteMeta(strings.ReplaceAll(strings.TrimPrefix(old, workspace.ByteOrderMark), "\r\n", "\n"))
 	if body, endsLine := strings.CutSuffix(quoted, "\n"); endsLine {
 		quoted = body + `(?:\r?\n|\z)` // the file's last line may lack its end
+	}
+	if wholeLines {
+		quoted = `(?m)^` + quoted
 	}
 	pattern, err := regexp.Compile(strings.ReplaceAll(quoted, "\n", `\r?\n`))
 	if err != nil {
 		return fmt.Errorf("the edit of %s quotes too much; give the whole file", change.Path)
 	}
-	content := change.After
+	content := strings.TrimPrefix(change.After, workspace.ByteOrderMark)
+	mark := change.After[:len(change.After)-len(content)]
 	matches := pattern.FindAllStringIndex(content, 2)
 	switch len(matches) {
 	case 0:
@@ -39,11 +44,12 @@ func (s *stager) editFile(path, old, replacement string) error {
 		return fmt.Errorf("the text to replace is in %s more than once, at lines %d and %d; quote more of the lines around it:\n%s",
 			change.Path, lineAt(content, matches[0][0]), lineAt(content, matches[1][0]), nearest(content, old))
 	}
+	replacement = strings.TrimPrefix(replacement, mark)
 	start, end := matches[0][0], matches[0][1]
 	if strings.HasSuffix(old, "\n") && !strings.HasSuffix(content[:end], "\n") {
 		replacement = strings.TrimRight(replacement, "\r\n")
 	}
-	change.After = content[:start] + workspace.WithLineEndsOf(content, replacement) + content[end:]
+	change.After = mark + content[:start] + workspace.WithLineEndsOf(content, replacement) + content[end:]
 	return s.put(change)
 }
 

@@ -50,7 +50,7 @@ func (s *stager) stageText() {
 		s.note(s.writeFile(file.Path, file.Content))
 	}
 	for _, edit := range read.Edits {
-		s.note(s.editFile(edit.Path, edit.Old, edit.New))
+		s.note(s.editFile(edit.Path, edit.Old, edit.New, true))
 	}
 	// New commands replace the earlier ones of their kind.
 	kept := slices.DeleteFunc(slices.Clone(draft.Commands), func(earlier reply.Command) bool {

@@ -48,7 +48,7 @@ var tools = []tool{
 		if a.New == nil {
 			return "", errors.New("the argument new is missing")
 		}
-		return "Staged.", s.editFile(a.Path, a.Old, *a.New)
+		return "Staged.", s.editFile(a.Path, a.Old, *a.New, false)
 	}},
 	{runTool, "Write what is staged, then run a shell command in the sandbox and get its output.", []string{"command"}, nil, func(*stager, arguments) (string, error) {
 		return "", errors.New("the argument command is missing")

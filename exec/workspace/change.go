@@ -6,7 +6,8 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 )
 
-const byteOrderMark = "\ufeff"
+// ByteOrderMark starts some UTF-8 files.
+const ByteOrderMark = "\ufeff"
 
 // Change replaces one file's content.
 type Change struct {
@@ -18,8 +19,8 @@ type Change struct {
 
 // InStyleOf gives text the line ends and byte order mark of an existing file.
 func InStyleOf(existing, text string) string {
-	if strings.HasPrefix(existing, byteOrderMark) && !strings.HasPrefix(text, byteOrderMark) {
-		text = byteOrderMark + text
+	if strings.HasPrefix(existing, ByteOrderMark) && !strings.HasPrefix(text, ByteOrderMark) {
+		text = ByteOrderMark + text
 	}
 	return WithLineEndsOf(existing, text)
 }

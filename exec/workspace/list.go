@@ -56,7 +56,7 @@ func (w *Workspace) ignoreRules(path string, folder []string) []gitignore.Patter
 	}
 	data, _ := os.ReadFile(path)
 	var rules []gitignore.Pattern
-	for line := range strings.Lines(strings.TrimPrefix(string(data), byteOrderMark)) {
+	for line := range strings.Lines(strings.TrimPrefix(string(data), ByteOrderMark)) {
 		if line = strings.TrimRight(line, "\r\n"); strings.TrimSpace(line) != "" && line[0] != '#' {
 			rules = append(rules, gitignore.ParsePattern(line, folder))
 		}

@@ -1,0 +1,271 @@
+package engine
+
+import (
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"maps"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"teamtui/agents/model"
+	"teamtui/agents/reply"
+	"teamtui/agents/team"
+	"teamtui/exec/script"
+	"teamtui/exec/workspace"
+)
+
+const specText = "## Goal\ng\n## Features\nf\n## Interface\ni\n## Acceptance criteria\n- AC1: a\n## Size\n"
+
+// simulation plays the human, the model and the disk against the engine, in any order.
+type simulation struct {
+	t        *rapid.T
+	state    *State
+	replayed *State // folded from the events as they are stored
+	disk     workspace.Snapshot
+	serial   int
+}
+
+func newSimulation(t *rapid.T, defaultTeam *team.Team) *simulation {
+	rules := Rules{Mode: rapid.SampledFrom(Modes).Draw(t, "mode")}
+	state, events := New(defaultTeam, rules)
+	s := &simulation{t: t, state: state, replayed: &State{}, disk: workspace.Snapshot{}}
+	s.store(events)
+	s.send(Say{Text: "build it"})
+	return s
+}
+
+func (s *simulation) store(events []Event) {
+	for _, event := range events {
+		name, data, err := Encode(event)
+		decoded, decodeErr := Decode(name, data)
+		if err := errors.Join(err, decodeErr); err != nil {
+			s.t.Fatal(err)
+		}
+		Apply(s.replayed, decoded)
+	}
+}
+
+// dump covers the fields that the stored form leaves out, too.
+func dump(s *State) string {
+	stored, _ := json.Marshal([]any{s.Seq, s.Rules, s.Job, s.Accepted, s.Files, s.Known, s.Origins, s.Tampered, s.Fingerprint, s.Entries, s.Roles})
+	text := fmt.Sprintf("%s %+v %+v %+v", stored, s.Gates, s.Handoffs, s.Checks)
+	for _, step := range s.Team.Steps {
+		text += fmt.Sprintf("%+v", *s.Steps[step.Name])
+	}
+	for _, run := range s.Runs {
+		text += fmt.Sprintf("%d %v %+v", run.ID, run.Command, run.Outcome)
+	}
+	return text
+}
+
+func (s *simulation) send(input Input) {
+	before, beforeDump := s.state, dump(s.state)
+	state, events, _ := Step(before, input)
+	s.t.Logf("%T%+v", input, input)
+	s.state = state
+	s.store(events)
+	if dump(before) != beforeDump {
+		s.t.Fatal("Step changed the state that it was given")
+	}
+	if live, replayed := dump(state), dump(s.replayed); live != replayed {
+		s.t.Fatalf("the log folds to another state:\n%s\n%s", live, replayed)
+	}
+	if _, approves := input.(Approve); state.Accepted && !before.Accepted && !approves && state.Job.Direct == "" {
+		s.t.Fatalf("%T ended the session", input)
+	}
+	s.checkInvariants()
+}
+
+func (s *simulation) checkInvariants() {
+	state := s.state
+	if state.Status() == StatusIdle {
+		s.t.Fatal("the flow is stuck: nothing works, waits or has stopped")
+	}
+	for _, handoff := range state.Handoffs {
+		if handoff.usesNetwork() && !handoff.ByHuman || state.Rules.Mode == EveryGate && len(state.Rules.Always) == 0 && handoff.acts() && !handoff.ByHuman {
+			s.t.Fatalf("a handoff passed without the human: %+v", handoff)
+		}
+	}
+	for _, step := range state.Team.Steps {
+		if _, hasGate := state.gateOf(step.Name); hasGate != (state.Steps[step.Name].Phase == Waiting) {
+			s.t.Fatalf("%s is %q, and has a gate: %v", step.Name, state.Steps[step.Name].Phase, hasGate)
+		}
+	}
+	for _, effect := range Effects(state) {
+		if call, ok := effect.(CallModel); ok {
+			s.checkConversation(call.Request.Messages)
+		}
+	}
+	if evidence := state.Evidence(); evidence.Passed {
+		for _, check := range state.Checks {
+			if o := state.Run(check.Run).Outcome; !o.Succeeded() || o.RanOn != state.Fingerprint || len(state.Tampered) > 0 {
+				s.t.Fatalf("the evidence passes on %+v", o)
+			}
+		}
+	}
+}
+
+func (s *simulation) checkConversation(messages []model.Message) {
+	var unanswered []model.ToolCall
+	for i, message := range messages {
+		isAnswer := len(unanswered) > 0 && message.ToolCallID == unanswered[0].ID
+		if (message.Role == model.System) != (i == 0) || isAnswer != (message.Role == model.ToolResult) || len(unanswered) > 0 && !isAnswer {
+			s.t.Fatalf("message %d is out of place in %+v", i, messages)
+		}
+		if isAnswer {
+			unanswered = unanswered[1:]
+		} else {
+			unanswered = message.ToolCalls
+		}
+	}
+	if len(unanswered) > 0 || messages[len(messages)-1].Role == model.Assistant {
+		s.t.Fatalf("the conversation does not end on the user or a tool: %+v", messages)
+	}
+}
+
+// rarely is false once rapid has shrunk a case, so a failure keeps only the faults that matter.
+func (s *simulation) rarely(what string) bool { return rapid.IntRange(0, 9).Draw(s.t, what) == 7 }
+
+func (s *simulation) touch(path string) {
+	s.serial++
+	s.disk[path] = workspace.Version{Hash: fmt.Sprint(s.serial), Touched: int64(s.serial)}
+}
+
+func (s *simulation) perform(effect Effect) Input {
+	switch effect := effect.(type) {
+	case Survey:
+		return Surveyed{Work: effect.Work}
+	case CallModel:
+		if s.rarely("call fails") {
+			return CallFailed{effect.Work, "no balance"}
+		}
+		message := model.Message{Role: model.Assistant, Content: effect.Request.Step}
+		if s.rarely("calls tools") {
+			message.ToolCalls = []model.ToolCall{{ID: fmt.Sprint("a", effect.Work), Name: "run"}, {ID: fmt.Sprint("b", effect.Work), Name: "search"}}
+		}
+		return Replied{Work: effect.Work, Reply: model.Reply{Message: message}}
+	case Stage:
+		return s.stage(effect)
+	case Write:
+		if s.rarely("conflict") {
+			return Written{effect.Work, &workspace.OutdatedError{Changes: effect.Changes, Conflicts: []string{"a.py"}}}
+		}
+		for _, change := range effect.Changes {
+			s.disk[change.Path] = workspace.Version{Hash: workspace.Hash(change.After)}
+		}
+		return Written{Work: effect.Work}
+	case Execute:
+		return s.execute(effect)
+	}
+	return Observed{Work(effect.ID()), maps.Clone(s.disk)}
+}
+
+func (s *simulation) stage(work Stage) Staged {
+	staged := Staged{Work: work.Work, Draft: work.Draft}
+	for _, call := range work.Calls {
+		if call.Name == "run" {
+			staged.RunCall, staged.Run = call.ID, reply.Command{Script: "ls"}
+			return staged
+		}
+		staged.Answers = append(staged.Answers, Answer{Call: call.ID, Text: "found"})
+	}
+	s.serial++
+	change := func(path string) []workspace.Change {
+		return []workspace.Change{{Path: path, After: fmt.Sprint(s.serial), Created: true}}
+	}
+	setUp := []reply.Command{{Script: "pip install x", Network: true}}
+	code := []Handoff{{Changes: change("a.py")}, {Changes: change("a.py"), Commands: setUp}, {Changes: change("test_a.py")}, {Prose: "## Dispute\nwrong"}}
+	drafts := map[string][]Handoff{
+		"spec":   {{Prose: specText + "small"}, {Prose: specText + "large"}, {Prose: "## Goal\ng"}},
+		"design": {{Prose: "## Stack\ns\n## Modules\nm\n## Interfaces\ni\n## Tasks\nt"}},
+		"code":   code, "fix": code,
+		"tests":  {{Changes: change("test_a.py"), Commands: []reply.Command{{Script: "pytest", Check: true}}}, {Changes: change("a.py")}},
+		"review": {{Prose: "## Verdict\npass\n## Findings\nnone"}, {Prose: "## Verdict\nchanges\n## Findings\nbug"}},
+	}[work.Text]
+	switch {
+	case len(work.Calls) > 0 || drafts == nil:
+	case s.rarely("asks"):
+		staged.Draft = Handoff{Prose: "What do you mean?"}
+	case s.rarely("faulty"):
+		staged.Problems = []string{"no path"}
+	default:
+		staged.Draft = rapid.SampledFrom(drafts).Draw(s.t, "draft")
+	}
+	return staged
+}
+
+func (s *simulation) execute(work Execute) Executed {
+	result := Executed{Work: work.Work, Before: maps.Clone(s.disk)}
+	switch {
+	case s.rarely("fails"):
+		result.Outcome.ExitCode = 1
+	case s.rarely("is stopped"):
+		result.Outcome.Ending = Stopped
+	case s.rarely("is exposed") && !work.AllowExposed && work.Run.Kind != OwnRun:
+		result.Outcome = Outcome{Ending: NotStarted, Exposed: []string{"the network"}}
+	case s.rarely("has no tests") && work.Run.Kind == CheckRun:
+		result.Outcome.Verdict.Status = script.NoTests
+	case s.rarely("writes"):
+		s.touch(rapid.SampledFrom([]string{"test_a.py", "a.py", "data.json"}).Draw(s.t, "path"))
+	}
+	result.After = maps.Clone(s.disk)
+	return result
+}
+
+func (s *simulation) interfere() Input {
+	inputs := []Input{
+		Say{Text: "note"}, Say{Text: "@engineer do"}, Say{Text: "@qa do"}, Say{Text: "@pm do"}, Say{Text: "@architect do"}, Say{Text: "@reviewer do"},
+		Stop{}, Continue{}, Recheck{}, Conclude{}, RunOwn{Script: "ls"},
+		Resumed{Rules: s.state.Rules, Snapshot: maps.Clone(s.disk)}, Observed{Snapshot: maps.Clone(s.disk)},
+	}
+	for _, gate := range s.state.Gates {
+		inputs = append(inputs, Reject{Gate: gate.ID, Reason: "no"}, Approve{Gate: gate.ID, Always: true},
+			Revise{Gate: gate.ID, Handoff: gate.Handoff.WithPart(len(gate.Handoff.Parts())-1, "")})
+	}
+	return rapid.SampledFrom(inputs).Draw(s.t, "order")
+}
+
+func (s *simulation) nextInput() Input {
+	effects, gates := Effects(s.state), s.state.Gates
+	switch {
+	case s.rarely("human edits"):
+		s.touch("a.py")
+		return Observed{Snapshot: maps.Clone(s.disk)}
+	case s.rarely("human interferes") || s.rarely("human interferes again") || len(effects)+len(gates) == 0:
+		return s.interfere()
+	}
+	i := rapid.IntRange(0, len(effects)+len(gates)-1).Draw(s.t, "next")
+	if i < len(effects) {
+		return s.perform(effects[i])
+	}
+	return Approve{Gate: gates[i-len(effects)].ID}
+}
+
+func TestTheEngineKeepsItsPromisesInAnyOrderOfEvents(t *testing.T) {
+	if flag.Lookup("rapid.seed").Value.String() == "0" {
+		_ = flag.Set("rapid.seed", "1")
+	}
+	defaultTeam, err := team.Load(team.Default)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var reached []string
+	rapid.Check(t, func(t *rapid.T) {
+		s := newSimulation(t, defaultTeam)
+		for range 80 {
+			s.send(s.nextInput())
+		}
+		for _, handoff := range s.state.Handoffs {
+			reached = append(reached, handoff.Step)
+		}
+	})
+	for _, step := range defaultTeam.Steps {
+		if step.Kind != team.Acceptance && !slices.Contains(reached, step.Name) && !t.Failed() {
+			t.Errorf("no case got through %s, so the test proves too little", step.Name)
+		}
+	}
+}

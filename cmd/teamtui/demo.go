@@ -1,0 +1,103 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"os"
+	osexec "os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"teamtui/agents"
+	"teamtui/agents/engine"
+	"teamtui/agents/team"
+	"teamtui/exec/workspace"
+	"teamtui/internal/demo"
+	"teamtui/internal/scripted"
+	"teamtui/internal/settings"
+	"teamtui/ui"
+	"teamtui/ui/headless"
+)
+
+// Slow enough to watch, and quick enough not to wait for.
+const demoTokensPerSecond = 250
+
+func demoCommand() *cobra.Command {
+	var flags teamFlags
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use: "demo", Short: "Play a scripted model through the real engine and sandbox; needs no key", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if flags.set.Changed("workspace") || flags.set.Changed("team") || flags.set.Changed("model") {
+				report(errors.New("the demo brings its own folder, team and model, so -C, --team and --model do nothing here"))
+			}
+			return playDemo(cmd.Context(), &flags, asJSON)
+		},
+	}
+	flags.addTo(cmd)
+	addJSONFlag(cmd, &asJSON)
+	return cmd
+}
+
+// playDemo leaves nothing behind: the workspace and the session live in one temp folder.
+func playDemo(ctx context.Context, flags *teamFlags, asJSON bool) error {
+	if _, err := osexec.LookPath("python3"); err != nil {
+		return errors.New("the demo really runs its tests, and they need python3; install it and try again")
+	}
+	watched, mode, pace := hasScreen() && !asJSON, engine.NoGates, 0
+	if watched {
+		mode, pace = engine.EveryGate, demoTokensPerSecond
+	}
+	rules, err := flags.rules(engine.Rules{Mode: mode})
+	if err != nil {
+		return err
+	}
+	server, err := scripted.Start(demo.Script(), pace)
+	if err != nil {
+		return err
+	}
+	defer server.Close()
+	folder, err := os.MkdirTemp("", "teamtui-demo-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(folder)
+	runner, err := startDemo(folder, server.URL(), rules)
+	if err != nil {
+		return err
+	}
+	if watched {
+		return show(ctx, ui.Options{Runner: runner, Request: demo.Request, Label: demo.Label})
+	}
+	var decisions io.Reader = strings.NewReader("")
+	if asJSON || rules.Mode != engine.NoGates {
+		decisions = os.Stdin
+	}
+	printer := headless.Printer{Out: os.Stdout, JSON: asJSON, Demo: true}
+	printer.Note("This is the " + demo.Label + ". The replies are fixed; the engine, the sandbox and the tests are real.")
+	return follow(ctx, runner, demo.Request, decisions, printer)
+}
+
+func startDemo(folder, address string, rules engine.Rules) (*agents.Runner, error) {
+	w, err := workspace.Open(filepath.Join(folder, "snake"))
+	if err != nil {
+		return nil, err
+	}
+	t, err := team.Load(team.Default)
+	if err != nil {
+		return nil, err
+	}
+	// Only the user's theme and secrets matter here, so broken settings do not stop the demo.
+	user, _ := settings.Load(w.Dir(), "")
+	home := filepath.Join(folder, "teamtui")
+	return agents.Start(settings.Settings{
+		Dirs: settings.Dirs{Config: home, Data: home, Cache: filepath.Join(home, "cache")}, Workspace: w.Dir(),
+		Endpoint: settings.Endpoint{BaseURL: address, Model: "scripted"},
+		Theme:    user.Theme, Secrets: user.Secrets, CommandTimeout: cmp.Or(user.CommandTimeout, time.Minute),
+	}, w, t, rules), nil
+}

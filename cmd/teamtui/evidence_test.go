@@ -1,0 +1,138 @@
+package main
+
+import (
+	"fmt"
+	"testing"
+
+	"teamtui/internal/scripted"
+)
+
+func TestAFixLoopThatGetsNowhereIsHandedBack(t *testing.T) {
+	var changing []string
+	for i := range 9 {
+		changing = append(changing, file("greet.sh", fmt.Sprintf("echo oops%c >&2\n", 'a'+i)))
+	}
+	for cause, c := range map[string]struct {
+		fixes  []string
+		rounds int
+	}{"the same failure came back": {[]string{badCode}, 2}, "still fails after 4 rounds": {changing, 4}} {
+		t.Run(cause, func(t *testing.T) {
+			w := newWorld(t, scripted.Script{"code": says(badCode), "fix": says(c.fixes...)})
+			contains(t, w.unattended(1, "greet me").stopReason(), "Handed back", cause, "resume")
+			w.called("fix", c.rounds)
+			w.called("review", 0)
+		})
+	}
+}
+
+func TestAHintTakesHandedBackWorkOn(t *testing.T) {
+	w := newWorld(t, scripted.Script{"code": says(badCode), "fix": says(badCode, badCode, goodCode)})
+	w.unattended(1, "greet me")
+	w.unattended(0, "--resume", "last", "say hello instead")
+	contains(t, w.called("fix", 3)[2].Last(), "say hello instead", "0 of 1 check")
+}
+
+func TestTheEngineerCannotRewriteATestWithABlock(t *testing.T) {
+	w := newWorld(t, scripted.Script{"code": says(badCode), "fix": says(file("./test_greet.sh", "true\n"), goodCode)})
+	w.unattended(0, "greet me")
+	contains(t, w.called("fix", 2)[1].Last(), "test_greet.sh is refused", "## Dispute")
+	w.holds("test_greet.sh", "sh greet.sh | grep hello\n")
+}
+
+func TestATestWrittenByBothIsQAsInEitherOrder(t *testing.T) {
+	for _, order := range [][]string{{"code", "tests"}, {"tests", "code"}} {
+		t.Run(order[0]+" first", func(t *testing.T) {
+			w := newWorld(t, scripted.Script{"code": says(goodCode + file("test_greet.sh", "true\n")), "tests": says(tests + file("greet.sh", "stub\n"))})
+			r := w.start("greet me")
+			r.approve("spec")
+			first, second := r.gate(order[0]), r.gate(order[1])
+			r.decide(first, "approve", "")
+			r.await("handoff")
+			r.decide(second, "approve", "")
+			r.approve("check")
+			r.ends(0)
+			w.holds("test_greet.sh", "sh greet.sh | grep hello\n")
+			w.holds("greet.sh", "echo hello\n")
+		})
+	}
+}
+
+func TestATestChangedByACommandIsNeverAPass(t *testing.T) {
+	// Moving the folder gets around a read-only file.
+	swap := command("mv tests old && mkdir tests && echo 'test -f greet.sh' > tests/greet.sh")
+	qa := file("tests/greet.sh", "sh greet.sh | grep hello\n") + check("sh tests/greet.sh")
+	w := newWorld(t, scripted.Script{"code": says(badCode), "tests": says(qa), "fix": says(swap)})
+	reason := w.unattended(1, "greet me").stopReason()
+	if w.read("tests/greet.sh") == "sh greet.sh | grep hello\n" {
+		return // the sandbox refused it
+	}
+	contains(t, reason, "void", "tests/greet.sh", "@qa")
+	contains(t, w.unattended(1, "--resume", "last").stopReason(), "void")
+
+	w.write("greet.sh", "echo hello\n")
+	w.unattended(0, "--resume", "last", "@qa write it again")
+	w.holds("tests/greet.sh", "sh greet.sh | grep hello\n")
+}
+
+func TestACheckThatProvesNothingIsNoPass(t *testing.T) {
+	needsPython(t)
+	for name, script := range map[string]string{
+		"no tests": "python -m unittest", "piped failure": "sh test_greet.sh | tail -1", "cannot fail": "sh test_greet.sh || true",
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, scripted.Script{"code": says(badCode), "tests": says(testFile + check(script)), "fix": says(badCode)})
+			contains(t, w.unattended(1, "greet me").stopReason(), "Handed back")
+		})
+	}
+}
+
+func TestWorkWithoutACheckIsNoPass(t *testing.T) {
+	w := newWorld(t, scripted.Script{"tests": says(testFile)})
+	contains(t, w.unattended(1, "greet me").gate("accept").Text, "There is no check", "**AC1** no check")
+	contains(t, w.called("tests", 2)[1].Last(), "check is missing")
+}
+
+func TestEvidenceGoesStaleWithTheFilesItRanOn(t *testing.T) {
+	w := newWorld(t, scripted.Script{"code": says(file("greet.sh", "echo hello; date >> visits.txt\n"))})
+	w.write(".gitignore", "*.log\r\n")
+	w.unattended(0, "greet me")
+
+	w.write("debug.log", "ignored")
+	w.write("visits.txt", "made by running")
+	w.unattended(0, "--resume", "last")
+
+	r := w.start("--resume", "last")
+	fresh := r.gate("accept")
+	w.write("greet.sh", "echo goodbye\n")
+	r.decide(fresh, "approve", "")
+	contains(t, r.gate("accept").Text, "**AC1** stale")
+	r.ends(1)
+	w.unattended(1, "--resume", "last")
+}
+
+func TestChangesToExistingTestsAndTheirConfigurationAreFlagged(t *testing.T) {
+	w := newWorld(t, scripted.Script{"code": says(goodCode + file("tests/test_old.py", "pass\n") + file("conftest.py", "pass\n"))})
+	w.write("tests/test_old.py", "assert False\n")
+	contains(t, w.unattended(0, "greet me").gate("accept").Text, "existing test tests/test_old.py", "conftest.py, which can configure")
+}
+
+func TestAnUnattendedCommandTimesOutAndTheRoleGetsItsOutput(t *testing.T) {
+	for name, script := range map[string]string{"input": "printf 'Your %s? ' name; read name", "loop": "printf 'Your %s? ' name; while :; do sleep 1; done"} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, scripted.Script{"code": says(goodCode + command(script))})
+			w.env = append(w.env, "TEAMTUI_COMMAND_TIMEOUT=5s")
+			w.unattended(0, "greet me")
+			contains(t, w.called("fix", 1)[0].Last(), "Your name?", "timed out")
+		})
+	}
+}
+
+func TestOfAFloodTheRoleGetsHeadAndTail(t *testing.T) {
+	w := newWorld(t, scripted.Script{"code": says(goodCode + command("seq 1000001 4000000; exit 1"))})
+	w.unattended(0, "greet me")
+	prompt := w.called("fix", 1)[0].Last()
+	contains(t, prompt, "1000002", "3999999", "left out")
+	if len(prompt) > 10_000 {
+		t.Errorf("the prompt has %d bytes", len(prompt))
+	}
+}

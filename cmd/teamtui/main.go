@@ -1,0 +1,78 @@
+// Command teamtui pairs a developer with a team of model agents.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"teamtui/exec/sandbox"
+	"teamtui/internal/visible"
+	"teamtui/ui/headless"
+)
+
+// exitStatus ends a command that has already said all there is to say.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+func main() {
+	sandbox.Main()
+	os.Exit(execute())
+}
+
+func execute() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	command, err := rootCommand().ExecuteContextC(ctx)
+	if status, said := errors.AsType[exitStatus](err); said || err == nil {
+		return int(status)
+	}
+	report(err)
+	if asJSON, _ := command.Flags().GetBool("json"); asJSON && command.Flags().Lookup("gates") != nil {
+		headless.Printer{Out: os.Stdout, JSON: true}.Stopped(err.Error())
+	}
+	return headless.ExitUsage
+}
+
+func report(err error) { fmt.Fprintln(os.Stderr, "teamtui:", visible.Text(err.Error())) }
+
+func rootCommand() *cobra.Command {
+	var flags teamFlags
+	root := &cobra.Command{
+		Use:   "teamtui [REQUEST]",
+		Short: "Pair with a team of model agents, and approve every handoff",
+		Example: `  teamtui demo
+  teamtui -C todo "a to-do tool with add, list and delete"
+  teamtui run --gates none --json "写一个命令行贪吃蛇游戏"`,
+		Version: version(), Args: cobra.ArbitraryArgs, SilenceErrors: true, SilenceUsage: true, SuggestionsMinimumDistance: 2,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 1 && len(args[0]) > 3 && !strings.Contains(args[0], " ") {
+				if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
+					return fmt.Errorf("there is no command %q; did you mean `teamtui %s`? To ask the team that, type it after `teamtui` has opened", args[0], near[0])
+				}
+			}
+			return onScreen(cmd.Context(), &flags, "", strings.Join(args, " "))
+		},
+	}
+	flags.addTo(root)
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
+	})
+	root.AddCommand(demoCommand(), resumeCommand(), runCommand(), sessionsCommand())
+	return root
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

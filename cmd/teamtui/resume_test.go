@@ -1,0 +1,150 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"math/rand/v2"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"teamtui/internal/scripted"
+)
+
+func TestOpenGatesSurviveAResumeWithTheirIDs(t *testing.T) {
+	w := newWorld(t, nil)
+	r := w.start("greet me")
+	id := r.await("session").ID
+	r.approve("spec")
+	r.ends(3)
+	code, tests := r.gate("code"), r.gate("tests")
+
+	r = w.start("--resume", id)
+	r.decide(code, "approve", "")
+	r.decide(tests, "approve", "")
+	r.approve("check", "accept")
+	r.ends(0)
+	if n := len(w.model.Requests()); n != 4 {
+		t.Errorf("the model was called %d times, want 4", n)
+	}
+	output, _ := w.plain("", "sessions", "--json")
+	var listed event
+	if err := json.Unmarshal([]byte(output), &listed); err != nil || listed.ID != id || listed.Title != "greet me" || listed.Status != "accepted" {
+		t.Errorf("sessions printed %s", output)
+	}
+}
+
+func TestAnInterruptedCommandIsNotRunAgainUnasked(t *testing.T) {
+	w := newWorld(t, scripted.Script{"code": says(goodCode + command("echo ran >> runs.txt; test -f again || sleep 600"))})
+	r := w.start("--gates", "none", "greet me")
+	w.eventually("the command runs", func() bool { return w.read("runs.txt") == "ran\n" })
+	r.kill()
+
+	w.write("again", "")
+	contains(t, w.unattended(3, "--resume", "last").gate("code").Text, "interrupted")
+	w.holds("runs.txt", "ran\n")
+	r = w.start("--resume", "last")
+	r.approve("code")
+	r.ends(0)
+	w.holds("runs.txt", "ran\nran\n")
+}
+
+// TEAMTUI_TEST_KILLS sets the number of sessions, for a longer trial than the default.
+func TestAKillAtAnyMomentLosesNothingAndPaysForNothingTwice(t *testing.T) {
+	sessions, err := strconv.Atoi(os.Getenv("TEAMTUI_TEST_KILLS"))
+	if err != nil {
+		sessions = 12
+	}
+	code := goodCode
+	for i := range 30 {
+		code += file(fmt.Sprintf("lib/part%d.txt", i), fmt.Sprintf("part %d\n", i))
+	}
+	for seed := range sessions {
+		t.Run(strconv.Itoa(seed), func(t *testing.T) {
+			w := newWorld(t, scripted.Script{"code": says(code)})
+			random := rand.New(rand.NewPCG(uint64(seed), 0))
+			r := w.start("--gates", "none", "greet me")
+			for range 1 + random.IntN(14) {
+				r.next()
+			}
+			time.Sleep(time.Duration(random.IntN(4000)) * time.Microsecond)
+			r.kill()
+
+			resumed := w.start("--resume", "last")
+			gate := resumed.await("gate")
+			for ; gate.Step != "accept"; gate = resumed.await("gate") {
+				contains(t, gate.Text, "interrupted")
+				resumed.decide(gate, "approve", "")
+			}
+			resumed.ends(0)
+			for _, e := range r.events {
+				if e.Type == "reply" {
+					w.called(e.Step, 1)
+				}
+			}
+			for i := range 30 {
+				w.holds(fmt.Sprintf("lib/part%d.txt", i), fmt.Sprintf("part %d\n", i))
+			}
+			if entries, _ := os.ReadDir(filepath.Join(w.dir, "lib")); len(entries) != 30 {
+				t.Errorf("lib has %d files, want 30", len(entries))
+			}
+		})
+	}
+}
+
+func TestASessionInUseIsListedAndNamesItsHolder(t *testing.T) {
+	w := newWorld(t, nil)
+	r := w.start("greet me")
+	r.gate("spec")
+	output, _ := w.plain("", "sessions")
+	contains(t, output, "waiting", "greet me")
+	contains(t, w.unattended(2, "--resume", "last").stopReason(), "another teamtui", strconv.Itoa(r.cmd.Process.Pid))
+	r.ends(3)
+}
+
+func TestSessionsAreTheOwnersAloneAndHoldNoKey(t *testing.T) {
+	w := newWorld(t, scripted.Script{"code": says(goodCode + command("env"))})
+	w.unattended(0, "greet me; my key is "+testKey)
+	files := 0
+	err := filepath.WalkDir(filepath.Join(w.home, "data"), func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		if info, _ := entry.Info(); info.Mode().Perm()&0o077 != 0 {
+			t.Errorf("%s has the mode %v", path, info.Mode())
+		}
+		if data, _ := os.ReadFile(path); strings.Contains(string(data), testKey) {
+			t.Errorf("%s holds the key", path)
+		}
+		files++
+		return nil
+	})
+	if err != nil || files < 2 {
+		t.Errorf("found %d files: %v", files, err)
+	}
+}
+
+func TestAFailedCallStopsWithItsCauseAndResumes(t *testing.T) {
+	refuse := func(w http.ResponseWriter, _ *http.Request) {
+		http.Error(w, `{"error":{"message":"Insufficient Balance"}}`, http.StatusPaymentRequired)
+	}
+	w := newWorld(t, scripted.Script{"review": {{Raw: refuse}, {Text: passingReview}}})
+	contains(t, w.unattended(1, "greet me").stopReason(), "Insufficient Balance", "--resume")
+	w.unattended(0, "--resume", "last")
+	w.called("spec", 1)
+}
+
+func TestAMovedProjectResumesWhereCSays(t *testing.T) {
+	w := newWorld(t, nil)
+	w.unattended(0, "-C", "old/place", "greet me")
+	if err := os.Rename(filepath.Join(w.dir, "old/place"), filepath.Join(w.dir, "new")); err != nil {
+		t.Fatal(err)
+	}
+	contains(t, w.unattended(2, "--resume", "last").stopReason(), "is gone", "-C")
+	w.unattended(0, "--resume", "last", "-C", "new")
+}

@@ -1,0 +1,104 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/charmbracelet/x/term"
+	"github.com/spf13/cobra"
+
+	"teamtui/agents"
+	"teamtui/internal/settings"
+	"teamtui/ui"
+	"teamtui/ui/headless"
+)
+
+var errNoScreen = errors.New("this needs a terminal; without one, use `teamtui run`")
+
+func hasScreen() bool { return term.IsTerminal(os.Stdin.Fd()) && term.IsTerminal(os.Stdout.Fd()) }
+
+func onScreen(ctx context.Context, flags *teamFlags, resume, request string) error {
+	p, err := newPlan(flags, resume)
+	if err != nil {
+		return err
+	}
+	if !hasScreen() {
+		return errNoScreen
+	}
+	for p.settings.Ready() != nil {
+		choice, err := ui.SetUp(ctx, p.settings)
+		if err != nil || choice == ui.Quit {
+			return err
+		}
+		if choice == ui.PlayDemo {
+			return playDemo(ctx, flags, false)
+		}
+		if err := p.loadSettings(); err != nil {
+			return err
+		}
+	}
+	runner, err := p.open()
+	if err != nil {
+		return err
+	}
+	err = show(ctx, ui.Options{Runner: runner, Request: request})
+	if runner.Stored() {
+		fmt.Println("Saved. Go on with: teamtui resume", runner.ID())
+	}
+	return err
+}
+
+func show(ctx context.Context, options ui.Options) error {
+	if err := errors.Join(ui.Run(ctx, options), options.Runner.Close()); err != nil {
+		report(err)
+		return exitStatus(headless.ExitFailed)
+	}
+	return nil
+}
+
+func resumeCommand() *cobra.Command {
+	var flags teamFlags
+	var last bool
+	cmd := &cobra.Command{
+		Use: "resume [ID | --last]", Short: "Reopen a session where it stood", Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			var id string
+			switch {
+			case last && len(args) > 0:
+				return errors.New("give an id or --last, not both")
+			case last:
+				id = lastSession
+			case len(args) > 0 && args[0] != "":
+				id = args[0]
+			default:
+				if id, err = pickSession(cmd.Context()); err != nil || id == "" {
+					return err
+				}
+			}
+			return onScreen(cmd.Context(), &flags, id, "")
+		},
+	}
+	flags.addTo(cmd)
+	cmd.Flags().BoolVar(&last, "last", false, "the latest session of this workspace, or else of all")
+	return cmd
+}
+
+func pickSession(ctx context.Context) (string, error) {
+	if !hasScreen() {
+		return "", errNoScreen
+	}
+	s, err := settings.Load(".", "")
+	if err != nil {
+		return "", err
+	}
+	summaries, err := agents.Sessions(s.Dirs).List()
+	if err != nil {
+		return "", err
+	}
+	if len(summaries) == 0 {
+		return lastSession, nil // which explains that there is none
+	}
+	return ui.Pick(ctx, summaries, s.Theme)
+}

@@ -1,0 +1,33 @@
+// Package demo is the script that `teamtui demo` plays: a snake game whose
+// first version has a real fault, which QA's test really finds.
+package demo
+
+import (
+	"embed"
+	"strings"
+
+	"teamtui/internal/scripted"
+)
+
+// Request is what the demo asks of the team.
+const Request = "Write a snake game for the terminal, with tests"
+
+// Label says on screen that no model is at work.
+const Label = "demo: scripted model"
+
+// Each file is named after a step, and holds its reasoning, a line of ---, and its reply.
+//
+//go:embed replies/*.md
+var replies embed.FS
+
+// Script returns the replies by step.
+func Script() scripted.Script {
+	script := scripted.Script{}
+	entries, _ := replies.ReadDir("replies")
+	for _, entry := range entries {
+		data, _ := replies.ReadFile("replies/" + entry.Name())
+		reasoning, text, _ := strings.Cut(string(data), "\n---\n")
+		script[strings.TrimSuffix(entry.Name(), ".md")] = []scripted.Reply{{Reasoning: reasoning, Text: text}}
+	}
+	return script
+}

@@ -1,0 +1,112 @@
+package headless
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"teamtui/agents/engine"
+)
+
+const maxDecisionSize = 64 << 20
+
+type line struct {
+	text string
+	last bool
+	err  error
+}
+
+// lineReader reads a line only when one is asked for, so that a decision sent
+// early waits for its gate, and a run in the background does not touch the terminal.
+type lineReader struct {
+	wanted       chan struct{}
+	lines        chan line
+	asked, ended bool
+}
+
+func newLineReader(ctx context.Context, input io.Reader) *lineReader {
+	r := &lineReader{wanted: make(chan struct{}, 1), lines: make(chan line, 1)}
+	go func() {
+		scanner := bufio.NewScanner(transform.NewReader(input, unicode.BOMOverride(transform.Nop)))
+		scanner.Buffer(nil, maxDecisionSize)
+		for {
+			select {
+			case <-r.wanted:
+				more := scanner.Scan()
+				r.lines <- line{text: scanner.Text(), last: !more, err: scanner.Err()}
+			case <-ctx.Done():
+				return
+			}
+		}
+	}()
+	return r
+}
+
+func (r *lineReader) next() <-chan line {
+	if !r.asked && !r.ended {
+		r.asked = true
+		r.wanted <- struct{}{}
+	}
+	return r.lines
+}
+
+func (r *lineReader) took(l line) line {
+	r.asked, r.ended = false, l.last
+	return l
+}
+
+type decision struct {
+	Gate     string  `json:"gate"`
+	Decision string  `json:"decision"`
+	Text     *string `json:"text"`
+}
+
+var shortDecisions = map[string]string{"a": "approve", "y": "approve", "accept": "approve", "A": "always", "r": "reject"}
+
+func (f *Follower) decide(state *engine.State, input line) error {
+	text := strings.TrimSpace(input.text)
+	if input.err != nil {
+		return fmt.Errorf("cannot read decisions: %w; a line may have up to %d MB", input.err, maxDecisionSize>>20)
+	} else if text == "" {
+		return nil
+	}
+	var d decision
+	if f.printer.JSON || text[0] == '{' {
+		if err := json.Unmarshal([]byte(text), &d); err != nil {
+			return fmt.Errorf(`a decision is one line such as {"gate":%q,"decision":"approve"}: %w`, state.Gates[0].ID, err)
+		}
+	} else {
+		word, reason, _ := strings.Cut(text, " ")
+		d = decision{Gate: state.Gates[0].ID, Decision: cmp.Or(shortDecisions[word], word), Text: &reason}
+		if strings.EqualFold(word, "edit") || d.Decision != "reject" && reason != "" {
+			return errors.New("answer with a, A, or r and a reason; to edit, use `teamtui resume` or a line of JSON")
+		}
+	}
+	return f.carryOut(d)
+}
+
+func (f *Follower) carryOut(d decision) error {
+	switch verb := strings.ToLower(strings.TrimSpace(d.Decision)); verb {
+	case "approve", "always":
+		return f.runner.Approve(d.Gate, verb == "always")
+	case "reject":
+		return f.runner.Send(engine.Reject{Gate: d.Gate, Reason: *cmp.Or(d.Text, new(string))})
+	case "edit":
+		if d.Text == nil || strings.TrimSpace(*d.Text) == "" {
+			return errors.New(`an edit needs the whole handoff in "text"`)
+		}
+		if err := f.runner.Rewrite(d.Gate, *d.Text); err != nil {
+			return err
+		}
+		return f.runner.Approve(d.Gate, false)
+	}
+	return fmt.Errorf("the decision %q is unknown; use approve, always, edit or reject", d.Decision)
+}

@@ -1,0 +1,185 @@
+package headless
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"teamtui/agents/engine"
+	"teamtui/agents/model"
+	"teamtui/agents/reply"
+	"teamtui/internal/visible"
+)
+
+// Printer writes events as text or as JSON.
+type Printer struct {
+	Out  io.Writer
+	JSON bool
+	Demo bool // the session is not kept
+}
+
+// event is a line of `run --json`, which can also tell itself as text.
+type event interface{ plain() string }
+
+// Print ignores a failed write: the session is saved whether or not anyone listens.
+func (p Printer) Print(e event) {
+	if p.JSON {
+		_ = visible.WriteJSON(p.Out, e)
+	} else if text := strings.TrimRight(e.plain(), "\n"); text != "" {
+		fmt.Fprintln(p.Out, visible.Text(text))
+	}
+}
+
+// Note tells a person what a program learns from the exit status.
+func (p Printer) Note(text string) {
+	if !p.JSON {
+		fmt.Fprintln(p.Out, "\n"+visible.Text(text))
+	}
+}
+
+// Stopped ends a run that neither passed nor left a gate waiting.
+func (p Printer) Stopped(reason string) { p.Print(stoppedEvent{"stopped", reason}) }
+
+type sessionEvent struct {
+	Type      string `json:"type"`
+	ID        string `json:"id"`
+	Workspace string `json:"workspace"`
+}
+
+func (e sessionEvent) plain() string { return fmt.Sprintf("Session %s in %s", e.ID, e.Workspace) }
+
+type turnEvent struct {
+	Type string `json:"type"`
+	Step string `json:"step"`
+	Role string `json:"role"`
+}
+
+func (e turnEvent) plain() string { return fmt.Sprintf("● %s works on %s…", e.Role, e.Step) }
+
+type entryEvent struct {
+	Type string `json:"type"`
+	Step string `json:"step,omitempty"`
+	Role string `json:"role,omitempty"`
+	Text string `json:"text"`
+}
+
+func (e entryEvent) plain() string {
+	switch engine.EntryKind(e.Type) {
+	case engine.HumanEntry:
+		return fmt.Sprintf("> to %s: %s", cmp.Or(e.Role, "the team"), e.Text)
+	case engine.ToolEntry, engine.NoticeEntry:
+		return fmt.Sprintf("· %s: %s", cmp.Or(e.Role, e.Step, "teamtui"), e.Text)
+	}
+	if e.Text == "" {
+		return ""
+	}
+	return fmt.Sprintf("\n── %s (%s) ──\n%s\n ", e.Role, e.Step, strings.TrimSpace(e.Text))
+}
+
+type handoffEvent struct {
+	Type     string   `json:"type"`
+	Step     string   `json:"step"`
+	Role     string   `json:"role"`
+	Files    []string `json:"files"`
+	Commands []string `json:"commands"`
+}
+
+func (e handoffEvent) plain() string {
+	if len(e.Files) == 0 {
+		return fmt.Sprintf("→ %s handed on", e.Step)
+	}
+	return fmt.Sprintf("→ %s handed on, and wrote %s", e.Step, strings.Join(e.Files, ", "))
+}
+
+type commandEvent struct {
+	Type    string `json:"type"`
+	Step    string `json:"step"`
+	Command string `json:"command"`
+	Network bool   `json:"network"`
+}
+
+func (e commandEvent) plain() string { return "$ " + e.Command }
+
+type outputEvent struct {
+	Type     string `json:"type"`
+	Step     string `json:"step"`
+	Command  string `json:"command"`
+	OK       bool   `json:"ok"`
+	ExitCode int    `json:"exit_code"`
+	Summary  string `json:"summary"`
+	Text     string `json:"text"`
+}
+
+func (e outputEvent) plain() string {
+	result := engine.Failed
+	if e.OK {
+		result = engine.Passed
+	}
+	return strings.TrimSpace(strings.TrimSpace(e.Text) + "\n" + result.Mark() + " " + e.Summary)
+}
+
+type gateEvent struct {
+	Type     string          `json:"type"`
+	ID       string          `json:"id"`
+	Step     string          `json:"step"`
+	Role     string          `json:"role"`
+	Kind     engine.GateKind `json:"kind"`
+	Text     string          `json:"text"`
+	Files    []string        `json:"files"`
+	Commands []string        `json:"commands"`
+	Network  bool            `json:"network,omitempty"`
+	Notice   string          `json:"notice,omitempty"`
+}
+
+func newGateEvent(gate engine.Gate) gateEvent {
+	handoff := gate.Handoff
+	event := gateEvent{
+		Type: "gate", ID: gate.ID, Step: gate.Step, Role: gate.Role, Kind: gate.Kind, Notice: gate.Notice,
+		Text: handoff.Text(), Files: handoff.Paths(), Commands: handoff.Scripts(),
+		Network: slices.ContainsFunc(handoff.Commands, func(command reply.Command) bool { return command.Network }),
+	}
+	if gate.Kind == engine.RerunGate {
+		event.Text, event.Notice = gate.Notice+"\n\n"+event.Text, ""
+	}
+	return event
+}
+
+func (e gateEvent) plain() string {
+	lines := []string{fmt.Sprintf("\n◆ %s waits for you (gate %s)", e.Step, e.ID), e.Notice}
+	choices := "a approve · A always · r REASON reject"
+	switch e.Kind {
+	case engine.QuestionGate:
+		choices = "r ANSWER reply · a hand on as it is"
+	case engine.AcceptanceGate:
+		lines, choices = append(lines, e.Text), "a accept · r NOTE send back"
+	default:
+		lines = append(lines, e.Text)
+	}
+	if e.Network {
+		lines = append(lines, "A command here uses the network; --network lets standing rules approve that.")
+	}
+	return strings.Join(slices.DeleteFunc(append(lines, "◆ "+choices), func(line string) bool { return line == "" }), "\n")
+}
+
+type acceptedEvent struct {
+	Type  string      `json:"type"`
+	Usage model.Usage `json:"usage"`
+}
+
+func (e acceptedEvent) plain() string { return "\nAccepted. " + engine.DescribeUsage(e.Usage) + "." }
+
+type errorEvent struct {
+	Type    string `json:"type"`
+	Message string `json:"message"`
+}
+
+func (e errorEvent) plain() string { return "! " + e.Message }
+
+type stoppedEvent struct {
+	Type   string `json:"type"`
+	Reason string `json:"reason"`
+}
+
+func (e stoppedEvent) plain() string { return "\nStopped: " + e.Reason }

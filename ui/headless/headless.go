@@ -1,0 +1,106 @@
+// Package headless follows a session without a screen. It prints what happens,
+// as text or as lines of JSON, and takes decisions from a reader.
+package headless
+
+import (
+	"context"
+	"io"
+	"strings"
+
+	"teamtui/agents"
+)
+
+// The exit statuses of `teamtui run`.
+const (
+	ExitPassed  = 0 // accepted, or waiting for acceptance with every check passed
+	ExitFailed  = 1 // waiting for acceptance otherwise, failed, or handed back
+	ExitUsage   = 2 // wrong usage or settings
+	ExitWaiting = 3 // waiting at another gate
+)
+
+// Follower prints a session from the point where it was made.
+type Follower struct {
+	runner  *agents.Runner
+	printer Printer
+
+	seq   int             // what happened up to here has been printed
+	gates map[string]bool // printed
+}
+
+// Follow marks the point from which Run prints, so that a resumed session's past is not printed again.
+func Follow(runner *agents.Runner, printer Printer) *Follower {
+	return &Follower{runner: runner, printer: printer, seq: runner.State().Seq, gates: map[string]bool{}}
+}
+
+// Run returns an exit status once nothing more can happen: the work is
+// accepted or stopped, or a gate waits and the decisions have ended.
+func (f *Follower) Run(ctx context.Context, decisions io.Reader) int {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	input := newLineReader(ctx, decisions)
+	f.printer.Print(sessionEvent{"session", f.runner.ID(), f.runner.Settings().Workspace})
+	for {
+		state := f.runner.State()
+		f.printNews(state)
+		if err := f.runner.Err(); err != nil {
+			return f.stop(err.Error())
+		}
+		if !state.Busy() && (len(state.Gates) == 0 || input.ended) {
+			return f.finish()
+		}
+		var lines <-chan line
+		if len(state.Gates) > 0 {
+			lines = input.next()
+		}
+		select {
+		case <-f.runner.Changed():
+		case line := <-lines:
+			if err := f.decide(state, input.took(line)); err != nil {
+				f.printer.Print(errorEvent{"error", err.Error()})
+			}
+		case <-ctx.Done():
+			if len(state.Gates) > 0 {
+				return f.finish()
+			}
+			return f.stop("Interrupted. " + f.howToResume())
+		}
+	}
+}
+
+func (f *Follower) finish() int {
+	if _, waits := f.runner.State().Acceptance(); waits {
+		if err := f.runner.Refresh(); err != nil {
+			return f.stop(err.Error())
+		}
+	}
+	state := f.runner.State()
+	f.printNews(state)
+	_, atAcceptance := state.Acceptance()
+	switch {
+	case state.Accepted:
+		f.printer.Print(acceptedEvent{"accepted", state.Usage()})
+		return ExitPassed
+	case len(state.Gates) == 0:
+		return f.stop(strings.Join(append(state.Halts(), f.howToResume()), " "))
+	}
+	f.printer.Note("A gate waits. " + f.howToResume())
+	switch {
+	case !atAcceptance:
+		return ExitWaiting
+	case state.Evidence().Passed:
+		return ExitPassed
+	}
+	return ExitFailed
+}
+
+func (f *Follower) howToResume() string {
+	if f.printer.Demo {
+		return "The demo ends here; in a terminal, you decide at every gate."
+	}
+	return "The session is saved: go on with `teamtui resume " + f.runner.ID() + "` or `teamtui run --resume " + f.runner.ID() + " [MESSAGE]`."
+}
+
+func (f *Follower) stop(reason string) int {
+	f.printer.Stopped(reason)
+	return ExitFailed
+}

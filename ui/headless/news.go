@@ -1,0 +1,60 @@
+package headless
+
+import (
+	"slices"
+
+	"teamtui/agents/engine"
+)
+
+// printNews prints what has happened since it was last called, in order, and then the gates that have opened.
+func (f *Follower) printNews(state *engine.State) {
+	if state.Seq > f.seq {
+		for _, news := range newsSince(state, f.seq) {
+			f.printer.Print(news.event)
+		}
+		f.seq = state.Seq
+	}
+	gates := state.Gates
+	if !f.printer.JSON {
+		gates = gates[:min(len(gates), 1)] // a typed answer is for the gate just above it
+	}
+	for _, gate := range gates {
+		if !f.gates[gate.ID] {
+			f.gates[gate.ID] = true
+			f.printer.Print(newGateEvent(gate))
+		}
+	}
+}
+
+type news struct {
+	seq   int
+	event event
+}
+
+func newsSince(state *engine.State, since int) []news {
+	var all []news
+	add := func(seq int, e event) {
+		if seq > since {
+			all = append(all, news{seq, e})
+		}
+	}
+	for _, entry := range state.Entries {
+		add(entry.ID, entryEvent{string(entry.Kind), entry.Step, entry.Role, entry.Text})
+	}
+	for _, handoff := range state.Handoffs {
+		add(handoff.ID, handoffEvent{"handoff", handoff.Step, state.Team.Step(handoff.Step).Role, handoff.Paths(), handoff.Scripts()})
+	}
+	for _, run := range state.Runs {
+		add(run.ID, commandEvent{"command", run.Step, run.Command.Script, run.Command.Network})
+		if o := run.Outcome; o != nil {
+			add(run.Ended, outputEvent{"output", run.Step, run.Command.Script, o.Succeeded(), o.ExitCode, o.Summary(), o.Text})
+		}
+	}
+	for _, step := range state.Team.Steps {
+		if p := state.Steps[step.Name]; p.Phase == engine.Calling && p.Halt == "" {
+			add(p.Work, turnEvent{"turn", step.Name, step.Role})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b news) int { return a.seq - b.seq })
+	return all
+}
