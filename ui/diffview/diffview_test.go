@@ -37,7 +37,7 @@ func TestLook(t *testing.T) {
 	}{
 		"two hunks": {
 			File{"a", letters, "A" + letters[1:16] + "I\n", false},
-			"a  changed  +2 −2\n1   - a\n  1 + A\n2 2   b\n3 3   c\n4 4   d\n  ⋮\n6 6   f\n7 7   g\n8 8   h\n9   - i\n  9 + I",
+			"a  changed  +2 −2\n1   - a\n  1 + A\n2 2   b\n3 3   c\n4 4   d\n  …\n6 6   f\n7 7   g\n8 8   h\n9   - i\n  9 + I",
 		},
 		"created":   {File{"a\n\u202e", "", "\x1b[2J\n", true}, "a␊<U+202E>  new  +1 −0\n1 + ␛[2J"},
 		"empty":     {File{"a", "", "", true}, "a  new  +0 −0"},

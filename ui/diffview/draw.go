@@ -34,7 +34,7 @@ func (d *fileDiff) header(width int) []styled.Line {
 
 // gap stands for the unchanged lines between two hunks.
 func (d *fileDiff) gap(width int) []styled.Line {
-	return styled.Indent(len(d.numbers(row{}, width))-2, width, d.palette.Muted.Text("⋮").Wrap)
+	return styled.Indent(len(d.numbers(row{}, width))-2, width, d.palette.Muted.Text("…").Wrap)
 }
 
 // numbers returns a row's old and new line numbers, or nothing where room is short.

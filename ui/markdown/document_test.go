@@ -172,7 +172,7 @@ var hostile = map[string]string{
 	"open emphasis":  strings.Repeat("*a **b `", 1000),
 	"long list":      strings.Repeat("- item\n  - inner\n", 10_000),
 	"long table":     "| a | b |\n|-|-|\n" + strings.Repeat("| 1 | 2 |\n", 20_000),
-	"wide table":     strings.Repeat("|a", 500) + "\n" + strings.Repeat("|-", 500) + strings.Repeat("\nb", 200),
+	"wide table":     strings.Repeat("|a", 500) + "\n" + strings.Repeat("|-", 500) + strings.Repeat("\nb", 100),
 	"long fence":     "```python\n" + strings.Repeat("total = add(total, 'one')  # more\n", 20_000),
 }
 

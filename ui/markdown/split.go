@@ -124,7 +124,7 @@ func (s *splitter) readProse(line string) {
 
 	marks, info := splitFence(item)
 	if marks != "" && (marks[0] == '~' || !strings.Contains(info, "`")) {
-		lead := line[:strings.Index(line, marks)]
+		lead, _, _ := strings.Cut(line, marks)
 		s.fence, s.innerDepth = newFence(lead, marks, info, s.count()+1), 0
 		s.begin(chunk{kind: fenceHeader, fence: s.fence})
 		return

@@ -121,9 +121,12 @@ func align(content styled.Line, width int, alignment extast.Alignment) styled.Li
 func (p painter) flowedRows(rows [][]styled.Line, width int) []styled.Line {
 	var lines []styled.Line
 	for _, cells := range rows {
+		for len(cells) > 1 && len(cells[len(cells)-1]) == 0 {
+			cells = cells[:len(cells)-1]
+		}
 		line := cells[0]
 		for _, cell := range cells[1:] {
-			line = slices.Concat(line, p.Border.Text(" │ "), cell)
+			line = append(append(line, p.Border.Text(" │ ")...), cell...)
 		}
 		lines = append(lines, drawItem(p.Palette, "-", 0, width, line.Wrap)...)
 	}

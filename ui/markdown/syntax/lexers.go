@@ -17,6 +17,9 @@ var index = sync.OnceValue(func() map[string]chroma.Lexer {
 	priority := func(l chroma.Lexer) float32 { return cmp.Or(l.Config().Priority, 1) }
 	for _, lexer := range lexers.GlobalLexerRegistry.Lexers {
 		config := lexer.Config()
+		if config.Name == "Plan 9 rc" { // Its scanner has no time limit, and can loop for ever.
+			continue
+		}
 		for _, keys := range [][]string{{config.Name}, config.Aliases, config.Filenames} {
 			for _, key := range keys {
 				key = strings.ToLower(key)

@@ -30,7 +30,7 @@ type language struct {
 	palette *styled.Palette
 	regions []region
 	opens   [256]bool // the first bytes of the regions' openers
-	failed  bool
+	slow    bool
 }
 
 // New returns a highlighter for the start of some code. It picks the lexer by
@@ -53,11 +53,10 @@ func (h Highlighter) Lines(text string) []styled.Line {
 		return nil
 	}
 	text = strings.TrimSuffix(text, "\n")
-	if h.language != nil && !h.language.failed && !hasLongLine(text) {
+	if h.language != nil && !h.language.slow && !hasLongLine(text) {
 		if lines := h.lex(text); lines != nil {
 			return lines
 		}
-		h.language.failed = true
 	}
 	return styled.Append(nil, text, styled.Style{})
 }
@@ -75,7 +74,7 @@ func hasLongLine(text string) bool {
 func (h Highlighter) lex(text string) (lines []styled.Line) {
 	defer func() {
 		if recover() != nil { // Chroma panics when a match times out.
-			lines = nil
+			lines, h.language.slow = nil, true
 		}
 	}()
 	// Many lexers see a string or comment only if they see both of its ends.
@@ -93,7 +92,8 @@ func (h Highlighter) lex(text string) (lines []styled.Line) {
 	}
 	deadline, at, end := time.Now().Add(patience), 0, lead+len(text)
 	for token := range tokens {
-		if !strings.HasPrefix(source[at:], token.Value) || time.Now().After(deadline) {
+		h.language.slow = time.Now().After(deadline)
+		if h.language.slow || !strings.HasPrefix(source[at:], token.Value) {
 			return nil
 		}
 		from := max(at, lead)

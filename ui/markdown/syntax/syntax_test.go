@@ -51,3 +51,9 @@ func TestASlowLexerIsGivenUp(t *testing.T) {
 		}
 	}
 }
+
+func TestTheLexerThatCanHangIsLeftOut(t *testing.T) {
+	if lexer := findLexer("Plan 9 rc", ""); lexer != nil {
+		t.Errorf("found %s", lexer.Config().Name)
+	}
+}
