@@ -133,7 +133,8 @@ func (s Store) published(id string) (summary Summary, err error) {
 	if err != nil {
 		return summary, err
 	}
-	return summary, json.Unmarshal(data, &summary)
+	err = json.Unmarshal(data, &summary)
+	return summary, err
 }
 
 // publish may fail without harm: the log holds the same summary.

@@ -1,0 +1,129 @@
+package session
+
+import (
+	"errors"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"go.etcd.io/bbolt"
+)
+
+func saved(t *testing.T, store Store, workspace string, texts ...string) string {
+	t.Helper()
+	log := store.Create(workspace)
+	log.Mask([]string{`sk-"secret"-key`, "none"})
+	for _, text := range texts {
+		if err := log.Append([]Record{{Type: "note", Data: []byte(text)}}, "title", "waiting"); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := log.Close(); err != nil {
+		t.Fatal(err)
+	}
+	return log.ID()
+}
+
+func replay(store Store, id string) (texts []string, err error) {
+	log, err := store.Open(id, "/work")
+	if err != nil {
+		return nil, err
+	}
+	defer log.Close()
+	err = log.Replay(func(record Record) error {
+		texts = append(texts, string(record.Data))
+		return nil
+	})
+	return texts, err
+}
+
+func TestRecordsComeBackInOrderWithoutSecrets(t *testing.T) {
+	store := Store{Dir: t.TempDir()}
+	got, err := replay(store, saved(t, store, "/work", `"a\nb"`, `"sk-\"secret\"-key"`, `"none"`))
+	if want := []string{`"a\nb"`, `"[key]"`, `"none"`}; err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %q, %v; want %q", got, err, want)
+	}
+}
+
+func TestAnEmptySessionLeavesNothing(t *testing.T) {
+	store := Store{Dir: filepath.Join(t.TempDir(), "sessions")}
+	saved(t, store, "/work")
+	if _, err := os.Stat(store.Dir); !errors.Is(err, os.ErrNotExist) {
+		t.Errorf("the folder was made: %v", err)
+	}
+}
+
+func TestLastPrefersTheWorkspaceAndSurvivesALostSummary(t *testing.T) {
+	store := Store{Dir: t.TempDir()}
+	here, latest := saved(t, store, "/here", "1"), saved(t, store, "/there", "1")
+	if err := os.WriteFile(filepath.Join(store.Dir, here+summarySuffix), nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for workspace, want := range map[string]string{"/here": here, "/elsewhere": latest} {
+		if got, err := store.Last(workspace); err != nil || got.ID != want || got.Title != "title" {
+			t.Errorf("Last(%s) = %+v, %v; want %s", workspace, got, err, want)
+		}
+	}
+	if _, err := store.Find(here[:4]); err == nil || !strings.Contains(err.Error(), "2 sessions") {
+		t.Errorf("an ambiguous prefix gave %v", err)
+	}
+}
+
+func TestOneProcessHoldsASession(t *testing.T) {
+	store := Store{Dir: t.TempDir()}
+	id := saved(t, store, "/work", "1")
+	log, err := store.Open(id, "/work")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer log.Close()
+	if _, err := store.Open(id, "/work"); !errors.Is(err, ErrLocked) {
+		t.Errorf("got %v, want ErrLocked", err)
+	}
+}
+
+func TestALaterFormatAsksForAnUpgrade(t *testing.T) {
+	store := Store{Dir: t.TempDir()}
+	id := saved(t, store, "/work", "1")
+	db, err := bbolt.Open(store.logPath(id), 0o600, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	err = db.Update(func(tx *bbolt.Tx) error { return tx.Bucket(metaBucket).Put(versionKey, []byte("99")) })
+	if err := errors.Join(err, db.Close()); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := replay(store, id); err == nil || !strings.Contains(err.Error(), "upgrade teamtui") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestADamagedFileGivesAnErrorAndHarmsNoOther(t *testing.T) {
+	for name, damage := range map[string]func([]byte) []byte{
+		"empty":     func([]byte) []byte { return nil },
+		"not bbolt": func([]byte) []byte { return []byte(strings.Repeat("text\n", 9000)) },
+		"cut short": func(data []byte) []byte { return data[:2*os.Getpagesize()] },
+		"overwritten": func(data []byte) []byte {
+			_, _ = rand.NewChaCha8([32]byte{}).Read(data[2*os.Getpagesize():])
+			return data
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			store := Store{Dir: t.TempDir()}
+			id, sound := saved(t, store, "/work", strings.Repeat("1", 90_000), "2"), saved(t, store, "/work", "1")
+			data, _ := os.ReadFile(store.logPath(id))
+			if err := os.WriteFile(store.logPath(id), damage(data), 0o600); err != nil {
+				t.Fatal(err)
+			}
+			if _, err := replay(store, id); err == nil || !strings.Contains(err.Error(), store.logPath(id)) {
+				t.Errorf("got %v", err)
+			}
+			if last, err := store.Last("/work"); err != nil || last.ID != sound {
+				t.Errorf("Last = %+v, %v", last, err)
+			}
+		})
+	}
+}
