@@ -1,13 +1,23 @@
-// Package ui is teamtui's screen.
+// Package ui is teamtui's screen. It draws a runner's state and turns keys and
+// clicks into orders; it decides nothing that a session stores.
+//
+// One model routes messages and lays out the panes of package pane. One table
+// of bindings gives the keys their actions, the hint line and the help. Orders
+// wait for the disk, so they run off the screen's goroutine, in the order given.
 package ui
 
 import (
+	"cmp"
 	"context"
+	"errors"
+
+	tea "charm.land/bubbletea/v2"
 
 	"teamtui/agents"
-	"teamtui/internal/settings"
-	"teamtui/session"
 )
+
+// framesPerSecond bounds the delay of a key's echo. Bubble Tea stops its ticker while nothing changes.
+const framesPerSecond = 120
 
 // Options says what Run shows.
 type Options struct {
@@ -16,23 +26,21 @@ type Options struct {
 	Label   string // shown in the header in place of the model's name
 }
 
-// Run shows the session until the human quits, ctx ends or the runner fails.
-func Run(ctx context.Context, o Options) error { return nil }
-
-// Pick lets the human choose a session. The id is "" if they cancel.
-func Pick(ctx context.Context, summaries []session.Summary, theme string) (id string, err error) {
-	return "", nil
+// Run shows the session until the human quits, ctx ends or the runner fails. The caller closes the runner.
+func Run(ctx context.Context, o Options) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	m := newModel(ctx, o)
+	err := show(ctx, m)
+	<-m.lastOrder // a message sent just before quitting is still stored
+	return cmp.Or(o.Runner.Err(), err)
 }
 
-// Choice is how SetUp ended.
-type Choice int
-
-// The ways in which SetUp ends.
-const (
-	Quit Choice = iota
-	Proceed
-	PlayDemo
-)
-
-// SetUp asks for what s lacks before a model can be called.
-func SetUp(ctx context.Context, s settings.Settings) (Choice, error) { return Quit, nil }
+// show runs a model on the terminal. To be told to end, by ctx or by a signal, is no error.
+func show(ctx context.Context, m tea.Model) error {
+	_, err := tea.NewProgram(m, tea.WithContext(ctx), tea.WithFPS(framesPerSecond)).Run()
+	if !errors.Is(err, tea.ErrProgramPanic) && (ctx.Err() != nil || errors.Is(err, tea.ErrInterrupted)) {
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,55 @@
+package ui
+
+import (
+	"image"
+
+	tea "charm.land/bubbletea/v2"
+
+	"teamtui/ui/paint"
+)
+
+// form is the content of a screen that asks one thing, such as the picker.
+type form interface {
+	draw(width, height int) paint.Box
+	// press reports whether the form is finished.
+	press(key tea.KeyPressMsg) bool
+	paste(text string)
+}
+
+// dialog shows a form in a frame. Ctrl-C ends it with whatever result the form has so far.
+type dialog struct {
+	form
+	look     *paint.Look
+	size     image.Point
+	finished bool
+}
+
+func (d *dialog) Init() tea.Cmd { return d.look.Ask() }
+
+func (d *dialog) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	if d.finished { // keys typed ahead must not change the result
+		return d, nil
+	}
+	switch msg := msg.(type) {
+	case tea.WindowSizeMsg:
+		d.size = image.Pt(msg.Width, msg.Height)
+	case tea.PasteMsg:
+		d.paste(msg.Content)
+	case tea.KeyPressMsg:
+		if d.finished = msg.String() == "ctrl+c" || d.press(msg); d.finished {
+			return d, tea.Quit
+		}
+	default:
+		d.look.Adapt(msg)
+	}
+	return d, nil
+}
+
+func (d *dialog) View() tea.View {
+	box := d.draw(max(d.size.X-paint.FrameWidth, 1), max(d.size.Y-paint.FrameHeight, 1))
+	box.Border = d.look.Focus
+	if box.Cursor != nil {
+		*box.Cursor = box.Cursor.Add(paint.Inset)
+	}
+	return screen(d.size, d.look.Frame(box, d.size.X, d.size.Y, false), box.Cursor)
+}

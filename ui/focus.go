@@ -1,0 +1,187 @@
+package ui
+
+import (
+	"image"
+	"slices"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"teamtui/agents/engine"
+	"teamtui/ui/pane"
+)
+
+const wheelLines = 3
+
+func (m *model) focusInput() { m.focusOn(nil) }
+
+func (m *model) focusOn(p pane.Pane) {
+	if p == m.gates && m.gates.Index() < 0 {
+		p = nil
+	}
+	if p == nil {
+		m.zoomed = false
+	}
+	m.focus, m.parts, m.doubted, m.deafTill, m.gates.DiffOnly = p, nil, "", time.Time{}, false
+	if p == m.gates {
+		m.chosen, m.ownLeads = nil, false
+		if m.gates.Gate().Kind == engine.AcceptanceGate {
+			m.refresh()
+		}
+	}
+}
+
+// choose focuses a pane, and keeps its tab in front after the focus has left.
+func (m *model) choose(p pane.Pane) {
+	m.chosen = p
+	m.focusOn(p)
+}
+
+// chooseNumber goes to the pane with the digit that ends a key's name.
+func (m *model) chooseNumber(key string) {
+	if n := int(key[len(key)-1] - '0'); n == 0 {
+		m.choose(m.runs)
+	} else if n <= len(m.roles) {
+		m.choose(m.roles[n-1])
+	}
+}
+
+// ring lists the stops of Tab: the input, what waits for the human, and then the rest.
+func (m *model) ring() []pane.Pane {
+	ring := []pane.Pane{nil}
+	if len(m.state.Gates) > 0 {
+		ring = append(ring, m.gates)
+	}
+	if m.runs.Running != nil {
+		ring = append(ring, m.runs)
+	}
+	for _, role := range m.roles {
+		ring = append(ring, role)
+	}
+	if m.runs.Running == nil && m.runs.Used() {
+		ring = append(ring, m.runs)
+	}
+	return ring
+}
+
+func (m *model) moveFocus(by int) {
+	if next := m.gates.Index() + by; m.focus == m.gates {
+		if next >= 0 && next < len(m.state.Gates) {
+			m.showGate(next)
+			return
+		}
+		m.gates.Show(0)
+	}
+	ring := m.ring()
+	m.chosen = nil
+	m.focusOn(ring[(max(slices.Index(ring, m.focus), 0)+by+len(ring))%len(ring)])
+}
+
+func (m *model) showGate(index int) {
+	m.gates.Show(index)
+	m.focusOn(m.gates)
+}
+
+// back undoes one step of going deeper: the diff, the zoom, then the focus.
+func (m *model) back() {
+	if m.zoomed {
+		m.zoomed, m.gates.DiffOnly = false, false
+	} else {
+		m.focusInput()
+	}
+}
+
+func (m *model) toggleDiff() {
+	m.gates.DiffOnly = !m.gates.DiffOnly
+	m.zoomed = m.gates.DiffOnly
+}
+
+func (m *model) focusedRole() *pane.Role {
+	role, _ := m.focus.(*pane.Role)
+	return role
+}
+
+func (m *model) typesIntoCommand() bool {
+	return m.focus == m.runs && m.runs.Running != nil && m.overlay() == nil
+}
+
+// overlay is what covers all panes, if anything does.
+func (m *model) overlay() pane.Pane {
+	switch {
+	case m.help != nil:
+		return m.help
+	case m.draft != nil && !m.draft.isReason:
+		return m.draft
+	}
+	return nil
+}
+
+// lead is the pane that the human is most likely to look at: the one in focus or chosen, or else the action.
+func (m *model) lead() pane.Pane {
+	switch {
+	case m.overlay() != nil:
+		return m.overlay()
+	case m.focus != nil:
+		return m.focus
+	case m.chosen != nil:
+		return m.chosen
+	case m.ownLeads:
+		return m.runs
+	case len(m.state.Gates) > 0 && !m.gates.Small():
+		return m.gates
+	case m.runs.Running != nil:
+		return m.runs
+	}
+	return m.rolesByRelevance()[0]
+}
+
+// rolesByRelevance puts the role whose gate is shown first, then the active ones, then those that spoke last.
+func (m *model) rolesByRelevance() []*pane.Role {
+	asker := m.gates.Gate().Role
+	rank := func(role *pane.Role) int {
+		switch {
+		case role.Role.Name == asker:
+			return len(m.state.Entries) + 2
+		case role.Active():
+			return len(m.state.Entries) + 1
+		}
+		return role.Spoke
+	}
+	return slices.SortedStableFunc(slices.Values(m.roles), func(a, b *pane.Role) int { return rank(b) - rank(a) })
+}
+
+// scroll moves the leading pane, or the role's pane that a small gate points to.
+func (m *model) scroll(lines int) {
+	lead := m.lead()
+	if lead == m.gates && m.gates.Small() && !m.zoomed {
+		lead = m.rolesByRelevance()[0]
+	}
+	lead.Scroll(lines)
+}
+
+// page is a little less than the height of the leading pane.
+func (m *model) page() int {
+	return max(m.layout.inside(m.lead()).Dy()-1, 1)
+}
+
+func (m *model) wheel(mouse tea.Mouse) {
+	p := m.layout.at(image.Pt(mouse.X, mouse.Y))
+	switch {
+	case p == nil:
+	case mouse.Button == tea.MouseWheelUp:
+		p.Scroll(-wheelLines)
+	case mouse.Button == tea.MouseWheelDown:
+		p.Scroll(wheelLines)
+	}
+}
+
+func (m *model) click(mouse tea.Mouse) {
+	if mouse.Button != tea.MouseLeft || m.overlay() != nil || m.draft != nil {
+		return
+	}
+	if p := m.layout.at(image.Pt(mouse.X, mouse.Y)); p != nil && p != m.focus {
+		m.choose(p)
+	} else if p == nil && mouse.Y >= m.layout.body.Max.Y {
+		m.focusInput()
+	}
+}

@@ -1,0 +1,118 @@
+package ui
+
+import (
+	"image"
+	"slices"
+	"strings"
+
+	"teamtui/internal/visible"
+	"teamtui/ui/paint"
+	"teamtui/ui/scroll"
+)
+
+const (
+	inputLines   = 6
+	noticeLines  = 4
+	menuLines    = 8
+	suggestWidth = 18
+)
+
+// footer is what stands under the panes: notices, a menu, the input and the hints. It takes at most
+// half the screen, and gives the caret's cell within it if the human is writing there.
+func (m *model) footer() ([]string, *image.Point) {
+	room := min(max(m.size.Y/2, 1), m.size.Y)
+	var hints []string
+	if room > 2 {
+		scopes := slices.DeleteFunc(m.scopes(), func(s scope) bool { return s == atGate || s == atAcceptance })
+		hints = []string{" " + m.hints(m.available(scopes...), m.size.X-2)}
+	}
+	var writing []string
+	var caret *image.Point
+	if room > 0 && m.overlay() == nil {
+		writing, caret = m.writing(min(inputLines, room-len(hints)))
+	}
+	room -= len(hints) + len(writing)
+	above := m.menu(min(room, menuLines))
+	if len(above) == 0 {
+		above = m.notices()
+	}
+	above = above[:min(len(above), room)]
+	if caret != nil {
+		caret.Y += len(above)
+	}
+	return slices.Concat(above, writing, hints), caret
+}
+
+func (m *model) writing(height int) ([]string, *image.Point) {
+	look := m.look
+	text, prompt, placeholder := m.input.Field, (paint.Bold + look.Accent).Of(" › "), m.placeholder()
+	switch {
+	case m.draft != nil:
+		text, prompt, placeholder = m.draft.Field, (paint.Bold + look.Warning).Of(" Reason › "), "what should change?"
+	case m.focus != nil:
+		prompt = look.Muted.Of(" › ")
+	case strings.HasPrefix(text.Text(), "!"):
+		prompt = (paint.Bold + look.Warning).Of(" $ ")
+	}
+	indent := look.Width(prompt)
+	lines, caret := text.Lines(m.size.X-indent, height)
+	if text.Text() == "" {
+		lines[0] = look.Muted.Of(placeholder)
+	}
+	if lines = look.Hang(prompt, lines); m.focus != nil && m.draft == nil {
+		return lines, nil
+	}
+	caret.X += indent
+	return lines, &caret
+}
+
+func (m *model) menu(height int) []string {
+	draw := func(menu *scroll.Menu, height int, item func(int) string) []string {
+		lines := menu.Lines(m.look, height, item)
+		for i, line := range lines {
+			lines[i] = " " + line
+		}
+		return lines
+	}
+	if m.parts != nil {
+		items := draw(&m.parts.Menu, max(height-1, 1), func(i int) string { return visible.Line(m.parts.editables[i].name) })
+		return append([]string{paint.Bold.Of(" Edit which part?")}, items...)
+	}
+	if m.scopes()[0] != inInput {
+		return nil
+	}
+	suggestions := m.suggestions()
+	m.input.menu.Count = len(suggestions)
+	return draw(&m.input.menu, height, func(i int) string {
+		return m.look.Fit(m.look.Accent.Of(suggestions[i].label), suggestWidth) + m.look.Muted.Of(suggestions[i].help)
+	})
+}
+
+// notices says what the human must know: the latest refusal, and why nothing is happening.
+func (m *model) notices() []string {
+	var lines []string
+	add := func(mark string, ink paint.Ink, text string) {
+		wrapped := ink.Wrap(text, m.size.X-4)
+		if len(wrapped) > noticeLines {
+			wrapped = append(wrapped[:noticeLines-1], ink.Of("…"))
+		}
+		lines = append(lines, m.look.Hang(" "+ink.Of(mark)+" ", wrapped)...)
+	}
+	if m.note.text != "" {
+		add("•", m.note.ink, m.note.text)
+	}
+	switch halts := m.state.Halts(); {
+	case m.draft != nil:
+		if _, open := m.state.Gate(m.draft.gate.ID); !open && !m.deciding {
+			add("!", m.look.Warning, "This gate has closed. Saving or sending moves your text to the input.")
+		}
+	case m.doubted != "":
+		add("!", paint.Bold+m.look.Warning, m.state.Evidence().Summary()+" Accept anyway? y/n")
+	case len(halts) > 0:
+		add("■", paint.Bold+m.look.Danger, strings.Join(halts, "\n"))
+		add(" ", m.look.Muted, "Enter goes on, a message steers, /accept takes the work as it stands.")
+	case m.state.Accepted:
+		add("✓", paint.Bold+m.look.Success, "You accepted the work. A new request goes on from here; Ctrl-C quits.")
+	}
+	return lines
+}

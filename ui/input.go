@@ -1,0 +1,144 @@
+package ui
+
+import (
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"teamtui/agents"
+	"teamtui/agents/engine"
+	"teamtui/internal/visible"
+	"teamtui/ui/field"
+	"teamtui/ui/paint"
+	"teamtui/ui/scroll"
+)
+
+// input is where the human writes to the team.
+type input struct {
+	*field.Field
+	history []string
+	back    int    // how far into the history the text is recalled from
+	unsent  string // the text from before that
+	menu    scroll.Menu
+}
+
+func newInput(look *paint.Look, state *engine.State) input {
+	in := input{Field: field.New(look, "")}
+	for _, entry := range state.Entries {
+		if entry.Kind == engine.HumanEntry {
+			in.history = append(in.history, entry.Text)
+		}
+	}
+	return in
+}
+
+func (in *input) press(key tea.KeyPressMsg) {
+	in.Press(key)
+	in.menu.Selected = 0
+}
+
+// take empties the input. Its text can be recalled.
+func (in *input) take() string {
+	text := in.Text()
+	in.history, in.back, in.menu.Selected = slices.Compact(append(in.history, text)), 0, 0
+	in.SetText("")
+	return text
+}
+
+// keep puts text into the input, before whatever is being typed there.
+func (in *input) keep(text string) { in.SetText(paint.Join("\n", text, in.Text())) }
+
+func (in *input) recall(by int) {
+	back := in.back - by
+	if back < 0 || back > len(in.history) {
+		return
+	}
+	if in.back == 0 {
+		in.unsent = in.Text()
+	}
+	if in.back = back; back == 0 {
+		in.SetText(in.unsent)
+	} else {
+		in.SetText(in.history[len(in.history)-back])
+	}
+}
+
+// moveInInput goes up or down: in the suggestions, else in the text, else in the history.
+func (m *model) moveInInput(by int) {
+	if m.input.menu.Count = len(m.suggestions()); m.input.menu.Count > 0 && m.input.back == 0 {
+		m.input.menu.Move(by)
+	} else if !m.input.MoveRows(by) {
+		m.input.recall(by)
+	}
+}
+
+// suggestion is a way to finish a @role or a /command.
+type suggestion struct{ word, label, help string }
+
+func (m *model) suggestions() []suggestion {
+	typed := m.input.Text()
+	var all []suggestion
+	switch {
+	case strings.HasPrefix(typed, "@"):
+		for _, role := range m.state.Team.Roles {
+			all = append(all, suggestion{"@" + role.Name, "@" + visible.Line(role.Name), visible.Line(role.Title)})
+		}
+	case strings.HasPrefix(typed, "/"):
+		for _, c := range slashCommands() {
+			all = append(all, suggestion{c.name, c.usage(), c.help})
+		}
+	}
+	return slices.DeleteFunc(all, func(s suggestion) bool {
+		return len(typed) > len(s.word) || !strings.EqualFold(s.word[:len(typed)], typed)
+	})
+}
+
+func (m *model) complete() {
+	suggestions := m.suggestions()
+	m.input.SetText(suggestions[min(m.input.menu.Selected, len(suggestions)-1)].word + " ")
+	m.input.menu.Selected = 0
+}
+
+// send acts on the input. A word that is only begun is completed, so that it is seen before it acts.
+func (m *model) send() {
+	typed := m.input.Text()
+	if s := m.suggestions(); len(s) > 0 && (typed[0] == '@' || s[0].word != typed) {
+		m.complete()
+		return
+	}
+	m.input.take()
+	text := strings.TrimSpace(typed)
+	if script, isOwn := strings.CutPrefix(text, "!"); isOwn {
+		m.submit(typed, sending(engine.RunOwn{Script: script}))
+		m.ownLeads = true
+	} else if text != "" && !m.runSlashCommand(text) {
+		m.submit(typed, func(runner *agents.Runner) error { return runner.Say(text) })
+	}
+}
+
+// submit gives an order for what was typed, which comes back to the input if the order is refused.
+func (m *model) submit(typed string, o order) {
+	m.chosen, m.ownLeads = nil, false
+	m.give(o, func(err error) {
+		if err != nil {
+			m.ownLeads = false
+			m.input.keep(typed)
+		}
+	})
+}
+
+func (m *model) placeholder() string {
+	gate := m.gates.Gate()
+	switch {
+	case m.state.Job.ID == 0:
+		return "describe what to build or change"
+	case m.state.Accepted:
+		return "a new request, @role, !command or /"
+	case gate.Kind == engine.QuestionGate:
+		return "your answer, @role, !command or /"
+	case gate.Kind == engine.AcceptanceGate:
+		return "a message sends the work back; or @role, !command, /"
+	}
+	return "message the team, @role, !command or /"
+}

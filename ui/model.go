@@ -1,0 +1,237 @@
+package ui
+
+import (
+	"context"
+	"image"
+	"slices"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"teamtui/agents"
+	"teamtui/agents/engine"
+	"teamtui/ui/paint"
+	"teamtui/ui/pane"
+)
+
+const (
+	streamFrame   = time.Second / 30
+	terminalFrame = time.Second / 100 // while the human types into a command
+
+	// Keys are ignored for this long after a new gate replaces the one in focus.
+	gateGuard = 400 * time.Millisecond
+	// After a command in focus ends, keys are ignored until they pause for this long.
+	mashGuard = 600 * time.Millisecond
+)
+
+// changed says that the runner has something new to show.
+type changed struct{}
+
+// followUp is the result of work done off the screen's goroutine, as what the model does about it.
+type followUp func()
+
+type model struct {
+	Options
+	ctx      context.Context
+	look     *paint.Look
+	bindings []binding
+	state    *engine.State
+	commands []tea.Cmd // that the current Update returns
+
+	roles   []*pane.Role
+	gates   *pane.Gates
+	runs    *pane.Runs
+	help    *pane.Page // nil unless open
+	input   input
+	draft   *draft      // nil unless the human is writing at a gate
+	parts   *partChoice // nil unless the human is choosing what to edit
+	doubted string      // the acceptance gate that waits for a second yes
+	note    note
+
+	focus    pane.Pane // nil is the input
+	chosen   pane.Pane // the tab that the human picked
+	zoomed   bool
+	playing  bool // the human has started the program
+	ownLeads bool // the human's own command is the latest action
+	deafTill time.Time
+
+	lastOrder chan struct{} // closed when every order so far is done
+	deciding  bool          // keys wait in held, since what they mean depends on an order's result
+	held      []tea.Msg
+
+	size   image.Point
+	layout layout
+	body   drawnBody
+}
+
+// note is a line above the input, until the next key.
+type note struct {
+	text string
+	ink  paint.Ink
+}
+
+func newModel(ctx context.Context, o Options) *model {
+	look, state := paint.NewLook(o.Runner.Settings().Theme), o.Runner.State()
+	m := &model{
+		Options: o, ctx: ctx, look: look, bindings: bindings(), state: state,
+		gates: pane.NewGates(look), runs: pane.NewRuns(look), input: newInput(look, state), lastOrder: make(chan struct{}),
+	}
+	close(m.lastOrder)
+	for i, role := range state.Team.Roles {
+		m.roles = append(m.roles, pane.NewRole(look, role, i))
+	}
+	m.sync()
+	return m
+}
+
+func (m *model) Init() tea.Cmd {
+	if m.Request != "" {
+		m.submit(m.Request, func(runner *agents.Runner) error { return runner.Say(m.Request) })
+	}
+	m.later(m.look.Ask())
+	m.watch()
+	return m.flush()
+}
+
+func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	m.body.stale = m.body.stale || !m.onlyTypes(msg)
+	m.handle(msg)
+	m.arrange()
+	return m, m.flush()
+}
+
+func (m *model) later(command tea.Cmd) { m.commands = append(m.commands, command) }
+
+func (m *model) flush() tea.Cmd {
+	defer func() { m.commands = nil }()
+	return tea.Batch(m.commands...)
+}
+
+func (m *model) handle(msg tea.Msg) {
+	switch msg := msg.(type) {
+	case changed:
+		m.sync()
+		m.watch()
+	case followUp:
+		msg()
+	case tea.WindowSizeMsg:
+		m.size = image.Pt(msg.Width, msg.Height)
+	case tea.FocusMsg, tea.ResumeMsg:
+		m.refresh()
+	case tea.MouseWheelMsg:
+		m.wheel(msg.Mouse())
+	case tea.KeyPressMsg, tea.PasteMsg, tea.MouseClickMsg:
+		m.act(msg)
+	default:
+		if m.look.Adapt(msg) {
+			m.restyle()
+		}
+	}
+}
+
+// act takes what the human did, or holds it while a decision is under way.
+func (m *model) act(msg tea.Msg) {
+	if m.deciding {
+		m.held = append(m.held, msg)
+		return
+	}
+	switch msg := msg.(type) {
+	case tea.KeyPressMsg:
+		m.press(msg)
+	case tea.PasteMsg:
+		m.paste(msg.Content)
+	case tea.MouseClickMsg:
+		m.click(msg.Mouse())
+	}
+}
+
+// watch wakes the model at the runner's next change, but no sooner than a frame from now.
+// Only the clock in the title of a role that waits for its model needs a timer.
+func (m *model) watch() {
+	next := time.Now().Add(streamFrame)
+	if m.typesIntoCommand() {
+		next = time.Now().Add(terminalFrame)
+	}
+	var clock <-chan time.Time
+	if slices.ContainsFunc(m.roles, (*pane.Role).Streams) {
+		clock = time.After(time.Second)
+	}
+	m.later(func() tea.Msg {
+		select {
+		case <-m.ctx.Done():
+		case <-clock:
+		case <-m.Runner.Changed():
+			time.Sleep(time.Until(next))
+		}
+		return changed{}
+	})
+}
+
+// sync brings the panes up to the runner's state, and the focus up to the panes.
+func (m *model) sync() {
+	if m.Runner.Err() != nil {
+		m.quit()
+	}
+	m.state = m.Runner.State()
+	for _, role := range m.roles {
+		role.Sync(m.Runner, m.state)
+	}
+	m.syncGates()
+	m.syncRuns()
+}
+
+func (m *model) syncGates() {
+	before := m.gates.Gate()
+	m.gates.Sync(m.state)
+	gate := m.gates.Gate()
+	if gate.ID == before.ID {
+		return
+	}
+	m.parts, m.doubted = nil, ""
+	if gate.ID != "" && gate.Kind != before.Kind || gate.Step != before.Step {
+		m.ownLeads = false
+	}
+	switch {
+	case m.focus != m.gates:
+	case gate.ID == "":
+		m.focusInput()
+	default:
+		m.deafTill = time.Now().Add(gateGuard)
+	}
+}
+
+func (m *model) syncRuns() {
+	before := m.runs.Running
+	m.runs.Sync(m.Runner, m.state)
+	run := m.runs.Running
+	if m.playing && !m.deciding && (run == nil || run.Kind != engine.ProgramRun) {
+		m.playing, m.zoomed = false, false
+	}
+	if run == before {
+		return
+	}
+	if before != nil && m.focus == m.runs {
+		m.deafTill = time.Now().Add(mashGuard)
+	}
+	if run != nil && run.Kind != engine.OwnRun {
+		m.later(func() tea.Msg {
+			exposed := m.Runner.Exposed(*run)
+			return followUp(func() { m.runs.Exposed = exposed })
+		})
+	}
+}
+
+func (m *model) restyle() {
+	for _, role := range m.roles {
+		role.Reset()
+	}
+	m.gates.Reset()
+	m.runs.Reset()
+	m.sync()
+}
+
+func (m *model) quit() { m.later(tea.Quit) }
+
+func (m *model) tell(text string) { m.note = note{text, m.look.Muted} }
+
+func (m *model) warn(text string) { m.note = note{text, m.look.Danger} }

@@ -1,0 +1,132 @@
+package ui
+
+import (
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
+	"teamtui/agents"
+	"teamtui/agents/engine"
+)
+
+// order is something asked of the runner. It runs off the screen's goroutine.
+type order func(*agents.Runner) error
+
+func sending(input engine.Input) order {
+	return func(runner *agents.Runner) error { return runner.Send(input) }
+}
+
+// give carries out an order after all earlier ones. It then shows any refusal, and calls done if that is not nil.
+func (m *model) give(o order, done func(error)) {
+	earlier, finished := m.lastOrder, make(chan struct{})
+	m.lastOrder = finished
+	var err error
+	go func() {
+		defer close(finished)
+		<-earlier
+		err = o(m.Runner)
+	}()
+	m.later(func() tea.Msg {
+		<-finished
+		return followUp(func() {
+			m.sync()
+			if err != nil {
+				m.warn(err.Error())
+			}
+			if done != nil {
+				done(err)
+			}
+		})
+	})
+}
+
+// decide is give for an order that changes what keys mean. Keys pressed meanwhile wait for it, and are
+// dropped if it is refused: an "a" meant for an edited handoff must not approve the unedited one.
+func (m *model) decide(o order, done func(error)) {
+	m.deciding = true
+	m.give(o, func(err error) {
+		held := m.held
+		m.deciding, m.held = false, nil
+		if done != nil {
+			done(err)
+		}
+		if err == nil {
+			for _, msg := range held {
+				m.act(msg)
+			}
+		}
+	})
+}
+
+func (m *model) refresh() { m.give((*agents.Runner).Refresh, nil) }
+
+func (m *model) approve(always bool) {
+	id := m.gates.Gate().ID
+	m.doubted = ""
+	m.decide(func(runner *agents.Runner) error { return runner.Approve(id, always) }, nil)
+}
+
+func (m *model) accept() {
+	if m.state.Evidence().Passed {
+		m.approve(false)
+	} else {
+		m.doubted = m.gates.Gate().ID
+	}
+}
+
+// startProgram lays the run pane out first, so that the program starts at its final size.
+func (m *model) startProgram() {
+	before := m.focus
+	m.focusOn(m.runs)
+	m.playing, m.ownLeads, m.zoomed = true, true, !m.hasRoomToPlay()
+	m.arrange()
+	m.decide(sending(engine.RunProgram{}), func(err error) {
+		if m.syncRuns(); err != nil {
+			m.focusOn(before)
+		}
+	})
+}
+
+func (m *model) stop(role string) {
+	m.give(func(runner *agents.Runner) error { return runner.Stop(role) }, nil)
+}
+
+// interrupt does the mildest thing that Ctrl-C can mean.
+func (m *model) interrupt() {
+	switch {
+	case m.draft != nil:
+		m.cancelDraft()
+	case m.input.Text() != "":
+		m.input.take()
+	case m.state.Busy():
+		m.stop("")
+		m.tell("Stopped. Ctrl-C again quits, and the session can be resumed.")
+	default:
+		m.quit()
+	}
+}
+
+// changeRules starts from the rules as the order finds them, which may be newer than those on the screen.
+func (m *model) changeRules(change func(*engine.Rules)) {
+	m.give(func(runner *agents.Runner) error {
+		rules := runner.State().Rules
+		change(&rules)
+		return runner.Send(engine.SetRules{Rules: rules})
+	}, func(err error) {
+		if err == nil {
+			m.tell(modeMeanings[m.state.Rules.Mode])
+		}
+	})
+}
+
+var modeMeanings = map[engine.Mode]string{
+	engine.EveryGate:     "Gates: every handoff waits for you.",
+	engine.DocumentGates: "Gates: only documents wait for you. Files and commands pass, unless they use the network.",
+	engine.NoGates:       "Gates: only acceptance, questions and use of the network wait for you.",
+}
+
+func (m *model) cycleMode() {
+	m.changeRules(func(rules *engine.Rules) {
+		rules.Mode = engine.Modes[(slices.Index(engine.Modes, rules.Mode)+1)%len(engine.Modes)]
+	})
+}

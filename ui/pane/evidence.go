@@ -1,0 +1,118 @@
+package pane
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"teamtui/agents/engine"
+	"teamtui/agents/reply"
+	"teamtui/internal/visible"
+	"teamtui/ui/paint"
+	"teamtui/ui/scroll"
+)
+
+// failureLines is how much of a failed check's output stands beside it. The run pane has the rest.
+const failureLines = 8
+
+func (s *sheet) evidence(gate engine.Gate, e engine.Evidence) {
+	mark, ink := "✓ ", paint.Bold+s.look.Success
+	if !e.Passed {
+		mark, ink = "✗ ", paint.Bold+s.look.Danger
+	}
+	s.add(hanging(s.look, ink.Of(mark), e.Summary(), ink.Wrap))
+	for _, warning := range slices.Concat([]string{gate.Notice}, e.Flags) {
+		if warning != "" {
+			s.add(s.warning(warning))
+		}
+	}
+	if len(e.Criteria) > 0 {
+		s.heading("Criteria")
+	}
+	for _, criterion := range e.Criteria {
+		s.add(s.criterion(criterion))
+	}
+	if len(e.Checks) > 0 {
+		s.heading("Checks")
+	}
+	for i, check := range e.Checks {
+		s.add(s.check(i, check))
+	}
+	if len(e.Changes) > 0 {
+		s.heading("Files")
+		s.add(s.files(e.Changes)...)
+	}
+	if e.Program != "" {
+		s.heading("Starts with")
+		s.add(s.command(reply.Command{Script: e.Program, Network: true}))
+	}
+	if e.Review != "" {
+		s.heading("Review")
+		review := s.markdown(e.Review)
+		s.add(indented{review, s.look.Border.Of("│ ")})
+	}
+	s.heading("Cost")
+	s.add(hanging(s.look, "", engine.DescribeUsage(e.Usage), paint.Plain.Wrap))
+}
+
+func (s *sheet) inkOf(result engine.Result) paint.Ink {
+	switch result {
+	case engine.Passed:
+		return s.look.Success
+	case engine.Failed, engine.Void, engine.NoTests:
+		return s.look.Danger
+	}
+	return s.look.Warning
+}
+
+func (s *sheet) criterion(criterion engine.CriterionResult) scroll.Section {
+	ink := s.inkOf(criterion.Result)
+	mark := ink.Of(criterion.Result.Mark()) + " " + paint.Bold.Of(visible.Line(criterion.ID)) + " "
+	checks := make([]string, len(criterion.Checks))
+	for i, check := range criterion.Checks {
+		checks[i] = fmt.Sprintf("check %d", check+1)
+	}
+	tag := paint.Join(" ", ink.Of(string(criterion.Result)), s.look.Muted.Of(strings.Join(checks, ", ")))
+	return scroll.Block(func(width int) []string {
+		width -= s.look.Width(mark)
+		lines := paint.Plain.Wrap(criterion.Text, width)
+		if last := len(lines) - 1; last >= 0 && s.look.Width(lines[last]+tag)+2 <= width {
+			lines[last] = s.look.Spread(lines[last], tag, width)
+		} else {
+			lines = append(lines, wrapColoured(paint.Spaces(width-s.look.Width(tag))+tag, width)...)
+		}
+		return s.look.Hang(mark, lines)
+	})
+}
+
+func (s *sheet) check(index int, check engine.CheckResult) scroll.Section {
+	ink := s.inkOf(check.Result)
+	mark := ink.Of(check.Result.Mark()) + " " + paint.Bold.Of(fmt.Sprint(index+1)) + " "
+	outcome := paint.Join(": ", string(check.Result), check.Detail)
+	if check.Result == engine.Passed {
+		outcome = check.Detail
+	}
+	return scroll.Block(func(width int) []string {
+		width -= s.look.Width(mark)
+		lines := slices.Concat(s.look.Code.Verbatim(check.Command.Script, width), ink.Wrap(outcome, width))
+		if ink == s.look.Danger {
+			output := s.look.Muted.Verbatim(strings.TrimSpace(check.Output), width)
+			lines = append(lines, output[max(len(output)-failureLines, 0):]...)
+		}
+		return s.look.Hang(mark, lines)
+	})
+}
+
+// indented is a section behind a margin of two cells.
+type indented struct {
+	scroll.Section
+	margin string
+}
+
+func (in indented) Chunk(i, width int) []string {
+	lines := slices.Clone(in.Section.Chunk(i, width-2))
+	for n, line := range lines {
+		lines[n] = in.margin + line
+	}
+	return lines
+}

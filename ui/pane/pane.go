@@ -1,0 +1,63 @@
+// Package pane draws the parts of a session: each role, the open gates and the
+// commands that ran. A pane reads state and remembers where it is scrolled to.
+// It gives no orders and knows no keys.
+package pane
+
+import (
+	"teamtui/agents/engine"
+	"teamtui/ui/paint"
+	"teamtui/ui/scroll"
+)
+
+// Pane is something that can be framed, focused and scrolled.
+type Pane interface {
+	// Draw fills at most width by height cells.
+	Draw(width, height int) paint.Box
+	// Scroll also takes scroll.ToStart and scroll.ToEnd.
+	Scroll(lines int)
+}
+
+// Mark returns the sign and the ink of a status. The signs tell them apart without colour.
+func Mark(look *paint.Look, status engine.Status) (string, paint.Ink) {
+	switch status {
+	case engine.StatusWorking:
+		return "●", look.Accent
+	case engine.StatusWaiting:
+		return "◆", look.Warning
+	case engine.StatusStopped:
+		return "■", look.Danger
+	case engine.StatusFailed:
+		return "✗", look.Danger
+	case engine.StatusDone, engine.StatusAccepted:
+		return "✓", look.Success
+	}
+	return "", look.Muted
+}
+
+// window fills a box from a view, and says if there is more below.
+func window(look *paint.Look, view *scroll.View, width, height int) paint.Box {
+	box := paint.Box{Lines: view.Lines(width, height)}
+	if view.Below() {
+		box.More = look.Warning.Of("↓ more below")
+	}
+	return box
+}
+
+// hanging is a text that wraps beside a mark.
+func hanging(look *paint.Look, mark, text string, wrap func(string, int) []string) scroll.Section {
+	return scroll.Block(func(width int) []string { return look.Hang(mark, wrap(text, width-look.Width(mark))) })
+}
+
+// Page is a pane of fixed content.
+type Page struct {
+	scroll.View
+	Look  *paint.Look
+	Title string
+}
+
+// Draw shows the page from where it is scrolled to.
+func (p *Page) Draw(width, height int) paint.Box {
+	box := window(p.Look, &p.View, width, height)
+	box.Title = paint.Bold.Of(p.Title)
+	return box
+}

@@ -1,0 +1,159 @@
+package pane
+
+import (
+	"fmt"
+	"strconv"
+	"time"
+
+	"teamtui/agents"
+	"teamtui/agents/engine"
+	"teamtui/agents/team"
+	"teamtui/internal/visible"
+	"teamtui/ui/paint"
+	"teamtui/ui/scroll"
+)
+
+// bytesPerToken estimates the speed of a stream, since servers count tokens only at its end.
+const bytesPerToken = 4
+
+// Role is the pane of one role: what it was told, what it said, and what it is saying.
+type Role struct {
+	Role   team.Role
+	Status engine.Status
+	Spoke  int // orders the roles by their latest entry; 0 if it has none
+
+	look     *paint.Look
+	index    int
+	ink      paint.Ink
+	view     scroll.View
+	unfolded bool
+
+	seen      int // entries of the state
+	last      engine.Entry
+	talk      *engine.Conversation
+	live      agents.Live
+	streaming *answer
+}
+
+// NewRole returns the empty pane of the team's role at an index.
+func NewRole(look *paint.Look, role team.Role, index int) *Role {
+	r := &Role{Role: role, look: look, index: index}
+	r.Reset()
+	return r
+}
+
+// Reset forgets what was drawn, so that the next Sync uses the current theme.
+func (r *Role) Reset() {
+	r.view, r.ink = scroll.View{Follows: true}, r.look.Role(r.index)
+	r.seen, r.last, r.streaming = 0, engine.Entry{}, nil
+}
+
+// Sync takes in the new entries, and what has streamed.
+func (r *Role) Sync(runner *agents.Runner, state *engine.State) {
+	r.Status, r.talk = state.RoleStatus(r.Role.Name), state.Roles[r.Role.Name]
+	for ; r.seen < len(state.Entries); r.seen++ {
+		entry := state.Entries[r.seen]
+		if entry.Role == r.Role.Name {
+			r.Spoke = r.seen + 1
+		} else if entry.Role != "" {
+			continue
+		}
+		r.add(entry)
+	}
+	r.live = agents.Live{}
+	for _, step := range state.Team.Steps {
+		if step.Role != r.Role.Name {
+			continue
+		}
+		if live, streams := runner.Live(state, step.Name); streams {
+			if r.live = live; r.streaming == nil {
+				r.streaming = r.addReply(engine.Entry{Kind: engine.ReplyEntry, Step: step.Name})
+			}
+			break
+		}
+	}
+	if r.streaming != nil {
+		r.streaming.set(r.live.Text, r.live.Reasoning)
+		if !r.Streams() {
+			r.streaming = nil
+		}
+	}
+}
+
+// Streams reports whether the role waits for its model.
+func (r *Role) Streams() bool { return !r.live.Started.IsZero() }
+
+// Active reports whether the role works or needs the human, or the human is reading back in its pane.
+func (r *Role) Active() bool {
+	return r.Status == engine.StatusWorking || r.Status == engine.StatusWaiting || r.Status == engine.StatusStopped || r.view.Scrolled()
+}
+
+// Unfold shows or hides reasoning and the rest of long messages.
+func (r *Role) Unfold() { r.unfolded = !r.unfolded }
+
+// Scroll moves through the role's history.
+func (r *Role) Scroll(lines int) { r.view.Scroll(lines) }
+
+// Label is the role's number, a name and its mark.
+func (r *Role) Label(name string) string {
+	mark, ink := Mark(r.look, r.Status)
+	nameInk := paint.Bold + r.ink
+	if mark == "" {
+		nameInk = r.look.Muted
+	}
+	return paint.Join(" ", r.look.Muted.Of(strconv.Itoa(r.index+1)), nameInk.Of(visible.Line(name)), ink.Of(mark))
+}
+
+// Draw shows the end of the history, or where it is scrolled to.
+func (r *Role) Draw(width, height int) paint.Box {
+	box := window(r.look, &r.view, width, height)
+	_, ink := Mark(r.look, r.Status)
+	box.Title = paint.Join(" ", r.Label(r.Role.Title), ink.Of(r.doing()))
+	figures := r.figures()
+	for len(figures) > 0 {
+		if box.Status = r.look.Muted.Of(paint.Join(" · ", figures...)); r.look.Width(box.Title+box.Status)+3 <= width {
+			break
+		}
+		figures = figures[:len(figures)-1]
+	}
+	if len(box.Lines) == 0 {
+		box.Lines = r.look.Muted.Wrap(r.Role.Goal, width)
+	}
+	return box
+}
+
+func (r *Role) doing() string {
+	switch {
+	case r.live.Waiting != "":
+		return visible.Line(r.live.Waiting)
+	case r.live.Text != "":
+		return "writing"
+	case r.Streams():
+		return "thinking"
+	case r.Status == engine.StatusWaiting:
+		return "waits for you"
+	case r.Status == engine.StatusDone || r.Status == engine.StatusIdle:
+		return ""
+	}
+	return string(r.Status)
+}
+
+// figures lists speed, tokens and time, the most telling first.
+func (r *Role) figures() []string {
+	var figures []string
+	if streamed := time.Since(r.live.FirstToken); !r.live.FirstToken.IsZero() && streamed > time.Second/2 {
+		tokens := float64(len(r.live.Text)+len(r.live.Reasoning)) / bytesPerToken
+		figures = append(figures, fmt.Sprintf("~%.0f tok/s", tokens/streamed.Seconds()))
+	}
+	if tokens := r.talk.Usage.Input + r.talk.Usage.Output; tokens > 0 {
+		figures = append(figures, paint.Tokens(tokens))
+	}
+	elapsed := r.talk.Elapsed
+	if r.Streams() {
+		elapsed += time.Since(r.live.Started)
+	}
+	if elapsed >= time.Second {
+		figures = append(figures, elapsed.Truncate(time.Second).String())
+	}
+	return figures
+}

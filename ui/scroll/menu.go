@@ -1,0 +1,27 @@
+package scroll
+
+import "teamtui/ui/paint"
+
+// Menu is a selection among Count items.
+type Menu struct {
+	Count, Selected int
+
+	top int
+}
+
+// Move moves the selection, and stops at either end.
+func (m *Menu) Move(by int) { m.Selected = max(min(m.Selected+by, m.Count-1), 0) }
+
+// Lines draws at most height items, the selected one among them. Each gains two cells for the mark.
+func (m *Menu) Lines(look *paint.Look, height int, item func(i int) string) []string {
+	m.top = max(min(m.top, m.Selected, m.Count-height), m.Selected-height+1, 0)
+	var lines []string
+	for i := m.top; i < min(m.top+height, m.Count); i++ {
+		mark := "  "
+		if i == m.Selected {
+			mark = (paint.Bold + look.Accent).Of("▸ ")
+		}
+		lines = append(lines, mark+item(i))
+	}
+	return lines
+}

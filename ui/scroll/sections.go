@@ -1,0 +1,94 @@
+package scroll
+
+import "strings"
+
+// pieceSize is about how many bytes of a Text are drawn at a time.
+const pieceSize = 2048
+
+// Gap is an empty line.
+var Gap Section = gap{}
+
+type gap struct{}
+
+func (gap) Chunks() int             { return 1 }
+func (gap) Chunk(int, int) []string { return []string{""} }
+
+// Block returns a section of one chunk, which is drawn again only for a new width.
+func Block(draw func(width int) []string) Section { return &block{draw: draw} }
+
+type block struct {
+	draw  func(width int) []string
+	width int
+	lines []string
+}
+
+func (b *block) Chunks() int { return 1 }
+
+func (b *block) Chunk(_, width int) []string {
+	if b.width != width {
+		b.width, b.lines = width, b.draw(width)
+	}
+	return b.lines
+}
+
+// Text is a section for a text of any length whose lines draw independently.
+type Text struct {
+	draw   func(text string, width int) []string
+	text   string
+	pieces []Section
+	rest   int // where the last piece starts
+}
+
+// NewText returns a section that draws text, some whole lines at a time.
+func NewText(text string, draw func(text string, width int) []string) *Text {
+	t := &Text{draw: draw}
+	t.SetText(text)
+	return t
+}
+
+// SetText replaces the text. If it has only grown, the finished pieces keep their lines.
+func (t *Text) SetText(text string) {
+	if text == t.text {
+		return
+	}
+	if t.text == "" || !strings.HasPrefix(text, t.text) {
+		t.pieces, t.rest = nil, 0
+	} else {
+		t.pieces = t.pieces[:len(t.pieces)-1]
+	}
+	t.text = text
+	for {
+		piece := text[t.rest:]
+		if len(piece) > pieceSize {
+			if end := strings.IndexByte(piece[pieceSize:], '\n'); end >= 0 {
+				piece = piece[:pieceSize+end+1]
+			}
+		}
+		t.pieces = append(t.pieces, Block(func(width int) []string { return t.draw(piece, width) }))
+		if t.rest+len(piece) == len(text) {
+			return
+		}
+		t.rest += len(piece)
+	}
+}
+
+// Chunks returns the number of pieces.
+func (t *Text) Chunks() int { return len(t.pieces) }
+
+// Chunk returns the lines of a piece.
+func (t *Text) Chunk(i, width int) []string { return t.pieces[i].Chunk(0, width) }
+
+// Lazy returns a section that is built when it first comes into view.
+func Lazy(build func() Section) Section { return &lazy{build: build} }
+
+type lazy struct {
+	build func() Section
+	Section
+}
+
+func (l *lazy) Chunks() int {
+	if l.Section == nil {
+		l.Section = l.build()
+	}
+	return l.Section.Chunks()
+}

@@ -1,0 +1,128 @@
+// Package scroll shows a window on content that may be long and still growing.
+// It draws only the chunks in that window, and remembers its place by chunk
+// rather than by line, so that neither new text nor a new width moves it.
+package scroll
+
+import "math"
+
+// Given to Scroll, these jump without drawing what lies between.
+const (
+	ToStart = math.MinInt
+	ToEnd   = math.MaxInt
+)
+
+// Section is content in chunks that draw independently, such as a markdown document.
+type Section interface {
+	Chunks() int
+	Chunk(i, width int) []string
+}
+
+type place struct{ section, chunk, line int }
+
+// View is a window on sections. Sections may be added at the end, and may grow.
+type View struct {
+	Sections []Section
+	Follows  bool // it shows the end unless scrolled away from it
+
+	scrolled      bool
+	anchor        place
+	anchorWidth   int
+	anchorLines   int // that the anchor's chunk had at anchorWidth
+	top           place
+	width, height int
+	below         bool
+}
+
+// Add appends sections.
+func (v *View) Add(sections ...Section) { v.Sections = append(v.Sections, sections...) }
+
+// Lines returns at most height lines.
+func (v *View) Lines(width, height int) []string {
+	v.width, v.height = max(width, 1), max(height, 0)
+	v.top = v.anchor
+	if v.Follows && !v.scrolled {
+		v.top = v.end()
+	} else if v.anchorLines > 0 && v.anchorWidth != v.width {
+		v.top.line = v.top.line * len(v.chunk(v.top)) / v.anchorLines
+	}
+	lines, next := v.forward(v.top, v.height)
+	if len(lines) < v.height {
+		v.top = v.back(v.end(), v.height)
+		lines, next = v.forward(v.top, v.height)
+	}
+	v.below = next != v.end()
+	return lines
+}
+
+// Below reports whether the last call of Lines left anything out at the end.
+func (v *View) Below() bool { return v.below }
+
+// Scrolled reports whether the view is held away from the end.
+func (v *View) Scrolled() bool { return v.scrolled }
+
+// Scroll moves the window down, or up if lines is negative.
+func (v *View) Scroll(lines int) {
+	switch {
+	case v.width == 0:
+		return
+	case lines == ToStart:
+		v.top = place{}
+	case lines == ToEnd:
+		v.top = v.back(v.end(), v.height)
+	case lines < 0:
+		v.top = v.back(v.top, -lines)
+	default:
+		_, v.top = v.forward(v.top, lines)
+	}
+	_, next := v.forward(v.top, v.height)
+	v.scrolled = next != v.end()
+	v.anchor, v.anchorWidth, v.anchorLines = v.top, v.width, len(v.chunk(v.top))
+}
+
+func (v *View) end() place { return place{section: len(v.Sections)} }
+
+func (v *View) chunk(p place) []string {
+	if p.section >= len(v.Sections) || p.chunk >= v.Sections[p.section].Chunks() {
+		return nil
+	}
+	return v.Sections[p.section].Chunk(p.chunk, v.width)
+}
+
+// forward returns up to n lines from p on, and the place of the line after them.
+func (v *View) forward(p place, n int) ([]string, place) {
+	var lines []string
+	for p.section < len(v.Sections) {
+		chunk := v.chunk(p)
+		switch {
+		case p.chunk >= v.Sections[p.section].Chunks():
+			p = place{section: p.section + 1}
+		case p.line >= len(chunk):
+			p.chunk, p.line = p.chunk+1, 0
+		case len(lines) == n:
+			return lines, p
+		default:
+			taken := min(n-len(lines), len(chunk)-p.line)
+			lines = append(lines, chunk[p.line:p.line+taken]...)
+			p.line += taken
+		}
+	}
+	return lines, v.end()
+}
+
+// back returns the place n lines before p, or the start.
+func (v *View) back(p place, n int) place {
+	for n > p.line {
+		n -= p.line
+		for p.chunk == 0 {
+			if p.section == 0 {
+				return place{}
+			}
+			p.section--
+			p.chunk = v.Sections[p.section].Chunks()
+		}
+		p.chunk--
+		p.line = len(v.chunk(p))
+	}
+	p.line -= n
+	return p
+}

@@ -1,0 +1,98 @@
+package ui
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"teamtui/agents"
+	"teamtui/agents/engine"
+	"teamtui/agents/reply"
+	"teamtui/themes"
+	"teamtui/ui/paint"
+)
+
+type slashCommand struct {
+	name, argument, help string
+	do                   func(m *model, argument string)
+}
+
+func (c slashCommand) usage() string { return paint.Join(" ", c.name, c.argument) }
+
+func slashCommands() []slashCommand {
+	return []slashCommand{
+		{"/help", "", "Show the keys and commands", plain((*model).openHelp)},
+		{"/check", "", "Run the checks again", plain(func(m *model) { m.give(sending(engine.Recheck{}), nil) })},
+		{"/run", "", "Start the program in the run pane", plain((*model).startProgram)},
+		{"/accept", "", "Go to acceptance, also with work that has stopped", plain((*model).conclude)},
+		{"/attach", "[NOTE]", "Send the team your last !command and its output", (*model).attach},
+		{"/gates", "MODE", `Set which gates wait (every, documents, none), and drop each "always"`, (*model).setMode},
+		{"/theme", "[NAME]", "Switch between dark and light", (*model).setTheme},
+		{"/quit", "", "Quit; the session can be resumed", plain((*model).quit)},
+	}
+}
+
+// runSlashCommand reports false for text that only starts with a slash, such as a sentence about a path.
+func (m *model) runSlashCommand(text string) bool {
+	name := strings.Fields(text)[0]
+	argument := strings.TrimSpace(text[len(name):])
+	for _, c := range slashCommands() {
+		if strings.EqualFold(c.name, name) && (argument == "" || c.argument != "") {
+			c.do(m, argument)
+			return true
+		}
+	}
+	if !regexp.MustCompile(`^/[A-Za-z]+$`).MatchString(text) {
+		return false
+	}
+	m.refuse(text, "There is no command "+text+". Type / to list them.")
+	return true
+}
+
+func (m *model) refuse(typed, why string) {
+	m.input.keep(typed)
+	m.warn(why)
+}
+
+func (m *model) conclude() {
+	if gate, open := m.state.Acceptance(); open {
+		m.showGate(slices.IndexFunc(m.state.Gates, func(other engine.Gate) bool { return other.ID == gate.ID }))
+	} else {
+		m.give(sending(engine.Conclude{}), nil)
+	}
+}
+
+func (m *model) attach(note string) {
+	typed := "/attach " + note
+	for _, run := range slices.Backward(m.state.Runs) {
+		if run.Kind == engine.OwnRun && run.Outcome != nil {
+			output := reply.Fence("text", "$ "+run.Command.Script+"\n"+run.Outcome.Text)
+			text := paint.Join("\n\n", note, "I ran this ("+run.Outcome.Summary()+"):\n"+output)
+			m.submit(typed, func(runner *agents.Runner) error { return runner.Say(text) })
+			return
+		}
+	}
+	m.refuse(typed, "There is nothing to attach. Run a !command first, and let it end.")
+}
+
+func (m *model) setMode(name string) {
+	mode := engine.Mode(strings.ToLower(name))
+	if !slices.Contains(engine.Modes, mode) {
+		m.refuse("/gates "+name, "Name a mode: every, documents or none.")
+		return
+	}
+	m.changeRules(func(rules *engine.Rules) { rules.Mode, rules.Always = mode, nil })
+}
+
+func (m *model) setTheme(name string) {
+	names := []string{themes.Dark().Name, themes.Light().Name}
+	if name = strings.ToLower(name); name == "" {
+		name = names[1-slices.Index(names, m.look.Theme.Name)]
+	}
+	if !slices.Contains(names, name) {
+		m.refuse("/theme "+name, "Name a theme: "+strings.Join(names, " or ")+".")
+		return
+	}
+	m.look.Choose(name)
+	m.restyle()
+}

@@ -1,0 +1,119 @@
+package ui
+
+import (
+	"image"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"teamtui/internal/visible"
+	"teamtui/ui/paint"
+)
+
+// drawnBody is the panes as last drawn, so that a typed letter redraws only the input.
+type drawnBody struct {
+	stale  bool
+	area   image.Rectangle
+	lines  []string
+	cursor *image.Point
+}
+
+func (m *model) View() tea.View {
+	l := m.layout
+	if m.body.stale || m.body.area != l.body {
+		m.body = m.drawBody()
+	}
+	cursor := m.body.cursor
+	if l.caret != nil {
+		cursor = &image.Point{X: l.caret.X, Y: l.body.Max.Y + l.caret.Y}
+	}
+	view := screen(m.size, slices.Concat(fitAll(m.look, l.header, m.size.X), m.body.lines, fitAll(m.look, l.footer, m.size.X)), cursor)
+	view.MouseMode, view.ReportFocus = tea.MouseModeCellMotion, true
+	return view
+}
+
+func fitAll(look *paint.Look, lines []string, width int) []string {
+	fitted := make([]string, len(lines))
+	for i, line := range lines {
+		fitted[i] = look.Fit(line, width)
+	}
+	return fitted
+}
+
+// screen is a full-screen view with the terminal's own cursor, which is where an input method opens.
+func screen(size image.Point, lines []string, cursor *image.Point) tea.View {
+	view := tea.NewView(strings.Join(lines, "\n"))
+	view.AltScreen = true
+	if cursor != nil && cursor.In(image.Rectangle{Max: size}) {
+		view.Cursor = tea.NewCursor(cursor.X, cursor.Y)
+	}
+	return view
+}
+
+func (m *model) drawBody() drawnBody {
+	body := drawnBody{area: m.layout.body}
+	for _, row := range m.layout.rows {
+		lines := make([]string, row[0].Dy())
+		for _, t := range row {
+			inside := m.layout.inside(t.pane)
+			box := t.pane.Draw(max(inside.Dx(), 1), max(inside.Dy(), 0))
+			focused := t.pane == m.overlay() || t.pane == m.focus
+			if focused && box.Cursor != nil && box.Cursor.Add(inside.Min).In(inside) {
+				body.cursor = &image.Point{X: inside.Min.X + box.Cursor.X, Y: inside.Min.Y + box.Cursor.Y}
+			}
+			for y, line := range m.frame(t, box, focused) {
+				lines[y] += line
+			}
+		}
+		body.lines = append(body.lines, lines...)
+	}
+	return body
+}
+
+func (m *model) frame(t tile, box paint.Box, focused bool) []string {
+	if m.layout.bare {
+		title := m.look.Spread(" "+box.Title, m.hints(m.available(inCommand), t.Dx())+" ", t.Dx())
+		return fitAll(m.look, slices.Concat([]string{title}, box.Lines, make([]string, t.Dy()))[:t.Dy()], t.Dx())
+	}
+	if t.pane == m.gates {
+		box.Keys = m.gateKeys(t.Dx() - paint.FrameWidth - m.look.Width(box.More) - 4)
+	}
+	return m.look.Frame(box, t.Dx(), t.Dy(), focused)
+}
+
+// gateKeys stand in the gate's own border, and say so when they do not act yet.
+func (m *model) gateKeys(width int) string {
+	lead := ""
+	switch m.scopes()[0] {
+	case atGate, atAcceptance:
+	case inInput:
+		lead = (paint.Bold + m.look.Warning).Of("tab") + m.look.Muted.Of(", then ")
+	default:
+		return ""
+	}
+	return lead + m.hints(m.available(m.gateScope()), width-m.look.Width(lead))
+}
+
+// welcome is the pane of a session in which nothing has happened.
+type welcome struct {
+	look      *paint.Look
+	workspace string
+}
+
+func (welcome) Scroll(int) {}
+
+func (w welcome) Draw(width, height int) paint.Box {
+	look, text := w.look, min(width, 64)
+	lines := slices.Concat(
+		look.Heading.Wrap("What shall the team build?", text), []string{""},
+		paint.Plain.Wrap("Describe it below. Each handoff stops in front of you to approve, edit or reject, "+
+			"commands run in a sandbox, and only you can call the work done.", text), []string{""},
+		look.Muted.Wrap("For example: a to-do tool with add, list and delete, and tests", text), []string{""},
+		[]string{look.Key("@role   ", "write to one role"), look.Key("!command", "run your own shell"), look.Key("/       ", "list the commands"), look.Key("?       ", "show the keys")},
+	)
+	for i, line := range lines {
+		lines[i] = paint.Spaces((width-text)/2) + line
+	}
+	return paint.Box{Title: look.Muted.Of(visible.Line(w.workspace)), Lines: append(make([]string, max(height-len(lines), 0)/2), lines...)}
+}
