@@ -72,7 +72,7 @@ func gateBindings() []binding {
 		{scope: atAcceptance, keys: "s", hint: "start it", help: "Start the program in the run pane",
 			when: func(m *model) bool { return m.state.Program != "" }, do: plain((*model).startProgram)},
 		{scope: atAcceptance, keys: "d", hint: "diff", help: "Show only the diff, zoomed", when: hasDiff, do: plain((*model).toggleDiff)},
-		{scope: atAcceptance, keys: "c", hint: "check again", help: "Run the checks again",
+		{scope: atAcceptance, keys: "c", hint: "recheck", help: "Run the checks again",
 			do: plain(func(m *model) { m.decide(sending(engine.Recheck{}), nil) })},
 		{scope: atAcceptance, keys: "r", hint: "send back", help: "Send the work back, with a note", do: reject},
 
@@ -91,6 +91,8 @@ func paneBindings() []binding {
 		{scope: inPane, keys: "left right", label: "← →", hint: "other gate", help: "Show another open gate",
 			when: func(m *model) bool { return m.focus == m.gates && len(m.state.Gates) > 1 },
 			do:   func(m *model, key string) { m.showGate(m.gates.Index() + direction(key)) }},
+		{scope: inPane, keys: "tab", hint: "back to the gate", do: plain(func(m *model) { m.focusOn(m.gates) }),
+			when: func(m *model) bool { return m.focus == m.runs && m.ownLeads && len(m.state.Gates) > 0 }},
 		{scope: inPane, keys: "z", hint: "zoom", help: "Zoom in or out", do: plain(func(m *model) { m.zoomed = !m.zoomed })},
 		{scope: inPane, keys: "t", hint: "unfold", help: "Unfold or fold a role's reasoning and your long messages",
 			when: func(m *model) bool { return m.focusedRole() != nil }, do: plain(func(m *model) { m.focusedRole().Unfold() })},

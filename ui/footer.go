@@ -7,7 +7,6 @@ import (
 
 	"teamtui/internal/visible"
 	"teamtui/ui/paint"
-	"teamtui/ui/scroll"
 )
 
 const (
@@ -32,7 +31,7 @@ func (m *model) footer() ([]string, *image.Point) {
 		writing, caret = m.writing(min(inputLines, room-len(hints)))
 	}
 	room -= len(hints) + len(writing)
-	above := m.menu(min(room, menuLines))
+	above := paint.Margin(" ", m.menu(min(room, menuLines)))
 	if len(above) == 0 {
 		above = m.notices()
 	}
@@ -67,23 +66,16 @@ func (m *model) writing(height int) ([]string, *image.Point) {
 }
 
 func (m *model) menu(height int) []string {
-	draw := func(menu *scroll.Menu, height int, item func(int) string) []string {
-		lines := menu.Lines(m.look, height, item)
-		for i, line := range lines {
-			lines[i] = " " + line
-		}
-		return lines
-	}
 	if m.parts != nil {
-		items := draw(&m.parts.Menu, max(height-1, 1), func(i int) string { return visible.Line(m.parts.editables[i].name) })
-		return append([]string{paint.Bold.Of(" Edit which part?")}, items...)
+		items := m.parts.Lines(m.look, max(height-1, 1), func(i int) string { return visible.Line(m.parts.editables[i].name) })
+		return append([]string{paint.Bold.Of("Edit which part?")}, items...)
 	}
 	if m.scopes()[0] != inInput {
 		return nil
 	}
 	suggestions := m.suggestions()
 	m.input.menu.Count = len(suggestions)
-	return draw(&m.input.menu, height, func(i int) string {
+	return m.input.menu.Lines(m.look, height, func(i int) string {
 		return m.look.Fit(m.look.Accent.Of(suggestions[i].label), suggestWidth) + m.look.Muted.Of(suggestions[i].help)
 	})
 }

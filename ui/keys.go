@@ -37,7 +37,7 @@ type binding struct {
 	scope scope
 	keys  string // separated by spaces; the hint line shows the first
 	label string // for the keys, where listing them would be long
-	help  string // "" if the binding before it explains both
+	help  string // "" if another binding of the key explains both
 	hint  string // "" keeps it off the hint line
 	when  func(*model) bool
 	do    func(m *model, key string)

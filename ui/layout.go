@@ -14,6 +14,7 @@ const (
 
 	roomyPane     = 60 // an idle role stays open only while every role has this width
 	narrowestPane = 33
+	codeWidth     = 80 // a gate gets this much where it can
 	smallGate     = 6
 
 	// Terminal programs count on this size.
@@ -95,7 +96,7 @@ func (m *model) framedLayout() layout {
 	rows, covered := m.paneRows(), m.overlay() != nil || m.zoomed
 	if closed := m.tabPanes(slices.Concat(rows...)); len(closed) > 0 && !covered && l.body.Dy() > 4 {
 		var line string
-		line, l.tabs = m.tabLine(closed, l.body.Min.Y)
+		line, l.tabs = m.tabLine(closed, rows[0][0], l.body.Min.Y)
 		l.header = append(l.header, line)
 		l.body.Min.Y++
 	}
@@ -179,6 +180,8 @@ func (m *model) rowHeights(rows [][]pane.Pane, room int) []int {
 			heights[i] = min(m.gates.Height(m.size.X-paint.FrameWidth, smallGate)+paint.FrameHeight, room/2)
 		case m.playing && slices.Contains(row, pane.Pane(m.runs)):
 			heights[i] = min(max(playHeight+paint.FrameHeight, room*2/3), room)
+		case row[0] == m.gates && m.focusedRole() != nil:
+			heights[i] = room / 3
 		case row[0] == m.gates:
 			heights[i] = room * 2 / 3
 		case row[0] == m.runs && (m.runs.Running != nil || m.ownLeads || m.focus == m.runs):
@@ -197,7 +200,7 @@ func (m *model) rowHeights(rows [][]pane.Pane, room int) []int {
 func (m *model) splitRow(panes []pane.Pane, area image.Rectangle) []tile {
 	edge := func(i int) int { return area.Dx() * i / len(panes) }
 	if gate := slices.Index(panes, pane.Pane(m.gates)); gate >= 0 && len(panes) == 2 {
-		gateWidth := area.Dx() * 3 / 5
+		gateWidth := max(area.Dx()*3/5, min(codeWidth, area.Dx()-narrowestPane))
 		if m.playing && gate == 0 {
 			gateWidth = max(min(area.Dx()/2, area.Dx()-playWidth-paint.FrameWidth), narrowestPane)
 		}

@@ -188,9 +188,7 @@ func (m *model) syncGates() {
 		return
 	}
 	m.parts, m.doubted = nil, ""
-	if gate.ID != "" && gate.Kind != before.Kind || gate.Step != before.Step {
-		m.ownLeads = false
-	}
+	m.ownLeads = m.ownLeads && gate.Step == before.Step // refreshed evidence is no new action
 	switch {
 	case m.focus != m.gates:
 	case gate.ID == "":

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"slices"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -44,11 +45,15 @@ func (m *model) give(o order, done func(error)) {
 // dropped if it is refused: an "a" meant for an edited handoff must not approve the unedited one.
 func (m *model) decide(o order, done func(error)) {
 	m.deciding = true
+	seen := m.gates.Gate().ID
 	m.give(o, func(err error) {
 		held := m.held
 		m.deciding, m.held = false, nil
 		if done != nil {
 			done(err)
+		}
+		if m.focus == m.gates && m.gates.Gate().ID != seen {
+			m.deafTill = time.Now().Add(gateGuard) // however long the order took
 		}
 		if err == nil {
 			for _, msg := range held {

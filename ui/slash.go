@@ -26,7 +26,7 @@ func slashCommands() []slashCommand {
 		{"/run", "", "Start the program in the run pane", plain((*model).startProgram)},
 		{"/accept", "", "Go to acceptance, also with work that has stopped", plain((*model).conclude)},
 		{"/attach", "[NOTE]", "Send the team your last !command and its output", (*model).attach},
-		{"/gates", "MODE", `Set which gates wait (every, documents, none), and drop each "always"`, (*model).setMode},
+		{"/gates", "MODE", `Wait at every, documents or none; drops each "always"`, (*model).setMode},
 		{"/theme", "[NAME]", "Switch between dark and light", (*model).setTheme},
 		{"/quit", "", "Quit; the session can be resumed", plain((*model).quit)},
 	}

@@ -29,26 +29,28 @@ func (m *model) tabPanes(open []pane.Pane) []pane.Pane {
 }
 
 // tabLine names roles by title if there is room, else by name, else by number alone.
-func (m *model) tabLine(panes []pane.Pane, y int) (line string, tabs []tile) {
-	open := slices.Concat(m.paneRows()...)
-	for _, nameOf := range []func(*pane.Role) string{
-		func(role *pane.Role) string { return role.Role.Title },
-		func(role *pane.Role) string { return role.Role.Name },
-		func(*pane.Role) string { return "" },
+func (m *model) tabLine(panes []pane.Pane, front pane.Pane, y int) (line string, tabs []tile) {
+	for _, style := range []struct {
+		separator string
+		nameOf    func(*pane.Role) string
+	}{
+		{"│", func(role *pane.Role) string { return role.Role.Title }},
+		{"", func(role *pane.Role) string { return role.Role.Name }},
+		{"", func(*pane.Role) string { return "" }},
 	} {
 		var labels []string
-		x := 1
+		x := 0
 		tabs = nil
 		for _, p := range panes {
-			label := " " + m.label(p, nameOf) + " "
-			if p == open[0] {
+			label := " " + m.label(p, style.nameOf) + " "
+			if p == front {
 				label = (paint.Reversed + paint.Bold + m.look.Accent).Of(ansi.Strip(label))
 			}
-			width := m.look.Width(label)
+			width := m.look.Width(label + style.separator)
 			labels, tabs = append(labels, label), append(tabs, tile{p, image.Rect(x, y, x+width, y+1)})
-			x += width + 1
+			x += width
 		}
-		if line = " " + strings.Join(labels, m.look.Border.Of("│")); x-1 <= m.size.X {
+		if line = strings.Join(labels, m.look.Border.Of(style.separator)); m.look.Width(line) <= m.size.X {
 			break
 		}
 	}

@@ -112,8 +112,6 @@ func (w welcome) Draw(width, height int) paint.Box {
 		look.Muted.Wrap("For example: a to-do tool with add, list and delete, and tests", text), []string{""},
 		[]string{look.Key("@role   ", "write to one role"), look.Key("!command", "run your own shell"), look.Key("/       ", "list the commands"), look.Key("?       ", "show the keys")},
 	)
-	for i, line := range lines {
-		lines[i] = paint.Spaces((width-text)/2) + line
-	}
+	lines = paint.Margin(paint.Spaces((width-text)/2), lines)
 	return paint.Box{Title: look.Muted.Of(visible.Line(w.workspace)), Lines: append(make([]string, max(height-len(lines), 0)/2), lines...)}
 }

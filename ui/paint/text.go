@@ -17,7 +17,11 @@ func (l *Look) Cut(line string, width int) string {
 	if width <= 0 {
 		return ""
 	}
-	return l.method.Truncate(line, width, "…")
+	if l.Width(line) <= width {
+		return line
+	}
+	// Truncate first measures by graphemes whatever its method, and the spaces get the line past that test.
+	return l.method.Truncate(line+Spaces(width), width, "…")
 }
 
 // Fit cuts or pads a line to exactly width cells.
@@ -71,6 +75,15 @@ func (l *Look) Hang(mark string, lines []string) []string {
 		lines[i], mark = mark+line, indent
 	}
 	return lines
+}
+
+// Margin returns the lines, each behind a margin.
+func Margin(margin string, lines []string) []string {
+	out := make([]string, len(lines))
+	for i, line := range lines {
+		out[i] = margin + line
+	}
+	return out
 }
 
 // Key shows a key and what it does.

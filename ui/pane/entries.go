@@ -60,11 +60,7 @@ func (r *Role) separate(entry engine.Entry) {
 
 func (r *Role) message(text string) scroll.Section {
 	quote := func(text string, width int) []string {
-		lines := paint.Bold.Wrap(text, width-2)
-		for i, line := range lines {
-			lines[i] = r.look.Accent.Of("▌ ") + line
-		}
-		return lines
+		return paint.Margin(r.look.Accent.Of("▌ "), paint.Bold.Wrap(text, width-2))
 	}
 	return &fold{unfolded: &r.unfolded, whole: scroll.NewText(text, quote), short: scroll.Block(func(width int) []string {
 		lines := quote(strings.ToValidUTF8(text[:min(len(text), foldedBytes)], ""), width)
@@ -102,11 +98,7 @@ type answer struct {
 func (r *Role) addReply(entry engine.Entry) *answer {
 	r.separate(entry)
 	p := &answer{look: r.look, thoughts: scroll.NewText("", func(text string, width int) []string {
-		lines := r.look.Muted.Wrap(text, width-2)
-		for i, line := range lines {
-			lines[i] = r.look.Border.Of("┆ ") + line
-		}
-		return lines
+		return paint.Margin(r.look.Border.Of("┆ "), r.look.Muted.Wrap(text, width-2))
 	})}
 	r.view.Add(&fold{unfolded: &r.unfolded, short: gist{p}, whole: p.thoughts}, p)
 	return p

@@ -6,14 +6,15 @@ import (
 	"strings"
 
 	"teamtui/agents/engine"
-	"teamtui/agents/reply"
 	"teamtui/internal/visible"
 	"teamtui/ui/paint"
 	"teamtui/ui/scroll"
 )
 
-// failureLines is how much of a failed check's output stands beside it. The run pane has the rest.
-const failureLines = 8
+const (
+	failureLines  = 8   // of a failed check's output; the run pane has the rest
+	criteriaWidth = 100 // keeps each result near its criterion
+)
 
 func (s *sheet) evidence(gate engine.Gate, e engine.Evidence) {
 	mark, ink := "✓ ", paint.Bold+s.look.Success
@@ -44,7 +45,7 @@ func (s *sheet) evidence(gate engine.Gate, e engine.Evidence) {
 	}
 	if e.Program != "" {
 		s.heading("Starts with")
-		s.add(s.command(reply.Command{Script: e.Program, Network: true}))
+		s.add(s.script(e.Program, s.look.Muted.Of("sandboxed, with network and display")))
 	}
 	if e.Review != "" {
 		s.heading("Review")
@@ -74,7 +75,7 @@ func (s *sheet) criterion(criterion engine.CriterionResult) scroll.Section {
 	}
 	tag := paint.Join(" ", ink.Of(string(criterion.Result)), s.look.Muted.Of(strings.Join(checks, ", ")))
 	return scroll.Block(func(width int) []string {
-		width -= s.look.Width(mark)
+		width = min(width, criteriaWidth) - s.look.Width(mark)
 		lines := paint.Plain.Wrap(criterion.Text, width)
 		if last := len(lines) - 1; last >= 0 && s.look.Width(lines[last]+tag)+2 <= width {
 			lines[last] = s.look.Spread(lines[last], tag, width)
@@ -110,9 +111,5 @@ type indented struct {
 }
 
 func (in indented) Chunk(i, width int) []string {
-	lines := slices.Clone(in.Section.Chunk(i, width-2))
-	for n, line := range lines {
-		lines[n] = in.margin + line
-	}
-	return lines
+	return paint.Margin(in.margin, in.Section.Chunk(i, width-2))
 }

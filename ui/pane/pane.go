@@ -9,6 +9,8 @@ import (
 	"teamtui/ui/scroll"
 )
 
+const moreBelow = "↓ more"
+
 // Pane is something that can be framed, focused and scrolled.
 type Pane interface {
 	// Draw fills at most width by height cells.
@@ -38,7 +40,7 @@ func Mark(look *paint.Look, status engine.Status) (string, paint.Ink) {
 func window(look *paint.Look, view *scroll.View, width, height int) paint.Box {
 	box := paint.Box{Lines: view.Lines(width, height)}
 	if view.Below() {
-		box.More = look.Warning.Of("↓ more below")
+		box.More = look.Warning.Of(moreBelow)
 	}
 	return box
 }

@@ -76,12 +76,21 @@ func (r *Runs) add(run *engine.Run) {
 	if outcome.Ending == "" {
 		summary += " · " + outcome.Elapsed.Round(10*time.Millisecond).String()
 	}
+	draw := wrapColoured
+	if run.Kind == engine.ProgramRun && outcome.Succeeded() {
+		draw = unwrapped // the last screen of a game would fall apart
+	}
 	r.view.Add(hanging(r.look, r.look.Accent.Of("$ "), run.Command.Script, paint.Bold.Verbatim), scroll.Lazy(func() scroll.Section {
 		if len(outcome.Lines) == 0 {
 			return scroll.NewText(outcome.Text, markdown.Plain)
 		}
-		return scroll.NewText(strings.Join(outcome.Lines, "\n"), wrapColoured)
+		return scroll.NewText(strings.Join(outcome.Lines, "\n"), draw)
 	}), hanging(r.look, ink.Of(mark+" "), summary, ink.Wrap))
+}
+
+// unwrapped leaves long lines for the frame to cut.
+func unwrapped(text string, _ int) []string {
+	return strings.Split(strings.TrimSuffix(text, "\n"), "\n")
 }
 
 // wrapColoured breaks lines that hold colours, so that each piece opens and closes its own.
@@ -163,7 +172,7 @@ func (r *Runs) drawTerminal() paint.Box {
 	r.history = screen.History
 	box := paint.Box{Lines: screen.Lines}
 	if r.up > 0 {
-		box.More = r.look.Warning.Of("↓ more below")
+		box.More = r.look.Warning.Of(moreBelow)
 	} else if screen.CursorVisible {
 		box.Cursor = &image.Point{X: screen.CursorX, Y: screen.CursorY}
 	}

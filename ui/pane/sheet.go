@@ -101,9 +101,12 @@ func (s *sheet) command(command reply.Command) scroll.Section {
 	if command.Network {
 		network = (paint.Bold + s.look.Warning).Of("uses the network")
 	}
+	return s.script(command.Script, paint.Join("  ", check, network))
+}
+
+func (s *sheet) script(script, tag string) scroll.Section {
 	return scroll.Block(func(width int) []string {
-		lines := s.look.Hang(s.look.Accent.Of("$ "), s.look.Code.Verbatim(command.Script, width-2))
-		return s.tagged(lines, paint.Join("  ", check, network), width)
+		return s.tagged(s.look.Hang(s.look.Accent.Of("$ "), s.look.Code.Verbatim(script, width-2)), tag, width)
 	})
 }
 

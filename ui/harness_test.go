@@ -1,0 +1,229 @@
+package ui
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	osexec "os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+	uv "github.com/charmbracelet/ultraviolet"
+	"github.com/charmbracelet/x/ansi"
+
+	"teamtui/agents"
+	"teamtui/agents/engine"
+	"teamtui/agents/team"
+	"teamtui/exec/sandbox"
+	"teamtui/exec/terminal"
+	"teamtui/exec/workspace"
+	"teamtui/internal/scripted"
+	"teamtui/internal/settings"
+)
+
+// With this variable set, the test binary shows the screen for the workspace that it names.
+const workspaceVariable = "UI_TEST_WORKSPACE"
+
+// Only a hung test gets this far; nothing is timed against it.
+const patience = 30 * time.Second
+
+func TestMain(m *testing.M) {
+	sandbox.Main()
+	dir := os.Getenv(workspaceVariable)
+	if dir == "" {
+		os.Exit(m.Run())
+	}
+	runner, err := openRunner(dir)
+	if err == nil {
+		err = errors.Join(Run(context.Background(), Options{Runner: runner}), runner.Close())
+	}
+	if err != nil {
+		fmt.Println(err)
+		os.Exit(1)
+	}
+}
+
+// openRunner resumes the workspace's session, or starts one.
+func openRunner(dir string) (*agents.Runner, error) {
+	s, settingsErr := settings.Load(dir, "")
+	w, workspaceErr := workspace.Open(dir)
+	roles, teamErr := team.Load(team.Default)
+	if err := errors.Join(settingsErr, workspaceErr, teamErr); err != nil {
+		return nil, err
+	}
+	if last, err := agents.Sessions(s.Dirs).Last(w.Dir()); err == nil {
+		return agents.Resume(s, w, last.ID, func(rules engine.Rules) engine.Rules { return rules })
+	}
+	return agents.Start(s, w, roles, engine.Rules{Mode: engine.EveryGate, AllowExposed: true}), nil
+}
+
+// A shell program and its check stand in for a project, so that the stories need no toolchain.
+const (
+	spec = "## Goal\nGreet.\n## Features\n- P0 greet\n## Interface\n`sh greet.sh` prints hello\n" +
+		"## Acceptance criteria\n- AC1: it prints hello\n- AC2: it is polite\n## Size\nsmall"
+	greeter = "if true; then\n\techo hello\nfi\n"
+	game    = "stty size; printf 'name? '; read name; echo \"hi $name\"\n"
+	code    = "```sh path=greet.sh\n" + greeter + "```\n\n```sh path=game.sh\n" + game + "```\n\n## Run\n`sh game.sh`"
+	tests   = "```sh path=test_greet.sh\nsh greet.sh | grep hello\n```\n\n```sh check AC1\nsh test_greet.sh\n```\n"
+	review  = "## Verdict\npass\n## Findings\nNothing to add."
+
+	specGate = "Product manager → code, tests"
+)
+
+func says(texts ...string) []scripted.Reply {
+	replies := make([]scripted.Reply, len(texts))
+	for i, text := range texts {
+		replies[i] = scripted.Reply{Text: text}
+	}
+	return replies
+}
+
+// never is a reply that stays unfinished.
+var never = []scripted.Reply{{Hold: make(chan struct{})}}
+
+// serve starts a model that does the job well, except in the steps that script gives, and returns the settings for it.
+func serve(t *testing.T, script scripted.Script) (*scripted.Server, []string) {
+	t.Helper()
+	whole := scripted.Script{"spec": says(spec), "code": says(code), "tests": says(tests), "fix": says(code), "review": says(review)}
+	for step, replies := range script {
+		whole[step] = replies
+	}
+	server, err := scripted.Start(whole, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(server.Close)
+	return server, []string{
+		"TEAMTUI_HOME=" + t.TempDir(), "OPENAI_BASE_URL=" + server.URL(), "OPENAI_API_KEY=sk-test-0123456789", "TEAMTUI_MODEL=scripted",
+		"DEEPSEEK_API_KEY=", "DEEPSEEK_BASE_URL=",
+	}
+}
+
+// app is the screen in a real pty, as a person sees it.
+type app struct {
+	*terminal.Terminal
+	t     *testing.T
+	model *scripted.Server
+	dir   string
+	env   []string
+}
+
+func start(t *testing.T, script scripted.Script, env ...string) *app {
+	t.Helper()
+	t.Parallel()
+	a := &app{t: t, dir: t.TempDir()}
+	a.model, a.env = serve(t, script)
+	a.env = slices.Concat(os.Environ(), a.env, []string{workspaceVariable + "=" + a.dir, "SHELL=/bin/sh", "VISUAL="}, env)
+	return a.open()
+}
+
+func (a *app) open() *app {
+	a.t.Helper()
+	self, err := os.Executable()
+	if err != nil {
+		a.t.Fatal(err)
+	}
+	cmd := osexec.Command(self)
+	cmd.Env = a.env
+	pty, err := terminal.Start(cmd, terminal.Options{Cols: 120, Rows: 35})
+	if err != nil {
+		a.t.Fatal(err)
+	}
+	a.t.Cleanup(func() { pty.Stop(); pty.Wait() })
+	a.Terminal = pty
+	return a.shows("? help")
+}
+
+var namedKeys = map[string]rune{
+	"enter": tea.KeyEnter, "tab": tea.KeyTab, "esc": tea.KeyEscape, "up": tea.KeyUp, "down": tea.KeyDown,
+	"end": tea.KeyEnd, "pgup": tea.KeyPgUp, "left": tea.KeyLeft,
+}
+
+// keys reads each word as the name of a key, or else as text to type.
+func keys(words ...string) []tea.KeyPressMsg {
+	var presses []tea.KeyPressMsg
+	for _, word := range words {
+		if letter, isControl := strings.CutPrefix(word, "ctrl+"); isControl {
+			presses = append(presses, tea.KeyPressMsg{Code: rune(letter[0]), Mod: tea.ModCtrl})
+		} else if code, named := namedKeys[word]; named {
+			presses = append(presses, tea.KeyPressMsg{Code: code})
+		} else {
+			for _, r := range word {
+				presses = append(presses, tea.KeyPressMsg{Code: r, Text: string(r)})
+			}
+		}
+	}
+	return presses
+}
+
+func (a *app) press(words ...string) *app {
+	for _, key := range keys(words...) {
+		a.Key(uv.Key(key))
+	}
+	return a
+}
+
+func (a *app) send(text string) *app { return a.press(text, "enter") }
+
+func (a *app) text() string { return ansi.Strip(strings.Join(a.Screen(0).Lines, "\n")) }
+
+func (a *app) until(what string, holds func() bool) *app {
+	a.t.Helper()
+	for deadline := time.Now().Add(patience); !holds(); time.Sleep(5 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			a.t.Fatalf("waited in vain for %s:\n%s", what, a.text())
+		}
+	}
+	return a
+}
+
+func (a *app) shows(texts ...string) *app {
+	a.t.Helper()
+	return a.until(fmt.Sprintf("%q", texts), func() bool {
+		screen := a.text()
+		return !slices.ContainsFunc(texts, func(text string) bool { return !strings.Contains(screen, text) })
+	})
+}
+
+func (a *app) hides(text string) *app {
+	a.t.Helper()
+	return a.until("the end of "+text, func() bool { return !strings.Contains(a.text(), text) })
+}
+
+// asked waits until a step's model has been sent some text.
+func (a *app) asked(step, text string) *app {
+	a.t.Helper()
+	return a.until(step+" to be told "+text, func() bool {
+		return slices.ContainsFunc(a.model.Requests(), func(r scripted.Request) bool { return r.Step == step && strings.Contains(r.Last(), text) })
+	})
+}
+
+func (a *app) wrote(path, content string) *app {
+	a.t.Helper()
+	return a.until(fmt.Sprintf("%s to hold %q", path, content), func() bool {
+		data, err := os.ReadFile(filepath.Join(a.dir, path))
+		return err == nil && string(data) == content
+	})
+}
+
+func (a *app) toSpecGate() *app { a.t.Helper(); return a.send("greet me").shows(specGate) }
+
+func (a *app) toAcceptance() *app {
+	a.t.Helper()
+	return a.send("/gates none").send("greet me").shows("Accept the work?")
+}
+
+func (a *app) exits() {
+	a.t.Helper()
+	ended := make(chan terminal.Result, 1)
+	go func() { ended <- a.Wait() }()
+	a.until("the exit", func() bool { return len(ended) > 0 })
+	if result := <-ended; result.ExitCode != 0 {
+		a.t.Fatalf("exit %d:\n%s", result.ExitCode, result.Text)
+	}
+}
