@@ -30,6 +30,11 @@ type Verdict struct {
 	Tests int `json:"tests,omitempty"`
 	// Why gives the reason for any status but Passed.
 	Why string `json:"why,omitempty"`
+	// Failures names the tests that failed or errored, sorted, in words that stay the same
+	// across runs and folders. A package that does not build or import counts as one.
+	Failures []string `json:"failures,omitempty"`
+	// Partial means that Failures may be incomplete.
+	Partial bool `json:"partial,omitempty"`
 }
 
 var (
