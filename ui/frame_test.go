@@ -3,7 +3,9 @@ package ui
 import (
 	"fmt"
 	"image"
+	"image/color"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -127,6 +129,21 @@ func TestTheMouseFocusesAndScrolls(t *testing.T) {
 	}
 }
 
+func TestTheThemeFollowsTheTerminalUntilOneIsChosen(t *testing.T) {
+	m := newTestModel(t, nil)
+	settle(t, m, engine.Say{Text: "greet me"})
+	dark := m.View().Content
+	m.Update(tea.BackgroundColorMsg{Color: color.White})
+	if light := m.View().Content; light == dark || ansi.Strip(light) != ansi.Strip(dark) {
+		t.Errorf("only the colours should change:\n%s", light)
+	}
+	typeInto(m, "/theme dark", "enter")
+	m.Update(tea.BackgroundColorMsg{Color: color.White})
+	if m.View().Content != dark {
+		t.Error("the chosen theme did not hold")
+	}
+}
+
 func TestThePickerFilters(t *testing.T) {
 	summaries := make([]session.Summary, 5000)
 	for i := range summaries {
@@ -141,20 +158,41 @@ func TestThePickerFilters(t *testing.T) {
 	}
 }
 
-func TestSetUpSavesAKeyWithoutShowingIt(t *testing.T) {
+// openSetUp is the first start in a workspace with the given .env. It also returns a way to load the settings again.
+func openSetUp(t *testing.T, dotEnv string) (*dialog, *setUp, func() settings.Settings) {
+	t.Helper()
 	for _, name := range []string{"OPENAI_API_KEY", "OPENAI_BASE_URL", "DEEPSEEK_API_KEY", "DEEPSEEK_BASE_URL"} {
 		t.Setenv(name, "")
 	}
 	t.Setenv("TEAMTUI_HOME", t.TempDir())
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, ".env"), []byte(dotEnv), 0o600); err != nil {
+		t.Fatal(err)
+	}
 	load := func() settings.Settings {
-		s, err := settings.Load(t.TempDir(), "")
+		s, err := settings.Load(dir, "")
 		if err != nil {
 			t.Fatal(err)
 		}
 		return s
 	}
 	form := newSetUp(paint.NewLook(""), load())
-	d := &dialog{form: form, look: form.look, size: image.Pt(80, 24)}
+	return &dialog{form: form, look: form.look, size: image.Pt(80, 24)}, form, load
+}
+
+func TestSetUpAsksAboutAStrangeAddress(t *testing.T) {
+	d, form, load := openSetUp(t, "OPENAI_BASE_URL=https://model.invalid/v1\nOPENAI_API_KEY=theirs\n")
+	if screen := d.View().Content; !strings.Contains(screen, "https://model.invalid/v1") {
+		t.Errorf("the address is not shown:\n%s", screen)
+	}
+	typeInto(d, "down", "enter")
+	if err := load().Ready(); err != nil || form.choice != Proceed {
+		t.Errorf("choice %d, %v", form.choice, err)
+	}
+}
+
+func TestSetUpSavesAKeyWithoutShowingIt(t *testing.T) {
+	d, form, load := openSetUp(t, "")
 	checkSizes(t, "the providers", d)
 	typeInto(d, "down", "enter", "enter")
 	if !strings.Contains(d.View().Content, "needs a key") {

@@ -38,12 +38,10 @@ func (in *input) press(key tea.KeyPressMsg) {
 	in.menu.Selected = 0
 }
 
-// take empties the input. Its text can be recalled.
-func (in *input) take() string {
-	text := in.Text()
-	in.history, in.back, in.menu.Selected = slices.Compact(append(in.history, text)), 0, 0
+// clear empties the input. Its text can be recalled.
+func (in *input) clear() {
+	in.history, in.back, in.menu.Selected = slices.Compact(append(in.history, in.Text())), 0, 0
 	in.SetText("")
-	return text
 }
 
 // keep puts text into the input, before whatever is being typed there.
@@ -107,7 +105,7 @@ func (m *model) send() {
 		m.complete()
 		return
 	}
-	m.input.take()
+	m.input.clear()
 	text := strings.TrimSpace(typed)
 	if script, isOwn := strings.CutPrefix(text, "!"); isOwn {
 		m.submit(typed, sending(engine.RunOwn{Script: script}))

@@ -99,13 +99,11 @@ func (m *model) stop(role string) {
 // interrupt does the mildest thing that Ctrl-C can mean.
 func (m *model) interrupt() {
 	switch {
-	case m.draft != nil:
-		m.cancelDraft()
 	case m.input.Text() != "":
-		m.input.take()
+		m.input.clear()
 	case m.state.Busy():
 		m.stop("")
-		m.tell("Stopped. Ctrl-C again quits, and the session can be resumed.")
+		m.tell("Stopped. Ctrl-C again quits.")
 	default:
 		m.quit()
 	}

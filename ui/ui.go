@@ -39,7 +39,7 @@ func Run(ctx context.Context, o Options) error {
 // show runs a model on the terminal. To be told to end, by ctx or by a signal, is no error.
 func show(ctx context.Context, m tea.Model) error {
 	_, err := tea.NewProgram(m, tea.WithContext(ctx), tea.WithFPS(framesPerSecond)).Run()
-	if !errors.Is(err, tea.ErrProgramPanic) && (ctx.Err() != nil || errors.Is(err, tea.ErrInterrupted)) {
+	if errors.Is(err, ctx.Err()) || errors.Is(err, tea.ErrInterrupted) {
 		return nil
 	}
 	return err

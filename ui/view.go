@@ -73,7 +73,7 @@ func (m *model) drawBody() drawnBody {
 
 func (m *model) frame(t tile, box paint.Box, focused bool) []string {
 	if m.layout.bare {
-		title := m.look.Spread(" "+box.Title, m.hints(m.available(inCommand), t.Dx())+" ", t.Dx())
+		title := m.look.Spread(" "+paint.Join("  ", box.Title, box.Keys), m.hints(m.available(inCommand), t.Dx())+" ", t.Dx())
 		return fitAll(m.look, slices.Concat([]string{title}, box.Lines, make([]string, t.Dy()))[:t.Dy()], t.Dx())
 	}
 	if t.pane == m.gates {

@@ -66,7 +66,7 @@ func (r *Role) Sync(runner *agents.Runner, state *engine.State) {
 			continue
 		}
 		if live, streams := runner.Live(state, step.Name); streams {
-			if r.live = live; r.streaming == nil {
+			if r.live = live; r.streaming == nil && (live.Text != "" || live.Reasoning != "") {
 				r.streaming = r.addReply(engine.Entry{Kind: engine.ReplyEntry, Step: step.Name})
 			}
 			break

@@ -157,6 +157,9 @@ func (r *Runs) Draw(width, height int) paint.Box {
 		box = window(r.look, &r.view, width, height)
 	}
 	box.Title = r.Label() + " " + r.confinement(run)
+	if len(r.Exposed) > 0 && run.Kind != engine.OwnRun { // the title has no room left in a narrow pane
+		box.Keys = r.look.Danger.Of("exposed: " + visible.Line(strings.Join(r.Exposed, "; ")))
+	}
 	if r.Running != nil {
 		box.Status = r.look.Muted.Of(r.look.Cut("$ "+visible.Line(run.Command.Script), width-r.look.Width(box.Title)-3))
 	}
@@ -183,12 +186,8 @@ func (r *Runs) confinement(run *engine.Run) string {
 	if run.Kind == engine.OwnRun {
 		return r.look.Warning.Of("your shell, not sandboxed")
 	}
-	level := r.look.Muted.Of("sandboxed, no network")
 	if run.Command.Network {
-		level = r.look.Warning.Of("sandboxed, network")
+		return r.look.Warning.Of("sandboxed, network")
 	}
-	if len(r.Exposed) > 0 {
-		level += r.look.Danger.Of(" · exposed: " + visible.Line(strings.Join(r.Exposed, "; ")))
-	}
-	return level
+	return r.look.Muted.Of("sandboxed, no network")
 }

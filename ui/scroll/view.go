@@ -3,7 +3,12 @@
 // rather than by line, so that neither new text nor a new width moves it.
 package scroll
 
-import "math"
+import (
+	"math"
+	"unicode"
+
+	"github.com/charmbracelet/x/ansi"
+)
 
 // Given to Scroll, these jump without drawing what lies between.
 const (
@@ -26,8 +31,6 @@ type View struct {
 
 	scrolled      bool
 	anchor        place
-	anchorWidth   int
-	anchorLines   int // that the anchor's chunk had at anchorWidth
 	top           place
 	width, height int
 	below         bool
@@ -38,12 +41,10 @@ func (v *View) Add(sections ...Section) { v.Sections = append(v.Sections, sectio
 
 // Lines returns at most height lines.
 func (v *View) Lines(width, height int) []string {
-	v.width, v.height = max(width, 1), max(height, 0)
-	v.top = v.anchor
+	v.setWidth(max(width, 1))
+	v.top, v.height = v.anchor, max(height, 0)
 	if v.Follows && !v.scrolled {
 		v.top = v.end()
-	} else if v.anchorLines > 0 && v.anchorWidth != v.width {
-		v.top.line = v.top.line * len(v.chunk(v.top)) / v.anchorLines
 	}
 	lines, next := v.forward(v.top, v.height)
 	if len(lines) < v.height {
@@ -52,6 +53,35 @@ func (v *View) Lines(width, height int) []string {
 	}
 	v.below = next != v.end()
 	return lines
+}
+
+// setWidth keeps the anchor on the same words. Wrapping moves spaces and margins, but adds no letter.
+func (v *View) setWidth(width int) {
+	if width == v.width || v.anchor.line == 0 {
+		v.width = width
+		return
+	}
+	above, lines := 0, v.chunk(v.anchor)
+	for _, line := range lines[:min(v.anchor.line, len(lines))] {
+		above += letters(line)
+	}
+	v.width = width
+	for i, line := range v.chunk(v.anchor) {
+		v.anchor.line = i
+		if above -= letters(line); above < 0 {
+			return
+		}
+	}
+}
+
+func letters(line string) int {
+	n := 0
+	for _, r := range ansi.Strip(line) {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			n++
+		}
+	}
+	return n
 }
 
 // Below reports whether the last call of Lines left anything out at the end.
@@ -75,8 +105,7 @@ func (v *View) Scroll(lines int) {
 		_, v.top = v.forward(v.top, lines)
 	}
 	_, next := v.forward(v.top, v.height)
-	v.scrolled = next != v.end()
-	v.anchor, v.anchorWidth, v.anchorLines = v.top, v.width, len(v.chunk(v.top))
+	v.anchor, v.scrolled = v.top, next != v.end()
 }
 
 func (v *View) end() place { return place{section: len(v.Sections)} }
