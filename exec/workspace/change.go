@@ -9,12 +9,14 @@ import (
 // ByteOrderMark starts some UTF-8 files.
 const ByteOrderMark = "\ufeff"
 
-// Change replaces one file's content.
+// Change writes or deletes one file. A rename is two changes in one list: one Created, one Deleted.
 type Change struct {
 	Path    string `json:"path"`
 	Before  string `json:"before,omitempty"`
 	After   string `json:"after"`
 	Created bool   `json:"created,omitempty"`
+	Deleted bool   `json:"deleted,omitempty"`
+	From    string `json:"from,omitempty"` // the file that a Created one is a rename of, and whose mode it takes
 }
 
 // InStyleOf gives text the line ends and byte order mark of an existing file.
