@@ -14,6 +14,7 @@ const (
 	fileBlock
 	commandBlock
 	editBlock
+	movesBlock
 )
 
 type ending int
@@ -90,7 +91,7 @@ func (p page) blocks() []block {
 func (p page) opening(i int, f fence) block {
 	b := parseInfo(f.info)
 	b.fence, b.first, b.open = f, i, i
-	if b.kind == commandBlock || b.literal {
+	if b.kind == commandBlock || b.kind == movesBlock || b.literal {
 		return b
 	}
 	above := p.above(i)
@@ -129,7 +130,7 @@ var (
 	pathAttribute  = regexp.MustCompile(`(?i)(?:^|[\s,:{])(?:path|file|file_?name|file_?path|文件名?|路径)\s*[=:：]\s*(.*)$`)
 	titleAttribute = regexp.MustCompile(`(?i)\b(?:title|name)=`)
 	nextAttribute  = regexp.MustCompile(`\s+\w+=.*$`)
-	commandInfo    = regexp.MustCompile(`(?i)^(?:\w+[\s:]+)?(run|check)(?:[\s:：,(（]|$)`)
+	commandInfo    = regexp.MustCompile(`(?i)^(?:\w+[\s:]+)?(run|check|serve)(?:[\s:：,(（]|$)`)
 )
 
 func parseInfo(info string) block {
@@ -146,6 +147,10 @@ func parseInfo(info string) block {
 	b.lang = strings.ToLower(lang)
 	if m := pathAttribute.FindStringSubmatch(info); m != nil {
 		b.kind, b.explicit, b.path = fileBlock, true, attributeValue(m[1], b.literal)
+		return b
+	}
+	if strings.EqualFold(info, movesInfo) {
+		b.kind, b.explicit = movesBlock, true
 		return b
 	}
 	if commandInfo.MatchString(info) {

@@ -12,7 +12,7 @@ var networkWord = regexp.MustCompile(`(?i)(?:^|[\s,(])network\b`)
 
 func (r *reader) takeCommand(b block) {
 	verb := strings.ToLower(commandInfo.FindStringSubmatch(b.fence.info)[1])
-	c := Command{Script: strings.TrimSuffix(r.body(b), "\n"), Check: verb == "check"}
+	c := Command{Script: strings.TrimSuffix(r.body(b), "\n"), Check: verb == "check", Serve: verb == "serve"}
 	if !b.literal {
 		c.Script = withoutPrompts(c.Script)
 	}
@@ -65,7 +65,7 @@ func Program(section string) string {
 		return ""
 	}
 	for _, b := range p.blocks() {
-		if b.ending != closed || b.kind == editBlock {
+		if b.ending != closed || b.kind == editBlock || b.kind == movesBlock {
 			return ""
 		}
 		command := withoutPrompts(p.body(b))

@@ -7,8 +7,8 @@ import (
 )
 
 // Format writes a handoff as text from which Read returns the same files and
-// commands. Paths must be distinct, and only a check has criteria. A command
-// that runs an installer reads back with Network set.
+// commands. Paths must be distinct, and a check alone has criteria and never
+// serves. A command that runs an installer reads back with Network set.
 func Format(prose string, files []File, commands []Command) string {
 	var blocks []string
 	for _, f := range files {
@@ -23,7 +23,7 @@ func Format(prose string, files []File, commands []Command) string {
 	}
 	tail := strings.Join(append([]string{""}, blocks...), "\n")
 	r := Read(prose + "\n" + tail)
-	if len(r.Problems)+len(r.Edits) > 0 || !slices.Equal(r.Files, files) || len(r.Commands) != len(commands) {
+	if len(r.Problems)+len(r.Edits)+len(r.Moves) > 0 || !slices.Equal(r.Files, files) || len(r.Commands) != len(commands) {
 		prose = disarm(prose)
 	}
 	return prose + "\n" + tail
@@ -73,6 +73,8 @@ func formatCommand(c Command) string {
 	words := []string{"sh", "run"}
 	if c.Check {
 		words = append([]string{"sh", "check"}, c.Criteria...)
+	} else if c.Serve {
+		words[1] = "serve"
 	}
 	if c.Network {
 		words = append(words, "network")

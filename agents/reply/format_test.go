@@ -29,6 +29,7 @@ func TestFormatReadsBack(t *testing.T) {
 	piece := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{
 		"\n", "\n", "\n", "\r\n", " ", "```", "````", "~~~", "```sh run\n", "```py path=a.py\n", "a.py", "README.md", "# ... rest unchanged\n", `"""`, "$ ", ":",
 		"<<<<<<< SEARCH\n", "=======\n", ">>>>>>> REPLACE\n", " literal", " no-final-newline", "path/to/", "pip install x", "\ufeff", "\xff", "```markdown\n",
+		"```files\ndelete a.py\n```\n", " -> ", "PATH",
 	}))
 	text := rapid.Map(rapid.SliceOfN(piece, 0, 8), func(s []string) string { return strings.Join(s, "") })
 	file := rapid.Custom(func(t *rapid.T) File { return File{text.Draw(t, "path"), text.Draw(t, "content")} })
@@ -37,16 +38,21 @@ func TestFormatReadsBack(t *testing.T) {
 		c.Network = rapid.Bool().Draw(t, "network") || script.UsesNetwork(c.Script)
 		if c.Check {
 			c.Criteria = rapid.SampledFrom([][]string{nil, {"AC2"}, {"AC10", "AC1.2"}}).Draw(t, "criteria")
+		} else {
+			c.Serve = rapid.Bool().Draw(t, "serve")
 		}
 		return c
 	})
+	move := rapid.Custom(func(t *rapid.T) Move { return Move{"a" + text.Draw(t, "from"), text.Draw(t, "to")} })
 	rapid.Check(t, func(t *rapid.T) {
 		files := rapid.SliceOfNDistinct(file, 0, 4, func(f File) string { return path.Clean(f.Path) }).Draw(t, "files")
 		commands := rapid.SliceOfN(command, 0, 3).Draw(t, "commands")
 		formatted := Format(text.Draw(t, "prose"), files, commands)
+		moves := rapid.SliceOfN(move, 0, 2).Draw(t, "moves")
+		formatted += "\n" + FormatMoves(moves)
 		r := Read(formatted)
 		same := func(a, b Command) bool { return reflect.DeepEqual(a, b) }
-		if !slices.Equal(r.Files, files) || !slices.EqualFunc(r.Commands, commands, same) || r.Problems != nil || r.Edits != nil {
+		if !slices.Equal(r.Files, files) || !slices.EqualFunc(r.Commands, commands, same) || !slices.Equal(r.Moves, moves) || r.Problems != nil || r.Edits != nil {
 			t.Fatalf("%q reads as %+v", formatted, r)
 		}
 	})

@@ -218,3 +218,27 @@ func BenchmarkRead(b *testing.B) {
 		})
 	}
 }
+
+func TestAServeBlockIsAServer(t *testing.T) {
+	want := []Command{{Script: "python app.py", Serve: true, Network: true}}
+	if r := Read(md("´´´sh serve network\npython app.py\n´´´")); !reflect.DeepEqual(r.Commands, want) {
+		t.Errorf("%+v", r)
+	}
+}
+
+func TestUnmarkedSourceFilesAreCounted(t *testing.T) {
+	for block, want := range map[string]int{
+		"python\nimport os\n\ndef f():\n    pass": 1,
+		"go\npackage main":                        1,
+		"javascript\nexport const f = () => 1":    1,
+		"python\nprint(f())":                      0,
+		"python\n    def method(self): pass":      0,
+		"bash\nfunction f() { :; }":               0,
+		"text\nclass A":                           0,
+		"python path=a.py\nclass A: pass":         0,
+	} {
+		if r := Read(md("´´´" + block + "\n´´´")); r.Unnamed != want {
+			t.Errorf("%q: %+v", block, r)
+		}
+	}
+}

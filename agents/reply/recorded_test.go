@@ -60,6 +60,9 @@ func TestRecordedReplies(t *testing.T) {
 			if (len(r.Edits) == 1) != (has("search-replace") || has("original-updated")) || len(r.Commands) > 0 {
 				t.Errorf("edits = %q, commands = %v", r.Edits, r.Commands)
 			}
+			if number := name[:2]; number >= "29" && number <= "35" && r.Unnamed > 0 {
+				t.Errorf("%d blocks count as unnamed files", r.Unnamed)
+			}
 			if saved := Read("\ufeff" + strings.ReplaceAll(text, "\n", "\r\n")); !reflect.DeepEqual(saved, r) {
 				t.Errorf("with a BOM and CRLF the reply reads as %+v", saved)
 			}

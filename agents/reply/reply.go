@@ -24,6 +24,8 @@ type Command struct {
 	Script   string   `json:"script"`
 	Check    bool     `json:"check,omitempty"`
 	Criteria []string `json:"criteria,omitempty"`
+	// Serve marks a server, which keeps running while the checks use it.
+	Serve bool `json:"serve,omitempty"`
 	// Network is set by the word "network" or by a known installer.
 	Network bool `json:"network,omitempty"`
 }
@@ -34,7 +36,10 @@ type Reply struct {
 	Prose    string
 	Files    []File
 	Edits    []Edit
+	Moves    []Move
 	Commands []Command
+	// Unnamed counts the unmarked blocks that look like a whole source file.
+	Unnamed int
 	// Problems are sentences for the model: what is wrong, and the form to use.
 	Problems []string
 }
@@ -48,7 +53,7 @@ const (
 
 // Read takes a reply apart. A block that is cut off or shortened gives a
 // problem and the other blocks are kept. An ambiguous reply gives problems and
-// no files, edits or commands.
+// no files, edits, moves or commands.
 func Read(text string) Reply {
 	r := reader{page: newPage(text), given: map[string]bool{}}
 	r.taken = make([]bool, len(r.lines))
@@ -97,8 +102,12 @@ func (r *reader) take(b block) {
 		r.takeEdits(b)
 	case b.kind == commandBlock:
 		r.takeCommand(b)
+	case b.kind == movesBlock:
+		r.takeMoves(b)
 	case b.kind == fileBlock:
 		r.takeFile(b)
+	case looksLikeSource(b.lang, r.body(b)):
+		r.Unnamed++
 	}
 }
 

@@ -132,3 +132,12 @@ func firstCommand(body string) string {
 	}
 	return ""
 }
+
+// definition matches a line at the left margin that defines something.
+var definition = regexp.MustCompile(`(?m)^(?:(?:export|default|async|pub|public|static|final|local) )*(?:def|class|func|function|fn|fun|package|struct|interface|module) [\w(]|` +
+	`^(?:export )?const \w+ = .*=>|^(?:int|void) \w+\(|^(?i:<!doctype html|<html)`)
+
+// looksLikeSource reports whether an unmarked block could be a whole file of code.
+func looksLikeSource(lang, body string) bool {
+	return slices.Contains(codeExtensions, extensionOf(lang)) && definition.MatchString(body)
+}
