@@ -97,7 +97,7 @@ func Resume(s settings.Settings, w *workspace.Workspace, id string, amend func(e
 func newRunner(s settings.Settings, w *workspace.Workspace, log *session.Log) *Runner {
 	log.Mask(s.Secrets)
 	return &Runner{
-		settings: s, workspace: w, log: log, client: model.New(s.Endpoint),
+		settings: s, workspace: w, log: log, client: model.New(s),
 		sandbox: sandbox.New(sandbox.Config{
 			Workspace: w.Dir(), Cache: filepath.Join(s.Dirs.Cache, "workspaces", workspace.Hash(w.Dir())[:16]),
 			Hidden: []string{s.Dirs.Config, s.Dirs.Data, s.Dirs.Cache}, Secrets: s.Secrets,

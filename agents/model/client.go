@@ -48,7 +48,8 @@ const (
 )
 
 // New returns a client. It does no I/O.
-func New(e settings.Endpoint) *Client {
+func New(s settings.Settings) *Client {
+	e := s.Endpoint
 	provider, hosted := e.Provider()
 	c := &Client{
 		endpoint:     e,

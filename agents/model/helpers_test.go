@@ -43,7 +43,7 @@ func newRig(t testing.TB, replies ...scripted.Reply) *rig {
 }
 
 func clientFor(address, model string) *Client {
-	c := New(settings.Endpoint{BaseURL: address, Key: testKey, KeySource: "OPENAI_API_KEY", Model: model})
+	c := New(settings.Settings{Endpoint: settings.Endpoint{BaseURL: address, Key: testKey, KeySource: "OPENAI_API_KEY", Model: model}})
 	c.limits.backoff = time.Microsecond
 	return c
 }

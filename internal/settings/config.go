@@ -20,6 +20,21 @@ type config struct {
 	Tools           *bool  `yaml:"tools"`
 	Theme           string `yaml:"theme"`
 	CommandTimeout  string `yaml:"command_timeout"`
+
+	Roles            map[string]string     `yaml:"roles"`
+	Models           map[string]ModelFacts `yaml:"models"`
+	MaxCost          float64               `yaml:"max_cost"`
+	MaxSessionTokens int                   `yaml:"max_session_tokens"`
+}
+
+// ModelFacts overrides what teamtui knows of a model.
+type ModelFacts struct {
+	// Window is in tokens; 0 means not set.
+	Window int `yaml:"window"`
+	// Prices are in US dollars for a million tokens. Input and Output are set together.
+	Input  *float64 `yaml:"input"`
+	Cached *float64 `yaml:"cached"`
+	Output *float64 `yaml:"output"`
 }
 
 func readConfig(path string) (config, error) {

@@ -3,6 +3,7 @@ package settings
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"strings"
 
@@ -45,4 +46,22 @@ func readDotenv(path string) source {
 func refersToVariable(line string) bool {
 	i := strings.IndexAny(line, "$'#")
 	return i >= 0 && line[i] == '$'
+}
+
+// Variable returns a variable's value from the workspace's .env, for a command that was granted it.
+func (s Settings) Variable(name string) (string, error) {
+	if modelVariable.MatchString(name) {
+		return "", fmt.Errorf("%s sets up the model, so no command gets it: give the project a variable of another name", name)
+	}
+	path := filepath.Join(s.Workspace, ".env")
+	text, err := readText(path)
+	if err != nil {
+		return "", err
+	}
+	values, err := godotenv.Unmarshal(text)
+	value, found := values[name]
+	if err != nil || !found {
+		return "", fmt.Errorf("%s does not set %s: add a line %s=VALUE there, or take the grant back", path, name, name)
+	}
+	return value, nil
 }

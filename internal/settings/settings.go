@@ -24,6 +24,13 @@ type Settings struct {
 	// Workspace is an absolute path.
 	Workspace string
 	Endpoint  Endpoint
+	// RoleModels holds the model of each role that has its own.
+	RoleModels map[string]string
+	// Models holds what the user says of a model, by its name with or without "provider:".
+	Models map[string]ModelFacts
+	// MaxCost, in US dollars, and MaxTokens cap a session. 0 means not set.
+	MaxCost   float64
+	MaxTokens int
 	// Theme is "dark", "light", or "" to follow the terminal.
 	Theme          string
 	CommandTimeout time.Duration
@@ -60,7 +67,10 @@ func Load(workspace, modelFlag string) (Settings, error) {
 	if err != nil {
 		return Settings{}, err
 	}
-	s := Settings{Dirs: dirs, Workspace: workspace, Theme: cfg.Theme}
+	s := Settings{
+		Dirs: dirs, Workspace: workspace, Theme: cfg.Theme,
+		RoleModels: cfg.Roles, Models: cfg.Models, MaxCost: cfg.MaxCost, MaxTokens: cfg.MaxSessionTokens,
+	}
 	if s.CommandTimeout, err = commandTimeout(cfg, dirs); err != nil {
 		return Settings{}, err
 	}

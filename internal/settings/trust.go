@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"sync"
 )
 
 // trust is what the user has accepted for one workspace. Each workspace has
@@ -15,6 +16,7 @@ type trust struct {
 	Workspace    string   `json:"workspace"`
 	Addresses    []string `json:"addresses,omitempty"`
 	AllowExposed bool     `json:"allow_exposed,omitempty"`
+	Grants       []string `json:"grants,omitempty"`
 }
 
 // ConfirmAddress remembers that this workspace may use the address in its .env.
@@ -52,7 +54,12 @@ func (s Settings) readTrust() (trust, error) {
 	return t, nil
 }
 
+// updating keeps roles that are granted things at once from undoing each other.
+var updating sync.Mutex
+
 func (s Settings) updateTrust(change func(*trust)) error {
+	updating.Lock()
+	defer updating.Unlock()
 	t, err := s.readTrust()
 	if err != nil {
 		return err
