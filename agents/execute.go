@@ -38,7 +38,7 @@ func (r *Runner) Exposed(run engine.Run) []string {
 	if run.Kind == engine.OwnRun {
 		return nil
 	}
-	return r.sandbox.Exposed(run.Command.Network)
+	return r.sandbox.Exposed(sandbox.Spec{Network: run.Command.Network, Display: run.Kind == engine.ProgramRun})
 }
 
 func (r *Runner) stopCommands() {

@@ -55,7 +55,8 @@ func (m machine) works() bool {
 
 // Exposed returns a sentence for each promise that this machine cannot keep for
 // such a command in the workspace as it is now. It is empty when all hold.
-func (s *Sandbox) Exposed(network bool) []string {
+func (s *Sandbox) Exposed(spec Spec) []string {
+	network := spec.hasNetwork()
 	var sentences []string
 	add := func(exposed bool, sentence string) {
 		if exposed {

@@ -147,7 +147,7 @@ func TestExposed(t *testing.T) {
 	} {
 		f := newFixture(t, test.machine)
 		f.write(test.file, "")
-		if got := strings.Join(f.Exposed(false), " "); !strings.Contains(got, test.want) || test.want == "" && got != "" {
+		if got := strings.Join(f.Exposed(Spec{}), " "); !strings.Contains(got, test.want) || test.want == "" && got != "" {
 			t.Errorf("%v with %s: got %q, want %q", test.machine, test.file, got, test.want)
 		}
 	}

@@ -24,6 +24,8 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+
+	"teamtui/exec/grant"
 )
 
 // maxScript is the longest argument that Linux passes to a program.
@@ -49,6 +51,22 @@ type Spec struct {
 	// ReadOnly lists files, relative to the workspace, that the command cannot
 	// change at the levels that can protect single files.
 	ReadOnly []string
+	Grants   []grant.Grant
+	// Values holds the values of the granted variables. Any other is left out.
+	Values map[string]string
+	// Serve, if set, makes the command a server. It is called on any goroutine with
+	// all the server's ports whenever they change, and never after cleanup returns.
+	Serve func([]Forward)
+	// StandIn is a scratch copy of the workspace as it was earlier. The command
+	// works in it instead, and cannot change the real one.
+	StandIn string
+}
+
+// Forward says where on the host's 127.0.0.1 a server's port is found.
+type Forward struct{ Port, HostPort int }
+
+func (spec Spec) hasNetwork() bool {
+	return spec.Network || slices.Contains(spec.Grants, grant.Grant{Kind: grant.Network})
 }
 
 // Sandbox makes the commands of one workspace. It is safe for concurrent use.
@@ -71,7 +89,7 @@ func (s *Sandbox) Level() string { return s.machine().Level }
 
 // Command prepares a confined command.
 func (s *Sandbox) Command(spec Spec) (cmd *osexec.Cmd, cleanup func(), err error) {
-	p := plan{machine: s.machine(), Workspace: realPath(s.config.Workspace), Network: spec.Network}
+	p := plan{machine: s.machine(), Workspace: realPath(s.config.Workspace), Network: spec.hasNetwork()}
 	if err := s.check(spec.Script); err != nil {
 		return nil, nil, err
 	}

@@ -38,6 +38,9 @@ type Options struct {
 	Timeout time.Duration
 	// Changed, if set, says that the screen changed. It must be cheap, and runs on any goroutine.
 	Changed func()
+	// Mask lists values that never appear on the screen or in the Result. One shorter than four
+	// bytes is left alone, since it is part of ordinary words.
+	Mask []string
 }
 
 // Screen is what the pane draws.

@@ -1,0 +1,134 @@
+// Package grant names what the human can let a sandboxed command reach, and
+// works out from a failed command's output which grant it lacked. It does no I/O
+// beyond resolving a path.
+package grant
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// Kind is what a grant opens.
+type Kind string
+
+// The kinds of grant.
+const (
+	Network  Kind = "network"
+	Port     Kind = "port"
+	Socket   Kind = "socket"
+	Folder   Kind = "folder"
+	Variable Kind = "variable"
+)
+
+const forms = `write "network", "port 5432", "socket /run/x.sock", "folder ~/data", "folder ~/data write" or "variable DATABASE_URL"`
+
+// Grant is one thing that a command may reach.
+type Grant struct {
+	Kind Kind `json:"kind"`
+	// Value is a port's number, an absolute path or a variable's name.
+	Value string `json:"value,omitempty"`
+	// Write lets the command change a folder.
+	Write bool `json:"write,omitempty"`
+}
+
+// Parse reads a grant as a human writes it. Equal grants come out equal.
+func Parse(text string) (Grant, error) {
+	kind, value, _ := strings.Cut(strings.TrimSpace(strings.ReplaceAll(text, "\t", " ")), " ")
+	g := Grant{Kind: Kind(strings.ToLower(kind)), Value: strings.TrimSpace(value)}
+	if space := strings.LastIndex(g.Value, " "); g.Kind == Folder && strings.EqualFold(g.Value[max(space, 0):], " write") {
+		g.Value, g.Write = strings.TrimSpace(g.Value[:space]), true
+	}
+	var err error
+	switch {
+	case g.Kind == Network && g.Value == "":
+	case g.Kind == Port:
+		g.Value, err = parsePort(g.Value)
+	case g.Kind == Socket, g.Kind == Folder:
+		g.Value, err = parsePath(g.Value)
+	case g.Kind == Variable && isName(g.Value):
+	default:
+		return Grant{}, fmt.Errorf("%q is not a grant; %s", text, forms)
+	}
+	if err != nil {
+		return Grant{}, fmt.Errorf("%q is not a grant, because %w; %s", text, err, forms)
+	}
+	return g, nil
+}
+
+// String returns what Parse takes.
+func (g Grant) String() string {
+	text := strings.TrimSpace(string(g.Kind) + " " + g.Value)
+	switch {
+	case g.Write:
+		return text + " write"
+	case g.Kind == Folder && strings.HasSuffix(strings.ToLower(g.Value), " write"):
+		return text + "/" // the word is part of the folder's name
+	}
+	return text
+}
+
+func parsePort(text string) (string, error) {
+	port, err := strconv.ParseUint(text, 10, 16)
+	if err != nil || port == 0 {
+		return "", errors.New("a port is a number from 1 to 65535")
+	}
+	return strconv.FormatUint(port, 10), nil
+}
+
+func parsePath(path string) (string, error) {
+	if path = strings.Trim(path, `"'`); strings.ContainsFunc(path, func(r rune) bool { return !unicode.IsGraphic(r) }) {
+		return "", errors.New("the path holds control characters")
+	}
+	home, _ := os.UserHomeDir() // without one, a path from ~ is not absolute
+	if home != "" && (path == "~" || strings.HasPrefix(path, "~/")) {
+		path = home + path[1:]
+	}
+	if !filepath.IsAbs(path) {
+		return "", errors.New("a path starts with / or ~/")
+	}
+	path = filepath.Clean(path)
+	return path, CheckPath(path)
+}
+
+// CheckPath says why no grant may open a clean, absolute path. It follows no link.
+func CheckPath(path string) error {
+	if home, _ := os.UserHomeDir(); path == "/" || strings.HasPrefix(filepath.Clean(home)+"/", path+"/") {
+		return fmt.Errorf("%s would open your whole home folder", path)
+	}
+	parts := strings.Split(path, "/")
+	if slices.Contains([]string{"proc", "sys", "dev"}, parts[1]) {
+		return fmt.Errorf("/%s belongs to the system", parts[1])
+	}
+	for _, name := range parts {
+		if IsReadOnlyName(name) || IsEnvName(name) {
+			return fmt.Errorf("%s is protected from the team", name)
+		}
+	}
+	return nil
+}
+
+// IsReadOnlyName reports a file or folder that the team never changes. It ignores
+// case, as the file systems of macOS and WSL do.
+func IsReadOnlyName(name string) bool {
+	return strings.EqualFold(name, ".git") || strings.EqualFold(name, ".teamtui")
+}
+
+// IsEnvName reports a .env file, which the team never reads, but for the
+// templates that are meant to be published.
+func IsEnvName(name string) bool {
+	name = strings.ToLower(name)
+	isTemplate := slices.Contains([]string{".example", ".sample", ".template", ".dist"}, filepath.Ext(name))
+	return name == ".env" || strings.HasPrefix(name, ".env.") && !isTemplate
+}
+
+func isName(name string) bool {
+	return name != "" && !unicode.IsDigit(rune(name[0])) && !strings.ContainsFunc(name, func(r rune) bool {
+		return r > unicode.MaxASCII || r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	})
+}
