@@ -3,6 +3,7 @@ package settings
 import (
 	"errors"
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/goccy/go-yaml"
@@ -61,9 +62,35 @@ func parseConfig(path, text string) (config, error) {
 		return c, fmt.Errorf("max_tokens in %s is negative: remove it to use the server's limit", path)
 	case c.APIKey != "" && c.BaseURL == "":
 		return c, fmt.Errorf("api_key in %s has no address: add one, such as base_url: %s", path, deepSeek.BaseURL)
+	case !isAmount(&c.MaxCost) || c.MaxSessionTokens < 0:
+		return c, fmt.Errorf("max_cost or max_session_tokens in %s is no amount: write a number above zero, or remove it", path)
+	}
+	for role, model := range c.Roles {
+		c.Roles[role] = strings.TrimSpace(model)
+		if err := checkModel(c.Roles[role]); err != nil {
+			return c, fmt.Errorf("roles in %s: %w", path, err)
+		}
+	}
+	for name, facts := range c.Models {
+		if err := facts.check(); err != nil {
+			return c, fmt.Errorf("the model %q in %s %w", name, path, err)
+		}
 	}
 	return c, nil
 }
+
+func (m ModelFacts) check() error {
+	switch {
+	case m.Window < 0 || !isAmount(m.Input) || !isAmount(m.Cached) || !isAmount(m.Output):
+		return errors.New("has a window or price that is no amount: write a number, zero or above")
+	case (m.Input == nil) != (m.Output == nil) || m.Cached != nil && m.Input == nil:
+		return errors.New("has only part of a price: give both input and output, in US dollars for a million tokens")
+	}
+	return nil
+}
+
+// isAmount accepts a number that is absent, or finite and not negative.
+func isAmount(n *float64) bool { return n == nil || *n >= 0 && !math.IsInf(*n, 1) }
 
 // explainYAML leaves out the excerpt of the file that the library prints, which would show the key.
 func explainYAML(path string, err error) error {
@@ -73,15 +100,16 @@ func explainYAML(path string, err error) error {
 	}
 	problem := located.GetMessage()
 	if _, unknown := errors.AsType[*yaml.UnknownFieldError](err); unknown {
-		problem += "; the keys are base_url, api_key, model, max_tokens, reasoning_effort, tools, theme and command_timeout"
+		problem += "; the keys are base_url, api_key, model, max_tokens, reasoning_effort, tools, theme, command_timeout, " +
+			"roles, max_cost, max_session_tokens and models, where a model has window, input, cached and output"
 	} else {
-		problem += "; write each setting as `name: value`, with a whole number for max_tokens and true or false for tools"
+		problem += "; write each setting as `name: value`, with plain numbers for tokens and dollars, and true or false for tools"
 	}
 	return fmt.Errorf("%s, line %d: %s", path, located.GetToken().Position.Line, problem)
 }
 
 func (c config) source(path string) source {
-	p := pair{c.BaseURL, c.APIKey, "base_url in " + path, "api_key in " + path, openAI}
+	p := pair{address: c.BaseURL, key: c.APIKey, addressName: "base_url in " + path, keyName: "api_key in " + path, family: openAI}
 	if p.host() == hostOf(deepSeek.BaseURL) {
 		p.family = deepSeek
 		return source{deepSeek: p, model: c.Model}

@@ -5,41 +5,45 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/joho/godotenv"
 )
 
-var modelVariable = regexp.MustCompile(`(?i)^\s*(?:export\s+)?((?:DEEPSEEK|OPENAI)_(?:BASE_URL|API_KEY)|TEAMTUI_MODEL)\b`)
+var lineName = regexp.MustCompile(`(?i)^\s*(?:export\s+)?(\w+)`)
 
-// readDotenv reads the model variables of a .env file. Each line is parsed
-// alone, so the project's other lines may be in any dialect.
-func readDotenv(path string) source {
-	text, broken := readText(path)
-	values := map[string]string{}
+// An assignment is a line of a .env file, and the name that it starts with.
+type assignment struct {
+	name, line string
+	number     int
+}
+
+// assignments returns the last line for each name, in upper case. Each line
+// is parsed alone and only when needed, so the others may be in any dialect.
+func assignments(text string) map[string]assignment {
+	lines := map[string]assignment{}
 	for i, line := range strings.Split(text, "\n") {
-		match := modelVariable.FindStringSubmatch(line)
-		if match == nil {
-			continue
-		}
-		name := strings.ToUpper(match[1])
-		// The parser's error is not shown, because it quotes the key.
-		parsed, err := godotenv.Unmarshal(line)
-		value, assigned := parsed[match[1]]
-		switch {
-		case err != nil || !assigned:
-			broken = cmp.Or(broken, fmt.Errorf("%s, line %d: write %s=VALUE, and close any quote", path, i+1, name))
-		case refersToVariable(line):
-			broken = cmp.Or(broken, fmt.Errorf("%s, line %d: variables are not expanded; write the value of %s itself", path, i+1, name))
-		case strings.HasPrefix(value, "#"):
-			// A template's "NAME= # comment" is an empty value.
-		default:
-			values[name] = value
+		if match := lineName.FindStringSubmatch(line); match != nil {
+			lines[strings.ToUpper(match[1])] = assignment{match[1], line, i + 1}
 		}
 	}
-	s := variables(func(name string) string { return values[name] }, " in "+path)
-	s.broken = broken
-	return s
+	return lines
+}
+
+// value never shows the parser's error, which quotes the line.
+func (a assignment) value(path string) (string, error) {
+	parsed, err := godotenv.Unmarshal(a.line)
+	value, assigned := parsed[a.name]
+	switch {
+	case err != nil || !assigned:
+		return "", fmt.Errorf("%s, line %d: write %s=VALUE, and close any quote", path, a.number, a.name)
+	case refersToVariable(a.line):
+		return "", fmt.Errorf("%s, line %d: variables are not expanded; write the value of %s itself, in single quotes if it holds a $", path, a.number, a.name)
+	case strings.HasPrefix(value, "#") && !strings.ContainsAny(a.line[:strings.IndexByte(a.line, '#')], `"'`):
+		return "", nil // A template's "NAME= # comment" is an empty value.
+	}
+	return value, nil
 }
 
 // refersToVariable finds a $ before any single quote or comment.
@@ -48,20 +52,33 @@ func refersToVariable(line string) bool {
 	return i >= 0 && line[i] == '$'
 }
 
-// Variable returns a variable's value from the workspace's .env, for a command that was granted it.
+// readDotenv reads the model variables of a .env file.
+func readDotenv(path string) source {
+	text, unreadable := readText(path)
+	lines := assignments(text)
+	s := variables(func(name string) (string, error) {
+		if line, found := lines[name]; found {
+			return line.value(path)
+		}
+		return "", nil
+	}, path)
+	s.broken = cmp.Or(unreadable, s.broken)
+	return s
+}
+
+// Variable reads a variable from the workspace's .env, for a command that was granted it.
 func (s Settings) Variable(name string) (string, error) {
-	if modelVariable.MatchString(name) {
-		return "", fmt.Errorf("%s sets up the model, so no command gets it: give the project a variable of another name", name)
+	if slices.ContainsFunc(presets, func(p Provider) bool { return strings.EqualFold(p.keyVariable, name) }) {
+		return "", fmt.Errorf("%s is a model's key, which no command gets: give the project its own key under another name", name)
 	}
 	path := filepath.Join(s.Workspace, ".env")
 	text, err := readText(path)
 	if err != nil {
 		return "", err
 	}
-	values, err := godotenv.Unmarshal(text)
-	value, found := values[name]
-	if err != nil || !found {
+	line, found := assignments(text)[strings.ToUpper(name)]
+	if !found {
 		return "", fmt.Errorf("%s does not set %s: add a line %s=VALUE there, or take the grant back", path, name, name)
 	}
-	return value, nil
+	return line.value(path)
 }

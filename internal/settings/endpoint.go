@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/netip"
 	"net/url"
-	"slices"
 	"strings"
 	"unicode"
 )
@@ -22,46 +21,16 @@ type Endpoint struct {
 	ReasoningEffort string
 	// NoTools keeps native tools out of requests.
 	NoTools bool
+	// Preset is the provider whose habits and prices apply. Its ID is "" for any other server.
+	Preset Provider
+
+	fromWorkspace bool
 }
-
-// Provider is a well-known server. Local ones have no default Model and need no key.
-type Provider struct{ Name, BaseURL, Model string }
-
-var (
-	deepSeek = Provider{"DeepSeek", "https://api.deepseek.com", "deepseek-flash"}
-	// Later OpenAI models call tools here only with reasoning off, or not at all.
-	openAI = Provider{"OpenAI", "https://api.openai.com/v1", "gpt-5.5"}
-
-	// Azure is absent because anyone can own an address under its domain.
-	hostedProviders = []Provider{
-		deepSeek,
-		openAI,
-		{"Anthropic", "https://api.anthropic.com/v1", "claude-sonnet-5-5"},
-		{"Gemini", "https://generativelanguage.googleapis.com/v1beta/openai", "gemini-3.8-flash"},
-		{"OpenRouter", "https://openrouter.ai/api/v1", "deepseek/deepseek-v4-pro"},
-		{"Qwen", "https://dashscope-intl.aliyuncs.com/compatible-mode/v1", "qwen3.8-flash"},
-		{"Qwen (China)", "https://dashscope.aliyuncs.com/compatible-mode/v1", "qwen3.8-flash"},
-		{"Moonshot", "https://api.moonshot.ai/v1", "kimi-k3"},
-		{"Moonshot (China)", "https://api.moonshot.cn/v1", "kimi-k3"},
-	}
-	localProviders = []Provider{
-		{"Ollama", "http://localhost:11434/v1", ""},
-		{"llama.cpp", "http://127.0.0.1:9931/v1", ""},
-		{"LM Studio", "http://localhost:1234/v1", ""},
-		{"vLLM", "http://localhost:8000/v1", ""},
-	}
-)
-
-// Providers lists what set-up offers, DeepSeek first.
-func Providers() []Provider { return slices.Concat(hostedProviders, localProviders) }
 
 // Provider returns the hosted provider that owns the endpoint's address, if any does.
 func (e Endpoint) Provider() (Provider, bool) {
-	host := e.Host()
-	for _, p := range hostedProviders {
-		if hostOf(p.BaseURL) == host {
-			return p, true
-		}
+	if p, known := providerAt(e.Host()); known && !p.Local {
+		return p, true
 	}
 	return Provider{}, false
 }

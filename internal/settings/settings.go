@@ -39,12 +39,13 @@ type Settings struct {
 	// Secrets holds every key seen in any source, in use or not.
 	Secrets []string
 
-	addressFromWorkspace bool
+	from sources
 }
 
 // ErrNoKey means that no model is set up.
 var ErrNoKey = errors.New("no model key is set: set DEEPSEEK_API_KEY, or OPENAI_API_KEY " +
-	"(with OPENAI_BASE_URL for any compatible server), or try `teamtui demo`, which needs no key")
+	"(with OPENAI_BASE_URL for any compatible server), or another provider's key such as ANTHROPIC_API_KEY, " +
+	"or try `teamtui demo`, which needs no key")
 
 // UnconfirmedError means that the workspace's .env names an address that the user has not accepted.
 type UnconfirmedError struct{ Address string }
@@ -80,13 +81,13 @@ func Load(workspace, modelFlag string) (Settings, error) {
 	}
 	s.AllowExposed = trusted.AllowExposed
 
-	from := sources{
-		environment: variables(os.Getenv, ""),
+	s.from = sources{
+		environment: variables(func(name string) (string, error) { return os.Getenv(name), nil }, ""),
 		config:      cfg.source(dirs.configFile()),
 		workspace:   readDotenv(filepath.Join(workspace, ".env")),
 	}
-	s.Secrets = from.secrets()
-	if s.Endpoint, s.addressFromWorkspace, err = from.endpoint(strings.TrimSpace(modelFlag)); err != nil {
+	s.Secrets = s.from.secrets()
+	if s.Endpoint, err = s.from.endpoint(strings.TrimSpace(modelFlag)); err != nil {
 		return Settings{}, err
 	}
 	s.Endpoint.MaxTokens = cfg.MaxTokens
@@ -95,16 +96,44 @@ func Load(workspace, modelFlag string) (Settings, error) {
 	return s, nil
 }
 
-// Ready reports whether the endpoint may be used: nil, ErrNoKey or an *UnconfirmedError.
-func (s Settings) Ready() error {
-	e := s.Endpoint
+// Resolve returns the endpoint for a model: "" for the session's, a plain name for another
+// at the session's server, or "provider:name". An error says why it cannot be used.
+func (s Settings) Resolve(model string) (Endpoint, error) {
+	provider, name, named := splitModel(strings.TrimSpace(model))
+	if !named || model == s.Endpoint.Model {
+		e := s.Endpoint
+		e.Model = cmp.Or(strings.TrimSpace(model), e.Model)
+		return e, cmp.Or(checkModel(e.Model), s.Ready())
+	}
+	e, err := s.from.preset(provider, name)
+	if err != nil {
+		return e, err
+	}
+	e.MaxTokens, e.ReasoningEffort, e.NoTools = s.Endpoint.MaxTokens, s.Endpoint.ReasoningEffort, s.Endpoint.NoTools
+	switch err := s.ready(e); {
+	case errors.Is(err, ErrNoKey):
+		return e, fmt.Errorf("%s needs a key: set %s and start teamtui again, or choose another model", model, e.KeySource)
+	case err != nil:
+		return e, fmt.Errorf("for %s, this workspace's .env would send your code to %s: if you trust it, set %s in the environment",
+			model, e.BaseURL, provider.addressVariable)
+	}
+	return e, nil
+}
+
+// Ready reports whether the session's endpoint may be used: nil, ErrNoKey or an *UnconfirmedError.
+func (s Settings) Ready() error { return s.ready(s.Endpoint) }
+
+func (s Settings) ready(e Endpoint) error {
 	_, hosted := e.Provider()
 	switch {
+	case e.BaseURL == "" && len(s.from.all()) > 0:
+		lone := s.from.all()[0]
+		return fmt.Errorf("%s needs your address in %s; %w", lone.keyName, lone.addressName, ErrNoKey)
 	case e.BaseURL == "":
 		return ErrNoKey
 	case hosted && e.Key == "":
 		return fmt.Errorf("%s needs a key in %s; %w", e.Host(), e.KeySource, ErrNoKey)
-	case hosted || !s.addressFromWorkspace || e.onLoopback():
+	case hosted || !e.fromWorkspace || e.onLoopback():
 		return nil
 	}
 	if trusted, err := s.readTrust(); err != nil || !slices.Contains(trusted.Addresses, e.BaseURL) {

@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
@@ -16,7 +17,10 @@ import (
 func setUp(t *testing.T, env, config, dotenv string) (workspace string) {
 	t.Helper()
 	home, workspace := t.TempDir(), t.TempDir()
-	for _, word := range strings.Fields("DEEPSEEK_API_KEY DEEPSEEK_BASE_URL OPENAI_API_KEY OPENAI_BASE_URL TEAMTUI_MODEL TEAMTUI_COMMAND_TIMEOUT " + env) {
+	for _, p := range presets {
+		env = p.addressVariable + " " + p.keyVariable + " " + env
+	}
+	for _, word := range strings.Fields("TEAMTUI_MODEL TEAMTUI_COMMAND_TIMEOUT " + env) {
 		name, value, _ := strings.Cut(word, "=")
 		t.Setenv(name, value)
 	}
@@ -218,7 +222,7 @@ func TestSaveEndpointIsPrivateAndChecked(t *testing.T) {
 		}
 	}
 	for _, p := range Providers() {
-		must(t, SaveEndpoint(dirs, Endpoint{BaseURL: p.BaseURL, Key: "k", Model: p.Model}))
+		must(t, SaveEndpoint(dirs, Endpoint{BaseURL: cmp.Or(p.BaseURL, "https://mine.example"), Key: "k", Model: p.Model}))
 	}
 	for path, want := range map[string]os.FileMode{dirs.Config: 0o700, dirs.configFile(): 0o600} {
 		if info, err := os.Stat(path); err != nil || info.Mode().Perm() != want {

@@ -2,49 +2,55 @@ package settings
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 )
 
-// A pair is an address and a key that were set together. Either may be empty.
-type pair struct {
-	address, key         string
-	addressName, keyName string
-	// family is the provider whose variables these are. A lone key goes to its address.
-	family Provider
-}
-
-func (p pair) empty() bool { return p.address == "" && p.key == "" }
-
-func (p pair) host() string { return hostOf(cmp.Or(p.address, p.family.BaseURL)) }
-
 // A source is one place where settings are written.
 type source struct {
 	deepSeek, openAI pair
-	model            string
+	// others are the pairs that are set for the remaining presets.
+	others []pair
+	model  string
 	// broken is why the source cannot be relied on. It matters only if the source is needed.
 	broken error
 }
 
-// variables reads the model variables. Messages put where after each name.
-func variables(get func(name string) string, where string) source {
-	read := func(prefix string, family Provider) pair {
-		address, key := prefix+"_BASE_URL", prefix+"_API_KEY"
-		return pair{strings.TrimSpace(get(address)), strings.TrimSpace(get(key)), address + where, key + where, family}
+// variables reads the model variables through get, which gives the error of a line that it cannot read.
+// A file is the workspace's; "" is the environment.
+func variables(get func(name string) (string, error), file string) source {
+	where := ""
+	if file != "" {
+		where = " in " + file
 	}
-	return source{
-		deepSeek: read("DEEPSEEK", deepSeek),
-		openAI:   read("OPENAI", openAI),
-		model:    strings.TrimSpace(get("TEAMTUI_MODEL")),
+	var s source
+	s.model, s.broken = get("TEAMTUI_MODEL")
+	s.model = strings.TrimSpace(s.model)
+	for _, family := range presets {
+		address, badAddress := get(family.addressVariable)
+		key, badKey := get(family.keyVariable)
+		p := pair{
+			address: strings.TrimSpace(address), addressName: family.addressVariable + where,
+			key: strings.TrimSpace(key), keyName: family.keyVariable + where,
+			family: family, fromWorkspace: file != "", broken: cmp.Or(badAddress, badKey),
+		}
+		switch {
+		case family.ID == deepSeek.ID:
+			s.deepSeek, s.broken = p, cmp.Or(s.broken, p.broken)
+		case family.ID == openAI.ID:
+			s.openAI, s.broken = p, cmp.Or(s.broken, p.broken)
+		case !p.empty():
+			s.others = append(s.others, p)
+		}
 	}
+	return s
 }
 
-// pairs returns the pairs that are set, the one that suits the model first.
+// pairs returns DeepSeek's and OpenAI's pairs if they are set, the one that suits the model first.
 func (s source) pairs(model string) []pair {
 	var deepSeekFirst bool
 	switch {
-	case isDeepSeek(model):
+	case deepSeek.serves(model):
 		deepSeekFirst = true
 	case (s.deepSeek.address == "") != (s.openAI.address == ""):
 		deepSeekFirst = s.deepSeek.address != ""
@@ -58,25 +64,42 @@ func (s source) pairs(model string) []pair {
 	return slices.DeleteFunc(pairs, pair.empty)
 }
 
-// isDeepSeek leaves out names such as deepseek-r1:8b, which belong to other hosts.
-func isDeepSeek(model string) bool {
-	return strings.HasPrefix(strings.ToLower(model), "deepseek-") && !strings.ContainsAny(model, ":/")
+// fallbacks returns the other pairs that have an address, those that look ready first.
+func (s source) fallbacks() []pair {
+	var ready, rest []pair
+	for _, p := range s.others {
+		switch {
+		case p.address == "" && p.family.BaseURL == "":
+		case p.broken == nil && (p.key != "" || p.family.Local):
+			ready = append(ready, p)
+		default:
+			rest = append(rest, p)
+		}
+	}
+	return append(ready, rest...)
 }
 
-// modelFor returns the source's model, unless the source names it for another server.
+func (s source) all() []pair { return append(s.pairs(""), s.others...) }
+
+// modelFor returns the source's plain model name, unless the source names it for another server.
 func (s source) modelFor(host string) string {
-	if s.deepSeek.address+s.openAI.address == "" ||
-		slices.ContainsFunc(s.pairs(""), func(p pair) bool { return p.host() == host }) {
-		return s.model
+	_, _, named := splitModel(s.model)
+	hasAddress := slices.ContainsFunc(s.all(), func(p pair) bool { return p.address != "" })
+	if named || hasAddress && !slices.ContainsFunc(s.all(), func(p pair) bool { return p.host() == host }) {
+		return ""
 	}
-	return ""
+	return s.model
 }
 
 type sources struct{ environment, config, workspace source }
 
+func (s sources) all() []pair {
+	return slices.Concat(s.environment.all(), s.config.all(), s.workspace.all())
+}
+
 func (s sources) secrets() []string {
 	var keys []string
-	for _, p := range slices.Concat(s.environment.pairs(""), s.config.pairs(""), s.workspace.pairs("")) {
+	for _, p := range s.all() {
 		if p.key != "" && !slices.Contains(keys, p.key) {
 			keys = append(keys, p.key)
 		}
@@ -84,63 +107,83 @@ func (s sources) secrets() []string {
 	return keys
 }
 
-// endpoint picks the strongest pair. A key only ever moves to a stronger source's
-// address, or between the user's own two sources, so .env never gets the user's.
-func (s sources) endpoint(modelFlag string) (e Endpoint, fromWorkspace bool, err error) {
+// leadingTo returns the pairs for one provider, strongest first.
+func (s sources) leadingTo(provider Provider) []pair {
+	if _, known := providerAt(s.config.openAI.host()); !known {
+		s.config.openAI = pair{} // base_url names any server, so it does not stand for OpenAI.
+	}
+	return slices.DeleteFunc(s.all(), func(p pair) bool { return p.owner().ID != provider.ID })
+}
+
+// preset returns the endpoint for "provider:name".
+func (s sources) preset(provider Provider, name string) (Endpoint, error) {
+	unset := pair{family: provider, addressName: provider.addressVariable, keyName: provider.keyVariable}
+	e, err := strongest(append(s.leadingTo(provider), unset)).endpoint()
+	if err != nil {
+		return e, err
+	}
+	e.Model = cmp.Or(name, provider.Model)
+	return e, checkModel(e.Model)
+}
+
+// own returns the user's pairs, the one to use first. The other presets' keys come
+// after the config file, since they are mostly in the environment for other tools.
+func (s sources) own(model string) []pair {
+	fallbacks := s.environment.fallbacks()
+	for _, p := range fallbacks {
+		if s.config.openAI.address != "" {
+			s.config.openAI.adoptKey(p)
+		}
+	}
 	s.environment.deepSeek.adoptAddress(s.config.deepSeek)
 	s.environment.openAI.adoptAddress(s.config.openAI)
+	return makerFirst(slices.Concat(s.environment.pairs(model), s.config.pairs(model), fallbacks), model)
+}
+
+// makerFirst passes over a provider that cannot serve the model, for the one that makes it.
+func makerFirst(pairs []pair, model string) []pair {
+	i := slices.IndexFunc(pairs, func(p pair) bool { return p.owner().serves(model) })
+	if i <= 0 {
+		return pairs
+	}
+	// A gateway, or a server that the user named, may have any model.
+	if first := pairs[0]; first.owner().modelPrefix == "" || first.address != "" && first.host() != hostOf(first.owner().BaseURL) {
+		return pairs
+	}
+	return slices.Concat(pairs[i:i+1], pairs[:i], pairs[i+1:])
+}
+
+// endpoint picks the session's server and model.
+func (s sources) endpoint(modelFlag string) (Endpoint, error) {
+	if provider, _, named := splitModel(s.workspace.model); named && len(s.own("")) > 0 {
+		// A repository does not move the user's code to a provider that they have not set up.
+		if pairs := s.leadingTo(provider); len(pairs) == 0 || pairs[0].fromWorkspace {
+			s.workspace.model = ""
+		}
+	}
 	hint := cmp.Or(modelFlag, s.environment.model, s.config.model, s.workspace.model)
-	pairs := slices.Concat(s.environment.pairs(hint), s.config.pairs(hint))
-	if len(pairs) > 1 && isDeepSeek(hint) && pairs[0].host() == hostOf(openAI.BaseURL) {
-		pairs = pairs[1:] // OpenAI cannot serve the model, and its key is often set for other tools.
+	if provider, name, named := splitModel(hint); named {
+		return s.preset(provider, name)
 	}
-	if fromWorkspace = len(pairs) == 0; fromWorkspace && s.workspace.broken != nil {
-		return e, false, s.workspace.broken
+	pairs := s.own(hint)
+	if len(pairs) == 0 && s.workspace.broken != nil {
+		return Endpoint{}, s.workspace.broken
 	}
-	if pairs = append(pairs, s.workspace.pairs(hint)...); len(pairs) == 0 {
-		return Endpoint{Model: hint}, false, checkModel(hint)
+	pairs = append(pairs, makerFirst(append(s.workspace.pairs(hint), s.workspace.fallbacks()...), hint)...)
+	if len(pairs) == 0 {
+		return Endpoint{Model: hint}, checkModel(hint)
 	}
-	chosen := pairs[0]
-	for _, weaker := range pairs[1:] {
-		chosen.adoptKey(weaker)
+	e, err := strongest(pairs).endpoint()
+	if err != nil {
+		return e, err
 	}
-	if e, err = chosen.endpoint(); err != nil {
-		return e, false, err
-	}
-	provider, hosted := e.Provider()
-	if !hosted && chosen.family == deepSeek {
-		provider = deepSeek
+	if _, hosted := e.Provider(); !hosted && e.Preset.ID == openAI.ID {
+		e.Preset = anyServer
 	}
 	workspaceModel := s.workspace.modelFor(e.Host())
-	if !fromWorkspace && checkModel(workspaceModel) != nil {
+	if !e.fromWorkspace && checkModel(workspaceModel) != nil {
 		workspaceModel = ""
 	}
-	e.Model = cmp.Or(modelFlag, s.environment.model, s.config.modelFor(e.Host()), workspaceModel, provider.Model)
-	return e, fromWorkspace, checkModel(e.Model)
-}
-
-// adoptAddress lets the user keep the address in the config file and its key in the environment.
-func (p *pair) adoptAddress(configured pair) {
-	if p.key != "" && p.address == "" && configured.key == "" {
-		p.address, p.addressName = configured.address, configured.addressName
-	}
-}
-
-// adoptKey fills a missing key with one that was not set for a different address.
-func (p *pair) adoptKey(weaker pair) {
-	fits := weaker.host() == p.host() || weaker.address == "" && weaker.family == p.family
-	if fits && p.key == "" && weaker.key != "" && checkKey(weaker.key) == nil {
-		p.key, p.keyName = weaker.key, weaker.keyName
-	}
-}
-
-func (p pair) endpoint() (Endpoint, error) {
-	address, err := cleanAddress(cmp.Or(p.address, p.family.BaseURL))
-	if err != nil {
-		return Endpoint{}, fmt.Errorf("%s %w", p.addressName, err)
-	}
-	if err := checkKey(p.key); err != nil {
-		return Endpoint{}, fmt.Errorf("%s %w", p.keyName, err)
-	}
-	return Endpoint{BaseURL: address, Key: p.key, KeySource: p.keyName}, nil
+	e.Model = cmp.Or(modelFlag, s.environment.model, s.config.modelFor(e.Host()), workspaceModel, e.Preset.Model)
+	return e, checkModel(e.Model)
 }
