@@ -19,7 +19,8 @@ const (
 )
 
 // A clue is a line that matches both expressions. The first group of value, if
-// it has one, is the grant's value.
+// it has one, is the grant's value. A line counts for its first clue alone: a
+// failed look-up, say, also names the refused port of the name server.
 type clue struct {
 	kind           Kind
 	failure, value *regexp.Regexp
@@ -32,13 +33,14 @@ var clues = sync.OnceValue(func() []clue {
 		return clue{kind, regexp.MustCompile(failure), regexp.MustCompile(value), usual}
 	}
 	return []clue{
+		when(Network, `(?i)failure in name resolution|could not resolve (?:host|proxy)|network is unreachable|ENETUNREACH|EAI_AGAIN|`+
+			`failed to lookup address|dial tcp: lookup .*(?:refused|denied)|listen (?:tcp.*permission denied|EACCES)`, ``, ""),
 		when(Port, refusal, `(?:^|[^\w.:-])`+loopback+`(?:\x60?:\x60?|["')]*,? \(?port[ =]|', )(\d+)`, ""),
-		when(Port, `connection to server at`, `"`+loopback+`".*, port (\d+) failed: (?:could not create socket|Connection refused)`, ""),
+		when(Port, `connection to server at`, `"`+loopback+`".*, port (\d+) failed: (?:could not create socket|Connection refused|Permission denied)`, ""),
+		when(Port, `OperationalError: connection is bad: no error details`, ``, "5432"), // psycopg, when it may open no socket
 		when(Port, `Can't connect to`, `server on '`+loopback+`'`, "3306"),
 		when(Socket, `(?i)on socket|through socket|dial unix|unix socket|connect (?:ENOENT|EACCES)|connecting to /|redis at /`,
 			`(?:^|[\s"'])(/[\w./@+-]*[\w])`, ""),
-		when(Network, `(?i)failure in name resolution|could not resolve (?:host|proxy)|network is unreachable|ENETUNREACH|EAI_AGAIN|`+
-			`failed to lookup address|dial tcp: lookup .*(?:refused|denied)|listen (?:tcp.*permission denied|EACCES)`, ``, ""),
 		when(Variable, `KeyError`, `KeyError: '([A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+)'`, ""),
 		when(Variable, `(?i)not set|not found|not defined|missing|required|must be set|set the|unbound`,
 			`(?i:env(?:ironment)? var(?:iable)?(?: not found)?):? `+variable+`|`+
@@ -75,6 +77,7 @@ func Suggest(output string) []Grant {
 			}
 			if match := clue.value.FindStringSubmatch(line); match != nil {
 				add(clue.kind, strings.Join(match[1:], "")+clue.usual)
+				break
 			}
 		}
 		// Python names the call that was refused only in the traceback above.

@@ -51,7 +51,7 @@ func supervisorCommand(plan) (*osexec.Cmd, error) {
 
 // confine returns the command under sandbox-exec. The last rule that matches
 // decides, and paths go as parameters so that none needs quoting.
-func confine(p plan, found findings, argv []string) ([]string, error) {
+func confine(p plan, found findings, _ *ports, argv []string) ([]string, error) {
 	if p.Level != levelSeatbelt {
 		return argv, nil
 	}
@@ -72,7 +72,7 @@ func confine(p plan, found findings, argv []string) ([]string, error) {
 		profile.WriteString(windowProfile)
 	}
 	// Outer paths come first, so that the innermost decides.
-	for _, path := range slices.Sorted(slices.Values(slices.Concat(p.Read, p.Hidden, p.writable()))) {
+	for _, path := range slices.Sorted(slices.Values(slices.Concat(p.Read, p.Folders, p.Hidden, p.writable()))) {
 		switch {
 		case slices.Contains(p.writable(), path):
 			rule("allow file-read* file-write* network-bind network-outbound", "subpath", path)
@@ -82,7 +82,7 @@ func confine(p plan, found findings, argv []string) ([]string, error) {
 			rule("allow file-read-data file-read-xattr", "subpath", path)
 		}
 	}
-	rule("allow network-outbound", "literal", p.Display...)
+	rule("allow network-outbound", "literal", p.hostSockets()...)
 	rule("deny file-write*", "subpath", slices.Concat(found.protected(), p.Frozen)...)
 	rule("deny file-read-data", "subpath", found.secret...)
 	return slices.Concat(command, []string{"-p", profile.String()}, argv), nil
@@ -100,5 +100,5 @@ func killDescendants(plan) {
 		}
 		children[parent] = append(children[parent], pid)
 	}
-	killBelow(self, children)
+	eachBelow(self, children, kill)
 }

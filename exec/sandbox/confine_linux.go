@@ -40,7 +40,7 @@ func supervisorCommand(p plan) (*osexec.Cmd, error) {
 			Cloneflags:  unix.CLONE_NEWUSER | unix.CLONE_NEWPID | unix.CLONE_NEWIPC,
 			UidMappings: []syscall.SysProcIDMap{{ContainerID: os.Getuid(), HostID: os.Getuid(), Size: 1}},
 			GidMappings: []syscall.SysProcIDMap{{ContainerID: os.Getgid(), HostID: os.Getgid(), Size: 1}},
-			AmbientCaps: []uintptr{unix.CAP_SYS_ADMIN, unix.CAP_NET_ADMIN, unix.CAP_SETPCAP, unix.CAP_DAC_OVERRIDE},
+			AmbientCaps: []uintptr{unix.CAP_SYS_ADMIN, unix.CAP_NET_ADMIN, unix.CAP_NET_BIND_SERVICE, unix.CAP_SETPCAP, unix.CAP_DAC_OVERRIDE},
 		}
 	}
 	_, err := os.Stat(cmd.Path)
@@ -48,7 +48,7 @@ func supervisorCommand(p plan) (*osexec.Cmd, error) {
 }
 
 // confine restricts the calling thread, and returns the command to start from it.
-func confine(p plan, found findings, argv []string) ([]string, error) {
+func confine(p plan, found findings, ps *ports, argv []string) ([]string, error) {
 	// Orphans come to the supervisor, so that it can find them all.
 	if err := unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0); err != nil {
 		return nil, fmt.Errorf("adopt orphans: %w", err)
@@ -57,39 +57,30 @@ func confine(p plan, found findings, argv []string) ([]string, error) {
 		return argv, nil
 	}
 	if p.Level == levelNamespaces {
-		if err := enterNamespaces(p, found); err != nil {
+		if err := enterNamespaces(p, found, ps); err != nil {
 			return nil, err
 		}
 	}
 	if err := dropPrivileges(); err != nil {
 		return nil, fmt.Errorf("drop privileges: %w", err)
 	}
-	if err := applyLandlock(p); err != nil {
+	if err := applyLandlock(p, found); err != nil {
 		return nil, fmt.Errorf("apply Landlock: %w", err)
 	}
-	// Where nothing tells the host's sockets from the command's own, it gets neither.
-	unixSockets := separatesSockets(p)
-	if !unixSockets && len(p.Display) > 0 {
-		notify("to reach the display, this command can reach other sockets of this machine too")
-		unixSockets = true
-	}
-	if err := applySeccomp(p.Network || p.Level == levelNamespaces, unixSockets); err != nil {
+	// Where nothing tells the host's sockets from the command's own, it gets neither
+	// unless it needs one, and then Exposed says so.
+	if err := applySeccomp(socketKinds{
+		ip: p.Network || p.Level == levelNamespaces, tcp: p.needsPortRules(), unix: separatesSockets(p) || len(p.hostSockets()) > 0,
+	}); err != nil {
 		return nil, fmt.Errorf("apply seccomp: %w", err)
+	}
+	if p.Level == levelNamespaces && p.Network && p.Redirect {
+		if err := redirectConnections(ps); err != nil {
+			notify("a server whose port is taken on this machine is reached only at its forwarded port: %v", err)
+		}
 	}
 	return argv, nil
 }
-
-// separatesSockets reports whether the host's Unix sockets are out of reach.
-func separatesSockets(p plan) bool {
-	if p.Level == levelLandlock {
-		return p.ABI >= abiPathSockets && scopesAbstractSockets(p)
-	}
-	return !p.Network || scopesAbstractSockets(p)
-}
-
-// scopesAbstractSockets is false for X11, whose clients try an abstract socket
-// first and give up when it is forbidden.
-func scopesAbstractSockets(p plan) bool { return p.ABI >= abiScopes && !p.X11 }
 
 func dropPrivileges() error {
 	for capability := uintptr(0); unix.Prctl(unix.PR_CAPBSET_DROP, capability, 0, 0, 0) == nil; {
@@ -112,6 +103,11 @@ func killDescendants(p plan) {
 	if errors.Is(unix.Waitid(unix.P_ALL, 0, &info, unix.WEXITED|unix.WNOHANG|unix.WNOWAIT, nil), unix.ECHILD) {
 		return
 	}
+	eachBelow(os.Getpid(), processTree(), kill)
+}
+
+// processTree returns the children of every process.
+func processTree() map[int][]int {
 	children := map[int][]int{}
 	entries, _ := os.ReadDir("/proc")
 	for _, entry := range entries {
@@ -126,5 +122,5 @@ func killDescendants(p plan) {
 			children[parent] = append(children[parent], pid)
 		}
 	}
-	killBelow(os.Getpid(), children)
+	return children
 }

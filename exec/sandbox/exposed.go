@@ -1,7 +1,9 @@
 package sandbox
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -16,6 +18,7 @@ const (
 const (
 	abiRename      = 2
 	abiTruncate    = 3
+	abiPorts       = 4
 	abiIoctl       = 5
 	abiScopes      = 6 // signals and abstract sockets
 	abiPathSockets = 9
@@ -45,7 +48,7 @@ func (m machine) works() bool {
 	}
 	p := plan{machine: m, Temp: temp, Read: systemPaths}
 	p.Workspace = p.home()
-	cmd, cleanup, err := p.command([]string{"/bin/sh", "-c", ":"}, nil)
+	cmd, cleanup, err := p.command([]string{"/bin/sh", "-c", ":"}, nil, &servers{}, nil)
 	if err != nil {
 		return false
 	}
@@ -53,39 +56,99 @@ func (m machine) works() bool {
 	return cmd.Run() == nil
 }
 
+// separatesSockets reports whether the host's Unix sockets are out of reach.
+func separatesSockets(p plan) bool {
+	if p.Level == levelLandlock {
+		return p.ABI >= abiPathSockets && scopesAbstractSockets(p)
+	}
+	return !p.Network || scopesAbstractSockets(p)
+}
+
+// scopesAbstractSockets is false for X11, whose clients try an abstract socket
+// first and give up when it is forbidden.
+func scopesAbstractSockets(p plan) bool { return p.ABI >= abiScopes && !p.X11 }
+
+// needsPortRules reports a command that gets some of the host's network, since
+// it can have none of its own.
+func (p plan) needsPortRules() bool {
+	return p.Level == levelLandlock && !p.Network && (p.Server || len(p.reachablePorts()) > 0)
+}
+
+type sentences []string
+
+func (s *sentences) add(exposed bool, sentence string) {
+	if exposed {
+		*s = append(*s, sentence)
+	}
+}
+
 // Exposed returns a sentence for each promise that this machine cannot keep for
-// such a command in the workspace as it is now. It is empty when all hold.
+// such a command, with the workspace and the servers as they are now. It is empty
+// when all hold.
 func (s *Sandbox) Exposed(spec Spec) []string {
-	network := spec.hasNetwork()
-	var sentences []string
-	add := func(exposed bool, sentence string) {
-		if exposed {
-			sentences = append(sentences, sentence)
-		}
+	p, _ := s.outline(spec) // Command reports a bad grant
+	if spec.Display {
+		grantDisplay(&p, variables{})
 	}
-	m, workspace, hidden := s.machine(), realPath(s.config.Workspace), s.hidden()
-	ownData := slices.Contains(hidden, workspace)
-	switch m.Level {
+	var list sentences
+	ownData := slices.Contains(p.Hidden, p.files())
+	switch p.Level {
 	case levelNone:
-		add(true, "Commands can change any file of yours, including .git, .env and .teamtui.")
-		add(true, "Commands can read your home folder, .env files and teamtui's data and keys.")
-		add(!network, "Commands can use the network.")
-		add(true, "Commands can reach this machine's sockets, such as Docker and the SSH agent.")
-		add(true, "Commands can leave processes behind.")
-		return sentences
+		list.add(true, "Commands can change any file of yours, including .git, .env and .teamtui.")
+		list.add(true, "Commands can read your home folder, .env files and teamtui's data and keys.")
+		list.add(!p.Network, "Commands can use the network.")
+		list.add(true, "Commands can reach this machine's sockets, such as Docker and the SSH agent.")
+		list.add(true, "Commands can leave processes behind.")
+		return list
 	case levelSeatbelt:
-		add(!network, "Commands can reach servers on this machine's loopback address.")
-		add(true, "Commands can leave a detached process behind.")
+		list.add(!p.Network, "Commands can reach servers on this machine's loopback address.")
+		list.add(true, "Commands can leave a detached process behind.")
+	case levelNamespaces:
+		list.addSockets(p)
 	case levelLandlock:
-		// Landlock cannot close a part of a folder that it opens for writing.
-		found := survey(workspace, hidden)
-		add(len(found.readOnly) > 0, "Commands can change .git and .teamtui in the workspace.")
-		add(len(found.secret) > 0, "Commands can read and change .env files in the workspace.")
-		add(within(realPath(homeFolder()), workspace), "Commands can read and change your home folder, which is in the workspace.")
-		add(m.ABI < abiTruncate, "Commands can empty files outside the workspace.")
-		add(m.ABI < abiScopes, "Commands can signal your other processes, and so leave their own behind.")
-		ownData = slices.ContainsFunc(hidden, func(path string) bool { return within(path, workspace) })
+		list.addFiles(p)
+		list.add(p.ABI < abiScopes, "Commands can signal your other processes, and so leave their own behind.")
+		list.addPorts(p)
+		list.addSockets(p)
+		ownData = containsAny(p.files(), p.Hidden)
 	}
-	add(ownData, "Commands can read and change teamtui's data, which is in the workspace.")
-	return sentences
+	list.add(ownData, "Commands can read and change teamtui's data, which is in the workspace.")
+	return list
+}
+
+// addFiles names what follows from Landlock's having no way to close a part of a
+// folder that it opens for writing.
+func (s *sentences) addFiles(p plan) {
+	for i, folder := range append([]string{p.files()}, p.Write...) {
+		found := survey(folder, p.unsurveyed(), nil)
+		if i == 0 {
+			folder = "the workspace"
+		}
+		s.add(len(found.readOnly) > 0, "Commands can change .git and .teamtui in "+folder+".")
+		s.add(len(found.secret) > 0, "Commands can read and change .env files in "+folder+".")
+	}
+	s.add(within(realPath(homeFolder()), p.files()), "Commands can read and change your home folder, which is in the workspace.")
+	s.add(p.ABI < abiTruncate, "Commands can empty files outside the workspace.")
+}
+
+func (s *sentences) addPorts(p plan) {
+	if !p.needsPortRules() {
+		return
+	}
+	ports := strings.ReplaceAll(strings.Trim(fmt.Sprint(p.reachablePorts()), "[]"), " ", " and ")
+	s.add(p.ABI < abiPorts, "Commands can make TCP connections to any port of any machine.")
+	s.add(p.ABI >= abiPorts && ports != "", "Commands can reach port "+ports+" of any machine, not only of this one.")
+	// Landlock does not see a socket that listens without being bound.
+	s.add(true, "Commands can accept TCP connections from other machines.")
+}
+
+func (s *sentences) addSockets(p plan) {
+	if len(p.hostSockets()) == 0 || separatesSockets(p) {
+		return
+	}
+	if p.Level == levelLandlock && p.ABI < abiPathSockets {
+		s.add(true, "To reach the display or a granted socket, commands can reach all of this machine's sockets, such as Docker and the SSH agent.")
+	} else {
+		s.add(true, "To reach the display or a granted socket, commands can reach this machine's abstract sockets, which D-Bus may use.")
+	}
 }

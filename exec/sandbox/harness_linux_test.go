@@ -35,7 +35,7 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-var roles = map[string]func(args []string) error{"dial": dial, "teamtui": playTeamtui, "no-namespaces": withoutNamespaces}
+var roles = map[string]func(args []string) error{"dial": dial, "serve": playServer, "teamtui": playTeamtui, "no-namespaces": withoutNamespaces}
 
 // fixture is a home folder with a workspace and teamtui's data in it.
 type fixture struct {

@@ -46,7 +46,7 @@ func handledAccess(abi int) uint64 {
 }
 
 // applyLandlock restricts the calling thread alone, which go-landlock does not offer.
-func applyLandlock(p plan) error {
+func applyLandlock(p plan, found findings) error {
 	if p.Level == levelNamespaces && p.ABI < abiRename {
 		return nil // the first version forbids renaming across folders, and the mounts suffice
 	}
@@ -57,13 +57,23 @@ func applyLandlock(p plan) error {
 	if scopesAbstractSockets(p) {
 		attr.Scoped |= unix.LANDLOCK_SCOPE_ABSTRACT_UNIX_SOCKET
 	}
+	limitsPorts := p.needsPortRules() && p.ABI >= abiPorts
+	if limitsPorts {
+		attr.Handled_access_net = unix.LANDLOCK_ACCESS_NET_CONNECT_TCP
+		if !p.Server {
+			attr.Handled_access_net |= unix.LANDLOCK_ACCESS_NET_BIND_TCP
+		}
+	}
 	fd, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, uintptr(unsafe.Pointer(&attr)), unsafe.Sizeof(attr), 0)
 	if errno != 0 {
 		return errno
 	}
 	defer unix.Close(int(fd))
 	rules := ruleset{fd: fd, handled: attr.Handled_access_fs}
-	rules.allowPlan(p)
+	rules.allowPlan(p, found)
+	if limitsPorts {
+		rules.allowPorts(p.reachablePorts())
+	}
 	if rules.err != nil {
 		return rules.err
 	}
@@ -79,9 +89,9 @@ type ruleset struct {
 	err     error
 }
 
-func (r *ruleset) allowPlan(p plan) {
+func (r *ruleset) allowPlan(p plan, found findings) {
 	r.allow(writeAccess, p.writable()...)
-	r.allow(socketAccess, p.Display...)
+	r.allow(socketAccess, p.hostSockets()...)
 	for _, stream := range []string{"/proc/self/fd/0", "/proc/self/fd/1", "/proc/self/fd/2"} {
 		if info, err := os.Stat(stream); err == nil && info.Mode()&fs.ModeCharDevice != 0 {
 			r.allow(deviceAccess, stream)
@@ -97,8 +107,20 @@ func (r *ruleset) allowPlan(p plan) {
 	if len(p.Display) > 0 {
 		r.allow(deviceAccess, graphicsDevices)
 	}
+	// The workspace's own are open in any case, and would split the folders above it.
+	secrets := slices.DeleteFunc(slices.Clone(found.secret), func(path string) bool { return !withinAny(path, p.Folders) || within(path, p.Workspace) })
 	for _, path := range p.Read {
-		r.allowReadingAround(realPath(path), p.Hidden)
+		r.allowReadingAround(realPath(path), slices.Concat(p.Hidden, secrets))
+	}
+}
+
+func (r *ruleset) allowPorts(ports []int) {
+	const portRule = 2 // LANDLOCK_RULE_NET_PORT
+	for _, port := range ports {
+		rule := struct{ access, port uint64 }{unix.LANDLOCK_ACCESS_NET_CONNECT_TCP, uint64(port)}
+		if _, _, errno := unix.Syscall6(unix.SYS_LANDLOCK_ADD_RULE, r.fd, portRule, uintptr(unsafe.Pointer(&rule)), 0, 0, 0); errno != 0 {
+			r.err = errors.Join(r.err, errno)
+		}
 	}
 }
 
@@ -108,7 +130,7 @@ func (r *ruleset) allowReadingAround(path string, hidden []string) {
 	if slices.Contains(hidden, path) {
 		return
 	}
-	if !slices.ContainsFunc(hidden, func(inner string) bool { return within(inner, path) }) {
+	if !containsAny(path, hidden) {
 		r.allow(readAccess, path)
 		return
 	}

@@ -18,18 +18,16 @@ const emptyFile = "/.empty"
 
 // enterNamespaces gives the calling thread its own files and, unless the command
 // has the network, its own loopback.
-func enterNamespaces(p plan, found findings) error {
-	flags := unix.CLONE_NEWNS
-	if !p.Network {
-		flags |= unix.CLONE_NEWNET
-	}
-	if err := unix.Unshare(flags); err != nil {
-		return fmt.Errorf("make namespaces: %w", err)
+func enterNamespaces(p plan, found findings, ps *ports) error {
+	if err := unix.Unshare(unix.CLONE_NEWNS); err != nil {
+		return fmt.Errorf("make a mount namespace: %w", err)
 	}
 	if !p.Network {
-		if err := raiseLoopback(); err != nil {
-			return fmt.Errorf("start the loopback: %w", err)
+		own, err := enterOwnNetwork()
+		if err != nil {
+			return err
 		}
+		ps.isolate(own)
 	}
 	v := view{root: filepath.Join(p.Temp, "root")}
 	v.do("isolate", "/", func() error { return unix.Mount("", "/", "", unix.MS_REC|unix.MS_PRIVATE, "") })
@@ -42,20 +40,6 @@ func enterNamespaces(p plan, found findings) error {
 	v.enter()
 	v.protect(p, found)
 	return v.err
-}
-
-func raiseLoopback() error {
-	fd, err := unix.Socket(unix.AF_INET, unix.SOCK_DGRAM|unix.SOCK_CLOEXEC, 0)
-	if err != nil {
-		return err
-	}
-	defer unix.Close(fd)
-	request, err := unix.NewIfreq("lo")
-	if err != nil {
-		return err
-	}
-	request.SetUint16(unix.IFF_UP)
-	return unix.IoctlIfreq(fd, unix.SIOCSIFFLAGS, request)
 }
 
 // view builds the file tree that a command sees. Its first error stops the rest.
@@ -140,12 +124,13 @@ func (v *view) addGrants(p plan) {
 		hide access = iota
 		read
 		write
+		lend
 	)
 	grants, links := map[string]access{}, map[string]string{}
 	for _, path := range p.Hidden {
 		grants[path] = hide
 	}
-	for _, path := range slices.Concat(p.Read, p.Display) {
+	for _, path := range slices.Concat(p.Read, p.hostSockets()) {
 		if exists(path) {
 			grants[followLinks(path, links)] = read
 		}
@@ -153,12 +138,17 @@ func (v *view) addGrants(p plan) {
 	for _, path := range p.writable() {
 		grants[path] = write
 	}
+	for _, path := range p.Lent {
+		grants[path] = lend
+	}
 	delete(grants, p.tmp()) // it is /tmp
 	for _, path := range slices.Sorted(maps.Keys(grants)) {
 		switch visible := exists(v.root + path); {
+		case path == p.Workspace:
+			v.bind(p.files(), path)
 		case grants[path] == write:
 			v.bind(path, path)
-		case grants[path] == read && !visible:
+		case grants[path] == read && !visible, grants[path] == lend:
 			v.bind(path, path)
 			v.makeReadOnly(path, unix.AT_RECURSIVE)
 		case grants[path] == hide && visible:
@@ -168,27 +158,6 @@ func (v *view) addGrants(p plan) {
 	for path, target := range links {
 		v.link(target, path)
 	}
-}
-
-// followLinks resolves a path that exists, and records each link on the way.
-func followLinks(path string, links map[string]string) string {
-	if path == "/" {
-		return path
-	}
-	parent := followLinks(filepath.Dir(path), links)
-	path = filepath.Join(parent, filepath.Base(path))
-	target, err := os.Readlink(path)
-	if err != nil {
-		return path
-	}
-	if _, seen := links[path]; seen {
-		return realPath(path)
-	}
-	links[path] = target
-	if !filepath.IsAbs(target) {
-		target = filepath.Join(parent, target)
-	}
-	return followLinks(filepath.Clean(target), links)
 }
 
 func (v *view) cover(path string) {
@@ -216,22 +185,23 @@ func (v *view) enter() {
 	v.root = ""
 }
 
-// protect closes the parts of the workspace that commands may not touch. It runs
-// inside the view, where a link that a command made can lead to nothing new.
+// protect closes what commands may not touch in the workspace and granted folders. It
+// runs inside the view, where a link that a command made can lead to nothing new.
 func (v *view) protect(p plan, found findings) {
 	// Moving a parent would take what it holds out of the next survey's sight.
-	pinned := map[string]bool{p.Workspace: true}
+	pinned, roots := map[string]bool{}, append([]string{p.Workspace}, p.Folders...)
+	isInside := func(path string) bool { return withinAny(path, roots) && !slices.Contains(roots, path) }
+	changeable := append([]string{p.Workspace}, p.Write...)
 	for _, path := range slices.Concat(found.protected(), v.covers) {
-		for ; within(path, p.Workspace) && !pinned[path]; path = filepath.Dir(path) {
+		for ; withinAny(path, changeable) && !slices.Contains(changeable, path) && !pinned[path]; path = filepath.Dir(path) {
 			pinned[path] = true
 		}
 	}
-	delete(pinned, p.Workspace)
 	for _, path := range slices.Sorted(maps.Keys(pinned)) {
 		v.pin(path)
 	}
 	for _, path := range slices.Concat(found.readOnly, p.Frozen) {
-		if path = realPath(path); exists(path) && within(path, p.Workspace) && path != p.Workspace {
+		if path = realPath(path); exists(path) && isInside(path) {
 			v.pin(path)
 			v.makeReadOnly(path, unix.AT_RECURSIVE)
 		}
@@ -239,7 +209,7 @@ func (v *view) protect(p plan, found findings) {
 	for _, path := range found.secret {
 		// A .env that leads to a system folder or a device must not take it away.
 		if info, err := os.Lstat(path); err == nil && (info.Mode().IsRegular() || info.Mode()&os.ModeNamedPipe != 0 ||
-			info.IsDir() && within(path, p.Workspace) && path != p.Workspace) {
+			info.IsDir() && isInside(path)) {
 			v.cover(path)
 		}
 	}

@@ -29,9 +29,8 @@ func (f *fixture) listen(network, address string) string {
 	return network + " '" + listener.Addr().String() + "'"
 }
 
-// reaches dials from a copy of the test program in the workspace.
-func (f *fixture) reaches(spec Spec, arguments string, want bool) {
-	f.t.Helper()
+// playing returns the script in which a copy of the test program plays a role.
+func (f *fixture) playing(role, arguments string) string {
 	if !exists(f.path("dial")) {
 		self, err := os.Open("/proc/self/exe")
 		f.must(err)
@@ -40,7 +39,19 @@ func (f *fixture) reaches(spec Spec, arguments string, want bool) {
 		f.must(err)
 		f.write("dial", string(program))
 	}
-	spec.Script = roleVariable + "=dial ./dial " + arguments
+	return roleVariable + "=" + role + " ./dial " + arguments
+}
+
+func (f *fixture) wantExposed(spec Spec, words string, want bool) {
+	f.t.Helper()
+	if got := strings.Join(f.Exposed(spec), " "); strings.Contains(got, words) != want {
+		f.t.Errorf("exposed: %q; want %q in it: %v", got, words, want)
+	}
+}
+
+func (f *fixture) reaches(spec Spec, arguments string, want bool) {
+	f.t.Helper()
+	spec.Script = f.playing("dial", arguments)
 	output, status := f.run(spec)
 	if want && status != 0 || !want && !strings.HasPrefix(output, "dial ") {
 		f.t.Errorf("%+v: exit %d, %q; want reachable: %v", spec, status, output, want)
@@ -88,10 +99,10 @@ func TestDisplayOnlyWhenGranted(t *testing.T) {
 		display, bus := f.listen("unix", filepath.Join(folder, "wayland-0")), f.listen("unix", filepath.Join(folder, "bus"))
 		f.reaches(Spec{}, display, false)
 		f.reaches(Spec{Display: true}, `unix "$WAYLAND_DISPLAY"`, true)
-		if f.Level() == levelNamespaces || f.machine().ABI >= abiPathSockets {
+		separated := f.Level() == levelNamespaces || f.machine().ABI >= abiPathSockets
+		f.wantExposed(Spec{Display: true}, "sockets", !separated)
+		if separated {
 			f.reaches(Spec{Display: true}, bus, false)
-		} else if output, _ := f.run(Spec{Display: true}); !strings.Contains(output, "other sockets") {
-			t.Errorf("no warning in %q", output)
 		}
 	})
 }

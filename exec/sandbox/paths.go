@@ -18,6 +18,18 @@ func withinAny(path string, folders []string) bool {
 	return slices.ContainsFunc(folders, func(folder string) bool { return within(path, folder) })
 }
 
+func containsAny(folder string, paths []string) bool {
+	return slices.ContainsFunc(paths, func(path string) bool { return within(path, folder) })
+}
+
+// rebase returns the place of a path in another copy of its folder. A path outside stays.
+func rebase(path, from, to string) string {
+	if !within(path, from) {
+		return path
+	}
+	return filepath.Join(to, path[len(from):])
+}
+
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
@@ -38,6 +50,27 @@ func realPath(path string) string {
 		return filepath.Join(realPath(parent), filepath.Base(path))
 	}
 	return path
+}
+
+// followLinks resolves a path that exists, and records each link on the way.
+func followLinks(path string, links map[string]string) string {
+	if path == "/" {
+		return path
+	}
+	parent := followLinks(filepath.Dir(path), links)
+	path = filepath.Join(parent, filepath.Base(path))
+	target, err := os.Readlink(path)
+	if err != nil {
+		return path
+	}
+	if _, seen := links[path]; seen {
+		return realPath(path)
+	}
+	links[path] = target
+	if !filepath.IsAbs(target) {
+		target = filepath.Join(parent, target)
+	}
+	return followLinks(filepath.Clean(target), links)
 }
 
 func homeFolder() string {

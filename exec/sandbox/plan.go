@@ -1,18 +1,22 @@
 package sandbox
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	osexec "os/exec"
 	"path/filepath"
+	"slices"
+	"sync"
 )
 
 const (
 	supervisorName = "teamtui-sandbox"
 	planVariable   = "TEAMTUI_SANDBOX_PLAN"
 	lifelineFD     = 3
+	reportsFD      = 4
 )
 
 // plan is what a supervisor is told about its command.
@@ -28,7 +32,30 @@ type plan struct {
 	Window    bool     // the command may open one
 	Display   []string // the sockets of X11 and Wayland
 	X11       bool
+
+	Ports   []int
+	Sockets []string
+	Folders []string // granted ones, resolved
+	Write   []string // those of them that may be changed
+	// Values are kept out of the supervisor's own environment, which acts unconfined.
+	Values variables
+
+	Server   bool
+	Servers  []Forward // the others, when the plan was made
+	Redirect bool      // one of them has, or may get, another port on the host
+
+	StandIn string
+	Lent    []string // dependency folders to mount in the stand-in
 }
+
+// files is where the folder that the command sees as its workspace really is.
+func (p plan) files() string { return cmp.Or(p.StandIn, p.Workspace) }
+
+// unsurveyed lists the folders that the search of another one stays out of.
+func (p plan) unsurveyed() []string { return slices.Concat(p.Hidden, p.Folders, []string{p.Workspace}) }
+
+// hostSockets lists those that the command may reach.
+func (p plan) hostSockets() []string { return slices.Concat(p.Display, p.Sockets) }
 
 func (p plan) home() string { return filepath.Join(p.Temp, "home") }
 func (p plan) tmp() string  { return filepath.Join(p.Temp, "tmp") }
@@ -37,7 +64,7 @@ func (p plan) tmp() string  { return filepath.Join(p.Temp, "tmp") }
 func (p plan) tools() string { return filepath.Join(p.Cache, "tools") }
 
 func (p plan) writable() []string {
-	paths := []string{p.Workspace, p.home(), p.tmp()}
+	paths := append([]string{p.Workspace, p.home(), p.tmp()}, p.Write...)
 	if p.Cache != "" {
 		paths = append(paths, p.tools())
 	}
@@ -59,7 +86,7 @@ func makeTemp() (string, error) {
 }
 
 // command returns the supervisor that carries out the plan. It takes over p.Temp.
-func (p plan) command(argv, env []string) (cmd *osexec.Cmd, cleanup func(), err error) {
+func (p plan) command(argv, env []string, others *servers, serve func([]Forward)) (cmd *osexec.Cmd, cleanup func(), err error) {
 	defer func() {
 		if err != nil {
 			removeTree(p.Temp)
@@ -78,17 +105,28 @@ func (p plan) command(argv, env []string) (cmd *osexec.Cmd, cleanup func(), err 
 		return nil, nil, err
 	}
 	// The kernel closes this pipe however teamtui ends, which tells the supervisor.
+	// Until then it carries news of the other servers.
 	lifeline, held, err := os.Pipe()
 	if err != nil {
 		return nil, nil, err
 	}
+	reports, reporting, err := os.Pipe()
+	if err != nil {
+		lifeline.Close()
+		held.Close()
+		return nil, nil, err
+	}
+	leave := others.join(held, reports, serve)
 	cmd.Args = append([]string{supervisorName}, argv...)
 	cmd.Env = append([]string{planVariable + "=" + string(encoded)}, env...)
 	cmd.Dir = p.Workspace
-	cmd.ExtraFiles = []*os.File{lifeline}
-	return cmd, func() {
+	cmd.ExtraFiles = []*os.File{lifeline, reporting}
+	return cmd, sync.OnceFunc(func() {
 		lifeline.Close()
 		held.Close()
+		reporting.Close()
+		leave()
+		reports.Close()
 		removeTree(p.Temp)
-	}, nil
+	}), nil
 }

@@ -147,6 +147,17 @@ func TestProbe(t *testing.T) {
 	}
 }
 
+func BenchmarkLargeWorkspace(b *testing.B) {
+	root, err := osexec.Command("go", "env", "GOROOT").Output()
+	f := best(b)
+	f.must(err)
+	f.must(os.CopyFS(f.path("src"), os.DirFS(strings.TrimSpace(string(root))+"/src")))
+	f.succeeds("sleep 2") // until the folders' times can be trusted
+	for b.Loop() {
+		f.succeeds("")
+	}
+}
+
 func BenchmarkCommand(b *testing.B) {
 	for _, level := range []string{levelNamespaces, levelLandlock} {
 		b.Run(level, func(b *testing.B) {

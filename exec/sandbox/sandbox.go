@@ -7,7 +7,7 @@
 //  3. has no network unless its Spec says so, and never the host's sockets;
 //  4. leaves no process behind, even when teamtui is killed.
 //
-// Exposed names whatever this machine cannot keep.
+// A Spec's grants are the only exceptions. Exposed names whatever this machine cannot keep.
 //
 // Each command runs under a supervisor, which is this program started again, so
 // the program must call Main first. The caller attaches a terminal to a command,
@@ -55,7 +55,7 @@ type Spec struct {
 	// Values holds the values of the granted variables. Any other is left out.
 	Values map[string]string
 	// Serve, if set, makes the command a server. It is called on any goroutine with
-	// all the server's ports whenever they change, and never after cleanup returns.
+	// all the server's ports whenever they change, and cleanup waits for the last call.
 	Serve func([]Forward)
 	// StandIn is a scratch copy of the workspace as it was earlier. The command
 	// works in it instead, and cannot change the real one.
@@ -65,15 +65,12 @@ type Spec struct {
 // Forward says where on the host's 127.0.0.1 a server's port is found.
 type Forward struct{ Port, HostPort int }
 
-func (spec Spec) hasNetwork() bool {
-	return spec.Network || slices.Contains(spec.Grants, grant.Grant{Kind: grant.Network})
-}
-
 // Sandbox makes the commands of one workspace. It is safe for concurrent use.
 type Sandbox struct {
 	config     Config
 	machine    func() machine
 	toolchains func() []string
+	servers    servers
 }
 
 // New does no I/O: the machine is probed at first use.
@@ -89,8 +86,8 @@ func (s *Sandbox) Level() string { return s.machine().Level }
 
 // Command prepares a confined command.
 func (s *Sandbox) Command(spec Spec) (cmd *osexec.Cmd, cleanup func(), err error) {
-	p := plan{machine: s.machine(), Workspace: realPath(s.config.Workspace), Network: spec.hasNetwork()}
-	if err := s.check(spec.Script); err != nil {
+	p, err := s.outline(spec)
+	if err := cmp.Or(s.check(spec.Script), err); err != nil {
 		return nil, nil, err
 	}
 	if err := s.makeFolders(&p); err != nil {
@@ -115,7 +112,11 @@ func (s *Sandbox) Command(spec Spec) (cmd *osexec.Cmd, cleanup func(), err error
 	if bash, err := osexec.LookPath("bash"); err == nil {
 		argv = []string{bash, "-e", "-o", "pipefail", "-c", spec.Script}
 	}
-	return p.command(withPython(p, env, argv), env.list())
+	argv = withPython(p, env, argv)
+	if p.StandIn == p.Workspace {
+		env.preferStandIn(p.StandIn)
+	}
+	return p.command(argv, env.list(), &s.servers, spec.Serve)
 }
 
 // Unconfined prepares the human's own command: their shell and environment, with
@@ -134,7 +135,7 @@ func (s *Sandbox) Unconfined(script string) (cmd *osexec.Cmd, cleanup func(), er
 	if err != nil {
 		return nil, nil, fmt.Errorf("set SHELL to a shell that exists: %w", err)
 	}
-	return p.command([]string{shell, "-c", script}, env.list())
+	return p.command([]string{shell, "-c", script}, env.list(), &s.servers, nil)
 }
 
 func (s *Sandbox) check(script string) error {
@@ -147,7 +148,7 @@ func (s *Sandbox) check(script string) error {
 	return nil
 }
 
-// makeFolders gives the plan its cache and its temp folder.
+// makeFolders gives the plan its cache, its stand-in and its temp folder.
 func (s *Sandbox) makeFolders(p *plan) (err error) {
 	if s.config.Cache == "" {
 		return errors.New("no cache folder is set")
@@ -156,7 +157,6 @@ func (s *Sandbox) makeFolders(p *plan) (err error) {
 		return err
 	}
 	p.Cache = realPath(s.config.Cache)
-	p.Hidden = s.hidden()
 	folders := []string{p.tools()}
 	for _, path := range p.Hidden {
 		// Only what exists can be covered, and a command could make it first.
@@ -166,6 +166,11 @@ func (s *Sandbox) makeFolders(p *plan) (err error) {
 	}
 	for _, folder := range folders {
 		if err := os.MkdirAll(folder, 0o700); err != nil {
+			return err
+		}
+	}
+	if p.StandIn != "" {
+		if err := useStandIn(p); err != nil {
 			return err
 		}
 	}
@@ -187,7 +192,7 @@ func (s *Sandbox) hidden() (paths []string) {
 // hides what is private within them.
 func (s *Sandbox) grantReading(p *plan, paths []string) {
 	home := realPath(homeFolder())
-	p.Read = slices.Clone(systemPaths)
+	p.Read = append(p.Read, systemPaths...)
 	for _, path := range paths {
 		target := realPath(path)
 		if !exists(target) || within(home, target) || within(path, p.Workspace) || within(target, p.Workspace) || withinAny(target, p.Hidden) {

@@ -15,6 +15,8 @@ const (
 	archOffset      = 4
 	firstArgOffset  = 16
 	secondArgOffset = 24
+	thirdArgOffset  = 32
+	fourthArgOffset = 40
 )
 
 const (
@@ -24,8 +26,12 @@ const (
 
 type filter = []unix.SockFilter
 
+// socketKinds says which sockets a command may open. tcp alone is for Landlock's
+// port rules, which see no other protocol.
+type socketKinds struct{ ip, tcp, unix bool }
+
 // applySeccomp limits the calling thread to the given kinds of socket.
-func applySeccomp(ipSockets, unixSockets bool) error {
+func applySeccomp(kinds socketKinds) error {
 	arch, known := map[string]uint32{
 		"amd64": unix.AUDIT_ARCH_X86_64, "arm64": unix.AUDIT_ARCH_AARCH64, "riscv64": unix.AUDIT_ARCH_RISCV64,
 	}[runtime.GOARCH]
@@ -33,13 +39,23 @@ func applySeccomp(ipSockets, unixSockets bool) error {
 		return fmt.Errorf("no filter for %s", runtime.GOARCH)
 	}
 	families := []uint32{unix.AF_NETLINK}
-	if ipSockets {
+	if kinds.ip {
 		families = append(families, unix.AF_INET, unix.AF_INET6)
 	}
 	// A pair of datagram sockets can still send to any address.
 	pairTypes := []uint32{unix.SOCK_STREAM, unix.SOCK_SEQPACKET}
-	if unixSockets {
+	if kinds.unix {
 		families, pairTypes = append(families, unix.AF_UNIX), append(pairTypes, unix.SOCK_DGRAM)
+	}
+	loadType := append(load(secondArgOffset), unix.SockFilter{Code: unix.BPF_ALU | unix.BPF_AND, K: socketTypeMask})
+	var onlyTCP, noFastOpen filter
+	if kinds.tcp {
+		plain := slices.Concat(loadType, when(unix.SOCK_STREAM, load(thirdArgOffset), allowOnly([]uint32{0, unix.IPPROTO_TCP})), refuse(unix.EACCES))
+		onlyTCP = slices.Concat(when(unix.AF_INET, plain), when(unix.AF_INET6, plain))
+		// A fast open connects without the call that Landlock checks.
+		check := slices.Concat(filter{{Code: unix.BPF_JMP | unix.BPF_JSET, K: unix.MSG_FASTOPEN, Jf: 1}}, refuse(unix.EOPNOTSUPP), answer(unix.SECCOMP_RET_ALLOW))
+		noFastOpen = slices.Concat(when(unix.SYS_SENDTO, load(fourthArgOffset), check),
+			when(unix.SYS_SENDMSG, load(thirdArgOffset), check), when(unix.SYS_SENDMMSG, load(fourthArgOffset), check))
 	}
 	missing := refuse(unix.ENOSYS)
 	program := slices.Concat(
@@ -48,15 +64,23 @@ func applySeccomp(ipSockets, unixSockets bool) error {
 		load(callOffset), filter{{Code: unix.BPF_JMP | unix.BPF_JGE, K: x32Calls, Jf: 1}}, missing,
 		when(unix.SYS_IO_URING_SETUP, missing), // it opens sockets without the calls below
 		when(unix.SYS_KEYCTL, missing), when(unix.SYS_ADD_KEY, missing), when(unix.SYS_REQUEST_KEY, missing),
-		when(unix.SYS_SOCKET, load(firstArgOffset), allowOnly(families)),
-		when(unix.SYS_SOCKETPAIR, load(secondArgOffset), filter{{Code: unix.BPF_ALU | unix.BPF_AND, K: socketTypeMask}}, allowOnly(pairTypes)),
+		when(unix.SYS_SOCKET, load(firstArgOffset), onlyTCP, allowOnly(families)),
+		when(unix.SYS_SOCKETPAIR, loadType, allowOnly(pairTypes)),
+		noFastOpen,
 		answer(unix.SECCOMP_RET_ALLOW),
 	)
+	_, err := install(program, 0)
+	return err
+}
+
+// install adds a filter to the calling thread, and returns its listener if flags ask for one.
+func install(program filter, flags uintptr) (listener uintptr, err error) {
 	header := unix.SockFprog{Len: uint16(len(program)), Filter: &program[0]}
-	if _, _, errno := unix.Syscall(unix.SYS_PRCTL, unix.PR_SET_SECCOMP, unix.SECCOMP_MODE_FILTER, uintptr(unsafe.Pointer(&header))); errno != 0 {
-		return errno
+	listener, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, flags, uintptr(unsafe.Pointer(&header)))
+	if errno != 0 {
+		return 0, errno
 	}
-	return nil
+	return listener, nil
 }
 
 func load(offset uint32) filter {

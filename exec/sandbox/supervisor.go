@@ -4,10 +4,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
+	"maps"
 	"os"
 	"os/signal"
 	"runtime"
+	"slices"
 	"syscall"
 	"time"
 )
@@ -57,16 +58,28 @@ func supervise(argv []string) (status int, err error) {
 		return 0, err
 	}
 	defer removeTree(p.Temp)
-	stop := stopRequests()
-	var before findings
+	ports := newPorts(p)
+	stop := stopRequests(ports.route)
+	var guarded findings
 	if p.Level != "" {
-		before = survey(p.Workspace, p.Hidden)
-		dropStaleBytecode(p.Workspace, before)
-		defer tidy(p, before, time.Now())
+		for _, folder := range append([]string{p.files()}, p.Folders...) {
+			before := survey(folder, p.unsurveyed(), nil)
+			guarded.add(before, p.files(), p.Workspace)
+			if folder == p.files() {
+				dropStaleBytecode(folder, before)
+			} else if !slices.Contains(p.Write, folder) {
+				continue
+			}
+			defer tidy(p, folder, before, time.Now())
+		}
 	}
-	shell, err := start(p, before, argv)
+	defer ports.close()
+	shell, err := start(p, guarded, ports, argv)
 	if err != nil {
 		return 0, err
+	}
+	if p.Server {
+		go ports.watch()
 	}
 	exited, childless := reap(shell)
 	select {
@@ -78,16 +91,18 @@ func supervise(argv []string) (status int, err error) {
 	return status, nil
 }
 
-// stopRequests reports an order to stop, or the end of teamtui.
-func stopRequests() <-chan os.Signal {
+// stopRequests reports an order to stop, or the end of teamtui. Until then it
+// hands on teamtui's news of the other servers.
+func stopRequests(news func([]Forward)) <-chan os.Signal {
 	// Keys typed in the terminal are for the command. They are caught, because
 	// the command would inherit their being ignored.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGINT, syscall.SIGQUIT, syscall.SIGPIPE)
 	stop := make(chan os.Signal, 1)
 	signal.Notify(stop, syscall.SIGTERM, syscall.SIGHUP)
 	syscall.CloseOnExec(lifelineFD)
+	syscall.CloseOnExec(reportsFD)
 	go func() {
-		_, _ = io.Copy(io.Discard, os.NewFile(lifelineFD, "lifeline"))
+		readForwards(os.NewFile(lifelineFD, "lifeline"), news)
 		stop <- syscall.SIGHUP
 	}()
 	return stop
@@ -95,15 +110,17 @@ func stopRequests() <-chan os.Signal {
 
 // start confines one thread and starts the command from it. The thread then
 // ends, and the supervisor keeps the rights that it needs to tidy up.
-func start(p plan, found findings, argv []string) (pid int, err error) {
+func start(p plan, found findings, ps *ports, argv []string) (pid int, err error) {
+	env := hostVariables()
+	maps.Copy(env, p.Values)
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
 		runtime.LockOSThread()
-		if argv, err = confine(p, found, argv); err != nil {
+		if argv, err = confine(p, found, ps, argv); err != nil {
 			return
 		}
-		pid, err = syscall.ForkExec(argv[0], argv, &syscall.ProcAttr{Dir: p.Workspace, Env: os.Environ(), Files: []uintptr{0, 1, 2}})
+		pid, err = syscall.ForkExec(argv[0], argv, &syscall.ProcAttr{Dir: p.Workspace, Env: env.list(), Files: []uintptr{0, 1, 2}})
 	}()
 	<-done
 	return pid, err
@@ -148,12 +165,14 @@ func killAll(p plan, childless <-chan struct{}) {
 	}
 }
 
-// killBelow kills the descendants of pid, given every process's children.
-func killBelow(pid int, children map[int][]int) {
+// eachBelow visits the descendants of pid, given every process's children.
+func eachBelow(pid int, children map[int][]int, visit func(pid int)) {
 	below := children[pid]
 	delete(children, pid) // a list read over time may hold a cycle
 	for _, child := range below {
-		_ = syscall.Kill(child, syscall.SIGKILL) // it may have ended already
-		killBelow(child, children)
+		visit(child)
+		eachBelow(child, children, visit)
 	}
 }
+
+func kill(pid int) { _ = syscall.Kill(pid, syscall.SIGKILL) } // it may have ended already

@@ -11,37 +11,43 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"teamtui/exec/grant"
 )
 
-const asideName = "set-aside"
+const (
+	asideName = "set-aside"
+	// coarsestClock is the longest step of a file system's times.
+	coarsestClock = 2 * time.Second
+)
 
-// tidy takes out of the workspace what a command must not leave there. A new
+// tidy takes out of a writable folder what a command must not leave there. A new
 // .git or .env would act later, outside the sandbox.
-func tidy(p plan, before findings, started time.Time) {
+func tidy(p plan, top string, before findings, started time.Time) {
 	// A command could lock the search out of the folder that matters most.
-	if unix.Access(p.Workspace, unix.R_OK|unix.X_OK) != nil {
-		unlock(p.Workspace)
+	if unix.Access(top, unix.R_OK|unix.X_OK) != nil {
+		unlock(top)
 	}
-	after, known := survey(p.Workspace, p.Hidden), before.protected()
+	after, known := survey(top, p.unsurveyed(), before.listings), before.protected()
 	for _, path := range after.protected() {
-		if slices.Contains(known, path) || !isPlanted(p.Workspace, path, known) || !changedSince(path, started) {
+		if slices.Contains(known, path) || !isPlanted(top, path, known) || !changedSince(path, started) {
 			continue
 		}
-		name := relative(p.Workspace, path)
+		name := relative(p.files(), path)
 		if moved, err := setAside(p, path); err != nil {
 			notify("%q appeared while the command ran; check it before you use the workspace: %v", name, err)
 		} else {
 			notify("commands may not create %q, so it was moved to %q", name, moved)
 		}
 	}
-	root, err := os.OpenRoot(p.Workspace)
+	root, err := os.OpenRoot(top)
 	if err != nil {
 		return
 	}
 	defer root.Close()
 	for _, folder := range after.bytecode {
 		if !slices.Contains(before.bytecode, folder) && changedSince(folder, started) {
-			_ = root.RemoveAll(relative(p.Workspace, folder)) // litter at worst
+			_ = root.RemoveAll(relative(top, folder)) // litter at worst
 		}
 	}
 }
@@ -52,13 +58,12 @@ func isPlanted(workspace, path string, known []string) bool {
 	if !within(path, workspace) || path == workspace || strings.Contains(filepath.Base(path), "."+asideName) {
 		return false
 	}
-	name := strings.ToLower(filepath.Base(path))
-	return isReadOnlyName(name) || isEnvFile(name) || slices.ContainsFunc(known, func(link string) bool { return realPath(link) == path })
+	name := filepath.Base(path)
+	return grant.IsReadOnlyName(name) || grant.IsEnvName(name) || slices.ContainsFunc(known, func(link string) bool { return realPath(link) == path })
 }
 
 // changedSince tells new paths from old ones that a bounded survey missed before.
 func changedSince(path string, moment time.Time) bool {
-	const coarsestClock = 2 * time.Second
 	var stat unix.Stat_t
 	return unix.Lstat(path, &stat) == nil && time.Unix(stat.Ctim.Unix()).After(moment.Add(-coarsestClock))
 }

@@ -23,6 +23,7 @@ const (
 type display struct {
 	mu         sync.Mutex
 	scanner    scanner
+	masker     masker
 	transcript transcript
 	emulator   emulator
 	reply      func(string)
@@ -43,7 +44,7 @@ func newDisplay(reply func(string)) *display {
 		emulator:   emulator{vt: vt.NewEmulator(defaultCols, defaultRows)},
 		reply:      reply,
 	}
-	d.scanner.to = d
+	d.scanner.to, d.masker.to = &d.masker, d
 	return d
 }
 
@@ -162,6 +163,8 @@ func (d *display) liveRows() []string {
 func (d *display) finish() (text string, lines []string) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
+	d.masker.flush()
+	d.masker = masker{}
 	d.catchUp()
 	if d.fullScreen {
 		d.keepScreen()

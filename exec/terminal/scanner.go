@@ -46,7 +46,7 @@ const (
 // the other strings. Unlike ansi.Parser it takes text in runs, which keeps up with a pty, and it
 // lets no stray byte of another encoding start a sequence that swallows the output after it.
 type scanner struct {
-	to *display
+	to *masker
 
 	state    scanState
 	sequence sequence

@@ -90,6 +90,7 @@ func Start(cmd *osexec.Cmd, o Options) (*Terminal, error) {
 	}
 	t := &Terminal{options: o, pty: pair, input: make(chan string, maxQueued), done: make(chan struct{})}
 	t.display = newDisplay(t.reply)
+	t.display.masker.mask(o.Mask)
 	t.display.resize(o.Cols, o.Rows, pair.resize)
 
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = pair.tty, pair.tty, pair.tty
