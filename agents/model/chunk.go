@@ -17,6 +17,10 @@ type chunk struct {
 	}
 	Error  any
 	Object string
+
+	// These come from the Responses API.
+	reasoningItem json.RawMessage
+	phase         string
 }
 
 type choice struct {

@@ -2,6 +2,7 @@ package model
 
 import (
 	"errors"
+	"net/http"
 	"regexp"
 	"strings"
 
@@ -18,16 +19,33 @@ type dialect struct {
 	// completionTokens sends the limit as max_completion_tokens.
 	completionTokens bool
 	effort           string
+	// responses uses the Responses API, until noResponses says that the server lacks it.
+	responses, noResponses bool
+	// noSummary does not ask for a summary of the reasoning, which OpenAI gives only to verified accounts.
+	noSummary    bool
+	cacheControl bool
+	// standIn replaces the signature of a call that has none from this model.
+	standIn string
 }
 
 func newDialect(e settings.Endpoint, model string) dialect {
-	_, deepSeek := prices().Models[model]
-	return dialect{noTools: e.NoTools, effort: e.ReasoningEffort, padReasoning: deepSeek}
+	q := e.Preset.Quirks
+	_, deepSeek := ourListings()["deepseek"].Models[model] // Gateways pass DeepSeek's demand on.
+	return dialect{
+		noTools: e.NoTools, effort: e.ReasoningEffort, padReasoning: q.PadReasoning || deepSeek,
+		completionTokens: q.CompletionTokens, standIn: q.StandInSignature,
+		responses: matches(q.Responses, model), cacheControl: matches(q.CacheControl, model),
+	}
+}
+
+func matches(pattern, model string) bool {
+	return pattern != "" && regexp.MustCompile(pattern).MatchString(strings.ToLower(model))
 }
 
 var (
 	aboutTools     = regexp.MustCompile(`\btools\b|tool[ _-]?(use|choice|calling)\b|function[ _-]calling`)
 	wantsReasoning = regexp.MustCompile(`reasoning_content.*(passed back|missing)|missing.*reasoning_content`)
+	wantsResponses = regexp.MustCompile(`function tools with reasoning_effort|v1/responses|responses api`)
 )
 
 // adapt changes the dialect if err refuses a part of the request that can be
@@ -39,6 +57,10 @@ func (d *dialect) adapt(err error, r Request) bool {
 	}
 	before, said := *d, strings.ToLower(refusal.message)
 	switch {
+	case d.responses:
+		d.adaptResponses(refusal.status, said)
+	case wantsResponses.MatchString(said) && !d.noResponses:
+		d.responses = true
 	case strings.Contains(said, "stream_options") || strings.Contains(said, "include_usage"):
 		d.noStreamOptions = true
 	case wantsReasoning.MatchString(said):
@@ -47,10 +69,23 @@ func (d *dialect) adapt(err error, r Request) bool {
 		d.completionTokens = true
 	case strings.Contains(said, "function tools with reasoning_effort") && d.effort == "":
 		d.effort = "none"
+	case strings.Contains(said, "cache_control"):
+		d.cacheControl = false
 	case aboutTools.MatchString(said) && len(r.Tools) > 0:
 		d.noTools = true
 	case strings.Contains(said, "reasoning") && !strings.Contains(said, "effort"):
 		d.noReasoning = true
 	}
 	return *d != before
+}
+
+func (d *dialect) adaptResponses(status int, said string) {
+	switch {
+	case strings.Contains(said, "summar") && !d.noSummary:
+		d.noSummary = true
+	case strings.Contains(said, "encrypted") || strings.Contains(said, "rs_"):
+		d.noReasoning = true // Another account's key sealed it.
+	case status == http.StatusNotFound || status == http.StatusMethodNotAllowed || status == http.StatusNotImplemented:
+		d.responses, d.noResponses = false, true
+	}
 }

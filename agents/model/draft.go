@@ -18,6 +18,8 @@ type draft struct {
 	reasoningField  string
 	think           thinkSplitter
 	details         []*detail
+	reasoningItems  []json.RawMessage
+	phase           string
 	calls           callSet
 	usage           *wireUsage
 	cached          int
@@ -37,6 +39,11 @@ func (d *draft) add(c chunk) {
 	d.usage = cmp.Or(c.Usage, d.usage)
 	if c.Timings != nil {
 		d.cached = c.Timings.Cached
+	}
+	d.phase = cmp.Or(c.phase, d.phase)
+	if c.reasoningItem != nil {
+		d.reasoningItems = append(d.reasoningItems, c.reasoningItem)
+		d.size += len(c.reasoningItem)
 	}
 	if len(c.Choices) == 0 {
 		return
@@ -101,7 +108,7 @@ func (d *draft) addDetail(piece map[string]any) {
 	}
 }
 
-func (d *draft) finish(origin, model string) (Reply, error) {
+func (d *draft) finish(origin, model string, prices listing) (Reply, error) {
 	switch d.finishReason {
 	case "content_filter":
 		return Reply{}, errFiltered
@@ -111,7 +118,7 @@ func (d *draft) finish(origin, model string) (Reply, error) {
 	d.write(d.think.flush())
 	m := Message{
 		Role: Assistant, Content: d.text.String(), Reasoning: d.reasoning.String(),
-		Origin: origin, ReasoningField: d.reasoningField,
+		Origin: origin, Model: model, ReasoningField: d.reasoningField, ReasoningItems: d.reasoningItems, Phase: d.phase,
 	}
 	if m.Reasoning == "" {
 		m.Content, m.Reasoning = splitUnopenedThink(m.Content)
@@ -133,5 +140,5 @@ func (d *draft) finish(origin, model string) (Reply, error) {
 	if !cut {
 		m.ToolCalls = d.calls.finish()
 	}
-	return Reply{Message: m, Cut: cut, Usage: d.usage.priced(model, d.cached, time.Now())}, nil
+	return Reply{Message: m, Cut: cut, Usage: d.usage.priced(prices, d.cached, time.Now())}, nil
 }

@@ -25,6 +25,9 @@ type failure struct {
 	tries      int
 	busy       bool
 	retryAfter time.Duration
+	// overflow is set if a shorter request would do, with the window that the server named.
+	overflow bool
+	window   int
 }
 
 // after returns the error for a request whose last try was number n.
@@ -36,16 +39,21 @@ func (f failure) after(n int) error {
 	if n > 1 {
 		text += fmt.Sprintf(", after %d tries", n)
 	}
-	return errors.New(text + ": " + f.advice)
+	text += ": " + f.advice
+	if f.overflow {
+		return &OverflowError{Window: f.window, Text: text}
+	}
+	return errors.New(text)
 }
 
 const (
 	checkServer  = "check that the server is running, and that the address and your network are right"
 	checkAddress = "check the base URL, which on most servers ends in /v1"
+	largerWindow = "use a model or server setting with a larger window, or start a new session with a smaller request"
 	tryLater     = "try again later, or look at the server's log or status page"
 )
 
-func (c *Client) classify(err error) failure {
+func (c *link) classify(err error) failure {
 	address := c.endpoint.BaseURL
 	if refusal, ok := errors.AsType[*serverError](err); ok {
 		f := c.classifyRefusal(refusal)
@@ -77,7 +85,7 @@ func (c *Client) classify(err error) failure {
 	}
 }
 
-func (c *Client) classifyConnection(err *url.Error) failure {
+func (c *link) classifyConnection(err *url.Error) failure {
 	f := failure{
 		what: "cannot reach " + c.endpoint.BaseURL, detail: c.quote(err.Err.Error()), advice: checkServer,
 		brief: "cannot reach " + c.endpoint.Host(), tries: maxTries - 1,
@@ -96,13 +104,13 @@ func (c *Client) classifyConnection(err *url.Error) failure {
 }
 
 // classifyRefusal goes by the body first, since providers disagree about statuses.
-func (c *Client) classifyRefusal(e *serverError) failure {
+func (c *link) classifyRefusal(e *serverError) failure {
 	keySource := cmp.Or(c.endpoint.KeySource, "the API key")
 	switch status := e.status; {
 	case e.overflow():
 		return failure{
 			what:   "says that the conversation is too long for the model's context window",
-			advice: "start a new session with a smaller request, or use a model or server setting with a larger window",
+			advice: largerWindow, overflow: true, window: e.window(),
 		}
 	case e.unpaid():
 		return failure{what: "says that the account is out of credit or quota", advice: "add credit, or put another key in " + keySource}
@@ -113,7 +121,7 @@ func (c *Client) classifyRefusal(e *serverError) failure {
 	case status == http.StatusForbidden:
 		return failure{what: "denied access", advice: "check " + keySource + ", and that it may use this model"}
 	case status == http.StatusNotFound || status == http.StatusMethodNotAllowed:
-		return failure{what: "has no such model or path", advice: "check TEAMTUI_MODEL, and " + checkAddress}
+		return failure{what: "has no such model or path", advice: "check TEAMTUI_MODEL or the role's model, and " + checkAddress}
 	case status/100 == 3:
 		return failure{what: "redirects to " + c.quote(e.location), advice: "redirects are not followed, so set the base URL to the new address if you trust it"}
 	case status == http.StatusTooManyRequests || status == http.StatusPaymentRequired:
@@ -129,7 +137,7 @@ func (c *Client) classifyRefusal(e *serverError) failure {
 const maxQuote = 500
 
 // quote makes a server's words safe to show and store: one short line of printable text, without the key.
-func (c *Client) quote(text string) string {
+func (c *link) quote(text string) string {
 	// A shorter key is a placeholder, and would match inside ordinary words.
 	if key := c.endpoint.Key; len(key) >= 4 {
 		text = strings.ReplaceAll(text, key, "[key]")

@@ -31,6 +31,7 @@ func TestPassingFaultsAreRetried(t *testing.T) {
 		"error in the stream": raw(half + "data: " + oops + "\n\n"),
 		"Qwen's quota":        status(429, `{"error":{"message":"Allocated quota exceeded","type":"insufficient_quota"}}`),
 		"Gemini's quota":      status(429, `[{"error":{"message":"You exceeded your current quota","details":[{"retryDelay": "0.001s"}]}}]`),
+		"Moonshot's overload": status(429, `{"error":{"type":"engine_overloaded_error"}}`),
 		"402 with a pause":    status(402, oops, "Retry-After", "0"),
 		"garbage pause":       status(429, oops, "Retry-After", "soon"),
 		"pause in the past":   status(503, oops, "Retry-After", "Mon, 02 Jan 2006 15:04:05 GMT"),
@@ -68,6 +69,10 @@ func TestFinalFaultsSayWhatToDo(t *testing.T) {
 		{status(429, `{"error":{"code":"project_spend_limit_exceeded"}}`), []string{"out of credit"}},
 		{status(429, `{"error":{"type":"exceeded_current_quota_error"}}`), []string{"out of credit"}},
 		{status(429, `[{"error":{"details":[{"quotaId": "RequestsPerDay"}]}}]`), []string{"out of credit"}},
+		{status(429, `{"error":{"code":"credit_balance_exhausted"}}`), []string{"out of credit"}},
+		{status(429, `{"error":{"code":"organization_usage_limit_exceeded"}}`), []string{"out of credit"}},
+		{status(429, `{"error":{"details":{"error_code":"enforced_spend_limit_reached"}}}`), []string{"out of credit"}},
+		{status(400, `{"error":{"code":"Arrearage","message":"see help.aliyun.com"}}`), []string{"out of credit"}},
 		{status(429, "", "Retry-After", "7200"), []string{"pause of 120 min"}},
 		{status(429, "", "Retry-After", time.Now().Add(time.Hour).UTC().Format(http.TimeFormat)), []string{"pause of"}},
 		{status(500, `{"error":{"message":"Conversation roles must alternate"}}`), []string{"refused the request"}},
@@ -94,22 +99,6 @@ func TestErrorsInAStreamKeepTheirText(t *testing.T) {
 		_, err := r.ask(t.Context())
 		wantError(t, err, "(oops)", "after 6 tries")
 		r.wantRequests(t, maxTries)
-	}
-}
-
-func TestOverflow(t *testing.T) {
-	for _, wording := range []string{
-		"This model's maximum context length is 8192", "context_length_exceeded", "exceeds the context window", "prompt is too long",
-		"The input token count (9) exceeds the maximum", "Range of input length should be", "exceeded model token limit",
-		"exceed_context_size_error", "no user query found",
-	} {
-		body := `{"error":{"message":"` + wording + `"}}`
-		for _, fault := range []scripted.Reply{status(400, body), status(500, body), raw("data: " + body)} {
-			r := newRig(t, fault)
-			_, err := r.ask(t.Context())
-			wantError(t, err, "too long for the model's context window")
-			r.wantRequests(t, 1)
-		}
 	}
 }
 
@@ -183,7 +172,7 @@ func TestUnreachable(t *testing.T) {
 
 	untrusted := httptest.NewTLSServer(http.NotFoundHandler())
 	defer untrusted.Close()
-	_, err = clientFor(untrusted.URL, "m").Complete(t.Context(), Request{Messages: opening}, nil)
+	_, err = linkTo(untrusted.URL, "m").complete(t.Context(), Request{Messages: opening}, nil)
 	wantError(t, err, "SSL_CERT_FILE")
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -24,7 +25,7 @@ var (
 
 // rig is a client, its scripted server, and what a pane would show.
 type rig struct {
-	*Client
+	*link
 	server          *scripted.Server
 	text, reasoning strings.Builder
 	waits           []string
@@ -39,11 +40,12 @@ func newRig(t testing.TB, replies ...scripted.Reply) *rig {
 		t.Fatal(err)
 	}
 	t.Cleanup(server.Close)
-	return &rig{Client: clientFor(server.URL(), "m"), server: server}
+	return &rig{link: linkTo(server.URL(), "m"), server: server}
 }
 
-func clientFor(address, model string) *Client {
-	c := New(settings.Settings{Endpoint: settings.Endpoint{BaseURL: address, Key: testKey, KeySource: "OPENAI_API_KEY", Model: model}})
+func linkTo(address, model string) *link {
+	c := newLink(settings.Endpoint{BaseURL: address, Key: testKey, KeySource: "OPENAI_API_KEY"}, nil, newHTTPClient())
+	c.defaultModel = model
 	c.limits.backoff = time.Microsecond
 	return c
 }
@@ -54,7 +56,7 @@ func (r *rig) ask(ctx context.Context, messages ...Message) (Reply, error) {
 	if messages == nil {
 		messages = opening
 	}
-	return r.Complete(ctx, Request{Role: "pm", Step: "spec", Messages: messages, Tools: oneTool}, func(p Progress) {
+	return r.complete(ctx, Request{Role: "pm", Step: "spec", Messages: messages, Tools: oneTool}, func(p Progress) {
 		if p.Restart {
 			r.text.Reset()
 			r.reasoning.Reset()
@@ -162,4 +164,9 @@ func calls(fragments ...string) (events string) {
 
 func finishing(reason string) string {
 	return `data: {"choices":[{"delta":{},"finish_reason":"` + reason + "\"}]}\n\n"
+}
+
+func presetOf(id string) settings.Provider {
+	all := settings.Providers()
+	return all[slices.IndexFunc(all, func(p settings.Provider) bool { return p.ID == id })]
 }

@@ -1,4 +1,5 @@
-// Package model streams chat completions from an OpenAI-compatible server.
+// Package model streams replies from OpenAI-compatible servers, by chat completions or the
+// Responses API, and knows each model's window and prices.
 //
 // A Reply is always whole: a stream that breaks is asked for again, within
 // bounds. An error says what happened and what to do, and never holds the key.
@@ -26,10 +27,15 @@ type Message struct {
 
 	// Origin is the host that wrote the message. Reasoning and signatures go back to it alone.
 	Origin string `json:"origin,omitempty"`
+	// Model wrote the message. Signed or sealed reasoning means nothing to another.
+	Model string `json:"model,omitempty"`
 	// ReasoningField is the field that Reasoning came in, or "" for <think> tags.
 	ReasoningField string `json:"reasoning_field,omitempty"`
 	// ReasoningDetails are the signed reasoning blocks that gateways want back.
 	ReasoningDetails []json.RawMessage `json:"reasoning_details,omitempty"`
+	// ReasoningItems, which are encrypted, and Phase are what the Responses API wants back.
+	ReasoningItems []json.RawMessage `json:"reasoning_items,omitempty"`
+	Phase          string            `json:"phase,omitempty"`
 }
 
 // ToolCall is a model's request to use a tool.
@@ -63,7 +69,7 @@ type Usage struct {
 type Request struct {
 	// Role and Step become the X-Teamtui-Role and X-Teamtui-Step headers.
 	Role, Step string
-	// Model overrides the endpoint's model.
+	// Model is "" for the session's, a plain name at the session's server, or "provider:name".
 	Model    string
 	Messages []Message
 	Tools    []Tool
@@ -85,4 +91,6 @@ type Progress struct {
 	Restart bool
 	// Waiting says why nothing arrives. It is "" once data flows.
 	Waiting string
+	// Warning is a doubt about the finished reply, which should stay in view.
+	Warning string
 }

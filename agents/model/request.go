@@ -19,6 +19,7 @@ type (
 		MaxTokens           int             `json:"max_tokens,omitempty"`
 		MaxCompletionTokens int             `json:"max_completion_tokens,omitempty"`
 		ReasoningEffort     string          `json:"reasoning_effort,omitempty"`
+		CacheControl        json.RawMessage `json:"cache_control,omitempty"`
 	}
 	wireTool struct {
 		Type     string `json:"type"`
@@ -32,6 +33,10 @@ type (
 		ReasoningDetails []json.RawMessage `json:"reasoning_details,omitempty"`
 		ToolCalls        []wireCall        `json:"tool_calls,omitempty"`
 		ToolCallID       string            `json:"tool_call_id,omitempty"`
+
+		// Only the Responses API takes these.
+		reasoningItems []json.RawMessage
+		phase          string
 	}
 	wireCall struct {
 		ID           string          `json:"id"`
@@ -51,21 +56,30 @@ const (
 	fieldReasoning        = "reasoning"
 )
 
-func (c *Client) encode(r Request, d dialect) ([]byte, error) {
-	h := history{dialect: d, origin: c.origin, ids: map[string]int{}}
-	body := wireRequest{Model: r.Model, Messages: h.shape(r.Messages), Stream: true, ReasoningEffort: d.effort}
-	if !d.noTools {
-		for _, tool := range r.Tools {
-			body.Tools = append(body.Tools, wireTool{Type: "function", Function: tool})
-		}
+func (c *link) encode(r Request, d dialect) ([]byte, error) {
+	h := history{dialect: d, origin: c.origin, model: r.Model, ids: map[string]int{}}
+	messages := h.shape(r.Messages)
+	limit := cmp.Or(c.endpoint.MaxTokens, c.endpoint.Preset.OutputLimit)
+	if d.noTools {
+		r.Tools = nil
+	}
+	if d.responses {
+		return encodeResponses(r, messages, limit, d)
+	}
+	body := wireRequest{Model: r.Model, Messages: messages, Stream: true, ReasoningEffort: d.effort}
+	for _, tool := range r.Tools {
+		body.Tools = append(body.Tools, wireTool{Type: "function", Function: tool})
+	}
+	if d.cacheControl {
+		body.CacheControl = json.RawMessage(`{"type":"ephemeral"}`)
 	}
 	if !d.noStreamOptions {
 		body.StreamOptions = json.RawMessage(`{"include_usage":true}`)
 	}
 	if d.completionTokens {
-		body.MaxCompletionTokens = c.endpoint.MaxTokens
+		body.MaxCompletionTokens = limit
 	} else {
-		body.MaxTokens = c.endpoint.MaxTokens
+		body.MaxTokens = limit
 	}
 	return json.Marshal(body)
 }
@@ -74,9 +88,9 @@ func (c *Client) encode(r Request, d dialect) ([]byte, error) {
 // A longer conversation keeps the shape of a shorter one, so prompt caches hit.
 type history struct {
 	dialect
-	origin string
-	ids    map[string]int
-	out    []wireMessage
+	origin, model string
+	ids           map[string]int
+	out           []wireMessage
 }
 
 func (h *history) shape(messages []Message) []wireMessage {
@@ -121,8 +135,12 @@ func (h *history) addTurn(m Message, following []Message) {
 			continue
 		}
 		sent := wireCall{ID: h.uniqueID(call.ID), Type: "function", Function: wireFunction{call.Name, asObject(call.Arguments)}}
-		if m.Origin == h.origin {
+		if h.wrote(m) {
 			sent.ExtraContent = call.ExtraContent
+		}
+		// Of parallel calls, only the first is signed.
+		if len(sent.ExtraContent) == 0 && len(turn.ToolCalls) == 0 {
+			sent.ExtraContent = json.RawMessage(h.standIn)
 		}
 		turn.ToolCalls = append(turn.ToolCalls, sent)
 		results = append(results, wireMessage{Role: ToolResult, Content: output, ToolCallID: sent.ID})
@@ -136,10 +154,17 @@ func (h *history) addTurn(m Message, following []Message) {
 	}
 }
 
+// wrote reports whether the model that is being asked made m. A message without a model's name passes.
+func (h *history) wrote(m Message) bool {
+	return m.Origin == h.origin && cmp.Or(m.Model, h.model) == h.model
+}
+
 func (h *history) withReasoning(m Message) wireMessage {
 	w := wireMessage{Role: Assistant, Content: m.Content}
+	if h.wrote(m) && !h.noReasoning {
+		w.ReasoningDetails, w.reasoningItems, w.phase = m.ReasoningDetails, m.ReasoningItems, m.Phase
+	}
 	if m.Origin == h.origin && !h.noReasoning {
-		w.ReasoningDetails = m.ReasoningDetails
 		switch m.ReasoningField {
 		case fieldReasoningContent:
 			w.ReasoningContent = m.Reasoning

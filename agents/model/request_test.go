@@ -48,7 +48,7 @@ func answered(t *testing.T, m Message) (restored []Message) {
 func TestRequestCarriesOnlyWhatIsSet(t *testing.T) {
 	r := newRig(t, okReply)
 	const step = "规格\r\nX-Other: 1"
-	if _, err := r.Complete(t.Context(), Request{Role: "pm", Step: step, Model: "o3", Messages: opening}, nil); err != nil {
+	if _, err := r.complete(t.Context(), Request{Role: "pm", Step: step, Model: "o3", Messages: opening}, nil); err != nil {
 		t.Fatal(err)
 	}
 	got := r.lastRequest()
@@ -91,6 +91,7 @@ func TestHistoryIsShaped(t *testing.T) {
 
 func TestAnyHistoryPassesAStrictServer(t *testing.T) {
 	r := newRig(t, okReply)
+	r.server.Enforce(scripted.Signatures, scripted.KnownFields, scripted.NoTemperature, scripted.NoMaxTokens, scripted.Alternation)
 	word := rapid.SampledFrom([]string{"", " ", "a", "a_2", "{}", "null"})
 	message := rapid.Custom(func(t *rapid.T) Message {
 		m := Message{
@@ -102,7 +103,9 @@ func TestAnyHistoryPassesAStrictServer(t *testing.T) {
 		}
 		return m
 	})
+	r.endpoint.Preset.Responses, r.endpoint.Preset.StandInSignature = "responses", presetOf("gemini").StandInSignature
 	rapid.Check(t, func(t *rapid.T) {
+		r.defaultModel = rapid.SampledFrom([]string{"chat", "responses"}).Draw(t, "model")
 		if _, err := r.ask(t.Context(), slices.Concat(opening, rapid.SliceOf(message).Draw(t, "history"))...); err != nil {
 			t.Fatal(err)
 		}
@@ -123,6 +126,9 @@ func TestReasoningGoesBackOnlyToItsOrigin(t *testing.T) {
 		history := answered(t, r.reply(t).Message)
 		r.reply(t, history...)
 		r.wantSent(t, true, want)
+		history[2].Model = "other"
+		r.reply(t, history...)
+		r.wantSent(t, strings.HasSuffix(want, `"Hm"`), want) // Plain reasoning is not tied to a model.
 		history[2].Origin = "other.example"
 		r.reply(t, history...)
 		r.wantSent(t, false, want)
@@ -131,7 +137,7 @@ func TestReasoningGoesBackOnlyToItsOrigin(t *testing.T) {
 
 func TestDeepSeekToolLoopKeepsItsPrefix(t *testing.T) {
 	r := newRig(t, scripted.Reply{Calls: []scripted.Call{{Name: "f", Arguments: "{}"}}}, okReply)
-	r.defaultModel = "deepseek-flash"
+	r.defaultModel, r.endpoint.Preset = "deepseek-flash", presetOf("deepseek")
 	history := answered(t, r.reply(t).Message)
 	last := r.reply(t, history...)
 	r.wantSent(t, true, `"reasoning_content":" "`)
@@ -160,7 +166,6 @@ func TestRefusedPartsAreDroppedAndRemembered(t *testing.T) {
 		{422, `{"detail":[{"loc":["body","stream_options"],"msg":"Extra inputs are not permitted"}]}`, "stream_options"},
 		{400, "'max_tokens' is not supported with this model. Use 'max_completion_tokens'", `"max_tokens"`},
 		{400, "property 'reasoning' is unsupported", "Hm"},
-		{400, "Function tools with reasoning_effort are not supported", `"max_tokens":9}`},
 	} {
 		t.Run(test.refusal, func(t *testing.T) {
 			r := newRig(t, okReply, status(test.code, test.refusal), okReply)
@@ -188,7 +193,7 @@ func TestModelComesFromTheServer(t *testing.T) {
 	var agents sync.WaitGroup
 	for range 8 {
 		agents.Go(func() {
-			if reply, err := r.Complete(t.Context(), Request{Role: "pm", Messages: opening}, nil); err != nil || reply.Message.Content != "ok" {
+			if reply, err := r.complete(t.Context(), Request{Role: "pm", Messages: opening}, nil); err != nil || reply.Message.Content != "ok" {
 				t.Errorf("got %+v, %v", reply, err)
 			}
 		})
@@ -198,7 +203,7 @@ func TestModelComesFromTheServer(t *testing.T) {
 
 	for list, want := range map[string]string{`{"data":[{"id":"a"},{"id":"b"}]}`: "a, b", `{"data":[]}`: "no model", "<html>": "web page"} {
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, list) }))
-		_, err := clientFor(server.URL, "").Complete(t.Context(), Request{Messages: opening}, nil)
+		_, err := linkTo(server.URL, "").complete(t.Context(), Request{Messages: opening}, nil)
 		server.Close()
 		wantError(t, err, want, "TEAMTUI_MODEL")
 	}

@@ -7,8 +7,12 @@ import (
 	"net/http"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"sync"
 	"time"
+
+	"teamtui/internal/settings"
 )
 
 // serverError is a failure that the server reported, by status or inside a stream.
@@ -60,15 +64,28 @@ func newServerError(status int, header http.Header, body []byte) *serverError {
 
 var (
 	retryDelay = regexp.MustCompile(`"retrydelay":\s*"([\d.]+s)"`)
-	overflow   = regexp.MustCompile(`context[ _](length|size|window)|prompt is too long|input token count.*exceeds|` +
-		`range of input length|exceeded model token limit|no user query found`)
-	unpaid = regexp.MustCompile(`credit_balance_exhausted|spend_limit_(exceeded|reached)|organization_usage_limit_exceeded|` +
-		`exceeded_current_quota_error|arrearage|"quotaid":\s*"[^"]*perday|"type":\s*"insufficient_quota"`)
-	// Qwen gives a mere rate limit the type of OpenAI's billing error, with this wording or link.
-	qwenRateLimit = regexp.MustCompile(`allocated quota|alibabacloud|aliyun`)
+	// windowSize finds the limit in the providers' wordings of an overflow.
+	windowSize = regexp.MustCompile(`(?:context (?:length|size|window) (?:is |of |of only |\()|"n_ctx":\s*|tokens > |` +
+		`tokens allowed \(?|should be \[\d+, ?|token limit: )(\d{3,9})\b`)
+	overflowWords = wordings(func(q settings.Quirks) string { return q.Overflow })
+	finalWords    = wordings(func(q settings.Quirks) string { return q.Final })
+	passingWords  = wordings(func(q settings.Quirks) string { return q.Passing })
 	// A chat template's refusal comes as a 500, but will come again.
 	templateRefusal = regexp.MustCompile(`roles must alternate|jinja`)
 )
+
+// wordings joins one pattern of every preset, when the first error needs it.
+func wordings(pattern func(settings.Quirks) string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp {
+		var all []string
+		for _, p := range settings.Providers() {
+			if pattern(p.Quirks) != "" {
+				all = append(all, pattern(p.Quirks))
+			}
+		}
+		return regexp.MustCompile("(?s)" + strings.Join(all, "|"))
+	})
+}
 
 // retryAfter returns the pause that the server asks for, or 0.
 func retryAfter(header http.Header, body string) time.Duration {
@@ -88,20 +105,30 @@ func retryAfter(header http.Header, body string) time.Duration {
 }
 
 func (e *serverError) overflow() bool {
-	return e.status != http.StatusTooManyRequests && overflow.MatchString(e.body)
+	return e.status != http.StatusTooManyRequests && overflowWords().MatchString(e.body)
+}
+
+// window returns the size that an overflow names, or 0.
+func (e *serverError) window() int {
+	match := windowSize.FindStringSubmatch(strings.ToLower(e.message) + e.body)
+	if match == nil {
+		return 0
+	}
+	size, _ := strconv.Atoi(match[1]) // At most nine digits.
+	return size
 }
 
 func (e *serverError) unpaid() bool {
 	if e.status == http.StatusPaymentRequired {
 		return e.retryAfter == 0
 	}
-	return unpaid.MatchString(e.body) && (strings.Contains(e.body, "arrearage") || !qwenRateLimit.MatchString(e.body))
+	return finalWords().MatchString(e.body) && !passingWords().MatchString(e.body)
 }
 
 // aboutRequest reports whether the server may have refused the form of the request.
 func (e *serverError) aboutRequest() bool {
 	return !e.inStream && !e.overflow() && slices.Contains([]int{
-		http.StatusBadRequest, http.StatusNotFound, http.StatusUnprocessableEntity,
+		http.StatusBadRequest, http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusUnprocessableEntity,
 		http.StatusInternalServerError, http.StatusNotImplemented,
 	}, e.status)
 }

@@ -19,7 +19,7 @@ var (
 )
 
 // stream makes one try at a reply.
-func (c *Client) stream(ctx context.Context, r Request, d dialect, report *reporter) (Reply, error) {
+func (c *link) stream(ctx context.Context, r Request, d dialect, report *reporter) (Reply, error) {
 	body, err := c.encode(r, d)
 	if err != nil {
 		return Reply{}, err
@@ -31,11 +31,10 @@ func (c *Client) stream(ctx context.Context, r Request, d dialect, report *repor
 
 	reply := newDraft(report, c.limits.patience)
 	header := http.Header{"X-Teamtui-Role": {url.PathEscape(r.Role)}, "X-Teamtui-Step": {url.PathEscape(r.Step)}}
-	// The exchange sends body in place of the library's request.
-	stream, err := c.api(header, body).CreateChatCompletionStream(ctx, openai.ChatCompletionRequest{})
+	stream, decode, err := open(ctx, c.api(header, body), d)
 	if err == nil {
 		defer stream.Close()
-		err = read(stream, reply, dog)
+		err = read(stream, decode, reply, dog)
 	}
 	if err != nil {
 		if errors.Is(context.Cause(ctx), errSilent) {
@@ -43,17 +42,34 @@ func (c *Client) stream(ctx context.Context, r Request, d dialect, report *repor
 		}
 		return Reply{}, err
 	}
-	return reply.finish(c.origin, r.Model)
+	return reply.finish(c.origin, r.Model, c.listing(r.Model))
+}
+
+type (
+	eventStream interface {
+		io.Closer
+		RecvRaw() ([]byte, error)
+	}
+	decoder func(event []byte) (chunk, error)
+)
+
+// open starts a stream. The library's requests are empty, since the exchange sends its own body.
+func open(ctx context.Context, api *openai.Client, d dialect) (eventStream, decoder, error) {
+	if d.responses {
+		stream, err := api.CreateResponseStream(ctx, openai.CreateResponseRequest{})
+		return stream, new(eventDecoder).decode, err
+	}
+	stream, err := api.CreateChatCompletionStream(ctx, openai.ChatCompletionRequest{})
+	return stream, new(chunkDecoder).decode, err
 }
 
 // read feeds chunks to the draft. It succeeds only if the reply came to an end.
-func read(stream *openai.ChatCompletionStream, reply *draft, dog *watchdog) error {
-	var decoder chunkDecoder
+func read(stream eventStream, decode decoder, reply *draft, dog *watchdog) error {
 	for !reply.runaway {
 		var next chunk
 		raw, err := stream.RecvRaw()
 		if err == nil {
-			next, err = decoder.decode(raw)
+			next, err = decode(raw)
 		}
 		_, refused := errors.AsType[*serverError](err)
 		switch {
@@ -84,7 +100,7 @@ type watchdog struct {
 	stopped bool
 }
 
-func (c *Client) watch(report *reporter, giveUp func()) *watchdog {
+func (c *link) watch(report *reporter, giveUp func()) *watchdog {
 	w := &watchdog{limits: c.limits, report: report}
 	w.abort = time.AfterFunc(w.silence, giveUp)
 	w.warn = time.AfterFunc(w.notice, func() {

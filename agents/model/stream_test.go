@@ -119,6 +119,7 @@ func TestToolCalls(t *testing.T) {
 		"broken arguments":     {calls(call(`"id":"a",`, "f", `{"n`)), `f{"n`},
 		"object arguments":     {calls(`{"id":"a","function":{"name":"f","arguments":` + one + "}}"), "f" + one},
 		"with text":            {says("Look: ") + calls(call(`"id":"a",`, "f", one)), "Look: f" + one},
+		"unknown tool":         {calls(call(`"id":"a",`, "not_offered", one)), "not_offered" + one},
 		"markup as text":       {says("<｜DSML｜invoke>"), "<｜DSML｜invoke>"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -216,7 +217,7 @@ func TestDecodingDoesNotDependOnEarlierChunks(t *testing.T) {
 			}).Draw(t, "form"), text)
 			got, err := shared.decode(line)
 			want, _ := new(chunkDecoder).decode(line)
-			if diff := cmp.Diff(want, got, cmp.AllowUnexported(content{})); err != nil || diff != "" {
+			if diff := cmp.Diff(want, got, cmp.AllowUnexported(content{}, chunk{})); err != nil || diff != "" {
 				t.Fatal(err, diff)
 			}
 		}

@@ -51,7 +51,7 @@ type exchange struct {
 	body []byte
 }
 
-func (c *Client) api(header http.Header, body []byte) *openai.Client {
+func (c *link) api(header http.Header, body []byte) *openai.Client {
 	config := openai.DefaultConfig(c.endpoint.Key)
 	config.BaseURL = c.endpoint.BaseURL
 	config.HTTPClient = exchange{c.http, header, body}
@@ -85,7 +85,7 @@ func (x exchange) Do(request *http.Request) (*http.Response, error) {
 	return response, nil
 }
 
-func (c *Client) listModels(ctx context.Context) ([]string, error) {
+func (c *link) listModels(ctx context.Context) ([]string, error) {
 	ctx, cancel := context.WithTimeout(ctx, listTimeout)
 	defer cancel()
 	list, err := c.api(nil, nil).ListModels(ctx)

@@ -51,7 +51,7 @@ func TestDeepSeekPrices(t *testing.T) {
 		{"deepseek-v4-pro", "2027-01-08T06:00:00Z", 5.368},
 	} {
 		at, _ := time.Parse(time.RFC3339, test.at)
-		if got := usage.priced(test.model, 0, at); !got.Priced || math.Abs(got.Cost-test.want) > 1e-9 {
+		if got := usage.priced(published("deepseek", test.model), 0, at); !got.Priced || math.Abs(got.Cost-test.want) > 1e-9 {
 			t.Errorf("%s at %s: got %+v, want $%v", test.model, test.at, got, test.want)
 		}
 	}

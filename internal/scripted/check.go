@@ -1,6 +1,7 @@
 package scripted
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -21,12 +22,27 @@ type chatRequest struct {
 type chatMessage struct {
 	Role       string
 	Content    *string
-	Reasoning  *string `json:"reasoning_content"`
-	ToolCallID string  `json:"tool_call_id"`
-	ToolCalls  []struct {
-		ID, Type string
-		Function struct{ Arguments string }
-	} `json:"tool_calls"`
+	Reasoning  *string    `json:"reasoning_content"`
+	ToolCallID string     `json:"tool_call_id"`
+	ToolCalls  []chatCall `json:"tool_calls"`
+}
+
+type chatCall struct {
+	ID, Type string
+	Function struct{ Arguments string }
+	Extra    struct {
+		Google struct {
+			Signature string `json:"thought_signature"`
+		}
+	} `json:"extra_content"`
+}
+
+func (s *Server) readChat(body []byte) (chatRequest, error) {
+	var chat chatRequest
+	if err := json.Unmarshal(body, &chat); err != nil {
+		return chat, err
+	}
+	return chat, cmp.Or(chat.check(), s.checkRules(chat, body))
 }
 
 func (m chatMessage) text() string {

@@ -1,6 +1,7 @@
 // Package scripted plays a model from a script, as an OpenAI-compatible server
-// on loopback. It refuses the requests that a strict provider refuses, so a
-// conversation that passes here is well formed. The caller closes the server.
+// on loopback, by chat completions or the Responses API. It refuses the requests
+// that a strict provider refuses, so a conversation that passes here is well
+// formed. The caller closes the server.
 package scripted
 
 import (
@@ -39,9 +40,11 @@ type Script map[string][]Reply
 // Request is a chat request as the server received it.
 type Request struct {
 	Role, Step, Model string
-	Header            http.Header
-	Body              []byte
-	Messages          []Message
+	// Path tells the two APIs apart.
+	Path     string
+	Header   http.Header
+	Body     []byte
+	Messages []Message
 }
 
 // Message is one message of a Request.
@@ -64,6 +67,7 @@ type Server struct {
 
 	mu       sync.Mutex
 	requests []Request
+	rules    []Rule
 	played   map[string]int
 }
 
@@ -80,7 +84,16 @@ func Start(script Script, tokensPerSecond int) (*Server, error) {
 		played:          map[string]int{},
 	}
 	mux := http.NewServeMux()
-	mux.HandleFunc("POST /v1/chat/completions", s.complete)
+	mux.HandleFunc("POST /v1/chat/completions", func(w http.ResponseWriter, r *http.Request) {
+		s.answer(w, r, s.readChat, (*player).chat)
+	})
+	mux.HandleFunc("POST /v1/responses", func(w http.ResponseWriter, r *http.Request) {
+		if s.enforces(ChatOnly) {
+			http.NotFound(w, r)
+			return
+		}
+		s.answer(w, r, readResponses, (*player).respond)
+	})
 	mux.HandleFunc("GET /v1/models", func(w http.ResponseWriter, _ *http.Request) {
 		writeJSON(w, http.StatusOK, object{"object": "list", "data": []object{{"id": "scripted", "object": "model"}}})
 	})
@@ -102,18 +115,15 @@ func (s *Server) Requests() []Request {
 // Close stops the server and breaks off replies in progress.
 func (s *Server) Close() { _ = s.http.Close() }
 
-func (s *Server) complete(w http.ResponseWriter, r *http.Request) {
+func (s *Server) answer(w http.ResponseWriter, r *http.Request, read func([]byte) (chatRequest, error), play func(*player, Reply)) {
 	body, err := io.ReadAll(r.Body)
 	if err != nil {
 		return
 	}
-	var chat chatRequest
-	if err = json.Unmarshal(body, &chat); err == nil {
-		err = chat.check()
-	}
+	chat, err := read(body)
 	request := Request{
 		Role: header(r, "X-Teamtui-Role"), Step: header(r, "X-Teamtui-Step"),
-		Model: chat.Model, Header: r.Header, Body: body,
+		Model: chat.Model, Path: r.URL.Path, Header: r.Header, Body: body,
 	}
 	for _, m := range chat.Messages {
 		request.Messages = append(request.Messages, Message{Role: m.Role, Content: m.text()})
@@ -129,7 +139,7 @@ func (s *Server) complete(w http.ResponseWriter, r *http.Request) {
 	case reply.Raw != nil:
 		reply.Raw(w, r)
 	default:
-		s.play(r.Context(), w, request, reply, serial)
+		play(s.newPlayer(r.Context(), w, request, serial), reply)
 	}
 }
 

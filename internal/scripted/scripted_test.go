@@ -22,8 +22,12 @@ func start(t *testing.T, script Script, tokensPerSecond int) *Server {
 
 func post(t *testing.T, s *Server, step, messages, extra string) io.ReadCloser {
 	t.Helper()
-	body := `{"model":"m","stream":true,"tools":[{}],` + extra + `"messages":[` + messages + `]}`
-	request, _ := http.NewRequest(http.MethodPost, s.URL()+"/chat/completions", strings.NewReader(body))
+	return send(t, s, "/chat/completions", step, `{"model":"m","stream":true,"tools":[{}],`+extra+`"messages":[`+messages+`]}`)
+}
+
+func send(t *testing.T, s *Server, path, step, body string) io.ReadCloser {
+	t.Helper()
+	request, _ := http.NewRequest(http.MethodPost, s.URL()+path, strings.NewReader(body))
 	request.Header = http.Header{"X-Teamtui-Role": {"qa"}, "X-Teamtui-Step": {step}}
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
@@ -91,4 +95,43 @@ func TestStrictChecks(t *testing.T) {
 		wantIn(t, post(t, s, "", messages, ""), want)
 	}
 	wantIn(t, post(t, s, "", opening, `"tool_choice":{"type":"function"},`), "forced tool_choice")
+}
+
+func TestRules(t *testing.T) {
+	const unsigned = `,{"role":"assistant","reasoning_content":"r","tool_calls":[{"id":"a","type":"function","function":{"arguments":"{}"}}]},` +
+		`{"role":"tool","tool_call_id":"a","content":"x"}`
+	for rule, test := range map[Rule]struct{ messages, extra, want string }{
+		Signatures:           {unsigned, "", "missing a thought_signature"},
+		KnownFields:          {"", `"store":false,`, "cannot find field"},
+		NoTemperature:        {"", `"temperature":0,`, "is fixed"},
+		NoMaxTokens:          {"", `"max_tokens":9,`, "max_completion_tokens"},
+		NoReasoningWithTools: {"", "", "Function tools with reasoning_effort"},
+		Alternation:          {`,{"role":"user","content":"u"}`, "", "must alternate"},
+	} {
+		s := start(t, Script{"qa": {{}}}, 0)
+		wantIn(t, post(t, s, "", opening+test.messages, test.extra), "[DONE]")
+		s.Enforce(rule)
+		wantIn(t, post(t, s, "", opening+test.messages, test.extra), test.want)
+	}
+}
+
+func TestResponsesChecks(t *testing.T) {
+	const (
+		reasoning = `,{"type":"reasoning","id":"rs_1","summary":[],"encrypted_content":"sealed-rs_1"}`
+		call      = `,{"type":"function_call","call_id":"a","arguments":"{}"}`
+		output    = `,{"type":"function_call_output","call_id":"a","output":"x"}`
+		good      = `{"model":"m","stream":true,"store":false,"tools":[{"type":"function","name":"f"}],"input":[` + opening + reasoning + call + output + `]}`
+	)
+	s := start(t, Script{"qa": {{}}}, 0)
+	for want, change := range map[string][2]string{
+		"response.completed":    {},
+		"`store` must be false": {`"store":false,`},
+		"a tool needs":          {`"name":"f"`, `"function":{"name":"f"}`},
+		"could not be verified": {"sealed-"},
+		"not persisted":         {`"call_id"`, `"id":"fc_1","call_id"`},
+		"has no result":         {output, call[:len(call)-1] + `,"call_id":"b"}` + output},
+		"no open tool call":     {call},
+	} {
+		wantIn(t, send(t, s, "/responses", "", strings.Replace(good, change[0], change[1], 1)), want)
+	}
 }

@@ -19,13 +19,22 @@ type assignment struct {
 	number     int
 }
 
-// assignments returns the last line for each name, in upper case. Each line
-// is parsed alone and only when needed, so the others may be in any dialect.
-func assignments(text string) map[string]assignment {
-	lines := map[string]assignment{}
+// findAssignment returns the last line that sets name, in any letter case unless one has it exactly.
+// Each line is parsed alone and only when needed, so the others may be in any dialect.
+func findAssignment(lines []assignment, name string) (found assignment, ok bool) {
+	for _, a := range lines {
+		if a.name == name || found.name != name && strings.EqualFold(a.name, name) {
+			found, ok = a, true
+		}
+	}
+	return found, ok
+}
+
+func assignments(text string) []assignment {
+	var lines []assignment
 	for i, line := range strings.Split(text, "\n") {
 		if match := lineName.FindStringSubmatch(line); match != nil {
-			lines[strings.ToUpper(match[1])] = assignment{match[1], line, i + 1}
+			lines = append(lines, assignment{match[1], line, i + 1})
 		}
 	}
 	return lines
@@ -37,7 +46,7 @@ func (a assignment) value(path string) (string, error) {
 	value, assigned := parsed[a.name]
 	switch {
 	case err != nil || !assigned:
-		return "", fmt.Errorf("%s, line %d: write %s=VALUE, and close any quote", path, a.number, a.name)
+		return "", fmt.Errorf("%s, line %d: write %s=VALUE, and close any quote on that line", path, a.number, a.name)
 	case refersToVariable(a.line):
 		return "", fmt.Errorf("%s, line %d: variables are not expanded; write the value of %s itself, in single quotes if it holds a $", path, a.number, a.name)
 	case strings.HasPrefix(value, "#") && !strings.ContainsAny(a.line[:strings.IndexByte(a.line, '#')], `"'`):
@@ -57,7 +66,7 @@ func readDotenv(path string) source {
 	text, unreadable := readText(path)
 	lines := assignments(text)
 	s := variables(func(name string) (string, error) {
-		if line, found := lines[name]; found {
+		if line, found := findAssignment(lines, name); found {
 			return line.value(path)
 		}
 		return "", nil
@@ -76,7 +85,7 @@ func (s Settings) Variable(name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	line, found := assignments(text)[strings.ToUpper(name)]
+	line, found := findAssignment(assignments(text), name)
 	if !found {
 		return "", fmt.Errorf("%s does not set %s: add a line %s=VALUE there, or take the grant back", path, name, name)
 	}

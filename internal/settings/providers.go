@@ -72,7 +72,10 @@ var (
 		Catalogue: "alibaba-singapore", addressVariable: "DASHSCOPE_BASE_URL", keyVariable: "DASHSCOPE_API_KEY",
 		path: "/compatible-mode/v1", modelPrefix: "qwen",
 		// A mere rate limit has the type of OpenAI's billing error here.
-		Quirks: Quirks{Overflow: `range of input length`, Final: `arrearage`, Passing: `allocated quota|insufficient_quota.*(alibabacloud|aliyun)|(alibabacloud|aliyun).*insufficient_quota`},
+		Quirks: Quirks{
+			Overflow: `range of input length`, Final: `arrearage`,
+			Passing: `allocated quota|insufficient_quota.*(alibabacloud|aliyun)|(alibabacloud|aliyun).*insufficient_quota`,
+		},
 	}
 	moonshot = Provider{
 		Name: "Moonshot", ID: "moonshot", BaseURL: "https://api.moonshot.ai/v1", Model: "kimi-k3", Catalogue: "moonshot",
