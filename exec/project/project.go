@@ -1,15 +1,40 @@
 // Package project chooses the commands that test and lint a repository. It runs
 // nothing and reads files only through the function that it is given.
+//
+// Paths are relative to the workspace, with forward slashes. Scripts are for
+// bash -e -o pipefail, start in the workspace and need no network.
 package project
 
-// Tests is the command that runs a repository's own tests, or "" when it has none.
-func Tests(files []string, read func(path string) (string, bool)) string { return "" }
+import (
+	"path"
+	"regexp"
+	"strings"
 
-// IsCode reports whether changing the file can affect tests.
-func IsCode(path string) bool { return true }
+	"mvdan.cc/sh/v3/syntax"
 
-// Lint is a script of the cheap real tools that suit the changed files, or "".
-func Lint(changed, files []string) string { return "" }
+	"teamtui/exec/script"
+)
 
-// Findings gives the problems in Lint's output as "path: message", sorted.
-func Findings(output string) []string { return nil }
+var (
+	prose = regexp.MustCompile(`(?i)\.(?:md|markdown|rst|adoc|png|jpe?g|gif|svg|webp|ico|pdf)$|` +
+		`(?:^|/)(?:(?:readme|licen[cs]e|copying|notice|authors|contributors|changelog|changes|news|codeowners)(?:-\w+)?(?:\.txt)?|\.gitignore|\.mailmap)$|` +
+		`^docs?/.*\.(?:txt|html|css)$`)
+	// foreign folders hold other people's code, or samples that may be broken on purpose.
+	foreign = regexp.MustCompile(`(?:^|/)(?:node_modules|vendor|third_party|site-packages|\.?venv|\.tox|testdata|test_data|_*fixtures_*)/|\{\{`)
+)
+
+// IsCode reports whether changing the file can affect tests. Documents, licences
+// and images cannot, unless they lie among tests or fixtures.
+func IsCode(file string) bool {
+	file = path.Clean(file)
+	return !prose.MatchString(file) || script.IsTest(path.Dir(file)+"/_")
+}
+
+// quote makes a path one shell word that no program takes for an option.
+func quote(file string) string {
+	if strings.HasPrefix(file, "-") || strings.HasPrefix(file, "+") || strings.HasPrefix(file, "@") {
+		file = "./" + file
+	}
+	word, _ := syntax.Quote(file, syntax.LangBash) // only NUL fails, which no path holds
+	return word
+}

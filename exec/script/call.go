@@ -61,6 +61,9 @@ func (c call) runner() *runner {
 	if c.asksForHelp() {
 		return nil
 	}
+	if c.isDjangoTest() {
+		return unittest
+	}
 	for _, r := range runners {
 		program, argument, _ := strings.Cut(r.name, " ")
 		if c.name() == program && (argument == "" || slices.Contains(c.args, argument) && (isFlag(argument) || operands(c.args)[0] == argument)) {
@@ -68,6 +71,15 @@ func (c call) runner() *runner {
 		}
 	}
 	return nil
+}
+
+// isDjangoTest reports whether c starts Django's runner, which reports as unittest does.
+func (c call) isDjangoTest() bool {
+	words := append([]string{c.program}, operands(c.args)...)
+	if c.name() == "python" {
+		words = words[1:]
+	}
+	return len(words) > 1 && words[1] == "test" && slices.Contains([]string{"manage.py", "django-admin", "django"}, path.Base(words[0]))
 }
 
 // source returns the Python or JavaScript file that c runs.

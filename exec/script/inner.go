@@ -3,6 +3,7 @@ package script
 import (
 	"encoding/json"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -10,6 +11,8 @@ import (
 // maxInner is the number of functions and inner scripts followed. Any further
 // one counts as an ordinary command.
 const maxInner = 64
+
+var plainFlag = regexp.MustCompile(`^--\w[\w=-]*$`)
 
 // follow walks the function or inner script that a command starts, if it is known.
 func (w *walker) follow(words []string, f flow) bool {
@@ -55,6 +58,11 @@ func (w *walker) innerScript(words []string) (text string, options []string, ok 
 			return "", nil, false
 		}
 		text, ok = manifest.Scripts[names[0]]
+		for _, flag := range args[slices.Index(args, names[0]):] {
+			if plainFlag.MatchString(flag) {
+				text += " " + flag // the package manager passes it on
+			}
+		}
 		return text, nil, ok
 	}
 	if strings.HasSuffix(program, ".sh") {

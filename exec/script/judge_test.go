@@ -15,6 +15,27 @@ func reader(files map[string]string) readFunc {
 	}
 }
 
+type recording struct {
+	Name, Script     string
+	Files            map[string]string
+	Exit, Tests      int
+	Output, Failures []string
+	Status           Status
+	Partial          bool
+}
+
+func recorded(t *testing.T, path string) (runs []recording) {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := json.Unmarshal(data, &runs); err != nil {
+		t.Fatal(err)
+	}
+	return runs
+}
+
 // Each file in testdata holds runs of one real runner in a pty.
 func TestJudgeRecordedRuns(t *testing.T) {
 	paths, _ := filepath.Glob("testdata/*.json")
@@ -22,21 +43,7 @@ func TestJudgeRecordedRuns(t *testing.T) {
 		t.Fatalf("%d recordings for %d runners", len(paths), len(runners))
 	}
 	for _, path := range paths {
-		var runs []struct {
-			Name, Script string
-			Files        map[string]string
-			Exit, Tests  int
-			Output       []string
-			Status       Status
-		}
-		data, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		if err := json.Unmarshal(data, &runs); err != nil {
-			t.Fatal(err)
-		}
-		for _, run := range runs {
+		for _, run := range recorded(t, path) {
 			for _, lineEnd := range []string{"\n", "\r\n"} {
 				v := Judge(run.Script, run.Exit, strings.Join(run.Output, lineEnd), reader(run.Files))
 				if v.Status != run.Status || v.Tests != run.Tests || (v.Why == "") != (v.Status == Passed) {

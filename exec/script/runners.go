@@ -28,20 +28,25 @@ type runner struct {
 	emptyExit int      // its exit status when it finds no test
 	summed    bool     // it prints a summary for each package, and some may be empty
 	listFlags []string // with these it runs nothing
+	stopFlags []string // with these it stops at a failure, and does not say so
 	tallies   func(output string, read readFunc) []tally
+	failures  func(output string) (names []string, stopped bool)
 }
 
 var (
-	unittest = &runner{name: "unittest", emptyExit: 5, tallies: unittestTallies}
-	pytest   = &runner{name: "pytest", emptyExit: 5, tallies: pytestTallies, listFlags: []string{"--collect-only", "--co"}}
-	nodeTest = &runner{name: "node --test", tallies: nodeTallies}
+	unittest = &runner{name: "unittest", emptyExit: 5, tallies: unittestTallies, failures: unittestFailures, stopFlags: []string{"-f", "--failfast"}}
+	pytest   = &runner{name: "pytest", emptyExit: 5, tallies: pytestTallies, failures: pytestFailures, listFlags: []string{"--collect-only", "--co"}}
+	nodeTest = &runner{name: "node --test", tallies: nodeTallies, failures: nodeFailures}
 	runners  = []*runner{
 		unittest, pytest, nodeTest,
-		{name: "go test", summed: true, tallies: goTallies, listFlags: []string{"-list", "-c"}},
-		{name: "cargo test", summed: true, listFlags: []string{"--no-run", "--list"}, tallies: summaries(`(?m)^test result: .*`)},
-		{name: "jest", emptyExit: 1, tallies: summaries(`(?m)^Test Suites: .*\nTests: .*|No tests found, exiting.*`)},
-		{name: "vitest", emptyExit: 1, tallies: summaries(`(?m)^ *Test Files .*\n *Tests .*|^No test files found.*`)},
-		{name: "mocha", emptyExit: 1, tallies: summaries(`(?m)^ *\d+ passing \(\w+\)(?:\n *\d+ (?:pending|failing))*|^Error: No test files found.*`)},
+		{name: "go test", summed: true, tallies: goTallies, failures: goFailures, stopFlags: []string{"-failfast"}, listFlags: []string{"-list", "-c"}},
+		{name: "cargo test", summed: true, failures: cargoFailures, listFlags: []string{"--no-run", "--list"}, tallies: summaries(`(?m)^test result: .*`)},
+		{name: "jest", emptyExit: 1, failures: jestFailures, tallies: summaries(`(?m)^Test Suites: .*\nTests: .*|No tests found, exiting.*`)},
+		{name: "vitest", emptyExit: 1, failures: vitestFailures, stopFlags: []string{"--bail", "--bail=1"}, tallies: summaries(`(?m)^ *Test Files .*\n *Tests .*|^No test files found.*`)},
+		{
+			name: "mocha", emptyExit: 1, failures: mochaFailures, stopFlags: []string{"--bail", "-b"},
+			tallies: summaries(`(?m)^ *\d+ passing \(\w+\)(?:\n *\d+ (?:pending|failing))*|^Error: No test files found.*`),
+		},
 	}
 )
 
@@ -82,13 +87,15 @@ func summaries(pattern string) func(string, readFunc) []tally {
 			var t tally
 			for line := range strings.Lines(text) {
 				ofFiles := strings.HasPrefix(strings.TrimSpace(line), "Test ")
+				failed := 0
 				for _, m := range counted.FindAllStringSubmatch(line, -1) {
 					if !strings.HasPrefix(m[2], "pass") {
-						t.failed = max(t.failed, number(m[1]))
+						failed += number(m[1])
 					} else if !ofFiles {
 						t.passed = number(m[1])
 					}
 				}
+				t.failed = max(t.failed, failed)
 			}
 			tallies = append(tallies, t)
 		}
@@ -189,7 +196,7 @@ func nodeTallies(output string, read readFunc) []tally {
 		t := tally{passed: group(1), failed: group(2) + group(3)}
 		// Node counts a file that ran no test as one test that passed.
 		for _, m := range nodeFile.FindAllStringSubmatch(output[from:at[0]], -1) {
-			if t.passed > 0 && !isAssertScript(readBySuffix(m[1], read)) {
+			if _, source, _ := findBySuffix(m[1], read); t.passed > 0 && !isAssertScript(source) {
 				t.passed--
 			}
 		}
@@ -198,13 +205,14 @@ func nodeTallies(output string, read readFunc) []tally {
 	return tallies
 }
 
-// readBySuffix reads a workspace file that output names by its absolute path.
-func readBySuffix(file string, read readFunc) string {
-	parts := slices.DeleteFunc(strings.Split(file, "/"), func(part string) bool { return part == "" })
+// findBySuffix finds a workspace file that output names by its absolute path.
+func findBySuffix(absolute string, read readFunc) (file, source string, ok bool) {
+	parts := slices.DeleteFunc(strings.Split(absolute, "/"), func(part string) bool { return part == "" })
 	for i := range parts {
-		if source, ok := read(strings.Join(parts[i:], "/")); ok {
-			return source
+		file = strings.Join(parts[i:], "/")
+		if source, ok = read(file); ok {
+			return file, source, true
 		}
 	}
-	return ""
+	return "", "", false
 }

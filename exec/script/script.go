@@ -81,6 +81,10 @@ func Judge(script string, exitCode int, output string, read func(path string) (s
 			v.Status = NoTests
 		}
 	}
+	if v.Status == Failed {
+		v.Failures, v.Partial = readFailures(output, reports, read)
+		v.Partial = v.Partial || cutShort(exitCode, total.failed, output) || stoppedEarly(calls, reports)
+	}
 	return v
 }
 

@@ -1,0 +1,80 @@
+package project
+
+import (
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	pythonTestFile = regexp.MustCompile(`(?:^|/)(?:test[^/]*|[^/]*_test)\.py$`)
+	definesTest    = regexp.MustCompile(`(?m)^[ \t]*(?:async )?def (?:test|load_tests)|^class .*Test`)
+	// pytestStyle is what unittest would pass over. A bare class may be a mixin, so it must assert plainly.
+	pytestStyle    = regexp.MustCompile(`(?m)^(?:async )?def test_|^(?:import|from) pytest\b|^class Test\w*(?:\((?:object)?\))?:(?s:.*)^\s+assert `)
+	pytestFile     = regexp.MustCompile(`(?:^|/)(?:test_[^/]*|[^/]*_test)\.py$`)
+	pytestOwn      = regexp.MustCompile(`(?:^|/)conftest\.py$|^\.?pytest\.(?:ini|toml)$`)
+	pythonSettings = regexp.MustCompile(`^(?:pyproject\.toml|setup\.(?:cfg|py)|(?:tox|pytest)\.ini|Pipfile|[^/]*requirements.*\.(?:txt|in))$`)
+	namesPytest    = regexp.MustCompile(`(?m)^[^#\n]*\bpytest\b`)
+	pytestDjango   = regexp.MustCompile(`pytest[-_]django|DJANGO_SETTINGS_MODULE`)
+	sourceLayout   = regexp.MustCompile(`^src/.*\.py$`)
+)
+
+func pythonTests(f folder) string {
+	var tests []string
+	plain := false
+	for _, file := range f.matching(pythonTestFile) {
+		if text := f.text(file); definesTest.MatchString(text) {
+			tests = append(tests, file)
+			plain = plain || pytestFile.MatchString(file) && pytestStyle.MatchString(text)
+		}
+	}
+	var settings strings.Builder
+	for _, file := range f.matching(pythonSettings) {
+		settings.WriteString(f.text(file) + "\n")
+	}
+	configured := len(f.matching(pytestOwn)) > 0
+	python := "python"
+	if len(f.matching(sourceLayout)) > 0 && !f.has("src/__init__.py") {
+		python = "PYTHONPATH=src python"
+	}
+	switch {
+	case len(tests) == 0 && !strings.Contains(settings.String(), "python_files"):
+		return ""
+	case strings.Contains(f.text("manage.py"), "django") && !configured && !pytestDjango.MatchString(settings.String()):
+		return python + " manage.py test --noinput"
+	case plain || configured || namesPytest.MatchString(settings.String()):
+		return python + " -m pytest --tb=short -rfE --maxfail=0 --continue-on-collection-errors"
+	}
+	return discovery(f, python, tests)
+}
+
+// discovery starts unittest in each folder from which packages lead to tests,
+// since it does not enter a folder that has no __init__.py.
+func discovery(f folder, python string, tests []string) string {
+	command := python + " -m unittest discover"
+	if slices.ContainsFunc(tests, func(file string) bool { return !strings.HasPrefix(path.Base(file), "test") }) {
+		command += " -p '*test*.py'"
+	}
+	runs := map[string]bool{}
+	for _, file := range tests {
+		start := path.Dir(file)
+		for start != "." {
+			if _, isPackage := slices.BinarySearch(f.files, start+"/__init__.py"); !isPackage {
+				break
+			}
+			start = path.Dir(start)
+		}
+		if start == "." {
+			runs[command] = true
+		} else {
+			runs[command+" -s "+quote(start)] = true
+		}
+	}
+	lines := slices.Sorted(maps.Keys(runs))
+	if len(lines) <= 1 {
+		return strings.Join(lines, "")
+	}
+	return strings.Join(lines, " || failed=1\n") + " || failed=1\nexit ${failed:-0}"
+}

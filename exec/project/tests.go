@@ -1,0 +1,155 @@
+package project
+
+import (
+	"encoding/json"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"teamtui/exec/script"
+)
+
+// folder is the part of a repository that one manifest governs.
+type folder struct {
+	files []string
+	read  func(path string) (string, bool)
+}
+
+func (f folder) has(file string) bool { return slices.Contains(f.files, file) }
+
+func (f folder) text(file string) string {
+	text, _ := f.read(file)
+	return strings.TrimPrefix(text, "\ufeff")
+}
+
+func (f folder) matching(pattern *regexp.Regexp) (files []string) {
+	for _, file := range f.files {
+		if pattern.MatchString(file) {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+func (f folder) sub(dir string) folder {
+	sub := folder{read: func(file string) (string, bool) { return f.read(dir + file) }}
+	for _, file := range f.files {
+		if rest, ok := strings.CutPrefix(file, dir); ok {
+			sub.files = append(sub.files, rest)
+		}
+	}
+	return sub
+}
+
+// languages give each a manifest at the top or one folder down, source files and a test command.
+var languages = []struct {
+	manifest, source *regexp.Regexp
+	tests            func(folder) string
+}{
+	{manifest(`go\.mod`), regexp.MustCompile(`\.go$`), goTests},
+	{manifest(`Cargo\.toml`), regexp.MustCompile(`\.rs$`), cargoTests},
+	{manifest(`package\.json`), regexp.MustCompile(`\.[cm]?[jt]sx?$`), packageTests},
+	{manifest(`manage\.py|pyproject\.toml|setup\.py|pytest\.ini`), regexp.MustCompile(`\.py$`), pythonTests},
+}
+
+func manifest(names string) *regexp.Regexp {
+	return regexp.MustCompile(`^(?:[^/]+/)?(?:` + names + `)$`)
+}
+
+var (
+	aside      = regexp.MustCompile(`^(?:\.[^/]*|docs?|examples?|samples?|build|dist)/`)
+	makeTarget = regexp.MustCompile(`(?m)^(?:[\w-]+ +)*test(?: +[\w-]+)* *:(?:[^=]|$)`)
+)
+
+// Tests is the command that runs a repository's own tests, or "" when it has
+// none. Of several languages with tests, it takes the one with the most files.
+func Tests(files []string, read func(path string) (string, bool)) string {
+	root := folder{slices.DeleteFunc(slices.Sorted(slices.Values(files)), func(file string) bool {
+		return foreign.MatchString(file) || aside.MatchString(file)
+	}), read}
+	best, most := "", -1
+	for _, language := range languages {
+		for _, dir := range homes(root.matching(language.manifest)) {
+			f := root.sub(dir)
+			size := len(f.matching(language.source))
+			if size <= most {
+				continue
+			}
+			if command := language.tests(f); command != "" {
+				if best, most = command, size; dir != "" {
+					best = "cd " + quote(path.Clean(dir)) + "\n" + command
+				}
+			}
+		}
+	}
+	if best == "" && makeTarget.MatchString(root.text("GNUmakefile")+"\n"+root.text("Makefile")+"\n"+root.text("makefile")) {
+		return "make -k test"
+	}
+	return best
+}
+
+// homes returns the folders that hold the manifests, or just the top if it has one or none has.
+func homes(manifests []string) (dirs []string) {
+	for _, file := range manifests {
+		dir, _ := path.Split(file)
+		if !script.IsTest(dir + "_") {
+			dirs = append(dirs, dir)
+		}
+	}
+	if len(dirs) == 0 || slices.Contains(dirs, "") {
+		return []string{""}
+	}
+	return slices.Compact(dirs)
+}
+
+var goTestFile = regexp.MustCompile(`_test\.go$`)
+
+func goTests(f folder) string {
+	if !f.has("go.mod") || len(f.matching(goTestFile)) == 0 {
+		return ""
+	}
+	return "go test ./..."
+}
+
+var rustTest = regexp.MustCompile("#\\[(?:\\w+::)*\\w*test\\b|#\\[cfg\\(test|//[/!] ```")
+
+func cargoTests(f folder) string {
+	tested := func(file string) bool { return strings.HasSuffix(file, ".rs") && rustTest.MatchString(f.text(file)) }
+	if !f.has("Cargo.toml") || !slices.ContainsFunc(f.files, tested) {
+		return ""
+	}
+	return "cargo test --workspace --no-fail-fast"
+}
+
+var (
+	placeholder = regexp.MustCompile(`^\s*(?:(?:echo\b[^&;|]*|exit \d+|true|:)\s*(?:&&|;)?\s*)*$`)
+	mochaBails  = regexp.MustCompile(`\bmocha\b[^&;|]* (?:--bail|-b)\b[^&;|]*$`)
+)
+
+func packageTests(f folder) string {
+	var pkg struct {
+		Scripts        struct{ Test string }
+		PackageManager string
+	}
+	if json.Unmarshal([]byte(f.text("package.json")), &pkg) != nil || placeholder.MatchString(pkg.Scripts.Test) {
+		return ""
+	}
+	named, _, _ := strings.Cut(pkg.PackageManager, "@")
+	uses := func(manager string, locks ...string) bool {
+		return named == manager || named == "" && slices.ContainsFunc(locks, f.has)
+	}
+	command, separator := "npm test", " --"
+	switch {
+	case uses("pnpm", "pnpm-lock.yaml"):
+		command, separator = "pnpm run test", ""
+	case uses("yarn", "yarn.lock"):
+		command, separator = "yarn test", ""
+	case uses("bun", "bun.lock", "bun.lockb"):
+		command, separator = "bun run test", ""
+	}
+	if mochaBails.MatchString(pkg.Scripts.Test) {
+		command += separator + " --no-bail"
+	}
+	return "CI=1 " + command
+}
