@@ -2,10 +2,16 @@ package agents
 
 import (
 	"context"
+	"fmt"
+	"os"
 	osexec "os/exec"
+	"slices"
 	"time"
 
 	"teamtui/agents/engine"
+	"teamtui/agents/staging"
+	"teamtui/exec/checkpoint"
+	"teamtui/exec/grant"
 	"teamtui/exec/sandbox"
 	"teamtui/exec/script"
 	"teamtui/exec/terminal"
@@ -14,88 +20,126 @@ import (
 // Downloads take longer than tests.
 const networkTimeoutFactor = 5
 
-// Terminal returns the terminal of a run that is going on, or nil.
-func (r *Runner) Terminal(run int) *terminal.Terminal {
-	r.watching.Lock()
-	defer r.watching.Unlock()
-	return r.terminals[run]
-}
-
-// ResizeTerminals sets the size of the terminals of present and future runs.
-func (r *Runner) ResizeTerminals(cols, rows int) {
-	r.watching.Lock()
-	defer r.watching.Unlock()
-	if cols != r.cols || rows != r.rows {
-		r.cols, r.rows = cols, rows
-		for _, t := range r.terminals {
-			t.Resize(cols, rows)
-		}
-	}
-}
-
-// Exposed lists the promises that the sandbox could not keep for a run that is going on. It may probe the machine.
-func (r *Runner) Exposed(run engine.Run) []string {
-	if run.Kind == engine.OwnRun {
-		return nil
-	}
-	return r.sandbox.Exposed(sandbox.Spec{Network: run.Command.Network, Display: run.Kind == engine.ProgramRun})
-}
-
-func (r *Runner) stopCommands() {
-	r.watching.Lock()
-	defer r.watching.Unlock()
-	for _, t := range r.terminals {
-		t.Stop()
-	}
-}
-
 func (r *Runner) execute(ctx context.Context, work engine.Execute) engine.Input {
-	result := engine.Executed{Work: work.Work}
-	exposed := r.Exposed(work.Run)
-	if len(exposed) > 0 && !work.AllowExposed && !r.settings.AllowExposed {
-		result.Outcome = engine.Outcome{Ending: engine.NotStarted, Exposed: exposed}
-		return result
-	}
-	result.Before = r.snapshot()
-	outcome, err := r.runInTerminal(ctx, work)
+	result, err := r.tryToExecute(ctx, work)
 	if err != nil {
-		text := "The command could not start: " + err.Error()
-		result.Outcome = engine.Outcome{Ending: engine.NotStarted, Text: text}
-		return result
+		result.Outcome = engine.Outcome{Ending: engine.NotStarted, Text: fmt.Sprintf("The command could not start: %v.", err)}
 	}
-	outcome.Exposed = exposed
-	if work.Run.Kind == engine.CheckRun && outcome.Ending == "" {
-		outcome.Verdict = script.Judge(work.Run.Command.Script, outcome.ExitCode, outcome.Text, func(path string) (string, bool) {
-			content, err := r.workspace.Read(path)
-			return content, err == nil
-		})
-	}
-	result.Outcome, result.After = outcome, r.snapshot()
+	result.Work = work.Work
 	return result
 }
 
-func (r *Runner) runInTerminal(ctx context.Context, work engine.Execute) (engine.Outcome, error) {
-	cmd, cleanup, err := r.command(work)
+func (r *Runner) tryToExecute(ctx context.Context, work engine.Execute) (result engine.Executed, err error) {
+	run := work.Run
+	spec, err := r.specOf(run)
+	if err != nil {
+		return result, err
+	}
+	spec.ReadOnly = work.ReadOnly
+	if run.Kind == engine.ServerRun {
+		spec.Serve = func([]sandbox.Forward) {} // serve replaces it; until then it marks the command as a server
+	}
+	exposed := r.exposedBy(run, spec)
+	if len(exposed) > 0 && !work.AllowExposed && !r.settings.AllowExposed {
+		result.Outcome = engine.Outcome{Ending: engine.NotStarted, Exposed: exposed}
+		return result, nil
+	}
+	switch {
+	case run.OnOldFiles():
+		result.Outcome, err = r.runOnOldFiles(ctx, work, spec)
+	case run.Kind == engine.ServerRun:
+		result.Outcome, err = r.serve(ctx, run, spec)
+	case run.Kind == engine.LintRun:
+		result.Outcome, err = r.runInTerminal(ctx, run, spec)
+	case run.Undoable():
+		result, err = r.runBetweenCheckpoints(ctx, run, spec)
+	default:
+		result.Before = r.snapshot()
+		defer r.watchSince(run.ID, result.Before)()
+		result.Outcome, err = r.runInTerminal(ctx, run, spec)
+		result.After = r.snapshot()
+	}
+	o := &result.Outcome
+	o.Exposed, o.Grants = exposed, spec.Grants
+	if run.Command.Check && o.Ending == "" {
+		o.Verdict = script.Judge(run.Command.Script, o.ExitCode, o.Text, staging.Reader(r.workspace))
+	}
+	if !o.Succeeded() && run.Kind != engine.OwnRun {
+		o.Wants = slices.DeleteFunc(grant.Suggest(o.Text), func(want grant.Grant) bool {
+			return slices.Contains(spec.Grants, want) || spec.Network && (want.Kind == grant.Network || want.Kind == grant.Port)
+		})
+	}
+	return result, err
+}
+
+func (r *Runner) runBetweenCheckpoints(ctx context.Context, run engine.Run, spec sandbox.Spec) (result engine.Executed, err error) {
+	var span checkpoint.Span
+	if span.From, result.Before, err = r.checkpoints.Take(r.State().Watched()); err != nil {
+		return engine.Executed{}, err
+	}
+	if err := r.Send(engine.Prepared{Work: engine.Work(run.ID), Before: span.From}); err != nil {
+		return engine.Executed{}, err
+	}
+	if result.Outcome, err = r.runInTerminal(ctx, run, spec); err != nil {
+		return engine.Executed{}, err
+	}
+	if span.To, result.After, err = r.checkpoints.Take(r.State().Watched()); err != nil {
+		result.After = r.snapshot()
+		r.cannotUndo("this command", err)
+		return result, nil
+	}
+	result.Outcome.Span = span
+	return result, nil
+}
+
+func (r *Runner) cannotUndo(what string, err error) {
+	_ = r.Send(engine.Note{Text: fmt.Sprintf("A rewind will not be able to undo %s: %v", what, err)})
+}
+
+func (r *Runner) runOnOldFiles(ctx context.Context, work engine.Execute, spec sandbox.Spec) (outcome engine.Outcome, err error) {
+	plan, err := r.checkpoints.Plan(work.Undo, work.Except)
+	if err != nil {
+		return outcome, err
+	}
+	if spec.StandIn, err = os.MkdirTemp("", "teamtui-before-"); err != nil {
+		return outcome, err
+	}
+	defer os.RemoveAll(spec.StandIn)
+	if err := r.checkpoints.CopyTo(plan.Span.To, spec.StandIn); err != nil {
+		return outcome, err
+	}
+	return r.runInTerminal(ctx, work.Run, spec)
+}
+
+func (r *Runner) runInTerminal(ctx context.Context, run engine.Run, spec sandbox.Spec) (engine.Outcome, error) {
+	cmd, cleanup, err := r.command(run, spec)
 	if err != nil {
 		return engine.Outcome{}, err
 	}
 	defer cleanup()
+	var options terminal.Options
+	for _, value := range spec.Values {
+		options.Mask = append(options.Mask, value)
+	}
+	if run.Step != "" && run.Kind != engine.ServerRun { // the human's runs are attended
+		options.Timeout = r.settings.CommandTimeout
+		if run.Command.Network {
+			options.Timeout *= networkTimeoutFactor
+		}
+	}
 	started := time.Now()
-	t, err := r.startTerminal(work, cmd)
+	t, forget, err := r.startTerminal(run.ID, cmd, options)
 	if err != nil {
 		return engine.Outcome{}, err
 	}
+	defer forget()
 	defer context.AfterFunc(ctx, t.Stop)()
 	result := t.Wait()
-	r.watching.Lock()
-	delete(r.terminals, work.ID())
-	r.watching.Unlock()
-
 	outcome := engine.Outcome{ExitCode: result.ExitCode, Elapsed: time.Since(started), Text: result.Text, Lines: result.Lines}
 	switch {
 	case result.TimedOut:
 		outcome.Ending = engine.TimedOut
-	case result.Stopped && ctx.Err() != nil:
+	case result.Stopped && ctx.Err() != nil && run.Kind != engine.ServerRun:
 		outcome.Ending = engine.Interrupted
 	case result.Stopped:
 		outcome.Ending = engine.Stopped
@@ -103,35 +147,9 @@ func (r *Runner) runInTerminal(ctx context.Context, work engine.Execute) (engine
 	return outcome, nil
 }
 
-func (r *Runner) command(work engine.Execute) (*osexec.Cmd, func(), error) {
-	run := work.Run
+func (r *Runner) command(run engine.Run, spec sandbox.Spec) (*osexec.Cmd, func(), error) {
 	if run.Kind == engine.OwnRun {
 		return r.sandbox.Unconfined(run.Command.Script)
 	}
-	return r.sandbox.Command(sandbox.Spec{
-		Script: run.Command.Script, Network: run.Command.Network, Display: run.Kind == engine.ProgramRun, ReadOnly: work.ReadOnly,
-	})
-}
-
-func (r *Runner) startTerminal(work engine.Execute, cmd *osexec.Cmd) (*terminal.Terminal, error) {
-	options := terminal.Options{Changed: r.notify}
-	if work.Run.Step != "" { // the human's runs are attended
-		options.Timeout = r.settings.CommandTimeout
-		if work.Run.Command.Network {
-			options.Timeout *= networkTimeoutFactor
-		}
-	}
-	r.watching.Lock()
-	options.Cols, options.Rows = r.cols, r.rows
-	r.watching.Unlock()
-	t, err := terminal.Start(cmd, options)
-	if err != nil {
-		return nil, err
-	}
-	r.watching.Lock()
-	r.terminals[work.ID()] = t
-	t.Resize(r.cols, r.rows)
-	r.watching.Unlock()
-	r.notify()
-	return t, nil
+	return r.sandbox.Command(spec)
 }

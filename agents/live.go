@@ -1,13 +1,11 @@
 package agents
 
 import (
-	"context"
 	"strings"
 	"time"
 
 	"teamtui/agents/engine"
 	"teamtui/agents/model"
-	"teamtui/agents/staging"
 )
 
 // Live is a reply that is still streaming.
@@ -45,33 +43,21 @@ func (r *Runner) partials() engine.Partials {
 	return partials
 }
 
-func (r *Runner) callModel(ctx context.Context, call engine.CallModel) engine.Input {
-	if err := r.settings.Ready(); err != nil {
-		return engine.CallFailed{Work: call.Work, Reason: err.Error()}
-	}
-	started := time.Now()
-	live := &liveReply{work: call.ID(), Live: Live{Started: started}}
+// stream shows a call's progress until the step's next call replaces it.
+func (r *Runner) stream(call engine.CallModel) func(model.Progress) {
+	live := &liveReply{work: call.ID(), Live: Live{Started: time.Now()}}
 	r.watching.Lock()
-	if earlier := r.live[call.Request.Step]; earlier == nil || earlier.work < live.work {
+	defer r.watching.Unlock()
+	if earlier := r.live[call.Request.Step]; earlier == nil || earlier.work <= live.work {
 		r.live[call.Request.Step] = live
 	}
-	r.watching.Unlock()
 	r.notify()
-
-	call.Request.Tools = staging.Tools(call.Tools)
-	reply, err := r.client.Complete(ctx, call.Request, func(progress model.Progress) {
+	return func(progress model.Progress) {
 		r.watching.Lock()
+		defer r.watching.Unlock()
 		live.add(progress)
-		r.watching.Unlock()
 		r.notify()
-	})
-	switch {
-	case err == nil:
-		return engine.Replied{Work: call.Work, Reply: reply, Elapsed: time.Since(started)}
-	case ctx.Err() != nil:
-		return nil
 	}
-	return engine.CallFailed{Work: call.Work, Reason: err.Error()}
 }
 
 func (l *liveReply) add(progress model.Progress) {

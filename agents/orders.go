@@ -2,22 +2,30 @@ package agents
 
 import (
 	"errors"
+	"fmt"
+	"slices"
 	"strings"
 
 	"teamtui/agents/engine"
 	"teamtui/agents/staging"
 )
 
-// Say sends a request, or a message to the team or to one @role.
+// Say sends a request, or a message to the team or to one @role, with the files that it names as @path.
 func (r *Runner) Say(text string) error {
-	return r.Send(engine.Say{Text: text, Partials: r.partials()})
+	attached, err := staging.Attachments(r.workspace, text)
+	if err != nil {
+		return err
+	}
+	return r.Send(engine.Say{Text: text, Attached: attached, Partials: r.partials()})
 }
 
-// Stop ends one role's turn or, with "", every turn and every running command.
+// Stop ends one role's turn or, with "", every turn and every running command but the servers.
 func (r *Runner) Stop(role string) error {
 	err := r.Send(engine.Stop{Role: role, Partials: r.partials()})
-	if role == "" {
-		r.stopCommands()
+	for _, run := range r.State().ActiveRuns() {
+		if t := r.Terminal(run.ID); t != nil && role == "" && !run.Serving {
+			t.Stop()
+		}
 	}
 	return err
 }
@@ -63,10 +71,24 @@ func (r *Runner) Rewrite(id, text string) error {
 	return r.Send(engine.Revise{Gate: id, Handoff: staged.Draft})
 }
 
+// ApproveWithout passes a gate but for some of its files. Their author is told which.
+func (r *Runner) ApproveWithout(id string, paths []string) error {
+	gate, _ := r.State().Gate(id)
+	for _, path := range paths {
+		if gate.ID != "" && !slices.Contains(gate.Handoff.Paths(), path) {
+			return fmt.Errorf("%s is not among the files at this gate", path)
+		}
+	}
+	if err := r.Send(engine.Revise{Gate: id, Handoff: gate.Handoff.Without(paths...)}); err != nil {
+		return err
+	}
+	return r.Approve(id, false)
+}
+
 // Refresh compares the evidence with the files as they are now.
 func (r *Runner) Refresh() error {
 	if len(r.State().Checks) == 0 {
 		return nil
 	}
-	return r.Send(engine.Observed{Snapshot: r.snapshot()})
+	return r.Send(r.observe(0))
 }

@@ -2,13 +2,22 @@ package agents
 
 import (
 	"context"
+	"fmt"
+	"maps"
+	"slices"
 
 	"teamtui/agents/engine"
 	"teamtui/agents/staging"
 	"teamtui/exec/workspace"
 )
 
-// perform does one effect, and returns the input that answers it, or nil if it was cancelled.
+func (r *Runner) complete(ctx context.Context, effect engine.Effect) {
+	if result := r.perform(ctx, effect); result != nil {
+		_ = r.Send(result) // a stale result is dropped, and a failure to save is in Err
+	}
+}
+
+// perform does one effect, and returns the input that answers it, or nil if there is none.
 func (r *Runner) perform(ctx context.Context, effect engine.Effect) engine.Input {
 	switch effect := effect.(type) {
 	case engine.Survey:
@@ -18,13 +27,52 @@ func (r *Runner) perform(ctx context.Context, effect engine.Effect) engine.Input
 	case engine.Stage:
 		return staging.Stage(r.workspace, effect)
 	case engine.Write:
-		return engine.Written{Work: effect.Work, Err: r.workspace.Apply(effect.Changes)}
+		return r.write(effect)
 	case engine.Execute:
 		return r.execute(ctx, effect)
 	case engine.Observe:
-		return engine.Observed{Work: effect.Work, Snapshot: r.snapshot()}
+		return r.observe(effect.Work)
+	case engine.Restore:
+		if err := r.checkpoints.Restore(effect.Span); err != nil {
+			r.fail(fmt.Errorf("the rewind is not complete: %w; mend that and resume the session, which completes it", err))
+			return nil
+		}
+		return engine.Restored{Snapshot: r.snapshot()}
 	}
 	panic("the engine asked for an unknown effect")
 }
 
+func (r *Runner) write(work engine.Write) engine.Written {
+	written := engine.Written{Work: work.Work, Err: r.workspace.Apply(work.Changes)}
+	if written.Err == nil {
+		span, err := r.checkpoints.Record(work.Changes)
+		if written.Span = span; err != nil {
+			r.cannotUndo("this handoff", err)
+		}
+	}
+	return written
+}
+
 func (r *Runner) snapshot() workspace.Snapshot { return r.workspace.Snapshot(r.State().Watched()) }
+
+func (r *Runner) observe(work engine.Work) engine.Observed {
+	observed := engine.Observed{Work: work, Snapshot: r.snapshot()}
+	r.watching.Lock()
+	defer r.watching.Unlock()
+	if len(r.since) > 0 {
+		observed.Since = r.since[slices.Min(slices.Collect(maps.Keys(r.since)))]
+	}
+	return observed
+}
+
+// watchSince keeps the files from before a long run, by which its own new files are known while it goes on.
+func (r *Runner) watchSince(run int, before workspace.Snapshot) (forget func()) {
+	r.watching.Lock()
+	defer r.watching.Unlock()
+	r.since[run] = before
+	return func() {
+		r.watching.Lock()
+		defer r.watching.Unlock()
+		delete(r.since, run)
+	}
+}

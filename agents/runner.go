@@ -8,7 +8,6 @@ package agents
 import (
 	"context"
 	"errors"
-	"path/filepath"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -16,6 +15,7 @@ import (
 	"teamtui/agents/engine"
 	"teamtui/agents/model"
 	"teamtui/agents/team"
+	"teamtui/exec/checkpoint"
 	"teamtui/exec/sandbox"
 	"teamtui/exec/terminal"
 	"teamtui/exec/workspace"
@@ -26,11 +26,12 @@ import (
 // Runner is one open session. Its methods are safe for concurrent use. Those
 // that only read never wait; those that give orders wait for the disk.
 type Runner struct {
-	settings  settings.Settings
-	workspace *workspace.Workspace
-	sandbox   *sandbox.Sandbox
-	client    *model.Client
-	log       *session.Log
+	settings    settings.Settings
+	workspace   *workspace.Workspace
+	sandbox     *sandbox.Sandbox
+	client      *model.Client
+	log         *session.Log
+	checkpoints *checkpoint.Store
 
 	state   atomic.Pointer[engine.State]
 	failure atomic.Pointer[error]
@@ -39,18 +40,14 @@ type Runner struct {
 	stepping sync.Mutex // guards the log and the three fields below
 	unsaved  []engine.Event
 	working  map[int]context.CancelFunc
-	closing  bool
+	paused   bool // no effect starts
 	workers  sync.WaitGroup
 
 	watching   sync.Mutex // guards what streams past the log
 	live       map[string]*liveReply
 	terminals  map[int]*terminal.Terminal
+	since      map[int]workspace.Snapshot
 	cols, rows int
-}
-
-// Sessions is the store that the settings name.
-func Sessions(dirs settings.Dirs) session.Store {
-	return session.Store{Dir: filepath.Join(dirs.Data, "sessions")}
 }
 
 // Start begins a session. It is stored once there is something in it to resume.
@@ -65,21 +62,25 @@ func Start(s settings.Settings, w *workspace.Workspace, t *team.Team, rules engi
 // Resume reopens a session where it stood. A command that was interrupted waits at a gate.
 // If amend is not nil, it changes the stored standing rules before anything goes on.
 func Resume(s settings.Settings, w *workspace.Workspace, id string, amend func(engine.Rules) engine.Rules) (*Runner, error) {
+	r, err := reopen(s, w, id, amend)
+	if err == nil {
+		r.unpause()
+	}
+	return r, err
+}
+
+// reopen leaves the runner paused.
+func reopen(s settings.Settings, w *workspace.Workspace, id string, amend func(engine.Rules) engine.Rules) (*Runner, error) {
 	log, err := Sessions(s.Dirs).Open(id, w.Dir())
 	if err != nil {
 		return nil, err
 	}
-	r, state := newRunner(s, w, log), &engine.State{}
-	err = log.Replay(func(record session.Record) error {
-		event, err := engine.Decode(record.Type, record.Data)
-		if err == nil {
-			engine.Apply(state, event)
-		}
-		return err
-	})
+	r := newRunner(s, w, log)
+	r.paused = true
+	state, err := fold(log, 0)
 	if err == nil {
 		r.state.Store(state)
-		resumed := engine.Resumed{Rules: state.Rules}
+		resumed := engine.Resumed{Rules: state.Rules, Spans: r.interruptedSpans(state)}
 		if amend != nil {
 			resumed.Rules = amend(state.Rules)
 		}
@@ -99,9 +100,10 @@ func newRunner(s settings.Settings, w *workspace.Workspace, log *session.Log) *R
 	return &Runner{
 		settings: s, workspace: w, log: log, client: model.New(s),
 		sandbox: sandbox.New(sandbox.Config{
-			Workspace: w.Dir(), Cache: filepath.Join(s.Dirs.Cache, "workspaces", workspace.Hash(w.Dir())[:16]),
+			Workspace: w.Dir(), Cache: ownFolder(s.Dirs.Cache, "workspaces", w.Dir()),
 			Hidden: []string{s.Dirs.Config, s.Dirs.Data, s.Dirs.Cache}, Secrets: s.Secrets,
 		}),
+		checkpoints: checkpoint.New(checkpointFolder(s.Dirs, log.Origin()), w), since: map[int]workspace.Snapshot{},
 		changed: make(chan struct{}, 1), working: map[int]context.CancelFunc{},
 		live: map[string]*liveReply{}, terminals: map[int]*terminal.Terminal{}, cols: 100, rows: 30,
 	}
@@ -115,6 +117,9 @@ func (r *Runner) Stored() bool { return isWorthStoring(r.State()) }
 
 func isWorthStoring(s *engine.State) bool { return s.Job.ID != 0 }
 
+// Files lists the workspace's files that roles can see. It walks the folder.
+func (r *Runner) Files() []string { return r.workspace.Files() }
+
 // Settings are those that the session runs with.
 func (r *Runner) Settings() settings.Settings { return r.settings }
 
@@ -124,7 +129,7 @@ func (r *Runner) State() *engine.State { return r.state.Load() }
 // Changed signals that the state, a live reply, a terminal or Err has changed. Signals merge.
 func (r *Runner) Changed() <-chan struct{} { return r.changed }
 
-// Err is why the session can no longer be saved, and so has stopped for good.
+// Err is why the session cannot go on until it is resumed, such as a full disk.
 func (r *Runner) Err() error {
 	if err := r.failure.Load(); err != nil {
 		return *err
@@ -139,45 +144,40 @@ func (r *Runner) notify() {
 	}
 }
 
+func (r *Runner) fail(err error) {
+	r.failure.Store(&err)
+	r.notify()
+}
+
 // Send gives the engine an input. With an error, nothing changed.
 func (r *Runner) Send(input engine.Input) error {
 	r.stepping.Lock()
 	defer r.stepping.Unlock()
+	return r.step(r.State(), input)
+}
+
+func (r *Runner) step(from *engine.State, input engine.Input) error {
 	if err := r.Err(); err != nil {
 		return err
 	}
-	state, events, err := engine.Step(r.State(), input)
+	state, events, err := engine.Step(from, input)
 	if err != nil {
 		return err
 	}
-	defer r.notify()
-	if err := r.save(state, events); err != nil {
-		r.failure.Store(&err)
-		r.reconcile(nil)
-		return err
-	}
-	r.state.Store(state)
-	if !r.closing {
-		r.reconcile(engine.Effects(state))
-	}
-	return nil
-}
-
-func (r *Runner) save(state *engine.State, events []engine.Event) error {
-	r.unsaved = append(r.unsaved, events...)
-	if len(r.unsaved) == 0 || !isWorthStoring(state) {
-		return nil
-	}
-	records := make([]session.Record, len(r.unsaved))
-	for i, event := range r.unsaved {
-		name, data, err := engine.Encode(event)
-		if err != nil {
+	if r.unsaved = append(r.unsaved, events...); len(r.unsaved) > 0 && isWorthStoring(state) {
+		if err := appendTo(r.log, state, r.unsaved); err != nil {
+			r.fail(err)
+			r.reconcile(nil)
 			return err
 		}
-		records[i] = session.Record{Type: name, Data: data}
+		r.unsaved = nil
 	}
-	r.unsaved = nil
-	return r.log.Append(records, state.Title, string(state.Status()))
+	r.state.Store(state)
+	if !r.paused {
+		r.reconcile(engine.Effects(state))
+	}
+	r.notify()
+	return nil
 }
 
 // reconcile starts the wanted effects that are not going on, and cancels the rest.
@@ -194,21 +194,30 @@ func (r *Runner) reconcile(wanted []engine.Effect) {
 		}
 		ctx, cancel := context.WithCancel(context.Background())
 		r.working[effect.ID()] = cancel
-		r.workers.Go(func() {
-			if result := r.perform(ctx, effect); result != nil {
-				_ = r.Send(result) // a stale result is dropped, and a failure to save is in Err
-			}
-		})
+		r.workers.Go(func() { r.complete(ctx, effect) })
+	}
+}
+
+// pause cancels all work, and returns once what had finished is saved.
+func (r *Runner) pause() {
+	r.stepping.Lock()
+	r.paused = true
+	r.reconcile(nil)
+	r.stepping.Unlock()
+	r.workers.Wait()
+}
+
+func (r *Runner) unpause() {
+	r.stepping.Lock()
+	defer r.stepping.Unlock()
+	if r.paused = false; r.Err() == nil {
+		r.reconcile(engine.Effects(r.State()))
 	}
 }
 
 // Close stops all work, saves what had finished, and lets go of the session.
 func (r *Runner) Close() error {
-	r.stepping.Lock()
-	r.closing = true
-	r.reconcile(nil)
-	r.stepping.Unlock()
-	r.workers.Wait()
+	r.pause()
 	r.stepping.Lock()
 	defer r.stepping.Unlock()
 	return r.log.Close()

@@ -5,11 +5,13 @@ package session
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"time"
 
@@ -53,10 +55,14 @@ type Log struct {
 	db      *bbolt.DB // nil until a new session's first Append
 	summary Summary
 	secrets [][]byte
+	parent  uint64 // of the next record; 0 means the last
 }
 
 // ID names the session.
 func (l *Log) ID() string { return l.summary.ID }
+
+// Origin is the workspace in which the session began.
+func (l *Log) Origin() string { return l.summary.Origin }
 
 // Mask keeps the given values out of everything appended from now on.
 func (l *Log) Mask(secrets []string) {
@@ -75,14 +81,17 @@ func (l *Log) masked(data []byte) []byte {
 	return data
 }
 
+// Branch makes the next record follow an earlier one. Records are numbered from 1, across all branches.
+func (l *Log) Branch(parent int) { l.parent = uint64(parent) }
+
 // Append stores the records, all or none, and updates the catalogue.
-func (l *Log) Append(records []Record, title, status string) error {
+func (l *Log) Append(records []Record, about About) error {
 	if l.db == nil {
 		if err := l.open(); err != nil {
 			return err
 		}
 	}
-	l.summary.Title, l.summary.Status, l.summary.Updated = title, status, time.Now()
+	l.summary.About, l.summary.Updated = about, time.Now()
 	summary, err := json.Marshal(l.summary)
 	if err != nil {
 		return err
@@ -117,25 +126,37 @@ func (l *Log) put(events *bbolt.Bucket, record Record) error {
 	if err != nil {
 		return err
 	}
-	head, err := json.Marshal(header{Type: record.Type, Parent: seq - 1, Time: l.summary.Updated})
+	head, err := json.Marshal(header{Type: record.Type, Parent: cmp.Or(l.parent, seq-1), Time: l.summary.Updated})
 	if err != nil {
 		return err
 	}
+	l.parent = 0
 	value := append(append(head, '\n'), l.masked(record.Data)...)
-	return events.Put(binary.BigEndian.AppendUint64(nil, seq), value)
+	return events.Put(keyOf(seq), value)
 }
 
-// Replay visits every record in order. Data is valid only during the visit.
-func (l *Log) Replay(visit func(Record) error) error {
+func keyOf(seq uint64) []byte { return binary.BigEndian.AppendUint64(nil, seq) }
+
+// Replay visits the records that lead to tip, or with 0 to the last, from the
+// first on. Data is valid only during the visit.
+func (l *Log) Replay(tip int, visit func(Record) error) error {
 	return l.store.view(l.db, func(tx *bbolt.Tx) error {
-		return tx.Bucket(eventsBucket).ForEach(func(_, value []byte) error {
-			line, data, _ := bytes.Cut(value, []byte("\n"))
+		events := tx.Bucket(eventsBucket)
+		var path []Record
+		for seq := cmp.Or(uint64(tip), events.Sequence()); seq > 0; {
+			line, data, _ := bytes.Cut(events.Get(keyOf(seq)), []byte("\n"))
 			var head header
-			if err := json.Unmarshal(line, &head); err != nil {
+			if err := json.Unmarshal(line, &head); err != nil || head.Parent >= seq {
+				return fmt.Errorf("record %d is damaged", seq)
+			}
+			path, seq = append(path, Record{Type: head.Type, Data: data}), head.Parent
+		}
+		for _, record := range slices.Backward(path) {
+			if err := visit(record); err != nil {
 				return err
 			}
-			return visit(Record{Type: head.Type, Data: data})
-		})
+		}
+		return nil
 	})
 }
 

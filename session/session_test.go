@@ -17,7 +17,7 @@ func saved(t *testing.T, store Store, workspace string, texts ...string) string 
 	log := store.Create(workspace)
 	log.Mask([]string{`sk-"secret"-key`, "none"})
 	for _, text := range texts {
-		if err := log.Append([]Record{{Type: "note", Data: []byte(text)}}, "title", "waiting"); err != nil {
+		if err := log.Append([]Record{{Type: "note", Data: []byte(text)}}, About{Title: "title"}); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -33,7 +33,7 @@ func replay(store Store, id string) (texts []string, err error) {
 		return nil, err
 	}
 	defer log.Close()
-	err = log.Replay(func(record Record) error {
+	err = log.Replay(0, func(record Record) error {
 		texts = append(texts, string(record.Data))
 		return nil
 	})

@@ -23,14 +23,27 @@ const (
 	summarySuffix = ".json"
 )
 
+// About is what the writer of a session says of it.
+type About struct {
+	Title  string `json:"title"`
+	Status string `json:"status"`
+	Gist   string `json:"gist,omitempty"` // words to find it by
+}
+
 // Summary is a session's line in the catalogue.
 type Summary struct {
-	ID        string    `json:"id"`
-	Title     string    `json:"title"`
-	Status    string    `json:"status"`
+	ID string `json:"id"`
+	About
 	Workspace string    `json:"workspace"`
+	Origin    string    `json:"origin,omitempty"` // the workspace in which it began, should that have moved since
 	Updated   time.Time `json:"updated"`
 	Process   int       `json:"process,omitempty"` // the last to hold the session
+}
+
+// Matches reports whether every word of a query occurs in the summary, in any letter case.
+func (s Summary) Matches(query string) bool {
+	text := strings.ToLower(strings.Join([]string{s.ID, s.Title, s.Status, s.Workspace, s.Gist}, " "))
+	return !slices.ContainsFunc(strings.Fields(strings.ToLower(query)), func(word string) bool { return !strings.Contains(text, word) })
 }
 
 // Store is a folder of sessions. Beside each log lies a copy of its summary,
@@ -42,7 +55,7 @@ func (s Store) Create(workspace string) *Log {
 	var random [4]byte
 	_, _ = rand.Read(random[:]) // documented never to fail
 	id := time.Now().Format("20060102-") + hex.EncodeToString(random[:])
-	return &Log{store: s, summary: Summary{ID: id, Workspace: workspace, Process: os.Getpid()}}
+	return &Log{store: s, summary: Summary{ID: id, Workspace: workspace, Origin: workspace, Process: os.Getpid()}}
 }
 
 // Open takes hold of a stored session, to work in the given workspace.
@@ -60,6 +73,17 @@ func (s Store) Open(id, workspace string) (*Log, error) {
 	data, _ := json.Marshal(summary)
 	s.publish(id, data)
 	return log, nil
+}
+
+// Delete removes a session for good, even a damaged one, unless another process holds it.
+func (s Store) Delete(id string) error {
+	log := &Log{store: s, summary: Summary{ID: id}}
+	if err := log.open(); errors.Is(err, ErrLocked) {
+		return err
+	}
+	defer log.Close()
+	_ = os.Remove(filepath.Join(s.Dir, id+summarySuffix))
+	return os.Remove(s.logPath(id))
 }
 
 // List returns every session, the latest first. It never waits for a running teamtui.
@@ -85,7 +109,7 @@ func (s Store) Find(prefix string) (Summary, error) {
 	entries, _ := os.ReadDir(s.Dir)
 	var ids []string
 	for _, entry := range entries {
-		if id, isLog := strings.CutSuffix(entry.Name(), logSuffix); isLog && strings.HasPrefix(id, prefix) {
+		if id, isLog := strings.CutSuffix(entry.Name(), logSuffix); isLog && prefix != "" && strings.HasPrefix(id, prefix) {
 			ids = append(ids, id)
 		}
 	}
@@ -93,7 +117,9 @@ func (s Store) Find(prefix string) (Summary, error) {
 	case 0:
 		return Summary{}, fmt.Errorf("there is no session %q; `teamtui sessions` lists them", prefix)
 	case 1:
-		return s.summarise(ids[0])
+		summary, _ := s.summarise(ids[0]) // opening a damaged session says what is wrong, and deleting it must work
+		summary.ID = ids[0]
+		return summary, nil
 	}
 	return Summary{}, fmt.Errorf("%d sessions start with %q; give more of the id", len(ids), prefix)
 }

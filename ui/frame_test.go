@@ -147,7 +147,7 @@ func TestTheThemeFollowsTheTerminalUntilOneIsChosen(t *testing.T) {
 func TestThePickerFilters(t *testing.T) {
 	summaries := make([]session.Summary, 5000)
 	for i := range summaries {
-		summaries[i] = session.Summary{ID: fmt.Sprint("id", i), Title: fmt.Sprintf("Task %d 贪吃蛇\x1b[2J", i), Status: "waiting"}
+		summaries[i] = session.Summary{ID: fmt.Sprint("id", i), About: session.About{Title: fmt.Sprintf("Task %d 贪吃蛇\x1b[2J", i), Status: "waiting"}}
 	}
 	p := newPicker(paint.NewLook(""), summaries)
 	d := &dialog{form: p, look: p.look}

@@ -213,7 +213,7 @@ func (m *model) syncRuns() {
 	}
 	if run != nil && run.Kind != engine.OwnRun {
 		m.later(func() tea.Msg {
-			exposed := m.Runner.Exposed(*run)
+			_, exposed := m.Runner.Reach(*run)
 			return followUp(func() { m.runs.Exposed = exposed })
 		})
 	}

@@ -1,41 +1,67 @@
 package engine
 
 import (
-	"errors"
-	"reflect"
 	"slices"
-	"strings"
 
-	"teamtui/agents/reply"
 	"teamtui/agents/team"
+	"teamtui/exec/checkpoint"
 	"teamtui/exec/workspace"
 )
 
 // runNext starts the step's next command. The team's commands run one at a time, as they share the workspace.
 func (st *stepper) runNext(step team.Step) {
 	p := st.Steps[step.Name]
-	if len(p.Queue) == 0 {
+	writes := slices.ContainsFunc(st.Team.Steps, func(other team.Step) bool { return st.Steps[other.Name].Phase == Writing })
+	switch {
+	case len(p.Queue) == 0:
 		st.queueDone(step)
-		return
+	case st.isRunning(true) || writes:
+	case p.Queue[0].Kind == ServerRun && st.retireServers(p.Queue[0].Command.Script):
+	default:
+		run := p.Queue[0]
+		run.Step = step.Name
+		st.start(run)
 	}
-	if st.isRunning(true) {
-		return
-	}
-	run := Run{Kind: SetUpRun, Step: step.Name, Command: p.Queue[0]}
-	if run.Command.Check {
-		run.Kind = CheckRun
-	} else if p.ToolCall != "" {
-		run.Kind = ToolRun
+}
+
+func (st *stepper) start(run Run) {
+	if run.Kind != OwnRun {
+		run.Grants = slices.Concat(st.Rules.Grants, st.Granted[run.Command.Script])
 	}
 	st.emit(runStarted{run})
 }
 
+// retireServers stops the server that is about to start afresh, and those that
+// were replaced. It reports whether one of them still holds its port.
+func (st *stepper) retireServers(script string) (waits bool) {
+	for _, run := range st.ActiveRuns() {
+		if run.Kind == ServerRun && (run.Command.Script == script || !st.isServer(run.Command.Script)) {
+			if waits = true; !run.Retired {
+				st.emit(runRetired{run.ID})
+			}
+		}
+	}
+	return waits
+}
+
 func (st *stepper) queueDone(step team.Step) {
 	p := st.Steps[step.Name]
+	reports := step.Kind == team.Checks && st.lastHandoff(step.Name).ID < p.Began
+	var followUps []Run
+	if p.ToolCall == "" && (reports || st.Job.Direct != "") {
+		followUps = st.followUps(p.Began)
+	}
 	switch {
+	case reports && st.outdated(step):
+		st.emit(stepDropped{Step: step.Name})
+	case len(followUps) > 0:
+		st.emit(queueSet{Step: step.Name, Queue: followUps})
+	case reports:
+		st.emit(drafted{Step: step.Name, Draft: st.report(step)})
+		st.offer(step, Gate{Kind: ReportGate})
 	case p.ToolCall != "":
 		call, handoff := p.ToolCall, st.lastHandoff(step.Name)
-		results := []string{}
+		var results []string
 		if handoff.Edited {
 			results = append(results, st.present(handoff))
 		}
@@ -44,13 +70,8 @@ func (st *stepper) queueDone(step team.Step) {
 		}
 		st.emit(drafted{Step: step.Name})
 		st.answer(step, call, paragraphs(results...))
-	case step.Kind != team.Checks || st.lastHandoff(step.Name).ID > p.Began:
-		st.finish(step)
-	case st.outdated(step):
-		st.emit(stepDropped{Step: step.Name})
 	default:
-		st.emit(drafted{Step: step.Name, Draft: st.report(step)})
-		st.offer(step, Gate{Kind: ReportGate})
+		st.finish(step)
 	}
 }
 
@@ -60,17 +81,60 @@ func (st *stepper) answer(step team.Step, call, text string) {
 	st.emit(phaseEntered{Step: step.Name, Phase: Staging})
 }
 
+func (s *State) activeRun(work Work) (*Run, error) {
+	if run := s.Run(work.ID()); run != nil && run.Outcome == nil {
+		return run, nil
+	}
+	return nil, ErrStale
+}
+
+// Prepared says that the files have been kept, and the command is about to start.
+type Prepared struct {
+	Work
+	Before checkpoint.ID
+}
+
+func (in Prepared) handle(st *stepper) error {
+	_, err := st.activeRun(in.Work)
+	if err == nil {
+		st.emit(runPrepared{Run: in.ID(), Before: in.Before})
+	}
+	return err
+}
+
+// Listening says that a server has finished starting, or that its ports have changed.
+type Listening struct {
+	Work
+	Ports         []Port
+	Before, After workspace.Snapshot // around its start
+}
+
+func (in Listening) handle(st *stepper) error {
+	run, err := st.activeRun(in.Work)
+	if err != nil {
+		return err
+	}
+	st.emit(runListening{Run: run.ID, Ports: in.Ports})
+	if !run.Serving {
+		st.account(run, &Outcome{}, in.Before, in.After)
+		if run.Step != "" {
+			st.commandOver(st.Team.Step(run.Step), true)
+		}
+	}
+	return nil
+}
+
 // Executed answers Execute.
 type Executed struct {
 	Work
 	Outcome       Outcome
-	Before, After workspace.Snapshot
+	Before, After workspace.Snapshot // nil if the run could not have changed the workspace, or was a server
 }
 
 func (in Executed) handle(st *stepper) error {
-	run := st.Run(in.ID())
-	if run == nil || run.Outcome != nil {
-		return ErrStale
+	run, err := st.activeRun(in.Work)
+	if err != nil {
+		return err
 	}
 	outcome := in.Outcome
 	if in.After != nil {
@@ -89,90 +153,39 @@ func (st *stepper) ended(run *Run, outcome Outcome) {
 		gate.Exposed = outcome.Exposed
 		gate.Notice = "This machine cannot keep all of the sandbox's promises:\n" + bullets(outcome.Exposed) +
 			"\nApprove to accept that for this workspace (without a screen: --allow-exposed)."
-		if run.Kind == ProgramRun {
+		if run.Step == "" {
 			gate.Step = ProgramStep
 		}
-		st.emit(gateOpened{gate})
-	case run.Step == "":
+	case run.Step == "" || run.Serving:
 		st.refreshAcceptance()
+		return
+	case outcome.Ending == NotStarted:
+		gate.Notice = outcome.Text + " Approve to try again, or reject to skip it."
 	case outcome.Ending == Stopped || outcome.Ending == Interrupted:
 		gate.Notice = "This command was " + string(outcome.Ending) + " and may have done part of its work. Approve to run it again, or reject to skip it."
-		st.emit(gateOpened{gate})
 	default:
 		st.commandOver(step, outcome.Succeeded())
+		return
 	}
+	st.emit(gateOpened{gate})
 }
 
 // commandOver moves a queue on. Set-up commands build on each other, so a failure skips the rest of them.
 func (st *stepper) commandOver(step team.Step, succeeded bool) {
 	rest := slices.Clone(st.Steps[step.Name].Queue[1:])
 	if !succeeded {
-		rest = slices.DeleteFunc(rest, func(command reply.Command) bool { return !command.Check })
+		rest = slices.DeleteFunc(rest, func(run Run) bool { return run.Kind == SetUpRun || run.Kind == ToolRun })
 	}
 	st.emit(queueSet{Step: step.Name, Queue: rest})
 }
 
-// finalRuns lists the matching runs since a moment, without those that were tried again.
+// finalRuns lists the matching runs since a moment that have ended, without those that were started again.
 func (s *State) finalRuns(since int, matches func(*Run) bool) []*Run {
 	var runs []*Run
 	for _, run := range s.runsSince(since) {
-		if run.Outcome != nil && matches(run) {
+		if matches(run) {
 			runs = append(slices.DeleteFunc(runs, func(earlier *Run) bool { return earlier.Command.Script == run.Command.Script }), run)
 		}
 	}
-	return runs
-}
-
-// RunProgram starts what the team built, for the human to try.
-type RunProgram struct{}
-
-func (RunProgram) handle(st *stepper) error {
-	if st.Program == "" {
-		return errors.New("the team has named no command to start; run one yourself with !command")
-	}
-	return st.runForHuman(Run{Kind: ProgramRun, Command: reply.Command{Script: st.Program, Network: true}})
-}
-
-// RunOwn runs the human's own command, outside the sandbox.
-type RunOwn struct{ Script string }
-
-func (in RunOwn) handle(st *stepper) error {
-	if strings.TrimSpace(in.Script) == "" {
-		return errors.New("write a command after the !")
-	}
-	return st.runForHuman(Run{Kind: OwnRun, Command: reply.Command{Script: strings.TrimSpace(in.Script), Network: true}})
-}
-
-func (st *stepper) runForHuman(run Run) error {
-	if _, waits := st.gateOf(ProgramStep); waits {
-		return errors.New("decide first at the gate about the program")
-	}
-	if st.isRunning(false) {
-		return errors.New("your last command is still running; end it in the run pane first")
-	}
-	st.emit(runStarted{run})
-	return nil
-}
-
-// Resumed is the first input after a stored session is opened.
-type Resumed struct {
-	Rules    Rules              // if they differ from the stored ones, they also apply to the open gates
-	Snapshot workspace.Snapshot // nil when there is no evidence to compare
-}
-
-func (in Resumed) handle(st *stepper) error {
-	for _, run := range st.ActiveRuns() {
-		if run.Kind != OwnRun && in.Snapshot != nil {
-			st.suspectKeptFiles(in.Snapshot)
-		}
-		st.ended(run, Outcome{Ending: Interrupted})
-	}
-	if in.Snapshot != nil {
-		st.observe(in.Snapshot, nil, nil)
-		st.refreshAcceptance()
-	}
-	if !reflect.DeepEqual(in.Rules, st.Rules) {
-		return SetRules{Rules: in.Rules, Now: true}.handle(st)
-	}
-	return nil
+	return slices.DeleteFunc(runs, func(run *Run) bool { return run.Outcome == nil })
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"teamtui/agents/team"
+	"teamtui/exec/checkpoint"
 )
 
 // Approve passes a gate. With Always, later gates of its step pass by themselves.
@@ -65,7 +66,7 @@ func (in Reject) handle(st *stepper) error {
 	if err != nil {
 		return err
 	}
-	return st.reject(gate, cmp.Or(strings.TrimSpace(in.Reason), "(no reason given)"))
+	return st.reject(gate, message{text: cmp.Or(strings.TrimSpace(in.Reason), "(no reason given)")})
 }
 
 // SetRules changes the standing rules. They apply to the gates already open only with Now.
@@ -97,12 +98,16 @@ func (st *stepper) offer(step team.Step, gate Gate) {
 	draft := st.Steps[step.Name].Draft
 	gate.Step, gate.Role = step.Name, step.Role
 	var next []string
+	if gate.Kind == ReportGate || gate.Kind == AcceptanceGate {
+		gate.Wants = st.wants()
+		gate.Notice = strings.TrimSpace(wantsNotice(gate.Wants))
+	}
 	if gate.Kind == HandoffGate || gate.Kind == ReportGate || gate.Kind == QuestionGate {
 		next = st.nextOf(step, draft)
 		gate.Next = strings.Join(next, ", ")
 	}
 	if gate.Kind == HandoffGate && !gate.Held && !draft.acts() && len(next) == 1 && st.Team.Step(next[0]).Kind == team.Acceptance {
-		st.handOn(step) // acceptance shows it, and is its gate
+		st.handOn(step, checkpoint.Span{}) // acceptance shows it, and is its gate
 		return
 	}
 	st.open(gate)
@@ -122,7 +127,8 @@ func (st *stepper) pass(gate Gate, how closing) {
 	case gate.Kind == AcceptanceGate:
 		st.accept(step)
 	case gate.Kind == RerunGate && step.Name == "":
-		st.emit(runStarted{Run{Kind: ProgramRun, Command: gate.Handoff.Commands[0]}})
+		run := st.Run(gate.Run)
+		st.start(Run{Kind: run.Kind, Command: run.Command})
 	case gate.Kind == RerunGate:
 		st.emit(phaseEntered{Step: step.Name, Phase: Running})
 	default:
@@ -143,7 +149,7 @@ func (st *stepper) accept(step team.Step) {
 	st.show(NoticeEntry, step, "You accepted the work.")
 }
 
-func (st *stepper) reject(gate Gate, reason string) error {
+func (st *stepper) reject(gate Gate, reason message) error {
 	step := st.Team.Step(gate.Step)
 	target := cmp.Or(st.Job.Direct, step.Target(team.Failed))
 	if (gate.Kind == ReportGate || gate.Kind == AcceptanceGate) && target == "" {
@@ -156,27 +162,27 @@ func (st *stepper) reject(gate Gate, reason string) error {
 			st.commandOver(step, false)
 		}
 	case CommandGate:
-		st.show(HumanEntry, step, reason)
+		st.show(HumanEntry, step, reason.text)
 		call, draft := st.Steps[step.Name].ToolCall, gate.Handoff
 		draft.Commands = draft.Commands[:max(len(draft.Commands)-1, 0)]
 		st.emit(drafted{Step: step.Name, Draft: draft})
-		st.answer(step, call, "The developer refused this command: "+reason)
+		st.answer(step, call, "The developer refused this command: "+reason.whole())
 	case ReportGate, AcceptanceGate:
 		st.sendWorkBack(step, gate, st.Team.Step(target), reason)
 	case QuestionGate:
-		st.show(HumanEntry, step, reason)
+		st.show(HumanEntry, step, reason.text)
 		st.emit(drafted{Step: step.Name})
-		st.prompt(step, reason, false)
+		st.prompt(step, reason.whole(), false)
 	case HandoffGate:
-		st.show(HumanEntry, step, reason)
+		st.show(HumanEntry, step, reason.text)
 		st.emit(drafted{Step: step.Name})
-		st.prompt(step, paragraphs("The developer rejected your handoff:", reason, "None of it was kept. Give the whole handoff again, changed accordingly."), false)
+		st.prompt(step, paragraphs("The developer rejected your handoff:", reason.whole(), "None of it was kept. Give the whole handoff again, changed accordingly."), false)
 	}
 	return nil
 }
 
-func (st *stepper) sendWorkBack(step team.Step, gate Gate, target team.Step, reason string) {
-	why := "# The developer sends the work back\n" + reason
+func (st *stepper) sendWorkBack(step team.Step, gate Gate, target team.Step, reason message) {
+	why := "# The developer sends the work back\n" + reason.whole()
 	if gate.Kind == ReportGate {
 		st.emit(handedOn{Step: step.Name})
 		st.emit(stepDone{Step: step.Name})
@@ -184,9 +190,9 @@ func (st *stepper) sendWorkBack(step team.Step, gate Gate, target team.Step, rea
 	} else {
 		st.emit(stepDropped{Step: step.Name})
 	}
-	st.show(HumanEntry, target, reason)
+	st.show(HumanEntry, target, reason.text)
 	// Whoever reviews the change must know that it was asked for.
-	st.emit(queued{Roles: st.rolesBut(target.Role), Text: reason})
+	st.emit(queued{Roles: st.rolesBut(target.Role), Text: reason.text})
 	st.goOn()
 	st.emit(summoned{Step: target.Name, Why: why})
 }

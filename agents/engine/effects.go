@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"teamtui/agents/model"
+	"teamtui/agents/reply"
 	"teamtui/agents/team"
+	"teamtui/exec/checkpoint"
 	"teamtui/exec/workspace"
 )
 
@@ -22,14 +24,17 @@ func (w Work) ID() int { return int(w) }
 // Survey asks for an overview of the workspace. Surveyed answers it.
 type Survey struct {
 	Work
-	Request string
+	Request  string
+	Attached []reply.File
 }
 
-// CallModel asks for a role's reply. Replied or CallFailed answers it.
+// CallModel asks for a role's reply. Replied, Overflowed or CallFailed answers it.
 type CallModel struct {
 	Work
-	Request model.Request
-	Tools   []string // to offer, by name
+	Request    model.Request
+	Tools      []string // to offer, by name
+	Compacted  bool     // the conversation is as short as it gets, so do not answer Overflowed before trying
+	NeedsPrice bool     // only a cap in money bounds the session
 }
 
 // Stage asks for a reply to be read against the workspace, which it leaves as it is. Staged answers it.
@@ -51,12 +56,21 @@ type Write struct {
 	Changes []workspace.Change
 }
 
-// Execute asks for an approved command to be run. Executed answers it.
+// Execute asks for an approved command to be run. Executed answers it, after
+// Prepared if the run is undoable and after Listening if it is a server.
 type Execute struct {
 	Work
 	Run          Run
 	ReadOnly     []string // kept files
 	AllowExposed bool
+	Undo         []checkpoint.Span // for a run on old files, what leads to them
+	Except       []string          // and which files stay as they are now
+}
+
+// Restore asks for a rewind's files to be put in place. Restored answers it.
+type Restore struct {
+	Work
+	Span checkpoint.Span
 }
 
 // Observe asks for a snapshot of the workspace, with the files in State.Watched. Observed answers it.
@@ -64,9 +78,12 @@ type Observe struct{ Work }
 
 // Effects lists all the work that should be going on.
 func Effects(s *State) []Effect {
+	if s.Restoring != nil {
+		return []Effect{Restore{restoreWork, *s.Restoring}}
+	}
 	var effects []Effect
 	if s.Job.ID != 0 && s.Job.Overview == nil {
-		effects = append(effects, Survey{Work(s.Job.ID), s.Job.Request})
+		effects = append(effects, Survey{Work(s.Job.ID), s.Job.Request, s.Job.Attached})
 	}
 	for _, step := range s.Team.Steps {
 		p := s.Steps[step.Name]
@@ -76,25 +93,39 @@ func Effects(s *State) []Effect {
 			effects = append(effects, s.callModel(work, step))
 		case p.Phase == Staging:
 			effects = append(effects, s.stage(work, step))
-		case p.Phase == Writing:
+		case p.Phase == Writing && !s.isRunning(true): // or a rewind could not tell the two apart
 			effects = append(effects, Write{work, p.Draft.Changes})
 		case p.Phase == Observing:
 			effects = append(effects, Observe{work})
 		}
 	}
 	for _, run := range s.ActiveRuns() {
-		effects = append(effects, Execute{Work(run.ID), *run, s.keptFiles(), s.Rules.AllowExposed})
+		if !run.Retired {
+			effects = append(effects, s.execute(run))
+		}
 	}
 	return effects
 }
 
+func (s *State) execute(run *Run) Execute {
+	work := Execute{Work: Work(run.ID), Run: *run, ReadOnly: s.keptFiles(), AllowExposed: s.Rules.AllowExposed}
+	if run.OnOldFiles() {
+		work.Undo = undoing(s.actionsSince(s.Job.ID))
+	}
+	if run.Kind == ProofRun {
+		work.Except = slices.DeleteFunc(s.Watched(), func(path string) bool { return !s.isTestFile(path) })
+	}
+	return work
+}
+
 func (s *State) callModel(work Work, step team.Step) CallModel {
 	role := s.Team.Role(step.Role)
-	call := CallModel{Work: work, Request: model.Request{
-		Role: role.Name, Step: step.Name, Model: role.Model, Messages: s.Roles[role.Name].Messages,
-	}}
+	call := CallModel{Work: work, Compacted: s.Steps[step.Name].Compacted, NeedsPrice: s.Rules.MaxCost > 0 && s.Rules.MaxTokens == 0}
+	call.Request = model.Request{
+		Role: role.Name, Step: step.Name, Messages: s.Roles[role.Name].Messages,
+	}
 	// In a new project there is nothing to look up, and blocks cost fewer calls than tools.
-	if s.Job.Overview.Files > 0 {
+	if s.Job.Overview.Files > 0 || s.Roles[role.Name].Compacted {
 		call.Tools = role.Tools
 	}
 	return call

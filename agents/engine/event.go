@@ -35,6 +35,16 @@ var eventTypes = map[string]reflect.Type{
 	"handed_on":     reflect.TypeFor[handedOn](),
 	"queue_set":     reflect.TypeFor[queueSet](),
 	"run_started":   reflect.TypeFor[runStarted](),
+	"run_prepared":  reflect.TypeFor[runPrepared](),
+	"run_listening": reflect.TypeFor[runListening](),
+	"run_retired":   reflect.TypeFor[runRetired](),
+	"committed":     reflect.TypeFor[committed](),
+	"granted":       reflect.TypeFor[granted](),
+	"model_set":     reflect.TypeFor[modelSet](),
+	"renamed":       reflect.TypeFor[renamed](),
+	"compacted":     reflect.TypeFor[compacted](),
+	"rewound":       reflect.TypeFor[rewound](),
+	"restored":      reflect.TypeFor[restored](),
 	"run_ended":     reflect.TypeFor[runEnded](),
 }
 

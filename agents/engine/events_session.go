@@ -4,7 +4,9 @@ import (
 	"maps"
 	"slices"
 
+	"teamtui/agents/reply"
 	"teamtui/agents/team"
+	"teamtui/exec/grant"
 )
 
 type began struct {
@@ -14,7 +16,7 @@ type began struct {
 func (e began) apply(s *State) {
 	s.Team, s.Rules = e.Team, Rules{Mode: EveryGate}
 	s.Roles, s.Files, s.Known = map[string]*Conversation{}, map[string]File{}, map[string]string{}
-	s.Origins, s.Tampered = map[string]Origin{}, map[string]string{}
+	s.Origins, s.Tampered, s.Models = map[string]Origin{}, map[string]string{}, map[string]string{}
 	for _, role := range e.Team.Roles {
 		s.Roles[role.Name] = &Conversation{Read: map[string]string{}}
 	}
@@ -22,7 +24,7 @@ func (e began) apply(s *State) {
 }
 
 func (s *State) resetSteps() {
-	s.Steps = map[string]*Progress{}
+	s.Steps, s.Granted = map[string]*Progress{}, map[string][]grant.Grant{}
 	for _, step := range s.Team.Steps {
 		s.Steps[step.Name] = &Progress{}
 	}
@@ -35,15 +37,35 @@ type rulesSet struct {
 func (e rulesSet) apply(s *State) { s.Rules = e.Rules }
 
 type jobStarted struct {
-	Request string `json:"request"`
-	Title   string `json:"title"`
-	Direct  string `json:"direct,omitempty"`
+	Request  string       `json:"request"`
+	Title    string       `json:"title"`
+	Direct   string       `json:"direct,omitempty"`
+	Attached []reply.File `json:"attached,omitempty"`
 }
 
 func (e jobStarted) apply(s *State) {
-	s.Job, s.Title, s.Accepted = Job{ID: s.Seq, Request: e.Request, Direct: e.Direct}, e.Title, false
+	s.Job, s.Title, s.Accepted = Job{ID: s.Seq, Request: e.Request, Direct: e.Direct, Attached: e.Attached}, e.Title, false
 	s.resetSteps()
 }
+
+type committed struct {
+	Hash string `json:"hash"`
+}
+
+func (e committed) apply(s *State) { s.Job.Commit = e.Hash }
+
+type renamed struct {
+	Title string `json:"title"`
+}
+
+func (e renamed) apply(s *State) { s.Title = e.Title }
+
+type modelSet struct {
+	Role  string `json:"role"`
+	Model string `json:"model"`
+}
+
+func (e modelSet) apply(s *State) { s.Models[e.Role] = e.Model }
 
 type surveyed struct {
 	Overview Overview `json:"overview"`
@@ -99,28 +121,3 @@ func (e observed) apply(s *State) {
 type accepted struct{}
 
 func (accepted) apply(s *State) { s.Accepted = true }
-
-type runStarted struct {
-	Run Run `json:"run"`
-}
-
-func (e runStarted) apply(s *State) {
-	e.Run.ID = s.Seq
-	s.Runs = append(s.Runs, &e.Run)
-}
-
-type runEnded struct {
-	Run     int     `json:"run"`
-	Outcome Outcome `json:"outcome"`
-}
-
-func (e runEnded) apply(s *State) {
-	i, _ := s.runIndex(e.Run)
-	run := *s.Runs[i]
-	run.Outcome, run.Ended, s.Runs[i] = &e.Outcome, s.Seq, &run
-	for i, check := range s.Checks {
-		if run.Kind == CheckRun && check.Command.Script == run.Command.Script {
-			s.Checks[i].Run = run.ID
-		}
-	}
-}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"teamtui/agents/reply"
+	"teamtui/exec/checkpoint"
 	"teamtui/exec/workspace"
 )
 
@@ -137,6 +138,9 @@ func (e gateClosed) apply(s *State) {
 	if p := s.Steps[gate.Step]; p != nil {
 		p.Draft.ByHuman, p.SentBack = e.How == byApproval, 0
 	}
+	if (e.How == byApproval || e.How == byRule) && gate.Kind != RerunGate {
+		s.Timeline = append(s.Timeline, Point{Seq: s.Seq - 1, Step: gate.Step, Role: gate.Role, Label: gate.Handoff.label()})
+	}
 	s.Gates = slices.DeleteFunc(s.Gates, func(open Gate) bool { return open.ID == e.Gate })
 }
 
@@ -146,6 +150,7 @@ type handedOn struct {
 	Criteria []reply.Criterion `json:"criteria,omitempty"`
 	Program  string            `json:"program,omitempty"`
 	Keepers  map[string]string `json:"keepers,omitempty"` // by path
+	Span     checkpoint.Span   `json:"span,omitzero"`
 }
 
 func (e handedOn) apply(s *State) {
@@ -163,12 +168,14 @@ func (e handedOn) apply(s *State) {
 	for _, change := range handoff.Changes {
 		s.noteWritten(change, role, e.Keepers[change.Path])
 	}
+	s.noteAction(e.Span)
 	s.noteChecks(handoff.Commands, role)
+	s.noteServers(handoff.Commands, role)
 }
 
 func (s *State) noteWritten(change workspace.Change, role, keeper string) {
 	if earlier := s.Files[change.Path]; earlier.Handoff > s.Job.ID {
-		change.Before, change.Created = earlier.Before, earlier.Created
+		change.Before, change.Created, change.From = earlier.Before, earlier.Created, earlier.From
 	}
 	s.Files[change.Path] = File{Change: change, Handoff: s.Seq, Role: role, Keeper: keeper}
 	s.learn(map[string]string{change.Path: change.After})
@@ -178,24 +185,34 @@ func (s *State) noteWritten(change workspace.Change, role, keeper string) {
 
 // noteChecks lets new checks replace those that the role gave earlier in the job.
 func (s *State) noteChecks(commands []reply.Command, role string) {
-	if slices.ContainsFunc(commands, isCheck) {
-		s.Checks = slices.DeleteFunc(s.Checks, func(check Check) bool { return check.Role == role && check.Job == s.Job.ID })
+	isSuite := func(command reply.Command) bool {
+		return s.Job.Overview != nil && command.Script == s.Job.Overview.Tests
+	}
+	if slices.ContainsFunc(commands, func(command reply.Command) bool { return command.Check && !isSuite(command) }) {
+		s.Checks = slices.DeleteFunc(s.Checks, func(check Check) bool { return check.Role == role && check.Job == s.Job.ID && !check.Suite })
 	}
 	for _, command := range commands {
 		if !command.Check {
 			continue
 		}
 		if i := slices.IndexFunc(s.Checks, func(check Check) bool { return check.Command.Script == command.Script }); i < 0 {
-			s.Checks = append(s.Checks, Check{Command: command, Role: role, Job: s.Job.ID})
+			s.Checks = append(s.Checks, Check{Command: command, Role: role, Job: s.Job.ID, Suite: isSuite(command)})
 		} else {
-			s.Checks[i].Command.Criteria = slices.Concat(s.Checks[i].Command.Criteria, command.Criteria)
+			criteria := slices.Concat(s.Checks[i].Command.Criteria, command.Criteria)
+			slices.Sort(criteria)
+			s.Checks[i].Command.Criteria = slices.Compact(criteria)
 		}
 	}
 }
 
-type queueSet struct {
-	Step  string          `json:"step"`
-	Queue []reply.Command `json:"queue,omitempty"`
+// noteServers lets new servers replace those that the role gave earlier.
+func (s *State) noteServers(commands []reply.Command, role string) {
+	if slices.ContainsFunc(commands, isServer) {
+		s.Servers = slices.DeleteFunc(s.Servers, func(server Server) bool { return server.Role == role })
+	}
+	for _, command := range commands {
+		if command.Serve && !s.isServer(command.Script) {
+			s.Servers = append(s.Servers, Server{Command: command, Role: role})
+		}
+	}
 }
-
-func (e queueSet) apply(s *State) { s.enter(e.Step, Running).Queue = e.Queue }

@@ -19,7 +19,7 @@ type prompted struct {
 
 func (e prompted) apply(s *State) {
 	p, c := s.enter(e.Step, Calling), s.conversationOf(e.Step)
-	p.Calls++
+	p.Calls, p.Compacted = p.Calls+1, false
 	if e.SentBack {
 		p.SentBack++
 	}
@@ -36,6 +36,20 @@ func (e prompted) apply(s *State) {
 		c.Briefed = append(c.Briefed, e.Step)
 	}
 	c.Inbox, c.Sent = nil, append(c.Sent, e.Sent...)
+}
+
+// compacted replaces the middle of a conversation, between its system prompt and Keep messages at its end.
+type compacted struct {
+	Step   string          `json:"step"`
+	Middle []model.Message `json:"middle,omitempty"`
+	Keep   int             `json:"keep"`
+}
+
+func (e compacted) apply(s *State) {
+	c := s.conversationOf(e.Step)
+	c.Compacted = c.Compacted || len(e.Middle) > 0
+	c.Messages = slices.Concat(c.Messages[:1], e.Middle, c.Messages[len(c.Messages)-e.Keep:])
+	s.enter(e.Step, Calling).Compacted = true
 }
 
 type replied struct {

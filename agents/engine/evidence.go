@@ -24,14 +24,21 @@ const (
 	Stale   Result = "stale" // files changed after it ran
 	NotRun  Result = "not run"
 	NoCheck Result = "no check"
+
+	NoNewFailures Result = "no new failures"   // the repository's tests, of which some failed before too
+	FailedBefore  Result = "failed before too" // the same, where old and new failures cannot be told apart
 )
+
+// OK reports whether the result counts as a pass.
+func (r Result) OK() bool { return r == Passed || r == NoNewFailures }
 
 // CheckResult is one check and its latest result.
 type CheckResult struct {
-	Command reply.Command
-	Result  Result
-	Detail  string
-	Output  string
+	Command       reply.Command
+	Result        Result
+	Detail        string
+	Output        string
+	ProvesNothing bool // it is new, and passed before the change too
 }
 
 // CriterionResult is one acceptance criterion, with the worst result among its checks.
@@ -55,18 +62,16 @@ type Evidence struct {
 
 // Evidence is as fresh as the last observation of the workspace.
 func (s *State) Evidence() Evidence {
-	e := Evidence{Passed: len(s.Checks) > 0, Program: s.Program, Usage: s.Usage()}
+	e := Evidence{Changes: s.teamChanges(), Program: s.Program, Usage: s.Usage()}
 	for _, check := range s.Checks {
-		result := s.resultOf(check)
-		e.Checks, e.Passed = append(e.Checks, result), e.Passed && result.Result == Passed
+		// That a repository turns out to have no tests of its own says nothing about the work.
+		if result := s.resultOf(check); result.Result != NoTests || !check.Suite || len(check.Command.Criteria) > 0 {
+			e.Checks = append(e.Checks, result)
+		}
 	}
+	e.Passed = len(e.Checks) > 0 && !slices.ContainsFunc(e.Checks, func(check CheckResult) bool { return !check.Result.OK() })
 	for _, criterion := range s.Criteria {
 		e.Criteria = append(e.Criteria, e.resultFor(criterion))
-	}
-	for _, path := range s.Watched() {
-		if file := s.Files[path]; file.Handoff > s.Job.ID && (file.Created || file.Before != file.After) {
-			e.Changes = append(e.Changes, file.Change)
-		}
 	}
 	for _, need := range s.Team.StepOfKind(team.Acceptance).Needs {
 		if step := s.Team.Step(need); step.Role != "" && !step.Stages() {
@@ -95,10 +100,37 @@ func (s *State) resultOf(check Check) CheckResult {
 		r.Result, r.Detail = Stale, "files changed after it ran"
 	case o.Succeeded():
 		r.Result = Passed
+		if proof := s.proofOf(check); proof != nil && proof.Outcome.Succeeded() {
+			r.ProvesNothing, r.Detail = true, r.Detail+"; proves nothing, since it passed before the change too"
+		}
 	case o.Verdict.Status == script.NoTests:
 		r.Result = NoTests
+	case check.Suite && o.Ending == "":
+		r.Result, r.Detail = s.againstBaseline(run)
 	}
 	return r
+}
+
+// teamChanges is what the job's handoffs changed, without what the human edited between them.
+func (s *State) teamChanges() []workspace.Change {
+	var changes []workspace.Change
+	index := map[string]int{}
+	for _, handoff := range s.jobHandoffs() {
+		for _, next := range handoff.Changes {
+			i, seen := index[next.Path]
+			if !seen {
+				index[next.Path], changes = len(changes), append(changes, next)
+				continue
+			}
+			if next.Before != changes[i].After && !next.Deleted {
+				if merged, ok := workspace.Merge(next.Before, changes[i].After, next.After); ok {
+					next.After = merged
+				}
+			}
+			changes[i].After, changes[i].Deleted = next.After, next.Deleted
+		}
+	}
+	return slices.DeleteFunc(changes, func(c workspace.Change) bool { return c.Created == c.Deleted && c.Before == c.After })
 }
 
 func (e Evidence) resultFor(criterion reply.Criterion) CriterionResult {
@@ -106,7 +138,7 @@ func (e Evidence) resultFor(criterion reply.Criterion) CriterionResult {
 	for i, check := range e.Checks {
 		if slices.ContainsFunc(check.Command.Criteria, func(id string) bool { return strings.EqualFold(id, criterion.ID) }) {
 			r.Checks = append(r.Checks, i)
-			if r.Result == NoCheck || r.Result == Passed {
+			if r.Result == NoCheck || r.Result.OK() {
 				r.Result = check.Result
 			}
 		}
@@ -128,10 +160,14 @@ func (s *State) flags(changes []workspace.Change) []string {
 		}
 	}
 	var byCommands []string
-	for _, run := range s.finalRuns(s.Job.ID, func(run *Run) bool { return run.Step != "" }) {
-		byCommands = append(byCommands, run.Outcome.Changed...)
-		if run.Kind == SetUpRun && !run.Outcome.Succeeded() {
-			flags = append(flags, fmt.Sprintf("A set-up command did not succeed (%s): %s", run.Outcome.Summary(), titleOf(run.Command.Script)))
+	for _, run := range s.runsSince(s.Job.ID) {
+		if run.Undoable() && run.Outcome != nil {
+			byCommands = append(byCommands, run.Outcome.Changed...)
+		}
+	}
+	for _, p := range s.preparations(s.Job.ID) {
+		if p.result == Failed {
+			flags = append(flags, fmt.Sprintf("A %s command did not succeed (%s): %s", p.run.Kind, p.run.Outcome.Summary(), titleOf(p.run.Display())))
 		}
 	}
 	slices.Sort(byCommands)

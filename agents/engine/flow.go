@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"teamtui/agents/reply"
 	"teamtui/agents/team"
 	"teamtui/exec/script"
 )
@@ -15,7 +14,7 @@ const sameFailureLimit = 3
 
 // advance starts whatever can start, until nothing more can.
 func (st *stepper) advance() {
-	if st.Job.Overview == nil {
+	if st.Job.Overview == nil || st.Restoring != nil {
 		return
 	}
 	for before := -1; before != st.Seq; {
@@ -29,6 +28,10 @@ func (st *stepper) advance() {
 func (st *stepper) advanceStep(step team.Step) {
 	switch p := st.Steps[step.Name]; {
 	case p.Halt != "":
+	case p.Phase == Calling && st.outdated(step):
+		st.emit(phaseEntered{Step: step.Name, Phase: Idle}) // it begins again, with the news
+	case p.Phase == Calling && p.Work > st.since && st.overCap() != "":
+		st.halt(step, st.overCap())
 	case p.Phase == Running:
 		st.runNext(step)
 	case p.Phase == Waiting && st.overtaken(step):
@@ -108,7 +111,7 @@ func (st *stepper) begin(step team.Step) {
 	case step.Kind == team.Acceptance:
 		st.emit(phaseEntered{Step: step.Name, Phase: Observing})
 	case step.Kind == team.Checks:
-		st.emit(queueSet{Step: step.Name, Queue: st.checkCommands()})
+		st.emit(queueSet{Step: step.Name, Queue: st.checkQueue()})
 	case len(summons) == 0 && !st.applies(step):
 		st.emit(stepDone{Step: step.Name, Skipped: true})
 	default:
@@ -121,14 +124,6 @@ func (s *State) applies(step team.Step) bool {
 		return true
 	}
 	return s.Team.Holds(*step.When, s.Team.Step(step.When.Step), s.lastHandoff(step.When.Step).Prose)
-}
-
-func (s *State) checkCommands() []reply.Command {
-	var commands []reply.Command
-	for _, check := range s.Checks {
-		commands = append(commands, check.Command)
-	}
-	return commands
 }
 
 // routeOf returns the step that a handoff is sent to out of turn, or "".
@@ -186,7 +181,7 @@ func (st *stepper) finish(step team.Step) {
 	failure := script.Signature(handoff.Prose)
 	st.emit(summoned{Step: target.Name, Why: st.present(handoff), Failure: failure})
 	if cause := st.goingInCircles(target, step, failure); cause != "" {
-		st.halt(target, "Handed back to you: "+cause+". Tell the team what to try, or change the files and check again.")
+		st.halt(target, "Handed back to you: "+cause+". Tell the team what to try, or change the files and check again."+wantsNotice(st.wants()))
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"teamtui/agents/team"
+	"teamtui/exec/grant"
 )
 
 // GateKind is what waits at a gate.
@@ -25,17 +26,18 @@ const ProgramStep = "run"
 
 // Gate is where something waits for the human.
 type Gate struct {
-	ID      string   `json:"-"`
-	Version int      `json:"-"` // changes whenever Handoff does
-	Kind    GateKind `json:"kind"`
-	Step    string   `json:"step"`
-	Role    string   `json:"role,omitempty"`
-	Next    string   `json:"next,omitempty"`    // the steps that get the handoff
-	Notice  string   `json:"notice,omitempty"`  // what the human should know before deciding
-	Held    bool     `json:"held,omitempty"`    // no standing rule can pass it
-	Run     int      `json:"run,omitempty"`     // the run that a RerunGate would repeat
-	Exposed []string `json:"exposed,omitempty"` // promises that the sandbox cannot keep for that run
-	Handoff Handoff  `json:"-"`
+	ID      string        `json:"-"`
+	Version int           `json:"-"` // changes whenever Handoff does
+	Kind    GateKind      `json:"kind"`
+	Step    string        `json:"step"`
+	Role    string        `json:"role,omitempty"`
+	Next    string        `json:"next,omitempty"`    // the steps that get the handoff
+	Notice  string        `json:"notice,omitempty"`  // what the human should know before deciding
+	Held    bool          `json:"held,omitempty"`    // no standing rule can pass it
+	Run     int           `json:"run,omitempty"`     // the run that a RerunGate would repeat
+	Exposed []string      `json:"exposed,omitempty"` // promises that the sandbox cannot keep for that run
+	Wants   []grant.Grant `json:"wants,omitempty"`   // what a failed command seems to have been denied
+	Handoff Handoff       `json:"-"`
 }
 
 func gateID(seq int) string { return "g" + strconv.Itoa(seq) }
@@ -86,6 +88,10 @@ type Rules struct {
 	Always       []string `json:"always,omitempty"`  // steps approved from now on
 	Network      bool     `json:"network,omitempty"` // they also approve commands that use the network
 	AllowExposed bool     `json:"allow_exposed,omitempty"`
+
+	Grants    []grant.Grant `json:"grants,omitempty"`     // for every command of the session
+	MaxTokens int           `json:"max_tokens,omitempty"` // uncached; 0 means DefaultMaxTokens
+	MaxCost   float64       `json:"max_cost,omitempty"`   // in USD; 0 means no cap
 }
 
 func (r Rules) cover(gate Gate) bool {

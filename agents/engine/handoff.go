@@ -15,8 +15,9 @@ type Handoff struct {
 	Prose    string             `json:"prose,omitempty"`
 	Changes  []workspace.Change `json:"changes,omitempty"`
 	Commands []reply.Command    `json:"commands,omitempty"`
-	Result   team.Result        `json:"result,omitempty"` // of a run report; "" when nothing failed
-	Edited   bool               `json:"edited,omitempty"` // it differs from what its author wrote
+	Result   team.Result        `json:"result,omitempty"`  // of a run report; "" when nothing failed
+	Dropped  []string           `json:"dropped,omitempty"` // files that the human did not approve
+	Edited   bool               `json:"edited,omitempty"`  // it differs from what its author wrote
 
 	ID      int    `json:"-"` // set when it passes
 	Step    string `json:"-"`
@@ -28,11 +29,68 @@ func (h Handoff) Text() string {
 	if !h.acts() {
 		return h.Prose
 	}
-	files := make([]reply.File, len(h.Changes))
-	for i, change := range h.Changes {
-		files[i] = reply.File{Path: change.Path, Content: change.After}
+	var files []reply.File
+	for _, change := range h.Changes {
+		if !change.Deleted && !h.isPureRename(change) {
+			files = append(files, reply.File{Path: change.Path, Content: change.After})
+		}
 	}
-	return reply.Format(h.Prose, files, h.Commands)
+	text := reply.Format(h.Prose, files, h.Commands)
+	if moves := h.moves(); len(moves) > 0 {
+		text = paragraphs(text, reply.FormatMoves(moves))
+	}
+	return text
+}
+
+func (h Handoff) isPureRename(change workspace.Change) bool {
+	return slices.ContainsFunc(h.Changes, func(old workspace.Change) bool {
+		return old.Deleted && old.Path == change.From && old.Before == change.After
+	})
+}
+
+func (h Handoff) moves() []reply.Move {
+	var moves []reply.Move
+	for _, change := range h.Changes {
+		if !change.Deleted {
+			continue
+		}
+		move := reply.Move{From: change.Path}
+		if i := slices.IndexFunc(h.Changes, func(other workspace.Change) bool { return other.From == change.Path }); i >= 0 {
+			move.To = h.Changes[i].Path
+		}
+		moves = append(moves, move)
+	}
+	return moves
+}
+
+// label sums the handoff up in one line.
+func (h Handoff) label() string {
+	if h.acts() {
+		return titleOf(listed(slices.Concat(h.Paths(), h.Scripts())))
+	}
+	for line := range strings.Lines(h.Prose) {
+		if strings.TrimSpace(line) != "" && !strings.HasPrefix(line, "#") {
+			return titleOf(line)
+		}
+	}
+	return ""
+}
+
+// Without returns the handoff less the given files. The two halves of a rename go together.
+func (h Handoff) Without(paths ...string) Handoff {
+	for _, change := range h.Changes {
+		if change.From != "" && (slices.Contains(paths, change.From) || slices.Contains(paths, change.Path)) {
+			paths = append(slices.Clip(paths), change.From, change.Path)
+		}
+	}
+	h.Changes = slices.DeleteFunc(slices.Clone(h.Changes), func(change workspace.Change) bool {
+		dropped := slices.Contains(paths, change.Path)
+		if dropped {
+			h.Dropped = append(slices.Clip(h.Dropped), change.Path)
+		}
+		return dropped
+	})
+	return h
 }
 
 // Paths lists the staged files.
@@ -59,7 +117,8 @@ func (h Handoff) usesNetwork() bool {
 	return slices.ContainsFunc(h.Commands, func(command reply.Command) bool { return command.Network })
 }
 
-func isCheck(command reply.Command) bool { return command.Check }
+func isCheck(command reply.Command) bool  { return command.Check }
+func isServer(command reply.Command) bool { return command.Serve }
 
 // PartKind is what a Part holds.
 type PartKind string
@@ -98,8 +157,10 @@ func (h Handoff) WithPart(i int, text string) Handoff {
 	case i == 0:
 		h.Prose = text
 	case command < 0 && emptied && text != h.Changes[file].After:
-		h.Changes = slices.Delete(h.Changes, file, file+1)
+		return h.Without(h.Changes[file].Path)
+	case command < 0 && h.Changes[file].Deleted && emptied:
 	case command < 0:
+		h.Changes[file].Deleted = false
 		h.Changes[file].After = workspace.InStyleOf(h.Changes[file].After, text)
 	case emptied:
 		h.Commands = slices.Delete(h.Commands, command, command+1)

@@ -17,15 +17,20 @@ import (
 // Otherwise a tester's stub of the program, approved first, would lock out the real one.
 func (s *State) keeperOf(path string) string {
 	file := s.Files[path]
-	checked := slices.ContainsFunc(s.runsSince(file.Handoff), func(run *Run) bool { return run.Kind == CheckRun })
-	if file.Keeper != "" && (script.IsTest(path) || checked) {
+	isCheckRun := func(run *Run) bool { return run.Kind == CheckRun }
+	if file.Keeper != "" && (script.IsTest(path) || slices.ContainsFunc(s.runsSince(file.Handoff), isCheckRun)) {
 		return file.Keeper
 	}
 	return ""
 }
 
+// isTestFile reports whether a file that the team wrote belongs to the tests, rather than to what they test.
+func (s *State) isTestFile(path string) bool {
+	return s.Files[path].Keeper != "" || script.IsTest(path)
+}
+
 func (s *State) keptFiles() []string {
-	return slices.DeleteFunc(s.Watched(), func(path string) bool { return s.Files[path].Keeper == "" || s.keeperOf(path) == "" })
+	return slices.DeleteFunc(s.Watched(), func(path string) bool { return s.Files[path].Deleted || s.keeperOf(path) == "" })
 }
 
 // keepersAfter says who keeps each of a passing handoff's files.
@@ -60,7 +65,7 @@ func (s *State) withoutRefused(step team.Step, draft Handoff) (Handoff, []string
 		default:
 			return false
 		}
-		if change.After != file.After {
+		if change.After != file.After || change.Deleted {
 			refusals = append(refusals, refusal+".")
 		}
 		return true
@@ -72,7 +77,7 @@ func (s *State) withoutRefused(step team.Step, draft Handoff) (Handoff, []string
 func (s *State) overTeammates(step team.Step, draft Handoff) (rebased Handoff, changed bool) {
 	draft.Changes = slices.Clone(draft.Changes)
 	for i, change := range draft.Changes {
-		if file := s.Files[change.Path]; change.Created && file.Created && file.Handoff > s.Job.ID && file.Role != step.Role {
+		if file := s.Files[change.Path]; change.Created && file.Created && !file.Deleted && file.Handoff > s.Job.ID && file.Role != step.Role {
 			draft.Changes[i].Before, draft.Changes[i].Created, changed = file.After, false, true
 		}
 	}

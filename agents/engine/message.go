@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"teamtui/agents/reply"
 	"teamtui/agents/team"
 )
 
@@ -22,34 +23,49 @@ type Partials map[string]Entry
 // Say is a request, or a message to the team or to one @role.
 type Say struct {
 	Text     string
+	Attached []reply.File // the files that Text names as @path
 	Partials Partials
+}
+
+// message is the human's words, which panes show, and the files that roles get with them.
+type message struct {
+	text  string
+	files []reply.File
+}
+
+func (m message) whole() string {
+	if len(m.files) == 0 {
+		return m.text
+	}
+	return reply.Format(m.text, m.files, nil)
 }
 
 func (in Say) handle(st *stepper) error {
 	if len(in.Text) > MaxMessageSize {
 		return fmt.Errorf("the message is over %d MB; put the text in a file in the workspace and name that", MaxMessageSize>>20)
 	}
-	role, text, err := st.addressee(strings.TrimSpace(strings.ToValidUTF8(in.Text, "\uFFFD")))
+	role, text, err := st.addressee(strings.TrimSpace(strings.ToValidUTF8(in.Text, "\uFFFD")), len(in.Attached) > 0)
 	if err != nil {
 		return err
 	}
+	said := message{text, in.Attached}
 	gate, atGate := st.findGate(func(gate Gate) bool { return gate.Kind != RerunGate && role != "" && gate.Role == role })
 	switch {
 	case atGate:
 		st.goOn()
-		return st.reject(gate, text)
+		return st.reject(gate, said)
 	case st.Job.ID == 0 || st.Accepted || role != "" && st.onlyTalked():
-		st.startJob(role, text)
+		st.startJob(role, said)
 	case role != "":
-		st.tellRole(role, text, in.Partials)
+		st.tellRole(role, said, in.Partials)
 	default:
-		return st.tellTeam(text, in.Partials)
+		return st.tellTeam(said, in.Partials)
 	}
 	return nil
 }
 
 // addressee splits a leading @role from a message.
-func (s *State) addressee(message string) (role, text string, err error) {
+func (s *State) addressee(message string, namesFiles bool) (role, text string, err error) {
 	text = message
 	if rest := strings.TrimLeft(message, "@＠"); rest != message {
 		for _, name := range s.rolesBut("") {
@@ -58,8 +74,8 @@ func (s *State) addressee(message string) (role, text string, err error) {
 				role, text = name, strings.TrimSpace(strings.TrimLeft(rest[len(name):], ":,：，"))
 			}
 		}
-		if role == "" {
-			return "", "", fmt.Errorf("no role is called %s; the team has @%s", strings.Fields(message)[0], strings.Join(s.rolesBut(""), ", @"))
+		if role == "" && !namesFiles {
+			return "", "", fmt.Errorf("no role or file is called %s; the team has @%s", strings.Fields(message)[0], strings.Join(s.rolesBut(""), ", @"))
 		}
 	}
 	if text == "" {
@@ -69,7 +85,7 @@ func (s *State) addressee(message string) (role, text string, err error) {
 }
 
 func startsWithWord(text string) bool {
-	return text != "" && text[0] < unicode.MaxASCII && (unicode.IsLetter(rune(text[0])) || unicode.IsDigit(rune(text[0])))
+	return text != "" && text[0] < unicode.MaxASCII && (unicode.IsLetter(rune(text[0])) || unicode.IsDigit(rune(text[0])) || strings.Contains("/._-", text[:1]))
 }
 
 // onlyTalked reports whether the job so far is questions and answers, which a new job can replace.
@@ -78,7 +94,7 @@ func (s *State) onlyTalked() bool {
 	return len(s.jobHandoffs()) == 0 && len(s.Gates) > 0 && !slices.ContainsFunc(s.Gates, isWork) && !s.Busy()
 }
 
-func (st *stepper) startJob(role, request string) {
+func (st *stepper) startJob(role string, request message) {
 	for _, gate := range slices.Clone(st.Gates) {
 		st.emit(gateClosed{Gate: gate.ID, How: withdrawn})
 	}
@@ -86,8 +102,8 @@ func (st *stepper) startJob(role, request string) {
 	if role != "" {
 		step = st.Team.FirstStepOf(role)
 	}
-	st.emit(jobStarted{Request: request, Title: cmp.Or(st.Title, titleOf(request)), Direct: step.Name})
-	st.show(HumanEntry, step, request)
+	st.emit(jobStarted{Request: request.text, Attached: request.files, Title: cmp.Or(st.Title, titleOf(request.text)), Direct: step.Name})
+	st.show(HumanEntry, step, request.text)
 	if role != "" {
 		st.emit(summoned{Step: step.Name})
 	}
@@ -101,11 +117,11 @@ func titleOf(request string) string {
 	return strings.TrimSpace(line)
 }
 
-func (st *stepper) tellRole(role, text string, partials Partials) {
+func (st *stepper) tellRole(role string, said message, partials Partials) {
 	step := st.Team.FirstStepOf(role)
 	st.cancelCalls(role, partials)
-	st.show(HumanEntry, step, text)
-	st.emit(queued{Roles: []string{role}, Text: text})
+	st.show(HumanEntry, step, said.text)
+	st.emit(queued{Roles: []string{role}, Text: said.whole()})
 	isDue := slices.ContainsFunc(st.Team.Steps, func(own team.Step) bool { return own.Role == role && len(st.Steps[own.Name].Summons) > 0 })
 	st.goOn()
 	switch {
@@ -117,13 +133,13 @@ func (st *stepper) tellRole(role, text string, partials Partials) {
 	}
 }
 
-func (st *stepper) tellTeam(text string, partials Partials) error {
+func (st *stepper) tellTeam(said message, partials Partials) error {
 	if gate, open := st.Acceptance(); open {
-		return st.reject(gate, text)
+		return st.reject(gate, said)
 	}
 	st.cancelCalls("", partials)
-	st.show(HumanEntry, team.Step{}, text)
-	st.emit(queued{Roles: st.rolesBut(""), Text: text})
+	st.show(HumanEntry, team.Step{}, said.text)
+	st.emit(queued{Roles: st.rolesBut(""), Text: said.whole()})
 	heard := len(st.Halts()) > 0
 	st.goOn()
 	heard = st.restartCalls("") || heard

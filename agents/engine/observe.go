@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"teamtui/agents/team"
+	"teamtui/exec/project"
 	"teamtui/exec/workspace"
 )
 
@@ -13,13 +14,20 @@ import (
 type Observed struct {
 	Work
 	Snapshot workspace.Snapshot
+	Since    workspace.Snapshot // from before the oldest server or run of the human's that is still going on, if any
 }
 
 func (in Observed) handle(st *stepper) error {
+	origins := map[string]Origin{}
+	for path := range in.Snapshot {
+		if _, existed := in.Since[path]; in.Since != nil && !existed && st.Origins[path] == "" && !st.looksLikeSource(path) {
+			origins[path] = FromRunning
+		}
+	}
 	if in.Work == 0 {
-		// Midway through a run, its new files are not yet known to be its own.
-		if len(st.ActiveRuns()) == 0 {
-			st.observe(in.Snapshot, nil, nil)
+		// Midway through the team's command, its new files are not yet known to be its own.
+		if !st.isRunning(true) {
+			st.observe(in.Snapshot, origins, nil)
 			st.refreshAcceptance()
 		}
 		return nil
@@ -28,7 +36,7 @@ func (in Observed) handle(st *stepper) error {
 	if err != nil {
 		return err
 	}
-	st.observe(in.Snapshot, nil, nil)
+	st.observe(in.Snapshot, origins, nil)
 	switch {
 	case st.othersActive(step):
 		st.emit(stepDropped{Step: step.Name})
@@ -42,8 +50,7 @@ func (in Observed) handle(st *stepper) error {
 
 func (s *State) approvedAndSound() bool {
 	handoffs := s.jobHandoffs()
-	failed := s.finalRuns(s.Job.ID, func(run *Run) bool { return run.Kind == SetUpRun })
-	failed = slices.DeleteFunc(failed, func(run *Run) bool { return run.Outcome.Succeeded() })
+	failed := slices.DeleteFunc(s.preparations(s.Job.ID), func(p preparation) bool { return p.result != Failed })
 	changed := slices.ContainsFunc(handoffs, Handoff.acts)
 	return len(handoffs) > 0 && handoffs[len(handoffs)-1].ByHuman && len(failed) == 0 &&
 		(!changed || len(s.Checks) == 0 || s.Evidence().Passed)
@@ -123,16 +130,23 @@ func (s *State) beingWritten(path string) bool {
 	return false
 }
 
-// originIn says what a file that this run makes counts as. The human's own
-// command may be the program or an editor, and the file's extension tells which.
+// originIn says what a file that this run makes counts as. During the human's
+// own runs an editor may be at work too, and the file's extension tells which it was.
 func (s *State) originIn(run *Run, path string) Origin {
 	if run.Kind == SetUpRun || run.Kind == ToolRun {
 		return FromSetUp
 	}
-	for source := range s.Files {
-		if run.Kind == OwnRun && filepath.Ext(source) == filepath.Ext(path) {
-			return ""
-		}
+	if (run.Kind == OwnRun || run.Kind == ProgramRun) && s.looksLikeSource(path) {
+		return ""
 	}
 	return FromRunning
+}
+
+func (s *State) looksLikeSource(path string) bool {
+	for source := range s.Files {
+		if source == path || filepath.Ext(source) == filepath.Ext(path) && project.IsCode(path) {
+			return true
+		}
+	}
+	return false
 }

@@ -152,7 +152,7 @@ func (s *simulation) perform(effect Effect) Input {
 		return s.stage(effect)
 	case Write:
 		if s.rarely("conflict") {
-			return Written{effect.Work, &workspace.OutdatedError{Changes: effect.Changes, Conflicts: []string{"a.py"}}}
+			return Written{Work: effect.Work, Err: &workspace.OutdatedError{Changes: effect.Changes, Conflicts: []string{"a.py"}}}
 		}
 		for _, change := range effect.Changes {
 			s.disk[change.Path] = workspace.Version{Hash: workspace.Hash(change.After)}
@@ -161,7 +161,7 @@ func (s *simulation) perform(effect Effect) Input {
 	case Execute:
 		return s.execute(effect)
 	}
-	return Observed{Work(effect.ID()), maps.Clone(s.disk)}
+	return Observed{Work: Work(effect.ID()), Snapshot: maps.Clone(s.disk)}
 }
 
 func (s *simulation) stage(work Stage) Staged {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -38,23 +39,24 @@ func (s *State) report(step team.Step) Handoff {
 	var handoff Handoff
 	var parts []string
 	since := max(s.Steps[step.Name].Done, s.Job.ID)
-	for _, run := range s.finalRuns(since, func(run *Run) bool { return run.Kind == SetUpRun }) {
-		result := Passed
-		if !run.Outcome.Succeeded() {
-			result, handoff.Result = Failed, team.Failed
+	for _, p := range s.preparations(since) {
+		if p.result == Failed {
+			handoff.Result = team.Failed
 		}
-		heading := fmt.Sprintf("%s Set-up: %s", result.Mark(), run.Outcome.Summary())
-		parts = append(parts, commandReport(heading, run.Command.Script, run.Outcome.Text, result == Passed))
+		heading := fmt.Sprintf("%s The %s command: %s", p.result.Mark(), p.run.Kind, p.run.Outcome.Summary())
+		parts = append(parts, commandReport(heading, p.run.Display(), p.output, p.result == Passed))
 	}
 	evidence := s.Evidence()
 	for _, check := range evidence.Checks {
-		if check.Result == NoTests && handoff.Result == "" && step.Target(team.NoTests) != "" {
-			handoff.Result = team.NoTests
-		} else if check.Result != Passed && check.Result != NoTests || check.Result == NoTests && handoff.Result == "" {
+		switch {
+		case check.Result.OK() || check.Result == FailedBefore: // nothing that the team did, or can be asked to mend
+		case check.Result == NoTests && step.Target(team.NoTests) != "":
+			handoff.Result = cmp.Or(handoff.Result, team.NoTests)
+		default:
 			handoff.Result = team.Failed
 		}
 		heading := strings.Join(slices.Concat([]string{check.Result.Mark(), "Check"}, check.Command.Criteria), " ") + ": " + check.outcome()
-		parts = append(parts, commandReport(heading, check.Command.Script, check.Output, check.Result == Passed))
+		parts = append(parts, commandReport(heading, check.Command.Script, check.Output, check.Result.OK()))
 	}
 	if len(s.Tampered) > 0 {
 		parts = append([]string{s.tamperingNotice()}, parts...)
@@ -66,7 +68,7 @@ func (s *State) report(step team.Step) Handoff {
 // Mark tells results apart without colour.
 func (r Result) Mark() string {
 	switch r {
-	case Passed:
+	case Passed, NoNewFailures:
 		return "✓"
 	case Failed, Void, NoTests:
 		return "✗"
@@ -88,7 +90,7 @@ func (e Evidence) Summary() string {
 	}
 	passed := 0
 	for _, check := range e.Checks {
-		if check.Result == Passed {
+		if check.Result.OK() {
 			passed++
 		}
 	}

@@ -3,9 +3,12 @@ package engine
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"teamtui/agents/reply"
+	"teamtui/exec/checkpoint"
+	"teamtui/exec/grant"
 	"teamtui/exec/script"
 )
 
@@ -14,11 +17,15 @@ type RunKind string
 
 // The kinds of run.
 const (
-	SetUpRun   RunKind = "set-up"  // from a handoff
-	ToolRun    RunKind = "tool"    // from a role's `run` call
-	CheckRun   RunKind = "check"   // gives evidence
-	ProgramRun RunKind = "program" // the human tries what was built: sandboxed, with network and display
-	OwnRun     RunKind = "own"     // the human's own shell, unsandboxed
+	SetUpRun    RunKind = "set-up"   // from a handoff
+	ToolRun     RunKind = "tool"     // from a role's `run` call
+	CheckRun    RunKind = "check"    // gives evidence
+	LintRun     RunKind = "lint"     // static tools, which run none of the project's code
+	ServerRun   RunKind = "server"   // keeps running once it listens
+	BaselineRun RunKind = "baseline" // a failed command again, on a copy of the files as they were before the job
+	ProofRun    RunKind = "proof"    // a passed check again, on such a copy with the new tests
+	ProgramRun  RunKind = "program"  // the human tries what was built: sandboxed, with network and display
+	OwnRun      RunKind = "own"      // the human's own shell, unsandboxed
 )
 
 // Run is one execution of a command.
@@ -27,9 +34,49 @@ type Run struct {
 	Kind    RunKind       `json:"kind"`
 	Step    string        `json:"step,omitempty"` // "" for the human's runs
 	Command reply.Command `json:"command"`
-	Ended   int           `json:"-"`
-	Outcome *Outcome      `json:"-"` // nil while it runs
+	Grants  []grant.Grant `json:"grants,omitempty"` // beside those of the workspace
+
+	Before   checkpoint.ID `json:"-"` // the files just before it started, if they were kept
+	Serving  bool          `json:"-"` // a server that has finished starting
+	Listened int           `json:"-"` // when Ports was set
+	Ports    []Port        `json:"-"`
+	Retired  bool          `json:"-"` // a server that is being stopped
+	Ended    int           `json:"-"`
+	Outcome  *Outcome      `json:"-"` // nil while it runs
 }
+
+// Port is where a server listens, and where that is forwarded to on the host's loopback.
+type Port struct {
+	Inside int `json:"inside"`
+	Host   int `json:"host"`
+}
+
+// URL opens the port in a browser.
+func (p Port) URL() string { return fmt.Sprintf("http://127.0.0.1:%d/", p.Host) }
+
+// Server is an approved command that checks rely on.
+type Server struct {
+	Command reply.Command
+	Role    string
+}
+
+func (s *State) isServer(script string) bool {
+	return slices.ContainsFunc(s.Servers, func(server Server) bool { return server.Command.Script == script })
+}
+
+// Display is the command as it is shown. A lint script names its tools in its first line.
+func (r *Run) Display() string {
+	if first, _, _ := strings.Cut(r.Command.Script, "\n"); strings.HasPrefix(first, "# ") && (r.Kind == LintRun || r.Kind == BaselineRun && !r.Command.Check) {
+		return first[2:]
+	}
+	return r.Command.Script
+}
+
+// OnOldFiles reports whether the run works on a copy of the files as they were before the job.
+func (r *Run) OnOldFiles() bool { return r.Kind == BaselineRun || r.Kind == ProofRun }
+
+// Undoable reports whether a rewind takes back what the run did. What the human or a server does stays.
+func (r *Run) Undoable() bool { return r.Kind == SetUpRun || r.Kind == ToolRun || r.Kind == CheckRun }
 
 // Ending is how a run ended, other than by exiting.
 type Ending string
@@ -44,12 +91,16 @@ const (
 
 // Outcome is what came of a run.
 type Outcome struct {
-	ExitCode int           `json:"exit_code,omitempty"`
-	Ending   Ending        `json:"ending,omitempty"`
-	Elapsed  time.Duration `json:"elapsed,omitempty"`
-	Text     string        `json:"text,omitempty"`  // plain, head and tail
-	Lines    []string      `json:"lines,omitempty"` // the end of the output, with its colours
-	Exposed  []string      `json:"exposed,omitempty"`
+	ExitCode    int             `json:"exit_code,omitempty"`
+	Ending      Ending          `json:"ending,omitempty"`
+	Elapsed     time.Duration   `json:"elapsed,omitempty"`
+	Text        string          `json:"text,omitempty"`  // plain, head and tail
+	Lines       []string        `json:"lines,omitempty"` // the end of the output, with its colours
+	Exposed     []string        `json:"exposed,omitempty"`
+	Grants      []grant.Grant   `json:"grants,omitempty"`      // all that it had
+	Wants       []grant.Grant   `json:"wants,omitempty"`       // what its output says that it lacked
+	Unaccounted bool            `json:"unaccounted,omitempty"` // Span holds only the files that it removed
+	Span        checkpoint.Span `json:"span,omitzero"`
 
 	Verdict script.Verdict `json:"verdict,omitzero"`  // of a check
 	RanOn   string         `json:"ran_on,omitempty"`  // the fingerprint of the files before it
@@ -89,7 +140,8 @@ type Check struct {
 	Command reply.Command
 	Role    string
 	Job     int
-	Run     int // its latest, or 0
+	Suite   bool // it runs the repository's own tests
+	Run     int  // its latest, or 0
 }
 
 // Run returns a run by its ID, or nil.
@@ -109,7 +161,7 @@ func (s *State) runsSince(seq int) []*Run {
 	return s.Runs[first:]
 }
 
-// ActiveRuns lists those that have not ended: at most one of the team's and one of the human's.
+// ActiveRuns lists those that have not ended: servers, and at most one other of the team's and one of the human's.
 func (s *State) ActiveRuns() []*Run {
 	var active []*Run
 	for _, run := range s.Runs {
@@ -121,5 +173,5 @@ func (s *State) ActiveRuns() []*Run {
 }
 
 func (s *State) isRunning(forTeam bool) bool {
-	return slices.ContainsFunc(s.ActiveRuns(), func(run *Run) bool { return (run.Step != "") == forTeam })
+	return slices.ContainsFunc(s.ActiveRuns(), func(run *Run) bool { return !run.Serving && (run.Step != "") == forTeam })
 }

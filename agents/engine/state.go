@@ -19,6 +19,8 @@ import (
 	"teamtui/agents/model"
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
+	"teamtui/exec/checkpoint"
+	"teamtui/exec/grant"
 	"teamtui/exec/workspace"
 )
 
@@ -37,11 +39,21 @@ type State struct {
 	Gates    []Gate    // open, oldest first
 	Handoffs []Handoff // passed, oldest first
 	Runs     []*Run    // oldest first
-	Entries  []Entry   // what the panes show; it only grows
+	Entries  []Entry   // what the panes show; within a branch it only grows
 
 	Criteria []reply.Criterion
 	Checks   []Check
 	Program  string // the command that starts what was built
+	Servers  []Server
+
+	Models  map[string]string        // by role, where the human switched it
+	Granted map[string][]grant.Grant // by script, for this job
+
+	Branch    int              // changes with each rewind, after which Entries and Runs are no longer those of before
+	Timeline  []Point          // where the work can be rewound to, oldest first
+	Abandoned []Point          // the same, on branches that a rewind left
+	Actions   []Action         // what the team did to the files, oldest first
+	Restoring *checkpoint.Span // of a rewind that is not on disk yet
 
 	Files       map[string]File   // those that the team wrote
 	Known       map[string]string // contents as the team last wrote them or was shown them
@@ -54,15 +66,23 @@ type State struct {
 type Job struct {
 	ID       int
 	Request  string
-	Direct   string    // the one step asked for with @role; "" when the whole flow runs
+	Direct   string // the one step asked for with @role; "" when the whole flow runs
+	Attached []reply.File
+	Commit   string    // in which the accepted work was committed
 	Overview *Overview // nil until the workspace has been surveyed
 }
 
+// Subject is the request in one short line.
+func (j Job) Subject() string { return titleOf(j.Request) }
+
 // Overview is what roles are told of the workspace at the start of a job.
 type Overview struct {
-	Text  string            `json:"text"`
-	Files int               `json:"files,omitempty"`
-	Shown map[string]string `json:"shown,omitempty"` // contents that Text includes
+	Text         string            `json:"text"`
+	Files        int               `json:"files,omitempty"`
+	Shown        map[string]string `json:"shown,omitempty"`        // contents that Text includes
+	Instructions string            `json:"instructions,omitempty"` // the part of Text that outlives a compaction
+	Manifests    []string          `json:"manifests,omitempty"`    // such as go.mod, which say what tools apply
+	Tests        string            `json:"tests,omitempty"`        // the command that runs the repository's own tests
 }
 
 // Phase is what a step is doing.
@@ -91,26 +111,28 @@ type Progress struct {
 	Summons  []string // why it must run again, for its role to read
 	Failures []string // signatures of what routes brought it since the human last spoke
 
-	Aside    bool // it only answers a message, and an answer needs no gate
-	Calls    int  // to the model, in this turn
-	SentBack int  // times in this turn
-	Draft    Handoff
-	ToolCall string          // the `run` call that Draft serves, if any
-	Wrote    bool            // a `run` call has already written files in this turn
-	Queue    []reply.Command // approved, and not yet run
+	Aside     bool // it only answers a message, and an answer needs no gate
+	Calls     int  // to the model, in this turn
+	SentBack  int  // times in this turn
+	Draft     Handoff
+	ToolCall  string // the `run` call that Draft serves, if any
+	Wrote     bool   // a `run` call has already written files in this turn
+	Compacted bool   // for the call that it waits for
+	Queue     []Run  // approved, and not yet over
 }
 
 // Conversation is what one role has been told and has said. It grows only at its end, so providers can cache it.
 type Conversation struct {
-	Messages []model.Message
-	Cut      bool              // the last reply ran into the output limit
-	Inbox    []string          // the human's messages that it has not had yet
-	Job      int               // the last job that it was told of
-	Briefed  []string          // steps of that job whose prompt it has had
-	Sent     []int             // handoffs that it has had
-	Read     map[string]string // contents that it read itself, where newer than State.Known
-	Usage    model.Usage
-	Elapsed  time.Duration
+	Messages  []model.Message
+	Cut       bool              // the last reply ran into the output limit
+	Inbox     []string          // the human's messages that it has not had yet
+	Job       int               // the last job that it was told of
+	Briefed   []string          // steps of that job whose prompt it has had
+	Sent      []int             // handoffs that it has had
+	Read      map[string]string // contents that it read itself, where newer than State.Known
+	Compacted bool
+	Usage     model.Usage
+	Elapsed   time.Duration
 }
 
 // File is a file that the team wrote.
@@ -173,6 +195,8 @@ func (s *State) clone() *State {
 		c.Roles[name] = &r
 	}
 	c.Handoffs, c.Entries = slices.Clip(s.Handoffs), slices.Clip(s.Entries)
+	c.Timeline, c.Actions, c.Servers = slices.Clip(s.Timeline), slices.Clip(s.Actions), slices.Clone(s.Servers)
+	c.Models, c.Granted = maps.Clone(s.Models), maps.Clone(s.Granted)
 	c.Gates, c.Runs, c.Checks = slices.Clone(s.Gates), slices.Clone(s.Runs), slices.Clone(s.Checks)
 	c.Files, c.Known = maps.Clone(s.Files), maps.Clone(s.Known)
 	c.Origins, c.Tampered = maps.Clone(s.Origins), maps.Clone(s.Tampered)

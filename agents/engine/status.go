@@ -19,6 +19,7 @@ const (
 	StatusStopped  Status = "stopped" // by the human, by an error, or handed back
 	StatusDone     Status = "done"
 	StatusFailed   Status = "failed" // the checks ran, and not all passed
+	StatusStale    Status = "stale"  // done, but what it rests on has changed since
 	StatusSkipped  Status = "skipped"
 	StatusAccepted Status = "accepted"
 )
@@ -39,7 +40,13 @@ func (s *State) Status() Status {
 }
 
 // Busy reports whether anything can still happen without the human.
-func (s *State) Busy() bool { return len(Effects(s)) > 0 }
+func (s *State) Busy() bool {
+	return slices.ContainsFunc(s.ActiveRuns(), func(run *Run) bool { return run.Retired }) ||
+		slices.ContainsFunc(Effects(s), func(effect Effect) bool {
+			work, isRun := effect.(Execute)
+			return !isRun || !work.Run.Serving
+		})
+}
 
 // StepStatus is that of one step.
 func (s *State) StepStatus(name string) Status {
@@ -59,15 +66,22 @@ func (s *State) StepStatus(name string) Status {
 		return StatusSkipped
 	case step.Kind == team.Checks && s.lastHandoff(name).Result != "":
 		return StatusFailed
-	case s.outdated(step):
-		return StatusIdle
+	case s.stale(step):
+		return StatusStale
 	}
 	return StatusDone
 }
 
+func (s *State) stale(step team.Step) bool {
+	return s.outdated(step) || slices.ContainsFunc(step.Needs, func(need string) bool {
+		p := s.Steps[need]
+		return p.Done > 0 && (p.Phase != Idle && !p.Aside || s.stale(s.Team.Step(need)))
+	})
+}
+
 // RoleStatus is the most pressing status among a role's steps.
 func (s *State) RoleStatus(role string) Status {
-	for _, status := range []Status{StatusWaiting, StatusWorking, StatusStopped, StatusDone, StatusSkipped} {
+	for _, status := range []Status{StatusWaiting, StatusWorking, StatusStopped, StatusStale, StatusDone, StatusSkipped} {
 		if slices.ContainsFunc(s.Team.Steps, func(step team.Step) bool {
 			return step.Role == role && s.StepStatus(step.Name) == status
 		}) {

@@ -2,6 +2,8 @@ package engine
 
 import (
 	"errors"
+	"fmt"
+	"strings"
 
 	"teamtui/agents/team"
 )
@@ -23,10 +25,13 @@ func (in Stop) handle(st *stepper) error {
 	return nil
 }
 
-// Continue goes on with whatever was stopped, failed or handed back.
-type Continue struct{}
+// Continue goes on with whatever was stopped, failed or handed back. It doubles a cap that has been reached.
+type Continue struct{ KeepCaps bool }
 
-func (Continue) handle(st *stepper) error {
+func (in Continue) handle(st *stepper) error {
+	if !in.KeepCaps && len(st.Halts()) > 0 {
+		st.raiseCaps()
+	}
 	st.goOn()
 	return nil
 }
@@ -50,6 +55,11 @@ func (Recheck) handle(st *stepper) error {
 	if st.Steps[step.Name].Phase == Running {
 		return errors.New("the checks are running now")
 	}
+	st.recheck(step)
+	return nil
+}
+
+func (st *stepper) recheck(step team.Step) {
 	for _, other := range st.Team.Steps {
 		gate, waits := st.gateOf(other.Name)
 		isReport := waits && gate.Kind == ReportGate
@@ -62,7 +72,6 @@ func (Recheck) handle(st *stepper) error {
 		}
 	}
 	st.emit(summoned{Step: step.Name})
-	return nil
 }
 
 // Conclude opens acceptance on the work as it stands, after it was stopped or handed back.
@@ -73,5 +82,50 @@ func (Conclude) handle(st *stepper) error {
 		return errors.New("acceptance opens by itself when the work is done; open it early only after the work has stopped")
 	}
 	st.emit(summoned{Step: st.Team.StepOfKind(team.Acceptance).Name})
+	return nil
+}
+
+// SetModel switches the model of one role, or with no Role of all, from the next call on. With no Model it switches back.
+type SetModel struct{ Role, Model string }
+
+func (in SetModel) handle(st *stepper) error {
+	roles := st.rolesBut("")
+	if in.Role != "" && st.Roles[in.Role] == nil {
+		return fmt.Errorf("no role is called %s; the team has %s", in.Role, strings.Join(roles, ", "))
+	}
+	for _, role := range roles {
+		if in.Role == "" || in.Role == role {
+			st.emit(modelSet{Role: role, Model: in.Model})
+		}
+	}
+	return nil
+}
+
+// Rename gives the session another title.
+type Rename struct{ Title string }
+
+func (in Rename) handle(st *stepper) error {
+	title := titleOf(strings.TrimSpace(in.Title))
+	if title == "" {
+		return errors.New("the title is empty; give one")
+	}
+	st.emit(renamed{title})
+	return nil
+}
+
+// Committed says that the accepted work is in git.
+type Committed struct{ Hash string }
+
+func (in Committed) handle(st *stepper) error {
+	st.emit(committed(in))
+	st.show(NoticeEntry, team.Step{}, "Committed the team's changes as "+in.Hash+".")
+	return nil
+}
+
+// Note tells the human something that the caller has met with.
+type Note struct{ Text string }
+
+func (in Note) handle(st *stepper) error {
+	st.show(NoticeEntry, team.Step{}, in.Text)
 	return nil
 }

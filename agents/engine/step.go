@@ -22,7 +22,14 @@ func New(t *team.Team, rules Rules) (*State, []Event) {
 
 // Step handles one input and moves the flow on as far as it can go. With an error, nothing changed.
 func Step(s *State, input Input) (*State, []Event, error) {
-	st := &stepper{State: s.clone()}
+	switch input.(type) {
+	case Restored, Resumed:
+	default:
+		if s.Restoring != nil {
+			return s, nil, errors.New("the files are being restored; try again in a moment")
+		}
+	}
+	st := &stepper{State: s.clone(), since: s.Seq}
 	if err := input.handle(st); err != nil {
 		return s, nil, err
 	}
@@ -33,6 +40,7 @@ func Step(s *State, input Input) (*State, []Event, error) {
 // stepper applies each event as it is emitted, so the next decision sees its result.
 type stepper struct {
 	*State
+	since  int // the Seq before this input
 	events []Event
 }
 

@@ -64,6 +64,7 @@ type Staged struct {
 	Work
 	Draft    Handoff
 	Problems []string // with blocks, addressed to the role
+	Unnamed  bool     // the reply has source files that name no path
 	Answers  []Answer
 	Read     map[string]string // contents that the role is being given
 	RunCall  string            // the `run` call at which staging paused
@@ -82,6 +83,9 @@ func (in Staged) handle(st *stepper) error {
 		st.emit(answered{Step: step.Name, Answers: in.Answers, Read: in.Read})
 	}
 	if len(message.ToolCalls) == 0 {
+		if p := st.Steps[step.Name]; in.Unnamed && len(draft.Changes) == 0 && p.SentBack == 0 && !p.Wrote && !p.Aside && st.Job.Direct == "" {
+			problems = append(problems, "Your code names no file, so none of it can be saved. Open each file's block with its path, as in ```python path=name.py")
+		}
 		st.judge(step, draft, problems, message.Content)
 		return nil
 	}
@@ -110,6 +114,9 @@ func (st *stepper) judge(step team.Step, draft Handoff, problems []string, text 
 	hasForm, missing := st.formOf(step, draft)
 	if !hasForm && len(problems) > 0 || !hasForm && len(p.Draft.Prose) > 0 {
 		draft.Prose = text
+	}
+	if hasForm {
+		draft = st.withSuite(step, draft)
 	}
 	st.emit(drafted{Step: step.Name, Draft: draft})
 	switch cut := st.Roles[step.Role].Cut; {
@@ -157,7 +164,9 @@ func (s *State) formOf(step team.Step, draft Handoff) (hasForm bool, missing []s
 	hasForm = hasForm || draft.acts() || s.Steps[step.Name].Wrote || s.routeOf(step, draft) != "" ||
 		len(step.Headings) == 0 && !step.Stages() && draft.Prose != ""
 	hasCheck := slices.ContainsFunc(draft.Commands, isCheck) ||
-		slices.ContainsFunc(s.Checks, func(check Check) bool { return check.Role == step.Role })
+		slices.ContainsFunc(s.Checks, func(check Check) bool {
+			return check.Role == step.Role || check.Suite && len(check.Command.Criteria) > 0
+		})
 	if slices.Contains(step.Produces, team.ProducesChecks) && !hasCheck {
 		missing = append(missing, "The check is missing: the command that runs the tests, in a block opened with ```sh check AC1 AC2")
 	}

@@ -8,6 +8,7 @@ import (
 
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
+	"teamtui/exec/checkpoint"
 	"teamtui/exec/workspace"
 )
 
@@ -28,7 +29,7 @@ func (st *stepper) write(step team.Step) {
 		st.emit(queued{Roles: []string{step.Role}, Text: bullets(refusals)})
 	}
 	if len(draft.Changes) == 0 {
-		st.handOn(step)
+		st.handOn(step, checkpoint.Span{})
 		return
 	}
 	st.emit(phaseEntered{Step: step.Name, Phase: Writing})
@@ -37,7 +38,8 @@ func (st *stepper) write(step team.Step) {
 // Written answers Write.
 type Written struct {
 	Work
-	Err error
+	Span checkpoint.Span
+	Err  error
 }
 
 func (in Written) handle(st *stepper) error {
@@ -46,7 +48,7 @@ func (in Written) handle(st *stepper) error {
 		return err
 	}
 	if in.Err == nil {
-		st.handOn(step)
+		st.handOn(step, in.Span)
 		return nil
 	}
 	p := st.Steps[step.Name]
@@ -76,17 +78,30 @@ func outdatedNotice(outdated *workspace.OutdatedError) string {
 }
 
 // handOn records a draft whose files are on disk, and queues its commands.
-func (st *stepper) handOn(step team.Step) {
+func (st *stepper) handOn(step team.Step, span checkpoint.Span) {
 	p := st.Steps[step.Name]
 	draft := p.Draft
 	sections := st.Team.Sections(step, draft.Prose)
 	st.emit(handedOn{
-		Step: step.Name, Keepers: st.keepersAfter(step, draft),
+		Step: step.Name, Span: span, Keepers: st.keepersAfter(step, draft),
 		Criteria: reply.Criteria(sections[step.Criteria]), Program: reply.Program(sections[step.Program]),
 	})
-	queue := slices.DeleteFunc(slices.Clone(draft.Commands), isCheck)
+	if len(draft.Dropped) > 0 {
+		st.emit(queued{Roles: []string{step.Role}, Text: "I did not approve your change to " + listed(draft.Dropped) + "."})
+	}
+	var queue []Run
+	for _, command := range draft.Commands {
+		if kind := SetUpRun; !command.Check && !command.Serve {
+			if p.ToolCall != "" {
+				kind = ToolRun
+			}
+			queue = append(queue, Run{Kind: kind, Command: command})
+		}
+	}
 	if st.Job.Direct != "" && p.ToolCall == "" && (draft.acts() || p.Wrote) {
-		queue = append(queue, st.checkCommands()...) // no other step will run them
+		queue = append(queue, st.checkQueue()...) // no other step will run them
+	} else if slices.ContainsFunc(draft.Commands, isServer) {
+		queue = append(queue, st.serverQueue()...)
 	}
 	st.emit(queueSet{Step: step.Name, Queue: queue})
 	if len(queue) == 0 {

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"teamtui/exec/workspace"
 )
 
 // Limits on what one tool call returns.
@@ -22,11 +24,16 @@ func (s *stager) filesUnder(written string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	files := slices.DeleteFunc(s.workspace.Files(), func(path string) bool { return s.Original[path].Created })
-	files = append(files, s.result.Draft.Paths()...)
+	files, gone := s.workspace.Files(), map[string]bool{}
+	for path, original := range s.Original {
+		files, gone[path] = append(files, path), original.Created
+	}
+	for _, change := range s.result.Draft.Changes {
+		files, gone[change.Path] = append(files, change.Path), change.Deleted
+	}
 	slices.Sort(files)
 	return slices.DeleteFunc(slices.Compact(files), func(path string) bool {
-		return folder != "." && path != folder && !strings.HasPrefix(path, folder+"/")
+		return gone[path] || folder != "." && path != folder && !strings.HasPrefix(path, folder+"/")
 	}), nil
 }
 
@@ -77,23 +84,23 @@ func (s *stager) search(a arguments) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	literal, _ := pattern.LiteralPrefix()
-	var matches []string
-	for _, path := range files {
-		change, _, err := s.current(path)
-		if err != nil || !strings.Contains(change.After, literal) {
-			continue
+	var matches []workspace.Match
+	onDisk := slices.DeleteFunc(files, func(path string) bool {
+		if _, isHidden := s.Original[path]; !isHidden && s.stagedIndex(path) < 0 {
+			return false
 		}
-		number := 0
-		for line := range strings.Lines(change.After) {
-			if number++; !pattern.MatchString(strings.TrimRight(line, "\r\n")) {
-				continue
-			}
-			if len(matches) == maxMatches {
-				return strings.Join(matches, "\n") + "\n[There are more; narrow the pattern or the path.]", nil
-			}
-			matches = append(matches, fmt.Sprintf("%s:%d: %s", path, number, strings.TrimSpace(shortened(line, maxMatchBytes))))
-		}
+		change, _, _ := s.current(path)
+		matches = append(matches, workspace.MatchesIn(pattern, path, change.After, maxMatches+1)...)
+		return true
+	})
+	matches = append(matches, s.workspace.Search(pattern, onDisk, maxMatches+1)...)
+	slices.SortStableFunc(matches, func(a, b workspace.Match) int { return strings.Compare(a.Path, b.Path) })
+	var lines []string
+	for _, match := range matches[:min(len(matches), maxMatches)] {
+		lines = append(lines, fmt.Sprintf("%s:%d: %s", match.Path, match.Line, strings.TrimSpace(shortened(match.Text, maxMatchBytes))))
 	}
-	return cmp.Or(strings.Join(matches, "\n"), "Nothing matches."), nil
+	if len(matches) > maxMatches {
+		lines = append(lines, "[There are more; narrow the pattern or the path.]")
+	}
+	return cmp.Or(strings.Join(lines, "\n"), "Nothing matches."), nil
 }

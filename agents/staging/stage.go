@@ -3,10 +3,12 @@
 package staging
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -45,7 +47,10 @@ func (s *stager) stageText() {
 		}
 		read.Problems = append(read.Problems, cutOff)
 	}
-	s.result.Problems = read.Problems
+	s.result.Problems, s.result.Unnamed = read.Problems, read.Unnamed > 0
+	for _, move := range read.Moves {
+		s.note(s.moveFile(move.From, move.To))
+	}
 	for _, file := range read.Files {
 		s.note(s.writeFile(file.Path, file.Content))
 	}
@@ -54,7 +59,9 @@ func (s *stager) stageText() {
 	}
 	// New commands replace the earlier ones of their kind.
 	kept := slices.DeleteFunc(slices.Clone(draft.Commands), func(earlier reply.Command) bool {
-		return slices.ContainsFunc(read.Commands, func(command reply.Command) bool { return command.Check == earlier.Check })
+		return slices.ContainsFunc(read.Commands, func(command reply.Command) bool {
+			return command.Check == earlier.Check && command.Serve == earlier.Serve
+		})
 	})
 	draft.Commands = append(kept, read.Commands...)
 	switch {
@@ -79,7 +86,8 @@ func (s *stager) current(written string) (change workspace.Change, exists bool, 
 		return change, false, err
 	}
 	if i := s.stagedIndex(path); i >= 0 {
-		return s.result.Draft.Changes[i], true, nil
+		change = s.result.Draft.Changes[i]
+		return change, !change.Deleted, nil
 	}
 	change, isHidden := s.Original[path]
 	if !isHidden {
@@ -88,8 +96,7 @@ func (s *stager) current(written string) (change workspace.Change, exists bool, 
 			return change, false, err
 		}
 	}
-	change.Path, change.After = path, change.Before
-	return change, !change.Created, nil
+	return workspace.Change{Path: path, Before: change.Before, After: change.Before, Created: change.Created}, !change.Created, nil
 }
 
 func (s *stager) stagedIndex(path string) int {
@@ -119,9 +126,9 @@ func (s *stager) writeFile(path, content string) error {
 	if err != nil {
 		return err
 	}
-	change.After = workspace.InStyleOf(change.Before, content)
+	change.After, change.Deleted = workspace.InStyleOf(cmp.Or(change.After, change.Before), content), false
 	known, isKnown := s.believed()[change.Path]
-	if exists && isKnown && known != change.Before && change.After != change.Before {
+	if exists && !change.Created && isKnown && known != change.Before && change.After != change.Before {
 		merged, ok := workspace.Merge(known, change.Before, workspace.InStyleOf(known, content))
 		if !ok {
 			s.result.Read[change.Path] = change.Before
@@ -131,6 +138,39 @@ func (s *stager) writeFile(path, content string) error {
 		change.After, s.result.Draft.Edited = merged, true
 	}
 	return s.put(change)
+}
+
+// moveFile renames a file or, with no destination, deletes it.
+func (s *stager) moveFile(from, to string) error {
+	source, exists, err := s.current(from)
+	if err != nil {
+		return err
+	} else if !exists {
+		return fmt.Errorf("%s does not exist, so it cannot be deleted or renamed", source.Path)
+	}
+	if source.Path != path.Clean(strings.ReplaceAll(from, `\`, "/")) {
+		return fmt.Errorf("%s leads through a symlink to %s; name that file, or handle the link with a command", from, source.Path)
+	}
+	if to != "" {
+		target, taken, err := s.current(to)
+		if err != nil {
+			return err
+		} else if taken {
+			return fmt.Errorf("%s exists already; choose another name, or delete it first", target.Path)
+		}
+		if target.After, target.Deleted, target.From = source.After, false, source.From; !source.Created && target.Created {
+			target.From = source.Path
+		}
+		if err := s.put(target); err != nil {
+			return err
+		}
+	}
+	if source.Created {
+		s.result.Draft.Changes = slices.Delete(s.result.Draft.Changes, s.stagedIndex(source.Path), s.stagedIndex(source.Path)+1)
+		return nil
+	}
+	source.After, source.Deleted = "", true
+	return s.put(source)
 }
 
 // believed is what the role takes files to hold, including those that it has just read.

@@ -10,6 +10,7 @@ import (
 
 	"teamtui/agents/engine"
 	"teamtui/agents/reply"
+	"teamtui/exec/project"
 	"teamtui/exec/workspace"
 )
 
@@ -18,6 +19,7 @@ const (
 	maxMapBytes      = 4 << 10
 	maxShownBytes    = 32 << 10
 	maxShownFiles    = 6
+	maxManifests     = 200
 )
 
 // Survey does the work of engine.Survey: a bounded map of the files, the
@@ -26,23 +28,44 @@ func Survey(w *workspace.Workspace, work engine.Survey) engine.Surveyed {
 	files := w.Files()
 	overview := engine.Overview{Files: len(files), Shown: map[string]string{}}
 	overview.Text = fmt.Sprintf("# Workspace\nCommands run in bash on %s.", runtime.GOOS)
-	if len(files) == 0 {
+	if len(files)+len(work.Attached) == 0 {
 		overview.Text += " There are no files yet."
 		return engine.Surveyed{Work: work.Work, Overview: overview}
 	}
 	overview.Text += " The files are:\n" + fileMap(files, maxMapBytes)
-	var shown []reply.File
-	room := maxShownBytes
-	for _, name := range append([]string{instructionsFile}, named(files, work.Request)...) {
-		content, err := w.Read(name)
-		if _, done := overview.Shown[name]; done || err != nil || len(content) > room || len(shown) == maxShownFiles {
-			continue
-		}
-		room -= len(content)
-		overview.Shown[name], shown = content, append(shown, reply.File{Path: name, Content: content})
+	overview.Tests = project.Tests(files, Reader(w))
+	if overview.Tests != "" {
+		overview.Text += "\nIts tests run with: " + overview.Tests
 	}
-	overview.Text = reply.Format(overview.Text, shown, nil)
+	for _, file := range files {
+		if path.Base(file) == "go.mod" && len(overview.Manifests) < maxManifests {
+			overview.Manifests = append(overview.Manifests, file)
+		}
+	}
+	if content, found := Reader(w)(instructionsIn(files)); found {
+		overview.Instructions = "The project's instructions:\n" + reply.Fence("markdown", shortened(strings.TrimPrefix(content, workspace.ByteOrderMark), maxShownBytes))
+	}
+	shown, room := slices.Clone(work.Attached), maxShownBytes
+	for _, name := range named(files, work.Request) {
+		isShown := slices.ContainsFunc(shown, func(file reply.File) bool { return file.Path == name })
+		if len(shown) >= maxShownFiles {
+			break
+		} else if content, found := Reader(w)(name); found && !isShown && len(content) <= room {
+			shown, room = append(shown, reply.File{Path: name, Content: content}), room-len(content)
+		}
+	}
+	for _, file := range shown {
+		overview.Shown[file.Path] = file.Content
+	}
+	overview.Text = strings.TrimSpace(overview.Text + "\n\n" + overview.Instructions + "\n" + reply.Format("", shown, nil))
 	return engine.Surveyed{Work: work.Work, Overview: overview}
+}
+
+func instructionsIn(files []string) string {
+	if i := slices.IndexFunc(files, func(file string) bool { return strings.EqualFold(file, instructionsFile) }); i >= 0 {
+		return files[i]
+	}
+	return instructionsFile // it may be ignored, or a link
 }
 
 // named finds the files that a request mentions by path or name, or in the top folder by name without extension.

@@ -22,6 +22,7 @@ type arguments struct {
 	Content *string     `json:"content"`
 	Old     string      `json:"old"`
 	New     *string     `json:"new"`
+	To      string      `json:"to"`
 	Command string      `json:"command"`
 }
 
@@ -49,6 +50,15 @@ var tools = []tool{
 			return "", errors.New("the argument new is missing")
 		}
 		return "Staged.", s.editFile(a.Path, a.Old, *a.New, false)
+	}},
+	{"delete_file", "Stage the deletion of a file.", []string{"path"}, nil, func(s *stager, a arguments) (string, error) {
+		return "Staged.", s.moveFile(a.Path, "")
+	}},
+	{"rename_file", "Stage the move of a file to another path.", []string{"path", "to"}, nil, func(s *stager, a arguments) (string, error) {
+		if a.To == "" {
+			return "", errors.New("the argument to is missing")
+		}
+		return "Staged.", s.moveFile(a.Path, a.To)
 	}},
 	{runTool, "Write what is staged, then run a shell command in the sandbox and get its output.", []string{"command"}, nil, func(*stager, arguments) (string, error) {
 		return "", errors.New("the argument command is missing")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	osexec "os/exec"
@@ -72,6 +73,7 @@ func playDemo(ctx context.Context, flags *teamFlags, asJSON bool) error {
 		return err
 	}
 	if watched {
+		defer fmt.Println("That was a script. For real work, set DEEPSEEK_API_KEY or run `teamtui` in a project folder, which offers set-up.")
 		return show(ctx, ui.Options{Runner: runner, Request: demo.Request, Label: demo.Label})
 	}
 	var decisions io.Reader = strings.NewReader("")
@@ -80,7 +82,7 @@ func playDemo(ctx context.Context, flags *teamFlags, asJSON bool) error {
 	}
 	printer := headless.Printer{Out: os.Stdout, JSON: asJSON, Demo: true}
 	printer.Note("This is the " + demo.Label + ". The replies are fixed; the engine, the sandbox and the tests are real.")
-	return follow(ctx, runner, demo.Request, decisions, printer)
+	return follow(ctx, runner, demo.Request, headless.Options{Printer: printer, Decisions: decisions})
 }
 
 func startDemo(folder, address string, rules engine.Rules) (*agents.Runner, error) {

@@ -161,8 +161,8 @@ func (w *world) eventually(what string, holds func() bool) {
 }
 
 type event struct {
-	Type, ID, Step, Role, Kind, Text, Reason, Message, Notice, Summary, Title, Status string
-	Files, Commands                                                                   []string
+	Type, ID, Step, Role, Kind, Text, Reason, Message, Notice, Summary, Title, Status, URL string
+	Files, Commands                                                                        []string
 }
 
 // run is one `teamtui run --json`, driven as an editor would drive it.
@@ -256,7 +256,11 @@ func (r *run) gate(step string) event {
 }
 
 func (r *run) decide(gate event, decision, text string) {
-	line, _ := json.Marshal(map[string]string{"gate": gate.ID, "decision": decision, "text": text})
+	r.send(map[string]any{"gate": gate.ID, "decision": decision, "text": text})
+}
+
+func (r *run) send(decision map[string]any) {
+	line, _ := json.Marshal(decision)
 	fmt.Fprintf(r.stdin, "%s\n", line)
 }
 

@@ -2,7 +2,9 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"math"
 	"os"
 	"slices"
 	"strings"
@@ -13,6 +15,7 @@ import (
 	"teamtui/agents"
 	"teamtui/agents/engine"
 	"teamtui/agents/team"
+	"teamtui/exec/grant"
 	"teamtui/exec/workspace"
 	"teamtui/internal/settings"
 	"teamtui/session"
@@ -25,17 +28,27 @@ const lastSession = "last"
 type teamFlags struct {
 	dir, team, model, gates string
 	network, allowExposed   bool
+	grants                  []string
+	maxTokens               int
+	maxCost                 float64
 	set                     *pflag.FlagSet
+}
+
+func addWorkspaceFlag(cmd *cobra.Command, dir *string) {
+	cmd.Flags().StringVarP(dir, "workspace", "C", "", "work in `DIR` (default: the current folder)")
 }
 
 func (f *teamFlags) addTo(cmd *cobra.Command) {
 	f.set = cmd.Flags()
-	f.set.StringVarP(&f.dir, "workspace", "C", "", "work in `DIR`, made if missing (default: the current folder)")
+	addWorkspaceFlag(cmd, &f.dir)
 	f.set.StringVar(&f.team, "team", team.Default, "a built-in team's `NAME`, or a team file")
 	f.set.StringVar(&f.model, "model", "", "the model's `NAME`")
 	f.set.StringVar(&f.gates, "gates", string(engine.EveryGate), "the `MODE` in which handoffs wait for you: every, documents or none")
 	f.set.BoolVar(&f.network, "network", false, "let standing rules approve commands that use the network")
 	f.set.BoolVar(&f.allowExposed, "allow-exposed", false, "run commands although this machine cannot keep all of the sandbox's promises")
+	f.set.StringArrayVar(&f.grants, "grant", nil, "let this session's commands reach `WHAT`, such as \"port 5432\"; see teamtui grants --help")
+	f.set.IntVar(&f.maxTokens, "max-tokens", engine.DefaultMaxTokens, "pause after `N` uncached tokens")
+	f.set.Float64Var(&f.maxCost, "max-cost", 0, "pause after spending `USD`")
 }
 
 // rules changes only what a flag was given for, so that a resumed session keeps its own.
@@ -52,6 +65,22 @@ func (f *teamFlags) rules(rules engine.Rules) (engine.Rules, error) {
 	if f.set.Changed("allow-exposed") {
 		rules.AllowExposed = f.allowExposed
 	}
+	if f.maxTokens <= 0 || f.set.Changed("max-cost") && (!(f.maxCost > 0) || math.IsInf(f.maxCost, 0)) {
+		return rules, errors.New("--max-tokens and --max-cost take a number above 0")
+	}
+	if f.set.Changed("max-tokens") {
+		rules.MaxTokens = f.maxTokens
+	}
+	rules.MaxCost = cmp.Or(f.maxCost, rules.MaxCost)
+	for _, text := range f.grants {
+		g, err := grant.Parse(text)
+		if err != nil {
+			return rules, err
+		}
+		if !slices.Contains(rules.Grants, g) {
+			rules.Grants, rules.Network = append(slices.Clip(rules.Grants), g), rules.Network || g.Kind == grant.Network
+		}
+	}
 	return rules, nil
 }
 
@@ -60,7 +89,6 @@ type plan struct {
 	flags     *teamFlags
 	resume    string // a session's id, or "" for a new one
 	team      *team.Team
-	rules     engine.Rules
 	settings  settings.Settings
 	workspace *workspace.Workspace
 }
@@ -71,7 +99,7 @@ func newPlan(flags *teamFlags, resume string) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.rules, err = flags.rules(engine.Rules{Mode: engine.EveryGate}); err != nil {
+	if _, err := flags.rules(engine.Rules{Mode: engine.EveryGate}); err != nil {
 		return nil, err
 	}
 	dir := cmp.Or(flags.dir, ".")
@@ -94,20 +122,24 @@ func (p *plan) loadSettings() (err error) {
 	return err
 }
 
+func findSession(store session.Store, name, here string) (session.Summary, error) {
+	if name == lastSession {
+		return store.Last(workspace.RealPath(here))
+	}
+	return store.Find(name)
+}
+
 // locateSession finds a session and its workspace. -C names another folder only for a project that has moved.
 func locateSession(store session.Store, name, dirFlag string) (id, dir string, err error) {
-	var summary session.Summary
 	here := workspace.RealPath(cmp.Or(dirFlag, "."))
-	if name == lastSession {
-		summary, err = store.Last(here)
-	} else {
-		summary, err = store.Find(name)
-	}
+	summary, err := findSession(store, name, here)
 	if err != nil {
 		return "", "", err
 	}
 	_, missing := os.Stat(summary.Workspace)
 	switch {
+	case summary.Workspace == "":
+		return summary.ID, here, nil
 	case missing != nil && dirFlag == "":
 		return "", "", fmt.Errorf("the workspace of session %s, %s, is gone; if it has moved, name its place with -C", summary.ID, summary.Workspace)
 	case missing != nil:
@@ -119,11 +151,18 @@ func locateSession(store session.Store, name, dirFlag string) (id, dir string, e
 }
 
 func (p *plan) open() (*agents.Runner, error) {
-	if p.resume == "" {
-		return agents.Start(p.settings, p.workspace, p.team, p.rules), nil
+	kept, err := p.settings.CurrentGrants()
+	if err != nil {
+		return nil, err
 	}
-	return agents.Resume(p.settings, p.workspace, p.resume, func(stored engine.Rules) engine.Rules {
-		rules, _ := p.flags.rules(stored) // newPlan has checked the flags
+	amend := func(rules engine.Rules) engine.Rules {
+		rules.Network = rules.Network || slices.Contains(kept, grant.Grant{Kind: grant.Network})
+		rules, _ = p.flags.rules(rules) // newPlan has checked the flags
 		return rules
-	})
+	}
+	if p.resume != "" {
+		return agents.Resume(p.settings, p.workspace, p.resume, amend)
+	}
+	rules := engine.Rules{Mode: engine.EveryGate, MaxTokens: p.settings.MaxTokens, MaxCost: p.settings.MaxCost}
+	return agents.Start(p.settings, p.workspace, p.team, amend(rules)), nil
 }

@@ -3,11 +3,16 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"teamtui/agents"
 	"teamtui/agents/engine"
@@ -16,16 +21,19 @@ import (
 
 func runCommand() *cobra.Command {
 	var flags teamFlags
-	var resume string
-	var asJSON bool
+	var resume, file string
+	var asJSON, commit bool
 	cmd := &cobra.Command{
-		Use: "run [REQUEST | --resume ID|last]", Short: "Work without a screen",
+		Use: "run [REQUEST | - | --file PATH | --resume ID|last]", Short: "Work without a screen",
 		Long: `Work without a screen. Decisions come on standard input; when it ends while a gate waits, the session is saved.
 
 Exit status: 0 accepted, or waiting for acceptance with every check passed; 1 waiting for acceptance
 otherwise, failed or handed back; 2 wrong usage or settings; 3 waiting at another gate.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			request := strings.TrimSpace(strings.Join(args, " "))
+			request, err := readRequest(args, file)
+			if err != nil {
+				return err
+			}
 			if request == "" && resume == "" {
 				return errors.New(`give a request, as in teamtui run "a to-do tool", or --resume last`)
 			}
@@ -40,13 +48,46 @@ otherwise, failed or handed back; 2 wrong usage or settings; 3 waiting at anothe
 			if err != nil {
 				return err
 			}
-			return follow(cmd.Context(), runner, request, os.Stdin, headless.Printer{Out: os.Stdout, JSON: asJSON})
+			return follow(cmd.Context(), runner, request, headless.Options{Printer: headless.Printer{Out: os.Stdout, JSON: asJSON}, Decisions: os.Stdin, Commit: commit})
 		},
 	}
 	flags.addTo(cmd)
 	cmd.Flags().StringVar(&resume, "resume", "", "go on with the session `ID`, or last; REQUEST is then a message to it")
+	cmd.Flags().StringVar(&file, "file", "", "read the request, such as a bug report, from `PATH`; - is standard input")
+	cmd.Flags().BoolVar(&commit, "commit", false, "once the work is accepted, commit the team's changes to git")
 	addJSONFlag(cmd, &asJSON)
 	return cmd
+}
+
+// readRequest puts the words of the command line before the file's text.
+func readRequest(args []string, file string) (string, error) {
+	if i := slices.Index(args, "-"); file == "" && i >= 0 && i == len(args)-1 {
+		args, file = args[:i], "-"
+	}
+	words := strings.TrimSpace(strings.Join(args, " "))
+	if file == "" {
+		return words, nil
+	}
+	source, err := os.Stdin, error(nil)
+	if file != "-" {
+		if source, err = os.Open(file); err != nil {
+			return "", fmt.Errorf("cannot read the request: %w", err)
+		}
+		defer source.Close()
+	}
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(source, unicode.BOMOverride(transform.Nop)), engine.MaxMessageSize+1))
+	text := strings.TrimSpace(strings.ReplaceAll(string(data), "\r\n", "\n"))
+	switch {
+	case err != nil:
+		return "", fmt.Errorf("cannot read the request: %w", err)
+	case len(data) > engine.MaxMessageSize:
+		return "", fmt.Errorf("the request in %s is over %d MB; put the file in the workspace, and name it in a short request", file, engine.MaxMessageSize>>20)
+	case !utf8.ValidString(text) || strings.Contains(text, "\x00"):
+		return "", fmt.Errorf("the request in %s is not UTF-8 text; save it as UTF-8", file)
+	case text == "":
+		return "", fmt.Errorf("the request in %s is empty", file)
+	}
+	return strings.TrimSpace(words + "\n\n" + text), nil
 }
 
 func addJSONFlag(cmd *cobra.Command, asJSON *bool) {
@@ -54,17 +95,17 @@ func addJSONFlag(cmd *cobra.Command, asJSON *bool) {
 }
 
 // follow gives the team a message, or else has it go on, and closes the runner at the end.
-func follow(ctx context.Context, runner *agents.Runner, message string, decisions io.Reader, printer headless.Printer) error {
+func follow(ctx context.Context, runner *agents.Runner, message string, options headless.Options) error {
 	defer runner.Close()
-	follower := headless.Follow(runner, printer)
+	follower := headless.Follow(runner, options)
 	var err error
 	if message == "" {
-		err = runner.Send(engine.Continue{})
+		err = runner.Send(engine.Continue{KeepCaps: true})
 	} else {
 		err = runner.Say(message)
 	}
 	if err != nil && runner.Err() == nil {
 		return err
 	}
-	return exitStatus(follower.Run(ctx, decisions))
+	return exitStatus(follower.Run(ctx))
 }

@@ -4,25 +4,72 @@ import (
 	"bufio"
 	"fmt"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"teamtui/agents"
 	"teamtui/internal/settings"
 	"teamtui/internal/visible"
+	"teamtui/session"
+	"teamtui/ui/headless"
 )
 
 func sessionsCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use: "sessions", Short: "List sessions, the latest first", Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error { return listSessions(asJSON) },
+		Use: "sessions [WORDS]", Short: "List sessions, the latest first, or those that match WORDS", Args: cobra.ArbitraryArgs,
+		RunE: func(_ *cobra.Command, args []string) error { return listSessions(strings.Join(args, " "), asJSON) },
 	}
 	addJSONFlag(cmd, &asJSON)
+	export := &cobra.Command{
+		Use: "export ID|last", Short: "Print a session as markdown, or as JSON", Args: cobra.ExactArgs(1),
+		RunE: withSession(func(dirs settings.Dirs, summary session.Summary, _ []string) error {
+			state, err := agents.Stored(dirs, summary)
+			if err != nil {
+				return err
+			} else if asJSON {
+				return headless.ExportJSON(os.Stdout, summary.ID, state)
+			}
+			return headless.ExportMarkdown(os.Stdout, summary.ID, state)
+		}),
+	}
+	export.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
+	cmd.AddCommand(export, &cobra.Command{
+		Use: "rename ID|last TITLE", Short: "Give a session another title", Args: cobra.MinimumNArgs(2),
+		RunE: withSession(func(dirs settings.Dirs, summary session.Summary, title []string) error {
+			return agents.Rename(dirs, summary, strings.Join(title, " "))
+		}),
+	}, &cobra.Command{
+		Use: "delete ID|last", Short: "Delete a session for good; its workspace stays", Args: cobra.ExactArgs(1),
+		RunE: withSession(func(dirs settings.Dirs, summary session.Summary, _ []string) error {
+			err := agents.Delete(dirs, summary)
+			if err == nil {
+				fmt.Printf("Deleted %s: %s\n", summary.ID, visible.Line(summary.Title))
+			}
+			return err
+		}),
+	})
 	return cmd
 }
 
-func listSessions(asJSON bool) error {
+// withSession finds the session that the first argument names, and passes on the other arguments.
+func withSession(act func(settings.Dirs, session.Summary, []string) error) func(*cobra.Command, []string) error {
+	return func(_ *cobra.Command, args []string) error {
+		dirs, err := settings.Locate()
+		if err != nil {
+			return err
+		}
+		summary, err := findSession(agents.Sessions(dirs), args[0], ".")
+		if err != nil {
+			return err
+		}
+		return act(dirs, summary, args[1:])
+	}
+}
+
+func listSessions(query string, asJSON bool) error {
 	dirs, err := settings.Locate()
 	if err != nil {
 		return err
@@ -35,8 +82,8 @@ func listSessions(asJSON bool) error {
 	if len(summaries) == 0 && !asJSON {
 		fmt.Fprintln(out, "There are no sessions yet; start one with `teamtui`.")
 	}
-	for _, s := range summaries {
-		if s.Process = 0; asJSON {
+	for _, s := range slices.DeleteFunc(summaries, func(s session.Summary) bool { return !s.Matches(query) }) {
+		if s.Process, s.Gist, s.Origin = 0, "", ""; asJSON {
 			err = visible.WriteJSON(out, s)
 		} else {
 			_, err = fmt.Fprintf(out, "%s  %-8s  %s  %s  (%s)\n",

@@ -19,7 +19,8 @@ const (
 // File is one file before and after a change.
 type File struct {
 	Path, Before, After string
-	Created             bool
+	Created, Deleted    bool
+	From                string // the path that a created file was renamed from
 }
 
 // Stat counts the lines that the change adds and removes.

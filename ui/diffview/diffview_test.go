@@ -36,21 +36,21 @@ func TestLook(t *testing.T) {
 		want string
 	}{
 		"two hunks": {
-			File{"a", letters, "A" + letters[1:16] + "I\n", false},
+			File{"a", letters, "A" + letters[1:16] + "I\n", false, false, ""},
 			"a  changed  +2 −2\n1   - a\n  1 + A\n2 2   b\n3 3   c\n4 4   d\n  …\n6 6   f\n7 7   g\n8 8   h\n9   - i\n  9 + I",
 		},
-		"created":   {File{"a\n\u202e", "", "\x1b[2J\n", true}, "a␊<U+202E>  new  +1 −0\n1 + ␛[2J"},
-		"empty":     {File{"a", "", "", true}, "a  new  +0 −0"},
-		"unchanged": {File{"a", "x\n", "x\n", false}, "a  unchanged  +0 −0"},
-		"line ends": {File{"a", "x\n", "x\r\n", false}, "a  changed  +1 −1\n1   - x\n  1 + x␍"},
-		"CRLF file": {File{"a", "x\r\n", "y\r\n", false}, "a  changed  +1 −1\n1   - x\n  1 + y"},
-		"spaces":    {File{"a", "\tx\n", "    x \n", false}, "a  changed  +1 −1\n1   - →   x\n  1 +     x·"},
+		"created":   {File{"a\n\u202e", "", "\x1b[2J\n", true, false, ""}, "a␊<U+202E>  new  +1 −0\n1 + ␛[2J"},
+		"empty":     {File{"a", "", "", true, false, ""}, "a  new  +0 −0"},
+		"unchanged": {File{"a", "x\n", "x\n", false, false, ""}, "a  unchanged  +0 −0"},
+		"line ends": {File{"a", "x\n", "x\r\n", false, false, ""}, "a  changed  +1 −1\n1   - x\n  1 + x␍"},
+		"CRLF file": {File{"a", "x\r\n", "y\r\n", false, false, ""}, "a  changed  +1 −1\n1   - x\n  1 + y"},
+		"spaces":    {File{"a", "\tx\n", "    x \n", false, false, ""}, "a  changed  +1 −1\n1   - →   x\n  1 +     x·"},
 		"final newline": {
-			File{"a", "x\n", "x", false},
+			File{"a", "x\n", "x", false, false, ""},
 			"a  changed  +1 −1\n1   - x\n  1 + x\n    \\ no newline at end of file",
 		},
 		"long line": {
-			File{"a", "", strings.Repeat("中", 20) + "\n", true},
+			File{"a", "", strings.Repeat("中", 20) + "\n", true, false, ""},
 			"a  new  +1 −0\n1 + " + strings.Repeat("中", 18) + "\n  ┆ 中中",
 		},
 	} {

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"teamtui/agents/engine"
+	"teamtui/exec/grant"
 )
 
 const maxDecisionSize = 64 << 20
@@ -64,12 +65,13 @@ func (r *lineReader) took(l line) line {
 }
 
 type decision struct {
-	Gate     string  `json:"gate"`
-	Decision string  `json:"decision"`
-	Text     *string `json:"text"`
+	Gate     string   `json:"gate"`
+	Decision string   `json:"decision"`
+	Text     *string  `json:"text"`
+	Except   []string `json:"except"` // files that an approval leaves out
 }
 
-var shortDecisions = map[string]string{"a": "approve", "y": "approve", "accept": "approve", "A": "always", "r": "reject"}
+var shortDecisions = map[string]string{"a": "approve", "y": "approve", "accept": "approve", "A": "always", "r": "reject", "g": "grant", "G": "grant-always"}
 
 func (f *Follower) decide(state *engine.State, input line) error {
 	text := strings.TrimSpace(input.text)
@@ -79,14 +81,14 @@ func (f *Follower) decide(state *engine.State, input line) error {
 		return nil
 	}
 	var d decision
-	if f.printer.JSON || text[0] == '{' {
+	if f.Printer.JSON || text[0] == '{' {
 		if err := json.Unmarshal([]byte(text), &d); err != nil {
 			return fmt.Errorf(`a decision is one line such as {"gate":%q,"decision":"approve"}: %w`, state.Gates[0].ID, err)
 		}
 	} else {
 		word, reason, _ := strings.Cut(text, " ")
 		d = decision{Gate: state.Gates[0].ID, Decision: cmp.Or(shortDecisions[word], word), Text: &reason}
-		if strings.EqualFold(word, "edit") || d.Decision != "reject" && reason != "" {
+		if strings.EqualFold(word, "edit") || (d.Decision == "approve" || d.Decision == "always") && reason != "" {
 			return errors.New("answer with a, A, or r and a reason; to edit, use `teamtui resume` or a line of JSON")
 		}
 	}
@@ -95,7 +97,16 @@ func (f *Follower) decide(state *engine.State, input line) error {
 
 func (f *Follower) carryOut(d decision) error {
 	switch verb := strings.ToLower(strings.TrimSpace(d.Decision)); verb {
+	case "grant", "grant-always":
+		g, err := grant.Parse(*cmp.Or(d.Text, new(string)))
+		if err != nil {
+			return err
+		}
+		return f.runner.Grant(d.Gate, g, verb == "grant-always")
 	case "approve", "always":
+		if len(d.Except) > 0 {
+			return f.runner.ApproveWithout(d.Gate, d.Except)
+		}
 		return f.runner.Approve(d.Gate, verb == "always")
 	case "reject":
 		return f.runner.Send(engine.Reject{Gate: d.Gate, Reason: *cmp.Or(d.Text, new(string))})
@@ -108,5 +119,5 @@ func (f *Follower) carryOut(d decision) error {
 		}
 		return f.runner.Approve(d.Gate, false)
 	}
-	return fmt.Errorf("the decision %q is unknown; use approve, always, edit or reject", d.Decision)
+	return fmt.Errorf("the decision %q is unknown; use approve, always, edit, reject, grant or grant-always", d.Decision)
 }

@@ -84,6 +84,7 @@ type handoffEvent struct {
 	Role     string   `json:"role"`
 	Files    []string `json:"files"`
 	Commands []string `json:"commands"`
+	Text     string   `json:"text,omitempty"` // in an export
 }
 
 func (e handoffEvent) plain() string {
@@ -94,13 +95,27 @@ func (e handoffEvent) plain() string {
 }
 
 type commandEvent struct {
-	Type    string `json:"type"`
-	Step    string `json:"step"`
-	Command string `json:"command"`
-	Network bool   `json:"network"`
+	Type    string         `json:"type"`
+	Step    string         `json:"step"`
+	Kind    engine.RunKind `json:"kind"`
+	Command string         `json:"command"`
+	Network bool           `json:"network"`
 }
 
-func (e commandEvent) plain() string { return "$ " + e.Command }
+func (e commandEvent) plain() string {
+	if e.Kind == engine.BaselineRun || e.Kind == engine.ProofRun {
+		return "$ " + e.Command + "  (on a copy of the code as it was before)"
+	}
+	return "$ " + e.Command
+}
+
+type servingEvent struct {
+	Type    string `json:"type"`
+	Command string `json:"command"`
+	URL     string `json:"url"`
+}
+
+func (e servingEvent) plain() string { return "Serving at " + e.URL }
 
 type outputEvent struct {
 	Type     string `json:"type"`
@@ -156,6 +171,9 @@ func (e gateEvent) plain() string {
 		lines, choices = append(lines, e.Text), "a accept · r NOTE send back"
 	default:
 		lines = append(lines, e.Text)
+	}
+	if len(e.Commands) > 0 || e.Notice != "" {
+		choices += " · g WHAT grant once · G WHAT grant for the workspace"
 	}
 	if e.Network {
 		lines = append(lines, "A command here uses the network; --network lets standing rules approve that.")

@@ -18,27 +18,34 @@ const (
 	ExitWaiting = 3 // waiting at another gate
 )
 
+// Options say where a Follower prints and reads.
+type Options struct {
+	Printer   Printer
+	Decisions io.Reader
+	Commit    bool // commit the work once it is accepted
+}
+
 // Follower prints a session from the point where it was made.
 type Follower struct {
-	runner  *agents.Runner
-	printer Printer
+	runner *agents.Runner
+	Options
 
 	seq   int             // what happened up to here has been printed
 	gates map[string]bool // printed
 }
 
 // Follow marks the point from which Run prints, so that a resumed session's past is not printed again.
-func Follow(runner *agents.Runner, printer Printer) *Follower {
-	return &Follower{runner: runner, printer: printer, seq: runner.State().Seq, gates: map[string]bool{}}
+func Follow(runner *agents.Runner, options Options) *Follower {
+	return &Follower{runner: runner, Options: options, seq: runner.State().Seq, gates: map[string]bool{}}
 }
 
 // Run returns an exit status once nothing more can happen: the work is
 // accepted or stopped, or a gate waits and the decisions have ended.
-func (f *Follower) Run(ctx context.Context, decisions io.Reader) int {
+func (f *Follower) Run(ctx context.Context) int {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	input := newLineReader(ctx, decisions)
-	f.printer.Print(sessionEvent{"session", f.runner.ID(), f.runner.Settings().Workspace})
+	input := newLineReader(ctx, f.Decisions)
+	f.Printer.Print(sessionEvent{"session", f.runner.ID(), f.runner.Settings().Workspace})
 	for {
 		state := f.runner.State()
 		f.printNews(state)
@@ -46,6 +53,11 @@ func (f *Follower) Run(ctx context.Context, decisions io.Reader) int {
 			return f.stop(err.Error())
 		}
 		if !state.Busy() && (len(state.Gates) == 0 || input.ended) {
+			if state.Accepted && f.Commit && state.Job.Commit == "" {
+				if err := f.runner.Commit(ctx, ""); err != nil {
+					return f.stop("Accepted, but not committed: " + err.Error())
+				}
+			}
 			return f.finish()
 		}
 		var lines <-chan line
@@ -56,7 +68,7 @@ func (f *Follower) Run(ctx context.Context, decisions io.Reader) int {
 		case <-f.runner.Changed():
 		case line := <-lines:
 			if err := f.decide(state, input.took(line)); err != nil {
-				f.printer.Print(errorEvent{"error", err.Error()})
+				f.Printer.Print(errorEvent{"error", err.Error()})
 			}
 		case <-ctx.Done():
 			if len(state.Gates) > 0 {
@@ -78,12 +90,12 @@ func (f *Follower) finish() int {
 	_, atAcceptance := state.Acceptance()
 	switch {
 	case state.Accepted:
-		f.printer.Print(acceptedEvent{"accepted", state.Usage()})
+		f.Printer.Print(acceptedEvent{"accepted", state.Usage()})
 		return ExitPassed
 	case len(state.Gates) == 0:
 		return f.stop(strings.Join(append(state.Halts(), f.howToResume()), " "))
 	}
-	f.printer.Note("A gate waits. " + f.howToResume())
+	f.Printer.Note("A gate waits. " + f.howToResume())
 	switch {
 	case !atAcceptance:
 		return ExitWaiting
@@ -94,13 +106,13 @@ func (f *Follower) finish() int {
 }
 
 func (f *Follower) howToResume() string {
-	if f.printer.Demo {
+	if f.Printer.Demo {
 		return "The demo ends here; in a terminal, you decide at every gate."
 	}
 	return "The session is saved: go on with `teamtui resume " + f.runner.ID() + "` or `teamtui run --resume " + f.runner.ID() + " [MESSAGE]`."
 }
 
 func (f *Follower) stop(reason string) int {
-	f.printer.Stopped(reason)
+	f.Printer.Stopped(reason)
 	return ExitFailed
 }

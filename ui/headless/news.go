@@ -10,18 +10,18 @@ import (
 func (f *Follower) printNews(state *engine.State) {
 	if state.Seq > f.seq {
 		for _, news := range newsSince(state, f.seq) {
-			f.printer.Print(news.event)
+			f.Printer.Print(news.event)
 		}
 		f.seq = state.Seq
 	}
 	gates := state.Gates
-	if !f.printer.JSON {
+	if !f.Printer.JSON {
 		gates = gates[:min(len(gates), 1)] // a typed answer is for the gate just above it
 	}
 	for _, gate := range gates {
 		if !f.gates[gate.ID] {
 			f.gates[gate.ID] = true
-			f.printer.Print(newGateEvent(gate))
+			f.Printer.Print(newGateEvent(gate))
 		}
 	}
 }
@@ -42,12 +42,15 @@ func newsSince(state *engine.State, since int) []news {
 		add(entry.ID, entryEvent{string(entry.Kind), entry.Step, entry.Role, entry.Text})
 	}
 	for _, handoff := range state.Handoffs {
-		add(handoff.ID, handoffEvent{"handoff", handoff.Step, state.Team.Step(handoff.Step).Role, handoff.Paths(), handoff.Scripts()})
+		add(handoff.ID, handoffEvent{"handoff", handoff.Step, state.Team.Step(handoff.Step).Role, handoff.Paths(), handoff.Scripts(), ""})
 	}
 	for _, run := range state.Runs {
-		add(run.ID, commandEvent{"command", run.Step, run.Command.Script, run.Command.Network})
+		add(run.ID, commandEvent{"command", run.Step, run.Kind, run.Display(), run.Command.Network})
+		for _, port := range run.Ports {
+			add(run.Listened, servingEvent{"serving", run.Command.Script, port.URL()})
+		}
 		if o := run.Outcome; o != nil {
-			add(run.Ended, outputEvent{"output", run.Step, run.Command.Script, o.Succeeded(), o.ExitCode, o.Summary(), o.Text})
+			add(run.Ended, outputEvent{"output", run.Step, run.Display(), o.Succeeded(), o.ExitCode, o.Summary(), o.Text})
 		}
 	}
 	for _, step := range state.Team.Steps {

@@ -1,0 +1,116 @@
+package agents
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"teamtui/agents/engine"
+	"teamtui/exec/workspace"
+	"teamtui/internal/settings"
+	"teamtui/session"
+)
+
+const maxGistBytes = 2 << 10
+
+// Sessions is the store that the settings name.
+func Sessions(dirs settings.Dirs) session.Store {
+	return session.Store{Dir: filepath.Join(dirs.Data, "sessions")}
+}
+
+// ownFolder is where one workspace keeps something of its own.
+func ownFolder(parent, kind, workspaceDir string) string {
+	return filepath.Join(parent, kind, workspace.Hash(workspaceDir)[:16])
+}
+
+func checkpointFolder(dirs settings.Dirs, workspaceDir string) string {
+	return ownFolder(dirs.Data, "checkpoints", workspaceDir)
+}
+
+// fold gives the state at a record of the log or, with 0, at its end.
+func fold(log *session.Log, tip int) (*engine.State, error) {
+	state := &engine.State{}
+	err := log.Replay(tip, func(record session.Record) error {
+		event, err := engine.Decode(record.Type, record.Data)
+		if err == nil {
+			engine.Apply(state, event)
+		}
+		return err
+	})
+	return state, err
+}
+
+func appendTo(log *session.Log, state *engine.State, events []engine.Event) error {
+	records := make([]session.Record, len(events))
+	for i, event := range events {
+		name, data, err := engine.Encode(event)
+		if err != nil {
+			return err
+		}
+		records[i] = session.Record{Type: name, Data: data}
+	}
+	return log.Append(records, session.About{Title: state.Title, Status: string(state.Status()), Gist: gistOf(state)})
+}
+
+// gistOf is what a search of sessions looks through: the human's latest words, and the files written.
+func gistOf(state *engine.State) string {
+	var said strings.Builder
+	for _, entry := range slices.Backward(state.Entries) {
+		if said.Len() > maxGistBytes {
+			break
+		} else if entry.Kind == engine.HumanEntry {
+			said.WriteString(wholeWords(entry.Text, maxGistBytes/4) + " ")
+		}
+	}
+	return said.String() + wholeWords(strings.Join(state.Watched(), " "), maxGistBytes/4)
+}
+
+// wholeWords never cuts inside a word of ASCII, since half a pasted key would escape being masked.
+func wholeWords(text string, size int) string {
+	if len(text) <= size {
+		return text
+	}
+	return strings.ToValidUTF8(strings.TrimRightFunc(text[:size], func(r rune) bool { return r > ' ' && r <= '~' }), "")
+}
+
+// Stored returns a session's state without setting anything going.
+func Stored(dirs settings.Dirs, summary session.Summary) (*engine.State, error) {
+	log, err := Sessions(dirs).Open(summary.ID, summary.Workspace)
+	if err != nil {
+		return nil, err
+	}
+	defer log.Close()
+	return fold(log, 0)
+}
+
+// Rename gives a session that is not open another title.
+func Rename(dirs settings.Dirs, summary session.Summary, title string) error {
+	log, err := Sessions(dirs).Open(summary.ID, summary.Workspace)
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	state, err := fold(log, 0)
+	if err != nil {
+		return err
+	}
+	state, events, err := engine.Step(state, engine.Rename{Title: title})
+	if err != nil {
+		return err
+	}
+	return appendTo(log, state, events)
+}
+
+// Delete removes a session, and with the last of a workspace the checkpoints that they shared.
+func Delete(dirs settings.Dirs, summary session.Summary) error {
+	store := Sessions(dirs)
+	if err := store.Delete(summary.ID); err != nil {
+		return err
+	}
+	others, err := store.List()
+	if err != nil || slices.ContainsFunc(others, func(other session.Summary) bool { return other.Origin == summary.Origin }) {
+		return err
+	}
+	return os.RemoveAll(checkpointFolder(dirs, summary.Origin))
+}

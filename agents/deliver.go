@@ -1,0 +1,62 @@
+package agents
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"teamtui/agents/engine"
+	"teamtui/exec/git"
+	"teamtui/exec/workspace"
+)
+
+// SaveDocument writes an approved document into the workspace, by default as docs/STEP.md.
+// It replaces only an earlier version of the same document.
+func (r *Runner) SaveDocument(step, path string) error {
+	state := r.State()
+	document, err := state.Document(step)
+	if err != nil {
+		return err
+	}
+	if path, err = r.workspace.Resolve(cmp.Or(path, "docs/"+step+".md")); err != nil {
+		return err
+	}
+	change := workspace.Change{Path: path, After: document.Prose + "\n"}
+	change.Before, err = r.workspace.Read(path)
+	if change.Created = errors.Is(err, fs.ErrNotExist); err != nil && !change.Created {
+		return err
+	}
+	if !change.Created && !slices.ContainsFunc(state.Handoffs, func(h engine.Handoff) bool { return h.Step == step && h.Prose+"\n" == change.Before }) {
+		return fmt.Errorf("%s exists and holds something else; name another path", path)
+	}
+	if err := r.workspace.Apply([]workspace.Change{change}); err != nil {
+		return err
+	}
+	return r.Send(engine.SavedDocument{Path: path, Snapshot: r.snapshot()})
+}
+
+// CanCommit reports whether there is accepted work, in a git repository, that is not committed yet.
+func (r *Runner) CanCommit() bool {
+	state := r.State()
+	return state.Accepted && state.Job.Commit == "" && len(state.Actions) > 0 && state.Actions[len(state.Actions)-1].ID > state.Job.ID &&
+		git.IsRepository(r.workspace.Dir())
+}
+
+// Commit commits just the team's changes of the accepted job. With no message it uses the request's first line.
+func (r *Runner) Commit(ctx context.Context, message string) error {
+	state := r.State()
+	switch {
+	case !state.Accepted:
+		return errors.New("accept the work first; only accepted work is committed")
+	case state.Job.Commit != "":
+		return fmt.Errorf("this work is committed already, as %s", state.Job.Commit)
+	}
+	hash, err := git.Commit(ctx, r.workspace.Dir(), cmp.Or(message, state.Job.Subject()), state.Evidence().Changes)
+	if err != nil {
+		return err
+	}
+	return r.Send(engine.Committed{Hash: hash})
+}

@@ -1,0 +1,157 @@
+package engine
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"teamtui/agents/model"
+	"teamtui/agents/team"
+	"teamtui/exec/checkpoint"
+	"teamtui/exec/workspace"
+)
+
+// No other effect is wanted during a restore, so its number need only differ from theirs.
+const restoreWork Work = -1
+
+// Point is a moment that the work can be rewound to: the last one at which a
+// gate was open, or the end of a branch.
+type Point struct {
+	Seq   int    `json:"point"`
+	Step  string `json:"step,omitempty"` // "" at the end of a branch
+	Role  string `json:"role,omitempty"`
+	Label string `json:"label"`
+}
+
+// Action is one thing that the team did to the files.
+type Action struct {
+	ID   int
+	Span checkpoint.Span
+}
+
+func (s *State) noteAction(span checkpoint.Span) {
+	if span.From != span.To {
+		s.Actions = append(s.Actions, Action{s.Seq, span})
+	}
+}
+
+func (s *State) actionsSince(seq int) []Action {
+	first, _ := slices.BinarySearchFunc(s.Actions, seq, func(action Action, seq int) int { return action.ID - seq })
+	return s.Actions[first:]
+}
+
+func undoing(actions []Action) []checkpoint.Span {
+	var spans []checkpoint.Span
+	for _, action := range slices.Backward(actions) {
+		spans = append(spans, checkpoint.Span{From: action.Span.To, To: action.Span.From})
+	}
+	return spans
+}
+
+// HasPoint reports whether the work can be rewound to seq.
+func (s *State) HasPoint(seq int) bool {
+	return slices.ContainsFunc(slices.Concat(s.Timeline, s.Abandoned), func(point Point) bool { return point.Seq == seq })
+}
+
+// SpansTo leads from this state's files to another's: back to where their branches part, then forwards.
+func (s *State) SpansTo(other *State) []checkpoint.Span {
+	shared := 0
+	for shared < min(len(s.Actions), len(other.Actions)) && s.Actions[shared] == other.Actions[shared] {
+		shared++
+	}
+	spans := undoing(s.Actions[shared:])
+	for _, action := range other.Actions[shared:] {
+		spans = append(spans, action.Span)
+	}
+	return spans
+}
+
+// Rewind is an input for the state at a point. Its events follow that point in
+// the log, as a new branch, and the branch of From stays there to return to.
+type Rewind struct {
+	From *State
+	Plan checkpoint.Plan
+}
+
+func (in Rewind) handle(st *stepper) error {
+	from, target := in.From, st.Seq
+	event := rewound{At: from.Seq + 1, Title: from.Title, Rules: from.Rules, Models: from.Models, Spent: map[string]spent{}, Restore: in.Plan.Span}
+	for name, conversation := range from.Roles {
+		event.Spent[name] = spent{conversation.Usage, conversation.Elapsed}
+	}
+	end := Point{Seq: from.Seq, Label: "the end of this branch: " + string(from.Status())}
+	for _, point := range slices.Concat(from.Abandoned, from.Timeline, []Point{end}) {
+		if point.Seq != target && !slices.Contains(st.Timeline, point) {
+			event.Abandoned = append(event.Abandoned, point)
+		}
+	}
+	slices.SortStableFunc(event.Abandoned, func(a, b Point) int { return a.Seq - b.Seq })
+	st.emit(event)
+	st.show(NoticeEntry, team.Step{}, "Rewound. "+DescribePlan(in.Plan))
+	return nil
+}
+
+// DescribePlan says what a rewind does to the files.
+func DescribePlan(plan checkpoint.Plan) string {
+	lines := []string{count(len(plan.Restored), "file") + " restored."}
+	for _, list := range []struct {
+		what  string
+		paths []string
+	}{
+		{"Merged with your later edits", plan.Merged},
+		{"Left as you have them, since you changed the same lines", plan.Kept},
+		{"Cannot be restored", plan.Lost},
+	} {
+		if len(list.paths) > 0 {
+			lines = append(lines, fmt.Sprintf("%s: %s.", list.what, strings.Join(list.paths, ", ")))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+type spent struct {
+	Usage   model.Usage   `json:"usage"`
+	Elapsed time.Duration `json:"elapsed"`
+}
+
+// rewound carries over what belongs to the session and not to a branch. Money spent stays spent.
+type rewound struct {
+	At        int               `json:"at"` // its own Seq, which follows the whole log and not its parent
+	Title     string            `json:"title"`
+	Rules     Rules             `json:"rules"`
+	Models    map[string]string `json:"models,omitempty"`
+	Spent     map[string]spent  `json:"spent"`
+	Abandoned []Point           `json:"abandoned"`
+	Restore   checkpoint.Span   `json:"restore"`
+}
+
+func (e rewound) apply(s *State) {
+	s.Seq, s.Title, s.Rules, s.Abandoned, s.Restoring = e.At, e.Title, e.Rules, e.Abandoned, &e.Restore
+	s.Branch, s.Models = e.At, map[string]string{}
+	maps.Copy(s.Models, e.Models)
+	for name, conversation := range s.Roles {
+		conversation.Usage, conversation.Elapsed = e.Spent[name].Usage, e.Spent[name].Elapsed
+	}
+}
+
+type restored struct{}
+
+func (restored) apply(s *State) { s.Restoring = nil }
+
+// Restored answers Restore. If that fails, the caller gives no answer, and a resume tries again.
+type Restored struct{ Snapshot workspace.Snapshot }
+
+func (in Restored) handle(st *stepper) error {
+	if st.Restoring == nil {
+		return ErrStale
+	}
+	st.emit(restored{})
+	st.interrupt(in.Snapshot, nil)
+	// The human came here to look or to decide anew, so nothing is paid for until they go on.
+	for _, step := range st.calling("") {
+		st.halt(step, "Paused after the rewind.")
+	}
+	return nil
+}

@@ -1,0 +1,64 @@
+package agents
+
+import (
+	"slices"
+
+	"teamtui/agents/engine"
+	"teamtui/exec/grant"
+	"teamtui/exec/sandbox"
+)
+
+// Grant lets the commands at a gate, or those that failed, reach something.
+// With keep it holds for every command in this workspace, in later sessions too.
+func (r *Runner) Grant(gate string, g grant.Grant, keep bool) error {
+	if g.Kind == grant.Variable {
+		if _, err := r.settings.Variable(g.Value); err != nil {
+			return err
+		}
+	}
+	if keep {
+		if err := r.settings.AddGrant(g); err != nil {
+			return err
+		}
+	}
+	return r.Send(engine.Grant{Gate: gate, Grant: g, Kept: keep})
+}
+
+// Reach returns all that a run is granted, and the promises that the sandbox
+// cannot keep for it. It reads files and may probe the machine.
+func (r *Runner) Reach(run engine.Run) (grants []grant.Grant, exposed []string) {
+	spec, _ := r.specOf(run)
+	return spec.Grants, r.exposedBy(run, spec)
+}
+
+func (r *Runner) exposedBy(run engine.Run, spec sandbox.Spec) []string {
+	if run.Kind == engine.OwnRun {
+		return nil
+	}
+	return r.sandbox.Exposed(spec)
+}
+
+func (r *Runner) specOf(run engine.Run) (sandbox.Spec, error) {
+	spec := sandbox.Spec{Script: run.Command.Script, Network: run.Command.Network, Display: run.Kind == engine.ProgramRun}
+	if run.Kind == engine.OwnRun || run.Kind == engine.LintRun {
+		return spec, nil
+	}
+	kept, err := r.settings.CurrentGrants()
+	if err != nil {
+		return spec, err
+	}
+	spec.Values = map[string]string{}
+	for _, g := range slices.Concat(kept, run.Grants) {
+		if g.Kind == grant.Variable {
+			value, err := r.settings.Variable(g.Value)
+			if err != nil {
+				continue // it has left .env since, and the command will say that it misses it
+			}
+			spec.Values[g.Value] = value
+		}
+		if !slices.Contains(spec.Grants, g) {
+			spec.Grants, spec.Network = append(spec.Grants, g), spec.Network || g.Kind == grant.Network
+		}
+	}
+	return spec, nil
+}

@@ -1,0 +1,37 @@
+package agents
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"teamtui/agents/engine"
+	"teamtui/exec/sandbox"
+)
+
+// A worker or a watcher never listens on a port, and the checks must not wait for it for ever.
+const longestServerStart = 30 * time.Second
+
+// serve runs a server, and tells the engine when it has started and where it listens.
+func (r *Runner) serve(ctx context.Context, run engine.Run, spec sandbox.Spec) (engine.Outcome, error) {
+	before := r.snapshot()
+	defer r.watchSince(run.ID, before)()
+	var reporting sync.Mutex
+	report := func(forwards []sandbox.Forward, onlyIfStarting bool) {
+		reporting.Lock()
+		defer reporting.Unlock()
+		listening := engine.Listening{Work: engine.Work(run.ID), Before: before}
+		for _, forward := range forwards {
+			listening.Ports = append(listening.Ports, engine.Port{Inside: forward.Port, Host: forward.HostPort})
+		}
+		if now := r.State().Run(run.ID); now != nil && !now.Serving {
+			listening.After = r.snapshot()
+		} else if onlyIfStarting {
+			return
+		}
+		_ = r.Send(listening) // stale if the server has ended meanwhile
+	}
+	spec.Serve = func(forwards []sandbox.Forward) { report(forwards, false) }
+	defer time.AfterFunc(min(longestServerStart, r.settings.CommandTimeout), func() { report(nil, true) }).Stop()
+	return r.runInTerminal(ctx, run, spec)
+}

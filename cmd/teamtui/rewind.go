@@ -1,0 +1,91 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"teamtui/agents"
+	"teamtui/agents/engine"
+	"teamtui/exec/workspace"
+	"teamtui/internal/settings"
+	"teamtui/internal/visible"
+)
+
+func rewindCommand() *cobra.Command {
+	var dir string
+	var point int
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use: "rewind [ID|last] [--to POINT]", Short: "List a session's timeline, or go to a point of it, files included", Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			dirs, err := settings.Locate()
+			if err != nil {
+				return err
+			}
+			name := append(args, lastSession)[0]
+			if !cmd.Flags().Changed("to") {
+				return listTimeline(dirs, name, cmp.Or(dir, "."), asJSON)
+			}
+			return rewindTo(dirs, name, dir, point, asJSON)
+		},
+	}
+	addWorkspaceFlag(cmd, &dir)
+	cmd.Flags().IntVar(&point, "to", 0, "go to `POINT`; the branch that you leave stays in the timeline")
+	addJSONFlag(cmd, &asJSON)
+	return cmd
+}
+
+func listTimeline(dirs settings.Dirs, name, here string, asJSON bool) error {
+	summary, err := findSession(agents.Sessions(dirs), name, here)
+	if err != nil {
+		return err
+	}
+	state, err := agents.Stored(dirs, summary)
+	if err != nil {
+		return err
+	}
+	if !asJSON {
+		fmt.Printf("Session %s has %d points; go to one with `teamtui rewind %[1]s --to POINT`.\n", summary.ID, len(state.Timeline)+len(state.Abandoned))
+	}
+	for i, point := range append(state.Timeline, state.Abandoned...) {
+		abandoned := i >= len(state.Timeline)
+		if asJSON {
+			_ = visible.WriteJSON(os.Stdout, struct {
+				engine.Point
+				Abandoned bool `json:"abandoned"`
+			}{point, abandoned})
+			continue
+		}
+		if i == len(state.Timeline) {
+			fmt.Println("On branches that you left:")
+		}
+		fmt.Printf("%5d  %-8s %s\n", point.Seq, visible.Line(point.Step), visible.Line(point.Label))
+	}
+	return nil
+}
+
+func rewindTo(dirs settings.Dirs, name, dirFlag string, point int, asJSON bool) error {
+	id, dir, err := locateSession(agents.Sessions(dirs), name, dirFlag)
+	if err != nil {
+		return err
+	}
+	w, err := workspace.Open(dir, dirs.Config, dirs.Data, dirs.Cache)
+	if err != nil {
+		return err
+	}
+	s, err := settings.Load(w.Dir(), "")
+	if err != nil {
+		return err
+	}
+	plan, err := agents.Rewind(s, w, id, point)
+	if err != nil {
+		return err
+	} else if asJSON {
+		return visible.WriteJSON(os.Stdout, plan)
+	}
+	fmt.Printf("Rewound %s. %s\nGo on with `teamtui resume %s`.\n", visible.Line(dir), visible.Text(engine.DescribePlan(plan)), id)
+	return nil
+}

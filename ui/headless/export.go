@@ -1,0 +1,84 @@
+package headless
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+
+	"teamtui/agents/engine"
+	"teamtui/agents/model"
+	"teamtui/agents/reply"
+	"teamtui/internal/visible"
+)
+
+// ExportJSON writes a session's present branch as one object, whose events are those of `run --json`.
+func ExportJSON(w io.Writer, id string, state *engine.State) error {
+	var events []event
+	for _, news := range newsSince(state, 0) {
+		if handoff, ok := news.event.(handoffEvent); ok {
+			handoff.Text = handoffText(state, news.seq)
+			news.event = handoff
+		}
+		events = append(events, news.event)
+	}
+	for _, gate := range state.Gates {
+		events = append(events, newGateEvent(gate))
+	}
+	return visible.WriteJSON(w, struct {
+		ID     string        `json:"id"`
+		Title  string        `json:"title"`
+		Status engine.Status `json:"status"`
+		Usage  model.Usage   `json:"usage"`
+		Events []event       `json:"events"`
+	}{id, state.Title, state.Status(), state.Usage(), events})
+}
+
+func handoffText(state *engine.State, id int) string {
+	for _, handoff := range state.Handoffs {
+		if handoff.ID == id {
+			return handoff.Text()
+		}
+	}
+	return ""
+}
+
+// ExportMarkdown writes the same for a person. Whatever a user, model or
+// command wrote is fenced, so that no viewer runs or hides any of it.
+func ExportMarkdown(w io.Writer, id string, state *engine.State) error {
+	var text strings.Builder
+	section := func(heading, language, body string) {
+		if strings.TrimSpace(body) != "" {
+			fmt.Fprintf(&text, "\n## %s\n\n%s", heading, reply.Fence(language, visible.Text(body)))
+		}
+	}
+	fmt.Fprintf(&text, "# Session %s\n\n%s\nStatus: %s. %s.\n", id, reply.Fence("text", visible.Line(state.Title)), state.Status(), engine.DescribeUsage(state.Usage()))
+	for _, news := range newsSince(state, 0) {
+		switch e := news.event.(type) {
+		case entryEvent:
+			section(entryHeading(e), "markdown", e.Text)
+		case handoffEvent:
+			section("Handed on: "+e.Step, "markdown", handoffText(state, news.seq))
+		case outputEvent:
+			section("Command", "text", "$ "+e.Command+"\n"+e.plain())
+		}
+	}
+	for _, gate := range state.Gates {
+		section("Waiting at a gate: "+gate.Step, "markdown", newGateEvent(gate).Text)
+	}
+	if state.Accepted {
+		section("Evidence", "markdown", state.Evidence().Markdown())
+	}
+	_, err := io.WriteString(w, text.String())
+	return err
+}
+
+func entryHeading(e entryEvent) string {
+	switch engine.EntryKind(e.Type) {
+	case engine.HumanEntry:
+		return "You, to " + cmp.Or(e.Role, "the team")
+	case engine.NoticeEntry:
+		return "Notice"
+	}
+	return fmt.Sprintf("%s (%s, %s)", e.Role, e.Step, e.Type)
+}
