@@ -159,7 +159,7 @@ func (st *stepper) ended(run *Run, outcome Outcome) {
 	case run.Step == "" || run.Serving:
 		st.refreshAcceptance()
 		return
-	case outcome.Ending == NotStarted:
+	case outcome.Ending == NotStarted && !run.OnOldFiles(): // a comparison is not worth holding the work up for
 		gate.Notice = outcome.Text + " Approve to try again, or reject to skip it."
 	case outcome.Ending == Stopped || outcome.Ending == Interrupted:
 		gate.Notice = "This command was " + string(outcome.Ending) + " and may have done part of its work. Approve to run it again, or reject to skip it."
