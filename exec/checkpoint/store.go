@@ -1,10 +1,27 @@
-// Package checkpoint keeps earlier states of a workspace.
+// Package checkpoint keeps earlier states of a workspace, and undoes or redoes
+// what happened between two of them without losing what else has changed.
+//
+// A checkpoint holds files, ignored or not, with their permissions, and links
+// and folders. It only notes the presence of .git, .env, dependency folders and
+// what is unreadable or over the limits, and those are never written or
+// removed. No link is followed. Content is stored once, and is on disk before
+// its ID is returned. Several processes can share a store.
 package checkpoint
 
 import (
-	"errors"
+	"cmp"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
 
 	"teamtui/exec/workspace"
+)
+
+// Limits on one checkpoint. Ignored files are left out first, and of those the largest.
+const (
+	MaxFileSize  = workspace.MaxHashSize
+	MaxTotalSize = 1 << 30
 )
 
 // ID names a state of the workspace.
@@ -16,34 +33,107 @@ type Span struct {
 	To   ID `json:"to"`
 }
 
-// Plan is what playing spans would do.
-type Plan struct {
-	Span     Span     `json:"span"`
-	Restored []string `json:"restored,omitempty"`
-	Merged   []string `json:"merged,omitempty"`
-	Kept     []string `json:"kept,omitempty"`
-	Lost     []string `json:"lost,omitempty"`
+// Store holds one workspace's checkpoints. It is safe for concurrent use.
+type Store struct {
+	dir       string
+	workspace *workspace.Workspace
 }
 
-// Store holds one workspace's checkpoints.
-type Store struct{ w *workspace.Workspace }
+// New does no I/O. From then on w keeps its hashes in dir, which makes the first Snapshot of a process cheap.
+func New(dir string, w *workspace.Workspace) *Store {
+	w.KeepHashesIn(filepath.Join(dir, "hashes"))
+	return &Store{dir: dir, workspace: w}
+}
 
-// New does no I/O.
-func New(_ string, w *workspace.Workspace) *Store { return &Store{w} }
-
-// Take saves the workspace.
+// Take saves the workspace, and returns with it what Snapshot(also) would. The snapshot is good even beside an error.
 func (s *Store) Take(also []string) (ID, workspace.Snapshot, error) {
-	return "", s.w.Snapshot(also), nil
+	var id ID
+	var entries []*workspace.Entry
+	err := s.use("save a checkpoint", func(o *objects, root *os.Root) (err error) {
+		id, _, entries, err = s.take(o, root)
+		return err
+	})
+	if err != nil {
+		return "", s.workspace.Snapshot(also), err
+	}
+	return id, s.workspace.SnapshotOf(entries, also), nil
 }
 
-// Record gives the span of an Apply.
-func (s *Store) Record([]workspace.Change) (Span, error) { return Span{}, nil }
+func (s *Store) take(o *objects, root *os.Root) (ID, tree, []*workspace.Entry, error) {
+	now, entries, err := s.look(root)
+	if err != nil {
+		return "", nil, nil, err
+	}
+	var byPath map[string]*workspace.Entry
+	id, err := o.saveTree(now, func(path string) (item, error) {
+		if byPath == nil {
+			byPath = make(map[string]*workspace.Entry, len(entries))
+			for _, entry := range entries {
+				byPath[entry.Path] = entry
+			}
+		}
+		entry := byPath[path]
+		// The file may have changed since it was hashed, and what is read now counts.
+		if content, err := entry.Content(root); err == nil {
+			return o.putItem(entry.Mode, content)
+		}
+		return unheld(entry), nil
+	})
+	s.workspace.SaveHashes(entries)
+	return id, now, entries, err
+}
 
-// Plan plays spans on paper.
-func (s *Store) Plan([]Span, []string) (Plan, error) { return Plan{}, errors.ErrUnsupported }
+// look returns the workspace as it is, without saving any of it.
+func (s *Store) look(root *os.Root) (tree, []*workspace.Entry, error) {
+	entries, err := s.workspace.Entries()
+	if err != nil {
+		return nil, nil, err
+	}
+	secrets, _ := root.Stat(".env")
+	files := slices.DeleteFunc(slices.Clone(entries), func(entry *workspace.Entry) bool {
+		if secrets != nil && entry.Size == secrets.Size() {
+			if info, err := root.Lstat(entry.Path); err == nil && os.SameFile(info, secrets) {
+				return true
+			}
+		}
+		return entry.Closed || entry.Mode.IsDir() || entry.Size > MaxFileSize
+	})
+	s.workspace.FillHashes(withinLimit(files, MaxTotalSize))
+	now := make(tree, len(entries))
+	for _, entry := range entries {
+		if entry.Hash != "" || entry.Mode.IsDir() && !entry.Closed {
+			now[entry.Path] = item{entry.Mode, entry.Hash}
+		} else {
+			now[entry.Path] = unheld(entry)
+		}
+	}
+	return now, entries, nil
+}
 
-// Restore carries a plan out.
-func (s *Store) Restore(Span) error { return errors.ErrUnsupported }
+func withinLimit(files []*workspace.Entry, limit int64) []*workspace.Entry {
+	var total int64
+	for _, file := range files {
+		total += file.Size
+	}
+	if total <= limit {
+		return files
+	}
+	rank := func(file *workspace.Entry) int64 {
+		if file.Ignored {
+			return MaxFileSize + 1 + file.Size
+		}
+		return file.Size
+	}
+	slices.SortStableFunc(files, func(a, b *workspace.Entry) int { return cmp.Compare(rank(a), rank(b)) })
+	for ; total > limit; files = files[:len(files)-1] {
+		total -= files[len(files)-1].Size
+	}
+	return files
+}
 
-// CopyTo writes a checkpoint into dir.
-func (s *Store) CopyTo(ID, string) error { return errors.ErrUnsupported }
+func unheld(entry *workspace.Entry) item {
+	if entry.Mode.IsDir() {
+		return item{mode: fs.ModeIrregular}
+	}
+	return item{fs.ModeIrregular, entry.StandIn()}
+}

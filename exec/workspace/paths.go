@@ -18,7 +18,7 @@ var (
 // Resolve gives the one true name of a path that a role wrote: relative, clean
 // and with links followed. The error says why a role cannot use the path.
 func (w *Workspace) Resolve(written string) (string, error) {
-	path := filepath.Clean(strings.ReplaceAll(written, `\`, "/"))
+	path := cleaned(written)
 	switch {
 	case strings.ContainsFunc(path, func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Cf) }):
 		return "", fmt.Errorf("the path %q holds control characters; use a plain name", written)
@@ -42,6 +42,21 @@ func (w *Workspace) Resolve(written string) (string, error) {
 	}
 	return resolved, nil
 }
+
+// ResolveItself is Resolve for a file to delete or rename. It refuses a link,
+// because the file that the link leads to would go in its place.
+func (w *Workspace) ResolveItself(written string) (string, error) {
+	resolved, err := w.Resolve(written)
+	if err != nil {
+		return "", err
+	}
+	if _, err := os.Readlink(filepath.Join(w.dir, cleaned(written))); err == nil {
+		return "", fmt.Errorf("%s is a symlink to %s; name that file, or move or delete the link with a command", written, resolved)
+	}
+	return resolved, nil
+}
+
+func cleaned(written string) string { return filepath.Clean(strings.ReplaceAll(written, `\`, "/")) }
 
 // hasBrokenLink relies on RealPath, which leaves in a path only the links that it cannot follow.
 func hasBrokenLink(top, path string) bool {
@@ -74,5 +89,10 @@ func isProtected(name string) bool {
 	if name == ".env" || strings.HasPrefix(name, ".env.") {
 		return !slices.Contains(sampleSuffixes, extension)
 	}
-	return name == ".git" || name == ".teamtui" || slices.Contains(keyFiles, name) || slices.Contains(keyExtensions, extension)
+	return name == ".git" || name == ".teamtui" || isKey(name)
+}
+
+func isKey(name string) bool {
+	name = strings.ToLower(name)
+	return slices.Contains(keyFiles, name) || slices.Contains(keyExtensions, filepath.Ext(name))
 }

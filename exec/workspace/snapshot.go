@@ -5,10 +5,8 @@ import (
 	"encoding/hex"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -21,12 +19,6 @@ type Version struct {
 
 // Snapshot is the state of a workspace's files, by path.
 type Snapshot map[string]Version
-
-// Hash is the hash that a file with this content has in a Snapshot.
-func Hash(content string) string {
-	sum := sha256.Sum256([]byte(content))
-	return hex.EncodeToString(sum[:])
-}
 
 // Fingerprint is equal for two snapshots whose files are, leaving out those that skip names.
 func (s Snapshot) Fingerprint(skip func(path string) bool) string {
@@ -42,36 +34,26 @@ func (s Snapshot) Fingerprint(skip func(path string) bool) string {
 // Snapshot covers Files and, ignored or not, the paths in also. It reads only
 // the files that were touched since the last one.
 func (w *Workspace) Snapshot(also []string) Snapshot {
-	w.hashing.Lock()
-	defer w.hashing.Unlock()
-	// A file touched just now can change again within the same tick of the clock.
-	settled := time.Now().Add(-2 * time.Second).UnixNano()
-	snapshot, cache := Snapshot{}, map[string]Version{}
-	for _, path := range append(w.Files(), also...) {
-		full := filepath.Join(w.dir, path)
-		var stat unix.Stat_t
-		if _, done := snapshot[path]; done || unix.Lstat(full, &stat) != nil || stat.Mode&unix.S_IFMT != unix.S_IFREG {
-			continue
-		}
-		version := w.hashes[path]
-		if touched := stat.Ctim.Nano(); version.Touched != touched {
-			version = Version{Hash: hashFile(full, stat), Touched: touched}
-		}
-		snapshot[path] = version
-		if version.Touched < settled {
-			cache[path] = version
-		}
-	}
-	w.hashes = cache
-	return snapshot
+	entries, _ := w.entries(walker{stamps: true})
+	return w.SnapshotOf(entries, also)
 }
 
-// hashFile lets size and time stand for the content of a huge or unreadable file.
-func hashFile(path string, stat unix.Stat_t) string {
-	if stat.Size <= MaxFileSize {
-		if data, err := os.ReadFile(path); err == nil {
-			return Hash(string(data))
+// SnapshotOf is Snapshot for a caller that has the Entries already.
+func (w *Workspace) SnapshotOf(entries []*Entry, also []string) Snapshot {
+	files := slices.DeleteFunc(slices.Clone(entries), func(entry *Entry) bool { return !entry.isListed() })
+	for _, path := range also {
+		if entry := (&Entry{Path: path}); entry.stat(unix.AT_FDCWD, filepath.Join(w.dir, path)) == nil && entry.Mode.IsRegular() {
+			files = append(files, entry)
 		}
 	}
-	return Hash(fmt.Sprint(stat.Size, stat.Mtim.Nano()))
+	w.FillHashes(files)
+	snapshot := make(Snapshot, len(files))
+	for _, file := range files {
+		version := Version{Hash: file.Hash, Touched: file.Touched}
+		if version.Hash == "" {
+			version.Hash = file.StandIn()
+		}
+		snapshot[file.Path] = version
+	}
+	return snapshot
 }

@@ -23,8 +23,8 @@ type Workspace struct {
 	hidden []string // relative paths of teamtui's own folders, where they lie inside
 
 	writing sync.Mutex
-	hashing sync.Mutex
-	hashes  map[string]Version
+	former  map[string]fs.FileMode // see FormerMode
+	hashes  hashCache
 }
 
 // Open makes the folder if it is missing. Folders in hidden stay out of reach.
@@ -32,7 +32,7 @@ func Open(dir string, hidden ...string) (*Workspace, error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, fmt.Errorf("cannot use the workspace: %w; name another folder with -C", err)
 	}
-	w := &Workspace{dir: RealPath(dir)}
+	w := &Workspace{dir: RealPath(dir), former: map[string]fs.FileMode{}}
 	home, _ := os.UserHomeDir()
 	if w.dir == "/" || home != "" && within(w.dir, RealPath(home)) {
 		return nil, fmt.Errorf("%s cannot be the workspace, because the team could then read and change all your files; name a project folder with -C", w.dir)
@@ -94,10 +94,15 @@ func (w *Workspace) Read(path string) (string, error) {
 		return "", describe(path, err)
 	}
 	text := string(data)
-	if !utf8.ValidString(text) || strings.Contains(text, "\x00") {
+	if !IsText(text) {
 		return "", fmt.Errorf("%s is not UTF-8 text; work on it with a command", path)
 	}
 	return text, nil
+}
+
+// IsText reports whether content is what a role can read and Merge can merge.
+func IsText(content string) bool {
+	return len(content) <= MaxFileSize && utf8.ValidString(content) && !strings.Contains(content, "\x00")
 }
 
 // describe drops the name of the system call, which tells a reader nothing.

@@ -1,0 +1,139 @@
+package checkpoint
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"slices"
+	"syscall"
+	"time"
+
+	"go.etcd.io/bbolt"
+	berrors "go.etcd.io/bbolt/errors"
+
+	"teamtui/exec/workspace"
+)
+
+var errDamaged = errors.New("a checkpoint is missing or damaged")
+
+// objects is content by its hash: one file that only grows, and an index of
+// places in it. However much is added, making it durable takes one flush of each.
+type objects struct {
+	pack  *os.File
+	end   int64
+	index *bbolt.Bucket
+	added map[string][]byte // index entries, which bbolt takes far faster in order
+}
+
+// use runs work with the store locked, and keeps what it added only if it succeeds.
+func (s *Store) use(purpose string, work func(*objects, *os.Root) error) error {
+	err := s.transact(work)
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
+		return fmt.Errorf("cannot %s: %w; free some disk space and try again", purpose, err)
+	case errors.Is(err, berrors.ErrTimeout):
+		return fmt.Errorf("cannot %s: another teamtui holds %s; close it and try again", purpose, s.dir)
+	case errors.Is(err, errDamaged), errors.Is(err, berrors.ErrInvalid), errors.Is(err, berrors.ErrChecksum):
+		return fmt.Errorf("cannot %s: %w; if it goes on, delete %s, which holds only checkpoints", purpose, err, s.dir)
+	}
+	return fmt.Errorf("cannot %s: %w", purpose, err)
+}
+
+func (s *Store) transact(work func(*objects, *os.Root) error) (err error) {
+	// bbolt panics at a damaged page, and faults at a file that was cut short.
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%w (%v)", errDamaged, cause)
+		}
+	}()
+	root, err := os.OpenRoot(s.workspace.Dir())
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	if err := os.MkdirAll(s.dir, 0o700); err != nil {
+		return err
+	}
+	db, err := bbolt.Open(filepath.Join(s.dir, "index"), 0o600, &bbolt.Options{Timeout: 2 * time.Minute})
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	tx, err := db.Begin(true)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tx.Rollback() }()
+	o := &objects{added: map[string][]byte{}}
+	if o.index, err = tx.CreateBucketIfNotExists([]byte("objects")); err != nil {
+		return err
+	}
+	if o.pack, err = os.OpenFile(filepath.Join(s.dir, "content"), os.O_RDWR|os.O_CREATE, 0o600); err != nil {
+		return err
+	}
+	defer o.pack.Close()
+	saved := int64(o.index.Sequence())
+	if info, err := o.pack.Stat(); err != nil || info.Size() < saved {
+		return errors.Join(errDamaged, err)
+	}
+	o.end = saved
+	if err := work(o, root); err != nil || len(o.added) == 0 {
+		_ = o.pack.Truncate(saved) // a full disk gets its space back
+		return err
+	}
+	for _, hash := range slices.Sorted(maps.Keys(o.added)) {
+		if err := o.index.Put([]byte(hash), o.added[hash]); err != nil {
+			return err
+		}
+	}
+	if err := errors.Join(o.index.SetSequence(uint64(o.end)), o.pack.Sync()); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
+
+// place is an offset and a length, or nil.
+func (o *objects) place(hash string) []byte {
+	if place := o.added[hash]; place != nil {
+		return place
+	}
+	return o.index.Get([]byte(hash))
+}
+
+func (o *objects) put(content []byte) (string, error) {
+	hash := workspace.HashBytes(content)
+	if o.place(hash) != nil {
+		return hash, nil
+	}
+	if _, err := o.pack.WriteAt(content, o.end); err != nil {
+		return "", err
+	}
+	o.added[hash] = binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(nil, uint64(o.end)), uint64(len(content)))
+	o.end += int64(len(content))
+	return hash, nil
+}
+
+func (o *objects) putItem(mode fs.FileMode, content []byte) (item, error) {
+	hash, err := o.put(content)
+	return item{mode, hash}, err
+}
+
+func (o *objects) get(hash string) ([]byte, error) {
+	place := o.place(hash)
+	if len(place) != 16 || binary.BigEndian.Uint64(place[8:]) > uint64(o.end) {
+		return nil, errDamaged
+	}
+	content := make([]byte, binary.BigEndian.Uint64(place[8:]))
+	if _, err := o.pack.ReadAt(content, int64(binary.BigEndian.Uint64(place))); err != nil || workspace.HashBytes(content) != hash {
+		return nil, errors.Join(errDamaged, err)
+	}
+	return content, nil
+}

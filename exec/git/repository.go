@@ -1,0 +1,135 @@
+// Package git commits the team's changes, and nobody else's, through the git
+// program. It never writes a file of the working tree, and runs no hook or
+// file system monitor, since sandboxed code may have written those.
+package git
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	osexec "os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"teamtui/exec/workspace"
+)
+
+var settings = []string{
+	"-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false",
+	"-c", "core.safecrlf=false", "-c", "user.useConfigOnly=true",
+}
+
+// A teamtui started by a hook or an alias inherits these, and they may name another repository.
+var redirections = []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_LITERAL_PATHSPECS"}
+
+// IsRepository reports whether dir is in a git working tree. It starts no program.
+func IsRepository(dir string) bool { return topOf(workspace.RealPath(dir)) != "" }
+
+func topOf(dir string) string {
+	for ; ; dir = filepath.Dir(dir) {
+		link, err := os.Stat(filepath.Join(dir, ".git"))
+		if _, missing := os.Stat(filepath.Join(dir, ".git", "HEAD")); missing == nil || err == nil && link.Mode().IsRegular() && link.Size() > 0 {
+			return dir
+		}
+		if dir == filepath.Dir(dir) {
+			return ""
+		}
+	}
+}
+
+type repository struct {
+	top   string
+	index string // empty for the human's own
+}
+
+func (r repository) run(ctx context.Context, input string, args ...string) (string, error) {
+	cmd := osexec.CommandContext(ctx, "git", slices.Concat(settings, args)...)
+	cmd.Dir, cmd.Stdin = r.top, strings.NewReader(input)
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}                     // a passphrase prompt must not take the screen
+	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) } // so that git removes its locks
+	cmd.WaitDelay = 2 * time.Second
+	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return slices.Contains(redirections, name)
+	})
+	if r.index != "" {
+		cmd.Env = append(cmd.Env, "GIT_INDEX_FILE="+r.index)
+	}
+	output, err := cmd.Output()
+	if exit, ok := errors.AsType[*osexec.ExitError](err); ok {
+		return "", fmt.Errorf("git %s: %s (%w)", args[0], strings.TrimSpace(string(exit.Stderr)), err)
+	} else if errors.Is(err, osexec.ErrNotFound) {
+		return "", errors.New("git is not installed; install it to commit")
+	}
+	return string(output), err
+}
+
+// line is run for an answer of one line.
+func (r repository) line(ctx context.Context, input string, args ...string) (string, error) {
+	output, err := r.run(ctx, input, args...)
+	return strings.TrimSuffix(output, "\n"), err
+}
+
+// unlessNo drops the exit status 1 with which git answers no to a question.
+func unlessNo(output string, err error) (string, error) {
+	if exit, ok := errors.AsType[*osexec.ExitError](err); ok && exit.ExitCode() == 1 {
+		return "", nil
+	}
+	return output, err
+}
+
+func (r repository) setting(ctx context.Context, name, otherwise string) bool {
+	value, _ := r.line(ctx, "", "config", "--type=bool", "--default="+otherwise, name)
+	return value == "true"
+}
+
+func (r repository) checkReady(ctx context.Context) error {
+	gitDir, err := r.line(ctx, "", "rev-parse", "--absolute-git-dir")
+	if err != nil {
+		return err
+	}
+	for _, operation := range [][2]string{
+		{"rebase-merge", "rebase"}, {"rebase-apply", "rebase"}, {"MERGE_HEAD", "merge"}, {"CHERRY_PICK_HEAD", "cherry-pick"}, {"REVERT_HEAD", "revert"},
+	} {
+		if _, err := os.Stat(filepath.Join(gitDir, operation[0])); err == nil {
+			return fmt.Errorf("a %s is in progress; finish or abort it first", operation[1])
+		}
+	}
+	for _, who := range []string{"GIT_AUTHOR_IDENT", "GIT_COMMITTER_IDENT"} {
+		if _, err := r.run(ctx, "", "var", who); err != nil {
+			return cmp.Or(ctx.Err(), errors.New("git does not know who you are; set user.name and user.email with git config"))
+		}
+	}
+	return nil
+}
+
+// version is a file in an index. The zero version is none.
+type version struct{ mode, blob string }
+
+func (r repository) versions(ctx context.Context) (map[string]version, error) {
+	output, err := r.run(ctx, "", "ls-files", "--stage", "-z")
+	versions := map[string]version{}
+	for record := range strings.SplitSeq(output, "\x00") {
+		facts, path, _ := strings.Cut(record, "\t")
+		if fields := strings.Fields(facts); len(fields) == 3 && fields[2] != "0" {
+			return nil, fmt.Errorf("%s has an unresolved conflict; resolve it first", path)
+		} else if len(fields) == 3 {
+			versions[path] = version{fields[0], fields[1]}
+		}
+	}
+	return versions, err
+}
+
+func (r repository) setVersions(ctx context.Context, versions map[string]version) error {
+	var input strings.Builder
+	for path, v := range versions {
+		fmt.Fprintf(&input, "%s %s\t%s\x00", v.mode, v.blob, path)
+	}
+	_, err := r.run(ctx, input.String(), "update-index", "-z", "--index-info")
+	return err
+}
