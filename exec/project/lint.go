@@ -24,9 +24,10 @@ var (
 	// Without -S, a .pth file or sitecustomize.py could run the project's code.
 	pythonLinter = linter{"compile, pyflakes, imports", regexp.MustCompile(`\.py$`), "python -I -S -B - PATHS <<'PYTHON'\n" + pythonLint + "PYTHON"}
 	// Naming one analyzer turns off those that judge style. Type errors always show.
+	// Faults in other packages, and modules not yet downloaded, are not the change's.
 	goLinter = linter{"go vet", regexp.MustCompile(`\.go$`), `for d in PATHS; do
   (cd "$d" && GOFLAGS= GOPROXY=off GOTOOLCHAIN=local go vet -printf . 2>&1) | sed 's/^vet: //' |
-    grep -E '^[^[:space:]].*\.go:[0-9]+:[0-9]+: ' | grep -Ev 'GOPROXY=off|could not import|^/' |
+    grep -E '^(\./)?[^/[:space:]][^/]*\.go:[0-9]+:[0-9]+: ' | grep -Ev 'GOPROXY=off|could not import' |
     while read -r fault; do printf '%s/%s\n' "$d" "${fault#./}"; done
 done`}
 	// Node cannot read JSX, Flow or decorators, which a bundler allows in a .js file.

@@ -105,7 +105,8 @@ for file in filter(text, files):
         print(f"{file}:{getattr(error, 'lineno', None) or 1}: {getattr(error, 'msg', error)}")
 for file, line, name in undefined_names(trees):
     excused = re.search("noqa|type: ignore", text(file).split("\n")[line - 1]) or re.search(DYNAMIC, text(file))
-    if not excused and name not in ("_", "unicode", "basestring", "long", "xrange", *dir(builtins)):
+    submodule = file.name == "__init__.py" and holds(file.parent, name)
+    if not excused and not submodule and name not in ("_", "unicode", "basestring", "long", "xrange", *dir(builtins)):
         print(f"{file}:{line}: undefined name '{name}'")
 for file, tree in trees.items() if sys.version_info >= (3, 10) else []:
     # An import inside try, if or a function is not among these statements.

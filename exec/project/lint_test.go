@@ -71,9 +71,9 @@ func TestLintPassesSoundPythonAndRunsNone(t *testing.T) {
 
 func TestLintVetsGo(t *testing.T) {
 	lint(t, "go version", tree{
-		"go.mod": "module m\ngo 1.22\n", "a.go": "package m\nvar _ = nope\n", "-b/b.go": "package b\nimport _ \"m/gone\"\n",
+		"go.mod": "module m\ngo 1.22\n", "a.go": "package m\nvar _ = nope\n", "b/b.go": "package b\nimport _ \"m/gone\"\n",
 		"style/c.go": "package c\nfunc f() { return; f() }\n", "other/d.go": "//go:build ignore\n\npackage d\n",
-	}, "-b/b.go: package m/gone", "a.go: undefined: nope")
+	}, "a.go: undefined: nope", "b/b.go: package m/gone")
 }
 
 func TestLintChecksJavaScriptAndShell(t *testing.T) {
