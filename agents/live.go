@@ -53,6 +53,9 @@ func (r *Runner) stream(call engine.CallModel) func(model.Progress) {
 	}
 	r.notify()
 	return func(progress model.Progress) {
+		if progress.Warning != "" {
+			_ = r.Send(engine.Note{Text: progress.Warning})
+		}
 		r.watching.Lock()
 		defer r.watching.Unlock()
 		live.add(progress)

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
 	"teamtui/agents/reply"
@@ -48,9 +47,7 @@ func (s *State) checkQueue() []Run {
 		queue = append(queue, Run{Kind: CheckRun, Command: check.Command})
 	}
 	present := slices.DeleteFunc(s.changedPaths(), func(path string) bool { return s.Files[path].Deleted })
-	known := slices.Concat(slices.Collect(maps.Keys(s.Known)), s.Job.Overview.Manifests)
-	slices.Sort(known)
-	if lint := project.Lint(present, slices.Compact(known)); lint != "" {
+	if lint := project.Lint(present, s.Job.Overview.Manifests); lint != "" {
 		queue = append(queue, Run{Kind: LintRun, Command: reply.Command{Script: lint}})
 	}
 	return queue

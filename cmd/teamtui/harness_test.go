@@ -100,7 +100,8 @@ func (w *world) command(args ...string) *osexec.Cmd {
 	cmd := osexec.Command(binary, args...)
 	cmd.Dir = w.dir
 	cmd.Env = append(slices.DeleteFunc(os.Environ(), func(variable string) bool {
-		return strings.HasPrefix(variable, "OPENAI_") || strings.HasPrefix(variable, "DEEPSEEK_") || strings.HasPrefix(variable, "TEAMTUI_")
+		name, _, _ := strings.Cut(variable, "=")
+		return strings.Contains(name, "_API_") || strings.HasSuffix(name, "_BASE_URL") || strings.HasPrefix(name, "TEAMTUI_")
 	}), w.env...)
 	return cmd
 }
