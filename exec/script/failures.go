@@ -104,7 +104,8 @@ func goFailures(output string) (names []string, stopped bool) {
 		case result == "":
 			finished = true
 		case result == "FAIL":
-			stopped = stopped || !finished && unbuilt == ""
+			// Set-up fails where modules are not downloaded, which says nothing of the code.
+			stopped = stopped || !finished && unbuilt != " [build failed]"
 			for _, test := range tests {
 				names = append(names, pkg+"."+test)
 			}

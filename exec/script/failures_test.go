@@ -40,6 +40,8 @@ func TestJudgeSaysWhenFailuresMayBeMissing(t *testing.T) {
 		{"python -m unittest\n./prog", one, 1, true},
 		{twice, one + one, 1, false},
 		{twice, one, 1, true},
+		{"make test", "No module named 'x'\n" + strings.Replace(one, "2 tests", "1 test", 1), 2, true},
+		{"go test ./...", "FAIL\tm [setup failed]\nFAIL\n", 1, true},
 		{"npm test", mocha, 1, true},
 		{"npm test -- --no-bail", mocha, 1, false},
 	} {

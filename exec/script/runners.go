@@ -106,7 +106,7 @@ func summaries(pattern string) func(string, readFunc) []tally {
 var (
 	unittestSummary = regexp.MustCompile(`(?m)^Ran (\d+) tests? in [\d.]+s\n+(OK|FAILED|NO TESTS RAN)(.*)`)
 	unittestCount   = regexp.MustCompile(`([a-z][a-z ]*)=(\d+)`)
-	unittestPass    = regexp.MustCompile(`(?m)^[sx]*\.[.sx]*\n-{70}$|\.\.\. ok$`)
+	unittestPass    = regexp.MustCompile(`(?m)^[sxuFE]*\.[.sxuFE]*\n[-=]{70}$|\.\.\. ok$`)
 )
 
 func unittestTallies(output string, _ readFunc) []tally {
@@ -123,7 +123,7 @@ func unittestTallies(output string, _ readFunc) []tally {
 		if result == "FAILED" {
 			t.failed = max(t.failed, 1)
 		}
-		// Skipped classes, and all skips in Python 3.12.1, are not among those that ran.
+		// Subtests, skipped classes, and all skips in Python 3.12.1, are not among those that ran.
 		if t.passed <= 0 {
 			if t.passed = 0; ran > 0 && unittestPass.MatchString(output[from:at[1]]) {
 				t.passed = 1

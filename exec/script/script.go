@@ -83,7 +83,8 @@ func Judge(script string, exitCode int, output string, read func(path string) (s
 	}
 	if v.Status == Failed {
 		v.Failures, v.Partial = readFailures(output, reports, read)
-		v.Partial = v.Partial || cutShort(exitCode, total.failed, output) || stoppedEarly(calls, reports)
+		neverRan := total.empty() && brokenSetup.MatchString(output)
+		v.Partial = v.Partial || neverRan || cutShort(exitCode, total.failed, output) || stoppedEarly(calls, reports)
 	}
 	return v
 }
