@@ -24,17 +24,24 @@ func paragraphs(texts ...string) string {
 	return strings.Join(kept, "\n\n")
 }
 
+// quoted sets context apart from the task. Small models copy headings and tags into their reply, but not this.
+func quoted(label, text string) string {
+	const marks = `"""`
+	return strings.Join([]string{label + ":", marks, strings.TrimSpace(text), marks}, "\n")
+}
+
 // brief opens a turn with what the role does not know yet, and ends on what it is to do.
 func (st *stepper) brief(step team.Step, summons []string) {
 	role, c := st.Team.Role(step.Role), st.Roles[step.Role]
 	event := prompted{Step: step.Name}
+	language := languageOf(st.Job.Request)
 	if len(c.Messages) == 0 {
-		event.System = paragraphs(role.Profile+" "+role.Goal, role.Constraints, st.Team.Rules)
+		event.System = paragraphs(role.Profile+" "+role.Goal, role.Constraints, st.Team.Rules, language)
 	}
 	var parts []string
 	isNewJob := c.Job != st.Job.ID
 	if isNewJob {
-		parts = append(parts, st.Job.Overview.Text, "# Request\n"+st.Job.Request)
+		parts = append(parts, strings.TrimPrefix(st.Job.Overview.Text, "# Workspace\n"), quoted("The developer's request", st.Job.Request))
 	}
 	for _, handoff := range st.news(step) {
 		event.Sent = append(event.Sent, handoff.ID)
@@ -47,11 +54,15 @@ func (st *stepper) brief(step team.Step, summons []string) {
 	case st.Steps[step.Name].Aside && !isNewJob:
 		parts = append(parts, "If this changes your handoff, give it again in its usual form. Otherwise just answer.")
 	case isNewJob || !slices.Contains(c.Briefed, step.Name):
-		parts = append(parts, "# Your task\n"+step.Prompt)
+		parts = append(parts, step.Prompt)
 	default:
 		parts = append(parts, fmt.Sprintf("Do your %s task again in the light of this, in the same form.", step.Name))
 	}
-	event.Text = paragraphs(append(parts, languageOf(st.Job.Request))...)
+	// A first document has only the request to take its language from. Other prompts do best ending on their form.
+	if len(step.Sees) == 0 && !step.Stages() {
+		parts = append(parts, language)
+	}
+	event.Text = paragraphs(parts...)
 	st.emit(event)
 }
 
@@ -68,7 +79,7 @@ func (c *Conversation) messages() string {
 	if len(c.Inbox) == 0 {
 		return ""
 	}
-	return "# From the developer\n" + paragraphs(c.Inbox...)
+	return quoted("From the developer", paragraphs(c.Inbox...))
 }
 
 // languageOf names Chinese outright, since English prompts around a short request pull models into English.
@@ -77,7 +88,7 @@ func languageOf(request string) string {
 		return strings.ContainsFunc(request, func(r rune) bool { return unicode.In(r, scripts...) })
 	}
 	if has(unicode.Han) && !has(unicode.Hiragana, unicode.Katakana, unicode.Hangul) {
-		return "正文请用中文；标题保持英文原样。"
+		return "Write your prose in Chinese (中文), and the headings in English."
 	}
 	return ""
 }
@@ -105,9 +116,9 @@ func (s *State) news(step team.Step) []Handoff {
 // present writes a handoff out for another role.
 func (s *State) present(handoff Handoff) string {
 	step := s.Team.Step(handoff.Step)
-	title := fmt.Sprintf("# Handoff: %s, from %s", step.Name, cmp.Or(s.Team.Role(step.Role).Title, "the sandbox"))
+	label := fmt.Sprintf("The %s handoff, from %s", step.Name, cmp.Or(s.Team.Role(step.Role).Title, "the sandbox"))
 	if handoff.Edited {
-		title += ", as the developer edited it"
+		label += ", as the developer edited it"
 	}
 	var files []reply.File
 	var diffs []string
@@ -120,5 +131,5 @@ func (s *State) present(handoff Handoff) string {
 			files = append(files, reply.File{Path: change.Path, Content: change.After})
 		}
 	}
-	return title + "\n" + paragraphs(append([]string{reply.Format(handoff.Prose, files, handoff.Commands)}, diffs...)...)
+	return quoted(label, paragraphs(append([]string{reply.Format(handoff.Prose, files, handoff.Commands)}, diffs...)...))
 }

@@ -51,6 +51,7 @@ type item struct {
 
 // Criteria returns the criteria of a section, with distinct IDs. A list item
 // that has no ID, or repeats one, gets its position or the next free number.
+// One that repeats an earlier text is dropped.
 func Criteria(section string) []Criterion {
 	items := newPage(section).items()
 	reserved := map[string]bool{}
@@ -58,12 +59,13 @@ func Criteria(section string) []Criterion {
 		reserved[it.id] = true
 	}
 	var criteria []Criterion
-	used, next := map[string]bool{"": true}, 0
+	used, said, next := map[string]bool{"": true}, map[string]bool{}, 0
 	for _, it := range items {
 		text := strings.TrimSpace(strings.Join(it.lines, " "))
-		if text == "" {
+		if text == "" || said[text] {
 			continue
 		}
+		said[text] = true
 		if used[it.id] {
 			for next = max(next, len(criteria)); used[it.id] || reserved[it.id]; it.id = "AC" + strconv.Itoa(next) {
 				next++

@@ -70,7 +70,9 @@ func unwrap(s string) string {
 var (
 	labelMarkup = strings.NewReplacer("*", "", "`", "", `\_`, "_", "：", ":", "（", "(", "）", ")")
 	labelStart  = regexp.MustCompile(`^[#\s\p{So}\x{FE0F}]*(?:[-+•=]+\s+|\d+[.)]\s+|[\d一二三四五六七八九十]+、\s*)?[\s\p{So}\x{FE0F}]*`)
-	labelWord   = regexp.MustCompile(`(?i)^(?:(?:(?:new|updated|fixed|corrected|final|test|source|file|name|filename|path|code)\b|文件名?|路径|代码|测试文件)(?:\s*:\s*|\s+))+`)
+	labelWord   = regexp.MustCompile(`(?i)^(?:(?:(?:new|updated|fixed|corrected|final|test|source|file|name|filename|path|code)\b|文件(?:名称?|路径)?|路径|代码|测试文件)(?:\s*:\s*|\s+))+`)
+	// fileLabel is the form that the prompts ask for, so its path may have any extension or none.
+	fileLabel   = regexp.MustCompile(`^File: +(\S*[^\s./])$`)
 	labelTitle  = regexp.MustCompile(`^(?:[^\s:]+ ?){1,3}:\s*(\S+)$|^(?:[^\s(]+ ?){1,4}\((\S+)\)$`)
 	labelRemark = regexp.MustCompile(`^(\S+?)(?:\s*\(.*\)|\s+[-–—=]+(?:\s.*)?)$`)
 	// notDelivery marks a line as being about a file, or about part of one.
@@ -89,6 +91,9 @@ func labelPath(line string) string {
 	}
 	if name := unwrap(s); isFileName(name) {
 		return name
+	}
+	if m := fileLabel.FindStringSubmatch(s); m != nil && pathShape.MatchString(m[1]) {
+		return m[1]
 	}
 	s = s[len(labelWord.FindString(s)):]
 	names := []string{s}

@@ -30,6 +30,9 @@ func TestAFileIsNamedInManyWays(t *testing.T) {
 		"../x\n´´´":                        "../x",
 		"Makefile\n´´´make":                "Makefile",
 		"requirements.txt\n´´´bash":        "requirements.txt",
+		"文件名称：x.py\n´´´python":             "x.py",
+		"File: bin/todo\n´´´python":        "bin/todo",
+		"**File:** ´main.nim´\n´´´nim":     "main.nim",
 		"文件：x.py\n´´´python":               "x.py",
 		"### 一、**贪吃蛇.py**：\n\n´´´python":   "贪吃蛇.py",
 		"**File: ´pkg/__init__.py´**\n´´´": "pkg/__init__.py",
@@ -240,5 +243,15 @@ func TestUnmarkedSourceFilesAreCounted(t *testing.T) {
 		if r := Read(md("´´´" + block + "\n´´´")); r.Unnamed != want {
 			t.Errorf("%q: %+v", block, r)
 		}
+	}
+}
+
+func TestAWordForWordRepeatCountsOnce(t *testing.T) {
+	r := Read(md(strings.Repeat("File: a.py\n´´´python\nx = 1\n´´´\n", 2)))
+	if !slices.Equal(r.Files, []File{{"a.py", "x = 1\n"}}) || r.Problems != nil || r.Prose != "" {
+		t.Errorf("%+v", r)
+	}
+	if got := Criteria("- AC1: adds\n\n- AC1: adds\n- AC2: lists"); !slices.Equal(got, []Criterion{{"AC1", "adds"}, {"AC2", "lists"}}) {
+		t.Errorf("criteria = %v", got)
 	}
 }

@@ -45,7 +45,7 @@ type Reply struct {
 }
 
 const (
-	fileForm    = "send each file once and whole, in a block that opens with ````LANGUAGE path=PATH and closes with ````"
+	fileForm    = "send each file once and whole: a line `File: ` with its path, then its code block"
 	commandForm = "put shell commands in a block that opens with ```sh run or ```sh check and closes with ```"
 	editForm    = "write the path, then a block with <<<<<<< SEARCH, the exact old lines, =======, the new lines and >>>>>>> REPLACE"
 	maxProblems = 20
@@ -55,7 +55,7 @@ const (
 // problem and the other blocks are kept. An ambiguous reply gives problems and
 // no files, edits, moves or commands.
 func Read(text string) Reply {
-	r := reader{page: newPage(text), given: map[string]bool{}}
+	r := reader{page: newPage(text), given: map[string]bool{}, kept: map[File]bool{}}
 	r.taken = make([]bool, len(r.lines))
 	blocks := r.blocks()
 	for _, b := range blocks {
@@ -80,6 +80,7 @@ type reader struct {
 	Reply
 	taken []bool          // by line: no longer part of the prose
 	given map[string]bool // the clean paths of whole-file blocks
+	kept  map[File]bool   // the files taken
 	void  bool            // the structure is ambiguous, so nothing is delivered
 }
 
@@ -97,7 +98,7 @@ func (r *reader) ambiguous(format string, args ...any) {
 func (r *reader) take(b block) {
 	switch {
 	case b.ending == unclear:
-		r.ambiguous("It is unclear where %s ends, because a fence is missing or fences of one length are nested; %s, which must be longer than any fence inside.", b, fileForm)
+		r.ambiguous("It is unclear where %s ends, because a fence is missing or fences of one length are nested; %s, whose fence must be longer than any fence inside.", b, fileForm)
 	case b.kind == editBlock:
 		r.takeEdits(b)
 	case b.kind == commandBlock:
@@ -116,6 +117,10 @@ func (r *reader) takeFile(b block) {
 	if b.noFinalNewline {
 		content = strings.TrimSuffix(content, "\n")
 	}
+	if b.ending == closed && r.kept[File{b.path, content}] { // a word-for-word repeat leaves no doubt
+		r.remove(b)
+		return
+	}
 	if r.given[path.Clean(b.path)] {
 		r.ambiguous("%q is given more than once; %s.", b.path, fileForm)
 	}
@@ -125,6 +130,7 @@ func (r *reader) takeFile(b block) {
 		r.problem("The reply ends inside %s, so it was not taken; %s.", b, fileForm)
 	case b.literal || r.isWhole(b, content):
 		r.Files = append(r.Files, File{b.path, content})
+		r.kept[File{b.path, content}] = true
 		r.remove(b)
 	}
 }

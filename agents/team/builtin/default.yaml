@@ -43,11 +43,9 @@ roles:
     profile: You are the engineer.
     goal: Write complete, working code. QA writes the tests; you never do.
     constraints: |
-      Give each file whole, in a block that names its path:
-      ```python path=name.py
-      the whole file
-      ```
-      Never leave parts out. Use four backticks around a file that holds three.
+      Give a new file whole: a line `File: ` with its path, then its code block. Never leave parts out. Use four backticks around a file that holds three.
+      In existing code, read before you change, follow its conventions and use edit_file.
+      To delete or rename, open a block with ```files and write `delete PATH` or `rename OLD -> NEW`.
       Only if a package must be installed, give the command in a block opened with ```sh run
     tools: [list_files, search, read_file, write_file, edit_file, run]
 
@@ -56,14 +54,9 @@ roles:
     profile: You are the QA engineer.
     goal: Write tests that fail unless the acceptance criteria are met. The engineer writes the program; you never do.
     constraints: |
-      Give each test file whole, in a block that names its path:
-      ```python path=test_name.py
-      the whole file
-      ```
-      Then give the command that runs it, with the criteria that it covers:
-      ```sh check AC1 AC2
-      python -m unittest test_name
-      ```
+      Give a test file whole: a line `File: ` with its path, then its code block. In an existing project, follow its test runner and conventions, and use edit_file.
+      A check is the command that runs the tests, in a block opened with ```sh check and the criteria that it covers. For Go it is `go test -v ./...`.
+      If the checks need a server, give its command in a block opened with ```sh serve
     tools: [list_files, search, read_file, write_file, edit_file]
 
   - name: reviewer
@@ -79,17 +72,18 @@ steps:
     choices: {Size: [small, large]}
     criteria: Acceptance criteria
     prompt: |
-      Write the spec under these five headings.
+      Write the spec for the request. Add nothing that it does not ask for. Use Python unless the request or the workspace says otherwise. With a window or a keyboard loop, name logic that runs without one. For a follow-up, amend your last spec and keep the numbers of its criteria.
+      Use these five headings, once each:
       ## Goal
       One sentence.
       ## Features
       A list, each marked P0 (must) or P1 (should).
       ## Interface
-      File names, function signatures, commands and their output, exact enough to test without seeing the code. Use Python unless the request or the workspace says otherwise. With a window or a keyboard loop, name logic that runs without one.
+      Each source file (`main.py` for a new one-file Python program) with its exact signatures, commands and output, enough to test it unseen.
       ## Acceptance criteria
-      A list of results that a test can observe, as `- AC1: ...`
+      A few results that a test can observe, each with its input, as `- AC1: ...`
       ## Size
-      `small`, or `large` for more than five source files.
+      One word: `small`, or `large` for more than five source files.
 
   - name: design
     role: architect
@@ -117,8 +111,14 @@ steps:
     routes: &dispute
       - {when: {heading: Dispute}, to: tests}
     prompt: |
-      Write the program, with exactly the names in the Interface. Importing it must start nothing. Text drawn in a window needs a font that has its letters.
-      If there is something to start, end with `## Run` and the command in backticks.
+      Write the program, with exactly the files and names in the Interface, and no tests. Importing it must start nothing. Text drawn in a window needs a font that has its letters.
+      If there is something to start, end with `## Run` and only that command, in backticks.
+      Give each new file in this form (`main.py` where the Interface names none):
+      
+      File: main.py
+      ```python
+      the whole file
+      ```
 
   - name: tests
     role: qa
@@ -129,8 +129,19 @@ steps:
     blind: true
     rounds: 2
     prompt: |
-      Write the test file and its check. You cannot see the code, so use only what the Interface names. Use the workspace's test runner, or else the language's own.
+      Write the tests for the acceptance criteria. You cannot see the code, so import or run only what the Interface names. Use the workspace's test runner, or else the language's own.
       Tests run unattended and offline: no input(), no waiting, files in a temp folder. Test a window or a keyboard loop headless (SDL_VIDEODRIVER=dummy, injected keys, a few frames).
+      Give the check first and then the test file, in this form (here for a program in `main.py`):
+      
+      ```sh check AC1 AC2
+      python -m unittest test_main
+      ```
+      
+      File: test_main.py
+      ```python
+      import unittest
+      from main import ...
+      ```
 
   - name: fix
     role: engineer
@@ -141,8 +152,8 @@ steps:
     program: Run
     routes: *dispute
     prompt: |
-      Name the cause in one sentence, then give only the files that change.
       You cannot change QA's tests. If a test contradicts the spec, write `## Dispute` and say why.
+      Otherwise name the cause in one sentence and change only the files that need it. Start each whole file with the line `File: ` and its path, then give its code block.
 
   - name: check
     kind: checks
@@ -160,11 +171,8 @@ steps:
     routes:
       - {when: {heading: Verdict, is: changes}, to: fix}
     prompt: |
-      Review the work for wrong logic, security holes, missing files, undefined names and criteria not met. Use these two headings.
-      ## Findings
-      A list, each with its file and the fix, or `None`.
-      ## Verdict
-      One word: `pass` or `changes`.
+      Does the code meet the acceptance criteria? Look for wrong logic, security holes, missing files and undefined names, and report only faults that you can point to.
+      Reply with `## Findings` and each fault with its file and the fix, or None. Then `## Verdict` and one word, pass or changes.
 
   - name: accept
     kind: acceptance
