@@ -168,8 +168,11 @@ func (s *State) preparations(since int) []preparation {
 	}
 	findings := project.Findings(lint.Outcome.Text)
 	if baseline := s.baselineOf(lint); baseline != nil {
-		old := project.Findings(baseline.Outcome.Text)
-		findings = slices.DeleteFunc(findings, func(finding string) bool { return slices.Contains(old, finding) })
+		for _, old := range project.Findings(baseline.Outcome.Text) {
+			if i := slices.Index(findings, old); i >= 0 {
+				findings = slices.Delete(findings, i, i+1)
+			}
+		}
 	}
 	if len(findings) > 0 {
 		all = append(all, preparation{lint, Failed, lint.Outcome.Text})
