@@ -17,8 +17,10 @@ import (
 	"teamtui/exec/terminal"
 )
 
-// Downloads take longer than tests.
-const networkTimeoutFactor = 5
+const (
+	networkTimeoutFactor = 5       // downloads take longer than tests
+	maxEditsOfCommand    = 4 << 20 // bytes kept for the diff and the commit
+)
 
 func (r *Runner) execute(ctx context.Context, work engine.Execute) engine.Input {
 	result, err := r.tryToExecute(ctx, work)
@@ -89,6 +91,10 @@ func (r *Runner) runBetweenCheckpoints(ctx context.Context, run engine.Run, spec
 		return result, nil
 	}
 	result.Outcome.Span = span
+	if span.From != span.To {
+		isVisible := func(path string) bool { return result.Before[path].Hash != result.After[path].Hash }
+		result.Outcome.Edits, _ = r.checkpoints.Changes(span, isVisible, maxEditsOfCommand) // acceptance names the files that it cannot show
+	}
 	return result, nil
 }
 

@@ -2,12 +2,14 @@ package agents
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 
 	"teamtui/agents/engine"
 	"teamtui/agents/staging"
+	"teamtui/exec/checkpoint"
 	"teamtui/exec/workspace"
 )
 
@@ -33,13 +35,22 @@ func (r *Runner) perform(ctx context.Context, effect engine.Effect) engine.Input
 	case engine.Observe:
 		return r.observe(effect.Work)
 	case engine.Restore:
-		if err := r.checkpoints.Restore(effect.Span); err != nil {
-			r.fail(fmt.Errorf("the rewind is not complete: %w; mend that and resume the session, which completes it", err))
-			return nil
-		}
-		return engine.Restored{Snapshot: r.snapshot()}
+		return r.restore(effect)
 	}
 	panic("the engine asked for an unknown effect")
+}
+
+func (r *Runner) restore(work engine.Restore) engine.Input {
+	var restored engine.Restored
+	err := r.checkpoints.Restore(work.Span)
+	if changed, ok := errors.AsType[*checkpoint.ChangedError](err); ok {
+		restored.Kept = changed.Paths
+	} else if err != nil {
+		r.fail(fmt.Errorf("the rewind is not complete: %w; mend that and resume the session, which completes it", err))
+		return nil
+	}
+	restored.Snapshot = r.snapshot()
+	return restored
 }
 
 func (r *Runner) write(work engine.Write) engine.Written {

@@ -99,7 +99,7 @@ func (r *Runner) interruptedSpans(state *engine.State) map[int]checkpoint.Span {
 	spans := map[int]checkpoint.Span{}
 	for _, run := range state.ActiveRuns() {
 		if run.Before != "" {
-			spans[run.ID] = checkpoint.Span{} // without it, a rewind lists the command as lost
+			spans[run.ID], _ = r.checkpoints.Removals(run.Before) // without it, a rewind lists the command as lost
 		}
 	}
 	return spans

@@ -111,28 +111,6 @@ func (s *State) resultOf(check Check) CheckResult {
 	return r
 }
 
-// teamChanges is what the job's handoffs changed, without what the human edited between them.
-func (s *State) teamChanges() []workspace.Change {
-	var changes []workspace.Change
-	index := map[string]int{}
-	for _, handoff := range s.jobHandoffs() {
-		for _, next := range handoff.Changes {
-			i, seen := index[next.Path]
-			if !seen {
-				index[next.Path], changes = len(changes), append(changes, next)
-				continue
-			}
-			if next.Before != changes[i].After && !next.Deleted {
-				if merged, ok := workspace.Merge(next.Before, changes[i].After, next.After); ok {
-					next.After = merged
-				}
-			}
-			changes[i].After, changes[i].Deleted = next.After, next.Deleted
-		}
-	}
-	return slices.DeleteFunc(changes, func(c workspace.Change) bool { return c.Created == c.Deleted && c.Before == c.After })
-}
-
 func (e Evidence) resultFor(criterion reply.Criterion) CriterionResult {
 	r := CriterionResult{Criterion: criterion, Result: NoCheck}
 	for i, check := range e.Checks {
@@ -144,41 +122,6 @@ func (e Evidence) resultFor(criterion reply.Criterion) CriterionResult {
 		}
 	}
 	return r
-}
-
-// flags lists what could make passing checks mean less than they seem to.
-func (s *State) flags(changes []workspace.Change) []string {
-	var flags []string
-	if len(s.Tampered) > 0 {
-		flags = append(flags, s.tamperingNotice())
-	}
-	for _, change := range changes {
-		if script.IsTestConfig(change.Path) {
-			flags = append(flags, fmt.Sprintf("The team wrote %s, which can configure how tests run.", change.Path))
-		} else if !change.Created && script.IsTest(change.Path) {
-			flags = append(flags, fmt.Sprintf("The team changed the existing test %s.", change.Path))
-		}
-	}
-	var byCommands []string
-	for _, run := range s.runsSince(s.Job.ID) {
-		if run.Undoable() && run.Outcome != nil {
-			byCommands = append(byCommands, run.Outcome.Changed...)
-		}
-	}
-	for _, p := range s.preparations(s.Job.ID) {
-		if p.result == Failed {
-			flags = append(flags, fmt.Sprintf("A %s command did not succeed (%s): %s", p.run.Kind, p.run.Outcome.Summary(), titleOf(p.run.Display())))
-		}
-	}
-	slices.Sort(byCommands)
-	byCommands = slices.Compact(byCommands)
-	if tests := slices.DeleteFunc(slices.Clone(byCommands), func(path string) bool { return !script.IsTest(path) && !script.IsTestConfig(path) }); len(tests) > 0 {
-		flags = append(flags, "Commands changed tests or their configuration: "+listed(tests)+".")
-	}
-	if len(byCommands) > 0 {
-		flags = append(flags, "Commands changed files that the diff does not show: "+listed(byCommands)+".")
-	}
-	return flags
 }
 
 func listed(paths []string) string {

@@ -117,6 +117,10 @@ func (st *stepper) account(run *Run, outcome *Outcome, before, after workspace.S
 			outcome.Changed = append(outcome.Changed, path)
 		}
 	}
+	outcome.Edits = slices.DeleteFunc(slices.Clone(outcome.Edits), func(edit workspace.Change) bool {
+		_, isSource := slices.BinarySearch(outcome.Changed, edit.Path)
+		return !isSource
+	})
 	outcome.RanOn = st.fingerprint(before, origins)
 	st.observe(after, origins, outcome.Touched)
 }

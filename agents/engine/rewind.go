@@ -141,13 +141,19 @@ type restored struct{}
 func (restored) apply(s *State) { s.Restoring = nil }
 
 // Restored answers Restore. If that fails, the caller gives no answer, and a resume tries again.
-type Restored struct{ Snapshot workspace.Snapshot }
+type Restored struct {
+	Snapshot workspace.Snapshot
+	Kept     []string // changed after the plan was made
+}
 
 func (in Restored) handle(st *stepper) error {
 	if st.Restoring == nil {
 		return ErrStale
 	}
 	st.emit(restored{})
+	if len(in.Kept) > 0 {
+		st.show(NoticeEntry, team.Step{}, "Left as you have them, since they changed meanwhile: "+strings.Join(in.Kept, ", ")+".")
+	}
 	st.interrupt(in.Snapshot, nil)
 	// The human came here to look or to decide anew, so nothing is paid for until they go on.
 	for _, step := range st.calling("") {

@@ -10,6 +10,7 @@ import (
 	"teamtui/exec/checkpoint"
 	"teamtui/exec/grant"
 	"teamtui/exec/script"
+	"teamtui/exec/workspace"
 )
 
 // RunKind is why a command runs.
@@ -102,10 +103,11 @@ type Outcome struct {
 	Unaccounted bool            `json:"unaccounted,omitempty"` // Span holds only the files that it removed
 	Span        checkpoint.Span `json:"span,omitzero"`
 
-	Verdict script.Verdict `json:"verdict,omitzero"`  // of a check
-	RanOn   string         `json:"ran_on,omitempty"`  // the fingerprint of the files before it
-	Changed []string       `json:"changed,omitempty"` // source files that it made, changed or removed
-	Touched []string       `json:"touched,omitempty"` // kept files that it wrote to
+	Verdict script.Verdict     `json:"verdict,omitzero"`  // of a check
+	RanOn   string             `json:"ran_on,omitempty"`  // the fingerprint of the files before it
+	Changed []string           `json:"changed,omitempty"` // source files that it made, changed or removed
+	Edits   []workspace.Change `json:"edits,omitempty"`   // what it did to those that are text
+	Touched []string           `json:"touched,omitempty"` // kept files that it wrote to
 }
 
 // Succeeded reports whether the command exited with 0 and, for a check, proved something.

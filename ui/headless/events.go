@@ -118,13 +118,14 @@ type servingEvent struct {
 func (e servingEvent) plain() string { return "Serving at " + e.URL }
 
 type outputEvent struct {
-	Type     string `json:"type"`
-	Step     string `json:"step"`
-	Command  string `json:"command"`
-	OK       bool   `json:"ok"`
-	ExitCode int    `json:"exit_code"`
-	Summary  string `json:"summary"`
-	Text     string `json:"text"`
+	Type     string         `json:"type"`
+	Step     string         `json:"step"`
+	Kind     engine.RunKind `json:"kind"`
+	Command  string         `json:"command"`
+	OK       bool           `json:"ok"`
+	ExitCode int            `json:"exit_code"`
+	Summary  string         `json:"summary"`
+	Text     string         `json:"text"`
 }
 
 func (e outputEvent) plain() string {
