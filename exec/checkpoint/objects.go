@@ -28,10 +28,13 @@ type objects struct {
 	end   int64
 	index *bbolt.Bucket
 	added map[string][]byte // index entries, which bbolt takes far faster in order
+	skips skips
 }
 
 // use runs work with the store locked, and keeps what it added only if it succeeds.
 func (s *Store) use(purpose string, work func(*objects, *os.Root) error) error {
+	s.using.Lock()
+	defer s.using.Unlock()
 	err := s.transact(work)
 	switch {
 	case err == nil:
@@ -62,7 +65,15 @@ func (s *Store) transact(work func(*objects, *os.Root) error) (err error) {
 	if err := os.MkdirAll(s.dir, 0o700); err != nil {
 		return err
 	}
-	db, err := bbolt.Open(filepath.Join(s.dir, "index"), 0o600, &bbolt.Options{Timeout: 2 * time.Minute})
+	var index *os.File
+	defer func() { _ = syscall.Flock(int(index.Fd()), syscall.LOCK_UN) }() // a panic in Open leaves the lock held
+	db, err := bbolt.Open(filepath.Join(s.dir, "index"), 0o600, &bbolt.Options{
+		Timeout: 2 * time.Minute,
+		OpenFile: func(name string, flag int, mode fs.FileMode) (_ *os.File, err error) {
+			index, err = os.OpenFile(name, flag, mode)
+			return index, err
+		},
+	})
 	if err != nil {
 		return err
 	}
@@ -76,6 +87,9 @@ func (s *Store) transact(work func(*objects, *os.Root) error) (err error) {
 	if o.index, err = tx.CreateBucketIfNotExists([]byte("objects")); err != nil {
 		return err
 	}
+	if o.skips.bucket, err = tx.CreateBucketIfNotExists([]byte("skips")); err != nil {
+		return err
+	}
 	if o.pack, err = os.OpenFile(filepath.Join(s.dir, "content"), os.O_RDWR|os.O_CREATE, 0o600); err != nil {
 		return err
 	}
@@ -85,7 +99,7 @@ func (s *Store) transact(work func(*objects, *os.Root) error) (err error) {
 		return errors.Join(errDamaged, err)
 	}
 	o.end = saved
-	if err := work(o, root); err != nil || len(o.added) == 0 {
+	if err := work(o, root); err != nil || len(o.added) == 0 && !o.skips.changed {
 		_ = o.pack.Truncate(saved) // a full disk gets its space back
 		return err
 	}

@@ -35,7 +35,10 @@ func (s *Store) Plan(spans []Span, except []string) (Plan, error) {
 		if err != nil {
 			return err
 		}
-		p := player{objects: o, files: maps.Clone(now), sizes: map[string]int{}, except: map[string]bool{}, outcomes: map[string]outcome{}}
+		p := player{
+			objects: o, files: maps.Clone(now), sizes: map[string]int{},
+			except: map[string]bool{}, skipped: map[string]bool{}, outcomes: map[string]outcome{},
+		}
 		for path := range now {
 			p.sizes[parentOf(path)]++
 		}
@@ -66,6 +69,7 @@ type player struct {
 	files    tree
 	sizes    map[string]int // how many items each folder holds
 	except   map[string]bool
+	skipped  map[string]bool // each note serves once, since the same action can recur
 	outcomes map[string]outcome
 }
 
@@ -83,14 +87,20 @@ func (p *player) play(span Span) error {
 	}
 	order = append(order, slices.DeleteFunc(steps, func(s step) bool { return s.clears() && !s.to.isFolder() })...)
 	for _, s := range order {
-		if p.isExcepted(s.path) {
-			continue
+		before := p.files[s.path]
+		if key := skipKey(span, s.path, before); !s.isUnheld() && !p.skipped[key] && p.skips.has(key) {
+			p.skipped[key] = true
+		} else if !p.isExcepted(s.path) {
+			outcome, err := p.playStep(s)
+			if err != nil {
+				return err
+			}
+			p.outcomes[s.path] = max(p.outcomes[s.path], outcome)
 		}
-		outcome, err := p.playStep(s)
-		if err != nil {
+		after := p.files[s.path]
+		if err := p.skips.set(skipKey(span.reversed(), s.path, after), before == after); err != nil {
 			return err
 		}
-		p.outcomes[s.path] = max(p.outcomes[s.path], outcome)
 	}
 	return nil
 }
@@ -99,9 +109,16 @@ func (p *player) isExcepted(path string) bool {
 	return path != "" && (p.except[path] || p.isExcepted(parentOf(path)))
 }
 
+func (p *player) isBelowUnheld(path string) bool {
+	parent := parentOf(path)
+	return parent != "" && (p.files[parent].isUnheld() || p.isBelowUnheld(parent))
+}
+
 func (p *player) playStep(s step) (outcome, error) {
 	current := p.files[s.path]
 	switch {
+	case p.isBelowUnheld(s.path) && (s.from.hasContent() || s.to.hasContent()):
+		return lost, nil
 	case current == s.to:
 		return restored, nil
 	case s.isUnheld():

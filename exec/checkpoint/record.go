@@ -36,8 +36,10 @@ func (s *Store) Record(changes []workspace.Change) (Span, error) {
 		if span.From, err = o.saveTree(before, nil); err != nil {
 			return err
 		}
-		span.To, err = o.saveTree(after, nil)
-		return err
+		if span.To, err = o.saveTree(after, nil); err != nil {
+			return err
+		}
+		return o.skips.forget(span)
 	})
 	return span, err
 }

@@ -26,6 +26,7 @@ func (e *ChangedError) Error() string {
 func (s *Store) Restore(span Span) error {
 	r := restorer{}
 	err := s.use("restore the files", func(o *objects, root *os.Root) error {
+		s.recent = nil
 		steps, err := o.steps(span)
 		if steps = slices.DeleteFunc(steps, step.isUnheld); err != nil || len(steps) == 0 {
 			return err

@@ -14,6 +14,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"teamtui/exec/workspace"
 )
@@ -23,6 +24,9 @@ const (
 	MaxFileSize  = workspace.MaxHashSize
 	MaxTotalSize = 1 << 30
 )
+
+// maxRecent is well above the number of commands that run at once.
+const maxRecent = 16
 
 // ID names a state of the workspace.
 type ID string
@@ -37,6 +41,9 @@ type Span struct {
 type Store struct {
 	dir       string
 	workspace *workspace.Workspace
+
+	using  sync.Mutex
+	recent []ID // taken since the last Restore: where the actions now going on began
 }
 
 // New does no I/O. From then on w keeps its hashes in dir, which makes the first Snapshot of a process cheap.
@@ -50,8 +57,16 @@ func (s *Store) Take(also []string) (ID, workspace.Snapshot, error) {
 	var id ID
 	var entries []*workspace.Entry
 	err := s.use("save a checkpoint", func(o *objects, root *os.Root) (err error) {
-		id, _, entries, err = s.take(o, root)
-		return err
+		if id, _, entries, err = s.take(o, root); err != nil {
+			return err
+		}
+		for _, earlier := range s.recent {
+			if err := o.skips.forget(Span{From: earlier, To: id}); err != nil {
+				return err
+			}
+		}
+		s.recent = append(s.recent[max(len(s.recent)-maxRecent, 0):], id)
+		return nil
 	})
 	if err != nil {
 		return "", s.workspace.Snapshot(also), err

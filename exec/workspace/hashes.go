@@ -22,6 +22,12 @@ import (
 // MaxHashSize is the largest file whose content is hashed. Size and time stand for a larger one's.
 const MaxHashSize = 64 << 20
 
+// Saving the hashes takes longer than reading a few files again. Both are in bytes read.
+const (
+	openingCost = 16 << 10
+	worthSaving = 2 << 20
+)
+
 // Stamp changes whenever a file does.
 type Stamp struct {
 	Inode                   uint64
@@ -38,7 +44,7 @@ type hashCache struct {
 	sync.Mutex
 	file    string
 	known   map[string]hashed
-	unsaved bool
+	unsaved int64 // what the next process would read again, in bytes
 }
 
 // Hash is the hash that a file with this content has in a Snapshot.
@@ -132,7 +138,8 @@ func (w *Workspace) FillHashes(entries []*Entry) {
 	})
 	for _, entry := range unknown {
 		if entry.Hash != "" && entry.settled(started) {
-			cache.known[entry.Path], cache.unsaved = hashed{entry.Stamp, entry.Hash}, true
+			cache.known[entry.Path] = hashed{entry.Stamp, entry.Hash}
+			cache.unsaved += entry.Size + openingCost
 		}
 	}
 }
@@ -161,7 +168,7 @@ func (w *Workspace) lockHashes() *hashCache {
 func (w *Workspace) SaveHashes(entries []*Entry) {
 	cache := w.lockHashes()
 	defer cache.Unlock()
-	if !cache.unsaved {
+	if cache.unsaved < worthSaving {
 		return
 	}
 	kept := make(map[string]hashed, len(entries))
@@ -170,7 +177,7 @@ func (w *Workspace) SaveHashes(entries []*Entry) {
 			kept[entry.Path] = known
 		}
 	}
-	cache.known, cache.unsaved = kept, false
+	cache.known, cache.unsaved = kept, 0
 	var data bytes.Buffer
 	pending := cache.file + PendingSuffix
 	if gob.NewEncoder(&data).Encode(kept) == nil && os.WriteFile(pending, data.Bytes(), 0o600) == nil {

@@ -3,6 +3,7 @@ package workspace
 import (
 	"errors"
 	"os"
+	osexec "os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -137,4 +138,53 @@ func TestAFingerprintFollowsContentAlone(t *testing.T) {
 	if put(t, w, "a", "2"); fingerprint() == plain {
 		t.Error("a change of the same size went unnoticed")
 	}
+}
+
+func TestIgnoreRulesMeanWhatTheyDoToGit(t *testing.T) {
+	if _, err := osexec.LookPath("git"); err != nil {
+		t.Skip("git is not installed")
+	}
+	home := t.TempDir()
+	t.Setenv("HOME", home)
+	must(t, os.WriteFile(home+"/.gitconfig", []byte("[core]\n\texcludesfile = ~/ignore\n"), 0o644), os.WriteFile(home+"/ignore", []byte("*.swp"), 0o644))
+	w := newWorkspace(t, map[string]string{"a.go": "", "a.swp": "", "b": "", "dir/keep": "", "dir/x.go": "", "dir/a/b": "", "x/dir/a/a/b": "", "x/dir/c": "", "#a": ""})
+	must(t, osexec.Command("git", "init", "-q", w.Dir()).Run())
+	for _, rules := range []string{
+		"dir/*\n!dir/keep", "dir/**\n!dir/keep", "dir/\n!dir/keep", "*\n!*/\n!*.go", "**/a/b", "x/**/b", "**/dir/", "/*\n!/dir", "[!a]", `\#a`, "b/", "!a.swp", "*.go\n!dir", "/",
+	} {
+		put(t, w, ".gitignore", rules)
+		output, err := osexec.Command("git", "-C", w.Dir(), "ls-files", "--others", "--exclude-standard").Output()
+		if got, want := w.Files(), strings.Fields(string(output)); err != nil || !slices.Equal(got, want) {
+			t.Errorf("with %q, got %q, want %q, %v", rules, got, want, err)
+		}
+	}
+}
+
+func TestApplyDeletesAndRenames(t *testing.T) {
+	w := newWorkspace(t, map[string]string{"old/deep/a": "1", "b": "mine"})
+	must(t, os.Chmod(filepath.Join(w.Dir(), "old/deep/a"), 0o750))
+	outdated, _ := errors.AsType[*OutdatedError](w.Apply([]Change{
+		{Path: "old/deep/a", Before: "1", Deleted: true}, {Path: "a", From: "old/deep/a", After: "1", Created: true}, {Path: "b", Before: "1", Deleted: true},
+	}))
+	if outdated == nil || !slices.Equal(outdated.Conflicts, []string{"b"}) {
+		t.Fatalf("got %#v", outdated)
+	}
+	holds(t, w, "b", "mine")
+	must(t, w.Apply(outdated.Changes), w.Apply(outdated.Changes))
+	entries, _ := os.ReadDir(w.Dir())
+	if info, _ := os.Stat(filepath.Join(w.Dir(), "a")); len(entries) != 1 || info.Mode().Perm() != 0o750 {
+		t.Errorf("the folder holds %v, and a is %v", entries, info)
+	}
+}
+
+func TestALinkIsNeitherReplacedNorTakenForItsTarget(t *testing.T) {
+	w := newWorkspace(t, map[string]string{"target": "1"})
+	must(t, os.Symlink("target", filepath.Join(w.Dir(), "link")))
+	_, resolving := w.ResolveItself("link")
+	for _, err := range []error{resolving, w.Apply([]Change{{Path: "link", Before: "1", After: "2"}}), w.Apply([]Change{{Path: "link", Before: "1", Deleted: true}})} {
+		if err == nil || !strings.Contains(err.Error(), "symlink") {
+			t.Errorf("got %v", err)
+		}
+	}
+	holds(t, w, "link", "1")
 }

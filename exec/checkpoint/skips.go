@@ -1,0 +1,53 @@
+package checkpoint
+
+import (
+	"bytes"
+	"fmt"
+
+	"go.etcd.io/bbolt"
+
+	"teamtui/exec/workspace"
+)
+
+// skips notes where a span left a path as it found it, so that its reverse does
+// too. Otherwise going back and forth would bring back a change that the human
+// had undone, and that would stand in the way of the later ones.
+type skips struct {
+	bucket  *bbolt.Bucket
+	changed bool
+}
+
+func (s Span) reversed() Span { return Span{From: s.To, To: s.From} }
+
+func (s Span) key() string { return fmt.Sprint(s) }
+
+func skipKey(span Span, path string, found item) string {
+	return span.key() + workspace.Hash(fmt.Sprint(path, found))
+}
+
+func (s *skips) has(key string) bool { return s.bucket.Get([]byte(key)) != nil }
+
+func (s *skips) set(key string, skip bool) error {
+	if s.has(key) == skip {
+		return nil
+	}
+	s.changed = true
+	if skip {
+		return s.bucket.Put([]byte(key), []byte{1})
+	}
+	return s.bucket.Delete([]byte(key))
+}
+
+// forget is for an action that has just happened. An earlier one with the same span says nothing about undoing it.
+func (s *skips) forget(action Span) error {
+	prefix := []byte(action.reversed().key())
+	for {
+		key, _ := s.bucket.Cursor().Seek(prefix)
+		if !bytes.HasPrefix(key, prefix) {
+			return nil
+		}
+		if err := s.set(string(key), false); err != nil {
+			return err
+		}
+	}
+}
