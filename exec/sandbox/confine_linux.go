@@ -68,7 +68,7 @@ func confine(p plan, found findings, ps *ports, argv []string) ([]string, error)
 		return nil, fmt.Errorf("apply Landlock: %w", err)
 	}
 	// Where nothing tells the host's sockets from the command's own, it gets neither
-	// unless it needs one, and then Exposed says so.
+	// unless it needs one.
 	if err := applySeccomp(socketKinds{
 		ip: p.Network || p.Level == levelNamespaces, tcp: p.needsPortRules(), unix: separatesSockets(p) || len(p.hostSockets()) > 0,
 	}); err != nil {

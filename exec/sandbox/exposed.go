@@ -104,7 +104,11 @@ func (s *Sandbox) Exposed(spec Spec) []string {
 		list.add(!p.Network, "Commands can reach servers on this machine's loopback address.")
 		list.add(true, "Commands can leave a detached process behind.")
 	case levelNamespaces:
-		list.addSockets(p)
+		// With network, a display also opens the abstract sockets. That is part of asking
+		// for one: X11 needs them, and itself lets a program type into any window.
+		if len(p.Display) == 0 {
+			list.addSockets(p)
+		}
 	case levelLandlock:
 		list.addFiles(p)
 		list.add(p.ABI < abiScopes, "Commands can signal your other processes, and so leave their own behind.")

@@ -61,8 +61,8 @@ func (s *Sandbox) apply(p *plan, g grant.Grant, spec Spec) error {
 // open adds a folder or a socket. One that is missing is passed over, so that a
 // stopped service or an unplugged disk fails only the commands that need it.
 func (p *plan) open(g grant.Grant, others []grant.Grant) error {
-	info, err := os.Stat(g.Value)
-	if err != nil {
+	info, _ := os.Stat(g.Value)
+	if info == nil {
 		return nil
 	}
 	links := map[string]string{}

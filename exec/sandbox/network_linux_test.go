@@ -104,5 +104,7 @@ func TestDisplayOnlyWhenGranted(t *testing.T) {
 		if separated {
 			f.reaches(Spec{Display: true}, bus, false)
 		}
+		t.Setenv("DISPLAY", ":97")
+		f.wantExposed(Spec{Display: true, Network: true}, "sockets", f.Level() == levelLandlock)
 	})
 }
