@@ -60,9 +60,6 @@ func TestRecordedReplies(t *testing.T) {
 			if (len(r.Edits) == 1) != (has("search-replace") || has("original-updated")) || len(r.Commands) > 0 {
 				t.Errorf("edits = %q, commands = %v", r.Edits, r.Commands)
 			}
-			if number := name[:2]; number >= "29" && number <= "35" && r.Unnamed > 0 {
-				t.Errorf("%d blocks count as unnamed files", r.Unnamed)
-			}
 			if saved := Read("\ufeff" + strings.ReplaceAll(text, "\n", "\r\n")); !reflect.DeepEqual(saved, r) {
 				t.Errorf("with a BOM and CRLF the reply reads as %+v", saved)
 			}
@@ -85,6 +82,14 @@ func TestRecordedRepliesCutAtAnyLineGiveNoHalfFile(t *testing.T) {
 					t.Errorf("%s cut at byte %d gives part of %s", name, end, f.Path)
 				}
 			}
+		}
+	}
+}
+
+func TestRecordedProseHasNoUnnamedFile(t *testing.T) {
+	for name, text := range recorded(t) {
+		if n := Read(text).Unnamed; name >= "29" && name < "36" && n > 0 {
+			t.Errorf("%s: %d blocks count as unnamed files", name, n)
 		}
 	}
 }
