@@ -64,9 +64,8 @@ type Evidence struct {
 func (s *State) Evidence() Evidence {
 	e := Evidence{Changes: s.teamChanges(), Program: s.Program, Usage: s.Usage()}
 	for _, check := range s.Checks {
-		// That a repository turns out to have no tests of its own says nothing about the work.
-		if result := s.resultOf(check); result.Result != NoTests || !check.Suite || len(check.Command.Criteria) > 0 {
-			e.Checks = append(e.Checks, result)
+		if !s.isEmptySuite(check) {
+			e.Checks = append(e.Checks, s.resultOf(check))
 		}
 	}
 	e.Passed = len(e.Checks) > 0 && !slices.ContainsFunc(e.Checks, func(check CheckResult) bool { return !check.Result.OK() })
@@ -80,6 +79,14 @@ func (s *State) Evidence() Evidence {
 	}
 	e.Flags = s.flags(e.Changes)
 	return e
+}
+
+// isEmptySuite reports whether the repository turns out to have no tests of its own, before or
+// after the change. That says nothing about the work.
+func (s *State) isEmptySuite(check Check) bool {
+	ranNoTests := func(run *Run) bool { return run != nil && run.Outcome.Verdict.Status == script.NoTests }
+	run := s.Run(check.Run)
+	return check.Suite && len(check.Command.Criteria) == 0 && ranNoTests(run) && ranNoTests(s.baselineOf(run))
 }
 
 func (s *State) resultOf(check Check) CheckResult {
@@ -103,7 +110,7 @@ func (s *State) resultOf(check Check) CheckResult {
 		if proof := s.proofOf(check); proof != nil && proof.Outcome.Succeeded() {
 			r.ProvesNothing, r.Detail = true, r.Detail+"; proves nothing, since it passed before the change too"
 		}
-	case o.Verdict.Status == script.NoTests:
+	case o.Verdict.Status == script.NoTests && (!check.Suite || len(check.Command.Criteria) > 0):
 		r.Result = NoTests
 	case check.Suite && o.Ending == "":
 		r.Result, r.Detail = s.againstBaseline(run)

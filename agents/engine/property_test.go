@@ -14,6 +14,7 @@ import (
 	"teamtui/agents/model"
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
+	"teamtui/exec/grant"
 	"teamtui/exec/script"
 	"teamtui/exec/workspace"
 )
@@ -27,12 +28,14 @@ type simulation struct {
 	replayed *State // folded from the events as they are stored
 	disk     workspace.Snapshot
 	serial   int
+	history  map[int][]Event // the path to each event
+	path     []Event
 }
 
 func newSimulation(t *rapid.T, defaultTeam *team.Team) *simulation {
 	rules := Rules{Mode: rapid.SampledFrom(Modes).Draw(t, "mode")}
 	state, events := New(defaultTeam, rules)
-	s := &simulation{t: t, state: state, replayed: &State{}, disk: workspace.Snapshot{}}
+	s := &simulation{t: t, state: state, replayed: &State{}, disk: workspace.Snapshot{}, history: map[int][]Event{}}
 	s.store(events)
 	s.send(Say{Text: "build it"})
 	return s
@@ -46,6 +49,8 @@ func (s *simulation) store(events []Event) {
 			s.t.Fatal(err)
 		}
 		Apply(s.replayed, decoded)
+		s.path = append(slices.Clip(s.path), decoded)
+		s.history[s.replayed.Seq] = s.path
 	}
 }
 
@@ -80,6 +85,24 @@ func (s *simulation) send(input Input) {
 	s.checkInvariants()
 }
 
+func (s *simulation) rewind() {
+	from := s.state
+	point := rapid.SampledFrom(slices.Concat(from.Timeline, from.Abandoned)).Draw(s.t, "point")
+	s.state, s.replayed, s.path = &State{}, &State{}, s.history[point.Seq]
+	for _, event := range s.path {
+		Apply(s.state, event)
+		Apply(s.replayed, event)
+	}
+	if _, open := s.state.gateOf(point.Step); point.Step != "" && !open {
+		s.t.Fatalf("no gate is open at %+v", point)
+	}
+	s.send(Rewind{From: from})
+	s.send(Restored{Snapshot: maps.Clone(s.disk)})
+	if !s.state.HasPoint(from.Seq) || s.state.Usage() != from.Usage() {
+		s.t.Fatal("the rewind lost the branch that it left, or what was spent")
+	}
+}
+
 func (s *simulation) checkInvariants() {
 	state := s.state
 	if state.Status() == StatusIdle {
@@ -101,7 +124,7 @@ func (s *simulation) checkInvariants() {
 		}
 	}
 	if evidence := state.Evidence(); evidence.Passed {
-		for _, check := range state.Checks {
+		for _, check := range slices.DeleteFunc(slices.Clone(state.Checks), state.isEmptySuite) {
 			if o := state.Run(check.Run).Outcome; !o.Succeeded() || o.RanOn != state.Fingerprint || len(state.Tampered) > 0 {
 				s.t.Fatalf("the evidence passes on %+v", o)
 			}
@@ -138,16 +161,19 @@ func (s *simulation) touch(path string) {
 func (s *simulation) perform(effect Effect) Input {
 	switch effect := effect.(type) {
 	case Survey:
-		return Surveyed{Work: effect.Work}
+		return Surveyed{Work: effect.Work, Overview: rapid.SampledFrom([]Overview{{}, {Files: 3, Tests: "make test"}}).Draw(s.t, "workspace")}
 	case CallModel:
 		if s.rarely("call fails") {
 			return CallFailed{effect.Work, "no balance"}
+		}
+		if s.rarely("overflows") {
+			return Overflowed{Work: effect.Work, Budget: 100}
 		}
 		message := model.Message{Role: model.Assistant, Content: effect.Request.Step}
 		if s.rarely("calls tools") {
 			message.ToolCalls = []model.ToolCall{{ID: fmt.Sprint("a", effect.Work), Name: "run"}, {ID: fmt.Sprint("b", effect.Work), Name: "search"}}
 		}
-		return Replied{Work: effect.Work, Reply: model.Reply{Message: message}}
+		return Replied{Work: effect.Work, Reply: model.Reply{Message: message, Usage: model.Usage{Input: 150_000}}}
 	case Stage:
 		return s.stage(effect)
 	case Write:
@@ -159,6 +185,9 @@ func (s *simulation) perform(effect Effect) Input {
 		}
 		return Written{Work: effect.Work}
 	case Execute:
+		if effect.Run.Kind == ServerRun && !effect.Run.Serving && !s.rarely("server dies") {
+			return Listening{Work: effect.Work, Before: maps.Clone(s.disk), After: maps.Clone(s.disk)}
+		}
 		return s.execute(effect)
 	}
 	return Observed{Work: Work(effect.ID()), Snapshot: maps.Clone(s.disk)}
@@ -178,7 +207,8 @@ func (s *simulation) stage(work Stage) Staged {
 		return []workspace.Change{{Path: path, After: fmt.Sprint(s.serial), Created: true}}
 	}
 	setUp := []reply.Command{{Script: "pip install x", Network: true}}
-	code := []Handoff{{Changes: change("a.py")}, {Changes: change("a.py"), Commands: setUp}, {Changes: change("test_a.py")}, {Prose: "## Dispute\nwrong"}}
+	code := []Handoff{{Changes: change("a.py")}, {Changes: change("a.py"), Commands: setUp}, {Changes: change("test_a.py")}, {Prose: "## Dispute\nwrong"},
+		{Changes: change("a.py"), Commands: []reply.Command{{Script: "python a.py", Serve: true}}}}
 	drafts := map[string][]Handoff{
 		"spec":   {{Prose: specText + "small"}, {Prose: specText + "large"}, {Prose: "## Goal\ng"}},
 		"design": {{Prose: "## Stack\ns\n## Modules\nm\n## Interfaces\ni\n## Tasks\nt"}},
@@ -205,7 +235,7 @@ func (s *simulation) execute(work Execute) Executed {
 		result.Outcome.ExitCode = 1
 	case s.rarely("is stopped"):
 		result.Outcome.Ending = Stopped
-	case s.rarely("is exposed") && !work.AllowExposed && work.Run.Kind != OwnRun:
+	case s.rarely("is exposed") && !work.AllowExposed && work.Run.Kind != OwnRun && !work.Run.Serving:
 		result.Outcome = Outcome{Ending: NotStarted, Exposed: []string{"the network"}}
 	case s.rarely("has no tests") && work.Run.Kind == CheckRun:
 		result.Outcome.Verdict.Status = script.NoTests
@@ -219,7 +249,8 @@ func (s *simulation) execute(work Execute) Executed {
 func (s *simulation) interfere() Input {
 	inputs := []Input{
 		Say{Text: "note"}, Say{Text: "@engineer do"}, Say{Text: "@qa do"}, Say{Text: "@pm do"}, Say{Text: "@architect do"}, Say{Text: "@reviewer do"},
-		Stop{}, Continue{}, Recheck{}, Conclude{}, RunOwn{Script: "ls"},
+		Stop{}, Continue{}, Recheck{}, Conclude{}, RunOwn{Script: "ls"}, RunProgram{},
+		EditDocument{Step: "spec", Text: fmt.Sprint(specText, s.serial)}, Grant{Grant: grant.Grant{Kind: grant.Port, Value: "1"}},
 		Resumed{Rules: s.state.Rules, Snapshot: maps.Clone(s.disk)}, Observed{Snapshot: maps.Clone(s.disk)},
 	}
 	for _, gate := range s.state.Gates {
@@ -231,6 +262,11 @@ func (s *simulation) interfere() Input {
 
 func (s *simulation) nextInput() Input {
 	effects, gates := Effects(s.state), s.state.Gates
+	for _, run := range s.state.ActiveRuns() {
+		if run.Retired {
+			effects = append(effects, Execute{Work: Work(run.ID), Run: *run})
+		}
+	}
 	switch {
 	case s.rarely("human edits"):
 		s.touch("a.py")
@@ -256,8 +292,11 @@ func TestTheEngineKeepsItsPromisesInAnyOrderOfEvents(t *testing.T) {
 	var reached []string
 	rapid.Check(t, func(t *rapid.T) {
 		s := newSimulation(t, defaultTeam)
-		for range 80 {
+		for range 100 {
 			s.send(s.nextInput())
+			if len(s.state.Timeline) > 0 && s.rarely("rewinds") && s.rarely("really rewinds") {
+				s.rewind()
+			}
 		}
 		for _, handoff := range s.state.Handoffs {
 			reached = append(reached, handoff.Step)

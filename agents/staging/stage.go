@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -142,14 +141,14 @@ func (s *stager) writeFile(path, content string) error {
 
 // moveFile renames a file or, with no destination, deletes it.
 func (s *stager) moveFile(from, to string) error {
+	if _, err := s.workspace.ResolveItself(from); err != nil {
+		return err
+	}
 	source, exists, err := s.current(from)
 	if err != nil {
 		return err
 	} else if !exists {
 		return fmt.Errorf("%s does not exist, so it cannot be deleted or renamed", source.Path)
-	}
-	if source.Path != path.Clean(strings.ReplaceAll(from, `\`, "/")) {
-		return fmt.Errorf("%s leads through a symlink to %s; name that file, or handle the link with a command", from, source.Path)
 	}
 	if to != "" {
 		target, taken, err := s.current(to)
