@@ -116,8 +116,8 @@ func TestUnconfined(t *testing.T) {
 	f := newFixture(t, machine{})
 	t.Setenv("OPENAI_API_KEY", secret)
 	f.write(".venv/bin/python", "#!/bin/sh\necho project")
-	output, _ := f.attach(f.Unconfined(daemon + "mkdir .git; echo $OPENAI_API_KEY >../out; python")).finish()
-	if output != "ready\nproject" || !exists(f.path(".git")) {
+	output, _ := f.attach(f.Unconfined(daemon + "mkdir .git; echo $OPENAI_API_KEY >../out; echo $PATH | grep -c /.venv/bin:")).finish()
+	if output != "ready\n0" || !exists(f.path(".git")) {
 		t.Errorf("got %q", output)
 	}
 	f.wantFile(f.home+"/out", secret+"\n")

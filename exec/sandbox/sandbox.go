@@ -119,8 +119,9 @@ func (s *Sandbox) Command(spec Spec) (cmd *osexec.Cmd, cleanup func(), err error
 	return p.command(argv, env.list(), &s.servers, spec.Serve)
 }
 
-// Unconfined prepares the human's own command: their shell and environment, with
-// the workspace's Python first on PATH. It too leaves no process behind.
+// Unconfined prepares the human's own command: their shell and environment. The
+// workspace's Python stays off PATH, since a sandboxed command could plant an `ls`
+// there. It too leaves no process behind.
 func (s *Sandbox) Unconfined(script string) (cmd *osexec.Cmd, cleanup func(), err error) {
 	if err := s.check(script); err != nil {
 		return nil, nil, err
@@ -128,9 +129,6 @@ func (s *Sandbox) Unconfined(script string) (cmd *osexec.Cmd, cleanup func(), er
 	p := plan{Workspace: realPath(s.config.Workspace), Cache: realPath(s.config.Cache)}
 	env := hostVariables()
 	env["TERM"], env["PWD"] = terminalType, p.Workspace
-	if python := findPython(p); hasPython(python) {
-		env.activate(python)
-	}
 	shell, err := osexec.LookPath(cmp.Or(env["SHELL"], "/bin/sh"))
 	if err != nil {
 		return nil, nil, fmt.Errorf("set SHELL to a shell that exists: %w", err)

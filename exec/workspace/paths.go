@@ -7,12 +7,13 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"teamtui/exec/grant"
 )
 
 var (
-	keyFiles       = []string{"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", ".netrc", ".pypirc", ".git-credentials"}
-	keyExtensions  = []string{".pem", ".key", ".p12", ".pfx"}
-	sampleSuffixes = []string{".example", ".sample", ".template", ".dist"}
+	keyFiles      = []string{"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", ".netrc", ".pypirc", ".git-credentials"}
+	keyExtensions = []string{".pem", ".key", ".p12", ".pfx"}
 )
 
 // Resolve gives the one true name of a path that a role wrote: relative, clean
@@ -82,14 +83,8 @@ func (w *Workspace) protectedPart(path string) string {
 	return ""
 }
 
-// isProtected ignores case, as the file systems of macOS and WSL do.
 func isProtected(name string) bool {
-	name = strings.ToLower(name)
-	extension := filepath.Ext(name)
-	if name == ".env" || strings.HasPrefix(name, ".env.") {
-		return !slices.Contains(sampleSuffixes, extension)
-	}
-	return name == ".git" || name == ".teamtui" || isKey(name)
+	return grant.IsEnvName(name) || grant.IsReadOnlyName(name) || isKey(name)
 }
 
 func isKey(name string) bool {
