@@ -10,11 +10,13 @@ import (
 
 // Team is stored in each session, so that a session keeps the team it began with.
 type Team struct {
-	Name  string              `json:"name"`
-	Rules string              `json:"rules,omitempty"` // part of every role's system prompt
-	Words map[string][]string `json:"words,omitempty"` // other spellings of headings and choices
-	Roles []Role              `json:"roles"`
-	Steps []Step              `json:"steps"`
+	Name   string              `json:"name"`
+	About  string              `json:"about,omitempty"`  // one line, for the list of teams
+	Rounds int                 `json:"rounds,omitempty"` // turns in all that routes may lead to before the human takes over
+	Rules  string              `json:"rules,omitempty"`  // part of every role's system prompt
+	Words  map[string][]string `json:"words,omitempty"`  // other spellings of headings and choices
+	Roles  []Role              `json:"roles"`
+	Steps  []Step              `json:"steps"`
 }
 
 // Role is an agent.
@@ -25,7 +27,9 @@ type Role struct {
 	Goal        string   `json:"goal,omitempty"`
 	Constraints string   `json:"constraints,omitempty"`
 	Model       string   `json:"model,omitempty"`
-	Tools       []string `json:"tools,omitempty"`
+	Tools       []string `json:"tools,omitempty"` // native tools, and mcp:SERVER or mcp:SERVER/TOOL
+	Sees        []string `json:"sees,omitempty"`  // if given, the only steps whose handoffs it may get
+	Like        string   `json:"like,omitempty"`  // the role that it is a copy of, and whose name its requests carry
 }
 
 // Kind is what a step does.
@@ -36,6 +40,9 @@ const (
 	Turn       Kind = ""           // a role's turn
 	Checks     Kind = "checks"     // runs every approved check and reports
 	Acceptance Kind = "acceptance" // waits for the human
+	Trial      Kind = "trial"      // runs the checks on each candidate that it needs, in a copy of the workspace
+	Pick       Kind = "pick"       // has the human choose a candidate, whose files are then written
+	Reflection Kind = "reflection" // after acceptance, a role's turn that proposes lessons
 )
 
 // What a turn can hand on beside text.
@@ -54,7 +61,8 @@ type Step struct {
 	When     *Condition `json:"when,omitempty"`      // it is skipped unless this holds
 	OnDemand bool       `json:"on_demand,omitempty"` // it runs only when a route leads to it
 	Rounds   int        `json:"rounds,omitempty"`    // how often routes may lead to it before the human takes over
-	Routes   []Route    `json:"routes,omitempty"`
+	Routes   []Route    `json:"routes,omitempty"`    // the first that fits is taken
+	ForEach  *FanOut    `json:"for_each,omitempty"`  // one turn for each task, by copies of its role
 
 	Prompt   string              `json:"prompt,omitempty"`
 	Headings []string            `json:"headings,omitempty"` // its reply needs all of these
@@ -64,25 +72,55 @@ type Step struct {
 	Program  string              `json:"program,omitempty"`  // the heading that says how to start the program
 	Keeps    bool                `json:"keeps,omitempty"`    // no other role can change the files it hands on
 	Blind    bool                `json:"blind,omitempty"`    // its first turn reads files as they were before the request
+	Saves    string              `json:"saves,omitempty"`    // the path at which its document lands in the workspace
+	Talks    bool                `json:"talks,omitempty"`    // any reply is a handoff, and the roles that see it get every one
+	Loose    bool                `json:"loose,omitempty"`    // unmarked python and sh blocks are proposed for running
+	Apart    bool                `json:"apart,omitempty"`    // its handoff is a candidate: nothing of it is written unless it is picked
+	Votes    string              `json:"votes,omitempty"`    // the heading under which it names the candidate that it prefers
+	HandsOn  bool                `json:"hands_on,omitempty"` // its role gets its tools even in an empty workspace
+
+	Task *Task `json:"task,omitempty"` // set by the engine, never by a file
 }
 
-// Condition holds when a handoff has the heading and, if Is is given, that choice under it.
+// FanOut says where a step's tasks are listed. With fewer than two, the step is one turn as usual.
+type FanOut struct {
+	Step     string `json:"step"`
+	Heading  string `json:"heading"`
+	Parallel int    `json:"parallel,omitempty"` // turns at once; 0 means DefaultParallel
+}
+
+// DefaultParallel is how many tasks are worked on at once.
+const DefaultParallel = 4
+
+// Task is the part of a step's work that one copy of its role does.
+type Task struct {
+	Of    string   `json:"of"` // the step
+	ID    string   `json:"id"`
+	Text  string   `json:"text"`
+	Files []string `json:"files,omitempty"` // no other task writes these
+}
+
+// Condition holds when a handoff has the heading and, if Is is given, that
+// choice under it; or, with EndsWith, when that word ends it.
 type Condition struct {
-	Step    string `json:"step,omitempty"` // for Step.When only
-	Heading string `json:"heading"`
-	Is      string `json:"is,omitempty"`
+	Step     string `json:"step,omitempty"` // for Step.When only
+	Heading  string `json:"heading,omitempty"`
+	EndsWith string `json:"ends_with,omitempty"`
+	Is       string `json:"is,omitempty"`
 }
 
-// Result is how a step without a role came out.
+// Result is how a step came out.
 type Result string
 
 // The results that a route can follow.
 const (
-	Failed  Result = "failed"   // a command failed, or the human sent the work back
-	NoTests Result = "no tests" // a check ran no test
+	Failed   Result = "failed"    // a command failed, or the human sent the work back
+	NoTests  Result = "no tests"  // a check ran no test
+	Passed   Result = "passed"    // no command failed
+	OnlyText Result = "only text" // a turn handed on no file and no command
 )
 
-// Route sends a step's handoff to another step. It has either When or On.
+// Route sends a step's handoff to another step. With neither When nor On, it always fits.
 type Route struct {
 	When *Condition `json:"when,omitempty"`
 	On   Result     `json:"on,omitempty"`
