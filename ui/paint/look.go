@@ -10,6 +10,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"teamtui/themes"
+	"teamtui/ui/markdown/styled"
 )
 
 // Ink is the escape that starts a style. The zero Ink is the terminal's default.
@@ -49,9 +50,15 @@ type Look struct {
 
 // NewLook starts with the named theme or, given "", with the dark one until Adapt learns better.
 func NewLook(theme string) *Look {
-	l := &Look{method: ansi.WcWidth}
+	l := &Look{}
+	l.measureBy(ansi.WcWidth)
 	l.Choose(theme)
 	return l
+}
+
+func (l *Look) measureBy(method ansi.Method) {
+	l.method = method
+	styled.MeasureBy(method)
 }
 
 // Choose sets the theme by name.
@@ -82,9 +89,9 @@ func (l *Look) Ask() tea.Cmd {
 	return tea.RequestBackgroundColor
 }
 
-// Adapt takes in what the terminal reports of itself, and says whether the theme changed.
+// Adapt takes in what the terminal reports of itself, and says whether what was drawn must be drawn again.
 func (l *Look) Adapt(msg tea.Msg) bool {
-	before := l.Theme
+	theme, method := l.Theme, l.method
 	switch msg := msg.(type) {
 	case tea.BackgroundColorMsg:
 		if !l.chosen {
@@ -93,8 +100,8 @@ func (l *Look) Adapt(msg tea.Msg) bool {
 	case tea.ModeReportMsg:
 		// Borders stay straight beside emoji only if text is measured as Bubble Tea measures it.
 		if msg.Mode == ansi.ModeUnicodeCore && (msg.Value.IsSet() || msg.Value == ansi.ModeReset) {
-			l.method = ansi.GraphemeWidth
+			l.measureBy(ansi.GraphemeWidth)
 		}
 	}
-	return l.Theme != before
+	return l.Theme != theme || l.method != method
 }

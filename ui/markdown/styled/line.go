@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"teamtui/internal/visible"
 )
 
@@ -26,7 +24,7 @@ func Clean(text string) string {
 			return out.String()
 		}
 		// Each piece starts at a tab stop or on a new line.
-		column := ansi.StringWidth(before[strings.LastIndexByte(before, '\n')+1:])
+		column := measure().StringWidth(before[strings.LastIndexByte(before, '\n')+1:])
 		out.WriteString(strings.Repeat(" ", TabWidth-column%TabWidth))
 		text = after
 	}
@@ -71,7 +69,7 @@ func Append(lines []Line, text string, style Style) []Line {
 func (l Line) Width() int {
 	width := 0
 	for _, span := range l {
-		width += ansi.StringWidth(span.Text)
+		width += measure().StringWidth(span.Text)
 	}
 	return width
 }

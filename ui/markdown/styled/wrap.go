@@ -102,7 +102,7 @@ func firstGlyph(s string) glyph {
 	if s[0] < utf8.RuneSelf && (len(s) == 1 || s[1] < utf8.RuneSelf) {
 		return glyph{s[:1], 1}
 	}
-	text, width := ansi.FirstGraphemeCluster(s, ansi.GraphemeWidth)
+	text, width := ansi.FirstGraphemeCluster(s, measure())
 	return glyph{text, width}
 }
 
