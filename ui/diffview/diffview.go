@@ -20,7 +20,26 @@ const (
 type File struct {
 	Path, Before, After string
 	Created, Deleted    bool
-	From                string // the path that a created file was renamed from
+	From                string // the path that it was renamed from
+}
+
+// JoinRenames makes one file of the two halves of each rename, so that it is compared with the old file.
+func JoinRenames(files []File) []File {
+	deleted := map[string]File{}
+	for _, f := range files {
+		if f.Deleted {
+			deleted[f.Path] = f
+		}
+	}
+	joined, moved := slices.Clone(files), map[string]bool{}
+	for i, f := range joined {
+		if old, found := deleted[f.From]; found && f.Created {
+			joined[i].Before, joined[i].Created, moved[f.From] = old.Before, false, true
+		} else {
+			joined[i].From = ""
+		}
+	}
+	return slices.DeleteFunc(joined, func(f File) bool { return moved[f.Path] })
 }
 
 // Stat counts the lines that the change adds and removes.

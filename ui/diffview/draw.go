@@ -16,9 +16,14 @@ const narrowestCode = 20
 func (d *fileDiff) header(width int) []styled.Line {
 	p := d.palette
 	state := "changed"
-	if d.Created {
+	switch {
+	case d.Created:
 		state = "new"
-	} else if len(d.changes) == 0 {
+	case d.Deleted:
+		state = "deleted"
+	case d.From != "":
+		state = "renamed from " + visible.Line(d.From)
+	case len(d.changes) == 0:
 		state = "unchanged"
 	}
 	added, removed := count(d.changes)
@@ -114,6 +119,8 @@ func (d *fileDiff) drawRow(r row, code styled.Line, width int) []styled.Line {
 	p := d.palette
 	var mark, tint styled.Style
 	switch {
+	case d.Deleted:
+		mark = p.Removed
 	case r.mark == '-':
 		mark, tint = p.Removed, p.RemovedLine
 	case d.Created: // A whole file of green is harder to read, and says no more.
