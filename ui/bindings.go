@@ -16,7 +16,7 @@ func plain(do func(*model)) func(*model, string) { return func(m *model, _ strin
 
 // direction is -1 for the keys that go up or back, and 1 for the others.
 func direction(key string) int {
-	if slices.Contains([]string{"up", "k", "pgup", "b", "left", "shift+tab"}, key) {
+	if slices.Contains([]string{"up", "k", "pgup", "b", "p", "left", "shift+tab"}, key) {
 		return -1
 	}
 	return 1
@@ -29,10 +29,14 @@ func inputIsEmpty(m *model) bool { return m.input.Text() == "" }
 func isBusy(m *model) bool       { return m.state.Busy() }
 func isEditable(m *model) bool   { return m.gates.Gate().Editable() }
 func hasDiff(m *model) bool      { return m.gates.HasDiff() }
+func leavesOut(m *model) bool    { return len(m.gates.LeftOut()) > 0 }
+func wantsGrant(m *model) bool   { return len(m.gates.Gate().Wants) > 0 }
+func showsServer(m *model) bool  { return m.runs.Server() != nil }
+func hasDocument(m *model) bool  { return len(m.documentsInFocus()) > 0 }
 
 // bindings is the table of keys. Of those that share a key in a scope, the first that is available acts.
 func bindings() []binding {
-	return slices.Concat(inputBindings(), gateBindings(), paneBindings(), writingBindings())
+	return slices.Concat(inputBindings(), gateBindings(), viewBindings(), paneBindings(), timelineBindings(), writingBindings())
 }
 
 func inputBindings() []binding {
@@ -42,10 +46,12 @@ func inputBindings() []binding {
 			when: func(m *model) bool { return !inputIsEmpty(m) }, do: plain((*model).send)},
 		{scope: inInput, keys: "enter", hint: "go on", when: func(m *model) bool { return len(m.state.Halts()) > 0 },
 			do: plain(func(m *model) { m.give(sending(engine.Continue{}), nil) })},
-		{scope: inInput, keys: "tab", hint: "complete", help: "Complete a @role or /command; else go to the gate, or the next pane",
+		{scope: inInput, keys: "tab", hint: "complete", help: "Complete a @role, @path or /command; else go to the gate, or the next pane",
 			when: func(m *model) bool { return len(m.suggestions()) > 0 }, do: plain((*model).complete)},
 		{scope: inInput, keys: "tab", hint: "to the gate", when: func(m *model) bool { return len(m.state.Gates) > 0 }, do: next},
 		{scope: inInput, keys: "tab", hint: "type into the command", when: func(m *model) bool { return m.runs.Running != nil }, do: next},
+		{scope: inInput, keys: "ctrl+s", hint: "commit", help: "After acceptance, offer a commit with a message that you can edit",
+			when: func(m *model) bool { return m.canCommit && inputIsEmpty(m) }, do: plain(func(m *model) { m.propose("/commit " + m.state.Job.Subject()) })},
 		{scope: inInput, keys: "esc", hint: "stop", help: "Stop every turn and command", when: isBusy, do: plain(func(m *model) { m.stop("") })},
 		{scope: inInput, keys: "ctrl+j alt+enter shift+enter", hint: "new line", help: "Start a new line",
 			do: plain(func(m *model) { m.input.Insert("\n") })},
@@ -55,29 +61,63 @@ func inputBindings() []binding {
 
 func gateBindings() []binding {
 	approve, reject := plain(func(m *model) { m.approve(false) }), plain((*model).askReason)
+	grant := plain(func(m *model) { m.grant("") })
 	return []binding{
 		{scope: atGate, keys: "a", hint: "hand on", help: "Approve, or hand a reply on as it is", do: approve,
 			when: func(m *model) bool { return m.gates.Gate().Kind == engine.QuestionGate }},
+		{scope: atGate, keys: "a", hint: "approve the rest", when: leavesOut, do: approve},
 		{scope: atGate, keys: "a", hint: "approve", do: approve},
+		{scope: atGate, keys: "+", hint: "grant", help: "Grant its commands, or those that failed, something that the sandbox denies", when: wantsGrant, do: grant},
 		{scope: atGate, keys: "A", hint: "always", help: "Approve, and this step from now on",
-			when: func(m *model) bool { return m.gates.Gate().Repeats() }, do: plain(func(m *model) { m.approve(true) })},
+			when: func(m *model) bool { return m.gates.Gate().Repeats() && !leavesOut(m) }, do: plain(func(m *model) { m.approve(true) })},
 		{scope: atGate, keys: "e", hint: "edit", help: "Edit the text, a file or a command in place",
 			when: isEditable, do: plain(func(m *model) { m.edit(false) })},
-		{scope: atGate, keys: "E", hint: "$EDITOR", help: "The same in $VISUAL or $EDITOR",
+		{scope: atGate, keys: "d", hint: "diff", help: "Open or close the diff view, to read and approve file by file", when: hasDiff, do: plain((*model).toggleDiff)},
+		{scope: atGate, keys: "+", hint: "grant", when: func(m *model) bool { return m.gateToGrant() != "" }, do: grant},
+		{scope: atGate, keys: "E", hint: "$EDITOR", help: "Edit in $VISUAL or $EDITOR",
 			when: isEditable, do: plain(func(m *model) { m.edit(true) })},
-		{scope: atGate, keys: "d", hint: "diff", help: "Show only the diff, zoomed", when: hasDiff, do: plain((*model).toggleDiff)},
 		{scope: atGate, keys: "r", hint: "reject", help: "Reject, with a reason for the author", do: reject},
 
 		{scope: atAcceptance, keys: "a", hint: "accept", help: "Accept the work", do: plain((*model).accept)},
-		{scope: atAcceptance, keys: "s", hint: "start it", help: "Start the program in the run pane",
-			when: func(m *model) bool { return m.state.Program != "" }, do: plain((*model).startProgram)},
-		{scope: atAcceptance, keys: "d", hint: "diff", help: "Show only the diff, zoomed", when: hasDiff, do: plain((*model).toggleDiff)},
+		{scope: atAcceptance, keys: "+", hint: "grant", help: "Grant the checks that failed, or the program, something that the sandbox denies", when: wantsGrant, do: grant},
+		{scope: atAcceptance, keys: "s", hint: "start it", help: "Start the program or its server in the run pane",
+			when: func(m *model) bool { return m.state.Program != "" || len(m.state.Servers) > len(m.runs.Servers) }, do: plain((*model).startProgram)},
+		{scope: atAcceptance, keys: "d", hint: "diff", help: "Open or close the diff view", when: hasDiff, do: plain((*model).toggleDiff)},
 		{scope: atAcceptance, keys: "c", hint: "recheck", help: "Run the checks again",
 			do: plain(func(m *model) { m.decide(sending(engine.Recheck{}), nil) })},
+		{scope: atAcceptance, keys: "+", hint: "grant", do: grant},
 		{scope: atAcceptance, keys: "r", hint: "send back", help: "Send the work back, with a note", do: reject},
 
 		{scope: inDoubt, keys: "y", hint: "accept anyway", help: "Accept work whose checks did not all pass", do: approve},
 		{scope: inDoubt, keys: "n", hint: "look again", help: "Do not; any other key does the same", do: plain(func(m *model) { m.doubted = "" })},
+	}
+}
+
+func viewBindings() []binding {
+	return []binding{
+		{scope: inDiff, keys: "left right p n", label: "← → p n", hint: "file", help: "Go to the previous or next file",
+			do: func(m *model, key string) { m.gates.MoveInFiles(direction(key)) }},
+		{scope: inDiff, keys: "x", hint: "leave out / take in", help: "At a gate, leave the file out of the approval, or take it back in",
+			when: isEditable, do: plain(func(m *model) { m.gates.ToggleFile() })},
+
+		{scope: inRuns, keys: "o", hint: "open in the browser", help: "Open the server shown in the browser",
+			when: showsServer, do: plain(func(m *model) { m.openServer(m.runs.Server()) })},
+		{scope: inRuns, keys: "x", hint: "stop it", help: "Stop the server shown", when: showsServer, do: plain((*model).stopServer)},
+		{scope: inRuns, keys: "left right", label: "← →", hint: "servers", help: "Show another server, or the commands",
+			when: func(m *model) bool { return len(m.runs.Servers) > 0 }, do: func(m *model, key string) { m.runs.MoveTab(direction(key)); m.syncRuns() }},
+	}
+}
+
+func timelineBindings() []binding {
+	return []binding{
+		{scope: inTimeline, keys: "up down k j", label: "↑ ↓ k j", hint: "choose", help: "Choose a point, and see what going there does to the files",
+			do: func(m *model, key string) { m.rewinding.Move(direction(key)); m.preview() }},
+		{scope: inTimeline, keys: "enter", hint: "rewind to here", help: "Rewind to it, after a question", do: plain((*model).askToRewind)},
+		{scope: inTimeline, keys: "pgup pgdown space b", help: "Scroll the list of files", do: scrollPage},
+		{scope: inTimeline, keys: "esc q ctrl+c ctrl+r", hint: "close", help: "Close it", do: plain(func(m *model) { m.rewinding = nil })},
+
+		{scope: inRewind, keys: "y", hint: "rewind", help: "Rewind", do: plain((*model).rewind)},
+		{scope: inRewind, keys: "n", hint: "look again", help: "Do not; any other key does the same", do: plain(func(m *model) { m.rewinding.asked = false })},
 	}
 }
 
@@ -93,6 +133,8 @@ func paneBindings() []binding {
 			do:   func(m *model, key string) { m.showGate(m.gates.Index() + direction(key)) }},
 		{scope: inPane, keys: "tab", hint: "back to the gate", do: plain(func(m *model) { m.focusOn(m.gates) }),
 			when: func(m *model) bool { return m.focus == m.runs && m.ownLeads && len(m.state.Gates) > 0 }},
+		{scope: inPane, keys: "e E", hint: "edit its document", help: "Edit the role's document, such as the spec, in place or in $EDITOR",
+			when: hasDocument, do: func(m *model, key string) { m.editDocuments(m.documentsInFocus(), key == "E") }},
 		{scope: inPane, keys: "z", hint: "zoom", help: "Zoom in or out", do: plain(func(m *model) { m.zoomed = !m.zoomed })},
 		{scope: inPane, keys: "t", hint: "unfold", help: "Unfold or fold a role's reasoning and your long messages",
 			when: func(m *model) bool { return m.focusedRole() != nil }, do: plain(func(m *model) { m.focusedRole().Unfold() })},
@@ -105,10 +147,14 @@ func paneBindings() []binding {
 
 		{scope: inCommand, keys: leaveCommand, hint: "leave", help: "Go to the input; the command gets every other key", do: plain((*model).focusInput)},
 
+		{scope: anywhere, keys: "ctrl+o", hint: "browser", help: "Open a running server in the browser",
+			when: func(m *model) bool { return len(m.runs.Servers) > 0 && (m.focus != m.runs || !showsServer(m)) }, do: plain(func(m *model) { m.openServer(m.runs.Servers...) })},
 		{scope: anywhere, keys: "tab shift+tab", hint: "next pane", help: "Go to the next or previous pane",
 			do: func(m *model, key string) { m.moveFocus(direction(key)) }},
 		{scope: anywhere, keys: "alt+1 alt+2 alt+3 alt+4 alt+5 alt+6 alt+7 alt+8 alt+9 alt+0", label: "alt+1…9 alt+0", help: "Go to a pane by its number", do: number},
 		{scope: anywhere, keys: "pgup pgdown", help: "Scroll by a page", do: scrollPage},
+		{scope: anywhere, keys: "ctrl+r", hint: "rewind", help: "Open the timeline, to rewind",
+			when: func(m *model) bool { return len(m.state.Timeline)+len(m.state.Abandoned) > 0 }, do: plain((*model).openTimeline)},
 		{scope: anywhere, keys: "ctrl+g", hint: "gate mode", help: "Change which gates wait: every, documents, none", do: plain((*model).cycleMode)},
 		{scope: anywhere, keys: "ctrl+c", help: "Clear the input; else stop the work; else quit", do: plain((*model).interrupt)},
 		{scope: anywhere, keys: "ctrl+z", help: "Suspend", do: plain(func(m *model) { m.later(tea.Suspend) })},
@@ -121,12 +167,12 @@ func writingBindings() []binding {
 	newLine := plain(func(m *model) { m.draft.Insert("\n") })
 	save, cancel := plain((*model).saveDraft), plain((*model).cancelDraft)
 	return []binding{
-		{scope: inParts, keys: "up down k j", label: "↑ ↓ k j", hint: "choose", help: "Choose a part",
-			do: func(m *model, key string) { m.parts.Move(direction(key)) }},
-		{scope: inParts, keys: "enter e E", hint: "edit it", help: "Edit it", do: plain((*model).editChosen)},
-		{scope: inParts, keys: "esc ctrl+c", hint: "cancel", help: "Cancel", do: plain(func(m *model) { m.parts = nil })},
+		{scope: inChoice, keys: "up down k j", label: "↑ ↓ k j", hint: "choose", help: "Choose",
+			do: func(m *model, key string) { m.choice.Move(direction(key)) }},
+		{scope: inChoice, keys: "enter", hint: "take it", help: "Take the choice", do: plain((*model).takeChoice)},
+		{scope: inChoice, keys: "esc ctrl+c", hint: "cancel", help: "Cancel", do: plain(func(m *model) { m.choice = nil })},
 
-		{scope: inEditor, keys: "ctrl+s", hint: "save", help: "Save, and return to the gate", do: save},
+		{scope: inEditor, keys: "ctrl+s", hint: "save", help: "Save", do: save},
 		{scope: inEditor, keys: "enter ctrl+j", help: "Start a new line", do: newLine},
 		{scope: inEditor, keys: "tab", help: "Type a tab", do: plain(func(m *model) { m.draft.Insert("\t") })},
 		{scope: inEditor, keys: "pgup pgdown", help: "Move by a page", do: scrollPage},

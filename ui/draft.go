@@ -15,30 +15,22 @@ import (
 	"teamtui/internal/visible"
 	"teamtui/ui/field"
 	"teamtui/ui/paint"
-	"teamtui/ui/scroll"
 )
 
-// draft is what the human writes at a gate: an edit or a reason. It outlives its gate, so no text is lost.
+// draft is what the human writes: an edit or a reason. It outlives its gate, so no text is lost.
 type draft struct {
 	*field.Field
 	editable
 	look     *paint.Look
-	gate     engine.Gate
+	gate     string // "" for a document
 	isReason bool
 	warned   bool // that cancelling loses the changes
 }
 
-// editable is a text at a gate, and the order that puts a new version in its place.
+// editable is a text at a gate or a document, and the order that puts a new version in its place.
 type editable struct {
 	name, fileName, original string
 	save                     func(runner *agents.Runner, text string) error
-}
-
-// partChoice asks which part of a handoff to edit.
-type partChoice struct {
-	scroll.Menu
-	editables []editable
-	outside   bool // in the human's own editor
 }
 
 // editables lists a gate's files, commands and prose, and last all of them as one text.
@@ -67,25 +59,33 @@ func editables(gate engine.Gate) []editable {
 }
 
 func (m *model) edit(outside bool) {
-	all := editables(m.gates.Gate())
-	m.parts = &partChoice{Menu: scroll.Menu{Count: len(all)}, editables: all, outside: outside}
-	if len(all) == 1 {
-		m.editChosen()
-	}
+	gate := m.gates.Gate()
+	m.editOneOf(editables(gate), gate.ID, outside)
 }
 
-func (m *model) editChosen() {
-	chosen, outside := m.parts.editables[m.parts.Selected], m.parts.outside
-	m.parts = nil
-	if !outside {
-		m.draft = m.newDraft(chosen)
-	} else if err := m.editOutside(m.newDraft(chosen)); err != nil {
-		m.warn("Cannot make a file for the editor: " + err.Error())
+// editOneOf asks which text to edit, in place or in the human's own editor.
+func (m *model) editOneOf(all []editable, gate string, outside bool) {
+	var options []alternative
+	for _, e := range all {
+		options = append(options, alternative{name: e.name, take: func() {
+			if !outside {
+				m.draft = m.newDraft(e, gate)
+			} else if err := m.editOutside(m.newDraft(e, gate)); err != nil {
+				m.warn("Cannot make a file for the editor: " + err.Error())
+			}
+		}})
 	}
+	m.askIfSeveral(gate, "Edit which part?", options)
 }
 
-func (m *model) newDraft(e editable) *draft {
-	return &draft{Field: field.New(m.look, e.original), editable: e, look: m.look, gate: m.gates.Gate()}
+func (m *model) newDraft(e editable, gate string) *draft {
+	return &draft{Field: field.New(m.look, e.original), editable: e, look: m.look, gate: gate}
+}
+
+// isOrphan reports whether the draft's gate has closed.
+func (d *draft) isOrphan(state *engine.State) bool {
+	_, open := state.Gate(d.gate)
+	return d.gate != "" && !open
 }
 
 func (m *model) askReason() {
@@ -97,7 +97,7 @@ func (m *model) askReason() {
 		m.decide(sending(engine.Reject{Gate: gate.ID}), nil)
 		return
 	}
-	m.draft = m.newDraft(editable{save: reject})
+	m.draft = m.newDraft(editable{save: reject}, gate.ID)
 	m.draft.isReason = true
 }
 
@@ -105,8 +105,7 @@ func (m *model) saveDraft() {
 	d := m.draft
 	text := d.Text()
 	m.decide(func(runner *agents.Runner) error { return d.save(runner, text) }, func(err error) {
-		_, open := m.state.Gate(d.gate.ID)
-		if err != nil && open {
+		if err != nil && !d.isOrphan(m.state) {
 			return
 		}
 		if m.draft = nil; err != nil {

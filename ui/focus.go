@@ -22,7 +22,7 @@ func (m *model) focusOn(p pane.Pane) {
 	if p == nil {
 		m.zoomed = false
 	}
-	m.focus, m.parts, m.doubted, m.deafTill, m.gates.DiffOnly = p, nil, "", time.Time{}, false
+	m.focus, m.choice, m.doubted, m.deafTill, m.gates.DiffOnly = p, nil, "", time.Time{}, false
 	if p == m.gates {
 		m.chosen, m.ownLeads = nil, false
 		if m.gates.Gate().Kind == engine.AcceptanceGate {
@@ -92,7 +92,7 @@ func (m *model) back() {
 }
 
 func (m *model) toggleDiff() {
-	m.gates.DiffOnly = !m.gates.DiffOnly
+	m.gates.DiffOnly = !m.gates.ShowsFiles()
 	m.zoomed = m.gates.DiffOnly
 }
 
@@ -102,7 +102,7 @@ func (m *model) focusedRole() *pane.Role {
 }
 
 func (m *model) typesIntoCommand() bool {
-	return m.focus == m.runs && m.runs.Running != nil && m.overlay() == nil
+	return m.focus == m.runs && m.runs.Running != nil && m.runs.Server() == nil && m.overlay() == nil
 }
 
 // overlay is what covers all panes, if anything does.
@@ -110,6 +110,8 @@ func (m *model) overlay() pane.Pane {
 	switch {
 	case m.help != nil:
 		return m.help
+	case m.rewinding != nil:
+		return m.rewinding
 	case m.draft != nil && !m.draft.isReason:
 		return m.draft
 	}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"teamtui/internal/visible"
 	"teamtui/ui/paint"
 )
 
@@ -13,7 +12,7 @@ const (
 	inputLines   = 6
 	noticeLines  = 4
 	menuLines    = 8
-	suggestWidth = 18
+	suggestWidth = 22
 )
 
 // footer is what stands under the panes: notices, a menu, the input and the hints. It takes at most
@@ -66,9 +65,8 @@ func (m *model) writing(height int) ([]string, *image.Point) {
 }
 
 func (m *model) menu(height int) []string {
-	if m.parts != nil {
-		items := m.parts.Lines(m.look, max(height-1, 1), func(i int) string { return visible.Line(m.parts.editables[i].name) })
-		return append([]string{paint.Bold.Of("Edit which part?")}, items...)
+	if m.choice != nil {
+		return m.choice.lines(m.look, height)
 	}
 	if m.scopes()[0] != inInput {
 		return nil
@@ -76,7 +74,11 @@ func (m *model) menu(height int) []string {
 	suggestions := m.suggestions()
 	m.input.menu.Count = len(suggestions)
 	return m.input.menu.Lines(m.look, height, func(i int) string {
-		return m.look.Fit(m.look.Accent.Of(suggestions[i].label), suggestWidth) + m.look.Muted.Of(suggestions[i].help)
+		s := suggestions[i]
+		if s.help == "" {
+			return m.look.CutStart(s.label, m.size.X-4)
+		}
+		return m.look.Fit(m.look.Accent.Of(s.label), suggestWidth) + m.look.Muted.Of(s.help)
 	})
 }
 
@@ -95,16 +97,35 @@ func (m *model) notices() []string {
 	}
 	switch halts := m.state.Halts(); {
 	case m.draft != nil:
-		if _, open := m.state.Gate(m.draft.gate.ID); !open && !m.deciding {
+		if m.draft.isOrphan(m.state) && !m.deciding {
 			add("!", m.look.Warning, "This gate has closed. Saving or sending moves your text to the input.")
+		}
+	case m.rewinding != nil:
+		if m.rewinding.asked {
+			add("!", paint.Bold+m.look.Warning, "Stop all work and rewind to here? You can return to the branch that you leave. y/n")
 		}
 	case m.doubted != "":
 		add("!", paint.Bold+m.look.Warning, m.state.Evidence().Summary()+" Accept anyway? y/n")
 	case len(halts) > 0:
 		add("■", paint.Bold+m.look.Danger, strings.Join(halts, "\n"))
-		add(" ", m.look.Muted, "Enter goes on, a message steers, /accept takes the work as it stands.")
+		add(" ", m.look.Muted, m.waysOn())
+	case m.canCommit:
+		add("✓", paint.Bold+m.look.Success, "You accepted the work. Ctrl-S offers a commit of just the team's changes.")
+	case m.state.Accepted && m.state.Job.Commit != "":
+		add("✓", paint.Bold+m.look.Success, "Committed as "+m.state.Job.Commit+". A new request goes on from here; Ctrl-C quits.")
 	case m.state.Accepted:
 		add("✓", paint.Bold+m.look.Success, "You accepted the work. A new request goes on from here; Ctrl-C quits.")
 	}
 	return lines
+}
+
+// waysOn says what the human can do about work that has stopped.
+func (m *model) waysOn() string {
+	if m.atCap() {
+		return "Enter goes on, /cap sets another cap, /usage shows where it went."
+	}
+	if wants := m.wants(); len(wants) > 0 {
+		return "Enter goes on, a message steers, /grant offers " + wants[0].String() + "."
+	}
+	return "Enter goes on, a message steers, /accept takes the work as it stands."
 }

@@ -87,12 +87,16 @@ func TestEveryFrameFillsTheScreenExactly(t *testing.T) {
 	checkSizes(t, "a gate under the menu", m)
 	settle(t, m, engine.Approve{Gate: m.gates.Gate().ID})
 	typeInto(m, "ctrl+c")
-	for _, key := range []string{"tab", "e", "enter", "esc", "d", "r", "esc", "?", "esc", "1", "0", "z", "i"} {
+	for _, key := range []string{"tab", "e", "enter", "esc", "d", "x", "n", "r", "esc", "?", "esc", "ctrl+r", "down", "esc", "1", "0", "z", "i"} {
 		typeInto(m, key)
 		checkSizes(t, "two gates after "+key, m)
 	}
 	settle(t, m, engine.SetRules{Rules: engine.Rules{Mode: engine.NoGates, AllowExposed: true}, Now: true})
 	checkSizes(t, "acceptance", m)
+	typeInto(m, "/grant", "enter")
+	checkSizes(t, "a choice", m)
+	typeInto(m, "esc", "/usage", "enter")
+	checkSizes(t, "the usage", m)
 }
 
 func TestKeysJustAfterTheProgramEndsDoNotQuit(t *testing.T) {
@@ -149,7 +153,7 @@ func TestThePickerFilters(t *testing.T) {
 	for i := range summaries {
 		summaries[i] = session.Summary{ID: fmt.Sprint("id", i), About: session.About{Title: fmt.Sprintf("Task %d 贪吃蛇\x1b[2J", i), Status: "waiting"}}
 	}
-	p := newPicker(paint.NewLook(""), summaries)
+	p := newPicker(settings.Settings{}, summaries)
 	d := &dialog{form: p, look: p.look}
 	checkSizes(t, "the picker", d)
 	typeInto(d, "TASK 432", "down", "enter", "down", "enter")

@@ -56,15 +56,15 @@ func TestAnEditReachesTheNextRole(t *testing.T) {
 }
 
 func TestEditingAFileKeepsItsTabs(t *testing.T) {
-	a := start(t, scripted.Script{"tests": never}).toSpecGate().press("tab", "a").shows("Engineer → check")
+	a := start(t, scripted.Script{"tests": never}).toCodeGate()
 	a.press("tab", "e", "enter", "end", " # hi", "ctrl+s", "a").wrote("greet.sh", "if true; then # hi\n\techo hello\nfi\n")
 }
 
 func TestARefusedEditStaysOpenAndApprovesNothing(t *testing.T) {
-	a := start(t, scripted.Script{"tests": never}).toSpecGate().press("tab", "a").shows("Engineer → check")
+	a := start(t, scripted.Script{"tests": never}).toCodeGate()
 	a.press("tab", "e", "jjj", "enter")
 	a.Paste("```sh path=../outside.sh\necho\n```\n")
-	a.press("ctrl+s", "a").shows("Editing everything", "cannot be used", "path=../outside.sh", "code ◆")
+	a.press("ctrl+s", "a", "ctrl+s").shows("Editing everything", "cannot be used", "path=../outside.sh", "code ◆")
 }
 
 func TestTextOutlivesItsGate(t *testing.T) {

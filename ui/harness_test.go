@@ -141,7 +141,7 @@ func (a *app) open() *app {
 
 var namedKeys = map[string]rune{
 	"enter": tea.KeyEnter, "tab": tea.KeyTab, "esc": tea.KeyEscape, "up": tea.KeyUp, "down": tea.KeyDown,
-	"end": tea.KeyEnd, "pgup": tea.KeyPgUp, "left": tea.KeyLeft,
+	"end": tea.KeyEnd, "pgup": tea.KeyPgUp, "left": tea.KeyLeft, "right": tea.KeyRight,
 }
 
 // keys reads each word as the name of a key, or else as text to type.
@@ -209,6 +209,30 @@ func (a *app) wrote(path, content string) *app {
 		data, err := os.ReadFile(filepath.Join(a.dir, path))
 		return err == nil && string(data) == content
 	})
+}
+
+// has puts a file into the workspace.
+func (a *app) has(path, content string) *app {
+	a.t.Helper()
+	path = filepath.Join(a.dir, path)
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600)); err != nil {
+		a.t.Fatal(err)
+	}
+	return a
+}
+
+func (a *app) lacks(path string) *app {
+	a.t.Helper()
+	return a.until(path+" to be absent", func() bool {
+		_, err := os.Stat(filepath.Join(a.dir, path))
+		return errors.Is(err, os.ErrNotExist)
+	})
+}
+
+// toCodeGate leaves the engineer's gate as the only one, provided that the script holds the tests back.
+func (a *app) toCodeGate() *app {
+	a.t.Helper()
+	return a.toSpecGate().press("tab", "a").shows("Engineer → check")
 }
 
 func (a *app) toSpecGate() *app { a.t.Helper(); return a.send("greet me").shows(specGate) }

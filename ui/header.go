@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -15,7 +14,7 @@ import (
 // header is two lines: the session and its model, then the flow and the gate mode.
 func (m *model) header() []string {
 	look, width := m.look, m.size.X-2
-	name := look.Muted.Of(visible.Line(m.Runner.Settings().Endpoint.Label()))
+	name := look.Muted.Of(visible.Line(m.commonModel()))
 	if m.Label != "" {
 		name = look.Warning.Of(visible.Line(m.Label))
 	}
@@ -36,8 +35,10 @@ func (m *model) spending() string {
 		return ""
 	case !usage.Priced:
 		return paint.Tokens(tokens) + " · cost unknown"
+	case m.state.Rules.MaxCost > 0:
+		return paint.Tokens(tokens) + " · " + paint.Cost(usage.Cost) + " of " + paint.Cap(m.state.Rules.MaxCost)
 	}
-	return fmt.Sprintf("%s · $%.4f", paint.Tokens(tokens), usage.Cost)
+	return paint.Tokens(tokens) + " · " + paint.Cost(usage.Cost)
 }
 
 func (m *model) rules() string {

@@ -71,40 +71,76 @@ func (m *model) moveInInput(by int) {
 	}
 }
 
-// suggestion is a way to finish a @role or a /command.
+// suggestion is a way to finish a @role, a @path or a /command.
 type suggestion struct{ word, label, help string }
 
+// begun is the word before the caret that suggestions would finish, if any.
+func (m *model) begun() string {
+	if typed := m.input.Text(); strings.HasPrefix(typed, "/") && typed == m.input.BeforeCaret() && !strings.ContainsAny(typed, " \n") {
+		return typed
+	} else if strings.HasPrefix(typed, "!") {
+		return ""
+	}
+	return mentionAtEnd(m.input.BeforeCaret())
+}
+
 func (m *model) suggestions() []suggestion {
-	typed := m.input.Text()
+	begun := m.begun()
 	var all []suggestion
 	switch {
-	case strings.HasPrefix(typed, "@"):
-		for _, role := range m.state.Team.Roles {
-			all = append(all, suggestion{"@" + role.Name, "@" + visible.Line(role.Name), visible.Line(role.Title)})
-		}
-	case strings.HasPrefix(typed, "/"):
+	case begun == "":
+		return nil
+	case begun[0] == '/':
 		for _, c := range slashCommands() {
 			all = append(all, suggestion{c.name, c.usage(), c.help})
 		}
+	case begun == m.input.BeforeCaret():
+		for _, role := range m.state.Team.Roles {
+			all = append(all, suggestion{"@" + role.Name, "@" + visible.Line(role.Name), visible.Line(role.Title)})
+		}
 	}
-	return slices.DeleteFunc(all, func(s suggestion) bool {
-		return len(typed) > len(s.word) || !strings.EqualFold(s.word[:len(typed)], typed)
+	all = slices.DeleteFunc(all, func(s suggestion) bool {
+		return len(begun) > len(s.word) || !strings.EqualFold(s.word[:len(begun)], begun)
 	})
+	if begun[0] == '@' {
+		all = append(all, m.paths.matching(strings.TrimPrefix(begun[1:], `"`))...)
+	}
+	return all
+}
+
+// suggested is the chosen suggestion, or the zero one.
+func (m *model) suggested() suggestion {
+	if all := m.suggestions(); len(all) > 0 {
+		return all[min(m.input.menu.Selected, len(all)-1)]
+	}
+	return suggestion{}
 }
 
 func (m *model) complete() {
-	suggestions := m.suggestions()
-	m.input.SetText(suggestions[min(m.input.menu.Selected, len(suggestions)-1)].word + " ")
+	m.input.Complete(len(m.begun()), m.suggested().word+" ")
 	m.input.menu.Selected = 0
 }
 
-// send acts on the input. A word that is only begun is completed, so that it is seen before it acts.
+// isUnfinished reports whether Enter should complete a word, so that it is seen before it acts.
+func (m *model) isUnfinished() bool {
+	begun, word := m.begun(), m.suggested().word
+	switch {
+	case word == "":
+		return false
+	case begun[0] == '@' && begun == m.input.Text():
+		return true // alone, it says nothing yet
+	}
+	namesRole := begun[0] == '@' && m.state.Roles[begun[1:]] != nil && m.input.menu.Selected == 0
+	return word != begun && !namesRole
+}
+
+// send acts on the input.
 func (m *model) send() {
-	typed := m.input.Text()
-	if s := m.suggestions(); len(s) > 0 && (typed[0] == '@' || s[0].word != typed) {
+	if m.isUnfinished() {
 		m.complete()
 		return
 	}
+	typed := m.input.Text()
 	m.input.clear()
 	text := strings.TrimSpace(typed)
 	if script, isOwn := strings.CutPrefix(text, "!"); isOwn {
@@ -132,11 +168,11 @@ func (m *model) placeholder() string {
 	case m.state.Job.ID == 0:
 		return "describe what to build or change"
 	case m.state.Accepted:
-		return "a new request, @role, !command or /"
+		return "a new request, @role, @path, !command or /"
 	case gate.Kind == engine.QuestionGate:
 		return "your answer, @role, !command or /"
 	case gate.Kind == engine.AcceptanceGate:
 		return "a message sends the work back; or @role, !command, /"
 	}
-	return "message the team, @role, !command or /"
+	return "message the team, @role, @path, !command or /"
 }

@@ -26,9 +26,13 @@ const (
 	inCommand    scope = "In a running command"
 	inEditor     scope = "While editing"
 	inReason     scope = "While giving a reason"
-	inParts      scope = "While choosing what to edit"
+	inChoice     scope = "While choosing"
+	inDiff       scope = "In the diff view"
+	inRuns       scope = "In the run pane"
+	inTimeline   scope = "In the timeline"
+	inRewind     scope = "When asked to rewind"
 	inDoubt      scope = "When asked again"
-	inHelp       scope = "In this help"
+	inHelp       scope = "In this help, or /usage"
 	anywhere     scope = "Anywhere else"
 )
 
@@ -54,14 +58,22 @@ func (m *model) scopes() []scope {
 		return []scope{inReason}
 	case m.draft != nil:
 		return []scope{inEditor}
-	case m.parts != nil:
-		return []scope{inParts}
+	case m.rewinding != nil && m.rewinding.asked:
+		return []scope{inRewind}
+	case m.rewinding != nil:
+		return []scope{inTimeline}
+	case m.choice != nil:
+		return []scope{inChoice}
 	case m.doubted != "":
 		return []scope{inDoubt}
 	case m.typesIntoCommand():
 		return []scope{inCommand}
 	case m.focus == nil:
 		return []scope{inInput, anywhere}
+	case m.focus == m.runs:
+		return []scope{inRuns, inPane, anywhere}
+	case m.focus == m.gates && m.gates.ShowsFiles():
+		return []scope{m.gateScope(), inDiff, inPane, anywhere}
 	case m.focus == m.gates:
 		return []scope{m.gateScope(), inPane, anywhere}
 	}
@@ -117,7 +129,9 @@ func (m *model) press(key tea.KeyPressMsg) {
 	switch {
 	case bound:
 		b.do(m, name)
-	case m.help != nil:
+	case m.help != nil, m.choice != nil:
+	case m.rewinding != nil:
+		m.rewinding.asked = false
 	case m.draft != nil:
 		m.draft.warned = false
 		m.draft.Press(key)
@@ -134,7 +148,7 @@ func (m *model) press(key tea.KeyPressMsg) {
 // ignores reports whether a key was most likely meant for a gate or a command that has just gone.
 func (m *model) ignores(key string, b binding) bool {
 	switch {
-	case time.Now().After(m.deafTill) || m.draft != nil:
+	case time.Now().After(m.deafTill) || m.draft != nil || m.overlay() != nil:
 		return false
 	case m.focus != m.runs:
 		return b.scope == atGate || b.scope == atAcceptance
@@ -153,7 +167,7 @@ func (m *model) paste(text string) {
 	case m.typesIntoCommand() && m.runs.Terminal != nil:
 		m.runs.Terminal.Paste(text)
 	default:
-		m.help = nil
+		m.help, m.rewinding = nil, nil
 		m.focusInput()
 		m.input.Paste(text)
 	}
@@ -203,6 +217,7 @@ func (m *model) openHelp() {
 	}
 	heading("Typed in the input")
 	row("@role message", "Write to one role")
+	row("@path", "Attach a file, anywhere in a message")
 	row("!command", "Run a command in your own shell, not sandboxed")
 	for _, c := range slashCommands() {
 		row(c.usage(), c.help)

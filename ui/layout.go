@@ -80,8 +80,15 @@ func (m *model) arrange() {
 			room.Y = m.layout.body.Dy()/2 - paint.FrameHeight
 		}
 	}
-	if room.X > 0 && room.Y > 0 {
-		m.Runner.ResizeTerminals(room.X, room.Y)
+	if room.Y -= m.runs.TabHeight(); room.X <= 0 || room.Y <= 0 {
+		return
+	}
+	// Roles and the judge read what the team's commands print, so no pane is reason to narrow it.
+	m.Runner.ResizeTerminals(max(room.X, playWidth), room.Y)
+	if run := m.runs.Running; run != nil && pane.IsAttended(run) {
+		if t := m.Runner.Terminal(run.ID); t != nil {
+			t.Resize(room.X, room.Y)
+		}
 	}
 }
 

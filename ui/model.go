@@ -38,15 +38,18 @@ type model struct {
 	state    *engine.State
 	commands []tea.Cmd // that the current Update returns
 
-	roles   []*pane.Role
-	gates   *pane.Gates
-	runs    *pane.Runs
-	help    *pane.Page // nil unless open
-	input   input
-	draft   *draft      // nil unless the human is writing at a gate
-	parts   *partChoice // nil unless the human is choosing what to edit
-	doubted string      // the acceptance gate that waits for a second yes
-	note    note
+	roles     []*pane.Role
+	gates     *pane.Gates
+	runs      *pane.Runs
+	help      *pane.Page // nil unless open
+	input     input
+	paths     paths
+	draft     *draft     // nil unless the human is writing an edit or a reason
+	choice    *choice    // nil unless the human is choosing
+	rewinding *rewinding // nil unless the timeline is open
+	canCommit bool
+	doubted   string // the acceptance gate that waits for a second yes
+	note      note
 
 	focus    pane.Pane // nil is the input
 	chosen   pane.Pane // the tab that the human picked
@@ -81,6 +84,7 @@ func newModel(ctx context.Context, o Options) *model {
 		m.roles = append(m.roles, pane.NewRole(look, role, i))
 	}
 	m.sync()
+	m.offerCommit()
 	return m
 }
 
@@ -96,6 +100,7 @@ func (m *model) Init() tea.Cmd {
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	m.body.stale = m.body.stale || !m.onlyTypes(msg)
 	m.handle(msg)
+	m.loadPaths()
 	m.arrange()
 	return m, m.flush()
 }
@@ -172,12 +177,36 @@ func (m *model) sync() {
 	if m.Runner.Err() != nil {
 		m.quit()
 	}
-	m.state = m.Runner.State()
+	before := m.state
+	if m.state = m.Runner.State(); m.state.Branch != before.Branch {
+		m.resetPanes()
+		m.focusInput()
+		m.chosen, m.ownLeads = nil, false
+	}
+	common := m.commonModel()
 	for _, role := range m.roles {
 		role.Sync(m.Runner, m.state)
+		if role.Model = m.modelOf(role.Role.Name); role.Model == common {
+			role.Model = ""
+		}
 	}
 	m.syncGates()
 	m.syncRuns()
+	if m.state != before {
+		m.offerCommit()
+	}
+}
+
+func (m *model) offerCommit() {
+	state := m.state
+	if !state.Accepted || state.Job.Commit != "" {
+		m.canCommit = false
+		return
+	}
+	m.aside(func() followUp {
+		can := m.Runner.CanCommit()
+		return func() { m.canCommit = can && m.state.Accepted && m.state.Job.Commit == "" }
+	})
 }
 
 func (m *model) syncGates() {
@@ -187,7 +216,9 @@ func (m *model) syncGates() {
 	if gate.ID == before.ID {
 		return
 	}
-	m.parts, m.doubted = nil, ""
+	if m.doubted = ""; m.choice != nil && m.choice.gate != "" {
+		m.choice = nil
+	}
 	m.ownLeads = m.ownLeads && gate.Step == before.Step // refreshed evidence is no new action
 	switch {
 	case m.focus != m.gates:
@@ -200,31 +231,50 @@ func (m *model) syncGates() {
 
 func (m *model) syncRuns() {
 	before := m.runs.Running
-	m.runs.Sync(m.Runner, m.state)
+	for _, started := range m.runs.Sync(m.Runner, m.state) {
+		m.learnReach(*started)
+	}
 	run := m.runs.Running
 	if m.playing && !m.deciding && (run == nil || run.Kind != engine.ProgramRun) {
 		m.playing, m.zoomed = false, false
 	}
-	if run == before {
+	if run == before || run != nil && before != nil && run.ID == before.ID {
 		return
 	}
-	if before != nil && m.focus == m.runs {
+	if before != nil && m.focus == m.runs && m.runs.Server() == nil {
 		m.deafTill = time.Now().Add(mashGuard)
 	}
-	if run != nil && run.Kind != engine.OwnRun {
-		m.later(func() tea.Msg {
-			_, exposed := m.Runner.Reach(*run)
-			return followUp(func() { m.runs.Exposed = exposed })
-		})
+	switch {
+	case run != nil && (m.focus != m.runs || run.Step == ""):
+		m.runs.ShowTab(0)
+	case before != nil && before.Kind == engine.ServerRun && before.Step == "": // the human started it to look at it
+		m.runs.ShowTab(before.ID)
 	}
+	m.runs.Sync(m.Runner, m.state)
 }
 
-func (m *model) restyle() {
+func (m *model) learnReach(run engine.Run) {
+	branch := m.state.Branch
+	m.aside(func() followUp {
+		grants, exposed := m.Runner.Reach(run)
+		return func() {
+			if m.state.Branch == branch {
+				m.runs.SetReach(run.ID, grants, exposed)
+			}
+		}
+	})
+}
+
+func (m *model) resetPanes() {
 	for _, role := range m.roles {
 		role.Reset()
 	}
 	m.gates.Reset()
 	m.runs.Reset()
+}
+
+func (m *model) restyle() {
+	m.resetPanes()
 	m.sync()
 }
 

@@ -63,12 +63,20 @@ func (m *model) decide(o order, done func(error)) {
 	})
 }
 
+// aside does slow work that changes nothing, or that later orders need not wait for.
+func (m *model) aside(work func() followUp) { m.later(func() tea.Msg { return work() }) }
+
 func (m *model) refresh() { m.give((*agents.Runner).Refresh, nil) }
 
 func (m *model) approve(always bool) {
-	id := m.gates.Gate().ID
+	id, leftOut := m.gates.Gate().ID, m.gates.LeftOut()
 	m.doubted = ""
-	m.decide(func(runner *agents.Runner) error { return runner.Approve(id, always) }, nil)
+	m.decide(func(runner *agents.Runner) error {
+		if len(leftOut) > 0 {
+			return runner.ApproveWithout(id, leftOut)
+		}
+		return runner.Approve(id, always)
+	}, nil)
 }
 
 func (m *model) accept() {
@@ -82,6 +90,7 @@ func (m *model) accept() {
 // startProgram lays the run pane out first, so that the program starts at its final size.
 func (m *model) startProgram() {
 	before := m.focus
+	m.runs.ShowTab(0)
 	m.focusOn(m.runs)
 	m.playing, m.ownLeads, m.zoomed = true, true, !m.hasRoomToPlay()
 	m.arrange()
@@ -109,17 +118,32 @@ func (m *model) interrupt() {
 	}
 }
 
-// changeRules starts from the rules as the order finds them, which may be newer than those on the screen.
-func (m *model) changeRules(change func(*engine.Rules)) {
-	m.give(func(runner *agents.Runner) error {
+// changingRules starts from the rules as the order finds them, which may be newer than those on the screen.
+func changingRules(change func(*engine.Rules)) order {
+	return func(runner *agents.Runner) error {
 		rules := runner.State().Rules
 		change(&rules)
 		return runner.Send(engine.SetRules{Rules: rules})
-	}, func(err error) {
+	}
+}
+
+func (m *model) changeMode(change func(*engine.Rules)) {
+	m.give(changingRules(change), func(err error) {
 		if err == nil {
 			m.tell(modeMeanings[m.state.Rules.Mode])
 		}
 	})
+}
+
+// confirming tells of an order's success, and gives back what was typed for one that is refused.
+func (m *model) confirming(typed, success string) func(error) {
+	return func(err error) {
+		if err != nil {
+			m.input.keep(typed)
+		} else {
+			m.tell(success)
+		}
+	}
 }
 
 var modeMeanings = map[engine.Mode]string{
@@ -129,7 +153,7 @@ var modeMeanings = map[engine.Mode]string{
 }
 
 func (m *model) cycleMode() {
-	m.changeRules(func(rules *engine.Rules) {
+	m.changeMode(func(rules *engine.Rules) {
 		rules.Mode = engine.Modes[(slices.Index(engine.Modes, rules.Mode)+1)%len(engine.Modes)]
 	})
 }

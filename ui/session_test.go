@@ -48,7 +48,7 @@ func TestTheCursorSitsAtTheCaretAfterChinese(t *testing.T) {
 }
 
 func TestARefusedMessageComesBack(t *testing.T) {
-	a := start(t, nil).send("@nobody hello").shows("no role is called @nobody", "› @nobody hello")
+	a := start(t, nil).send("@nobody hello").shows("is called @nobody", "› @nobody hello")
 	a.press("ctrl+c", "@en", "tab", "fix it", "enter").asked("code", "fix it").press("up").shows("› @engineer fix it")
 }
 

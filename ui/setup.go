@@ -3,6 +3,7 @@ package ui
 import (
 	"context"
 	"errors"
+	"fmt"
 	"image"
 	"slices"
 	"strings"
@@ -166,6 +167,10 @@ func (f *setUp) draw(width, height int) paint.Box {
 		box.Lines = append(box.Lines, f.menu.Lines(look, max(height-len(box.Lines)-len(problem), 1), func(i int) string {
 			return look.Fit(paint.Bold.Of(f.options[i].name), nameWidth) + look.Muted.Of(f.options[i].detail)
 		})...)
+		box.Status = look.Muted.Of(fmt.Sprintf("%d of %d", f.menu.Selected+1, f.menu.Count))
+		if f.menu.Below() {
+			box.More = look.Warning.Of("↓ more")
+		}
 	}
 	box.Lines = append(box.Lines, problem...)
 	return box

@@ -26,6 +26,17 @@ func slashCommands() []slashCommand {
 		{"/run", "", "Start the program in the run pane", plain((*model).startProgram)},
 		{"/accept", "", "Go to acceptance, also with work that has stopped", plain((*model).conclude)},
 		{"/attach", "[NOTE]", "Send the team your last !command and its output", (*model).attach},
+		{"/doc", "[STEP]", "Edit the spec or another document", (*model).editDocument},
+		{"/save", "[STEP] [PATH]", "Save a document, by default as docs/STEP.md", (*model).saveDocument},
+		{"/rewind", "", "Go back to any handoff, files included", plain((*model).openTimeline)},
+		{"/commit", "[MESSAGE]", "Commit just the team's accepted changes", (*model).commit},
+		{"/grant", "[WHAT]", "Let commands reach a port, a folder or more", (*model).grant},
+		{"/grants", "", "List the standing grants, and take one back", plain((*model).listGrants)},
+		{"/usage", "", "Show tokens, cache hits, cost and model by role", plain((*model).openUsage)},
+		{"/cap", "AMOUNT", "Pause at a sum or a count: $5, 500k tokens", (*model).setCap},
+		{"/model", "[ROLE] NAME", "Switch the model of one role, or of all", (*model).setModel},
+		{"/rename", "TITLE", "Give the session another title", (*model).rename},
+		{"/export", "[PATH]", "Write the session to a .md or .json file", (*model).export},
 		{"/gates", "MODE", `Wait at every, documents or none; drops each "always"`, (*model).setMode},
 		{"/theme", "[NAME]", "Switch between dark and light", (*model).setTheme},
 		{"/quit", "", "Quit; the session can be resumed", plain((*model).quit)},
@@ -52,6 +63,22 @@ func (m *model) runSlashCommand(text string) bool {
 func (m *model) refuse(typed, why string) {
 	m.input.keep(typed)
 	m.warn(why)
+}
+
+// propose puts a command into the input, for the human to finish and send. What was there can be recalled.
+func (m *model) propose(command string) {
+	if m.focusInput(); !inputIsEmpty(m) {
+		m.input.clear()
+	}
+	m.input.SetText(command)
+}
+
+func (m *model) rename(title string) {
+	m.give(sending(engine.Rename{Title: title}), m.confirming("/rename "+title, "Renamed."))
+}
+
+func (m *model) commit(message string) {
+	m.submit("/commit "+message, func(runner *agents.Runner) error { return runner.Commit(m.ctx, message) })
 }
 
 func (m *model) conclude() {
@@ -81,7 +108,7 @@ func (m *model) setMode(name string) {
 		m.refuse("/gates "+name, "Name a mode: every, documents or none.")
 		return
 	}
-	m.changeRules(func(rules *engine.Rules) { rules.Mode, rules.Always = mode, nil })
+	m.changeMode(func(rules *engine.Rules) { rules.Mode, rules.Always = mode, nil })
 }
 
 func (m *model) setTheme(name string) {

@@ -110,7 +110,10 @@ func (w welcome) Draw(width, height int) paint.Box {
 		paint.Plain.Wrap("Describe it below. Each handoff stops in front of you to approve, edit or reject, "+
 			"commands run in a sandbox, and only you can call the work done.", text), []string{""},
 		look.Muted.Wrap("For example: a to-do tool with add, list and delete, and tests", text), []string{""},
-		[]string{look.Key("@role   ", "write to one role"), look.Key("!command", "run your own shell"), look.Key("/       ", "list the commands"), look.Key("?       ", "show the keys")},
+		[]string{
+			look.Key("@role   ", "write to one role"), look.Key("@path   ", "attach a file"),
+			look.Key("!command", "run your own shell"), look.Key("/       ", "list the commands"), look.Key("?       ", "show the keys"),
+		},
 	)
 	lines = paint.Margin(paint.Spaces((width-text)/2), lines)
 	return paint.Box{Title: look.Muted.Of(visible.Line(w.workspace)), Lines: append(make([]string, max(height-len(lines), 0)/2), lines...)}

@@ -100,5 +100,5 @@ func pickSession(ctx context.Context) (string, error) {
 	if len(summaries) == 0 {
 		return lastSession, nil // which explains that there is none
 	}
-	return ui.Pick(ctx, summaries, s.Theme)
+	return ui.Pick(ctx, summaries, s)
 }

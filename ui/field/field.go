@@ -38,6 +38,12 @@ func (f *Field) SetText(text string) { f.text, f.caret, f.top = text, len(text),
 // Insert adds text at the caret.
 func (f *Field) Insert(text string) { f.replace(f.caret, f.caret, text) }
 
+// BeforeCaret returns the text up to the caret.
+func (f *Field) BeforeCaret() string { return f.text[:f.caret] }
+
+// Complete puts text in place of the n bytes before the caret.
+func (f *Field) Complete(n int, text string) { f.replace(f.caret-n, f.caret, text) }
+
 // Paste is Insert for pasted text, whose line ends terminals send as carriage returns.
 func (f *Field) Paste(text string) {
 	f.Insert(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text))

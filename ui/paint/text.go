@@ -24,6 +24,14 @@ func (l *Look) Cut(line string, width int) string {
 	return l.method.Truncate(line+Spaces(width), width, "…")
 }
 
+// CutStart is Cut for a path, whose end says the most. It takes text without colours.
+func (l *Look) CutStart(path string, width int) string {
+	if over := l.Width(path) - width; over > 0 {
+		return l.method.TruncateLeft(path, over+1, "…")
+	}
+	return path
+}
+
 // Fit cuts or pads a line to exactly width cells.
 func (l *Look) Fit(line string, width int) string {
 	used := l.Width(line)
@@ -98,4 +106,18 @@ func Tokens(n int) string {
 		return fmt.Sprintf("%.1fk tok", float64(n)/1e3)
 	}
 	return fmt.Sprintf("%d tok", n)
+}
+
+// Cost gives an amount of US dollars.
+func Cost(usd float64) string { return fmt.Sprintf("$%.4f", usd) }
+
+// Cap gives an amount that a human chose, without the zeros at its end.
+func Cap(usd float64) string { return strings.TrimSuffix(strings.TrimRight(Cost(usd), "0"), ".") }
+
+// Count gives a number and its noun.
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
 }

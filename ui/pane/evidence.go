@@ -14,6 +14,7 @@ import (
 const (
 	failureLines  = 8   // of a failed check's output; the run pane has the rest
 	criteriaWidth = 100 // keeps each result near its criterion
+	emptyPass     = "○" // marks a check that proves nothing
 )
 
 func (s *sheet) evidence(gate engine.Gate, e engine.Evidence) {
@@ -31,7 +32,7 @@ func (s *sheet) evidence(gate engine.Gate, e engine.Evidence) {
 		s.heading("Criteria")
 	}
 	for _, criterion := range e.Criteria {
-		s.add(s.criterion(criterion))
+		s.add(s.criterion(criterion, e.Checks))
 	}
 	if len(e.Checks) > 0 {
 		s.heading("Checks")
@@ -41,7 +42,7 @@ func (s *sheet) evidence(gate engine.Gate, e engine.Evidence) {
 	}
 	if len(e.Changes) > 0 {
 		s.heading("Files")
-		s.add(s.files(e.Changes)...)
+		s.add(s.fileList()...)
 	}
 	if e.Program != "" {
 		s.heading("Starts with")
@@ -58,7 +59,7 @@ func (s *sheet) evidence(gate engine.Gate, e engine.Evidence) {
 
 func (s *sheet) inkOf(result engine.Result) paint.Ink {
 	switch result {
-	case engine.Passed:
+	case engine.Passed, engine.NoNewFailures:
 		return s.look.Success
 	case engine.Failed, engine.Void, engine.NoTests:
 		return s.look.Danger
@@ -66,14 +67,17 @@ func (s *sheet) inkOf(result engine.Result) paint.Ink {
 	return s.look.Warning
 }
 
-func (s *sheet) criterion(criterion engine.CriterionResult) scroll.Section {
-	ink := s.inkOf(criterion.Result)
-	mark := ink.Of(criterion.Result.Mark()) + " " + paint.Bold.Of(visible.Line(criterion.ID)) + " "
+func (s *sheet) criterion(criterion engine.CriterionResult, all []engine.CheckResult) scroll.Section {
+	ink, sign, result := s.inkOf(criterion.Result), criterion.Result.Mark(), string(criterion.Result)
+	if criterion.Result.OK() && !slices.ContainsFunc(criterion.Checks, func(i int) bool { return !all[i].ProvesNothing }) {
+		ink, sign, result = s.look.Warning, emptyPass, "passed before too"
+	}
+	mark := ink.Of(sign) + " " + paint.Bold.Of(visible.Line(criterion.ID)) + " "
 	checks := make([]string, len(criterion.Checks))
 	for i, check := range criterion.Checks {
 		checks[i] = fmt.Sprintf("check %d", check+1)
 	}
-	tag := paint.Join(" ", ink.Of(string(criterion.Result)), s.look.Muted.Of(strings.Join(checks, ", ")))
+	tag := paint.Join(" ", ink.Of(result), s.look.Muted.Of(strings.Join(checks, ", ")))
 	return scroll.Block(func(width int) []string {
 		width = min(width, criteriaWidth) - s.look.Width(mark)
 		lines := paint.Plain.Wrap(criterion.Text, width)
@@ -87,8 +91,11 @@ func (s *sheet) criterion(criterion engine.CriterionResult) scroll.Section {
 }
 
 func (s *sheet) check(index int, check engine.CheckResult) scroll.Section {
-	ink := s.inkOf(check.Result)
-	mark := ink.Of(check.Result.Mark()) + " " + paint.Bold.Of(fmt.Sprint(index+1)) + " "
+	ink, sign := s.inkOf(check.Result), check.Result.Mark()
+	if check.ProvesNothing {
+		ink, sign = s.look.Warning, emptyPass
+	}
+	mark := ink.Of(sign) + " " + paint.Bold.Of(fmt.Sprint(index+1)) + " "
 	outcome := paint.Join(": ", string(check.Result), check.Detail)
 	if check.Result == engine.Passed {
 		outcome = check.Detail
@@ -96,7 +103,7 @@ func (s *sheet) check(index int, check engine.CheckResult) scroll.Section {
 	return scroll.Block(func(width int) []string {
 		width -= s.look.Width(mark)
 		lines := slices.Concat(s.look.Code.Verbatim(check.Command.Script, width), ink.Wrap(outcome, width))
-		if ink == s.look.Danger {
+		if ink == s.look.Danger || check.Result == engine.FailedBefore {
 			output := s.look.Muted.Verbatim(strings.TrimSpace(check.Output), width)
 			lines = append(lines, output[max(len(output)-failureLines, 0):]...)
 		}

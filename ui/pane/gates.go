@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"teamtui/agents/engine"
-	"teamtui/exec/workspace"
 	"teamtui/internal/visible"
 	"teamtui/ui/paint"
 	"teamtui/ui/scroll"
@@ -16,20 +15,24 @@ import (
 type Gates struct {
 	DiffOnly bool
 
-	look  *paint.Look
-	state *engine.State
-	shown string
-	pages map[string]*gatePage
+	look    *paint.Look
+	state   *engine.State
+	shown   string
+	pages   map[string]*gatePage
+	leftOut map[string][]string // by gate; it outlives an edit and a change of theme
 }
 
+// gatePage is a gate as it is drawn.
 type gatePage struct {
-	version     int
-	whole, diff scroll.View
+	version, grants int
+	whole           scroll.View
+	files           []*changedFile
+	menu            scroll.Menu // among files
 }
 
 // NewGates returns a pane with no gate.
 func NewGates(look *paint.Look) *Gates {
-	return &Gates{look: look, state: &engine.State{}, pages: map[string]*gatePage{}}
+	return &Gates{look: look, state: &engine.State{}, pages: map[string]*gatePage{}, leftOut: map[string][]string{}}
 }
 
 // Reset forgets what was drawn, so that it is drawn in the current theme.
@@ -37,15 +40,26 @@ func (g *Gates) Reset() { clear(g.pages) }
 
 // Sync keeps to the gate shown for as long as that is open, and then turns to the oldest.
 func (g *Gates) Sync(state *engine.State) {
+	if state.Branch != g.state.Branch { // the IDs of gates recur
+		*g = *NewGates(g.look)
+	}
 	g.state = state
 	for id, page := range g.pages {
-		if gate, open := state.Gate(id); !open || gate.Version != page.version {
+		if gate, open := state.Gate(id); !open || gate.Version != page.version || g.grantCount() != page.grants {
 			delete(g.pages, id)
 		}
 	}
 	if g.Index() < 0 {
 		g.Show(0)
 	}
+}
+
+func (g *Gates) grantCount() int {
+	n := 0
+	for _, grants := range g.state.Granted {
+		n += len(grants)
+	}
+	return n
 }
 
 // Gate is the one shown, or the zero Gate.
@@ -78,40 +92,64 @@ func isSmall(gate engine.Gate) bool {
 func (g *Gates) Height(width, most int) int { return len(g.view().Lines(width, most)) }
 
 // HasDiff reports whether the gate has changes to files.
-func (g *Gates) HasDiff() bool { return len(g.page().diff.Sections) > 0 }
+func (g *Gates) HasDiff() bool { return len(g.page().files) > 0 }
+
+// MoveInFiles chooses a later or an earlier file for the diff view.
+func (g *Gates) MoveInFiles(by int) { g.page().menu.Move(by) }
+
+// ToggleFile leaves the chosen file out of the approval, or takes it back in.
+func (g *Gates) ToggleFile() {
+	page := g.page()
+	file := page.files[page.menu.Selected]
+	file.leftOut = !file.leftOut
+	g.leftOut[g.shown] = g.LeftOut()
+	page.whole = g.describe(page.files)
+}
+
+// LeftOut lists the files that the human does not approve.
+func (g *Gates) LeftOut() []string {
+	var paths []string
+	for _, file := range g.page().files {
+		if file.leftOut {
+			paths = append(paths, file.Path)
+		}
+	}
+	return paths
+}
 
 func (g *Gates) page() *gatePage {
 	gate := g.Gate()
 	if g.pages[gate.ID] == nil {
-		s, changes := &sheet{look: g.look}, gate.Handoff.Changes
+		changes := gate.Handoff.Changes
 		if gate.Kind == engine.AcceptanceGate {
-			evidence := g.state.Evidence()
-			changes = evidence.Changes
-			s.evidence(gate, evidence)
-		} else {
-			s.handoff(gate, g.author(gate))
+			changes = g.state.Evidence().Changes
 		}
-		g.pages[gate.ID] = g.newPage(gate, s, changes)
+		files := changedFiles(g.look, changes, g.leftOut[gate.ID])
+		g.pages[gate.ID] = &gatePage{gate.Version, g.grantCount(), g.describe(files), files, scroll.Menu{Count: len(files)}}
 	}
 	return g.pages[gate.ID]
 }
 
-func (g *Gates) newPage(gate engine.Gate, s *sheet, changes []workspace.Change) *gatePage {
-	page := &gatePage{version: gate.Version}
-	if len(changes) > 0 {
-		diff := s.diff(changes)
-		s.part(diff)
-		page.diff.Add(diff)
+func (g *Gates) describe(files []*changedFile) scroll.View {
+	gate, s := g.Gate(), &sheet{look: g.look, files: files, granted: g.state.Granted}
+	if gate.Kind == engine.AcceptanceGate {
+		s.evidence(gate, g.state.Evidence())
+	} else {
+		s.handoff(gate, g.author(gate))
 	}
-	page.whole.Add(s.sections...)
-	return page
+	s.diff()
+	return scroll.View{Sections: s.sections}
 }
 
+// ShowsFiles reports whether the diff view stands in place of the whole gate.
+func (g *Gates) ShowsFiles() bool { return g.DiffOnly && g.HasDiff() }
+
 func (g *Gates) view() *scroll.View {
-	if g.DiffOnly {
-		return &g.page().diff
+	page := g.page()
+	if g.ShowsFiles() {
+		return &page.files[page.menu.Selected].diff
 	}
-	return &g.page().whole
+	return &page.whole
 }
 
 // Scroll moves through the gate shown.
@@ -127,17 +165,24 @@ func (g *Gates) Label() string {
 
 // Draw shows the gate from where it is scrolled to.
 func (g *Gates) Draw(width, height int) paint.Box {
-	gate := g.Gate()
-	box := window(g.look, g.view(), width, height)
+	gate, page := g.Gate(), g.page()
+	var box paint.Box
+	if g.ShowsFiles() {
+		box = drawFiles(g.look, page.files, &page.menu, width, height)
+	} else {
+		box = window(g.look, &page.whole, width, height)
+	}
 	box.Border = g.look.Warning
 	box.Title = (paint.Bold + g.look.Warning).Of("◆ " + visible.Line(g.title(gate)))
 	if gate.Handoff.Edited {
 		box.Title += g.look.Accent.Of(" · edited by you")
 	}
-	if g.DiffOnly {
-		box.Title += g.look.Muted.Of(" · diff only")
+	if n := len(g.LeftOut()); n > 0 {
+		box.Title += (paint.Bold + g.look.Danger).Of(" · " + paint.Count(n, "file") + " left out")
 	}
-	if n := len(g.state.Gates); n > 1 {
+	if n := len(g.state.Gates); g.ShowsFiles() {
+		box.Status = g.look.Muted.Of(fmt.Sprintf("file %d of %d", page.menu.Selected+1, len(page.files)))
+	} else if n > 1 {
 		box.Status = g.look.Warning.Of(fmt.Sprintf("← gate %d of %d →", g.Index()+1, n))
 	}
 	return box

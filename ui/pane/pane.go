@@ -30,6 +30,8 @@ func Mark(look *paint.Look, status engine.Status) (string, paint.Ink) {
 		return "■", look.Danger
 	case engine.StatusFailed:
 		return "✗", look.Danger
+	case engine.StatusStale:
+		return "↻", look.Warning
 	case engine.StatusDone, engine.StatusAccepted:
 		return "✓", look.Success
 	}

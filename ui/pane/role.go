@@ -20,7 +20,8 @@ const bytesPerToken = 4
 type Role struct {
 	Role   team.Role
 	Status engine.Status
-	Spoke  int // orders the roles by their latest entry; 0 if it has none
+	Model  string // where it is not the one in the header
+	Spoke  int    // orders the roles by their latest entry; 0 if it has none
 
 	look     *paint.Look
 	index    int
@@ -45,7 +46,7 @@ func NewRole(look *paint.Look, role team.Role, index int) *Role {
 // Reset forgets what was drawn, so that the next Sync uses the current theme.
 func (r *Role) Reset() {
 	r.view, r.ink = scroll.View{Follows: true}, r.look.Role(r.index)
-	r.seen, r.last, r.streaming = 0, engine.Entry{}, nil
+	r.seen, r.Spoke, r.last, r.streaming = 0, 0, engine.Entry{}, nil
 }
 
 // Sync takes in the new entries, and what has streamed.
@@ -138,15 +139,21 @@ func (r *Role) doing() string {
 	return string(r.Status)
 }
 
-// figures lists speed, tokens and time, the most telling first.
+// figures lists model, speed, tokens, cost and time, the most telling first.
 func (r *Role) figures() []string {
 	var figures []string
+	if r.Model != "" {
+		figures = append(figures, visible.Line(r.Model))
+	}
 	if streamed := time.Since(r.live.FirstToken); !r.live.FirstToken.IsZero() && streamed > time.Second/2 {
 		tokens := float64(len(r.live.Text)+len(r.live.Reasoning)) / bytesPerToken
 		figures = append(figures, fmt.Sprintf("~%.0f tok/s", tokens/streamed.Seconds()))
 	}
 	if tokens := r.talk.Usage.Input + r.talk.Usage.Output; tokens > 0 {
 		figures = append(figures, paint.Tokens(tokens))
+	}
+	if r.talk.Usage.Priced {
+		figures = append(figures, paint.Cost(r.talk.Usage.Cost))
 	}
 	elapsed := r.talk.Elapsed
 	if r.Streams() {

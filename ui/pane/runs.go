@@ -1,6 +1,7 @@
 package pane
 
 import (
+	"cmp"
 	"image"
 	"io"
 	"slices"
@@ -20,54 +21,73 @@ import (
 )
 
 // Runs is the pane of commands: the terminal of the one that runs, or else the output of all that ran.
+// Each server has a tab beside that.
 type Runs struct {
-	Running  *engine.Run        // the human's own before the team's; nil if none runs
-	Terminal *terminal.Terminal // of Running; nil until it has started
-	Exposed  []string           // what the sandbox could not keep from the latest sandboxed run
+	Running  *engine.Run        // the human's own before the team's, and no server that has started; nil if none runs
+	Servers  []*engine.Run      // those that have started
+	Terminal *terminal.Terminal // of the tab shown; nil unless its command has started
 
 	look    *paint.Look
 	view    scroll.View
 	seen    int   // runs of the state
 	pending []int // indexes of the seen runs that had not ended
 	last    *engine.Run
+	status  engine.Status // of the last run on today's files
+	tab     int           // the ID of the server shown, or 0
+	reaches map[int]reach // of runs that go on
 
 	up, history int // how far the terminal is scrolled, and how far it could be
 }
 
 // NewRuns returns a pane in which nothing has run.
-func NewRuns(look *paint.Look) *Runs { return &Runs{look: look, view: scroll.View{Follows: true}} }
+func NewRuns(look *paint.Look) *Runs {
+	return &Runs{look: look, view: scroll.View{Follows: true}, reaches: map[int]reach{}}
+}
 
-// Reset forgets what was drawn, so that the next Sync uses the current theme.
-func (r *Runs) Reset() { r.view, r.seen, r.pending = scroll.View{Follows: true}, 0, nil }
+// Reset forgets all runs, so that the next Sync takes them in afresh.
+func (r *Runs) Reset() { *r = *NewRuns(r.look) }
 
-// Sync takes in the runs that have started or ended.
-func (r *Runs) Sync(runner *agents.Runner, state *engine.State) {
+// Sync takes in the runs that have started or ended. It returns the sandboxed ones that need a SetReach.
+func (r *Runs) Sync(runner *agents.Runner, state *engine.State) (started []*engine.Run) {
 	for ; r.seen < len(state.Runs); r.seen++ {
 		r.pending = append(r.pending, r.seen)
-	}
-	var running *engine.Run
-	r.pending = slices.DeleteFunc(r.pending, func(i int) bool {
-		run := state.Runs[i]
-		if run.Outcome != nil {
-			r.add(run)
-		} else if running == nil || run.Step == "" {
-			running = run
+		if run := state.Runs[r.seen]; run.Outcome == nil && run.Kind != engine.OwnRun {
+			started = append(started, run)
 		}
-		return run.Outcome != nil
+	}
+	r.Running, r.Servers = nil, nil
+	r.pending = slices.DeleteFunc(r.pending, func(i int) bool {
+		switch run := state.Runs[i]; {
+		case run.Outcome != nil:
+			r.add(run)
+			return true
+		case run.Serving:
+			r.Servers = append(r.Servers, run)
+		case r.Running == nil || run.Step == "":
+			r.Running = run
+		}
+		return false
 	})
-	if running != r.Running {
-		r.Running, r.Terminal, r.up = running, nil, 0
+	if r.Server() == nil {
+		r.tab = 0
+		if r.Running == nil && r.last == nil && len(r.Servers) > 0 {
+			r.tab = r.Servers[0].ID
+		}
 	}
-	if running != nil && r.Terminal == nil {
-		r.Terminal = runner.Terminal(running.ID)
+	var shown *terminal.Terminal
+	if run := cmp.Or(r.Server(), r.Running); run != nil {
+		shown = runner.Terminal(run.ID)
 	}
+	if shown != r.Terminal {
+		r.Terminal, r.up = shown, 0
+	}
+	return started
 }
 
 func (r *Runs) add(run *engine.Run) {
 	outcome := run.Outcome
-	if r.last = run; run.Kind != engine.OwnRun {
-		r.Exposed = outcome.Exposed
-	}
+	r.last = run
+	delete(r.reaches, run.ID)
 	if len(r.view.Sections) > 0 {
 		r.view.Add(scroll.Gap)
 	}
@@ -76,16 +96,21 @@ func (r *Runs) add(run *engine.Run) {
 	if outcome.Ending == "" {
 		summary += " · " + outcome.Elapsed.Round(10*time.Millisecond).String()
 	}
+	if run.OnOldFiles() { // a failure there is no fault of the work
+		mark, ink, summary = "•", r.look.Muted, onOldCode+": "+summary
+	} else {
+		r.status = statusOf(run)
+	}
 	draw := wrapColoured
 	if run.Kind == engine.ProgramRun && outcome.Succeeded() {
 		draw = unwrapped // the last screen of a game would fall apart
 	}
-	r.view.Add(hanging(r.look, r.look.Accent.Of("$ "), run.Command.Script, paint.Bold.Verbatim), scroll.Lazy(func() scroll.Section {
+	r.view.Add(hanging(r.look, r.look.Accent.Of("$ "), run.Display(), paint.Bold.Verbatim), scroll.Lazy(func() scroll.Section {
 		if len(outcome.Lines) == 0 {
 			return scroll.NewText(outcome.Text, markdown.Plain)
 		}
 		return scroll.NewText(strings.Join(outcome.Lines, "\n"), draw)
-	}), hanging(r.look, ink.Of(mark+" "), summary, ink.Wrap))
+	}), hanging(r.look, ink.Of(mark+" "), paint.Join(" · ", summary, describeGrants(outcome.Grants)), ink.Wrap))
 }
 
 // unwrapped leaves long lines for the frame to cut.
@@ -105,22 +130,16 @@ func wrapColoured(text string, width int) []string {
 
 func statusOf(run *engine.Run) engine.Status {
 	switch {
-	case run == nil:
-		return engine.StatusIdle
-	case run.Outcome == nil:
-		return engine.StatusWorking
 	case run.Outcome.Succeeded():
 		return engine.StatusDone
+	case run.Serving && run.Outcome.Ending != "":
+		return engine.StatusStopped
 	}
 	return engine.StatusFailed
 }
 
-func (r *Runs) latest() *engine.Run {
-	if r.Running != nil {
-		return r.Running
-	}
-	return r.last
-}
+// latest is the run that the title speaks of.
+func (r *Runs) latest() *engine.Run { return cmp.Or(r.Server(), r.Running, r.last) }
 
 // Used reports whether anything has run.
 func (r *Runs) Used() bool { return r.latest() != nil }
@@ -136,7 +155,12 @@ func (r *Runs) Scroll(lines int) {
 
 // Label is the pane's tab.
 func (r *Runs) Label() string {
-	mark, ink := Mark(r.look, statusOf(r.latest()))
+	mark, ink := Mark(r.look, r.status)
+	if r.Running != nil {
+		mark, ink = Mark(r.look, engine.StatusWorking)
+	} else if len(r.Servers) > 0 && r.status != engine.StatusFailed {
+		mark, ink = serving, r.look.Success
+	}
 	name := paint.Bold.Of("Run")
 	if mark == "" {
 		name = r.look.Muted.Of("Run")
@@ -151,43 +175,64 @@ func (r *Runs) Draw(width, height int) paint.Box {
 		return paint.Box{Title: r.Label(), Lines: r.look.Muted.Wrap("Commands that you approve run here. Start your own with !command.", width)}
 	}
 	var box paint.Box
-	if r.Terminal != nil {
-		box = r.drawTerminal()
+	above := r.serverLines(width)
+	if height = max(height-len(above), 0); r.Terminal != nil {
+		box = r.drawTerminal(run, width, height)
 	} else {
 		box = window(r.look, &r.view, width, height)
 	}
-	box.Title = r.Label() + " " + r.confinement(run)
-	if len(r.Exposed) > 0 && run.Kind != engine.OwnRun { // the title has no room left in a narrow pane
-		box.Keys = r.look.Danger.Of("exposed: " + visible.Line(strings.Join(r.Exposed, "; ")))
+	if box.Lines = append(above, box.Lines...); box.Cursor != nil {
+		box.Cursor.Y += len(above)
 	}
-	if r.Running != nil {
-		box.Status = r.look.Muted.Of(r.look.Cut("$ "+visible.Line(run.Command.Script), width-r.look.Width(box.Title)-3))
+	box.Title, box.Keys = r.Label()+" "+r.confinement(run), r.exceptions(run) // the title has no room left in a narrow pane
+	if run.Outcome == nil {
+		box.Status = r.look.Muted.Of(r.look.Cut("$ "+visible.Line(run.Display()), width-r.look.Width(box.Title)-3))
 	}
 	return box
 }
 
-func (r *Runs) drawTerminal() paint.Box {
+// IsAttended reports whether the run is one that the human started to work in, and so fits the pane exactly.
+func IsAttended(run *engine.Run) bool {
+	return run.Kind == engine.OwnRun || run.Kind == engine.ProgramRun
+}
+
+func (r *Runs) drawTerminal(run *engine.Run, width, height int) paint.Box {
 	screen := r.Terminal.Screen(r.up)
 	if r.up > 0 && screen.History > r.history { // new output must not move what the human is reading
 		r.up += screen.History - r.history
 		screen = r.Terminal.Screen(r.up)
 	}
 	r.history = screen.History
-	box := paint.Box{Lines: screen.Lines}
+	box, cursor := paint.Box{Lines: screen.Lines}, image.Pt(screen.CursorX, screen.CursorY)
+	if !IsAttended(run) {
+		box.Lines, cursor = r.refit(screen.Lines, cursor, width, height)
+	}
 	if r.up > 0 {
 		box.More = r.look.Warning.Of(moreBelow)
-	} else if screen.CursorVisible {
-		box.Cursor = &image.Point{X: screen.CursorX, Y: screen.CursorY}
+	} else if screen.CursorVisible && r.Server() == nil {
+		box.Cursor = &cursor
 	}
 	return box
 }
 
-func (r *Runs) confinement(run *engine.Run) string {
-	if run.Kind == engine.OwnRun {
-		return r.look.Warning.Of("your shell, not sandboxed")
+// refit wraps the lines of a terminal that may be larger than the pane, and keeps their end.
+func (r *Runs) refit(screen []string, cursor image.Point, width, height int) ([]string, image.Point) {
+	var lines []string
+	moved, end := cursor, 0
+	for y, line := range screen {
+		if y == cursor.Y {
+			moved = image.Pt(cursor.X%width, len(lines)+cursor.X/width)
+		}
+		used := r.look.Width(strings.TrimRight(ansi.Strip(line), " "))
+		if r.look.Width(line) > width {
+			lines = append(lines, wrapColoured(ansi.Truncate(line, used, ""), width)...)
+		} else {
+			lines = append(lines, line)
+		}
+		if used > 0 || y == cursor.Y {
+			end = len(lines)
+		}
 	}
-	if run.Command.Network {
-		return r.look.Warning.Of("sandboxed, network")
-	}
-	return r.look.Muted.Of("sandboxed, no network")
+	start := max(end-height, 0)
+	return lines[start:end], moved.Sub(image.Pt(0, start))
 }

@@ -1,12 +1,11 @@
 package pane
 
 import (
-	"fmt"
 	"strings"
 
 	"teamtui/agents/engine"
 	"teamtui/agents/reply"
-	"teamtui/exec/workspace"
+	"teamtui/exec/grant"
 	"teamtui/internal/visible"
 	"teamtui/ui/diffview"
 	"teamtui/ui/markdown"
@@ -17,6 +16,8 @@ import (
 // sheet gathers the content of a gate. Everything on it wraps, so that nothing is cut.
 type sheet struct {
 	look     *paint.Look
+	files    []*changedFile
+	granted  map[string][]grant.Grant // by script
 	sections []scroll.Section
 }
 
@@ -52,7 +53,7 @@ func (s *sheet) handoff(gate engine.Gate, author string) {
 		return
 	}
 	handoff := gate.Handoff
-	actions := s.files(handoff.Changes)
+	actions := s.fileList()
 	for _, command := range handoff.Commands {
 		actions = append(actions, s.command(command))
 	}
@@ -78,44 +79,48 @@ func (s *sheet) tagged(lines []string, tag string, width int) []string {
 	return append(wrapColoured(tag, width), lines...)
 }
 
-func (s *sheet) files(changes []workspace.Change) []scroll.Section {
+func (s *sheet) fileList() []scroll.Section {
 	var sections []scroll.Section
-	for _, change := range changes {
+	for _, file := range s.files {
 		sections = append(sections, scroll.Block(func(width int) []string {
-			added, removed := diffview.Stat(diffview.File(change))
-			mark, tag := s.look.Added.Of("+ "), s.look.Added.Of(fmt.Sprintf("+%d", added))
-			if !change.Created {
-				mark, tag = s.look.Warning.Of("~ "), tag+s.look.Removed.Of(fmt.Sprintf(" −%d", removed))
-			}
-			return s.look.Hang(mark, s.tagged(paint.Bold.Verbatim(visible.Line(change.Path), width-2), tag, width-2))
+			sign, tag := file.marks(s.look)
+			name := visible.Line(paint.Join(" → ", file.From, file.Path))
+			return s.look.Hang(sign, s.tagged(paint.Bold.Verbatim(name, width-2), tag, width-2))
 		}))
 	}
 	return sections
 }
 
 func (s *sheet) command(command reply.Command) scroll.Section {
-	var check, network string
+	var tags []string
 	if command.Check {
-		check = s.look.Muted.Of(visible.Line(paint.Join(" ", "check", strings.Join(command.Criteria, " "))))
+		tags = append(tags, s.look.Muted.Of(visible.Line(paint.Join(" ", "check", strings.Join(command.Criteria, " ")))))
+	}
+	if command.Serve {
+		tags = append(tags, (paint.Bold + s.look.Accent).Of("a server: keeps running"))
 	}
 	if command.Network {
-		network = (paint.Bold + s.look.Warning).Of("uses the network")
+		tags = append(tags, (paint.Bold + s.look.Warning).Of("uses the network"))
 	}
-	return s.script(command.Script, paint.Join("  ", check, network))
+	return s.script(command.Script, tags...)
 }
 
-func (s *sheet) script(script, tag string) scroll.Section {
+func (s *sheet) script(script string, tags ...string) scroll.Section {
+	tag := paint.Join("  ", append(tags, s.look.Warning.Of(describeGrants(s.granted[script])))...)
 	return scroll.Block(func(width int) []string {
 		return s.tagged(s.look.Hang(s.look.Accent.Of("$ "), s.look.Code.Verbatim(script, width-2)), tag, width)
 	})
 }
 
-func (s *sheet) diff(changes []workspace.Change) scroll.Section {
-	return scroll.Lazy(func() scroll.Section {
-		files := make([]diffview.File, len(changes))
-		for i, change := range changes {
-			files[i] = diffview.File(change)
+// diff adds the changes that approving would write.
+func (s *sheet) diff() {
+	var kept []diffview.File
+	for _, file := range s.files {
+		if !file.leftOut {
+			kept = append(kept, file.File)
 		}
-		return diffview.New(s.look.Theme, files)
-	})
+	}
+	if len(kept) > 0 {
+		s.part(diffOf(s.look, kept...))
+	}
 }

@@ -6,7 +6,7 @@ import "teamtui/ui/paint"
 type Menu struct {
 	Count, Selected int
 
-	top int
+	top, end int
 }
 
 // Move moves the selection, and stops at either end.
@@ -15,8 +15,9 @@ func (m *Menu) Move(by int) { m.Selected = max(min(m.Selected+by, m.Count-1), 0)
 // Lines draws at most height items, the selected one among them. Each gains two cells for the mark.
 func (m *Menu) Lines(look *paint.Look, height int, item func(i int) string) []string {
 	m.top = max(min(m.top, m.Selected, m.Count-height), m.Selected-height+1, 0)
+	m.end = min(m.top+height, m.Count)
 	var lines []string
-	for i := m.top; i < min(m.top+height, m.Count); i++ {
+	for i := m.top; i < m.end; i++ {
 		mark := "  "
 		if i == m.Selected {
 			mark = (paint.Bold + look.Accent).Of("▸ ")
@@ -25,3 +26,6 @@ func (m *Menu) Lines(look *paint.Look, height int, item func(i int) string) []st
 	}
 	return lines
 }
+
+// Below reports whether the last call of Lines left any item out at the end.
+func (m *Menu) Below() bool { return m.end < m.Count }

@@ -1,0 +1,69 @@
+package ui
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"teamtui/agents"
+	"teamtui/agents/engine"
+)
+
+const noDocument = "No document has been approved yet. One that waits is edited at its gate."
+
+// documentsInFocus lists those of the role in focus.
+func (m *model) documentsInFocus() []engine.Handoff {
+	role := m.focusedRole()
+	if role == nil {
+		return nil
+	}
+	return slices.DeleteFunc(m.state.Documents(), func(d engine.Handoff) bool { return m.state.Team.Step(d.Step).Role != role.Role.Name })
+}
+
+func (m *model) editDocument(step string) {
+	document, err := m.state.Document(strings.ToLower(step))
+	switch all := m.state.Documents(); {
+	case len(all) == 0:
+		m.warn(noDocument)
+	case step == "":
+		m.editDocuments(all, false)
+	case err != nil:
+		m.refuse("/doc "+step, err.Error())
+	default:
+		m.editDocuments([]engine.Handoff{document}, false)
+	}
+}
+
+func (m *model) editDocuments(documents []engine.Handoff, outside bool) {
+	var all []editable
+	for _, d := range documents {
+		all = append(all, editable{"the " + d.Step, "document.md", d.Prose, func(runner *agents.Runner, text string) error {
+			return runner.Send(engine.EditDocument{Step: d.Step, Text: text})
+		}})
+	}
+	m.editOneOf(all, "", outside)
+}
+
+// saveDocument takes a first word that names no document as the start of the path.
+func (m *model) saveDocument(argument string) {
+	documents, path := m.state.Documents(), argument
+	if len(documents) == 0 {
+		m.warn(noDocument)
+		return
+	}
+	step, rest, _ := strings.Cut(argument, " ")
+	if named, err := m.state.Document(strings.ToLower(step)); err == nil {
+		documents, path = []engine.Handoff{named}, strings.TrimSpace(rest)
+	} else if m.state.Steps[strings.ToLower(step)] != nil {
+		m.refuse("/save "+argument, err.Error())
+		return
+	}
+	var options []alternative
+	for _, d := range documents {
+		to := cmp.Or(strings.Trim(path, `"`), "docs/"+d.Step+".md")
+		options = append(options, alternative{"the " + d.Step, "as " + to, func() {
+			m.give(func(runner *agents.Runner) error { return runner.SaveDocument(d.Step, to) }, m.confirming("/save "+argument, "Saved "+to+"."))
+		}})
+	}
+	m.askIfSeveral("", "Save which document?", options)
+}

@@ -1,0 +1,83 @@
+package ui
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"teamtui/agents"
+	"teamtui/agents/engine"
+	"teamtui/internal/settings"
+	"teamtui/ui/headless"
+)
+
+// A shorter key is a stand-in, such as "none", and an ordinary word.
+const shortestSecret = 8
+
+func (m *model) export(path string) {
+	var written string
+	m.give(func(runner *agents.Runner) (err error) {
+		if !runner.Stored() {
+			return errors.New("there is nothing to export yet")
+		}
+		written, err = export(runner.Settings(), runner.ID(), runner.State(), path)
+		return err
+	}, func(err error) { m.confirming("/export "+path, "Exported to "+written)(err) })
+}
+
+// export writes a session to a new private file, and returns its path. A relative path starts at
+// the workspace; the default lies outside it, where it makes no evidence stale.
+func export(s settings.Settings, id string, state *engine.State, path string) (string, error) {
+	path = cmp.Or(strings.Trim(path, ` "`), filepath.Join(s.Dirs.Data, "exports", id+time.Now().Format("-0102-150405.md")))
+	if rest, fromHome := strings.CutPrefix(path, "~/"); fromHome {
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return "", err
+		}
+		path = filepath.Join(home, rest)
+	} else if !filepath.IsAbs(path) {
+		path = filepath.Join(s.Workspace, path)
+	}
+	write := headless.ExportMarkdown
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".json":
+		write = headless.ExportJSON
+	case ".md":
+	default:
+		return "", errors.New("name a file that ends in .md or .json")
+	}
+	var text bytes.Buffer
+	if err := write(&text, id, state); err != nil {
+		return "", err
+	}
+	data := text.Bytes()
+	for _, secret := range s.Secrets { // an open session still holds a pasted key, which its log masks
+		if len(secret) >= shortestSecret {
+			data = bytes.ReplaceAll(data, []byte(secret), []byte("[key]"))
+		}
+	}
+	return path, writeNew(path, data)
+}
+
+func writeNew(path string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("%s exists; name another file", path)
+	} else if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	if err = errors.Join(err, file.Close()); err != nil {
+		os.Remove(path)
+	}
+	return err
+}

@@ -1,0 +1,119 @@
+package ui
+
+import (
+	"slices"
+
+	"teamtui/agents"
+	"teamtui/agents/engine"
+	"teamtui/exec/grant"
+)
+
+// gateToGrant is the gate shown if a grant means anything there, or else "".
+func (m *model) gateToGrant() string {
+	gate := m.gates.Gate()
+	if len(gate.Handoff.Commands) > 0 || gate.Kind == engine.ReportGate || gate.Kind == engine.AcceptanceGate {
+		return gate.ID
+	}
+	return ""
+}
+
+// wants lists what commands seem to have been denied: those of the gate shown or, with none, the job's latest to say so.
+func (m *model) wants() []grant.Grant {
+	if m.gateToGrant() != "" {
+		return m.gates.Gate().Wants
+	}
+	var later []string
+	for _, run := range slices.Backward(m.state.Runs) {
+		if run.ID < m.state.Job.ID {
+			break
+		}
+		if run.Outcome == nil || run.OnOldFiles() || slices.Contains(later, run.Command.Script) {
+			continue
+		}
+		if later = append(later, run.Command.Script); len(run.Outcome.Wants) > 0 {
+			return run.Outcome.Wants
+		}
+	}
+	return nil
+}
+
+// grant asks what to grant unless that is given, and then for how long.
+func (m *model) grant(what string) {
+	gate := m.gateToGrant()
+	if what != "" {
+		if g, err := grant.Parse(what); err != nil {
+			m.refuse("/grant "+what, err.Error())
+		} else {
+			m.askHowLong(gate, g)
+		}
+		return
+	}
+	var options []alternative
+	offer := func(g grant.Grant, detail string) {
+		options = append(options, alternative{g.String(), detail, func() { m.askHowLong(gate, g) }})
+	}
+	for _, want := range m.wants() {
+		offer(want, "a command seems to have been denied this")
+	}
+	if network := (grant.Grant{Kind: grant.Network}); !slices.Contains(m.wants(), network) {
+		offer(network, "all of it")
+	}
+	for _, kind := range [][2]string{
+		{string(grant.Port), "of this machine, such as a database's"}, {string(grant.Socket), "by its path"},
+		{string(grant.Folder), `to read; add "write" to change it`}, {string(grant.Variable), "from .env"},
+	} {
+		options = append(options, alternative{kind[0] + " …", kind[1], func() { m.propose("/grant " + kind[0] + " ") }})
+	}
+	m.ask(gate, "Grant what?", options...)
+}
+
+func (m *model) askHowLong(gate string, g grant.Grant) {
+	option := func(name, detail string, keep bool) alternative {
+		return alternative{name, detail, func() {
+			m.decide(func(runner *agents.Runner) error { return runner.Grant(gate, g, keep) }, func(err error) {
+				if err == nil {
+					m.tell("Granted " + g.String() + " " + name + ".")
+				}
+			})
+		}}
+	}
+	m.ask(gate, "Grant "+g.String()+" for how long?",
+		option("once", "to the commands that wait or failed, in this job", false),
+		option("for this workspace", "to every command, until you take it back with /grants", true))
+}
+
+func (m *model) listGrants() {
+	var kept []grant.Grant
+	m.decide(func(runner *agents.Runner) (err error) {
+		kept, err = runner.Settings().CurrentGrants()
+		return err
+	}, func(err error) {
+		var options []alternative
+		for i, g := range slices.Concat(kept, m.state.Rules.Grants) {
+			scope := "for this workspace"
+			if i >= len(kept) {
+				scope = "for this session"
+			}
+			options = append(options, alternative{g.String(), scope, func() {
+				m.give(revoking(g), m.confirming("", "Took back "+g.String()+". Commands that are running keep it."))
+			}})
+		}
+		if len(options) > 0 {
+			m.ask("", "Take back which grant?", options...)
+		} else if err == nil {
+			m.tell("There is no standing grant. /grant gives one.")
+		}
+	})
+}
+
+func revoking(g grant.Grant) order {
+	return func(runner *agents.Runner) error {
+		if err := runner.Settings().RemoveGrant(g); err != nil {
+			return err
+		}
+		return changingRules(func(rules *engine.Rules) {
+			rules.Grants = slices.DeleteFunc(slices.Clone(rules.Grants), func(other grant.Grant) bool { return other == g })
+			rules.Network = rules.Network && g.Kind != grant.Network
+		})(runner)
+	}
+}

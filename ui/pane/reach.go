@@ -1,0 +1,76 @@
+package pane
+
+import (
+	"slices"
+	"strings"
+
+	"teamtui/agents/engine"
+	"teamtui/exec/grant"
+	"teamtui/internal/visible"
+	"teamtui/ui/paint"
+)
+
+const onOldCode = "on a copy of the old code"
+
+// reach is what a sandboxed run can get at.
+type reach struct {
+	grants  []grant.Grant
+	exposed []string
+}
+
+// SetReach says what a run that goes on is granted, and what the sandbox cannot keep from it.
+func (r *Runs) SetReach(run int, grants []grant.Grant, exposed []string) {
+	r.reaches[run] = reach{grants, exposed}
+}
+
+func (r *Runs) reachOf(run *engine.Run) (_ reach, known bool) {
+	if run.Outcome != nil {
+		return reach{run.Outcome.Grants, run.Outcome.Exposed}, true
+	}
+	found, known := r.reaches[run.ID]
+	return found, known
+}
+
+// confinement promises "no network" only once it is known that no grant opens any.
+func (r *Runs) confinement(run *engine.Run) string {
+	if run.Kind == engine.OwnRun {
+		return r.look.Warning.Of("your shell, not sandboxed")
+	}
+	has, known := r.reachOf(run)
+	text := r.look.Muted.Of("sandboxed")
+	switch {
+	case run.Command.Network || slices.Contains(has.grants, grant.Grant{Kind: grant.Network}):
+		text = r.look.Warning.Of("sandboxed, network")
+	case len(has.grants) > 0:
+		text = r.look.Warning.Of("sandboxed, " + paint.Count(len(has.grants), "grant"))
+	case known:
+		text = r.look.Muted.Of("sandboxed, no network")
+	}
+	if run.OnOldFiles() {
+		text += r.look.Muted.Of(" · " + onOldCode)
+	}
+	return text
+}
+
+// exceptions names the holes in a run's sandbox.
+func (r *Runs) exceptions(run *engine.Run) string {
+	has, _ := r.reachOf(run)
+	exposed := ""
+	if len(has.exposed) > 0 {
+		exposed = r.look.Danger.Of("exposed: " + visible.Line(strings.Join(has.exposed, "; ")))
+	}
+	return paint.Join("  ", exposed, r.look.Warning.Of(describeGrants(has.grants)))
+}
+
+func describeGrants(grants []grant.Grant) string {
+	var names []string
+	for _, g := range grants {
+		if name := visible.Line(g.String()); !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	return "granted " + strings.Join(names, ", ")
+}

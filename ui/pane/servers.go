@@ -1,0 +1,67 @@
+package pane
+
+import (
+	"slices"
+
+	"teamtui/agents/engine"
+	"teamtui/ui/paint"
+)
+
+const serving = "▶"
+
+// Server is the one whose tab is shown, or nil.
+func (r *Runs) Server() *engine.Run {
+	if i := r.tabIndex(); i > 0 {
+		return r.Servers[i-1]
+	}
+	return nil
+}
+
+func (r *Runs) tabIndex() int {
+	return 1 + slices.IndexFunc(r.Servers, func(run *engine.Run) bool { return run.ID == r.tab })
+}
+
+// ShowTab turns, from the next Sync on, to the server with an ID or, with 0, to the commands.
+func (r *Runs) ShowTab(server int) { r.tab = server }
+
+// MoveTab is ShowTab for a neighbour, counting round.
+func (r *Runs) MoveTab(by int) {
+	tabs := len(r.Servers) + 1
+	next := (r.tabIndex() + by + tabs) % tabs
+	if r.tab = 0; next > 0 {
+		r.tab = r.Servers[next-1].ID
+	}
+}
+
+// serverLines is the line of tabs, in which a server goes by its addresses. The one shown is never cut off.
+func (r *Runs) serverLines(width int) []string {
+	if len(r.Servers) == 0 {
+		return nil
+	}
+	tabs := []string{"runs"}
+	for _, server := range r.Servers {
+		tab := serving
+		for _, port := range server.Ports {
+			tab += " " + port.URL()
+		}
+		if len(server.Ports) == 0 {
+			tab += " no port"
+		}
+		tabs = append(tabs, tab)
+	}
+	shown := r.tabIndex()
+	for i, tab := range tabs {
+		ink := r.look.Muted
+		if i == shown {
+			ink = paint.Reversed + paint.Bold + r.look.Accent
+		}
+		tabs[i] = ink.Of(" " + tab + " ")
+	}
+	for ; shown > 0 && r.look.Width(paint.Join("│", tabs[:shown+1]...)) > width; shown-- {
+		tabs = tabs[1:]
+	}
+	return []string{paint.Join(r.look.Border.Of("│"), tabs...)}
+}
+
+// TabHeight is how many lines the tabs take from a terminal.
+func (r *Runs) TabHeight() int { return min(len(r.Servers), 1) }

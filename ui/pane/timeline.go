@@ -1,0 +1,92 @@
+package pane
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"teamtui/agents/engine"
+	"teamtui/exec/checkpoint"
+	"teamtui/internal/visible"
+	"teamtui/ui/paint"
+	"teamtui/ui/scroll"
+)
+
+// Timeline is the pane of the points that the work can be rewound to, with a preview of the chosen one.
+type Timeline struct {
+	look    *paint.Look
+	points  []engine.Point
+	onward  int // the index of the first point on a branch that was left
+	menu    scroll.Menu
+	preview scroll.View
+}
+
+// NewTimeline returns the timeline of a state, with its latest handoff chosen.
+func NewTimeline(look *paint.Look, state *engine.State) *Timeline {
+	t := &Timeline{look: look, points: slices.Concat(state.Timeline, state.Abandoned), onward: len(state.Timeline)}
+	t.menu = scroll.Menu{Count: len(t.points), Selected: max(t.onward-1, 0)}
+	return t
+}
+
+// Point is the chosen one.
+func (t *Timeline) Point() engine.Point { return t.points[t.menu.Selected] }
+
+// Move chooses another point, which has no preview yet.
+func (t *Timeline) Move(by int) {
+	before := t.Point()
+	if t.menu.Move(by); t.Point() != before {
+		t.preview = scroll.View{}
+	}
+}
+
+// Preview shows what going to the chosen point would do to the files, or why that is not known.
+func (t *Timeline) Preview(plan checkpoint.Plan, err error) {
+	s := &sheet{look: t.look}
+	if err != nil {
+		s.add(hanging(t.look, t.look.Danger.Of("✗ "), err.Error(), t.look.Danger.Wrap))
+	} else {
+		restored, exceptions, _ := strings.Cut(engine.DescribePlan(plan), "\n")
+		for line := range strings.Lines(exceptions) {
+			s.add(s.warning(line))
+		}
+		s.add(hanging(t.look, "", restored, paint.Bold.Wrap))
+		for _, path := range plan.Restored {
+			s.add(hanging(t.look, "  ", visible.Line(path), paint.Plain.Verbatim))
+		}
+	}
+	t.preview = scroll.View{Sections: s.sections}
+}
+
+// Scroll moves through the preview.
+func (t *Timeline) Scroll(lines int) { t.preview.Scroll(lines) }
+
+// Draw shows the points above the preview.
+func (t *Timeline) Draw(width, height int) paint.Box {
+	look := t.look
+	above := t.menu.Lines(look, max(height/2, 1), func(i int) string { return t.row(i, min(width-2, criteriaWidth)) })
+	heading := "If you go back to the gate of " + visible.Line(t.Point().Step)
+	if t.Point().Step == "" {
+		heading = "If you return to this branch"
+	}
+	above = append(above, "", look.Border.Of("──")+look.Rule(look.Border, "─", look.Heading.Of(heading), "", width-2))
+	box := window(look, &t.preview, width, height-len(above))
+	if len(t.preview.Sections) == 0 {
+		box.Lines = []string{look.Muted.Of("Comparing the files…")}
+	}
+	box.Title, box.Status = paint.Bold.Of("Rewind"), look.Muted.Of(paint.Count(len(t.points), "point")+", oldest first")
+	box.Lines = append(above, box.Lines...)
+	return box
+}
+
+func (t *Timeline) row(i, width int) string {
+	const stepWidth = 10
+	look, point := t.look, t.points[i]
+	mark, ink, tag := look.Accent.Of("● "), paint.Plain, ""
+	if i >= t.onward {
+		mark, ink, tag = look.Muted.Of("○ "), look.Muted, look.Warning.Of("left branch")
+	}
+	if i == t.menu.Selected {
+		ink = paint.Bold
+	}
+	return look.Spread(mark+ink.Of(look.Fit(visible.Line(cmp.Or(point.Step, "end")), stepWidth)+visible.Line(point.Label)), tag, width)
+}

@@ -1,0 +1,74 @@
+package ui
+
+import (
+	"teamtui/agents"
+	"teamtui/agents/engine"
+	"teamtui/ui/pane"
+)
+
+// rewinding is the open timeline.
+type rewinding struct {
+	*pane.Timeline
+	planning bool // one plan is made at a time, however fast the choice moves
+	wanted   engine.Point
+	asked    bool // whether to rewind to the chosen point, whose preview is shown
+}
+
+func (m *model) openTimeline() {
+	if len(m.state.Timeline)+len(m.state.Abandoned) == 0 {
+		m.tell("There is nothing to rewind to yet. Each handoff that passes adds a point.")
+		return
+	}
+	m.rewinding = &rewinding{Timeline: pane.NewTimeline(m.look, m.state)}
+	m.preview()
+}
+
+// askToRewind asks only over a fresh preview, since the files may have changed after the last.
+func (m *model) askToRewind() {
+	r := m.rewinding
+	var show func()
+	m.decide(func(*agents.Runner) (err error) {
+		show, err = m.plan(r, r.wanted)
+		return err
+	}, func(err error) {
+		show()
+		r.asked = err == nil
+	})
+}
+
+func (m *model) preview() {
+	r := m.rewinding
+	if r.wanted = r.Point(); r.planning {
+		return
+	}
+	point := r.wanted
+	r.planning = true
+	m.aside(func() followUp {
+		show, _ := m.plan(r, point) // the preview shows the error
+		return func() {
+			if r.planning = false; point == r.wanted {
+				show()
+			} else if m.rewinding == r {
+				m.preview()
+			}
+		}
+	})
+}
+
+// plan runs off the screen's goroutine, and show on it.
+func (m *model) plan(r *rewinding, point engine.Point) (show func(), err error) {
+	plan, err := m.Runner.PlanRewind(point.Seq)
+	return func() { r.Preview(plan, err) }, err
+}
+
+func (m *model) rewind() {
+	point := m.rewinding.Point()
+	m.rewinding.asked = false
+	m.tell("Rewinding…")
+	m.decide(func(runner *agents.Runner) error { return runner.Rewind(point.Seq) }, func(err error) {
+		if err == nil {
+			m.rewinding = nil
+			m.tell("Rewound. The timeline (Ctrl-R) keeps the branch that you left.")
+		}
+	})
+}

@@ -1,0 +1,59 @@
+package ui
+
+import (
+	"io"
+	"net/http"
+	"os"
+	osexec "os/exec"
+	"path/filepath"
+	"regexp"
+	"testing"
+
+	"teamtui/internal/scripted"
+)
+
+func TestATeamsCommandBesideAGateHasEightyColumns(t *testing.T) {
+	slow := code + "\n\n```sh run\nwhile [ ! -e go ]; do sleep 0.02; done; stty size | awk '{ print ($2 >= 80) }' >wide\n```"
+	hold := make(chan struct{})
+	a := start(t, scripted.Script{"code": says(slow), "tests": {{Text: tests, Hold: hold}}}).toCodeGate().press("tab", "a").shows("0 Run ●")
+	close(hold)
+	a.shows("QA → check", "0 Run ●").has("go", "").wrote("wide", "1\n")
+}
+
+func TestAGrantReachesTheCommandAtItsGate(t *testing.T) {
+	a := start(t, scripted.Script{"code": says(code + "\n\n```sh run\necho ${#TOKEN} >length\n```"), "tests": never})
+	a.has(".env", "TOKEN=0123456789\n").toCodeGate().press("tab", "+").shows("Grant what?").press("jjjj", "enter").shows("› /grant variable")
+	a.send("TOKEN").shows("for how long?").press("enter").shows(">length  granted variable TOKEN")
+	a.press("tab", "a").wrote("length", "10\n").shows("sandboxed, 1 grant").hides("no network")
+}
+
+func TestAGrantForTheWorkspaceCanBeTakenBack(t *testing.T) {
+	a := start(t, nil).send("/grant everything").shows("is not a grant", "› /grant everything").press("ctrl+c")
+	a.send("/grant network").press("down", "enter").shows("Granted network for this workspace", "every · network")
+	a.send("/grants").shows("network  for this workspace").press("enter").shows("Took back network").hides("every · network")
+	a.send("/grants").shows("There is no standing grant")
+}
+
+func TestAServerHasATabAndOpensInTheBrowser(t *testing.T) {
+	if _, err := osexec.LookPath("python3"); err != nil {
+		t.Skip("the server needs python3")
+	}
+	browser := filepath.Join(t.TempDir(), "browser.sh")
+	if err := os.WriteFile(browser, []byte(`printf %s "$1" >"$`+workspaceVariable+`/opened"`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	server := code + "\n\n```sh serve\npython3 -um http.server 0 --bind 127.0.0.1\n```"
+	a := start(t, scripted.Script{"code": says(server)}, "BROWSER=sh "+browser).toAcceptance().shows("▶ http://127.0.0.1:", "exit 0")
+	url := regexp.MustCompile(`▶ (http://\S+)`).FindStringSubmatch(a.text())[1]
+	a.hides("esc stop").press("tab", "0", "right").shows("Serving HTTP", "open in the browser").press("o").wrote("opened", url)
+	response, err := http.Get(url + "greet.sh")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer response.Body.Close()
+	if body, _ := io.ReadAll(response.Body); string(body) != greeter {
+		t.Errorf("the server gave %q", body)
+	}
+	a.press("x").shows("■ stopped").hides("▶ http")
+	a.press("ctrl+]").send("/run").shows("▶ http", "open in the browser").press("ctrl+]", "ctrl+c").exits()
+}
