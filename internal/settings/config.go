@@ -26,6 +26,8 @@ type config struct {
 	Models           map[string]ModelFacts `yaml:"models"`
 	MaxCost          float64               `yaml:"max_cost"`
 	MaxSessionTokens int                   `yaml:"max_session_tokens"`
+
+	MCPServers map[string]any `yaml:"mcpServers"`
 }
 
 // ModelFacts overrides what teamtui knows of a model.
@@ -101,7 +103,7 @@ func explainYAML(path string, err error) error {
 	problem := located.GetMessage()
 	if _, unknown := errors.AsType[*yaml.UnknownFieldError](err); unknown {
 		problem += "; the keys are base_url, api_key, model, max_tokens, reasoning_effort, tools, theme, command_timeout, " +
-			"roles, max_cost, max_session_tokens and models, where a model has window, input, cached and output"
+			"roles, max_cost, max_session_tokens, mcpServers and models, where a model has window, input, cached and output"
 	} else {
 		problem += "; write each setting as `name: value`, with plain numbers for tokens and dollars, and true or false for tools"
 	}

@@ -39,7 +39,8 @@ type Settings struct {
 	// Secrets holds every key seen in any source, in use or not.
 	Secrets []string
 
-	from sources
+	from       sources
+	mcpServers map[string]any
 }
 
 // ErrNoKey means that no model is set up.
@@ -69,7 +70,7 @@ func Load(workspace, modelFlag string) (Settings, error) {
 		return Settings{}, err
 	}
 	s := Settings{
-		Dirs: dirs, Workspace: workspace, Theme: cfg.Theme,
+		Dirs: dirs, Workspace: workspace, Theme: cfg.Theme, mcpServers: cfg.MCPServers,
 		RoleModels: cfg.Roles, Models: cfg.Models, MaxCost: cfg.MaxCost, MaxTokens: cfg.MaxSessionTokens,
 	}
 	if s.CommandTimeout, err = commandTimeout(cfg, dirs); err != nil {
@@ -148,6 +149,11 @@ func commandTimeout(cfg config, dirs Dirs) (time.Duration, error) {
 	if text == "" {
 		name, text = "command_timeout in "+dirs.configFile(), cmp.Or(cfg.CommandTimeout, "2m")
 	}
+	return parseTimeout(name, text)
+}
+
+// parseTimeout reads a time such as 5m. A bare number is seconds.
+func parseTimeout(name, text string) (time.Duration, error) {
 	if _, err := strconv.ParseFloat(text, 64); err == nil {
 		text += "s"
 	}

@@ -17,6 +17,8 @@ type trust struct {
 	Addresses    []string `json:"addresses,omitempty"`
 	AllowExposed bool     `json:"allow_exposed,omitempty"`
 	Grants       []string `json:"grants,omitempty"`
+	// MCPServers holds the fingerprint of each approved server, by its file and name.
+	MCPServers map[string]string `json:"mcp_servers,omitempty"`
 }
 
 // ConfirmAddress remembers that this workspace may use the address in its .env.
