@@ -52,7 +52,7 @@ func TestMain(m *testing.M) {
 func openRunner(dir string) (*agents.Runner, error) {
 	s, settingsErr := settings.Load(dir, "")
 	w, workspaceErr := workspace.Open(dir)
-	roles, teamErr := team.Load(team.Default)
+	roles, teamErr := team.Load(team.Default, team.Folders{})
 	if err := errors.Join(settingsErr, workspaceErr, teamErr); err != nil {
 		return nil, err
 	}

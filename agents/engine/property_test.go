@@ -285,7 +285,7 @@ func TestTheEngineKeepsItsPromisesInAnyOrderOfEvents(t *testing.T) {
 	if flag.Lookup("rapid.seed").Value.String() == "0" {
 		_ = flag.Set("rapid.seed", "1")
 	}
-	defaultTeam, err := team.Load(team.Default)
+	defaultTeam, err := team.Load(team.Default, team.Folders{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,98 +1,101 @@
 package team
 
 import (
-	"embed"
-	"errors"
 	"fmt"
-	"os"
+	"path/filepath"
 	"slices"
-
-	"github.com/goccy/go-yaml"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"strings"
+	"unicode/utf8"
 )
 
 // Default names the team that works unless another is chosen.
 const Default = "default"
 
-//go:embed builtin/*.yaml
-var builtin embed.FS
+const maxExtends = 8
 
-// Load reads a built-in team by name, or else a team file by path.
-func Load(name string) (*Team, error) {
-	source, err := builtin.ReadFile("builtin/" + name + ".yaml")
-	if err != nil {
-		if source, err = os.ReadFile(name); err != nil {
-			return nil, fmt.Errorf("no built-in team is called %q, and no such file can be read; use --team %s or the path of a team file", name, Default)
-		}
-	}
-	team, err := parse(source)
-	if err != nil {
-		return nil, fmt.Errorf("team %s: %w", name, err)
-	}
-	return team, nil
-}
-
-func parse(source []byte) (*Team, error) {
-	source, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), source)
+// Load reads a team: a built-in, else the user's, else the workspace's, else the file at that path.
+// For a file that is not valid, the error is Mistakes.
+func Load(name string, folders Folders) (*Team, error) {
+	source, err := folders.locate(name, folders.Sources(), ".")
 	if err != nil {
 		return nil, err
 	}
-	team := &Team{}
-	if err := yaml.UnmarshalWithOptions(source, team, yaml.Strict()); err != nil {
+	return folders.Load(source)
+}
+
+// Load reads one of Sources, even if another has its name. Any error is Mistakes.
+func (f Folders) Load(source Source) (*Team, error) {
+	root, err := f.merged(source, nil)
+	if err != nil {
 		return nil, err
 	}
-	return team, team.validate()
+	return build(root, source.Name)
 }
 
-func (t *Team) validate() error {
-	if t.StepOfKind(Acceptance).Name == "" {
-		return errors.New("it needs a step with `kind: acceptance`, since only the human ends a session")
+// merged lays a file over all that it extends. Its heirs are the files that led to it.
+func (f Folders) merged(source Source, heirs []Source) (*node, error) {
+	root, err := f.read(source)
+	if err != nil {
+		return nil, err
 	}
-	for i, role := range t.Roles {
-		if role.Name == "" || role.Title == "" || t.FirstStepOf(role.Name).Name == "" {
-			return fmt.Errorf("role %d needs a name, a title and a step", i+1)
+	var mistakes Mistakes
+	extends := root.get("extends")
+	if extends.text == "" {
+		if len(root.get("remove").elements()) > 0 {
+			mistakes.add(root.get("remove"), "`remove` takes out what a team inherits; add `extends`")
 		}
+		return root, mistakes.err()
 	}
-	for i, step := range t.Steps {
-		if step.Name == "" || slices.ContainsFunc(t.Steps[:i], func(other Step) bool { return other.Name == step.Name }) {
-			return fmt.Errorf("step %d needs a name of its own", i+1)
-		}
-		if err := t.validateStep(step, t.Steps[:i]); err != nil {
-			return fmt.Errorf("step %s: %w", step.Name, err)
-		}
+	heirs = append(heirs, source)
+	parent, err := f.parent(extends.text, heirs)
+	if err != nil {
+		mistakes.add(extends, "%v", err)
+		return nil, mistakes
 	}
-	return nil
+	base, err := f.merged(parent, heirs)
+	if err != nil {
+		return nil, err
+	}
+	merged := root.with(mistakes.extend(base, root).items...).without("extends", "remove")
+	return merged, mistakes.err()
 }
 
-func (t *Team) validateStep(step Step, earlier []Step) error {
-	switch {
-	case step.Kind != Turn && step.Kind != Checks && step.Kind != Acceptance:
-		return fmt.Errorf("kind %q is unknown; use checks or acceptance, or leave it out", step.Kind)
-	case step.Kind == Turn && t.Role(step.Role).Name == "":
-		return fmt.Errorf("role %q is not under `roles`", step.Role)
-	case step.Kind != Turn && (step.Role != "" || t.StepOfKind(step.Kind).Name != step.Name):
-		return fmt.Errorf("a team has one step of kind %s, and it has no role", step.Kind)
+func (f Folders) read(source Source) (*node, error) {
+	text, err := f.text(source)
+	if err != nil {
+		return nil, Mistakes{{source.Path, 1, err.Error()}}
 	}
-	needs := step.Needs
-	if step.When != nil {
-		needs = append(slices.Clone(needs), step.When.Step)
+	if i := strings.IndexAny(text, string(utf8.RuneError)+"\x00"); i >= 0 {
+		return nil, Mistakes{{source.Path, 1 + strings.Count(text[:i], "\n"), "this is not UTF-8 text; save the file as UTF-8"}}
 	}
-	for _, need := range needs {
-		// Needing only earlier steps rules out cycles.
-		if !slices.ContainsFunc(earlier, func(other Step) bool { return other.Name == need }) {
-			return fmt.Errorf("it needs %q, which must be a step above it", need)
-		}
+	root, err := readYAML(source.Path, text)
+	if err != nil {
+		return nil, err
 	}
-	for _, seen := range step.Sees {
-		if t.Step(seen).Name == "" {
-			return fmt.Errorf("it sees %q, which is not a step", seen)
-		}
+	_, err = decodeFile(root)
+	return root, err
+}
+
+// parent finds what the last of heirs extends. A repository's files and the user's never mix by name.
+func (f Folders) parent(name string, heirs []Source) (Source, error) {
+	child := heirs[len(heirs)-1]
+	sources := slices.DeleteFunc(f.Sources(), func(source Source) bool {
+		return child.Origin == FromWorkspace && source.Origin == FromUser || child.Origin == FromUser && source.Origin == FromWorkspace
+	})
+	parent, err := f.locate(name, sources, filepath.Dir(child.Path))
+	if child.Origin == FromWorkspace && (err == nil && parent.Origin == FromPath || err != nil && (!filepath.IsLocal(name) || Named(f.Sources(), name).Path != "")) {
+		return parent, fmt.Errorf("a workspace's team extends only a built-in or a file in its own folder, and %q is neither; copy it there", name)
+	} else if err != nil {
+		return parent, err
 	}
-	for _, route := range step.Routes {
-		if target := t.Step(route.To); target.Role == "" || target.Rounds < 1 {
-			return fmt.Errorf("its route leads to %q, which must be a role's step with `rounds` to bound the loop", route.To)
-		}
+	var names []string
+	for _, heir := range heirs {
+		names = append(names, heir.Name)
 	}
-	return nil
+	if i := slices.IndexFunc(heirs, func(heir Source) bool { return absolute(heir.Path) == absolute(parent.Path) }); i >= 0 {
+		return parent, fmt.Errorf("these teams form a cycle: %s extends %s; take out one `extends`", strings.Join(names[i:], " extends "), parent.Name)
+	} else if len(heirs) > maxExtends {
+		return parent, fmt.Errorf("`extends` goes more than %d files deep; merge some of them", maxExtends)
+	}
+	return parent, nil
 }

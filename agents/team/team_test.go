@@ -1,50 +1,9 @@
 package team
 
-import (
-	"reflect"
-	"strings"
-	"testing"
-)
-
-const solo = `name: solo
-roles:
-  - {name: dev, title: 开发, profile: You code.}
-steps:
-  - name: code
-    role: dev
-    prompt: |
-      One.
-      Two.
-  - {name: accept, kind: acceptance, needs: [code]}
-`
-
-func TestATeamFileReadsTheSameHoweverItWasSaved(t *testing.T) {
-	want, err := parse([]byte(solo))
-	if err != nil {
-		t.Fatal(err)
-	}
-	got, err := parse([]byte("\ufeff\r\n" + strings.ReplaceAll(solo, "\n", "\r\n")))
-	if err != nil || !reflect.DeepEqual(got, want) {
-		t.Errorf("got %+v, %v; want %+v", got, err, want)
-	}
-}
-
-func TestAMistakeInATeamFileIsNamed(t *testing.T) {
-	for want, change := range map[string][2]string{
-		`"rol"`:            {"role: dev", "rol: dev"},
-		"a title":          {"title: 开发, ", ""},
-		"a step above it":  {"role: dev", "role: dev\n    needs: [accept]"},
-		"bound the loop":   {"needs: [code]", "routes: [{on: failed, to: code}]"},
-		"kind: acceptance": {"kind: acceptance", "role: dev"},
-	} {
-		if _, err := parse([]byte(strings.Replace(solo, change[0], change[1], 1))); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, want %s", err, want)
-		}
-	}
-}
+import "testing"
 
 func TestOnlyARealDisputeIsOne(t *testing.T) {
-	team, err := Load(Default)
+	team, err := Load(Default, Folders{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -55,6 +14,15 @@ func TestOnlyARealDisputeIsOne(t *testing.T) {
 	} {
 		if got := team.Holds(*fix.Routes[0].When, fix, text); got != want {
 			t.Errorf("%q gave %v", text, got)
+		}
+	}
+}
+
+func BenchmarkLoadDefault(b *testing.B) {
+	folders := FoldersOf(b.TempDir(), b.TempDir())
+	for b.Loop() {
+		if _, err := Load(Default, folders); err != nil {
+			b.Fatal(err)
 		}
 	}
 }

@@ -90,7 +90,7 @@ func startDemo(folder, address string, rules engine.Rules) (*agents.Runner, erro
 	if err != nil {
 		return nil, err
 	}
-	t, err := team.Load(team.Default)
+	t, err := team.Load(team.Default, team.Folders{})
 	if err != nil {
 		return nil, err
 	}

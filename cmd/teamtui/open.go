@@ -104,7 +104,7 @@ func newPlan(flags *teamFlags, resume string) (*plan, error) {
 	}
 	dir := cmp.Or(flags.dir, ".")
 	if resume == "" {
-		p.team, err = team.Load(flags.team)
+		p.team, err = team.Load(flags.team, team.FoldersOf(dirs.Config, dir))
 	} else {
 		p.resume, dir, err = locateSession(agents.Sessions(dirs), resume, flags.dir)
 	}

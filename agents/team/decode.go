@@ -1,0 +1,178 @@
+package team
+
+import (
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+const maxItems = 200 // in any list or mapping
+
+// file is what a team file may hold. Its own keys are used up in loading.
+type file struct {
+	Extends string   `json:"extends"`
+	Remove  []string `json:"remove"`
+	Team
+	Steps []fileStep `json:"steps"`
+}
+
+type fileStep struct {
+	Step
+	Before []string `json:"before"`
+}
+
+// keyTable lists the keys of a struct in order, with the field for each.
+type keyTable struct {
+	names  []string
+	fields map[string]reflect.StructField
+}
+
+var keyTables sync.Map
+
+func keysOf(t reflect.Type) keyTable {
+	if cached, ok := keyTables.Load(t); ok {
+		return cached.(keyTable)
+	}
+	table := keyTable{fields: map[string]reflect.StructField{}}
+	for _, field := range reflect.VisibleFields(t) {
+		if key, _, _ := strings.Cut(field.Tag.Get("json"), ","); key != "" && key != "-" && key != "task" {
+			table.names, table.fields[key] = append(table.names, key), field
+		}
+	}
+	keyTables.Store(t, table)
+	return table
+}
+
+// reserved holds what only the user decides, and where. Keys are in lower case, without _ and -.
+var reserved = map[string]string{
+	"gates":        "choose it with --gates",
+	"network":      "allow it with --network or `teamtui grants add network`",
+	"sandbox":      "widen it with `teamtui grants add`",
+	"allowexposed": "allow it with --allow-exposed",
+	"grants":       "give them with --grant or `teamtui grants add`",
+	"baseurl":      "set it in your config.yaml or in OPENAI_BASE_URL",
+	"apikey":       "set it in your config.yaml or in a variable such as OPENAI_API_KEY",
+	"mcpservers":   "list them in your config.yaml, and give a role the tool mcp:SERVER",
+	"command":      "a server's command goes under mcpServers in your config.yaml",
+	"env":          "pass a variable with `teamtui grants add variable NAME`",
+}
+
+// decode fills target from n. A blank leaves the zero value, which is how a file clears an inherited key.
+func (m *Mistakes) decode(n *node, what string, target reflect.Value) {
+	if n.shape == blank {
+		return
+	}
+	if wanted := m.fill(n, what, target); wanted != "" {
+		m.add(n, "%s takes %s", what, wanted)
+	}
+}
+
+// fill returns what was wanted if n is of another type.
+func (m *Mistakes) fill(n *node, what string, target reflect.Value) (wanted string) {
+	switch target.Kind() {
+	case reflect.Pointer:
+		target.Set(reflect.New(target.Type().Elem()))
+		return m.fill(n, what, target.Elem())
+	case reflect.String:
+		if n.shape != scalar {
+			return "one text; put quotes around text that holds `: ` or starts with a bracket"
+		}
+		target.SetString(n.text)
+	case reflect.Bool:
+		if !strings.EqualFold(n.text, "true") && !strings.EqualFold(n.text, "false") {
+			return "true or false"
+		}
+		target.SetBool(strings.EqualFold(n.text, "true"))
+	case reflect.Int:
+		number, err := strconv.Atoi(n.text)
+		if err != nil || number < 0 {
+			return "a whole number, 0 or more"
+		}
+		target.SetInt(int64(number))
+	case reflect.Slice:
+		return m.fillList(n, what, target)
+	case reflect.Map:
+		if n.shape != mapping {
+			return "names, each with a list, such as {Size: [small, large]}"
+		}
+		target.Set(reflect.MakeMap(target.Type()))
+		for _, item := range n.items {
+			value := reflect.New(target.Type().Elem()).Elem()
+			m.decode(item, "`"+item.key+"`", value)
+			target.SetMapIndex(reflect.ValueOf(item.key), value)
+		}
+	default:
+		return m.fillStruct(n, target)
+	}
+	return ""
+}
+
+func (m *Mistakes) fillList(n *node, what string, target reflect.Value) (wanted string) {
+	items := n.elements()
+	if n.shape == mapping || n.shape == scalar && target.Type().Elem().Kind() != reflect.String {
+		return "a list; start each entry with `- `"
+	} else if len(items) > maxItems {
+		return "at most " + strconv.Itoa(maxItems) + " entries"
+	}
+	target.Grow(len(items))
+	target.SetLen(len(items))
+	for i, item := range items {
+		if item.shape == blank {
+			m.add(item, "%s has an empty entry", what)
+		}
+		m.decode(item, "an entry of "+what, target.Index(i))
+	}
+	return ""
+}
+
+func (m *Mistakes) fillStruct(n *node, target reflect.Value) (wanted string) {
+	keys := keysOf(target.Type())
+	if n.shape != mapping {
+		return "keys with values, such as `" + keys.names[0] + ": …`"
+	}
+	for _, item := range n.items {
+		if field, known := keys.fields[item.key]; known {
+			m.decode(item, "`"+item.key+"`", target.FieldByIndex(field.Index))
+		} else {
+			m.unknownKey(item, keys.names)
+		}
+	}
+	return ""
+}
+
+func (m *Mistakes) unknownKey(item *node, known []string) {
+	where, isReserved := reserved[strings.ToLower(strings.NewReplacer("_", "", "-", "").Replace(item.key))]
+	switch {
+	case isReserved:
+		m.add(item, "a team file cannot set `%s`; %s", item.key, where)
+	case item.key == "task":
+		m.add(item, "a team file cannot set `task`; use `prompt` for the work, or `for_each` to share out tasks")
+	case item.shape == blank && strings.Contains(item.key, " ") && closest(item.key, known) == "":
+		m.add(item, "unknown key %q; inside { }, put quotes around text that holds a comma", item.key)
+	default:
+		m.oneOf(item, "key", item.key, known)
+	}
+}
+
+// decodeFile also insists on the names by which roles and steps are merged.
+func decodeFile(root *node) (*file, error) {
+	var mistakes Mistakes
+	decoded := &file{}
+	mistakes.decode(root, "a team file", reflect.ValueOf(decoded).Elem())
+	if len(mistakes) > 0 {
+		return nil, mistakes.err()
+	}
+	for _, what := range []string{"role", "step"} {
+		entries := root.get(what + "s").items
+		for i, entry := range entries {
+			if entry.name() == "" {
+				mistakes.add(entry, "this %s needs a `name`", what)
+			} else if first := slices.IndexFunc(entries, func(other *node) bool { return strings.EqualFold(other.name(), entry.name()) }); first < i {
+				mistakes.add(entry.get("name"), "there is already a %s %q, at %s:%d", what, entries[first].name(), entries[first].file, entries[first].line)
+			}
+		}
+	}
+	return decoded, mistakes.err()
+}

@@ -1,0 +1,207 @@
+package team
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+const maxName = 64 // letters
+
+// NameRule says what ValidName accepts.
+const NameRule = "use up to 64 letters, digits, _ and -"
+
+var (
+	kinds       = []string{"turn", string(Checks), string(Acceptance), string(Trial), string(Pick), string(Reflection)}
+	results     = []string{string(Failed), string(NoTests), string(Passed), string(OnlyText)}
+	products    = []string{ProducesFiles, ProducesChecks}
+	nativeTools = []string{"list_files", "search", "read_file", "write_file", "edit_file", "delete_file", "rename_file", "run"}
+)
+
+// ValidName reports whether a team, role or step may have this name.
+func ValidName(name string) bool {
+	return name != "" && utf8.RuneCountInString(name) <= maxName && !strings.ContainsFunc(name, func(r rune) bool {
+		return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mc, unicode.Mn) && r != '_' && r != '-'
+	})
+}
+
+func (b *builder) validate() {
+	b.checkName(b.root)
+	if len(b.Roles) == 0 {
+		b.add(b.root.get("roles"), "a team needs at least one role under `roles`, or `extends: %s`", Default)
+		return
+	}
+	for _, step := range b.Steps {
+		b.checkStep(step, b.entry("steps", step.Name))
+	}
+	// A misspelt role in a step leaves the real one idle, which is the same mistake.
+	rolesKnown := !slices.ContainsFunc(b.Steps, func(step Step) bool { return step.Role != "" && b.Role(step.Role).Name == "" })
+	for _, role := range b.Roles {
+		at := b.entry("roles", role.Name)
+		b.checkRole(role, at)
+		if rolesKnown && b.FirstStepOf(role.Name).Name == "" {
+			b.add(at, "role %q has no step; add one with `role: %s`", role.Name, role.Name)
+		}
+	}
+}
+
+func (b *builder) checkName(entry *node) {
+	if name := entry.name(); name != "" && !ValidName(name) {
+		b.add(entry.get("name"), "%q cannot be a name; %s", name, NameRule)
+	}
+}
+
+func (b *builder) allOf(at *node, what string, known []string) {
+	for i, item := range at.elements() {
+		if b.oneOf(item, what, item.text, known) && slices.ContainsFunc(at.elements()[:i], func(other *node) bool { return other.text == item.text }) {
+			b.add(item, "`%s` lists %q twice", at.key, item.text)
+		}
+	}
+}
+
+func (b *builder) checkRole(role Role, at *node) {
+	b.checkName(at)
+	b.allOf(at.get("sees"), "step", b.stepNames)
+	if strings.Contains(role.Model, "://") {
+		b.add(at.get("model"), "`model` takes a name, and a team file cannot set an address; %s", reserved["baseurl"])
+	}
+	for _, tool := range at.get("tools").elements() {
+		served, isServed := strings.CutPrefix(tool.text, "mcp:")
+		if !isServed {
+			b.oneOf(tool, "tool", tool.text, append(slices.Clip(nativeTools), "mcp:SERVER"))
+		} else if parts := strings.SplitN(served, "/", 2); slices.Contains(parts, "") || strings.Contains(parts[0], ":") {
+			b.add(tool, "%q names no server's tool; write mcp:SERVER or mcp:SERVER/TOOL", tool.text)
+		}
+	}
+}
+
+func (b *builder) checkStep(step Step, at *node) {
+	b.checkName(at)
+	if step.Name == "run" {
+		b.add(at.get("name"), "no step can be called \"run\", which is the name of a command's report; choose another")
+	}
+	b.checkKind(step, at)
+	b.allOf(at.get("needs"), "step", b.stepNames)
+	b.allOf(at.get("sees"), "step", b.stepNames)
+	for _, seen := range at.get("sees").elements() {
+		if slices.Contains(b.stepNames, seen.text) && !b.maySee(step.Role, seen.text) {
+			b.add(seen, "step %q sees %q, which role %q may not; add it to the role's `sees`, or take it out here", step.Name, seen.text, step.Role)
+		}
+	}
+	b.checkReply(step, at)
+	if step.When != nil && b.namesStep(at.get("when"), "step", step.When.Step) {
+		source := b.Step(step.When.Step)
+		if step.When.Heading == "" || b.oneOf(at.get("when").get("heading"), "heading", step.When.Heading, source.knownHeadings()) {
+			b.checkCondition(*step.When, source, at.get("when"))
+		}
+	}
+	if each := at.get("for_each"); step.ForEach != nil && b.namesStep(each, "step", step.ForEach.Step) {
+		b.oneOf(each.get("heading"), "heading", step.ForEach.Heading, b.Step(step.ForEach.Step).Headings)
+		if !slices.Contains(step.Produces, ProducesFiles) {
+			b.add(each, "`for_each` shares out files to write; add `produces: files`")
+		}
+	}
+	for i, route := range step.Routes {
+		b.checkRoute(step, route, at.get("routes").items[i])
+	}
+}
+
+// namesStep checks a key that must name a step.
+func (b *builder) namesStep(at *node, key, name string) bool {
+	if name == "" {
+		b.add(at, "this needs `%s`, with the name of a step", key)
+		return false
+	}
+	return b.oneOf(at.get(key), "step", name, b.stepNames)
+}
+
+func (b *builder) checkKind(step Step, at *node) {
+	if step.Kind != Turn && !b.oneOf(at.get("kind"), "kind", string(step.Kind), kinds) {
+		return
+	}
+	switch hasRole := step.Kind == Turn || step.Kind == Reflection; {
+	case hasRole && step.Role == "":
+		b.add(at, "step %q needs a `role`%s", step.Name, suggestion(step.Name, b.roleNames))
+	case hasRole:
+		b.oneOf(at.get("role"), "role", step.Role, b.roleNames)
+	case step.Role != "":
+		b.add(at.get("role"), "a step of kind %s has no role; take out `role` or `kind`", step.Kind)
+	}
+	if first := b.StepOfKind(step.Kind); step.Kind != Turn && first.Name != step.Name {
+		b.add(at.get("kind"), "a team has at most one step of kind %s, and %q is one", step.Kind, first.Name)
+	}
+	candidates := slices.DeleteFunc(slices.Clone(step.Needs), func(need string) bool { return !b.Step(need).Apart })
+	if step.Kind == Trial && len(candidates) < 2 {
+		b.add(at.get("needs"), "a trial needs at least two steps with `apart: true`")
+	}
+	if step.Kind == Pick && !b.upstream(step)[b.StepOfKind(Trial).Name] {
+		b.add(at.get("needs"), "a pick comes after a trial; add a step with `kind: trial` to its `needs`")
+	}
+}
+
+func (b *builder) checkReply(step Step, at *node) {
+	b.allOf(at.get("produces"), "product", products)
+	for _, key := range []string{"votes", "criteria"} {
+		if heading := at.get(key); heading.text != "" {
+			b.oneOf(heading, "heading", heading.text, step.Headings)
+		}
+	}
+	for _, choice := range at.get("choices").items {
+		b.oneOf(choice, "heading", choice.key, step.knownHeadings())
+	}
+	switch {
+	case step.Saves == "":
+	case !filepath.IsLocal(step.Saves) || filepath.Clean(step.Saves) == "." || strings.HasPrefix(step.Saves, "~") || strings.HasSuffix(step.Saves, "/"):
+		b.add(at.get("saves"), "`saves` takes the path of a file inside the workspace, such as docs/%s.md", step.Name)
+	case step.Stages():
+		b.add(at.get("saves"), "`saves` is for a step that writes a document; take out `saves` or `produces`")
+	}
+}
+
+// knownHeadings are those that the flow looks for in the step's reply.
+func (s Step) knownHeadings() []string {
+	headings := slices.Clone(s.Headings)
+	for _, route := range s.Routes {
+		if route.When != nil {
+			headings = including(headings, route.When.Heading)
+		}
+	}
+	return slices.DeleteFunc(including(headings, s.Program), func(heading string) bool { return heading == "" })
+}
+
+func (b *builder) checkCondition(condition Condition, source Step, at *node) {
+	choices := source.Choices[condition.Heading]
+	switch {
+	case (condition.Heading == "") == (condition.EndsWith == ""):
+		b.add(at, "`when` takes either `heading` or `ends_with`")
+	case condition.Is == "":
+	case len(choices) == 0:
+		b.add(at.get("is"), "step %q has no `choices` for heading %q%s", source.Name, condition.Heading, suggestion(condition.Heading, slices.Sorted(maps.Keys(source.Choices))))
+	default:
+		b.oneOf(at.get("is"), "choice", condition.Is, choices)
+	}
+}
+
+func (b *builder) checkRoute(step Step, route Route, at *node) {
+	if route.On != "" {
+		b.oneOf(at.get("on"), "result", string(route.On), results)
+	}
+	if route.When != nil {
+		b.checkCondition(*route.When, step, at.get("when"))
+		if route.When.Step != "" {
+			b.add(at.get("when").get("step"), "a route looks at its own step's reply; take out `step`")
+		}
+	}
+	if !b.namesStep(at, "to", route.To) {
+		return
+	}
+	switch target := b.Step(route.To); {
+	case target.Kind == Trial || target.Kind == Pick || target.Kind == Reflection:
+		b.add(at.get("to"), "a route leads to a turn, the checks or acceptance, and %q is a %s", target.Name, target.Kind)
+	case target.Kind != Acceptance && target.Rounds == 0 && b.Rounds == 0:
+		b.add(at.get("to"), "the route from %q to %q is an unbounded loop; give step %q or the team a limit, such as `rounds: 3`", step.Name, target.Name, target.Name)
+	}
+}
