@@ -9,13 +9,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"go.etcd.io/bbolt"
+
+	"teamtui/internal/boltfile"
 )
 
 const (
@@ -203,16 +204,10 @@ func openFile(path string, options *bbolt.Options) (db *bbolt.DB, err error) {
 	return db, err
 }
 
-// guarded turns the panics and faults with which bbolt meets a damaged file into an error.
-func guarded(path string, read func() error) (err error) {
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("it is damaged (%v)", cause)
-		}
-		if err != nil {
-			err = fmt.Errorf("cannot read the session file %s: %w; restore it from a backup or start a new session, the workspace is unharmed", path, err)
-		}
-	}()
-	return read()
+// guarded adds the remedy to whatever goes wrong in reading a session file.
+func guarded(path string, read func() error) error {
+	if err := boltfile.Guard(read); err != nil {
+		return fmt.Errorf("cannot read the session file %s: %w; restore it from a backup or start a new session, the workspace is unharmed", path, err)
+	}
+	return nil
 }

@@ -8,7 +8,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"syscall"
 	"time"
@@ -17,6 +16,7 @@ import (
 	berrors "go.etcd.io/bbolt/errors"
 
 	"teamtui/exec/workspace"
+	"teamtui/internal/boltfile"
 )
 
 var errDamaged = errors.New("a checkpoint is missing or damaged")
@@ -43,20 +43,13 @@ func (s *Store) use(purpose string, work func(*objects, *os.Root) error) error {
 		return fmt.Errorf("cannot %s: %w; free some disk space and try again", purpose, err)
 	case errors.Is(err, berrors.ErrTimeout):
 		return fmt.Errorf("cannot %s: another teamtui holds %s; close it and try again", purpose, s.dir)
-	case errors.Is(err, errDamaged), errors.Is(err, berrors.ErrInvalid), errors.Is(err, berrors.ErrChecksum):
+	case errors.Is(err, errDamaged), errors.Is(err, boltfile.ErrDamaged), errors.Is(err, berrors.ErrInvalid), errors.Is(err, berrors.ErrChecksum):
 		return fmt.Errorf("cannot %s: %w; if it goes on, delete %s, which holds only checkpoints", purpose, err, s.dir)
 	}
 	return fmt.Errorf("cannot %s: %w", purpose, err)
 }
 
-func (s *Store) transact(work func(*objects, *os.Root) error) (err error) {
-	// bbolt panics at a damaged page, and faults at a file that was cut short.
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%w (%v)", errDamaged, cause)
-		}
-	}()
+func (s *Store) transact(work func(*objects, *os.Root) error) error {
 	root, err := os.OpenRoot(s.workspace.Dir())
 	if err != nil {
 		return err
@@ -65,19 +58,12 @@ func (s *Store) transact(work func(*objects, *os.Root) error) (err error) {
 	if err := os.MkdirAll(s.dir, 0o700); err != nil {
 		return err
 	}
-	var index *os.File
-	defer func() { _ = syscall.Flock(int(index.Fd()), syscall.LOCK_UN) }() // a panic in Open leaves the lock held
-	db, err := bbolt.Open(filepath.Join(s.dir, "index"), 0o600, &bbolt.Options{
-		Timeout: 2 * time.Minute,
-		OpenFile: func(name string, flag int, mode fs.FileMode) (_ *os.File, err error) {
-			index, err = os.OpenFile(name, flag, mode)
-			return index, err
-		},
+	return boltfile.Use(filepath.Join(s.dir, "index"), bbolt.Options{Timeout: 2 * time.Minute}, func(db *bbolt.DB) error {
+		return s.commit(db, root, work)
 	})
-	if err != nil {
-		return err
-	}
-	defer db.Close()
+}
+
+func (s *Store) commit(db *bbolt.DB, root *os.Root, work func(*objects, *os.Root) error) error {
 	tx, err := db.Begin(true)
 	if err != nil {
 		return err
