@@ -1,31 +1,84 @@
-// Package memory keeps lessons from one session for the next.
+// Package memory keeps lessons from one session for the next, and finds those
+// that bear on a request. A project's lessons never reach another project. The
+// file is held only for one operation, so any number of processes can share it.
 package memory
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
 	"time"
-
-	"teamtui/internal/settings"
+	"unicode/utf8"
 )
 
-// Lesson is something a role should do differently next time. It is a stored format.
+const (
+	// DefaultImportance is that of a lesson which names none.
+	DefaultImportance = 2
+	topImportance     = 3
+	maxText           = 300 // characters
+	maxTopic          = 500
+)
+
+// Lesson is something that a role should do next time. It is a stored format.
 type Lesson struct {
 	ID         int       `json:"id"`
 	Text       string    `json:"text"`
-	Role       string    `json:"role"`
-	Project    string    `json:"project"`
-	Importance int       `json:"importance"`
-	Topic      string    `json:"topic"`
+	Role       string    `json:"role"`       // "" is every role
+	Project    string    `json:"project"`    // a workspace's path; "" is the user's, everywhere
+	Importance int       `json:"importance"` // 1 to 3
+	Topic      string    `json:"topic"`      // the request that it came from, which counts for relevance
 	Updated    time.Time `json:"updated"`
 }
 
-type Store struct{}
+// Matches reports whether every word of a query occurs in the lesson, in any letter case.
+func (l Lesson) Matches(query string) bool {
+	text := strings.ToLower(strings.Join([]string{l.Text, l.Role, l.Project, l.Topic}, " "))
+	for word := range strings.FieldsSeq(strings.ToLower(query)) {
+		if !strings.Contains(text, word) {
+			return false
+		}
+	}
+	return true
+}
 
-func Parse(section string, roles []string) []Lesson { return nil }
-func Open(dirs settings.Dirs) *Store                { return &Store{} }
-func (s *Store) Add(lessons []Lesson) error         { return nil }
-func (s *Store) List() ([]Lesson, error)            { return nil, nil }
-func (s *Store) Update(Lesson) error                { return nil }
-func (s *Store) Forget(id int) error                { return nil }
-func (s *Store) Recall(project, request string, roles []string, budget int) (map[string][]Lesson, error) {
-	return nil, nil
+// RoleNamed turns the words for every role, such as "all", into "".
+func RoleNamed(name string) string {
+	name = strings.TrimPrefix(strings.TrimSpace(name), "@")
+	if slices.Contains(everyRole, strings.ToLower(name)) {
+		return ""
+	}
+	return name
+}
+
+var everyRole = []string{"all", "all roles", "every role", "everyone", "team", "所有", "所有人", "所有角色", "全部", "全体", "团队"}
+
+// tidy returns the lesson as it is stored, or why it cannot be.
+func (l Lesson) tidy() (Lesson, error) {
+	l.Text, l.Topic = oneLine(l.Text), clip(oneLine(l.Topic), maxTopic)
+	l.Importance = cmp.Or(l.Importance, DefaultImportance)
+	switch length := utf8.RuneCountInString(l.Text); {
+	case length == 0:
+		return l, errors.New("the lesson is empty; say what to do next time")
+	case length > maxText:
+		return l, fmt.Errorf("the lesson has %d characters; shorten it to %d", length, maxText)
+	case l.Importance < 1 || l.Importance > topImportance:
+		return l, fmt.Errorf("there is no importance %d; give 1, 2 or 3", l.Importance)
+	case l.Project != "" && !filepath.IsAbs(l.Project):
+		return l, fmt.Errorf("the lesson's project is %q; give the whole path of the workspace", l.Project)
+	}
+	return l, nil
+}
+
+func oneLine(text string) string {
+	return strings.Join(strings.Fields(strings.ToValidUTF8(text, "\uFFFD")), " ")
+}
+
+func clip(text string, limit int) string {
+	if utf8.RuneCountInString(text) <= limit {
+		return text
+	}
+	return string([]rune(text)[:limit-1]) + "…"
 }
