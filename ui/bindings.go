@@ -42,6 +42,7 @@ func bindings() []binding {
 func inputBindings() []binding {
 	next := plain(func(m *model) { m.moveFocus(1) })
 	return []binding{
+		{scope: inInput, keys: "enter", hint: "take it", when: (*model).isUnfinished, do: plain((*model).complete)},
 		{scope: inInput, keys: "enter", hint: "send", help: "Send; on an empty input, go on with what was stopped",
 			when: func(m *model) bool { return !inputIsEmpty(m) }, do: plain((*model).send)},
 		{scope: inInput, keys: "enter", hint: "go on", when: func(m *model) bool { return len(m.state.Halts()) > 0 },

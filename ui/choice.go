@@ -37,7 +37,15 @@ func (m *model) takeChoice() {
 }
 
 func (c *choice) lines(look *paint.Look, height int) []string {
+	nameWidth := 0
+	for _, option := range c.options {
+		nameWidth = max(nameWidth, look.Width(visible.Line(option.name)))
+	}
 	return append([]string{paint.Bold.Of(visible.Line(c.question))}, c.Lines(look, max(height-1, 1), func(i int) string {
-		return paint.Join("  ", visible.Line(c.options[i].name), look.Muted.Of(visible.Line(c.options[i].detail)))
+		name, detail := visible.Line(c.options[i].name), visible.Line(c.options[i].detail)
+		if detail == "" {
+			return name
+		}
+		return look.Fit(name, nameWidth+2) + look.Muted.Of(detail)
 	})...)
 }

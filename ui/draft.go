@@ -46,6 +46,9 @@ func editables(gate engine.Gate) []editable {
 		switch part.Kind {
 		case engine.FilePart:
 			e.name, e.fileName = part.Path, filepath.Base(part.Path)
+			if gate.Handoff.Changes[i-1].Deleted {
+				e.name += " (to be deleted)"
+			}
 		case engine.CommandPart:
 			e.name, e.fileName = "$ "+part.Text, "command.sh"
 		}

@@ -25,6 +25,12 @@ func TestAWholePathAtTheEndIsSent(t *testing.T) {
 	a.press("look at @a.go").shows("▸ a.go", "a.go.bak").press("enter").shows(specGate)
 }
 
+func TestAWordThatOnlyResemblesAPathIsSentAsItIs(t *testing.T) {
+	a := start(t, nil).has("pro/per/ty.py", "")
+	a.press("use @property").shows("▸ pro/per/ty.py").press("enter").shows(specGate, "teamtui  use @property")
+	a.send("/rename about @ty").shows("teamtui  about @ty")
+}
+
 func TestTheClosestPathComesFirst(t *testing.T) {
 	p := newPaths([]string{"m/a/i/n.txt", "domain.go", "main/x.go", "cmd/tool/Main.go", "other.go"})
 	var got []string

@@ -102,7 +102,7 @@ func (m *model) notices() []string {
 		}
 	case m.rewinding != nil:
 		if m.rewinding.asked {
-			add("!", paint.Bold+m.look.Warning, "Stop all work and rewind to here? You can return to the branch that you leave. y/n")
+			add("!", paint.Bold+m.look.Warning, "Stop all work and rewind to here? The branch that you leave is kept. y/n")
 		}
 	case m.doubted != "":
 		add("!", paint.Bold+m.look.Warning, m.state.Evidence().Summary()+" Accept anyway? y/n")

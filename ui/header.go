@@ -14,7 +14,7 @@ import (
 // header is two lines: the session and its model, then the flow and the gate mode.
 func (m *model) header() []string {
 	look, width := m.look, m.size.X-2
-	name := look.Muted.Of(visible.Line(m.commonModel()))
+	name := look.Muted.Of(visible.Line(m.modelName))
 	if m.Label != "" {
 		name = look.Warning.Of(visible.Line(m.Label))
 	}

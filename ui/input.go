@@ -76,10 +76,14 @@ type suggestion struct{ word, label, help string }
 
 // begun is the word before the caret that suggestions would finish, if any.
 func (m *model) begun() string {
-	if typed := m.input.Text(); strings.HasPrefix(typed, "/") && typed == m.input.BeforeCaret() && !strings.ContainsAny(typed, " \n") {
+	typed := m.input.Text()
+	name, _, hasArgument := strings.Cut(typed, " ")
+	switch {
+	case !strings.HasPrefix(typed, "/") && !strings.HasPrefix(typed, "!"):
+	case typed[0] == '/' && !hasArgument && typed == m.input.BeforeCaret():
 		return typed
-	} else if strings.HasPrefix(typed, "!") {
-		return ""
+	case typed[0] == '!' || slices.ContainsFunc(slashCommands(), func(c slashCommand) bool { return strings.EqualFold(c.name, name) }):
+		return "" // an @ in a command is only text
 	}
 	return mentionAtEnd(m.input.BeforeCaret())
 }
@@ -127,19 +131,18 @@ func (m *model) isUnfinished() bool {
 	switch {
 	case word == "":
 		return false
-	case begun[0] == '@' && begun == m.input.Text():
+	case begun[0] == '/' || m.input.menu.Selected > 0:
+		return word != begun
+	case begun == m.input.Text():
 		return true // alone, it says nothing yet
 	}
-	namesRole := begun[0] == '@' && m.state.Roles[begun[1:]] != nil && m.input.menu.Selected == 0
-	return word != begun && !namesRole
+	// A role or a word such as @property may end a sentence, and only Tab takes a path for its scattered letters.
+	letters := strings.ToLower(strings.TrimLeft(begun, `@"`))
+	return word != begun && m.state.Roles[letters] == nil && strings.Contains(strings.ToLower(word), letters)
 }
 
 // send acts on the input.
 func (m *model) send() {
-	if m.isUnfinished() {
-		m.complete()
-		return
-	}
 	typed := m.input.Text()
 	m.input.clear()
 	text := strings.TrimSpace(typed)

@@ -48,6 +48,7 @@ type model struct {
 	choice    *choice    // nil unless the human is choosing
 	rewinding *rewinding // nil unless the timeline is open
 	canCommit bool
+	modelName string // the one that most roles have
 	doubted   string // the acceptance gate that waits for a second yes
 	note      note
 
@@ -183,12 +184,11 @@ func (m *model) sync() {
 		m.focusInput()
 		m.chosen, m.ownLeads = nil, false
 	}
-	common := m.commonModel()
+	if m.state != before || m.modelName == "" {
+		m.nameModels()
+	}
 	for _, role := range m.roles {
 		role.Sync(m.Runner, m.state)
-		if role.Model = m.modelOf(role.Role.Name); role.Model == common {
-			role.Model = ""
-		}
 	}
 	m.syncGates()
 	m.syncRuns()

@@ -14,20 +14,20 @@ import (
 
 func (m *model) openUsage() { m.help = pane.NewUsage(m.look, m.Runner) }
 
-func (m *model) modelOf(role string) string {
-	return cmp.Or(m.Runner.ModelOf(m.state, role), m.Runner.Settings().Endpoint.Label())
-}
-
-// commonModel is the one that most roles have, which the header names.
-func (m *model) commonModel() string {
-	common, roles := "", map[string]int{}
-	for _, role := range m.state.Team.Roles {
-		name := m.modelOf(role.Name)
-		if roles[name]++; roles[name] > roles[common] {
-			common = name
+// nameModels gives the header the model that most roles have, and the other roles their own.
+func (m *model) nameModels() {
+	usual, uses := m.Runner.Settings().Endpoint.Label(), map[string]int{}
+	for _, role := range m.roles {
+		role.Model = cmp.Or(m.Runner.ModelOf(m.state, role.Role.Name), usual)
+		if uses[role.Model]++; uses[role.Model] > uses[m.modelName] {
+			m.modelName = role.Model
 		}
 	}
-	return common
+	for _, role := range m.roles {
+		if role.Model == m.modelName {
+			role.Model = ""
+		}
+	}
 }
 
 func (m *model) setModel(argument string) {

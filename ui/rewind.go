@@ -1,6 +1,8 @@
 package ui
 
 import (
+	"slices"
+
 	"teamtui/agents"
 	"teamtui/agents/engine"
 	"teamtui/ui/pane"
@@ -68,6 +70,7 @@ func (m *model) rewind() {
 	m.decide(func(runner *agents.Runner) error { return runner.Rewind(point.Seq) }, func(err error) {
 		if err == nil {
 			m.rewinding = nil
+			m.gates.Show(max(slices.IndexFunc(m.state.Gates, func(gate engine.Gate) bool { return gate.Step == point.Step }), 0))
 			m.tell("Rewound. The timeline (Ctrl-R) keeps the branch that you left.")
 		}
 	})

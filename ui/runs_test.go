@@ -57,3 +57,15 @@ func TestAServerHasATabAndOpensInTheBrowser(t *testing.T) {
 	a.press("x").shows("■ stopped").hides("▶ http")
 	a.press("ctrl+]").send("/run").shows("▶ http", "open in the browser").press("ctrl+]", "ctrl+c").exits()
 }
+
+func TestAFailedCheckIsOfferedTheGrantThatItLacked(t *testing.T) {
+	needy := "```sh check AC1\nsh greet.sh; [ -n \"$DATABASE_URL\" ] || { echo \"KeyError: 'DATABASE_URL'\"; exit 1; }\n```"
+	a := start(t, scripted.Script{"tests": says(needy)}).has(".env", "DATABASE_URL=a-database\n")
+	a.send("/gates none").send("greet me").shows("/grant offers variable DATABASE_URL")
+	a.send("/grant").shows("▸ variable DATABASE_URL").press("enter", "enter").shows("Accept the work?", "1 of 1 check passed")
+}
+
+func TestACheckThatPassedBeforeProvesNothing(t *testing.T) {
+	a := start(t, nil).has("greet.sh", "echo hello\n").toAcceptance()
+	a.shows("○ AC1", "passed before too", "proves nothing", "on a copy of the old code")
+}

@@ -75,8 +75,10 @@ func newSetUp(look *paint.Look, s settings.Settings) *setUp {
 		f.options = []option{demo}
 		for _, p := range append(settings.Providers(), settings.Provider{Name: "Other"}) {
 			detail := p.BaseURL
-			if detail == "" {
+			if p.ID == "" {
 				detail = "any OpenAI-compatible address"
+			} else if detail == "" {
+				detail = "the address of your own resource"
 			}
 			f.options = append(f.options, option{p.Name, detail, func() bool { return f.ask(p) }})
 		}

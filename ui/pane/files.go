@@ -94,7 +94,7 @@ func drawFiles(look *paint.Look, files []*changedFile, menu *scroll.Menu, width,
 		return box
 	}
 	box := window(look, diff, width-listWidth-3, height)
-	left, right := append(list(listWidth, height), make([]string, height)...), append(box.Lines, make([]string, height)...)
+	left, right := slices.Concat(list(listWidth, height), make([]string, height)), slices.Concat(box.Lines, make([]string, height))
 	box.Lines = make([]string, height)
 	for y := range box.Lines {
 		box.Lines[y] = look.Fit(left[y], listWidth) + look.Border.Of(" │ ") + right[y]
