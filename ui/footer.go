@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"fmt"
 	"image"
 	"slices"
 	"strings"
@@ -112,7 +113,7 @@ func (m *model) notices() []string {
 	case m.canCommit:
 		add("✓", paint.Bold+m.look.Success, "You accepted the work. Ctrl-S offers a commit of just the team's changes.")
 	case m.state.Accepted && m.state.Job.Commit != "":
-		add("✓", paint.Bold+m.look.Success, "Committed as "+m.state.Job.Commit+". A new request goes on from here; Ctrl-C quits.")
+		add("✓", paint.Bold+m.look.Success, fmt.Sprintf("Committed as %.7s. A new request goes on from here; Ctrl-C quits.", m.state.Job.Commit))
 	case m.state.Accepted:
 		add("✓", paint.Bold+m.look.Success, "You accepted the work. A new request goes on from here; Ctrl-C quits.")
 	}
