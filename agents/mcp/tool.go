@@ -72,7 +72,7 @@ func (t tool) call(ctx context.Context, arguments string) (string, error) {
 	if err := c.await(ctx); err != nil {
 		return "", err
 	}
-	result, err := c.send(ctx, &sdk.CallToolParams{Name: t.ownName, Arguments: values})
+	result, err := t.send(ctx, c, values)
 	refusal, answered := errors.AsType[*jsonrpc.Error](err)
 	switch name := t.server.definition.Name; {
 	case err == nil && result.NeedsInput():
@@ -83,6 +83,8 @@ func (t tool) call(ctx context.Context, arguments string) (string, error) {
 		return bound(resultText(result), maxText), nil
 	case ctx.Err() != nil:
 		return "", ctx.Err()
+	case t.server.pool.life.Err() != nil:
+		return "", errClosed
 	case answered && refusal.Code != codeRejected:
 		return "", c.explain(fmt.Sprintf("the MCP server %q refused the call", name), err)
 	default:
@@ -96,28 +98,21 @@ func (t tool) call(ctx context.Context, arguments string) (string, error) {
 }
 
 // send returns by the timeout, even when the SDK is stuck writing to a server that reads no more.
-func (c *connection) send(ctx context.Context, params *sdk.CallToolParams) (*sdk.CallToolResult, error) {
+func (t tool) send(ctx context.Context, c *connection, arguments any) (*sdk.CallToolResult, error) {
 	ctx, cancel := context.WithTimeout(ctx, c.launch.Timeout)
 	defer cancel()
-	defer context.AfterFunc(c.life, cancel)()
+	defer context.AfterFunc(t.server.pool.life, cancel)()
 	var result *sdk.CallToolResult
 	done := make(chan error, 1)
 	go func() {
 		var err error
-		result, err = c.session.CallTool(ctx, params)
+		result, err = c.session.CallTool(ctx, &sdk.CallToolParams{Name: t.ownName, Arguments: arguments})
 		done <- err
 	}()
-	var err error
 	select {
-	case err = <-done:
-		if err == nil {
-			return result, nil
-		}
+	case err := <-done:
+		return result, err
 	case <-ctx.Done():
-		err = ctx.Err()
+		return nil, ctx.Err()
 	}
-	if errors.Is(err, context.Canceled) {
-		err = errors.New("the connection ended")
-	}
-	return nil, err
 }

@@ -15,7 +15,8 @@ func webTransport(kind string, launch settings.MCPLaunch) sdk.Transport {
 	if kind == settings.MCPSSE {
 		return &sdk.SSEClientTransport{Endpoint: launch.URL.String(), HTTPClient: client}
 	}
-	return &sdk.StreamableClientTransport{Endpoint: launch.URL.String(), HTTPClient: client, DisableStandaloneSSE: true, MaxRetries: -1}
+	// A retry here picks up a broken stream of answers. It never sends the call again.
+	return &sdk.StreamableClientTransport{Endpoint: launch.URL.String(), HTTPClient: client, DisableStandaloneSSE: true, MaxRetries: 1}
 }
 
 // oneSite adds a server's headers, and keeps a redirect from taking them, or a call, to another site.
