@@ -30,12 +30,41 @@ func build(root *node, fileName string) (*Team, error) {
 		b.Roles[i].Title = cmp.Or(role.Title, string(unicode.ToUpper(first))+role.Name[size:])
 		b.roleNames = append(b.roleNames, role.Name)
 	}
-	b.placeSteps(written.Steps)
+	addsAcceptance := !slices.ContainsFunc(written.Steps, func(step fileStep) bool { return step.Kind == Acceptance })
+	b.placeSteps(written.Steps, addsAcceptance)
 	b.validate()
 	if err := b.err(); err != nil {
 		return nil, err
 	}
+	if addsAcceptance {
+		b.routeRejection()
+	}
 	return b.Team, nil
+}
+
+// routeRejection sends rejected work to the last of the turns that are fittest for it.
+// Only the human takes this route, so it needs no bound.
+func (b *builder) routeRejection() {
+	var target Step
+	for _, step := range b.Steps {
+		if step.Kind == Turn && !step.Apart && (target.Name == "" || step.repairs() >= target.repairs()) {
+			target = step
+		}
+	}
+	if target.Name != "" {
+		b.Steps[slices.IndexFunc(b.Steps, func(step Step) bool { return step.Kind == Acceptance })].Routes = []Route{{On: Failed, To: target.Name}}
+	}
+}
+
+// repairs ranks how fit a step is to take work back.
+func (s Step) repairs() int {
+	switch {
+	case s.Stages() && !s.Keeps:
+		return 2
+	case !s.OnDemand && !s.Keeps && s.Votes == "":
+		return 1
+	}
+	return 0
 }
 
 // entry is where a role or step is written. One that was added for the file has the file's place.
@@ -43,7 +72,7 @@ func (b *builder) entry(key, name string) *node {
 	return cmp.Or(find(b.root.get(key).items, isNamed(name)), b.root.holding(blank, nil))
 }
 
-func (b *builder) placeSteps(written []fileStep) {
+func (b *builder) placeSteps(written []fileStep, addsAcceptance bool) {
 	for _, step := range written {
 		if step.Kind == "turn" {
 			step.Kind = Turn
@@ -53,7 +82,6 @@ func (b *builder) placeSteps(written []fileStep) {
 		}
 		b.Steps, b.stepNames = append(b.Steps, step.Step), append(b.stepNames, step.Name)
 	}
-	addsAcceptance := b.StepOfKind(Acceptance).Name == ""
 	if addsAcceptance {
 		name := "accept"
 		for slices.Contains(b.stepNames, name) {
@@ -61,7 +89,10 @@ func (b *builder) placeSteps(written []fileStep) {
 		}
 		b.Steps, b.stepNames = append(b.Steps, Step{Name: name, Kind: Acceptance}), append(b.stepNames, name)
 	}
-	for _, step := range written {
+	for i, step := range written {
+		if step.Kind == Reflection && len(step.Needs) == 0 {
+			b.Steps[i].Needs = []string{b.StepOfKind(Acceptance).Name}
+		}
 		b.putBefore(step)
 	}
 	if addsAcceptance {
@@ -81,7 +112,9 @@ func (b *builder) putBefore(step fileStep) {
 		}
 		later := &b.Steps[slices.Index(b.stepNames, name)]
 		later.Needs = including(later.Needs, step.Name)
-		if later.Role != "" && b.entry("steps", name).has("sees") && b.maySee(later.Role, step.Name) {
+		if !b.maySee(later.Role, step.Name) {
+			b.add(at, "step %q would see %q, which role %q may not; add it to the role's `sees`", name, step.Name, later.Role)
+		} else if later.Role != "" && b.entry("steps", name).has("sees") {
 			later.Sees = including(later.Sees, step.Name)
 		}
 	}
@@ -159,9 +192,6 @@ func (b *builder) cycle(names []string) {
 }
 
 func (b *builder) completeStep(step *Step) {
-	if step.Kind == Reflection && len(step.Needs) == 0 {
-		step.Needs = []string{b.StepOfKind(Acceptance).Name}
-	}
 	for _, input := range step.inputs()[len(step.Needs):] {
 		if slices.Contains(b.stepNames, input) && !b.upstream(*step)[input] {
 			step.Needs = append(step.Needs, input)

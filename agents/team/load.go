@@ -18,7 +18,7 @@ const maxExtends = 8
 func Load(name string, folders Folders) (*Team, error) {
 	source, err := folders.locate(name, folders.Sources(), ".")
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w (`teamtui teams` lists them, and --team %s is always there)", err, Default)
 	}
 	return folders.Load(source)
 }

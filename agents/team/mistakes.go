@@ -44,7 +44,7 @@ func (m *Mistakes) add(at *node, format string, args ...any) {
 func (m *Mistakes) oneOf(at *node, what, name string, known []string) bool {
 	found := slices.Contains(known, name)
 	if !found {
-		m.add(at, "unknown %s %q%s", what, name, suggestion(name, known))
+		m.add(at, "unknown %s %.80q%s", what, name, suggestion(name, known))
 	}
 	return found
 }

@@ -14,7 +14,8 @@ import (
 
 const (
 	maxExpanded = 1 << 20 // bytes, once every alias is written out
-	maxNesting  = 32
+	maxNesting  = 16
+	maxKey      = 256 // bytes
 )
 
 type shape int
@@ -105,8 +106,8 @@ type anchor struct {
 
 func readYAML(file, text string) (*node, error) {
 	tokens := lexer.Tokenize(text)
-	if deep := tooDeep(tokens); deep != nil {
-		return nil, Mistakes{{file, deep.Position.Line, "this is nested deeper than any key of a team file"}}
+	if deep := oversized(tokens); deep != nil {
+		return nil, Mistakes{{file, deep.Position.Line, "this is longer or nested deeper than any key of a team file; put quotes around text that holds `: `"}}
 	}
 	parsed, err := parser.Parse(tokens, 0)
 	if err != nil {
@@ -124,9 +125,10 @@ func readYAML(file, text string) (*node, error) {
 	return root, r.mistakes.err()
 }
 
-// tooDeep runs before the parser, whose memory grows with the square of the depth.
-func tooDeep(tokens token.Tokens) *token.Token {
+// oversized runs before the parser, which gives every value a copy of the path of keys above it.
+func oversized(tokens token.Tokens) *token.Token {
 	brackets, dashes := 0, 0
+	var columns []int // of the keys that are open
 	for _, t := range tokens {
 		switch t.Type {
 		case token.SequenceStartType, token.MappingStartType:
@@ -138,7 +140,11 @@ func tooDeep(tokens token.Tokens) *token.Token {
 		default:
 			dashes = 0
 		}
-		if brackets+dashes > maxNesting {
+		isKey := t.NextType() == token.MappingValueType
+		if isKey && brackets == 0 {
+			columns = append(slices.DeleteFunc(columns, func(column int) bool { return column >= t.Position.Column }), t.Position.Column)
+		}
+		if brackets+dashes+len(columns) > maxNesting || isKey && len(t.Value) > maxKey {
 			return t
 		}
 	}
@@ -150,9 +156,13 @@ func syntaxMistake(file, text string, err error) Mistake {
 	if syntax, ok := errors.AsType[yaml.Error](err); ok && syntax.GetToken() != nil {
 		mistake.Line, mistake.What = syntax.GetToken().Position.Line, syntax.GetMessage()
 	}
-	if lines := strings.Split(text, "\n"); mistake.Line >= 1 && mistake.Line <= len(lines) && strings.HasPrefix(strings.TrimLeft(lines[mistake.Line-1], " "), "\t") {
+	lines := strings.Split(text, "\n")
+	switch line := lines[min(max(mistake.Line, 1), len(lines))-1]; {
+	case strings.HasPrefix(strings.TrimLeft(line, " "), "\t"):
 		mistake.What = "YAML is indented with spaces; replace the tab"
-	} else if strings.Contains(mistake.What, "not allowed in this context") {
+	case !strings.Contains(line, ": ") && strings.ContainsAny(line, ":："):
+		mistake.What += "; a key ends with a plain colon and a plain space"
+	case strings.Contains(mistake.What, "not allowed in this context"):
 		mistake.What += "; check the indentation, and put quotes around text that holds `: `"
 	}
 	return mistake

@@ -1,0 +1,96 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"teamtui/agents/team"
+	"teamtui/internal/settings"
+	"teamtui/internal/visible"
+	"teamtui/ui/headless"
+)
+
+func teamsCommand() *cobra.Command {
+	var dir string
+	var here bool
+	withFolders := func(act func(team.Folders, []string) error) func(*cobra.Command, []string) error {
+		return func(_ *cobra.Command, args []string) error {
+			dirs, err := settings.Locate()
+			if err != nil {
+				return err
+			}
+			return act(team.FoldersOf(dirs.Config, cmp.Or(dir, ".")), args)
+		}
+	}
+	cmd := &cobra.Command{
+		Use: "teams", Short: "List the teams: built in, yours and the workspace's", Args: cobra.NoArgs,
+		RunE: withFolders(func(folders team.Folders, _ []string) error {
+			_, err := fmt.Print(folders.Describe())
+			return err
+		}),
+	}
+	show := &cobra.Command{
+		Use: "show NAME|FILE", Short: "Show a team's roles and draw its flow", Args: oneTeam,
+		RunE: withFolders(func(folders team.Folders, args []string) error {
+			return printTeam(args[0], folders, (*team.Team).Describe)
+		}),
+	}
+	check := &cobra.Command{
+		Use: "check NAME|FILE", Short: "Report the mistakes in a team file", Args: oneTeam,
+		RunE: withFolders(func(folders team.Folders, args []string) error {
+			return printTeam(args[0], folders, func(t *team.Team) string { return visible.Line(t.Name) + " is valid: " + t.Summary() + "\n" })
+		}),
+	}
+	scaffold := &cobra.Command{
+		Use: "new NAME", Short: "Write a short team file to start from", Args: oneTeam,
+		RunE: withFolders(func(folders team.Folders, args []string) error { return newTeam(folders, args[0], here) }),
+	}
+	scaffold.Flags().BoolVar(&here, "here", false, "write it in the workspace's .teamtui/teams, not in your config folder")
+	for _, each := range []*cobra.Command{cmd, show, check, scaffold} {
+		addWorkspaceFlag(each, &dir)
+	}
+	cmd.AddCommand(show, check, scaffold, &cobra.Command{
+		Use: "schema", Short: "Print the JSON Schema of a team file", Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			_, err := os.Stdout.Write(team.Schema())
+			return err
+		},
+	})
+	return cmd
+}
+
+func oneTeam(cmd *cobra.Command, args []string) error {
+	if len(args) != 1 {
+		return fmt.Errorf("name one team, as in `%s %s`", cmd.Parent().CommandPath(), cmd.Use)
+	}
+	return nil
+}
+
+func printTeam(name string, folders team.Folders, describe func(*team.Team) string) error {
+	t, err := team.Load(name, folders)
+	if mistakes, invalid := errors.AsType[team.Mistakes](err); invalid {
+		// Editors jump to a line that starts with FILE:LINE.
+		fmt.Fprintln(os.Stderr, mistakes)
+		return exitStatus(headless.ExitUsage)
+	} else if err != nil {
+		return err
+	}
+	_, err = fmt.Print(describe(t))
+	return err
+}
+
+func newTeam(folders team.Folders, name string, here bool) error {
+	origin := team.FromUser
+	if here {
+		origin = team.FromWorkspace
+	}
+	path, err := folders.Scaffold(name, origin)
+	if err == nil {
+		fmt.Printf("Wrote %s\nEdit it, draw it with `teamtui teams show %s`, and use it with `teamtui --team %[2]s`.\n", visible.Line(path), name)
+	}
+	return err
+}
