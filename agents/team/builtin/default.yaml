@@ -140,7 +140,7 @@ steps:
       File: test_main.py
       ```python
       import unittest
-      from main import ...
+      import main
       ```
 
   - name: fix
