@@ -21,7 +21,8 @@ const (
 
 // ModelOf names the model that answers for a role in a state. "" is the session's default.
 func (r *Runner) ModelOf(state *engine.State, role string) string {
-	return cmp.Or(state.Models[role], r.settings.RoleModels[role], state.Team.Role(role).Model)
+	own := state.Team.Role(role)
+	return cmp.Or(state.Models[role], r.settings.RoleModels[role], state.Models[own.Like], own.Model, r.settings.RoleModels[own.Like])
 }
 
 // SetModel switches one role's model or, with "", every role's, once it is known to be usable.
@@ -48,7 +49,7 @@ func (r *Runner) tryToCall(ctx context.Context, call engine.CallModel) (engine.I
 		return nil, err
 	}
 	started, progress, request := time.Now(), r.stream(call), call.Request
-	request.Model, request.Tools = r.ModelOf(r.State(), request.Role), staging.Tools(call.Tools)
+	request.Model, request.Tools = r.ModelOf(r.State(), call.Role.Name), append(staging.Tools(call.Tools), r.externalTools(ctx, call.Role)...)
 	facts, err := r.client.Facts(ctx, request.Model)
 	if err != nil {
 		return nil, err

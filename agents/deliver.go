@@ -40,21 +40,20 @@ func (r *Runner) SaveDocument(step, path string) error {
 
 // CanCommit reports whether there is accepted work, in a git repository, that is not committed yet.
 func (r *Runner) CanCommit() bool {
-	state := r.State()
-	return state.Accepted && state.Job.Commit == "" && len(state.Actions) > 0 && state.Actions[len(state.Actions)-1].ID > state.Job.ID &&
-		git.IsRepository(r.workspace.Dir())
+	delivery := r.State().Delivery
+	return delivery.To != 0 && delivery.Commit == "" && git.IsRepository(r.workspace.Dir())
 }
 
-// Commit commits just the team's changes of the accepted job. With no message it uses the request's first line.
+// Commit commits just the team's changes of the last accepted job. With no message it uses the request's first line.
 func (r *Runner) Commit(ctx context.Context, message string) error {
 	state := r.State()
 	switch {
-	case !state.Accepted:
-		return errors.New("accept the work first; only accepted work is committed")
-	case state.Job.Commit != "":
-		return fmt.Errorf("this work is committed already, as %s", state.Job.Commit)
+	case state.Delivery.To == 0:
+		return errors.New("no accepted work has changed a file yet; only accepted work is committed")
+	case state.Delivery.Commit != "":
+		return fmt.Errorf("this work is committed already, as %s", state.Delivery.Commit)
 	}
-	hash, err := git.Commit(ctx, r.workspace.Dir(), cmp.Or(message, state.Job.Subject()), state.Evidence().Changes)
+	hash, err := git.Commit(ctx, r.workspace.Dir(), cmp.Or(message, state.Delivery.Subject), state.Delivered())
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package agents
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	osexec "os/exec"
@@ -15,6 +16,7 @@ import (
 	"teamtui/exec/sandbox"
 	"teamtui/exec/script"
 	"teamtui/exec/terminal"
+	"teamtui/exec/workspace"
 )
 
 const (
@@ -47,8 +49,8 @@ func (r *Runner) tryToExecute(ctx context.Context, work engine.Execute) (result 
 		return result, nil
 	}
 	switch {
-	case run.OnOldFiles():
-		result.Outcome, err = r.runOnOldFiles(ctx, work, spec)
+	case run.OnCopy():
+		result.Outcome, err = r.runOnCopy(ctx, work, spec)
 	case run.Kind == engine.ServerRun:
 		result.Outcome, err = r.serve(ctx, run, spec)
 	case run.Kind == engine.LintRun:
@@ -102,19 +104,33 @@ func (r *Runner) cannotUndo(what string, err error) {
 	_ = r.Send(engine.Note{Text: fmt.Sprintf("A rewind will not be able to undo %s: %v", what, err)})
 }
 
-func (r *Runner) runOnOldFiles(ctx context.Context, work engine.Execute, spec sandbox.Spec) (outcome engine.Outcome, err error) {
+func (r *Runner) runOnCopy(ctx context.Context, work engine.Execute, spec sandbox.Spec) (outcome engine.Outcome, err error) {
 	plan, err := r.checkpoints.Plan(work.Undo, work.Except)
 	if err != nil {
 		return outcome, err
 	}
-	if spec.StandIn, err = os.MkdirTemp("", "teamtui-before-"); err != nil {
+	if spec.StandIn, err = os.MkdirTemp("", "teamtui-copy-"); err != nil {
 		return outcome, err
 	}
 	defer os.RemoveAll(spec.StandIn)
 	if err := r.checkpoints.CopyTo(plan.Span.To, spec.StandIn); err != nil {
 		return outcome, err
 	}
+	if err := overlay(spec.StandIn, work.Overlay); err != nil {
+		return outcome, err
+	}
 	return r.runInTerminal(ctx, work.Run, spec)
+}
+
+func overlay(dir string, changes []workspace.Change) error {
+	scratch, err := workspace.Open(dir)
+	if err == nil {
+		err = scratch.Apply(changes)
+	}
+	if outdated, ok := errors.AsType[*workspace.OutdatedError](err); ok {
+		return scratch.Apply(outdated.Changes) // nothing can be lost in a copy
+	}
+	return err
 }
 
 func (r *Runner) runInTerminal(ctx context.Context, run engine.Run, spec sandbox.Spec) (engine.Outcome, error) {

@@ -27,7 +27,7 @@ func (r *Runner) Live(state *engine.State, step string) (Live, bool) {
 	r.watching.Lock()
 	defer r.watching.Unlock()
 	progress, live := state.Steps[step], r.live[step]
-	if live == nil || live.work != progress.Work || progress.Halt != "" {
+	if live == nil || progress == nil || live.work != progress.Work || progress.Halt != "" {
 		return Live{}, false
 	}
 	return live.Live, true
@@ -48,11 +48,14 @@ func (r *Runner) stream(call engine.CallModel) func(model.Progress) {
 	live := &liveReply{work: call.ID(), Live: Live{Started: time.Now()}}
 	r.watching.Lock()
 	defer r.watching.Unlock()
-	if earlier := r.live[call.Request.Step]; earlier == nil || earlier.work <= live.work {
-		r.live[call.Request.Step] = live
+	if earlier := r.live[call.Step]; earlier == nil || earlier.work <= live.work {
+		r.live[call.Step] = live
 	}
 	r.notify()
 	return func(progress model.Progress) {
+		if progress.PushedBack {
+			_ = r.Send(engine.PushedBack{Work: call.Work})
+		}
 		if progress.Warning != "" {
 			_ = r.Send(engine.Note{Text: progress.Warning})
 		}

@@ -23,7 +23,11 @@ func (r *Runner) complete(ctx context.Context, effect engine.Effect) {
 func (r *Runner) perform(ctx context.Context, effect engine.Effect) engine.Input {
 	switch effect := effect.(type) {
 	case engine.Survey:
-		return staging.Survey(r.workspace, effect)
+		return r.survey(effect)
+	case engine.UseTool:
+		return r.useTool(ctx, effect)
+	case engine.Remember:
+		return r.remember(effect)
 	case engine.CallModel:
 		return r.callModel(ctx, effect)
 	case engine.Stage:

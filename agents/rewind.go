@@ -35,6 +35,9 @@ func (r *Runner) planRewind(point int) (*engine.State, checkpoint.Plan, error) {
 			plan.Lost = append(plan.Lost, "what the interrupted `"+run.Display()+"` wrote")
 		}
 	}
+	if commit := now.Delivery.Commit; commit != "" && commit != then.Delivery.Commit {
+		plan.Lost = append(plan.Lost, "the commit "+commit+", which stays in git")
+	}
 	return then, plan, err
 }
 
@@ -44,6 +47,8 @@ func (r *Runner) Rewind(point int) error {
 	if !r.State().HasPoint(point) {
 		return noSuchPoint(point)
 	}
+	r.rewinding.Lock()
+	defer r.rewinding.Unlock()
 	r.pause()
 	defer r.unpause()
 	_, err := r.rewind(point)

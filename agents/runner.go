@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 
 	"teamtui/agents/engine"
+	"teamtui/agents/mcp"
 	"teamtui/agents/model"
 	"teamtui/agents/team"
 	"teamtui/exec/checkpoint"
@@ -31,11 +32,14 @@ type Runner struct {
 	sandbox     *sandbox.Sandbox
 	client      *model.Client
 	log         *session.Log
+	tools       *mcp.Pool
 	checkpoints *checkpoint.Store
 
 	state   atomic.Pointer[engine.State]
 	failure atomic.Pointer[error]
 	changed chan struct{}
+
+	rewinding sync.Mutex // keeps Close from overlapping a rewind, which ends by setting work going
 
 	stepping sync.Mutex // guards the log and the three fields below
 	unsaved  []engine.Event
@@ -103,6 +107,7 @@ func newRunner(s settings.Settings, w *workspace.Workspace, log *session.Log) *R
 			Workspace: w.Dir(), Cache: ownFolder(s.Dirs.Cache, "workspaces", w.Dir()),
 			Hidden: []string{s.Dirs.Config, s.Dirs.Data, s.Dirs.Cache}, Secrets: s.Secrets,
 		}),
+		tools:       mcp.New(s),
 		checkpoints: checkpoint.New(checkpointFolder(s.Dirs, log.Origin()), w), since: map[int]workspace.Snapshot{},
 		changed: make(chan struct{}, 1), working: map[int]context.CancelFunc{},
 		live: map[string]*liveReply{}, terminals: map[int]*terminal.Terminal{}, cols: 100, rows: 30,
@@ -217,7 +222,10 @@ func (r *Runner) unpause() {
 
 // Close stops all work, saves what had finished, and lets go of the session.
 func (r *Runner) Close() error {
+	r.rewinding.Lock()
+	defer r.rewinding.Unlock()
 	r.pause()
+	r.tools.Close()
 	r.stepping.Lock()
 	defer r.stepping.Unlock()
 	return r.log.Close()

@@ -6,6 +6,7 @@ package session
 import (
 	"bytes"
 	"cmp"
+	"crypto/sha256"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -49,12 +50,15 @@ type header struct {
 	Time   time.Time `json:"time"`
 }
 
+// secret is a value as JSON spells it, and what stands for it on disk.
+type secret struct{ value, token []byte }
+
 // Log is one session, held exclusively until Close. It is not safe for concurrent use.
 type Log struct {
 	store   Store
 	db      *bbolt.DB // nil until a new session's first Append
 	summary Summary
-	secrets [][]byte
+	secrets []secret
 	parent  uint64 // of the next record; 0 means the last
 }
 
@@ -64,19 +68,37 @@ func (l *Log) ID() string { return l.summary.ID }
 // Origin is the workspace in which the session began.
 func (l *Log) Origin() string { return l.summary.Origin }
 
-// Mask keeps the given values out of everything appended from now on.
+// Mask keeps the given values out of everything appended from now on. Replay puts them
+// back, or a key that is also a word would spoil the files that wait at a gate.
 func (l *Log) Mask(secrets []string) {
-	for _, secret := range secrets {
-		if len(secret) >= shortestSecret {
-			quoted, _ := json.Marshal(secret)
-			l.secrets = append(l.secrets, quoted[1:len(quoted)-1])
+	for _, value := range secrets {
+		if len(value) >= shortestSecret {
+			quoted, _ := json.Marshal(value)
+			sum := sha256.Sum256(quoted)
+			l.secrets = append(l.secrets, secret{quoted[1 : len(quoted)-1], fmt.Appendf(nil, "[key %x]", sum[:2])})
 		}
 	}
 }
 
+// Masked returns data as a log that masks the secrets would store it.
+func Masked(data []byte, secrets []string) []byte {
+	var l Log
+	l.Mask(secrets)
+	return l.masked(data)
+}
+
 func (l *Log) masked(data []byte) []byte {
 	for _, secret := range l.secrets {
-		data = bytes.ReplaceAll(data, secret, []byte("[key]"))
+		data = bytes.ReplaceAll(data, secret.value, secret.token)
+	}
+	return data
+}
+
+func (l *Log) unmasked(data []byte) []byte {
+	for _, secret := range l.secrets {
+		if bytes.Contains(data, secret.token) {
+			data = bytes.ReplaceAll(data, secret.token, secret.value)
+		}
 	}
 	return data
 }
@@ -149,7 +171,7 @@ func (l *Log) Replay(tip int, visit func(Record) error) error {
 			if err := json.Unmarshal(line, &head); err != nil || head.Parent >= seq {
 				return fmt.Errorf("record %d is damaged", seq)
 			}
-			path, seq = append(path, Record{Type: head.Type, Data: data}), head.Parent
+			path, seq = append(path, Record{Type: head.Type, Data: l.unmasked(data)}), head.Parent
 		}
 		for _, record := range slices.Backward(path) {
 			if err := visit(record); err != nil {

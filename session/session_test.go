@@ -43,7 +43,7 @@ func replay(store Store, id string) (texts []string, err error) {
 func TestRecordsComeBackInOrderWithoutSecrets(t *testing.T) {
 	store := Store{Dir: t.TempDir()}
 	got, err := replay(store, saved(t, store, "/work", `"a\nb"`, `"sk-\"secret\"-key"`, `"none"`))
-	if want := []string{`"a\nb"`, `"[key]"`, `"none"`}; err != nil || !slices.Equal(got, want) {
+	if want := []string{`"a\nb"`, `"[key 70b0]"`, `"none"`}; err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q, %v; want %q", got, err, want)
 	}
 }

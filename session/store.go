@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 
 	"go.etcd.io/bbolt"
@@ -206,7 +207,9 @@ func openFile(path string, options *bbolt.Options) (db *bbolt.DB, err error) {
 
 // guarded adds the remedy to whatever goes wrong in reading a session file.
 func guarded(path string, read func() error) error {
-	if err := boltfile.Guard(read); err != nil {
+	if err := boltfile.Guard(read); errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
+		return fmt.Errorf("cannot write the session file %s: %w; free some space and try again", path, err)
+	} else if err != nil {
 		return fmt.Errorf("cannot read the session file %s: %w; restore it from a backup or start a new session, the workspace is unharmed", path, err)
 	}
 	return nil

@@ -52,7 +52,7 @@ func inputBindings() []binding {
 		{scope: inInput, keys: "tab", hint: "to the gate", when: func(m *model) bool { return len(m.state.Gates) > 0 }, do: next},
 		{scope: inInput, keys: "tab", hint: "type into the command", when: func(m *model) bool { return m.runs.Running != nil }, do: next},
 		{scope: inInput, keys: "ctrl+s", hint: "commit", help: "After acceptance, offer a commit with a message that you can edit",
-			when: func(m *model) bool { return m.canCommit && inputIsEmpty(m) }, do: plain(func(m *model) { m.propose("/commit " + m.state.Job.Subject()) })},
+			when: func(m *model) bool { return m.canCommit && inputIsEmpty(m) }, do: plain(func(m *model) { m.propose("/commit " + m.state.Delivery.Subject) })},
 		{scope: inInput, keys: "esc", hint: "stop", help: "Stop every turn and command", when: isBusy, do: plain(func(m *model) { m.stop("") })},
 		{scope: inInput, keys: "ctrl+j alt+enter shift+enter", hint: "new line", help: "Start a new line",
 			do: plain(func(m *model) { m.input.Insert("\n") })},

@@ -14,11 +14,9 @@ import (
 	"teamtui/agents"
 	"teamtui/agents/engine"
 	"teamtui/internal/settings"
+	"teamtui/session"
 	"teamtui/ui/headless"
 )
-
-// A shorter key is a stand-in, such as "none", and an ordinary word.
-const shortestSecret = 8
 
 func (m *model) export(path string) {
 	var written string
@@ -56,13 +54,7 @@ func export(s settings.Settings, id string, state *engine.State, path string) (s
 	if err := write(&text, id, state); err != nil {
 		return "", err
 	}
-	data := text.Bytes()
-	for _, secret := range s.Secrets { // an open session still holds a pasted key, which its log masks
-		if len(secret) >= shortestSecret {
-			data = bytes.ReplaceAll(data, []byte(secret), []byte("[key]"))
-		}
-	}
-	return path, writeNew(path, data)
+	return path, writeNew(path, session.Masked(text.Bytes(), s.Secrets)) // an open session still holds a pasted key
 }
 
 func writeNew(path string, data []byte) error {

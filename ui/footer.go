@@ -112,8 +112,8 @@ func (m *model) notices() []string {
 		add(" ", m.look.Muted, m.waysOn())
 	case m.canCommit:
 		add("✓", paint.Bold+m.look.Success, "You accepted the work. Ctrl-S offers a commit of just the team's changes.")
-	case m.state.Accepted && m.state.Job.Commit != "":
-		add("✓", paint.Bold+m.look.Success, fmt.Sprintf("Committed as %.7s. A new request goes on from here; Ctrl-C quits.", m.state.Job.Commit))
+	case m.state.Accepted && m.state.Delivery.Commit != "":
+		add("✓", paint.Bold+m.look.Success, fmt.Sprintf("Committed as %.7s. A new request goes on from here; Ctrl-C quits.", m.state.Delivery.Commit))
 	case m.state.Accepted:
 		add("✓", paint.Bold+m.look.Success, "You accepted the work. A new request goes on from here; Ctrl-C quits.")
 	}
@@ -122,7 +122,7 @@ func (m *model) notices() []string {
 
 // waysOn says what the human can do about work that has stopped.
 func (m *model) waysOn() string {
-	if m.atCap() {
+	if m.state.AtCap() {
 		return "Enter goes on, /cap sets another cap, /usage shows where it went."
 	}
 	if wants := m.wants(); len(wants) > 0 {

@@ -17,24 +17,12 @@ func (m *model) gateToGrant() string {
 	return ""
 }
 
-// wants lists what commands seem to have been denied: those of the gate shown or, with none, the job's latest to say so.
+// wants lists what commands seem to have been denied: those of the gate shown or, with none, of the job.
 func (m *model) wants() []grant.Grant {
 	if m.gateToGrant() != "" {
 		return m.gates.Gate().Wants
 	}
-	var later []string
-	for _, run := range slices.Backward(m.state.Runs) {
-		if run.ID < m.state.Job.ID {
-			break
-		}
-		if run.Outcome == nil || run.OnOldFiles() || slices.Contains(later, run.Command.Script) {
-			continue
-		}
-		if later = append(later, run.Command.Script); len(run.Outcome.Wants) > 0 {
-			return run.Outcome.Wants
-		}
-	}
-	return nil
+	return m.state.Wants()
 }
 
 // grant asks what to grant unless that is given, and then for how long.
@@ -113,7 +101,9 @@ func revoking(g grant.Grant) order {
 		}
 		return changingRules(func(rules *engine.Rules) {
 			rules.Grants = slices.DeleteFunc(slices.Clone(rules.Grants), func(other grant.Grant) bool { return other == g })
-			rules.Network = rules.Network && g.Kind != grant.Network
+			if g.Kind == grant.Network {
+				rules.Network, rules.NetworkGranted = false, false
+			}
 		})(runner)
 	}
 }

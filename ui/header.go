@@ -49,7 +49,7 @@ func (m *model) rules() string {
 	} else if rules.Mode == engine.EveryGate {
 		ink = m.look.Muted
 	}
-	if rules.Network {
+	if rules.Network || rules.NetworkGranted {
 		text += " · network"
 	}
 	return ink.Of(text)

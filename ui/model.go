@@ -199,13 +199,13 @@ func (m *model) sync() {
 
 func (m *model) offerCommit() {
 	state := m.state
-	if !state.Accepted || state.Job.Commit != "" {
+	if !state.Accepted || state.Delivery.Commit != "" {
 		m.canCommit = false
 		return
 	}
 	m.aside(func() followUp {
 		can := m.Runner.CanCommit()
-		return func() { m.canCommit = can && m.state.Accepted && m.state.Job.Commit == "" }
+		return func() { m.canCommit = can && m.state.Accepted && m.state.Delivery.Commit == "" }
 	})
 }
 

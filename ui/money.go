@@ -58,11 +58,6 @@ func (m *model) setModel(argument string) {
 	})
 }
 
-func (m *model) atCap() bool {
-	usage, rules := m.state.Usage(), m.state.Rules
-	return pane.Uncached(usage) >= rules.TokenCap() || rules.MaxCost > 0 && usage.Cost >= rules.MaxCost
-}
-
 // parseCap reads a sum or a count of tokens. A bare number could be either, so it is neither.
 func parseCap(text string) (usd float64, tokens int, ok bool) {
 	form := regexp.MustCompile(`^(\$)?\s*(\d{1,12}(?:\.\d+)?|\.\d+|\d{1,3}(?:,\d{3}){1,3})\s*(?:(usd|dollars?|\$)|([km])?\s*(tok|tokens?)?)$`)

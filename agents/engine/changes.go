@@ -9,14 +9,21 @@ import (
 	"teamtui/exec/workspace"
 )
 
-// teamChanges is what the job's handoffs and commands changed, without what the human edited between them.
-func (s *State) teamChanges() []workspace.Change {
+// Delivered is what the Delivery changed.
+func (s *State) Delivered() []workspace.Change {
+	return s.changesBetween(s.Delivery.From, s.Delivery.To)
+}
+
+// changesBetween is what handoffs and commands changed, without what the human edited between them.
+func (s *State) changesBetween(from, to int) []workspace.Change {
 	byMoment := map[int][]workspace.Change{}
-	for _, handoff := range s.jobHandoffs() {
-		byMoment[handoff.ID] = handoff.Changes
+	for _, handoff := range s.handoffsSince(from) {
+		if handoff.ID <= to && !s.Team.Step(handoff.Step).Apart {
+			byMoment[handoff.ID] = handoff.Changes
+		}
 	}
-	for _, run := range s.runsSince(s.Job.ID) {
-		if run.Outcome != nil {
+	for _, run := range s.runsSince(from) {
+		if run.Outcome != nil && run.Ended <= to {
 			byMoment[run.Ended] = run.Outcome.Edits
 		}
 	}
@@ -71,6 +78,9 @@ func (s *State) flags(changes []workspace.Change) []string {
 		if len(flag.paths) > 0 {
 			flags = append(flags, fmt.Sprintf(flag.text, listed(flag.paths)))
 		}
+	}
+	if len(s.Servers) > 0 && s.Job.Overview != nil && s.Job.Overview.Files > 0 && len(s.Checks) > 0 {
+		flags = append(flags, "New checks were not tried on the old code, since the server has the new.")
 	}
 	for _, p := range s.preparations(s.Job.ID) {
 		if p.result == Failed {

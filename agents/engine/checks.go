@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
@@ -109,7 +110,7 @@ func (s *State) baselineOf(run *Run) *Run {
 // would answer with the new code, so checks that may reach one are taken on trust.
 func (s *State) claimsToProve(check Check) bool {
 	changesCode := slices.ContainsFunc(s.changedPaths(), func(path string) bool { return !s.isTestFile(path) })
-	return check.Job == s.Job.ID && (!check.Suite || len(check.Command.Criteria) > 0) && changesCode && len(s.Servers) == 0
+	return check.Job == s.Job.ID && check.claims() && changesCode && len(s.Servers) == 0
 }
 
 // proofOf returns the check's run on the old code with the tests as they are now.
@@ -146,7 +147,15 @@ func (s *State) againstBaseline(run *Run) (result Result, detail string) {
 type preparation struct {
 	run    *Run
 	result Result
-	output string
+}
+
+func (s *State) testDoesNotParse(since int) bool {
+	return slices.ContainsFunc(s.preparations(since), func(p preparation) bool {
+		return p.run.Kind == LintRun && slices.ContainsFunc(project.Findings(p.run.Outcome.Text), func(finding string) bool {
+			path, message, _ := strings.Cut(finding, ": ")
+			return s.keeperOf(path) != "" && project.IsSyntaxError(message)
+		})
+	})
 }
 
 // preparations lists the set-up commands, servers and lint since a moment.
@@ -158,9 +167,9 @@ func (s *State) preparations(since int) []preparation {
 		case run.Kind == LintRun:
 			lint = run
 		case run.Kind == SetUpRun && o.Succeeded():
-			all = append(all, preparation{run, Passed, o.Text})
+			all = append(all, preparation{run, Passed})
 		case run.Kind == SetUpRun || o.Ending == "": // a server that ends by itself has failed
-			all = append(all, preparation{run, Failed, o.Text})
+			all = append(all, preparation{run, Failed})
 		}
 	}
 	if lint == nil || lint.Outcome.Ending != "" || lint.Outcome.Succeeded() {
@@ -175,7 +184,7 @@ func (s *State) preparations(since int) []preparation {
 		}
 	}
 	if len(findings) > 0 {
-		all = append(all, preparation{lint, Failed, lint.Outcome.Text})
+		all = append(all, preparation{lint, Failed})
 	}
 	return all
 }

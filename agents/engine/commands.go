@@ -46,9 +46,9 @@ func (st *stepper) retireServers(script string) (waits bool) {
 
 func (st *stepper) queueDone(step team.Step) {
 	p := st.Steps[step.Name]
-	reports := step.Kind == team.Checks && st.lastHandoff(step.Name).ID < p.Began
+	reports := (step.Kind == team.Checks || step.Kind == team.Trial) && st.lastHandoff(step.Name).ID < p.Began
 	var followUps []Run
-	if p.ToolCall == "" && (reports || st.Job.Direct != "") {
+	if p.ToolCall == "" && (reports && step.Kind == team.Checks || st.Job.Direct != "") {
 		followUps = st.followUps(p.Began)
 	}
 	switch {

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/aymanbagabas/go-udiff"
+
 	"teamtui/agents/team"
 	"teamtui/exec/checkpoint"
 )
@@ -23,8 +25,8 @@ func (in Approve) handle(st *stepper) error {
 		return err
 	}
 	rules := st.Rules
-	if in.Always && gate.Repeats() && !slices.Contains(rules.Always, gate.Step) {
-		rules.Always = append(slices.Clip(rules.Always), gate.Step)
+	if in.Always && gate.Repeats() && !slices.Contains(rules.Always, gate.rule()) {
+		rules.Always = append(slices.Clip(rules.Always), gate.rule())
 		st.emit(rulesSet{rules})
 	} else if len(gate.Exposed) > 0 {
 		rules.AllowExposed = true
@@ -49,10 +51,21 @@ func (in Revise) handle(st *stepper) error {
 		return errors.New("this gate has nothing to edit; approve or reject it")
 	}
 	if in.Handoff.Text() != gate.Handoff.Text() {
-		in.Handoff.Edited, in.Handoff.Result = true, gate.Handoff.Result
-		st.emit(drafted{Step: gate.Step, Draft: in.Handoff, ToolCall: st.Steps[gate.Step].ToolCall})
+		st.draft(st.Team.Step(gate.Step), gate.Handoff.revisedTo(in.Handoff), st.Steps[gate.Step].ToolCall)
 	}
 	return nil
+}
+
+// revisedTo keeps what the human's version cannot say for itself, and notes what they changed.
+func (h Handoff) revisedTo(version Handoff) Handoff {
+	version.Edited, version.Result, version.Saves, version.Candidate, version.ByHand = true, h.Result, h.Saves, h.Candidate, h.ByHand
+	version.Correction = excerpt(paragraphs(h.Correction, udiff.Unified("before", "after", h.Text()+"\n", version.Text()+"\n")), correctionExcerpt)
+	for _, change := range version.Changes {
+		if !slices.Contains(h.Changes, change) {
+			version.ByHand = append(slices.Clip(version.ByHand), change.Path)
+		}
+	}
+	return version
 }
 
 // Reject sends what waits at a gate back to its author, with a reason.
@@ -98,19 +111,27 @@ func (st *stepper) offer(step team.Step, gate Gate) {
 	draft := st.Steps[step.Name].Draft
 	gate.Step, gate.Role = step.Name, step.Role
 	var next []string
-	if gate.Kind == ReportGate || gate.Kind == AcceptanceGate {
-		gate.Wants = st.wants()
+	if st.isAboutFailures(gate) {
+		gate.Wants = st.Wants()
 		gate.Notice = strings.TrimSpace(wantsNotice(gate.Wants))
 	}
 	if gate.Kind == HandoffGate || gate.Kind == ReportGate || gate.Kind == QuestionGate {
 		next = st.nextOf(step, draft)
 		gate.Next = strings.Join(next, ", ")
 	}
-	if gate.Kind == HandoffGate && !gate.Held && !draft.acts() && len(next) == 1 && st.Team.Step(next[0]).Kind == team.Acceptance {
+	if draft.Saves != "" && !draft.acts() {
+		gate.Notice = paragraphs(gate.Notice, "It will be saved as "+draft.Saves+".")
+	}
+	if gate.Kind == HandoffGate && !gate.Held && draft.Saves == "" && len(next) == 1 && st.isShownAt(next[0], step) {
 		st.handOn(step, checkpoint.Span{}) // acceptance shows it, and is its gate
 		return
 	}
 	st.open(gate)
+}
+
+func (s *State) isShownAt(next string, step team.Step) bool {
+	acceptance := s.Team.Step(next)
+	return acceptance.Kind == team.Acceptance && slices.Contains(acceptance.Needs, step.Name) && !step.Stages()
 }
 
 func (st *stepper) open(gate Gate) {
@@ -131,6 +152,10 @@ func (st *stepper) pass(gate Gate, how closing) {
 		st.start(Run{Kind: run.Kind, Command: run.Command})
 	case gate.Kind == RerunGate:
 		st.emit(phaseEntered{Step: step.Name, Phase: Running})
+	case gate.Kind == ToolGate:
+		st.emit(phaseEntered{Step: step.Name, Phase: Using})
+	case step.Kind == team.Reflection:
+		st.emit(phaseEntered{Step: step.Name, Phase: Remembering})
 	default:
 		if how == byApproval && gate.Handoff.Edited {
 			st.show(NoticeEntry, step, "Approved with your edits.")
@@ -141,9 +166,7 @@ func (st *stepper) pass(gate Gate, how closing) {
 
 func (st *stepper) accept(step team.Step) {
 	for _, other := range st.Team.Steps {
-		if !st.Steps[other.Name].atRest() {
-			st.emit(stepDropped{Step: other.Name})
-		}
+		st.drop(other)
 	}
 	st.emit(accepted{})
 	st.show(NoticeEntry, step, "You accepted the work.")
@@ -156,7 +179,17 @@ func (st *stepper) reject(gate Gate, reason message) error {
 		return errors.New("this team has no step to send the work back to; write to one @role instead")
 	}
 	st.emit(gateClosed{Gate: gate.ID, How: byRejection})
+	if step.Kind == team.Reflection && gate.Kind == HandoffGate {
+		st.emit(stepDropped{Step: step.Name})
+		st.show(NoticeEntry, step, "No lessons were kept.")
+		return nil
+	}
 	switch gate.Kind {
+	case PickGate:
+		st.rejectCandidates(step, reason)
+	case ToolGate:
+		st.show(HumanEntry, step, reason.text)
+		st.answer(step, st.pendingCall(step).ID, "The developer refused this call: "+reason.whole())
 	case RerunGate:
 		if step.Name != "" {
 			st.commandOver(step, false)
@@ -165,7 +198,7 @@ func (st *stepper) reject(gate Gate, reason message) error {
 		st.show(HumanEntry, step, reason.text)
 		call, draft := st.Steps[step.Name].ToolCall, gate.Handoff
 		draft.Commands = draft.Commands[:max(len(draft.Commands)-1, 0)]
-		st.emit(drafted{Step: step.Name, Draft: draft})
+		st.draft(step, draft, "")
 		st.answer(step, call, "The developer refused this command: "+reason.whole())
 	case ReportGate, AcceptanceGate:
 		st.sendWorkBack(step, gate, st.Team.Step(target), reason)
@@ -182,19 +215,19 @@ func (st *stepper) reject(gate Gate, reason message) error {
 }
 
 func (st *stepper) sendWorkBack(step team.Step, gate Gate, target team.Step, reason message) {
-	why := "# The developer sends the work back\n" + reason.whole()
+	summons := summoned{Step: target.Name, Why: quoted("The developer sends the work back", reason.whole())}
 	if gate.Kind == ReportGate {
 		st.emit(handedOn{Step: step.Name})
 		st.emit(stepDone{Step: step.Name})
-		why = paragraphs(st.present(st.lastHandoff(step.Name)), why)
+		summons.Handoff = st.lastHandoff(step.Name).ID
 	} else {
 		st.emit(stepDropped{Step: step.Name})
 	}
 	st.show(HumanEntry, target, reason.text)
 	// Whoever reviews the change must know that it was asked for.
-	st.emit(queued{Roles: st.rolesBut(target.Role), Text: reason.text})
+	st.emit(queued{Roles: st.rolesBut(target.Role), Text: fromDeveloper(reason.text)})
 	st.goOn()
-	st.emit(summoned{Step: target.Name, Why: why})
+	st.emit(summons)
 }
 
 func (s *State) rolesBut(name string) []string {

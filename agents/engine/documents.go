@@ -7,13 +7,12 @@ import (
 	"strings"
 
 	"teamtui/agents/team"
-	"teamtui/exec/checkpoint"
 	"teamtui/exec/workspace"
 )
 
 // isDocument reports whether a step hands on text that later work is built on, rather than a verdict on work.
 func isDocument(step team.Step) bool {
-	return step.Kind == team.Turn && !step.Stages() && len(step.Routes) == 0
+	return step.Kind == team.Turn && !step.Stages() && len(step.Routes) == 0 && !step.Talks && step.Votes == ""
 }
 
 // Documents returns the latest approved version of each document, in the order of the flow.
@@ -86,8 +85,9 @@ func (st *stepper) followUp(edited Handoff) {
 
 func (st *stepper) replaceDocument(document Handoff) {
 	st.emit(stepBegan{Step: document.Step})
-	st.emit(drafted{Step: document.Step, Draft: Handoff{Prose: document.Prose, Edited: true, ByHuman: true}})
-	st.handOn(st.Team.Step(document.Step), checkpoint.Span{})
+	step := st.Team.Step(document.Step)
+	st.emit(drafted{Step: step.Name, Draft: Handoff{Prose: document.Prose, Saves: step.Saves, Edited: true, ByHuman: true}})
+	st.write(step)
 }
 
 // SavedDocument says that the human has saved a document into the workspace, which makes no evidence stale.

@@ -33,8 +33,10 @@ type CallModel struct {
 	Work
 	Request    model.Request
 	Tools      []string // to offer, by name
-	Compacted  bool     // the conversation is as short as it gets, so do not answer Overflowed before trying
-	NeedsPrice bool     // only a cap in money bounds the session
+	Step       string
+	Role       team.Role
+	Compacted  bool // the conversation is as short as it gets, so do not answer Overflowed before trying
+	NeedsPrice bool // only a cap in money bounds the session
 }
 
 // Stage asks for a reply to be read against the workspace, which it leaves as it is. Staged answers it.
@@ -42,6 +44,7 @@ type Stage struct {
 	Work
 	Text     string           // whose blocks are still to be staged
 	Cut      bool             // Text ran into the output limit
+	Loose    bool             // unmarked blocks are commands
 	Blocks   bool             // if false, blocks in Text are prose
 	Calls    []model.ToolCall // still to be answered
 	Tools    []string         // that the role may use
@@ -63,8 +66,9 @@ type Execute struct {
 	Run          Run
 	ReadOnly     []string // kept files
 	AllowExposed bool
-	Undo         []checkpoint.Span // for a run on old files, what leads to them
-	Except       []string          // and which files stay as they are now
+	Undo         []checkpoint.Span  // for a run on old files, what leads to them
+	Overlay      []workspace.Change // for a trial, what its copy has that the workspace has not
+	Except       []string           // and which files stay as they are now
 }
 
 // Restore asks for a rewind's files to be put in place. Restored answers it.
@@ -95,6 +99,10 @@ func Effects(s *State) []Effect {
 			effects = append(effects, s.stage(work, step))
 		case p.Phase == Writing && !s.isRunning(true): // or a rewind could not tell the two apart
 			effects = append(effects, Write{work, p.Draft.Changes})
+		case p.Phase == Using:
+			effects = append(effects, UseTool{work, s.Team.Role(step.Role), s.pendingCall(step)})
+		case p.Phase == Remembering:
+			effects = append(effects, Remember{work, s.lessonsIn(step, p.Draft.Prose)})
 		case p.Phase == Observing:
 			effects = append(effects, Observe{work})
 		}
@@ -112,6 +120,10 @@ func (s *State) execute(run *Run) Execute {
 	if run.OnOldFiles() {
 		work.Undo = undoing(s.actionsSince(s.Job.ID))
 	}
+	if run.Kind == TrialRun {
+		draft, _ := s.withoutRefused(s.Team.Step(run.Candidate), s.lastHandoff(run.Candidate))
+		work.Overlay = draft.Changes
+	}
 	if run.Kind == ProofRun {
 		work.Except = slices.DeleteFunc(s.Watched(), func(path string) bool { return !s.isTestFile(path) })
 	}
@@ -120,22 +132,30 @@ func (s *State) execute(run *Run) Execute {
 
 func (s *State) callModel(work Work, step team.Step) CallModel {
 	role := s.Team.Role(step.Role)
-	call := CallModel{Work: work, Compacted: s.Steps[step.Name].Compacted, NeedsPrice: s.Rules.MaxCost > 0 && s.Rules.MaxTokens == 0}
+	call := CallModel{Work: work, Step: step.Name, Role: role, Compacted: s.Steps[step.Name].Compacted, NeedsPrice: s.Rules.MaxCost > 0 && s.Rules.MaxTokens == 0}
 	call.Request = model.Request{
-		Role: role.Name, Step: step.Name, Messages: s.Roles[role.Name].Messages,
+		Role: role.Base(), Step: step.Base(), Messages: s.Roles[role.Name].Messages,
+	}
+	if step.Task != nil {
+		call.Request.Task = step.Task.ID
 	}
 	// In a new project there is nothing to look up, and blocks cost fewer calls than tools.
-	if s.Job.Overview.Files > 0 || s.Roles[role.Name].Compacted {
-		call.Tools = role.Tools
+	if s.Job.Overview.Files > 0 || s.Roles[role.Name].Compacted || step.HandsOn {
+		call.Tools = s.toolsOf(step)
 	}
 	return call
+}
+
+// toolsOf withholds `run` from a candidate, since that would write its files.
+func (s *State) toolsOf(step team.Step) []string {
+	return slices.DeleteFunc(slices.Clone(s.Team.Role(step.Role).Tools), func(tool string) bool { return step.Apart && tool == "run" })
 }
 
 func (s *State) stage(work Work, step team.Step) Stage {
 	p, c := s.Steps[step.Name], s.Roles[step.Role]
 	message, calls := c.lastReply()
 	stage := Stage{
-		Work: work, Cut: c.Cut, Blocks: step.Stages(), Calls: calls, Tools: s.Team.Role(step.Role).Tools,
+		Work: work, Cut: c.Cut, Blocks: step.Stages(), Calls: calls, Tools: s.toolsOf(step), Loose: step.Loose,
 		Draft: p.Draft, Known: maps.Clone(s.Known), Original: map[string]workspace.Change{},
 	}
 	if len(calls) == len(message.ToolCalls) {
@@ -156,7 +176,8 @@ func (s *State) stage(work Work, step team.Step) Stage {
 
 // Restage is the work of reading the human's own text as the whole handoff at a gate.
 func (s *State) Restage(gate Gate, text string) Stage {
-	return Stage{Text: text, Blocks: s.Team.Step(gate.Step).Stages()}
+	step := s.Team.Step(gate.Step)
+	return Stage{Text: text, Blocks: step.Stages(), Loose: step.Loose}
 }
 
 // Watched lists the files that a snapshot must cover even if they are ignored.

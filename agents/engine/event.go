@@ -39,6 +39,8 @@ var eventTypes = map[string]reflect.Type{
 	"run_listening": reflect.TypeFor[runListening](),
 	"run_retired":   reflect.TypeFor[runRetired](),
 	"committed":     reflect.TypeFor[committed](),
+	"team_set":      reflect.TypeFor[teamSet](),
+	"narrowed":      reflect.TypeFor[narrowed](),
 	"granted":       reflect.TypeFor[granted](),
 	"model_set":     reflect.TypeFor[modelSet](),
 	"renamed":       reflect.TypeFor[renamed](),

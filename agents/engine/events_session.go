@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -14,21 +15,38 @@ type began struct {
 }
 
 func (e began) apply(s *State) {
-	s.Team, s.Rules = e.Team, Rules{Mode: EveryGate}
+	s.Rules = Rules{Mode: EveryGate}
 	s.Roles, s.Files, s.Known = map[string]*Conversation{}, map[string]File{}, map[string]string{}
 	s.Origins, s.Tampered, s.Models = map[string]Origin{}, map[string]string{}, map[string]string{}
-	for _, role := range e.Team.Roles {
-		s.Roles[role.Name] = &Conversation{Read: map[string]string{}}
-	}
-	s.resetSteps()
+	s.startAfresh(e.Team)
 }
 
-func (s *State) resetSteps() {
-	s.Steps, s.Granted = map[string]*Progress{}, map[string][]grant.Grant{}
-	for _, step := range s.Team.Steps {
-		s.Steps[step.Name] = &Progress{}
-	}
+func (s *State) startAfresh(t *team.Team) {
+	s.Steps, s.Granted = nil, map[string][]grant.Grant{}
+	teamSet{t}.apply(s)
 }
+
+// teamSet changes the team in mid-session. A role that leaves keeps its conversation, and what it spent.
+type teamSet struct {
+	Team *team.Team `json:"team"`
+}
+
+func (e teamSet) apply(s *State) {
+	steps := map[string]*Progress{}
+	for _, step := range e.Team.Steps {
+		steps[step.Name] = cmp.Or(s.Steps[step.Name], &Progress{})
+	}
+	for _, role := range e.Team.Roles {
+		s.Roles[role.Name] = cmp.Or(s.Roles[role.Name], &Conversation{Read: map[string]string{}})
+	}
+	s.Team, s.Steps = e.Team, steps
+}
+
+type narrowed struct {
+	Parallel int `json:"parallel"`
+}
+
+func (e narrowed) apply(s *State) { s.Job.Parallel = e.Parallel }
 
 type rulesSet struct {
 	Rules Rules `json:"rules"`
@@ -45,14 +63,14 @@ type jobStarted struct {
 
 func (e jobStarted) apply(s *State) {
 	s.Job, s.Title, s.Accepted = Job{ID: s.Seq, Request: e.Request, Direct: e.Direct, Attached: e.Attached}, e.Title, false
-	s.resetSteps()
+	s.startAfresh(s.Team.WithoutTasks(""))
 }
 
 type committed struct {
 	Hash string `json:"hash"`
 }
 
-func (e committed) apply(s *State) { s.Job.Commit = e.Hash }
+func (e committed) apply(s *State) { s.Delivery.Commit = e.Hash }
 
 type renamed struct {
 	Title string `json:"title"`
@@ -120,4 +138,8 @@ func (e observed) apply(s *State) {
 
 type accepted struct{}
 
-func (accepted) apply(s *State) { s.Accepted = true }
+func (accepted) apply(s *State) {
+	if s.Accepted = true; len(s.changesBetween(s.Job.ID, s.Seq)) > 0 {
+		s.Delivery = Delivery{From: s.Job.ID, To: s.Seq, Subject: s.Job.Subject()}
+	}
+}

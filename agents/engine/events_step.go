@@ -1,9 +1,11 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 
 	"teamtui/agents/reply"
+	"teamtui/agents/team"
 	"teamtui/exec/checkpoint"
 	"teamtui/exec/workspace"
 )
@@ -18,12 +20,13 @@ func (s *State) enter(step string, phase Phase) *Progress {
 type summoned struct {
 	Step    string `json:"step"`
 	Why     string `json:"why,omitempty"`
+	Handoff int    `json:"handoff,omitempty"`
 	Failure string `json:"failure,omitempty"` // a signature when a route led here, and "" when the human did
 }
 
 func (e summoned) apply(s *State) {
 	p := s.Steps[e.Step]
-	p.Summons = append(p.Summons, e.Why)
+	p.Summons = append(p.Summons, Summons{e.Why, e.Handoff})
 	if e.Failure != "" {
 		p.Failures = append(p.Failures, e.Failure)
 		return
@@ -90,10 +93,15 @@ type drafted struct {
 	Step     string  `json:"step"`
 	Draft    Handoff `json:"draft"`
 	ToolCall string  `json:"tool_call,omitempty"`
+	Same     []int   `json:"same,omitempty"` // changes given by path alone, which are as in the last draft
 }
 
 func (e drafted) apply(s *State) {
 	p := s.Steps[e.Step]
+	e.Draft.Changes = slices.Clone(e.Draft.Changes)
+	for _, i := range e.Same {
+		e.Draft.Changes[i] = p.Draft.Changes[slices.IndexFunc(p.Draft.Changes, func(c workspace.Change) bool { return c.Path == e.Draft.Changes[i].Path })]
+	}
 	p.Draft, p.ToolCall = e.Draft, e.ToolCall
 	for i, gate := range s.Gates {
 		if gate.Step == e.Step {
@@ -108,12 +116,16 @@ type gateOpened struct {
 
 func (e gateOpened) apply(s *State) {
 	gate := e.Gate
-	gate.ID, gate.Version = gateID(s.Seq), s.Seq
+	step := s.Team.Step(gate.Step)
+	gate.ID, gate.Version, gate.Base = gateID(s.Seq), s.Seq, cmp.Or(step.Base(), gate.Step)
 	if s.Steps[gate.Step] != nil {
 		gate.Handoff = s.enter(gate.Step, Waiting).Draft
 	}
 	if gate.Kind == RerunGate {
 		gate.Handoff = Handoff{Commands: []reply.Command{s.Run(gate.Run).Command}}
+	}
+	if gate.Kind == ToolGate {
+		gate.Handoff = Handoff{Prose: describeCall(s.pendingCall(step))}
 	}
 	s.Gates = append(s.Gates, gate)
 }
@@ -154,13 +166,16 @@ type handedOn struct {
 }
 
 func (e handedOn) apply(s *State) {
-	p, role := s.Steps[e.Step], s.Team.Step(e.Step).Role
-	handoff := p.Draft
-	handoff.ID, handoff.Step = s.Seq, e.Step
+	p, step := s.Steps[e.Step], s.Team.Step(e.Step)
+	handoff, role := p.Draft, step.Role
+	handoff.ID, handoff.Step, handoff.Base, handoff.Role = s.Seq, e.Step, step.Base(), role
 	s.Handoffs = append(s.Handoffs, handoff)
 	p.Draft, p.Wrote = Handoff{}, p.Wrote || len(handoff.Changes) > 0
+	if step.Apart {
+		return
+	}
 	if len(e.Criteria) > 0 {
-		s.Criteria = e.Criteria
+		s.noteCriteria(e.Criteria)
 	}
 	if e.Program != "" {
 		s.Program = e.Program
@@ -169,11 +184,27 @@ func (e handedOn) apply(s *State) {
 		s.noteWritten(change, role, e.Keepers[change.Path])
 	}
 	s.noteAction(e.Span)
-	s.noteChecks(handoff.Commands, role)
+	s.noteChecks(handoff.Commands, step)
 	s.noteServers(handoff.Commands, role)
 }
 
+// noteCriteria unties checks from the criteria that no longer say what they were written for.
+func (s *State) noteCriteria(criteria []reply.Criterion) {
+	for i, check := range s.Checks {
+		s.Checks[i].Command.Criteria = slices.DeleteFunc(slices.Clone(check.Command.Criteria), func(id string) bool {
+			return !slices.ContainsFunc(criteria, func(c reply.Criterion) bool { return c.ID == id && slices.Contains(s.Criteria, c) })
+		})
+	}
+	s.Criteria = criteria
+}
+
 func (s *State) noteWritten(change workspace.Change, role, keeper string) {
+	// An edit keeps lines that the role has not seen, and its next whole file must not undo them.
+	if c := s.Roles[role]; c != nil && !change.Created {
+		if believed := cmp.Or(c.Read[change.Path], s.Known[change.Path]); believed != "" && believed != change.Before {
+			defer func() { c.Read[change.Path] = believed }()
+		}
+	}
 	if earlier := s.Files[change.Path]; earlier.Handoff > s.Job.ID {
 		change.Before, change.Created, change.From = earlier.Before, earlier.Created, earlier.From
 	}
@@ -184,7 +215,8 @@ func (s *State) noteWritten(change workspace.Change, role, keeper string) {
 }
 
 // noteChecks lets new checks replace those that the role gave earlier in the job.
-func (s *State) noteChecks(commands []reply.Command, role string) {
+func (s *State) noteChecks(commands []reply.Command, step team.Step) {
+	role := step.Role
 	isSuite := func(command reply.Command) bool {
 		return s.Job.Overview != nil && command.Script == s.Job.Overview.Tests
 	}
@@ -196,11 +228,14 @@ func (s *State) noteChecks(commands []reply.Command, role string) {
 			continue
 		}
 		if i := slices.IndexFunc(s.Checks, func(check Check) bool { return check.Command.Script == command.Script }); i < 0 {
-			s.Checks = append(s.Checks, Check{Command: command, Role: role, Job: s.Job.ID, Suite: isSuite(command)})
+			s.Checks = append(s.Checks, Check{Command: command, Role: role, Job: s.Job.ID, Suite: isSuite(command), Kept: step.Keeps})
 		} else {
 			criteria := slices.Concat(s.Checks[i].Command.Criteria, command.Criteria)
 			slices.Sort(criteria)
 			s.Checks[i].Command.Criteria = slices.Compact(criteria)
+			if step.Keeps { // or the other role could replace it
+				s.Checks[i].Role, s.Checks[i].Job, s.Checks[i].Kept = role, s.Job.ID, true
+			}
 		}
 	}
 }

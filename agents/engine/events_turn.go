@@ -30,7 +30,7 @@ func (e prompted) apply(s *State) {
 		c.Messages = append(c.Messages, model.Message{Role: model.User, Content: e.Text})
 	}
 	if c.Job != s.Job.ID {
-		c.Job, c.Briefed, c.Sent = s.Job.ID, nil, nil
+		c.Job, c.Briefed = s.Job.ID, nil
 	}
 	if !slices.Contains(c.Briefed, e.Step) {
 		c.Briefed = append(c.Briefed, e.Step)

@@ -62,7 +62,7 @@ type Evidence struct {
 
 // Evidence is as fresh as the last observation of the workspace.
 func (s *State) Evidence() Evidence {
-	e := Evidence{Changes: s.teamChanges(), Program: s.Program, Usage: s.Usage()}
+	e := Evidence{Changes: s.changesBetween(s.Job.ID, s.Seq), Program: s.Program, Usage: s.Usage()}
 	for _, check := range s.Checks {
 		if !s.isEmptySuite(check) {
 			e.Checks = append(e.Checks, s.resultOf(check))
@@ -86,7 +86,7 @@ func (s *State) Evidence() Evidence {
 func (s *State) isEmptySuite(check Check) bool {
 	ranNoTests := func(run *Run) bool { return run != nil && run.Outcome.Verdict.Status == script.NoTests }
 	run := s.Run(check.Run)
-	return check.Suite && len(check.Command.Criteria) == 0 && ranNoTests(run) && ranNoTests(s.baselineOf(run))
+	return !check.claims() && ranNoTests(run) && ranNoTests(s.baselineOf(run))
 }
 
 func (s *State) resultOf(check Check) CheckResult {
@@ -110,10 +110,13 @@ func (s *State) resultOf(check Check) CheckResult {
 		if proof := s.proofOf(check); proof != nil && proof.Outcome.Succeeded() {
 			r.ProvesNothing, r.Detail = true, r.Detail+"; proves nothing, since it passed before the change too"
 		}
-	case o.Verdict.Status == script.NoTests && (!check.Suite || len(check.Command.Criteria) > 0):
+	case o.Verdict.Status == script.NoTests && check.claims():
 		r.Result = NoTests
 	case check.Suite && o.Ending == "":
 		r.Result, r.Detail = s.againstBaseline(run)
+		if r.Result == NoNewFailures && check.claims() {
+			r.Result = Failed // a test that failed before may be the very one that the request is about
+		}
 	}
 	return r
 }

@@ -1,9 +1,9 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"teamtui/agents/team"
 	"teamtui/exec/script"
@@ -20,7 +20,9 @@ func (st *stepper) advance() {
 	for before := -1; before != st.Seq; {
 		before = st.Seq
 		for _, step := range st.Team.Steps {
-			st.advanceStep(step)
+			if st.Steps[step.Name] != nil { // an earlier step may have replaced its tasks
+				st.advanceStep(st.Team.Step(step.Name))
+			}
 		}
 	}
 }
@@ -31,7 +33,9 @@ func (st *stepper) advanceStep(step team.Step) {
 	case p.Phase == Calling && st.outdated(step):
 		st.emit(phaseEntered{Step: step.Name, Phase: Idle}) // it begins again, with the news
 	case p.Phase == Calling && p.Work > st.since && st.overCap() != "":
-		st.halt(step, st.overCap())
+		st.stopTurn(step, st.overCap())
+	case p.Phase == Joining:
+		st.join(step)
 	case p.Phase == Running:
 		st.runNext(step)
 	case p.Phase == Waiting && st.overtaken(step):
@@ -49,7 +53,7 @@ func (s *State) overtaken(step team.Step) bool {
 	switch gate.Kind {
 	case AcceptanceGate:
 		return s.othersActive(step)
-	case CommandGate, RerunGate:
+	case CommandGate, RerunGate, ToolGate:
 		return false
 	}
 	return s.outdated(step)
@@ -58,7 +62,7 @@ func (s *State) overtaken(step team.Step) bool {
 func (s *State) othersActive(step team.Step) bool {
 	return slices.ContainsFunc(s.Team.Steps, func(other team.Step) bool {
 		p := s.Steps[other.Name]
-		return other.Name != step.Name && p.Halt == "" && p.Phase != Idle
+		return other.Name != step.Name && p.Halt == "" && p.Phase != Idle && p.Phase != Joining
 	})
 }
 
@@ -69,7 +73,10 @@ func (s *State) outdated(step team.Step) bool {
 
 // owed reports whether the flow itself still wants the step to run.
 func (s *State) owed(step team.Step) bool {
-	return s.Job.Direct == "" && !step.OnDemand && (s.Steps[step.Name].Done == 0 || s.outdated(step))
+	if step.Task != nil && s.Steps[step.Task.Of].Phase != Joining {
+		return false
+	}
+	return s.Job.Direct == "" && !step.OnDemand && step.Kind != team.Reflection && (s.Steps[step.Name].Done == 0 || s.outdated(step))
 }
 
 func (p *Progress) atRest() bool { return p.Phase == Idle && p.Halt == "" && len(p.Summons) == 0 }
@@ -85,14 +92,16 @@ func (s *State) due(step team.Step) bool {
 	summoned := len(s.Steps[step.Name].Summons) > 0
 	switch {
 	case s.Accepted:
-		return false
+		return s.reflects(step)
 	case step.Kind == team.Acceptance:
-		allAtRest := !slices.ContainsFunc(s.Team.Steps, func(other team.Step) bool { return !s.Steps[other.Name].atRest() })
-		return !s.othersActive(step) && (summoned || allAtRest && s.needsSettled(step))
-	case step.Kind == team.Checks:
+		allDone := !slices.ContainsFunc(s.Team.Steps, func(other team.Step) bool {
+			return !s.Steps[other.Name].atRest() || other.Name != step.Name && s.owed(other)
+		})
+		return !s.othersActive(step) && (summoned || allDone)
+	case step.Role == "":
 		return (summoned || s.owed(step)) && s.needsSettled(step)
 	}
-	return !s.roleActive(step.Role) && (summoned || s.owed(step) && s.needsSettled(step))
+	return !s.roleActive(step.Role) && (summoned || s.owed(step) && s.needsSettled(step) && s.hasRoom(step))
 }
 
 func (s *State) roleActive(role string) bool {
@@ -103,17 +112,24 @@ func (s *State) roleActive(role string) bool {
 
 func (st *stepper) begin(step team.Step) {
 	p := st.Steps[step.Name]
-	summons := p.Summons
-	// Only a message from the human summons a step without saying why.
-	onlyAsked := len(summons) > 0 && strings.Join(summons, "") == ""
-	st.emit(stepBegan{Step: step.Name, Aside: onlyAsked && st.Job.Direct == "" && !st.owed(step)})
+	summons, isSummoned := p.Summons, len(p.Summons) > 0
+	onlyAsked := isSummoned && !slices.ContainsFunc(summons, func(one Summons) bool { return one != Summons{} })
+	if step.Role != "" && p.Draft.acts() {
+		summons = append(slices.Clip(summons), Summons{Why: "What you had staged is dropped, since the work that it rests on has changed. Give all of it again."})
+	}
+	st.emit(stepBegan{Step: step.Name, Aside: onlyAsked && st.Job.Direct == "" && !st.owed(step) && (!step.Talks || len(step.Routes) == 0)})
 	switch {
 	case step.Kind == team.Acceptance:
 		st.emit(phaseEntered{Step: step.Name, Phase: Observing})
 	case step.Kind == team.Checks:
 		st.emit(queueSet{Step: step.Name, Queue: st.checkQueue()})
-	case len(summons) == 0 && !st.applies(step):
+	case step.Kind == team.Trial:
+		st.emit(queueSet{Step: step.Name, Queue: st.trialQueue()})
+	case step.Kind == team.Pick:
+		st.offerPick(step)
+	case !isSummoned && !st.applies(step):
 		st.emit(stepDone{Step: step.Name, Skipped: true})
+	case !isSummoned && st.shareOut(step):
 	default:
 		st.brief(step, summons)
 	}
@@ -132,11 +148,21 @@ func (s *State) routeOf(step team.Step, handoff Handoff) string {
 		return ""
 	}
 	for _, route := range step.Routes {
-		if route.When != nil && s.Team.Holds(*route.When, step, handoff.Prose) {
+		if s.fits(route, step, handoff) {
 			return route.To
 		}
 	}
-	return step.Target(handoff.Result)
+	return ""
+}
+
+func (s *State) fits(route team.Route, step team.Step, handoff Handoff) bool {
+	switch {
+	case route.When != nil:
+		return s.Team.Holds(*route.When, step, handoff.Prose)
+	case route.On == team.OnlyText:
+		return !handoff.acts() && !s.Steps[step.Name].Wrote
+	}
+	return route.On == "" || route.On == cmp.Or(handoff.Result, team.Passed)
 }
 
 // nextOf names the steps that get a handoff.
@@ -149,7 +175,7 @@ func (s *State) nextOf(step team.Step, handoff Handoff) []string {
 	}
 	var next []string
 	for _, other := range s.Team.Steps {
-		if !slices.Contains(other.Needs, step.Name) {
+		if !slices.Contains(other.Needs, step.Base()) {
 			continue
 		}
 		when := other.When
@@ -168,6 +194,9 @@ func (s *State) nextOf(step team.Step, handoff Handoff) []string {
 // finish ends a step whose handoff has passed, and follows its route.
 func (st *stepper) finish(step team.Step) {
 	st.emit(stepDone{Step: step.Name})
+	if step.Task != nil && st.Steps[step.Task.Of].Phase == Idle {
+		st.emit(stepDone{Step: step.Task.Of}) // a task that was done again changes the whole
+	}
 	handoff := st.lastHandoff(step.Name)
 	if step.Kind == team.Checks && len(st.Tampered) > 0 {
 		st.emit(summoned{Step: step.Name})
@@ -175,24 +204,29 @@ func (st *stepper) finish(step team.Step) {
 		return
 	}
 	target := st.Team.Step(st.routeOf(step, handoff))
-	if target.Name == "" {
+	if target.Name == "" || target.Kind == team.Acceptance { // which opens by itself once all is done
 		return
 	}
 	failure := script.Signature(handoff.Prose)
-	st.emit(summoned{Step: target.Name, Why: st.present(handoff), Failure: failure})
+	st.emit(summoned{Step: target.Name, Handoff: handoff.ID, Failure: failure})
 	if cause := st.goingInCircles(target, step, failure); cause != "" {
-		st.halt(target, "Handed back to you: "+cause+". Tell the team what to try, or change the files and check again."+wantsNotice(st.wants()))
+		st.halt(target, "Handed back to you: "+cause+". Tell the team what to try, or change the files and check again."+wantsNotice(st.Wants()))
 	}
 }
 
 func (s *State) goingInCircles(target, from team.Step, failure string) string {
 	failures := s.Steps[target.Name].Failures
 	repeats := len(slices.DeleteFunc(slices.Clone(failures), func(other string) bool { return other != failure }))
-	title := s.Team.Role(target.Role).Title
+	title := cmp.Or(s.Team.Role(target.Role).Title, target.Name)
 	switch {
+	case s.Team.Rounds > 0 && s.roundsHeld() > s.Team.Rounds:
+		return fmt.Sprintf("the team has had its %s", count(s.Team.Rounds, "round"))
+	case from.Role != "" && target.Rounds == 0: // in a chat, saying the same again is no failure
+	case len(failures) > 1 && len(s.Wants()) > 0:
+		return "a command still fails in a way that " + title + " may be unable to mend"
 	case repeats >= sameFailureLimit:
 		return fmt.Sprintf("the same failure came back from %s %d times, and %s has not fixed it", from.Name, repeats, title)
-	case len(failures) > target.Rounds:
+	case target.Rounds > 0 && len(failures) > target.Rounds:
 		return fmt.Sprintf("%s still fails after %s by %s", from.Name, count(target.Rounds, "round"), title)
 	}
 	return ""

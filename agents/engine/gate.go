@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -18,6 +19,8 @@ const (
 	CommandGate    GateKind = "command"    // a role's `run` call, with what it has staged so far
 	QuestionGate   GateKind = "question"   // a reply with nothing of the expected form; rejecting it answers it
 	RerunGate      GateKind = "rerun"      // a command that was interrupted, or that the sandbox cannot fully confine
+	ToolGate       GateKind = "tool"       // a role's call of an MCP tool
+	PickGate       GateKind = "pick"       // one of the candidates
 	AcceptanceGate GateKind = "acceptance" // the finished work
 )
 
@@ -31,6 +34,8 @@ type Gate struct {
 	Kind    GateKind      `json:"kind"`
 	Step    string        `json:"step"`
 	Role    string        `json:"role,omitempty"`
+	Tool    string        `json:"tool,omitempty"`    // of a ToolGate
+	Base    string        `json:"-"`                 // the step whose task it is, or else Step
 	Next    string        `json:"next,omitempty"`    // the steps that get the handoff
 	Notice  string        `json:"notice,omitempty"`  // what the human should know before deciding
 	Held    bool          `json:"held,omitempty"`    // no standing rule can pass it
@@ -43,10 +48,15 @@ type Gate struct {
 func gateID(seq int) string { return "g" + strconv.Itoa(seq) }
 
 // Editable reports whether the gate has a handoff that the human can change.
-func (g Gate) Editable() bool { return g.Kind != AcceptanceGate && g.Kind != RerunGate }
+func (g Gate) Editable() bool {
+	return g.Kind != AcceptanceGate && g.Kind != RerunGate && g.Kind != ToolGate
+}
 
 // Repeats reports whether a standing rule for the gate's step could ever pass one like it.
-func (g Gate) Repeats() bool { return g.Editable() && g.Kind != QuestionGate }
+func (g Gate) Repeats() bool { return g.Editable() && g.Kind != QuestionGate || g.Kind == ToolGate }
+
+// rule is what "always" at this gate approves. A tool outside the sandbox is approved by itself, and not with its step.
+func (g Gate) rule() string { return cmp.Or(g.Tool, g.Base) }
 
 // Gate returns an open gate by its ID.
 func (s *State) Gate(id string) (Gate, bool) {
@@ -84,10 +94,11 @@ var Modes = []Mode{EveryGate, DocumentGates, NoGates}
 
 // Rules are the human's approvals in advance.
 type Rules struct {
-	Mode         Mode     `json:"mode"`
-	Always       []string `json:"always,omitempty"`  // steps approved from now on
-	Network      bool     `json:"network,omitempty"` // they also approve commands that use the network
-	AllowExposed bool     `json:"allow_exposed,omitempty"`
+	Mode           Mode     `json:"mode"`
+	Always         []string `json:"always,omitempty"`          // steps and MCP tools approved from now on
+	Network        bool     `json:"network,omitempty"`         // they also approve commands that use the network
+	NetworkGranted bool     `json:"network_granted,omitempty"` // the same, for as long as the workspace has that grant
+	AllowExposed   bool     `json:"allow_exposed,omitempty"`
 
 	Grants    []grant.Grant `json:"grants,omitempty"`     // for every command of the session
 	MaxTokens int           `json:"max_tokens,omitempty"` // uncached; 0 means DefaultMaxTokens
@@ -98,9 +109,9 @@ func (r Rules) cover(gate Gate) bool {
 	if gate.Kind == RerunGate {
 		return len(gate.Exposed) > 0 && r.AllowExposed
 	}
-	if gate.Held || !gate.Repeats() || gate.Handoff.usesNetwork() && !r.Network {
+	if gate.Held || !gate.Repeats() || gate.Handoff.usesNetwork() && !r.Network && !r.NetworkGranted {
 		return false
 	}
-	isDocument := gate.Kind == HandoffGate && !gate.Handoff.acts()
-	return slices.Contains(r.Always, gate.Step) || r.Mode == NoGates || r.Mode == DocumentGates && !isDocument
+	isDocument := gate.Kind == HandoffGate && !gate.Handoff.acts() || gate.Kind == PickGate
+	return slices.Contains(r.Always, gate.rule()) || r.Mode == NoGates || r.Mode == DocumentGates && !isDocument
 }

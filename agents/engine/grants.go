@@ -25,7 +25,7 @@ func (in Grant) handle(st *stepper) error {
 	}
 	scripts := gate.Handoff.Scripts()
 	var failed []string
-	if len(scripts) == 0 && (!atGate || gate.Kind == ReportGate || gate.Kind == AcceptanceGate) {
+	if len(scripts) == 0 && (!atGate || st.isAboutFailures(gate)) {
 		for _, run := range st.failedRuns() {
 			failed = append(failed, run.Command.Script)
 		}
@@ -40,7 +40,7 @@ func (in Grant) handle(st *stepper) error {
 		st.emit(granted{Scripts: scripts, Grant: in.Grant})
 	}
 	if rules := st.Rules; in.Kept && in.Grant.Kind == grant.Network {
-		rules.Network = true
+		rules.NetworkGranted = true
 		st.emit(rulesSet{rules})
 	}
 	scope := "for this command"
@@ -54,6 +54,12 @@ func (in Grant) handle(st *stepper) error {
 	return nil
 }
 
+// isAboutFailures reports whether a gate comes after the checks: their report, a question from whoever is to fix them, or acceptance.
+func (s *State) isAboutFailures(gate Gate) bool {
+	step := s.Team.Step(gate.Step)
+	return gate.Kind == ReportGate && step.Kind == team.Checks || gate.Kind == AcceptanceGate || gate.Kind == QuestionGate && step.OnDemand
+}
+
 // failedRuns lists the job's commands whose latest run did not succeed.
 func (s *State) failedRuns() []*Run {
 	runs := s.finalRuns(s.Job.ID, func(run *Run) bool {
@@ -62,12 +68,13 @@ func (s *State) failedRuns() []*Run {
 	return slices.DeleteFunc(runs, func(run *Run) bool { return run.Outcome.Succeeded() })
 }
 
-// wants lists what failed commands seem to have been denied.
-func (s *State) wants() []grant.Grant {
+// Wants lists what failed commands seem to have been denied.
+func (s *State) Wants() []grant.Grant {
 	var wants []grant.Grant
 	for _, run := range s.failedRuns() {
 		for _, want := range run.Outcome.Wants {
-			if !slices.Contains(wants, want) {
+			isOwnServer := want.Kind == grant.Port && slices.ContainsFunc(s.Servers, func(server Server) bool { return strings.Contains(server.Command.Script, want.Value) })
+			if !isOwnServer && !slices.Contains(wants, want) {
 				wants = append(wants, want)
 			}
 		}

@@ -12,15 +12,21 @@ import (
 
 // Handoff is what a step passes on.
 type Handoff struct {
-	Prose    string             `json:"prose,omitempty"`
-	Changes  []workspace.Change `json:"changes,omitempty"`
-	Commands []reply.Command    `json:"commands,omitempty"`
-	Result   team.Result        `json:"result,omitempty"`  // of a run report; "" when nothing failed
-	Dropped  []string           `json:"dropped,omitempty"` // files that the human did not approve
-	Edited   bool               `json:"edited,omitempty"`  // it differs from what its author wrote
+	Prose      string             `json:"prose,omitempty"`
+	Changes    []workspace.Change `json:"changes,omitempty"`
+	Commands   []reply.Command    `json:"commands,omitempty"`
+	Result     team.Result        `json:"result,omitempty"`     // of a run report; "" when nothing failed
+	Saves      string             `json:"saves,omitempty"`      // where its prose lands in the workspace
+	Candidate  string             `json:"candidate,omitempty"`  // the step that a pick takes it from
+	Correction string             `json:"correction,omitempty"` // the human's edits, as a diff
+	ByHand     []string           `json:"by_hand,omitempty"`    // files that the human edited, which no rule for roles refuses
+	Dropped    []string           `json:"dropped,omitempty"`    // files that the human did not approve
+	Edited     bool               `json:"edited,omitempty"`     // it differs from what its author wrote
 
 	ID      int    `json:"-"` // set when it passes
 	Step    string `json:"-"`
+	Base    string `json:"-"` // the step whose task it is, or else Step
+	Role    string `json:"-"`
 	ByHuman bool   `json:"by_human,omitempty"` // approved, rather than passed by a standing rule
 }
 
@@ -98,6 +104,9 @@ func (h Handoff) Paths() []string {
 	paths := make([]string, len(h.Changes))
 	for i, change := range h.Changes {
 		paths[i] = change.Path
+	}
+	if h.Saves != "" && !slices.Contains(paths, h.Saves) {
+		paths = append(paths, h.Saves)
 	}
 	return paths
 }
@@ -182,7 +191,9 @@ func (s *State) lastHandoff(step string) Handoff {
 	return Handoff{}
 }
 
-func (s *State) jobHandoffs() []Handoff {
-	first, _ := slices.BinarySearchFunc(s.Handoffs, s.Job.ID, func(h Handoff, id int) int { return h.ID - id })
+func (s *State) jobHandoffs() []Handoff { return s.handoffsSince(s.Job.ID) }
+
+func (s *State) handoffsSince(seq int) []Handoff {
+	first, _ := slices.BinarySearchFunc(s.Handoffs, seq, func(h Handoff, id int) int { return h.ID - id })
 	return s.Handoffs[first:]
 }

@@ -48,11 +48,13 @@ func (s *State) keepersAfter(step team.Step, handoff Handoff) map[string]string 
 
 // withoutRefused removes the changes that the step's role may not make, and says why.
 func (s *State) withoutRefused(step team.Step, draft Handoff) (Handoff, []string) {
-	var refusals []string
+	var refusals, others []string
 	draft.Changes = slices.DeleteFunc(slices.Clone(draft.Changes), func(change workspace.Change) bool {
 		file, keeper := s.Files[change.Path], s.keeperOf(change.Path)
 		var refusal string
 		switch {
+		case slices.Contains(draft.ByHand, change.Path):
+			return false
 		case keeper != "" && keeper != step.Role:
 			refusal = fmt.Sprintf("%s is refused: only %s and the developer can change it. Change the program instead", change.Path, s.Team.Role(keeper).Title)
 			for _, route := range step.Routes {
@@ -62,6 +64,9 @@ func (s *State) withoutRefused(step team.Step, draft Handoff) (Handoff, []string
 			}
 		case step.Keeps && keeper == "" && file.Handoff > s.Job.ID && file.Role != step.Role && !script.IsTest(change.Path):
 			refusal = fmt.Sprintf("%s is refused: %s writes it. Give only test files", change.Path, s.Team.Role(file.Role).Title)
+		case s.otherOwner(step, change.Path) != "":
+			others = append(others, fmt.Sprintf("%s is refused: it belongs to task %s. Give only your own task's files.", change.Path, s.otherOwner(step, change.Path)))
+			return true
 		default:
 			return false
 		}
@@ -70,18 +75,22 @@ func (s *State) withoutRefused(step team.Step, draft Handoff) (Handoff, []string
 		}
 		return true
 	})
+	// Another task's files are simply left out, unless that leaves nothing.
+	if len(draft.Changes) == 0 {
+		refusals = append(refusals, others...)
+	}
 	return draft, refusals
 }
 
 // overTeammates lets a new file replace one of the same name that a teammate made meanwhile.
-func (s *State) overTeammates(step team.Step, draft Handoff) (rebased Handoff, changed bool) {
+func (s *State) overTeammates(step team.Step, draft Handoff) Handoff {
 	draft.Changes = slices.Clone(draft.Changes)
 	for i, change := range draft.Changes {
 		if file := s.Files[change.Path]; change.Created && file.Created && !file.Deleted && file.Handoff > s.Job.ID && file.Role != step.Role {
-			draft.Changes[i].Before, draft.Changes[i].Created, changed = file.After, false, true
+			draft.Changes[i].Before, draft.Changes[i].Created = file.After, false
 		}
 	}
-	return draft, changed
+	return draft
 }
 
 func (s *State) tamperingNotice() string {

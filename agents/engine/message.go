@@ -20,7 +20,7 @@ const titleLength = 60
 // Partials holds what each step's model has streamed so far, which stays in its pane if the call is cancelled.
 type Partials map[string]Entry
 
-// Say is a request, or a message to the team or to one @role.
+// Say is a request, or a message to the team or to the @roles that it starts with, which no other role gets.
 type Say struct {
 	Text     string
 	Attached []reply.File // the files that Text names as @path
@@ -44,11 +44,38 @@ func (in Say) handle(st *stepper) error {
 	if len(in.Text) > MaxMessageSize {
 		return fmt.Errorf("the message is over %d MB; put the text in a file in the workspace and name that", MaxMessageSize>>20)
 	}
-	role, text, err := st.addressee(strings.TrimSpace(strings.ToValidUTF8(in.Text, "\uFFFD")), len(in.Attached) > 0)
+	roles, text, err := st.addressees(strings.TrimSpace(strings.ToValidUTF8(in.Text, "\uFFFD")), len(in.Attached) > 0)
 	if err != nil {
 		return err
 	}
-	said := message{text, in.Attached}
+	for _, role := range roles {
+		if err := st.say(role, message{text, in.Attached}, in.Partials); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// addressees splits the leading @roles from a message. The whole team is the one role "".
+func (s *State) addressees(message string, namesFiles bool) (roles []string, text string, err error) {
+	for text = message; ; {
+		role, rest, err := s.addressee(text, namesFiles || len(roles) > 0)
+		if err != nil {
+			return nil, "", err
+		} else if role == "" {
+			break
+		}
+		if text = rest; !slices.Contains(roles, role) {
+			roles = append(roles, role)
+		}
+	}
+	if len(roles) == 0 {
+		roles = []string{""}
+	}
+	return roles, text, nil
+}
+
+func (st *stepper) say(role string, said message, partials Partials) error {
 	gate, atGate := st.findGate(func(gate Gate) bool { return gate.Kind != RerunGate && role != "" && gate.Role == role })
 	switch {
 	case atGate:
@@ -57,9 +84,9 @@ func (in Say) handle(st *stepper) error {
 	case st.Job.ID == 0 || st.Accepted || role != "" && st.onlyTalked():
 		st.startJob(role, said)
 	case role != "":
-		st.tellRole(role, said, in.Partials)
+		st.tellRole(role, said, partials)
 	default:
-		return st.tellTeam(said, in.Partials)
+		return st.tellTeam(said, partials)
 	}
 	return nil
 }
@@ -95,12 +122,12 @@ func (s *State) onlyTalked() bool {
 }
 
 func (st *stepper) startJob(role string, request message) {
-	for _, gate := range slices.Clone(st.Gates) {
-		st.emit(gateClosed{Gate: gate.ID, How: withdrawn})
+	for _, step := range st.Team.Steps {
+		st.drop(step)
 	}
 	var step team.Step
 	if role != "" {
-		step = st.Team.FirstStepOf(role)
+		step = st.Team.Step(st.Team.FirstStepOf(role).Base()) // tasks end with their job
 	}
 	st.emit(jobStarted{Request: request.text, Attached: request.files, Title: cmp.Or(st.Title, titleOf(request.text)), Direct: step.Name})
 	st.show(HumanEntry, step, request.text)
@@ -112,16 +139,24 @@ func (st *stepper) startJob(role string, request message) {
 func titleOf(request string) string {
 	line, _, _ := strings.Cut(request, "\n")
 	if runes := []rune(strings.TrimSpace(line)); len(runes) > titleLength {
-		return string(runes[:titleLength-1]) + "…"
+		// Half a pasted key would escape being masked, so no word of ASCII is cut.
+		return strings.TrimRightFunc(string(runes[:titleLength-1]), func(r rune) bool { return r > ' ' && r <= '~' }) + "…"
 	}
 	return strings.TrimSpace(line)
 }
 
 func (st *stepper) tellRole(role string, said message, partials Partials) {
 	step := st.Team.FirstStepOf(role)
+	if step.Name == "" { // a task's role, whose job has just ended
+		return
+	} else if st.Steps[step.Name].Phase == Joining {
+		st.tellTasks(step, said, partials)
+		return
+	}
+	st.takeFloor(step)
 	st.cancelCalls(role, partials)
 	st.show(HumanEntry, step, said.text)
-	st.emit(queued{Roles: []string{role}, Text: said.whole()})
+	st.emit(queued{Roles: []string{role}, Text: fromDeveloper(said.whole())})
 	isDue := slices.ContainsFunc(st.Team.Steps, func(own team.Step) bool { return own.Role == role && len(st.Steps[own.Name].Summons) > 0 })
 	st.goOn()
 	switch {
@@ -133,13 +168,25 @@ func (st *stepper) tellRole(role string, said message, partials Partials) {
 	}
 }
 
+// tellTasks gives a message for a role to all its copies.
+func (st *stepper) tellTasks(step team.Step, said message, partials Partials) {
+	st.show(HumanEntry, step, said.text)
+	st.emit(queued{Roles: []string{step.Role}, Text: fromDeveloper(said.whole())})
+	st.goOn()
+	for _, task := range st.Team.TasksOf(step.Name) {
+		st.cancelCalls(task.Role, partials)
+		st.emit(queued{Roles: []string{task.Role}, Text: fromDeveloper(said.whole())})
+		st.restartCalls(task.Role)
+	}
+}
+
 func (st *stepper) tellTeam(said message, partials Partials) error {
 	if gate, open := st.Acceptance(); open {
 		return st.reject(gate, said)
 	}
 	st.cancelCalls("", partials)
 	st.show(HumanEntry, team.Step{}, said.text)
-	st.emit(queued{Roles: st.rolesBut(""), Text: said.whole()})
+	st.emit(queued{Roles: st.rolesBut(""), Text: fromDeveloper(said.whole())})
 	heard := len(st.Halts()) > 0
 	st.goOn()
 	heard = st.restartCalls("") || heard

@@ -52,7 +52,8 @@ func (s *State) approvedAndSound() bool {
 	handoffs := s.jobHandoffs()
 	failed := slices.DeleteFunc(s.preparations(s.Job.ID), func(p preparation) bool { return p.result != Failed })
 	changed := slices.ContainsFunc(handoffs, Handoff.acts)
-	return len(handoffs) > 0 && handoffs[len(handoffs)-1].ByHuman && len(failed) == 0 &&
+	unseen := slices.ContainsFunc(handoffs, func(h Handoff) bool { return h.acts() && !h.ByHuman })
+	return len(handoffs) > 0 && handoffs[len(handoffs)-1].ByHuman && !unseen && len(failed) == 0 &&
 		(!changed || len(s.Checks) == 0 || s.Evidence().Passed)
 }
 
@@ -134,13 +135,13 @@ func (s *State) beingWritten(path string) bool {
 	return false
 }
 
-// originIn says what a file that this run makes counts as. During the human's
-// own runs an editor may be at work too, and the file's extension tells which it was.
+// originIn says what a file that this run makes counts as. The human's
+// editor may be at work too, and the file's extension tells which it was.
 func (s *State) originIn(run *Run, path string) Origin {
 	if run.Kind == SetUpRun || run.Kind == ToolRun {
 		return FromSetUp
 	}
-	if (run.Kind == OwnRun || run.Kind == ProgramRun) && s.looksLikeSource(path) {
+	if s.looksLikeSource(path) {
 		return ""
 	}
 	return FromRunning

@@ -7,11 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/aymanbagabas/go-udiff"
-
-	"teamtui/agents/reply"
 	"teamtui/agents/team"
-	"teamtui/exec/workspace"
 )
 
 func paragraphs(texts ...string) string {
@@ -31,7 +27,7 @@ func quoted(label, text string) string {
 }
 
 // brief opens a turn with what the role does not know yet, and ends on what it is to do.
-func (st *stepper) brief(step team.Step, summons []string) {
+func (st *stepper) brief(step team.Step, summons []Summons) {
 	role, c := st.Team.Role(step.Role), st.Roles[step.Role]
 	event := prompted{Step: step.Name}
 	language := languageOf(st.Job.Request)
@@ -39,31 +35,75 @@ func (st *stepper) brief(step team.Step, summons []string) {
 		event.System = paragraphs(role.Profile+" "+role.Goal, role.Constraints, st.Team.Rules, language)
 	}
 	var parts []string
-	isNewJob := c.Job != st.Job.ID
-	if isNewJob {
-		parts = append(parts, strings.TrimPrefix(st.Job.Overview.Text, "# Workspace\n"), quoted("The developer's request", st.Job.Request))
+	if c.Job != st.Job.ID && step.Kind != team.Reflection {
+		parts = append(parts, st.Job.Overview.Text, st.recalled(step))
 	}
-	for _, handoff := range st.news(step) {
+	if c.Job != st.Job.ID {
+		parts = append(parts, quoted("The developer's request", st.Job.Request))
+	}
+	for _, handoff := range st.news(step, summons) {
 		event.Sent = append(event.Sent, handoff.ID)
 		parts = append(parts, st.present(handoff))
 	}
-	parts = append(append(parts, summons...), c.messages())
-	switch {
-	case st.Job.Direct != "":
-		parts = append(parts, "The developer asks you alone. Do just that, or answer if it is a question.")
-	case st.Steps[step.Name].Aside && !isNewJob:
-		parts = append(parts, "If this changes your handoff, give it again in its usual form. Otherwise just answer.")
-	case isNewJob || !slices.Contains(c.Briefed, step.Name):
-		parts = append(parts, step.Prompt)
-	default:
-		parts = append(parts, fmt.Sprintf("Do your %s task again in the light of this, in the same form.", step.Name))
+	for _, one := range summons {
+		parts = append(parts, one.Why)
 	}
+	if step.Kind == team.Reflection {
+		parts = append(append(parts, st.corrections()...), "The roles are: "+strings.Join(st.rolesBut(step.Role), ", ")+".")
+	}
+	parts = append(parts, c.messages(), st.orders(step), assignment(step))
 	// A first document has only the request to take its language from. Other prompts do best ending on their form.
 	if len(step.Sees) == 0 && !step.Stages() {
 		parts = append(parts, language)
 	}
 	event.Text = paragraphs(parts...)
 	st.emit(event)
+}
+
+func (s *State) orders(step team.Step) string {
+	c := s.Roles[step.Role]
+	switch isNewJob := c.Job != s.Job.ID; {
+	case step.Kind == team.Reflection:
+		return paragraphs(step.Prompt, s.formOfReply(step))
+	case s.Job.Direct != "":
+		return paragraphs("The developer asks you alone. Do just that, or answer if it is a question.", fileFormUnless(s.Team.Role(step.Role).Constraints, step))
+	case step.Talks || len(step.Choices) > 0 && step.OnDemand:
+		return cmp.Or(step.Prompt, "It is your turn.")
+	case s.Steps[step.Name].Aside && !isNewJob:
+		return "If this changes your handoff, give it again in its usual form. Otherwise just answer."
+	case isNewJob || !slices.Contains(c.Briefed, step.Name):
+		return paragraphs(step.Prompt, s.formOfReply(step))
+	}
+	return fmt.Sprintf("Do your %s task again in the light of this, in the same form.", step.Base())
+}
+
+// formOfReply says what a short team file has left unsaid about the form of a reply.
+func (s *State) formOfReply(step team.Step) string {
+	said := step.Prompt + s.Team.Role(step.Role).Constraints
+	var headings []string
+	for _, heading := range step.Headings {
+		if choices := step.Choices[heading]; strings.Contains(said, "# "+heading) {
+			continue
+		} else if len(choices) > 0 {
+			heading += "\nOne word: " + strings.Join(choices, " or ") + "."
+		}
+		headings = append(headings, "## "+heading)
+	}
+	form := fileFormUnless(said, step)
+	if slices.Contains(step.Produces, team.ProducesChecks) && !strings.Contains(said, "sh check") {
+		form += " Give the command that runs the tests in a block opened with ```sh check"
+	}
+	if len(headings) > 0 {
+		form = paragraphs(form, "Use these headings:\n"+strings.Join(headings, "\n"))
+	}
+	return form
+}
+
+func fileFormUnless(said string, step team.Step) string {
+	if !step.Stages() || step.Loose || strings.Contains(said, "File: ") || strings.Contains(said, "path=") {
+		return ""
+	}
+	return "Give each file whole: a line `File: ` with its path, then its code block."
 }
 
 // prompt goes on with a turn.
@@ -75,11 +115,10 @@ func (st *stepper) prompt(step team.Step, text string, sentBack bool) {
 	}
 }
 
+func fromDeveloper(text string) string { return quoted("From the developer", text) }
+
 func (c *Conversation) messages() string {
-	if len(c.Inbox) == 0 {
-		return ""
-	}
-	return quoted("From the developer", paragraphs(c.Inbox...))
+	return paragraphs(c.Inbox...)
 }
 
 // languageOf names Chinese outright, since English prompts around a short request pull models into English.
@@ -91,45 +130,4 @@ func languageOf(request string) string {
 		return "Write your prose in Chinese (中文), and the headings in English."
 	}
 	return ""
-}
-
-// news lists the handoffs that the step's role has not had, without what later ones replaced.
-func (s *State) news(step team.Step) []Handoff {
-	c := s.Roles[step.Role]
-	var news []Handoff
-	for _, handoff := range s.jobHandoffs() {
-		from := s.Team.Step(handoff.Step)
-		isOwn := from.Role == step.Role
-		if isOwn && !handoff.Edited || !isOwn && !slices.Contains(step.Sees, from.Name) ||
-			c.Job == s.Job.ID && slices.Contains(c.Sent, handoff.ID) ||
-			!from.Stages() && s.lastHandoff(from.Name).ID != handoff.ID {
-			continue
-		}
-		handoff.Changes = slices.DeleteFunc(slices.Clone(handoff.Changes), func(change workspace.Change) bool {
-			return s.Files[change.Path].Handoff != handoff.ID
-		})
-		news = append(news, handoff)
-	}
-	return news
-}
-
-// present writes a handoff out for another role.
-func (s *State) present(handoff Handoff) string {
-	step := s.Team.Step(handoff.Step)
-	label := fmt.Sprintf("The %s handoff, from %s", step.Name, cmp.Or(s.Team.Role(step.Role).Title, "the sandbox"))
-	if handoff.Edited {
-		label += ", as the developer edited it"
-	}
-	var files []reply.File
-	var diffs []string
-	for _, change := range handoff.Changes {
-		// Of a long file that was there before, the change says more than the whole.
-		whole := s.Files[change.Path]
-		if diff := udiff.Unified(change.Path, change.Path, whole.Before, change.After); !whole.Created && 4*len(diff) < len(change.After) {
-			diffs = append(diffs, reply.Fence("diff", diff))
-		} else {
-			files = append(files, reply.File{Path: change.Path, Content: change.After})
-		}
-	}
-	return quoted(label, paragraphs(append([]string{reply.Format(handoff.Prose, files, handoff.Commands)}, diffs...)...))
 }

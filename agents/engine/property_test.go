@@ -19,7 +19,8 @@ import (
 	"teamtui/exec/workspace"
 )
 
-const specText = "## Goal\ng\n## Features\nf\n## Interface\ni\n## Acceptance criteria\n- AC1: a\n## Size\n"
+const specText = "## Goal\ng\n## Features\nf\n## Interface\ni\n## Acceptance criteria\n- AC1: a\n## User stories\nu\n## Competitive analysis\nc\n## Requirements\nr\n## Size\n"
+const designText = "## Stack\ns\n## Modules\nm\n## Interfaces\ni\n## Class diagram\nc\n## Sequence diagram\ns\n## Tasks\n"
 
 // simulation plays the human, the model and the disk against the engine, in any order.
 type simulation struct {
@@ -27,14 +28,15 @@ type simulation struct {
 	state    *State
 	replayed *State // folded from the events as they are stored
 	disk     workspace.Snapshot
+	reached  []string // steps that began
 	serial   int
 	history  map[int][]Event // the path to each event
 	path     []Event
 }
 
-func newSimulation(t *rapid.T, defaultTeam *team.Team) *simulation {
+func newSimulation(t *rapid.T, played *team.Team) *simulation {
 	rules := Rules{Mode: rapid.SampledFrom(Modes).Draw(t, "mode")}
-	state, events := New(defaultTeam, rules)
+	state, events := New(played, rules)
 	s := &simulation{t: t, state: state, replayed: &State{}, disk: workspace.Snapshot{}, history: map[int][]Event{}}
 	s.store(events)
 	s.send(Say{Text: "build it"})
@@ -47,6 +49,9 @@ func (s *simulation) store(events []Event) {
 		decoded, decodeErr := Decode(name, data)
 		if err := errors.Join(err, decodeErr); err != nil {
 			s.t.Fatal(err)
+		}
+		if began, ok := decoded.(stepBegan); ok {
+			s.reached = append(s.reached, began.Step)
 		}
 		Apply(s.replayed, decoded)
 		s.path = append(slices.Clip(s.path), decoded)
@@ -109,7 +114,7 @@ func (s *simulation) checkInvariants() {
 		s.t.Fatal("the flow is stuck: nothing works, waits or has stopped")
 	}
 	for _, handoff := range state.Handoffs {
-		if handoff.usesNetwork() && !handoff.ByHuman || state.Rules.Mode == EveryGate && len(state.Rules.Always) == 0 && handoff.acts() && !handoff.ByHuman {
+		if handoff.usesNetwork() && !handoff.ByHuman || state.Rules.Mode == EveryGate && len(state.Rules.Always) == 0 && handoff.acts() && handoff.Saves == "" && !handoff.ByHuman {
 			s.t.Fatalf("a handoff passed without the human: %+v", handoff)
 		}
 	}
@@ -171,7 +176,8 @@ func (s *simulation) perform(effect Effect) Input {
 		}
 		message := model.Message{Role: model.Assistant, Content: effect.Request.Step}
 		if s.rarely("calls tools") {
-			message.ToolCalls = []model.ToolCall{{ID: fmt.Sprint("a", effect.Work), Name: "run"}, {ID: fmt.Sprint("b", effect.Work), Name: "search"}}
+			message.ToolCalls = []model.ToolCall{{ID: fmt.Sprint("a", effect.Work), Name: "run"}, {ID: fmt.Sprint("b", effect.Work), Name: "search"},
+				{ID: fmt.Sprint("c", effect.Work), Name: "mcp"}}
 		}
 		return Replied{Work: effect.Work, Reply: model.Reply{Message: message, Usage: model.Usage{Input: 150_000}}}
 	case Stage:
@@ -184,6 +190,10 @@ func (s *simulation) perform(effect Effect) Input {
 			s.disk[change.Path] = workspace.Version{Hash: workspace.Hash(change.After)}
 		}
 		return Written{Work: effect.Work}
+	case UseTool:
+		return ToolUsed{effect.Work, "found"}
+	case Remember:
+		return Remembered{Work: effect.Work}
 	case Execute:
 		if effect.Run.Kind == ServerRun && !effect.Run.Serving && !s.rarely("server dies") {
 			return Listening{Work: effect.Work, Before: maps.Clone(s.disk), After: maps.Clone(s.disk)}
@@ -196,7 +206,9 @@ func (s *simulation) perform(effect Effect) Input {
 func (s *simulation) stage(work Stage) Staged {
 	staged := Staged{Work: work.Work, Draft: work.Draft}
 	for _, call := range work.Calls {
-		if call.Name == "run" {
+		if staged.External = call.Name == "mcp"; staged.External {
+			return staged
+		} else if call.Name == "run" && slices.Contains(work.Tools, "run") {
 			staged.RunCall, staged.Run = call.ID, reply.Command{Script: "ls"}
 			return staged
 		}
@@ -209,10 +221,14 @@ func (s *simulation) stage(work Stage) Staged {
 	setUp := []reply.Command{{Script: "pip install x", Network: true}}
 	code := []Handoff{{Changes: change("a.py")}, {Changes: change("a.py"), Commands: setUp}, {Changes: change("test_a.py")}, {Prose: "## Dispute\nwrong"},
 		{Changes: change("a.py"), Commands: []reply.Command{{Script: "python a.py", Serve: true}}}}
+	designs := []Handoff{{Prose: designText + "t"}, {Prose: designText + "- T1: a (files: a.py; needs: T3)\n- T2: b\n- T3: c (needs: T1)"}}
+	vote := []Handoff{{Prose: "## Critique\nc\n## Vote\nbeta"}}
 	drafts := map[string][]Handoff{
 		"spec":   {{Prose: specText + "small"}, {Prose: specText + "large"}, {Prose: "## Goal\ng"}},
-		"design": {{Prose: "## Stack\ns\n## Modules\nm\n## Interfaces\ni\n## Tasks\nt"}},
-		"code":   code, "fix": code,
+		"design": designs, "plan": designs, "alpha": code, "beta": code, "gamma": code, "vote1": vote, "vote2": vote, "vote3": vote,
+		"talk": {{Prose: "Go on."}, {Prose: "TERMINATE"}}, "manage": {{Prose: "## Next\npm"}, {Prose: "## Next\nengineer"}},
+		"reflect": {{Prose: "## Lessons\n- all (project, 2): Be brief."}},
+		"code":    code, "fix": code,
 		"tests":  {{Changes: change("test_a.py"), Commands: []reply.Command{{Script: "pytest", Check: true}}}, {Changes: change("a.py")}},
 		"review": {{Prose: "## Verdict\npass\n## Findings\nnone"}, {Prose: "## Verdict\nchanges\n## Findings\nbug"}},
 	}[work.Text]
@@ -248,13 +264,14 @@ func (s *simulation) execute(work Execute) Executed {
 
 func (s *simulation) interfere() Input {
 	inputs := []Input{
-		Say{Text: "note"}, Say{Text: "@engineer do"}, Say{Text: "@qa do"}, Say{Text: "@pm do"}, Say{Text: "@architect do"}, Say{Text: "@reviewer do"},
+		Say{Text: "note"}, Say{Text: "@engineer do"}, Say{Text: "@qa do"}, Say{Text: "@pm do"}, Say{Text: "@architect do"}, Say{Text: "@reviewer @mentor do"},
+		Say{Text: "@engineer.T2 do"}, Say{Text: "@guest do"}, AddRole{"guest", "You help."},
 		Stop{}, Continue{}, Recheck{}, Conclude{}, RunOwn{Script: "ls"}, RunProgram{},
 		EditDocument{Step: "spec", Text: fmt.Sprint(specText, s.serial)}, Grant{Grant: grant.Grant{Kind: grant.Port, Value: "1"}},
 		Resumed{Rules: s.state.Rules, Snapshot: maps.Clone(s.disk)}, Observed{Snapshot: maps.Clone(s.disk)},
 	}
 	for _, gate := range s.state.Gates {
-		inputs = append(inputs, Reject{Gate: gate.ID, Reason: "no"}, Approve{Gate: gate.ID, Always: true},
+		inputs = append(inputs, Reject{Gate: gate.ID, Reason: "no"}, Approve{Gate: gate.ID, Always: true}, Choose{gate.ID, "gamma"},
 			Revise{Gate: gate.ID, Handoff: gate.Handoff.WithPart(len(gate.Handoff.Parts())-1, "")})
 	}
 	return rapid.SampledFrom(inputs).Draw(s.t, "order")
@@ -271,7 +288,7 @@ func (s *simulation) nextInput() Input {
 	case s.rarely("human edits"):
 		s.touch("a.py")
 		return Observed{Snapshot: maps.Clone(s.disk)}
-	case s.rarely("human interferes") || s.rarely("human interferes again") || len(effects)+len(gates) == 0:
+	case s.rarely("human interferes") || len(effects)+len(gates) == 0:
 		return s.interfere()
 	}
 	i := rapid.IntRange(0, len(effects)+len(gates)-1).Draw(s.t, "next")
@@ -283,28 +300,35 @@ func (s *simulation) nextInput() Input {
 
 func TestTheEngineKeepsItsPromisesInAnyOrderOfEvents(t *testing.T) {
 	if flag.Lookup("rapid.seed").Value.String() == "0" {
-		_ = flag.Set("rapid.seed", "1")
+		_ = errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "30"))
 	}
-	defaultTeam, err := team.Load(team.Default, team.Folders{})
+	for _, name := range []string{team.Default, "company", "chat", "solo", "panel"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			simulate(t, name)
+		})
+	}
+}
+
+func simulate(t *testing.T, name string) {
+	played, err := team.Load(name, team.Folders{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	var reached []string
 	rapid.Check(t, func(t *rapid.T) {
-		s := newSimulation(t, defaultTeam)
+		s := newSimulation(t, played)
 		for range 100 {
 			s.send(s.nextInput())
 			if len(s.state.Timeline) > 0 && s.rarely("rewinds") && s.rarely("really rewinds") {
 				s.rewind()
 			}
 		}
-		for _, handoff := range s.state.Handoffs {
-			reached = append(reached, handoff.Step)
-		}
+		reached = append(reached, s.reached...)
 	})
-	for _, step := range defaultTeam.Steps {
-		if step.Kind != team.Acceptance && !slices.Contains(reached, step.Name) && !t.Failed() {
-			t.Errorf("no case got through %s, so the test proves too little", step.Name)
+	for _, step := range played.Steps {
+		if !slices.Contains(reached, step.Name) && !t.Failed() {
+			t.Errorf("no case got to %s, so the test proves too little", step.Name)
 		}
 	}
 }

@@ -26,16 +26,22 @@ func excerpt(output string, size int) string {
 	return strings.ToValidUTF8(head+"\n[… output left out …]\n"+tail, "")
 }
 
-func commandReport(heading, script, output string, succeeded bool) string {
-	size := failureExcerpt
-	if succeeded {
-		size = successExcerpt
-	}
+func commandReport(heading, script, output string, size int) string {
 	return "### " + heading + "\n" + reply.Fence("text", strings.TrimSpace("$ "+script+"\n"+excerpt(output, size)))
 }
 
 // report is the handoff of the checks: their results, after those of the set-up commands not yet reported.
 func (s *State) report(step team.Step) Handoff {
+	if step.Kind == team.Trial {
+		return s.trialReport()
+	}
+	size := func(result Result) int {
+		// Without checks, what a command prints is the point of running it.
+		if result.OK() && len(s.Checks) > 0 {
+			return successExcerpt
+		}
+		return failureExcerpt
+	}
 	var handoff Handoff
 	var parts []string
 	since := max(s.Steps[step.Name].Done, s.Job.ID)
@@ -44,7 +50,7 @@ func (s *State) report(step team.Step) Handoff {
 			handoff.Result = team.Failed
 		}
 		heading := fmt.Sprintf("%s The %s command: %s", p.result.Mark(), p.run.Kind, p.run.Outcome.Summary())
-		parts = append(parts, commandReport(heading, p.run.Display(), p.output, p.result == Passed))
+		parts = append(parts, commandReport(heading, p.run.Display(), p.run.Outcome.Text, size(p.result)))
 	}
 	evidence := s.Evidence()
 	for _, check := range evidence.Checks {
@@ -56,12 +62,18 @@ func (s *State) report(step team.Step) Handoff {
 			handoff.Result = team.Failed
 		}
 		heading := strings.Join(slices.Concat([]string{check.Result.Mark(), "Check"}, check.Command.Criteria), " ") + ": " + check.outcome()
-		parts = append(parts, commandReport(heading, check.Command.Script, check.Output, check.Result.OK()))
+		parts = append(parts, commandReport(heading, check.Command.Script, check.Output, size(check.Result)))
+	}
+	if s.testDoesNotParse(since) && step.Target(team.NoTests) != "" {
+		handoff.Result = team.NoTests // whatever else failed, only its keeper can mend that
 	}
 	if len(s.Tampered) > 0 {
 		parts = append([]string{s.tamperingNotice()}, parts...)
 	}
-	handoff.Prose = paragraphs(append([]string{evidence.Summary()}, parts...)...)
+	if len(evidence.Checks) > 0 || len(parts) == 0 || !step.OnDemand {
+		parts = append([]string{evidence.Summary()}, parts...)
+	}
+	handoff.Prose = paragraphs(parts...)
 	return handoff
 }
 

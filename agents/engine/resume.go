@@ -26,6 +26,7 @@ func (in Resumed) handle(st *stepper) error {
 
 // interrupt ends the runs that the log shows as going on, and compares the evidence with the files.
 func (st *stepper) interrupt(now workspace.Snapshot, spans map[int]checkpoint.Span) {
+	st.interruptCalls("")
 	for _, run := range st.ActiveRuns() {
 		if run.Undoable() && now != nil {
 			st.suspectKeptFiles(now)

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -131,8 +132,9 @@ func (e rewound) apply(s *State) {
 	s.Seq, s.Title, s.Rules, s.Abandoned, s.Restoring = e.At, e.Title, e.Rules, e.Abandoned, &e.Restore
 	s.Branch, s.Models = e.At, map[string]string{}
 	maps.Copy(s.Models, e.Models)
-	for name, conversation := range s.Roles {
-		conversation.Usage, conversation.Elapsed = e.Spent[name].Usage, e.Spent[name].Elapsed
+	for name, spent := range e.Spent {
+		s.Roles[name] = cmp.Or(s.Roles[name], &Conversation{Read: map[string]string{}})
+		s.Roles[name].Usage, s.Roles[name].Elapsed = spent.Usage, spent.Elapsed
 	}
 }
 

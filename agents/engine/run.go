@@ -25,17 +25,19 @@ const (
 	ServerRun   RunKind = "server"   // keeps running once it listens
 	BaselineRun RunKind = "baseline" // a failed command again, on a copy of the files as they were before the job
 	ProofRun    RunKind = "proof"    // a passed check again, on such a copy with the new tests
+	TrialRun    RunKind = "trial"    // on a copy of the files with a candidate's changes
 	ProgramRun  RunKind = "program"  // the human tries what was built: sandboxed, with network and display
 	OwnRun      RunKind = "own"      // the human's own shell, unsandboxed
 )
 
 // Run is one execution of a command.
 type Run struct {
-	ID      int           `json:"-"`
-	Kind    RunKind       `json:"kind"`
-	Step    string        `json:"step,omitempty"` // "" for the human's runs
-	Command reply.Command `json:"command"`
-	Grants  []grant.Grant `json:"grants,omitempty"` // beside those of the workspace
+	ID        int           `json:"-"`
+	Kind      RunKind       `json:"kind"`
+	Step      string        `json:"step,omitempty"` // "" for the human's runs
+	Command   reply.Command `json:"command"`
+	Candidate string        `json:"candidate,omitempty"` // of a trial
+	Grants    []grant.Grant `json:"grants,omitempty"`    // beside those of the workspace
 
 	Before   checkpoint.ID `json:"-"` // the files just before it started, if they were kept
 	Serving  bool          `json:"-"` // a server that has finished starting
@@ -75,6 +77,9 @@ func (r *Run) Display() string {
 
 // OnOldFiles reports whether the run works on a copy of the files as they were before the job.
 func (r *Run) OnOldFiles() bool { return r.Kind == BaselineRun || r.Kind == ProofRun }
+
+// OnCopy reports whether the run leaves the workspace alone.
+func (r *Run) OnCopy() bool { return r.OnOldFiles() || r.Kind == TrialRun }
 
 // Undoable reports whether a rewind takes back what the run did. What the human or a server does stays.
 func (r *Run) Undoable() bool { return r.Kind == SetUpRun || r.Kind == ToolRun || r.Kind == CheckRun }
@@ -142,9 +147,13 @@ type Check struct {
 	Command reply.Command
 	Role    string
 	Job     int
+	Kept    bool // a tester gave it
 	Suite   bool // it runs the repository's own tests
 	Run     int  // its latest, or 0
 }
+
+// claims reports whether the check is offered as evidence for the request, and not only as the repository's own tests.
+func (c Check) claims() bool { return !c.Suite || c.Kept || len(c.Command.Criteria) > 0 }
 
 // Run returns a run by its ID, or nil.
 func (s *State) Run(id int) *Run {

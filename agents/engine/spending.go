@@ -11,10 +11,14 @@ const DefaultMaxTokens = 2_000_000
 // TokenCap is the number of uncached tokens at which the session pauses.
 func (r Rules) TokenCap() int { return cmp.Or(r.MaxTokens, DefaultMaxTokens) }
 
-func (s *State) uncachedTokens() int {
+// UncachedTokens is what a cap in tokens counts.
+func (s *State) UncachedTokens() int {
 	usage := s.Usage()
 	return usage.Input - usage.Cached + usage.Output
 }
+
+// AtCap reports whether no further call may be made.
+func (s *State) AtCap() bool { return s.overCap() != "" }
 
 func (s *State) overCostCap() bool { return s.Rules.MaxCost > 0 && s.Usage().Cost >= s.Rules.MaxCost }
 
@@ -22,10 +26,10 @@ func (s *State) overCostCap() bool { return s.Rules.MaxCost > 0 && s.Usage().Cos
 func (s *State) overCap() string {
 	switch {
 	case s.overCostCap():
-		return fmt.Sprintf("Paused: $%.4f is spent, and the cap is $%.4g. Going on doubles the cap; without a screen, raise --max-cost.", s.Usage().Cost, s.Rules.MaxCost)
-	case s.uncachedTokens() >= s.Rules.TokenCap():
-		return fmt.Sprintf("Paused: %d uncached tokens are used, and the cap is %d. Going on doubles the cap; without a screen, raise --max-tokens.",
-			s.uncachedTokens(), s.Rules.TokenCap())
+		return fmt.Sprintf("Paused: $%.4f is spent, and the cap is $%.4g. Enter doubles the cap, and /cap or --max-cost sets it.", s.Usage().Cost, s.Rules.MaxCost)
+	case s.UncachedTokens() >= s.Rules.TokenCap():
+		return fmt.Sprintf("Paused: %d uncached tokens are used, and the cap is %d. Enter doubles the cap, and /cap or --max-tokens sets it.",
+			s.UncachedTokens(), s.Rules.TokenCap())
 	}
 	return ""
 }
@@ -39,7 +43,7 @@ func (st *stepper) raiseCaps() {
 	if st.overCostCap() {
 		rules.MaxCost += st.Usage().Cost
 	}
-	if used := st.uncachedTokens(); used >= rules.TokenCap() {
+	if used := st.UncachedTokens(); used >= rules.TokenCap() {
 		rules.MaxTokens = rules.TokenCap() + used
 	}
 	st.emit(rulesSet{rules})

@@ -33,6 +33,7 @@ type State struct {
 	Rules    Rules
 	Job      Job
 	Accepted bool
+	Delivery Delivery
 
 	Steps    map[string]*Progress
 	Roles    map[string]*Conversation
@@ -68,8 +69,15 @@ type Job struct {
 	Request  string
 	Direct   string // the one step asked for with @role; "" when the whole flow runs
 	Attached []reply.File
-	Commit   string    // in which the accepted work was committed
+	Parallel int       // tasks at once, if the provider has pushed back
 	Overview *Overview // nil until the workspace has been surveyed
+}
+
+// Delivery is the last accepted job that changed files.
+type Delivery struct {
+	From, To int // moments
+	Subject  string
+	Commit   string // once it is in git
 }
 
 // Subject is the request in one short line.
@@ -77,12 +85,13 @@ func (j Job) Subject() string { return titleOf(j.Request) }
 
 // Overview is what roles are told of the workspace at the start of a job.
 type Overview struct {
-	Text         string            `json:"text"`
-	Files        int               `json:"files,omitempty"`
-	Shown        map[string]string `json:"shown,omitempty"`        // contents that Text includes
-	Instructions string            `json:"instructions,omitempty"` // the part of Text that outlives a compaction
-	Manifests    []string          `json:"manifests,omitempty"`    // such as go.mod, which say what tools apply
-	Tests        string            `json:"tests,omitempty"`        // the command that runs the repository's own tests
+	Text         string              `json:"text"`
+	Files        int                 `json:"files,omitempty"`
+	Shown        map[string]string   `json:"shown,omitempty"`        // contents that Text includes
+	Lessons      map[string][]string `json:"lessons,omitempty"`      // by role
+	Instructions string              `json:"instructions,omitempty"` // the part of Text that outlives a compaction
+	Manifests    []string            `json:"manifests,omitempty"`    // such as go.mod, which say what tools apply
+	Tests        string              `json:"tests,omitempty"`        // the command that runs the repository's own tests
 }
 
 // Phase is what a step is doing.
@@ -90,13 +99,16 @@ type Phase string
 
 // The phases of a step.
 const (
-	Idle      Phase = ""
-	Calling   Phase = "calling"   // its role's model is answering
-	Staging   Phase = "staging"   // the reply is being read against the workspace
-	Waiting   Phase = "waiting"   // at a gate
-	Writing   Phase = "writing"   // its approved files are being written
-	Running   Phase = "running"   // its approved commands run
-	Observing Phase = "observing" // the workspace is being compared with the evidence
+	Idle        Phase = ""
+	Calling     Phase = "calling"     // its role's model is answering
+	Staging     Phase = "staging"     // the reply is being read against the workspace
+	Waiting     Phase = "waiting"     // at a gate
+	Writing     Phase = "writing"     // its approved files are being written
+	Running     Phase = "running"     // its approved commands run
+	Joining     Phase = "joining"     // its tasks are being done
+	Using       Phase = "using"       // its approved call of an MCP tool is being made
+	Remembering Phase = "remembering" // its approved lessons are being kept
+	Observing   Phase = "observing"   // the workspace is being compared with the evidence
 )
 
 // Progress is where one step stands.
@@ -108,7 +120,7 @@ type Progress struct {
 	Done    int
 	Skipped bool
 
-	Summons  []string // why it must run again, for its role to read
+	Summons  []Summons
 	Failures []string // signatures of what routes brought it since the human last spoke
 
 	Aside     bool // it only answers a message, and an answer needs no gate
@@ -119,6 +131,12 @@ type Progress struct {
 	Wrote     bool   // a `run` call has already written files in this turn
 	Compacted bool   // for the call that it waits for
 	Queue     []Run  // approved, and not yet over
+}
+
+// Summons is why a step must run again. The zero one is a message from the human, which is in the role's inbox.
+type Summons struct {
+	Why     string
+	Handoff int // that a route sent
 }
 
 // Conversation is what one role has been told and has said. It grows only at its end, so providers can cache it.

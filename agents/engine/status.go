@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"teamtui/agents/model"
@@ -56,6 +57,8 @@ func (s *State) StepStatus(name string) Status {
 		return StatusStopped
 	case p.Phase == Waiting:
 		return StatusWaiting
+	case p.Phase == Joining && slices.ContainsFunc(s.Gates, func(gate Gate) bool { return gate.Base == name }):
+		return StatusWaiting
 	case p.Phase != Idle:
 		return StatusWorking
 	case step.Kind == team.Acceptance && s.Accepted:
@@ -83,7 +86,7 @@ func (s *State) stale(step team.Step) bool {
 func (s *State) RoleStatus(role string) Status {
 	for _, status := range []Status{StatusWaiting, StatusWorking, StatusStopped, StatusStale, StatusDone, StatusSkipped} {
 		if slices.ContainsFunc(s.Team.Steps, func(step team.Step) bool {
-			return step.Role == role && s.StepStatus(step.Name) == status
+			return step.Role == role && s.Steps[step.Name].Phase != Joining && s.StepStatus(step.Name) == status
 		}) {
 			return status
 		}
@@ -105,8 +108,8 @@ func (s *State) Halts() []string {
 // Usage is the sum over all roles.
 func (s *State) Usage() model.Usage {
 	var total model.Usage
-	for _, role := range s.Team.Roles {
-		total = addUsage(total, s.Roles[role.Name].Usage)
+	for _, role := range slices.Sorted(maps.Keys(s.Roles)) {
+		total = addUsage(total, s.Roles[role].Usage)
 	}
 	return total
 }

@@ -16,10 +16,11 @@ type Stop struct {
 
 func (in Stop) handle(st *stepper) error {
 	st.cancelCalls(in.Role, in.Partials)
+	st.interruptCalls(in.Role)
 	for _, step := range st.Team.Steps {
 		p := st.Steps[step.Name]
 		if (p.Phase == Calling || p.Phase == Staging) && p.Halt == "" && (in.Role == "" || in.Role == step.Role) {
-			st.halt(step, "You stopped this turn.")
+			st.stopTurn(step, "You stopped this turn.")
 		}
 	}
 	return nil
@@ -61,14 +62,10 @@ func (Recheck) handle(st *stepper) error {
 
 func (st *stepper) recheck(step team.Step) {
 	for _, other := range st.Team.Steps {
-		gate, waits := st.gateOf(other.Name)
-		isReport := waits && gate.Kind == ReportGate
-		if isReport {
-			st.emit(gateClosed{Gate: gate.ID, How: withdrawn})
-		}
 		// The human has taken over from whoever was to fix the failure.
-		if p := st.Steps[other.Name]; isReport || p.Halt != "" && p.Phase == Idle || p.Halt != "" && other.OnDemand && p.Phase == Calling {
-			st.emit(stepDropped{Step: other.Name})
+		gate, waits := st.gateOf(other.Name)
+		if p := st.Steps[other.Name]; waits && st.isAboutFailures(gate) || p.Halt != "" && (p.Phase == Idle || other.OnDemand) {
+			st.drop(other)
 		}
 	}
 	st.emit(summoned{Step: step.Name})

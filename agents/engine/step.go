@@ -58,6 +58,16 @@ func (st *stepper) halt(step team.Step, reason string) {
 	st.show(NoticeEntry, step, reason)
 }
 
+// stopTurn halts a turn, but gives up a reflection, since accepted work has nothing to go on with.
+func (st *stepper) stopTurn(step team.Step, reason string) {
+	if !st.Accepted {
+		st.halt(step, reason)
+		return
+	}
+	st.drop(step)
+	st.show(NoticeEntry, step, "No lessons were drawn. "+reason)
+}
+
 // awaiting returns the step that waits for the given work.
 func (s *State) awaiting(work int, phase Phase) (team.Step, error) {
 	for _, step := range s.Team.Steps {

@@ -9,6 +9,7 @@ import (
 	"teamtui/agents/model"
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
+	"teamtui/exec/workspace"
 )
 
 const (
@@ -54,7 +55,7 @@ type CallFailed struct {
 func (in CallFailed) handle(st *stepper) error {
 	step, err := st.awaiting(in.ID(), Calling)
 	if err == nil {
-		st.halt(step, in.Reason)
+		st.stopTurn(step, in.Reason)
 	}
 	return err
 }
@@ -67,6 +68,7 @@ type Staged struct {
 	Unnamed  bool     // the reply has source files that name no path
 	Answers  []Answer
 	Read     map[string]string // contents that the role is being given
+	External bool              // staging paused at a call of an MCP tool
 	RunCall  string            // the `run` call at which staging paused
 	Run      reply.Command     // its command
 }
@@ -84,7 +86,7 @@ func (in Staged) handle(st *stepper) error {
 	}
 	if len(message.ToolCalls) == 0 {
 		if p := st.Steps[step.Name]; in.Unnamed && len(draft.Changes) == 0 && p.SentBack == 0 && !p.Wrote && !p.Aside && st.Job.Direct == "" {
-			problems = append(problems, "Your code names no file, so none of it can be saved. Open each file's block with its path, as in ```python path=name.py")
+			problems = append(problems, "Your code names no file, so none of it can be saved. Start your reply with `File: ` and the file's path, then give its code block.")
 		}
 		st.judge(step, draft, problems, message.Content)
 		return nil
@@ -95,20 +97,39 @@ func (in Staged) handle(st *stepper) error {
 		st.show(NoticeEntry, step, bullets(problems))
 	}
 	if in.RunCall == "" {
-		st.emit(drafted{Step: step.Name, Draft: draft})
-		st.prompt(step, "", false)
+		if st.draft(step, draft, ""); in.External {
+			st.offerCall(step, Gate{})
+		} else {
+			st.prompt(step, "", false)
+		}
 		return nil
 	}
 	draft.Commands = append(slices.Clip(draft.Commands), in.Run)
-	st.emit(drafted{Step: step.Name, Draft: draft, ToolCall: in.RunCall})
+	st.draft(step, draft, in.RunCall)
 	st.offer(step, Gate{Kind: CommandGate})
 	return nil
+}
+
+// draft stores a step's draft without the files that the last one has too, or the log would grow with every tool call.
+func (st *stepper) draft(step team.Step, draft Handoff, toolCall string) {
+	event, earlier := drafted{Step: step.Name, Draft: draft, ToolCall: toolCall}, st.Steps[step.Name].Draft.Changes
+	event.Draft.Changes = slices.Clone(draft.Changes)
+	for i, change := range draft.Changes {
+		if slices.Contains(earlier, change) {
+			event.Same, event.Draft.Changes[i] = append(event.Same, i), workspace.Change{Path: change.Path}
+		}
+	}
+	st.emit(event)
 }
 
 func bullets(items []string) string { return "- " + strings.Join(items, "\n- ") }
 
 // judge sends a finished reply back to its role, or on to a gate.
 func (st *stepper) judge(step team.Step, draft Handoff, problems []string, text string) {
+	if step.Kind == team.Reflection {
+		st.judgeLessons(step, draft)
+		return
+	}
 	p := st.Steps[step.Name]
 	grew := len(draft.Changes) > len(p.Draft.Changes)
 	hasForm, missing := st.formOf(step, draft)
@@ -117,14 +138,15 @@ func (st *stepper) judge(step team.Step, draft Handoff, problems []string, text 
 	}
 	if hasForm {
 		draft = st.withSuite(step, draft)
+		draft.Saves = step.Saves
 	}
-	st.emit(drafted{Step: step.Name, Draft: draft})
+	st.draft(step, draft, "")
 	switch cut := st.Roles[step.Role].Cut; {
 	case len(problems) > 0 && (p.SentBack < maxSentBack || cut && grew):
 		st.sendBack(step, problems)
 	case len(problems) == 0 && hasForm && len(missing) > 0 && p.SentBack == 0:
 		st.sendBack(step, missing)
-	case !hasForm && len(problems) == 0 && p.Aside:
+	case (!hasForm || step.Talks && !draft.acts()) && len(problems) == 0 && p.Aside:
 		st.emit(stepDropped{Step: step.Name})
 	case !hasForm && len(problems) == 0:
 		st.offer(step, Gate{Kind: QuestionGate})
@@ -140,8 +162,11 @@ func (st *stepper) judge(step team.Step, draft Handoff, problems []string, text 
 
 func (st *stepper) sendBack(step team.Step, problems []string) {
 	st.show(NoticeEntry, step, "Sent back:\n"+bullets(problems))
-	next := "Give the whole reply again, corrected."
-	if paths := st.Steps[step.Name].Draft.Paths(); len(paths) > 0 {
+	var next string
+	if !step.Stages() {
+		next = "Give the whole reply again, corrected."
+	}
+	if paths := st.Steps[step.Name].Draft.Paths(); len(paths) > 0 && step.Stages() {
 		next = fmt.Sprintf("These files are kept, so leave them out: %s. Give only what is missing or wrong.", strings.Join(paths, ", "))
 	}
 	st.prompt(step, paragraphs("Your reply cannot be handed on yet:\n"+bullets(problems), next), true)
@@ -155,17 +180,20 @@ func (s *State) formOf(step team.Step, draft Handoff) (hasForm bool, missing []s
 		hasForm = hasForm || present
 		choices := step.Choices[heading]
 		decides := slices.ContainsFunc(step.Routes, func(route team.Route) bool { return route.When != nil && route.When.Heading == heading })
-		if !present {
+		if decides = decides || heading == step.Votes; !present {
 			missing = append(missing, fmt.Sprintf("The heading `## %s` is missing.", heading))
 		} else if decides && len(choices) > 0 && reply.Choice(section, s.Team.Terms(choices)) == "" {
 			missing = append(missing, fmt.Sprintf("Under `## %s` write one word: %s.", heading, strings.Join(choices, " or ")))
 		}
 	}
-	hasForm = hasForm || draft.acts() || s.Steps[step.Name].Wrote || s.routeOf(step, draft) != "" ||
-		len(step.Headings) == 0 && !step.Stages() && draft.Prose != ""
+	hasForm = hasForm || draft.acts() || s.Steps[step.Name].Wrote ||
+		slices.ContainsFunc(step.Routes, func(route team.Route) bool {
+			return route.When != nil && s.Job.Direct == "" && s.fits(route, step, draft)
+		}) ||
+		(step.Talks || len(step.Headings) == 0 && !step.Stages()) && draft.Prose != ""
 	hasCheck := slices.ContainsFunc(draft.Commands, isCheck) ||
 		slices.ContainsFunc(s.Checks, func(check Check) bool {
-			return check.Role == step.Role || check.Suite && len(check.Command.Criteria) > 0
+			return check.Role == step.Role && check.Job == s.Job.ID && check.claims()
 		})
 	if slices.Contains(step.Produces, team.ProducesChecks) && !hasCheck {
 		missing = append(missing, "The check is missing: the command that runs the tests, in a block opened with ```sh check AC1 AC2")

@@ -15,24 +15,29 @@ import (
 // write has the files of a passed gate written.
 func (st *stepper) write(step team.Step) {
 	p := st.Steps[step.Name]
-	// While this waited, another role's files may have been approved. What the human edited stands.
-	draft, refusals := p.Draft, []string(nil)
-	if !draft.Edited {
-		draft, refusals = st.withoutRefused(step, draft)
-	}
-	draft, rebased := st.overTeammates(step, draft)
-	if rebased || len(draft.Changes) != len(p.Draft.Changes) {
-		st.emit(drafted{Step: step.Name, Draft: draft, ToolCall: p.ToolCall})
+	// While this waited, another role's files may have been approved.
+	draft, refusals := st.withoutRefused(step, p.Draft)
+	if draft = st.overTeammates(step, st.withDocument(draft)); !slices.Equal(draft.Changes, p.Draft.Changes) {
+		st.draft(step, draft, p.ToolCall)
 	}
 	if len(refusals) > 0 {
 		st.show(NoticeEntry, step, bullets(refusals))
 		st.emit(queued{Roles: []string{step.Role}, Text: bullets(refusals)})
 	}
-	if len(draft.Changes) == 0 {
+	if len(draft.Changes) == 0 || step.Apart {
 		st.handOn(step, checkpoint.Span{})
 		return
 	}
 	st.emit(phaseEntered{Step: step.Name, Phase: Writing})
+}
+
+// withDocument adds the file that a document is saved as. After a conflict it is there already, against what is on disk.
+func (s *State) withDocument(draft Handoff) Handoff {
+	if draft.Saves != "" && len(draft.Changes) == 0 {
+		earlier, written := s.Files[draft.Saves]
+		draft.Changes = []workspace.Change{{Path: draft.Saves, Before: earlier.After, After: draft.Prose + "\n", Created: !written}}
+	}
+	return draft
 }
 
 // Written answers Write.
@@ -55,11 +60,13 @@ func (in Written) handle(st *stepper) error {
 	gate := Gate{Kind: HandoffGate, Held: true, Notice: fmt.Sprintf("Could not write %v. Approve to try again.", in.Err)}
 	if p.ToolCall != "" {
 		gate.Kind = CommandGate
+	} else if step.Kind == team.Pick {
+		gate.Kind = PickGate
 	}
 	if outdated, ok := errors.AsType[*workspace.OutdatedError](in.Err); ok {
 		draft := p.Draft
 		draft.Changes, draft.Edited = outdated.Changes, draft.Edited || len(outdated.Merged) > 0
-		st.emit(drafted{Step: step.Name, Draft: draft, ToolCall: p.ToolCall})
+		st.draft(step, draft, p.ToolCall)
 		gate.Held, gate.Notice = len(outdated.Conflicts) > 0, outdatedNotice(outdated)
 	}
 	st.offer(step, gate)
@@ -87,7 +94,11 @@ func (st *stepper) handOn(step team.Step, span checkpoint.Span) {
 		Criteria: reply.Criteria(sections[step.Criteria]), Program: reply.Program(sections[step.Program]),
 	})
 	if len(draft.Dropped) > 0 {
-		st.emit(queued{Roles: []string{step.Role}, Text: "I did not approve your change to " + listed(draft.Dropped) + "."})
+		st.emit(queued{Roles: []string{step.Role}, Text: "The developer did not approve your change to " + listed(draft.Dropped) + "."})
+	}
+	if step.Apart {
+		st.finish(step)
+		return
 	}
 	var queue []Run
 	for _, command := range draft.Commands {

@@ -137,7 +137,7 @@ func (c *link) retry(ctx context.Context, report *reporter, try func() error) er
 			pause *= busyBackoff
 		}
 		pause = cmp.Or(f.retryAfter, pause-rand.N(pause/4+1))
-		report.restart(Progress{Waiting: fmt.Sprintf("%s; try %d of %d in %s", f.brief, n+1, f.tries, span(pause))})
+		report.restart(Progress{Waiting: fmt.Sprintf("%s; try %d of %d in %s", f.brief, n+1, f.tries, span(pause)), PushedBack: f.busy})
 		select {
 		case <-time.After(pause):
 		case <-ctx.Done():

@@ -69,6 +69,8 @@ type Usage struct {
 type Request struct {
 	// Role and Step become the X-Teamtui-Role and X-Teamtui-Step headers.
 	Role, Step string
+	// Task, if the step's work is shared out, becomes X-Teamtui-Task.
+	Task string
 	// Model is "" for the session's, a plain name at the session's server, or "provider:name".
 	Model    string
 	Messages []Message
@@ -91,6 +93,8 @@ type Progress struct {
 	Restart bool
 	// Waiting says why nothing arrives. It is "" once data flows.
 	Waiting string
+	// PushedBack says that the wait is for a rate limit or an overloaded server.
+	PushedBack bool
 	// Warning is a doubt about the finished reply, which should stay in view.
 	Warning string
 }

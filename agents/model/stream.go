@@ -31,6 +31,9 @@ func (c *link) stream(ctx context.Context, r Request, d dialect, report *reporte
 
 	reply := newDraft(report, c.limits.patience)
 	header := http.Header{"X-Teamtui-Role": {url.PathEscape(r.Role)}, "X-Teamtui-Step": {url.PathEscape(r.Step)}}
+	if r.Task != "" {
+		header.Set("X-Teamtui-Task", url.PathEscape(r.Task))
+	}
 	stream, decode, err := open(ctx, c.api(header, body), d)
 	if err == nil {
 		defer stream.Close()

@@ -54,8 +54,10 @@ const (
 // Read takes a reply apart. A block that is cut off or shortened gives a
 // problem and the other blocks are kept. An ambiguous reply gives problems and
 // no files, edits, moves or commands.
-func Read(text string) Reply {
-	r := reader{page: newPage(text), given: map[string]bool{}, kept: map[File]bool{}}
+func Read(text string) Reply { return read(text, false) }
+
+func read(text string, loose bool) Reply {
+	r := reader{loose: loose, page: newPage(text), given: map[string]bool{}, kept: map[File]bool{}}
 	r.taken = make([]bool, len(r.lines))
 	blocks := r.blocks()
 	for _, b := range blocks {
@@ -66,7 +68,11 @@ func Read(text string) Reply {
 			r.ambiguous("%q is given both whole and as an edit; %s.", e.Path, fileForm)
 		}
 	}
-	r.findUnmarkedFiles(blocks)
+	if loose {
+		r.Commands = withoutRepeats(r.Commands)
+	} else {
+		r.findUnmarkedFiles(blocks)
+	}
 	if r.void {
 		r.Reply = Reply{Problems: r.Problems}
 		clear(r.taken)
@@ -81,7 +87,8 @@ type reader struct {
 	taken []bool          // by line: no longer part of the prose
 	given map[string]bool // the clean paths of whole-file blocks
 	kept  map[File]bool   // the files taken
-	void  bool            // the structure is ambiguous, so nothing is delivered
+	loose bool
+	void  bool // the structure is ambiguous, so nothing is delivered
 }
 
 func (r *reader) problem(format string, args ...any) {
@@ -107,6 +114,8 @@ func (r *reader) take(b block) {
 		r.takeMoves(b)
 	case b.kind == fileBlock:
 		r.takeFile(b)
+	case r.loose && (isPython(b.lang) || b.lang != "" && slices.Contains(shellLanguages, b.lang)):
+		r.takeLoose(b)
 	case looksLikeSource(b.lang, r.body(b)):
 		r.Unnamed++
 	}
@@ -131,6 +140,7 @@ func (r *reader) takeFile(b block) {
 	case b.literal || r.isWhole(b, content):
 		r.Files = append(r.Files, File{b.path, content})
 		r.kept[File{b.path, content}] = true
+		r.proposeFile(b)
 		r.remove(b)
 	}
 }

@@ -36,7 +36,9 @@ func Stage(w *workspace.Workspace, work engine.Stage) engine.Staged {
 func (s *stager) stageText() {
 	draft := &s.result.Draft
 	read := reply.Reply{Prose: strings.TrimSpace(s.Text)}
-	if s.Blocks {
+	if s.Loose {
+		read = reply.ReadLoose(s.Text)
+	} else if s.Blocks {
 		read = reply.Read(s.Text)
 	}
 	if s.Cut {
@@ -167,6 +169,9 @@ func (s *stager) moveFile(from, to string) error {
 	if source.Created {
 		s.result.Draft.Changes = slices.Delete(s.result.Draft.Changes, s.stagedIndex(source.Path), s.stagedIndex(source.Path)+1)
 		return nil
+	}
+	if known, isKnown := s.believed()[source.Path]; isKnown && to == "" {
+		source.Before = known // so that a later edit by the human is a conflict at the gate
 	}
 	source.After, source.Deleted = "", true
 	return s.put(source)

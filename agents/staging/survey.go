@@ -27,7 +27,7 @@ const (
 func Survey(w *workspace.Workspace, work engine.Survey) engine.Surveyed {
 	files := w.Files()
 	overview := engine.Overview{Files: len(files), Shown: map[string]string{}}
-	overview.Text = fmt.Sprintf("# Workspace\nCommands run in bash on %s.", runtime.GOOS)
+	overview.Text = fmt.Sprintf("Commands run in bash on %s.", runtime.GOOS)
 	if len(files)+len(work.Attached) == 0 {
 		overview.Text += " There are no files yet."
 		return engine.Surveyed{Work: work.Work, Overview: overview}

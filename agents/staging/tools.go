@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"teamtui/agents/engine"
+	"teamtui/agents/mcp"
 	"teamtui/agents/model"
 	"teamtui/agents/reply"
 	"teamtui/exec/script"
@@ -37,7 +38,7 @@ const runTool = "run"
 
 var tools = []tool{
 	{"list_files", "List the workspace's files, or those under path.", nil, []string{"path"}, (*stager).listFiles},
-	{"search", "Find lines that match a regular expression, in all files or under path.", []string{"pattern"}, []string{"path"}, (*stager).search},
+	{"search", "Find lines that match a regular expression, in all UTF-8 files up to 4 MB or those under path.", []string{"pattern"}, []string{"path"}, (*stager).search},
 	{"read_file", "Read a file, from its start or from line.", []string{"path"}, []string{"line"}, (*stager).readFile},
 	{"write_file", "Stage a whole file.", []string{"path", "content"}, nil, func(s *stager, a arguments) (string, error) {
 		if a.Content == nil {
@@ -89,9 +90,13 @@ func Tools(names []string) []model.Tool {
 	return offered
 }
 
-// callTools answers calls in order, up to a `run` call, which has to pass a gate.
+// callTools answers calls in order, up to one that has to pass a gate.
 func (s *stager) callTools() {
 	for _, call := range s.Calls {
+		if mcp.IsTool(call.Name) {
+			s.result.External = true
+			return
+		}
 		var args arguments
 		var text string
 		err := json.Unmarshal([]byte(cmp.Or(strings.TrimSpace(call.Arguments), "{}")), &args)

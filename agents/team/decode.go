@@ -54,8 +54,8 @@ var reserved = map[string]string{
 	"grants":       "give them with --grant or `teamtui grants add`",
 	"baseurl":      "set it in your config.yaml or in OPENAI_BASE_URL",
 	"apikey":       "set it in your config.yaml or in a variable such as OPENAI_API_KEY",
-	"mcpservers":   "list them in your config.yaml, and give a role the tool mcp:SERVER",
-	"command":      "a server's command goes under mcpServers in your config.yaml",
+	"mcpservers":   "list them in your mcp.json, with the roles that may use them",
+	"command":      "a server's command goes in your mcp.json",
 	"env":          "pass a variable with `teamtui grants add variable NAME`",
 }
 

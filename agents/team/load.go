@@ -29,7 +29,19 @@ func (f Folders) Load(source Source) (*Team, error) {
 	if err != nil {
 		return nil, err
 	}
-	return build(root, source.Name)
+	team, err := build(root, source.Name)
+	if err != nil || source.Origin != FromWorkspace {
+		return team, err
+	}
+	var mistakes Mistakes
+	for _, role := range root.get("roles").elements() {
+		for _, tool := range role.get("tools").elements() {
+			if strings.HasPrefix(tool.text, "mcp:") {
+				mistakes.add(tool, "a workspace's team cannot start %s; list the role under `roles` where that server is defined", tool.text)
+			}
+		}
+	}
+	return team, mistakes.err()
 }
 
 // merged lays a file over all that it extends. Its heirs are the files that led to it.

@@ -19,7 +19,7 @@ func TestAMistakeHasItsLineAndAdvice(t *testing.T) {
 		"about: \xd6\xd0":                   "save the file as UTF-8",
 		"remove: critik":                    `did you mean "critic"?`,
 		"gates: none":                       "cannot set `gates`; choose it with --gates",
-		"mcp_servers: {}":                   "cannot set `mcp_servers`; list them in your config.yaml",
+		"mcp_servers: {}":                   "cannot set `mcp_servers`; list them in your mcp.json",
 		"roles: {dev: {}}":                  "`roles` takes a list",
 		"roles: [{title: x}]":               "this role needs a `name`",
 		"roles: [{name: idle}]":             `role "idle" has no step`,

@@ -4,6 +4,7 @@ package team
 
 import (
 	"slices"
+	"strings"
 
 	"teamtui/agents/reply"
 )
@@ -178,6 +179,9 @@ func (t *Team) Sections(step Step, text string) map[string]string {
 
 // Holds tests a condition on a step's text.
 func (t *Team) Holds(condition Condition, step Step, text string) bool {
+	if condition.EndsWith != "" {
+		return strings.HasSuffix(strings.TrimRight(text, " \n.。!*`"), condition.EndsWith)
+	}
 	section, present := t.Sections(step, text)[condition.Heading]
 	if condition.Is == "" {
 		// Models fill in a heading that they do not need with "none".
@@ -187,7 +191,7 @@ func (t *Team) Holds(condition Condition, step Step, text string) bool {
 }
 
 // Stages reports whether the blocks in the step's replies are files and commands. Otherwise they are prose.
-func (s Step) Stages() bool { return len(s.Produces) > 0 }
+func (s Step) Stages() bool { return len(s.Produces) > 0 || s.Kind == Pick }
 
 // Target is where a result leads, or "".
 func (s Step) Target(result Result) string {

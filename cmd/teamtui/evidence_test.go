@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"teamtui/internal/scripted"
@@ -135,4 +136,50 @@ func TestOfAFloodTheRoleGetsHeadAndTail(t *testing.T) {
 	if len(prompt) > 10_000 {
 		t.Errorf("the prompt has %d bytes", len(prompt))
 	}
+}
+
+func TestTheEngineerCannotReplaceACheckThatQAGaveToo(t *testing.T) {
+	w := newWorld(t, scripted.Script{"code": says(badCode + check("sh test_greet.sh")), "fix": says(check("sh greet.sh | grep bye"))})
+	r := w.start("greet me")
+	r.approve("spec", "code", "tests", "check", "fix")
+	contains(t, r.gate("check").Text, "1 of 2 checks passed")
+}
+
+func TestEditingOnePartOfAHandoffDoesNotUnlockQAsTest(t *testing.T) {
+	w := newWorld(t, scripted.Script{"code": says(badCode + file("notes.txt", "x\n") + file("test_greet.sh", "sh greet.sh | grep goodbye\n"))})
+	r := w.start("greet me")
+	r.approve("spec")
+	code := r.gate("code")
+	r.approve("tests")
+	r.handedOn("tests")
+	r.send(map[string]any{"gate": code.ID, "decision": "approve", "except": []string{"notes.txt"}})
+	contains(t, r.gate("check").Text, "0 of 1")
+}
+
+func TestAnEarlierCheckProvesNoRewordedCriterion(t *testing.T) {
+	w := newWorld(t, scripted.Script{
+		"spec": says(spec, strings.Replace(spec, "it prints hello", "it prints the date", 1)), "tests": says(tests, file("test_date.sh", "false\n")),
+	})
+	r := w.start("--gates", "none", "greet me")
+	r.approve("accept")
+	r.ends(0)
+	contains(t, w.start("--resume", "last", "print the date").gate("accept").Text, "**AC1** no check")
+	contains(t, w.called("tests", 3)[2].Last(), "check is missing")
+}
+
+func TestASourceFileSavedDuringACheckStillCounts(t *testing.T) {
+	w := newWorld(t, scripted.Script{"tests": says(testFile + check("touch started; until test -f lib.sh; do sleep 0.01; done; sh test_greet.sh"))})
+	r := w.start("--gates", "none", "greet me")
+	w.eventually("the check runs", func() bool { return w.read("started") != absent })
+	w.write("lib.sh", "true\n")
+	r.ends(0)
+	w.write("lib.sh", "exit 1\n")
+	w.unattended(1, "--resume", "last")
+}
+
+func TestATestThatDoesNotParseGoesBackToQA(t *testing.T) {
+	needsPython(t)
+	w := newWorld(t, scripted.Script{"tests": says(file("test_it.py", "from os import ...\n")+check("python test_it.py"), file("test_it.py", "assert 1 + 1 == 2\n"))})
+	w.unattended(0, "greet me")
+	w.called("fix", 0)
 }

@@ -49,7 +49,7 @@ func TestASmallTaskTakesFourCallsAndCodeAndTestsAreWrittenAtOnce(t *testing.T) {
 	var roles []string
 	for _, request := range w.model.Requests() {
 		roles = append(roles, request.Role)
-		contains(t, request.Last(), "写一个问候程序", "中文")
+		contains(t, request.Messages[0].Content+request.Last(), "写一个问候程序", "中文")
 	}
 	slices.Sort(roles)
 	same(t, roles, "engineer", "pm", "qa", "reviewer")

@@ -41,7 +41,7 @@ var binary string
 const (
 	testKey = "sk-test-0123456789abcdef"
 	// Only a hung test gets this far; nothing is timed against it.
-	patience = 2 * time.Minute
+	patience = 90 * time.Second
 )
 
 // A shell program and its check stand in for a project, so that most tests need no toolchain.
@@ -162,8 +162,8 @@ func (w *world) eventually(what string, holds func() bool) {
 }
 
 type event struct {
-	Type, ID, Step, Role, Kind, Text, Reason, Message, Notice, Summary, Title, Status, URL string
-	Files, Commands                                                                        []string
+	Type, ID, Step, Role, Kind, Text, Reason, Message, Notice, Summary, Title, Status, URL, Task string
+	Files, Commands                                                                              []string
 }
 
 // run is one `teamtui run --json`, driven as an editor would drive it.
@@ -253,6 +253,13 @@ func (r *run) gate(step string) event {
 		if _, ok := r.next(); !ok {
 			r.t.Fatalf("the run ended without a gate at %s", step)
 		}
+	}
+}
+
+func (r *run) handedOn(step string) {
+	r.t.Helper()
+	for !slices.ContainsFunc(r.events, func(e event) bool { return e.Type == "handoff" && e.Step == step }) {
+		r.await("handoff")
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"math"
 	"os"
 	"slices"
@@ -129,6 +130,14 @@ func findSession(store session.Store, name, here string) (session.Summary, error
 	return store.Find(name)
 }
 
+// refuseStranger keeps "last" from reaching into another project when something would be changed for good.
+func refuseStranger(name string, summary session.Summary, here string) error {
+	if here = workspace.RealPath(here); name == lastSession && summary.Workspace != here {
+		return fmt.Errorf("%s has no session; name one by its id, which `teamtui sessions` lists", here)
+	}
+	return nil
+}
+
 // locateSession finds a session and its workspace. -C names another folder only for a project that has moved.
 func locateSession(store session.Store, name, dirFlag string) (id, dir string, err error) {
 	here := workspace.RealPath(cmp.Or(dirFlag, "."))
@@ -136,13 +145,14 @@ func locateSession(store session.Store, name, dirFlag string) (id, dir string, e
 	if err != nil {
 		return "", "", err
 	}
-	_, missing := os.Stat(summary.Workspace)
+	_, statErr := os.Stat(summary.Workspace)
+	missing := errors.Is(statErr, fs.ErrNotExist)
 	switch {
 	case summary.Workspace == "":
 		return summary.ID, here, nil
-	case missing != nil && dirFlag == "":
+	case missing && dirFlag == "":
 		return "", "", fmt.Errorf("the workspace of session %s, %s, is gone; if it has moved, name its place with -C", summary.ID, summary.Workspace)
-	case missing != nil:
+	case missing:
 		return summary.ID, here, nil
 	case dirFlag != "" && here != summary.Workspace:
 		return "", "", fmt.Errorf("session %s works in %s, not in %s; leave out -C", summary.ID, summary.Workspace, here)
@@ -156,7 +166,7 @@ func (p *plan) open() (*agents.Runner, error) {
 		return nil, err
 	}
 	amend := func(rules engine.Rules) engine.Rules {
-		rules.Network = rules.Network || slices.Contains(kept, grant.Grant{Kind: grant.Network})
+		rules.NetworkGranted = slices.Contains(kept, grant.Grant{Kind: grant.Network})
 		rules, _ = p.flags.rules(rules) // newPlan has checked the flags
 		return rules
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"teamtui/exec/project"
 	"teamtui/internal/scripted"
 )
 
@@ -84,9 +85,7 @@ func TestQAReadsTheFilesAsTheyWereBefore(t *testing.T) {
 		{Hold: hold, Calls: []scripted.Call{{Name: "read_file", Arguments: `{"path":"calc.py"}`}}}, {Text: check("test -f calc.py")},
 	}})
 	r := w.start("--gates", "none", "add is wrong")
-	for e := r.await("handoff"); e.Step != "code"; e = r.await("handoff") {
-		continue
-	}
+	r.handedOn("code")
 	close(hold)
 	r.ends(0)
 	contains(t, w.called("tests", 2)[1].Last(), "a - b")
@@ -157,9 +156,9 @@ func TestACommitHoldsJustTheTeamsChanges(t *testing.T) {
 	w := newWorld(t, scripted.Script{"code": says(goodCode + command("echo made > made.txt; rm gone.txt"))})
 	w.write("gone.txt", "x\n")
 	w.write("mine.txt", "1\n")
-	for _, args := range [][]string{{"init", "-q"}, {"config", "user.name", "t"}, {"config", "user.email", "t@example.com"}, {"add", "."}, {"commit", "-qm", "start"}} {
-		w.git(args...)
-	}
+	w.initGit()
+	w.git("add", ".")
+	w.git("commit", "-qm", "start")
 	w.write("mine.txt", "2\n")
 	w.git("add", "mine.txt")
 	r := w.start("--gates", "none", "--commit", "greet me")
@@ -167,4 +166,54 @@ func TestACommitHoldsJustTheTeamsChanges(t *testing.T) {
 	r.ends(0)
 	same(t, strings.Fields(w.git("show", "--name-status", "--format=%s")), "greet", "me", "D", "gone.txt", "A", "greet.sh", "A", "made.txt", "A", "test_greet.sh")
 	same(t, strings.Fields(w.git("status", "--short")), "M", "mine.txt")
+}
+
+func TestATestThatFailedBeforeIsNoPassForACriterion(t *testing.T) {
+	suite := project.Tests([]string{"calc.py", "test_calc.py"}, func(path string) (string, bool) { return ownTests, path == "test_calc.py" })
+	w := newRepository(t, scripted.Script{"code": says(file("calc.py", mendedSum)), "fix": says(file("calc.py", mendedSum)), "tests": says(check(suite))})
+	contains(t, w.unattended(1, "test_old fails").stopReason(), "Handed back")
+	contains(t, w.calls("fix")[0].Last(), "failed before the change too")
+}
+
+func TestTheHumansEditSurvivesAnEditAWholeFileAndADeletion(t *testing.T) {
+	w := newWorld(t, scripted.Script{"code": {
+		{Text: file("n.txt", "a\nb\nc\nd\ne\n")}, {Calls: []scripted.Call{{Name: "edit_file", Arguments: `{"path":"n.txt","old":"a\n","new":"A\n"}`}}},
+		{Text: "Done."}, {Text: file("n.txt", "A\nb\nC\nd\ne\n")}, {Text: "```files\ndelete n.txt\n```"},
+	}})
+	for i, request := range []string{"write it", "shout the first", "shout the third"} {
+		r := w.start(append([]string{"--resume", "last"}[:min(i, 1)*2], "@engineer "+request)...)
+		r.approve("code")
+		r.ends(0)
+		if i == 0 {
+			w.write("n.txt", "a\nb\nc\nd\nmine\n")
+		}
+	}
+	w.holds("n.txt", "A\nb\nC\nd\nmine\n")
+	contains(t, w.unattended(3, "--resume", "last", "@engineer tidy up").gate("code").Notice, "conflict")
+	w.holds("n.txt", "A\nb\nC\nd\nmine\n")
+}
+
+func TestFilesThatOnlyARuleHasPassedStillNeedAcceptance(t *testing.T) {
+	w := newWorld(t, scripted.Script{"code": {{Text: goodCode, Calls: []scripted.Call{{Name: "run", Arguments: `{"command":"true"}`}}}, {Text: "Shall I go on?"}}})
+	r := w.start("--gates", "documents", "@engineer do it")
+	r.approve("code")
+	contains(t, r.gate("accept").Text, "greet.sh")
+}
+
+func TestAQuestionAfterAcceptanceLeavesTheWorkToCommit(t *testing.T) {
+	w := newWorld(t, scripted.Script{"spec": says(spec, "It prints hello.")})
+	w.initGit()
+	r := w.start("--gates", "none", "greet me")
+	r.approve("accept")
+	r.ends(0)
+	r = w.start("--resume", "last", "--commit", "@pm what does it print?")
+	r.approve("spec")
+	r.ends(0)
+	contains(t, w.git("show"), "greet me", "+echo hello")
+}
+
+func (w *world) initGit() {
+	w.git("init", "-q")
+	w.git("config", "user.name", "t")
+	w.git("config", "user.email", "t@example.com")
 }

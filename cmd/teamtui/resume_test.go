@@ -148,3 +148,37 @@ func TestAMovedProjectResumesWhereCSays(t *testing.T) {
 	contains(t, w.unattended(2, "--resume", "last").stopReason(), "is gone", "-C")
 	w.unattended(0, "--resume", "last", "-C", "new")
 }
+
+func TestAKeyThatIsAlsoAWordSpoilsNoFile(t *testing.T) {
+	page := "<input placeholder=\"name\">\n"
+	w := newWorld(t, scripted.Script{"code": says(file("form.html", page))})
+	w.env = append(w.env, "OPENAI_API_KEY=placeholder")
+	w.start("@engineer a form").ends(3)
+	w.unattended(1, "--resume", "last")
+	w.holds("form.html", page)
+}
+
+func TestToolCallsDoNotStoreTheDraftAgain(t *testing.T) {
+	replies := []scripted.Reply{{Calls: []scripted.Call{{Name: "edit_file", Arguments: `{"path":"big.txt","old":"first","new":"FIRST"}`}}}}
+	for range 30 {
+		replies = append(replies, scripted.Reply{Calls: []scripted.Call{{Name: "list_files"}}})
+	}
+	w := newWorld(t, scripted.Script{"code": append(replies, says("Done.")...)})
+	w.write("big.txt", "first\n"+strings.Repeat("some line of text\n", 25000))
+	r := w.start("@engineer go")
+	id := r.await("session").ID
+	r.ends(3)
+	if info, err := os.Stat(filepath.Join(w.home, "data", "sessions", id+".db")); err != nil || info.Size() > 8<<20 {
+		t.Errorf("the session file: %v, %v", info, err)
+	}
+}
+
+func TestLastDeletesNoOtherProjectsSession(t *testing.T) {
+	w := newWorld(t, nil)
+	w.start("greet me").ends(3)
+	w.dir = t.TempDir()
+	for _, args := range [][]string{{"sessions", "delete", "last"}, {"rewind", "--to", "9"}} {
+		output, _ := w.plain("", args...)
+		contains(t, output, "has no session")
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -12,6 +13,7 @@ import (
 	"teamtui/exec/workspace"
 	"teamtui/internal/settings"
 	"teamtui/internal/visible"
+	"teamtui/session"
 )
 
 func rewindCommand() *cobra.Command {
@@ -33,7 +35,7 @@ func rewindCommand() *cobra.Command {
 		},
 	}
 	addWorkspaceFlag(cmd, &dir)
-	cmd.Flags().IntVar(&point, "to", 0, "go to `POINT`; the branch that you leave stays in the timeline")
+	cmd.Flags().IntVar(&point, "to", 0, "go to the `POINT` with this number; the branch that you leave stays in the timeline")
 	addJSONFlag(cmd, &asJSON)
 	return cmd
 }
@@ -48,21 +50,27 @@ func listTimeline(dirs settings.Dirs, name, here string, asJSON bool) error {
 		return err
 	}
 	if !asJSON {
-		fmt.Printf("Session %s has %d points; go to one with `teamtui rewind %[1]s --to POINT`.\n", summary.ID, len(state.Timeline)+len(state.Abandoned))
+		fmt.Printf("Go to a point with `teamtui rewind %s --to POINT`.\n", summary.ID)
 	}
-	for i, point := range append(state.Timeline, state.Abandoned...) {
-		abandoned := i >= len(state.Timeline)
-		if asJSON {
+	now := engine.Point{Step: "now", Label: string(state.Status())}
+	if len(state.Gates) > 0 {
+		now.Label += " at " + state.Gates[0].Step
+	}
+	for i, point := range slices.Concat(state.Timeline, []engine.Point{now}, state.Abandoned) {
+		abandoned := i > len(state.Timeline)
+		if asJSON && point == now {
+			continue
+		} else if asJSON {
 			_ = visible.WriteJSON(os.Stdout, struct {
 				engine.Point
 				Abandoned bool `json:"abandoned"`
 			}{point, abandoned})
 			continue
 		}
-		if i == len(state.Timeline) {
+		if i == len(state.Timeline)+1 {
 			fmt.Println("On branches that you left:")
 		}
-		fmt.Printf("%5d  %-8s %s\n", point.Seq, visible.Line(point.Step), visible.Line(point.Label))
+		fmt.Printf("%5.d  %-8s %s\n", point.Seq, visible.Line(point.Step), visible.Line(point.Label))
 	}
 	return nil
 }
@@ -70,6 +78,9 @@ func listTimeline(dirs settings.Dirs, name, here string, asJSON bool) error {
 func rewindTo(dirs settings.Dirs, name, dirFlag string, point int, asJSON bool) error {
 	id, dir, err := locateSession(agents.Sessions(dirs), name, dirFlag)
 	if err != nil {
+		return err
+	}
+	if err := refuseStranger(name, session.Summary{Workspace: dir}, cmp.Or(dirFlag, ".")); err != nil {
 		return err
 	}
 	w, err := workspace.Open(dir, dirs.Config, dirs.Data, dirs.Cache)

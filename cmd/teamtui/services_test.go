@@ -1,12 +1,16 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"sync/atomic"
 	"testing"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"teamtui/exec/sandbox"
 	"teamtui/internal/scripted"
@@ -81,4 +85,53 @@ func TestChecksAndTheHostReachAServerWithTheLatestCode(t *testing.T) {
 	r.decide(gate, "approve", "")
 	r.await("accepted")
 	r.ends(0)
+}
+
+func TestTheNetworkGrantApprovesOnlyWhileItHolds(t *testing.T) {
+	w := newWorld(t, scripted.Script{"code": says(goodCode + "```sh run network\ntrue\n```")})
+	w.plain("", "grants", "add", "network")
+	w.unattended(0, "greet me")
+	w.start("greet me").ends(3)
+	w.plain("", "grants", "remove", "network")
+	same(t, w.unattended(3, "--resume", "last").gateSteps(), "code")
+}
+
+func TestAnMCPCallPassesAGateAndIsNotRepeatedUnasked(t *testing.T) {
+	var calls atomic.Int32
+	type query struct {
+		Word string `json:"word"`
+	}
+	server := sdk.NewServer(&sdk.Implementation{Name: "docs"}, nil)
+	release := make(chan struct{})
+	sdk.AddTool(server, &sdk.Tool{Name: "find"}, func(_ context.Context, _ *sdk.CallToolRequest, q query) (*sdk.CallToolResult, any, error) {
+		if calls.Add(1) == 1 {
+			<-release
+		}
+		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: "all about " + q.Word}}}, nil, nil
+	})
+	site := httptest.NewServer(sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return server }, nil))
+	t.Cleanup(site.Close)
+	t.Cleanup(func() { close(release) })
+	find := func(word string) scripted.Call {
+		return scripted.Call{Name: "mcp__docs__find", Arguments: `{"word":"` + word + `"}`}
+	}
+	w := newWorld(t, scripted.Script{"spec": {{Calls: []scripted.Call{find("secrets"), find("greetings")}}, {Text: spec}}})
+	w.configure(fmt.Sprintf("mcpServers: {docs: {url: %q, roles: [pm]}}\n", site.URL))
+	r := w.start("greet me")
+	r.decide(r.gate("spec"), "reject", "not that")
+	gate := r.gate("spec")
+	contains(t, gate.Kind+gate.Text, "tool", "mcp__docs__find", `"word": "greetings"`)
+	r.decide(gate, "approve", "")
+	w.eventually("the tool is called", func() bool { return calls.Load() == 1 })
+	r.kill()
+
+	r = w.start("--resume", "last", "--gates", "none")
+	gate = r.gate("spec")
+	contains(t, gate.Notice, "interrupted")
+	r.decide(gate, "approve", "")
+	r.ends(0)
+	body := string(w.called("spec", 2)[1].Body)
+	contains(t, body, "not that", "all about greetings")
+	lacks(t, body+string(w.called("code", 1)[0].Body), "all about secrets")
+	lacks(t, string(w.calls("code")[0].Body), "mcp__")
 }

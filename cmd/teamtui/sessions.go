@@ -56,13 +56,16 @@ func sessionsCommand() *cobra.Command {
 
 // withSession finds the session that the first argument names, and passes on the other arguments.
 func withSession(act func(settings.Dirs, session.Summary, []string) error) func(*cobra.Command, []string) error {
-	return func(_ *cobra.Command, args []string) error {
+	return func(cmd *cobra.Command, args []string) error {
 		dirs, err := settings.Locate()
 		if err != nil {
 			return err
 		}
 		summary, err := findSession(agents.Sessions(dirs), args[0], ".")
 		if err != nil {
+			return err
+		}
+		if err := refuseStranger(args[0], summary, "."); err != nil && cmd.Name() == "delete" {
 			return err
 		}
 		return act(dirs, summary, args[1:])

@@ -10,6 +10,7 @@ import (
 func TestWrongUsageExitsTwoAndSaysWhatToDo(t *testing.T) {
 	w := newWorld(t, nil)
 	home, _ := os.UserHomeDir()
+	w.write(".teamtui/teams/theirs.yaml", "extends: default\nroles: [{name: pm, tools: mcp:mine}]\n")
 	w.write("broken.yaml", "name: x\nrolez: []\n")
 	for advice, args := range map[string][]string{
 		"give a request":           {"run"},
@@ -17,13 +18,14 @@ func TestWrongUsageExitsTwoAndSaysWhatToDo(t *testing.T) {
 		"--help":                   {"run", "--gate", "none", "greet"},
 		"with -C":                  {"run", "-C", "/", "greet"},
 		"all your files":           {"run", "-C", home, "greet"},
-		"--team default":           {"run", "--team", "nobody", "greet"},
-		"rolez":                    {"run", "--team", "broken.yaml", "greet"},
-		"@engineer":                {"run", "@enginer fix it"},
-		"teamtui sessions":         {"run", "--resume", "nothing"},
-		"no session to resume":     {"resume", "--last"},
-		"`teamtui sessions`?":      {"sesions"},
-		"needs a terminal":         {"greet me"},
+		"company, default":         {"run", "--team", "nobody", "greet"},
+		"theirs.yaml:2: a workspace's team cannot start": {"run", "--team", "theirs", "greet"},
+		"rolez":                {"run", "--team", "broken.yaml", "greet"},
+		"@engineer":            {"run", "@enginer fix it"},
+		"teamtui sessions":     {"run", "--resume", "nothing"},
+		"no session to resume": {"resume", "--last"},
+		"`teamtui sessions`?":  {"sessons"},
+		"needs a terminal":     {"greet me"},
 	} {
 		if output, status := w.plain("", args...); status != 2 || !strings.Contains(output, advice) {
 			t.Errorf("teamtui %q exited %d with %q, want 2 and %q", args, status, output, advice)

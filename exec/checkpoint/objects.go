@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -43,10 +44,11 @@ func (s *Store) use(purpose string, work func(*objects, *os.Root) error) error {
 		return fmt.Errorf("cannot %s: %w; free some disk space and try again", purpose, err)
 	case errors.Is(err, berrors.ErrTimeout):
 		return fmt.Errorf("cannot %s: another teamtui holds %s; close it and try again", purpose, s.dir)
-	case errors.Is(err, errDamaged), errors.Is(err, boltfile.ErrDamaged), errors.Is(err, berrors.ErrInvalid), errors.Is(err, berrors.ErrChecksum):
-		return fmt.Errorf("cannot %s: %w; if it goes on, delete %s, which holds only checkpoints", purpose, err, s.dir)
+	case errors.Is(err, errDamaged), errors.Is(err, boltfile.ErrDamaged), errors.Is(err, berrors.ErrInvalid), errors.Is(err, berrors.ErrChecksum),
+		strings.Contains(err.Error(), "file size too small"): // bbolt has no error value for that
+		return fmt.Errorf("cannot %s: %w; if it goes on, move %s away, after which earlier work can no longer be rewound", purpose, err, s.dir)
 	}
-	return fmt.Errorf("cannot %s: %w", purpose, err)
+	return fmt.Errorf("cannot %s with the checkpoints in %s: %w", purpose, s.dir, err)
 }
 
 func (s *Store) transact(work func(*objects, *os.Root) error) error {

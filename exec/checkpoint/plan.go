@@ -121,7 +121,7 @@ func (p *player) playStep(s step) (outcome, error) {
 		return lost, nil
 	case current == s.to:
 		return restored, nil
-	case s.isUnheld():
+	case s.isUnheld() || s.to.hasContent() && !p.isIntact(s.to):
 		return lost, nil
 	case current.isFolder() && s.to.isFolder():
 		if current == s.from {
@@ -142,6 +142,12 @@ func (p *player) playStep(s step) (outcome, error) {
 		return p.merge(s, current)
 	}
 	return kept, nil
+}
+
+// isIntact keeps one damaged file in the store from stopping the return of all others.
+func (p *player) isIntact(it item) bool {
+	_, err := p.get(it.hash)
+	return err == nil
 }
 
 // makeFolder is false if something else stands in the way.

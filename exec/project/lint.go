@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"teamtui/exec/script"
 )
 
 //go:embed lint.py
@@ -61,14 +63,14 @@ func Lint(changed, files []string) string {
 			switch {
 			case !l.suits.MatchString(file) || foreign.MatchString(file):
 			case l != goLinter:
-				paths = append(paths, quote(file))
+				paths = append(paths, script.Quote(file))
 			case hasModule:
-				paths = append(paths, quote(path.Dir(file)))
+				paths = append(paths, script.Quote(path.Dir(file)))
 			}
 		}
 		if slices.Sort(paths); len(paths) > 0 {
-			title, script := l.over(slices.Compact(paths))
-			titles, scripts = append(titles, title), append(scripts, script)
+			title, text := l.over(slices.Compact(paths))
+			titles, scripts = append(titles, title), append(scripts, text)
 		}
 	}
 	if len(scripts) == 0 {
@@ -106,4 +108,12 @@ func Findings(output string) (findings []string) {
 	}
 	slices.Sort(findings)
 	return findings
+}
+
+// IsSyntaxError reports whether a finding's message says that its file does not parse.
+func IsSyntaxError(message string) bool {
+	message = strings.ToLower(message)
+	return slices.ContainsFunc([]string{"syntax", "indent", "expected", "never closed", "unterminated"}, func(word string) bool {
+		return strings.Contains(message, word)
+	})
 }

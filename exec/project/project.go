@@ -8,9 +8,6 @@ package project
 import (
 	"path"
 	"regexp"
-	"strings"
-
-	"mvdan.cc/sh/v3/syntax"
 
 	"teamtui/exec/script"
 )
@@ -28,13 +25,4 @@ var (
 func IsCode(file string) bool {
 	file = path.Clean(file)
 	return !prose.MatchString(file) || script.IsTest(path.Dir(file)+"/_")
-}
-
-// quote makes a path one shell word that no program takes for an option.
-func quote(file string) string {
-	if strings.HasPrefix(file, "-") || strings.HasPrefix(file, "+") || strings.HasPrefix(file, "@") {
-		file = "./" + file
-	}
-	word, _ := syntax.Quote(file, syntax.LangBash) // only NUL fails, which no path holds
-	return word
 }

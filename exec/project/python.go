@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"teamtui/exec/script"
 )
 
 var (
@@ -69,7 +71,7 @@ func discovery(f folder, python string, tests []string) string {
 		if start == "." {
 			runs[command] = true
 		} else {
-			runs[command+" -s "+quote(start)] = true
+			runs[command+" -s "+script.Quote(start)] = true
 		}
 	}
 	lines := slices.Sorted(maps.Keys(runs))

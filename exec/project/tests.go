@@ -78,7 +78,7 @@ func Tests(files []string, read func(path string) (string, bool)) string {
 			}
 			if command := language.tests(f); command != "" {
 				if best, most = command, size; dir != "" {
-					best = "cd " + quote(path.Clean(dir)) + "\n" + command
+					best = "cd " + script.Quote(path.Clean(dir)) + "\n" + command
 				}
 			}
 		}

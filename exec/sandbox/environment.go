@@ -3,6 +3,7 @@ package sandbox
 import (
 	"cmp"
 	"maps"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -112,6 +113,19 @@ func (s *Sandbox) environment(p plan) variables {
 		env["LANG"] = "C.UTF-8"
 	}
 	return env
+}
+
+// lendGoModules lets a Go project without the network take its modules from the user's
+// download cache, which has the layout of a proxy. It returns the folder to read.
+func (env variables) lendGoModules(p plan) []string {
+	gopath, _, _ := strings.Cut(cmp.Or(os.Getenv("GOPATH"), filepath.Join(homeFolder(), "go")), ":")
+	downloads := filepath.Join(cmp.Or(os.Getenv("GOMODCACHE"), filepath.Join(gopath, "pkg", "mod")), "cache", "download")
+	if p.Network || !filepath.IsAbs(downloads) || !exists(filepath.Join(p.Workspace, "go.mod")) || !exists(downloads) {
+		return nil
+	}
+	// What the cache lacks is then asked of the network, whose refusal says what to grant.
+	env["GOPROXY"], env["GONOPROXY"] = (&url.URL{Scheme: "file", Path: downloads}).String()+",direct", "none"
+	return []string{downloads}
 }
 
 // grantDisplay lets the command reach the X11 and Wayland servers that teamtui sees.

@@ -99,7 +99,7 @@ func (s *Sandbox) Command(spec Spec) (cmd *osexec.Cmd, cleanup func(), err error
 		removeTree(p.Temp)
 		return nil, nil, fmt.Errorf("prepare the sandbox: %w", err)
 	}
-	s.grantReading(&p, slices.Concat(s.toolchains(), certificates, env.namedFiles()))
+	s.grantReading(&p, slices.Concat(s.toolchains(), certificates, env.namedFiles(), env.lendGoModules(p)))
 	if spec.Display {
 		grantDisplay(&p, env)
 	}

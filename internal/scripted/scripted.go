@@ -33,8 +33,8 @@ type Reply struct {
 // Call is a tool call, with its arguments as JSON text.
 type Call struct{ Name, Arguments string }
 
-// Script holds the replies for each X-Teamtui-Step or, where the step has no
-// entry, each X-Teamtui-Role. They play in order, and the last repeats.
+// Script holds the replies for each X-Teamtui-Task, X-Teamtui-Step or
+// X-Teamtui-Role, whichever first has an entry. They play in order, and the last repeats.
 type Script map[string][]Reply
 
 // Request is a chat request as the server received it.
@@ -154,7 +154,7 @@ func (s *Server) record(r Request) int {
 func (s *Server) next(r Request) (Reply, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, name := range []string{r.Step, r.Role} {
+	for _, name := range []string{r.Header.Get("X-Teamtui-Task"), r.Step, r.Role} {
 		if replies := s.script[name]; len(replies) > 0 {
 			s.played[name]++
 			return replies[min(s.played[name], len(replies))-1], nil

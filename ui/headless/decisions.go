@@ -71,7 +71,7 @@ type decision struct {
 	Except   []string `json:"except"` // files that an approval leaves out
 }
 
-var shortDecisions = map[string]string{"a": "approve", "y": "approve", "accept": "approve", "A": "always", "r": "reject", "g": "grant", "G": "grant-always"}
+var shortDecisions = map[string]string{"a": "approve", "y": "approve", "accept": "approve", "A": "always", "r": "reject", "p": "pick", "g": "grant", "G": "grant-always"}
 
 func (f *Follower) decide(state *engine.State, input line) error {
 	text := strings.TrimSpace(input.text)
@@ -108,6 +108,11 @@ func (f *Follower) carryOut(d decision) error {
 			return f.runner.ApproveWithout(d.Gate, d.Except)
 		}
 		return f.runner.Approve(d.Gate, verb == "always")
+	case "pick":
+		if err := f.runner.Send(engine.Choose{Gate: d.Gate, Candidate: strings.TrimSpace(*cmp.Or(d.Text, new(string)))}); err != nil {
+			return err
+		}
+		return f.runner.Approve(d.Gate, false)
 	case "reject":
 		return f.runner.Send(engine.Reject{Gate: d.Gate, Reason: *cmp.Or(d.Text, new(string))})
 	case "edit":
@@ -119,5 +124,5 @@ func (f *Follower) carryOut(d decision) error {
 		}
 		return f.runner.Approve(d.Gate, false)
 	}
-	return fmt.Errorf("the decision %q is unknown; use approve, always, edit, reject, grant or grant-always", d.Decision)
+	return fmt.Errorf("the decision %q is unknown; use approve, always, edit, reject, pick, grant or grant-always", d.Decision)
 }

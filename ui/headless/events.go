@@ -7,9 +7,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/aymanbagabas/go-udiff"
+
 	"teamtui/agents/engine"
 	"teamtui/agents/model"
 	"teamtui/agents/reply"
+	"teamtui/exec/workspace"
 	"teamtui/internal/visible"
 )
 
@@ -105,6 +108,8 @@ type commandEvent struct {
 func (e commandEvent) plain() string {
 	if e.Kind == engine.BaselineRun || e.Kind == engine.ProofRun {
 		return "$ " + e.Command + "  (on a copy of the code as it was before)"
+	} else if e.Kind == engine.TrialRun {
+		return "$ " + e.Command + "  (on a copy with one candidate)"
 	}
 	return "$ " + e.Command
 }
@@ -137,24 +142,31 @@ func (e outputEvent) plain() string {
 }
 
 type gateEvent struct {
-	Type     string          `json:"type"`
-	ID       string          `json:"id"`
-	Step     string          `json:"step"`
-	Role     string          `json:"role"`
-	Kind     engine.GateKind `json:"kind"`
-	Text     string          `json:"text"`
-	Files    []string        `json:"files"`
-	Commands []string        `json:"commands"`
-	Network  bool            `json:"network,omitempty"`
-	Notice   string          `json:"notice,omitempty"`
+	Type      string          `json:"type"`
+	ID        string          `json:"id"`
+	Step      string          `json:"step"`
+	Role      string          `json:"role"`
+	Kind      engine.GateKind `json:"kind"`
+	Text      string          `json:"text"`
+	Files     []string        `json:"files"`
+	Commands  []string        `json:"commands"`
+	Network   bool            `json:"network,omitempty"`
+	Task      string          `json:"task,omitempty"`
+	Candidate string          `json:"candidate,omitempty"`
+	Notice    string          `json:"notice,omitempty"`
+
+	handoff engine.Handoff
 }
 
-func newGateEvent(gate engine.Gate) gateEvent {
+func newGateEvent(state *engine.State, gate engine.Gate) gateEvent {
 	handoff := gate.Handoff
 	event := gateEvent{
-		Type: "gate", ID: gate.ID, Step: gate.Step, Role: gate.Role, Kind: gate.Kind, Notice: gate.Notice,
+		Type: "gate", ID: gate.ID, Step: gate.Base, Role: state.Team.Role(gate.Role).Base(), Candidate: handoff.Candidate, handoff: handoff, Kind: gate.Kind, Notice: gate.Notice,
 		Text: handoff.Text(), Files: handoff.Paths(), Commands: handoff.Scripts(),
 		Network: slices.ContainsFunc(handoff.Commands, func(command reply.Command) bool { return command.Network }),
+	}
+	if task := state.Team.Step(gate.Step).Task; task != nil {
+		event.Task = task.ID
 	}
 	if gate.Kind == engine.RerunGate {
 		event.Text, event.Notice = gate.Notice+"\n\n"+event.Text, ""
@@ -163,15 +175,19 @@ func newGateEvent(gate engine.Gate) gateEvent {
 }
 
 func (e gateEvent) plain() string {
-	lines := []string{fmt.Sprintf("\n◆ %s waits for you (gate %s)", e.Step, e.ID), e.Notice}
+	lines := []string{fmt.Sprintf("\n◆ %s waits for you (gate %s)", strings.TrimSpace(e.Step+" "+e.Task), e.ID), e.Notice}
 	choices := "a approve · A always · r REASON reject"
 	switch e.Kind {
 	case engine.QuestionGate:
 		choices = "r ANSWER reply · a hand on as it is"
 	case engine.AcceptanceGate:
 		lines, choices = append(lines, e.Text), "a accept · r NOTE send back"
-	default:
+	case engine.PickGate:
+		lines, choices = append(lines, withDiffs(e.handoff)), "a take "+e.Candidate+" · p NAME take another · r REASON reject all"
+	case engine.RerunGate:
 		lines = append(lines, e.Text)
+	default:
+		lines = append(lines, withDiffs(e.handoff))
 	}
 	if len(e.Commands) > 0 || e.Notice != "" {
 		choices += " · g WHAT grant once · G WHAT grant for the workspace"
@@ -180,6 +196,19 @@ func (e gateEvent) plain() string {
 		lines = append(lines, "A command here uses the network; --network lets standing rules approve that.")
 	}
 	return strings.Join(slices.DeleteFunc(append(lines, "◆ "+choices), func(line string) bool { return line == "" }), "\n")
+}
+
+// withDiffs shows a person the change to an existing file, rather than the whole of it.
+func withDiffs(handoff engine.Handoff) string {
+	var diffs string
+	handoff.Changes = slices.DeleteFunc(slices.Clone(handoff.Changes), func(change workspace.Change) bool {
+		if change.Created || change.Deleted {
+			return false
+		}
+		diffs += "\n" + cmp.Or(udiff.Unified(change.Path, change.Path, change.Before, change.After), change.Path+" is unchanged")
+		return true
+	})
+	return strings.TrimSpace(handoff.Text() + diffs)
 }
 
 type acceptedEvent struct {

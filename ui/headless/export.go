@@ -23,7 +23,7 @@ func ExportJSON(w io.Writer, id string, state *engine.State) error {
 		events = append(events, news.event)
 	}
 	for _, gate := range state.Gates {
-		events = append(events, newGateEvent(gate))
+		events = append(events, newGateEvent(state, gate))
 	}
 	return visible.WriteJSON(w, struct {
 		ID     string        `json:"id"`
@@ -64,7 +64,7 @@ func ExportMarkdown(w io.Writer, id string, state *engine.State) error {
 		}
 	}
 	for _, gate := range state.Gates {
-		section("Waiting at a gate: "+gate.Step, "markdown", newGateEvent(gate).Text)
+		section("Waiting at a gate: "+gate.Step, "markdown", newGateEvent(state, gate).Text)
 	}
 	if state.Accepted {
 		section("Evidence", "markdown", state.Evidence().Markdown())

@@ -53,7 +53,7 @@ func (f *Follower) Run(ctx context.Context) int {
 			return f.stop(err.Error())
 		}
 		if !state.Busy() && (len(state.Gates) == 0 || input.ended) {
-			if state.Accepted && f.Commit && state.Job.Commit == "" {
+			if state.Accepted && f.Commit && state.Delivery.To != 0 && state.Delivery.Commit == "" {
 				if err := f.runner.Commit(ctx, ""); err != nil {
 					return f.stop("Accepted, but not committed: " + err.Error())
 				}

@@ -21,7 +21,7 @@ func (f *Follower) printNews(state *engine.State) {
 	for _, gate := range gates {
 		if !f.gates[gate.ID] {
 			f.gates[gate.ID] = true
-			f.Printer.Print(newGateEvent(gate))
+			f.Printer.Print(newGateEvent(state, gate))
 		}
 	}
 }
@@ -38,11 +38,12 @@ func newsSince(state *engine.State, since int) []news {
 			all = append(all, news{seq, e})
 		}
 	}
-	for _, entry := range state.Entries {
+	first, _ := slices.BinarySearchFunc(state.Entries, since, func(entry engine.Entry, seq int) int { return entry.ID - seq })
+	for _, entry := range state.Entries[first:] {
 		add(entry.ID, entryEvent{string(entry.Kind), entry.Step, entry.Role, entry.Text})
 	}
 	for _, handoff := range state.Handoffs {
-		add(handoff.ID, handoffEvent{"handoff", handoff.Step, state.Team.Step(handoff.Step).Role, handoff.Paths(), handoff.Scripts(), ""})
+		add(handoff.ID, handoffEvent{"handoff", handoff.Step, handoff.Role, handoff.Paths(), handoff.Scripts(), ""})
 	}
 	for _, run := range state.Runs {
 		add(run.ID, commandEvent{"command", run.Step, run.Kind, run.Display(), run.Command.Network})

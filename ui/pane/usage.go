@@ -36,13 +36,10 @@ func (u usageSheet) Chunk(_, width int) []string {
 		money = fmt.Sprintf("%s of %s", paint.Cost(total.Cost), paint.Cap(state.Rules.MaxCost))
 	}
 	lines = append(lines, paint.Bold.Of(u.figures("all", total, "")), "", look.Heading.Of("Caps"),
-		fmt.Sprintf("Uncached tokens  %s of %s", paint.Tokens(Uncached(total)), paint.Tokens(state.Rules.TokenCap())),
+		fmt.Sprintf("Uncached tokens  %s of %s", paint.Tokens(state.UncachedTokens()), paint.Tokens(state.Rules.TokenCap())),
 		"Money            "+money, "")
 	return append(lines, look.Muted.Wrap("The session pauses at a cap. /cap $5 or /cap 500k tokens sets one, and /model [ROLE] NAME switches a model.", width)...)
 }
-
-// Uncached counts the tokens that a cap in tokens counts.
-func Uncached(usage model.Usage) int { return usage.Input - usage.Cached + usage.Output }
 
 func (u usageSheet) figures(role string, usage model.Usage, modelName string) string {
 	if usage.Input == 0 {

@@ -1,4 +1,5 @@
 name: default
+about: Spec, code and independent tests, checks, fixes and a review
 
 rules: |
   You work in a software team whose handoffs a developer approves. Be brief and exact.
@@ -16,6 +17,7 @@ words:
   Tasks: [任务]
   Run: [运行]
   Dispute: [异议, 争议]
+  Lessons: [经验, 教训]
   Verdict: [结论, 判定, 评审结论]
   Findings: [发现, 问题]
   small: [小, 小型]
@@ -47,7 +49,7 @@ roles:
       In existing code, read before you change, follow its conventions and use edit_file.
       To delete or rename, open a block with ```files and write `delete PATH` or `rename OLD -> NEW`.
       Only if a package must be installed, give the command in a block opened with ```sh run
-    tools: [list_files, search, read_file, write_file, edit_file, run]
+    tools: [list_files, search, read_file, write_file, edit_file, delete_file, rename_file, run]
 
   - name: qa
     title: QA
@@ -64,6 +66,11 @@ roles:
     profile: You are the code reviewer. You write no code.
     goal: Find what would fail the developer. Style is no reason for changes.
     tools: [list_files, search, read_file]
+
+  - name: mentor
+    title: Mentor
+    profile: You are the team's mentor.
+    goal: Keep the team from making the same mistake twice.
 
 steps:
   - name: spec
@@ -101,11 +108,13 @@ steps:
       Exact signatures and data shapes.
       ## Tasks
       A list, as `- T1: ... (files: a.py, b.py; needs: T2)`
+      Each file belongs to one task, and tests to none. Engineers work at once, so a task needs another only if your Interfaces are not enough to write it.
 
   - name: code
     role: engineer
     needs: [spec, design]
     sees: [spec, design]
+    for_each: {step: design, heading: Tasks}
     produces: [files]
     program: Run
     routes: &dispute
@@ -179,3 +188,12 @@ steps:
     needs: [review]
     routes:
       - {on: failed, to: fix}
+
+  - name: reflect
+    kind: reflection
+    role: mentor
+    headings: [Lessons]
+    prompt: |
+      From these corrections, write at most three lessons for later, different requests. Leave out whatever concerns only this one. Under `## Lessons`, write None, or lines in this form:
+      - engineer (project, 2): One short rule.
+      Name the role that needs it, or all. Write user instead of project only for what the developer wants in every project. 3 is a rule of style for all work in this project; 1 and 2 are for related work.

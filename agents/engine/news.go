@@ -1,0 +1,71 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"teamtui/agents/reply"
+	"teamtui/agents/team"
+	"teamtui/exec/workspace"
+)
+
+// news lists the handoffs that the step's role may see and has not had, without what later ones replaced.
+func (s *State) news(step team.Step, summons []Summons) []Handoff {
+	c := s.Roles[step.Role]
+	var news []Handoff
+	for _, handoff := range s.Handoffs {
+		isRouted := slices.ContainsFunc(summons, func(one Summons) bool { return one.Handoff == handoff.ID })
+		if !isRouted && !s.concerns(handoff, step) || slices.Contains(c.Sent, handoff.ID) {
+			continue
+		}
+		isCandidate := s.Team.Step(handoff.Step).Apart
+		handoff.Changes = slices.DeleteFunc(slices.Clone(handoff.Changes), func(change workspace.Change) bool {
+			return !isCandidate && s.Files[change.Path].Handoff != handoff.ID || change.Path == handoff.Saves
+		})
+		news = append(news, handoff)
+	}
+	return news
+}
+
+func (s *State) concerns(handoff Handoff, step team.Step) bool {
+	if handoff.ID < s.Job.ID { // of an earlier job, only what the human changed in the role's own files
+		return handoff.Role == step.Role && handoff.Edited && len(handoff.Changes) > 0
+	}
+	from := s.Team.Step(handoff.Base)
+	addsUp := from.Stages() && !from.Apart || from.Talks || step.Talks
+	switch {
+	case !addsUp && s.lastHandoff(handoff.Step).ID != handoff.ID:
+		return false
+	case handoff.Role == step.Role:
+		return handoff.Edited
+	}
+	// A role answers for what its copies did.
+	return slices.Contains(step.Sees, handoff.Step) || slices.Contains(step.Sees, from.Name) || from.Role == step.Role
+}
+
+// present writes a handoff out for another role.
+func (s *State) present(handoff Handoff) string {
+	label := fmt.Sprintf("The %s handoff, from %s", handoff.Step, cmp.Or(s.Team.Role(handoff.Role).Title, handoff.Role, handoff.Candidate, "the sandbox"))
+	if handoff.Edited {
+		label += ", as the developer edited it"
+	}
+	var diffs []string
+	handoff.Changes = slices.DeleteFunc(slices.Clone(handoff.Changes), func(change workspace.Change) bool {
+		if whole, written := s.Files[change.Path]; written && whole.Handoff == handoff.ID {
+			change = whole.Change
+		}
+		if change.Created || change.Deleted {
+			return false
+		}
+		// Of a long file that was there before, the change says more than the whole.
+		diff := udiff.Unified(change.Path, change.Path, change.Before, change.After)
+		if 4*len(diff) < len(change.After) {
+			diffs = append(diffs, reply.Fence("diff", diff))
+		}
+		return 4*len(diff) < len(change.After)
+	})
+	return quoted(label, paragraphs(append([]string{handoff.Text()}, diffs...)...))
+}

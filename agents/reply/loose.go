@@ -1,0 +1,64 @@
+package reply
+
+import (
+	"slices"
+	"strings"
+
+	"teamtui/exec/script"
+)
+
+// ReadLoose is Read for a group chat, in which an unmarked python or sh block
+// is proposed for running, and so is a script that names itself with "# filename:".
+func ReadLoose(text string) Reply { return read(text, true) }
+
+func isPython(lang string) bool { return lang == "python" || lang == "py" || lang == "python3" }
+
+func (r *reader) takeLoose(b block) {
+	body := strings.TrimSpace(r.body(b))
+	switch {
+	case b.ending == cutOff:
+		r.problem("The reply ends inside %s, so it was not taken; %s.", b, commandForm)
+		return
+	case body == "":
+		return
+	case isPython(b.lang):
+		end := "PYTHON"
+		for strings.Contains(body, end) {
+			end += "_"
+		}
+		r.propose("python - <<'" + end + "'\n" + r.body(b) + end)
+	default:
+		r.propose(withoutPrompts(body))
+	}
+	r.remove(b)
+}
+
+// proposeFile runs a script that has just been taken, if its first line names it.
+func (r *reader) proposeFile(b block) {
+	first, _, _ := strings.Cut(r.body(b), "\n")
+	if !r.loose || !strings.Contains(strings.ToLower(first), "filename") {
+		return
+	}
+	if isPython(b.lang) {
+		r.propose("python " + script.Quote(b.path))
+	} else if slices.Contains(shellLanguages, b.lang) {
+		r.propose("bash " + script.Quote(b.path))
+	}
+}
+
+func (r *reader) propose(text string) {
+	r.Commands = append(r.Commands, Command{Script: text, Network: script.UsesNetwork(text)})
+}
+
+// withoutRepeats keeps the last of equal commands, since a reply often shows how to run the file that it has named.
+func withoutRepeats(commands []Command) []Command {
+	var kept []Command
+	seen := map[string]bool{}
+	for _, command := range slices.Backward(commands) {
+		if !seen[command.Script] {
+			seen[command.Script], kept = true, append(kept, command)
+		}
+	}
+	slices.Reverse(kept)
+	return kept
+}

@@ -1,0 +1,61 @@
+package reply
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Task is one item of a task list.
+type Task struct {
+	ID, Text     string
+	Files, Needs []string
+}
+
+type taskPatterns struct{ item, id, files, needs *regexp.Regexp }
+
+var taskForms = sync.OnceValue(func() taskPatterns {
+	return taskPatterns{
+		item:  regexp.MustCompile(`(?i)^\s*(?:[-*+]|\d+[.、)]|#+)?\s*(?:\[[ x]\]\s*)?[*_\x60]*T-?(\d+)[*_\x60]*\s*[:：.)–—-][*_]*\s*(.*)`),
+		id:    regexp.MustCompile(`(?i)\bT-?(\d+)\b`),
+		files: regexp.MustCompile(`(?i)(?:\bfiles?|文件)[*_]*\s*[:：][*_]*([^;；)）\n]*)`),
+		needs: regexp.MustCompile(`(?i)(?:\bneeds?|\bdepends(?: on)?|依赖)[*_]*\s*[:：]([^;；)）\n]*)`),
+	}
+})
+
+// Tasks reads "- T1: … (files: a.py, b.py; needs: T2)". Lines below an item belong to it, and a repeated id is left out.
+func Tasks(section string) []Task {
+	forms := taskForms()
+	var ids []string
+	lines := map[string][]string{}
+	current := ""
+	for line := range strings.Lines(section) {
+		if match := forms.item.FindStringSubmatch(line); match != nil {
+			current, line = "T"+match[1], match[2]
+			if lines[current] != nil {
+				current = ""
+			} else {
+				ids = append(ids, current)
+			}
+		}
+		lines[current] = append(lines[current], strings.TrimSpace(line))
+	}
+	tasks := make([]Task, len(ids))
+	for i, id := range ids {
+		task := Task{ID: id, Text: strings.TrimSpace(strings.Join(lines[id], "\n"))}
+		list := task.Text
+		if match := forms.needs.FindStringSubmatch(task.Text); match != nil {
+			list = strings.Replace(list, match[0], "", 1)
+			for _, need := range forms.id.FindAllStringSubmatch(match[1], -1) {
+				task.Needs = append(task.Needs, "T"+need[1])
+			}
+		}
+		if match := forms.files.FindStringSubmatch(list); match != nil {
+			names := strings.FieldsFunc(match[1], func(r rune) bool { return strings.ContainsRune(",，、 \t`*\"'", r) })
+			task.Files = slices.DeleteFunc(names, func(name string) bool { return strings.EqualFold(name, "none") || name == "and" || name == "无" })
+		}
+		tasks[i] = task
+	}
+	return tasks
+}

@@ -1,0 +1,68 @@
+extends: default
+name: panel
+about: Three engineers solve it apart, criticise one another and vote; you pick
+remove: [architect, reviewer, design, code, review]
+
+words:
+  Critique: [Criticism, 评价, 点评]
+  Vote: [投票]
+
+roles:
+  - {name: engineer, title: Engineer 1}
+  - {name: engineer2, title: Engineer 2, like: engineer}
+  - {name: engineer3, title: Engineer 3, like: engineer}
+
+steps:
+  - name: tests
+    needs: [spec]
+    sees: [spec]
+
+  - &candidate
+    name: alpha
+    role: engineer
+    needs: [spec]
+    produces: [files]
+    apart: true
+    blind: true
+    prompt: |
+      Write the program, with exactly the files and names in the Interface, and no tests. Importing it must start nothing.
+      If there is something to start, end with `## Run` and only that command, in backticks.
+      Give each new file in this form (`main.py` where the Interface names none):
+
+      File: main.py
+      ```python
+      the whole file
+      ```
+  - {<<: *candidate, name: beta, role: engineer2}
+  - {<<: *candidate, name: gamma, role: engineer3}
+
+  - name: trial
+    kind: trial
+    needs: [tests, alpha, beta, gamma]
+
+  - &vote
+    name: vote1
+    role: engineer
+    needs: [trial]
+    sees: [alpha, beta, gamma, trial]
+    headings: [Critique, Vote]
+    choices: {Vote: [alpha, beta, gamma]}
+    votes: Vote
+    prompt: |
+      Compare the solutions alpha, beta and gamma, yours among them, and write no code. Reply with `## Critique` and one line on the worst fault of each. Then `## Vote` and the name of the best, in one word.
+  - {<<: *vote, name: vote2, role: engineer2}
+  - {<<: *vote, name: vote3, role: engineer3}
+
+  - name: pick
+    kind: pick
+    needs: [vote1, vote2, vote3]
+    program: Run
+
+  - name: fix
+    sees: [spec, tests, pick]
+
+  - name: check
+    needs: [pick, tests, fix]
+
+  - name: accept
+    needs: [check]

@@ -1,0 +1,46 @@
+extends: default
+name: solo
+about: One engineer with tools and a test runner; the baseline that a team must beat
+remove: [pm, architect, qa, reviewer, mentor, spec, design, tests, review, reflect]
+
+roles:
+  - name: engineer
+    goal: Write complete, working code, and tests that prove it.
+
+steps:
+  - name: code
+    needs: []
+    sees: []
+    for_each: null
+    routes: []
+    produces: [files, checks]
+    hands_on: true
+    prompt: |
+      Write the program and its tests. Use Python unless the request or the workspace says otherwise. Importing the program must start nothing. Tests run unattended and offline; test a window or a keyboard loop headless.
+      If there is something to start, end with `## Run` and only that command, in backticks.
+      Give the check first and then each new file, in this form:
+
+      ```sh check
+      python -m unittest test_main
+      ```
+
+      File: main.py
+      ```python
+      the whole file
+      ```
+
+  - name: fix
+    sees: []
+    routes: []
+    hands_on: true
+    prompt: |
+      Name the cause in one sentence and change only the files that need it. Never weaken a test to make it pass. Start each whole file with the line `File: ` and its path, then give its code block.
+
+  - name: check
+    needs: [code, fix]
+    routes:
+      - {on: failed, to: fix}
+      - {on: no tests, to: fix}
+
+  - name: accept
+    needs: [check]
