@@ -101,6 +101,9 @@ func reopen(s settings.Settings, w *workspace.Workspace, id string, amend func(e
 
 func newRunner(s settings.Settings, w *workspace.Workspace, log *session.Log) *Runner {
 	log.Mask(s.Secrets)
+	if s.ModelFlag != "" {
+		log.SetModel(s.ModelFlag)
+	}
 	return &Runner{
 		settings: s, workspace: w, log: log, client: model.New(s),
 		sandbox: sandbox.New(sandbox.Config{

@@ -68,6 +68,9 @@ func (l *Log) ID() string { return l.summary.ID }
 // Origin is the workspace in which the session began.
 func (l *Log) Origin() string { return l.summary.Origin }
 
+// SetModel notes, from the next Append on, the model that was chosen for this session.
+func (l *Log) SetModel(model string) { l.summary.Model = model }
+
 // Mask keeps the given values out of everything appended from now on. Replay puts them
 // back, or a key that is also a word would spoil the files that wait at a gate.
 func (l *Log) Mask(secrets []string) {

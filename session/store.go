@@ -37,6 +37,7 @@ type Summary struct {
 	ID string `json:"id"`
 	About
 	Workspace string    `json:"workspace"`
+	Model     string    `json:"model,omitempty"`  // if one was chosen for this session
 	Origin    string    `json:"origin,omitempty"` // the workspace in which it began, should that have moved since
 	Updated   time.Time `json:"updated"`
 	Process   int       `json:"process,omitempty"` // the last to hold the session

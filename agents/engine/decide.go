@@ -205,11 +205,11 @@ func (st *stepper) reject(gate Gate, reason message) error {
 	case QuestionGate:
 		st.show(HumanEntry, step, reason.text)
 		st.emit(drafted{Step: step.Name})
-		st.prompt(step, reason.whole(), false)
+		st.prompt(step, reason.whole())
 	case HandoffGate:
 		st.show(HumanEntry, step, reason.text)
 		st.emit(drafted{Step: step.Name})
-		st.prompt(step, paragraphs("The developer rejected your handoff:", reason.whole(), "None of it was kept. Give the whole handoff again, changed accordingly."), false)
+		st.prompt(step, paragraphs("The developer rejected your handoff:", reason.whole(), "None of it was kept. Give the whole handoff again, changed accordingly."))
 	}
 	return nil
 }

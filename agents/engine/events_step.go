@@ -148,7 +148,7 @@ type gateClosed struct {
 func (e gateClosed) apply(s *State) {
 	gate, _ := s.Gate(e.Gate)
 	if p := s.Steps[gate.Step]; p != nil {
-		p.Draft.ByHuman, p.SentBack = e.How == byApproval, 0
+		p.Draft.ByHuman, p.SentBack, p.Reminded = e.How == byApproval, 0, false
 	}
 	if (e.How == byApproval || e.How == byRule) && gate.Kind != RerunGate {
 		s.Timeline = append(s.Timeline, Point{Seq: s.Seq - 1, Step: gate.Step, Role: gate.Role, Label: gate.Handoff.label()})

@@ -8,19 +8,27 @@ import (
 	"teamtui/agents/model"
 )
 
+// sendingBack is why a prompt sends a reply back, if it does.
+type sendingBack string
+
+const (
+	forFaults    sendingBack = "faults"
+	forOmissions sendingBack = "omissions"
+)
+
 // prompted adds to a role's conversation and has its model called. It empties the role's inbox.
 type prompted struct {
-	Step     string `json:"step"`
-	System   string `json:"system,omitempty"`
-	Text     string `json:"text,omitempty"`
-	Sent     []int  `json:"sent,omitempty"` // the handoffs that Text gives
-	SentBack bool   `json:"sent_back,omitempty"`
+	Step   string      `json:"step"`
+	System string      `json:"system,omitempty"`
+	Text   string      `json:"text,omitempty"`
+	Sent   []int       `json:"sent,omitempty"` // the handoffs that Text gives
+	Back   sendingBack `json:"back,omitempty"`
 }
 
 func (e prompted) apply(s *State) {
 	p, c := s.enter(e.Step, Calling), s.conversationOf(e.Step)
 	p.Calls, p.Compacted = p.Calls+1, false
-	if e.SentBack {
+	if p.Reminded = p.Reminded || e.Back == forOmissions; e.Back == forFaults {
 		p.SentBack++
 	}
 	if e.System != "" {

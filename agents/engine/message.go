@@ -195,7 +195,7 @@ func (st *stepper) tellTeam(said message, partials Partials) error {
 			heard = true
 			st.emit(gateClosed{Gate: gate.ID, How: byRejection})
 			st.emit(drafted{Step: gate.Step})
-			st.prompt(st.Team.Step(gate.Step), "", false)
+			st.prompt(st.Team.Step(gate.Step), "")
 		}
 	}
 	if !heard && len(st.Gates) > 0 {
@@ -225,7 +225,7 @@ func (st *stepper) cancelCalls(role string, partials Partials) {
 func (st *stepper) restartCalls(role string) bool {
 	steps := st.calling(role)
 	for _, step := range steps {
-		st.prompt(step, "", false)
+		st.prompt(step, "")
 	}
 	return len(steps) > 0
 }

@@ -107,8 +107,10 @@ func fileFormUnless(said string, step team.Step) string {
 }
 
 // prompt goes on with a turn.
-func (st *stepper) prompt(step team.Step, text string, sentBack bool) {
-	st.emit(prompted{Step: step.Name, Text: paragraphs(text, st.Roles[step.Role].messages()), SentBack: sentBack})
+func (st *stepper) prompt(step team.Step, text string) { st.promptAgain(step, text, "") }
+
+func (st *stepper) promptAgain(step team.Step, text string, back sendingBack) {
+	st.emit(prompted{Step: step.Name, Text: paragraphs(text, st.Roles[step.Role].messages()), Back: back})
 	if st.Steps[step.Name].Calls > maxCallsInTurn {
 		title := st.Team.Role(step.Role).Title
 		st.halt(step, fmt.Sprintf("Paused: %s has made %d model calls in one turn. Go on, or tell it what to do.", title, maxCallsInTurn))

@@ -125,6 +125,7 @@ type Progress struct {
 
 	Aside     bool // it only answers a message, and an answer needs no gate
 	Calls     int  // to the model, in this turn
+	Reminded  bool // of something that its reply lacked, in this turn
 	SentBack  int  // times in this turn
 	Draft     Handoff
 	ToolCall  string // the `run` call that Draft serves, if any

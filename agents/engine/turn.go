@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"teamtui/agents/model"
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
+	"teamtui/exec/project"
 	"teamtui/exec/workspace"
 )
 
@@ -100,7 +102,7 @@ func (in Staged) handle(st *stepper) error {
 		if st.draft(step, draft, ""); in.External {
 			st.offerCall(step, Gate{})
 		} else {
-			st.prompt(step, "", false)
+			st.prompt(step, "")
 		}
 		return nil
 	}
@@ -143,9 +145,9 @@ func (st *stepper) judge(step team.Step, draft Handoff, problems []string, text 
 	st.draft(step, draft, "")
 	switch cut := st.Roles[step.Role].Cut; {
 	case len(problems) > 0 && (p.SentBack < maxSentBack || cut && grew):
-		st.sendBack(step, problems)
-	case len(problems) == 0 && hasForm && len(missing) > 0 && p.SentBack == 0:
-		st.sendBack(step, missing)
+		st.sendBack(step, problems, forFaults)
+	case len(problems) == 0 && hasForm && len(missing) > 0 && !p.Reminded:
+		st.sendBack(step, missing, forOmissions)
 	case (!hasForm || step.Talks && !draft.acts()) && len(problems) == 0 && p.Aside:
 		st.emit(stepDropped{Step: step.Name})
 	case !hasForm && len(problems) == 0:
@@ -160,7 +162,7 @@ func (st *stepper) judge(step team.Step, draft Handoff, problems []string, text 
 	}
 }
 
-func (st *stepper) sendBack(step team.Step, problems []string) {
+func (st *stepper) sendBack(step team.Step, problems []string, why sendingBack) {
 	st.show(NoticeEntry, step, "Sent back:\n"+bullets(problems))
 	var next string
 	if !step.Stages() {
@@ -169,7 +171,24 @@ func (st *stepper) sendBack(step team.Step, problems []string) {
 	if paths := st.Steps[step.Name].Draft.Paths(); len(paths) > 0 && step.Stages() {
 		next = fmt.Sprintf("These files are kept, so leave them out: %s. Give only what is missing or wrong.", strings.Join(paths, ", "))
 	}
-	st.prompt(step, paragraphs("Your reply cannot be handed on yet:\n"+bullets(problems), next), true)
+	st.promptAgain(step, paragraphs(next, "Your reply cannot be handed on yet:\n"+bullets(problems)), why)
+}
+
+// askForCheck shows the likely answer, since small models follow an example and not a description.
+func (s *State) askForCheck(draft Handoff) string {
+	likely := project.Tests(draft.Paths(), func(path string) (string, bool) {
+		i := slices.Index(draft.Paths(), path)
+		if i < 0 || i >= len(draft.Changes) {
+			return "", false
+		}
+		return draft.Changes[i].After, true
+	})
+	info := "sh check"
+	for _, criterion := range s.Criteria {
+		info += " " + criterion.ID
+	}
+	return "The check is missing. Give the command that runs the tests, with only the criteria that they cover, in this form:\n" +
+		reply.Fence(info, cmp.Or(likely, s.Job.Overview.Tests, "the command"))
 }
 
 // formOf reports whether a draft has anything of the form that the step expects, and what it lacks.
@@ -196,7 +215,7 @@ func (s *State) formOf(step team.Step, draft Handoff) (hasForm bool, missing []s
 			return check.Role == step.Role && check.Job == s.Job.ID && check.claims()
 		})
 	if slices.Contains(step.Produces, team.ProducesChecks) && !hasCheck {
-		missing = append(missing, "The check is missing: the command that runs the tests, in a block opened with ```sh check AC1 AC2")
+		missing = append(missing, s.askForCheck(draft))
 	}
 	if s.Job.Direct != "" {
 		return hasForm, nil

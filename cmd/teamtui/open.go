@@ -88,6 +88,7 @@ func (f *teamFlags) rules(rules engine.Rules) (engine.Rules, error) {
 // plan is everything that was checked before a session opens.
 type plan struct {
 	flags     *teamFlags
+	model     string
 	resume    string // a session's id, or "" for a new one
 	team      *team.Team
 	settings  settings.Settings
@@ -95,7 +96,7 @@ type plan struct {
 }
 
 func newPlan(flags *teamFlags, resume string) (*plan, error) {
-	p := &plan{flags: flags}
+	p := &plan{flags: flags, model: flags.model}
 	dirs, err := settings.Locate()
 	if err != nil {
 		return nil, err
@@ -107,7 +108,9 @@ func newPlan(flags *teamFlags, resume string) (*plan, error) {
 	if resume == "" {
 		p.team, err = team.Load(flags.team, team.FoldersOf(dirs.Config, dir))
 	} else {
-		p.resume, dir, err = locateSession(agents.Sessions(dirs), resume, flags.dir)
+		var summary session.Summary
+		summary, err = locateSession(agents.Sessions(dirs), resume, flags.dir)
+		p.resume, p.model, dir = summary.ID, cmp.Or(p.model, summary.Model), summary.Workspace
 	}
 	if err != nil {
 		return nil, err
@@ -119,7 +122,7 @@ func newPlan(flags *teamFlags, resume string) (*plan, error) {
 }
 
 func (p *plan) loadSettings() (err error) {
-	p.settings, err = settings.Load(p.workspace.Dir(), p.flags.model)
+	p.settings, err = settings.Load(p.workspace.Dir(), p.model)
 	return err
 }
 
@@ -139,25 +142,25 @@ func refuseStranger(name string, summary session.Summary, here string) error {
 }
 
 // locateSession finds a session and its workspace. -C names another folder only for a project that has moved.
-func locateSession(store session.Store, name, dirFlag string) (id, dir string, err error) {
+func locateSession(store session.Store, name, dirFlag string) (session.Summary, error) {
 	here := workspace.RealPath(cmp.Or(dirFlag, "."))
 	summary, err := findSession(store, name, here)
 	if err != nil {
-		return "", "", err
+		return summary, err
 	}
 	_, statErr := os.Stat(summary.Workspace)
 	missing := errors.Is(statErr, fs.ErrNotExist)
 	switch {
-	case summary.Workspace == "":
-		return summary.ID, here, nil
+	case summary.Workspace == "": // damaged, as opening it will say
+		summary.Workspace = here
 	case missing && dirFlag == "":
-		return "", "", fmt.Errorf("the workspace of session %s, %s, is gone; if it has moved, name its place with -C", summary.ID, summary.Workspace)
+		return summary, fmt.Errorf("the workspace of session %s, %s, is gone; if it has moved, name its place with -C", summary.ID, summary.Workspace)
 	case missing:
-		return summary.ID, here, nil
+		summary.Workspace = here
 	case dirFlag != "" && here != summary.Workspace:
-		return "", "", fmt.Errorf("session %s works in %s, not in %s; leave out -C", summary.ID, summary.Workspace, here)
+		return summary, fmt.Errorf("session %s works in %s, not in %s; leave out -C", summary.ID, summary.Workspace, here)
 	}
-	return summary.ID, summary.Workspace, nil
+	return summary, nil
 }
 
 func (p *plan) open() (*agents.Runner, error) {

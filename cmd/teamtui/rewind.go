@@ -13,7 +13,6 @@ import (
 	"teamtui/exec/workspace"
 	"teamtui/internal/settings"
 	"teamtui/internal/visible"
-	"teamtui/session"
 )
 
 func rewindCommand() *cobra.Command {
@@ -76,11 +75,12 @@ func listTimeline(dirs settings.Dirs, name, here string, asJSON bool) error {
 }
 
 func rewindTo(dirs settings.Dirs, name, dirFlag string, point int, asJSON bool) error {
-	id, dir, err := locateSession(agents.Sessions(dirs), name, dirFlag)
+	summary, err := locateSession(agents.Sessions(dirs), name, dirFlag)
+	id, dir := summary.ID, summary.Workspace
 	if err != nil {
 		return err
 	}
-	if err := refuseStranger(name, session.Summary{Workspace: dir}, cmp.Or(dirFlag, ".")); err != nil {
+	if err := refuseStranger(name, summary, cmp.Or(dirFlag, ".")); err != nil {
 		return err
 	}
 	w, err := workspace.Open(dir, dirs.Config, dirs.Data, dirs.Cache)

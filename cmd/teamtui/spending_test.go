@@ -55,6 +55,13 @@ func TestEachRoleHasItsModel(t *testing.T) {
 	same(t, []string{w.called("spec", 1)[0].Model, w.called("code", 1)[0].Model}, "scripted", "strong")
 }
 
+func TestASessionKeepsTheModelChosenForIt(t *testing.T) {
+	w := newWorld(t, nil)
+	w.start("--model", "chosen", "greet me").ends(3)
+	w.unattended(0, "--resume", "last")
+	same(t, []string{w.called("review", 1)[0].Model}, "chosen")
+}
+
 func writeLongFiles(w *world) {
 	for i := range 8 {
 		w.write(fmt.Sprintf("f%d.txt", i), strings.Repeat(fmt.Sprintf("line of file %d\n", i), 600))

@@ -24,7 +24,7 @@ type linter struct {
 
 var (
 	// Without -S, a .pth file or sitecustomize.py could run the project's code.
-	pythonLinter = linter{"compile, pyflakes, imports", regexp.MustCompile(`\.py$`), "python -I -S -B - PATHS <<'PYTHON'\n" + pythonLint + "PYTHON"}
+	pythonLinter = linter{"compile, imports, pyflakes if present", regexp.MustCompile(`\.py$`), "python -I -S -B - PATHS <<'PYTHON'\n" + pythonLint + "PYTHON"}
 	// Naming one analyzer turns off those that judge style. Type errors always show.
 	// Faults in other packages, and modules not yet downloaded, are not the change's.
 	goLinter = linter{"go vet", regexp.MustCompile(`\.go$`), `for d in PATHS; do

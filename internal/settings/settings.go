@@ -24,6 +24,8 @@ type Settings struct {
 	// Workspace is an absolute path.
 	Workspace string
 	Endpoint  Endpoint
+	// ModelFlag is the model named on the command line, which a session keeps.
+	ModelFlag string
 	// RoleModels holds the model of each role that has its own.
 	RoleModels map[string]string
 	// Models holds what the user says of a model, by its name with or without "provider:".
@@ -69,7 +71,7 @@ func Load(workspace, modelFlag string) (Settings, error) {
 	if err != nil {
 		return Settings{}, err
 	}
-	s := Settings{
+	s := Settings{ModelFlag: modelFlag,
 		Dirs: dirs, Workspace: workspace, Theme: cfg.Theme, mcpServers: cfg.MCPServers,
 		RoleModels: cfg.Roles, Models: cfg.Models, MaxCost: cfg.MaxCost, MaxTokens: cfg.MaxSessionTokens,
 	}

@@ -189,7 +189,7 @@ func (e gateEvent) plain() string {
 	default:
 		lines = append(lines, withDiffs(e.handoff))
 	}
-	if len(e.Commands) > 0 || e.Notice != "" {
+	if len(e.Commands) > 0 || e.Kind == engine.ReportGate {
 		choices += " · g WHAT grant once · G WHAT grant for the workspace"
 	}
 	if e.Network {

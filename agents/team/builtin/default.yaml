@@ -90,7 +90,7 @@ steps:
       ## Acceptance criteria
       A few results that a test can observe, each with its input, as `- AC1: ...`
       ## Size
-      One word: `small`, or `large` for more than five source files.
+      One word: `small`, unless it needs more than five source files; then `large`.
 
   - name: design
     role: architect
