@@ -72,7 +72,7 @@ func says(texts ...string) []scripted.Reply {
 
 // world is a user's machine: a home for teamtui, a workspace and a model.
 type world struct {
-	t         *testing.T
+	t         testing.TB
 	home, dir string
 	model     *scripted.Server
 	env       []string
@@ -82,11 +82,15 @@ type world struct {
 func newWorld(t *testing.T, script scripted.Script) *world {
 	t.Helper()
 	t.Parallel()
+	return worldAtPace(t, script, 0)
+}
+
+func worldAtPace(t testing.TB, script scripted.Script, tokensPerSecond int) *world {
 	whole := scripted.Script{"spec": says(spec), "code": says(goodCode), "tests": says(tests), "fix": says(goodCode), "review": says(passingReview)}
 	for step, replies := range script {
 		whole[step] = replies
 	}
-	server, err := scripted.Start(whole, 0)
+	server, err := scripted.Start(whole, tokensPerSecond)
 	if err != nil {
 		t.Fatal(err)
 	}
