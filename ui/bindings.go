@@ -25,18 +25,25 @@ func direction(key string) int {
 func scrollLine(m *model, key string) { m.scroll(direction(key)) }
 func scrollPage(m *model, key string) { m.scroll(direction(key) * m.page()) }
 
-func inputIsEmpty(m *model) bool { return m.input.Text() == "" }
-func isBusy(m *model) bool       { return m.state.Busy() }
-func isEditable(m *model) bool   { return m.gates.Gate().Editable() }
-func hasDiff(m *model) bool      { return m.gates.HasDiff() }
-func leavesOut(m *model) bool    { return len(m.gates.LeftOut()) > 0 }
-func wantsGrant(m *model) bool   { return len(m.gates.Gate().Wants) > 0 }
-func showsServer(m *model) bool  { return m.runs.Server() != nil }
-func hasDocument(m *model) bool  { return len(m.documentsInFocus()) > 0 }
+func inputIsEmpty(m *model) bool  { return m.input.Text() == "" }
+func isBusy(m *model) bool        { return m.state.Busy() }
+func isEditable(m *model) bool    { return m.gates.Gate().Editable() }
+func hasDiff(m *model) bool       { return m.gates.HasDiff() }
+func leavesOut(m *model) bool     { return len(m.gates.LeftOut()) > 0 }
+func wantsGrant(m *model) bool    { return len(m.gates.Gate().Wants) > 0 }
+func showsServer(m *model) bool   { return m.runs.Server() != nil }
+func hasDocument(m *model) bool   { return len(m.documentsInFocus()) > 0 }
+func hasTasks(m *model) bool      { _, all := m.board.Progress(""); return all > 0 }
+func isPick(m *model) bool        { return m.gates.Gate().Kind == engine.PickGate }
+func isToolCall(m *model) bool    { return m.gates.Gate().Kind == engine.ToolGate }
+func offersLessons(m *model) bool { return m.gates.OffersLessons() }
+func offersCommit(m *model) bool  { return m.canCommit && inputIsEmpty(m) }
+
+func proposeCommit(m *model, _ string) { m.propose("/commit " + m.state.Delivery.Subject) }
 
 // bindings is the table of keys. Of those that share a key in a scope, the first that is available acts.
 func bindings() []binding {
-	return slices.Concat(inputBindings(), gateBindings(), viewBindings(), paneBindings(), timelineBindings(), writingBindings())
+	return slices.Concat(inputBindings(), gateBindings(), viewBindings(), paneBindings(), timelineBindings(), teamBindings(), writingBindings())
 }
 
 func inputBindings() []binding {
@@ -52,7 +59,7 @@ func inputBindings() []binding {
 		{scope: inInput, keys: "tab", hint: "to the gate", when: func(m *model) bool { return len(m.state.Gates) > 0 }, do: next},
 		{scope: inInput, keys: "tab", hint: "type into the command", when: func(m *model) bool { return m.runs.Running != nil }, do: next},
 		{scope: inInput, keys: "ctrl+s", hint: "commit", help: "After acceptance, offer a commit with a message that you can edit",
-			when: func(m *model) bool { return m.canCommit && inputIsEmpty(m) }, do: plain(func(m *model) { m.propose("/commit " + m.state.Delivery.Subject) })},
+			when: offersCommit, do: proposeCommit},
 		{scope: inInput, keys: "esc", hint: "stop", help: "Stop every turn and command", when: isBusy, do: plain(func(m *model) { m.stop("") })},
 		{scope: inInput, keys: "ctrl+j alt+enter shift+enter", hint: "new line", help: "Start a new line",
 			do: plain(func(m *model) { m.input.Insert("\n") })},
@@ -62,21 +69,30 @@ func inputBindings() []binding {
 
 func gateBindings() []binding {
 	approve, reject := plain(func(m *model) { m.approve(false) }), plain((*model).askReason)
-	grant := plain(func(m *model) { m.grant("") })
+	grant, always := plain(func(m *model) { m.grant("") }), plain(func(m *model) { m.approve(true) })
 	return []binding{
 		{scope: atGate, keys: "a", hint: "hand on", help: "Approve, or hand a reply on as it is", do: approve,
 			when: func(m *model) bool { return m.gates.Gate().Kind == engine.QuestionGate }},
 		{scope: atGate, keys: "a", hint: "approve the rest", when: leavesOut, do: approve},
+		{scope: atGate, keys: "a", hint: "take it", when: isPick, do: approve},
+		{scope: atGate, keys: "a", hint: "keep them", when: offersLessons, do: approve},
 		{scope: atGate, keys: "a", hint: "approve", do: approve},
+		{scope: atGate, keys: "left right", label: "← →", hint: "choose", help: "Among candidates, choose the one that approving takes",
+			when: func(m *model) bool { return isPick(m) && !m.gates.ShowsFiles() }, do: (*model).chooseCandidate},
+		{scope: atGate, keys: "t", hint: "all together", help: "Show the waiting handoffs of a step's tasks, to approve them together",
+			when: func(m *model) bool { return len(m.gates.Together()) > 1 }, do: plain(func(m *model) { m.batch = m.gates.Batch() })},
 		{scope: atGate, keys: "+", hint: "grant", help: "Grant its commands, or those that failed, something that the sandbox denies", when: wantsGrant, do: grant},
-		{scope: atGate, keys: "A", hint: "always", help: "Approve, and this step from now on",
-			when: func(m *model) bool { return m.gates.Gate().Repeats() && !leavesOut(m) }, do: plain(func(m *model) { m.approve(true) })},
+		{scope: atGate, keys: "A", hint: "always this tool", when: isToolCall, do: always},
+		{scope: atGate, keys: "A", hint: "always", help: "Approve, and this step or MCP tool from now on",
+			when: func(m *model) bool { return m.gates.Gate().Repeats() && !leavesOut(m) }, do: always},
 		{scope: atGate, keys: "e", hint: "edit", help: "Edit the text, a file or a command in place",
 			when: isEditable, do: plain(func(m *model) { m.edit(false) })},
 		{scope: atGate, keys: "d", hint: "diff", help: "Open or close the diff view, to read and approve file by file", when: hasDiff, do: plain((*model).toggleDiff)},
 		{scope: atGate, keys: "+", hint: "grant", when: func(m *model) bool { return m.gateToGrant() != "" }, do: grant},
 		{scope: atGate, keys: "E", hint: "$EDITOR", help: "Edit in $VISUAL or $EDITOR",
 			when: isEditable, do: plain(func(m *model) { m.edit(true) })},
+		{scope: atGate, keys: "r", hint: "reject all", when: isPick, do: reject},
+		{scope: atGate, keys: "r", hint: "keep none", when: offersLessons, do: reject},
 		{scope: atGate, keys: "r", hint: "reject", help: "Reject, with a reason for the author", do: reject},
 
 		{scope: atAcceptance, keys: "a", hint: "accept", help: "Accept the work", do: plain((*model).accept)},
@@ -122,6 +138,27 @@ func timelineBindings() []binding {
 	}
 }
 
+func teamBindings() []binding {
+	return []binding{
+		{scope: inBoard, keys: "up down k j", label: "↑ ↓ k j", hint: "choose", help: "Choose a task", do: scrollLine},
+		{scope: inBoard, keys: "enter", hint: "to its pane", help: "Go to its pane", do: plain((*model).goToTask)},
+
+		{scope: inBatch, keys: "a", hint: "approve them all", help: "Approve those shown", do: plain((*model).approveBatch)},
+		{scope: inBatch, keys: "up down k j", label: "↑ ↓ k j", hint: "scroll", help: "Scroll by a line", do: scrollLine},
+		{scope: inBatch, keys: "pgup pgdown space b", help: "Scroll by a page", do: scrollPage},
+		{scope: inBatch, keys: "esc t q ctrl+c", hint: "one by one", help: "Go back to the gates", do: plain(func(m *model) { m.batch = nil })},
+
+		{scope: inLessons, keys: "up down", label: "↑ ↓", hint: "choose", help: "Choose a lesson; letters search", do: scrollLine},
+		{scope: inLessons, keys: "pgup pgdown", help: "Move by a page", do: scrollPage},
+		{scope: inLessons, keys: "enter", hint: "edit", help: "Edit its text", when: hasLesson, do: plain((*model).editLesson)},
+		{scope: inLessons, keys: "ctrl+x", hint: "forget", help: "Forget it, after a question", when: hasLesson, do: plain(func(m *model) { m.lessons.asked = true })},
+		{scope: inLessons, keys: "esc ctrl+c", hint: "close", help: "Close the list", do: plain(func(m *model) { m.lessons = nil })},
+
+		{scope: inForget, keys: "y", hint: "forget it", help: "Forget the lesson", do: plain((*model).forgetLesson)},
+		{scope: inForget, keys: "n", hint: "keep it", help: "Do not; any other key does the same", do: plain(func(m *model) { m.lessons.asked = false })},
+	}
+}
+
 func paneBindings() []binding {
 	number := (*model).chooseNumber
 	return []binding{
@@ -130,7 +167,7 @@ func paneBindings() []binding {
 		{scope: inPane, keys: "g home", help: "Go to the start", do: plain(func(m *model) { m.scroll(scroll.ToStart) })},
 		{scope: inPane, keys: "G end", help: "Go to the end, and follow it", do: plain(func(m *model) { m.scroll(scroll.ToEnd) })},
 		{scope: inPane, keys: "left right", label: "← →", hint: "other gate", help: "Show another open gate",
-			when: func(m *model) bool { return m.focus == m.gates && len(m.state.Gates) > 1 },
+			when: func(m *model) bool { return m.focus == m.gates && len(m.state.Gates) > 1 && !isPick(m) },
 			do:   func(m *model, key string) { m.showGate(m.gates.Index() + direction(key)) }},
 		{scope: inPane, keys: "tab", hint: "back to the gate", do: plain(func(m *model) { m.focusOn(m.gates) }),
 			when: func(m *model) bool { return m.focus == m.runs && m.ownLeads && len(m.state.Gates) > 0 }},
@@ -150,6 +187,9 @@ func paneBindings() []binding {
 
 		{scope: anywhere, keys: "ctrl+o", hint: "browser", help: "Open a running server in the browser",
 			when: func(m *model) bool { return len(m.runs.Servers) > 0 && (m.focus != m.runs || !showsServer(m)) }, do: plain(func(m *model) { m.openServer(m.runs.Servers...) })},
+		{scope: anywhere, keys: "ctrl+s", hint: "commit", when: offersCommit, do: proposeCommit},
+		{scope: anywhere, keys: "ctrl+t", hint: "tasks", help: "Go to the task board",
+			when: func(m *model) bool { return hasTasks(m) && m.focus != m.board }, do: plain((*model).openBoard)},
 		{scope: anywhere, keys: "tab shift+tab", hint: "next pane", help: "Go to the next or previous pane",
 			do: func(m *model, key string) { m.moveFocus(direction(key)) }},
 		{scope: anywhere, keys: "alt+1 alt+2 alt+3 alt+4 alt+5 alt+6 alt+7 alt+8 alt+9 alt+0", label: "alt+1…9 alt+0", help: "Go to a pane by its number", do: number},

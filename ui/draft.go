@@ -96,7 +96,7 @@ func (m *model) askReason() {
 	reject := func(runner *agents.Runner, text string) error {
 		return runner.Send(engine.Reject{Gate: gate.ID, Reason: text})
 	}
-	if gate.Kind == engine.RerunGate { // nobody would read a reason
+	if gate.Kind == engine.RerunGate || offersLessons(m) { // nobody would read a reason
 		m.decide(sending(engine.Reject{Gate: gate.ID}), nil)
 		return
 	}
@@ -115,6 +115,8 @@ func (m *model) saveDraft() {
 			m.focusInput()
 			m.input.keep(text)
 			m.warn("That gate closed while you were writing. Your text is in the input.")
+		} else if m.lessons != nil {
+			m.openLessons()
 		}
 	})
 }

@@ -23,6 +23,7 @@ func (m *model) focusOn(p pane.Pane) {
 		m.zoomed = false
 	}
 	m.focus, m.choice, m.doubted, m.deafTill, m.gates.DiffOnly = p, nil, "", time.Time{}, false
+	m.board.Focused = p == m.board
 	if p == m.gates {
 		m.chosen, m.ownLeads = nil, false
 		if m.gates.Gate().Kind == engine.AcceptanceGate {
@@ -41,7 +42,7 @@ func (m *model) choose(p pane.Pane) {
 func (m *model) chooseNumber(key string) {
 	if n := int(key[len(key)-1] - '0'); n == 0 {
 		m.choose(m.runs)
-	} else if n <= len(m.roles) {
+	} else if n <= len(m.roles) && m.roles[n-1].Task == nil {
 		m.choose(m.roles[n-1])
 	}
 }
@@ -55,8 +56,11 @@ func (m *model) ring() []pane.Pane {
 	if m.runs.Running != nil {
 		ring = append(ring, m.runs)
 	}
-	for _, role := range m.roles {
+	for _, role := range m.listedRoles() {
 		ring = append(ring, role)
+	}
+	if hasTasks(m) {
+		ring = append(ring, m.board)
 	}
 	if m.runs.Running == nil && m.runs.Used() {
 		ring = append(ring, m.runs)
@@ -114,6 +118,10 @@ func (m *model) overlay() pane.Pane {
 		return m.rewinding
 	case m.draft != nil && !m.draft.isReason:
 		return m.draft
+	case m.batch != nil:
+		return m.batch
+	case m.lessons != nil:
+		return m.lessons
 	}
 	return nil
 }
@@ -146,6 +154,8 @@ func (m *model) rolesByRelevance() []*pane.Role {
 			return len(m.state.Entries) + 2
 		case role.Active():
 			return len(m.state.Entries) + 1
+		case role.Task != nil:
+			return -1
 		}
 		return role.Spoke
 	}

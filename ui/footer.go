@@ -105,19 +105,33 @@ func (m *model) notices() []string {
 		if m.rewinding.asked {
 			add("!", paint.Bold+m.look.Warning, "Stop all work and rewind to here? The branch that you leave is kept. y/n")
 		}
+	case m.lessons != nil:
+		if m.lessons.asked {
+			add("!", paint.Bold+m.look.Warning, "Forget this lesson for good? y/n")
+		}
 	case m.doubted != "":
 		add("!", paint.Bold+m.look.Warning, m.state.Evidence().Summary()+" Accept anyway? y/n")
+	case m.state.Accepted:
+		add("✓", paint.Bold+m.look.Success, m.delivery())
+		if len(halts) > 0 { // of the reflection
+			add("■", m.look.Danger, strings.Join(halts, "\n"))
+		}
 	case len(halts) > 0:
 		add("■", paint.Bold+m.look.Danger, strings.Join(halts, "\n"))
 		add(" ", m.look.Muted, m.waysOn())
-	case m.canCommit:
-		add("✓", paint.Bold+m.look.Success, "You accepted the work. Ctrl-S offers a commit of just the team's changes.")
-	case m.state.Accepted && m.state.Delivery.Commit != "":
-		add("✓", paint.Bold+m.look.Success, fmt.Sprintf("Committed as %.7s. A new request goes on from here; Ctrl-C quits.", m.state.Delivery.Commit))
-	case m.state.Accepted:
-		add("✓", paint.Bold+m.look.Success, "You accepted the work. A new request goes on from here; Ctrl-C quits.")
 	}
 	return lines
+}
+
+// delivery says where accepted work stands.
+func (m *model) delivery() string {
+	switch {
+	case m.canCommit:
+		return "You accepted the work. Ctrl-S offers a commit of just the team's changes."
+	case m.state.Delivery.Commit != "":
+		return fmt.Sprintf("Committed as %.7s. A new request goes on from here; Ctrl-C quits.", m.state.Delivery.Commit)
+	}
+	return "You accepted the work. A new request goes on from here; Ctrl-C quits."
 }
 
 // waysOn says what the human can do about work that has stopped.

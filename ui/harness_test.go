@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,8 +30,11 @@ import (
 // With this variable set, the test binary shows the screen for the workspace that it names.
 const workspaceVariable = "UI_TEST_WORKSPACE"
 
+// This variable names the team, if that is not the default one.
+const teamVariable = "UI_TEST_TEAM"
+
 // Only a hung test gets this far; nothing is timed against it.
-const patience = 30 * time.Second
+const patience = 12 * time.Second
 
 func TestMain(m *testing.M) {
 	sandbox.Main()
@@ -52,7 +56,7 @@ func TestMain(m *testing.M) {
 func openRunner(dir string) (*agents.Runner, error) {
 	s, settingsErr := settings.Load(dir, "")
 	w, workspaceErr := workspace.Open(dir)
-	roles, teamErr := team.Load(team.Default, team.Folders{})
+	roles, teamErr := team.Load(cmp.Or(os.Getenv(teamVariable), team.Default), team.Folders{})
 	if err := errors.Join(settingsErr, workspaceErr, teamErr); err != nil {
 		return nil, err
 	}

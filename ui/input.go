@@ -98,16 +98,30 @@ func (m *model) suggestions() []suggestion {
 		for _, c := range slashCommands() {
 			all = append(all, suggestion{c.name, c.usage(), c.help})
 		}
-	case begun == m.input.BeforeCaret():
-		for _, role := range m.state.Team.Roles {
-			all = append(all, suggestion{"@" + role.Name, "@" + visible.Line(role.Name), visible.Line(role.Title)})
-		}
+	default:
+		all = m.addressees(strings.Fields(strings.TrimSuffix(m.input.BeforeCaret(), begun)), begun)
 	}
 	all = slices.DeleteFunc(all, func(s suggestion) bool {
 		return len(begun) > len(s.word) || !strings.EqualFold(s.word[:len(begun)], begun)
 	})
 	if begun[0] == '@' {
 		all = append(all, m.paths.matching(strings.TrimPrefix(begun[1:], `"`))...)
+	}
+	return all
+}
+
+// addressees offers the roles not yet named, if only roles stand before. Tasks at rest wait for the dot in their name.
+func (m *model) addressees(before []string, begun string) []suggestion {
+	var all []suggestion
+	for _, role := range m.roles {
+		word, count := "@"+role.Role.Name, len(before)
+		before = slices.DeleteFunc(before, func(named string) bool { return strings.EqualFold(strings.TrimRight(named, ",:"), word) })
+		if len(before) == count && (role.Task == nil || role.Active() || strings.Contains(begun, ".")) {
+			all = append(all, suggestion{word, visible.Line(word), visible.Line(role.Role.Title)})
+		}
+	}
+	if len(before) > 0 {
+		return nil
 	}
 	return all
 }

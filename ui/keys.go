@@ -29,10 +29,14 @@ const (
 	inChoice     scope = "While choosing"
 	inDiff       scope = "In the diff view"
 	inRuns       scope = "In the run pane"
+	inBoard      scope = "On the task board"
+	inBatch      scope = "Over several handoffs"
+	inLessons    scope = "In /memory"
+	inForget     scope = "When asked to forget"
 	inTimeline   scope = "In the timeline"
 	inRewind     scope = "When asked to rewind"
 	inDoubt      scope = "When asked again"
-	inHelp       scope = "In this help, or /usage"
+	inHelp       scope = "In this help, /usage or /team"
 	anywhere     scope = "Anywhere else"
 )
 
@@ -62,6 +66,12 @@ func (m *model) scopes() []scope {
 		return []scope{inRewind}
 	case m.rewinding != nil:
 		return []scope{inTimeline}
+	case m.batch != nil:
+		return []scope{inBatch}
+	case m.lessons != nil && m.lessons.asked:
+		return []scope{inForget}
+	case m.lessons != nil:
+		return []scope{inLessons}
 	case m.choice != nil:
 		return []scope{inChoice}
 	case m.doubted != "":
@@ -70,6 +80,8 @@ func (m *model) scopes() []scope {
 		return []scope{inCommand}
 	case m.focus == nil:
 		return []scope{inInput, anywhere}
+	case m.focus == m.board:
+		return []scope{inBoard, inPane, anywhere}
 	case m.focus == m.runs:
 		return []scope{inRuns, inPane, anywhere}
 	case m.focus == m.gates && m.gates.ShowsFiles():
@@ -129,12 +141,17 @@ func (m *model) press(key tea.KeyPressMsg) {
 	switch {
 	case bound:
 		b.do(m, name)
-	case m.help != nil, m.choice != nil:
+	case m.help != nil, m.choice != nil, m.batch != nil:
 	case m.rewinding != nil:
 		m.rewinding.asked = false
 	case m.draft != nil:
 		m.draft.warned = false
 		m.draft.Press(key)
+	case m.lessons != nil && m.lessons.asked:
+		m.lessons.asked = false
+	case m.lessons != nil:
+		m.lessons.Search.Press(key)
+		m.lessons.Filter()
 	case m.doubted != "":
 		m.doubted = ""
 	case m.typesIntoCommand() && m.runs.Terminal != nil:
@@ -164,10 +181,14 @@ func (m *model) paste(text string) {
 	switch {
 	case m.draft != nil:
 		m.draft.Paste(text)
+	case m.lessons != nil:
+		m.lessons.asked = false
+		m.lessons.Search.Insert(strings.Join(strings.Fields(text), " "))
+		m.lessons.Filter()
 	case m.typesIntoCommand() && m.runs.Terminal != nil:
 		m.runs.Terminal.Paste(text)
 	default:
-		m.help, m.rewinding = nil, nil
+		m.help, m.rewinding, m.batch = nil, nil, nil
 		m.focusInput()
 		m.input.Paste(text)
 	}
@@ -216,7 +237,7 @@ func (m *model) openHelp() {
 		}
 	}
 	heading("Typed in the input")
-	row("@role message", "Write to one role")
+	row("@role message", "Write to one role, or with @a @b to those alone")
 	row("@path", "Attach a file, anywhere in a message")
 	row("!command", "Run a command in your own shell, not sandboxed")
 	for _, c := range slashCommands() {

@@ -14,7 +14,8 @@ const (
 
 	roomyPane     = 60 // an idle role stays open only while every role has this width
 	narrowestPane = 33
-	codeWidth     = 80 // a gate gets this much where it can
+	codeWidth     = 80  // a gate gets this much where it can
+	boardWidth    = 120 // of a screen on which the task board opens by itself
 	smallGate     = 6
 
 	// Terminal programs count on this size.
@@ -143,14 +144,24 @@ func (m *model) tiledRows(withGate bool) [][]pane.Pane {
 	if withGate {
 		lower = append(lower, m.gates)
 	}
-	if m.runs.Used() || m.focus == m.runs {
+	if m.runs.Used() && !isPick(m) || m.focus == m.runs || m.ownLeads && m.runs.Used() { // candidates need the whole width
 		lower = append(lower, m.runs)
 	}
 	upper := m.openRoles(withGate)
-	if withGate && len(upper) == 1 && len(lower) == 1 {
+	switch {
+	case !m.showsBoard():
+	case len(lower) == 1 && !m.playing:
+		lower = append(lower, m.board)
+	default:
+		upper = append(upper, m.board)
+	}
+	if withGate && len(upper) == 1 && len(lower) == 1 && !isPick(m) {
 		return [][]pane.Pane{{upper[0], m.gates}}
 	}
 	rowCount := (len(upper)-1)/(m.size.X/narrowestPane) + 1
+	if len(lower) == 0 && len(upper) > max(m.size.X/roomyPane, 3) {
+		rowCount = max(rowCount, 2)
+	}
 	rows := slices.Collect(slices.Chunk(upper, max((len(upper)+rowCount-1)/rowCount, 1)))
 	if len(lower) > 0 {
 		rows = append(rows, lower)
@@ -158,12 +169,22 @@ func (m *model) tiledRows(withGate bool) [][]pane.Pane {
 	return rows
 }
 
-// openRoles lists, in the team's order, the active roles and, unless a gate needs the room, those that spoke last.
+func (m *model) showsBoard() bool {
+	return m.focus == m.board || m.chosen == m.board || m.board.Unfinished() && m.size.X >= boardWidth
+}
+
+// openRoles lists, in the team's order, as many active roles as fit and, unless a gate needs the room, those that
+// spoke last. Beside candidates stand those who voted on them.
 func (m *model) openRoles(withGate bool) []pane.Pane {
-	var open []*pane.Role
+	room, asker := m.size.X/narrowestPane, m.gates.Gate().Role
+	if !withGate {
+		room *= 2
+	}
+	open := slices.DeleteFunc(slices.Clone(m.roles), func(role *pane.Role) bool { return m.focus != role && m.chosen != role })
 	for i, role := range m.rolesByRelevance() {
-		fills := !withGate && !m.playing && m.state.Job.ID != 0 && (i == 0 || role.Spoke > 0 && len(open) < m.size.X/roomyPane)
-		if fills || role.Active() || m.focus == role || m.chosen == role {
+		fills := !withGate && !m.playing && m.state.Job.ID != 0 && role.Task == nil && (i == 0 || role.Spoke > 0 && len(open) < m.size.X/roomyPane)
+		wanted := fills || role.Active() || role.Answered() || role.Role.Name == asker || isPick(m) && role.Votes()
+		if wanted && len(open) < room && !slices.Contains(open, role) {
 			open = append(open, role)
 		}
 	}

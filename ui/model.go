@@ -38,15 +38,19 @@ type model struct {
 	state    *engine.State
 	commands []tea.Cmd // that the current Update returns
 
+	cast      *pane.Cast
 	roles     []*pane.Role
+	board     *pane.Board
 	gates     *pane.Gates
 	runs      *pane.Runs
 	help      *pane.Page // nil unless open
 	input     input
 	paths     paths
-	draft     *draft     // nil unless the human is writing an edit or a reason
-	choice    *choice    // nil unless the human is choosing
-	rewinding *rewinding // nil unless the timeline is open
+	draft     *draft       // nil unless the human is writing an edit or a reason
+	choice    *choice      // nil unless the human is choosing
+	rewinding *rewinding   // nil unless the timeline is open
+	batch     *pane.Batch  // nil unless handoffs are shown together
+	lessons   *remembering // nil unless they are listed
 	canCommit bool
 	modelName string // the one that most roles have
 	doubted   string // the acceptance gate that waits for a second yes
@@ -78,12 +82,10 @@ func newModel(ctx context.Context, o Options) *model {
 	look, state := paint.NewLook(o.Runner.Settings().Theme), o.Runner.State()
 	m := &model{
 		Options: o, ctx: ctx, look: look, bindings: bindings(), state: state,
-		gates: pane.NewGates(look), runs: pane.NewRuns(look), input: newInput(look, state), lastOrder: make(chan struct{}),
+		cast: pane.NewCast(look), board: pane.NewBoard(look), gates: pane.NewGates(look, o.Runner), runs: pane.NewRuns(look),
+		input: newInput(look, state), lastOrder: make(chan struct{}),
 	}
 	close(m.lastOrder)
-	for i, role := range state.Team.Roles {
-		m.roles = append(m.roles, pane.NewRole(look, role, i))
-	}
 	m.sync()
 	m.offerCommit()
 	return m
@@ -184,11 +186,9 @@ func (m *model) sync() {
 		m.focusInput()
 		m.chosen, m.ownLeads = nil, false
 	}
+	m.syncRoles()
 	if m.state != before || m.modelName == "" {
 		m.nameModels()
-	}
-	for _, role := range m.roles {
-		role.Sync(m.Runner, m.state)
 	}
 	m.syncGates()
 	m.syncRuns()
@@ -266,9 +266,7 @@ func (m *model) learnReach(run engine.Run) {
 }
 
 func (m *model) resetPanes() {
-	for _, role := range m.roles {
-		role.Reset()
-	}
+	m.cast.Reset()
 	m.gates.Reset()
 	m.runs.Reset()
 }

@@ -16,9 +16,9 @@ func (m *model) openUsage() { m.help = pane.NewUsage(m.look, m.Runner) }
 
 // nameModels gives the header the model that most roles have, and the other roles their own.
 func (m *model) nameModels() {
-	usual, uses := m.Runner.Settings().Endpoint.Label(), map[string]int{}
+	uses := map[string]int{}
 	for _, role := range m.roles {
-		role.Model = cmp.Or(m.Runner.ModelOf(m.state, role.Role.Name), usual)
+		role.Model = pane.ModelOf(m.Runner, m.state, role.Role.Name)
 		if uses[role.Model]++; uses[role.Model] > uses[m.modelName] {
 			m.modelName = role.Model
 		}

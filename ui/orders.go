@@ -69,14 +69,17 @@ func (m *model) aside(work func() followUp) { m.later(func() tea.Msg { return wo
 func (m *model) refresh() { m.give((*agents.Runner).Refresh, nil) }
 
 func (m *model) approve(always bool) {
-	id, leftOut := m.gates.Gate().ID, m.gates.LeftOut()
 	m.doubted = ""
-	m.decide(func(runner *agents.Runner) error {
+	m.decide(approving(m.gates.Gate().ID, m.gates.LeftOut(), always), nil)
+}
+
+func approving(gate string, leftOut []string, always bool) order {
+	return func(runner *agents.Runner) error {
 		if len(leftOut) > 0 {
-			return runner.ApproveWithout(id, leftOut)
+			return runner.ApproveWithout(gate, leftOut)
 		}
-		return runner.Approve(id, always)
-	}, nil)
+		return runner.Approve(gate, always)
+	}
 }
 
 func (m *model) accept() {

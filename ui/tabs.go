@@ -11,24 +11,31 @@ import (
 	"teamtui/ui/pane"
 )
 
-// tabPanes lists the panes on the line under the header: all as tabs, or else the roles that have shrunk.
+// mostTaskTabs keeps the line short however many tasks are at work. The board has the rest.
+const mostTaskTabs = 4
+
+// tabPanes lists the panes on the line under the header: all as tabs, or else those that have shrunk.
 func (m *model) tabPanes(open []pane.Pane) []pane.Pane {
 	var panes []pane.Pane
-	for _, role := range m.roles {
-		if m.tabbed() || !slices.Contains(open, pane.Pane(role)) {
-			panes = append(panes, role)
+	add := func(p pane.Pane, exists bool) {
+		if exists && (m.tabbed() || !slices.Contains(open, p)) {
+			panes = append(panes, p)
 		}
 	}
-	if m.tabbed() && m.runs.Used() {
-		panes = append(panes, m.runs)
+	tasks := 0
+	for _, role := range m.listedRoles() {
+		if role.Task != nil {
+			tasks++
+		}
+		add(role, tasks <= mostTaskTabs || slices.Contains(open, pane.Pane(role)))
 	}
-	if m.tabbed() && len(m.state.Gates) > 0 {
-		panes = append(panes, m.gates)
-	}
+	add(m.board, hasTasks(m))
+	add(m.runs, m.runs.Used())
+	add(m.gates, len(m.state.Gates) > 0)
 	return panes
 }
 
-// tabLine names roles by title if there is room, else by name, else by number alone.
+// tabLine names roles by title if there is room, else by name, else only the one in front, else by number alone.
 func (m *model) tabLine(panes []pane.Pane, front pane.Pane, y int) (line string, tabs []tile) {
 	for _, style := range []struct {
 		separator string
@@ -36,6 +43,12 @@ func (m *model) tabLine(panes []pane.Pane, front pane.Pane, y int) (line string,
 	}{
 		{"│", func(role *pane.Role) string { return role.Role.Title }},
 		{"", func(role *pane.Role) string { return role.Role.Name }},
+		{"", func(role *pane.Role) string {
+			if role == front {
+				return role.Role.Name
+			}
+			return ""
+		}},
 		{"", func(*pane.Role) string { return "" }},
 	} {
 		var labels []string
@@ -58,8 +71,12 @@ func (m *model) tabLine(panes []pane.Pane, front pane.Pane, y int) (line string,
 }
 
 func (m *model) label(p pane.Pane, nameOf func(*pane.Role) string) string {
-	if role, isRole := p.(*pane.Role); isRole {
+	if role, isRole := p.(*pane.Role); isRole && role.Task != nil {
+		return role.Label(role.Task.ID)
+	} else if isRole {
 		return role.Label(nameOf(role))
+	} else if p == m.board {
+		return m.board.Label()
 	} else if p == m.runs {
 		return m.runs.Label()
 	}

@@ -37,8 +37,21 @@ func (r *Role) add(entry engine.Entry) {
 		r.view.Add(hanging(look, look.Muted.Of("→ "), entry.Text, look.Muted.Wrap))
 	case engine.NoticeEntry:
 		r.separate(entry)
-		r.view.Add(hanging(look, look.Warning.Of("• "), entry.Text, look.Muted.Wrap))
+		r.view.Add(hanging(look, look.Warning.Of("• "), entry.Text, r.notice))
 	}
+}
+
+// notice wraps the items of a list each beside its dash.
+func (r *Role) notice(text string, width int) []string {
+	var lines []string
+	for line := range strings.Lines(strings.TrimSpace(text)) {
+		if item, isItem := strings.CutPrefix(line, "- "); isItem {
+			lines = append(lines, r.look.Hang(r.look.Muted.Of("– "), paint.Plain.Wrap(item, width-2))...)
+		} else {
+			lines = append(lines, r.look.Muted.Wrap(line, width)...)
+		}
+	}
+	return lines
 }
 
 // separate leaves a gap before an entry, and names the step where a role goes on to another.

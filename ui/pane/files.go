@@ -88,16 +88,13 @@ func drawFiles(look *paint.Look, files []*changedFile, menu *scroll.Menu, width,
 	}
 	diff := &files[menu.Selected].diff
 	if width < sideBySide {
-		above := append(list(width, max(min(listLines, height/3), 1)), "")
-		box := window(look, diff, width, height-len(above))
-		box.Lines = append(above, box.Lines...)
-		return box
+		return windowBelow(look, append(list(width, max(min(listLines, height/3), 1)), ""), diff, width, height)
 	}
 	box := window(look, diff, width-listWidth-3, height)
 	left, right := slices.Concat(list(listWidth, height), make([]string, height)), slices.Concat(box.Lines, make([]string, height))
 	box.Lines = make([]string, height)
 	for y := range box.Lines {
-		box.Lines[y] = look.Fit(left[y], listWidth) + look.Border.Of(" │ ") + right[y]
+		box.Lines[y] = look.Fit(left[y], listWidth) + look.Border.Of(columnRule) + right[y]
 	}
 	return box
 }

@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
+	"teamtui/agents"
 	"teamtui/agents/engine"
+	"teamtui/agents/team"
 	"teamtui/internal/visible"
 	"teamtui/ui/paint"
 	"teamtui/ui/scroll"
@@ -16,10 +19,11 @@ type Gates struct {
 	DiffOnly bool
 
 	look    *paint.Look
+	runner  *agents.Runner
 	state   *engine.State
 	shown   string
 	pages   map[string]*gatePage
-	leftOut map[string][]string // by gate; it outlives an edit and a change of theme
+	leftOut map[string][]string // by offerOf; it outlives an edit and a change of theme
 }
 
 // gatePage is a gate as it is drawn.
@@ -28,11 +32,15 @@ type gatePage struct {
 	whole           scroll.View
 	files           []*changedFile
 	menu            scroll.Menu // among files
+	columns         []column    // at a pick
 }
 
+// offerOf tells gates apart, and the candidates at one.
+func offerOf(gate engine.Gate) string { return gate.ID + " " + gate.Handoff.Candidate }
+
 // NewGates returns a pane with no gate.
-func NewGates(look *paint.Look) *Gates {
-	return &Gates{look: look, state: &engine.State{}, pages: map[string]*gatePage{}, leftOut: map[string][]string{}}
+func NewGates(look *paint.Look, runner *agents.Runner) *Gates {
+	return &Gates{look: look, runner: runner, state: &engine.State{Team: &team.Team{}}, pages: map[string]*gatePage{}, leftOut: map[string][]string{}}
 }
 
 // Reset forgets what was drawn, so that it is drawn in the current theme.
@@ -41,7 +49,7 @@ func (g *Gates) Reset() { clear(g.pages) }
 // Sync keeps to the gate shown for as long as that is open, and then turns to the oldest.
 func (g *Gates) Sync(state *engine.State) {
 	if state.Branch != g.state.Branch { // the IDs of gates recur
-		*g = *NewGates(g.look)
+		*g = *NewGates(g.look, g.runner)
 	}
 	g.state = state
 	for id, page := range g.pages {
@@ -102,7 +110,7 @@ func (g *Gates) ToggleFile() {
 	page := g.page()
 	file := page.files[page.menu.Selected]
 	file.leftOut = !file.leftOut
-	g.leftOut[g.shown] = g.LeftOut()
+	g.leftOut[offerOf(g.Gate())] = g.LeftOut()
 	page.whole = g.describe(page.files)
 }
 
@@ -124,14 +132,23 @@ func (g *Gates) page() *gatePage {
 		if gate.Kind == engine.AcceptanceGate {
 			changes = g.state.Evidence().Changes
 		}
-		files := changedFiles(g.look, changes, g.leftOut[gate.ID])
-		g.pages[gate.ID] = &gatePage{gate.Version, g.grantCount(), g.describe(files), files, scroll.Menu{Count: len(files)}}
+		files := changedFiles(g.look, changes, g.leftOut[offerOf(gate)])
+		page := &gatePage{version: gate.Version, grants: g.grantCount(), whole: g.describe(files), files: files, menu: scroll.Menu{Count: len(files)}}
+		if g.pages[gate.ID] = page; gate.Kind == engine.PickGate {
+			page.columns = g.columns(gate, page)
+		}
 	}
 	return g.pages[gate.ID]
 }
 
 func (g *Gates) describe(files []*changedFile) scroll.View {
 	gate, s := g.Gate(), &sheet{look: g.look, files: files, granted: g.state.Granted}
+	if gate.Kind == engine.PickGate {
+		gate.Notice = withoutStandings(gate.Notice, g.state.Candidates())
+	}
+	if speakers := g.speakers(gate); speakers != "" {
+		s.add(hanging(g.look, "", "To pick the speaker yourself, write to "+speakers+" in the input.", g.look.Muted.Wrap))
+	}
 	if gate.Kind == engine.AcceptanceGate {
 		s.evidence(gate, g.state.Evidence())
 	} else {
@@ -139,6 +156,28 @@ func (g *Gates) describe(files []*changedFile) scroll.View {
 	}
 	s.diff()
 	return scroll.View{Sections: s.sections}
+}
+
+// speakers names the roles of a chat, if the gate is that of the one who picks among them.
+func (g *Gates) speakers(gate engine.Gate) string {
+	t := g.state.Team
+	if step := t.Step(gate.Step); t.Rounds == 0 || step.Talks || len(step.Choices) == 0 {
+		return ""
+	}
+	var names []string
+	for _, role := range t.Roles {
+		if t.FirstStepOf(role.Name).Talks {
+			names = append(names, "@"+role.Name)
+		}
+	}
+	return strings.Join(names, " or ")
+}
+
+// OffersLessons reports whether the gate shown is that of a reflection.
+func (g *Gates) OffersLessons() bool { return g.offersLessons(g.Gate()) }
+
+func (g *Gates) offersLessons(gate engine.Gate) bool {
+	return gate.Kind == engine.HandoffGate && g.state.Team.Step(gate.Step).Kind == team.Reflection
 }
 
 // ShowsFiles reports whether the diff view stands in place of the whole gate.
@@ -152,8 +191,16 @@ func (g *Gates) view() *scroll.View {
 	return &page.whole
 }
 
-// Scroll moves through the gate shown.
-func (g *Gates) Scroll(lines int) { g.view().Scroll(lines) }
+// Scroll moves through the gate shown, and through all its candidates at once.
+func (g *Gates) Scroll(lines int) {
+	shown := g.view()
+	shown.Scroll(lines)
+	for _, c := range g.page().columns {
+		if c.view != shown && !g.ShowsFiles() {
+			c.view.Scroll(lines)
+		}
+	}
+}
 
 // Label is the pane's tab.
 func (g *Gates) Label() string {
@@ -169,6 +216,8 @@ func (g *Gates) Draw(width, height int) paint.Box {
 	var box paint.Box
 	if g.ShowsFiles() {
 		box = drawFiles(g.look, page.files, &page.menu, width, height)
+	} else if len(page.columns) > 0 {
+		box = drawPick(g.look, page, width, height)
 	} else {
 		box = window(g.look, &page.whole, width, height)
 	}
@@ -202,6 +251,13 @@ func (g *Gates) title(gate engine.Gate) string {
 		return g.author(gate) + " asks to run a command"
 	case engine.RerunGate:
 		return "Run this command?"
+	case engine.ToolGate:
+		return g.author(gate) + " asks to call " + gate.Tool
+	case engine.PickGate:
+		return "Take " + gate.Handoff.Candidate + "?"
+	}
+	if g.offersLessons(gate) {
+		return "Keep these lessons?"
 	}
 	return paint.Join(" → ", g.author(gate), gate.Next)
 }

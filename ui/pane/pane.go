@@ -1,5 +1,5 @@
-// Package pane draws the parts of a session: each role, the open gates and the
-// commands that ran. A pane reads state and remembers where it is scrolled to.
+// Package pane draws the parts of a session: each role, the tasks, the open gates and
+// the commands that ran. A pane reads state and remembers where it is scrolled to.
 // It gives no orders and knows no keys.
 package pane
 
@@ -9,7 +9,11 @@ import (
 	"teamtui/ui/scroll"
 )
 
-const moreBelow = "↓ more"
+const (
+	moreBelow   = "↓ more"
+	waitsForYou = "waits for you"
+	columnRule  = " │ "
+)
 
 // Pane is something that can be framed, focused and scrolled.
 type Pane interface {
@@ -44,6 +48,13 @@ func window(look *paint.Look, view *scroll.View, width, height int) paint.Box {
 	if view.Below() {
 		box.More = look.Warning.Of(moreBelow)
 	}
+	return box
+}
+
+// windowBelow is window under some lines that do not scroll.
+func windowBelow(look *paint.Look, above []string, view *scroll.View, width, height int) paint.Box {
+	box := window(look, view, width, height-len(above))
+	box.Lines = append(above, box.Lines...)
 	return box
 }
 

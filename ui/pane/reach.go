@@ -10,7 +10,13 @@ import (
 	"teamtui/ui/paint"
 )
 
-const onOldCode = "on a copy of the old code"
+// copyOf says which copy of the files a run works on.
+func copyOf(run *engine.Run) string {
+	if run.OnOldFiles() {
+		return "on a copy of the old code"
+	}
+	return "on a copy with " + visible.Line(run.Candidate)
+}
 
 // reach is what a sandboxed run can get at.
 type reach struct {
@@ -46,8 +52,8 @@ func (r *Runs) confinement(run *engine.Run) string {
 	case known:
 		text = r.look.Muted.Of("sandboxed, no network")
 	}
-	if run.OnOldFiles() {
-		text += r.look.Muted.Of(" · " + onOldCode)
+	if run.OnCopy() {
+		text += r.look.Muted.Of(" · " + copyOf(run))
 	}
 	return text
 }

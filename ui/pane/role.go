@@ -2,6 +2,7 @@ package pane
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"time"
 
@@ -19,16 +20,21 @@ const bytesPerToken = 4
 // Role is the pane of one role: what it was told, what it said, and what it is saying.
 type Role struct {
 	Role   team.Role
+	Task   *team.Task // if it is a copy that does one
 	Status engine.Status
 	Model  string // where it is not the one in the header
 	Spoke  int    // orders the roles by their latest entry; 0 if it has none
 
 	look     *paint.Look
-	index    int
+	index    int  // in the team, which gives it its colour
+	number   int  // 0 for a task
+	reflects bool // and does nothing else
 	ink      paint.Ink
 	view     scroll.View
 	unfolded bool
 
+	state     *engine.State
+	steps     []team.Step
 	seen      int // entries of the state
 	last      engine.Entry
 	talk      *engine.Conversation
@@ -36,36 +42,39 @@ type Role struct {
 	streaming *answer
 }
 
-// NewRole returns the empty pane of the team's role at an index.
-func NewRole(look *paint.Look, role team.Role, index int) *Role {
-	r := &Role{Role: role, look: look, index: index}
-	r.Reset()
-	return r
-}
-
-// Reset forgets what was drawn, so that the next Sync uses the current theme.
-func (r *Role) Reset() {
+// reset forgets what was drawn, so that the next sync uses the current theme.
+func (r *Role) reset() {
 	r.view, r.ink = scroll.View{Follows: true}, r.look.Role(r.index)
-	r.seen, r.Spoke, r.last, r.streaming = 0, 0, engine.Entry{}, nil
+	r.seen, r.Spoke, r.last, r.streaming, r.state = 0, 0, engine.Entry{}, nil, nil
+	if r.Task != nil {
+		r.add(engine.Entry{Kind: engine.NoticeEntry, Text: r.Task.Text})
+	}
 }
 
-// Sync takes in the new entries, and what has streamed.
-func (r *Role) Sync(runner *agents.Runner, state *engine.State) {
-	r.Status, r.talk = state.RoleStatus(r.Role.Name), state.Roles[r.Role.Name]
+func (r *Role) takeIn(state *engine.State) {
+	if r.state == nil || r.state.Team != state.Team {
+		r.steps = slices.DeleteFunc(slices.Clone(state.Team.Steps), func(step team.Step) bool { return step.Role != r.Role.Name })
+	}
+	r.state, r.Status, r.talk = state, state.RoleStatus(r.Role.Name), state.Roles[r.Role.Name]
 	for ; r.seen < len(state.Entries); r.seen++ {
-		entry := state.Entries[r.seen]
-		if entry.Role == r.Role.Name {
+		switch entry := state.Entries[r.seen]; {
+		case r.Task != nil && entry.ID <= state.Job.ID+1: // the request, and jobs before it, which may have had a task of this name
+		case entry.Role == r.Role.Name:
 			r.Spoke = r.seen + 1
-		} else if entry.Role != "" {
-			continue
+			r.add(entry)
+		case entry.Role == "", r.Task != nil && entry.Kind == engine.HumanEntry && entry.Step == r.Task.Of:
+			r.add(entry)
 		}
-		r.add(entry)
+	}
+}
+
+// sync takes in the new entries, and what has streamed.
+func (r *Role) sync(runner *agents.Runner, state *engine.State) {
+	if state != r.state {
+		r.takeIn(state)
 	}
 	r.live = agents.Live{}
-	for _, step := range state.Team.Steps {
-		if step.Role != r.Role.Name {
-			continue
-		}
+	for _, step := range r.steps {
 		if live, streams := runner.Live(state, step.Name); streams {
 			if r.live = live; r.streaming == nil && (live.Text != "" || live.Reasoning != "") {
 				r.streaming = r.addReply(engine.Entry{Kind: engine.ReplyEntry, Step: step.Name})
@@ -85,8 +94,20 @@ func (r *Role) Sync(runner *agents.Runner, state *engine.State) {
 func (r *Role) Streams() bool { return !r.live.Started.IsZero() }
 
 // Active reports whether the role works or needs the human, or the human is reading back in its pane.
+// A task that waits does not count, since all of them may wait at once.
 func (r *Role) Active() bool {
-	return r.Status == engine.StatusWorking || r.Status == engine.StatusWaiting || r.Status == engine.StatusStopped || r.view.Scrolled()
+	return r.Status == engine.StatusWorking || r.Status == engine.StatusWaiting && r.Task == nil || r.Status == engine.StatusStopped || r.view.Scrolled()
+}
+
+// Answered reports whether the latest thing said in the session is the role's answer to a message.
+func (r *Role) Answered() bool {
+	progress := r.state.Steps[r.last.Step]
+	return r.Spoke == r.seen && progress != nil && progress.Aside
+}
+
+// Votes reports whether the role has a say among candidates.
+func (r *Role) Votes() bool {
+	return slices.ContainsFunc(r.steps, func(step team.Step) bool { return step.Votes != "" })
 }
 
 // Unfold shows or hides reasoning and the rest of long messages.
@@ -102,7 +123,11 @@ func (r *Role) Label(name string) string {
 	if mark == "" {
 		nameInk = r.look.Muted
 	}
-	return paint.Join(" ", r.look.Muted.Of(strconv.Itoa(r.index+1)), nameInk.Of(visible.Line(name)), ink.Of(mark))
+	number := ""
+	if r.number > 0 {
+		number = strconv.Itoa(r.number)
+	}
+	return paint.Join(" ", r.look.Muted.Of(number), nameInk.Of(visible.Line(name)), ink.Of(mark))
 }
 
 // Draw shows the end of the history, or where it is scrolled to.
@@ -132,7 +157,7 @@ func (r *Role) doing() string {
 	case r.Streams():
 		return "thinking"
 	case r.Status == engine.StatusWaiting:
-		return "waits for you"
+		return waitsForYou
 	case r.Status == engine.StatusDone || r.Status == engine.StatusIdle:
 		return ""
 	}

@@ -96,10 +96,13 @@ func (r *Runs) add(run *engine.Run) {
 	if outcome.Ending == "" {
 		summary += " · " + outcome.Elapsed.Round(10*time.Millisecond).String()
 	}
-	if run.OnOldFiles() { // a failure there is no fault of the work
-		mark, ink, summary = "•", r.look.Muted, onOldCode+": "+summary
+	if run.OnCopy() {
+		summary = copyOf(run) + ": " + summary
 	} else {
 		r.status = statusOf(run)
+	}
+	if run.OnOldFiles() { // a failure there is no fault of the work
+		mark, ink = "•", r.look.Muted
 	}
 	draw := wrapColoured
 	if run.Kind == engine.ProgramRun && outcome.Succeeded() {

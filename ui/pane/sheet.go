@@ -45,27 +45,41 @@ func (s *sheet) markdown(text string) scroll.Section {
 
 // handoff puts what will be written and run before the prose, so that no length of prose can push it out of sight.
 func (s *sheet) handoff(gate engine.Gate, author string) {
-	if gate.Notice != "" {
-		s.add(s.warning(gate.Notice))
-	}
+	s.notice(gate.Notice)
 	if isSmall(gate) {
 		s.add(hanging(s.look, "", "Type in the input to answer "+author+", or hand its reply on as it is.", paint.Plain.Wrap))
 		return
 	}
-	handoff := gate.Handoff
-	actions := s.fileList()
-	for _, command := range handoff.Commands {
-		actions = append(actions, s.command(command))
-	}
+	handoff, actions := gate.Handoff, s.actions(gate.Handoff)
 	s.part(actions...)
 	switch {
 	case gate.Kind == engine.ReportGate:
 		s.part(s.markdown(handoff.Prose))
-	case handoff.Prose != "":
-		s.part(scroll.NewText(handoff.Prose, markdown.Plain))
-	case len(actions) == 0:
+	case handoff.Prose == "" && len(actions) == 0:
 		s.part(hanging(s.look, "", "The handoff is empty.", s.look.Muted.Wrap))
+	default:
+		s.prose(handoff.Prose)
 	}
+}
+
+func (s *sheet) notice(text string) {
+	if text != "" {
+		s.add(s.warning(text))
+	}
+}
+
+func (s *sheet) prose(text string) {
+	if text != "" {
+		s.part(scroll.NewText(text, markdown.Plain))
+	}
+}
+
+func (s *sheet) actions(handoff engine.Handoff) []scroll.Section {
+	actions := s.fileList()
+	for _, command := range handoff.Commands {
+		actions = append(actions, s.command(command))
+	}
+	return actions
 }
 
 // tagged sets a tag at the end of the first line or, where there is no room, above it.

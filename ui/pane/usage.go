@@ -1,10 +1,11 @@
 package pane
 
 import (
-	"cmp"
 	"fmt"
+	"strings"
 
 	"teamtui/agents"
+	"teamtui/agents/engine"
 	"teamtui/agents/model"
 	"teamtui/internal/visible"
 	"teamtui/ui/paint"
@@ -28,8 +29,10 @@ func (u usageSheet) Chunk(_, width int) []string {
 	look, state := u.look, u.runner.State()
 	lines := []string{look.Heading.Of(u.row("Role", "In", "Cached", "Out", "Cost", "Model"))}
 	for i, role := range state.Team.Roles {
-		name := cmp.Or(u.runner.ModelOf(state, role.Name), u.runner.Settings().Endpoint.Label())
-		lines = append(lines, u.figures(look.Role(i).Of(visible.Line(role.Name)), state.Roles[role.Name].Usage, look.Muted.Of(visible.Line(name))))
+		usage := usageOf(state, role.Name)
+		if state.Team.FirstStepOf(role.Name).Task == nil && (usage.Input > 0 || !onlyReflects(state.Team, role.Name)) {
+			lines = append(lines, u.figures(look.Role(i).Of(visible.Line(role.Name)), usage, look.Muted.Of(visible.Line(ModelOf(u.runner, state, role.Name)))))
+		}
 	}
 	total, money := state.Usage(), "none"
 	if state.Rules.MaxCost > 0 {
@@ -39,6 +42,17 @@ func (u usageSheet) Chunk(_, width int) []string {
 		fmt.Sprintf("Uncached tokens  %s of %s", paint.Tokens(state.UncachedTokens()), paint.Tokens(state.Rules.TokenCap())),
 		"Money            "+money, "")
 	return append(lines, look.Muted.Wrap("The session pauses at a cap. /cap $5 or /cap 500k tokens sets one, and /model [ROLE] NAME switches a model.", width)...)
+}
+
+// usageOf includes the role's tasks, of this job and of earlier ones.
+func usageOf(state *engine.State, role string) model.Usage {
+	own := engine.State{Roles: map[string]*engine.Conversation{}}
+	for name, talk := range state.Roles {
+		if name == role || strings.HasPrefix(name, role+".") {
+			own.Roles[name] = talk
+		}
+	}
+	return own.Usage()
 }
 
 func (u usageSheet) figures(role string, usage model.Usage, modelName string) string {
@@ -54,5 +68,5 @@ func (u usageSheet) figures(role string, usage model.Usage, modelName string) st
 }
 
 func (u usageSheet) row(role, in, cached, out, cost, modelName string) string {
-	return fmt.Sprintf("%s %9s %14s %8s %9s  %s", u.look.Fit(role, 11), in, cached, out, cost, modelName)
+	return fmt.Sprintf("%s %8s %13s %7s %9s  %s", u.look.Fit(role, 15), in, cached, out, cost, modelName)
 }

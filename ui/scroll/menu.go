@@ -12,6 +12,9 @@ type Menu struct {
 // Move moves the selection, and stops at either end.
 func (m *Menu) Move(by int) { m.Selected = max(min(m.Selected+by, m.Count-1), 0) }
 
+// ScrollTo selects an item, and shows as many of those after it as fit.
+func (m *Menu) ScrollTo(i int) { m.Selected, m.top = i, i }
+
 // Lines draws at most height items, the selected one among them. Each gains two cells for the mark.
 func (m *Menu) Lines(look *paint.Look, height int, item func(i int) string) []string {
 	m.top = max(min(m.top, m.Selected, m.Count-height), m.Selected-height+1, 0)

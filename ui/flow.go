@@ -1,0 +1,86 @@
+package ui
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"teamtui/agents/engine"
+	"teamtui/agents/team"
+	"teamtui/internal/visible"
+	"teamtui/ui/paint"
+	"teamtui/ui/pane"
+)
+
+// flow shows the steps in order. Where room is short, finished ones give way.
+func (m *model) flow(width int) string {
+	var pieces []string
+	var previous team.Step
+	finished := 0 // steps at the start
+	for _, step := range m.state.Team.Steps {
+		if step.Task != nil {
+			continue
+		}
+		status := m.state.StepStatus(step.Name)
+		if !m.isInFlow(step, status) {
+			continue
+		}
+		joint, progress := "", ""
+		if len(pieces) > 0 {
+			joint = m.joint(previous, step)
+		}
+		if status == engine.StatusDone && finished == len(pieces) {
+			finished++
+		}
+		mark, ink := pane.Mark(m.look, status)
+		if status != engine.StatusDone && mark != "" {
+			ink += paint.Bold
+		}
+		if done, all := m.board.Progress(step.Name); all > 0 {
+			progress = fmt.Sprintf("%d/%d", done, all)
+		}
+		pieces, previous = append(pieces, m.look.Border.Of(joint)+ink.Of(paint.Join(" ", visible.Line(step.Name), progress, mark))), step
+	}
+	line := strings.Join(pieces, "")
+	for i := 1; i <= min(finished, len(pieces)-1) && m.look.Width(line) > width; i++ {
+		line = m.look.Success.Of("…") + strings.Join(pieces[i:], "")
+	}
+	return line
+}
+
+func (m *model) isInFlow(step team.Step, status engine.Status) bool {
+	switch began := m.state.Steps[step.Name].Began > 0; {
+	case status == engine.StatusSkipped:
+		return false
+	case step.Kind == team.Reflection:
+		return began && slices.ContainsFunc(m.roles, func(role *pane.Role) bool { return role.Role.Name == step.Role })
+	case began || status != engine.StatusIdle:
+		return true
+	}
+	return m.state.Job.Direct == "" && (!step.OnDemand || m.takesTurns(step))
+}
+
+// takesTurns reports whether a step is part of a chat, which goes round in no fixed order.
+func (m *model) takesTurns(step team.Step) bool {
+	return m.state.Team.Rounds > 0 && step.OnDemand && len(step.Routes) > 0
+}
+
+// joint is ⇄ within a chat, · before a role that only speaks when written to, and ∥ between steps that run at once.
+func (m *model) joint(previous, step team.Step) string {
+	switch {
+	case m.takesTurns(step):
+		return " ⇄ "
+	case step.OnDemand && step.Talks && len(step.Routes) == 0:
+		return " · "
+	case step.OnDemand || previous.OnDemand || step.Kind == team.Reflection || m.follows(step, previous.Name):
+		return " → "
+	}
+	return " ∥ "
+}
+
+// follows reports whether a step needs another, directly or not.
+func (m *model) follows(step team.Step, other string) bool {
+	return slices.ContainsFunc(step.Needs, func(need string) bool {
+		return need == other || m.follows(m.state.Team.Step(need), other)
+	})
+}

@@ -1,0 +1,63 @@
+package ui
+
+import (
+	"teamtui/agents"
+	"teamtui/agents/memory"
+	"teamtui/exec/workspace"
+	"teamtui/ui/pane"
+)
+
+// remembering is the open list of lessons.
+type remembering struct {
+	*pane.Lessons
+	asked bool // whether to forget the chosen one
+}
+
+func hasLesson(m *model) bool {
+	_, found := m.lessons.Chosen()
+	return found
+}
+
+func (m *model) openLessons() { m.changeLessons(func(*memory.Store) error { return nil }) }
+
+// changeLessons reads the list again after a change, since another teamtui may have made its own.
+func (m *model) changeLessons(change func(*memory.Store) error) {
+	var all []memory.Lesson
+	var project string
+	var refusal error
+	m.decide(func(runner *agents.Runner) (err error) {
+		refusal, project = change(runner.Memory()), workspace.RealPath(runner.Settings().Workspace)
+		all, err = runner.Memory().List()
+		return err
+	}, func(err error) {
+		if refusal != nil {
+			m.warn(refusal.Error())
+		}
+		if err != nil {
+			return
+		}
+		if m.lessons == nil {
+			m.lessons = &remembering{Lessons: pane.NewLessons(m.look, project)}
+		}
+		m.lessons.Set(all)
+	})
+}
+
+func (m *model) editLesson() {
+	chosen, _ := m.lessons.Chosen()
+	m.draft = m.newDraft(editable{name: "a lesson", original: chosen.Text, save: func(runner *agents.Runner, text string) error {
+		lesson, err := runner.Memory().Get(chosen.ID)
+		if err != nil {
+			return err
+		}
+		lesson.Text = text
+		return runner.Memory().Update(lesson)
+	}}, "")
+	m.draft.SetText(chosen.Text)
+}
+
+func (m *model) forgetLesson() {
+	chosen, _ := m.lessons.Chosen()
+	m.lessons.asked = false
+	m.changeLessons(func(store *memory.Store) error { return store.Forget(chosen.ID) })
+}

@@ -1,0 +1,81 @@
+package pane
+
+import (
+	"cmp"
+	"slices"
+
+	"teamtui/agents"
+	"teamtui/agents/engine"
+	"teamtui/agents/team"
+	"teamtui/ui/paint"
+)
+
+// Cast keeps a pane for each role of a team that changes. A role that stays keeps its pane.
+type Cast struct {
+	look  *paint.Look
+	team  *team.Team
+	panes []*Role
+}
+
+// NewCast returns a cast with no role.
+func NewCast(look *paint.Look) *Cast { return &Cast{look: look} }
+
+// Reset forgets what each pane has drawn.
+func (c *Cast) Reset() {
+	for _, role := range c.panes {
+		role.reset()
+	}
+}
+
+// Sync brings every pane up to date, and lists those to show. The ones with a number come first, in its order.
+func (c *Cast) Sync(runner *agents.Runner, state *engine.State) []*Role {
+	if c.team != state.Team {
+		c.follow(state.Team)
+	}
+	var shown []*Role
+	for _, role := range c.panes {
+		if role.sync(runner, state); role.reflects && role.Spoke == 0 {
+			continue
+		}
+		if shown = append(shown, role); role.Task == nil {
+			role.number = len(shown)
+		}
+	}
+	return shown
+}
+
+func (c *Cast) follow(t *team.Team) {
+	before := c.panes
+	c.team, c.panes = t, nil
+	for index, role := range t.Roles {
+		task := t.FirstStepOf(role.Name).Task
+		if i := slices.IndexFunc(before, func(old *Role) bool { return old.Role.Name == role.Name && old.Task == task }); i >= 0 {
+			c.panes = append(c.panes, before[i])
+			continue
+		}
+		r := &Role{Role: role, Task: task, look: c.look, index: index, reflects: onlyReflects(t, role.Name)}
+		r.reset()
+		c.panes = append(c.panes, r)
+	}
+	slices.SortStableFunc(c.panes, func(a, b *Role) int { return a.lateness() - b.lateness() })
+}
+
+// lateness puts last the panes that come by themselves, so that the others keep their numbers.
+func (r *Role) lateness() int {
+	switch {
+	case r.Task != nil:
+		return 2
+	case r.reflects:
+		return 1
+	}
+	return 0
+}
+
+func onlyReflects(t *team.Team, role string) bool {
+	return !slices.ContainsFunc(t.Steps, func(step team.Step) bool { return step.Role == role && step.Kind != team.Reflection })
+}
+
+// ModelOf names the model of a role's next call.
+func ModelOf(runner *agents.Runner, state *engine.State, role string) string {
+	return cmp.Or(runner.ModelOf(state, role), runner.Settings().Endpoint.Label())
+}

@@ -1,0 +1,98 @@
+package pane
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"teamtui/agents/engine"
+	"teamtui/internal/visible"
+	"teamtui/ui/paint"
+	"teamtui/ui/scroll"
+)
+
+// Candidates stand side by side only if each gets this width.
+const candidateWidth = 36
+
+// column is a candidate at a pick's gate.
+type column struct {
+	engine.Candidate
+	author string
+	view   *scroll.View
+}
+
+// columns gives the chosen candidate the gate's own page, since that is what approving writes.
+func (g *Gates) columns(gate engine.Gate, page *gatePage) []column {
+	var columns []column
+	for _, c := range g.state.Candidates() {
+		view := &page.whole
+		if c.Step != gate.Handoff.Candidate {
+			s := &sheet{look: g.look, files: changedFiles(g.look, c.Handoff.Changes, nil), granted: g.state.Granted}
+			s.handoff(engine.Gate{Handoff: c.Handoff}, "")
+			s.diff()
+			view = &scroll.View{Sections: s.sections}
+		}
+		author := cmp.Or(g.state.Team.Role(c.Role).Title, c.Role) + " · " + ModelOf(g.runner, g.state, c.Role)
+		columns = append(columns, column{c, visible.Line(author), view})
+	}
+	return columns
+}
+
+// withoutStandings drops from a notice what the columns show.
+func withoutStandings(notice string, candidates []engine.Candidate) string {
+	return paint.Join("\n", slices.DeleteFunc(strings.Split(notice, "\n"), func(line string) bool {
+		return slices.ContainsFunc(candidates, func(c engine.Candidate) bool { return strings.HasSuffix(line, c.Summary()) })
+	})...)
+}
+
+// Neighbour names the candidate after or before the chosen one, counting round.
+func (g *Gates) Neighbour(by int) string {
+	page := g.page()
+	chosen := slices.IndexFunc(page.columns, func(c column) bool { return c.view == &page.whole })
+	return page.columns[(chosen+by+len(page.columns))%len(page.columns)].Step
+}
+
+func (c column) name(look *paint.Look, chosen bool) string {
+	if chosen {
+		return (paint.Reversed + paint.Bold + look.Accent).Of("▸ " + visible.Line(c.Step) + " ")
+	}
+	return paint.Bold.Of("  " + visible.Line(c.Step) + " ")
+}
+
+func (c column) standing(look *paint.Look) string {
+	mark, ink := Mark(look, engine.StatusFailed)
+	if c.Passed == c.Checks && c.Checks > 0 {
+		mark, ink = Mark(look, engine.StatusDone)
+	}
+	return ink.Of(fmt.Sprintf("%s %d of %s", mark, c.Passed, paint.Count(c.Checks, "check"))) + "  " + paint.Count(len(c.Votes), "vote")
+}
+
+// drawPick sets the candidates side by side or, where that is too narrow, lists them above the chosen one.
+func drawPick(look *paint.Look, page *gatePage, width, height int) paint.Box {
+	n := len(page.columns)
+	each := (width - (n-1)*look.Width(columnRule)) / n
+	if each < candidateWidth {
+		var above []string
+		for _, c := range page.columns {
+			above = append(above, look.Fit(c.name(look, c.view == &page.whole), 12)+look.Fit(c.standing(look), 28)+look.Muted.Of(c.author))
+		}
+		return windowBelow(look, append(above, look.Border.Of(strings.Repeat("─", width))), &page.whole, width, height)
+	}
+	box := paint.Box{Lines: make([]string, height)}
+	for i, c := range page.columns {
+		part := windowBelow(look, []string{
+			c.name(look, c.view == &page.whole) + " " + look.Muted.Of(c.author),
+			"  " + c.standing(look) + " " + look.Muted.Of(visible.Line(strings.Join(c.Votes, ", "))),
+			look.Border.Of(strings.Repeat("─", each)),
+		}, c.view, each, height)
+		box.More = cmp.Or(box.More, part.More)
+		for y, line := range append(part.Lines, make([]string, height)...)[:height] {
+			if i > 0 {
+				box.Lines[y] += look.Border.Of(columnRule)
+			}
+			box.Lines[y] += look.Fit(line, each)
+		}
+	}
+	return box
+}

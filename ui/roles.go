@@ -1,0 +1,60 @@
+package ui
+
+import (
+	"slices"
+	"strings"
+
+	"teamtui/agents/engine"
+	"teamtui/ui/pane"
+	"teamtui/ui/scroll"
+)
+
+// syncRoles follows the team, which gains and loses roles as the session goes on.
+func (m *model) syncRoles() {
+	m.roles = m.cast.Sync(m.Runner, m.state)
+	m.board.Sync(m.state)
+	if m.hasLeft(m.chosen) {
+		m.chosen = nil
+	}
+	if m.hasLeft(m.focus) {
+		m.focusInput()
+	}
+}
+
+func (m *model) hasLeft(p pane.Pane) bool {
+	if role, isRole := p.(*pane.Role); isRole {
+		return !slices.Contains(m.roles, role)
+	}
+	return p == m.board && !hasTasks(m)
+}
+
+// listedRoles are those with a tab and a stop for Tab. A task has them only while it is at work or looked at.
+func (m *model) listedRoles() []*pane.Role {
+	lead := m.lead()
+	return slices.DeleteFunc(slices.Clone(m.roles), func(role *pane.Role) bool { return role.Task != nil && !role.Active() && lead != role })
+}
+
+func (m *model) openBoard() {
+	if hasTasks(m) {
+		m.choose(m.board)
+	} else {
+		m.tell("There are no tasks. They appear when a design or a plan lists two or more.")
+	}
+}
+
+func (m *model) goToTask() {
+	if i := slices.IndexFunc(m.roles, func(role *pane.Role) bool { return role.Role.Name == m.board.Chosen().Role }); i >= 0 {
+		m.choose(m.roles[i])
+	}
+}
+
+func (m *model) addRole(argument string) {
+	name, profile, _ := strings.Cut(argument, " ")
+	joined := "@" + strings.TrimPrefix(name, "@") + " has joined, and speaks when you write to it."
+	m.give(sending(engine.AddRole{Name: name, Profile: profile}), m.confirming("/role "+argument, joined))
+}
+
+func (m *model) openTeam() {
+	m.help = &pane.Page{Look: m.look, Title: "The team"}
+	m.help.Add(scroll.NewText(m.state.Team.WithoutTasks("").Describe(), m.look.Columns))
+}
