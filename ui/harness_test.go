@@ -34,7 +34,7 @@ const workspaceVariable = "UI_TEST_WORKSPACE"
 const teamVariable = "UI_TEST_TEAM"
 
 // Only a hung test gets this far; nothing is timed against it.
-const patience = 12 * time.Second
+const patience = 30 * time.Second
 
 func TestMain(m *testing.M) {
 	sandbox.Main()

@@ -67,9 +67,10 @@ func (m *model) hasRoomToPlay() bool {
 
 // arrange lays the screen out, and sizes the terminals of commands to match.
 func (m *model) arrange() {
-	if m.zoomed && (m.typesIntoCommand() || m.playing && m.focus == m.runs) {
+	crowded := m.help != nil && m.size.X < m.help.Width+paint.FrameWidth && m.help.Width > 0
+	if crowded || m.zoomed && (m.typesIntoCommand() || m.playing && m.focus == m.runs) {
 		screen := image.Rectangle{Max: m.size}
-		m.layout = layout{body: screen, rows: [][]tile{{{m.runs, screen}}}, bare: true}
+		m.layout = layout{body: screen, rows: [][]tile{{{m.lead(), screen}}}, bare: true}
 	} else {
 		m.layout = m.framedLayout()
 	}

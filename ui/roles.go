@@ -5,9 +5,13 @@ import (
 	"strings"
 
 	"teamtui/agents/engine"
+	"teamtui/ui/paint"
 	"teamtui/ui/pane"
 	"teamtui/ui/scroll"
 )
+
+// describedWidth is the width for which a team describes itself.
+const describedWidth = 80
 
 // syncRoles follows the team, which gains and loses roles as the session goes on.
 func (m *model) syncRoles() {
@@ -42,10 +46,13 @@ func (m *model) openBoard() {
 	}
 }
 
+// goToTask also turns to the task's gate, if it waits at one.
 func (m *model) goToTask() {
-	if i := slices.IndexFunc(m.roles, func(role *pane.Role) bool { return role.Role.Name == m.board.Chosen().Role }); i >= 0 {
-		m.choose(m.roles[i])
+	task := m.board.Chosen()
+	if i := slices.IndexFunc(m.state.Gates, func(gate engine.Gate) bool { return gate.Step == task.Name }); i >= 0 {
+		m.gates.Show(i)
 	}
+	m.choose(m.roles[slices.IndexFunc(m.roles, func(role *pane.Role) bool { return role.Task == task.Task })])
 }
 
 func (m *model) addRole(argument string) {
@@ -55,6 +62,6 @@ func (m *model) addRole(argument string) {
 }
 
 func (m *model) openTeam() {
-	m.help = &pane.Page{Look: m.look, Title: "The team"}
-	m.help.Add(scroll.NewText(m.state.Team.WithoutTasks("").Describe(), m.look.Columns))
+	m.help = &pane.Page{Look: m.look, Title: "The team", Width: describedWidth}
+	m.help.Add(scroll.NewText(m.state.Team.WithoutTasks("").Describe(), paint.Plain.Verbatim))
 }

@@ -35,21 +35,17 @@ func (m *model) tabPanes(open []pane.Pane) []pane.Pane {
 	return panes
 }
 
-// tabLine names roles by title if there is room, else by name, else only the one in front, else by number alone.
+// tabLine names roles by title if there is room, else by ever less of their name, else by number alone.
 func (m *model) tabLine(panes []pane.Pane, front pane.Pane, y int) (line string, tabs []tile) {
+	nameIn := func(width int) func(*pane.Role) string {
+		return func(role *pane.Role) string { return m.look.Cut(role.Role.Name, width) }
+	}
 	for _, style := range []struct {
 		separator string
 		nameOf    func(*pane.Role) string
 	}{
 		{"│", func(role *pane.Role) string { return role.Role.Title }},
-		{"", func(role *pane.Role) string { return role.Role.Name }},
-		{"", func(role *pane.Role) string {
-			if role == front {
-				return role.Role.Name
-			}
-			return ""
-		}},
-		{"", func(*pane.Role) string { return "" }},
+		{"", nameIn(m.size.X)}, {"", nameIn(9)}, {"", nameIn(5)}, {"", nameIn(4)}, {"", nameIn(0)},
 	} {
 		var labels []string
 		x := 0

@@ -8,6 +8,7 @@ import (
 	"os"
 	osexec "os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -79,13 +80,40 @@ func TestTheNextJobTakesTheFocusFromATask(t *testing.T) {
 	}
 }
 
-func TestOnlyTheHandoffsOnShowAreApprovedTogether(t *testing.T) {
+func TestHandoffsAreApprovedTogether(t *testing.T) {
 	script, late := withTasks(4), make(chan struct{})
 	script["tests"], script["T3"][0].Hold = never, late
 	script["T2"][0].Text += "```sh run\ntouch set-up\n```"
 	a := start(t, script).toTasks().shows("gate 1 of 2").press("tab", "t").shows("Approve 2 handoffs together?", "+ greet.sh", "$ touch set-up", "echo part 2")
 	close(late)
 	a.press("a").shows("Approved 2 handoffs").wrote("greet.sh", "echo hello\n").wrote("set-up", "").shows("code 2/4 ◆", "gate 1 of 2").lacks("part3.sh")
+}
+
+func TestAHeldChangedOrLaterGateIsNotApprovedTogether(t *testing.T) {
+	m := newTestModel(t, withTasks(5))
+	gateOf := func(step string) engine.Gate {
+		return m.state.Gates[slices.IndexFunc(m.state.Gates, func(gate engine.Gate) bool { return gate.Step == step })]
+	}
+	settle(t, m, engine.Say{Text: "greet me"})
+	for _, step := range []string{"spec", "design", "tests"} {
+		settle(t, m, engine.Approve{Gate: gateOf(step).ID})
+	}
+	if err := os.WriteFile(filepath.Join(m.Runner.Settings().Workspace, "part2.sh"), []byte("mine\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	settle(t, m, engine.Approve{Gate: gateOf("code.T2").ID}) // the conflict holds it
+	typeInto(m, "tab", "t")
+	settle(t, m, engine.Revise{Gate: gateOf("code.T3").ID, Handoff: gateOf("code.T3").Handoff.WithPart(1, "unseen\n")})
+	settle(t, m, engine.Approve{Gate: gateOf("code.T1").ID}) // T5 follows it
+	typeInto(m, "a")
+	<-m.lastOrder
+	var waiting []string
+	for _, gate := range m.Runner.State().Gates {
+		waiting = append(waiting, gate.Step)
+	}
+	if slices.Sort(waiting); !slices.Equal(waiting, []string{"code.T2", "code.T3", "code.T5"}) {
+		t.Errorf("%q wait", waiting)
+	}
 }
 
 func TestTheHumanPicksAmongCandidates(t *testing.T) {

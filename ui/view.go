@@ -73,7 +73,11 @@ func (m *model) drawBody() drawnBody {
 
 func (m *model) frame(t tile, box paint.Box, focused bool) []string {
 	if m.layout.bare {
-		title := m.look.Spread(" "+paint.Join("  ", box.Title, box.Keys), m.hints(m.available(inCommand), t.Dx())+" ", t.Dx())
+		keys := inCommand
+		if t.pane != m.runs {
+			keys = m.scopes()[0]
+		}
+		title := m.look.Spread(" "+paint.Join("  ", box.Title, box.Keys), m.hints(m.available(keys), t.Dx())+" ", t.Dx())
 		return fitAll(m.look, slices.Concat([]string{title}, box.Lines, make([]string, t.Dy()))[:t.Dy()], t.Dx())
 	}
 	if t.pane == m.gates {

@@ -85,23 +85,6 @@ func (l *Look) Hang(mark string, lines []string) []string {
 	return lines
 }
 
-// Columns is Wrap for a table, whose last column wraps within itself.
-func (l *Look) Columns(text string, width int) []string {
-	var lines []string
-	for line := range strings.Lines(styled.Clean(text)) {
-		line = strings.TrimRight(line, " \n")
-		last := strings.LastIndex(line, "  ") + 2
-		if l.Width(line) <= width {
-			lines = append(lines, line)
-		} else if last < 2 || l.Width(line[:last]) > width/2 {
-			lines = append(lines, Plain.Wrap(line, width)...)
-		} else {
-			lines = append(lines, l.Hang(line[:last], Plain.Wrap(line[last:], width-l.Width(line[:last])))...)
-		}
-	}
-	return lines
-}
-
 // Margin returns the lines, each behind a margin.
 func Margin(margin string, lines []string) []string {
 	out := make([]string, len(lines))

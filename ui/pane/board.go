@@ -114,7 +114,7 @@ func (b *Board) Draw(width, height int) paint.Box {
 		mark, ink := Mark(look, c.status)
 		rows[i] = [4]string{
 			look.Border.Of(look.CutStart(c.branch, width/6)) + ink.Of(cmp.Or(mark, "·")) + " " + paint.Bold.Of(visible.Line(c.Task.ID)),
-			ink.Of(b.standing(c)), look.Code.Of(visible.Line(strings.Join(c.Task.Files, " "))), look.Muted.Of(visible.Line(c.Task.Text)),
+			ink.Of(b.standing(c)), visible.Line(strings.Join(c.Task.Files, " ")), look.Muted.Of(visible.Line(c.Task.Text)),
 		}
 		for column, cell := range rows[i][:3] {
 			widths[column] = max(widths[column], min(look.Width(cell), width/3))

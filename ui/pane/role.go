@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"teamtui/agents"
@@ -141,6 +142,9 @@ func (r *Role) Draw(width, height int) paint.Box {
 			break
 		}
 		figures = figures[:len(figures)-1]
+	}
+	if r.Task != nil {
+		box.Keys = r.look.Muted.Of(visible.Line(strings.Join(r.Task.Files, " ")))
 	}
 	if len(box.Lines) == 0 {
 		box.Lines = r.look.Muted.Wrap(r.Role.Goal, width)
