@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"teamtui/agents/engine"
+	"teamtui/agents/model"
 	"teamtui/agents/staging"
 	"teamtui/exec/checkpoint"
 	"teamtui/exec/workspace"
@@ -31,7 +32,14 @@ func (r *Runner) perform(ctx context.Context, effect engine.Effect) engine.Input
 	case engine.CallModel:
 		return r.callModel(ctx, effect)
 	case engine.Stage:
-		return staging.Stage(r.workspace, effect)
+		effect.Offers = func(name string) bool {
+			return slices.ContainsFunc(r.externalTools(ctx, effect.Role), func(tool model.Tool) bool { return tool.Name == name })
+		}
+		staged := staging.Stage(r.workspace, effect)
+		if ctx.Err() != nil {
+			return nil // its servers may not have answered
+		}
+		return staged
 	case engine.Write:
 		return r.write(effect)
 	case engine.Execute:

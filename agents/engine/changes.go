@@ -18,7 +18,7 @@ func (s *State) Delivered() []workspace.Change {
 func (s *State) changesBetween(from, to int) []workspace.Change {
 	byMoment := map[int][]workspace.Change{}
 	for _, handoff := range s.handoffsSince(from) {
-		if handoff.ID <= to && !s.Team.Step(handoff.Step).Apart {
+		if handoff.ID <= to && !handoff.Apart {
 			byMoment[handoff.ID] = handoff.Changes
 		}
 	}

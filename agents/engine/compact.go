@@ -72,7 +72,7 @@ func (s *State) compaction(step team.Step, budget int) compacted {
 
 // recap is all that a role must not forget.
 func (s *State) recap(step team.Step) string {
-	parts := []string{"Earlier turns are left out to save room. Read a file again before you change it.", "The request:\n" + s.Job.Request}
+	parts := []string{"Earlier turns are left out to save room. Read a file again before you change it.", s.requestFor(step)}
 	for _, document := range s.Documents() {
 		parts = append(parts, s.present(document))
 	}

@@ -122,7 +122,7 @@ func (st *stepper) offer(step team.Step, gate Gate) {
 	if draft.Saves != "" && !draft.acts() {
 		gate.Notice = paragraphs(gate.Notice, "It will be saved as "+draft.Saves+".")
 	}
-	if gate.Kind == HandoffGate && !gate.Held && draft.Saves == "" && len(next) == 1 && st.isShownAt(next[0], step) {
+	if gate.Kind == HandoffGate && !gate.Held && !draft.acts() && draft.Saves == "" && len(next) == 1 && st.isShownAt(next[0], step) {
 		st.handOn(step, checkpoint.Span{}) // acceptance shows it, and is its gate
 		return
 	}

@@ -23,8 +23,8 @@ func (s *State) Documents() []Handoff {
 			continue
 		}
 		for _, handoff := range slices.Backward(s.Handoffs) {
-			// What a role hands on without its headings is an answer, and replaces no document.
-			if handoff.Step == step.Name && (len(step.Headings) == 0 || len(s.Team.Sections(step, handoff.Prose)) > 0 || handoff.Edited) {
+			// What a role hands on without most of its headings is an answer, and replaces no document.
+			if handoff.Step == step.Name && (2*len(s.Team.Sections(step, handoff.Prose)) >= len(step.Headings) || handoff.Edited) {
 				documents = append(documents, handoff)
 				break
 			}

@@ -3,6 +3,7 @@ package engine
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"teamtui/agents/model"
 	"teamtui/agents/reply"
@@ -42,12 +43,14 @@ type CallModel struct {
 // Stage asks for a reply to be read against the workspace, which it leaves as it is. Staged answers it.
 type Stage struct {
 	Work
-	Text     string           // whose blocks are still to be staged
-	Cut      bool             // Text ran into the output limit
-	Loose    bool             // unmarked blocks are commands
-	Blocks   bool             // if false, blocks in Text are prose
-	Calls    []model.ToolCall // still to be answered
-	Tools    []string         // that the role may use
+	Text     string // whose blocks are still to be staged
+	Cut      bool   // Text ran into the output limit
+	Role     team.Role
+	Offers   func(tool string) bool // the caller's: whether the role has an MCP tool
+	Loose    bool                   // unmarked blocks are commands
+	Blocks   bool                   // if false, blocks in Text are prose
+	Calls    []model.ToolCall       // still to be answered
+	Tools    []string               // that the role may use
 	Draft    Handoff
 	Known    map[string]string           // contents that the role takes the files to have
 	Original map[string]workspace.Change // files that the role sees as they were before
@@ -146,16 +149,19 @@ func (s *State) callModel(work Work, step team.Step) CallModel {
 	return call
 }
 
-// toolsOf withholds `run` from a candidate, since that would write its files.
+// toolsOf withholds the tools with which a step would write what it is not meant to: a candidate before the pick, or a document's step at all.
 func (s *State) toolsOf(step team.Step) []string {
-	return slices.DeleteFunc(slices.Clone(s.Team.Role(step.Role).Tools), func(tool string) bool { return step.Apart && tool == "run" })
+	return slices.DeleteFunc(slices.Clone(s.Team.Role(step.Role).Tools), func(tool string) bool {
+		stages := strings.HasSuffix(tool, "_file") && tool != "read_file"
+		return stages && !step.Stages() || tool == "run" && (s.isApart(step) || step.Votes != "")
+	})
 }
 
 func (s *State) stage(work Work, step team.Step) Stage {
 	p, c := s.Steps[step.Name], s.Roles[step.Role]
 	message, calls := c.lastReply()
 	stage := Stage{
-		Work: work, Cut: c.Cut, Blocks: step.Stages(), Calls: calls, Tools: s.toolsOf(step), Loose: step.Loose,
+		Work: work, Cut: c.Cut, Blocks: step.Stages(), Calls: calls, Tools: s.toolsOf(step), Loose: step.Loose && step.Stages(), Role: s.Team.Role(step.Role),
 		Draft: p.Draft, Known: maps.Clone(s.Known), Original: map[string]workspace.Change{},
 	}
 	if len(calls) == len(message.ToolCalls) {
@@ -168,6 +174,11 @@ func (s *State) stage(work Work, step team.Step) Stage {
 			delete(stage.Known, path)
 		}
 	}
+	for path, file := range s.Files {
+		if _, read := c.Read[path]; !read && s.byUnseenTask(step, file) {
+			stage.Known[path] = file.Before
+		}
+	}
 	for path := range s.Tampered {
 		delete(stage.Known, path) // what a command did to a test must be replaced, not merged
 	}
@@ -177,7 +188,7 @@ func (s *State) stage(work Work, step team.Step) Stage {
 // Restage is the work of reading the human's own text as the whole handoff at a gate.
 func (s *State) Restage(gate Gate, text string) Stage {
 	step := s.Team.Step(gate.Step)
-	return Stage{Text: text, Blocks: step.Stages(), Loose: step.Loose}
+	return Stage{Text: text, Blocks: step.Stages(), Loose: step.Loose && step.Stages()}
 }
 
 // Watched lists the files that a snapshot must cover even if they are ignored.

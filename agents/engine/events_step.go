@@ -168,10 +168,10 @@ type handedOn struct {
 func (e handedOn) apply(s *State) {
 	p, step := s.Steps[e.Step], s.Team.Step(e.Step)
 	handoff, role := p.Draft, step.Role
-	handoff.ID, handoff.Step, handoff.Base, handoff.Role = s.Seq, e.Step, step.Base(), role
+	handoff.ID, handoff.Step, handoff.Base, handoff.Role, handoff.Apart = s.Seq, e.Step, step.Base(), role, s.isApart(step)
 	s.Handoffs = append(s.Handoffs, handoff)
 	p.Draft, p.Wrote = Handoff{}, p.Wrote || len(handoff.Changes) > 0
-	if step.Apart {
+	if handoff.Apart {
 		return
 	}
 	if len(e.Criteria) > 0 {

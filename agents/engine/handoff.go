@@ -25,6 +25,7 @@ type Handoff struct {
 
 	ID      int    `json:"-"` // set when it passes
 	Step    string `json:"-"`
+	Apart   bool   `json:"-"` // a candidate, of which nothing was written
 	Base    string `json:"-"` // the step whose task it is, or else Step
 	Role    string `json:"-"`
 	ByHuman bool   `json:"by_human,omitempty"` // approved, rather than passed by a standing rule

@@ -86,7 +86,7 @@ func (s *State) withoutRefused(step team.Step, draft Handoff) (Handoff, []string
 func (s *State) overTeammates(step team.Step, draft Handoff) Handoff {
 	draft.Changes = slices.Clone(draft.Changes)
 	for i, change := range draft.Changes {
-		if file := s.Files[change.Path]; change.Created && file.Created && !file.Deleted && file.Handoff > s.Job.ID && file.Role != step.Role {
+		if file := s.Files[change.Path]; change.Created && file.Created && !file.Deleted && file.Handoff > s.Job.ID && file.Role != step.Role && !s.byUnseenTask(step, file) {
 			draft.Changes[i].Before, draft.Changes[i].Created = file.After, false
 		}
 	}

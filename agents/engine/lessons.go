@@ -15,7 +15,7 @@ const correctionExcerpt = 1500
 func (s *State) corrections() []string {
 	var found []string
 	for _, entry := range s.Entries {
-		if entry.ID > s.Job.ID+1 && entry.Kind == HumanEntry {
+		if entry.ID > s.Job.ID+1 && entry.Kind == HumanEntry && !entry.Private {
 			found = append(found, quoted("The developer told "+s.roleOrTeam(entry.Role), excerpt(entry.Text, correctionExcerpt)))
 		}
 	}

@@ -146,7 +146,7 @@ func titleOf(request string) string {
 }
 
 func (st *stepper) tellRole(role string, said message, partials Partials) {
-	step := st.Team.FirstStepOf(role)
+	step := st.stepToHear(role)
 	if step.Name == "" { // a task's role, whose job has just ended
 		return
 	} else if st.Steps[step.Name].Phase == Joining {
@@ -155,7 +155,7 @@ func (st *stepper) tellRole(role string, said message, partials Partials) {
 	}
 	st.takeFloor(step)
 	st.cancelCalls(role, partials)
-	st.show(HumanEntry, step, said.text)
+	st.emit(shown{Entry{Kind: HumanEntry, Role: step.Role, Step: step.Name, Text: said.text, Private: true}})
 	st.emit(queued{Roles: []string{role}, Text: fromDeveloper(said.whole())})
 	isDue := slices.ContainsFunc(st.Team.Steps, func(own team.Step) bool { return own.Role == role && len(st.Steps[own.Name].Summons) > 0 })
 	st.goOn()
@@ -168,12 +168,29 @@ func (st *stepper) tellRole(role string, said message, partials Partials) {
 	}
 }
 
+// stepToHear is the step in which a role takes a message: the one that it is at, or will come to, or else its first.
+func (s *State) stepToHear(role string) team.Step {
+	for _, fits := range []func(team.Step) bool{
+		func(step team.Step) bool { return s.Steps[step.Name].Phase == Joining },
+		func(step team.Step) bool { return s.owed(step) && s.Steps[s.Team.FirstStepOf(role).Name].Done == 0 },
+	} {
+		if i := slices.IndexFunc(s.Team.Steps, func(step team.Step) bool { return step.Role == role && fits(step) }); i >= 0 {
+			return s.Team.Steps[i]
+		}
+	}
+	return s.Team.FirstStepOf(role)
+}
+
 // tellTasks gives a message for a role to all its copies.
 func (st *stepper) tellTasks(step team.Step, said message, partials Partials) {
-	st.show(HumanEntry, step, said.text)
+	st.emit(shown{Entry{Kind: HumanEntry, Role: step.Role, Step: step.Name, Text: said.text, Private: true}})
 	st.emit(queued{Roles: []string{step.Role}, Text: fromDeveloper(said.whole())})
 	st.goOn()
 	for _, task := range st.Team.TasksOf(step.Name) {
+		if gate, waits := st.gateOf(task.Name); waits && gate.Kind != RerunGate {
+			_ = st.reject(gate, said) // only a report or acceptance can refuse
+			continue
+		}
 		st.cancelCalls(task.Role, partials)
 		st.emit(queued{Roles: []string{task.Role}, Text: fromDeveloper(said.whole())})
 		st.restartCalls(task.Role)

@@ -18,12 +18,13 @@ func (s *State) news(step team.Step, summons []Summons) []Handoff {
 	var news []Handoff
 	for _, handoff := range s.Handoffs {
 		isRouted := slices.ContainsFunc(summons, func(one Summons) bool { return one.Handoff == handoff.ID })
+		sees := s.Team.Role(step.Role).Sees
+		isRouted = isRouted && (len(sees) == 0 || slices.Contains(sees, handoff.Base))
 		if !isRouted && !s.concerns(handoff, step) || slices.Contains(c.Sent, handoff.ID) {
 			continue
 		}
-		isCandidate := s.Team.Step(handoff.Step).Apart
 		handoff.Changes = slices.DeleteFunc(slices.Clone(handoff.Changes), func(change workspace.Change) bool {
-			return !isCandidate && s.Files[change.Path].Handoff != handoff.ID || change.Path == handoff.Saves
+			return !handoff.Apart && s.Files[change.Path].Handoff != handoff.ID || change.Path == handoff.Saves
 		})
 		news = append(news, handoff)
 	}
@@ -42,8 +43,14 @@ func (s *State) concerns(handoff Handoff, step team.Step) bool {
 	case handoff.Role == step.Role:
 		return handoff.Edited
 	}
-	// A role answers for what its copies did.
-	return slices.Contains(step.Sees, handoff.Step) || slices.Contains(step.Sees, from.Name) || from.Role == step.Role
+	// A role answers for what its copies did, so it needs their work and what they worked from.
+	sees := step.Sees
+	for _, shared := range s.Team.Steps {
+		if shared.Role == step.Role && shared.ForEach != nil {
+			sees = slices.Concat(sees, shared.Sees, []string{shared.Name})
+		}
+	}
+	return slices.Contains(sees, handoff.Step) || slices.Contains(sees, from.Name)
 }
 
 // present writes a handoff out for another role.

@@ -44,6 +44,9 @@ func (s *State) Candidates() []Candidate {
 	return candidates
 }
 
+// isApart is false when the human asks one role alone, since there is then nothing to pick from.
+func (s *State) isApart(step team.Step) bool { return step.Apart && s.Job.Direct == "" }
+
 // Summary gives a candidate's standing in one line.
 func (c Candidate) Summary() string {
 	return fmt.Sprintf("%s, by %s: %d of %s passed, %s", c.Step, c.Role, c.Passed, count(c.Checks, "check"), count(len(c.Votes), "vote"))

@@ -39,7 +39,7 @@ func (st *stepper) brief(step team.Step, summons []Summons) {
 		parts = append(parts, st.Job.Overview.Text, st.recalled(step))
 	}
 	if c.Job != st.Job.ID {
-		parts = append(parts, quoted("The developer's request", st.Job.Request))
+		parts = append(parts, st.requestFor(step))
 	}
 	for _, handoff := range st.news(step, summons) {
 		event.Sent = append(event.Sent, handoff.ID)
@@ -58,6 +58,14 @@ func (st *stepper) brief(step team.Step, summons []Summons) {
 	}
 	event.Text = paragraphs(parts...)
 	st.emit(event)
+}
+
+// requestFor keeps what the human asked of one role from the others.
+func (s *State) requestFor(step team.Step) string {
+	if s.Job.Direct != "" && s.Team.Step(s.Job.Direct).Role != step.Role && step.Kind != team.Reflection {
+		return ""
+	}
+	return quoted("The developer's request", s.Job.Request)
 }
 
 func (s *State) orders(step team.Step) string {

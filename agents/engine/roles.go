@@ -35,18 +35,21 @@ func (st *stepper) takeFloor(speaker team.Step) {
 	}
 	for _, step := range st.Team.Steps {
 		p := st.Steps[step.Name]
-		picks := step.Role != "" && len(step.Choices) > 0 && !step.Talks
-		if step.Name != speaker.Name && (picks || p.Halt != "" && p.Phase == Idle) {
+		if step.Name != speaker.Name && (picksSpeaker(step) || p.Halt != "" && p.Phase == Idle) {
 			st.drop(step)
 		}
 	}
 }
 
-// roundsHeld counts the turns of a chat since the human last spoke, the one now due included.
+func picksSpeaker(step team.Step) bool {
+	return step.OnDemand && len(step.Choices) > 0 && !step.Talks && !step.Stages()
+}
+
+// roundsHeld counts the turns that routes have led to since the human last spoke, the one now due included.
 func (s *State) roundsHeld() int {
 	rounds := 1
 	for _, step := range s.Team.Steps {
-		if step.Talks || step.Kind == team.Checks {
+		if !picksSpeaker(step) {
 			rounds += len(s.Steps[step.Name].Failures)
 		}
 	}

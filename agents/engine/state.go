@@ -191,6 +191,7 @@ type Entry struct {
 	Step      string    `json:"step,omitempty"`
 	Text      string    `json:"text,omitempty"`
 	Reasoning string    `json:"reasoning,omitempty"`
+	Private   bool      `json:"private,omitempty"` // a message for its role alone
 }
 
 func (s *State) addEntry(entry Entry) {

@@ -24,6 +24,13 @@ func (st *stepper) shareOut(step team.Step) bool {
 		return false
 	}
 	st.emit(teamSet{st.Team.WithTasks(step, tasks)})
+	for _, task := range st.Team.TasksOf(step.Name) {
+		for _, text := range st.Roles[step.Role].Inbox {
+			if !slices.Contains(st.Roles[task.Role].Inbox, text) {
+				st.emit(queued{Roles: []string{task.Role}, Text: text})
+			}
+		}
+	}
 	st.emit(phaseEntered{Step: step.Name, Phase: Joining})
 	return true
 }
@@ -113,6 +120,13 @@ func (s *State) otherOwner(step team.Step, path string) string {
 		return tasks[i].Task.ID
 	}
 	return ""
+}
+
+// byUnseenTask reports whether a file was last written by another task of the same step, whose work this one has not been shown.
+func (s *State) byUnseenTask(step team.Step, file File) bool {
+	writer := s.Team.FirstStepOf(file.Role)
+	return step.Task != nil && writer.Task != nil && writer.Task.Of == step.Task.Of && file.Handoff > s.Job.ID &&
+		writer.Role != step.Role && !slices.Contains(step.Needs, writer.Name)
 }
 
 // assignment follows the step's prompt, so that all its tasks share a cacheable start.

@@ -135,12 +135,16 @@ func (st *stepper) judge(step team.Step, draft Handoff, problems []string, text 
 	p := st.Steps[step.Name]
 	grew := len(draft.Changes) > len(p.Draft.Changes)
 	hasForm, missing := st.formOf(step, draft)
+	isAnswer := p.Aside || st.Job.Direct != ""
 	if !hasForm && len(problems) > 0 || !hasForm && len(p.Draft.Prose) > 0 {
 		draft.Prose = text
 	}
 	if hasForm {
 		draft = st.withSuite(step, draft)
-		draft.Saves = step.Saves
+		// An answer to the human must not take the place of a saved document.
+		if !isAnswer || len(st.Team.Sections(step, draft.Prose)) >= len(step.Headings) {
+			draft.Saves = step.Saves
+		}
 	}
 	st.draft(step, draft, "")
 	switch cut := st.Roles[step.Role].Cut; {
@@ -153,7 +157,7 @@ func (st *stepper) judge(step team.Step, draft Handoff, problems []string, text 
 	case !hasForm && len(problems) == 0:
 		st.offer(step, Gate{Kind: QuestionGate})
 	case len(problems)+len(missing) == 0:
-		st.offer(step, Gate{Kind: HandoffGate})
+		st.offer(step, Gate{Kind: HandoffGate, Held: isAnswer && draft.Saves != "" && len(step.Headings) == 0})
 	default:
 		// Work without a check may go on, since acceptance shows that it has none.
 		held := len(problems) > 0 || len(step.Headings) > 0

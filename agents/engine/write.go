@@ -24,7 +24,7 @@ func (st *stepper) write(step team.Step) {
 		st.show(NoticeEntry, step, bullets(refusals))
 		st.emit(queued{Roles: []string{step.Role}, Text: bullets(refusals)})
 	}
-	if len(draft.Changes) == 0 || step.Apart {
+	if len(draft.Changes) == 0 || st.isApart(step) {
 		st.handOn(step, checkpoint.Span{})
 		return
 	}
@@ -96,7 +96,7 @@ func (st *stepper) handOn(step team.Step, span checkpoint.Span) {
 	if len(draft.Dropped) > 0 {
 		st.emit(queued{Roles: []string{step.Role}, Text: "The developer did not approve your change to " + listed(draft.Dropped) + "."})
 	}
-	if step.Apart {
+	if st.isApart(step) {
 		st.finish(step)
 		return
 	}

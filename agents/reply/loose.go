@@ -43,22 +43,21 @@ func (r *reader) proposeFile(b block) {
 		r.propose("python " + script.Quote(b.path))
 	} else if slices.Contains(shellLanguages, b.lang) {
 		r.propose("bash " + script.Quote(b.path))
+	} else {
+		return
 	}
+	r.implied = append(r.implied, len(r.Commands)-1)
 }
 
 func (r *reader) propose(text string) {
 	r.Commands = append(r.Commands, Command{Script: text, Network: script.UsesNetwork(text)})
 }
 
-// withoutRepeats keeps the last of equal commands, since a reply often shows how to run the file that it has named.
-func withoutRepeats(commands []Command) []Command {
-	var kept []Command
-	seen := map[string]bool{}
-	for _, command := range slices.Backward(commands) {
-		if !seen[command.Script] {
-			seen[command.Script], kept = true, append(kept, command)
+// dropImplied leaves out the run of a named script when the reply goes on to give that command itself.
+func (r *reader) dropImplied() {
+	for _, i := range slices.Backward(r.implied) {
+		if slices.ContainsFunc(r.Commands[i+1:], func(later Command) bool { return later.Script == r.Commands[i].Script }) {
+			r.Commands = slices.Delete(r.Commands, i, i+1)
 		}
 	}
-	slices.Reverse(kept)
-	return kept
 }

@@ -69,7 +69,7 @@ func read(text string, loose bool) Reply {
 		}
 	}
 	if loose {
-		r.Commands = withoutRepeats(r.Commands)
+		r.dropImplied()
 	} else {
 		r.findUnmarkedFiles(blocks)
 	}
@@ -84,11 +84,12 @@ func read(text string, loose bool) Reply {
 type reader struct {
 	page
 	Reply
-	taken []bool          // by line: no longer part of the prose
-	given map[string]bool // the clean paths of whole-file blocks
-	kept  map[File]bool   // the files taken
-	loose bool
-	void  bool // the structure is ambiguous, so nothing is delivered
+	taken   []bool          // by line: no longer part of the prose
+	given   map[string]bool // the clean paths of whole-file blocks
+	kept    map[File]bool   // the files taken
+	loose   bool
+	implied []int // commands that only a script's name asks for
+	void    bool  // the structure is ambiguous, so nothing is delivered
 }
 
 func (r *reader) problem(format string, args ...any) {

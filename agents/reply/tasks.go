@@ -24,7 +24,7 @@ var taskForms = sync.OnceValue(func() taskPatterns {
 	}
 })
 
-// Tasks reads "- T1: … (files: a.py, b.py; needs: T2)". Lines below an item belong to it, and a repeated id is left out.
+// Tasks reads "- T1: … (files: a.py, b.py; needs: T2)". Lines below an item belong to it, and so do items such as T1.2.
 func Tasks(section string) []Task {
 	forms := taskForms()
 	var ids []string
@@ -33,9 +33,7 @@ func Tasks(section string) []Task {
 	for line := range strings.Lines(section) {
 		if match := forms.item.FindStringSubmatch(line); match != nil {
 			current, line = "T"+match[1], match[2]
-			if lines[current] != nil {
-				current = ""
-			} else {
+			if lines[current] == nil {
 				ids = append(ids, current)
 			}
 		}
@@ -45,15 +43,15 @@ func Tasks(section string) []Task {
 	for i, id := range ids {
 		task := Task{ID: id, Text: strings.TrimSpace(strings.Join(lines[id], "\n"))}
 		list := task.Text
-		if match := forms.needs.FindStringSubmatch(task.Text); match != nil {
+		for _, match := range forms.needs.FindAllStringSubmatch(task.Text, -1) {
 			list = strings.Replace(list, match[0], "", 1)
 			for _, need := range forms.id.FindAllStringSubmatch(match[1], -1) {
 				task.Needs = append(task.Needs, "T"+need[1])
 			}
 		}
-		if match := forms.files.FindStringSubmatch(list); match != nil {
+		for _, match := range forms.files.FindAllStringSubmatch(list, -1) {
 			names := strings.FieldsFunc(match[1], func(r rune) bool { return strings.ContainsRune(",，、 \t`*\"'", r) })
-			task.Files = slices.DeleteFunc(names, func(name string) bool { return strings.EqualFold(name, "none") || name == "and" || name == "无" })
+			task.Files = append(task.Files, slices.DeleteFunc(names, func(name string) bool { return strings.EqualFold(name, "none") || name == "and" || name == "无" })...)
 		}
 		tasks[i] = task
 	}

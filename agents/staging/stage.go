@@ -131,7 +131,7 @@ func (s *stager) writeFile(path, content string) error {
 	known, isKnown := s.believed()[change.Path]
 	if exists && !change.Created && isKnown && known != change.Before && change.After != change.Before {
 		merged, ok := workspace.Merge(known, change.Before, workspace.InStyleOf(known, content))
-		if !ok {
+		if !ok || known == "" {
 			s.result.Read[change.Path] = change.Before
 			return fmt.Errorf("%s has changed since you saw it, in lines that you change too. Give it again, keeping those changes. It now reads:\n%s",
 				change.Path, reply.Fence("", change.Before))

@@ -93,7 +93,7 @@ func Tools(names []string) []model.Tool {
 // callTools answers calls in order, up to one that has to pass a gate.
 func (s *stager) callTools() {
 	for _, call := range s.Calls {
-		if mcp.IsTool(call.Name) {
+		if mcp.IsTool(call.Name) && s.Offers != nil && s.Offers(call.Name) {
 			s.result.External = true
 			return
 		}

@@ -21,7 +21,7 @@ func TestWrongUsageExitsTwoAndSaysWhatToDo(t *testing.T) {
 		"company, default":         {"run", "--team", "nobody", "greet"},
 		"theirs.yaml:2: a workspace's team cannot start": {"run", "--team", "theirs", "greet"},
 		"rolez":                {"run", "--team", "broken.yaml", "greet"},
-		"@engineer":            {"run", "@enginer fix it"},
+		"@engineer":            {"run", "@nobody fix it"},
 		"teamtui sessions":     {"run", "--resume", "nothing"},
 		"no session to resume": {"resume", "--last"},
 		"`teamtui sessions`?":  {"sessons"},
