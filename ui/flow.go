@@ -25,6 +25,9 @@ func (m *model) flow(width int) string {
 		if !m.isInFlow(step, status) {
 			continue
 		}
+		if step.Kind == team.Reflection && status == engine.StatusIdle { // it ends with no handoff
+			status = engine.StatusDone
+		}
 		joint, progress := "", ""
 		if len(pieces) > 0 {
 			joint = m.joint(previous, step)

@@ -45,7 +45,7 @@ func (m *model) tabLine(panes []pane.Pane, front pane.Pane, y int) (line string,
 		nameOf    func(*pane.Role) string
 	}{
 		{"│", func(role *pane.Role) string { return role.Role.Title }},
-		{"", nameIn(m.size.X)}, {"", nameIn(9)}, {"", nameIn(5)}, {"", nameIn(4)}, {"", nameIn(0)},
+		{"", nameIn(m.size.X)}, {"", nameIn(9)}, {"", nameIn(5)}, {"", nameIn(4)}, {"", nameIn(3)}, {"", nameIn(0)},
 	} {
 		var labels []string
 		x := 0
@@ -67,14 +67,16 @@ func (m *model) tabLine(panes []pane.Pane, front pane.Pane, y int) (line string,
 }
 
 func (m *model) label(p pane.Pane, nameOf func(*pane.Role) string) string {
-	if role, isRole := p.(*pane.Role); isRole && role.Task != nil {
-		return role.Label(role.Task.ID)
-	} else if isRole {
-		return role.Label(nameOf(role))
-	} else if p == m.board {
-		return m.board.Label()
-	} else if p == m.runs {
-		return m.runs.Label()
+	switch p := p.(type) {
+	case *pane.Role:
+		if p.Task != nil {
+			return p.Label(p.Task.ID)
+		}
+		return p.Label(nameOf(p))
+	case *pane.Board:
+		return p.Label()
+	case *pane.Runs:
+		return p.Label()
 	}
 	return m.gates.Label()
 }

@@ -149,7 +149,7 @@ func TestLessonsAreKeptUsedEditedAndForgotten(t *testing.T) {
 	}
 	a.send("/memory").shows("no lessons yet").press("ctrl+c").toSpecGate().hides("Mentor").hides("reflect")
 	a.send("/gates none").press("tab", "r").send("warmer").shows("Accept the work?").press("ctrl+]", "tab", "a")
-	a.shows("Keep these lessons?", "6 Mentor", "→ reflect ◆", "You accepted the work. Ctrl-S").press("ctrl+]", "tab", "a").shows("Kept 2 lessons")
+	a.shows("Keep these lessons?", "6 Mentor", "→ reflect ◆", "You accepted the work. Ctrl-S").press("ctrl+]", "tab", "a").shows("Kept 2 lessons", "reflect ✓")
 	a.send("/memory").shows("2 of 2", "everywhere", "this project").press("WARM").shows("1 of 2").press("enter", " Always.", "ctrl+s").shows("Lessons", "warmly. Always.")
 	a.press("ctrl+u", "tone", "ctrl+x", "n", "ctrl+x").shows("Forget this lesson").press("y").shows("0 of 1", "No lesson matches.")
 	a.press("ctrl+c").send("/gates every").send("greet again").shows(specGate).press("tab", "1", "z").shows("Lessons used:", "– Greet warmly. Always.")

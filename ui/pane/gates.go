@@ -214,11 +214,12 @@ func (g *Gates) Label() string {
 func (g *Gates) Draw(width, height int) paint.Box {
 	gate, page := g.Gate(), g.page()
 	var box paint.Box
-	if g.ShowsFiles() {
+	switch {
+	case g.ShowsFiles():
 		box = drawFiles(g.look, page.files, &page.menu, width, height)
-	} else if len(page.columns) > 0 {
+	case len(page.columns) > 0:
 		box = drawPick(g.look, page, width, height)
-	} else {
+	default:
 		box = window(g.look, &page.whole, width, height)
 	}
 	box.Border = g.look.Warning
