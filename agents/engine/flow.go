@@ -82,10 +82,8 @@ func (s *State) owed(step team.Step) bool {
 func (p *Progress) atRest() bool { return p.Phase == Idle && p.Halt == "" && len(p.Summons) == 0 }
 
 func (s *State) needsSettled(step team.Step) bool {
-	return !slices.ContainsFunc(step.Needs, func(name string) bool {
-		need := s.Team.Step(name)
-		return !s.Steps[name].atRest() || s.owed(need) || !s.needsSettled(need)
-	})
+	all := s.Team.Upstream(step, func(team.Step) bool { return true })
+	return !slices.ContainsFunc(all, func(need team.Step) bool { return !s.Steps[need.Name].atRest() || s.owed(need) })
 }
 
 func (s *State) due(step team.Step) bool {

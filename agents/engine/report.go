@@ -50,6 +50,9 @@ func (s *State) report(step team.Step) Handoff {
 			handoff.Result = team.Failed
 		}
 		heading := fmt.Sprintf("%s The %s command: %s", p.result.Mark(), p.run.Kind, p.run.Outcome.Summary())
+		if p.run.Kind == SetUpRun {
+			heading = fmt.Sprintf("%s A command of %s: %s", p.result.Mark(), p.run.Step, p.run.Outcome.Summary())
+		}
 		parts = append(parts, commandReport(heading, p.run.Display(), p.run.Outcome.Text, size(p.result)))
 	}
 	evidence := s.Evidence()

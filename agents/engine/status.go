@@ -76,9 +76,10 @@ func (s *State) StepStatus(name string) Status {
 }
 
 func (s *State) stale(step team.Step) bool {
-	return s.outdated(step) || slices.ContainsFunc(step.Needs, func(need string) bool {
-		p := s.Steps[need]
-		return p.Done > 0 && (p.Phase != Idle && !p.Aside || s.stale(s.Team.Step(need)))
+	isDone := func(need team.Step) bool { return s.Steps[need.Name].Done > 0 }
+	return s.outdated(step) || slices.ContainsFunc(s.Team.Upstream(step, isDone), func(need team.Step) bool {
+		p := s.Steps[need.Name]
+		return p.Phase != Idle && !p.Aside || s.outdated(need)
 	})
 }
 

@@ -155,6 +155,24 @@ func find[T any](items []T, matches func(T) bool) (found T) {
 	return found
 }
 
+// Upstream lists, once each, the steps that a step needs directly or through others, as far as they count.
+func (t *Team) Upstream(step Step, counts func(Step) bool) []Step {
+	var upstream []Step
+	needed := map[string]bool{}
+	for _, need := range step.Needs {
+		needed[need] = true
+	}
+	for _, earlier := range slices.Backward(t.Steps) { // each step stands after those that it needs
+		if needed[earlier.Name] && counts(earlier) {
+			upstream = append(upstream, earlier)
+			for _, need := range earlier.Needs {
+				needed[need] = true
+			}
+		}
+	}
+	return upstream
+}
+
 // Terms adds the team's other spellings to headings or choices.
 func (t *Team) Terms(names []string) []reply.Term {
 	terms := make([]reply.Term, len(names))

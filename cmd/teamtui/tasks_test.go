@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"teamtui/agents/team"
 	"teamtui/internal/scripted"
 )
 
@@ -72,6 +73,16 @@ func TestATaskWaitsForWhatItNeedsAndOwnsItsFiles(t *testing.T) {
 	fix := w.called("fix", 1)[0].Last()
 	contains(t, fix, "cat word.txt", "hullo")
 	lacks(t, fix, "stolen")
+}
+
+func TestTheLongestListOfTasksThatShareOneFileIsDoneInTurn(t *testing.T) {
+	tasks := ""
+	for i := range team.MaxTasks {
+		tasks += fmt.Sprintf("- T%d: go on (files: greet.sh)\n", i+1)
+	}
+	w := newWorld(t, scripted.Script{"spec": says(largeSpec), "design": says(designWith(tasks))})
+	w.unattended(0, "greet me")
+	same(t, []string{w.called("code", team.MaxTasks)[team.MaxTasks-1].Header.Get("X-Teamtui-Task")}, "T40")
 }
 
 func TestFewerTasksRunOnceTheProviderPushesBack(t *testing.T) {

@@ -106,9 +106,10 @@ type commandEvent struct {
 }
 
 func (e commandEvent) plain() string {
-	if e.Kind == engine.BaselineRun || e.Kind == engine.ProofRun {
+	switch e.Kind {
+	case engine.BaselineRun, engine.ProofRun:
 		return "$ " + e.Command + "  (on a copy of the code as it was before)"
-	} else if e.Kind == engine.TrialRun {
+	case engine.TrialRun:
 		return "$ " + e.Command + "  (on a copy with one candidate)"
 	}
 	return "$ " + e.Command
