@@ -63,7 +63,8 @@ func (s *State) withoutRefused(step team.Step, draft Handoff) (Handoff, []string
 				}
 			}
 		case step.Keeps && keeper == "" && file.Handoff > s.Job.ID && file.Role != step.Role && !script.IsTest(change.Path):
-			refusal = fmt.Sprintf("%s is refused: %s writes it. Give only test files", change.Path, s.Team.Role(file.Role).Title)
+			others = append(others, fmt.Sprintf("%s is refused: %s writes it. Give only test files.", change.Path, s.Team.Role(file.Role).Title))
+			return true
 		case s.otherOwner(step, change.Path) != "":
 			others = append(others, fmt.Sprintf("%s is refused: it belongs to task %s. Give only your own task's files.", change.Path, s.otherOwner(step, change.Path)))
 			return true
@@ -75,7 +76,7 @@ func (s *State) withoutRefused(step team.Step, draft Handoff) (Handoff, []string
 		}
 		return true
 	})
-	// Another task's files are simply left out, unless that leaves nothing.
+	// Files that are another's to write are simply left out, unless that leaves nothing.
 	if len(draft.Changes) == 0 {
 		refusals = append(refusals, others...)
 	}
