@@ -24,6 +24,7 @@ type dialect struct {
 	// noSummary does not ask for a summary of the reasoning, which OpenAI gives only to verified accounts.
 	noSummary    bool
 	cacheControl bool
+	images       bool
 	// standIn replaces the signature of a call that has none from this model.
 	standIn string
 }
@@ -44,6 +45,7 @@ func matches(pattern, model string) bool {
 
 var (
 	aboutTools     = regexp.MustCompile(`\btools\b|tool[ _-]?(use|choice|calling)\b|function[ _-]calling`)
+	aboutImages    = regexp.MustCompile(`image|\bvision|multi-?modal`)
 	wantsReasoning = regexp.MustCompile(`reasoning_content.*(passed back|missing)|missing.*reasoning_content`)
 	wantsResponses = regexp.MustCompile(`function tools with reasoning_effort|v1/responses|responses api`)
 )
@@ -56,7 +58,10 @@ func (d *dialect) adapt(err error, r Request) bool {
 		return false
 	}
 	before, said := *d, strings.ToLower(refusal.message)
+	sentImages := d.images && r.hasImages()
 	switch {
+	case sentImages && aboutImages.MatchString(said):
+		d.images = false
 	case d.responses:
 		d.adaptResponses(refusal.status, said)
 	case wantsResponses.MatchString(said) && !d.noResponses:
@@ -75,6 +80,10 @@ func (d *dialect) adapt(err error, r Request) bool {
 		d.noTools = true
 	case strings.Contains(said, "reasoning") && !strings.Contains(said, "effort"):
 		d.noReasoning = true
+	}
+	// A server that takes only text may just say that the content has the wrong type.
+	if *d == before && sentImages && refusal.status < http.StatusInternalServerError {
+		d.images = false
 	}
 	return *d != before
 }

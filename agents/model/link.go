@@ -96,6 +96,9 @@ func (c *link) complete(ctx context.Context, r Request, progress func(Progress))
 	if err != nil {
 		return Reply{}, err
 	}
+	if known.images && !d.images {
+		report.send(Progress{Warning: c.endpoint.Host() + " refused the images, so " + r.Model + " gets only text until teamtui exits"})
+	}
 	// Only a dialect that worked is kept, so one odd refusal cannot switch tools off for good.
 	if d != known {
 		c.mu.Lock()
@@ -111,7 +114,9 @@ func (c *link) dialectOf(model string) dialect {
 	if d, known := c.dialects[model]; known {
 		return d
 	}
-	return newDialect(c.endpoint, model)
+	d := newDialect(c.endpoint, model)
+	d.images = c.listing(model).images
+	return d
 }
 
 // retry runs try until it succeeds, fails for good, or has used up its tries.

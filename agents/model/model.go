@@ -24,6 +24,8 @@ type Message struct {
 	Reasoning  string     `json:"reasoning,omitempty"`
 	ToolCalls  []ToolCall `json:"tool_calls,omitempty"`
 	ToolCallID string     `json:"tool_call_id,omitempty"`
+	// Images are PNG files, on a user message. A model that is not known to accept them gets the text alone.
+	Images [][]byte `json:"images,omitempty"`
 
 	// Origin is the host that wrote the message. Reasoning and signatures go back to it alone.
 	Origin string `json:"origin,omitempty"`

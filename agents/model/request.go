@@ -27,13 +27,16 @@ type (
 	}
 	wireMessage struct {
 		Role             string            `json:"role"`
-		Content          string            `json:"content"`
+		Content          any               `json:"content"`
 		ReasoningContent string            `json:"reasoning_content,omitempty"`
 		Reasoning        string            `json:"reasoning,omitempty"`
 		ReasoningDetails []json.RawMessage `json:"reasoning_details,omitempty"`
 		ToolCalls        []wireCall        `json:"tool_calls,omitempty"`
 		ToolCallID       string            `json:"tool_call_id,omitempty"`
 
+		// These become Content, in the form that each API wants.
+		text   string
+		images [][]byte
 		// Only the Responses API takes these.
 		reasoningItems []json.RawMessage
 		phase          string
@@ -66,6 +69,9 @@ func (c *link) encode(r Request, d dialect) ([]byte, error) {
 	if d.responses {
 		return encodeResponses(r, messages, limit, d)
 	}
+	for i, m := range messages {
+		messages[i].Content = m.chatContent()
+	}
 	body := wireRequest{Model: r.Model, Messages: messages, Stream: true, ReasoningEffort: d.effort}
 	for _, tool := range r.Tools {
 		body.Tools = append(body.Tools, wireTool{Type: "function", Function: tool})
@@ -95,7 +101,7 @@ type history struct {
 
 func (h *history) shape(messages []Message) []wireMessage {
 	messages = slices.DeleteFunc(slices.Clone(messages), func(m Message) bool {
-		return m.Role != ToolResult && len(m.ToolCalls) == 0 && strings.TrimSpace(m.Content) == ""
+		return m.Role != ToolResult && len(m.ToolCalls) == 0 && strings.TrimSpace(m.Content) == "" && len(h.imagesOf(m)) == 0
 	})
 	for i := 0; i < len(messages); i++ {
 		switch m := messages[i]; {
@@ -107,13 +113,13 @@ func (h *history) shape(messages []Message) []wireMessage {
 			h.addTurn(m, messages[i+1:end])
 			i = end - 1
 		case m.Role == System && (i == 0 || len(h.out) == 1 && h.out[0].Role == System):
-			h.add(wireMessage{Role: System, Content: m.Content})
+			h.add(wireMessage{Role: System, text: m.Content})
 		default:
-			h.add(wireMessage{Role: User, Content: m.Content})
+			h.add(h.asUser(m))
 		}
 	}
 	if len(h.out) > 0 && h.out[len(h.out)-1].Role == Assistant {
-		h.add(wireMessage{Role: User, Content: "Continue."})
+		h.add(wireMessage{Role: User, text: "Continue."})
 	}
 	return h.out
 }
@@ -130,8 +136,8 @@ func (h *history) addTurn(m Message, following []Message) {
 		}
 		if h.noTools {
 			// A server without tools has no template for their messages either.
-			turn.Content = strings.TrimSpace(fmt.Sprintf("%s\n(called %s %s)", turn.Content, call.Name, call.Arguments))
-			results = append(results, wireMessage{Role: User, Content: "Result of " + call.Name + ":\n" + output})
+			turn.text = strings.TrimSpace(fmt.Sprintf("%s\n(called %s %s)", turn.text, call.Name, call.Arguments))
+			results = append(results, wireMessage{Role: User, text: "Result of " + call.Name + ":\n" + output})
 			continue
 		}
 		sent := wireCall{ID: h.uniqueID(call.ID), Type: "function", Function: wireFunction{call.Name, asObject(call.Arguments)}}
@@ -143,15 +149,26 @@ func (h *history) addTurn(m Message, following []Message) {
 			sent.ExtraContent = json.RawMessage(h.standIn)
 		}
 		turn.ToolCalls = append(turn.ToolCalls, sent)
-		results = append(results, wireMessage{Role: ToolResult, Content: output, ToolCallID: sent.ID})
+		results = append(results, wireMessage{Role: ToolResult, text: output, ToolCallID: sent.ID})
 	}
 	h.add(turn)
 	for _, result := range results {
 		h.add(result)
 	}
 	for _, other := range following {
-		h.add(wireMessage{Role: User, Content: other.Content})
+		h.add(h.asUser(other))
 	}
+}
+
+func (h *history) asUser(m Message) wireMessage {
+	return wireMessage{Role: User, text: m.Content, images: h.imagesOf(m)}
+}
+
+func (h *history) imagesOf(m Message) [][]byte {
+	if h.images && m.Role == User {
+		return m.Images
+	}
+	return nil
 }
 
 // wrote reports whether the model that is being asked made m. A message without a model's name passes.
@@ -160,7 +177,7 @@ func (h *history) wrote(m Message) bool {
 }
 
 func (h *history) withReasoning(m Message) wireMessage {
-	w := wireMessage{Role: Assistant, Content: m.Content}
+	w := wireMessage{Role: Assistant, text: m.Content}
 	if h.wrote(m) && !h.noReasoning {
 		w.ReasoningDetails, w.reasoningItems, w.phase = m.ReasoningDetails, m.ReasoningItems, m.Phase
 	}
@@ -182,9 +199,13 @@ func (h *history) withReasoning(m Message) wireMessage {
 func (h *history) add(m wireMessage) {
 	last := len(h.out) - 1
 	switch {
-	case m.Content == "" && m.ToolCalls == nil:
+	case m.text == "" && m.ToolCalls == nil && len(m.images) == 0:
 	case last >= 0 && h.out[last].Role == m.Role && m.Role != ToolResult:
-		m.Content = h.out[last].Content + "\n\n" + m.Content
+		before := h.out[last]
+		if before.text != "" && (m.text != "" || len(m.images) == 0) {
+			before.text += "\n\n"
+		}
+		m.text, m.images = before.text+m.text, slices.Concat(before.images, m.images)
 		h.out[last] = m
 	default:
 		h.out = append(h.out, m)

@@ -33,9 +33,9 @@ func encodeResponses(r Request, messages []wireMessage, limit int, d dialect) ([
 			input = append(input, item)
 		}
 		if m.Role == ToolResult {
-			input = append(input, openai.ResponseFunctionCallOutput{Type: "function_call_output", CallID: m.ToolCallID, Output: m.Content})
-		} else if m.Content != "" {
-			input = append(input, openai.ResponseInputMessage{Type: "message", Role: m.Role, Content: m.Content, Phase: m.phase})
+			input = append(input, openai.ResponseFunctionCallOutput{Type: "function_call_output", CallID: m.ToolCallID, Output: m.text})
+		} else if m.text != "" || len(m.images) > 0 {
+			input = append(input, openai.ResponseInputMessage{Type: "message", Role: m.Role, Content: m.responsesContent(), Phase: m.phase})
 		}
 		for _, call := range m.ToolCalls {
 			input = append(input, openai.ResponseOutputItem{Type: "function_call", CallID: call.ID, Name: call.Function.Name, Arguments: call.Function.Arguments})

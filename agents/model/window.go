@@ -23,6 +23,9 @@ func EstimateTokens(r Request) int {
 	total := 0
 	for _, m := range r.Messages {
 		total += messageOverhead + tokensIn(m.Content) + tokensIn(m.Reasoning)
+		for _, image := range m.Images {
+			total += imageTokens(image)
+		}
 		for _, call := range m.ToolCalls {
 			total += messageOverhead + tokensIn(call.Name) + tokensIn(call.Arguments)
 		}
@@ -54,10 +57,10 @@ func (c *link) checkWhole(ctx context.Context, r Request, reply Reply, report *r
 			Text:   c.endpoint.BaseURL + " gave an empty reply, as it does when the context window is full: " + largerWindow,
 		}
 	}
-	// Chat templates may leave out reasoning, and a server may take no tools.
+	// Chat templates may leave out reasoning, and a server may take no tools or images.
 	text := 0
 	for _, m := range r.Messages {
-		m.Reasoning = ""
+		m.Reasoning, m.Images = "", nil
 		text += EstimateTokens(Request{Messages: []Message{m}})
 	}
 	counted := reply.Usage.Input

@@ -21,7 +21,7 @@ type chatRequest struct {
 
 type chatMessage struct {
 	Role       string
-	Content    *string
+	Content    *content
 	Reasoning  *string    `json:"reasoning_content"`
 	ToolCallID string     `json:"tool_call_id"`
 	ToolCalls  []chatCall `json:"tool_calls"`
@@ -45,11 +45,9 @@ func (s *Server) readChat(body []byte) (chatRequest, error) {
 	return chat, cmp.Or(chat.check(), s.checkRules(chat, body))
 }
 
-func (m chatMessage) text() string {
-	if m.Content == nil {
-		return ""
-	}
-	return *m.Content
+func (m chatMessage) plain() Message {
+	c := cmp.Or(m.Content, &content{})
+	return Message{Role: m.Role, Content: c.text, Images: c.images}
 }
 
 func (m chatMessage) lacksReasoning() bool {
@@ -98,7 +96,7 @@ func (m chatMessage) check() error {
 		return errors.New("missing field `content`")
 	case m.ToolCalls != nil && len(m.ToolCalls) == 0:
 		return errors.New("`tool_calls` is empty")
-	case m.Role == "assistant" && m.text() == "" && m.ToolCalls == nil:
+	case m.Role == "assistant" && m.plain().Content == "" && m.ToolCalls == nil:
 		return errors.New("an assistant message needs content or tool calls")
 	}
 	for _, call := range m.ToolCalls {

@@ -18,7 +18,7 @@ type responsesRequest struct {
 	Input  []struct {
 		Type, ID, Role, Arguments string
 		CallID                    string `json:"call_id"`
-		Content, Output           *string
+		Content, Output           *content
 		Summary                   []json.RawMessage
 		Encrypted                 string `json:"encrypted_content"`
 	}

@@ -48,7 +48,11 @@ type Request struct {
 }
 
 // Message is one message of a Request.
-type Message struct{ Role, Content string }
+type Message struct {
+	Role, Content string
+	// Images counts the pictures that came with the text.
+	Images int
+}
 
 // Last returns the content of the last message.
 func (r Request) Last() string {
@@ -126,7 +130,7 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request, read func([]byte
 		Model: chat.Model, Path: r.URL.Path, Header: r.Header, Body: body,
 	}
 	for _, m := range chat.Messages {
-		request.Messages = append(request.Messages, Message{Role: m.Role, Content: m.text()})
+		request.Messages = append(request.Messages, m.plain())
 	}
 	serial := s.record(request)
 	var reply Reply

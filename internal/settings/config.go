@@ -38,6 +38,8 @@ type ModelFacts struct {
 	Input  *float64 `yaml:"input"`
 	Cached *float64 `yaml:"cached"`
 	Output *float64 `yaml:"output"`
+	// Images says whether the model accepts them.
+	Images *bool `yaml:"images"`
 }
 
 func readConfig(path string) (config, error) {
@@ -103,9 +105,9 @@ func explainYAML(path string, err error) error {
 	problem := located.GetMessage()
 	if _, unknown := errors.AsType[*yaml.UnknownFieldError](err); unknown {
 		problem += "; the keys are base_url, api_key, model, max_tokens, reasoning_effort, tools, theme, command_timeout, " +
-			"roles, max_cost, max_session_tokens, mcpServers and models, where a model has window, input, cached and output"
+			"roles, max_cost, max_session_tokens, mcpServers and models, where a model has window, input, cached, output and images"
 	} else {
-		problem += "; write each setting as `name: value`, with plain numbers for tokens and dollars, and true or false for tools"
+		problem += "; write each setting as `name: value`, with plain numbers for tokens and dollars, and true or false for tools and images"
 	}
 	return fmt.Errorf("%s, line %d: %s", path, located.GetToken().Position.Line, problem)
 }

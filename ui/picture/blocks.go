@@ -1,0 +1,83 @@
+package picture
+
+import (
+	"image"
+	"image/color"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+// HalfBlocks draws a picture with two pixels to a cell, at the size that Fit gives.
+// Each line sets its own colours and ends by resetting them.
+func HalfBlocks(png []byte, cols, maxRows int) ([]string, error) {
+	cols, rows, err := Fit(png, cols, maxRows)
+	if err != nil {
+		return nil, err
+	}
+	page, err := onWhite(png)
+	if err != nil {
+		return nil, err
+	}
+	lines := make([]string, rows)
+	for row := range lines {
+		var p pen
+		for col := range cols {
+			p.cell(blend(page, share(page.Rect, col, cols, 2*row, 2*rows)), blend(page, share(page.Rect, col, cols, 2*row+1, 2*rows)))
+		}
+		lines[row] = p.line.String() + ansi.ResetStyle
+	}
+	return lines, nil
+}
+
+// share returns one part of a grid over whole. It holds at least a pixel.
+func share(whole image.Rectangle, x, across, y, down int) image.Rectangle {
+	left, top := x*whole.Dx()/across, y*whole.Dy()/down
+	return image.Rect(left, top, max(left+1, (x+1)*whole.Dx()/across), max(top+1, (y+1)*whole.Dy()/down))
+}
+
+// blend averages an area. Ink counts up to 16 times as much as paper, which is the
+// corner's colour, because a plain mean fades a plot's thin lines away.
+func blend(page *image.RGBA, area image.Rectangle) color.RGBA {
+	const paperWeight = 17
+	paper := page.RGBAAt(0, 0)
+	var r, g, b, total int
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		for x := area.Min.X; x < area.Max.X; x++ {
+			c := page.RGBAAt(x, y)
+			weight := paperWeight + int(max(gap(c.R, paper.R), gap(c.G, paper.G), gap(c.B, paper.B)))
+			r, g, b, total = r+weight*int(c.R), g+weight*int(c.G), b+weight*int(c.B), total+weight
+		}
+	}
+	return color.RGBA{R: uint8(r / total), G: uint8(g / total), B: uint8(b / total), A: 0xff}
+}
+
+func gap(a, b uint8) uint8 { return max(a, b) - min(a, b) }
+
+// A pen writes a line of cells, and names a colour only when it changes.
+type pen struct {
+	line        strings.Builder
+	front, back color.RGBA
+}
+
+func (p *pen) cell(top, bottom color.RGBA) {
+	glyph, front, back := "▀", top, bottom
+	switch {
+	case top == bottom:
+		glyph, front = " ", p.front
+	case top == p.back || bottom == p.front:
+		glyph, front, back = "▄", bottom, top
+	}
+	var change ansi.Style
+	if front != p.front {
+		change = change.ForegroundColor(front)
+	}
+	if back != p.back {
+		change = change.BackgroundColor(back)
+	}
+	if len(change) > 0 {
+		p.line.WriteString(change.String())
+	}
+	p.front, p.back = front, back
+	p.line.WriteString(glyph)
+}
