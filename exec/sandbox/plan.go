@@ -46,6 +46,9 @@ type plan struct {
 
 	StandIn string
 	Lent    []string // dependency folders to mount in the stand-in
+
+	Inherited  int // how many descriptors after reportsFD are for the command
+	Expendable bool
 }
 
 // files is where the folder that the command sees as its workspace really is.

@@ -60,6 +60,10 @@ type Spec struct {
 	// StandIn is a scratch copy of the workspace as it was earlier. The command
 	// works in it instead, and cannot change the real one.
 	StandIn string
+	// Files become the command's descriptors 3 and up. The caller closes its own.
+	Files []*os.File
+	// Expendable makes the command the first that Linux kills when memory runs out.
+	Expendable bool
 }
 
 // Forward says where on the host's 127.0.0.1 a server's port is found.
@@ -116,7 +120,11 @@ func (s *Sandbox) Command(spec Spec) (cmd *osexec.Cmd, cleanup func(), err error
 	if p.StandIn == p.Workspace {
 		env.preferStandIn(p.StandIn)
 	}
-	return p.command(argv, env.list(), &s.servers, spec.Serve)
+	p.Inherited, p.Expendable = len(spec.Files), spec.Expendable
+	if cmd, cleanup, err = p.command(argv, env.list(), &s.servers, spec.Serve); err == nil {
+		cmd.ExtraFiles = append(cmd.ExtraFiles, spec.Files...)
+	}
+	return cmd, cleanup, err
 }
 
 // Unconfined prepares the human's own command: their shell and environment. The

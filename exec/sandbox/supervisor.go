@@ -58,6 +58,9 @@ func supervise(argv []string) (status int, err error) {
 		return 0, err
 	}
 	defer removeTree(p.Temp)
+	if p.Expendable {
+		_ = os.WriteFile("/proc/self/oom_score_adj", []byte("1000"), 0) // the command inherits it; only Linux has it
+	}
 	ports := newPorts(p)
 	stop := stopRequests(ports.route)
 	var guarded findings
@@ -113,6 +116,11 @@ func stopRequests(news func([]Forward)) <-chan os.Signal {
 func start(p plan, found findings, ps *ports, argv []string) (pid int, err error) {
 	env := hostVariables()
 	maps.Copy(env, p.Values)
+	files := []uintptr{0, 1, 2}
+	for i := range p.Inherited {
+		syscall.CloseOnExec(reportsFD + 1 + i)
+		files = append(files, uintptr(reportsFD+1+i))
+	}
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
@@ -120,7 +128,7 @@ func start(p plan, found findings, ps *ports, argv []string) (pid int, err error
 		if argv, err = confine(p, found, ps, argv); err != nil {
 			return
 		}
-		pid, err = syscall.ForkExec(argv[0], argv, &syscall.ProcAttr{Dir: p.Workspace, Env: env.list(), Files: []uintptr{0, 1, 2}})
+		pid, err = syscall.ForkExec(argv[0], argv, &syscall.ProcAttr{Dir: p.Workspace, Env: env.list(), Files: files})
 	}()
 	<-done
 	return pid, err

@@ -1,0 +1,116 @@
+package kernel
+
+import (
+	"cmp"
+	"html"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"teamtui/internal/visible"
+)
+
+const (
+	headBytes = 6 << 10
+	tailBytes = 10 << 10
+
+	maxVariables = 100
+	maxName      = 100
+	maxDetail    = 1200
+	minMasked    = 4
+)
+
+// excerpt keeps both ends of what is written to it.
+type excerpt struct {
+	head, tail []byte
+	cut        bool
+}
+
+func (e *excerpt) Write(p []byte) (int, error) {
+	room := min(headBytes-len(e.head), len(p))
+	e.head = append(e.head, p[:room]...)
+	rest := p[room:]
+	if over := len(e.tail) + len(rest) - tailBytes; over > 0 {
+		e.cut = true
+		e.tail, rest = slices.Delete(e.tail, 0, min(over, len(e.tail))), rest[max(0, len(rest)-tailBytes):]
+	}
+	e.tail = append(e.tail, rest...)
+	return len(p), nil
+}
+
+// filter makes the kernel's text plain, and masks the granted values in it.
+type filter struct {
+	values []string // longest first
+}
+
+func newFilter(granted map[string]string) (f filter) {
+	for _, value := range granted {
+		for line := range strings.FieldsFuncSeq(value, unicode.IsControl) {
+			if len(line) >= minMasked {
+				// Python doubles backslashes in a repr, and pandas escapes a table's cells.
+				f.values = append(f.values, line, strings.ReplaceAll(line, `\`, `\\`), html.EscapeString(line))
+			}
+		}
+	}
+	slices.SortFunc(f.values, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	f.values = slices.Compact(f.values)
+	return f
+}
+
+func (f filter) clean(text string) string {
+	lines := strings.Split(ansi.Strip(strings.ToValidUTF8(text, "")), "\n")
+	for i, line := range lines {
+		line = strings.TrimRight(line, "\r")
+		lines[i] = line[strings.LastIndexByte(line, '\r')+1:] // a progress bar leaves its last state
+	}
+	text = strings.Join(lines, "\n")
+	for _, value := range f.values {
+		text = strings.ReplaceAll(text, value, "[masked]")
+	}
+	return visible.Text(text)
+}
+
+func (f filter) excerpt(e *excerpt) string {
+	if !e.cut {
+		return f.clean(string(e.head) + string(e.tail))
+	}
+	head, tail := f.withoutOpenValue(f.clean(string(e.head))), f.clean(string(e.tail))
+	if len(f.values) > 0 {
+		tail = strings.ToValidUTF8(tail[min(len(f.values[0]), len(tail)):], "") // it may start inside a value
+	}
+	return head + "\n[… the middle is left out …]\n" + tail
+}
+
+// withoutOpenValue holds back an ending that could be the start of a value.
+func (f filter) withoutOpenValue(text string) string {
+	keep := len(text)
+	for _, value := range f.values {
+		for at := max(0, len(text)-len(value)); at < keep; at++ {
+			if strings.HasPrefix(value, text[at:]) {
+				keep = at
+			}
+		}
+	}
+	return text[:keep]
+}
+
+func (f filter) variables(raw []Variable) (list []Variable) {
+	line := func(text string, limit int) string { return shorten(visible.Line(f.clean(text)), limit) }
+	for _, v := range raw[:min(len(raw), maxVariables)] {
+		limit := maxName
+		if v.Type == "DataFrame" {
+			limit = maxDetail
+		}
+		list = append(list, Variable{line(v.Name, maxName), line(v.Type, maxName), line(v.Detail, limit)})
+	}
+	return list
+}
+
+func shorten(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit], "") + "…"
+}
