@@ -18,7 +18,7 @@ import (
 	"teamtui/internal/boltfile"
 )
 
-// formatVersion covers the index too: what terms and wording yield is part of the format.
+// formatVersion covers the index too: what retrieval.Terms and Wording yield is part of the format.
 const formatVersion = 1
 
 const lockPatience = 10 * time.Second

@@ -7,6 +7,8 @@ import (
 	"hash/crc32"
 	"slices"
 	"strings"
+
+	"teamtui/agents/retrieval"
 )
 
 // standing is the term of the lessons that hold for all work in their project. No text yields it.
@@ -46,13 +48,13 @@ func termPrefix(project, term string) string { return "t" + digest(project, term
 
 // twinKey is shared by lessons that say the same to the same role in the same scope.
 func twinKey(l Lesson) string {
-	return "w" + digest(l.Project, strings.ToLower(l.Role), wording(l.Text))
+	return "w" + digest(l.Project, strings.ToLower(l.Role), retrieval.Wording(l.Text))
 }
 
 // entries returns all that the index holds for a lesson.
 func entries(l Lesson) map[string][]byte {
-	text := terms(l.Text)
-	all := append(terms(l.Topic), text...)
+	text := retrieval.Terms(l.Text)
+	all := append(retrieval.Terms(l.Topic), text...)
 	p := posting{role: roleCode(l.Role), day: uint32(max(l.Updated.Unix(), 0) / secondsADay), importance: uint8(l.Importance), length: uint8(min(len(all), 255))}
 	if l.Project != "" && l.Importance == topImportance {
 		all = append(all, standing)

@@ -8,13 +8,12 @@ import (
 	"time"
 
 	"teamtui/agents/model"
+	"teamtui/agents/retrieval"
 )
 
 const (
 	secondsADay       = 24 * 60 * 60
 	halfLifeDays      = 90
-	typicalLength     = 12  // terms in a lesson and its topic
-	commonWeight      = 0.3 // of a common word, where any other term has 1, which makes a lesson relevant
 	topicWeight       = 0.7 // of a term of the topic, in ranking
 	standingRelevance = 0.7 // the least that a standing lesson has, where the best match has 1
 	maxMisfits        = 20  // lessons that are passed over for their size before a budget counts as full
@@ -23,9 +22,10 @@ const (
 // candidate is a lesson that shares something with the request.
 type candidate struct {
 	posting
-	id                         int
-	standing                   bool
-	evidence, relevance, score float64
+	retrieval.Match
+	id       int
+	standing bool
+	score    float64
 }
 
 // Recall gives each role its best lessons for a request, the best first, within a budget of tokens for each.
@@ -50,14 +50,12 @@ func (s *Store) Recall(project, request string, roles []string, budget int) (map
 	return given, nil
 }
 
-// candidates scores by BM25, with each term counted once. Evidence leaves rarity out,
-// since a store of few lessons cannot tell which words are rare.
 func (sh *shelf) candidates(project, request string) []candidate {
 	var found []candidate
 	places := map[int]int{}
 	var hits []int
-	stored := float64(sh.lessons.Sequence())
-	for _, term := range append(terms(request), standing) {
+	stored := int(sh.lessons.Sequence())
+	for _, term := range append(retrieval.Terms(request), standing) {
 		hits = hits[:0]
 		for _, scope := range slices.Compact([]string{"", project}) {
 			prefix, cursor := []byte(termPrefix(scope, term)), sh.index.Cursor()
@@ -72,7 +70,7 @@ func (sh *shelf) candidates(project, request string) []candidate {
 				hits = append(hits, place)
 			}
 		}
-		rarity := math.Log(1 + (stored-float64(len(hits))+0.5)/(float64(len(hits))+0.5))
+		rarity := retrieval.Rarity(len(hits), stored)
 		for _, place := range hits {
 			found[place].credit(term, rarity)
 		}
@@ -85,29 +83,24 @@ func (c *candidate) credit(term string, rarity float64) {
 		c.standing = true
 		return
 	}
-	weight := 1.0
-	if common[term] {
-		weight = commonWeight
-	}
-	c.evidence += weight
+	emphasis := 1.0
 	if c.inText == 0 {
-		weight *= topicWeight
+		emphasis = topicWeight
 	}
-	const k1, b = 1.2, 0.75
-	c.relevance += rarity * weight * (k1 + 1) / (weight + k1*(1-b+b*float64(c.length)/typicalLength))
+	c.Credit(term, rarity, emphasis, int(c.length))
 }
 
 // rank puts the project's standing lessons below the closest matches and above
 // the looser ones, so that neither kind crowds the other out of a budget.
 func rank(found []candidate, now time.Time) []candidate {
-	found = slices.DeleteFunc(found, func(c candidate) bool { return !c.standing && c.evidence < 1 })
+	found = slices.DeleteFunc(found, func(c candidate) bool { return !c.standing && !c.Relevant() })
 	best := math.SmallestNonzeroFloat64
 	for _, c := range found {
-		best = max(best, c.relevance)
+		best = max(best, c.Relevance)
 	}
 	for i, c := range found {
 		age := max(float64(now.Unix()/secondsADay)-float64(c.day), 0)
-		relevance := c.relevance / best
+		relevance := c.Relevance / best
 		if c.standing {
 			relevance = max(relevance, standingRelevance)
 		}
@@ -128,7 +121,7 @@ func (sh *shelf) fill(ranked []candidate, role uint32, budget int) (lessons []Le
 		if err != nil {
 			return nil, err
 		}
-		cost, gist := model.EstimateTokens(model.Request{Messages: []model.Message{{Content: l.Text}}}), wording(l.Text)
+		cost, gist := model.EstimateTokens(model.Request{Messages: []model.Message{{Content: l.Text}}}), retrieval.Wording(l.Text)
 		if cost <= budget && !said[gist] {
 			lessons, budget, said[gist] = append(lessons, l), budget-cost, true
 		} else if misfits++; misfits == maxMisfits {

@@ -1,8 +1,8 @@
-package memory
+package retrieval
 
 import "strings"
 
-// padding changes nothing in what a lesson says.
+// padding changes nothing in what a text says.
 var padding = stems("a an the please always ` 的 了 请")
 
 // filler is never a sign of relevance: function words, and the words in which any request is put.
@@ -17,7 +17,7 @@ var filler = stems(`
 	good got help implement improve include keep let line little made make need new prefer program project provide put python py
 	run script show simple small support sure take thing tool try use used using utility want way work write written wrote`)
 
-// common words turn up in software of every kind, so it takes several to make a lesson relevant.
+// common words turn up in software of every kind, so it takes several to make a text relevant.
 var common = stems(`
 	argument bug call case check class client content convert count current data default delete directory display edit empty error
 	exit fail field file find first folder format function game go handle id input item java javascript key last list load

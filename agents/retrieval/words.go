@@ -1,4 +1,4 @@
-package memory
+package retrieval
 
 import (
 	"regexp"
@@ -17,9 +17,9 @@ var (
 	wordOrSymbol = regexp.MustCompile(`\p{Han}|[^\p{Han}\pP\pZ\pS\pC]+|[#/*%\pS]`)
 )
 
-// terms returns what a text is about: stems of words and of the parts of
+// Terms returns what a text is about: stems of words and of the parts of
 // identifiers, and pairs of Chinese characters. They are sorted and distinct.
-func terms(text string) []string {
+func Terms(text string) []string {
 	text = norm.NFKC.String(text)
 	text = chineseFiller.Replace(strings.ToLower(text + " " + humps(text)))
 	var found []string
@@ -73,9 +73,9 @@ func stem(w string) string {
 	return w
 }
 
-// wording is equal for texts that differ only in case, punctuation, endings and
+// Wording is equal for texts that differ only in case, punctuation, endings and
 // articles. Order and negation count: "tabs, not spaces" is not "spaces, not tabs".
-func wording(text string) string {
+func Wording(text string) string {
 	var kept []string
 	for _, w := range wordOrSymbol.FindAllString(strings.ToLower(norm.NFKC.String(text)), -1) {
 		if w = stem(w); !padding[w] {

@@ -1,0 +1,60 @@
+"""Makes a module of the last cell's functions and classes, and what they need from the cells before it."""
+import ast
+import builtins
+import json
+import symtable
+import sys
+
+DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+
+
+def is_literal(node: ast.stmt) -> bool:
+    try:
+        ast.literal_eval(node.value)
+    except (AttributeError, TypeError, ValueError):
+        return False
+    return isinstance(node, (ast.Assign, ast.AnnAssign))
+
+
+def names(table: symtable.SymbolTable, bound: bool) -> set[str]:
+    """Returns the global names that some code binds, or else those that it reads."""
+    if bound:
+        return {s.get_name() for s in table.get_symbols() if s.is_assigned() or s.is_imported()}
+    read = {s.get_name() for s in table.get_symbols() if s.is_global() and s.is_referenced()}
+    return read.union(*(names(child, False) for child in table.get_children()))
+
+
+def extract(cells: list[str]) -> dict[str, str]:
+    texts: list[str] = []
+    binders: dict[str, int | None] = {}  # None: the value comes from running something
+    wanted: list[str] = []
+    for cell in cells:
+        wanted = []
+        for node in ast.parse(cell).body:
+            first = min([node.lineno, *(d.lineno for d in getattr(node, "decorator_list", []))])
+            is_definition = isinstance(node, DEFINITIONS)
+            texts.append("\n".join(cell.split("\n")[first - 1 : node.end_lineno]) if is_definition else ast.unparse(node))
+            stands_alone = is_definition or isinstance(node, (ast.Import, ast.ImportFrom)) or is_literal(node)
+            for name in names(symtable.symtable(texts[-1], "cell", "exec"), True):
+                binders[name] = len(texts) - 1 if stands_alone else None
+            if is_definition:
+                wanted.append(node.name)
+    if not wanted:
+        return {"fault": "it defines no function or class"}
+    kept: set[int] = set()
+    due = list(wanted)
+    while due:
+        name = due.pop()
+        index = binders.get(name)
+        if index is None and (name in binders or not hasattr(builtins, name)):
+            return {"fault": f"it uses the kernel's variable {name}; make that an argument"}
+        if index is not None and index not in kept:
+            kept.add(index)
+            due += names(symtable.symtable(texts[index], "cell", "exec"), False)
+    return {"name": wanted[0].lower(), "source": "\n\n\n".join(texts[i] for i in sorted(kept)) + "\n"}
+
+
+try:
+    json.dump(extract(json.load(sys.stdin)), sys.stdout)
+except SyntaxError as error:
+    json.dump({"fault": f"it is not plain Python: {error.msg}"}, sys.stdout)
