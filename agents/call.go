@@ -48,6 +48,9 @@ func (r *Runner) tryToCall(ctx context.Context, call engine.CallModel) (engine.I
 	if err := r.settings.Ready(); err != nil {
 		return nil, err
 	}
+	if equipped := r.equip(call); equipped != nil {
+		return equipped, nil
+	}
 	started, progress, request := time.Now(), r.stream(call), call.Request
 	request.Model, request.Tools = r.ModelOf(r.State(), call.Role.Name), append(staging.Tools(call.Tools), r.externalTools(ctx, call.Role)...)
 	facts, err := r.client.Facts(ctx, request.Model)

@@ -56,7 +56,7 @@ func (r *Runner) tryToExecute(ctx context.Context, work engine.Execute) (result 
 	case run.Kind == engine.LintRun:
 		result.Outcome, err = r.runInTerminal(ctx, run, spec)
 	case run.Undoable():
-		result, err = r.runBetweenCheckpoints(ctx, run, spec)
+		result, err = r.runBetweenCheckpoints(ctx, work, spec)
 	default:
 		result.Before = r.snapshot()
 		defer r.watchSince(run.ID, result.Before)()
@@ -65,7 +65,7 @@ func (r *Runner) tryToExecute(ctx context.Context, work engine.Execute) (result 
 	}
 	o := &result.Outcome
 	o.Exposed, o.Grants = exposed, spec.Grants
-	if run.Command.Check && o.Ending == "" {
+	if run.Command.Check && !run.Command.Cell && o.Ending == "" {
 		o.Verdict = script.Judge(run.Command.Script, o.ExitCode, o.Text, staging.Reader(r.workspace))
 	}
 	if !o.Succeeded() && run.Kind != engine.OwnRun {
@@ -76,18 +76,24 @@ func (r *Runner) tryToExecute(ctx context.Context, work engine.Execute) (result 
 	return result, err
 }
 
-func (r *Runner) runBetweenCheckpoints(ctx context.Context, run engine.Run, spec sandbox.Spec) (result engine.Executed, err error) {
+func (r *Runner) runBetweenCheckpoints(ctx context.Context, work engine.Execute, spec sandbox.Spec) (result engine.Executed, err error) {
+	run := work.Run
 	var span checkpoint.Span
-	if span.From, result.Before, err = r.checkpoints.Take(r.State().Watched()); err != nil {
+	if span.From, result.Before, err = r.checkpoints.Take(r.State().Covered()); err != nil {
 		return engine.Executed{}, err
 	}
 	if err := r.Send(engine.Prepared{Work: engine.Work(run.ID), Before: span.From}); err != nil {
 		return engine.Executed{}, err
 	}
-	if result.Outcome, err = r.runInTerminal(ctx, run, spec); err != nil {
+	if run.Command.Cell {
+		result.Outcome, err = r.runCell(ctx, work, spec)
+	} else {
+		result.Outcome, err = r.runInTerminal(ctx, run, spec)
+	}
+	if err != nil {
 		return engine.Executed{}, err
 	}
-	if span.To, result.After, err = r.checkpoints.Take(r.State().Watched()); err != nil {
+	if span.To, result.After, err = r.checkpoints.Take(r.State().Covered()); err != nil {
 		result.After = r.snapshot()
 		r.cannotUndo("this command", err)
 		return result, nil

@@ -4,6 +4,7 @@ import (
 	"teamtui/agents/engine"
 	"teamtui/agents/memory"
 	"teamtui/agents/staging"
+	"teamtui/exec/kernel"
 )
 
 // Tokens of lessons for each role.
@@ -14,6 +15,8 @@ func (r *Runner) Memory() *memory.Store { return memory.Open(r.settings.Dirs) }
 
 func (r *Runner) survey(work engine.Survey) engine.Surveyed {
 	surveyed := staging.Survey(r.workspace, work)
+	surveyed.Overview.Toolbox = !r.toolbox().Empty()
+	surveyed.Overview.NoKernel = work.Data && !kernel.Installed(r.sandbox)
 	var roles []string
 	for _, role := range r.State().Team.Roles {
 		if role.Like == "" {

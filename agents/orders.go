@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -23,8 +24,8 @@ func (r *Runner) Say(text string) error {
 func (r *Runner) Stop(role string) error {
 	err := r.Send(engine.Stop{Role: role, Partials: r.partials()})
 	for _, run := range r.State().ActiveRuns() {
-		if t := r.Terminal(run.ID); t != nil && role == "" && !run.Serving {
-			t.Stop()
+		if role == "" && !run.Serving {
+			r.StopRun(run.ID)
 		}
 	}
 	return err
@@ -56,7 +57,7 @@ func (r *Runner) Rewrite(id, text string) error {
 	if text == gate.Handoff.Text() {
 		return r.Send(engine.Revise{Gate: id, Handoff: gate.Handoff})
 	}
-	staged := staging.Stage(r.workspace, state.Restage(gate, text))
+	staged := r.stage(context.Background(), state.Restage(gate, text))
 	if len(staged.Problems) > 0 {
 		return errors.New("the edit cannot be used: " + strings.Join(staged.Problems, "; "))
 	}

@@ -32,24 +32,29 @@ func (r *Runner) perform(ctx context.Context, effect engine.Effect) engine.Input
 	case engine.CallModel:
 		return r.callModel(ctx, effect)
 	case engine.Stage:
-		effect.Offers = func(name string) bool {
-			return slices.ContainsFunc(r.externalTools(ctx, effect.Role), func(tool model.Tool) bool { return tool.Name == name })
+		if staged := r.stage(ctx, effect); ctx.Err() == nil { // or its role's MCP servers may not have answered
+			return staged
 		}
-		staged := staging.Stage(r.workspace, effect)
-		if ctx.Err() != nil {
-			return nil // its servers may not have answered
-		}
-		return staged
+		return nil
 	case engine.Write:
 		return r.write(effect)
 	case engine.Execute:
 		return r.execute(ctx, effect)
 	case engine.Observe:
+		r.releaseKernel() // acceptance can wait for days, and a kernel holds much memory
 		return r.observe(effect.Work)
 	case engine.Restore:
 		return r.restore(effect)
 	}
 	panic("the engine asked for an unknown effect")
+}
+
+func (r *Runner) stage(ctx context.Context, work engine.Stage) engine.Staged {
+	work.Offers = func(name string) bool {
+		return slices.ContainsFunc(r.externalTools(ctx, work.Role), func(tool model.Tool) bool { return tool.Name == name })
+	}
+	work.Lend = r.toolbox().Used
+	return staging.Stage(r.workspace, work)
 }
 
 func (r *Runner) restore(work engine.Restore) engine.Input {
@@ -76,7 +81,7 @@ func (r *Runner) write(work engine.Write) engine.Written {
 	return written
 }
 
-func (r *Runner) snapshot() workspace.Snapshot { return r.workspace.Snapshot(r.State().Watched()) }
+func (r *Runner) snapshot() workspace.Snapshot { return r.workspace.Snapshot(r.State().Covered()) }
 
 func (r *Runner) observe(work engine.Work) engine.Observed {
 	observed := engine.Observed{Work: work, Snapshot: r.snapshot()}

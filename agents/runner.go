@@ -39,6 +39,9 @@ type Runner struct {
 	failure atomic.Pointer[error]
 	changed chan struct{}
 
+	usingKernel sync.Mutex
+	kernel      liveKernel
+
 	rewinding sync.Mutex // keeps Close from overlapping a rewind, which ends by setting work going
 
 	stepping sync.Mutex // guards the log and the three fields below
@@ -49,6 +52,7 @@ type Runner struct {
 
 	watching   sync.Mutex // guards what streams past the log
 	live       map[string]*liveReply
+	cells      map[int]liveCell
 	terminals  map[int]*terminal.Terminal
 	since      map[int]workspace.Snapshot
 	cols, rows int
@@ -113,7 +117,7 @@ func newRunner(s settings.Settings, w *workspace.Workspace, log *session.Log) *R
 		tools:       mcp.New(s),
 		checkpoints: checkpoint.New(checkpointFolder(s.Dirs, log.Origin()), w), since: map[int]workspace.Snapshot{},
 		changed: make(chan struct{}, 1), working: map[int]context.CancelFunc{},
-		live: map[string]*liveReply{}, terminals: map[int]*terminal.Terminal{}, cols: 100, rows: 30,
+		live: map[string]*liveReply{}, cells: map[int]liveCell{}, terminals: map[int]*terminal.Terminal{}, cols: 100, rows: 30,
 	}
 }
 
@@ -229,7 +233,11 @@ func (r *Runner) Close() error {
 	defer r.rewinding.Unlock()
 	r.pause()
 	r.tools.Close()
+	var movedAside error
+	if notices := r.releaseKernel(); notices != "" {
+		movedAside = errors.New(notices) // nobody is looking at the panes any more
+	}
 	r.stepping.Lock()
 	defer r.stepping.Unlock()
-	return r.log.Close()
+	return errors.Join(movedAside, r.log.Close())
 }

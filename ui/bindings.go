@@ -57,7 +57,7 @@ func inputBindings() []binding {
 		{scope: inInput, keys: "tab", hint: "complete", help: "Complete a @role, @path or /command; else go to the gate, or the next pane",
 			when: func(m *model) bool { return len(m.suggestions()) > 0 }, do: plain((*model).complete)},
 		{scope: inInput, keys: "tab", hint: "to the gate", when: func(m *model) bool { return len(m.state.Gates) > 0 }, do: next},
-		{scope: inInput, keys: "tab", hint: "type into the command", when: func(m *model) bool { return m.runs.Running != nil }, do: next},
+		{scope: inInput, keys: "tab", hint: "type into the command", when: func(m *model) bool { return m.runs.Running != nil && !m.runs.RunsCell() }, do: next},
 		{scope: inInput, keys: "ctrl+s", hint: "commit", help: "After acceptance, offer a commit with a message that you can edit",
 			when: offersCommit, do: proposeCommit},
 		{scope: inInput, keys: "esc", hint: "stop", help: "Stop every turn and command", when: isBusy, do: plain(func(m *model) { m.stop("") })},
@@ -102,6 +102,7 @@ func gateBindings() []binding {
 		{scope: atAcceptance, keys: "d", hint: "diff", help: "Open or close the diff view", when: hasDiff, do: plain((*model).toggleDiff)},
 		{scope: atAcceptance, keys: "c", hint: "recheck", help: "Run the checks again",
 			do: plain(func(m *model) { m.decide(sending(engine.Recheck{}), nil) })},
+		{scope: atAcceptance, keys: "ctrl+p", hint: "to the toolbox", when: canPromote, do: plain((*model).choosePromotion)},
 		{scope: atAcceptance, keys: "+", hint: "grant", do: grant},
 		{scope: atAcceptance, keys: "r", hint: "send back", help: "Send the work back, with a note", do: reject},
 
@@ -117,6 +118,8 @@ func viewBindings() []binding {
 		{scope: inDiff, keys: "x", hint: "leave out / take in", help: "At a gate, leave the file out of the approval, or take it back in",
 			when: isEditable, do: plain(func(m *model) { m.gates.ToggleFile() })},
 
+		{scope: inRuns, keys: "esc", hint: "interrupt", help: "Interrupt the running cell",
+			when: func(m *model) bool { return m.runs.RunsCell() }, do: plain(func(m *model) { m.stop("") })},
 		{scope: inRuns, keys: "o", hint: "open in the browser", help: "Open the server shown in the browser",
 			when: showsServer, do: plain(func(m *model) { m.openServer(m.runs.Server()) })},
 		{scope: inRuns, keys: "x", hint: "stop it", help: "Stop the server shown", when: showsServer, do: plain((*model).stopServer)},
@@ -142,6 +145,9 @@ func teamBindings() []binding {
 	return []binding{
 		{scope: inBoard, keys: "up down k j", label: "↑ ↓ k j", hint: "choose", help: "Choose a task", do: scrollLine},
 		{scope: inBoard, keys: "enter", hint: "to its pane", help: "Go to its pane", do: plain((*model).goToTask)},
+		{scope: inBoard, keys: "e E", hint: "edit its cell", help: "Edit a finished task's cell, in place or in $EDITOR",
+			when: func(m *model) bool { return m.state.CodeOf(m.board.Chosen().Name) != "" }, do: (*model).editCell},
+		{scope: inBoard, keys: "p P", hint: "edit the plan", help: "Edit the document that lists the tasks, in place or in $EDITOR", do: (*model).editPlan},
 
 		{scope: inBatch, keys: "a", hint: "approve them all", help: "Approve those shown", do: plain((*model).approveBatch)},
 		{scope: inBatch, keys: "up down k j", label: "↑ ↓ k j", hint: "scroll", help: "Scroll by a line", do: scrollLine},
@@ -188,6 +194,8 @@ func paneBindings() []binding {
 		{scope: anywhere, keys: "ctrl+o", hint: "browser", help: "Open a running server in the browser",
 			when: func(m *model) bool { return len(m.runs.Servers) > 0 && (m.focus != m.runs || !showsServer(m)) }, do: plain(func(m *model) { m.openServer(m.runs.Servers...) })},
 		{scope: anywhere, keys: "ctrl+s", hint: "commit", when: offersCommit, do: proposeCommit},
+		{scope: anywhere, keys: "ctrl+p", hint: "toolbox", help: "At acceptance or after it, promote checked code into the toolbox",
+			when: func(m *model) bool { return canPromote(m) && m.focus != m.gates }, do: plain((*model).choosePromotion)},
 		{scope: anywhere, keys: "ctrl+t", hint: "tasks", help: "Go to the task board",
 			when: func(m *model) bool { return hasTasks(m) && m.focus != m.board }, do: plain((*model).openBoard)},
 		{scope: anywhere, keys: "tab shift+tab", hint: "next pane", help: "Go to the next or previous pane",

@@ -51,6 +51,10 @@ func editables(gate engine.Gate) []editable {
 			}
 		case engine.CommandPart:
 			e.name, e.fileName = "$ "+part.Text, "command.sh"
+			if gate.Handoff.Commands[i-1-len(gate.Handoff.Changes)].Cell {
+				first, _, _ := strings.Cut(part.Text, "\n")
+				e.name, e.fileName = "the cell: "+first, cellFile
+			}
 		}
 		parts = append(parts, e)
 	}
@@ -149,7 +153,7 @@ func (m *model) editOutside(d *draft) error {
 			edited, err = os.ReadFile(path)
 		}
 		return followUp(func() {
-			m.refresh()
+			m.regainScreen()
 			switch text := string(edited); {
 			case err != nil:
 				m.warn(fmt.Sprintf("Nothing changed, because %s failed: %v. Set $EDITOR, or press e to edit in place.", editor, err))

@@ -28,6 +28,9 @@ func (m *model) flow(width int) string {
 		if step.Kind == team.Reflection && status == engine.StatusIdle { // it ends with no handoff
 			status = engine.StatusDone
 		}
+		if status != engine.StatusWaiting && m.board.Failed(step.Name) {
+			status = engine.StatusFailed
+		}
 		joint, progress := "", ""
 		if len(pieces) > 0 {
 			joint = m.joint(previous, step)

@@ -65,6 +65,9 @@ func (m *model) ring() []pane.Pane {
 	if m.runs.Running == nil && m.runs.Used() {
 		ring = append(ring, m.runs)
 	}
+	if m.showsVariables() {
+		ring = append(ring, m.variables)
+	}
 	return ring
 }
 
@@ -106,7 +109,7 @@ func (m *model) focusedRole() *pane.Role {
 }
 
 func (m *model) typesIntoCommand() bool {
-	return m.focus == m.runs && m.runs.Running != nil && m.runs.Server() == nil && m.overlay() == nil
+	return m.focus == m.runs && m.runs.Running != nil && !m.runs.RunsCell() && m.runs.Server() == nil && m.overlay() == nil
 }
 
 // overlay is what covers all panes, if anything does.

@@ -79,7 +79,7 @@ func (m *model) menu(height int) []string {
 		if s.help == "" {
 			return m.look.CutStart(s.label, m.size.X-4)
 		}
-		return m.look.Fit(m.look.Accent.Of(s.label), suggestWidth) + m.look.Muted.Of(s.help)
+		return m.look.Fit(m.look.Accent.Of(s.label), max(suggestWidth, min(m.look.Width(s.label)+2, m.size.X/2))) + m.look.Muted.Of(s.help)
 	})
 }
 

@@ -36,7 +36,7 @@ const (
 	inTimeline   scope = "In the timeline"
 	inRewind     scope = "When asked to rewind"
 	inDoubt      scope = "When asked again"
-	inHelp       scope = "In this help, /usage or /team"
+	inHelp       scope = "In this help, /usage, /team or /vars"
 	anywhere     scope = "Anywhere else"
 )
 

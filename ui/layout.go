@@ -12,11 +12,14 @@ const (
 	// Below this size panes become tabs.
 	tiledWidth, tiledHeight = 100, 28
 
-	roomyPane     = 60 // an idle role stays open only while every role has this width
-	narrowestPane = 33
-	codeWidth     = 80  // a gate gets this much where it can
-	boardWidth    = 120 // of a screen on which the task board opens by itself
-	smallGate     = 6
+	roomyPane       = 60 // an idle role stays open only while every role has this width
+	narrowestPane   = 33
+	codeWidth       = 80  // a gate gets this much where it can
+	boardWidth      = 120 // of a screen on which the task board opens by itself
+	smallGate       = 6
+	variablesWidth  = 160 // of a screen on which the kernel's variables have a panel
+	leastResults    = 6   // lines of the run pane above a cell's gate, where panes are tabs
+	linesAroundTabs = 5   // header, tabs and footer
 
 	// Terminal programs count on this size.
 	playWidth, playHeight = 80, 24
@@ -67,8 +70,7 @@ func (m *model) hasRoomToPlay() bool {
 
 // arrange lays the screen out, and sizes the terminals of commands to match.
 func (m *model) arrange() {
-	crowded := m.help != nil && m.size.X < m.help.Width+paint.FrameWidth && m.help.Width > 0
-	if crowded || m.zoomed && (m.typesIntoCommand() || m.playing && m.focus == m.runs) {
+	if m.zoomed && (m.typesIntoCommand() || m.playing && m.focus == m.runs) {
 		screen := image.Rectangle{Max: m.size}
 		m.layout = layout{body: screen, rows: [][]tile{{{m.lead(), screen}}}, bare: true}
 	} else {
@@ -131,6 +133,8 @@ func (m *model) paneRows() [][]pane.Pane {
 		rows = m.tiledRows(gated && !small)
 	case lead == m.gates && small:
 		rows = [][]pane.Pane{{m.rolesByRelevance()[0]}}
+	case lead == m.gates && m.gates.HoldsCell() && m.runs.ShowsCell() && m.cellGateHeight()+leastResults+linesAroundTabs <= m.size.Y:
+		rows = [][]pane.Pane{{m.runs}, {m.gates}} // a cell is judged by what the last one showed
 	default:
 		rows = [][]pane.Pane{{lead}}
 	}
@@ -151,10 +155,13 @@ func (m *model) tiledRows(withGate bool) [][]pane.Pane {
 	upper := m.openRoles(withGate)
 	switch {
 	case !m.showsBoard():
-	case len(lower) == 1 && !m.playing:
+	case len(lower) == 1 && !m.playing && !m.runs.ShowsCell():
 		lower = append(lower, m.board)
 	default:
 		upper = append(upper, m.board)
+	}
+	if m.showsVariables() && (len(upper) > 0 || m.focus == m.variables) { // they are worth no row of their own
+		upper = append(upper, m.variables)
 	}
 	if withGate && len(upper) == 1 && len(lower) == 1 && !isPick(m) {
 		return [][]pane.Pane{{upper[0], m.gates}}
@@ -170,6 +177,14 @@ func (m *model) tiledRows(withGate bool) [][]pane.Pane {
 	return rows
 }
 
+func (m *model) cellGateHeight() int {
+	return m.gates.Height(m.size.X-paint.FrameWidth, m.size.Y) + paint.FrameHeight
+}
+
+func (m *model) showsVariables() bool {
+	return m.focus == m.variables || m.variables.Count() > 0 && m.size.X >= variablesWidth && !m.tabbed()
+}
+
 func (m *model) showsBoard() bool {
 	return m.focus == m.board || m.chosen == m.board || m.board.Unfinished() && m.size.X >= boardWidth
 }
@@ -183,7 +198,7 @@ func (m *model) openRoles(withGate bool) []pane.Pane {
 	}
 	open := slices.DeleteFunc(slices.Clone(m.roles), func(role *pane.Role) bool { return m.focus != role && m.chosen != role })
 	for i, role := range m.rolesByRelevance() {
-		fills := !withGate && !m.playing && m.state.Job.ID != 0 && role.Task == nil && (i == 0 || role.Spoke > 0 && len(open) < m.size.X/roomyPane)
+		fills := !withGate && !m.playing && m.state.Job.ID != 0 && role.Task == nil && (i == 0 || role.Spoke > 0 && len(open) < m.size.X/roomyPane && !m.runs.ShowsCell())
 		wanted := fills || role.Active() || role.Answered() || role.Role.Name == asker || isPick(m) && role.Votes()
 		if wanted && len(open) < room && !slices.Contains(open, role) {
 			open = append(open, role)
@@ -207,11 +222,13 @@ func (m *model) rowHeights(rows [][]pane.Pane, room int) []int {
 			heights[i] = room
 		case row[0] == m.gates && m.gates.Small():
 			heights[i] = min(m.gates.Height(m.size.X-paint.FrameWidth, smallGate)+paint.FrameHeight, room/2)
+		case row[0] == m.gates && m.tabbed():
+			heights[i] = min(m.cellGateHeight(), room)
 		case m.playing && slices.Contains(row, pane.Pane(m.runs)):
 			heights[i] = min(max(playHeight+paint.FrameHeight, room*2/3), room)
 		case row[0] == m.gates && m.focusedRole() != nil:
 			heights[i] = room / 3
-		case row[0] == m.gates:
+		case row[0] == m.gates, row[0] == m.runs && m.runs.ShowsCell() && m.focusedRole() == nil:
 			heights[i] = room * 2 / 3
 		case row[0] == m.runs && (m.runs.Running != nil || m.ownLeads || m.focus == m.runs):
 			heights[i] = room / 2
@@ -230,6 +247,9 @@ func (m *model) splitRow(panes []pane.Pane, area image.Rectangle) []tile {
 	edge := func(i int) int { return area.Dx() * i / len(panes) }
 	if gate := slices.Index(panes, pane.Pane(m.gates)); gate >= 0 && len(panes) == 2 {
 		gateWidth := max(area.Dx()*3/5, min(codeWidth, area.Dx()-narrowestPane))
+		if m.runs.ShowsCell() && panes[1] == m.runs {
+			gateWidth = min(gateWidth, max(area.Dx()/2, codeWidth))
+		}
 		if m.playing && gate == 0 {
 			gateWidth = max(min(area.Dx()/2, area.Dx()-playWidth-paint.FrameWidth), narrowestPane)
 		}

@@ -38,23 +38,26 @@ type model struct {
 	state    *engine.State
 	commands []tea.Cmd // that the current Update returns
 
-	cast      *pane.Cast
-	roles     []*pane.Role
-	board     *pane.Board
-	gates     *pane.Gates
-	runs      *pane.Runs
-	help      *pane.Page // nil unless open
-	input     input
-	paths     paths
-	draft     *draft       // nil unless the human is writing an edit or a reason
-	choice    *choice      // nil unless the human is choosing
-	rewinding *rewinding   // nil unless the timeline is open
-	batch     *pane.Batch  // nil unless handoffs are shown together
-	lessons   *remembering // nil unless they are listed
-	canCommit bool
-	modelName string // the one that most roles have
-	doubted   string // the acceptance gate that waits for a second yes
-	note      note
+	cast       *pane.Cast
+	roles      []*pane.Role
+	board      *pane.Board
+	gates      *pane.Gates
+	runs       *pane.Runs
+	gallery    *pane.Gallery
+	variables  *pane.Variables
+	help       *pane.Page // nil unless open
+	input      input
+	paths      paths
+	draft      *draft       // nil unless the human is writing an edit or a reason
+	choice     *choice      // nil unless the human is choosing
+	rewinding  *rewinding   // nil unless the timeline is open
+	batch      *pane.Batch  // nil unless handoffs are shown together
+	lessons    *remembering // nil unless they are listed
+	canCommit  bool
+	promotable []string
+	modelName  string // the one that most roles have
+	doubted    string // the acceptance gate that waits for a second yes
+	note       note
 
 	focus    pane.Pane // nil is the input
 	chosen   pane.Pane // the tab that the human picked
@@ -80,14 +83,17 @@ type note struct {
 
 func newModel(ctx context.Context, o Options) *model {
 	look, state := paint.NewLook(o.Runner.Settings().Theme), o.Runner.State()
+	gallery := pane.NewGallery(look)
 	m := &model{
 		Options: o, ctx: ctx, look: look, bindings: bindings(), state: state,
-		cast: pane.NewCast(look), board: pane.NewBoard(look), gates: pane.NewGates(look, o.Runner), runs: pane.NewRuns(look),
+		cast: pane.NewCast(look), board: pane.NewBoard(look), gates: pane.NewGates(look, o.Runner, gallery),
+		runs: pane.NewRuns(look, gallery), gallery: gallery, variables: pane.NewVariables(look),
 		input: newInput(look, state), lastOrder: make(chan struct{}),
 	}
 	close(m.lastOrder)
 	m.sync()
 	m.offerCommit()
+	m.offerPromotion()
 	return m
 }
 
@@ -105,10 +111,18 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	m.handle(msg)
 	m.loadPaths()
 	m.arrange()
+	m.paintPlots()
 	return m, m.flush()
 }
 
 func (m *model) later(command tea.Cmd) { m.commands = append(m.commands, command) }
+
+// write sends the terminal a sequence that is no part of a frame.
+func (m *model) write(sequence string) {
+	if sequence != "" {
+		m.later(tea.Raw(sequence))
+	}
+}
 
 func (m *model) flush() tea.Cmd {
 	defer func() { m.commands = nil }()
@@ -124,8 +138,12 @@ func (m *model) handle(msg tea.Msg) {
 		msg()
 	case tea.WindowSizeMsg:
 		m.size = image.Pt(msg.Width, msg.Height)
-	case tea.FocusMsg, tea.ResumeMsg:
+	case tea.FocusMsg:
 		m.refresh()
+	case tea.ResumeMsg:
+		m.regainScreen()
+	case tea.TerminalVersionMsg, tea.ColorProfileMsg:
+		m.gallery.Adapt(msg)
 	case tea.MouseWheelMsg:
 		m.wheel(msg.Mouse())
 	case tea.KeyPressMsg, tea.PasteMsg, tea.MouseClickMsg:
@@ -154,14 +172,14 @@ func (m *model) act(msg tea.Msg) {
 }
 
 // watch wakes the model at the runner's next change, but no sooner than a frame from now.
-// Only the clock in the title of a role that waits for its model needs a timer.
+// Only the clocks in the titles of a role that waits for its model and of a running cell need a timer.
 func (m *model) watch() {
 	next := time.Now().Add(streamFrame)
 	if m.typesIntoCommand() {
 		next = time.Now().Add(terminalFrame)
 	}
 	var clock <-chan time.Time
-	if slices.ContainsFunc(m.roles, (*pane.Role).Streams) {
+	if slices.ContainsFunc(m.roles, (*pane.Role).Streams) || m.runs.RunsCell() {
 		clock = time.After(time.Second)
 	}
 	m.later(func() tea.Msg {
@@ -182,6 +200,7 @@ func (m *model) sync() {
 	}
 	before := m.state
 	if m.state = m.Runner.State(); m.state.Branch != before.Branch {
+		m.write(m.gallery.Free())
 		m.resetPanes()
 		m.focusInput()
 		m.chosen, m.ownLeads = nil, false
@@ -192,8 +211,10 @@ func (m *model) sync() {
 	}
 	m.syncGates()
 	m.syncRuns()
+	m.variables.Sync(m.state)
 	if m.state != before {
 		m.offerCommit()
+		m.offerPromotion()
 	}
 }
 
@@ -241,7 +262,7 @@ func (m *model) syncRuns() {
 	if run == before || run != nil && before != nil && run.ID == before.ID {
 		return
 	}
-	if before != nil && m.focus == m.runs && m.runs.Server() == nil {
+	if before != nil && !before.Command.Cell && m.focus == m.runs && m.runs.Server() == nil {
 		m.deafTill = time.Now().Add(mashGuard)
 	}
 	switch {
@@ -269,6 +290,7 @@ func (m *model) resetPanes() {
 	m.cast.Reset()
 	m.gates.Reset()
 	m.runs.Reset()
+	m.variables.Reset()
 }
 
 func (m *model) restyle() {

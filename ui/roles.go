@@ -10,9 +10,6 @@ import (
 	"teamtui/ui/scroll"
 )
 
-// describedWidth is the width for which a team describes itself.
-const describedWidth = 80
-
 // syncRoles follows the team, which gains and loses roles as the session goes on.
 func (m *model) syncRoles() {
 	m.roles = m.cast.Sync(m.Runner, m.state)
@@ -52,7 +49,9 @@ func (m *model) goToTask() {
 	if i := slices.IndexFunc(m.state.Gates, func(gate engine.Gate) bool { return gate.Step == task.Name }); i >= 0 {
 		m.gates.Show(i)
 	}
-	m.choose(m.roles[slices.IndexFunc(m.roles, func(role *pane.Role) bool { return role.Task == task.Task })])
+	role := m.roles[slices.IndexFunc(m.roles, func(role *pane.Role) bool { return role.Role.Name == task.Role })]
+	role.ShowTask(task.Name)
+	m.choose(role)
 }
 
 func (m *model) addRole(argument string) {
@@ -62,6 +61,7 @@ func (m *model) addRole(argument string) {
 }
 
 func (m *model) openTeam() {
-	m.help = &pane.Page{Look: m.look, Title: "The team", Width: describedWidth}
-	m.help.Add(scroll.NewText(m.state.Team.WithoutTasks("").Describe(), paint.Plain.Verbatim))
+	m.help = &pane.Page{Look: m.look, Title: "The team"}
+	whole := m.state.Team.WithoutTasks("")
+	m.help.Add(scroll.Block(func(width int) []string { return paint.Plain.Verbatim(whole.Describe(width), width) }))
 }

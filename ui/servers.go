@@ -17,10 +17,8 @@ import (
 const openerPatience = 2 * time.Second
 
 func (m *model) stopServer() {
-	if t := m.runs.Terminal; t != nil {
-		t.Stop()
-		m.tell("Stopping the server. /run starts it again.")
-	}
+	m.Runner.StopRun(m.runs.Server().ID)
+	m.tell("Stopping the server. /run starts it again.")
 }
 
 func (m *model) openServer(servers ...*engine.Run) {

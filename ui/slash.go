@@ -29,6 +29,8 @@ func slashCommands() []slashCommand {
 		{"/doc", "[STEP]", "Edit the spec or another document", (*model).editDocument},
 		{"/save", "[STEP] [PATH]", "Save a document, by default as docs/STEP.md", (*model).saveDocument},
 		{"/tasks", "", "Show the task board", plain((*model).openBoard)},
+		{"/vars", "", "Show the kernel's variables", plain((*model).openVariables)},
+		{"/promote", "[NAME] [DESCRIPTION]", "Put checked code into the toolbox", (*model).promote},
 		{"/team", "", "Show the roles and the flow", plain((*model).openTeam)},
 		{"/role", "NAME PROFILE", "Add a role that speaks when you write to it", (*model).addRole},
 		{"/memory", "", "List, search, edit and forget lessons", plain((*model).openLessons)},

@@ -36,16 +36,23 @@ func (m *model) tabPanes(open []pane.Pane) []pane.Pane {
 }
 
 // tabLine names roles by title if there is room, else by ever less of their name, else by number alone.
+// Those at work, and the one in front, give way last.
 func (m *model) tabLine(panes []pane.Pane, front pane.Pane, y int) (line string, tabs []tile) {
-	nameIn := func(width int) func(*pane.Role) string {
-		return func(role *pane.Role) string { return m.look.Cut(role.Role.Name, width) }
+	nameIn := func(atWork, atRest int) func(*pane.Role) string {
+		return func(role *pane.Role) string {
+			if role.Active() || role == front {
+				return m.look.Cut(role.Role.Name, atWork)
+			}
+			return m.look.Cut(role.Role.Name, atRest)
+		}
 	}
 	for _, style := range []struct {
 		separator string
 		nameOf    func(*pane.Role) string
 	}{
 		{"│", func(role *pane.Role) string { return role.Role.Title }},
-		{"", nameIn(m.size.X)}, {"", nameIn(9)}, {"", nameIn(5)}, {"", nameIn(4)}, {"", nameIn(3)}, {"", nameIn(0)},
+		{"", nameIn(m.size.X, m.size.X)}, {"", nameIn(16, 9)}, {"", nameIn(16, 5)}, {"", nameIn(9, 4)},
+		{"", nameIn(16, 0)}, {"", nameIn(9, 0)}, {"", nameIn(4, 0)}, {"", nameIn(0, 0)},
 	} {
 		var labels []string
 		x := 0

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"testing"
 
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"teamtui/agents/engine"
@@ -204,5 +206,18 @@ func TestEveryTeamFillsTheScreenExactly(t *testing.T) {
 				checkSizes(t, "the screen after "+key, m)
 			}
 		})
+	}
+}
+
+func TestTabsFollowTheFlowAndNameWhoIsAtWork(t *testing.T) {
+	t.Setenv(teamVariable, "company")
+	m := newTestModel(t, scripted.Script{"spec": says("## User stories\nu\n## Competitive analysis\nc\n" + spec)})
+	settle(t, m, engine.Say{Text: "greet me"})
+	if name := m.roles[2].Role.Name; name != "project_manager" {
+		t.Errorf("the third pane is that of %s", name)
+	}
+	m.Update(tea.WindowSizeMsg{Width: 40, Height: 24})
+	if tabs := ansi.Strip(m.layout.header[2]); !strings.Contains(tabs, "1 pm ◆  2  3") {
+		t.Errorf("the tabs are %q", tabs)
 	}
 }

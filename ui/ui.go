@@ -10,8 +10,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
 
 	"teamtui/agents"
 )
@@ -32,6 +34,9 @@ func Run(ctx context.Context, o Options) error {
 	defer cancel()
 	m := newModel(ctx, o)
 	err := show(ctx, m)
+	if freeing := m.gallery.Free(); freeing != "" { // the images belong to the screen that has just been left
+		fmt.Print(ansi.SetModeAltScreenSaveCursor + freeing + ansi.ResetModeAltScreenSaveCursor)
+	}
 	<-m.lastOrder // a message sent just before quitting is still stored
 	return cmp.Or(o.Runner.Err(), err)
 }

@@ -21,9 +21,7 @@ type drawnBody struct {
 
 func (m *model) View() tea.View {
 	l := m.layout
-	if m.body.stale || m.body.area != l.body {
-		m.body = m.drawBody()
-	}
+	m.redraw()
 	cursor := m.body.cursor
 	if l.caret != nil {
 		cursor = &image.Point{X: l.caret.X, Y: l.body.Max.Y + l.caret.Y}
@@ -31,6 +29,34 @@ func (m *model) View() tea.View {
 	view := screen(m.size, slices.Concat(fitAll(m.look, l.header, m.size.X), m.body.lines, fitAll(m.look, l.footer, m.size.X)), cursor)
 	view.MouseMode, view.ReportFocus = tea.MouseModeCellMotion, true
 	return view
+}
+
+func (m *model) redraw() {
+	if m.body.stale || m.body.area != m.layout.body {
+		m.body = m.drawBody()
+	}
+}
+
+// paintPlots draws ahead of View, since only drawing tells which plots are in sight, and at what size.
+func (m *model) paintPlots() {
+	if m.gallery.Empty() || m.size.X == 0 {
+		return
+	}
+	m.gallery.Zoomed = m.zoomed
+	m.redraw()
+	m.later(m.gallery.Ask())
+	for _, job := range m.gallery.Jobs() {
+		m.aside(func() followUp {
+			hang := job()
+			return func() { m.write(hang()) }
+		})
+	}
+}
+
+// regainScreen follows another program, which may have changed files and cleared the terminal's images.
+func (m *model) regainScreen() {
+	m.refresh()
+	m.gallery.Repaint()
 }
 
 func fitAll(look *paint.Look, lines []string, width int) []string {
@@ -73,11 +99,7 @@ func (m *model) drawBody() drawnBody {
 
 func (m *model) frame(t tile, box paint.Box, focused bool) []string {
 	if m.layout.bare {
-		keys := inCommand
-		if t.pane != m.runs {
-			keys = m.scopes()[0]
-		}
-		title := m.look.Spread(" "+paint.Join("  ", box.Title, box.Keys), m.hints(m.available(keys), t.Dx())+" ", t.Dx())
+		title := m.look.Spread(" "+paint.Join("  ", box.Title, box.Keys), m.hints(m.available(inCommand), t.Dx())+" ", t.Dx())
 		return fitAll(m.look, slices.Concat([]string{title}, box.Lines, make([]string, t.Dy()))[:t.Dy()], t.Dx())
 	}
 	if t.pane == m.gates {

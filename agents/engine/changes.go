@@ -59,6 +59,7 @@ func (s *State) flags(changes []workspace.Change) []string {
 	if len(s.Tampered) > 0 {
 		flags = append(flags, s.tamperingNotice())
 	}
+	flags = append(flags, s.withdrawnAssertions()...)
 	unshown := s.unshownChanges()
 	for _, change := range changes {
 		if script.IsTestConfig(change.Path) {

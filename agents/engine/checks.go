@@ -45,8 +45,11 @@ func (s *State) checkQueue() []Run {
 	}
 	queue = append(queue, s.serverQueue()...)
 	for _, check := range s.Checks {
-		queue = append(queue, Run{Kind: CheckRun, Command: check.Command})
+		if !check.Command.Cell {
+			queue = append(queue, Run{Kind: CheckRun, Command: check.Command})
+		}
 	}
+	queue = append(queue, s.cellQueue()...)
 	present := slices.DeleteFunc(s.changedPaths(), func(path string) bool { return s.Files[path].Deleted })
 	if lint := project.Lint(present, s.Job.Overview.Manifests); lint != "" {
 		queue = append(queue, Run{Kind: LintRun, Command: reply.Command{Script: lint}})
@@ -72,7 +75,7 @@ func (s *State) followUps(since int) []Run {
 	for _, check := range s.Checks {
 		run, command := s.Run(check.Run), check.Command
 		switch {
-		case run == nil || run.ID < since || run.Outcome.Ending != "":
+		case run == nil || run.ID < since || run.Outcome.Ending != "" || command.Cell:
 		case s.resultOf(check).Result == Stale && !s.ranTwice(command.Script, since):
 			again = append(again, Run{Kind: CheckRun, Command: command}) // a lock file or a formatter settles after one run
 		case check.Suite && !run.Outcome.Succeeded() && s.baselineOf(run) == nil:
@@ -166,6 +169,7 @@ func (s *State) preparations(since int) []preparation {
 		switch o := run.Outcome; {
 		case run.Kind == LintRun:
 			lint = run
+		case s.Team.Step(run.Step).RunsCells() && !o.Succeeded(): // its author has had it back already
 		case run.Kind == SetUpRun && o.Succeeded():
 			all = append(all, preparation{run, Passed})
 		case run.Kind == SetUpRun || o.Ending == "": // a server that ends by itself has failed

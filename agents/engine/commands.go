@@ -16,6 +16,9 @@ func (st *stepper) runNext(step team.Step) {
 	case len(p.Queue) == 0:
 		st.queueDone(step)
 	case st.isRunning(true) || writes:
+	case p.Queue[0].Of != 0 && (st.outdated(step) || !st.needsSettled(step)): // the cells are being changed
+		st.emit(stepDropped{Step: step.Name})
+		st.emit(summoned{Step: step.Name})
 	case p.Queue[0].Kind == ServerRun && st.retireServers(p.Queue[0].Command.Script):
 	default:
 		run := p.Queue[0]
@@ -70,6 +73,8 @@ func (st *stepper) queueDone(step team.Step) {
 		}
 		st.emit(drafted{Step: step.Name})
 		st.answer(step, call, paragraphs(results...))
+	case step.RunsCells():
+		st.cellsDone(step)
 	default:
 		st.finish(step)
 	}
@@ -159,6 +164,8 @@ func (st *stepper) ended(run *Run, outcome Outcome) {
 	case run.Step == "" || run.Serving:
 		st.refreshAcceptance()
 		return
+	case outcome.Broken != 0 && st.mendEarlierCell(run, outcome):
+		return
 	case outcome.Ending == NotStarted && !run.OnOldFiles(): // a comparison is not worth holding the work up for
 		gate.Notice = outcome.Text + " Approve to try again, or reject to skip it."
 	case outcome.Ending == Stopped || outcome.Ending == Interrupted:
@@ -174,7 +181,7 @@ func (st *stepper) ended(run *Run, outcome Outcome) {
 func (st *stepper) commandOver(step team.Step, succeeded bool) {
 	rest := slices.Clone(st.Steps[step.Name].Queue[1:])
 	if !succeeded {
-		rest = slices.DeleteFunc(rest, func(run Run) bool { return run.Kind == SetUpRun || run.Kind == ToolRun })
+		rest = slices.DeleteFunc(rest, func(run Run) bool { return run.Kind == SetUpRun || run.Kind == ToolRun || run.Kind == CellRun })
 	}
 	st.emit(queueSet{Step: step.Name, Queue: rest})
 }

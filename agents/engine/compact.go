@@ -76,6 +76,9 @@ func (s *State) recap(step team.Step) string {
 	for _, document := range s.Documents() {
 		parts = append(parts, s.present(document))
 	}
+	if variables := s.Variables(); len(variables) > 0 {
+		parts = append(parts, "The kernel holds:\n"+describeVariables(variables))
+	}
 	var said, written []string
 	for _, entry := range s.Entries {
 		if entry.ID > s.Job.ID+1 && entry.Kind == HumanEntry && (entry.Role == "" || entry.Role == step.Role) {

@@ -60,15 +60,26 @@ func (in EditDocument) handle(st *stepper) error {
 		return errors.New("the document is empty, so the old one stays")
 	case st.Steps[in.Step].Phase != Idle:
 		return fmt.Errorf("a new %s is being written or waits at its gate; edit it there", in.Step)
-	case st.Accepted:
+	case st.Accepted && document.ID < st.Job.ID:
 		st.followUp(document)
 	case st.Job.Direct != "":
 		return errors.New("accept or finish the job in hand first, then edit the document")
 	}
-	st.goOn()
+	st.reopen()
 	st.replaceDocument(Handoff{Step: in.Step, Prose: text})
 	st.show(NoticeEntry, st.Team.Step(in.Step), "You edited the "+in.Step+". What rests on it is done again.")
 	return nil
+}
+
+// reopen sets the job going again, even an accepted one.
+func (st *stepper) reopen() {
+	if st.Accepted {
+		for _, step := range st.Team.Steps {
+			st.drop(step)
+		}
+		st.emit(reopened{})
+	}
+	st.goOn()
 }
 
 // followUp starts a job in which the documents before the edited one are done already.

@@ -26,18 +26,20 @@ func (w Work) ID() int { return int(w) }
 type Survey struct {
 	Work
 	Request  string
+	Data     bool // profile the data files, and look for a kernel
 	Attached []reply.File
 }
 
-// CallModel asks for a role's reply. Replied, Overflowed or CallFailed answers it.
+// CallModel asks for a role's reply. Replied, Equipped, Overflowed or CallFailed answers it.
 type CallModel struct {
 	Work
 	Request    model.Request
 	Tools      []string // to offer, by name
 	Step       string
 	Role       team.Role
-	Compacted  bool // the conversation is as short as it gets, so do not answer Overflowed before trying
-	NeedsPrice bool // only a cap in money bounds the session
+	Compacted  bool   // the conversation is as short as it gets, so do not answer Overflowed before trying
+	Task       string // if not empty, what to find tools for before the call
+	NeedsPrice bool   // only a cap in money bounds the session
 }
 
 // Stage asks for a reply to be read against the workspace, which it leaves as it is. Staged answers it.
@@ -52,8 +54,9 @@ type Stage struct {
 	Calls    []model.ToolCall       // still to be answered
 	Tools    []string               // that the role may use
 	Draft    Handoff
-	Known    map[string]string           // contents that the role takes the files to have
-	Original map[string]workspace.Change // files that the role sees as they were before
+	Known    map[string]string                       // contents that the role takes the files to have
+	Lend     func(text string) ([]reply.File, error) // the caller's: the toolbox's files that a text uses
+	Original map[string]workspace.Change             // files that the role sees as they were before
 }
 
 // Write asks for approved changes to be written. Written answers it.
@@ -70,6 +73,7 @@ type Execute struct {
 	ReadOnly     []string // kept files
 	AllowExposed bool
 	Undo         []checkpoint.Span  // for a run on old files, what leads to them
+	Kernel       KernelWork         // for a cell
 	Overlay      []workspace.Change // for a trial, what its copy has that the workspace has not
 	Except       []string           // and which files stay as they are now
 }
@@ -80,7 +84,7 @@ type Restore struct {
 	Span checkpoint.Span
 }
 
-// Observe asks for a snapshot of the workspace, with the files in State.Watched. Observed answers it.
+// Observe asks for a snapshot of the workspace, with the files in State.Covered. Observed answers it.
 type Observe struct{ Work }
 
 // Effects lists all the work that should be going on.
@@ -90,7 +94,7 @@ func Effects(s *State) []Effect {
 	}
 	var effects []Effect
 	if s.Job.ID != 0 && s.Job.Overview == nil {
-		effects = append(effects, Survey{Work(s.Job.ID), s.Job.Request, s.Job.Attached})
+		effects = append(effects, Survey{Work(s.Job.ID), s.Job.Request, s.Team.HasKernel(), s.Job.Attached})
 	}
 	for _, step := range s.Team.Steps {
 		p := s.Steps[step.Name]
@@ -123,6 +127,10 @@ func (s *State) execute(run *Run) Execute {
 	if run.OnOldFiles() {
 		work.Undo = undoing(s.actionsSince(s.Job.ID))
 	}
+	if run.Command.Cell {
+		// A cell is run several times, and each must find the same data.
+		work.Kernel, work.ReadOnly = s.kernelWork(run), append(work.ReadOnly, s.inputs()...)
+	}
 	if run.Kind == TrialRun {
 		draft, _ := s.withoutRefused(s.Team.Step(run.Candidate), s.lastHandoff(run.Candidate))
 		work.Overlay = draft.Changes
@@ -141,6 +149,12 @@ func (s *State) callModel(work Work, step team.Step) CallModel {
 	}
 	if step.Task != nil {
 		call.Request.Task = step.Task.ID
+	}
+	if p := s.Steps[step.Name]; s.Job.Overview.Toolbox && p.Calls == 1 && !p.Compacted && step.Stages() && (p.Done == 0 && !step.OnDemand || step.Task != nil) {
+		call.Task = s.Job.Request
+		if step.Task != nil {
+			call.Task = step.Task.Text
+		}
 	}
 	// In a new project there is nothing to look up, and blocks cost fewer calls than tools.
 	if s.Job.Overview.Files > 0 || s.Roles[role.Name].Compacted || step.HandsOn {
@@ -191,5 +205,16 @@ func (s *State) Restage(gate Gate, text string) Stage {
 	return Stage{Text: text, Blocks: step.Stages(), Loose: step.Loose && step.Stages()}
 }
 
-// Watched lists the files that a snapshot must cover even if they are ignored.
+// Covered lists the files that a snapshot must cover even if they are ignored.
+func (s *State) Covered() []string { return append(s.Watched(), s.inputs()...) }
+
+// inputs are the data files that cells work from, rather than those that cells have made.
+func (s *State) inputs() []string {
+	if s.Job.Overview == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(s.Job.Overview.Data), func(path string) bool { return s.Origins[path] == FromRunning })
+}
+
+// Watched lists the files that the team has written.
 func (s *State) Watched() []string { return slices.Sorted(maps.Keys(s.Files)) }

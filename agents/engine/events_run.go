@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 
 	"teamtui/exec/checkpoint"
@@ -74,8 +75,9 @@ func (e runEnded) apply(s *State) {
 	run := s.changeRun(e.Run)
 	run.Outcome, run.Ended = &e.Outcome, s.Seq
 	s.noteAction(e.Outcome.Span)
+	s.Notebook = cmp.Or(e.Outcome.Notebook, s.Notebook)
 	for i, check := range s.Checks {
-		if run.Kind == CheckRun && check.Command.Script == run.Command.Script {
+		if run.Kind == CheckRun && check.Command.Script == run.Command.Script && check.Of == run.Of {
 			s.Checks[i].Run = run.ID
 		}
 	}

@@ -62,6 +62,8 @@ type jobStarted struct {
 }
 
 func (e jobStarted) apply(s *State) {
+	s.EarlierCells = s.Cells()
+	s.Checks = slices.DeleteFunc(s.Checks, func(check Check) bool { return check.Command.Cell })
 	s.Job, s.Title, s.Accepted = Job{ID: s.Seq, Request: e.Request, Direct: e.Direct, Attached: e.Attached}, e.Title, false
 	s.startAfresh(s.Team.WithoutTasks(""))
 }

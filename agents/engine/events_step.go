@@ -43,7 +43,10 @@ type stepBegan struct {
 
 func (e stepBegan) apply(s *State) {
 	p := s.Steps[e.Step]
-	*p = Progress{Began: s.Seq, Done: p.Done, Skipped: p.Skipped, Failures: p.Failures, Aside: e.Aside}
+	if !e.Aside {
+		p.Cells = nil
+	}
+	*p = Progress{Cells: p.Cells, Began: s.Seq, Done: p.Done, Skipped: p.Skipped, Failures: p.Failures, Aside: e.Aside}
 }
 
 type phaseEntered struct {

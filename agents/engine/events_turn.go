@@ -13,6 +13,7 @@ type sendingBack string
 
 const (
 	forFaults    sendingBack = "faults"
+	forFailure   sendingBack = "failure" // of its cell
 	forOmissions sendingBack = "omissions"
 )
 
@@ -30,12 +31,14 @@ func (e prompted) apply(s *State) {
 	p.Calls, p.Compacted = p.Calls+1, false
 	if p.Reminded = p.Reminded || e.Back == forOmissions; e.Back == forFaults {
 		p.SentBack++
+	} else if e.Back == forFailure {
+		p.Tries++
 	}
 	if e.System != "" {
 		c.Messages = append(c.Messages, model.Message{Role: model.System, Content: e.System})
 	}
 	if e.Text != "" {
-		c.Messages = append(c.Messages, model.Message{Role: model.User, Content: e.Text})
+		c.Messages = append(c.Messages, model.Message{Role: model.User, Content: e.Text, Images: s.plotsOf(e.Sent)})
 	}
 	if c.Job != s.Job.ID {
 		c.Job, c.Briefed = s.Job.ID, nil

@@ -56,13 +56,14 @@ type Evidence struct {
 	Flags    []string
 	Review   string
 	Changes  []workspace.Change // the whole job's
+	Notebook string
 	Program  string
 	Usage    model.Usage
 }
 
 // Evidence is as fresh as the last observation of the workspace.
 func (s *State) Evidence() Evidence {
-	e := Evidence{Changes: s.changesBetween(s.Job.ID, s.Seq), Program: s.Program, Usage: s.Usage()}
+	e := Evidence{Changes: s.changesBetween(s.Job.ID, s.Seq), Notebook: s.Notebook, Program: s.Program, Usage: s.Usage()}
 	for _, check := range s.Checks {
 		if !s.isEmptySuite(check) {
 			e.Checks = append(e.Checks, s.resultOf(check))

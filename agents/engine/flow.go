@@ -99,12 +99,13 @@ func (s *State) due(step team.Step) bool {
 	case step.Role == "":
 		return (summoned || s.owed(step)) && s.needsSettled(step)
 	}
-	return !s.roleActive(step.Role) && (summoned || s.owed(step) && s.needsSettled(step) && s.hasRoom(step))
+	isPlanned := step.Task == nil || s.needsSettled(s.Team.Step(step.Task.Of))
+	return !s.roleActive(step.Role) && (summoned || s.owed(step) && isPlanned && s.needsSettled(step) && s.hasRoom(step))
 }
 
 func (s *State) roleActive(role string) bool {
 	return slices.ContainsFunc(s.Team.Steps, func(step team.Step) bool {
-		return step.Role == role && s.Steps[step.Name].Phase != Idle
+		return step.Role == role && s.Steps[step.Name].Phase != Idle && s.Steps[step.Name].Phase != Joining
 	})
 }
 
@@ -120,6 +121,7 @@ func (st *stepper) begin(step team.Step) {
 	case step.Kind == team.Acceptance:
 		st.emit(phaseEntered{Step: step.Name, Phase: Observing})
 	case step.Kind == team.Checks:
+		st.checkCells()
 		st.emit(queueSet{Step: step.Name, Queue: st.checkQueue()})
 	case step.Kind == team.Trial:
 		st.emit(queueSet{Step: step.Name, Queue: st.trialQueue()})

@@ -177,7 +177,7 @@ func (h Handoff) WithPart(i int, text string) Handoff {
 	default:
 		edited := &h.Commands[command]
 		askedFor := edited.Network && !script.UsesNetwork(edited.Script)
-		edited.Script, edited.Network = strings.TrimSpace(text), askedFor || script.UsesNetwork(text)
+		edited.Script, edited.Network = strings.TrimSpace(text), !edited.Cell && (askedFor || script.UsesNetwork(text))
 	}
 	return h
 }

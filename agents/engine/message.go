@@ -189,12 +189,14 @@ func (st *stepper) tellTasks(step team.Step, said message, partials Partials) {
 	for _, task := range st.Team.TasksOf(step.Name) {
 		if gate, waits := st.gateOf(task.Name); waits && gate.Kind != RerunGate {
 			_ = st.reject(gate, said) // only a report or acceptance can refuse
-			continue
+		} else if task.Role != step.Role {
+			st.cancelCalls(task.Role, partials)
+			st.emit(queued{Roles: []string{task.Role}, Text: fromDeveloper(said.whole())})
+			st.restartCalls(task.Role)
 		}
-		st.cancelCalls(task.Role, partials)
-		st.emit(queued{Roles: []string{task.Role}, Text: fromDeveloper(said.whole())})
-		st.restartCalls(task.Role)
 	}
+	st.cancelCalls(step.Role, partials)
+	st.restartCalls(step.Role)
 }
 
 func (st *stepper) tellTeam(said message, partials Partials) error {

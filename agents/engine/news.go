@@ -36,12 +36,14 @@ func (s *State) concerns(handoff Handoff, step team.Step) bool {
 		return handoff.Role == step.Role && handoff.Edited && len(handoff.Changes) > 0
 	}
 	from := s.Team.Step(handoff.Base)
-	addsUp := from.Stages() && !from.Apart || from.Talks || step.Talks
+	addsUp := from.Stages() && !from.Apart && !from.RunsCells() || from.Talks || step.Talks
 	switch {
 	case !addsUp && s.lastHandoff(handoff.Step).ID != handoff.ID:
 		return false
+	case from.RunsCells() && (s.Steps[handoff.Step] == nil || len(s.Steps[handoff.Step].Cells) == 0): // it failed, or its task is gone
+		return false
 	case handoff.Role == step.Role:
-		return handoff.Edited
+		return handoff.Edited || from.RunsCells() // for what came of its cells
 	}
 	// A role answers for what its copies did, so it needs their work and what they worked from.
 	sees := step.Sees
@@ -51,6 +53,18 @@ func (s *State) concerns(handoff Handoff, step team.Step) bool {
 		}
 	}
 	return slices.Contains(sees, handoff.Step) || slices.Contains(sees, from.Name)
+}
+
+// tell is a handoff as a role gets it, with what came of its cells. Their author has the code already.
+func (s *State) tell(role string, handoff Handoff) string {
+	var parts []string
+	if handoff.Role != role || handoff.Edited || !slices.ContainsFunc(handoff.Commands, isCell) {
+		parts = append(parts, s.present(handoff))
+	}
+	for _, run := range s.cellsOf(handoff) {
+		parts = append(parts, s.outcomeOf(run))
+	}
+	return paragraphs(parts...)
 }
 
 // present writes a handoff out for another role.

@@ -43,7 +43,7 @@ func (st *stepper) brief(step team.Step, summons []Summons) {
 	}
 	for _, handoff := range st.news(step, summons) {
 		event.Sent = append(event.Sent, handoff.ID)
-		parts = append(parts, st.present(handoff))
+		parts = append(parts, st.tell(step.Role, handoff))
 	}
 	for _, one := range summons {
 		parts = append(parts, one.Why)
@@ -79,7 +79,7 @@ func (s *State) orders(step team.Step) string {
 		return cmp.Or(step.Prompt, "It is your turn.")
 	case s.Steps[step.Name].Aside && !isNewJob:
 		return "If this changes your handoff, give it again in its usual form. Otherwise just answer."
-	case isNewJob || !slices.Contains(c.Briefed, step.Name):
+	case isNewJob || !slices.Contains(c.Briefed, step.Name) || step.RunsCells():
 		return paragraphs(step.Prompt, s.formOfReply(step))
 	}
 	return fmt.Sprintf("Do your %s task again in the light of this, in the same form.", step.Base())
@@ -108,7 +108,10 @@ func (s *State) formOfReply(step team.Step) string {
 }
 
 func fileFormUnless(said string, step team.Step) string {
-	if !step.Stages() || step.Loose || strings.Contains(said, "File: ") || strings.Contains(said, "path=") {
+	if step.RunsCells() && !strings.Contains(said, "python cell") {
+		return cellReminder
+	}
+	if !step.Stages() || step.Loose || step.RunsCells() || strings.Contains(said, "File: ") || strings.Contains(said, "path=") {
 		return ""
 	}
 	return "Give each file whole: a line `File: ` with its path, then its code block."

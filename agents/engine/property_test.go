@@ -222,15 +222,17 @@ func (s *simulation) stage(work Stage) Staged {
 	code := []Handoff{{Changes: change("a.py")}, {Changes: change("a.py"), Commands: setUp}, {Changes: change("test_a.py")}, {Prose: "## Dispute\nwrong"},
 		{Changes: change("a.py"), Commands: []reply.Command{{Script: "python a.py", Serve: true}}}}
 	designs := []Handoff{{Prose: designText + "t"}, {Prose: designText + "- T1: a (files: a.py; needs: T3)\n- T2: b\n- T3: c (needs: T1)"}}
+	cells := []Handoff{{Commands: []reply.Command{{Script: fmt.Sprint("assert ", s.serial), Cell: true}}}}
 	vote := []Handoff{{Prose: "## Critique\nc\n## Vote\nbeta"}}
 	drafts := map[string][]Handoff{
 		"spec":   {{Prose: specText + "small"}, {Prose: specText + "large"}, {Prose: "## Goal\ng"}},
 		"design": designs, "plan": designs, "alpha": code, "beta": code, "gamma": code, "vote1": vote, "vote2": vote, "vote3": vote,
+		"analyse": cells, "verify": cells,
 		"talk": {{Prose: "Go on."}, {Prose: "TERMINATE"}}, "manage": {{Prose: "## Next\npm"}, {Prose: "## Next\nengineer"}},
 		"reflect": {{Prose: "## Lessons\n- all (project, 2): Be brief."}},
 		"code":    code, "fix": code,
 		"tests":  {{Changes: change("test_a.py"), Commands: []reply.Command{{Script: "pytest", Check: true}}}, {Changes: change("a.py")}},
-		"review": {{Prose: "## Verdict\npass\n## Findings\nnone"}, {Prose: "## Verdict\nchanges\n## Findings\nbug"}},
+		"review": {{Prose: "## Answer\na\n## Verdict\npass\n## Findings\nnone"}, {Prose: "## Answer\na\n## Verdict\nchanges\n## Findings\nbug"}},
 	}[work.Text]
 	switch {
 	case len(work.Calls) > 0 || drafts == nil:
@@ -265,7 +267,8 @@ func (s *simulation) execute(work Execute) Executed {
 func (s *simulation) interfere() Input {
 	inputs := []Input{
 		Say{Text: "note"}, Say{Text: "@engineer do"}, Say{Text: "@qa do"}, Say{Text: "@pm do"}, Say{Text: "@architect do"}, Say{Text: "@reviewer @mentor do"},
-		Say{Text: "@engineer.T2 do"}, Say{Text: "@guest do"}, AddRole{"guest", "You help."},
+		Say{Text: "@engineer.T2 do"}, Say{Text: "@guest do"}, EditCell{"analyse.T1", fmt.Sprint("assert -", s.serial)},
+		EditDocument{Step: "plan", Text: fmt.Sprint(designText, "- T1: a\n- T2: b ", s.serial)}, AddRole{"guest", "You help."},
 		Stop{}, Continue{}, Recheck{}, Conclude{}, RunOwn{Script: "ls"}, RunProgram{},
 		EditDocument{Step: "spec", Text: fmt.Sprint(specText, s.serial)}, Grant{Grant: grant.Grant{Kind: grant.Port, Value: "1"}},
 		Resumed{Rules: s.state.Rules, Snapshot: maps.Clone(s.disk)}, Observed{Snapshot: maps.Clone(s.disk)},
@@ -302,7 +305,7 @@ func TestTheEngineKeepsItsPromisesInAnyOrderOfEvents(t *testing.T) {
 	if flag.Lookup("rapid.seed").Value.String() == "0" {
 		_ = errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "30"))
 	}
-	for _, name := range []string{team.Default, "company", "chat", "solo", "panel"} {
+	for _, name := range []string{team.Default, "company", "chat", "solo", "panel", "data"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			simulate(t, name)

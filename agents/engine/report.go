@@ -65,8 +65,13 @@ func (s *State) report(step team.Step) Handoff {
 			handoff.Result = team.Failed
 		}
 		heading := strings.Join(slices.Concat([]string{check.Result.Mark(), "Check"}, check.Command.Criteria), " ") + ": " + check.outcome()
-		parts = append(parts, commandReport(heading, check.Command.Script, check.Output, size(check.Result)))
+		if check.Command.Cell && check.Result.OK() {
+			parts = append(parts, "### "+heading)
+		} else {
+			parts = append(parts, commandReport(heading, check.Command.Script, check.Output, size(check.Result)))
+		}
 	}
+	parts = append(parts, s.changedOutputs()...)
 	if s.testDoesNotParse(since) && step.Target(team.NoTests) != "" {
 		handoff.Result = team.NoTests // whatever else failed, only its keeper can mend that
 	}
@@ -78,6 +83,14 @@ func (s *State) report(step team.Step) Handoff {
 	}
 	handoff.Prose = paragraphs(parts...)
 	return handoff
+}
+
+// LanguageOf names a command's language, as a fence does.
+func LanguageOf(command reply.Command) string {
+	if command.Cell {
+		return "python"
+	}
+	return "sh"
 }
 
 // Mark tells results apart without colour.
@@ -123,7 +136,7 @@ func (e Evidence) Markdown() string {
 		criteria = append(criteria, line)
 	}
 	for i, check := range e.Checks {
-		checks = append(checks, fmt.Sprintf("%s Check %d %s\n%s", check.Result.Mark(), i+1, check.outcome(), reply.Fence("sh", check.Command.Script)))
+		checks = append(checks, fmt.Sprintf("%s Check %d %s\n%s", check.Result.Mark(), i+1, check.outcome(), reply.Fence(LanguageOf(check.Command), check.Command.Script)))
 	}
 	for _, change := range e.Changes {
 		files = append(files, change.Path)
@@ -139,6 +152,6 @@ func (e Evidence) Markdown() string {
 		program = reply.Fence("sh", e.Program)
 	}
 	return paragraphs(e.Summary(), section("Look out", bullets(e.Flags)), section("Criteria", bullets(criteria)),
-		section("Checks", paragraphs(checks...)), section("Files", bullets(files)), section("Start it with", program),
+		section("Checks", paragraphs(checks...)), section("Files", bullets(files)), section("Start it with", program), section("Notebook", e.Notebook),
 		e.Review, section("Cost", DescribeUsage(e.Usage)))
 }

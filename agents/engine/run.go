@@ -9,6 +9,7 @@ import (
 	"teamtui/agents/reply"
 	"teamtui/exec/checkpoint"
 	"teamtui/exec/grant"
+	"teamtui/exec/kernel"
 	"teamtui/exec/script"
 	"teamtui/exec/workspace"
 )
@@ -25,6 +26,7 @@ const (
 	ServerRun   RunKind = "server"   // keeps running once it listens
 	BaselineRun RunKind = "baseline" // a failed command again, on a copy of the files as they were before the job
 	ProofRun    RunKind = "proof"    // a passed check again, on such a copy with the new tests
+	CellRun     RunKind = "cell"     // in the kernel
 	TrialRun    RunKind = "trial"    // on a copy of the files with a candidate's changes
 	ProgramRun  RunKind = "program"  // the human tries what was built: sandboxed, with network and display
 	OwnRun      RunKind = "own"      // the human's own shell, unsandboxed
@@ -36,6 +38,8 @@ type Run struct {
 	Kind      RunKind       `json:"kind"`
 	Step      string        `json:"step,omitempty"` // "" for the human's runs
 	Command   reply.Command `json:"command"`
+	Of        int           `json:"of,omitempty"`        // the cell that a check runs again
+	Afresh    bool          `json:"afresh,omitempty"`    // it starts a new kernel
 	Candidate string        `json:"candidate,omitempty"` // of a trial
 	Grants    []grant.Grant `json:"grants,omitempty"`    // beside those of the workspace
 
@@ -82,7 +86,9 @@ func (r *Run) OnOldFiles() bool { return r.Kind == BaselineRun || r.Kind == Proo
 func (r *Run) OnCopy() bool { return r.OnOldFiles() || r.Kind == TrialRun }
 
 // Undoable reports whether a rewind takes back what the run did. What the human or a server does stays.
-func (r *Run) Undoable() bool { return r.Kind == SetUpRun || r.Kind == ToolRun || r.Kind == CheckRun }
+func (r *Run) Undoable() bool {
+	return r.Kind == SetUpRun || r.Kind == ToolRun || r.Kind == CheckRun || r.Kind == CellRun
+}
 
 // Ending is how a run ended, other than by exiting.
 type Ending string
@@ -107,6 +113,13 @@ type Outcome struct {
 	Wants       []grant.Grant   `json:"wants,omitempty"`       // what its output says that it lacked
 	Unaccounted bool            `json:"unaccounted,omitempty"` // Span holds only the files that it removed
 	Span        checkpoint.Span `json:"span,omitzero"`
+
+	Outputs          []kernel.Output   `json:"outputs,omitempty"` // of a cell
+	ChangedVariables []kernel.Variable `json:"changed_variables,omitempty"`
+	Variables        []kernel.Variable `json:"variables,omitempty"`
+	Plots            []string          `json:"plots,omitempty"`  // where its images are saved
+	Broken           int               `json:"broken,omitempty"` // the earlier cell that failed, so that this one did not run
+	Notebook         string            `json:"notebook,omitempty"`
 
 	Verdict script.Verdict     `json:"verdict,omitzero"`  // of a check
 	RanOn   string             `json:"ran_on,omitempty"`  // the fingerprint of the files before it
@@ -148,6 +161,7 @@ type Check struct {
 	Role    string
 	Job     int
 	Kept    bool // a tester gave it
+	Of      int  // the cell that it runs again
 	Suite   bool // it runs the repository's own tests
 	Run     int  // its latest, or 0
 }

@@ -42,10 +42,12 @@ type State struct {
 	Runs     []*Run    // oldest first
 	Entries  []Entry   // what the panes show; within a branch it only grows
 
-	Criteria []reply.Criterion
-	Checks   []Check
-	Program  string // the command that starts what was built
-	Servers  []Server
+	Criteria     []reply.Criterion
+	Checks       []Check
+	Program      string // the command that starts what was built
+	EarlierCells []Cell // of earlier jobs, which this one builds on
+	Notebook     string // where the cells are saved
+	Servers      []Server
 
 	Models  map[string]string        // by role, where the human switched it
 	Granted map[string][]grant.Grant // by script, for this job
@@ -89,6 +91,9 @@ type Overview struct {
 	Files        int                 `json:"files,omitempty"`
 	Shown        map[string]string   `json:"shown,omitempty"`        // contents that Text includes
 	Lessons      map[string][]string `json:"lessons,omitempty"`      // by role
+	Data         []string            `json:"data,omitempty"`         // the files that were profiled
+	NoKernel     bool                `json:"no_kernel,omitempty"`    // the team needs one, and it is not installed
+	Toolbox      bool                `json:"toolbox,omitempty"`      // the user has one
 	Instructions string              `json:"instructions,omitempty"` // the part of Text that outlives a compaction
 	Manifests    []string            `json:"manifests,omitempty"`    // such as go.mod, which say what tools apply
 	Tests        string              `json:"tests,omitempty"`        // the command that runs the repository's own tests
@@ -123,10 +128,12 @@ type Progress struct {
 	Summons  []Summons
 	Failures []string // signatures of what routes brought it since the human last spoke
 
-	Aside     bool // it only answers a message, and an answer needs no gate
-	Calls     int  // to the model, in this turn
-	Reminded  bool // of something that its reply lacked, in this turn
-	SentBack  int  // times in this turn
+	Aside     bool  // it only answers a message, and an answer needs no gate
+	Calls     int   // to the model, in this turn
+	Tries     int   // cells that failed, in this turn
+	Cells     []int // the runs of its good cells
+	Reminded  bool  // of something that its reply lacked, in this turn
+	SentBack  int   // times in this turn
 	Draft     Handoff
 	ToolCall  string // the `run` call that Draft serves, if any
 	Wrote     bool   // a `run` call has already written files in this turn

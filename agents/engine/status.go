@@ -19,7 +19,7 @@ const (
 	StatusWaiting  Status = "waiting" // at a gate
 	StatusStopped  Status = "stopped" // by the human, by an error, or handed back
 	StatusDone     Status = "done"
-	StatusFailed   Status = "failed" // the checks ran, and not all passed
+	StatusFailed   Status = "failed" // not all checks passed, or its cell was given up
 	StatusStale    Status = "stale"  // done, but what it rests on has changed since
 	StatusSkipped  Status = "skipped"
 	StatusAccepted Status = "accepted"
@@ -67,7 +67,7 @@ func (s *State) StepStatus(name string) Status {
 		return StatusIdle
 	case p.Skipped:
 		return StatusSkipped
-	case step.Kind == team.Checks && s.lastHandoff(name).Result != "":
+	case s.lastHandoff(name).Result != "":
 		return StatusFailed
 	case s.stale(step):
 		return StatusStale

@@ -17,14 +17,22 @@ func (st *stepper) shareOut(step team.Step) bool {
 	}
 	source := st.Team.Step(step.ForEach.Step)
 	tasks := reply.Tasks(st.Team.Sections(source, st.lastHandoff(source.Name).Prose)[step.ForEach.Heading])
-	if len(st.Team.TasksOf(step.Name)) > 0 {
-		st.emit(teamSet{st.Team.WithoutTasks(step.Name)})
-	}
+	earlier := st.Team
 	if len(tasks) < 2 || len(tasks) > team.MaxTasks || st.Steps[source.Name].Skipped {
+		if len(earlier.TasksOf(step.Name)) > 0 {
+			st.emit(teamSet{earlier.WithoutTasks(step.Name)})
+		}
 		return false
 	}
-	st.emit(teamSet{st.Team.WithTasks(step, tasks)})
+	st.emit(teamSet{earlier.WithTasks(step, tasks)})
 	for _, task := range st.Team.TasksOf(step.Name) {
+		// A cell rests on its task and those that it needs. Files rest on the whole design, which has changed.
+		was := earlier.Step(task.Name).Task
+		stands := was != nil && step.RunsCells() && was.Text == task.Task.Text && st.holdsUp(task.Name) &&
+			!slices.ContainsFunc(task.Needs, func(need string) bool { return st.Steps[need].Done == 0 })
+		if was != nil && !stands {
+			st.emit(stepReset{task.Name})
+		}
 		for _, text := range st.Roles[step.Role].Inbox {
 			if !slices.Contains(st.Roles[task.Role].Inbox, text) {
 				st.emit(queued{Roles: []string{task.Role}, Text: text})
@@ -45,7 +53,7 @@ func (st *stepper) join(step team.Step) {
 	}
 	switch {
 	case !st.outdated(step):
-		if !slices.ContainsFunc(tasks, isUnfinished) {
+		if !slices.ContainsFunc(tasks, isUnfinished) && st.needsSettled(step) {
 			st.emit(stepDone{Step: step.Name})
 		}
 	case !slices.ContainsFunc(tasks, touchesFiles):
@@ -134,5 +142,5 @@ func assignment(step team.Step) string {
 	if step.Task == nil {
 		return ""
 	}
-	return quoted("Others do the other tasks at the same time. Do only task "+step.Task.ID+", and write only its files", step.Task.Text)
+	return quoted("Do only task "+step.Task.ID+", and no part of another", step.Task.Text)
 }

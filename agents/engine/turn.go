@@ -48,6 +48,22 @@ func (in Replied) handle(st *stepper) error {
 	return err
 }
 
+// Equipped answers CallModel with tools that the role should hear of first.
+type Equipped struct {
+	Work
+	Names []string
+	Offer string
+}
+
+func (in Equipped) handle(st *stepper) error {
+	step, err := st.awaiting(in.ID(), Calling)
+	if err == nil {
+		st.show(NoticeEntry, step, "Offered from the toolbox: "+strings.Join(in.Names, ", ")+".")
+		st.prompt(step, in.Offer)
+	}
+	return err
+}
+
 // CallFailed answers CallModel when the client has given up.
 type CallFailed struct {
 	Work
@@ -82,12 +98,16 @@ func (in Staged) handle(st *stepper) error {
 	}
 	draft, refusals := st.withoutRefused(step, in.Draft)
 	problems := slices.Concat(in.Problems, refusals)
+	if !step.RunsCells() && slices.ContainsFunc(draft.Commands, isCell) {
+		draft.Commands = slices.DeleteFunc(slices.Clone(draft.Commands), isCell)
+		problems = append(problems, "There is no kernel here, so a cell cannot run; give a file instead.")
+	}
 	message, _ := st.Roles[step.Role].lastReply()
 	if len(in.Answers)+len(in.Read) > 0 {
 		st.emit(answered{Step: step.Name, Answers: in.Answers, Read: in.Read})
 	}
 	if len(message.ToolCalls) == 0 {
-		if p := st.Steps[step.Name]; in.Unnamed && len(draft.Changes) == 0 && p.SentBack == 0 && !p.Wrote && !p.Aside && st.Job.Direct == "" {
+		if p := st.Steps[step.Name]; in.Unnamed && len(draft.Changes) == 0 && p.SentBack == 0 && !step.RunsCells() && !p.Wrote && !p.Aside && st.Job.Direct == "" {
 			problems = append(problems, "Your code names no file, so none of it can be saved. Start your reply with `File: ` and the file's path, then give its code block.")
 		}
 		st.judge(step, draft, problems, message.Content)
@@ -140,7 +160,7 @@ func (st *stepper) judge(step team.Step, draft Handoff, problems []string, text 
 		draft.Prose = text
 	}
 	if hasForm {
-		draft = st.withSuite(step, draft)
+		draft = st.withKernel(step, st.withSuite(step, draft))
 		// An answer to the human must not take the place of a saved document.
 		if !isAnswer || len(st.Team.Sections(step, draft.Prose)) >= len(step.Headings) {
 			draft.Saves = step.Saves
@@ -221,7 +241,10 @@ func (s *State) formOf(step team.Step, draft Handoff) (hasForm bool, missing []s
 	if slices.Contains(step.Produces, team.ProducesChecks) && !hasCheck {
 		missing = append(missing, s.askForCheck(draft))
 	}
-	if s.Job.Direct != "" {
+	if step.RunsCells() {
+		hasForm, missing = hasForm || strings.Contains(draft.Prose, "```python") && !s.Steps[step.Name].Reminded && !s.Steps[step.Name].Aside && s.Job.Direct == "", append(missing, cellOmissions(draft)...)
+	}
+	if s.Job.Direct != "" && (!step.RunsCells() || draft.acts()) {
 		return hasForm, nil
 	}
 	return hasForm, missing

@@ -103,7 +103,9 @@ func (st *stepper) handOn(step team.Step, span checkpoint.Span) {
 	var queue []Run
 	for _, command := range draft.Commands {
 		if kind := SetUpRun; !command.Check && !command.Serve {
-			if p.ToolCall != "" {
+			if command.Cell {
+				kind = CellRun
+			} else if p.ToolCall != "" {
 				kind = ToolRun
 			}
 			queue = append(queue, Run{Kind: kind, Command: command})

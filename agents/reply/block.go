@@ -130,7 +130,7 @@ var (
 	pathAttribute  = regexp.MustCompile(`(?i)(?:^|[\s,:{])(?:path|file|file_?name|file_?path|文件名?|路径)\s*[=:：]\s*(.*)$`)
 	titleAttribute = regexp.MustCompile(`(?i)\b(?:title|name)=`)
 	nextAttribute  = regexp.MustCompile(`\s+\w+=.*$`)
-	commandInfo    = regexp.MustCompile(`(?i)^(?:\w+[\s:]+)?(run|check|serve)(?:[\s:：,(（]|$)`)
+	commandInfo    = regexp.MustCompile(`(?i)^(?:\w+[\s:]+)?(run|check|serve|cell)(?:[\s:：,(（]|$)`)
 )
 
 func parseInfo(info string) block {

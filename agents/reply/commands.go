@@ -12,14 +12,18 @@ var networkWord = regexp.MustCompile(`(?i)(?:^|[\s,(])network\b`)
 
 func (r *reader) takeCommand(b block) {
 	verb := strings.ToLower(commandInfo.FindStringSubmatch(b.fence.info)[1])
-	c := Command{Script: strings.TrimSuffix(r.body(b), "\n"), Check: verb == "check", Serve: verb == "serve"}
-	if !b.literal {
+	c := Command{Script: strings.TrimSuffix(r.body(b), "\n"), Check: verb == "check", Serve: verb == "serve", Cell: verb == "cell"}
+	if c.Cell && !b.literal {
+		c.Script = strings.Trim(c.Script, "\n")
+	} else if !b.literal {
 		c.Script = withoutPrompts(c.Script)
 	}
 	switch {
 	case b.ending == cutOff:
 		r.problem("The reply ends inside %s, so it was not taken; %s.", b, commandForm)
-	case b.lang != verb && !slices.Contains(shellLanguages, b.lang):
+	case c.Cell && b.lang != verb && !isPython(b.lang):
+		r.problem("A cell is Python, and %s is %q; open it with ```python cell.", b, b.lang)
+	case !c.Cell && b.lang != verb && !slices.Contains(shellLanguages, b.lang):
 		r.problem("Only shell commands can be run, and %s is %q; %s.", b, b.lang, commandForm)
 	case c.Script == "" && !b.literal:
 		r.problem("There is no command in %s; %s.", b, commandForm)
@@ -27,7 +31,7 @@ func (r *reader) takeCommand(b block) {
 		if c.Check {
 			c.Criteria = criterionIDs(b.fence.info)
 		}
-		c.Network = networkWord.MatchString(b.fence.info) || script.UsesNetwork(c.Script)
+		c.Network = !c.Cell && (networkWord.MatchString(b.fence.info) || script.UsesNetwork(c.Script))
 		r.Commands = append(r.Commands, c)
 		r.remove(b)
 	}

@@ -71,7 +71,9 @@ func formatFile(f File) string {
 
 func formatCommand(c Command) string {
 	words := []string{"sh", "run"}
-	if c.Check {
+	if c.Cell {
+		words = []string{"python", "cell"}
+	} else if c.Check {
 		words = append([]string{"sh", "check"}, c.Criteria...)
 	} else if c.Serve {
 		words[1] = "serve"

@@ -26,6 +26,8 @@ type Command struct {
 	Criteria []string `json:"criteria,omitempty"`
 	// Serve marks a server, which keeps running while the checks use it.
 	Serve bool `json:"serve,omitempty"`
+	// Cell marks Python for the kernel, rather than a shell script.
+	Cell bool `json:"cell,omitempty"`
 	// Network is set by the word "network" or by a known installer.
 	Network bool `json:"network,omitempty"`
 }

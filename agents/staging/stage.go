@@ -30,6 +30,7 @@ func Stage(w *workspace.Workspace, work engine.Stage) engine.Staged {
 	s.result.Draft.Changes = slices.Clone(work.Draft.Changes)
 	s.stageText()
 	s.callTools()
+	s.lendTools()
 	return s.result
 }
 
@@ -71,6 +72,20 @@ func (s *stager) stageText() {
 		draft.Prose = strings.TrimSpace(draft.Prose + "\n\n" + read.Prose)
 	default:
 		draft.Prose = read.Prose
+	}
+}
+
+// lendTools stages the toolbox's files that the draft uses, so that the gate shows them and the work runs anywhere.
+func (s *stager) lendTools() {
+	if s.Lend == nil || !s.Blocks {
+		return
+	}
+	files, err := s.Lend(s.result.Draft.Text() + "\n" + s.result.Run.Script)
+	s.note(err)
+	for _, file := range files {
+		if _, exists, err := s.current(file.Path); err == nil && !exists {
+			s.note(s.writeFile(file.Path, file.Content))
+		}
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"teamtui/agents/engine"
 	"teamtui/agents/reply"
+	"teamtui/exec/profile"
 	"teamtui/exec/project"
 	"teamtui/exec/workspace"
 )
@@ -19,6 +20,7 @@ const (
 	maxMapBytes      = 4 << 10
 	maxShownBytes    = 32 << 10
 	maxShownFiles    = 6
+	maxDataFiles     = 200
 	maxManifests     = 200
 )
 
@@ -28,7 +30,11 @@ func Survey(w *workspace.Workspace, work engine.Survey) engine.Surveyed {
 	files := w.Files()
 	overview := engine.Overview{Files: len(files), Shown: map[string]string{}}
 	overview.Text = fmt.Sprintf("Commands run in bash on %s.", runtime.GOOS)
-	if len(files)+len(work.Attached) == 0 {
+	var data []string
+	if work.Data {
+		data = dataFiles(w, work.Request)
+	}
+	if len(files)+len(work.Attached)+len(data) == 0 {
 		overview.Text += " There are no files yet."
 		return engine.Surveyed{Work: work.Work, Overview: overview}
 	}
@@ -45,12 +51,15 @@ func Survey(w *workspace.Workspace, work engine.Survey) engine.Surveyed {
 	if content, found := Reader(w)(instructionsIn(files)); found {
 		overview.Instructions = "The project's instructions:\n" + reply.Fence("markdown", shortened(strings.TrimPrefix(content, workspace.ByteOrderMark), maxShownBytes))
 	}
+	if overview.Data = data[:min(len(data), maxDataFiles)]; len(data) > 0 {
+		overview.Instructions = strings.TrimSpace(overview.Instructions + "\n\nThe data:\n" + profile.Describe(w.Dir(), data))
+	}
 	shown, room := slices.Clone(work.Attached), maxShownBytes
 	for _, name := range named(files, work.Request) {
 		isShown := slices.ContainsFunc(shown, func(file reply.File) bool { return file.Path == name })
 		if len(shown) >= maxShownFiles {
 			break
-		} else if content, found := Reader(w)(name); found && !isShown && len(content) <= room {
+		} else if content, found := Reader(w)(name); found && !isShown && !slices.Contains(data, name) && len(content) <= room {
 			shown, room = append(shown, reply.File{Path: name, Content: content}), room-len(content)
 		}
 	}
@@ -59,6 +68,22 @@ func Survey(w *workspace.Workspace, work engine.Survey) engine.Surveyed {
 	}
 	overview.Text = strings.TrimSpace(overview.Text + "\n\n" + overview.Instructions + "\n" + reply.Format("", shown, nil))
 	return engine.Surveyed{Work: work.Work, Overview: overview}
+}
+
+// dataFiles includes ignored ones, as data often is. Those that the request names come first.
+func dataFiles(w *workspace.Workspace, request string) []string {
+	entries, _ := w.Entries()
+	var files []string
+	for _, entry := range entries {
+		if !entry.Closed && entry.Mode.IsRegular() && profile.IsData(entry.Path) {
+			if _, err := w.Resolve(entry.Path); err == nil {
+				files = append(files, entry.Path)
+			}
+		}
+	}
+	slices.Sort(files)
+	first := named(files, request)
+	return append(first, slices.DeleteFunc(files, func(file string) bool { return slices.Contains(first, file) })...)
 }
 
 func instructionsIn(files []string) string {

@@ -12,10 +12,10 @@ import (
 	"teamtui/internal/visible"
 )
 
-const (
-	pageWidth     = 80
-	narrowestText = 24
-)
+// PageWidth is what a description is made for where the terminal's width is not known.
+const PageWidth = 80
+
+const narrowestText = 24
 
 // page is rows of cells. Columns line up in terminal cells, and the last one wraps.
 type page []pageRow
@@ -27,7 +27,7 @@ type pageRow struct {
 
 func (p *page) add(cells ...string) { *p = append(*p, pageRow{cells: cells}) }
 
-func (p *page) String() string {
+func (p *page) fitted(width int) string {
 	var widths []int
 	for _, row := range *p {
 		for i, cell := range row.cells[:len(row.cells)-1] {
@@ -50,7 +50,7 @@ func (p *page) String() string {
 	var out strings.Builder
 	for _, row := range *p {
 		left, text := margin(row.cells...), visible.Line(strings.Join(strings.Fields(row.cells[len(widths)]), " "))
-		for line := range strings.SplitSeq(ansi.Wrap(text, max(pageWidth-ansi.StringWidth(left), narrowestText), ""), "\n") {
+		for line := range strings.SplitSeq(ansi.Wrap(text, max(width-ansi.StringWidth(left), narrowestText), ""), "\n") {
 			out.WriteString(strings.TrimRight(left+line, " ") + "\n")
 			left = margin(row.under)
 		}
@@ -74,7 +74,7 @@ func (f Folders) Describe() string {
 		}
 		teams.add(source.Name, string(source.Origin), about)
 	}
-	return teams.String()
+	return teams.fitted(PageWidth)
 }
 
 // Summary counts the roles and steps.
@@ -89,8 +89,8 @@ func counted(count int, noun string) string {
 	return fmt.Sprint(count, " ", noun)
 }
 
-// Describe shows the roles and draws the flow, for a terminal of 80 columns.
-func (t *Team) Describe() string {
+// Describe shows the roles and draws the flow, in lines of at most width cells.
+func (t *Team) Describe(width int) string {
 	var title, roles page
 	title.add(t.Name + ": " + cmp.Or(t.About, t.Summary()))
 	for _, role := range t.Roles {
@@ -104,7 +104,14 @@ func (t *Team) Describe() string {
 	if t.Rounds > 0 {
 		bound = " (" + counted(t.Rounds, "round") + " in all, then you take over)"
 	}
-	return fmt.Sprintf("%s\nRoles\n%s\nFlow%s\n%s\n  %s\n", &title, &roles, bound, &flow, strings.Join(legend, "  "))
+	key := ""
+	for _, entry := range legend {
+		if ansi.StringWidth(key[strings.LastIndexByte(key, '\n')+1:]+entry)+2 > width {
+			key += "\n"
+		}
+		key += "  " + entry
+	}
+	return fmt.Sprintf("%s\nRoles\n%s\nFlow%s\n%s\n%s\n", title.fitted(width), roles.fitted(width), bound, flow.fitted(width), key)
 }
 
 // labelled is one fact, or none if there is nothing to tell.

@@ -16,7 +16,7 @@ steps:
   - {name: code, role: dev, needs: 计划, produces: files, rounds: 3, for_each: {step: 计划, heading: Tasks}}
   - {name: check, kind: checks, needs: [计划, docs, code], routes: [{on: failed, to: code}]}
 `)
-	equal(t, team.Describe(), `mine: 两人␛[2J
+	equal(t, team.Describe(PageWidth), `mine: 两人␛[2J
 
 Roles
   经理  经理
@@ -46,15 +46,18 @@ Flow
 `)
 }
 
-func TestDescriptionsFitEightyColumns(t *testing.T) {
+func TestDescriptionsFitTheirWidth(t *testing.T) {
+	const width = 60
 	long := strings.Repeat("把请求变成最小的规格，", 12)
-	text := valid(t, "extends: pair\nabout: "+long+"\nroles: [{name: dev, goal: "+long+"}]").Describe() + Folders{}.Describe()
+	text := valid(t, "extends: pair\nabout: "+long+"\nroles: [{name: dev, goal: "+long+"}]").Describe(width)
 	for _, source := range builtIns() {
-		text += valid(t, "extends: "+source.Name).Describe()
+		text += valid(t, "extends: "+source.Name).Describe(width)
 	}
-	for line := range strings.SplitSeq(text, "\n") {
-		if ansi.StringWidth(line) > pageWidth {
-			t.Errorf("too wide: %s", line)
+	for text, most := range map[string]int{text: width, Folders{}.Describe(): PageWidth} {
+		for line := range strings.SplitSeq(text, "\n") {
+			if ansi.StringWidth(line) > most {
+				t.Errorf("too wide: %s", line)
+			}
 		}
 	}
 }

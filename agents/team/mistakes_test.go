@@ -121,7 +121,7 @@ func FuzzATeamIsValidOrItsMistakesAreTold(f *testing.F) {
 			fails(t, err, "fuzz.yaml:")
 		} else if team, err := build(root, "fuzz"); err != nil {
 			fails(t, err, "fuzz.yaml:")
-		} else if !strings.Contains(team.Describe(), "◆") {
+		} else if !strings.Contains(team.Describe(PageWidth), "◆") {
 			t.Error("a valid team has no acceptance")
 		}
 	})

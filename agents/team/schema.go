@@ -10,15 +10,16 @@ import (
 // meanings are what an editor shows for each key, by the type that holds it.
 var meanings = map[reflect.Type]map[string]string{
 	reflect.TypeFor[file](): {
-		"extends": "The team that this one changes: a name, or a path from this file.",
-		"remove":  "Inherited roles and steps to take out.",
-		"name":    "Defaults to the file's name.",
-		"about":   "One line, for the list of teams.",
-		"rounds":  "Turns in all that routes may lead to before you take over.",
-		"rules":   "Part of every role's system prompt.",
-		"words":   "Other spellings of headings and choices.",
-		"roles":   "The agents. One with an inherited name changes only the keys given.",
-		"steps":   "The flow, in any order. One with an inherited name changes only the keys given.",
+		"extends":  "The team that this one changes: a name, or a path from this file.",
+		"remove":   "Inherited roles and steps to take out.",
+		"name":     "Defaults to the file's name.",
+		"about":    "One line, for the list of teams.",
+		"rounds":   "Turns in all that routes may lead to before you take over.",
+		"packages": "Python packages to install with the kernel, where there is none.",
+		"rules":    "Part of every role's system prompt.",
+		"words":    "Other spellings of headings and choices.",
+		"roles":    "The agents. One with an inherited name changes only the keys given.",
+		"steps":    "The flow, in any order. One with an inherited name changes only the keys given.",
 	},
 	reflect.TypeFor[Role](): {
 		"name":        "What steps and @messages call it.",

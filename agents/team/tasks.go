@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strings"
 
 	"teamtui/agents/reply"
 )
@@ -21,6 +22,14 @@ func (s Step) Base() string {
 
 // Base is the role that this one is a copy of, or else the role itself.
 func (r Role) Base() string { return cmp.Or(r.Like, r.Name) }
+
+// Title is the task's text without the needs that end it.
+func (t *Task) Title() string {
+	if words, needs, found := strings.Cut(t.Text, " (needs:"); found && strings.Index(needs, ")") == len(needs)-1 {
+		return words
+	}
+	return t.Text
+}
 
 // TasksOf lists the steps among which a step's work is shared out.
 func (t *Team) TasksOf(step string) []Step {
@@ -43,7 +52,11 @@ func (t *Team) WithTasks(step Step, tasks []reply.Task) *Team {
 	var roles []Role
 	for _, task := range inOrder(tasks) {
 		role, part := t.Role(step.Role), step
-		role.Name, role.Title, role.Like = role.Name+"."+task.ID, role.Title+" "+task.ID, role.Base()
+		// One kernel runs one cell at a time, and each builds on what its author saw of the last.
+		if step.ForEach.Parallel != 1 && !step.RunsCells() {
+			role.Name, role.Title, role.Like = role.Name+"."+task.ID, role.Title+" "+task.ID, role.Base()
+			roles = append(roles, role)
+		}
 		part.Name, part.Role, part.Needs, part.When, part.ForEach = step.Name+"."+task.ID, role.Name, nil, nil, nil
 		part.Task = &Task{Of: step.Name, ID: task.ID, Text: task.Text}
 		for _, file := range task.Files {
@@ -56,7 +69,7 @@ func (t *Team) WithTasks(step Step, tasks []reply.Task) *Team {
 			}
 		}
 		part.Sees = slices.Concat(step.Sees, part.Needs)
-		steps, roles = append(steps, part), append(roles, role)
+		steps = append(steps, part)
 	}
 	team.Steps = slices.Insert(team.Steps, 1+slices.IndexFunc(team.Steps, func(s Step) bool { return s.Name == step.Name }), steps...)
 	team.Roles = append(team.Roles, roles...) // at the end, so that the others keep their panes' numbers

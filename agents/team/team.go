@@ -11,13 +11,14 @@ import (
 
 // Team is stored in each session, so that a session keeps the team it began with.
 type Team struct {
-	Name   string              `json:"name"`
-	About  string              `json:"about,omitempty"`  // one line, for the list of teams
-	Rounds int                 `json:"rounds,omitempty"` // turns in all that routes may lead to before the human takes over
-	Rules  string              `json:"rules,omitempty"`  // part of every role's system prompt
-	Words  map[string][]string `json:"words,omitempty"`  // other spellings of headings and choices
-	Roles  []Role              `json:"roles"`
-	Steps  []Step              `json:"steps"`
+	Name     string              `json:"name"`
+	About    string              `json:"about,omitempty"`    // one line, for the list of teams
+	Rounds   int                 `json:"rounds,omitempty"`   // turns in all that routes may lead to before the human takes over
+	Packages []string            `json:"packages,omitempty"` // installed with the kernel, where there is none
+	Rules    string              `json:"rules,omitempty"`    // part of every role's system prompt
+	Words    map[string][]string `json:"words,omitempty"`    // other spellings of headings and choices
+	Roles    []Role              `json:"roles"`
+	Steps    []Step              `json:"steps"`
 }
 
 // Role is an agent.
@@ -50,6 +51,7 @@ const (
 const (
 	ProducesFiles  = "files"
 	ProducesChecks = "checks"
+	ProducesCells  = "cells"
 )
 
 // Step is one node of the flow.
@@ -87,7 +89,7 @@ type Step struct {
 type FanOut struct {
 	Step     string `json:"step"`
 	Heading  string `json:"heading"`
-	Parallel int    `json:"parallel,omitempty"` // turns at once; 0 means DefaultParallel
+	Parallel int    `json:"parallel,omitempty"` // turns at once; 0 means DefaultParallel, and with 1 the role does them all itself
 }
 
 // DefaultParallel is how many tasks are worked on at once.
@@ -210,6 +212,12 @@ func (t *Team) Holds(condition Condition, step Step, text string) bool {
 
 // Stages reports whether the blocks in the step's replies are files and commands. Otherwise they are prose.
 func (s Step) Stages() bool { return len(s.Produces) > 0 || s.Kind == Pick }
+
+// RunsCells reports whether the step's code runs in the kernel.
+func (s Step) RunsCells() bool { return slices.Contains(s.Produces, ProducesCells) }
+
+// HasKernel reports whether any step does.
+func (t *Team) HasKernel() bool { return slices.ContainsFunc(t.Steps, Step.RunsCells) }
 
 // Target is where a result leads, or "".
 func (s Step) Target(result Result) string {

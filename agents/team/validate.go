@@ -17,7 +17,7 @@ const NameRule = "use up to 64 letters, digits, _ and -"
 var (
 	kinds       = []string{"turn", string(Checks), string(Acceptance), string(Trial), string(Pick), string(Reflection)}
 	results     = []string{string(Failed), string(NoTests), string(Passed), string(OnlyText)}
-	products    = []string{ProducesFiles, ProducesChecks}
+	products    = []string{ProducesFiles, ProducesChecks, ProducesCells}
 	nativeTools = []string{"list_files", "search", "read_file", "write_file", "edit_file", "delete_file", "rename_file", "run"}
 )
 
@@ -100,7 +100,7 @@ func (b *builder) checkStep(step Step, at *node) {
 	}
 	if each := at.get("for_each"); step.ForEach != nil && b.namesStep(each, "step", step.ForEach.Step) {
 		b.oneOf(each.get("heading"), "heading", step.ForEach.Heading, b.Step(step.ForEach.Step).Headings)
-		if !slices.Contains(step.Produces, ProducesFiles) {
+		if !slices.Contains(step.Produces, ProducesFiles) && !step.RunsCells() {
 			b.add(each, "`for_each` shares out files to write; add `produces: files`")
 		}
 	}

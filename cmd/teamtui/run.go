@@ -96,7 +96,11 @@ func addJSONFlag(cmd *cobra.Command, asJSON *bool) {
 
 // follow gives the team a message, or else has it go on, and closes the runner at the end.
 func follow(ctx context.Context, runner *agents.Runner, message string, options headless.Options) error {
-	defer runner.Close()
+	defer func() {
+		if err := runner.Close(); err != nil {
+			report(err)
+		}
+	}()
 	follower := headless.Follow(runner, options)
 	var err error
 	if message == "" {

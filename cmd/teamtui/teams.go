@@ -36,7 +36,7 @@ func teamsCommand() *cobra.Command {
 	show := &cobra.Command{
 		Use: "show NAME|FILE", Short: "Show a team's roles and draw its flow", Args: oneTeam,
 		RunE: withFolders(func(folders team.Folders, args []string) error {
-			return printTeam(args[0], folders, (*team.Team).Describe)
+			return printTeam(args[0], folders, func(t *team.Team) string { return t.Describe(team.PageWidth) })
 		}),
 	}
 	check := &cobra.Command{

@@ -108,6 +108,9 @@ func (f *Follower) carryOut(d decision) error {
 			return f.runner.ApproveWithout(d.Gate, d.Except)
 		}
 		return f.runner.Approve(d.Gate, verb == "always")
+	case "promote":
+		name, description, _ := strings.Cut(strings.TrimSpace(*cmp.Or(d.Text, new(string))), " ")
+		return f.runner.Promote(name, description)
 	case "pick":
 		if err := f.runner.Send(engine.Choose{Gate: d.Gate, Candidate: strings.TrimSpace(*cmp.Or(d.Text, new(string)))}); err != nil {
 			return err
@@ -124,5 +127,5 @@ func (f *Follower) carryOut(d decision) error {
 		}
 		return f.runner.Approve(d.Gate, false)
 	}
-	return fmt.Errorf("the decision %q is unknown; use approve, always, edit, reject, pick, grant or grant-always", d.Decision)
+	return fmt.Errorf("the decision %q is unknown; use approve, always, edit, reject, pick, promote, grant or grant-always", d.Decision)
 }

@@ -131,6 +131,7 @@ type outputEvent struct {
 	OK       bool           `json:"ok"`
 	ExitCode int            `json:"exit_code"`
 	Summary  string         `json:"summary"`
+	Plots    []string       `json:"plots,omitempty"`
 	Text     string         `json:"text"`
 }
 
@@ -139,7 +140,7 @@ func (e outputEvent) plain() string {
 	if e.OK {
 		result = engine.Passed
 	}
-	return strings.TrimSpace(strings.TrimSpace(e.Text) + "\n" + result.Mark() + " " + e.Summary)
+	return strings.TrimSpace(strings.TrimSpace(e.Text) + "\n" + result.Mark() + " " + strings.Join(append([]string{e.Summary}, e.Plots...), " · "))
 }
 
 type gateEvent struct {

@@ -51,7 +51,7 @@ func newsSince(state *engine.State, since int) []news {
 			add(run.Listened, servingEvent{"serving", run.Command.Script, port.URL()})
 		}
 		if o := run.Outcome; o != nil {
-			add(run.Ended, outputEvent{"output", run.Step, run.Kind, run.Display(), o.Succeeded(), o.ExitCode, o.Summary(), o.Text})
+			add(run.Ended, outputEvent{"output", run.Step, run.Kind, run.Display(), o.Succeeded(), o.ExitCode, o.Summary(), o.Plots, o.Text})
 		}
 	}
 	for _, step := range state.Team.Steps {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"teamtui/themes"
 	"teamtui/ui/markdown/styled"
 	"teamtui/ui/markdown/syntax"
 )
@@ -77,6 +78,12 @@ func drawCode(p *styled.Palette, code []styled.Line, width int) []styled.Line {
 		lines = append(lines, styled.Hang(p.Border.Text("│ "), p.Border.Text("┆ "), width, line.WrapVerbatim)...)
 	}
 	return lines
+}
+
+// Code returns code in a language's colours beside a rule, wrapped with nothing dropped.
+func Code(theme *themes.Theme, language, code string, width int) []string {
+	p := styled.For(theme)
+	return styled.Render(drawCode(p, highlighterFor(p, language).Lines(styled.Clean(code)), width))
 }
 
 // drawQuotedFence draws a code block within a quote, which is never split.

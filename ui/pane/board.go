@@ -21,6 +21,8 @@ type Board struct {
 	state *engine.State
 	cards []card
 	menu  scroll.Menu
+	code  string // of the cell last shown
+	drawn scroll.Section
 }
 
 type card struct {
@@ -37,7 +39,7 @@ func (b *Board) Sync(state *engine.State) {
 	if state == b.state {
 		return
 	}
-	b.state, b.cards = state, nil
+	b.state, b.cards, b.code = state, nil, ""
 	under := map[string][]team.Step{}
 	for _, step := range state.Team.Steps {
 		if step.Task == nil {
@@ -66,6 +68,21 @@ func (b *Board) hang(step team.Step, branch, trunk string, under map[string][]te
 		}
 	}
 }
+
+// Failed reports whether one of a step's tasks was given up.
+func (b *Board) Failed(step string) bool {
+	return slices.ContainsFunc(b.cards, func(c card) bool { return c.Task.Of == step && c.status == engine.StatusFailed })
+}
+
+// sharedTask is a step's task, unless a copy of the role bears its name.
+func sharedTask(t *team.Team, name string) *team.Task {
+	if step := t.Step(name); step.Task != nil && t.Step(step.Task.Of).Role == step.Role {
+		return step.Task
+	}
+	return nil
+}
+
+func nameOfTask(task *team.Task) string { return task.ID + ": " + task.Title() }
 
 // Progress counts the tasks of a step or, with "", of all.
 func (b *Board) Progress(step string) (done, all int) {
@@ -105,7 +122,7 @@ func (b *Board) Draw(width, height int) paint.Box {
 	var details []string
 	if b.Focused {
 		details = b.details(b.cards[b.menu.Selected], width)
-		details = details[:min(len(details), height/3)]
+		details = details[:min(len(details), max(height/3, height-len(b.cards)))]
 	} else {
 		b.menu.ScrollTo(max(b.firstUnfinished(), 0))
 	}
@@ -114,7 +131,7 @@ func (b *Board) Draw(width, height int) paint.Box {
 		mark, ink := Mark(look, c.status)
 		rows[i] = [4]string{
 			look.Border.Of(look.CutStart(c.branch, width/6)) + ink.Of(cmp.Or(mark, "·")) + " " + paint.Bold.Of(visible.Line(c.Task.ID)),
-			ink.Of(b.standing(c)), visible.Line(strings.Join(c.Task.Files, " ")), look.Muted.Of(visible.Line(c.Task.Text)),
+			ink.Of(b.standing(c)), visible.Line(strings.Join(c.Task.Files, " ")), look.Muted.Of(visible.Line(c.Task.Title())),
 		}
 		for column, cell := range rows[i][:3] {
 			widths[column] = max(widths[column], min(look.Width(cell), width/3))
@@ -123,7 +140,7 @@ func (b *Board) Draw(width, height int) paint.Box {
 	box := paint.Box{Title: b.Label(), Status: look.Key("ctrl+t", "choose")}
 	box.Lines = b.menu.Lines(look, height-len(details), func(i int) string {
 		row := rows[i]
-		return look.Fit(row[0], widths[0]) + "  " + look.Fit(row[1], widths[1]) + "  " + look.Fit(row[2], widths[2]) + "  " + row[3]
+		return paint.Join("  ", look.Fit(row[0], widths[0]), look.Fit(row[1], widths[1]), look.Fit(row[2], widths[2]), row[3])
 	})
 	if box.Lines = append(box.Lines, details...); b.Focused {
 		box.Status = ""
@@ -135,9 +152,15 @@ func (b *Board) Draw(width, height int) paint.Box {
 }
 
 func (b *Board) standing(c card) string {
+	again := ""
+	if tries := b.state.Steps[c.Name].Tries; tries > 0 {
+		again = fmt.Sprint(", try ", tries+1)
+	}
 	switch c.status {
 	case engine.StatusWaiting:
-		return waitsForYou
+		return waitsForYou + again
+	case engine.StatusWorking:
+		return string(c.status) + again
 	case engine.StatusIdle:
 		if awaited := b.needs(c, func(other card) bool { return other.status != engine.StatusDone }); awaited != "" {
 			return "waits for " + awaited
@@ -161,6 +184,12 @@ func (b *Board) details(c card, width int) []string {
 	lines := append([]string{""}, b.look.Hang(paint.Bold.Of(visible.Line(c.Task.ID)+" "), paint.Plain.Wrap(c.Task.Text, width-len(c.Task.ID)-1))...)
 	if needs := b.needs(c, func(card) bool { return true }); needs != "" {
 		lines = append(lines, b.look.Muted.Wrap("Starts after "+needs+".", width)...)
+	}
+	if code := b.state.CodeOf(c.Name); code != "" {
+		if code != b.code {
+			b.code, b.drawn = code, python(b.look, code)
+		}
+		lines = append(lines, b.drawn.Chunk(0, width)...)
 	}
 	return lines
 }

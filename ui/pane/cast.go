@@ -27,7 +27,8 @@ func (c *Cast) Reset() {
 	}
 }
 
-// Sync brings every pane up to date, and lists those to show. The ones with a number come first, in its order.
+// Sync brings every pane up to date, and lists those to show. The ones with a number come first,
+// in the order in which they first act.
 func (c *Cast) Sync(runner *agents.Runner, state *engine.State) []*Role {
 	if c.team != state.Team {
 		c.follow(state.Team)
@@ -57,7 +58,13 @@ func (c *Cast) follow(t *team.Team) {
 		r.reset()
 		c.panes = append(c.panes, r)
 	}
-	slices.SortStableFunc(c.panes, func(a, b *Role) int { return a.lateness() - b.lateness() })
+	entrance := map[string]int{}
+	for i, step := range slices.Backward(t.Steps) {
+		entrance[step.Role] = i
+	}
+	slices.SortStableFunc(c.panes, func(a, b *Role) int {
+		return cmp.Or(a.lateness()-b.lateness(), entrance[a.Role.Name]-entrance[b.Role.Name])
+	})
 }
 
 // lateness puts last the panes that come by themselves, so that the others keep their numbers.

@@ -63,9 +63,14 @@ func (r *Role) separate(entry engine.Entry) {
 	if entry.Kind != engine.ReplyEntry {
 		return
 	}
-	if r.last.Step != "" && r.last.Step != entry.Step {
+	name, task := entry.Step, sharedTask(r.state.Team, entry.Step)
+	if task != nil {
+		name = nameOfTask(task)
+	}
+	if r.last.Step != entry.Step && (r.last.Step != "" || task != nil) {
+		r.starts[entry.Step] = len(r.view.Sections)
 		r.view.Add(scroll.Block(func(width int) []string {
-			return []string{r.look.Border.Of("──") + r.look.Rule(r.look.Border, "─", r.ink.Of(visible.Line(entry.Step)), "", width-2)}
+			return []string{r.look.Border.Of("──") + r.look.Rule(r.look.Border, "─", r.ink.Of(visible.Line(name)), "", width-2)}
 		}))
 	}
 	r.last.Step = entry.Step

@@ -18,27 +18,19 @@ const (
 )
 
 func (s *sheet) evidence(gate engine.Gate, e engine.Evidence) {
-	mark, ink := "✓ ", paint.Bold+s.look.Success
-	if !e.Passed {
-		mark, ink = "✗ ", paint.Bold+s.look.Danger
+	// An analysis is wanted for its answer, but an answer that the checks do not bear out must not lead.
+	if e.Notebook != "" && e.Passed && e.Review != "" {
+		s.add(s.markdown(e.Review))
+		e.Review = ""
 	}
-	s.add(hanging(s.look, ink.Of(mark), e.Summary(), ink.Wrap))
-	for _, warning := range slices.Concat([]string{gate.Notice}, e.Flags) {
-		if warning != "" {
-			s.add(s.warning(warning))
-		}
+	s.checks(gate, e)
+	if e.Notebook != "" {
+		s.heading("Notebook")
+		s.add(hanging(s.look, "", e.Notebook, paint.Bold.Verbatim))
 	}
-	if len(e.Criteria) > 0 {
-		s.heading("Criteria")
-	}
-	for _, criterion := range e.Criteria {
-		s.add(s.criterion(criterion, e.Checks))
-	}
-	if len(e.Checks) > 0 {
-		s.heading("Checks")
-	}
-	for i, check := range e.Checks {
-		s.add(s.check(i, check))
+	if len(s.plots) > 0 {
+		s.heading("Plots")
+		s.add(s.plots...)
 	}
 	if len(e.Changes) > 0 {
 		s.heading("Files")
@@ -55,6 +47,38 @@ func (s *sheet) evidence(gate engine.Gate, e engine.Evidence) {
 	}
 	s.heading("Cost")
 	s.add(hanging(s.look, "", engine.DescribeUsage(e.Usage), paint.Plain.Wrap))
+}
+
+func (s *sheet) checks(gate engine.Gate, e engine.Evidence) {
+	mark, ink := "✓ ", paint.Bold+s.look.Success
+	if !e.Passed {
+		mark, ink = "✗ ", paint.Bold+s.look.Danger
+	}
+	s.part(hanging(s.look, ink.Of(mark), e.Summary(), ink.Wrap))
+	for _, warning := range slices.Concat([]string{gate.Notice}, e.Flags) {
+		if warning != "" {
+			s.add(s.warning(warning))
+		}
+	}
+	if len(e.Criteria) > 0 {
+		s.heading("Criteria")
+	}
+	for _, criterion := range e.Criteria {
+		s.add(s.criterion(criterion, e.Checks))
+		for _, i := range criterion.Checks {
+			if e.Checks[i].Command.Cell {
+				s.add(indented{s.assertions(e.Checks[i]), "  "})
+			}
+		}
+	}
+	if slices.ContainsFunc(e.Checks, func(check engine.CheckResult) bool { return !check.Command.Cell }) {
+		s.heading("Checks")
+	}
+	for i, check := range e.Checks {
+		if !check.Command.Cell {
+			s.add(s.check(i, check))
+		}
+	}
 }
 
 func (s *sheet) inkOf(result engine.Result) paint.Ink {
@@ -75,7 +99,9 @@ func (s *sheet) criterion(criterion engine.CriterionResult, all []engine.CheckRe
 	mark := ink.Of(sign) + " " + paint.Bold.Of(visible.Line(criterion.ID)) + " "
 	checks := make([]string, len(criterion.Checks))
 	for i, check := range criterion.Checks {
-		checks[i] = fmt.Sprintf("check %d", check+1)
+		if checks[i] = fmt.Sprintf("check %d", check+1); all[check].Command.Cell {
+			checks[i] = paint.Count(engine.Assertions(all[check].Command.Script), "assertion")
+		}
 	}
 	tag := paint.Join(" ", ink.Of(result), s.look.Muted.Of(strings.Join(checks, ", ")))
 	return scroll.Block(func(width int) []string {
@@ -103,12 +129,30 @@ func (s *sheet) check(index int, check engine.CheckResult) scroll.Section {
 	return scroll.Block(func(width int) []string {
 		width -= s.look.Width(mark)
 		lines := slices.Concat(s.look.Code.Verbatim(check.Command.Script, width), ink.Wrap(outcome, width))
-		if ink == s.look.Danger || check.Result == engine.FailedBefore {
-			output := s.look.Muted.Verbatim(strings.TrimSpace(check.Output), width)
-			lines = append(lines, output[max(len(output)-failureLines, 0):]...)
-		}
-		return s.look.Hang(mark, lines)
+		return s.look.Hang(mark, append(lines, s.failure(check, width)...))
 	})
+}
+
+// assertions is a cell as a check, in one line unless it failed.
+func (s *sheet) assertions(check engine.CheckResult) scroll.Section {
+	var claims []string
+	for line := range strings.Lines(check.Command.Script) {
+		if engine.Assertions(line) > 0 {
+			claims = append(claims, visible.Line(strings.TrimPrefix(strings.TrimSpace(line), "assert ")))
+		}
+	}
+	return scroll.Block(func(width int) []string {
+		return append([]string{s.look.Code.Of(s.look.Cut(strings.Join(claims, " · "), width))}, s.failure(check, width)...)
+	})
+}
+
+// failure is the end of a check's output, if it failed.
+func (s *sheet) failure(check engine.CheckResult, width int) []string {
+	if s.inkOf(check.Result) != s.look.Danger && check.Result != engine.FailedBefore {
+		return nil
+	}
+	output := s.look.Muted.Verbatim(strings.TrimSpace(check.Output), width)
+	return output[max(len(output)-failureLines, 0):]
 }
 
 // indented is a section behind a margin of two cells.

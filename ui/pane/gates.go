@@ -8,6 +8,7 @@ import (
 
 	"teamtui/agents"
 	"teamtui/agents/engine"
+	"teamtui/agents/reply"
 	"teamtui/agents/team"
 	"teamtui/internal/visible"
 	"teamtui/ui/paint"
@@ -20,6 +21,8 @@ type Gates struct {
 
 	look    *paint.Look
 	runner  *agents.Runner
+	gallery *Gallery
+	wall    *wall
 	state   *engine.State
 	shown   string
 	pages   map[string]*gatePage
@@ -39,8 +42,11 @@ type gatePage struct {
 func offerOf(gate engine.Gate) string { return gate.ID + " " + gate.Handoff.Candidate }
 
 // NewGates returns a pane with no gate.
-func NewGates(look *paint.Look, runner *agents.Runner) *Gates {
-	return &Gates{look: look, runner: runner, state: &engine.State{Team: &team.Team{}}, pages: map[string]*gatePage{}, leftOut: map[string][]string{}}
+func NewGates(look *paint.Look, runner *agents.Runner, gallery *Gallery) *Gates {
+	return &Gates{
+		look: look, runner: runner, gallery: gallery, wall: &wall{name: "gate"},
+		state: &engine.State{Team: &team.Team{}}, pages: map[string]*gatePage{}, leftOut: map[string][]string{},
+	}
 }
 
 // Reset forgets what was drawn, so that it is drawn in the current theme.
@@ -49,7 +55,7 @@ func (g *Gates) Reset() { clear(g.pages) }
 // Sync keeps to the gate shown for as long as that is open, and then turns to the oldest.
 func (g *Gates) Sync(state *engine.State) {
 	if state.Branch != g.state.Branch { // the IDs of gates recur
-		*g = *NewGates(g.look, g.runner)
+		*g = *NewGates(g.look, g.runner, g.gallery)
 	}
 	g.state = state
 	for id, page := range g.pages {
@@ -98,6 +104,11 @@ func isSmall(gate engine.Gate) bool {
 
 // Height is how many lines the gate needs, up to most.
 func (g *Gates) Height(width, most int) int { return len(g.view().Lines(width, most)) }
+
+// HoldsCell reports whether the gate asks to run a cell.
+func (g *Gates) HoldsCell() bool {
+	return slices.ContainsFunc(g.Gate().Handoff.Commands, func(command reply.Command) bool { return command.Cell })
+}
 
 // HasDiff reports whether the gate has changes to files.
 func (g *Gates) HasDiff() bool { return len(g.page().files) > 0 }
@@ -149,9 +160,18 @@ func (g *Gates) describe(files []*changedFile) scroll.View {
 	if speakers := g.speakers(gate); speakers != "" {
 		s.add(hanging(g.look, "", "To pick the speaker yourself, write to "+speakers+" in the input.", g.look.Muted.Wrap))
 	}
-	if gate.Kind == engine.AcceptanceGate {
+	if task := sharedTask(g.state.Team, gate.Step); task != nil {
+		s.add(hanging(g.look, "", nameOfTask(task), paint.Bold.Wrap))
+	}
+	switch {
+	case gate.Kind == engine.AcceptanceGate:
+		for _, cell := range g.state.Cells()[len(g.state.EarlierCells):] {
+			s.plots = append(s.plots, g.gallery.plotsOf(cell.Run, g.wall)...)
+		}
 		s.evidence(gate, g.state.Evidence())
-	} else {
+	case gate.Kind == engine.ReportGate && g.state.Team.Step(gate.Step).Kind == team.Checks && len(g.state.Cells()) > 0 && !gate.Handoff.Edited:
+		s.checks(gate, g.state.Evidence()) // the report repeats every cell and all that it printed
+	default:
 		s.handoff(gate, g.author(gate))
 	}
 	s.diff()
@@ -213,6 +233,7 @@ func (g *Gates) Label() string {
 // Draw shows the gate from where it is scrolled to.
 func (g *Gates) Draw(width, height int) paint.Box {
 	gate, page := g.Gate(), g.page()
+	g.wall.rows = height - 1
 	var box paint.Box
 	switch {
 	case g.ShowsFiles():
@@ -259,6 +280,9 @@ func (g *Gates) title(gate engine.Gate) string {
 	}
 	if g.offersLessons(gate) {
 		return "Keep these lessons?"
+	}
+	if g.HoldsCell() {
+		return g.author(gate) + " → kernel"
 	}
 	return paint.Join(" → ", g.author(gate), gate.Next)
 }

@@ -68,7 +68,6 @@ type Page struct {
 	scroll.View
 	Look  *paint.Look
 	Title string
-	Width int // that its content is made for, if any; the frame gives way to it
 }
 
 // Draw shows the page from where it is scrolled to.

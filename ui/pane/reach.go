@@ -52,6 +52,9 @@ func (r *Runs) confinement(run *engine.Run) string {
 	case known:
 		text = r.look.Muted.Of("sandboxed, no network")
 	}
+	if run.Command.Cell {
+		text = r.look.Muted.Of("kernel, ") + text
+	}
 	if run.OnCopy() {
 		text += r.look.Muted.Of(" · " + copyOf(run))
 	}

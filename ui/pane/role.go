@@ -32,6 +32,7 @@ type Role struct {
 	reflects bool // and does nothing else
 	ink      paint.Ink
 	view     scroll.View
+	starts   map[string]int // the section with which each step last began
 	unfolded bool
 
 	state     *engine.State
@@ -45,7 +46,7 @@ type Role struct {
 
 // reset forgets what was drawn, so that the next sync uses the current theme.
 func (r *Role) reset() {
-	r.view, r.ink = scroll.View{Follows: true}, r.look.Role(r.index)
+	r.view, r.starts, r.ink = scroll.View{Follows: true}, map[string]int{}, r.look.Role(r.index)
 	r.seen, r.Spoke, r.last, r.streaming, r.state = 0, 0, engine.Entry{}, nil, nil
 	if r.Task != nil {
 		r.add(engine.Entry{Kind: engine.NoticeEntry, Text: r.Task.Text})
@@ -117,6 +118,23 @@ func (r *Role) Unfold() { r.unfolded = !r.unfolded }
 // Scroll moves through the role's history.
 func (r *Role) Scroll(lines int) { r.view.Scroll(lines) }
 
+// ShowTask scrolls to one of several tasks that the role has done.
+func (r *Role) ShowTask(step string) {
+	if start, began := r.starts[step]; began {
+		r.view.ScrollTo(start)
+	}
+}
+
+// taskInHand names the one of its tasks that the role is at, if it does several.
+func (r *Role) taskInHand() string {
+	for _, step := range r.steps {
+		if step.Task != nil && r.Task == nil && r.state.Steps[step.Name].Phase != engine.Idle {
+			return visible.Line(step.Task.ID)
+		}
+	}
+	return ""
+}
+
 // Label is the role's number, a name and its mark.
 func (r *Role) Label(name string) string {
 	mark, ink := Mark(r.look, r.Status)
@@ -135,7 +153,7 @@ func (r *Role) Label(name string) string {
 func (r *Role) Draw(width, height int) paint.Box {
 	box := window(r.look, &r.view, width, height)
 	_, ink := Mark(r.look, r.Status)
-	box.Title = paint.Join(" ", r.Label(r.Role.Title), ink.Of(r.doing()))
+	box.Title = paint.Join(" ", r.Label(r.Role.Title), ink.Of(paint.Join(" ", r.taskInHand(), r.doing())))
 	figures := r.figures()
 	for len(figures) > 0 {
 		if box.Status = r.look.Muted.Of(paint.Join(" · ", figures...)); r.look.Width(box.Title+box.Status)+3 <= width {

@@ -13,6 +13,7 @@ import (
 
 	"teamtui/agents"
 	"teamtui/agents/engine"
+	"teamtui/agents/team"
 	"teamtui/exec/terminal"
 	"teamtui/internal/visible"
 	"teamtui/ui/markdown"
@@ -36,16 +37,21 @@ type Runs struct {
 	tab     int           // the ID of the server shown, or 0
 	reaches map[int]reach // of runs that go on
 
+	gallery *Gallery
+	wall    *wall
+	live    *liveCell // nil unless a cell runs
+	reruns  *reruns   // nil unless checks of cells were the last to end
+
 	up, history int // how far the terminal is scrolled, and how far it could be
 }
 
 // NewRuns returns a pane in which nothing has run.
-func NewRuns(look *paint.Look) *Runs {
-	return &Runs{look: look, view: scroll.View{Follows: true}, reaches: map[int]reach{}}
+func NewRuns(look *paint.Look, gallery *Gallery) *Runs {
+	return &Runs{look: look, gallery: gallery, wall: &wall{name: "runs"}, view: scroll.View{Follows: true}, reaches: map[int]reach{}}
 }
 
 // Reset forgets all runs, so that the next Sync takes them in afresh.
-func (r *Runs) Reset() { *r = *NewRuns(r.look) }
+func (r *Runs) Reset() { *r = *NewRuns(r.look, r.gallery) }
 
 // Sync takes in the runs that have started or ended. It returns the sandboxed ones that need a SetReach.
 func (r *Runs) Sync(runner *agents.Runner, state *engine.State) (started []*engine.Run) {
@@ -59,7 +65,8 @@ func (r *Runs) Sync(runner *agents.Runner, state *engine.State) (started []*engi
 	r.pending = slices.DeleteFunc(r.pending, func(i int) bool {
 		switch run := state.Runs[i]; {
 		case run.Outcome != nil:
-			r.add(run)
+			r.dropLive()
+			r.add(state.Team, run)
 			return true
 		case run.Serving:
 			r.Servers = append(r.Servers, run)
@@ -68,6 +75,7 @@ func (r *Runs) Sync(runner *agents.Runner, state *engine.State) (started []*engi
 		}
 		return false
 	})
+	r.followCell(runner, state.Team)
 	if r.Server() == nil {
 		r.tab = 0
 		if r.Running == nil && r.last == nil && len(r.Servers) > 0 {
@@ -84,13 +92,17 @@ func (r *Runs) Sync(runner *agents.Runner, state *engine.State) (started []*engi
 	return started
 }
 
-func (r *Runs) add(run *engine.Run) {
+func (r *Runs) add(t *team.Team, run *engine.Run) {
 	outcome := run.Outcome
 	r.last = run
 	delete(r.reaches, run.ID)
-	if len(r.view.Sections) > 0 {
-		r.view.Add(scroll.Gap)
+	if run.Command.Cell {
+		r.status = statusOf(run)
+		r.addCell(t, run)
+		return
 	}
+	r.reruns = nil
+	r.separate()
 	mark, ink := Mark(r.look, statusOf(run))
 	summary := outcome.Summary()
 	if outcome.Ending == "" {
@@ -116,6 +128,12 @@ func (r *Runs) add(run *engine.Run) {
 	}), hanging(r.look, ink.Of(mark+" "), paint.Join(" · ", summary, describeGrants(outcome.Grants)), ink.Wrap))
 }
 
+func (r *Runs) separate() {
+	if len(r.view.Sections) > 0 {
+		r.view.Add(scroll.Gap)
+	}
+}
+
 // unwrapped leaves long lines for the frame to cut.
 func unwrapped(text string, _ int) []string {
 	return strings.Split(strings.TrimSuffix(text, "\n"), "\n")
@@ -135,7 +153,7 @@ func statusOf(run *engine.Run) engine.Status {
 	switch {
 	case run.Outcome.Succeeded():
 		return engine.StatusDone
-	case run.Serving && run.Outcome.Ending != "":
+	case run.Serving && run.Outcome.Ending != "", run.Command.Cell && run.Outcome.Ending == engine.Stopped:
 		return engine.StatusStopped
 	}
 	return engine.StatusFailed
@@ -182,13 +200,16 @@ func (r *Runs) Draw(width, height int) paint.Box {
 	if height = max(height-len(above), 0); r.Terminal != nil {
 		box = r.drawTerminal(run, width, height)
 	} else {
+		r.wall.rows = height - linesBelowPlot
 		box = window(r.look, &r.view, width, height)
 	}
 	if box.Lines = append(above, box.Lines...); box.Cursor != nil {
 		box.Cursor.Y += len(above)
 	}
 	box.Title, box.Keys = r.Label()+" "+r.confinement(run), r.exceptions(run) // the title has no room left in a narrow pane
-	if run.Outcome == nil {
+	if r.live != nil && r.live.run == run.ID {
+		box.Status = r.look.Accent.Of(r.live.status())
+	} else if run.Outcome == nil {
 		box.Status = r.look.Muted.Of(r.look.Cut("$ "+visible.Line(run.Display()), width-r.look.Width(box.Title)-3))
 	}
 	return box

@@ -17,6 +17,7 @@ import (
 type sheet struct {
 	look     *paint.Look
 	files    []*changedFile
+	plots    []scroll.Section
 	granted  map[string][]grant.Grant // by script
 	sections []scroll.Section
 }
@@ -106,6 +107,9 @@ func (s *sheet) fileList() []scroll.Section {
 }
 
 func (s *sheet) command(command reply.Command) scroll.Section {
+	if command.Cell {
+		return s.cell(command.Script)
+	}
 	var tags []string
 	if command.Check {
 		tags = append(tags, s.look.Muted.Of(visible.Line(paint.Join(" ", "check", strings.Join(command.Criteria, " ")))))
@@ -117,6 +121,13 @@ func (s *sheet) command(command reply.Command) scroll.Section {
 		tags = append(tags, (paint.Bold + s.look.Warning).Of("uses the network"))
 	}
 	return s.script(command.Script, tags...)
+}
+
+func (s *sheet) cell(code string) scroll.Section {
+	tag := paint.Join("  ", s.look.Muted.Of("Python, for the kernel"), s.look.Warning.Of(describeGrants(s.granted[code])))
+	return scroll.Block(func(width int) []string {
+		return append(wrapColoured(tag, width), python(s.look, code).Chunk(0, width)...)
+	})
 }
 
 func (s *sheet) script(script string, tags ...string) scroll.Section {

@@ -30,6 +30,7 @@ type View struct {
 	Follows  bool // it shows the end unless scrolled away from it
 
 	scrolled      bool
+	sought        bool // by ScrollTo, and not drawn since
 	anchor        place
 	top           place
 	width, height int
@@ -52,6 +53,9 @@ func (v *View) Lines(width, height int) []string {
 		lines, next = v.forward(v.top, v.height)
 	}
 	v.below = next != v.end()
+	if v.sought {
+		v.sought, v.scrolled = false, v.below
+	}
 	return lines
 }
 
@@ -106,6 +110,11 @@ func (v *View) Scroll(lines int) {
 	}
 	_, next := v.forward(v.top, v.height)
 	v.anchor, v.scrolled = v.top, next != v.end()
+}
+
+// ScrollTo holds the window at the start of a section, unless the end is in sight from there.
+func (v *View) ScrollTo(section int) {
+	v.anchor, v.scrolled, v.sought = place{section: section}, true, true
 }
 
 func (v *View) end() place { return place{section: len(v.Sections)} }

@@ -1,0 +1,89 @@
+package agents
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"teamtui/agents/engine"
+	"teamtui/agents/toolbox"
+	"teamtui/exec/workspace"
+)
+
+const toolsOffered = 4
+
+func (r *Runner) toolbox() *toolbox.Box { return toolbox.Open(r.settings.Dirs) }
+
+// equip finds the tools for a turn, if there are any.
+func (r *Runner) equip(call engine.CallModel) engine.Input {
+	if call.Task == "" {
+		return nil
+	}
+	tools, err := r.toolbox().Find(call.Task, toolsOffered)
+	if err != nil {
+		_ = r.Send(engine.Note{Text: "The team works without the toolbox: " + err.Error()})
+	}
+	if len(tools) == 0 {
+		return nil
+	}
+	equipped := engine.Equipped{Work: call.Work, Offer: toolbox.Offer(tools)}
+	for _, tool := range tools {
+		equipped.Names = append(equipped.Names, tool.Name)
+	}
+	return equipped
+}
+
+// Promotable lists what could go into the toolbox: the job's Python files and the steps whose cells define something.
+func Promotable(state *engine.State) []string {
+	var names []string
+	for _, change := range state.Evidence().Changes {
+		if path.Ext(change.Path) == ".py" && !change.Deleted && state.Files[change.Path].Keeper == "" && path.Dir(change.Path) != "toolbox" {
+			names = append(names, change.Path)
+		}
+	}
+	for _, step := range state.Team.Steps {
+		if code := state.CodeOf(step.Name); strings.Contains("\n"+code, "\ndef ") || strings.Contains("\n"+code, "\nclass ") {
+			names = append(names, step.Name)
+		}
+	}
+	return names
+}
+
+// Promote puts one of Promotable into the toolbox. It is offered at acceptance, when the checks have passed on the files as they are.
+func (r *Runner) Promote(name, description string) error {
+	if err := r.Refresh(); err != nil {
+		return err
+	}
+	state := r.State()
+	evidence := state.Evidence()
+	if _, waits := state.Acceptance(); !waits && !state.Accepted || !evidence.Passed {
+		return errors.New("only code whose checks have passed can be promoted; do it at acceptance")
+	} else if names := Promotable(state); !slices.Contains(names, name) {
+		return fmt.Errorf("%s cannot be promoted; there is: %s", name, strings.Join(names, ", "))
+	}
+	file, source, err := sourceOf(state, evidence, name)
+	if err != nil {
+		return err
+	}
+	tools, err := r.toolbox().Add(file, source, description, nil, false)
+	if err != nil {
+		return err
+	}
+	return r.Send(engine.Note{Text: fmt.Sprintf("Promoted %s: the toolbox has %d more.", name, len(tools))})
+}
+
+func sourceOf(state *engine.State, evidence engine.Evidence, name string) (file, source string, err error) {
+	if i := slices.IndexFunc(evidence.Changes, func(change workspace.Change) bool { return change.Path == name }); i >= 0 {
+		return path.Base(name), evidence.Changes[i].After, nil
+	}
+	var cells []string
+	for _, cell := range state.Cells() {
+		if slices.Contains(state.Steps[name].Cells, cell.ID) {
+			break
+		}
+		cells = append(cells, cell.Run.Command.Script)
+	}
+	return toolbox.Extract(append(cells, state.CodeOf(name)))
+}

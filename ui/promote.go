@@ -1,0 +1,72 @@
+package ui
+
+import (
+	"strings"
+
+	"teamtui/agents"
+)
+
+// undescribed is how the toolbox words its refusal of code without a docstring.
+const undescribed = "has no description"
+
+func canPromote(m *model) bool { return len(m.promotable) > 0 }
+
+func (m *model) offerPromotion() {
+	m.promotable = nil
+	if _, waits := m.state.Acceptance(); waits || m.state.Accepted {
+		if names := agents.Promotable(m.state); len(names) > 0 && m.state.Evidence().Passed {
+			m.promotable = names
+		}
+	}
+}
+
+// choosePromotion asks even about a single piece of code, since the toolbox outlasts the session.
+func (m *model) choosePromotion() {
+	var options []alternative
+	for _, name := range m.promotable {
+		option := alternative{name: name, take: func() { m.promoteAs(name, "") }}
+		if task := m.state.Team.Step(name).Task; task != nil {
+			option.detail = task.Text
+		}
+		options = append(options, option)
+	}
+	m.ask("", "Put which code into the toolbox, for every project?", options...)
+}
+
+// promote takes a task by its ID too.
+func (m *model) promote(argument string) {
+	switch {
+	case !canPromote(m):
+		m.refuse("/promote "+argument, "There is nothing to promote. It takes a Python file or a cell with a function or class, at acceptance or after it, with every check passed.")
+		return
+	case argument == "":
+		m.choosePromotion()
+		return
+	}
+	word, rest, _ := strings.Cut(argument, " ")
+	for _, name := range m.promotable {
+		if description, named := strings.CutPrefix(argument+" ", name+" "); named {
+			m.promoteAs(name, description)
+			return
+		} else if task := m.state.Team.Step(name).Task; task != nil && strings.EqualFold(task.ID, word) {
+			m.promoteAs(name, rest)
+			return
+		}
+	}
+	m.refuse("/promote "+argument, "Name one of these first: "+strings.Join(m.promotable, ", ")+".")
+}
+
+func (m *model) promoteAs(name, description string) {
+	description = strings.TrimSpace(description)
+	m.give(func(runner *agents.Runner) error { return runner.Promote(name, description) }, func(err error) {
+		switch typed := "/promote " + name + " " + description; {
+		case err == nil:
+			m.tell(name + " is in the toolbox. `teamtui tools` lists it.")
+		case description == "" && strings.Contains(err.Error(), undescribed):
+			m.propose(typed)
+			m.tell("What does it do? It has no docstring, so add a description.")
+		case description != "":
+			m.input.keep(typed)
+		}
+	})
+}
