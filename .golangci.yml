@@ -43,6 +43,11 @@ linters:
               desc: imports run one way, from cmd to ui to agents to session and exec
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # An interface fixes this signature, which the linter does not see for unexported methods.
+      - linters: [unparam]
+        path: agents/engine/
+        text: '\.handle - result'
 formatters:
   enable: [gofmt]
 issues:

@@ -25,6 +25,9 @@ const (
 	summarySuffix = ".json"
 )
 
+// A session whose process has gone cannot say so itself.
+const working, stopped = "working", "stopped"
+
 // About is what the writer of a session says of it.
 type About struct {
 	Title  string `json:"title"`
@@ -154,6 +157,9 @@ func (s Store) summarise(id string) (Summary, error) {
 		}
 	}
 	summary.ID = id
+	if summary.Status == working && errors.Is(syscall.Kill(summary.Process, 0), syscall.ESRCH) {
+		summary.Status = stopped
+	}
 	return summary, nil
 }
 

@@ -112,7 +112,7 @@ func (s *State) addressee(message string, namesFiles bool) (role, text string, e
 }
 
 func startsWithWord(text string) bool {
-	return text != "" && text[0] < unicode.MaxASCII && (unicode.IsLetter(rune(text[0])) || unicode.IsDigit(rune(text[0])) || strings.Contains("/._-", text[:1]))
+	return text != "" && text[0] < unicode.MaxASCII && (unicode.IsLetter(rune(text[0])) || unicode.IsDigit(rune(text[0])) || strings.ContainsAny(text[:1], "/._-"))
 }
 
 // onlyTalked reports whether the job so far is questions and answers, which a new job can replace.

@@ -31,7 +31,7 @@ type RunOwn struct{ Script string }
 
 func (in RunOwn) handle(st *stepper) error {
 	if strings.TrimSpace(in.Script) == "" {
-		return errors.New("write a command after the !")
+		return errors.New("write a command after the !, such as !ls")
 	}
 	return st.runForHuman(Run{Kind: OwnRun, Command: reply.Command{Script: strings.TrimSpace(in.Script), Network: true}})
 }

@@ -71,11 +71,12 @@ func formatFile(f File) string {
 
 func formatCommand(c Command) string {
 	words := []string{"sh", "run"}
-	if c.Cell {
+	switch {
+	case c.Cell:
 		words = []string{"python", "cell"}
-	} else if c.Check {
+	case c.Check:
 		words = append([]string{"sh", "check"}, c.Criteria...)
-	} else if c.Serve {
+	case c.Serve:
 		words[1] = "serve"
 	}
 	if c.Network {

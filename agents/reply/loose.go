@@ -39,11 +39,12 @@ func (r *reader) proposeFile(b block) {
 	if !r.loose || !strings.Contains(strings.ToLower(first), "filename") {
 		return
 	}
-	if isPython(b.lang) {
+	switch {
+	case isPython(b.lang):
 		r.propose("python " + script.Quote(b.path))
-	} else if slices.Contains(shellLanguages, b.lang) {
+	case slices.Contains(shellLanguages, b.lang):
 		r.propose("bash " + script.Quote(b.path))
-	} else {
+	default:
 		return
 	}
 	r.implied = append(r.implied, len(r.Commands)-1)

@@ -65,7 +65,7 @@ func (s *stager) stageText() {
 			return command.Check == earlier.Check && command.Serve == earlier.Serve
 		})
 	})
-	draft.Commands = append(kept, read.Commands...)
+	draft.Commands = slices.Concat(kept, read.Commands)
 	switch {
 	case len(s.Calls) > 0 || s.Text == "": // words beside tool calls are not for the next role
 	case len(s.Draft.Changes) > 0 && !strings.Contains(read.Prose, draft.Prose):

@@ -44,6 +44,8 @@ func TestAnInterruptedCommandIsNotRunAgainUnasked(t *testing.T) {
 	r := w.start("--gates", "none", "greet me")
 	w.eventually("the command runs", func() bool { return w.read("runs.txt") == "ran\n" })
 	r.kill()
+	listing, _ := w.plain("", "sessions")
+	contains(t, listing, "stopped")
 
 	w.write("again", "")
 	contains(t, w.unattended(3, "--resume", "last").gate("code").Text, "interrupted")
