@@ -10,7 +10,7 @@ DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 def is_literal(node: ast.stmt) -> bool:
     try:
-        ast.literal_eval(node.value)
+        ast.literal_eval(node.value)  # type: ignore[attr-defined]
     except (AttributeError, TypeError, ValueError):
         return False
     return isinstance(node, (ast.Assign, ast.AnnAssign))
@@ -37,7 +37,7 @@ def extract(cells: list[str]) -> dict[str, str]:
             stands_alone = is_definition or isinstance(node, (ast.Import, ast.ImportFrom)) or is_literal(node)
             for name in names(symtable.symtable(texts[-1], "cell", "exec"), True):
                 binders[name] = len(texts) - 1 if stands_alone else None
-            if is_definition:
+            if isinstance(node, DEFINITIONS):
                 wanted.append(node.name)
     if not wanted:
         return {"fault": "it defines no function or class"}

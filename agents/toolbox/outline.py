@@ -4,33 +4,36 @@ import copy
 import json
 import sys
 from ast import unparse
+from typing import Any, Optional, Union
 
+Function = Union[ast.FunctionDef, ast.AsyncFunctionDef]
+Definition = Union[Function, ast.ClassDef]
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
 
-def decorators(node):
+def decorators(node: Definition) -> set[str]:
     return {unparse(getattr(d, "func", d)).split(".")[-1] for d in node.decorator_list}
 
 
-def parameters(function, bound):
+def parameters(function: Function, bound: bool) -> str:
     args = copy.deepcopy(function.args)
     if bound and "staticmethod" not in decorators(function):
         del (args.posonlyargs or args.args)[:1]
     return unparse(args)
 
 
-def signature(function, bound=False):
+def signature(function: Function, bound: bool = False) -> str:
     prefix = "async " if isinstance(function, ast.AsyncFunctionDef) else ""
     result = " -> " + unparse(function.returns) if function.returns else ""
     return f"{prefix}{function.name}({parameters(function, bound)}){result}"
 
 
-def members(node, kinds):
+def members(node: Union[ast.Module, ast.ClassDef], kinds: tuple[type[Definition], ...]) -> dict[str, Any]:
     """Of several definitions of a name, such as overloads, the last counts."""
     return {child.name: child for child in node.body if isinstance(child, kinds)}
 
 
-def constructor(node, classes):
+def constructor(node: ast.ClassDef, classes: dict[str, ast.ClassDef]) -> str:
     init = members(node, FUNCTIONS).get("__init__")
     if init:
         return parameters(init, True)
@@ -44,7 +47,7 @@ def constructor(node, classes):
     return ", ".join(filter(None, parts))
 
 
-def describe(node, classes):
+def describe(node: Definition, classes: dict[str, ast.ClassDef]) -> tuple[str, Optional[str]]:
     doc = ast.get_docstring(node)
     if isinstance(node, FUNCTIONS):
         return signature(node), doc
@@ -56,18 +59,18 @@ def describe(node, classes):
     return f"class {node.name}({constructor(node, classes)})" + (" with " + ", ".join(offered) if offered else ""), doc
 
 
-def exported(tree):
+def exported(tree: ast.Module) -> Optional[list[object]]:
     for node in tree.body:
         if isinstance(node, ast.Assign) and unparse(node.targets[0]) == "__all__" and isinstance(node.value, (ast.List, ast.Tuple)):
             return [getattr(item, "value", None) for item in node.value.elts]
     return None
 
 
-def outline(file, source):
+def outline(file: str, source: str) -> dict[str, object]:
     tree = ast.parse(source.encode(), file)
     compile(tree, file, "exec")  # finds what the grammar lets through, such as a return outside a function
     program = any(isinstance(node, ast.If) and "'__main__'" in unparse(node.test) for node in tree.body)
-    listed, classes, definitions = exported(tree), members(tree, ast.ClassDef), []
+    listed, classes, definitions = exported(tree), members(tree, (ast.ClassDef,)), []
     for name, node in members(tree, (*FUNCTIONS, ast.ClassDef)).items():
         text, doc = describe(node, classes)
         public = name in listed if listed is not None else not (name.startswith("_") or program and name == "main")
@@ -76,7 +79,7 @@ def outline(file, source):
     return {"Whole": whole, "Definitions": definitions, "Program": program}
 
 
-def attempt(file, source):
+def attempt(file: str, source: str) -> dict[str, object]:
     try:
         return outline(file, source)
     except SyntaxError as error:

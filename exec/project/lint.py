@@ -1,5 +1,8 @@
 # Prints syntax errors, undefined names and broken imports. It imports none of the project.
+from __future__ import annotations
+
 import ast, builtins, functools, glob, json, os, re, shutil, site, subprocess, sys
+from collections.abc import Collection, Iterator
 from importlib.machinery import PathFinder
 from pathlib import Path
 
@@ -12,12 +15,12 @@ files = [Path(f) for f in sys.argv[1:] if os.path.isfile(f)]
 
 
 @cached
-def text(path):
+def text(path: Path) -> str:
     return path.read_text("utf-8", "replace") if os.path.isfile(path) and os.access(path, os.R_OK) else ""
 
 
 @cached
-def repository():
+def repository() -> list[Path]:
     paths = []
     for top, folders, names in os.walk("."):
         folders[:] = [d for d in folders if d[0] != "." and d not in ("node_modules", "venv", "site-packages")]
@@ -26,27 +29,27 @@ def repository():
 
 
 @cached
-def installed(name):
+def installed(name: str) -> bool:
     linked = [line for hook in hooks for line in text(hook).splitlines() if os.path.isdir(line) and not (line + "/").startswith(os.getcwd() + "/")]
-    return name in sys.stdlib_module_names or name == "__main__" or PathFinder.find_spec(name, sys.path + linked)
+    return name in sys.stdlib_module_names or name == "__main__" or PathFinder.find_spec(name, sys.path + linked) is not None
 
 
 @cached
-def expected(name):
+def expected(name: str) -> bool:
     """Whether a build makes the module, or the project declares it or imports it elsewhere."""
     settings = [p for p in repository() if re.search(r"requirements|pyproject|setup\.|Pipfile|environment\.y|\.lock$", str(p))]
     others = set(p for p in repository() if p.suffix == ".py") - set(files)
-    return (re.search(r"^_|_pb2|version|local", name)
+    return (re.search(r"^_|_pb2|version|local", name) is not None
             or any(name.lower() in text(p).lower().replace("-", "_") for p in settings + hooks)
             or any(re.search(rf"(?m)^\s*(import|from) {name}\b", text(p)) for p in others))
 
 
-def holds(folder, name):
+def holds(folder: Path, name: str) -> bool:
     return (folder / name).exists() or any(folder.glob(glob.escape(name) + ".*"))
 
 
 @cached
-def bound(module):
+def bound(module: Path) -> set[str] | None:
     """The names that a module may define, or None if only running it would tell."""
     try:
         nodes = list(ast.walk(ast.parse(module.read_bytes())))
@@ -58,10 +61,10 @@ def bound(module):
     return stored | {str(getattr(n, "asname", None) or getattr(n, "name", "")).split(".")[0] for n in nodes}
 
 
-def import_faults(file, level, module, names):
+def import_faults(file: Path, level: int, module: str, names: list[str]) -> Iterator[str]:
     parts = module.split(".") if module else []
     if level:
-        roots = list(file.parents)[level - 1:level]
+        roots: Collection[Path] = list(file.parents)[level - 1:level]
     elif installed(parts[0]):
         return
     else:
@@ -78,15 +81,17 @@ def import_faults(file, level, module, names):
             return
         at /= part
     defined = bound(at / "__init__.py" if at.is_dir() else at.with_suffix(".py"))
-    for name in names if defined is not None else []:
+    if defined is None:
+        return
+    for name in names:
         if name not in defined and name != "*" and name[:2] != "__" and not (at.is_dir() and (holds(at, name) or expected(name))):
             yield f"cannot import name '{name}' from '{'.' * level}{module}'"
 
 
-def undefined_names(trees):
+def undefined_names(trees: dict[Path, ast.Module]) -> Iterator[tuple[Path, int, str]]:
     if trees and shutil.which("ruff"):
         ruff = ["ruff", "check", "--isolated", "--no-cache", "--select=F821", "--output-format=json", "--"]
-        for m in json.loads(subprocess.run(ruff + list(trees), stdout=subprocess.PIPE).stdout or "[]"):
+        for m in json.loads(subprocess.run([*ruff, *trees], stdout=subprocess.PIPE).stdout or "[]"):
             if m["code"] == "F821":
                 yield Path(os.path.relpath(m["filename"])), m["location"]["row"], m["message"].split("`")[1]
     elif PathFinder.find_spec("pyflakes"):
@@ -111,7 +116,7 @@ for file, line, name in undefined_names(trees):
 for file, tree in trees.items() if sys.version_info >= (3, 10) else []:
     # An import inside try, if or a function is not among these statements.
     for node in [] if re.search(r"sys\.(path|modules|meta_path)|addsitedir|importorskip", text(file)) else tree.body:
-        imports = [(0, a.name, []) for a in node.names] if isinstance(node, ast.Import) else []
+        imports: list[tuple[int, str, list[str]]] = [(0, a.name, []) for a in node.names] if isinstance(node, ast.Import) else []
         if isinstance(node, ast.ImportFrom):
             imports = [(node.level, node.module or "", [a.name for a in node.names])]
         for fault in (fault for parts in imports for fault in import_faults(file, *parts)):

@@ -1,5 +1,5 @@
 # Chinese, Japanese and Korean labels fall back on an installed font, whatever style is set.
-def _use_cjk_font():
+def _use_cjk_font() -> None:
     from matplotlib import font_manager, rcParams
 
     installed = {font.name for font in font_manager.fontManager.ttflist}

@@ -7,12 +7,13 @@ sys.path[:] = [folder for folder in sys.path if folder]
 import json
 import os
 import types
+from typing import Any, Optional
 
 SHELL_FD, IOPUB_FD = 3, 4
 settings = json.load(sys.stdin)
 
 
-def load(name):
+def load(name: str) -> types.ModuleType:
     module = types.ModuleType(name)
     exec(compile(settings["sources"][name], name, "exec"), vars(module))
     return module
@@ -20,19 +21,20 @@ def load(name):
 
 import zmq
 from ipykernel import iostream, kernelapp
+from IPython.core.interactiveshell import ExecutionResult
 from traitlets.config import Config
 
 memory, outputs, variables = load("memory"), load("outputs"), load("variables")
 
 
 class Publisher(iostream.IOPubThread):
-    def __init__(self, socket, **options):
+    def __init__(self, socket: zmq.Socket, **options: Any) -> None:
         # The pipe for forked children is a TCP port. They write to the descriptors instead.
         super().__init__(socket, **{**options, "pipe": False})
 
 
 class App(kernelapp.IPKernelApp):
-    def _bind_socket(self, socket, port):
+    def _bind_socket(self, socket: zmq.Socket, port: int) -> int:
         if port in (SHELL_FD, IOPUB_FD):
             os.set_inheritable(port, False)
             socket.sndhwm = 0  # a full queue would drop the message that ends a cell
@@ -42,24 +44,24 @@ class App(kernelapp.IPKernelApp):
         socket.bind(f"inproc://channel-{id(socket)}")
         return port
 
-    def init_heartbeat(self):
+    def init_heartbeat(self) -> None:
         pass  # teamtui sees the process end
 
-    def init_connection_file(self):
+    def init_connection_file(self) -> None:
         pass
 
-    def write_connection_file(self, **_):
+    def write_connection_file(self, **_: Any) -> None:
         pass
 
-    def log_connection_info(self):
+    def log_connection_info(self) -> None:
         pass
 
 
-def use_descriptors():
+def use_descriptors() -> None:
     sys.stdout, sys.stderr = (open(fd, "w", buffering=1, closefd=False) for fd in (1, 2))
 
 
-def report(result):
+def report(result: Optional[ExecutionResult]) -> None:
     guard.running.clear()
     for stream in sys.stdout, sys.stderr:
         stream.flush()

@@ -1,4 +1,6 @@
 """Keeps the kernel, with the processes that it starts, within its share of memory."""
+from __future__ import annotations
+
 import contextlib
 import mmap
 import os
@@ -7,14 +9,16 @@ import resource
 import signal
 import threading
 import time
+from typing import Any, Callable, Iterator
 
 import psutil
+from IPython.core.interactiveshell import InteractiveShell
 
 FLOOR = 1 << 30  # numpy and its BLAS reserve much that they never touch
 RESERVE = 32 << 20
 
 
-def container_limits():
+def container_limits() -> Iterator[int]:
     top = pathlib.Path("/sys/fs/cgroup")
     files = [top / "memory/memory.limit_in_bytes"]
     with contextlib.suppress(OSError):
@@ -25,13 +29,13 @@ def container_limits():
             yield int(file.read_text())
 
 
-def share():
+def share() -> int:
     machine = psutil.virtual_memory()
     half = min([machine.total, *container_limits()]) // 2
     return min(half, max(machine.available * 3 // 4, FLOOR))
 
 
-def used(measure):
+def used(measure: Callable[[psutil.Process], int]) -> int:
     own, total = psutil.Process(), 0
     for process in own, *own.children(recursive=True):
         with contextlib.suppress(psutil.Error):
@@ -39,7 +43,7 @@ def used(measure):
     return total
 
 
-def unshared(process):
+def unshared(process: psutil.Process) -> int:
     info = process.memory_full_info()
     return getattr(info, "pss", info.uss)
 
@@ -47,26 +51,27 @@ def unshared(process):
 class Guard:
     """One process gets a MemoryError at the limit. Several are summed while a cell runs."""
 
-    def __init__(self, limit, shell):
-        self.limit, self.running, self.reserve = limit or share(), threading.Event(), None
+    def __init__(self, limit: int, shell: InteractiveShell) -> None:
+        self.limit, self.running = limit or share(), threading.Event()
+        self.reserve: mmap.mmap | None = None
         self.show_traceback, shell.showtraceback = shell.showtraceback, self.make_room_and_show
         threading.Thread(target=self.patrol, daemon=True).start()
         # Unlike a limit on address space, this leaves out libraries and mapped files.
         with contextlib.suppress(ValueError, OSError):  # a lower limit is in force
             resource.setrlimit(resource.RLIMIT_DATA, (self.limit, self.limit))
 
-    def watch(self, _):
+    def watch(self, _: object) -> None:
         self.running.set()
         if self.reserve is None:
             # The spare mapping shows that the cell still has room, if only to delete something.
             with contextlib.suppress(OSError, MemoryError), mmap.mmap(-1, RESERVE, mmap.MAP_PRIVATE):
                 self.reserve = mmap.mmap(-1, RESERVE, mmap.MAP_PRIVATE)
 
-    def make_room_and_show(self, *args, **options):
+    def make_room_and_show(self, *args: Any, **options: Any) -> None:
         self.reserve = None  # reporting a MemoryError takes memory
         self.show_traceback(*args, **options)
 
-    def patrol(self):
+    def patrol(self) -> None:
         while self.running.wait():
             time.sleep(0.25)
             with contextlib.suppress(MemoryError):

@@ -1,6 +1,14 @@
 """Makes frames and figures readable, and keeps each message small."""
+from __future__ import annotations
+
 import importlib.machinery
 import sys
+from types import ModuleType
+from typing import TYPE_CHECKING, Any, Callable, Sequence
+
+if TYPE_CHECKING:
+    from jupyter_client.session import Session
+    from matplotlib.figure import Figure
 
 MAX_TEXT, MAX_IMAGE = 1 << 20, 6 << 20
 SHOWN = "text/plain", "text/html", "image/png"
@@ -9,33 +17,33 @@ SHOWN = "text/plain", "text/html", "image/png"
 class AfterImport:
     """Sets a library up only once a cell imports it, since importing takes long."""
 
-    def __init__(self, steps):
+    def __init__(self, steps: dict[str, Callable[[ModuleType], None]]) -> None:
         self.steps = steps
 
-    def find_spec(self, name, path=None, target=None):
+    def find_spec(self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None) -> importlib.machinery.ModuleSpec | None:
         spec = name in self.steps and importlib.machinery.PathFinder.find_spec(name, path)
         if not spec or not spec.loader:
             return None
         execute = spec.loader.exec_module
 
-        def execute_and_set_up(module):
+        def execute_and_set_up(module: ModuleType) -> None:
             execute(module)
             self.steps[name](module)
 
-        spec.loader.exec_module = execute_and_set_up
+        spec.loader.exec_module = execute_and_set_up  # type: ignore[method-assign]
         return spec
 
 
-def widen(pandas):
+def widen(pandas: ModuleType) -> None:
     pandas.set_option("display.width", 200, "display.max_columns", 40, "display.max_colwidth", 80)
 
 
-def refuse_huge_figures(pixels):
+def refuse_huge_figures(pixels: int) -> None:
     from IPython.core import pylabtools
 
     draw = pylabtools.print_figure
 
-    def print_figure(figure, *args, **options):
+    def print_figure(figure: Figure, *args: Any, **options: Any) -> bytes | str | None:
         width, height = figure.bbox.size
         if width * height > pixels:
             raise ValueError(f"the figure is too large to show, at {width:.0f}x{height:.0f} pixels; lower its figsize or dpi")
@@ -44,7 +52,7 @@ def refuse_huge_figures(pixels):
     pylabtools.print_figure = print_figure
 
 
-def shorten(value):
+def shorten(value: object) -> object:
     if isinstance(value, list):
         return [shorten(item) for item in value]
     if isinstance(value, str) and len(value) > MAX_TEXT:
@@ -52,7 +60,7 @@ def shorten(value):
     return value
 
 
-def bounded(content):
+def bounded(content: dict[str, Any]) -> dict[str, Any]:
     content = {key: shorten(value) for key, value in content.items()}
     if isinstance(content.get("data"), dict):
         data = content["data"] = {kind: value for kind, value in content["data"].items() if kind in SHOWN}
@@ -63,15 +71,15 @@ def bounded(content):
     return content
 
 
-def prepare(session, fonts, pixels):
-    def set_up_figures(_):
+def prepare(session: Session, fonts: str, pixels: int) -> None:
+    def set_up_figures(_: ModuleType) -> None:
         exec(fonts, {})
         refuse_huge_figures(pixels)
 
     sys.meta_path.insert(0, AfterImport({"pandas": widen, "matplotlib.figure": set_up_figures}))
     serialize = session.serialize
 
-    def serialize_bounded(message, *args, **options):
+    def serialize_bounded(message: dict[str, Any], *args: Any, **options: Any) -> list[bytes]:
         if isinstance(message.get("content"), dict):
             message = {**message, "content": bounded(message["content"])}
         return serialize(message, *args, **options)

@@ -1,4 +1,6 @@
 """Describes the user's variables, and finds those that a cell changed."""
+from __future__ import annotations
+
 import datetime
 import itertools
 import numbers
@@ -7,6 +9,9 @@ import re
 import sys
 import types
 import zlib
+from typing import Any
+
+from IPython.core.interactiveshell import InteractiveShell
 
 MAX_VARIABLES, MAX_COLUMNS, MAX_ITEMS = 100, 40, 1000
 ALWAYS_READ = 100_000  # values; a larger frame is read again only when a cell names it
@@ -15,16 +20,16 @@ LANES = 1021
 SCALARS = numbers.Number, type(None), datetime.date, datetime.time, datetime.timedelta, pathlib.PurePath, range
 
 
-def is_a(value, library, *kinds):
+def is_a(value: object, library: str, *kinds: str) -> bool:
     module = sys.modules.get(library)
     return isinstance(value, tuple(getattr(module, kind) for kind in kinds if hasattr(module, kind)))
 
 
-def is_tabular(value):
+def is_tabular(value: object) -> bool:
     return is_a(value, "pandas", "DataFrame", "Series", "Index") or is_a(value, "numpy", "ndarray")
 
 
-def describe(value):
+def describe(value: Any) -> str:
     if is_a(value, "pandas", "DataFrame"):
         columns = [f"{name} {kind}" for name, kind in itertools.islice(value.dtypes.items(), MAX_COLUMNS)]
         if value.shape[1] > MAX_COLUMNS:
@@ -41,7 +46,7 @@ def describe(value):
     return ""
 
 
-def checksum(array):
+def checksum(array: Any) -> object:
     """Sums in lanes, which is as fast as memory and still notices a reordering."""
     numpy = sys.modules["numpy"]
     if not isinstance(array, numpy.ndarray):
@@ -54,7 +59,7 @@ def checksum(array):
     return zlib.crc32(raw[whole:], zlib.crc32(raw[:whole].view("u8").reshape(-1, LANES).sum(axis=0)))
 
 
-def contents(value):
+def contents(value: Any) -> object:
     """Returns something small that differs once the value has changed in place."""
     if is_a(value, "pandas", "DataFrame", "Series"):
         return [checksum(block.values) for block in value._mgr.blocks], [id(axis) for axis in value.axes]
@@ -66,7 +71,7 @@ def contents(value):
     return hash(tuple(map(id, itertools.islice(items, MAX_ITEMS))))
 
 
-def is_imported(value):
+def is_imported(value: object) -> bool:
     if isinstance(value, (type, types.FunctionType, types.BuiltinFunctionType)):
         return value.__module__ != "__main__"
     return isinstance(value, types.ModuleType)
@@ -75,10 +80,11 @@ def is_imported(value):
 class Watcher:
     """Keeps no reference to a value, so that del frees it."""
 
-    def __init__(self, shell):
-        self.shell, self.marks = shell, {}
+    def __init__(self, shell: InteractiveShell) -> None:
+        self.shell = shell
+        self.marks: dict[str, tuple[str, object, object]] = {}
 
-    def mark(self, name, value, named):
+    def mark(self, name: str, value: Any, named: bool) -> tuple[str, object, object]:
         try:
             detail, before = describe(value)[:4000], self.marks.get(name)
             if isinstance(value, SCALARS):
@@ -89,7 +95,7 @@ class Watcher:
         except Exception:  # any object may raise anything when it is looked at
             return "", id(value), None
 
-    def survey(self, code):
+    def survey(self, code: str) -> dict[str, list[dict[str, str]]]:
         named, hidden = set(re.findall(r"\w+", code)), self.shell.user_ns_hidden
         marks, listed, changed = {}, [], []
         for name, value in list(self.shell.user_ns.items()):

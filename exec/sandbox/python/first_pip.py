@@ -13,14 +13,14 @@ from urllib.parse import urljoin
 from urllib.request import urlopen
 
 
-def index_url():
+def index_url() -> str:
     settings = configparser.RawConfigParser()
     settings.read(map(os.path.expanduser, ["/etc/pip.conf", "~/.pip/pip.conf", "~/.config/pip/pip.conf"]))
     configured = settings.get("global", "index-url", fallback="https://pypi.org/simple")
     return os.environ.get("PIP_INDEX_URL", configured).rstrip("/")
 
 
-def wheel():
+def wheel() -> "str | io.BytesIO":
     for folder in sysconfig.get_path("stdlib") + "/ensurepip/_bundled", "/usr/share/python-wheels":
         for path in glob.glob(folder + "/pip-*.whl"):
             return path
@@ -32,7 +32,7 @@ def wheel():
     return io.BytesIO(urlopen(urljoin(page.url, link.group(1)), timeout=60).read())
 
 
-def install(packages):
+def install(packages: str) -> None:
     with tempfile.TemporaryDirectory(dir=packages) as draft:
         zipfile.ZipFile(wheel()).extractall(draft)
         for name in sorted(os.listdir(draft), reverse=True):  # the package itself goes last

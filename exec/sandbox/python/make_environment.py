@@ -17,7 +17,7 @@ if os.path.exists(target + "/bin/python"):
     sys.exit()
 
 
-def write(name, text):
+def write(name: str, text: str) -> None:
     path = os.path.join(draft, name)
     with open(path, "w", encoding="utf-8") as file:
         file.write(text)
