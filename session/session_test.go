@@ -28,7 +28,7 @@ func saved(t *testing.T, store Store, workspace string, texts ...string) string 
 }
 
 func replay(store Store, id string) (texts []string, err error) {
-	log, err := store.Open(id, "/work")
+	log, err := store.Open(id, "/project")
 	if err != nil {
 		return nil, err
 	}
@@ -42,7 +42,7 @@ func replay(store Store, id string) (texts []string, err error) {
 
 func TestRecordsComeBackInOrderWithoutSecrets(t *testing.T) {
 	store := Store{Dir: t.TempDir()}
-	got, err := replay(store, saved(t, store, "/work", `"a\nb"`, `"sk-\"secret\"-key"`, `"none"`))
+	got, err := replay(store, saved(t, store, "/project", `"a\nb"`, `"sk-\"secret\"-key"`, `"none"`))
 	if want := []string{`"a\nb"`, `"[key 70b0]"`, `"none"`}; err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q, %v; want %q", got, err, want)
 	}
@@ -50,7 +50,7 @@ func TestRecordsComeBackInOrderWithoutSecrets(t *testing.T) {
 
 func TestAnEmptySessionLeavesNothing(t *testing.T) {
 	store := Store{Dir: filepath.Join(t.TempDir(), "sessions")}
-	saved(t, store, "/work")
+	saved(t, store, "/project")
 	if _, err := os.Stat(store.Dir); !errors.Is(err, os.ErrNotExist) {
 		t.Errorf("the folder was made: %v", err)
 	}
@@ -74,20 +74,20 @@ func TestLastPrefersTheWorkspaceAndSurvivesALostSummary(t *testing.T) {
 
 func TestOneProcessHoldsASession(t *testing.T) {
 	store := Store{Dir: t.TempDir()}
-	id := saved(t, store, "/work", "1")
-	log, err := store.Open(id, "/work")
+	id := saved(t, store, "/project", "1")
+	log, err := store.Open(id, "/project")
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer log.Close()
-	if _, err := store.Open(id, "/work"); !errors.Is(err, ErrLocked) {
+	if _, err := store.Open(id, "/project"); !errors.Is(err, ErrLocked) {
 		t.Errorf("got %v, want ErrLocked", err)
 	}
 }
 
 func TestALaterFormatAsksForAnUpgrade(t *testing.T) {
 	store := Store{Dir: t.TempDir()}
-	id := saved(t, store, "/work", "1")
+	id := saved(t, store, "/project", "1")
 	db, err := bbolt.Open(store.logPath(id), 0o600, nil)
 	if err != nil {
 		t.Fatal(err)
@@ -113,7 +113,7 @@ func TestADamagedFileGivesAnErrorAndHarmsNoOther(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			store := Store{Dir: t.TempDir()}
-			id, sound := saved(t, store, "/work", strings.Repeat("1", 90_000), "2"), saved(t, store, "/work", "1")
+			id, sound := saved(t, store, "/project", strings.Repeat("1", 90_000), "2"), saved(t, store, "/project", "1")
 			data, _ := os.ReadFile(store.logPath(id))
 			if err := os.WriteFile(store.logPath(id), damage(data), 0o600); err != nil {
 				t.Fatal(err)
@@ -121,7 +121,7 @@ func TestADamagedFileGivesAnErrorAndHarmsNoOther(t *testing.T) {
 			if _, err := replay(store, id); err == nil || !strings.Contains(err.Error(), store.logPath(id)) {
 				t.Errorf("got %v", err)
 			}
-			if last, err := store.Last("/work"); err != nil || last.ID != sound {
+			if last, err := store.Last("/project"); err != nil || last.ID != sound {
 				t.Errorf("Last = %+v, %v", last, err)
 			}
 		})

@@ -109,7 +109,9 @@ func (r Rules) cover(gate Gate) bool {
 	if gate.Kind == RerunGate {
 		return len(gate.Exposed) > 0 && r.AllowExposed
 	}
-	if gate.Held || !gate.Repeats() || gate.Handoff.usesNetwork() && !r.Network && !r.NetworkGranted {
+	// An MCP tool can reach the network, so a mode passes it only as it would a command that does.
+	needsNetwork := gate.Handoff.usesNetwork() || gate.Kind == ToolGate && !slices.Contains(r.Always, gate.rule())
+	if gate.Held || !gate.Repeats() || needsNetwork && !r.Network && !r.NetworkGranted {
 		return false
 	}
 	isDocument := gate.Kind == HandoffGate && !gate.Handoff.acts() || gate.Kind == PickGate

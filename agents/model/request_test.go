@@ -159,7 +159,7 @@ func TestRefusedPartsAreDroppedAndRemembered(t *testing.T) {
 		code          int
 		refusal, gone string
 	}{
-		{400, "registry.ollama.ai/library/gemma does not support tools", `"tool`},
+		{400, "library/gemma does not support tools", `"tool`},
 		{500, "tools param requires --jinja flag", `"tool`},
 		{400, `"auto" tool choice requires --enable-auto-tool-choice`, `"tool`},
 		{404, "No endpoints found that support tool use", `"tool`},

@@ -317,7 +317,7 @@ func TestARoleUsesTheReferenceServers(t *testing.T) {
 		"code": {{Calls: []scripted.Call{stolen}}, {Text: goodCode}},
 	})
 	w.configure(fmt.Sprintf("mcpServers: {files: {command: %q, args: [%q], roles: [pm]}, all: {command: %q, roles: [pm]}}\n", bin+"filesystem", notes, bin+"everything"))
-	r := w.start("--gates", "documents", "greet me")
+	r := w.start("--gates", "documents", "--network", "greet me")
 	gate := r.gate("spec")
 	t.Log(gate.Kind, w.calls("spec")[len(w.calls("spec"))-1].Messages[2:])
 	r.decide(gate, "approve", "")

@@ -117,7 +117,7 @@ func TestAnMCPCallPassesAGateAndIsNotRepeatedUnasked(t *testing.T) {
 	}
 	w := newWorld(t, scripted.Script{"spec": {{Calls: []scripted.Call{find("secrets"), find("greetings")}}, {Text: spec}}})
 	w.configure(fmt.Sprintf("mcpServers: {docs: {url: %q, roles: [pm]}}\n", site.URL))
-	r := w.start("greet me")
+	r := w.start("--gates", "none", "greet me")
 	r.decide(r.gate("spec"), "reject", "not that")
 	gate := r.gate("spec")
 	contains(t, gate.Kind+gate.Text, "tool", "mcp__docs__find", `"word": "greetings"`)
@@ -125,7 +125,7 @@ func TestAnMCPCallPassesAGateAndIsNotRepeatedUnasked(t *testing.T) {
 	w.eventually("the tool is called", func() bool { return calls.Load() == 1 })
 	r.kill()
 
-	r = w.start("--resume", "last", "--gates", "none")
+	r = w.start("--resume", "last", "--network")
 	gate = r.gate("spec")
 	contains(t, gate.Notice, "interrupted")
 	r.decide(gate, "approve", "")
