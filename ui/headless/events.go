@@ -87,11 +87,12 @@ type handoffEvent struct {
 	Role     string   `json:"role"`
 	Files    []string `json:"files"`
 	Commands []string `json:"commands"`
-	Text     string   `json:"text,omitempty"` // in an export
+	Apart    bool     `json:"apart,omitempty"` // a candidate, of which nothing was written
+	Text     string   `json:"text,omitempty"`  // in an export
 }
 
 func (e handoffEvent) plain() string {
-	if len(e.Files) == 0 {
+	if len(e.Files) == 0 || e.Apart {
 		return fmt.Sprintf("→ %s handed on", e.Step)
 	}
 	return fmt.Sprintf("→ %s handed on, and wrote %s", e.Step, strings.Join(e.Files, ", "))

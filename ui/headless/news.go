@@ -43,7 +43,7 @@ func newsSince(state *engine.State, since int) []news {
 		add(entry.ID, entryEvent{string(entry.Kind), entry.Step, entry.Role, entry.Text})
 	}
 	for _, handoff := range state.Handoffs {
-		add(handoff.ID, handoffEvent{"handoff", handoff.Step, handoff.Role, handoff.Paths(), handoff.Scripts(), ""})
+		add(handoff.ID, handoffEvent{"handoff", handoff.Step, handoff.Role, handoff.Paths(), handoff.Scripts(), handoff.Apart, ""})
 	}
 	for _, run := range state.Runs {
 		add(run.ID, commandEvent{"command", run.Step, run.Kind, run.Display(), run.Command.Network})

@@ -150,6 +150,8 @@ steps:
       ```python
       import unittest
       import main
+
+      class TestMain(unittest.TestCase):
       ```
 
   - name: fix
