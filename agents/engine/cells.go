@@ -181,6 +181,21 @@ func cellOmissions(draft Handoff) []string {
 	return nil
 }
 
+// offerUnmarked proposes a reply's plain python blocks as cells, to the human alone. Small models never learn to mark them.
+func (st *stepper) offerUnmarked(step team.Step, draft Handoff) bool {
+	if !step.RunsCells() || !st.Steps[step.Name].Reminded || slices.ContainsFunc(draft.Commands, isCell) {
+		return false
+	}
+	read := reply.Read(strings.ReplaceAll("\n"+draft.Prose, "\n```python\n", "\n```python cell\n"))
+	if len(read.Commands) == 0 {
+		return false
+	}
+	draft.Prose, draft.Commands = read.Prose, slices.Concat(draft.Commands, read.Commands)
+	st.draft(step, st.withKernel(step, draft), "")
+	st.offer(step, Gate{Kind: HandoffGate, Held: true, Notice: "This code was not marked as a cell, even when sent back. Approve to run it as one."})
+	return true
+}
+
 // withKernel puts the installation of the kernel before the first cell, so that a gate shows it.
 func (s *State) withKernel(step team.Step, draft Handoff) Handoff {
 	if !s.Job.Overview.NoKernel || !slices.ContainsFunc(draft.Commands, isCell) {

@@ -152,6 +152,9 @@ func (st *stepper) judge(step team.Step, draft Handoff, problems []string, text 
 		st.judgeLessons(step, draft)
 		return
 	}
+	if len(problems) == 0 && st.offerUnmarked(step, draft) {
+		return
+	}
 	p := st.Steps[step.Name]
 	grew := len(draft.Changes) > len(p.Draft.Changes)
 	hasForm, missing := st.formOf(step, draft)

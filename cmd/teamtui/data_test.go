@@ -153,6 +153,17 @@ func TestTheKernelIsInstalledAtAGate(t *testing.T) {
 	same(t, gate.Commands, "pip install ipykernel psutil pandas matplotlib scikit-learn openpyxl", "x = 1\nassert x")
 }
 
+func TestUnmarkedPythonRunsOnlyIfTheHumanSaysSo(t *testing.T) {
+	w := newDataWorld(t, scripted.Script{"T1": says("```python\nopen('ran', 'w').close()\n```")})
+	r := w.start("--team", "data", "--gates", "none", "count")
+	gate := r.gate("analyse")
+	contains(t, gate.Notice, "not marked as a cell")
+	w.holds("ran", absent)
+	r.decide(gate, "approve", "")
+	r.await("output")
+	w.holds("ran", "")
+}
+
 func TestAToolIsOfferedStagedAndPromoted(t *testing.T) {
 	needsPython(t)
 	w := newWorld(t, scripted.Script{
