@@ -298,16 +298,12 @@ func (st *stepper) checkCells() {
 		if i < len(st.EarlierCells) {
 			continue
 		}
-		step := st.Team.Step(cell.Step)
-		criterion := reply.Criterion{ID: step.Name, Text: "the cell of " + st.Team.Role(step.Role).Title}
-		if step.Task != nil {
-			criterion = reply.Criterion{ID: step.Task.ID, Text: titleOf(step.Task.Title())}
-		}
+		criterion := st.criterionOf(cell)
 		if !slices.Contains(event.Criteria, criterion) {
 			event.Criteria = append(event.Criteria, criterion)
 		}
-		if code := cell.Run.Command.Script; Assertions(code) > 0 {
-			event.Checks = append(event.Checks, cellCheck{cell.ID, reply.Command{Script: code, Cell: true, Check: true, Criteria: []string{criterion.ID}}})
+		if command := st.rerunOf(cell); command.Check {
+			event.Checks = append(event.Checks, cellCheck{cell.ID, command})
 		}
 	}
 	if len(event.Criteria) > 0 || slices.ContainsFunc(st.Checks, func(check Check) bool { return check.Command.Cell }) {
@@ -315,12 +311,24 @@ func (st *stepper) checkCells() {
 	}
 }
 
+func (s *State) criterionOf(cell Cell) reply.Criterion {
+	step := s.Team.Step(cell.Step)
+	if step.Task != nil {
+		return reply.Criterion{ID: step.Task.ID, Text: titleOf(step.Task.Title())}
+	}
+	return reply.Criterion{ID: step.Name, Text: "the cell of " + s.Team.Role(step.Role).Title}
+}
+
+func (s *State) rerunOf(cell Cell) reply.Command {
+	code := cell.Run.Command.Script
+	return reply.Command{Script: code, Cell: true, Check: Assertions(code) > 0, Criteria: []string{s.criterionOf(cell).ID}}
+}
+
 // cellQueue runs every cell of the job again in a fresh kernel, as a notebook does. What they show then is what counts.
 func (s *State) cellQueue() []Run {
 	var queue []Run
 	for _, cell := range s.Cells()[len(s.EarlierCells):] {
-		code := cell.Run.Command.Script
-		queue = append(queue, Run{Kind: CheckRun, Command: reply.Command{Script: code, Cell: true, Check: Assertions(code) > 0}, Of: cell.ID, Afresh: queue == nil})
+		queue = append(queue, Run{Kind: CheckRun, Command: s.rerunOf(cell), Of: cell.ID, Afresh: queue == nil})
 	}
 	return queue
 }

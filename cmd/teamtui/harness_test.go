@@ -168,6 +168,7 @@ func (w *world) eventually(what string, holds func() bool) {
 type event struct {
 	Type, ID, Step, Role, Kind, Text, Reason, Message, Notice, Summary, Title, Status, URL, Task string
 	Files, Commands                                                                              []string
+	OK                                                                                           bool
 }
 
 // run is one `teamtui run --json`, driven as an editor would drive it.
@@ -284,14 +285,19 @@ func (r *run) approve(steps ...string) {
 }
 
 // ends closes the input and checks the exit status.
-func (r *run) ends(wantStatus int) {
+func (r *run) exitStatus() int {
 	r.t.Helper()
 	_ = r.stdin.Close()
 	for ok := true; ok; _, ok = r.next() {
 		continue
 	}
 	_ = r.cmd.Wait()
-	if got := r.cmd.ProcessState.ExitCode(); got != wantStatus {
+	return r.cmd.ProcessState.ExitCode()
+}
+
+func (r *run) ends(wantStatus int) {
+	r.t.Helper()
+	if got := r.exitStatus(); got != wantStatus {
 		r.t.Fatalf("exit status %d, want %d", got, wantStatus)
 	}
 }

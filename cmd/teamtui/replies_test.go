@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -113,7 +114,14 @@ func TestRecordedRepliesAreStagedOrSentBack(t *testing.T) {
 			r := w.start("@engineer build it")
 			gate := r.gate("code")
 			r.decide(gate, "approve", "")
-			r.ends(0)
+			status, wantStatus := r.exitStatus(), 0
+			// Some replies import what is not there, which leaves the work waiting for acceptance.
+			if slices.ContainsFunc(r.events, func(e event) bool { return e.Type == "output" && !e.OK }) {
+				wantStatus = 1
+			}
+			if status != wantStatus {
+				t.Fatalf("exit status %d, want %d", status, wantStatus)
+			}
 			want, known := expected[name]
 			if !known {
 				want, known = expected[strings.TrimSuffix(name, ".md")]

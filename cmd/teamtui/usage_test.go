@@ -18,7 +18,7 @@ func TestWrongUsageExitsTwoAndSaysWhatToDo(t *testing.T) {
 		"--help":                   {"run", "--gate", "none", "greet"},
 		"with -C":                  {"run", "-C", "/", "greet"},
 		"all your files":           {"run", "-C", home, "greet"},
-		"company, default":         {"run", "--team", "nobody", "greet"},
+		"company, data, default":   {"run", "--team", "nobody", "greet"},
 		"theirs.yaml:2: a workspace's team cannot start": {"run", "--team", "theirs", "greet"},
 		"rolez":                {"run", "--team", "broken.yaml", "greet"},
 		"@engineer":            {"run", "@nobody fix it"},

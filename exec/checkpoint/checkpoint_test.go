@@ -227,7 +227,7 @@ func TestADamagedStoreChangesNoFile(t *testing.T) {
 		p.shell(damage)
 		after := contents(t, p.top)
 		for range 2 {
-			if err := p.Restore(span.reversed()); err == nil || !strings.Contains(err.Error(), "holds only checkpoints") {
+			if err := p.Restore(span.reversed()); err == nil || !strings.Contains(err.Error(), "store away") {
 				t.Errorf("%s: got %v", damage, err)
 			}
 		}
