@@ -34,6 +34,8 @@ func (s *State) Cells() []Cell {
 	return before
 }
 
+func (s *State) jobCells() []Cell { return s.Cells()[len(s.EarlierCells):] }
+
 // cellsAround parts the good cells into those up to and including a step's, and those after.
 func (s *State) cellsAround(name string) (before, after []Cell) {
 	before = slices.Clone(s.EarlierCells)
@@ -116,7 +118,8 @@ func (s *State) kernelWork(run *Run) KernelWork {
 			work.Plotted = append(work.Plotted, earlier.Outcome.Plots...)
 		}
 	}
-	if cells := s.Cells(); run.Kind == CheckRun {
+	if run.Kind == CheckRun {
+		cells := s.Cells()
 		if i := slices.IndexFunc(cells, func(cell Cell) bool { return cell.ID == run.Of }); i >= 0 {
 			work.Before, work.Own, work.After = cells[:i], cells[i], cells[i+1:]
 		}
@@ -294,10 +297,7 @@ func (s *State) Variables() []kernel.Variable {
 // checkCells makes a check of each cell that asserts something, and a criterion of each task.
 func (st *stepper) checkCells() {
 	var event cellsChecked
-	for i, cell := range st.Cells() {
-		if i < len(st.EarlierCells) {
-			continue
-		}
+	for _, cell := range st.jobCells() {
 		criterion := st.criterionOf(cell)
 		if !slices.Contains(event.Criteria, criterion) {
 			event.Criteria = append(event.Criteria, criterion)
@@ -327,7 +327,7 @@ func (s *State) rerunOf(cell Cell) reply.Command {
 // cellQueue runs every cell of the job again in a fresh kernel, as a notebook does. What they show then is what counts.
 func (s *State) cellQueue() []Run {
 	var queue []Run
-	for _, cell := range s.Cells()[len(s.EarlierCells):] {
+	for _, cell := range s.jobCells() {
 		queue = append(queue, Run{Kind: CheckRun, Command: s.rerunOf(cell), Of: cell.ID, Afresh: queue == nil})
 	}
 	return queue
@@ -336,7 +336,7 @@ func (s *State) cellQueue() []Run {
 // changedOutputs tells of the cells that printed something else when they were checked.
 func (s *State) changedOutputs() []string {
 	var parts []string
-	for _, cell := range s.Cells()[len(s.EarlierCells):] {
+	for _, cell := range s.jobCells() {
 		if text := cell.Run.Outcome.Text; text != s.Run(cell.ID).Outcome.Text {
 			parts = append(parts, "### The cell of "+cell.Step+" now prints this, which replaces its earlier output\n"+reply.Fence("text", excerpt(text, cellExcerpt)))
 		}

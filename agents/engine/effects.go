@@ -187,8 +187,6 @@ func (s *State) stage(work Work, step team.Step) Stage {
 			stage.Original[path] = file.Change
 			delete(stage.Known, path)
 		}
-	}
-	for path, file := range s.Files {
 		if _, read := c.Read[path]; !read && s.byUnseenTask(step, file) {
 			stage.Known[path] = file.Before
 		}

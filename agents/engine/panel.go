@@ -48,8 +48,10 @@ func (s *State) Candidates() []Candidate {
 func (s *State) isApart(step team.Step) bool { return step.Apart && s.Job.Direct == "" }
 
 // Summary gives a candidate's standing in one line.
-func (c Candidate) Summary() string {
-	return fmt.Sprintf("%s, by %s: %d of %s passed, %s", c.Step, c.Role, c.Passed, count(c.Checks, "check"), count(len(c.Votes), "vote"))
+func (c Candidate) Summary() string { return c.trialSummary() + ", " + count(len(c.Votes), "vote") }
+
+func (c Candidate) trialSummary() string {
+	return fmt.Sprintf("%s, by %s: %d of %s passed", c.Step, c.Role, c.Passed, count(c.Checks, "check"))
 }
 
 func (s *State) trialQueue() []Run {
@@ -69,7 +71,7 @@ func (s *State) trialQueue() []Run {
 func (s *State) trialReport() Handoff {
 	var parts []string
 	for _, candidate := range s.Candidates() {
-		parts = append(parts, "## "+candidate.Summary()[:strings.LastIndex(candidate.Summary(), ",")])
+		parts = append(parts, "## "+candidate.trialSummary())
 		for _, run := range candidate.Trials {
 			result, size := Failed, failureExcerpt/3
 			if run.Outcome.Succeeded() {
