@@ -203,7 +203,7 @@ func paneBindings() []binding {
 		{scope: anywhere, keys: "alt+1 alt+2 alt+3 alt+4 alt+5 alt+6 alt+7 alt+8 alt+9 alt+0", label: "alt+1…9 alt+0", help: "Go to a pane by its number", do: number},
 		{scope: anywhere, keys: "pgup pgdown", help: "Scroll by a page", do: scrollPage},
 		{scope: anywhere, keys: "ctrl+r", hint: "rewind", help: "Open the timeline, to rewind",
-			when: func(m *model) bool { return len(m.state.Timeline)+len(m.state.Abandoned) > 0 }, do: plain((*model).openTimeline)},
+			when: canRewind, do: plain((*model).openTimeline)},
 		{scope: anywhere, keys: "ctrl+g", hint: "gate mode", help: "Change which gates wait: every, documents, none", do: plain((*model).cycleMode)},
 		{scope: anywhere, keys: "ctrl+c", help: "Clear the input; else stop the work; else quit", do: plain((*model).interrupt)},
 		{scope: anywhere, keys: "ctrl+z", help: "Suspend", do: plain(func(m *model) { m.later(tea.Suspend) })},

@@ -6,7 +6,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"teamtui/agents"
 	"teamtui/agents/engine"
 	"teamtui/internal/visible"
 	"teamtui/ui/field"
@@ -164,7 +163,7 @@ func (m *model) send() {
 		m.submit(typed, sending(engine.RunOwn{Script: script}))
 		m.ownLeads = true
 	} else if text != "" && !m.runSlashCommand(text) {
-		m.submit(typed, func(runner *agents.Runner) error { return runner.Say(text) })
+		m.submit(typed, saying(text))
 	}
 }
 

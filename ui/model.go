@@ -8,7 +8,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"teamtui/agents"
 	"teamtui/agents/engine"
 	"teamtui/ui/paint"
 	"teamtui/ui/pane"
@@ -99,7 +98,7 @@ func newModel(ctx context.Context, o Options) *model {
 
 func (m *model) Init() tea.Cmd {
 	if m.Request != "" {
-		m.submit(m.Request, func(runner *agents.Runner) error { return runner.Say(m.Request) })
+		m.submit(m.Request, saying(m.Request))
 	}
 	m.later(m.look.Ask())
 	m.watch()

@@ -17,6 +17,10 @@ func sending(input engine.Input) order {
 	return func(runner *agents.Runner) error { return runner.Send(input) }
 }
 
+func saying(text string) order {
+	return func(runner *agents.Runner) error { return runner.Say(text) }
+}
+
 // give carries out an order after all earlier ones. It then shows any refusal, and calls done if that is not nil.
 func (m *model) give(o order, done func(error)) {
 	earlier, finished := m.lastOrder, make(chan struct{})

@@ -16,8 +16,10 @@ type rewinding struct {
 	asked    bool // whether to rewind to the chosen point, whose preview is shown
 }
 
+func canRewind(m *model) bool { return len(m.state.Timeline)+len(m.state.Abandoned) > 0 }
+
 func (m *model) openTimeline() {
-	if len(m.state.Timeline)+len(m.state.Abandoned) == 0 {
+	if !canRewind(m) {
 		m.tell("There is nothing to rewind to yet. Each handoff that passes adds a point.")
 		return
 	}

@@ -101,7 +101,7 @@ func (m *model) attach(note string) {
 		if run.Kind == engine.OwnRun && run.Outcome != nil {
 			output := reply.Fence("text", "$ "+run.Command.Script+"\n"+run.Outcome.Text)
 			text := paint.Join("\n\n", note, "I ran this ("+run.Outcome.Summary()+"):\n"+output)
-			m.submit(typed, func(runner *agents.Runner) error { return runner.Say(text) })
+			m.submit(typed, saying(text))
 			return
 		}
 	}

@@ -70,7 +70,7 @@ func (r *Role) separate(entry engine.Entry) {
 	if r.last.Step != entry.Step && (r.last.Step != "" || task != nil) {
 		r.starts[entry.Step] = len(r.view.Sections)
 		r.view.Add(scroll.Block(func(width int) []string {
-			return []string{r.look.Border.Of("──") + r.look.Rule(r.look.Border, "─", r.ink.Of(visible.Line(name)), "", width-2)}
+			return []string{divider(r.look, r.ink.Of(visible.Line(name)), width)}
 		}))
 	}
 	r.last.Step = entry.Step

@@ -55,10 +55,9 @@ func (s *sheet) checks(gate engine.Gate, e engine.Evidence) {
 		mark, ink = "✗ ", paint.Bold+s.look.Danger
 	}
 	s.part(hanging(s.look, ink.Of(mark), e.Summary(), ink.Wrap))
-	for _, warning := range slices.Concat([]string{gate.Notice}, e.Flags) {
-		if warning != "" {
-			s.add(s.warning(warning))
-		}
+	s.notice(gate.Notice)
+	for _, flag := range e.Flags {
+		s.notice(flag)
 	}
 	if len(e.Criteria) > 0 {
 		s.heading("Criteria")

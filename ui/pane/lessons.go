@@ -86,7 +86,7 @@ func (l *Lessons) Draw(width, height int) paint.Box {
 		return box
 	}
 	facts := fmt.Sprintf("Importance %d of 3 · %s", chosen.Importance, chosen.Updated.Local().Format("Jan 2, 2006"))
-	details := slices.Concat([]string{look.Border.Of("──") + look.Rule(look.Border, "─", look.Muted.Of(facts), "", width-2)}, paint.Plain.Wrap(chosen.Text, width))
+	details := slices.Concat([]string{divider(look, look.Muted.Of(facts), width)}, paint.Plain.Wrap(chosen.Text, width))
 	if chosen.Topic != "" {
 		details = append(details, look.Muted.Wrap("From: "+chosen.Topic, width)...)
 	}

@@ -63,6 +63,11 @@ func hanging(look *paint.Look, mark, text string, wrap func(string, int) []strin
 	return scroll.Block(func(width int) []string { return look.Hang(mark, wrap(text, width-look.Width(mark))) })
 }
 
+// divider is a line across a pane, with a label near its start.
+func divider(look *paint.Look, label string, width int) string {
+	return look.Border.Of("──") + look.Rule(look.Border, "─", label, "", width-2)
+}
+
 // Page is a pane of fixed content.
 type Page struct {
 	scroll.View

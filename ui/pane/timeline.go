@@ -68,7 +68,7 @@ func (t *Timeline) Draw(width, height int) paint.Box {
 	if t.Point().Step == "" {
 		heading = "If you return to this branch"
 	}
-	above = append(above, "", look.Border.Of("──")+look.Rule(look.Border, "─", look.Heading.Of(heading), "", width-2))
+	above = append(above, "", divider(look, look.Heading.Of(heading), width))
 	box := window(look, &t.preview, width, height-len(above))
 	if len(t.preview.Sections) == 0 {
 		box.Lines = []string{look.Muted.Of("Comparing the files…")}
