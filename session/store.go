@@ -88,7 +88,7 @@ func (s Store) Delete(id string) error {
 		return err
 	}
 	defer log.Close()
-	_ = os.Remove(filepath.Join(s.Dir, id+summarySuffix))
+	_ = os.Remove(s.summaryPath(id))
 	return os.Remove(s.logPath(id))
 }
 
@@ -164,7 +164,7 @@ func (s Store) summarise(id string) (Summary, error) {
 }
 
 func (s Store) published(id string) (summary Summary, err error) {
-	data, err := os.ReadFile(filepath.Join(s.Dir, id+summarySuffix))
+	data, err := os.ReadFile(s.summaryPath(id))
 	if err != nil {
 		return summary, err
 	}
@@ -174,7 +174,7 @@ func (s Store) published(id string) (summary Summary, err error) {
 
 // publish may fail without harm: the log holds the same summary.
 func (s Store) publish(id string, summary []byte) {
-	path := filepath.Join(s.Dir, id+summarySuffix)
+	path := s.summaryPath(id)
 	if os.WriteFile(path+".new", summary, 0o600) == nil {
 		_ = os.Rename(path+".new", path)
 	}
@@ -199,6 +199,8 @@ func (s Store) stored(db *bbolt.DB) (summary Summary, err error) {
 }
 
 func (s Store) logPath(id string) string { return filepath.Join(s.Dir, id+logSuffix) }
+
+func (s Store) summaryPath(id string) string { return filepath.Join(s.Dir, id+summarySuffix) }
 
 func (s Store) view(db *bbolt.DB, read func(*bbolt.Tx) error) error {
 	return guarded(db.Path(), func() error { return db.View(read) })

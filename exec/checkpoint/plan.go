@@ -79,13 +79,14 @@ func (p *player) play(span Span) error {
 		return err
 	}
 	// A folder can go only after what it holds, and must come before it.
+	goesFirst := func(s step) bool { return s.clears() && !s.to.isFolder() }
 	var order []step
 	for _, s := range slices.Backward(steps) {
-		if s.clears() && !s.to.isFolder() {
+		if goesFirst(s) {
 			order = append(order, s)
 		}
 	}
-	order = append(order, slices.DeleteFunc(steps, func(s step) bool { return s.clears() && !s.to.isFolder() })...)
+	order = append(order, slices.DeleteFunc(steps, goesFirst)...)
 	for _, s := range order {
 		before := p.files[s.path]
 		if key := skipKey(span, s.path, before); !s.isUnheld() && !p.skipped[key] && p.skips.has(key) {

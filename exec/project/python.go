@@ -62,10 +62,7 @@ func discovery(f folder, python string, tests []string) string {
 	runs := map[string]bool{}
 	for _, file := range tests {
 		start := path.Dir(file)
-		for start != "." {
-			if _, isPackage := slices.BinarySearch(f.files, start+"/__init__.py"); !isPackage {
-				break
-			}
+		for start != "." && f.has(start+"/__init__.py") {
 			start = path.Dir(start)
 		}
 		if start == "." {

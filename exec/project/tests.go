@@ -12,11 +12,14 @@ import (
 
 // folder is the part of a repository that one manifest governs.
 type folder struct {
-	files []string
+	files []string // sorted
 	read  func(path string) (string, bool)
 }
 
-func (f folder) has(file string) bool { return slices.Contains(f.files, file) }
+func (f folder) has(file string) bool {
+	_, found := slices.BinarySearch(f.files, file)
+	return found
+}
 
 func (f folder) text(file string) string {
 	text, _ := f.read(file)

@@ -17,12 +17,8 @@ func readFailures(output string, reports map[*runner][]tally, read readFunc) (na
 		if len(reports[r]) == 0 && !r.summed {
 			continue
 		}
-		var total tally
-		for _, t := range reports[r] {
-			total.add(t)
-		}
 		found, stopped := r.failures(output)
-		partial = partial || stopped || len(found) < total.failed
+		partial = partial || stopped || len(found) < sumOf(reports[r]).failed
 		for _, name := range found {
 			name = stableName(name, read)
 			if seen[name]++; seen[name] > 1 {

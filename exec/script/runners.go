@@ -20,6 +20,13 @@ func (t *tally) add(u tally) {
 	t.uncounted = t.uncounted || u.uncounted
 }
 
+func sumOf(tallies []tally) (total tally) {
+	for _, t := range tallies {
+		total.add(t)
+	}
+	return total
+}
+
 func (t tally) empty() bool { return t.passed == 0 && !t.uncounted }
 
 // runner is a test runner whose output is understood.
@@ -58,10 +65,7 @@ func readReports(output string, read readFunc) map[*runner][]tally {
 	for _, r := range runners {
 		tallies := r.tallies(output, read)
 		if r.summed && len(tallies) > 0 {
-			for _, t := range tallies[1:] {
-				tallies[0].add(t)
-			}
-			tallies = tallies[:1]
+			tallies = []tally{sumOf(tallies)}
 		}
 		if len(tallies) > 0 {
 			reports[r] = tallies

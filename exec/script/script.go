@@ -54,11 +54,9 @@ func Judge(script string, exitCode int, output string, read func(path string) (s
 	var total tally
 	var empty *runner
 	for _, r := range runners {
-		for _, t := range reports[r] {
-			total.add(t)
-			if t.empty() {
-				empty = r
-			}
+		total.add(sumOf(reports[r]))
+		if slices.ContainsFunc(reports[r], tally.empty) {
+			empty = r
 		}
 	}
 	v := Verdict{Status: Failed, Tests: total.passed}
