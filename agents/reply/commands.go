@@ -20,7 +20,7 @@ func (r *reader) takeCommand(b block) {
 	}
 	switch {
 	case b.ending == cutOff:
-		r.problem("The reply ends inside %s, so it was not taken; %s.", b, commandForm)
+		r.endsInside(b, commandForm)
 	case c.Cell && b.lang != verb && !isPython(b.lang):
 		r.problem("A cell is Python, and %s is %q; open it with ```python cell.", b, b.lang)
 	case !c.Cell && b.lang != verb && !slices.Contains(shellLanguages, b.lang):

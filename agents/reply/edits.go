@@ -98,7 +98,7 @@ func (p page) findMarkers(h *hunk) (int, ending) {
 
 func (r *reader) takeEdits(b block) {
 	if b.ending == cutOff {
-		r.problem("The reply ends inside %s, so it was not taken; %s.", b, editForm)
+		r.endsInside(b, editForm)
 		return
 	}
 	var edits []Edit

@@ -17,7 +17,7 @@ func (r *reader) takeLoose(b block) {
 	body := strings.TrimSpace(r.body(b))
 	switch {
 	case b.ending == cutOff:
-		r.problem("The reply ends inside %s, so it was not taken; %s.", b, commandForm)
+		r.endsInside(b, commandForm)
 		return
 	case body == "":
 		return
@@ -34,8 +34,8 @@ func (r *reader) takeLoose(b block) {
 }
 
 // proposeFile runs a script that has just been taken, if its first line names it.
-func (r *reader) proposeFile(b block) {
-	first, _, _ := strings.Cut(r.body(b), "\n")
+func (r *reader) proposeFile(b block, content string) {
+	first, _, _ := strings.Cut(content, "\n")
 	if !r.loose || !strings.Contains(strings.ToLower(first), "filename") {
 		return
 	}

@@ -25,7 +25,7 @@ var (
 // takeMoves takes all the lines of a block or none, since they may depend on each other.
 func (r *reader) takeMoves(b block) {
 	if b.ending == cutOff {
-		r.problem("The reply ends inside %s, so it was not taken; %s.", b, movesForm)
+		r.endsInside(b, movesForm)
 		return
 	}
 	var moves []Move

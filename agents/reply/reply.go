@@ -105,6 +105,10 @@ func (r *reader) ambiguous(format string, args ...any) {
 	r.problem(format, args...)
 }
 
+func (r *reader) endsInside(b block, form string) {
+	r.problem("The reply ends inside %s, so it was not taken; %s.", b, form)
+}
+
 func (r *reader) take(b block) {
 	switch {
 	case b.ending == unclear:
@@ -139,11 +143,11 @@ func (r *reader) takeFile(b block) {
 	r.given[path.Clean(b.path)] = true
 	switch {
 	case b.ending == cutOff:
-		r.problem("The reply ends inside %s, so it was not taken; %s.", b, fileForm)
+		r.endsInside(b, fileForm)
 	case b.literal || r.isWhole(b, content):
 		r.Files = append(r.Files, File{b.path, content})
 		r.kept[File{b.path, content}] = true
-		r.proposeFile(b)
+		r.proposeFile(b, content)
 		r.remove(b)
 	}
 }

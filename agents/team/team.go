@@ -186,15 +186,9 @@ func (t *Team) Terms(names []string) []reply.Term {
 
 // Sections returns the sections of a step's text that mean something to the flow.
 func (t *Team) Sections(step Step, text string) map[string]string {
-	headings := append(slices.Clone(step.Headings), step.Program)
-	for _, route := range step.Routes {
-		if route.When != nil {
-			headings = append(headings, route.When.Heading)
-		}
-	}
+	headings := step.knownHeadings()
 	slices.Sort(headings)
-	headings = slices.DeleteFunc(slices.Compact(headings), func(heading string) bool { return heading == "" })
-	return reply.Sections(text, t.Terms(headings))
+	return reply.Sections(text, t.Terms(slices.Compact(headings)))
 }
 
 // Holds tests a condition on a step's text.
