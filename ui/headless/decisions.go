@@ -96,9 +96,10 @@ func (f *Follower) decide(state *engine.State, input line) error {
 }
 
 func (f *Follower) carryOut(d decision) error {
+	text := *cmp.Or(d.Text, new(string))
 	switch verb := strings.ToLower(strings.TrimSpace(d.Decision)); verb {
 	case "grant", "grant-always":
-		g, err := grant.Parse(*cmp.Or(d.Text, new(string)))
+		g, err := grant.Parse(text)
 		if err != nil {
 			return err
 		}
@@ -109,20 +110,20 @@ func (f *Follower) carryOut(d decision) error {
 		}
 		return f.runner.Approve(d.Gate, verb == "always")
 	case "promote":
-		name, description, _ := strings.Cut(strings.TrimSpace(*cmp.Or(d.Text, new(string))), " ")
+		name, description, _ := strings.Cut(strings.TrimSpace(text), " ")
 		return f.runner.Promote(name, description)
 	case "pick":
-		if err := f.runner.Send(engine.Choose{Gate: d.Gate, Candidate: strings.TrimSpace(*cmp.Or(d.Text, new(string)))}); err != nil {
+		if err := f.runner.Send(engine.Choose{Gate: d.Gate, Candidate: strings.TrimSpace(text)}); err != nil {
 			return err
 		}
 		return f.runner.Approve(d.Gate, false)
 	case "reject":
-		return f.runner.Send(engine.Reject{Gate: d.Gate, Reason: *cmp.Or(d.Text, new(string))})
+		return f.runner.Send(engine.Reject{Gate: d.Gate, Reason: text})
 	case "edit":
-		if d.Text == nil || strings.TrimSpace(*d.Text) == "" {
+		if strings.TrimSpace(text) == "" {
 			return errors.New(`an edit needs the whole handoff in "text"`)
 		}
-		if err := f.runner.Rewrite(d.Gate, *d.Text); err != nil {
+		if err := f.runner.Rewrite(d.Gate, text); err != nil {
 			return err
 		}
 		return f.runner.Approve(d.Gate, false)
