@@ -5,7 +5,7 @@ import (
 
 	"teamtui/agents"
 	"teamtui/agents/engine"
-	"teamtui/ui/paint"
+	"teamtui/internal/phrase"
 )
 
 // approveBatch passes only the gates on show, and none that has changed since.
@@ -29,7 +29,7 @@ func (m *model) approveBatch() {
 		if approved < len(batch.Gates) {
 			m.warn(fmt.Sprintf("Approved %d of %d. The rest changed or closed while you were reading.", approved, len(batch.Gates)))
 		} else {
-			m.tell("Approved " + paint.Count(approved, "handoff") + ".")
+			m.tell("Approved " + phrase.Count(approved, "handoff") + ".")
 		}
 	})
 }

@@ -9,6 +9,7 @@ import (
 	"teamtui/agents/team"
 	"teamtui/exec/project"
 	"teamtui/exec/script"
+	"teamtui/internal/phrase"
 )
 
 // withSuite adds the repository's own tests to the first handoff that changes code, so that a gate shows their command.
@@ -134,7 +135,7 @@ func (s *State) againstBaseline(run *Run) (result Result, detail string) {
 		return Failed, run.Outcome.Summary()
 	}
 	old, fresh, sure := script.Compare(baseline.Outcome.Verdict, run.Outcome.Verdict)
-	before := fmt.Sprintf("%s failed before the change too: %s", count(len(old), "test"), listed(old))
+	before := fmt.Sprintf("%s failed before the change too: %s", phrase.Count(len(old), "test"), listed(old))
 	switch {
 	case len(fresh) > 0 && len(old) > 0:
 		return Failed, "new failures: " + listed(fresh) + "; " + before

@@ -7,6 +7,7 @@ import (
 
 	"teamtui/agents/team"
 	"teamtui/exec/script"
+	"teamtui/internal/phrase"
 )
 
 // The same failure this often means that further rounds will not help.
@@ -220,14 +221,14 @@ func (s *State) goingInCircles(target, from team.Step, failure string) string {
 	title := cmp.Or(s.Team.Role(target.Role).Title, target.Name)
 	switch {
 	case s.Team.Rounds > 0 && s.roundsHeld() > s.Team.Rounds:
-		return fmt.Sprintf("the team has had its %s", count(s.Team.Rounds, "round"))
+		return fmt.Sprintf("the team has had its %s", phrase.Count(s.Team.Rounds, "round"))
 	case from.Role != "" && target.Rounds == 0: // in a chat, saying the same again is no failure
 	case len(failures) > 1 && len(s.Wants()) > 0:
 		return "a command still fails in a way that " + title + " may be unable to mend"
 	case repeats >= sameFailureLimit:
 		return fmt.Sprintf("the same failure came back from %s %d times, and %s has not fixed it", from.Name, repeats, title)
 	case target.Rounds > 0 && len(failures) > target.Rounds:
-		return fmt.Sprintf("%s still fails after %s by %s", from.Name, count(target.Rounds, "round"), title)
+		return fmt.Sprintf("%s still fails after %s by %s", from.Name, phrase.Count(target.Rounds, "round"), title)
 	}
 	return ""
 }

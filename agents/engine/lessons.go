@@ -7,6 +7,7 @@ import (
 
 	"teamtui/agents/memory"
 	"teamtui/agents/team"
+	"teamtui/internal/phrase"
 )
 
 const correctionExcerpt = 1500
@@ -84,7 +85,7 @@ func (in Remembered) handle(st *stepper) error {
 	case in.Err != nil:
 		st.offer(step, Gate{Kind: HandoffGate, Held: true, Notice: fmt.Sprintf("Could not keep the lessons: %v. Approve to try again.", in.Err)})
 	default:
-		st.show(NoticeEntry, step, "Kept "+count(len(st.lessonsIn(step, st.Steps[step.Name].Draft.Prose)), "lesson")+"; `teamtui memory` lists them.")
+		st.show(NoticeEntry, step, "Kept "+phrase.Count(len(st.lessonsIn(step, st.Steps[step.Name].Draft.Prose)), "lesson")+"; `teamtui memory` lists them.")
 		st.emit(stepDropped{Step: step.Name})
 	}
 	return err

@@ -7,6 +7,7 @@ import (
 
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
+	"teamtui/internal/phrase"
 )
 
 // Candidate is one role's solution, of which nothing is in the workspace unless it is picked.
@@ -48,10 +49,12 @@ func (s *State) Candidates() []Candidate {
 func (s *State) isApart(step team.Step) bool { return step.Apart && s.Job.Direct == "" }
 
 // Summary gives a candidate's standing in one line.
-func (c Candidate) Summary() string { return c.trialSummary() + ", " + count(len(c.Votes), "vote") }
+func (c Candidate) Summary() string {
+	return c.trialSummary() + ", " + phrase.Count(len(c.Votes), "vote")
+}
 
 func (c Candidate) trialSummary() string {
-	return fmt.Sprintf("%s, by %s: %d of %s passed", c.Step, c.Role, c.Passed, count(c.Checks, "check"))
+	return fmt.Sprintf("%s, by %s: %d of %s passed", c.Step, c.Role, c.Passed, phrase.Count(c.Checks, "check"))
 }
 
 func (s *State) trialQueue() []Run {

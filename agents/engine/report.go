@@ -8,6 +8,7 @@ import (
 
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
+	"teamtui/internal/phrase"
 )
 
 // How much of a command's output a role gets, in bytes.
@@ -122,7 +123,7 @@ func (e Evidence) Summary() string {
 			passed++
 		}
 	}
-	return fmt.Sprintf("%d of %s passed on the current files.", passed, count(len(e.Checks), "check"))
+	return fmt.Sprintf("%d of %s passed on the current files.", passed, phrase.Count(len(e.Checks), "check"))
 }
 
 // Markdown is the text of the acceptance gate.

@@ -12,6 +12,7 @@ import (
 	"teamtui/agents/team"
 	"teamtui/exec/checkpoint"
 	"teamtui/exec/workspace"
+	"teamtui/internal/phrase"
 )
 
 // No other effect is wanted during a restore, so its number need only differ from theirs.
@@ -96,7 +97,7 @@ func (in Rewind) handle(st *stepper) error {
 
 // DescribePlan says what a rewind does to the files.
 func DescribePlan(plan checkpoint.Plan) string {
-	lines := []string{count(len(plan.Restored), "file") + " restored."}
+	lines := []string{phrase.Count(len(plan.Restored), "file") + " restored."}
 	for _, list := range []struct {
 		what  string
 		paths []string

@@ -12,6 +12,7 @@ import (
 	"teamtui/exec/kernel"
 	"teamtui/exec/script"
 	"teamtui/exec/workspace"
+	"teamtui/internal/phrase"
 )
 
 // RunKind is why a command runs.
@@ -143,16 +144,9 @@ func (o *Outcome) Summary() string {
 	case o.Verdict.Why != "":
 		return o.Verdict.Why
 	case o.Verdict.Status == script.Passed && o.Verdict.Tests > 0:
-		return count(o.Verdict.Tests, "test") + " passed"
+		return phrase.Count(o.Verdict.Tests, "test") + " passed"
 	}
 	return fmt.Sprintf("exit %d", o.ExitCode)
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // Check is an approved command whose result is evidence.

@@ -8,6 +8,7 @@ import (
 
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
+	"teamtui/internal/phrase"
 )
 
 // shareOut gives each task of the step's list to a copy of its role. It reports false if there is nothing to share.
@@ -110,7 +111,7 @@ func (in PushedBack) handle(st *stepper) error {
 	atWork := st.tasksAtWork()
 	if fewer := min(atWork, cmp.Or(st.Job.Parallel, atWork)) - 1; fewer > 0 {
 		st.emit(narrowed{fewer})
-		st.show(NoticeEntry, step, fmt.Sprintf("The provider pushes back, so from now on at most %s at once.", count(fewer, "task")))
+		st.show(NoticeEntry, step, fmt.Sprintf("The provider pushes back, so from now on at most %s at once.", phrase.Count(fewer, "task")))
 	}
 	return nil
 }

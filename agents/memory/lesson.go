@@ -12,6 +12,8 @@ import (
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"teamtui/internal/phrase"
 )
 
 const (
@@ -57,7 +59,7 @@ var everyRole = []string{"all", "all roles", "every role", "everyone", "team", "
 
 // tidy returns the lesson as it is stored, or why it cannot be.
 func (l Lesson) tidy() (Lesson, error) {
-	l.Text, l.Topic = oneLine(l.Text), clip(oneLine(l.Topic), maxTopic)
+	l.Text, l.Topic = oneLine(l.Text), phrase.Clip(oneLine(l.Topic), maxTopic)
 	l.Importance = cmp.Or(l.Importance, DefaultImportance)
 	switch length := utf8.RuneCountInString(l.Text); {
 	case length == 0:
@@ -74,11 +76,4 @@ func (l Lesson) tidy() (Lesson, error) {
 
 func oneLine(text string) string {
 	return strings.Join(strings.Fields(strings.ToValidUTF8(text, "\uFFFD")), " ")
-}
-
-func clip(text string, limit int) string {
-	if utf8.RuneCountInString(text) <= limit {
-		return text
-	}
-	return string([]rune(text)[:limit-1]) + "…"
 }

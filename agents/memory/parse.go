@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"teamtui/internal/phrase"
 )
 
 const maxProposed = 5
@@ -37,7 +39,7 @@ func Parse(section string, roles []string) []Lesson {
 		}
 	}
 	for i := range lessons {
-		lessons[i].Text = clip(oneLine(lessons[i].Text), maxText)
+		lessons[i].Text = phrase.Clip(oneLine(lessons[i].Text), maxText)
 	}
 	lessons = slices.DeleteFunc(lessons, func(l Lesson) bool { return nothing.MatchString(l.Text) })
 	return lessons[:min(len(lessons), maxProposed)]

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"teamtui/internal/phrase"
 	"teamtui/internal/settings"
 )
 
@@ -59,7 +60,7 @@ func (sh *shelf) add(l Lesson) error {
 	if strings.Contains(old.Topic, l.Topic) {
 		l.Topic = old.Topic
 	} else {
-		l.Topic = clip(oneLine(l.Topic+" "+old.Topic), maxTopic)
+		l.Topic = phrase.Clip(oneLine(l.Topic+" "+old.Topic), maxTopic)
 	}
 	return sh.put(l)
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"teamtui/agents/retrieval"
+	"teamtui/internal/phrase"
 )
 
 const (
@@ -116,9 +117,5 @@ func summary(text string) string {
 }
 
 func oneLine(text string, limit int) string {
-	runes := []rune(strings.Join(strings.Fields(text), " "))
-	if len(runes) > limit {
-		runes = append(runes[:limit-1], '…')
-	}
-	return string(runes)
+	return phrase.Clip(strings.Join(strings.Fields(text), " "), limit)
 }

@@ -7,6 +7,8 @@ import (
 	"image/png"
 	"slices"
 	"strings"
+
+	"teamtui/internal/phrase"
 )
 
 // What is kept of one cell.
@@ -56,7 +58,7 @@ func (c *collector) add(kind string, m content) bool {
 	case "display_data":
 		out.Kind = Display
 	case "error":
-		c.exception = cmp.Or(shorten(c.filter.clean(m.Ename), maxName), "Exception")
+		c.exception = cmp.Or(phrase.ClipBytes(c.filter.clean(m.Ename), maxName), "Exception")
 		out, text = Output{Kind: Error, Name: c.exception}, cmp.Or(strings.Join(m.Traceback, "\n"), m.Ename+": "+m.Evalue)
 		text = strings.TrimLeft(c.filter.clean(text), "-\n")
 	default:

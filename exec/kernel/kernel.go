@@ -23,6 +23,7 @@ import (
 	"github.com/go-zeromq/zmq4"
 
 	"teamtui/exec/sandbox"
+	"teamtui/internal/phrase"
 )
 
 const (
@@ -196,5 +197,5 @@ func (k *Kernel) Notices() (notices []string) {
 
 func (k *Kernel) lastWords() string {
 	lines := strings.Split(strings.TrimSpace(k.filter.excerpt(&k.log)), "\n")
-	return shorten(strings.Join(lines[max(0, len(lines)-10):], "\n"), 2000)
+	return phrase.ClipBytes(strings.Join(lines[max(0, len(lines)-10):], "\n"), 2000)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"teamtui/internal/phrase"
 	"teamtui/internal/visible"
 )
 
@@ -97,7 +98,7 @@ func (f filter) withoutOpenValue(text string) string {
 }
 
 func (f filter) variables(raw []Variable) (list []Variable) {
-	line := func(text string, limit int) string { return shorten(visible.Line(f.clean(text)), limit) }
+	line := func(text string, limit int) string { return phrase.ClipBytes(visible.Line(f.clean(text)), limit) }
 	for _, v := range raw[:min(len(raw), maxVariables)] {
 		limit := maxName
 		if v.Type == "DataFrame" {
@@ -106,11 +107,4 @@ func (f filter) variables(raw []Variable) (list []Variable) {
 		list = append(list, Variable{line(v.Name, maxName), line(v.Type, maxName), line(v.Detail, limit)})
 	}
 	return list
-}
-
-func shorten(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit], "") + "…"
 }

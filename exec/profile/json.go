@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"teamtui/internal/phrase"
 )
 
 const (
@@ -44,7 +46,7 @@ func readJSON(file *io.SectionReader) ([]*table, error) {
 		}
 	}
 	if r.columns == nil {
-		return nil, fmt.Errorf("it holds no list of records, so read it with json.load. It starts %q", clip(text, 300))
+		return nil, fmt.Errorf("it holds no list of records, so read it with json.load. It starts %q", phrase.ClipBytes(text, 300))
 	}
 	r.argument("dtype", "False") // Left to itself, pandas makes numbers of codes.
 	return []*table{r.table}, nil

@@ -16,6 +16,8 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
+
+	"teamtui/internal/phrase"
 )
 
 // The sizes of a profile, in bytes.
@@ -71,7 +73,7 @@ func describeFile(root *os.Root, path string) string {
 		if failed, ok := errors.AsType[*fs.PathError](err); ok {
 			err = failed.Err
 		}
-		return fmt.Sprintf("%s is not profiled: %s.\n", heading, clip(err.Error(), fileBudget/2))
+		return fmt.Sprintf("%s is not profiled: %s.\n", heading, phrase.ClipBytes(err.Error(), fileBudget/2))
 	}
 	var out strings.Builder
 	for _, t := range tables {

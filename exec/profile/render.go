@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"teamtui/internal/phrase"
 )
 
 // Limits in bytes.
@@ -47,7 +49,7 @@ func (t *table) renderColumns(budget int) string {
 	var lines, labels []string
 	size := 0
 	for _, c := range t.columns {
-		label := clip(c.label, labelBudget)
+		label := phrase.ClipBytes(c.label, labelBudget)
 		labels, lines = append(labels, label), append(lines, "- "+label+": "+c.summary+"\n")
 		size += len(lines[len(lines)-1])
 	}
@@ -100,7 +102,7 @@ func quoteAll(texts []string) (quoted []string) {
 
 // show writes a value from a file, cut short, and in quotes unless it is a plain number.
 func show(value string) string {
-	if value = clip(value, valueBudget); point.reads(value) && !strings.Contains(value, ",") {
+	if value = phrase.ClipBytes(value, valueBudget); point.reads(value) && !strings.Contains(value, ",") {
 		return value
 	}
 	return strconv.Quote(value)
@@ -123,11 +125,4 @@ func list(items []string, budget int) string {
 		}
 	}
 	return strings.Join(items, ", ")
-}
-
-func clip(text string, budget int) string {
-	if len(text) <= budget {
-		return text
-	}
-	return strings.ToValidUTF8(text[:budget], "") + "…"
 }

@@ -113,11 +113,3 @@ func Cost(usd float64) string { return fmt.Sprintf("$%.4f", usd) }
 
 // Cap gives an amount that a human chose, without the zeros at its end.
 func Cap(usd float64) string { return strings.TrimSuffix(strings.TrimRight(Cost(usd), "0"), ".") }
-
-// Count gives a number and its noun.
-func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}

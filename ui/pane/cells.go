@@ -8,6 +8,7 @@ import (
 	"teamtui/agents/engine"
 	"teamtui/agents/team"
 	"teamtui/exec/kernel"
+	"teamtui/internal/phrase"
 	"teamtui/internal/visible"
 	"teamtui/ui/markdown"
 	"teamtui/ui/paint"
@@ -137,7 +138,7 @@ func endingOf(run *engine.Run) string {
 	case !outcome.Succeeded():
 		return "failed"
 	}
-	return "ran with " + paint.Count(engine.Assertions(run.Command.Script), "assertion")
+	return "ran with " + phrase.Count(engine.Assertions(run.Command.Script), "assertion")
 }
 
 // traceback keeps the exception and the line at which each frame stood, without the lines around it.

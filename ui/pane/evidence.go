@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"teamtui/agents/engine"
+	"teamtui/internal/phrase"
 	"teamtui/internal/visible"
 	"teamtui/ui/paint"
 	"teamtui/ui/scroll"
@@ -99,7 +100,7 @@ func (s *sheet) criterion(criterion engine.CriterionResult, all []engine.CheckRe
 	checks := make([]string, len(criterion.Checks))
 	for i, check := range criterion.Checks {
 		if checks[i] = fmt.Sprintf("check %d", check+1); all[check].Command.Cell {
-			checks[i] = paint.Count(engine.Assertions(all[check].Command.Script), "assertion")
+			checks[i] = phrase.Count(engine.Assertions(all[check].Command.Script), "assertion")
 		}
 	}
 	tag := paint.Join(" ", ink.Of(result), s.look.Muted.Of(strings.Join(checks, ", ")))

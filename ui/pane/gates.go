@@ -10,6 +10,7 @@ import (
 	"teamtui/agents/engine"
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
+	"teamtui/internal/phrase"
 	"teamtui/internal/visible"
 	"teamtui/ui/paint"
 	"teamtui/ui/scroll"
@@ -249,7 +250,7 @@ func (g *Gates) Draw(width, height int) paint.Box {
 		box.Title += g.look.Accent.Of(" · edited by you")
 	}
 	if n := len(g.LeftOut()); n > 0 {
-		box.Title += (paint.Bold + g.look.Danger).Of(" · " + paint.Count(n, "file") + " left out")
+		box.Title += (paint.Bold + g.look.Danger).Of(" · " + phrase.Count(n, "file") + " left out")
 	}
 	if n := len(g.state.Gates); g.ShowsFiles() {
 		box.Status = g.look.Muted.Of(fmt.Sprintf("file %d of %d", page.menu.Selected+1, len(page.files)))

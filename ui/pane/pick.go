@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"teamtui/agents/engine"
+	"teamtui/internal/phrase"
 	"teamtui/internal/visible"
 	"teamtui/ui/paint"
 	"teamtui/ui/scroll"
@@ -65,7 +66,7 @@ func (c column) standing(look *paint.Look) string {
 	if c.Passed == c.Checks && c.Checks > 0 {
 		mark, ink = Mark(look, engine.StatusDone)
 	}
-	return ink.Of(fmt.Sprintf("%s %d of %s", mark, c.Passed, paint.Count(c.Checks, "check"))) + "  " + paint.Count(len(c.Votes), "vote")
+	return ink.Of(fmt.Sprintf("%s %d of %s", mark, c.Passed, phrase.Count(c.Checks, "check"))) + "  " + phrase.Count(len(c.Votes), "vote")
 }
 
 // drawPick sets the candidates side by side or, where that is too narrow, lists them above the chosen one.

@@ -6,6 +6,7 @@ import (
 
 	"teamtui/agents/engine"
 	"teamtui/exec/grant"
+	"teamtui/internal/phrase"
 	"teamtui/internal/visible"
 	"teamtui/ui/paint"
 )
@@ -48,7 +49,7 @@ func (r *Runs) confinement(run *engine.Run) string {
 	case run.Command.Network || slices.Contains(has.grants, grant.Grant{Kind: grant.Network}):
 		text = r.look.Warning.Of("sandboxed, network")
 	case len(has.grants) > 0:
-		text = r.look.Warning.Of("sandboxed, " + paint.Count(len(has.grants), "grant"))
+		text = r.look.Warning.Of("sandboxed, " + phrase.Count(len(has.grants), "grant"))
 	case known:
 		text = r.look.Muted.Of("sandboxed, no network")
 	}

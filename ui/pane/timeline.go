@@ -7,6 +7,7 @@ import (
 
 	"teamtui/agents/engine"
 	"teamtui/exec/checkpoint"
+	"teamtui/internal/phrase"
 	"teamtui/internal/visible"
 	"teamtui/ui/paint"
 	"teamtui/ui/scroll"
@@ -73,7 +74,7 @@ func (t *Timeline) Draw(width, height int) paint.Box {
 	if len(t.preview.Sections) == 0 {
 		box.Lines = []string{look.Muted.Of("Comparing the files…")}
 	}
-	box.Title, box.Status = paint.Bold.Of("Rewind"), look.Muted.Of(paint.Count(len(t.points), "point")+", oldest first")
+	box.Title, box.Status = paint.Bold.Of("Rewind"), look.Muted.Of(phrase.Count(len(t.points), "point")+", oldest first")
 	box.Lines = append(above, box.Lines...)
 	return box
 }
