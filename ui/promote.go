@@ -1,13 +1,12 @@
 package ui
 
 import (
+	"errors"
 	"strings"
 
 	"teamtui/agents"
+	"teamtui/agents/toolbox"
 )
-
-// undescribed is how the toolbox words its refusal of code without a docstring.
-const undescribed = "has no description"
 
 func canPromote(m *model) bool { return len(m.promotable) > 0 }
 
@@ -59,10 +58,11 @@ func (m *model) promote(argument string) {
 func (m *model) promoteAs(name, description string) {
 	description = strings.TrimSpace(description)
 	m.give(func(runner *agents.Runner) error { return runner.Promote(name, description) }, func(err error) {
+		_, undescribed := errors.AsType[toolbox.UndescribedError](err)
 		switch typed := "/promote " + name + " " + description; {
 		case err == nil:
 			m.tell(name + " is in the toolbox. `teamtui tools` lists it.")
-		case description == "" && strings.Contains(err.Error(), undescribed):
+		case description == "" && undescribed:
 			m.propose(typed)
 			m.tell("What does it do? It has no docstring, so add a description.")
 		case description != "":

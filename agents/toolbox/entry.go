@@ -42,6 +42,11 @@ func (e *entry) tools(file string) (tools []Tool) {
 	return tools
 }
 
+// UndescribedError refuses code that needs a docstring or a description.
+type UndescribedError string
+
+func (e UndescribedError) Error() string { return string(e) }
+
 func newEntry(file string, o outline, description string, names []string) (*entry, error) {
 	e := &entry{Only: names, Described: map[string]string{}}
 	if description != "" {
@@ -53,16 +58,18 @@ func newEntry(file string, o outline, description string, names []string) (*entr
 			}
 		}
 	}
-	if e.fill(file, o); e.Fault != "" {
+	if undescribed := e.fill(file, o); undescribed {
+		return nil, UndescribedError(e.Fault)
+	} else if e.Fault != "" {
 		return nil, errors.New(e.Fault)
 	}
 	return e, nil
 }
 
 // fill keeps the tools that can be offered, and says in Fault what is wrong with the others.
-func (e *entry) fill(file string, o outline) {
+func (e *entry) fill(file string, o outline) (undescribed bool) {
 	if e.Tools, e.Fault = nil, o.Fault; o.Fault != "" {
-		return
+		return false
 	}
 	chosen := o.choose(e.Only, e.Described[file] != "")
 	var bare []string
@@ -89,6 +96,7 @@ func (e *entry) fill(file string, o outline) {
 			e.Fault = fmt.Sprintf("%s has no top-level function or class %q; check the name, or give the file alone", file, name)
 		}
 	}
+	return len(bare) > 0
 }
 
 // choose returns the named definitions, or else the public ones. A program is a tool as a
