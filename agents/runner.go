@@ -110,10 +110,7 @@ func newRunner(s settings.Settings, w *workspace.Workspace, log *session.Log) *R
 	}
 	return &Runner{
 		settings: s, workspace: w, log: log, client: model.New(s),
-		sandbox: sandbox.New(sandbox.Config{
-			Workspace: w.Dir(), Cache: ownFolder(s.Dirs.Cache, "workspaces", w.Dir()),
-			Hidden: []string{s.Dirs.Config, s.Dirs.Data, s.Dirs.Cache}, Secrets: s.Secrets,
-		}),
+		sandbox:     NewSandbox(s, w.Dir()),
 		tools:       mcp.New(s),
 		checkpoints: checkpoint.New(checkpointFolder(s.Dirs, log.Origin()), w), since: map[int]workspace.Snapshot{},
 		changed: make(chan struct{}, 1), working: map[int]context.CancelFunc{},

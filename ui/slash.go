@@ -8,7 +8,6 @@ import (
 	"teamtui/agents"
 	"teamtui/agents/engine"
 	"teamtui/agents/reply"
-	"teamtui/themes"
 	"teamtui/ui/paint"
 )
 
@@ -115,17 +114,4 @@ func (m *model) setMode(name string) {
 		return
 	}
 	m.changeMode(func(rules *engine.Rules) { rules.Mode, rules.Always = mode, nil })
-}
-
-func (m *model) setTheme(name string) {
-	names := []string{themes.Dark().Name, themes.Light().Name}
-	if name = strings.ToLower(name); name == "" {
-		name = names[1-slices.Index(names, m.look.Theme.Name)]
-	}
-	if !slices.Contains(names, name) {
-		m.refuse("/theme "+name, "Name a theme: "+strings.Join(names, " or ")+".")
-		return
-	}
-	m.look.Choose(name)
-	m.restyle()
 }

@@ -99,6 +99,7 @@ type Rules struct {
 	Network        bool     `json:"network,omitempty"`         // they also approve commands that use the network
 	NetworkGranted bool     `json:"network_granted,omitempty"` // the same, for as long as the workspace has that grant
 	AllowExposed   bool     `json:"allow_exposed,omitempty"`
+	DraftAhead     bool     `json:"draft_ahead,omitempty"` // the next step drafts while a gate waits
 
 	Grants    []grant.Grant `json:"grants,omitempty"`     // for every command of the session
 	MaxTokens int           `json:"max_tokens,omitempty"` // uncached; 0 means DefaultMaxTokens

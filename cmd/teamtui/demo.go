@@ -94,12 +94,12 @@ func startDemo(folder, address string, rules engine.Rules) (*agents.Runner, erro
 	if err != nil {
 		return nil, err
 	}
-	// Only the user's theme and secrets matter here, so broken settings do not stop the demo.
+	// Only the user's preferences and secrets matter here, so broken settings do not stop the demo.
 	user, _ := settings.Load(w.Dir(), "")
 	home := filepath.Join(folder, "teamtui")
 	return agents.Start(settings.Settings{
 		Dirs: settings.Dirs{Config: home, Data: home, Cache: filepath.Join(home, "cache")}, Workspace: w.Dir(),
-		Endpoint: settings.Endpoint{BaseURL: address, Model: "scripted"},
-		Theme:    user.Theme, Secrets: user.Secrets, CommandTimeout: cmp.Or(user.CommandTimeout, time.Minute),
+		Endpoint:    settings.Endpoint{BaseURL: address, Model: "scripted"},
+		Preferences: user.Preferences, Secrets: user.Secrets, CommandTimeout: cmp.Or(user.CommandTimeout, time.Minute),
 	}, w, t, rules), nil
 }

@@ -27,12 +27,13 @@ const lastSession = "last"
 
 // teamFlags are those of every command that starts a team.
 type teamFlags struct {
-	dir, team, model, gates string
-	network, allowExposed   bool
-	grants                  []string
-	maxTokens               int
-	maxCost                 float64
-	set                     *pflag.FlagSet
+	dir, team, model, gates           string
+	sandbox, image                    string
+	network, allowExposed, draftAhead bool
+	grants                            []string
+	maxTokens                         int
+	maxCost                           float64
+	set                               *pflag.FlagSet
 }
 
 func addWorkspaceFlag(cmd *cobra.Command, dir *string) {
@@ -47,6 +48,9 @@ func (f *teamFlags) addTo(cmd *cobra.Command) {
 	f.set.StringVar(&f.gates, "gates", string(engine.EveryGate), "the `MODE` in which handoffs wait for you: every, documents or none")
 	f.set.BoolVar(&f.network, "network", false, "let standing rules approve commands that use the network")
 	f.set.BoolVar(&f.allowExposed, "allow-exposed", false, "run commands although this machine cannot keep all of the sandbox's promises")
+	f.set.StringVar(&f.sandbox, "sandbox", "", "run commands in `ENGINE`: builtin, docker or podman")
+	f.set.StringVar(&f.image, "image", "", "the container `IMAGE` for --sandbox docker or podman")
+	f.set.BoolVar(&f.draftAhead, "draft-ahead", false, "let the next step draft while you read a gate; a dropped draft still costs tokens")
 	f.set.StringArrayVar(&f.grants, "grant", nil, "let this session's commands reach `WHAT`, such as \"port 5432\"; see teamtui grants --help")
 	f.set.IntVar(&f.maxTokens, "max-tokens", engine.DefaultMaxTokens, "pause after `N` uncached tokens")
 	f.set.Float64Var(&f.maxCost, "max-cost", 0, "pause after spending `USD`")
@@ -65,6 +69,9 @@ func (f *teamFlags) rules(rules engine.Rules) (engine.Rules, error) {
 	}
 	if f.set.Changed("allow-exposed") {
 		rules.AllowExposed = f.allowExposed
+	}
+	if f.set.Changed("draft-ahead") {
+		rules.DraftAhead = f.draftAhead
 	}
 	if f.maxTokens <= 0 || f.set.Changed("max-cost") && (!(f.maxCost > 0) || math.IsInf(f.maxCost, 0)) {
 		return rules, errors.New("--max-tokens and --max-cost take a number above 0")
@@ -123,6 +130,7 @@ func newPlan(flags *teamFlags, resume string) (*plan, error) {
 
 func (p *plan) loadSettings() (err error) {
 	p.settings, err = settings.Load(p.workspace.Dir(), p.model)
+	p.settings.Sandbox, p.settings.SandboxImage = cmp.Or(strings.ToLower(p.flags.sandbox), p.settings.Sandbox), cmp.Or(p.flags.image, p.settings.SandboxImage)
 	return err
 }
 
@@ -176,6 +184,6 @@ func (p *plan) open() (*agents.Runner, error) {
 	if p.resume != "" {
 		return agents.Resume(p.settings, p.workspace, p.resume, amend)
 	}
-	rules := engine.Rules{Mode: engine.EveryGate, MaxTokens: p.settings.MaxTokens, MaxCost: p.settings.MaxCost}
+	rules := engine.Rules{Mode: engine.EveryGate, MaxTokens: p.settings.MaxTokens, MaxCost: p.settings.MaxCost, DraftAhead: p.settings.DraftAhead}
 	return agents.Start(p.settings, p.workspace, p.team, amend(rules)), nil
 }

@@ -40,6 +40,8 @@ type Config struct {
 	Hidden []string
 	// Secrets lists values that must be in no variable.
 	Secrets []string
+	// Engine is docker or podman to run commands in a container of Image, or "" for the built-in sandbox.
+	Engine, Image string
 }
 
 // Spec describes one command.

@@ -19,7 +19,6 @@ type config struct {
 	MaxTokens       int    `yaml:"max_tokens"`
 	ReasoningEffort string `yaml:"reasoning_effort"`
 	Tools           *bool  `yaml:"tools"`
-	Theme           string `yaml:"theme"`
 	CommandTimeout  string `yaml:"command_timeout"`
 
 	Roles            map[string]string     `yaml:"roles"`
@@ -28,6 +27,8 @@ type config struct {
 	MaxSessionTokens int                   `yaml:"max_session_tokens"`
 
 	MCPServers map[string]any `yaml:"mcpServers"`
+
+	Preferences `yaml:",inline"`
 }
 
 // ModelFacts overrides what teamtui knows of a model.
@@ -55,13 +56,12 @@ func parseConfig(path, text string) (config, error) {
 	if err := yaml.UnmarshalWithOptions([]byte(text), &c, yaml.Strict()); err != nil {
 		return c, explainYAML(path, err)
 	}
-	for _, value := range []*string{&c.BaseURL, &c.APIKey, &c.Model, &c.ReasoningEffort, &c.Theme} {
+	for _, value := range []*string{&c.BaseURL, &c.APIKey, &c.Model, &c.ReasoningEffort} {
 		*value = strings.TrimSpace(*value)
 	}
-	c.Theme, c.ReasoningEffort = strings.ToLower(c.Theme), strings.ToLower(c.ReasoningEffort)
+	c.ReasoningEffort = strings.ToLower(c.ReasoningEffort)
+	c.tidy()
 	switch {
-	case c.Theme != "" && c.Theme != "dark" && c.Theme != "light":
-		return c, fmt.Errorf("theme in %s is %q: write dark or light, or remove it to follow the terminal", path, c.Theme)
 	case c.MaxTokens < 0:
 		return c, fmt.Errorf("max_tokens in %s is negative: remove it to use the server's limit", path)
 	case c.APIKey != "" && c.BaseURL == "":
@@ -104,7 +104,8 @@ func explainYAML(path string, err error) error {
 	}
 	problem := located.GetMessage()
 	if _, unknown := errors.AsType[*yaml.UnknownFieldError](err); unknown {
-		problem += "; the keys are base_url, api_key, model, max_tokens, reasoning_effort, tools, theme, command_timeout, " +
+		problem += "; the keys are base_url, api_key, model, max_tokens, reasoning_effort, tools, command_timeout, " +
+			"theme, language, notify, keys, draft_ahead, sandbox, sandbox_image, " +
 			"roles, max_cost, max_session_tokens, mcpServers and models, where a model has window, input, cached, output and images"
 	} else {
 		problem += "; write each setting as `name: value`, with plain numbers for tokens and dollars, and true or false for tools and images"
@@ -132,12 +133,21 @@ func SaveEndpoint(dirs Dirs, e Endpoint) error {
 	if provider, hosted := e.Provider(); hosted && e.Key == "" {
 		return fmt.Errorf("%s needs a key: paste one from your account there", provider.Name)
 	}
+	return save(dirs, yaml.MapSlice{{Key: "base_url", Value: e.BaseURL}, {Key: "api_key", Value: e.Key}, {Key: "model", Value: model}})
+}
+
+// Save writes one setting to config.yaml. The file's other settings and its comments stay.
+func Save(dirs Dirs, name, value string) error {
+	return save(dirs, yaml.MapSlice{{Key: name, Value: value}})
+}
+
+func save(dirs Dirs, values yaml.MapSlice) error {
 	path := dirs.configFile()
 	text, err := readText(path)
 	if err != nil {
 		return fmt.Errorf("read the settings: %w", err)
 	}
-	text, err = merge(text, yaml.MapSlice{{Key: "base_url", Value: e.BaseURL}, {Key: "api_key", Value: e.Key}, {Key: "model", Value: model}})
+	text, err = merge(text, values)
 	if err != nil {
 		return explainYAML(path, err)
 	}

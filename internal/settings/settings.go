@@ -20,6 +20,7 @@ import (
 
 // Settings is everything that the user has chosen for one workspace.
 type Settings struct {
+	Preferences
 	Dirs Dirs
 	// Workspace is an absolute path.
 	Workspace string
@@ -31,10 +32,8 @@ type Settings struct {
 	// Models holds what the user says of a model, by its name with or without "provider:".
 	Models map[string]ModelFacts
 	// MaxCost, in US dollars, and MaxTokens cap a session. 0 means not set.
-	MaxCost   float64
-	MaxTokens int
-	// Theme is "dark", "light", or "" to follow the terminal.
-	Theme          string
+	MaxCost        float64
+	MaxTokens      int
 	CommandTimeout time.Duration
 	// AllowExposed says that the user accepted a weaker sandbox for this workspace.
 	AllowExposed bool
@@ -72,7 +71,7 @@ func Load(workspace, modelFlag string) (Settings, error) {
 		return Settings{}, err
 	}
 	s := Settings{ModelFlag: modelFlag,
-		Dirs: dirs, Workspace: workspace, Theme: cfg.Theme, mcpServers: cfg.MCPServers,
+		Dirs: dirs, Workspace: workspace, Preferences: cfg.Preferences, mcpServers: cfg.MCPServers,
 		RoleModels: cfg.Roles, Models: cfg.Models, MaxCost: cfg.MaxCost, MaxTokens: cfg.MaxSessionTokens,
 	}
 	if s.CommandTimeout, err = commandTimeout(cfg, dirs); err != nil {

@@ -117,7 +117,6 @@ func TestBrokenSettingsNameTheCauseAndNoKey(t *testing.T) {
 		"part of a price":               {config: "models: {m: {input: 1}}"},
 		"no amount":                     {config: "models: {m: {input: .nan, output: 1}}"},
 		"has no address":                {config: "api_key: SECRET"},
-		"dark or light":                 {config: "theme: blue"},
 		".env, line 2":                  {dotenv: "\nOPENAI_API_KEY=\"SECRET"},
 		"write OPENAI_API_KEY=VALUE":    {dotenv: "OPENAI_API_KEY SECRET"},
 		"not expanded":                  {env: "MINE=SECRET", dotenv: "OPENAI_BASE_URL=http://localhost/${MINE}"},

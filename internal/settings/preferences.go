@@ -1,0 +1,27 @@
+package settings
+
+import "strings"
+
+// Preferences are the settings that come from config.yaml alone. The package that uses one checks its value.
+type Preferences struct {
+	// Theme is a theme's name, or "" to follow the terminal.
+	Theme string `yaml:"theme"`
+	// Language is that of the interface, or "" to follow the locale.
+	Language string `yaml:"language"`
+	// Notify says how the human is told that a gate waits.
+	Notify string `yaml:"notify"`
+	// Keys holds the keys of each action that the user has rebound.
+	Keys map[string]any `yaml:"keys"`
+	// DraftAhead lets the next step draft while a gate waits.
+	DraftAhead bool `yaml:"draft_ahead"`
+	// Sandbox names a container engine, or is "" for the built-in sandbox.
+	Sandbox      string `yaml:"sandbox"`
+	SandboxImage string `yaml:"sandbox_image"`
+}
+
+func (p *Preferences) tidy() {
+	for _, name := range []*string{&p.Theme, &p.Language, &p.Notify, &p.Sandbox} {
+		*name = strings.ToLower(strings.TrimSpace(*name))
+	}
+	p.SandboxImage = strings.TrimSpace(p.SandboxImage)
+}
