@@ -1,0 +1,21 @@
+package ui
+
+import (
+	"strings"
+
+	"teamtui/agents/engine"
+)
+
+// setAhead switches drafting ahead; with no argument, to the other setting.
+func (m *model) setAhead(argument string) {
+	word := strings.ToLower(argument)
+	if word != "" && word != "on" && word != "off" {
+		m.refuse("/ahead "+argument, "Say /ahead on or /ahead off.")
+		return
+	}
+	on, success := word == "on" || word == "" && !m.state.Rules.DraftAhead, "Nothing is drafted before you approve."
+	if on {
+		success = "The next step drafts while you read a gate. A dropped draft costs too; see /usage."
+	}
+	m.give(changingRules(func(rules *engine.Rules) { rules.DraftAhead = on }), m.confirming("/ahead "+argument, success))
+}
