@@ -8,7 +8,7 @@ import (
 // cellFile is the name under which an editor gets a cell.
 const cellFile = "cell.py"
 
-func (m *model) editCell(key string) {
+func (m *model) editCell(outside bool) {
 	task := m.board.Chosen()
 	if status := m.state.RoleStatus(task.Role); status == engine.StatusWorking || status == engine.StatusWaiting {
 		m.warn(m.state.Team.Role(task.Role).Title + " is at work. A finished cell can be edited once the tasks are through.")
@@ -16,16 +16,16 @@ func (m *model) editCell(key string) {
 	}
 	m.editOneOf([]editable{{"the cell of " + task.Task.ID, cellFile, m.state.CodeOf(task.Name), func(runner *agents.Runner, code string) error {
 		return runner.Send(engine.EditCell{Step: task.Name, Code: code})
-	}}}, "", key == "E")
+	}}}, "", outside)
 }
 
-func (m *model) editPlan(key string) {
+func (m *model) editPlan(outside bool) {
 	plan, err := m.state.Document(m.state.Team.Step(m.board.Chosen().Task.Of).ForEach.Step)
 	if err != nil {
 		m.warn(err.Error())
 		return
 	}
-	m.editDocuments([]engine.Handoff{plan}, key == "P")
+	m.editDocuments([]engine.Handoff{plan}, outside)
 }
 
 func (m *model) openVariables() {

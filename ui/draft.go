@@ -89,6 +89,15 @@ func (m *model) newDraft(e editable, gate string) *draft {
 	return &draft{Field: field.New(m.look, e.original), editable: e, look: m.look, gate: gate}
 }
 
+// press takes Enter and Tab as text in an edit, whatever keys the actions have.
+func (d *draft) press(key tea.KeyPressMsg) {
+	if text := map[string]string{"enter": "\n", "tab": "\t"}[key.String()]; text != "" && !d.isReason {
+		key = tea.KeyPressMsg{Text: text}
+	}
+	d.warned = false
+	d.Press(key)
+}
+
 // isOrphan reports whether the draft's gate has closed.
 func (d *draft) isOrphan(state *engine.State) bool {
 	_, open := state.Gate(d.gate)
@@ -128,7 +137,7 @@ func (m *model) saveDraft() {
 func (m *model) cancelDraft() {
 	if d := m.draft; !d.isReason && !d.warned && d.Text() != d.original {
 		d.warned = true
-		m.warn("Esc again discards your changes. Ctrl-S saves them.")
+		m.warn(fmt.Sprintf("%s again discards your changes. %s saves them.", m.keyName("close"), m.keyName("save")))
 		return
 	}
 	m.draft = nil
@@ -156,7 +165,7 @@ func (m *model) editOutside(d *draft) error {
 			m.regainScreen()
 			switch text := string(edited); {
 			case err != nil:
-				m.warn(fmt.Sprintf("Nothing changed, because %s failed: %v. Set $EDITOR, or press e to edit in place.", editor, err))
+				m.warn(fmt.Sprintf("Nothing changed, because %s failed: %v. Set $EDITOR, or press %s to edit in place.", editor, err, m.keyName("edit")))
 			case text == d.original || text == d.original+"\n" && !strings.HasSuffix(d.original, "\n"): // editors end the last line
 				m.tell("Nothing changed.")
 			default:

@@ -38,9 +38,9 @@ func (m *model) choose(p pane.Pane) {
 	m.focusOn(p)
 }
 
-// chooseNumber goes to the pane with the digit that ends a key's name.
-func (m *model) chooseNumber(key string) {
-	if n := int(key[len(key)-1] - '0'); n == 0 {
+// chooseNumber goes to the pane with the digit that ends an action's name.
+func (m *model) chooseNumber(action string) {
+	if n := int(action[len(action)-1] - '0'); n == 0 {
 		m.choose(m.runs)
 	} else if n <= len(m.roles) && m.roles[n-1].Task == nil {
 		m.choose(m.roles[n-1])
@@ -194,6 +194,7 @@ func (m *model) click(mouse tea.Mouse) {
 	if mouse.Button != tea.MouseLeft || m.overlay() != nil || m.draft != nil {
 		return
 	}
+	m.palette = nil
 	if p := m.layout.at(image.Pt(mouse.X, mouse.Y)); p != nil && p != m.focus {
 		m.choose(p)
 	} else if p == nil && mouse.Y >= m.layout.body.Max.Y {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"teamtui/ui/paint"
+	"teamtui/ui/scroll"
 )
 
 const (
@@ -22,8 +23,11 @@ func (m *model) footer() ([]string, *image.Point) {
 	room := min(max(m.size.Y/2, 1), m.size.Y)
 	var hints []string
 	if room > 2 {
-		scopes := slices.DeleteFunc(m.scopes(), func(s scope) bool { return s == atGate || s == atAcceptance })
-		hints = []string{" " + m.hints(m.available(scopes...), m.size.X-2)}
+		hints = []string{" " + m.hintLine(m.size.X-2)}
+	}
+	if m.palette != nil && room > 0 {
+		lines, caret := m.palette.Lines(m.size.X, room-len(hints))
+		return append(lines, hints...), &caret
 	}
 	var writing []string
 	var caret *image.Point
@@ -42,6 +46,16 @@ func (m *model) footer() ([]string, *image.Point) {
 	return slices.Concat(above, writing, hints), caret
 }
 
+// hintLine leaves out a gate's keys, which stand in its border. A long wait takes up to half of it.
+func (m *model) hintLine(width int) string {
+	scopes := slices.DeleteFunc(m.scope().stack(), func(s scope) bool { return s == atGate || s == atAcceptance })
+	wait := m.waitStatus(width / 2)
+	if wait == "" {
+		return m.hints(width, scopes...)
+	}
+	return m.look.Spread(m.hints(width-m.look.Width(wait)-2, scopes...), wait, width)
+}
+
 func (m *model) writing(height int) ([]string, *image.Point) {
 	look := m.look
 	text, prompt, placeholder := m.input.Field, (paint.Bold + look.Accent).Of(" › "), m.placeholder()
@@ -50,12 +64,12 @@ func (m *model) writing(height int) ([]string, *image.Point) {
 		text, prompt, placeholder = m.draft.Field, (paint.Bold + look.Warning).Of(" Reason › "), "what should change?"
 	case m.focus != nil:
 		prompt = look.Muted.Of(" › ")
-	case strings.HasPrefix(text.Text(), "!"):
+	case strings.HasPrefix(text.Shown(), "!"):
 		prompt = (paint.Bold + look.Warning).Of(" $ ")
 	}
 	indent := look.Width(prompt)
 	lines, caret := text.Lines(m.size.X-indent, height)
-	if text.Text() == "" {
+	if text.Shown() == "" {
 		lines[0] = look.Muted.Of(placeholder)
 	}
 	if lines = look.Hang(prompt, lines); m.focus != nil && m.draft == nil {
@@ -69,12 +83,16 @@ func (m *model) menu(height int) []string {
 	if m.choice != nil {
 		return m.choice.lines(m.look, height)
 	}
-	if m.scopes()[0] != inInput {
+	if m.scope() != inInput {
 		return nil
 	}
 	suggestions := m.suggestions()
 	m.input.menu.Count = len(suggestions)
-	return m.input.menu.Lines(m.look, height, func(i int) string {
+	menu := &m.input.menu
+	if len(suggestions) > 0 && m.onlyOffers() {
+		menu = &scroll.Menu{Count: len(suggestions), Selected: -1}
+	}
+	return menu.Lines(m.look, height, func(i int) string {
 		s := suggestions[i]
 		if s.help == "" {
 			return m.look.CutStart(s.label, m.size.X-4)
@@ -103,14 +121,14 @@ func (m *model) notices() []string {
 		}
 	case m.rewinding != nil:
 		if m.rewinding.asked {
-			add("!", paint.Bold+m.look.Warning, "Stop all work and rewind to here? The branch that you leave is kept. y/n")
+			add("!", paint.Bold+m.look.Warning, m.yesOrNo("Stop all work and rewind to here? The branch that you leave is kept."))
 		}
 	case m.lessons != nil:
 		if m.lessons.asked {
-			add("!", paint.Bold+m.look.Warning, "Forget this lesson for good? y/n")
+			add("!", paint.Bold+m.look.Warning, m.yesOrNo("Forget this lesson for good?"))
 		}
 	case m.doubted != "":
-		add("!", paint.Bold+m.look.Warning, m.state.Evidence().Summary()+" Accept anyway? y/n")
+		add("!", paint.Bold+m.look.Warning, m.yesOrNo(fmt.Sprintf("%s Accept anyway?", m.state.Evidence().Summary())))
 	case m.state.Accepted:
 		add("✓", paint.Bold+m.look.Success, m.delivery())
 		if len(halts) > 0 { // of the reflection
@@ -123,24 +141,28 @@ func (m *model) notices() []string {
 	return lines
 }
 
+func (m *model) yesOrNo(question string) string {
+	return question + " " + paint.Join("/", m.firstKey("confirm", false), m.firstKey("decline", false))
+}
+
 // delivery says where accepted work stands.
 func (m *model) delivery() string {
 	switch {
 	case m.canCommit:
-		return "You accepted the work. Ctrl-S offers a commit of just the team's changes."
+		return fmt.Sprintf("You accepted the work. %s offers a commit of just the team's changes.", m.keyName("commit"))
 	case m.state.Delivery.Commit != "":
-		return fmt.Sprintf("Committed as %.7s. A new request goes on from here; Ctrl-C quits.", m.state.Delivery.Commit)
+		return fmt.Sprintf("Committed as %.7s. A new request goes on from here; %s quits.", m.state.Delivery.Commit, m.keyName("interrupt"))
 	}
-	return "You accepted the work. A new request goes on from here; Ctrl-C quits."
+	return fmt.Sprintf("You accepted the work. A new request goes on from here; %s quits.", m.keyName("interrupt"))
 }
 
 // waysOn says what the human can do about work that has stopped.
 func (m *model) waysOn() string {
 	if m.state.AtCap() {
-		return "Enter goes on, /cap sets another cap, /usage shows where it went."
+		return fmt.Sprintf("%s goes on, /cap sets another cap, /usage shows where it went.", m.keyName("send"))
 	}
 	if wants := m.wants(); len(wants) > 0 {
-		return "Enter goes on, a message steers, /grant offers " + wants[0].String() + "."
+		return fmt.Sprintf("%s goes on, a message steers, /grant offers %s.", m.keyName("send"), wants[0])
 	}
-	return "Enter goes on, a message steers, /accept takes the work as it stands."
+	return fmt.Sprintf("%s goes on, a message steers, /accept takes the work as it stands.", m.keyName("send"))
 }

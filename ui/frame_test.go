@@ -18,6 +18,7 @@ import (
 	"teamtui/internal/scripted"
 	"teamtui/internal/settings"
 	"teamtui/session"
+	"teamtui/ui/keymap"
 	"teamtui/ui/paint"
 )
 
@@ -214,10 +215,13 @@ func TestSetUpSavesAKeyWithoutShowingIt(t *testing.T) {
 }
 
 func TestTheDocsListEveryKeyAndCommand(t *testing.T) {
-	keyTable, commandTable := "| Where | Keys | Does |\n| --- | --- | --- |\n", "| Command | Does |\n| --- | --- |\n"
+	asCode := func(words []string) string {
+		return strings.ReplaceAll("`"+strings.Join(words, "` `")+"`", "`…`", "…")
+	}
+	keyTable, commandTable := "| Where | Keys | Action | Does |\n| --- | --- | --- | --- |\n", "| Command | Does |\n| --- | --- |\n"
 	for _, b := range bindings() {
 		if b.help != "" {
-			keyTable += fmt.Sprintf("| %s | `%s` | %s |\n", b.scope, strings.ReplaceAll(b.keyNames(), " ", "` `"), b.help)
+			keyTable += fmt.Sprintf("| %s | %s | %s | %s |\n", b.scope, asCode(listKeys(keymap.Default(), b)), asCode(listActions(b)), b.help)
 		}
 	}
 	for _, c := range slashCommands() {

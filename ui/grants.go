@@ -37,20 +37,18 @@ func (m *model) grant(what string) {
 		return
 	}
 	var options []alternative
-	offer := func(g grant.Grant, detail string) {
+	add := func(g grant.Grant, detail string) {
 		options = append(options, alternative{g.String(), detail, func() { m.askHowLong(gate, g) }})
 	}
 	for _, want := range m.wants() {
-		offer(want, "a command seems to have been denied this")
+		add(want, "a command seems to have been denied this")
 	}
+	kinds := grantKinds(m)
 	if network := (grant.Grant{Kind: grant.Network}); !slices.Contains(m.wants(), network) {
-		offer(network, "all of it")
+		add(network, kinds[0].help)
 	}
-	for _, kind := range [][2]string{
-		{string(grant.Port), "of this machine, such as a database's"}, {string(grant.Socket), "by its path"},
-		{string(grant.Folder), `to read; add "write" to change it`}, {string(grant.Variable), "from .env"},
-	} {
-		options = append(options, alternative{kind[0] + " …", kind[1], func() { m.propose("/grant " + kind[0] + " ") }})
+	for _, kind := range kinds[1:] {
+		options = append(options, alternative{kind.word + " …", kind.help, func() { m.propose("/grant " + kind.word + " ") }})
 	}
 	m.ask(gate, "Grant what?", options...)
 }

@@ -1,169 +1,129 @@
 package ui
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
+	"teamtui/agents"
 	"teamtui/agents/engine"
-	"teamtui/internal/visible"
 	"teamtui/ui/field"
-	"teamtui/ui/paint"
+	"teamtui/ui/history"
 	"teamtui/ui/scroll"
 )
 
 // input is where the human writes to the team.
 type input struct {
 	*field.Field
-	history []string
-	back    int    // how far into the history the text is recalled from
-	unsent  string // the text from before that
-	menu    scroll.Menu
-}
-
-func newInput(look *paint.Look, state *engine.State) input {
-	in := input{Field: field.New(look, "")}
-	for _, entry := range state.Entries {
-		if entry.Kind == engine.HumanEntry {
-			in.history = append(in.history, entry.Text)
-		}
-	}
-	return in
+	history  []field.Content
+	recalled bool          // the history holds what earlier sessions sent, which is read when first wanted
+	back     int           // how far into the history the text is recalled from
+	unsent   field.Content // the text from before that
+	menu     scroll.Menu
+	picked   bool // the human has moved in the menu
 }
 
 func (in *input) press(key tea.KeyPressMsg) {
 	in.Press(key)
-	in.menu.Selected = 0
+	in.menu.Selected, in.picked = 0, false
 }
 
 // clear empties the input. Its text can be recalled.
 func (in *input) clear() {
-	in.history, in.back, in.menu.Selected = slices.Compact(append(in.history, in.Text())), 0, 0
+	in.history, in.back, in.menu.Selected, in.picked = append(in.history, in.Content()), 0, 0, false
 	in.SetText("")
 }
 
-// keep puts text into the input, before whatever is being typed there.
-func (in *input) keep(text string) { in.SetText(paint.Join("\n", text, in.Text())) }
+// keep puts text into the input, before whatever is being typed there. What has just left it comes back as it was folded.
+func (in *input) keep(text string) {
+	kept := field.Content{{Text: text}}
+	if n := len(in.history); n > 0 && in.history[n-1].String() == text {
+		kept = in.history[n-1]
+	}
+	if text != "" && in.Shown() != "" {
+		kept = slices.Concat(kept, field.Content{{Text: "\n"}})
+	}
+	in.SetContent(slices.Concat(kept, in.Content()))
+}
 
 func (in *input) recall(by int) {
+	if in.back == 0 {
+		in.unsent, in.history = in.Content(), latestOfEach(in.history)
+	}
 	back := in.back - by
 	if back < 0 || back > len(in.history) {
 		return
 	}
-	if in.back == 0 {
-		in.unsent = in.Text()
-	}
 	if in.back = back; back == 0 {
-		in.SetText(in.unsent)
+		in.SetContent(in.unsent)
 	} else {
-		in.SetText(in.history[len(in.history)-back])
+		in.SetContent(in.history[len(in.history)-back])
 	}
+}
+
+func latestOfEach(all []field.Content) []field.Content {
+	var latest []field.Content
+	seen := map[string]bool{"": true}
+	for _, entry := range slices.Backward(all) {
+		if text := strings.TrimSpace(entry.String()); !seen[text] {
+			latest, seen[text] = append(latest, entry), true
+		}
+	}
+	slices.Reverse(latest)
+	return latest
+}
+
+// readHistory puts the session's messages and the workspace's history before what this screen has sent.
+func (m *model) readHistory() {
+	var said []field.Content
+	for _, entry := range m.state.Entries[:min(m.entriesAtStart, len(m.state.Entries))] {
+		if entry.Kind == engine.HumanEntry {
+			said = append(said, field.Content{{Text: entry.Text}})
+		}
+	}
+	kept, err := history.Of(m.Runner.Settings()).Read()
+	if err != nil {
+		m.warn(fmt.Sprintf("Cannot read what you sent in earlier sessions: %v", err))
+	}
+	m.input.history, m.input.recalled = slices.Concat(said, kept, m.input.history), true
 }
 
 // moveInInput goes up or down: in the suggestions, else in the text, else in the history.
 func (m *model) moveInInput(by int) {
-	if m.input.menu.Count = len(m.suggestions()); m.input.menu.Count > 0 && m.input.back == 0 {
-		m.input.menu.Move(by)
-	} else if !m.input.MoveRows(by) {
-		m.input.recall(by)
-	}
-}
-
-// suggestion is a way to finish a @role, a @path or a /command.
-type suggestion struct{ word, label, help string }
-
-// begun is the word before the caret that suggestions would finish, if any.
-func (m *model) begun() string {
-	typed := m.input.Text()
-	name, _, hasArgument := strings.Cut(typed, " ")
-	switch {
-	case !strings.HasPrefix(typed, "/") && !strings.HasPrefix(typed, "!"):
-	case typed[0] == '/' && !hasArgument && typed == m.input.BeforeCaret():
-		return typed
-	case typed[0] == '!' || slices.ContainsFunc(slashCommands(), func(c slashCommand) bool { return strings.EqualFold(c.name, name) }):
-		return "" // an @ in a command is only text
-	}
-	return mentionAtEnd(m.input.BeforeCaret())
-}
-
-func (m *model) suggestions() []suggestion {
-	begun := m.begun()
-	var all []suggestion
-	switch {
-	case begun == "":
-		return nil
-	case begun[0] == '/':
-		for _, c := range slashCommands() {
-			all = append(all, suggestion{c.name, c.usage(), c.help})
+	in := &m.input
+	if in.menu.Count = len(m.suggestions()); in.menu.Count > 0 && in.back == 0 {
+		if !m.onlyOffers() {
+			in.menu.Move(by)
 		}
-	default:
-		all = m.addressees(strings.Fields(strings.TrimSuffix(m.input.BeforeCaret(), begun)), begun)
-	}
-	all = slices.DeleteFunc(all, func(s suggestion) bool {
-		return len(begun) > len(s.word) || !strings.EqualFold(s.word[:len(begun)], begun)
-	})
-	if begun[0] == '@' {
-		all = append(all, m.paths.matching(strings.TrimPrefix(begun[1:], `"`))...)
-	}
-	return all
-}
-
-// addressees offers the roles not yet named, if only roles stand before. Tasks at rest wait for the dot in their name.
-func (m *model) addressees(before []string, begun string) []suggestion {
-	var all []suggestion
-	for _, role := range m.roles {
-		word, count := "@"+role.Role.Name, len(before)
-		before = slices.DeleteFunc(before, func(named string) bool { return strings.EqualFold(strings.TrimRight(named, ",:"), word) })
-		if len(before) == count && (role.Task == nil || role.Active() || strings.Contains(begun, ".")) {
-			all = append(all, suggestion{word, visible.Line(word), visible.Line(role.Role.Title)})
+		in.picked = true
+	} else if !in.MoveRows(by) {
+		if !in.recalled {
+			m.readHistory()
 		}
+		in.recall(by)
 	}
-	if len(before) > 0 {
-		return nil
-	}
-	return all
 }
 
-// suggested is the chosen suggestion, or the zero one.
-func (m *model) suggested() suggestion {
-	if all := m.suggestions(); len(all) > 0 {
-		return all[min(m.input.menu.Selected, len(all)-1)]
-	}
-	return suggestion{}
-}
-
-func (m *model) complete() {
-	m.input.Complete(len(m.begun()), m.suggested().word+" ")
-	m.input.menu.Selected = 0
-}
-
-// isUnfinished reports whether Enter should complete a word, so that it is seen before it acts.
-func (m *model) isUnfinished() bool {
-	begun, word := m.begun(), m.suggested().word
-	switch {
-	case word == "":
-		return false
-	case begun[0] == '/' || m.input.menu.Selected > 0:
-		return word != begun
-	case begun == m.input.Text():
-		return true // alone, it says nothing yet
-	}
-	// A role or a word such as @property may end a sentence, and only Tab takes a path for its scattered letters.
-	letters := strings.ToLower(strings.TrimLeft(begun, `@"`))
-	return word != begun && m.state.Roles[letters] == nil && strings.Contains(strings.ToLower(word), letters)
-}
-
-// send acts on the input.
+// send acts on the input. Only what is in sight can make it a command: a folded paste never does.
 func (m *model) send() {
-	typed := m.input.Text()
+	content, shown := m.input.Content(), strings.TrimSpace(m.input.Shown())
+	typed := content.String()
 	m.input.clear()
-	text := strings.TrimSpace(typed)
-	if script, isOwn := strings.CutPrefix(text, "!"); isOwn {
-		m.submit(typed, sending(engine.RunOwn{Script: script}))
+	m.give(func(runner *agents.Runner) error {
+		if err := history.Of(runner.Settings()).Add(content); err != nil {
+			return fmt.Errorf("cannot keep this in the input's history: %w", err)
+		}
+		return nil
+	}, nil)
+	switch text := strings.TrimSpace(typed); {
+	case text == "":
+	case shown[0] == '!':
+		m.submit(typed, sending(engine.RunOwn{Script: text[1:]}))
 		m.ownLeads = true
-	} else if text != "" && !m.runSlashCommand(text) {
-		m.submit(typed, saying(text))
+	case shown[0] != '/' || !m.runSlashCommand(text):
+		m.submit(typed, saying(typed))
 	}
 }
 

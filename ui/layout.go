@@ -128,7 +128,7 @@ func (m *model) paneRows() [][]pane.Pane {
 	case m.overlay() != nil || m.zoomed:
 		return [][]pane.Pane{{lead}}
 	case m.state.Job.ID == 0 && m.focus == nil && !m.runs.Used():
-		return [][]pane.Pane{{welcome{m.look, m.Runner.Settings().Workspace}}}
+		return [][]pane.Pane{{welcome{m.look, m.Runner.Settings().Workspace, m.firstKey("palette", true), m.firstKey("help", true)}}}
 	case !m.tabbed():
 		rows = m.tiledRows(gated && !small)
 	case lead == m.gates && small:

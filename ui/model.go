@@ -3,13 +3,15 @@ package ui
 import (
 	"context"
 	"image"
-	"slices"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 
 	"teamtui/agents/engine"
+	"teamtui/ui/field"
+	"teamtui/ui/keymap"
 	"teamtui/ui/paint"
+	"teamtui/ui/palette"
 	"teamtui/ui/pane"
 )
 
@@ -34,6 +36,7 @@ type model struct {
 	ctx      context.Context
 	look     *paint.Look
 	bindings []binding
+	keys     keymap.Map
 	state    *engine.State
 	commands []tea.Cmd // that the current Update returns
 
@@ -47,11 +50,12 @@ type model struct {
 	help       *pane.Page // nil unless open
 	input      input
 	paths      paths
-	draft      *draft       // nil unless the human is writing an edit or a reason
-	choice     *choice      // nil unless the human is choosing
-	rewinding  *rewinding   // nil unless the timeline is open
-	batch      *pane.Batch  // nil unless handoffs are shown together
-	lessons    *remembering // nil unless they are listed
+	draft      *draft           // nil unless the human is writing an edit or a reason
+	choice     *choice          // nil unless the human is choosing
+	palette    *palette.Palette // nil unless open
+	rewinding  *rewinding       // nil unless the timeline is open
+	batch      *pane.Batch      // nil unless handoffs are shown together
+	lessons    *remembering     // nil unless they are listed
 	canCommit  bool
 	promotable []string
 	modelName  string // the one that most roles have
@@ -65,9 +69,19 @@ type model struct {
 	ownLeads bool // the human's own command is the latest action
 	deafTill time.Time
 
-	lastOrder chan struct{} // closed when every order so far is done
-	deciding  bool          // keys wait in held, since what they mean depends on an order's result
-	held      []tea.Msg
+	lastOrder   chan struct{} // closed when every order so far is done
+	deciding    bool          // keys wait in held, since what they mean depends on an order's result
+	held        []tea.Msg
+	orders      int // that are not done
+	ordersSince time.Time
+	stopping    int  // orders to stop that are not done
+	interrupted bool // by the last key, so the same again quits
+
+	waits          []wait
+	ticking        bool
+	title          string // of the window
+	watched        bool   // the terminal has said that it has the focus
+	entriesAtStart int
 
 	size   image.Point
 	layout layout
@@ -87,9 +101,13 @@ func newModel(ctx context.Context, o Options) *model {
 		Options: o, ctx: ctx, look: look, bindings: bindings(), state: state,
 		cast: pane.NewCast(look), board: pane.NewBoard(look), gates: pane.NewGates(look, o.Runner, gallery),
 		runs: pane.NewRuns(look, gallery), gallery: gallery, variables: pane.NewVariables(look),
-		input: newInput(look, state), lastOrder: make(chan struct{}),
+		input: input{Field: field.New(look, "")}, entriesAtStart: len(state.Entries), lastOrder: make(chan struct{}),
 	}
 	close(m.lastOrder)
+	var err error
+	if m.keys, err = readKeys(o.Runner.Settings()); err != nil {
+		m.warn(err.Error())
+	}
 	m.sync()
 	m.offerCommit()
 	m.offerPromotion()
@@ -111,6 +129,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	m.loadPaths()
 	m.arrange()
 	m.paintPlots()
+	m.keepTime()
 	return m, m.flush()
 }
 
@@ -138,9 +157,10 @@ func (m *model) handle(msg tea.Msg) {
 	case tea.WindowSizeMsg:
 		m.size = image.Pt(msg.Width, msg.Height)
 	case tea.FocusMsg:
+		m.watched = true
 		m.refresh()
-	case tea.ResumeMsg:
-		m.regainScreen()
+	case tea.BlurMsg:
+		m.watched = false
 	case tea.TerminalVersionMsg, tea.ColorProfileMsg:
 		m.gallery.Adapt(msg)
 	case tea.MouseWheelMsg:
@@ -171,20 +191,14 @@ func (m *model) act(msg tea.Msg) {
 }
 
 // watch wakes the model at the runner's next change, but no sooner than a frame from now.
-// Only the clocks in the titles of a role that waits for its model and of a running cell need a timer.
 func (m *model) watch() {
 	next := time.Now().Add(streamFrame)
 	if m.typesIntoCommand() {
 		next = time.Now().Add(terminalFrame)
 	}
-	var clock <-chan time.Time
-	if slices.ContainsFunc(m.roles, (*pane.Role).Streams) || m.runs.RunsCell() {
-		clock = time.After(time.Second)
-	}
 	m.later(func() tea.Msg {
 		select {
 		case <-m.ctx.Done():
-		case <-clock:
 		case <-m.Runner.Changed():
 			time.Sleep(time.Until(next))
 		}
@@ -211,6 +225,10 @@ func (m *model) sync() {
 	m.syncGates()
 	m.syncRuns()
 	m.variables.Sync(m.state)
+	if m.state != before || m.title == "" {
+		m.syncWaits()
+		m.attend(before)
+	}
 	if m.state != before {
 		m.offerCommit()
 		m.offerPromotion()

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -25,6 +26,9 @@ func saying(text string) order {
 func (m *model) give(o order, done func(error)) {
 	earlier, finished := m.lastOrder, make(chan struct{})
 	m.lastOrder = finished
+	if m.orders++; m.orders == 1 {
+		m.ordersSince = time.Now()
+	}
 	var err error
 	go func() {
 		defer close(finished)
@@ -34,6 +38,7 @@ func (m *model) give(o order, done func(error)) {
 	m.later(func() tea.Msg {
 		<-finished
 		return followUp(func() {
+			m.orders--
 			m.sync()
 			if err != nil {
 				m.warn(err.Error())
@@ -109,17 +114,19 @@ func (m *model) startProgram() {
 }
 
 func (m *model) stop(role string) {
-	m.give(func(runner *agents.Runner) error { return runner.Stop(role) }, nil)
+	m.stopping++
+	m.give(func(runner *agents.Runner) error { return runner.Stop(role) }, func(error) { m.stopping-- })
 }
 
 // interrupt does the mildest thing that Ctrl-C can mean.
 func (m *model) interrupt() {
 	switch {
-	case m.input.Text() != "":
+	case !inputIsEmpty(m):
 		m.input.clear()
-	case m.state.Busy():
+	case m.state.Busy() && !m.interrupted:
+		m.interrupted = true
 		m.stop("")
-		m.tell("Stopped. Ctrl-C again quits.")
+		m.tell(fmt.Sprintf("Stopped. %s again quits.", m.keyName("interrupt")))
 	default:
 		m.quit()
 	}

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"teamtui/internal/visible"
+	"teamtui/ui/fuzzy"
 )
 
 const (
@@ -71,7 +72,7 @@ func (p *paths) matching(query string) []suggestion {
 	var best []match
 	folded := strings.ToLower(query)
 	for i, path := range p.folded {
-		if d, ok := distance(folded, path); ok {
+		if d, ok := fuzzy.Distance(folded, path); ok {
 			found := match{d, len(path), i}
 			if len(best) < mostPaths || order(found, best[mostPaths-1]) < 0 {
 				at, _ := slices.BinarySearchFunc(best, found, order)
@@ -89,24 +90,4 @@ func (p *paths) matching(query string) []suggestion {
 		p.matches = append(p.matches, suggestion{word: word, label: visible.Line(path)})
 	}
 	return p.matches
-}
-
-// distance says how loosely a path holds the letters of a query in their order, if it does.
-func distance(query, path string) (_ int, holds bool) {
-	rest, jumps := path, 0
-	for _, letter := range query {
-		skipped, after, found := strings.Cut(rest, string(letter))
-		if !found {
-			return 0, false
-		}
-		if rest = after; skipped != "" && !strings.HasSuffix(skipped, "/") {
-			jumps++
-		}
-	}
-	name := path[strings.LastIndexByte(path, '/')+1:]
-	closeness := []bool{path == query, strings.HasPrefix(name, query), strings.Contains(name, query), strings.Contains(path, query)}
-	if rank := slices.Index(closeness, true); rank >= 0 {
-		return rank, true
-	}
-	return len(closeness) + jumps, true
 }

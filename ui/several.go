@@ -35,8 +35,8 @@ func (m *model) approveBatch() {
 }
 
 // chooseCandidate asks first if that would lose the human's edit.
-func (m *model) chooseCandidate(key string) {
-	gate, name := m.gates.Gate(), m.gates.Neighbour(direction(key))
+func (m *model) chooseCandidate(action string) {
+	gate, name := m.gates.Gate(), m.gates.Neighbour(direction(action))
 	choose := func() { m.decide(sending(engine.Choose{Gate: gate.ID, Candidate: name}), nil) }
 	if !gate.Handoff.Edited {
 		choose()

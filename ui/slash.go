@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,37 +15,52 @@ import (
 type slashCommand struct {
 	name, argument, help string
 	do                   func(m *model, argument string)
+	offers               arguments
 }
 
 func (c slashCommand) usage() string { return paint.Join(" ", c.name, c.argument) }
 
+func (c slashCommand) needsArgument() bool {
+	return c.argument != "" && !strings.HasSuffix(c.argument, "]")
+}
+
+func commandNamed(name string) (slashCommand, bool) {
+	for _, c := range slashCommands() {
+		if strings.EqualFold(c.name, name) {
+			return c, true
+		}
+	}
+	return slashCommand{}, false
+}
+
 func slashCommands() []slashCommand {
 	return []slashCommand{
-		{"/help", "", "Show the keys and commands", plain((*model).openHelp)},
-		{"/check", "", "Run the checks again", plain(func(m *model) { m.give(sending(engine.Recheck{}), nil) })},
-		{"/run", "", "Start the program in the run pane", plain((*model).startProgram)},
-		{"/accept", "", "Go to acceptance, also with work that has stopped", plain((*model).conclude)},
-		{"/attach", "[NOTE]", "Send the team your last !command and its output", (*model).attach},
-		{"/doc", "[STEP]", "Edit the spec or another document", (*model).editDocument},
-		{"/save", "[STEP] [PATH]", "Save a document, by default as docs/STEP.md", (*model).saveDocument},
-		{"/tasks", "", "Show the task board", plain((*model).openBoard)},
-		{"/vars", "", "Show the kernel's variables", plain((*model).openVariables)},
-		{"/promote", "[NAME] [DESCRIPTION]", "Put checked code into the toolbox", (*model).promote},
-		{"/team", "", "Show the roles and the flow", plain((*model).openTeam)},
-		{"/role", "NAME PROFILE", "Add a role that speaks when you write to it", (*model).addRole},
-		{"/memory", "", "List, search, edit and forget lessons", plain((*model).openLessons)},
-		{"/rewind", "", "Go back to any handoff, files included", plain((*model).openTimeline)},
-		{"/commit", "[MESSAGE]", "Commit just the team's accepted changes", (*model).commit},
-		{"/grant", "[WHAT]", "Let commands reach a port, a folder or more", (*model).grant},
-		{"/grants", "", "List the standing grants, and take one back", plain((*model).listGrants)},
-		{"/usage", "", "Show tokens, cache hits, cost and model by role", plain((*model).openUsage)},
-		{"/cap", "AMOUNT", "Pause at a sum or a count: $5, 500k tokens", (*model).setCap},
-		{"/model", "[ROLE] NAME", "Switch the model of one role, or of all", (*model).setModel},
-		{"/rename", "TITLE", "Give the session another title", (*model).rename},
-		{"/export", "[PATH]", "Write the session to a .md or .json file", (*model).export},
-		{"/gates", "MODE", `Wait at every, documents or none; drops each "always"`, (*model).setMode},
-		{"/theme", "[NAME]", "Switch between dark and light", (*model).setTheme},
-		{"/quit", "", "Quit; the session can be resumed", plain((*model).quit)},
+		{"/help", "", "Show the keys and commands", plain((*model).openHelp), nil},
+		{"/check", "", "Run the checks again", plain(func(m *model) { m.give(sending(engine.Recheck{}), nil) }), nil},
+		{"/run", "", "Start the program in the run pane", plain((*model).startProgram), nil},
+		{"/accept", "", "Go to acceptance, also with work that has stopped", plain((*model).conclude), nil},
+		{"/attach", "[NOTE]", "Send the team your last !command and its output", (*model).attach, nil},
+		{"/doc", "[STEP]", "Edit the spec or another document", (*model).editDocument, first(documentNames)},
+		{"/save", "[STEP] [PATH]", "Save a document, by default as docs/STEP.md", (*model).saveDocument, first(documentNames)},
+		{"/tasks", "", "Show the task board", plain((*model).openBoard), nil},
+		{"/vars", "", "Show the kernel's variables", plain((*model).openVariables), nil},
+		{"/promote", "[NAME] [DESCRIPTION]", "Put checked code into the toolbox", (*model).promote, first(promotableNames)},
+		{"/team", "", "Show the roles and the flow", plain((*model).openTeam), nil},
+		{"/role", "NAME PROFILE", "Add a role that speaks when you write to it", (*model).addRole, nil},
+		{"/memory", "", "List, search, edit and forget lessons", plain((*model).openLessons), nil},
+		{"/rewind", "", "Go back to any handoff, files included", plain((*model).openTimeline), nil},
+		{"/commit", "[MESSAGE]", "Commit just the team's accepted changes", (*model).commit, nil},
+		{"/grant", "[WHAT]", "Let commands reach a port, a folder or more", (*model).grant, first(grantKinds)},
+		{"/grants", "", "List the standing grants, and take one back", plain((*model).listGrants), nil},
+		{"/usage", "", "Show tokens, cache hits, cost and model by role", plain((*model).openUsage), nil},
+		{"/cap", "AMOUNT", "Pause at a sum or a count: $5, 500k tokens", (*model).setCap, nil},
+		{"/model", "[ROLE] NAME", "Switch the model of one role, or of all", (*model).setModel, rolesAndModels},
+		{"/rename", "TITLE", "Give the session another title", (*model).rename, nil},
+		{"/export", "[PATH]", "Write the session to a .md or .json file", (*model).export, nil},
+		{"/gates", "MODE", `Wait at every, documents or none; drops each "always"`, (*model).setMode, first(modeNames)},
+		{"/ahead", "[on|off]", "Let the next step draft while a gate waits", (*model).setAhead, first(onOrOff)},
+		{"/theme", "[NAME]", "Switch between dark and light", (*model).setTheme, nil},
+		{"/quit", "", "Quit; the session can be resumed", plain((*model).quit), nil},
 	}
 }
 
@@ -52,16 +68,14 @@ func slashCommands() []slashCommand {
 func (m *model) runSlashCommand(text string) bool {
 	name := strings.Fields(text)[0]
 	argument := strings.TrimSpace(text[len(name):])
-	for _, c := range slashCommands() {
-		if strings.EqualFold(c.name, name) && (argument == "" || c.argument != "") {
-			c.do(m, argument)
-			return true
-		}
+	if c, known := commandNamed(name); known && (argument == "" || c.argument != "") {
+		c.do(m, argument)
+		return true
 	}
 	if !regexp.MustCompile(`^/[A-Za-z]+$`).MatchString(text) {
 		return false
 	}
-	m.refuse(text, "There is no command "+text+". Type / to list them.")
+	m.refuse(text, fmt.Sprintf("There is no command %s. Type / to list them.", text))
 	return true
 }
 

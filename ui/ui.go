@@ -2,8 +2,8 @@
 // clicks into orders; it decides nothing that a session stores.
 //
 // One model routes messages and lays out the panes of package pane. One table
-// of bindings gives the keys their actions, the hint line and the help. Orders
-// wait for the disk, so they run off the screen's goroutine, in the order given.
+// of bindings says what the actions of package keymap do, and gives the hints, the
+// palette and the help. Orders wait for the disk, so they run off the screen's goroutine, in the order given.
 package ui
 
 import (
@@ -16,6 +16,8 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"teamtui/agents"
+	"teamtui/ui/paint"
+	"teamtui/ui/window"
 )
 
 // framesPerSecond bounds the delay of a key's echo. Bubble Tea stops its ticker while nothing changes.
@@ -26,17 +28,20 @@ type Options struct {
 	Runner  *agents.Runner
 	Request string // sent at once if not ""
 	Label   string // shown in the header in place of the model's name
+	Resume  string // how to go on, to be printed if the program crashes
 }
 
 // Run shows the session until the human quits, ctx ends or the runner fails. The caller closes the runner.
 func Run(ctx context.Context, o Options) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
+	release := window.Guard(paint.Join("\n", "teamtui has crashed.", o.Resume))
 	m := newModel(ctx, o)
 	err := show(ctx, m)
 	if freeing := m.gallery.Free(); freeing != "" { // the images belong to the screen that has just been left
 		fmt.Print(ansi.SetModeAltScreenSaveCursor + freeing + ansi.ResetModeAltScreenSaveCursor)
 	}
+	release()
 	<-m.lastOrder // a message sent just before quitting is still stored
 	return cmp.Or(o.Runner.Err(), err)
 }

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"fmt"
 	"image"
 	"slices"
 	"strings"
@@ -27,7 +28,7 @@ func (m *model) View() tea.View {
 		cursor = &image.Point{X: l.caret.X, Y: l.body.Max.Y + l.caret.Y}
 	}
 	view := screen(m.size, slices.Concat(fitAll(m.look, l.header, m.size.X), m.body.lines, fitAll(m.look, l.footer, m.size.X)), cursor)
-	view.MouseMode, view.ReportFocus = tea.MouseModeCellMotion, true
+	view.MouseMode, view.ReportFocus, view.WindowTitle = tea.MouseModeCellMotion, true, m.title
 	return view
 }
 
@@ -99,11 +100,14 @@ func (m *model) drawBody() drawnBody {
 
 func (m *model) frame(t tile, box paint.Box, focused bool) []string {
 	if m.layout.bare {
-		title := m.look.Spread(" "+paint.Join("  ", box.Title, box.Keys), m.hints(m.available(inCommand), t.Dx())+" ", t.Dx())
+		title := m.look.Spread(" "+paint.Join("  ", box.Title, box.Keys), m.hints(t.Dx(), inCommand)+" ", t.Dx())
 		return fitAll(m.look, slices.Concat([]string{title}, box.Lines, make([]string, t.Dy()))[:t.Dy()], t.Dx())
 	}
 	if t.pane == m.gates {
 		box.Keys = m.gateKeys(t.Dx() - paint.FrameWidth - m.look.Width(box.More) - 4)
+	}
+	if t.pane == m.board && !focused && m.firstKey("tasks", true) != "" {
+		box.Status = m.look.Key(m.firstKey("tasks", true), "choose")
 	}
 	return m.look.Frame(box, t.Dx(), t.Dy(), focused)
 }
@@ -111,20 +115,21 @@ func (m *model) frame(t tile, box paint.Box, focused bool) []string {
 // gateKeys stand in the gate's own border, and say so when they do not act yet.
 func (m *model) gateKeys(width int) string {
 	lead := ""
-	switch m.scopes()[0] {
+	switch m.scope() {
 	case atGate, atAcceptance:
 	case inInput:
-		lead = (paint.Bold + m.look.Warning).Of("tab") + m.look.Muted.Of(", then ")
+		lead = m.look.Muted.Of(fmt.Sprintf("%s, then ", (paint.Bold+m.look.Warning).Of(m.firstKey("next_pane", true))+string(m.look.Muted)))
 	default:
 		return ""
 	}
-	return lead + m.hints(m.available(m.gateScope()), width-m.look.Width(lead))
+	return lead + m.hints(width-m.look.Width(lead), m.gateScope())
 }
 
 // welcome is the pane of a session in which nothing has happened.
 type welcome struct {
-	look      *paint.Look
-	workspace string
+	look          *paint.Look
+	workspace     string
+	palette, help string // their keys
 }
 
 func (welcome) Scroll(int) {}
@@ -136,11 +141,15 @@ func (w welcome) Draw(width, height int) paint.Box {
 		paint.Plain.Wrap("Describe it below. Each handoff stops in front of you to approve, edit or reject, "+
 			"commands run in a sandbox, and only you can call the work done.", text), []string{""},
 		look.Muted.Wrap("For example: a to-do tool with add, list and delete, and tests", text), []string{""},
-		[]string{
-			look.Key("@role   ", "write to one role"), look.Key("@path   ", "attach a file"),
-			look.Key("!command", "run your own shell"), look.Key("/       ", "list the commands"), look.Key("?       ", "show the keys"),
-		},
 	)
+	for _, tip := range [][2]string{
+		{"@role", "write to one role"}, {"@path", "attach a file"}, {"!command", "run your own shell"},
+		{"/", "list the commands"}, {w.palette, "search all that you can do"}, {w.help, "show the keys"},
+	} {
+		if tip[0] != "" {
+			lines = append(lines, look.Key(tip[0]+paint.Spaces(len("!command")-look.Width(tip[0])), tip[1]))
+		}
+	}
 	lines = paint.Margin(paint.Spaces((width-text)/2), lines)
 	return paint.Box{Title: look.Muted.Of(visible.Line(w.workspace)), Lines: append(make([]string, max(height-len(lines), 0)/2), lines...)}
 }

@@ -27,6 +27,9 @@ func onScreen(ctx context.Context, flags *teamFlags, resume, request string) err
 	if !hasScreen() {
 		return errNoScreen
 	}
+	if err := ui.CheckPreferences(p.settings); err != nil {
+		return err
+	}
 	for p.settings.Ready() != nil {
 		choice, err := ui.SetUp(ctx, p.settings)
 		if err != nil || choice == ui.Quit {
@@ -43,7 +46,7 @@ func onScreen(ctx context.Context, flags *teamFlags, resume, request string) err
 	if err != nil {
 		return err
 	}
-	err = show(ctx, ui.Options{Runner: runner, Request: request})
+	err = show(ctx, ui.Options{Runner: runner, Request: request, Resume: fmt.Sprintf("Once a request is sent, all is saved. Go on with: teamtui resume %s", runner.ID())})
 	if runner.Stored() {
 		fmt.Println("Saved. Go on with: teamtui resume", runner.ID())
 	}

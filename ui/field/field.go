@@ -1,6 +1,6 @@
 // Package field edits text. It changes only the bytes that the human changes:
 // tabs, line ends, controls and invalid UTF-8 stay as they are, and are shown
-// as visible text. There is no limit on length.
+// as visible text. There is no limit on length, and a big paste can stand folded as one chip.
 package field
 
 import (
@@ -18,6 +18,7 @@ type Field struct {
 
 	look  *paint.Look
 	text  string
+	folds []fold // in order
 	caret int
 	top   int // an offset in the first row shown
 	width int // as last drawn
@@ -29,27 +30,35 @@ func New(look *paint.Look, text string) *Field {
 	return &Field{look: look, text: text, width: 80, goal: -1}
 }
 
-// Text returns the text.
-func (f *Field) Text() string { return f.text }
+// Text returns the text, with every folded paste in full.
+func (f *Field) Text() string {
+	if !f.HasFolds() {
+		return f.text
+	}
+	return f.Content().String()
+}
 
 // SetText replaces the text, and puts the caret after it.
-func (f *Field) SetText(text string) { f.text, f.caret, f.top = text, len(text), 0 }
+func (f *Field) SetText(text string) { f.text, f.folds, f.caret, f.top = text, nil, len(text), 0 }
 
 // Insert adds text at the caret.
 func (f *Field) Insert(text string) { f.replace(f.caret, f.caret, text) }
 
-// BeforeCaret returns the text up to the caret.
+// BeforeCaret returns what is shown up to the caret.
 func (f *Field) BeforeCaret() string { return f.text[:f.caret] }
 
 // Complete puts text in place of the n bytes before the caret.
 func (f *Field) Complete(n int, text string) { f.replace(f.caret-n, f.caret, text) }
 
 // Paste is Insert for pasted text, whose line ends terminals send as carriage returns.
-func (f *Field) Paste(text string) {
-	f.Insert(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text))
-}
+func (f *Field) Paste(text string) { f.Insert(pasted(text)) }
 
+func pasted(text string) string { return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text) }
+
+// replace takes whole any chip that it touches.
 func (f *Field) replace(from, to int, text string) {
+	from, to = f.outsideFolds(from, false), f.outsideFolds(to, true)
+	f.shiftFolds(from, to, len(text))
 	f.text, f.caret, f.goal = f.text[:from]+text+f.text[to:], from+len(text), -1
 }
 
@@ -63,7 +72,7 @@ func (f *Field) Press(key tea.KeyPressMsg) {
 		f.MoveRows(1)
 	default:
 		if to, moves := f.motion(name); moves {
-			f.caret, f.goal = to, -1
+			f.caret, f.goal = f.outsideFolds(to, to > f.caret), -1
 		} else if motion, deletes := deletions[name]; deletes {
 			to, _ := f.motion(motion)
 			f.replace(min(f.caret, to), max(f.caret, to), "")

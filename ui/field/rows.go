@@ -58,7 +58,7 @@ func (f *Field) draw(start, end int) (string, int) {
 	for start < end {
 		letter := firstLetter(f.text[start:end])
 		shown, width := f.show(letter, column)
-		line.WriteString(shown)
+		line.WriteString(f.inkAt(start).Of(shown))
 		start, column = start+len(letter), column+width
 	}
 	return line.String(), column
@@ -135,6 +135,7 @@ func (f *Field) MoveRows(n int) bool {
 		}
 		f.caret += len(letter)
 	}
+	f.caret = f.outsideFolds(f.caret, n > 0)
 	return true
 }
 

@@ -1,0 +1,86 @@
+package ui
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"teamtui/agents/engine"
+	"teamtui/exec/grant"
+	"teamtui/internal/visible"
+)
+
+// arguments offers the next word of a command, given those before it.
+type arguments func(m *model, before []string) []suggestion
+
+// offer suggests a word that comes from a team, a model or a file.
+func offer(word, help string) suggestion {
+	return suggestion{word, visible.Line(word), visible.Line(help)}
+}
+
+// first offers something for a command's first word only.
+func first(list func(*model) []suggestion) arguments {
+	return func(m *model, before []string) []suggestion {
+		if len(before) > 0 {
+			return nil
+		}
+		return list(m)
+	}
+}
+
+func modeNames(*model) []suggestion {
+	var all []suggestion
+	for _, mode := range engine.Modes {
+		all = append(all, offer(string(mode), modeMeanings[mode]))
+	}
+	return all
+}
+
+func documentNames(m *model) []suggestion {
+	var all []suggestion
+	for _, document := range m.state.Documents() {
+		all = append(all, offer(document.Step, m.state.Team.Role(m.state.Team.Step(document.Step).Role).Title))
+	}
+	return all
+}
+
+func promotableNames(m *model) []suggestion {
+	var all []suggestion
+	for _, name := range m.promotable {
+		all = append(all, offer(name, ""))
+	}
+	return all
+}
+
+// grantKinds starts with the network, the one kind that needs no further word.
+func grantKinds(*model) []suggestion {
+	return []suggestion{
+		offer(string(grant.Network), "all of it"), offer(string(grant.Port), "of this machine, such as a database's"),
+		offer(string(grant.Socket), "by its path"), offer(string(grant.Folder), `to read; add "write" to change it`),
+		offer(string(grant.Variable), "from .env"),
+	}
+}
+
+// rolesAndModels offers the models that the session or the settings name. Any other can be typed.
+func rolesAndModels(m *model, before []string) []suggestion {
+	var all []suggestion
+	if len(before) > 1 || len(before) == 1 && m.state.Roles[strings.ToLower(strings.TrimPrefix(before[0], "@"))] == nil {
+		return nil
+	}
+	for _, role := range m.roles {
+		if len(before) == 0 && role.Task == nil {
+			all = append(all, offer(role.Role.Name, role.Role.Title))
+		}
+	}
+	s := m.Runner.Settings()
+	names := slices.Concat([]string{s.Endpoint.Model}, slices.Collect(maps.Keys(s.Models)), slices.Collect(maps.Values(s.RoleModels)), slices.Collect(maps.Values(m.state.Models)))
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		if name != "" {
+			all = append(all, offer(name, "a model"))
+		}
+	}
+	return append(all, offer("default", "undoes a switch"))
+}
+
+func onOrOff(*model) []suggestion { return []suggestion{offer("on", ""), offer("off", "")} }

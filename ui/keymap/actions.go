@@ -1,0 +1,38 @@
+package keymap
+
+import "strings"
+
+// defaults gives each action its keys. The names are a promise to config.yaml: add to them, and never rename one.
+func defaults() map[string][]string {
+	keys := map[string][]string{}
+	for action, names := range map[string]string{
+		"up": "up k", "down": "down j", "left": "left", "right": "right",
+		"page_up": "pgup b", "page_down": "pgdown space", "top": "g home", "bottom": "G end",
+		"take": "enter", "close": "esc q ctrl+c", "confirm": "y", "decline": "n",
+
+		"send": "enter", "complete": "tab", "new_line": "ctrl+j alt+enter shift+enter", "unfold_paste": "ctrl+x",
+		"stop": "esc", "commit": "ctrl+s", "save": "ctrl+s", "forget": "ctrl+x",
+
+		"approve": "a", "always": "A", "reject": "r", "edit": "e", "edit_outside": "E", "diff": "d", "grant": "+",
+		"together": "t", "start": "s", "recheck": "c",
+		"previous_file": "left p", "next_file": "right n", "leave_out": "x",
+		"open_server": "o", "stop_server": "x", "edit_plan": "p", "edit_plan_outside": "P",
+
+		"zoom": "z", "unfold": "t", "back": "esc", "input": "i enter", "leave": "ctrl+]",
+		"next_pane": "tab", "previous_pane": "shift+tab",
+
+		"palette": "ctrl+l :", "browser": "ctrl+o", "toolbox": "ctrl+p", "tasks": "ctrl+t", "rewind": "ctrl+r",
+		"gate_mode": "ctrl+g", "interrupt": "ctrl+c", "suspend": "ctrl+z", "help": "?",
+	} {
+		keys[action] = strings.Fields(names)
+	}
+	for digit := range strings.SplitSeq("1234567890", "") {
+		keys["pane_"+digit] = []string{digit, "alt+" + digit}
+	}
+	return keys
+}
+
+// isVital reports whether the human could be trapped if an action had no key.
+func isVital(action string) bool {
+	return action == "send" || action == "take" || action == "close" || action == "leave" || action == "interrupt" || action == "next_pane"
+}

@@ -1,0 +1,57 @@
+package ui
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"teamtui/internal/settings"
+	"teamtui/ui/keymap"
+	"teamtui/ui/window"
+)
+
+// CheckPreferences says what is wrong with the user's keys and way of being notified, if anything.
+func CheckPreferences(s settings.Settings) error {
+	_, err := readKeys(s)
+	if notifyErr := window.CheckNotify(s.Notify); notifyErr != nil {
+		return errors.Join(err, inConfig(s, "notify", notifyErr))
+	}
+	return err
+}
+
+func inConfig(s settings.Settings, name string, err error) error {
+	return fmt.Errorf("%s: %s: %w", filepath.Join(s.Dirs.Config, "config.yaml"), name, err)
+}
+
+// readKeys gives the usual keys with any error.
+func readKeys(s settings.Settings) (keymap.Map, error) {
+	if len(s.Keys) == 0 {
+		return keymap.Default(), nil
+	}
+	keys, err := keymap.New(s.Keys, places(bindings()))
+	if err != nil {
+		return keymap.Default(), inConfig(s, "keys", err)
+	}
+	return keys, nil
+}
+
+// places gives, for each scope that can be the strongest, the actions that apply with it.
+func places(all []binding) []keymap.Place {
+	actions := map[scope][]string{}
+	var scopes []scope
+	for _, b := range all {
+		if actions[b.scope] == nil && b.scope != anywhere && b.scope != outsideCommands {
+			scopes = append(scopes, b.scope)
+		}
+		actions[b.scope] = append(actions[b.scope], strings.Fields(b.on)...)
+	}
+	places := make([]keymap.Place, len(scopes))
+	for i, strongest := range scopes {
+		places[i].Typing = strongest.takesText()
+		for _, s := range strongest.stack() {
+			places[i].Actions = append(places[i].Actions, actions[s]...)
+		}
+	}
+	return places
+}

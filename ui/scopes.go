@@ -1,0 +1,101 @@
+package ui
+
+import (
+	"slices"
+
+	"teamtui/agents/engine"
+)
+
+// scope is where a binding applies, by the name that the help gives it.
+type scope string
+
+const (
+	inInput      scope = "In the input"
+	atGate       scope = "At a gate"
+	atAcceptance scope = "At acceptance"
+	inPane       scope = "In any pane"
+	inCommand    scope = "In a running command"
+	inEditor     scope = "While editing"
+	inReason     scope = "While giving a reason"
+	inChoice     scope = "While choosing"
+	inDiff       scope = "In the diff view"
+	inRuns       scope = "In the run pane"
+	inBoard      scope = "On the task board"
+	inBatch      scope = "Over several handoffs"
+	inLessons    scope = "In /memory"
+	inForget     scope = "When asked to forget"
+	inTimeline   scope = "In the timeline"
+	inRewind     scope = "When asked to rewind"
+	inDoubt      scope = "When asked again"
+	inHelp       scope = "In this help, /usage, /team or /vars"
+	inPalette    scope = "In the palette"
+	anywhere     scope = "In the input and any pane"
+
+	outsideCommands scope = "Everywhere but in a command"
+)
+
+// takesText reports whether printable keys are typed where this scope is the strongest.
+func (s scope) takesText() bool {
+	return slices.Contains([]scope{inInput, inCommand, inEditor, inReason, inLessons, inPalette}, s)
+}
+
+// stack lists the scopes that apply while this one is the strongest, in order.
+func (s scope) stack() []scope {
+	switch s {
+	case inCommand:
+		return []scope{s}
+	case inInput, inPane:
+		return []scope{s, anywhere, outsideCommands}
+	case atGate, atAcceptance:
+		return append([]scope{s}, inDiff.stack()...)
+	case inBoard, inRuns, inDiff:
+		return append([]scope{s}, inPane.stack()...)
+	}
+	return []scope{s, outsideCommands}
+}
+
+// scope is the strongest of those that apply now.
+func (m *model) scope() scope {
+	switch {
+	case m.palette != nil:
+		return inPalette
+	case m.help != nil:
+		return inHelp
+	case m.draft != nil && m.draft.isReason:
+		return inReason
+	case m.draft != nil:
+		return inEditor
+	case m.rewinding != nil && m.rewinding.asked:
+		return inRewind
+	case m.rewinding != nil:
+		return inTimeline
+	case m.batch != nil:
+		return inBatch
+	case m.lessons != nil && m.lessons.asked:
+		return inForget
+	case m.lessons != nil:
+		return inLessons
+	case m.choice != nil:
+		return inChoice
+	case m.doubted != "":
+		return inDoubt
+	case m.typesIntoCommand():
+		return inCommand
+	case m.focus == nil:
+		return inInput
+	case m.focus == m.board:
+		return inBoard
+	case m.focus == m.runs:
+		return inRuns
+	case m.focus == m.gates:
+		return m.gateScope()
+	}
+	return inPane
+}
+
+func (m *model) gateScope() scope {
+	if m.gates.Gate().Kind == engine.AcceptanceGate {
+		return atAcceptance
+	}
+	return atGate
+}

@@ -1,0 +1,109 @@
+package ui
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"teamtui/agents/engine"
+	"teamtui/internal/visible"
+	"teamtui/ui/pane"
+)
+
+// longWait is how long something takes before the hint line tells of it.
+const longWait = 2 * time.Second
+
+// wait is work that goes on, and when the screen first saw it.
+type wait struct {
+	effect engine.Effect
+	since  time.Time
+}
+
+// syncWaits lists the work under way, the oldest first. A server that has started keeps nobody waiting.
+func (m *model) syncWaits() {
+	var waits []wait
+	for _, effect := range engine.Effects(m.state) {
+		if work, isRun := effect.(engine.Execute); isRun && work.Run.Serving {
+			continue
+		}
+		w := wait{effect, time.Now()}
+		if i := slices.IndexFunc(m.waits, func(old wait) bool { return old.effect.ID() == effect.ID() }); i >= 0 {
+			w.since = m.waits[i].since
+		}
+		waits = append(waits, w)
+	}
+	slices.SortStableFunc(waits, func(a, b wait) int { return a.since.Compare(b.since) })
+	m.waits = waits
+}
+
+// keepTime redraws the screen's clocks each second, for as long as any runs.
+func (m *model) keepTime() {
+	if m.ticking || len(m.waits)+m.orders == 0 && !slices.ContainsFunc(m.roles, (*pane.Role).Streams) {
+		return
+	}
+	m.ticking = true
+	m.later(tea.Tick(time.Second, func(time.Time) tea.Msg { return followUp(func() { m.ticking = false }) }))
+}
+
+// waitStatus says what the longest wait is for and how long it has taken, or nothing while all are short.
+func (m *model) waitStatus(width int) string {
+	show := func(what string, since time.Time) string {
+		mark, ink := pane.Mark(m.look, engine.StatusWorking)
+		clock := " · " + time.Since(since).Truncate(time.Second).String()
+		return ink.Of(mark+" ") + m.look.Muted.Of(m.look.Cut(visible.Line(what), width-m.look.Width(mark+" "+clock))+clock)
+	}
+	for _, w := range m.waits {
+		if time.Since(w.since) < longWait {
+			break
+		}
+		if what := m.describeWork(w.effect); what != "" {
+			return show(what, w.since)
+		}
+	}
+	if m.orders > 0 && time.Since(m.ordersSince) >= longWait {
+		return show("Doing what you asked", m.ordersSince)
+	}
+	return ""
+}
+
+// describeWork is "" for a reply that streams, which is its own sign of progress.
+func (m *model) describeWork(effect engine.Effect) string {
+	switch work := effect.(type) {
+	case engine.CallModel:
+		live, _ := m.Runner.Live(m.state, work.Step)
+		if live.Waiting != "" || !live.FirstToken.IsZero() {
+			return live.Waiting
+		}
+		return fmt.Sprintf("%s awaits its model", work.Role.Title)
+	case engine.Execute:
+		return m.describeRun(&work.Run)
+	case engine.UseTool:
+		return fmt.Sprintf("Calling %s", work.Call.Name)
+	case engine.Survey, engine.Observe:
+		return "Looking over the workspace"
+	case engine.Stage:
+		return "Reading a reply"
+	case engine.Write:
+		return "Writing the files"
+	case engine.Restore:
+		return "Restoring the files"
+	}
+	return "Working"
+}
+
+func (m *model) describeRun(run *engine.Run) string {
+	started := run.Command.Cell && run.Before != "" || m.Runner.Terminal(run.ID) != nil
+	switch {
+	case !started && run.Undoable():
+		return "Saving a checkpoint"
+	case !started && run.OnCopy():
+		return "Copying the workspace"
+	case run.Command.Cell:
+		return "Running a cell"
+	case !started:
+		return "Looking over the workspace"
+	}
+	return fmt.Sprintf("Running %s", run.Display())
+}
