@@ -61,9 +61,12 @@ func (p *player) chat(reply Reply) {
 	if reply.Drop {
 		return
 	}
-	p.send(object{}, cmp.Or(reply.Finish, finish),
-		object{"prompt_tokens": p.prompt, "completion_tokens": p.tokens, "total_tokens": p.prompt + p.tokens})
+	p.send(object{}, cmp.Or(reply.Finish, finish), p.usage())
 	fmt.Fprint(p.w, "data: [DONE]\n\n")
+}
+
+func (p *player) usage() object {
+	return object{"prompt_tokens": p.prompt, "completion_tokens": p.tokens, "total_tokens": p.prompt + p.tokens}
 }
 
 func (p *player) callID(reply Reply, i int) string {

@@ -45,6 +45,8 @@ type Request struct {
 	Header   http.Header
 	Body     []byte
 	Messages []Message
+	// Prompt is the tools and then the messages as one text, in the order in which a provider caches them.
+	Prompt string
 }
 
 // Message is one message of a Request.
@@ -77,16 +79,7 @@ type Server struct {
 
 // Start serves script on a free loopback port. With tokensPerSecond 0, replies come at once.
 func Start(script Script, tokensPerSecond int) (*Server, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return nil, fmt.Errorf("start the scripted model on loopback: %w", err)
-	}
-	s := &Server{
-		script:          script,
-		tokensPerSecond: tokensPerSecond,
-		url:             "http://" + listener.Addr().String() + "/v1",
-		played:          map[string]int{},
-	}
+	s := &Server{script: script, tokensPerSecond: tokensPerSecond, played: map[string]int{}}
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /v1/chat/completions", func(w http.ResponseWriter, r *http.Request) {
 		s.answer(w, r, s.readChat, (*player).chat)
@@ -98,6 +91,15 @@ func Start(script Script, tokensPerSecond int) (*Server, error) {
 		}
 		s.answer(w, r, readResponses, (*player).respond)
 	})
+	return s.serve(mux)
+}
+
+func (s *Server) serve(mux *http.ServeMux) (*Server, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return nil, fmt.Errorf("start the scripted model on loopback: %w", err)
+	}
+	s.url = "http://" + listener.Addr().String() + "/v1"
 	mux.HandleFunc("GET /v1/models", func(w http.ResponseWriter, _ *http.Request) {
 		writeJSON(w, http.StatusOK, object{"object": "list", "data": []object{{"id": "scripted", "object": "model"}}})
 	})
@@ -125,13 +127,7 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request, read func([]byte
 		return
 	}
 	chat, err := read(body)
-	request := Request{
-		Role: header(r, "X-Teamtui-Role"), Step: header(r, "X-Teamtui-Step"),
-		Model: chat.Model, Path: r.URL.Path, Header: r.Header, Body: body,
-	}
-	for _, m := range chat.Messages {
-		request.Messages = append(request.Messages, m.plain())
-	}
+	request := newRequest(r, body, chat)
 	serial := s.record(request)
 	var reply Reply
 	if err == nil {
@@ -139,12 +135,23 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request, read func([]byte
 	}
 	switch {
 	case err != nil:
-		writeJSON(w, http.StatusBadRequest, object{"error": object{"message": err.Error(), "type": "invalid_request_error"}})
+		refuse(w, err)
 	case reply.Raw != nil:
 		reply.Raw(w, r)
 	default:
 		play(s.newPlayer(r.Context(), w, request, serial), reply)
 	}
+}
+
+func newRequest(r *http.Request, body []byte, chat chatRequest) Request {
+	request := Request{
+		Role: header(r, "X-Teamtui-Role"), Step: header(r, "X-Teamtui-Step"),
+		Model: chat.Model, Path: r.URL.Path, Header: r.Header, Body: body, Prompt: chat.prompt(),
+	}
+	for _, m := range chat.Messages {
+		request.Messages = append(request.Messages, m.plain())
+	}
+	return request
 }
 
 // record keeps a request and returns its serial number.
@@ -177,6 +184,10 @@ func header(r *http.Request, name string) string {
 }
 
 type object = map[string]any
+
+func refuse(w http.ResponseWriter, err error) {
+	writeJSON(w, http.StatusBadRequest, object{"error": object{"message": err.Error(), "type": "invalid_request_error"}})
+}
 
 func writeJSON(w http.ResponseWriter, status int, body object) {
 	w.Header().Set("Content-Type", "application/json")
