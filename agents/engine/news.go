@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"teamtui/agents/model"
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
 	"teamtui/exec/workspace"
@@ -59,7 +61,7 @@ func (s *State) concerns(handoff Handoff, step team.Step) bool {
 func (s *State) tell(role string, handoff Handoff) string {
 	var parts []string
 	if handoff.Role != role || handoff.Edited || !slices.ContainsFunc(handoff.Commands, isCell) {
-		parts = append(parts, s.present(handoff))
+		parts = append(parts, s.presentTo(s.Roles[role], handoff))
 	}
 	for _, run := range s.cellsOf(handoff) {
 		parts = append(parts, s.outcomeOf(run))
@@ -68,7 +70,9 @@ func (s *State) tell(role string, handoff Handoff) string {
 }
 
 // present writes a handoff out for another role.
-func (s *State) present(handoff Handoff) string {
+func (s *State) present(handoff Handoff) string { return s.presentTo(&Conversation{}, handoff) }
+
+func (s *State) presentTo(c *Conversation, handoff Handoff) string {
 	label := fmt.Sprintf("The %s handoff, from %s", handoff.Step, cmp.Or(s.Team.Role(handoff.Role).Title, handoff.Role, handoff.Candidate, "the sandbox"))
 	if handoff.Edited {
 		label += ", as the developer edited it"
@@ -78,10 +82,13 @@ func (s *State) present(handoff Handoff) string {
 		if whole, written := s.Files[change.Path]; written && whole.Handoff == handoff.ID {
 			change = whole.Change
 		}
+		if seen := s.lastSeen(c, change.Path, handoff.ID); seen != "" && seen != change.After && !handoff.Apart {
+			change.Before, change.Created = seen, false
+		}
 		if change.Created || change.Deleted {
 			return false
 		}
-		// Of a long file that was there before, the change says more than the whole.
+		// Of a long file that was there before, or that the role has had, the change says more than the whole.
 		diff := udiff.Unified(change.Path, change.Path, change.Before, change.After)
 		if 4*len(diff) < len(change.After) {
 			diffs = append(diffs, reply.Fence("diff", diff))
@@ -89,4 +96,20 @@ func (s *State) present(handoff Handoff) string {
 		return 4*len(diff) < len(change.After)
 	})
 	return quoted(label, paragraphs(append([]string{handoff.Text()}, diffs...)...))
+}
+
+// lastSeen returns the version of a file that a role was last sent in this job, if its conversation holds that whole.
+func (s *State) lastSeen(c *Conversation, path string, before int) string {
+	for _, handoff := range slices.Backward(s.jobHandoffs()) {
+		i := slices.IndexFunc(handoff.Changes, func(change workspace.Change) bool { return change.Path == path })
+		if i < 0 || handoff.ID >= before || handoff.Apart || !slices.Contains(c.Sent, handoff.ID) {
+			continue
+		}
+		content := handoff.Changes[i].After
+		if slices.ContainsFunc(c.Messages, func(m model.Message) bool { return strings.Contains(m.Content, content) }) {
+			return content
+		}
+		break
+	}
+	return ""
 }

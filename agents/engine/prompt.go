@@ -41,9 +41,16 @@ func (st *stepper) brief(step team.Step, summons []Summons) {
 	if c.Job != st.Job.ID {
 		parts = append(parts, st.requestFor(step))
 	}
-	for _, handoff := range st.news(step, summons) {
+	news := st.news(step, summons)
+	for _, handoff := range news {
 		event.Sent = append(event.Sent, handoff.ID)
+	}
+	news, leftOut := st.focused(step, summons, news)
+	for _, handoff := range news {
 		parts = append(parts, st.tell(step.Role, handoff))
+	}
+	if len(leftOut) > 0 {
+		parts = append(parts, "The team also wrote these files. Read one before you change it:\n"+excerpt(bullets(leftOut), failureExcerpt))
 	}
 	for _, one := range summons {
 		parts = append(parts, one.Why)

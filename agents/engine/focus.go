@@ -1,0 +1,74 @@
+package engine
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"teamtui/agents/team"
+	"teamtui/exec/workspace"
+)
+
+// Up to this many bytes, sending files costs less than the calls that would read them.
+const unnamedFilesRoom = 12 << 10
+
+// focused spares a fix the files that its failure does not name, if they are many and the role can read them.
+func (s *State) focused(step team.Step, summons []Summons, news []Handoff) (kept []Handoff, leftOut []string) {
+	if !step.OnDemand || !step.Stages() || step.Talks || !slices.Contains(s.callModel(0, step).Tools, "read_file") {
+		return news, nil
+	}
+	isFailure := func(handoff Handoff) bool {
+		return slices.ContainsFunc(summons, func(one Summons) bool { return one.Handoff == handoff.ID })
+	}
+	var failure string
+	for _, handoff := range news {
+		if isFailure(handoff) {
+			failure = paragraphs(failure, handoff.Prose)
+		}
+	}
+	named, size, anyNamed := namesIn(failure), 0, false
+	for _, handoff := range news {
+		// A candidate is not on the disk, and what the human edited or a route sent is the point of the turn.
+		if len(handoff.Changes) == 0 || handoff.Apart || handoff.Edited || isFailure(handoff) {
+			kept = append(kept, handoff)
+			continue
+		}
+		handoff.Changes = slices.DeleteFunc(slices.Clone(handoff.Changes), func(change workspace.Change) bool {
+			isNamed := named[stem(change.Path)]
+			if anyNamed = anyNamed || isNamed; isNamed || change.Deleted {
+				return false
+			}
+			leftOut, size = append(leftOut, change.Path), size+len(change.After)
+			return true
+		})
+		if handoff.Text() != "" {
+			kept = append(kept, handoff)
+		}
+	}
+	if size <= unnamedFilesRoom || !anyNamed {
+		return news, nil
+	}
+	return kept, leftOut
+}
+
+// namesIn collects the stems of a failure's words, but not from its commands or from lines on tests that passed.
+func namesIn(failure string) map[string]bool {
+	names := map[string]bool{}
+	for line := range strings.Lines(failure) {
+		words := strings.FieldsFunc(line, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '-' })
+		passed := slices.ContainsFunc(words, func(word string) bool { return word == "ok" || word == "PASS" || word == "PASSED" })
+		if isProgress := strings.HasSuffix(line, "%]\n"); !passed && !isProgress && !strings.HasPrefix(line, "$ ") {
+			for _, word := range words {
+				names[stem(word)] = true
+			}
+		}
+	}
+	return names
+}
+
+// stem is the name that a file shares with its tests: "store" for store.py, test_store.py and store.test.js.
+func stem(file string) string {
+	name, _, _ := strings.Cut(strings.ToLower(path.Base(file)), ".")
+	return strings.TrimSuffix(strings.TrimPrefix(name, "test_"), "_test")
+}
