@@ -1,12 +1,11 @@
-// Package themes owns every colour on the screen, as embedded data. A theme
-// keeps the terminal's own background and default foreground. Themes are
-// shared, so callers must not change them.
+// Package themes owns every colour on the screen, as data: the files in builtin/, and the user's
+// own in the same form. A file is read only when its theme is asked for. Themes are shared, so
+// callers must not change them.
 package themes
 
 import (
-	_ "embed"
-	"encoding/json"
-	"fmt"
+	"image/color"
+	"strings"
 	"sync"
 
 	"charm.land/lipgloss/v2"
@@ -14,13 +13,17 @@ import (
 
 // Theme is a set of styles for one kind of background.
 type Theme struct {
-	Name string
+	Dark bool
+	// Background and Foreground replace the terminal's own, unless they are nil.
+	Background, Foreground color.Color
+	// Transparent keeps the terminal's own if they are of the same kind, dark or light.
+	Transparent bool
 
-	Text, Muted, Accent      lipgloss.Style
+	Muted, Accent            lipgloss.Style
 	Success, Warning, Danger lipgloss.Style
 	Border, Focus            lipgloss.Style
 	Added, Removed           lipgloss.Style
-	// Roles has six distinct styles, by role index.
+	// Roles has at least one style, by role index.
 	Roles []lipgloss.Style
 
 	// Markdown. Title is a first-level heading, and Code is code within prose.
@@ -31,71 +34,69 @@ type Theme struct {
 	Keyword, Type, Function, String, Number, Comment lipgloss.Style
 }
 
-var (
-	//go:embed dark.json
-	darkFile []byte
-	//go:embed light.json
-	lightFile []byte
-
-	dark  = sync.OnceValue(func() *Theme { return parse(darkFile) })
-	light = sync.OnceValue(func() *Theme { return parse(lightFile) })
-)
-
-// Dark returns the theme for a dark background.
-func Dark() *Theme { return dark() }
-
-// Light returns the theme for a light background.
-func Light() *Theme { return light() }
-
-type entry struct {
-	Color, Background       string
-	Bold, Italic, Underline bool
+type namedStyle struct {
+	name  string
+	style *lipgloss.Style
 }
 
-func (e entry) style() lipgloss.Style {
-	style := lipgloss.NewStyle()
-	if e.Color != "" {
-		style = style.Foreground(lipgloss.Color(e.Color))
+// styles gives each style the name that it has in a file.
+func (t *Theme) styles() []namedStyle {
+	return []namedStyle{
+		{"muted", &t.Muted}, {"accent", &t.Accent}, {"success", &t.Success}, {"warning", &t.Warning}, {"danger", &t.Danger},
+		{"border", &t.Border}, {"focus", &t.Focus}, {"added", &t.Added}, {"removed", &t.Removed},
+		{"added-line", &t.AddedLine}, {"removed-line", &t.RemovedLine},
+		{"title", &t.Title}, {"heading", &t.Heading}, {"code", &t.Code}, {"link", &t.Link},
+		{"keyword", &t.Keyword}, {"type", &t.Type}, {"function", &t.Function},
+		{"string", &t.String}, {"number", &t.Number}, {"comment", &t.Comment},
 	}
-	if e.Background != "" {
-		style = style.Background(lipgloss.Color(e.Background))
-	}
-	// An attribute set to false would block one inherited from another style.
-	if e.Bold {
-		style = style.Bold(true)
-	}
-	if e.Italic {
-		style = style.Italic(true)
-	}
-	if e.Underline {
-		style = style.Underline(true)
-	}
-	return style
 }
 
-func parse(data []byte) *Theme {
-	var file struct {
-		Name   string
-		Roles  []string
-		Styles map[string]entry
-	}
-	if err := json.Unmarshal(data, &file); err != nil {
-		panic(fmt.Errorf("embedded theme: %w", err))
-	}
-	t := &Theme{Name: file.Name}
-	for name, style := range map[string]*lipgloss.Style{
-		"text": &t.Text, "muted": &t.Muted, "accent": &t.Accent,
-		"success": &t.Success, "warning": &t.Warning, "danger": &t.Danger,
-		"border": &t.Border, "focus": &t.Focus, "added": &t.Added, "removed": &t.Removed,
-		"title": &t.Title, "heading": &t.Heading, "code": &t.Code, "link": &t.Link,
-		"added-line": &t.AddedLine, "removed-line": &t.RemovedLine,
-		"keyword": &t.Keyword, "type": &t.Type, "function": &t.Function,
-		"string": &t.String, "number": &t.Number, "comment": &t.Comment,
-	} {
-		*style = file.Styles[name].style()
-	}
-	for _, color := range file.Roles {
-		t.Roles = append(t.Roles, entry{Color: color}.style())
-	}
-	return t
+// Family is what a name stands for: a theme for dark terminals and one for light ones, which may be the same.
+type Family struct {
+	Name string
+
+	dark, light *Theme
+	basic       sync.Map // a theme's form in sixteen colours
 }
+
+// For returns the theme for a terminal. Given only sixteen colours, or none, each style that
+// has another is replaced by that of the theme "terminal", since the nearest is often unreadable.
+func (f *Family) For(darkBackground, fewColours bool) *Theme {
+	t := f.light
+	if darkBackground {
+		t = f.dark
+	}
+	if !fewColours {
+		return t
+	}
+	known, found := f.basic.Load(darkBackground)
+	if !found {
+		known, _ = f.basic.LoadOrStore(darkBackground, t.within(builtIn(terminalTheme).For(darkBackground, false)))
+	}
+	return known.(*Theme)
+}
+
+func (t *Theme) within(plain *Theme) *Theme {
+	mixed, own := *plain, t.styles()
+	for i, s := range mixed.styles() {
+		if areBasic(*own[i].style) {
+			*s.style = *own[i].style
+		}
+	}
+	if areBasic(t.Roles...) {
+		mixed.Roles = t.Roles
+	}
+	return &mixed
+}
+
+// pinned returns the family that a name's ending, such as "-dark", makes of this one.
+func (f *Family) pinned(name string) *Family {
+	t := f.For(strings.HasSuffix(name, darkKind), false)
+	return &Family{Name: name, dark: t, light: t}
+}
+
+// Follows reports whether the terminal's background decides which theme is used.
+func (f *Family) Follows() bool { return f.dark.Dark != f.light.Dark }
+
+// Dark returns the default theme for a dark background.
+func Dark() *Theme { return Default().dark }

@@ -1,7 +1,10 @@
 package ui
 
 import (
+	"fmt"
+
 	"teamtui/internal/visible"
+	"teamtui/themes"
 	"teamtui/ui/paint"
 	"teamtui/ui/scroll"
 )
@@ -11,7 +14,8 @@ type choice struct {
 	scroll.Menu
 	question string
 	options  []alternative
-	gate     string // with which it closes, if any
+	gate     string           // with which it closes, if any
+	previews []*themes.Family // for each option, if the question is the theme
 }
 
 type alternative struct {
@@ -20,7 +24,7 @@ type alternative struct {
 }
 
 func (m *model) ask(gate, question string, options ...alternative) {
-	m.choice = &choice{scroll.Menu{Count: len(options)}, question, options, gate}
+	m.choice = &choice{Menu: scroll.Menu{Count: len(options)}, question: question, options: options, gate: gate}
 }
 
 // askIfSeveral takes the only option without asking.
@@ -41,7 +45,11 @@ func (c *choice) lines(look *paint.Look, height int) []string {
 	for _, option := range c.options {
 		nameWidth = max(nameWidth, look.Width(visible.Line(option.name)))
 	}
-	return append([]string{paint.Bold.Of(visible.Line(c.question))}, c.Lines(look, max(height-1, 1), func(i int) string {
+	question, room := paint.Bold.Of(visible.Line(c.question)), max(height-1, 1)
+	if c.Count > room {
+		question += look.Muted.Of(fmt.Sprintf("  %d/%d", c.Selected+1, c.Count))
+	}
+	return append([]string{question}, c.Lines(look, room, func(i int) string {
 		name, detail := visible.Line(c.options[i].name), visible.Line(c.options[i].detail)
 		if detail == "" {
 			return name

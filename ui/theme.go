@@ -2,20 +2,81 @@ package ui
 
 import (
 	"slices"
-	"strings"
 
+	"teamtui/agents"
+	"teamtui/internal/locale"
+	"teamtui/internal/settings"
 	"teamtui/themes"
+	"teamtui/ui/paint"
 )
 
+// setTheme keeps the named theme or, given "", lists them all.
 func (m *model) setTheme(name string) {
-	names := []string{themes.Dark().Name, themes.Light().Name}
-	if name = strings.ToLower(name); name == "" {
-		name = names[1-slices.Index(names, m.look.Theme.Name)]
-	}
-	if !slices.Contains(names, name) {
-		m.refuse("/theme "+name, "Name a theme: "+strings.Join(names, " or ")+".")
+	if name == "" {
+		m.listThemes()
 		return
 	}
-	m.look.Choose(name)
-	m.restyle()
+	family, err := themes.Load(name)
+	if err != nil {
+		m.refuse("/theme "+name, locale.Explain(err))
+		return
+	}
+	m.keepTheme(family)
+}
+
+func (m *model) keepTheme(family *themes.Family) {
+	if m.look.Choose(family) {
+		m.restyle()
+	}
+	m.give(func(runner *agents.Runner) error {
+		return settings.Save(runner.Settings().Dirs, "theme", family.Name)
+	}, func(err error) {
+		if err == nil {
+			m.tell(locale.F("The theme is now %s.", family.Name))
+		}
+	})
+}
+
+// listThemes puts the names that pin a family last, so that each step down shows a new one.
+func (m *model) listThemes() {
+	var options []alternative
+	var previews []*themes.Family
+	names := themes.Names()
+	for i := 0; i < len(names); i++ {
+		family, err := themes.Load(names[i])
+		option := alternative{name: names[i], take: func() { m.keepTheme(family) }}
+		if err != nil {
+			option.detail, option.take = "✗ "+locale.T("has a mistake; Enter shows it"), func() { m.warn(locale.Explain(err)) }
+		} else {
+			option.detail = m.describeTheme(family)
+			names = append(names, slices.DeleteFunc(family.Pinned(), func(name string) bool { return slices.Contains(names, name) })...)
+		}
+		options, previews = append(options, option), append(previews, family)
+	}
+	m.ask("", locale.T("Which theme?"), options...)
+	m.choice.previews, m.choice.Selected = previews, max(slices.Index(names, m.look.Family.Name), 0)
+}
+
+func (m *model) describeTheme(family *themes.Family) string {
+	kind, use := locale.T("always light"), ""
+	if family.Follows() {
+		kind = locale.T("dark or light, as the terminal is")
+	} else if family.For(true, false).Dark {
+		kind = locale.T("always dark")
+	}
+	if family.Name == m.look.Family.Name {
+		use = locale.T("in use")
+	}
+	return paint.Join(" · ", kind, use)
+}
+
+// previewTheme shows the theme that is selected in the list, and the kept one again however the list closes.
+func (m *model) previewTheme() {
+	var family *themes.Family
+	if c := m.choice; c != nil && c.previews != nil {
+		family = c.previews[c.Selected]
+	}
+	if m.look.Preview(family) {
+		m.restyle()
+	}
 }

@@ -8,11 +8,12 @@ package picture
 
 import (
 	"bytes"
-	"fmt"
 	"image"
 	"image/draw"
 	pngcodec "image/png"
 	"math"
+
+	"teamtui/internal/locale"
 )
 
 const (
@@ -32,7 +33,7 @@ func Fit(png []byte, cols, maxRows int) (int, int, error) {
 		return 0, 0, err
 	}
 	if cols < 1 || maxRows < 1 {
-		return 0, 0, fmt.Errorf("a picture does not fit in %d×%d cells: enlarge the pane", cols, maxRows)
+		return 0, 0, locale.Errorf("a picture does not fit in %d×%d cells: enlarge the pane", cols, maxRows)
 	}
 	across, down := float64(width), float64(height)/2
 	scale := min(1, float64(min(cols, maxCells))/across, float64(min(maxRows, maxCells))/down)
@@ -45,7 +46,7 @@ func measure(png []byte) (width, height int, err error) {
 		return 0, 0, unreadable(err)
 	}
 	if max(header.Width, header.Height) > maxSide || header.Width*header.Height > maxPixels {
-		return 0, 0, fmt.Errorf("the picture has %d×%d pixels, and the limits are %d a side and %d million in all: save it with a lower dpi",
+		return 0, 0, locale.Errorf("the picture has %d×%d pixels, and the limits are %d a side and %d million in all: save it with a lower dpi",
 			header.Width, header.Height, maxSide, maxPixels/1_000_000)
 	}
 	return header.Width, header.Height, nil
@@ -67,5 +68,5 @@ func onWhite(png []byte) (*image.RGBA, error) {
 }
 
 func unreadable(err error) error {
-	return fmt.Errorf("the picture is not a whole PNG (%w): save it again as one", err)
+	return locale.Errorf("the picture is not a whole PNG (%w): save it again as one", err)
 }
