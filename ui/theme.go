@@ -3,7 +3,6 @@ package ui
 import (
 	"slices"
 
-	"teamtui/agents"
 	"teamtui/internal/locale"
 	"teamtui/internal/settings"
 	"teamtui/themes"
@@ -28,13 +27,11 @@ func (m *model) keepTheme(family *themes.Family) {
 	if m.look.Choose(family) {
 		m.restyle()
 	}
-	m.give(func(runner *agents.Runner) error {
-		return settings.Save(runner.Settings().Dirs, "theme", family.Name)
-	}, func(err error) {
-		if err == nil {
-			m.tell(locale.F("The theme is now %s.", family.Name))
-		}
-	})
+	if err := settings.Save(m.Runner.Settings().Dirs, "theme", family.Name); err != nil {
+		m.warn(locale.Explain(err))
+		return
+	}
+	m.tell(locale.F("The theme is now %s.", family.Name))
 }
 
 // listThemes puts the names that pin a family last, so that each step down shows a new one.
