@@ -40,14 +40,6 @@ func Load(name string) (*Family, error) {
 	return family, err
 }
 
-// Check says what is wrong with the theme that config.yaml names, if anything.
-func Check(name string) error {
-	if _, err := Load(name); err != nil {
-		return locale.Errorf("theme in config.yaml: %w", err)
-	}
-	return nil
-}
-
 // Names lists the user's families, and then the built-in ones.
 func Names() []string { return names(ownFiles()) }
 

@@ -107,7 +107,7 @@ func TestANameFollowsTheTerminalUnlessItIsPinned(t *testing.T) {
 			t.Errorf("%q is not %s", name, want)
 		}
 	}
-	if err := Check("../drakula"); err == nil || !strings.Contains(err.Error(), "mine, paper, auto, dark, light, catppuccin, dracula") {
+	if _, err := Load("../drakula"); err == nil || !strings.Contains(err.Error(), "mine, paper, auto, dark, light, catppuccin, dracula") {
 		t.Errorf("an unknown name gives %v", err)
 	}
 }

@@ -29,9 +29,7 @@ func (m *model) keepTheme(family *themes.Family) {
 	}
 	if err := settings.Save(m.Runner.Settings().Dirs, "theme", family.Name); err != nil {
 		m.warn(locale.Explain(err))
-		return
 	}
-	m.tell(locale.F("The theme is now %s.", family.Name))
 }
 
 // listThemes puts the names that pin a family last, so that each step down shows a new one.
