@@ -53,10 +53,11 @@ func (m *model) news(before *engine.State) string {
 }
 
 func (m *model) describeGate(gate engine.Gate) string {
-	if author := m.state.Team.Role(gate.Role).Title; author != "" && gate.Kind != engine.AcceptanceGate {
-		return fmt.Sprintf("%s waits for you", author)
-	} else if gate.Kind == engine.AcceptanceGate {
+	switch author := m.state.Team.Role(gate.Role).Title; {
+	case gate.Kind == engine.AcceptanceGate:
 		return "Acceptance waits for you"
+	case author != "":
+		return fmt.Sprintf("%s waits for you", author)
 	}
 	return "A gate waits for you"
 }

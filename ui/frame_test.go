@@ -96,6 +96,8 @@ func TestEveryFrameFillsTheScreenExactly(t *testing.T) {
 	checkSizes(t, "acceptance", m)
 	typeInto(m, "/grant", "enter")
 	checkSizes(t, "a choice", m)
+	typeInto(m, "esc", "ctrl+l")
+	checkSizes(t, "the palette", m)
 	typeInto(m, "esc", "/usage", "enter")
 	checkSizes(t, "the usage", m)
 }

@@ -42,9 +42,10 @@ func TestMain(m *testing.M) {
 	if dir == "" {
 		os.Exit(m.Run())
 	}
+	go panicOnSignal()
 	runner, err := openRunner(dir)
 	if err == nil {
-		err = errors.Join(Run(context.Background(), Options{Runner: runner}), runner.Close())
+		err = errors.Join(Run(context.Background(), Options{Runner: runner, Resume: "teamtui resume " + runner.ID()}), runner.Close())
 	}
 	if err != nil {
 		fmt.Println(err)
@@ -119,11 +120,31 @@ type app struct {
 
 func start(t *testing.T, script scripted.Script, env ...string) *app {
 	t.Helper()
+	return prepare(t, script, env...).open()
+}
+
+func prepare(t *testing.T, script scripted.Script, env ...string) *app {
+	t.Helper()
 	t.Parallel()
 	a := &app{t: t, dir: t.TempDir()}
 	a.model, a.env = serve(t, script)
 	a.env = slices.Concat(os.Environ(), a.env, []string{workspaceVariable + "=" + a.dir, "SHELL=/bin/sh", "VISUAL="}, env)
-	return a.open()
+	return a
+}
+
+// configured writes the user's config.yaml.
+func (a *app) configured(text string) *app {
+	a.t.Helper()
+	var home string
+	for _, variable := range a.env {
+		if value, is := strings.CutPrefix(variable, "TEAMTUI_HOME="); is {
+			home = value
+		}
+	}
+	if err := os.WriteFile(filepath.Join(home, "config.yaml"), []byte(text), 0o600); err != nil {
+		a.t.Fatal(err)
+	}
+	return a
 }
 
 func (a *app) open() *app {

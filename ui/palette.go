@@ -13,12 +13,12 @@ import (
 
 // openPalette lists what applies where the focus is, then a gate in sight, the commands, the panes and the rest.
 func (m *model) openPalette() {
-	stack := m.scope().stack()
-	near, far := stack[:slices.Index(stack, anywhere)], stack[slices.Index(stack, anywhere):]
+	scopes := m.scope().stack()
 	if m.focus != m.gates && !m.layout.inside(m.gates).Empty() && len(m.state.Gates) > 0 {
-		near = append(slices.Clone(near), m.gateScope())
+		scopes = append(scopes, m.gateScope())
 	}
-	m.palette = palette.New(m.look, slices.Concat(m.actionEntries(near), m.commandEntries(), m.paneEntries(), m.actionEntries(far)))
+	near, far := m.actionEntries(scopes)
+	m.palette = palette.New(m.look, slices.Concat(near, m.commandEntries(), m.paneEntries(), far))
 }
 
 func (m *model) takeFromPalette() {
@@ -28,20 +28,22 @@ func (m *model) takeFromPalette() {
 	}
 }
 
-func (m *model) actionEntries(scopes []scope) []palette.Entry {
-	var entries []palette.Entry
-	for _, s := range scopes {
-		var listed []string // of an action's bindings in a scope, the first acts
-		for _, b := range m.available(s) {
-			for action := range strings.FieldsSeq(b.on) {
-				if b.on != paneActions && action != "palette" && action != "leave" && !slices.Contains(listed, action) {
-					listed = append(listed, action)
-					entries = append(entries, m.actionEntry(b, action))
-				}
+// actionEntries sets what is particular to the place apart from moves and from what applies all over.
+func (m *model) actionEntries(scopes []scope) (near, far []palette.Entry) {
+	listed := []string{"palette", "leave"}
+	for _, b := range m.available(scopes...) {
+		for action := range strings.FieldsSeq(b.on) {
+			switch {
+			case b.on == paneActions || slices.Contains(listed, action): // of an action's bindings, the first acts
+			case b.on == action && b.scope != anywhere && b.scope != outsideCommands:
+				near = append(near, m.actionEntry(b, action))
+			default:
+				far = append(far, m.actionEntry(b, action))
 			}
+			listed = append(listed, action)
 		}
 	}
-	return entries
+	return near, far
 }
 
 // actionEntry acts only if things still stand as they did, since the team goes on behind the palette.

@@ -50,3 +50,31 @@ func TestWrappingAndTheCaret(t *testing.T) {
 		t.Errorf("got %q, want %q", f.Text(), want)
 	}
 }
+
+func TestAFoldedPasteIsKeptWholeOrGoesWhole(t *testing.T) {
+	paste := "<" + strings.Repeat("\tline\r\n", 9) + ">"
+	presses := []tea.KeyPressMsg{
+		{Code: tea.KeyLeft}, {Code: tea.KeyRight}, {Code: tea.KeyUp}, {Code: tea.KeyDown}, {Code: tea.KeyHome}, {Code: 'b', Mod: tea.ModAlt},
+		{Code: tea.KeyBackspace}, {Code: tea.KeyDelete}, {Code: 'w', Mod: tea.ModCtrl}, {Code: 'd', Mod: tea.ModAlt}, {Text: "x"}, {Text: "\n"},
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		f := New(look, "")
+		for _, step := range rapid.SliceOf(rapid.IntRange(-3, len(presses)-1)).Draw(t, "steps") {
+			if f.Lines(14, 3); step < 0 {
+				f.PasteFolded(paste)
+			} else {
+				f.Press(presses[step])
+			}
+		}
+		want := strings.ReplaceAll(f.Shown(), "[pasted 10 lines]", paste)
+		if f.Text() != want || strings.Trim(strings.ReplaceAll(want, paste, ""), "x\n") != "" {
+			t.Fatalf("%q stands for %q", f.Shown(), f.Text())
+		}
+		for f.SetContent(f.Content()); f.HasFolds(); {
+			f.Unfold()
+		}
+		if f.Shown() != want {
+			t.Fatalf("unfolded to %q", f.Shown())
+		}
+	})
+}

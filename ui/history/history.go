@@ -33,7 +33,7 @@ const (
 // secretForms are a value given to a name such as TOKEN, a password in an address, a private key and the keys of common services.
 var secretForms = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i:(?:key|token|secret|passw(?:or)?d)["']?(?:=|\s*[:=]\s*["'])[^\s$]{4}|` +
-		`(?:key|token|secret|passw(?:or)?d|bearer|basic)(?:\s+is|\s*[:=])?\s+[\w.+/-]*\d[\w.+/-]{5})|://[^/\s:]+:[^/\s@]+@|PRIVATE KEY-----|` +
+		`(?:key|token|secret|passw(?:or)?d|bearer|basic)(?:\s+is|\s*[:=])?\s+(?:[\w.+/-]*\d[\w.+/-]{5}|[\w.+/-]{5,}\d))|://[^/\s:]+:[^/\s@]+@|PRIVATE KEY-----|` +
 		`\b(?:sk-|sk_|gsk_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|hf_|AKIA|AIza|eyJ)[\w-]{16}`)
 })
 

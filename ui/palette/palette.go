@@ -98,7 +98,7 @@ func (e Entry) distance(words []string) (sum int, fits bool) {
 	return sum, true
 }
 
-// Lines always fills its height, so that typing moves nothing above. The query is the last line.
+// Lines always fills its height, so that typing moves nothing above. The query is the first line.
 func (p *Palette) Lines(width, height int) (lines []string, caret image.Point) {
 	look := p.look
 	lines = paint.Margin(" ", p.Menu.Lines(look, height-1, func(i int) string {
@@ -117,6 +117,5 @@ func (p *Palette) Lines(width, height int) (lines []string, caret image.Point) {
 	if p.query.Shown() == "" {
 		typed[0] = look.Muted.Of("type to search the commands and actions")
 	}
-	lines = append(lines, make([]string, height)...)[:height-1]
-	return append(lines, prompt+typed[0]), image.Pt(caret.X+look.Width(prompt), height-1)
+	return slices.Concat([]string{prompt + typed[0]}, lines, make([]string, height))[:height], image.Pt(caret.X+look.Width(prompt), 0)
 }
