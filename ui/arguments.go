@@ -8,6 +8,7 @@ import (
 	"teamtui/agents/engine"
 	"teamtui/exec/grant"
 	"teamtui/internal/visible"
+	"teamtui/themes"
 )
 
 // arguments offers the next word of a command, given those before it.
@@ -16,6 +17,14 @@ type arguments func(m *model, before []string) []suggestion
 // offer suggests a word that comes from a team, a model or a file.
 func offer(word, help string) suggestion {
 	return suggestion{word, visible.Line(word), visible.Line(help)}
+}
+
+func offerAll(words ...string) []suggestion {
+	all := make([]suggestion, len(words))
+	for i, word := range words {
+		all[i] = offer(word, "")
+	}
+	return all
 }
 
 // first offers something for a command's first word only.
@@ -36,6 +45,8 @@ func modeNames(*model) []suggestion {
 	return all
 }
 
+func themeNames(*model) []suggestion { return offerAll(themes.Names()...) }
+
 func documentNames(m *model) []suggestion {
 	var all []suggestion
 	for _, document := range m.state.Documents() {
@@ -44,13 +55,7 @@ func documentNames(m *model) []suggestion {
 	return all
 }
 
-func promotableNames(m *model) []suggestion {
-	var all []suggestion
-	for _, name := range m.promotable {
-		all = append(all, offer(name, ""))
-	}
-	return all
-}
+func promotableNames(m *model) []suggestion { return offerAll(m.promotable...) }
 
 // grantKinds starts with the network, the one kind that needs no further word.
 func grantKinds(*model) []suggestion {
@@ -83,4 +88,4 @@ func rolesAndModels(m *model, before []string) []suggestion {
 	return append(all, offer("default", "undoes a switch"))
 }
 
-func onOrOff(*model) []suggestion { return []suggestion{offer("on", ""), offer("off", "")} }
+func onOrOff(*model) []suggestion { return offerAll("on", "off") }

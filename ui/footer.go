@@ -111,7 +111,9 @@ func (m *model) notices() []string {
 		}
 		lines = append(lines, m.look.Hang(" "+ink.Of(mark)+" ", wrapped)...)
 	}
-	if m.note.text != "" {
+	if m.note.text != "" && m.refused {
+		add("✗", m.note.ink, m.note.text)
+	} else if m.note.text != "" {
 		add("•", m.note.ink, m.note.text)
 	}
 	switch halts := m.state.Halts(); {

@@ -36,6 +36,7 @@ func newTestModel(t *testing.T, script scripted.Script) *model {
 	}
 	t.Cleanup(func() { runner.Close() })
 	m := newModel(t.Context(), Options{Runner: runner})
+	t.Cleanup(func() { <-m.lastOrder })
 	m.Update(tea.WindowSizeMsg{Width: 120, Height: 35})
 	return m
 }

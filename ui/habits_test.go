@@ -19,7 +19,7 @@ import (
 
 func TestThePaletteRunsCommandsAndActions(t *testing.T) {
 	a := start(t, scripted.Script{"tests": never}).toSpecGate()
-	a.press("half a thought", "ctrl+l", "cache hits").shows("▸ /usage").press("enter").shows("Usage").press("esc").shows("half a thought")
+	a.press("half a thought", "ctrl+l", "cache hits").shows("▸ /usage").press("enter").shows("Tokens, cost and models").press("esc").shows("half a thought")
 	a.press("ctrl+l", "zzz").shows("Nothing that applies").press("enter", "esc").hides("Palette")
 	a.press("ctrl+l", "aprv").shows("▸ approve", "a at the gate").press("enter").shows("Engineer → check")
 	a.press("ctrl+l", "/gates", "enter").shows("› /gates", "▸ every")

@@ -61,6 +61,7 @@ type model struct {
 	modelName  string // the one that most roles have
 	doubted    string // the acceptance gate that waits for a second yes
 	note       note
+	refused    bool // the note tells of a failure
 
 	focus    pane.Pane // nil is the input
 	chosen   pane.Pane // the tab that the human picked
@@ -126,6 +127,7 @@ func (m *model) Init() tea.Cmd {
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	m.body.stale = m.body.stale || !m.onlyTypes(msg)
 	m.handle(msg)
+	m.previewTheme()
 	m.loadPaths()
 	m.arrange()
 	m.paintPlots()
@@ -161,8 +163,12 @@ func (m *model) handle(msg tea.Msg) {
 		m.refresh()
 	case tea.BlurMsg:
 		m.watched = false
-	case tea.TerminalVersionMsg, tea.ColorProfileMsg:
+	case tea.TerminalVersionMsg:
 		m.gallery.Adapt(msg)
+	case tea.ColorProfileMsg:
+		if m.gallery.Adapt(msg); m.look.Adapt(msg) {
+			m.restyle()
+		}
 	case tea.MouseWheelMsg:
 		m.wheel(msg.Mouse())
 	case tea.KeyPressMsg, tea.PasteMsg, tea.MouseClickMsg:
@@ -317,6 +323,6 @@ func (m *model) restyle() {
 
 func (m *model) quit() { m.later(tea.Quit) }
 
-func (m *model) tell(text string) { m.note = note{text, m.look.Muted} }
+func (m *model) tell(text string) { m.note, m.refused = note{text, m.look.Muted}, false }
 
-func (m *model) warn(text string) { m.note = note{text, m.look.Danger} }
+func (m *model) warn(text string) { m.note, m.refused = note{text, m.look.Danger}, true }

@@ -7,20 +7,22 @@ import (
 	"strings"
 
 	"teamtui/internal/settings"
+	"teamtui/themes"
 	"teamtui/ui/keymap"
 	"teamtui/ui/window"
 )
 
-// CheckPreferences says what is wrong with the user's keys and way of being notified, if anything.
+// CheckPreferences says what is wrong with the user's keys, theme and way of being notified, if anything.
 func CheckPreferences(s settings.Settings) error {
-	_, err := readKeys(s)
-	if notifyErr := window.CheckNotify(s.Notify); notifyErr != nil {
-		return errors.Join(err, inConfig(s, "notify", notifyErr))
-	}
-	return err
+	_, keysErr := readKeys(s)
+	_, themeErr := themes.Load(s.Theme)
+	return errors.Join(keysErr, inConfig(s, "theme", themeErr), inConfig(s, "notify", window.CheckNotify(s.Notify)))
 }
 
 func inConfig(s settings.Settings, name string, err error) error {
+	if err == nil {
+		return nil
+	}
 	return fmt.Errorf("%s: %s: %w", filepath.Join(s.Dirs.Config, "config.yaml"), name, err)
 }
 

@@ -59,7 +59,7 @@ func slashCommands() []slashCommand {
 		{"/export", "[PATH]", "Write the session to a .md or .json file", (*model).export, nil},
 		{"/gates", "MODE", `Wait at every, documents or none; drops each "always"`, (*model).setMode, first(modeNames)},
 		{"/ahead", "[on|off]", "Let the next step draft while a gate waits", (*model).setAhead, first(onOrOff)},
-		{"/theme", "[NAME]", "Switch between dark and light", (*model).setTheme, nil},
+		{"/theme", "[NAME]", "Choose a theme, with a preview", (*model).setTheme, first(themeNames)},
 		{"/quit", "", "Quit; the session can be resumed", plain((*model).quit), nil},
 	}
 }

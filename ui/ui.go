@@ -11,8 +11,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
 
 	"teamtui/agents"
@@ -48,7 +50,11 @@ func Run(ctx context.Context, o Options) error {
 
 // show runs a model on the terminal. To be told to end, by ctx or by a signal, is no error.
 func show(ctx context.Context, m tea.Model) error {
-	_, err := tea.NewProgram(m, tea.WithContext(ctx), tea.WithFPS(framesPerSecond)).Run()
+	options := []tea.ProgramOption{tea.WithContext(ctx), tea.WithFPS(framesPerSecond)}
+	if os.Getenv("NO_COLOR") != "" { // the library takes only values that read as true
+		options = append(options, tea.WithColorProfile(colorprofile.ASCII))
+	}
+	_, err := tea.NewProgram(m, options...).Run()
 	if errors.Is(err, ctx.Err()) || errors.Is(err, tea.ErrInterrupted) {
 		return nil
 	}

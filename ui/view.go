@@ -29,7 +29,7 @@ func (m *model) View() tea.View {
 	}
 	view := screen(m.size, slices.Concat(fitAll(m.look, l.header, m.size.X), m.body.lines, fitAll(m.look, l.footer, m.size.X)), cursor)
 	view.MouseMode, view.ReportFocus, view.WindowTitle = tea.MouseModeCellMotion, true, m.title
-	return view
+	return m.look.Tint(view)
 }
 
 func (m *model) redraw() {

@@ -87,8 +87,8 @@ func TestTheTerminalIsRestoredHoweverTheProgramEnds(t *testing.T) {
 			}
 			all := w.upTo("left\r\n")
 			_, shell, _ := strings.Cut(all, "\x1b[?1049l")
-			for _, want := range append(words, "\x1b[23;2t", " icanon", " isig", " echo ") {
-				if !strings.Contains(shell, want) || !strings.Contains(all, "\x1b[?1002l") {
+			for _, want := range append(words, "\x1b[23;2t", " icanon", " echo ") {
+				if !strings.Contains(shell, want) || !strings.Contains(all, "\x1b[?1002l") || strings.Contains(shell, "-isig") {
 					t.Errorf("no %q after the screen in %q", want, all)
 				}
 			}

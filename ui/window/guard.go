@@ -14,7 +14,7 @@ import (
 // undoModes switches off all that the screen switches on.
 const undoModes = "\x1b[?2026l" + "\x1b[<1u" + ansi.ResetModifyOtherKeys + ansi.ResetModeMouseButtonEvent + ansi.ResetModeMouseExtSgr +
 	ansi.ResetModeFocusEvent + ansi.ResetModeBracketedPaste + ansi.ResetModeUnicodeCore + ansi.ResetStyle +
-	ansi.ResetModeAltScreenSaveCursor + ansi.SetModeTextCursorEnable + restoreTitle
+	ansi.ResetForegroundColor + ansi.ResetBackgroundColor + ansi.ResetModeAltScreenSaveCursor + ansi.SetModeTextCursorEnable + restoreTitle
 
 // watcher waits for a crash report's first line, or for the program to be killed. It leaves alone
 // the modes of a shell that has taken the terminal over already, as such a shell has signals on.
