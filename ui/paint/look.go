@@ -21,7 +21,7 @@ type Ink string
 // Inks that need no theme.
 const (
 	Plain    Ink = ""
-	Bold     Ink = "\x1b[1m"
+	Bold     Ink = "\x1b[22;1m" // also within faint text
 	Reversed Ink = "\x1b[7m"
 )
 
