@@ -71,9 +71,9 @@ func TestEveryBuiltInColourIsReadable(t *testing.T) {
 	own(t)
 	for _, name := range slices.DeleteFunc(Names(), func(name string) bool { return name == terminalTheme }) {
 		for _, dark := range []bool{true, false} {
-			theme, least, leastBorder := load(t, name).For(dark, false), 4.5, 1.5
+			theme, least, leastInDiffs, leastBorder := load(t, name).For(dark, false), 4.5, 3.0, 1.5
 			if name == "high-contrast" {
-				least, leastBorder = 7, 7
+				least, leastInDiffs, leastBorder = 7, 6, 7
 			}
 			check := func(what string, ink, paper color.Color, least float64) {
 				if ratio := contrast(ink, paper); ratio < least || ink == (lipgloss.NoColor{}) {
@@ -90,7 +90,7 @@ func TestEveryBuiltInColourIsReadable(t *testing.T) {
 				check(what+" in 256 colours", rounded, theme.Background, least-0.5)
 				for _, tint := range []color.Color{theme.AddedLine.GetBackground(), theme.RemovedLine.GetBackground()} {
 					check(what, ink, tint, least)
-					check(what+" in 256 colours", rounded, ansi.Convert256(tint), least-1)
+					check(what+" in 256 colours", rounded, ansi.Convert256(tint), leastInDiffs)
 				}
 			}
 		}

@@ -4,7 +4,7 @@ dark:
   background: "#1e1e2e"
   text: "#cdd6f4"
   roles: ["#89b4fa", "#cba6f7", "#94e2d5", "#fab387", "#f5c2e7", "#a6e3a1"]
-  muted: "#9399b2"
+  muted: "#9b9db6"
   accent: "#cba6f7"
   success: "#a6e3a1"
   warning: "#f9e2af"
@@ -13,8 +13,8 @@ dark:
   focus: "#cba6f7"
   added: "#a6e3a1"
   removed: "#f38ba8"
-  added-line: "#102a17"
-  removed-line: "#37191a"
+  added-line: "#15301c"
+  removed-line: "#351613"
   title: "#cba6f7 bold"
   heading: "#cba6f7 bold"
   code: "#fab387"
@@ -24,7 +24,7 @@ dark:
   function: "#89b4fa"
   string: "#a6e3a1"
   number: "#fab387"
-  comment: "#9399b2 italic"
+  comment: "#9b9db6 italic"
 light:
   background: "#eff1f5"
   text: "#4c4f69"
