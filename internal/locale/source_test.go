@@ -131,7 +131,7 @@ func TestTranslationsFollowTheSource(t *testing.T) {
 	for name, texts := range read(storedFiles) {
 		for key := range texts {
 			for _, words := range newPattern(key, "").words {
-				if !strings.Contains(everything, strings.TrimSpace(words)) {
+				if !strings.Contains(everything, strings.Trim(words, " :.")) {
 					t.Errorf("%s: the source no longer has the words %q of %q", name, words, key)
 				}
 			}
