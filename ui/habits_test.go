@@ -28,7 +28,7 @@ func TestThePaletteRunsCommandsAndActions(t *testing.T) {
 func TestThePaletteDoesNotApproveAGateThatCameLater(t *testing.T) {
 	m := newTestModel(t, nil)
 	settle(t, m, engine.Say{Text: "greet me"})
-	typeInto(m, "tab", ":", "approve")
+	typeInto(m, "tab", "ctrl+l", "enter", "approve")
 	settle(t, m, engine.Approve{Gate: m.gates.Gate().ID})
 	typeInto(m, "enter")
 	if m.deciding || !strings.Contains(m.View().Content, "nothing was done") {

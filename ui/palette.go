@@ -11,7 +11,7 @@ import (
 	"teamtui/ui/palette"
 )
 
-// openPalette lists what applies where the focus is, then a gate in sight, the commands, the panes and the rest.
+// openPalette lists what applies at the focus and at a gate in sight, then the commands, the panes and the rest.
 func (m *model) openPalette() {
 	scopes := m.scope().stack()
 	if m.focus != m.gates && !m.layout.inside(m.gates).Empty() && len(m.state.Gates) > 0 {
@@ -96,9 +96,11 @@ func (m *model) commandEntries() []palette.Entry {
 		entries = append(entries, palette.Entry{Name: c.name, Help: c.help, Do: func() {
 			if c.needsArgument() {
 				m.propose(c.name + " ")
-			} else {
-				c.do(m, "")
+				return
 			}
+			typed := m.input.Content()
+			c.do(m, "")
+			m.input.SetContent(typed) // a refusal gives a command back to the input, where this one never was
 		}})
 	}
 	return entries

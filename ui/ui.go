@@ -37,7 +37,7 @@ type Options struct {
 func Run(ctx context.Context, o Options) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	release := window.Guard(paint.Join("\n", "teamtui has crashed.", o.Resume))
+	release := window.Guard(paint.Join("\n", "teamtui has ended unexpectedly.", o.Resume))
 	m := newModel(ctx, o)
 	err := show(ctx, m)
 	if freeing := m.gallery.Free(); freeing != "" { // the images belong to the screen that has just been left

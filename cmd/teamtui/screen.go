@@ -46,7 +46,7 @@ func onScreen(ctx context.Context, flags *teamFlags, resume, request string) err
 	if err != nil {
 		return err
 	}
-	err = show(ctx, ui.Options{Runner: runner, Request: request, Resume: fmt.Sprintf("Once a request is sent, all is saved. Go on with: teamtui resume %s", runner.ID())})
+	err = show(ctx, ui.Options{Runner: runner, Request: request, Resume: fmt.Sprintf("If you had sent a request, go on with: teamtui resume %s", runner.ID())})
 	if runner.Stored() {
 		fmt.Println("Saved. Go on with: teamtui resume", runner.ID())
 	}

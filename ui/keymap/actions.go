@@ -21,7 +21,7 @@ func defaults() map[string][]string {
 		"zoom": "z", "unfold": "t", "back": "esc", "input": "i enter", "leave": "ctrl+]",
 		"next_pane": "tab", "previous_pane": "shift+tab",
 
-		"palette": "ctrl+l :", "browser": "ctrl+o", "toolbox": "ctrl+p", "tasks": "ctrl+t", "rewind": "ctrl+r",
+		"palette": "ctrl+l", "browser": "ctrl+o", "toolbox": "ctrl+p", "tasks": "ctrl+t", "rewind": "ctrl+r",
 		"gate_mode": "ctrl+g", "interrupt": "ctrl+c", "suspend": "ctrl+z", "help": "?",
 	} {
 		keys[action] = strings.Fields(names)

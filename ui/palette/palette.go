@@ -16,7 +16,11 @@ import (
 	"teamtui/ui/scroll"
 )
 
-const nameWidth = 16
+const (
+	nameWidth = 18
+	widest    = 100 // so that a key stays near its entry
+	tallest   = 14
+)
 
 // Entry is one thing to do.
 type Entry struct {
@@ -51,9 +55,9 @@ func (p *Palette) Paste(text string) {
 	p.match()
 }
 
-// Chosen returns the entry under the mark, if any fits.
+// Chosen returns the entry under the mark, if there is one.
 func (p *Palette) Chosen() (Entry, bool) {
-	if len(p.matches) == 0 {
+	if len(p.matches) == 0 || p.Selected < 0 {
 		return Entry{}, false
 	}
 	return p.matches[p.Selected], true
@@ -76,7 +80,9 @@ func (p *Palette) match() {
 	for _, m := range found {
 		p.matches = append(p.matches, m.Entry)
 	}
-	p.Menu = scroll.Menu{Count: len(p.matches)}
+	if p.Menu = (scroll.Menu{Count: len(p.matches)}); len(words) == 0 {
+		p.Selected = -1 // the first entry may approve, which a stray Enter must not
+	}
 }
 
 // distance asks each word to fit the name or, more closely, the help: a sentence holds nearly any letters somewhere.
@@ -100,14 +106,14 @@ func (e Entry) distance(words []string) (sum int, fits bool) {
 
 // Lines always fills its height, so that typing moves nothing above. The query is the first line.
 func (p *Palette) Lines(width, height int) (lines []string, caret image.Point) {
-	look := p.look
+	look, height := p.look, min(height, tallest)
 	lines = paint.Margin(" ", p.Menu.Lines(look, height-1, func(i int) string {
 		e, ink := p.matches[i], look.Muted
 		if i == p.Selected {
 			ink = paint.Bold
 		}
 		name := look.Fit(look.Accent.Of(visible.Line(e.Name)), max(nameWidth, look.Width(e.Name)+1))
-		return look.Spread(name+ink.Of(visible.Line(e.Help)), look.Accent.Of(e.Key), width-4)
+		return look.Spread(name+ink.Of(visible.Line(e.Help)), look.Accent.Of(e.Key), min(width, widest)-4)
 	}))
 	if len(p.matches) == 0 {
 		lines = []string{look.Muted.Of("   Nothing that applies now fits those letters.")}
