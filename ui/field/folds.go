@@ -67,11 +67,12 @@ func (f *Field) Shown() string { return f.text }
 // PasteFolded is Paste, but shows a big paste as one chip.
 func (f *Field) PasteFolded(text string) {
 	lines := pasted(text)
-	if countLines(lines) <= mostPastedLines && len(text) <= mostPastedBytes {
+	switch {
+	case countLines(lines) <= mostPastedLines && len(text) <= mostPastedBytes:
 		f.Insert(lines)
-	} else if strings.Contains(text, "\n") { // this terminal leaves line ends alone, so any CR is the text's own
+	case strings.Contains(text, "\n"): // this terminal leaves line ends alone, so any CR is the text's own
 		f.insertFolded(text)
-	} else {
+	default:
 		f.insertFolded(lines)
 	}
 }

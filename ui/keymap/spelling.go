@@ -95,8 +95,8 @@ func InProse(key string) string {
 	if utf8.RuneCountInString(key) == 1 {
 		return key
 	}
-	held, key := split(key)
-	words := append(held, key)
+	words, key := split(key)
+	words = append(words, key)
 	for i, word := range words {
 		first, size := utf8.DecodeRuneInString(word)
 		words[i] = string(unicode.ToUpper(first)) + word[size:]

@@ -1,0 +1,116 @@
+package ui
+
+import (
+	"time"
+
+	"teamtui/agents/engine"
+)
+
+// sync brings the panes up to the runner's state, and the focus up to the panes.
+func (m *model) sync() {
+	if m.Runner.Err() != nil {
+		m.quit()
+	}
+	before := m.state
+	if m.state = m.Runner.State(); m.state.Branch != before.Branch {
+		m.write(m.gallery.Free())
+		m.resetPanes()
+		m.focusInput()
+		m.chosen, m.ownLeads = nil, false
+	}
+	m.syncRoles()
+	if m.state != before || m.modelName == "" {
+		m.nameModels()
+	}
+	m.syncGates()
+	m.syncRuns()
+	m.variables.Sync(m.state)
+	if m.state != before || m.title == "" {
+		m.syncWaits()
+		m.attend(before)
+	}
+	if m.state != before {
+		m.offerCommit()
+		m.offerPromotion()
+	}
+}
+
+func (m *model) offerCommit() {
+	state := m.state
+	if !state.Accepted || state.Delivery.Commit != "" {
+		m.canCommit = false
+		return
+	}
+	m.aside(func() followUp {
+		can := m.Runner.CanCommit()
+		return func() { m.canCommit = can && m.state.Accepted && m.state.Delivery.Commit == "" }
+	})
+}
+
+func (m *model) syncGates() {
+	before := m.gates.Gate()
+	m.gates.Sync(m.state)
+	gate := m.gates.Gate()
+	if gate.ID == before.ID {
+		return
+	}
+	if m.doubted = ""; m.choice != nil && m.choice.gate != "" {
+		m.choice = nil
+	}
+	m.ownLeads = m.ownLeads && gate.Step == before.Step // refreshed evidence is no new action
+	switch {
+	case m.focus != m.gates:
+	case gate.ID == "":
+		m.focusInput()
+	default:
+		m.deafTill = time.Now().Add(gateGuard)
+	}
+}
+
+func (m *model) syncRuns() {
+	before := m.runs.Running
+	for _, started := range m.runs.Sync(m.Runner, m.state) {
+		m.learnReach(*started)
+	}
+	run := m.runs.Running
+	if m.playing && !m.deciding && (run == nil || run.Kind != engine.ProgramRun) {
+		m.playing, m.zoomed = false, false
+	}
+	if run == before || run != nil && before != nil && run.ID == before.ID {
+		return
+	}
+	if before != nil && !before.Command.Cell && m.focus == m.runs && m.runs.Server() == nil {
+		m.deafTill = time.Now().Add(mashGuard)
+	}
+	switch {
+	case run != nil && (m.focus != m.runs || run.Step == ""):
+		m.runs.ShowTab(0)
+	case before != nil && before.Kind == engine.ServerRun && before.Step == "": // the human started it to look at it
+		m.runs.ShowTab(before.ID)
+	}
+	m.runs.Sync(m.Runner, m.state)
+}
+
+func (m *model) learnReach(run engine.Run) {
+	branch := m.state.Branch
+	m.aside(func() followUp {
+		grants, exposed := m.Runner.Reach(run)
+		return func() {
+			if m.state.Branch == branch {
+				m.runs.SetReach(run.ID, grants, exposed)
+			}
+		}
+	})
+}
+
+func (m *model) resetPanes() {
+	m.cast.Reset()
+	m.gates.Reset()
+	m.runs.Reset()
+	m.variables.Reset()
+}
+
+func (m *model) restyle() {
+	m.resetPanes()
+	m.sync()
+}
