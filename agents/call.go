@@ -45,32 +45,50 @@ func (r *Runner) callModel(ctx context.Context, call engine.CallModel) engine.In
 }
 
 func (r *Runner) tryToCall(ctx context.Context, call engine.CallModel) (engine.Input, error) {
-	if err := r.settings.Ready(); err != nil {
-		return nil, err
+	started, progress := time.Now(), func(model.Progress) {}
+	if call.Draft == "" {
+		_, progress = r.stream(call.Work, call.Step)
 	}
-	if equipped := r.equip(call); equipped != nil {
-		return equipped, nil
+	request, first, err := r.prepare(ctx, r.State(), call)
+	if err != nil || first != nil {
+		return first, err
+	} else if call.Draft != "" {
+		return engine.DraftTried{Work: call.Work, Fits: call.Draft == r.digestOf(request)}, ctx.Err()
 	}
-	started, progress, request := time.Now(), r.stream(call), call.Request
-	request.Model, request.Tools = r.ModelOf(r.State(), call.Role.Name), append(staging.Tools(call.Tools), r.externalTools(ctx, call.Role)...)
-	facts, err := r.client.Facts(ctx, request.Model)
-	if err != nil {
-		return nil, err
-	}
-	if call.NeedsPrice && !facts.Priced {
-		return nil, fmt.Errorf("the price of %s is unknown, so a cap in money cannot hold; set a token cap too (--max-tokens N, or /cap N tokens), or give its price in config.yaml",
-			cmp.Or(request.Model, r.settings.Endpoint.Label()))
-	}
-	size := model.EstimateTokens(request)
-	if facts.Window > 0 && size > facts.Window*compactAbove/100 && !call.Compacted {
-		return engine.Overflowed{Work: call.Work, Budget: facts.Window * compactTo / 100}, nil
-	}
-	reply, err := r.client.Complete(ctx, request, progress)
+	reply, err := r.ask(ctx, request, progress)
 	if overflow, ok := errors.AsType[*model.OverflowError](err); ok {
+		size := model.EstimateTokens(request)
 		return engine.Overflowed{Work: call.Work, Budget: min(cmp.Or(overflow.Window, size), size) * compactTo / 100, Refusal: err.Error()}, nil
 	}
-	if reply.Usage == (model.Usage{}) { // a server that counts nothing must not escape the cap
-		reply.Usage = model.Usage{Input: size, Output: model.EstimateTokens(model.Request{Messages: []model.Message{reply.Message}})}
-	}
 	return engine.Replied{Work: call.Work, Reply: reply, Elapsed: time.Since(started)}, err
+}
+
+// prepare gives a call's whole request, or else an input that the engine must have first.
+func (r *Runner) prepare(ctx context.Context, state *engine.State, call engine.CallModel) (request model.Request, first engine.Input, err error) {
+	if err := r.settings.Ready(); err != nil {
+		return request, nil, err
+	}
+	if equipped := r.equip(call); equipped != nil {
+		return request, equipped, nil
+	}
+	request = call.Request
+	request.Model, request.Tools = r.ModelOf(state, call.Role.Name), append(staging.Tools(call.Tools), r.externalTools(ctx, call.Role)...)
+	facts, err := r.client.Facts(ctx, request.Model)
+	switch {
+	case err != nil:
+	case call.NeedsPrice && !facts.Priced:
+		err = fmt.Errorf("the price of %s is unknown, so a cap in money cannot hold; set a token cap too (--max-tokens N, or /cap N tokens), or give its price in config.yaml",
+			cmp.Or(request.Model, r.settings.Endpoint.Label()))
+	case facts.Window > 0 && !call.Compacted && model.EstimateTokens(request) > facts.Window*compactAbove/100:
+		first = engine.Overflowed{Work: call.Work, Budget: facts.Window * compactTo / 100}
+	}
+	return request, first, err
+}
+
+func (r *Runner) ask(ctx context.Context, request model.Request, progress func(model.Progress)) (model.Reply, error) {
+	reply, err := r.client.Complete(ctx, request, progress)
+	if reply.Usage == (model.Usage{}) { // a server that counts nothing must not escape the cap
+		reply.Usage = model.Usage{Input: model.EstimateTokens(request), Output: model.EstimateTokens(model.Request{Messages: []model.Message{reply.Message}})}
+	}
+	return reply, err
 }

@@ -27,7 +27,10 @@ func (r *Runner) Live(state *engine.State, step string) (Live, bool) {
 	r.watching.Lock()
 	defer r.watching.Unlock()
 	progress, live := state.Steps[step], r.live[step]
-	if live == nil || progress == nil || live.work != progress.Work || progress.Halt != "" {
+	if live == nil || progress == nil || progress.Halt != "" {
+		return Live{}, false
+	}
+	if isItsDraft := progress.Phase == engine.Calling && live.work == state.Ahead.Of(step).ID; live.work != progress.Work && !isItsDraft {
 		return Live{}, false
 	}
 	return live.Live, true
@@ -44,17 +47,17 @@ func (r *Runner) partials() engine.Partials {
 }
 
 // stream shows a call's progress until the step's next call replaces it.
-func (r *Runner) stream(call engine.CallModel) func(model.Progress) {
-	live := &liveReply{work: call.ID(), Live: Live{Started: time.Now()}}
+func (r *Runner) stream(work engine.Work, step string) (*liveReply, func(model.Progress)) {
+	live := &liveReply{work: work.ID(), Live: Live{Started: time.Now()}}
 	r.watching.Lock()
 	defer r.watching.Unlock()
-	if earlier := r.live[call.Step]; earlier == nil || earlier.work <= live.work {
-		r.live[call.Step] = live
+	if earlier := r.live[step]; earlier == nil || earlier.work <= live.work {
+		r.live[step] = live
 	}
 	r.notify()
-	return func(progress model.Progress) {
+	return live, func(progress model.Progress) {
 		if progress.PushedBack {
-			_ = r.Send(engine.PushedBack{Work: call.Work})
+			_ = r.Send(engine.PushedBack{Work: work})
 		}
 		if progress.Warning != "" {
 			_ = r.Send(engine.Note{Text: progress.Warning})

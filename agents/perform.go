@@ -31,6 +31,8 @@ func (r *Runner) perform(ctx context.Context, effect engine.Effect) engine.Input
 		return r.remember(effect)
 	case engine.CallModel:
 		return r.callModel(ctx, effect)
+	case engine.DraftAhead:
+		return r.draftAhead(ctx, effect)
 	case engine.Stage:
 		if staged := r.stage(ctx, effect); ctx.Err() == nil { // or its role's MCP servers may not have answered
 			return staged

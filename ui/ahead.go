@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"teamtui/agents/engine"
+	"teamtui/ui/paint"
 )
 
 // setAhead switches drafting ahead; with no argument, to the other setting.
@@ -18,4 +19,32 @@ func (m *model) setAhead(argument string) {
 		success = "The next step drafts while you read a gate. A dropped draft costs too; see /usage."
 	}
 	m.give(changingRules(func(rules *engine.Rules) { rules.DraftAhead = on }), m.confirming("/ahead "+argument, success))
+}
+
+func (m *model) aheadStatus() string {
+	switch ahead := m.state.Ahead; {
+	case ahead.Streams():
+		return "drafting"
+	case len(ahead.Drafts) > 0:
+		return "drafted"
+	case m.state.Rules.DraftAhead:
+		return "ahead"
+	}
+	return ""
+}
+
+// spendingAhead is the drafts' share of the session's spending, in money if that is known.
+func (m *model) spendingAhead() string {
+	spent, dropped := m.state.Ahead.Spent(), m.state.Ahead.Dropped
+	all, lost := paint.Tokens(spent.Input+spent.Output), paint.Tokens(dropped.Input+dropped.Output)
+	if spent.Priced {
+		all, lost = paint.Cost(spent.Cost), paint.Cost(dropped.Cost)
+	}
+	switch {
+	case spent.Input == 0:
+		return ""
+	case dropped.Input == 0:
+		return "drafts " + all
+	}
+	return "drafts " + all + ", " + lost + " dropped"
 }

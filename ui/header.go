@@ -21,7 +21,9 @@ func (m *model) header() []string {
 		brand += look.Accent.Of(" · " + visible.Line(name))
 	}
 	title := paint.Join("  ", brand, paint.Bold.Of(visible.Line(m.state.Title)))
-	facts := paint.Join(look.Muted.Of(" · "), look.Cut(name, max(width/3, 24)), look.Muted.Of(m.spending()))
+	spending := paint.Join(" · ", m.spending(), m.spendingAhead())
+	nameRoom := min(max(width/3, 24), max(width-look.Width(brand+spending)-len("   · "), 8))
+	facts := paint.Join(look.Muted.Of(" · "), look.Cut(name, nameRoom), look.Muted.Of(spending))
 	rules := look.Cut(m.rules(), width/2)
 	return []string{
 		" " + look.Spread(title, facts, width),
@@ -54,5 +56,5 @@ func (m *model) rules() string {
 	if rules.Network || rules.NetworkGranted {
 		text += " · network"
 	}
-	return ink.Of(text)
+	return ink.Of(paint.Join(" · ", text, m.aheadStatus()))
 }

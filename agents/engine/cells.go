@@ -69,7 +69,7 @@ func (s *State) intro() string {
 // rerunsOf lists the checks that have run a cell again, the latest first.
 func (s *State) rerunsOf(cell int) []*Run {
 	var reruns []*Run
-	for _, run := range slices.Backward(s.runsSince(cell)) {
+	for _, run := range slices.Backward(s.RunsSince(cell)) {
 		if run.Of == cell && run.Outcome != nil {
 			reruns = append(reruns, run)
 		}
@@ -347,7 +347,7 @@ func (s *State) changedOutputs() []string {
 // withdrawnAssertions lists the assertions of a step that checks others' work, which failed and were then rewritten.
 func (s *State) withdrawnAssertions() []string {
 	var flags []string
-	for _, run := range s.runsSince(s.Job.ID) {
+	for _, run := range s.RunsSince(s.Job.ID) {
 		step := s.Team.Step(run.Step)
 		if run.Kind != CellRun || run.Outcome == nil || step.Name == "" || step.Task != nil || step.ForEach != nil {
 			continue

@@ -17,12 +17,12 @@ func (s *State) Delivered() []workspace.Change {
 // changesBetween is what handoffs and commands changed, without what the human edited between them.
 func (s *State) changesBetween(from, to int) []workspace.Change {
 	byMoment := map[int][]workspace.Change{}
-	for _, handoff := range s.handoffsSince(from) {
+	for _, handoff := range s.HandoffsSince(from) {
 		if handoff.ID <= to && !handoff.Apart {
 			byMoment[handoff.ID] = handoff.Changes
 		}
 	}
-	for _, run := range s.runsSince(from) {
+	for _, run := range s.RunsSince(from) {
 		if run.Outcome != nil && run.Ended <= to {
 			byMoment[run.Ended] = run.Outcome.Edits
 		}
@@ -93,7 +93,7 @@ func (s *State) flags(changes []workspace.Change) []string {
 
 func (s *State) unshownChanges() []string {
 	unshown := map[string]bool{}
-	for _, run := range s.runsSince(s.Job.ID) {
+	for _, run := range s.RunsSince(s.Job.ID) {
 		if !run.Undoable() || run.Outcome == nil {
 			continue
 		}

@@ -60,7 +60,7 @@ func (s *State) checkQueue() []Run {
 
 // latest returns the last run of a kind and script since a moment, if it has ended.
 func (s *State) latest(kind RunKind, script string, since int) *Run {
-	for _, run := range slices.Backward(s.runsSince(since)) {
+	for _, run := range slices.Backward(s.RunsSince(since)) {
 		if run.Kind == kind && run.Command.Script == script && run.Outcome != nil {
 			return run
 		}
@@ -98,7 +98,7 @@ func (s *State) followUps(since int) []Run {
 
 func (s *State) ranTwice(script string, since int) bool {
 	last := s.latest(CheckRun, script, since)
-	return slices.ContainsFunc(s.runsSince(since), func(run *Run) bool { return run != last && run.Kind == CheckRun && run.Command.Script == script })
+	return slices.ContainsFunc(s.RunsSince(since), func(run *Run) bool { return run != last && run.Kind == CheckRun && run.Command.Script == script })
 }
 
 // baselineOf returns the same command's run on the old files, if it had the same grants.

@@ -189,7 +189,7 @@ func (st *stepper) commandOver(step team.Step, succeeded bool) {
 // finalRuns lists the matching runs since a moment that have ended, without those that were started again.
 func (s *State) finalRuns(since int, matches func(*Run) bool) []*Run {
 	var runs []*Run
-	for _, run := range s.runsSince(since) {
+	for _, run := range s.RunsSince(since) {
 		if matches(run) {
 			runs = append(slices.DeleteFunc(runs, func(earlier *Run) bool { return earlier.Command.Script == run.Command.Script }), run)
 		}

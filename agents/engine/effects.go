@@ -40,6 +40,7 @@ type CallModel struct {
 	Compacted  bool   // the conversation is as short as it gets, so do not answer Overflowed before trying
 	Task       string // if not empty, what to find tools for before the call
 	NeedsPrice bool   // only a cap in money bounds the session
+	Draft      string // if not empty, the Digest of a finished draft's request; DraftTried then takes the place of the call
 }
 
 // Stage asks for a reply to be read against the workspace, which it leaves as it is. Staged answers it.
@@ -93,18 +94,19 @@ func Effects(s *State) []Effect {
 		return []Effect{Restore{restoreWork, *s.Restoring}}
 	}
 	var effects []Effect
-	if s.Job.ID != 0 && s.Job.Overview == nil {
+	if s.surveys() {
 		effects = append(effects, Survey{Work(s.Job.ID), s.Job.Request, s.Team.HasKernel(), s.Job.Attached})
 	}
 	for _, step := range s.Team.Steps {
 		p := s.Steps[step.Name]
 		switch work := Work(p.Work); {
-		case p.Halt != "":
+		case !s.awaitsWork(step):
+		case p.Phase == Calling && s.Ahead.Of(step.Name).streams(): // the draft is the call
 		case p.Phase == Calling:
 			effects = append(effects, s.callModel(work, step))
 		case p.Phase == Staging:
 			effects = append(effects, s.stage(work, step))
-		case p.Phase == Writing && !s.isRunning(true): // or a rewind could not tell the two apart
+		case p.Phase == Writing:
 			effects = append(effects, Write{work, p.Draft.Changes})
 		case p.Phase == Using:
 			effects = append(effects, UseTool{work, s.Team.Role(step.Role), s.pendingCall(step)})
@@ -119,7 +121,34 @@ func Effects(s *State) []Effect {
 			effects = append(effects, s.execute(run))
 		}
 	}
+	for _, draft := range s.Ahead.Drafts {
+		if draft.streams() {
+			effects = append(effects, DraftAhead{Work(draft.ID), draft.Step, s})
+		}
+	}
 	return effects
+}
+
+func (s *State) surveys() bool { return s.Job.ID != 0 && s.Job.Overview == nil }
+
+// awaitsWork reports whether the step's phase has an effect of its own just now.
+func (s *State) awaitsWork(step team.Step) bool {
+	switch p := s.Steps[step.Name]; {
+	case p.Halt != "":
+		return false
+	case p.Phase == Writing:
+		return !s.isRunning(true) // or a rewind could not tell the two apart
+	default:
+		return p.Phase != Idle && p.Phase != Waiting && p.Phase != Running && p.Phase != Joining
+	}
+}
+
+// Call returns the model call that a step waits for, if it does.
+func (s *State) Call(step string) (CallModel, bool) {
+	if p := s.Steps[step]; p != nil && p.Phase == Calling && p.Halt == "" {
+		return s.callModel(Work(p.Work), s.Team.Step(step)), true
+	}
+	return CallModel{}, false
 }
 
 func (s *State) execute(run *Run) Execute {
@@ -145,7 +174,10 @@ func (s *State) callModel(work Work, step team.Step) CallModel {
 	role := s.Team.Role(step.Role)
 	call := CallModel{Work: work, Step: step.Name, Role: role, Compacted: s.Steps[step.Name].Compacted, NeedsPrice: s.Rules.MaxCost > 0 && s.Rules.MaxTokens == 0}
 	call.Request = model.Request{
-		Role: role.Base(), Step: step.Base(), Messages: s.Roles[role.Name].Messages,
+		Role: role.Base(), Step: step.Base(), Messages: slices.Clip(s.Roles[role.Name].Messages),
+	}
+	if ready := s.Ahead.Of(step.Name).Ready; ready != nil {
+		call.Draft = ready.Request
 	}
 	if step.Task != nil {
 		call.Request.Task = step.Task.ID

@@ -53,6 +53,11 @@ var eventTypes = map[string]reflect.Type{
 	"compacted":     reflect.TypeFor[compacted](),
 	"rewound":       reflect.TypeFor[rewound](),
 	"restored":      reflect.TypeFor[restored](),
+	"draft_began":   reflect.TypeFor[draftBegan](),
+	"draft_ready":   reflect.TypeFor[draftReady](),
+	"draft_used":    reflect.TypeFor[draftUsed](),
+	"draft_dropped": reflect.TypeFor[draftDropped](),
+	"draft_lost":    reflect.TypeFor[draftLost](),
 	"run_ended":     reflect.TypeFor[runEnded](),
 }
 

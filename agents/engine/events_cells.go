@@ -23,9 +23,8 @@ type gaveUp struct {
 }
 
 func (e gaveUp) apply(s *State) {
-	id := s.lastHandoff(e.Step).ID
-	s.Handoffs = slices.Clone(s.Handoffs)
-	s.Handoffs[slices.IndexFunc(s.Handoffs, func(h Handoff) bool { return h.ID == id })].Result = team.Failed
+	s.own(handoffsPart)
+	s.HandoffsSince(s.lastHandoff(e.Step).ID)[0].Result = team.Failed
 }
 
 // stepReset has a task done anew.

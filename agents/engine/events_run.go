@@ -32,11 +32,12 @@ type runStarted struct {
 
 func (e runStarted) apply(s *State) {
 	e.Run.ID = s.Seq
-	s.Runs = append(s.Runs, &e.Run)
+	s.Runs, s.active = append(s.Runs, &e.Run), append(s.active, s.Seq)
 }
 
 // changeRun returns a copy to change, since earlier states share the original.
 func (s *State) changeRun(id int) *Run {
+	s.own(runsPart)
 	i, _ := s.runIndex(id)
 	run := *s.Runs[i]
 	s.Runs[i] = &run
@@ -74,6 +75,7 @@ type runEnded struct {
 func (e runEnded) apply(s *State) {
 	run := s.changeRun(e.Run)
 	run.Outcome, run.Ended = &e.Outcome, s.Seq
+	s.active = slices.DeleteFunc(s.active, func(id int) bool { return id == e.Run })
 	s.noteAction(e.Outcome.Span)
 	s.Notebook = cmp.Or(e.Outcome.Notebook, s.Notebook)
 	for i, check := range s.Checks {

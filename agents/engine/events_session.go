@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sync/atomic"
 
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
@@ -15,7 +16,7 @@ type began struct {
 }
 
 func (e began) apply(s *State) {
-	s.Rules = Rules{Mode: EveryGate}
+	s.Rules, s.roomTaken = Rules{Mode: EveryGate}, &atomic.Bool{}
 	s.Roles, s.Files, s.Known = map[string]*Conversation{}, map[string]File{}, map[string]string{}
 	s.Origins, s.Tampered, s.Models = map[string]Origin{}, map[string]string{}, map[string]string{}
 	s.startAfresh(e.Team)
@@ -98,6 +99,7 @@ func (e surveyed) apply(s *State) {
 
 // learn notes contents that every role is about to be given.
 func (s *State) learn(contents map[string]string) {
+	s.own(knownPart)
 	maps.Copy(s.Known, contents)
 	for _, conversation := range s.Roles {
 		for path := range contents {
@@ -135,7 +137,10 @@ type observed struct {
 func (e observed) apply(s *State) {
 	s.Fingerprint, s.Tampered = e.Fingerprint, map[string]string{}
 	maps.Copy(s.Tampered, e.Tampered)
-	maps.Copy(s.Origins, e.Origins)
+	if len(e.Origins) > 0 {
+		s.own(originsPart)
+		maps.Copy(s.Origins, e.Origins)
+	}
 }
 
 type accepted struct{}

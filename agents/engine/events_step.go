@@ -211,9 +211,13 @@ func (s *State) noteWritten(change workspace.Change, role, keeper string) {
 	if earlier := s.Files[change.Path]; earlier.Handoff > s.Job.ID {
 		change.Before, change.Created, change.From = earlier.Before, earlier.Created, earlier.From
 	}
+	s.own(filesPart)
 	s.Files[change.Path] = File{Change: change, Handoff: s.Seq, Role: role, Keeper: keeper}
 	s.learn(map[string]string{change.Path: change.After})
-	delete(s.Origins, change.Path)
+	if s.Origins[change.Path] != "" {
+		s.own(originsPart)
+		delete(s.Origins, change.Path)
+	}
 	delete(s.Tampered, change.Path)
 }
 

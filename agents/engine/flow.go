@@ -33,7 +33,7 @@ func (st *stepper) advanceStep(step team.Step) {
 	case p.Halt != "":
 	case p.Phase == Calling && st.outdated(step):
 		st.emit(phaseEntered{Step: step.Name, Phase: Idle}) // it begins again, with the news
-	case p.Phase == Calling && p.Work > st.since && st.overCap() != "":
+	case p.Phase == Calling && p.Work > st.since && st.AtCap() && !st.hasDraft(step):
 		st.stopTurn(step, st.overCap())
 	case p.Phase == Joining:
 		st.join(step)

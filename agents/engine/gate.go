@@ -43,6 +43,7 @@ type Gate struct {
 	Exposed []string      `json:"exposed,omitempty"` // promises that the sandbox cannot keep for that run
 	Wants   []grant.Grant `json:"wants,omitempty"`   // what a failed command seems to have been denied
 	Handoff Handoff       `json:"-"`
+	Drafted []string      `json:"-"` // the steps that have drafted ahead of it
 }
 
 func gateID(seq int) string { return "g" + strconv.Itoa(seq) }

@@ -192,9 +192,10 @@ func (s *State) lastHandoff(step string) Handoff {
 	return Handoff{}
 }
 
-func (s *State) jobHandoffs() []Handoff { return s.handoffsSince(s.Job.ID) }
+func (s *State) jobHandoffs() []Handoff { return s.HandoffsSince(s.Job.ID) }
 
-func (s *State) handoffsSince(seq int) []Handoff {
+// HandoffsSince lists those that passed at a moment or after it.
+func (s *State) HandoffsSince(seq int) []Handoff {
 	first, _ := slices.BinarySearchFunc(s.Handoffs, seq, func(h Handoff, id int) int { return h.ID - id })
 	return s.Handoffs[first:]
 }

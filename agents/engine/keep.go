@@ -18,7 +18,7 @@ import (
 func (s *State) keeperOf(path string) string {
 	file := s.Files[path]
 	isCheckRun := func(run *Run) bool { return run.Kind == CheckRun }
-	if file.Keeper != "" && (script.IsTest(path) || slices.ContainsFunc(s.runsSince(file.Handoff), isCheckRun)) {
+	if file.Keeper != "" && (script.IsTest(path) || slices.ContainsFunc(s.RunsSince(file.Handoff), isCheckRun)) {
 		return file.Keeper
 	}
 	return ""

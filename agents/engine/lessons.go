@@ -15,8 +15,8 @@ const correctionExcerpt = 1500
 // corrections lists what went wrong in the job and was put right: the human's words and edits, and failures that were fixed.
 func (s *State) corrections() []string {
 	var found []string
-	for _, entry := range s.Entries {
-		if entry.ID > s.Job.ID+1 && entry.Kind == HumanEntry && !entry.Private {
+	for _, entry := range s.EntriesSince(s.Job.ID + 2) { // after the request
+		if entry.Kind == HumanEntry && !entry.Private {
 			found = append(found, quoted("The developer told "+s.roleOrTeam(entry.Role), excerpt(entry.Text, correctionExcerpt)))
 		}
 	}

@@ -32,10 +32,11 @@ type simulation struct {
 	serial   int
 	history  map[int][]Event // the path to each event
 	path     []Event
+	paid     int // tokens that the model has charged for
 }
 
 func newSimulation(t *rapid.T, played *team.Team) *simulation {
-	rules := Rules{Mode: rapid.SampledFrom(Modes).Draw(t, "mode")}
+	rules := Rules{Mode: rapid.SampledFrom(Modes).Draw(t, "mode"), DraftAhead: rapid.Bool().Draw(t, "drafts ahead")}
 	state, events := New(played, rules)
 	s := &simulation{t: t, state: state, replayed: &State{}, disk: workspace.Snapshot{}, history: map[int][]Event{}}
 	s.store(events)
@@ -61,10 +62,13 @@ func (s *simulation) store(events []Event) {
 
 // dump covers the fields that the stored form leaves out, too.
 func dump(s *State) string {
-	stored, _ := json.Marshal([]any{s.Seq, s.Rules, s.Job, s.Accepted, s.Files, s.Known, s.Origins, s.Tampered, s.Fingerprint, s.Entries, s.Roles})
+	stored, _ := json.Marshal([]any{s.Seq, s.Rules, s.Job, s.Accepted, s.Files, s.Known, s.Origins, s.Tampered, s.Fingerprint, s.Entries, s.Roles, s.Ahead})
 	text := fmt.Sprintf("%s %+v %+v %+v", stored, s.Gates, s.Handoffs, s.Checks)
 	for _, step := range s.Team.Steps {
 		text += fmt.Sprintf("%+v", *s.Steps[step.Name])
+	}
+	for _, draft := range s.Ahead.Drafts {
+		text += fmt.Sprint(draft.ID, draft.Key, draft.streams())
 	}
 	for _, run := range s.Runs {
 		text += fmt.Sprintf("%d %v %+v", run.ID, run.Command, run.Outcome)
@@ -74,7 +78,13 @@ func dump(s *State) string {
 
 func (s *simulation) send(input Input) {
 	before, beforeDump := s.state, dump(s.state)
-	state, events, _ := Step(before, input)
+	state, events, err := Step(before, input)
+	if s.rarely("forks") { // a second future of the same state must leave the first alone
+		_, _, _ = Step(before, Say{Text: "elsewhere"})
+	}
+	if err == nil {
+		s.paid += tokensOfInput(input)
+	}
 	s.t.Logf("%T%+v", input, input)
 	s.state = state
 	s.store(events)
@@ -113,6 +123,12 @@ func (s *simulation) checkInvariants() {
 	if state.Status() == StatusIdle {
 		s.t.Fatal("the flow is stuck: nothing works, waits or has stopped")
 	}
+	if state.Usage().Input != s.paid {
+		s.t.Fatalf("%d tokens are counted, and %d were paid for", state.Usage().Input, s.paid)
+	}
+	if state.Busy() != hasWork(state) {
+		s.t.Fatalf("busy is %v with the effects %+v", state.Busy(), Effects(state))
+	}
 	for _, handoff := range state.Handoffs {
 		if handoff.usesNetwork() && !handoff.ByHuman || state.Rules.Mode == EveryGate && len(state.Rules.Always) == 0 && handoff.acts() && handoff.Saves == "" && !handoff.ByHuman {
 			s.t.Fatalf("a handoff passed without the human: %+v", handoff)
@@ -135,6 +151,21 @@ func (s *simulation) checkInvariants() {
 			}
 		}
 	}
+}
+
+// hasWork is what Busy means, found the long way.
+func hasWork(state *State) bool {
+	return slices.ContainsFunc(state.Runs, func(run *Run) bool { return run.Retired && run.Outcome == nil }) ||
+		slices.ContainsFunc(Effects(state), func(effect Effect) bool {
+			switch effect := effect.(type) {
+			case Execute:
+				return !effect.Run.Serving
+			case DraftAhead:
+				_, isDue := state.Call(effect.Step)
+				return isDue
+			}
+			return true
+		})
 }
 
 func (s *simulation) checkConversation(messages []model.Message) {
@@ -167,7 +198,15 @@ func (s *simulation) perform(effect Effect) Input {
 	switch effect := effect.(type) {
 	case Survey:
 		return Surveyed{Work: effect.Work, Overview: rapid.SampledFrom([]Overview{{}, {Files: 3, Tests: "make test"}}).Draw(s.t, "workspace")}
+	case DraftAhead:
+		if s.rarely("draft breaks") {
+			return DraftEnded{Work: effect.Work, Lost: model.Usage{Input: 70}}
+		}
+		return draftOf(effect)
 	case CallModel:
+		if effect.Draft != "" {
+			return DraftTried{effect.Work, effect.Draft == Digest(effect.Request)}
+		}
 		if s.rarely("call fails") {
 			return CallFailed{effect.Work, "no balance"}
 		}
@@ -301,11 +340,17 @@ func (s *simulation) nextInput() Input {
 	return Approve{Gate: gates[i-len(effects)].ID}
 }
 
-func TestTheEngineKeepsItsPromisesInAnyOrderOfEvents(t *testing.T) {
+var builtinTeams = []string{team.Default, "company", "chat", "solo", "panel", "data"}
+
+func fixSeed() {
 	if flag.Lookup("rapid.seed").Value.String() == "0" {
 		_ = errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "30"))
 	}
-	for _, name := range []string{team.Default, "company", "chat", "solo", "panel", "data"} {
+}
+
+func TestTheEngineKeepsItsPromisesInAnyOrderOfEvents(t *testing.T) {
+	fixSeed()
+	for _, name := range builtinTeams {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			simulate(t, name)

@@ -83,6 +83,7 @@ func (in Rewind) handle(st *stepper) error {
 	for name, conversation := range from.Roles {
 		event.Spent[name] = spent{conversation.Usage, conversation.Elapsed}
 	}
+	event.Ahead = Ahead{Used: from.Ahead.Used, Dropped: from.Ahead.unused()}
 	end := Point{Seq: from.Seq, Label: "the end of this branch: " + string(from.Status())}
 	for _, point := range slices.Concat(from.Abandoned, from.Timeline, []Point{end}) {
 		if point.Seq != target && !slices.Contains(st.Timeline, point) {
@@ -125,13 +126,14 @@ type rewound struct {
 	Rules     Rules             `json:"rules"`
 	Models    map[string]string `json:"models,omitempty"`
 	Spent     map[string]spent  `json:"spent"`
+	Ahead     Ahead             `json:"ahead,omitzero"`
 	Abandoned []Point           `json:"abandoned"`
 	Restore   checkpoint.Span   `json:"restore"`
 }
 
 func (e rewound) apply(s *State) {
 	s.Seq, s.Title, s.Rules, s.Abandoned, s.Restoring = e.At, e.Title, e.Rules, e.Abandoned, &e.Restore
-	s.Branch, s.Models = e.At, map[string]string{}
+	s.Branch, s.Ahead, s.Models = e.At, e.Ahead, map[string]string{}
 	maps.Copy(s.Models, e.Models)
 	for name, spent := range e.Spent {
 		s.Roles[name] = cmp.Or(s.Roles[name], &Conversation{Read: map[string]string{}})

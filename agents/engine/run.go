@@ -175,7 +175,8 @@ func (s *State) runIndex(id int) (int, bool) {
 	return slices.BinarySearchFunc(s.Runs, id, func(run *Run, id int) int { return run.ID - id })
 }
 
-func (s *State) runsSince(seq int) []*Run {
+// RunsSince lists the runs that started at a moment or after it.
+func (s *State) RunsSince(seq int) []*Run {
 	first, _ := s.runIndex(seq)
 	return s.Runs[first:]
 }
@@ -183,10 +184,8 @@ func (s *State) runsSince(seq int) []*Run {
 // ActiveRuns lists those that have not ended: servers, and at most one other of the team's and one of the human's.
 func (s *State) ActiveRuns() []*Run {
 	var active []*Run
-	for _, run := range s.Runs {
-		if run.Outcome == nil {
-			active = append(active, run)
-		}
+	for _, id := range s.active {
+		active = append(active, s.Run(id))
 	}
 	return active
 }

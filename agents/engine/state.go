@@ -12,8 +12,8 @@
 package engine
 
 import (
-	"maps"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"teamtui/agents/model"
@@ -34,6 +34,7 @@ type State struct {
 	Job      Job
 	Accepted bool
 	Delivery Delivery
+	Ahead    Ahead
 
 	Steps    map[string]*Progress
 	Roles    map[string]*Conversation
@@ -63,6 +64,10 @@ type State struct {
 	Origins     map[string]Origin // files that commands made
 	Tampered    map[string]string // hashes that commands left in kept files
 	Fingerprint string            // of the workspace, when last observed
+
+	active    []int        // the runs that have not ended
+	shared    part         // with the state before it
+	roomTaken *atomic.Bool // by a later state, at the end of its lists
 }
 
 // Job is one request and the work on it. Its ID is 0 before the first request.
@@ -206,26 +211,8 @@ func (s *State) addEntry(entry Entry) {
 	s.Entries = append(s.Entries, entry)
 }
 
-// clone copies what events change in place, and clips what they append to.
-func (s *State) clone() *State {
-	c := *s
-	c.Steps, c.Roles = map[string]*Progress{}, map[string]*Conversation{}
-	for name, progress := range s.Steps {
-		p := *progress
-		p.Summons, p.Failures = slices.Clip(p.Summons), slices.Clip(p.Failures)
-		c.Steps[name] = &p
-	}
-	for name, conversation := range s.Roles {
-		r := *conversation
-		r.Messages, r.Inbox, r.Briefed = slices.Clip(r.Messages), slices.Clip(r.Inbox), slices.Clip(r.Briefed)
-		r.Sent, r.Read = slices.Clip(r.Sent), maps.Clone(r.Read)
-		c.Roles[name] = &r
-	}
-	c.Handoffs, c.Entries = slices.Clip(s.Handoffs), slices.Clip(s.Entries)
-	c.Timeline, c.Actions, c.Servers = slices.Clip(s.Timeline), slices.Clip(s.Actions), slices.Clone(s.Servers)
-	c.Models, c.Granted = maps.Clone(s.Models), maps.Clone(s.Granted)
-	c.Gates, c.Runs, c.Checks = slices.Clone(s.Gates), slices.Clone(s.Runs), slices.Clone(s.Checks)
-	c.Files, c.Known = maps.Clone(s.Files), maps.Clone(s.Known)
-	c.Origins, c.Tampered = maps.Clone(s.Origins), maps.Clone(s.Tampered)
-	return &c
+// EntriesSince lists those added at a moment or after it.
+func (s *State) EntriesSince(seq int) []Entry {
+	first, _ := slices.BinarySearchFunc(s.Entries, seq, func(entry Entry, id int) int { return entry.ID - id })
+	return s.Entries[first:]
 }

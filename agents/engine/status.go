@@ -42,11 +42,8 @@ func (s *State) Status() Status {
 
 // Busy reports whether anything can still happen without the human.
 func (s *State) Busy() bool {
-	return slices.ContainsFunc(s.ActiveRuns(), func(run *Run) bool { return run.Retired }) ||
-		slices.ContainsFunc(Effects(s), func(effect Effect) bool {
-			work, isRun := effect.(Execute)
-			return !isRun || !work.Run.Serving
-		})
+	return s.Restoring != nil || s.surveys() || slices.ContainsFunc(s.Team.Steps, s.awaitsWork) ||
+		slices.ContainsFunc(s.ActiveRuns(), func(run *Run) bool { return run.Retired || !run.Serving })
 }
 
 // StepStatus is that of one step.
@@ -106,9 +103,9 @@ func (s *State) Halts() []string {
 	return reasons
 }
 
-// Usage is the sum over all roles.
+// Usage is the sum over all roles, and the drafts that none of them has used.
 func (s *State) Usage() model.Usage {
-	var total model.Usage
+	total := s.Ahead.unused()
 	for _, role := range slices.Sorted(maps.Keys(s.Roles)) {
 		total = addUsage(total, s.Roles[role].Usage)
 	}

@@ -23,6 +23,11 @@ func (in Stop) handle(st *stepper) error {
 			st.stopTurn(step, "You stopped this turn.")
 		}
 	}
+	for _, draft := range st.Ahead.Drafts {
+		if in.Role == "" || in.Role == draft.Role {
+			st.dropDraft(draft)
+		}
+	}
 	return nil
 }
 

@@ -29,11 +29,14 @@ func Step(s *State, input Input) (*State, []Event, error) {
 			return s, nil, errors.New("the files are being restored; try again in a moment")
 		}
 	}
-	st := &stepper{State: s.clone(), since: s.Seq}
+	next, giveUp := s.successor()
+	st := &stepper{State: next, since: s.Seq}
 	if err := input.handle(st); err != nil {
+		giveUp()
 		return s, nil, err
 	}
 	st.advance()
+	st.lookAhead()
 	return st.State, st.events, nil
 }
 

@@ -104,6 +104,13 @@ func (s *State) tasksAtWork() int {
 type PushedBack struct{ Work }
 
 func (in PushedBack) handle(st *stepper) error {
+	if draft := st.Ahead.byID(in.ID()); draft.ID != 0 {
+		call, isDue := st.Call(draft.Step)
+		if in.Work = call.Work; !isDue {
+			st.dropDraft(draft) // it must not crowd out calls that are needed
+			return nil
+		}
+	}
 	step, err := st.awaiting(in.ID(), Calling)
 	if err != nil || step.Task == nil {
 		return err

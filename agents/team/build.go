@@ -193,7 +193,7 @@ func (b *builder) cycle(names []string) {
 
 func (b *builder) completeStep(step *Step) {
 	for _, input := range step.inputs()[len(step.Needs):] {
-		if slices.Contains(b.stepNames, input) && !b.upstream(*step)[input] {
+		if slices.Contains(b.stepNames, input) && !b.Follows(*step, input) {
 			step.Needs = append(step.Needs, input)
 		}
 	}
@@ -208,16 +208,4 @@ func (b *builder) completeStep(step *Step) {
 
 func (b *builder) maySee(role, step string) bool {
 	return b.entry("roles", role).get("sees").shape == blank || slices.Contains(b.Role(role).Sees, step)
-}
-
-// upstream holds every step that step needs, directly or through others.
-func (t *Team) upstream(step Step) map[string]bool {
-	found := map[string]bool{}
-	for queue := slices.Clone(step.Needs); len(queue) > 0; queue = queue[1:] {
-		if !found[queue[0]] {
-			found[queue[0]] = true
-			queue = append(queue, t.Step(queue[0]).Needs...)
-		}
-	}
-	return found
 }

@@ -91,11 +91,10 @@ func junction(up, down, leftmost, rightmost bool) rune {
 
 // followers leaves out each need that another need already implies, so that only real branches are drawn.
 func (t *Team) followers() map[string][]string {
-	next, upstream := map[string][]string{}, map[string]map[string]bool{}
+	next := map[string][]string{}
 	for _, step := range t.Steps {
-		upstream[step.Name] = t.upstream(step)
 		for _, need := range step.Needs {
-			if !slices.ContainsFunc(step.Needs, func(other string) bool { return upstream[other][need] }) {
+			if !slices.ContainsFunc(step.Needs, func(other string) bool { return t.Follows(t.Step(other), need) }) {
 				next[need] = append(next[need], step.Name)
 			}
 		}

@@ -175,6 +175,11 @@ func (t *Team) Upstream(step Step, counts func(Step) bool) []Step {
 	return upstream
 }
 
+// Follows reports whether a step needs another, directly or through others.
+func (t *Team) Follows(step Step, other string) bool {
+	return slices.ContainsFunc(t.Upstream(step, func(Step) bool { return true }), func(need Step) bool { return need.Name == other })
+}
+
 // Terms adds the team's other spellings to headings or choices.
 func (t *Team) Terms(names []string) []reply.Term {
 	terms := make([]reply.Term, len(names))

@@ -137,7 +137,7 @@ func (b *builder) checkKind(step Step, at *node) {
 	if step.Kind == Trial && len(candidates) < 2 {
 		b.add(at.get("needs"), "a trial needs at least two steps with `apart: true`")
 	}
-	if step.Kind == Pick && !b.upstream(step)[b.StepOfKind(Trial).Name] {
+	if step.Kind == Pick && !b.Follows(step, b.StepOfKind(Trial).Name) {
 		b.add(at.get("needs"), "a pick comes after a trial; add a step with `kind: trial` to its `needs`")
 	}
 }

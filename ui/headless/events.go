@@ -221,6 +221,20 @@ type acceptedEvent struct {
 
 func (e acceptedEvent) plain() string { return "\nAccepted. " + engine.DescribeUsage(e.Usage) + "." }
 
+type draftsEvent struct {
+	Type    string      `json:"type"`
+	Spent   model.Usage `json:"spent"`
+	Dropped model.Usage `json:"dropped"`
+}
+
+func (e draftsEvent) plain() string {
+	dropped := "nothing"
+	if e.Dropped != (model.Usage{}) {
+		dropped = engine.DescribeUsage(e.Dropped)
+	}
+	return "· Drafted ahead so far: " + engine.DescribeUsage(e.Spent) + ". Dropped of that: " + dropped + "."
+}
+
 type errorEvent struct {
 	Type    string `json:"type"`
 	Message string `json:"message"`

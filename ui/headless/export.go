@@ -15,7 +15,7 @@ import (
 // ExportJSON writes a session's present branch as one object, whose events are those of `run --json`.
 func ExportJSON(w io.Writer, id string, state *engine.State) error {
 	var events []event
-	for _, news := range newsSince(state, 0) {
+	for _, news := range newsSince(state, 0, 0) {
 		if handoff, ok := news.event.(handoffEvent); ok {
 			handoff.Text = handoffText(state, news.seq)
 			news.event = handoff
@@ -34,14 +34,7 @@ func ExportJSON(w io.Writer, id string, state *engine.State) error {
 	}{id, state.Title, state.Status(), state.Usage(), events})
 }
 
-func handoffText(state *engine.State, id int) string {
-	for _, handoff := range state.Handoffs {
-		if handoff.ID == id {
-			return handoff.Text()
-		}
-	}
-	return ""
-}
+func handoffText(state *engine.State, id int) string { return state.HandoffsSince(id)[0].Text() }
 
 // ExportMarkdown writes the same for a person. Whatever a user, model or
 // command wrote is fenced, so that no viewer runs or hides any of it.
@@ -53,7 +46,7 @@ func ExportMarkdown(w io.Writer, id string, state *engine.State) error {
 		}
 	}
 	fmt.Fprintf(&text, "# Session %s\n\n%s\nStatus: %s. %s.\n", id, reply.Fence("text", visible.Line(state.Title)), state.Status(), engine.DescribeUsage(state.Usage()))
-	for _, news := range newsSince(state, 0) {
+	for _, news := range newsSince(state, 0, 0) {
 		switch e := news.event.(type) {
 		case entryEvent:
 			section(entryHeading(e), "markdown", e.Text)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"teamtui/agents"
+	"teamtui/agents/engine"
 )
 
 // The exit statuses of `teamtui run`.
@@ -30,13 +31,14 @@ type Follower struct {
 	runner *agents.Runner
 	Options
 
-	seq   int             // what happened up to here has been printed
-	gates map[string]bool // printed
+	printed *engine.State   // what happened up to here has been printed
+	gates   map[string]bool // printed
+	drafts  draftsEvent     // as last printed
 }
 
 // Follow marks the point from which Run prints, so that a resumed session's past is not printed again.
 func Follow(runner *agents.Runner, options Options) *Follower {
-	return &Follower{runner: runner, Options: options, seq: runner.State().Seq, gates: map[string]bool{}}
+	return &Follower{runner: runner, Options: options, printed: runner.State(), gates: map[string]bool{}}
 }
 
 // Run returns an exit status once nothing more can happen: the work is
@@ -52,7 +54,8 @@ func (f *Follower) Run(ctx context.Context) int {
 		if err := f.runner.Err(); err != nil {
 			return f.stop(err.Error())
 		}
-		if !state.Busy() && (len(state.Gates) == 0 || input.ended) {
+		// A draft that finishes is kept for the resume, and one that is cut off is paid for in vain.
+		if !state.Busy() && !state.Ahead.Streams() && (len(state.Gates) == 0 || input.ended) {
 			if state.Accepted && f.Commit && state.Delivery.To != 0 && state.Delivery.Commit == "" {
 				if err := f.runner.Commit(ctx, ""); err != nil {
 					return f.stop("Accepted, but not committed: " + err.Error())

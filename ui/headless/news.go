@@ -4,15 +4,24 @@ import (
 	"slices"
 
 	"teamtui/agents/engine"
+	"teamtui/agents/model"
 )
 
 // printNews prints what has happened since it was last called, in order, and then the gates that have opened.
 func (f *Follower) printNews(state *engine.State) {
-	if state.Seq > f.seq {
-		for _, news := range newsSince(state, f.seq) {
+	if state.Seq > f.printed.Seq {
+		oldestRun := f.printed.Seq
+		if active := f.printed.ActiveRuns(); len(active) > 0 {
+			oldestRun = active[0].ID
+		}
+		for _, news := range newsSince(state, f.printed.Seq, oldestRun) {
 			f.Printer.Print(news.event)
 		}
-		f.seq = state.Seq
+		f.printed = state
+	}
+	if drafts := (draftsEvent{"drafts", state.Ahead.Spent(), state.Ahead.Dropped}); drafts != f.drafts && drafts.Spent != (model.Usage{}) {
+		f.drafts = drafts
+		f.Printer.Print(drafts)
 	}
 	gates := state.Gates
 	if !f.Printer.JSON {
@@ -31,21 +40,21 @@ type news struct {
 	event event
 }
 
-func newsSince(state *engine.State, since int) []news {
+// newsSince needs the oldest run that was going on at that moment, or else the moment again.
+func newsSince(state *engine.State, since, oldestRun int) []news {
 	var all []news
 	add := func(seq int, e event) {
 		if seq > since {
 			all = append(all, news{seq, e})
 		}
 	}
-	first, _ := slices.BinarySearchFunc(state.Entries, since, func(entry engine.Entry, seq int) int { return entry.ID - seq })
-	for _, entry := range state.Entries[first:] {
+	for _, entry := range state.EntriesSince(since) {
 		add(entry.ID, entryEvent{string(entry.Kind), entry.Step, entry.Role, entry.Text})
 	}
-	for _, handoff := range state.Handoffs {
+	for _, handoff := range state.HandoffsSince(since) {
 		add(handoff.ID, handoffEvent{"handoff", handoff.Step, handoff.Role, handoff.Paths(), handoff.Scripts(), handoff.Apart, ""})
 	}
-	for _, run := range state.Runs {
+	for _, run := range state.RunsSince(oldestRun) {
 		add(run.ID, commandEvent{"command", run.Step, run.Kind, run.Display(), run.Command.Network})
 		for _, port := range run.Ports {
 			add(run.Listened, servingEvent{"serving", run.Command.Script, port.URL()})

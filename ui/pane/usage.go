@@ -38,7 +38,12 @@ func (u usageSheet) Chunk(_, width int) []string {
 	if state.Rules.MaxCost > 0 {
 		money = fmt.Sprintf("%s of %s", paint.Cost(total.Cost), paint.Cap(state.Rules.MaxCost))
 	}
-	lines = append(lines, paint.Bold.Of(u.figures("all", total, "")), "", look.Heading.Of("Caps"),
+	lines = append(lines, paint.Bold.Of(u.figures("all", total, "")), "")
+	if spent := state.Ahead.Spent(); state.Rules.DraftAhead || spent.Input > 0 {
+		lines = append(lines, look.Heading.Of("Of that, drafts"), u.figures("spent", spent, ""),
+			u.figures("used", state.Ahead.Used, look.Muted.Of("in the roles' rows")), u.figures("dropped", state.Ahead.Dropped, ""), "")
+	}
+	lines = append(lines, look.Heading.Of("Caps"),
 		fmt.Sprintf("Uncached tokens  %s of %s", paint.Tokens(state.UncachedTokens()), paint.Tokens(state.Rules.TokenCap())),
 		"Money            "+money, "")
 	return append(lines, look.Muted.Wrap("The session pauses at a cap. /cap $5 or /cap 500k tokens sets one, and /model [ROLE] NAME switches a model.", width)...)

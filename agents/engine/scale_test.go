@@ -1,0 +1,86 @@
+package engine
+
+import (
+	"fmt"
+	"testing"
+
+	"teamtui/agents/model"
+	"teamtui/agents/reply"
+	"teamtui/agents/team"
+	"teamtui/exec/workspace"
+)
+
+// longSession does one small job after another with the default team, and approves every gate.
+type longSession struct {
+	b      *testing.B
+	state  *State
+	events []Event
+}
+
+func (l *longSession) next() Input {
+	effects := Effects(l.state)
+	switch {
+	case len(effects) == 0 && len(l.state.Gates) > 0:
+		return Approve{Gate: l.state.Gates[0].ID}
+	case len(effects) == 0:
+		return Say{Text: "add a feature"}
+	}
+	switch effect := effects[0].(type) {
+	case Survey:
+		return Surveyed{Work: effect.Work}
+	case CallModel:
+		return Replied{Work: effect.Work, Reply: model.Reply{Message: model.Message{Role: model.Assistant, Content: effect.Step}}}
+	case Stage:
+		change := func(path string) []workspace.Change {
+			return []workspace.Change{{Path: fmt.Sprintf(path, l.state.Job.ID%50), After: fmt.Sprint(l.state.Seq), Created: true}}
+		}
+		return Staged{Work: effect.Work, Draft: map[string]Handoff{
+			"spec": {Prose: specText + "small"}, "code": {Changes: change("m%d.txt")}, "review": {Prose: "## Verdict\npass\n## Findings\nnone"},
+			"tests": {Changes: change("test_m%d.txt"), Commands: []reply.Command{{Script: "pytest", Check: true}}},
+		}[effect.Text]}
+	case Write:
+		return Written{Work: effect.Work}
+	case Execute:
+		return Executed{Work: effect.Work}
+	}
+	return Observed{Work: Work(effects[0].ID())}
+}
+
+func (l *longSession) step() {
+	state, events, err := Step(l.state, l.next())
+	if err != nil {
+		l.b.Fatal(err)
+	}
+	l.state, l.events = state, append(l.events, events...)
+}
+
+func BenchmarkLongSession(b *testing.B) {
+	played, err := team.Load(team.Default, team.Folders{})
+	if err != nil {
+		b.Fatal(err)
+	}
+	l := &longSession{b: b}
+	l.state, l.events = New(played, Rules{Mode: EveryGate})
+	for _, size := range []int{10_000, 100_000} {
+		for l.state.Seq < size {
+			l.step()
+		}
+		b.Run(fmt.Sprint("fold/", size), func(b *testing.B) {
+			for b.Loop() {
+				state := &State{}
+				for _, event := range l.events[:size] {
+					Apply(state, event)
+				}
+			}
+		})
+		b.Run(fmt.Sprint("500 steps/", size), func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				more := &longSession{b: b, state: l.state}
+				for range 500 {
+					more.step()
+				}
+			}
+		})
+	}
+}
