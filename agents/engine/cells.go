@@ -269,8 +269,9 @@ func describeVariables(variables []kernel.Variable) string {
 // plotsOf returns the latest images that the cells of some handoffs drew.
 func (s *State) plotsOf(ids []int) [][]byte {
 	var images [][]byte
-	for _, handoff := range s.jobHandoffs() {
-		if !slices.Contains(ids, handoff.ID) || !slices.ContainsFunc(handoff.Commands, isCell) {
+	for _, id := range ids {
+		handoff := s.HandoffsSince(id)[0]
+		if id < s.Job.ID || !slices.ContainsFunc(handoff.Commands, isCell) {
 			continue
 		}
 		for _, run := range s.cellsOf(handoff) {

@@ -18,12 +18,12 @@ func (s *State) Delivered() []workspace.Change {
 func (s *State) changesBetween(from, to int) []workspace.Change {
 	byMoment := map[int][]workspace.Change{}
 	for _, handoff := range s.HandoffsSince(from) {
-		if handoff.ID <= to && !handoff.Apart {
+		if handoff.ID <= to && !handoff.Apart && len(handoff.Changes) > 0 {
 			byMoment[handoff.ID] = handoff.Changes
 		}
 	}
 	for _, run := range s.RunsSince(from) {
-		if run.Outcome != nil && run.Ended <= to {
+		if run.Outcome != nil && run.Ended <= to && len(run.Outcome.Edits) > 0 {
 			byMoment[run.Ended] = run.Outcome.Edits
 		}
 	}

@@ -41,7 +41,7 @@ func (l *longSession) next() Input {
 	case Write:
 		return Written{Work: effect.Work}
 	case Execute:
-		return Executed{Work: effect.Work}
+		return Executed{Work: effect.Work, Before: workspace.Snapshot{}, After: workspace.Snapshot{}}
 	}
 	return Observed{Work: Work(effects[0].ID())}
 }
@@ -65,7 +65,11 @@ func BenchmarkLongSession(b *testing.B) {
 		for l.state.Seq < size {
 			l.step()
 		}
+		if size-l.state.Job.ID > 100 {
+			b.Fatal("a job does not come to its end")
+		}
 		b.Run(fmt.Sprint("fold/", size), func(b *testing.B) {
+			b.ReportAllocs()
 			for b.Loop() {
 				state := &State{}
 				for _, event := range l.events[:size] {
@@ -73,11 +77,11 @@ func BenchmarkLongSession(b *testing.B) {
 				}
 			}
 		})
-		b.Run(fmt.Sprint("500 steps/", size), func(b *testing.B) {
+		b.Run(fmt.Sprint("2000 steps/", size), func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
 				more := &longSession{b: b, state: l.state}
-				for range 500 {
+				for range 2000 {
 					more.step()
 				}
 			}
