@@ -6,6 +6,9 @@ package diffview
 
 import (
 	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"teamtui/themes"
 	"teamtui/ui/markdown/styled"
@@ -55,6 +58,10 @@ type chunk struct {
 	draw  func(width int) []styled.Line
 	width int // of lines; 0 until drawn
 	lines []string
+
+	file  *fileDiff
+	rows  []row // none in a header or a gap
+	words string
 }
 
 // New returns a view of the changes to files.
@@ -73,7 +80,7 @@ func New(theme *themes.Theme, files []File) *View {
 				v.add(d.gap)
 			}
 			for rows := range slices.Chunk(hunk, chunkRows) {
-				v.add(func(width int) []styled.Line { return d.drawRows(rows, width) })
+				v.chunks = append(v.chunks, chunk{file: d, rows: rows, draw: func(width int) []styled.Line { return d.drawRows(rows, width) }})
 			}
 		}
 	}
@@ -95,4 +102,16 @@ func (v *View) Chunk(i, width int) []string {
 		c.width, c.lines = width, styled.Render(c.draw(width))
 	}
 	return c.lines
+}
+
+// Words returns the text of chunk i, for a search. It colours no code.
+func (v *View) Words(i, width int) string {
+	c := &v.chunks[i]
+	if c.rows == nil {
+		return ansi.Strip(strings.Join(v.Chunk(i, width), "\n"))
+	}
+	if c.words == "" {
+		c.words = c.file.words(c.rows, width)
+	}
+	return c.words
 }

@@ -13,6 +13,8 @@ import (
 // narrowestCode is the room for code below which line numbers give way.
 const narrowestCode = 20
 
+const noNewline = `\ no newline at end of file`
+
 func (d *fileDiff) header(width int) []styled.Line {
 	p := d.palette
 	state := "changed"
@@ -84,12 +86,26 @@ func (d *fileDiff) drawRows(rows []row, width int) []styled.Line {
 		} else {
 			lines = append(lines, d.drawRow(r, newCode[r.after-first.after], width)...)
 		}
-		if r.mark != ' ' && !strings.HasSuffix(d.source(r), "\n") {
-			note := d.palette.Muted.Text(`\ no newline at end of file`)
+		if d.lacksNewline(r) {
+			note := d.palette.Muted.Text(noNewline)
 			lines = append(lines, styled.Indent(len(d.numbers(r, width)), width, note.Wrap)...)
 		}
 	}
 	return lines
+}
+
+func (d *fileDiff) lacksNewline(r row) bool {
+	return r.mark != ' ' && !strings.HasSuffix(d.source(r), "\n")
+}
+
+func (d *fileDiff) words(rows []row, width int) string {
+	var words strings.Builder
+	for _, r := range rows {
+		if words.WriteString(d.numbers(r, width) + string(r.mark) + " " + d.shown(r)); d.lacksNewline(r) {
+			words.WriteString(noNewline + "\n")
+		}
+	}
+	return words.String()
 }
 
 func (d *fileDiff) source(r row) string {

@@ -46,11 +46,7 @@ func (d *Document) drawFenced(i int, c chunk, width int) []styled.Line {
 		earlier := d.current.chunk(f.firstChunk + n)
 		f.highlighters = append(f.highlighters, f.highlighters[n].After(d.text[earlier.start:earlier.end]))
 	}
-	margin := f.lead
-	if strings.TrimSpace(margin) != "" {
-		margin = strings.Repeat(" ", f.indent)
-	}
-	code := f.highlighters[i-f.firstChunk].Lines(styled.Clean(outdent(d.text[c.start:c.end], margin)))
+	code := f.highlighters[i-f.firstChunk].Lines(styled.Clean(d.code(c)))
 	return styled.Indent(f.indent, width, func(width int) []styled.Line {
 		return drawCode(d.palette, code, width)
 	})

@@ -21,7 +21,7 @@ const (
 )
 
 func python(look *paint.Look, code string) scroll.Section {
-	return scroll.Block(func(width int) []string { return markdown.Code(look.Theme, "python", code, width) })
+	return scroll.BlockOf(code, func(code string, width int) []string { return markdown.Code(look.Theme, "python", code, width) })
 }
 
 // liveCell is a running cell, which stands at the end of the view until its results replace it.

@@ -104,6 +104,7 @@ func (f *fold) shown() scroll.Section {
 
 func (f *fold) Chunks() int                 { return f.shown().Chunks() }
 func (f *fold) Chunk(i, width int) []string { return f.shown().Chunk(i, width) }
+func (f *fold) Words(i, width int) string   { return scroll.WordsOf(f.shown(), i, width) }
 
 // answer is a reply of a model. Its text is parsed only once it comes into view.
 type answer struct {
@@ -139,6 +140,7 @@ func (p *answer) Chunks() int {
 }
 
 func (p *answer) Chunk(i, width int) []string { return p.document.Chunk(i, width) }
+func (p *answer) Words(i, width int) string   { return p.document.Words(i, width) }
 
 // gist is a reply's reasoning folded to one line, which shows its latest words.
 type gist struct{ of *answer }

@@ -164,3 +164,5 @@ type indented struct {
 func (in indented) Chunk(i, width int) []string {
 	return paint.Margin(in.margin, in.Section.Chunk(i, width-2))
 }
+
+func (in indented) Words(i, width int) string { return scroll.WordsOf(in.Section, i, width-2) }

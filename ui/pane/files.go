@@ -40,6 +40,15 @@ func changedFiles(look *paint.Look, changes []workspace.Change, leftOut []string
 	return files
 }
 
+func keptFiles(files []*changedFile) (kept []diffview.File) {
+	for _, file := range files {
+		if !file.leftOut {
+			kept = append(kept, file.File)
+		}
+	}
+	return kept
+}
+
 func diffOf(look *paint.Look, files ...diffview.File) scroll.Section {
 	return scroll.Lazy(func() scroll.Section { return diffview.New(look.Theme, files) })
 }

@@ -171,6 +171,13 @@ func (c captioned) Chunk(i, width int) []string {
 	return c.caption.Chunk(0, width)
 }
 
+func (c captioned) Words(i, width int) string {
+	if i == 0 {
+		return ""
+	}
+	return scroll.WordsOf(c.caption, 0, width)
+}
+
 func (p *plot) draw(width int) []string {
 	g := p.gallery
 	if g.colourless {

@@ -60,7 +60,7 @@ func windowBelow(look *paint.Look, above []string, view *scroll.View, width, hei
 
 // hanging is a text that wraps beside a mark.
 func hanging(look *paint.Look, mark, text string, wrap func(string, int) []string) scroll.Section {
-	return scroll.Block(func(width int) []string { return look.Hang(mark, wrap(text, width-look.Width(mark))) })
+	return scroll.BlockOf(text, func(text string, width int) []string { return look.Hang(mark, wrap(text, width-look.Width(mark))) })
 }
 
 // divider is a line across a pane, with a label near its start.

@@ -113,7 +113,10 @@ func (r *Role) Votes() bool {
 }
 
 // Unfold shows or hides reasoning and the rest of long messages.
-func (r *Role) Unfold() { r.unfolded = !r.unfolded }
+func (r *Role) Unfold() {
+	r.unfolded = !r.unfolded
+	r.view.Changed()
+}
 
 // Scroll moves through the role's history.
 func (r *Role) Scroll(lines int) { r.view.Scroll(lines) }

@@ -28,14 +28,15 @@ type Runs struct {
 	Servers  []*engine.Run      // those that have started
 	Terminal *terminal.Terminal // of the tab shown; nil unless its command has started
 
-	look    *paint.Look
-	view    scroll.View
-	seen    int   // runs of the state
-	pending []int // indexes of the seen runs that had not ended
-	last    *engine.Run
-	status  engine.Status // of the last run on today's files
-	tab     int           // the ID of the server shown, or 0
-	reaches map[int]reach // of runs that go on
+	look     *paint.Look
+	view     scroll.View
+	seen     int   // runs of the state
+	pending  []int // indexes of the seen runs that had not ended
+	finished []shownRun
+	last     *engine.Run
+	status   engine.Status // of the last run on today's files
+	tab      int           // the ID of the server shown, or 0
+	reaches  map[int]reach // of runs that go on
 
 	gallery *Gallery
 	wall    *wall
@@ -94,7 +95,7 @@ func (r *Runs) Sync(runner *agents.Runner, state *engine.State) (started []*engi
 
 func (r *Runs) add(t *team.Team, run *engine.Run) {
 	outcome := run.Outcome
-	r.last = run
+	r.last, r.finished = run, append(r.finished, shownRun{run, len(r.view.Sections)})
 	delete(r.reaches, run.ID)
 	if run.Command.Cell {
 		r.status = statusOf(run)

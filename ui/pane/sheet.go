@@ -7,7 +7,6 @@ import (
 	"teamtui/agents/reply"
 	"teamtui/exec/grant"
 	"teamtui/internal/visible"
-	"teamtui/ui/diffview"
 	"teamtui/ui/markdown"
 	"teamtui/ui/paint"
 	"teamtui/ui/scroll"
@@ -139,13 +138,7 @@ func (s *sheet) script(script string, tags ...string) scroll.Section {
 
 // diff adds the changes that approving would write.
 func (s *sheet) diff() {
-	var kept []diffview.File
-	for _, file := range s.files {
-		if !file.leftOut {
-			kept = append(kept, file.File)
-		}
-	}
-	if len(kept) > 0 {
+	if kept := keptFiles(s.files); len(kept) > 0 {
 		s.part(diffOf(s.look, kept...))
 	}
 }

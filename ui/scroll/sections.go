@@ -1,6 +1,10 @@
 package scroll
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+)
 
 // pieceSize is about how many bytes of a Text are drawn at a time.
 const pieceSize = 2048
@@ -10,6 +14,7 @@ var Gap Section = gap{}
 
 type gap struct{}
 
+func (gap) Words(int, int) string   { return "" }
 func (gap) Chunks() int             { return 1 }
 func (gap) Chunk(int, int) []string { return []string{""} }
 
@@ -29,6 +34,25 @@ func (b *block) Chunk(_, width int) []string {
 		b.width, b.lines = width, b.draw(width)
 	}
 	return b.lines
+}
+
+// BlockOf is Block for a drawing of one text, which may hold colours. It is searched without being drawn.
+func BlockOf(text string, draw func(text string, width int) []string) Section {
+	return &wordedBlock{block: block{draw: func(width int) []string { return draw(text, width) }}, text: text}
+}
+
+type wordedBlock struct {
+	block
+	text     string
+	stripped bool
+}
+
+func (b *wordedBlock) Words(int, int) string {
+	if !b.stripped && strings.IndexByte(b.text, ansi.ESC) >= 0 {
+		b.text = ansi.Strip(b.text)
+	}
+	b.stripped = true
+	return b.text
 }
 
 // Text is a section for a text of any length whose lines draw independently.
@@ -64,7 +88,7 @@ func (t *Text) SetText(text string) {
 				piece = piece[:pieceSize+end+1]
 			}
 		}
-		t.pieces = append(t.pieces, Block(func(width int) []string { return t.draw(piece, width) }))
+		t.pieces = append(t.pieces, BlockOf(piece, t.draw))
 		if t.rest+len(piece) == len(text) {
 			return
 		}
@@ -77,6 +101,9 @@ func (t *Text) Chunks() int { return len(t.pieces) }
 
 // Chunk returns the lines of a piece.
 func (t *Text) Chunk(i, width int) []string { return t.pieces[i].Chunk(0, width) }
+
+// Words returns the text of a piece.
+func (t *Text) Words(i, width int) string { return WordsOf(t.pieces[i], 0, width) }
 
 // Lazy returns a section that is built when it first comes into view.
 func Lazy(build func() Section) Section { return &lazy{build: build} }
@@ -92,3 +119,5 @@ func (l *lazy) Chunks() int {
 	}
 	return l.Section.Chunks()
 }
+
+func (l *lazy) Words(i, width int) string { return WordsOf(l.Section, i, width) }

@@ -4,6 +4,7 @@
 package scroll
 
 import (
+	"cmp"
 	"math"
 	"unicode"
 
@@ -24,6 +25,10 @@ type Section interface {
 
 type place struct{ section, chunk, line int }
 
+func (p place) before(other place) bool {
+	return cmp.Or(p.section-other.section, p.chunk-other.chunk, p.line-other.line) < 0
+}
+
 // View is a window on sections. Sections may be added at the end, and may grow.
 type View struct {
 	Sections []Section
@@ -32,9 +37,10 @@ type View struct {
 	scrolled      bool
 	sought        bool // by ScrollTo, and not drawn since
 	anchor        place
-	top           place
+	top, next     place // the first line in sight, and the one after the last
 	width, height int
 	below         bool
+	search        *Search // nil unless its matches are marked
 }
 
 // Add appends sections.
@@ -52,7 +58,7 @@ func (v *View) Lines(width, height int) []string {
 		v.top = v.back(v.end(), v.height)
 		lines, next = v.forward(v.top, v.height)
 	}
-	v.below = next != v.end()
+	v.next, v.below = next, next != v.end()
 	if v.sought {
 		v.sought, v.scrolled = false, v.below
 	}
@@ -117,6 +123,26 @@ func (v *View) ScrollTo(section int) {
 	v.anchor, v.scrolled, v.sought = place{section: section}, true, true
 }
 
+// reveal holds the window still with a line in sight, and moves it only if it must.
+func (v *View) reveal(line place) {
+	if _, next := v.forward(v.top, v.height); line.before(v.top) || !line.before(next) {
+		v.top = v.back(line, v.height/3)
+	}
+	v.anchor, v.scrolled, v.sought = v.top, true, true
+}
+
+// Sight gives the range of sections that the last call of Lines showed.
+func (v *View) Sight() (start, end int) {
+	return v.top.section, min(v.next.section+min(v.next.chunk+v.next.line, 1), len(v.Sections))
+}
+
+// Changed tells the view that sections other than its last few show something else now.
+func (v *View) Changed() {
+	if v.search != nil {
+		v.search.recount()
+	}
+}
+
 func (v *View) end() place { return place{section: len(v.Sections)} }
 
 func (v *View) chunk(p place) []string {
@@ -139,6 +165,9 @@ func (v *View) forward(p place, n int) ([]string, place) {
 		case len(lines) == n:
 			return lines, p
 		default:
+			if v.search != nil {
+				chunk = v.search.marked(v, p)
+			}
 			taken := min(n-len(lines), len(chunk)-p.line)
 			lines = append(lines, chunk[p.line:p.line+taken]...)
 			p.line += taken

@@ -1,0 +1,51 @@
+package ui
+
+import (
+	"fmt"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"teamtui/internal/phrase"
+	"teamtui/ui/pane"
+)
+
+// largestCopy, once it is in base64, stays within the megabyte that tmux passes on.
+const largestCopy = 512 << 10
+
+func canCopy(m *model) bool {
+	_, ok := m.reading().(pane.Copyable)
+	return ok
+}
+
+// openCopy offers the texts of the pane in focus for the clipboard. They go through the terminal (OSC 52),
+// which also works over SSH.
+func (m *model) openCopy() {
+	var options []alternative
+	for _, clip := range m.reading().(pane.Copyable).Clips() {
+		if clip.Text == "" {
+			continue
+		}
+		name := phrase.Clip(clip.Name, max(m.size.X/2, 2))
+		start, _, _ := strings.Cut(strings.TrimSpace(clip.Text), "\n")
+		options = append(options, alternative{name, lineCount(clip.Text) + " · " + phrase.ClipBytes(start, 200), func() { m.copy(name, clip.Text) }})
+	}
+	if len(options) == 0 {
+		m.tell("There is nothing to copy here yet.")
+		return
+	}
+	m.askIfSeveral("", "Copy what?", options)
+}
+
+func (m *model) copy(name, text string) {
+	if len(text) > largestCopy {
+		m.warn(fmt.Sprintf("Nothing was copied: %s has %d KB, and terminals take %d KB. Copy a part of it, or use /export.", name, len(text)>>10+1, largestCopy>>10))
+		return
+	}
+	m.later(tea.SetClipboard(text))
+	m.tell(fmt.Sprintf("Copied %s (%s).", name, lineCount(text)))
+}
+
+func lineCount(text string) string {
+	return phrase.Count(strings.Count(strings.TrimSuffix(text, "\n"), "\n")+1, "line")
+}

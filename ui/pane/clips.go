@@ -1,0 +1,94 @@
+package pane
+
+import (
+	"slices"
+	"strings"
+
+	"teamtui/agents/engine"
+	"teamtui/ui/diffview"
+	"teamtui/ui/markdown"
+	"teamtui/ui/scroll"
+)
+
+// Clip is a text that can be copied, as its author wrote it rather than as it is drawn.
+type Clip struct{ Name, Text string }
+
+// Copyable is a pane that offers clips.
+type Copyable interface {
+	// Clips lists them, the likeliest first. Some may be empty.
+	Clips() []Clip
+}
+
+// Clips offers the lowest reply in sight and its blocks, and then the last reply if that is another.
+func (r *Role) Clips() (clips []Clip) {
+	_, end := r.view.Sight()
+	shown, last := lastReply(r.view.Sections[:end]), lastReply(r.view.Sections)
+	if shown != nil && shown != last {
+		clips = append(shown.clips("the reply in sight"), Clip{"the last reply", last.text})
+	} else if last != nil {
+		clips = last.clips("the last reply")
+	}
+	return clips
+}
+
+func lastReply(sections []scroll.Section) *answer {
+	for _, section := range slices.Backward(sections) {
+		if reply, ok := section.(*answer); ok && reply.text != "" {
+			return reply
+		}
+	}
+	return nil
+}
+
+func (p *answer) clips(name string) []Clip {
+	return append([]Clip{{name, p.text}}, blocksOf(p.text)...)
+}
+
+func blocksOf(text string) (clips []Clip) {
+	for _, block := range markdown.Blocks(text) {
+		clips = append(clips, Clip{strings.TrimSpace("the block " + block.Info), block.Code})
+	}
+	return clips
+}
+
+// Clips offers the handoff and its parts, or in the diff view the changes first. Files that are left out are in no patch.
+func (g *Gates) Clips() []Clip {
+	gate, page := g.Gate(), g.page()
+	diff := Clip{"the diff", diffview.Patch(keptFiles(page.files)...)}
+	if g.ShowsFiles() {
+		file := page.files[page.menu.Selected]
+		return []Clip{diff, {"the diff of " + file.Path, diffview.Patch(file.File)}, {"the file " + file.Path, file.After}}
+	}
+	if gate.Kind == engine.AcceptanceGate {
+		return []Clip{diff, {"the review", g.state.Evidence().Review}, {"the start command", g.state.Program}}
+	}
+	clips := []Clip{{"the handoff", gate.Handoff.Text()}, diff}
+	for _, file := range page.files {
+		clips = append(clips, Clip{"the file " + file.Path, file.After})
+	}
+	for _, command := range gate.Handoff.Commands {
+		clips = append(clips, Clip{"the command", command.Script})
+	}
+	return append(clips, blocksOf(gate.Handoff.Prose)...)
+}
+
+// shownRun is a finished run, and the first of its sections.
+type shownRun struct {
+	*engine.Run
+	first int
+}
+
+// Clips offers each finished command in sight and its output, the lowest first.
+func (r *Runs) Clips() (clips []Clip) {
+	start, end := r.view.Sight()
+	for _, run := range slices.Backward(r.finished) {
+		if run.first >= end {
+			continue
+		}
+		clips = append(clips, Clip{"the output of " + run.Display(), run.Outcome.Text}, Clip{"the command", run.Command.Script})
+		if run.first <= start {
+			break
+		}
+	}
+	return clips
+}
