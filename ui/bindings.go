@@ -14,7 +14,7 @@ func plain(do func(*model)) func(*model, string) { return func(m *model, _ strin
 
 // direction is -1 for the actions and keys that go up or back, and 1 for the others.
 func direction(action string) int {
-	if slices.Contains([]string{"up", "left", "page_up", "previous_file", "previous_pane", "pgup", "shift+tab"}, action) {
+	if slices.Contains([]string{"up", "left", "page_up", "previous_file", "previous_pane", "previous_match", "pgup", "shift+tab"}, action) {
 		return -1
 	}
 	return 1
@@ -39,11 +39,13 @@ func isToolCall(m *model) bool    { return m.gates.Gate().Kind == engine.ToolGat
 func offersLessons(m *model) bool { return m.gates.OffersLessons() }
 func offersCommit(m *model) bool  { return m.canCommit && inputIsEmpty(m) }
 
+func openSearch(m *model) { m.search.open(m) }
+
 func proposeCommit(m *model, _ string) { m.propose("/commit " + m.state.Delivery.Subject) }
 
 // bindings is the table of what each action does where. Of those that share a key in a scope, the first that is available acts.
 func bindings() []binding {
-	return slices.Concat(inputBindings(), gateBindings(), viewBindings(), paneBindings(), timelineBindings(), teamBindings(), writingBindings())
+	return slices.Concat(inputBindings(), gateBindings(), viewBindings(), paneBindings(), searchBindings(), timelineBindings(), teamBindings(), writingBindings())
 }
 
 func inputBindings() []binding {
@@ -171,6 +173,8 @@ func teamBindings() []binding {
 func paneBindings() []binding {
 	return []binding{
 		{scope: inPane, on: "up down", hint: "scroll", help: "Scroll by a line", do: scrollLine},
+		{scope: inPane, on: "search", hint: "search", help: "Search this pane", when: canSearch, do: plain(openSearch)},
+		{scope: inPane, on: "copy", hint: "copy", help: "Copy a reply, a block, the handoff, the diff or a command's output", when: canCopy, do: plain((*model).openCopy)},
 		{scope: inPane, on: "top", help: "Go to the start", do: plain(func(m *model) { m.scroll(scroll.ToStart) })},
 		{scope: inPane, on: "bottom", help: "Go to the end, and follow it", do: plain(func(m *model) { m.scroll(scroll.ToEnd) })},
 		{scope: inPane, on: "left right", hint: "other gate", help: "Show another open gate",
@@ -216,6 +220,20 @@ func paneBindings() []binding {
 	}
 }
 
+func searchBindings() []binding {
+	step := func(m *model, action string) { m.search.next(m, direction(action)) }
+	end, isOpen := plain(func(m *model) { m.search.close() }), func(m *model) bool { return m.search.isOpen() }
+	return []binding{
+		{scope: inQuery, on: "take", hint: "done", help: "End the typing, and keep the matches", do: plain(func(m *model) { m.search.confirm() })},
+		{scope: inQuery, on: "up down", hint: "match", help: "Go to the previous or next match", do: step},
+		{scope: inQuery, on: "close", hint: "cancel", help: "Cancel", do: end},
+
+		{scope: inSearch, on: "next_match", hint: "next", help: "Go to the next match", when: isOpen, do: step},
+		{scope: inSearch, on: "previous_match", hint: "previous", help: "Go to the previous match", when: isOpen, do: step},
+		{scope: inSearch, on: "end_search", hint: "end the search", help: "End the search", when: isOpen, do: end},
+	}
+}
+
 func writingBindings() []binding {
 	newLine := plain(func(m *model) { m.draft.Insert("\n") })
 	save, cancel := plain((*model).saveDraft), plain((*model).cancelDraft)
@@ -242,6 +260,7 @@ func writingBindings() []binding {
 
 		{scope: inHelp, on: "up down", hint: "scroll", help: "Scroll by a line", do: scrollLine},
 		{scope: inHelp, on: "page_up page_down", help: "Scroll by a page", do: scrollPage},
+		{scope: inHelp, on: "search", hint: "search", help: "Search it", when: canSearch, do: plain(openSearch)},
 		{scope: inHelp, on: "close help", hint: "close", help: "Close it", do: plain(func(m *model) { m.help = nil })},
 	}
 }

@@ -165,14 +165,7 @@ func (m *model) rolesByRelevance() []*pane.Role {
 	return slices.SortedStableFunc(slices.Values(m.roles), func(a, b *pane.Role) int { return rank(b) - rank(a) })
 }
 
-// scroll moves the leading pane, or the role's pane that a small gate points to.
-func (m *model) scroll(lines int) {
-	lead := m.lead()
-	if lead == m.gates && m.gates.Small() && !m.zoomed {
-		lead = m.rolesByRelevance()[0]
-	}
-	lead.Scroll(lines)
-}
+func (m *model) scroll(lines int) { m.reading().Scroll(lines) }
 
 // page is a little less than the height of the leading pane.
 func (m *model) page() int {

@@ -31,7 +31,9 @@ func (m *model) footer() ([]string, *image.Point) {
 	}
 	var writing []string
 	var caret *image.Point
-	if room > 0 && m.overlay() == nil {
+	if room > 0 && m.search.isOpen() && m.draft == nil {
+		writing, caret = m.search.line(m)
+	} else if room > 0 && m.overlay() == nil {
 		writing, caret = m.writing(min(inputLines, room-len(hints)))
 	}
 	room -= len(hints) + len(writing)

@@ -144,3 +144,9 @@ func TestTypingLeavesTheBodyAsDrawn(t *testing.T) {
 		}
 	}
 }
+
+func TestASearchAtAGateDecidesNothing(t *testing.T) {
+	a := start(t, nil).toSpecGate()
+	a.press("tab", "/", "ac1").shows(" / ac1", "1/1").press("enter").shows("n next", "a approve")
+	a.press("esc").hides(" / ac1").shows(specGate, "y copy")
+}

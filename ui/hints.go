@@ -33,7 +33,7 @@ func (m *model) hintKey(b binding, typing bool) string {
 	first, second, _ := strings.Cut(b.on, " ")
 	key, opposite := m.firstKey(first, typing), m.firstKey(second, typing)
 	switch {
-	case direction(first) > 0 || first == "page_up":
+	case direction(first) > 0 || first == "page_up" || second == "":
 		return keymap.Short(cmp.Or(key, opposite))
 	case keymap.Short(key) != key:
 		return keymap.Short(key) + keymap.Short(opposite)

@@ -38,14 +38,14 @@ func (m *model) available(scopes ...scope) []binding {
 
 // bound returns what a key does now. The action is "" if it has none.
 func (m *model) bound(key string) (_ binding, action string) {
-	strongest := m.scope()
-	for _, s := range strongest.stack() {
+	here := m.scope()
+	for _, s := range here.stack() {
 		for _, b := range m.bindings {
 			if b.scope != s {
 				continue
 			}
 			for action := range strings.FieldsSeq(b.on) {
-				if slices.Contains(m.keys.Keys(action, strongest.takesText()), key) && b.applies(m) {
+				if slices.Contains(m.keys.Keys(action, here.takesText()), key) && b.applies(m) {
 					return b, action
 				}
 			}
@@ -73,6 +73,8 @@ func (m *model) press(key tea.KeyPressMsg) {
 	switch {
 	case action != "":
 		b.do(m, action)
+	case m.search.typing:
+		m.search.press(m, key)
 	case m.palette != nil:
 		m.palette.Press(key)
 	case m.help != nil, m.choice != nil, m.batch != nil:
@@ -98,7 +100,7 @@ func (m *model) press(key tea.KeyPressMsg) {
 // ignores reports whether a key was most likely meant for a gate or a command that has just gone.
 func (m *model) ignores(action string, b binding) bool {
 	switch {
-	case time.Now().After(m.deafTill) || m.draft != nil || m.palette != nil || m.overlay() != nil:
+	case time.Now().After(m.deafTill) || m.draft != nil || m.palette != nil || m.search.typing || m.overlay() != nil:
 		return false
 	case m.focus != m.runs:
 		return b.scope == atGate || b.scope == atAcceptance
@@ -112,6 +114,8 @@ func (m *model) ignores(action string, b binding) bool {
 
 func (m *model) paste(text string) {
 	switch {
+	case m.search.typing:
+		m.search.paste(m, text)
 	case m.palette != nil:
 		m.palette.Paste(text)
 	case m.draft != nil:

@@ -50,6 +50,7 @@ type model struct {
 	help       *pane.Page // nil unless open
 	input      input
 	paths      paths
+	search     search
 	draft      *draft           // nil unless the human is writing an edit or a reason
 	choice     *choice          // nil unless the human is choosing
 	palette    *palette.Palette // nil unless open
@@ -127,6 +128,7 @@ func (m *model) Init() tea.Cmd {
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	m.body.stale = m.body.stale || !m.onlyTypes(msg)
 	m.handle(msg)
+	m.search.sync(m)
 	m.previewTheme()
 	m.loadPaths()
 	m.arrange()

@@ -38,7 +38,7 @@ func readKeys(s settings.Settings) (keymap.Map, error) {
 	return keys, nil
 }
 
-// places gives, for each scope that can be the strongest, the actions that apply with it.
+// places gives, for each scope that the human can be in, the actions that apply there.
 func places(all []binding) []keymap.Place {
 	actions := map[scope][]string{}
 	var scopes []scope
@@ -49,9 +49,9 @@ func places(all []binding) []keymap.Place {
 		actions[b.scope] = append(actions[b.scope], strings.Fields(b.on)...)
 	}
 	places := make([]keymap.Place, len(scopes))
-	for i, strongest := range scopes {
-		places[i].Typing = strongest.takesText()
-		for _, s := range strongest.stack() {
+	for i, here := range scopes {
+		places[i].Typing = here.takesText()
+		for _, s := range here.stack() {
 			places[i].Actions = append(places[i].Actions, actions[s]...)
 		}
 	}

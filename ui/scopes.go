@@ -28,35 +28,43 @@ const (
 	inRewind     scope = "When asked to rewind"
 	inDoubt      scope = "When asked again"
 	inHelp       scope = "In this help, /usage, /team or /vars"
+	inQuery      scope = "While typing a search"
+	inSearch     scope = "In a search"
 	inPalette    scope = "In the palette"
 	anywhere     scope = "In the input and any pane"
 
 	outsideCommands scope = "Everywhere but in a command"
 )
 
-// takesText reports whether printable keys are typed where this scope is the strongest.
+// takesText reports whether printable keys are typed in this scope.
 func (s scope) takesText() bool {
-	return slices.Contains([]scope{inInput, inCommand, inEditor, inReason, inLessons, inPalette}, s)
+	return slices.Contains([]scope{inInput, inCommand, inEditor, inReason, inLessons, inPalette, inQuery}, s)
 }
 
-// stack lists the scopes that apply while this one is the strongest, in order.
+// stack lists the scopes that apply while the human is in this one, the strongest first.
 func (s scope) stack() []scope {
 	switch s {
 	case inCommand:
 		return []scope{s}
-	case inInput, inPane:
+	case inInput:
 		return []scope{s, anywhere, outsideCommands}
+	case inPane:
+		return []scope{inSearch, s, anywhere, outsideCommands}
+	case inBoard, inRuns:
+		return []scope{inSearch, s, inPane, anywhere, outsideCommands}
 	case atGate, atAcceptance:
-		return append([]scope{s}, inDiff.stack()...)
-	case inBoard, inRuns, inDiff:
-		return append([]scope{s}, inPane.stack()...)
+		return []scope{inSearch, s, inDiff, inPane, anywhere, outsideCommands}
+	case inHelp:
+		return []scope{inSearch, s, outsideCommands}
 	}
 	return []scope{s, outsideCommands}
 }
 
-// scope is the strongest of those that apply now.
+// scope is the one that the human is in.
 func (m *model) scope() scope {
 	switch {
+	case m.search.typing:
+		return inQuery
 	case m.palette != nil:
 		return inPalette
 	case m.help != nil:

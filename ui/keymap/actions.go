@@ -19,6 +19,7 @@ func defaults() map[string][]string {
 		"open_server": "o", "stop_server": "x", "edit_plan": "p", "edit_plan_outside": "P",
 
 		"zoom": "z", "unfold": "t", "back": "esc", "input": "i enter", "leave": "ctrl+]",
+		"search": "/", "next_match": "n", "previous_match": "N", "end_search": "esc", "copy": "y",
 		"next_pane": "tab", "previous_pane": "shift+tab",
 
 		"palette": "ctrl+l", "browser": "ctrl+o", "toolbox": "ctrl+p", "tasks": "ctrl+t", "rewind": "ctrl+r",
