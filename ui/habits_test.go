@@ -60,7 +60,7 @@ func TestHistoryOutlastsTheSessionButHoldsNoKey(t *testing.T) {
 }
 
 func TestReboundKeysActAndAreShown(t *testing.T) {
-	a := prepare(t, scripted.Script{"tests": never}).configured("keys:\n  approve: [y, F2]\n  Palette: <c-k>\n  new_line: enter\n  send: Ctrl-J\n").open()
+	a := prepare(t, scripted.Script{"tests": never}).configured("keys:\n  approve: [y, F2]\n  copy: Y\n  Palette: <c-k>\n  new_line: enter\n  send: Ctrl-J\n").open()
 	a.shows("ctrl+k palette").press("greet", "enter", "me", "ctrl+j").asked("spec", "greet\nme").shows("y approve")
 	a.press("tab", "a", "?").shows("y f2").press("esc").shows(specGate).press("y").shows("Engineer → check")
 }
