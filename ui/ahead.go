@@ -16,7 +16,7 @@ func (m *model) setAhead(argument string) {
 	}
 	on, success := word == "on" || word == "" && !m.state.Rules.DraftAhead, "Nothing is drafted before you approve."
 	if on {
-		success = "The next step drafts while you read a gate. A dropped draft costs too; see /usage."
+		success = "The next step drafts while you read a gate. A dropped draft costs too."
 	}
 	m.give(changingRules(func(rules *engine.Rules) { rules.DraftAhead = on }), m.confirming("/ahead "+argument, success))
 }
@@ -24,9 +24,9 @@ func (m *model) setAhead(argument string) {
 func (m *model) aheadStatus() string {
 	switch ahead := m.state.Ahead; {
 	case ahead.Streams():
-		return "drafting"
+		return "ahead ●"
 	case len(ahead.Drafts) > 0:
-		return "drafted"
+		return "ahead ✓"
 	case m.state.Rules.DraftAhead:
 		return "ahead"
 	}

@@ -113,11 +113,7 @@ type KernelWork struct {
 
 func (s *State) kernelWork(run *Run) KernelWork {
 	work := KernelWork{Saves: run.Kind == CheckRun || !slices.ContainsFunc(s.Steps[run.Step].Queue[1:], func(next Run) bool { return next.Command.Cell })}
-	for _, earlier := range s.Runs {
-		if earlier.Outcome != nil {
-			work.Plotted = append(work.Plotted, earlier.Outcome.Plots...)
-		}
-	}
+	work.Plotted = slices.Clip(s.plotted)
 	if run.Kind == CheckRun {
 		cells := s.Cells()
 		if i := slices.IndexFunc(cells, func(cell Cell) bool { return cell.ID == run.Of }); i >= 0 {

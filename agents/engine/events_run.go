@@ -76,6 +76,7 @@ func (e runEnded) apply(s *State) {
 	run := s.changeRun(e.Run)
 	run.Outcome, run.Ended = &e.Outcome, s.Seq
 	s.active = slices.DeleteFunc(s.active, func(id int) bool { return id == e.Run })
+	s.plotted = append(s.plotted, e.Outcome.Plots...)
 	s.noteAction(e.Outcome.Span)
 	s.Notebook = cmp.Or(e.Outcome.Notebook, s.Notebook)
 	for i, check := range s.Checks {

@@ -76,6 +76,6 @@ func (s *State) forked() *State {
 		r.Messages, r.Inbox, r.Sent = slices.Clip(r.Messages), slices.Clip(r.Inbox), slices.Clip(r.Sent)
 	}
 	c.Handoffs, c.Runs, c.Entries = slices.Clip(c.Handoffs), slices.Clip(c.Runs), slices.Clip(c.Entries)
-	c.Timeline, c.Actions = slices.Clip(c.Timeline), slices.Clip(c.Actions)
+	c.Timeline, c.Actions, c.plotted = slices.Clip(c.Timeline), slices.Clip(c.Actions), slices.Clip(c.plotted)
 	return c
 }

@@ -66,6 +66,7 @@ type State struct {
 	Fingerprint string            // of the workspace, when last observed
 
 	active    []int        // the runs that have not ended
+	plotted   []string     // where cells have saved their plots
 	shared    part         // with the state before it
 	roomTaken *atomic.Bool // by a later state, at the end of its lists
 }
