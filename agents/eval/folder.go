@@ -1,0 +1,150 @@
+package eval
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/goccy/go-yaml"
+
+	"teamtui/agents/engine"
+	"teamtui/exec/workspace"
+)
+
+const (
+	taskFile       = "task.yaml"
+	defaultTimeout = 2 * time.Minute
+)
+
+// loadFolder reads one task's folder, or a folder of those.
+func loadFolder(root string) ([]Task, error) {
+	folders := []string{root}
+	if entryNamed(root, taskFile) == "" {
+		entries, err := os.ReadDir(root)
+		if err != nil {
+			return nil, err
+		}
+		folders = nil
+		for _, entry := range entries {
+			path := filepath.Join(root, entry.Name())
+			if info, err := os.Stat(path); err == nil && info.IsDir() && !strings.HasPrefix(entry.Name(), ".") && entry.Name() != "__MACOSX" {
+				folders = append(folders, path)
+			}
+		}
+	}
+	var tasks []Task
+	room := int64(maxBytes)
+	for _, folder := range folders {
+		task, err := loadTask(folder, &room)
+		if err != nil {
+			return nil, fmt.Errorf("the task %s: %w", task.ID, err)
+		}
+		tasks = append(tasks, task)
+	}
+	return tasks, nil
+}
+
+// entryNamed gives the path of a folder's entry whatever its letter case, or "".
+func entryNamed(folder, name string) string {
+	entries, _ := os.ReadDir(folder) // one that cannot be read has no such entry
+	for _, entry := range entries {
+		if strings.EqualFold(entry.Name(), name) {
+			return filepath.Join(folder, entry.Name())
+		}
+	}
+	return ""
+}
+
+func loadTask(folder string, room *int64) (task Task, err error) {
+	absolute, _ := filepath.Abs(folder)
+	task = Task{ID: filepath.Base(absolute), Timeout: defaultTimeout}
+	path := entryNamed(folder, taskFile)
+	if path == "" {
+		return task, fmt.Errorf("it has no %s; write one with `request` and `test`, or move the folder away", taskFile)
+	}
+	if err := task.describe(path); err != nil {
+		return task, fmt.Errorf("%s: %w", taskFile, err)
+	}
+	if task.Files, err = readTree(entryNamed(folder, "files"), room); err != nil {
+		return task, err
+	}
+	task.Hidden, err = readTree(entryNamed(folder, "hidden"), room)
+	return task, err
+}
+
+func (t *Task) describe(path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	data, err := readText(file)
+	if err != nil {
+		return err
+	} else if !utf8.Valid(data) {
+		return errors.New("it is not UTF-8 text; save it as UTF-8")
+	}
+	var fields map[string]string
+	if err := yaml.Unmarshal([]byte(strings.ReplaceAll(string(data), "\r\n", "\n")), &fields); err != nil {
+		return fmt.Errorf("%s; write `request: |` and `test: |`, each with its text indented below", yaml.FormatError(err, false, false))
+	}
+	var timeout string
+	targets := map[string]*string{"request": &t.Request, "test": &t.Test, "prints": &t.Prints, "timeout": &timeout}
+	for key, value := range fields {
+		target := targets[strings.ToLower(key)]
+		if target == nil {
+			return fmt.Errorf("%q is unknown; the keys are request, test, prints and timeout", key)
+		}
+		*target = strings.TrimSpace(value)
+	}
+	if t.Timeout, err = time.ParseDuration(cmp.Or(strings.ToLower(timeout), t.Timeout.String())); err != nil || t.Timeout <= 0 {
+		return fmt.Errorf("timeout is %q; write a time above zero, such as 90s or 5m", timeout)
+	}
+	switch {
+	case t.Request == "" || t.Test == "":
+		return errors.New("give both `request`, for the team, and `test`, the command that decides")
+	case len(t.Request) > engine.MaxMessageSize:
+		return fmt.Errorf("the request is over %d MB; put the text under files/ and name it", engine.MaxMessageSize>>20)
+	}
+	return nil
+}
+
+// readTree reads the files under a folder, which may be "", and takes their size from room.
+func readTree(folder string, room *int64) (files []File, err error) {
+	if folder == "" {
+		return nil, nil
+	}
+	tree := os.DirFS(folder)
+	err = fs.WalkDir(tree, ".", func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && (entry.Name() == ".git" || workspace.IsDisposable(entry.Name())):
+			return fs.SkipDir
+		case entry.IsDir():
+			return nil
+		case !entry.Type().IsRegular():
+			return fmt.Errorf("%s is not a plain file; put a copy in its place", path)
+		}
+		info, err := entry.Info()
+		if err != nil {
+			return err
+		}
+		if *room -= info.Size(); *room < 0 {
+			return errTooLarge
+		}
+		content, err := fs.ReadFile(tree, path)
+		files = append(files, File{path, content, info.Mode().Perm() | 0o600})
+		return err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("in %s: %w", filepath.Base(folder), err)
+	}
+	return files, nil
+}

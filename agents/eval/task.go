@@ -1,0 +1,75 @@
+// Package eval measures teams on tasks with hidden tests.
+//
+// Each attempt gets a workspace and a home of its own, so it neither uses nor changes the
+// user's sessions, lessons, toolbox, grants or MCP servers. A task's hidden files enter the
+// workspace only after the team has stopped, and no command can read where the tasks are kept.
+// An attempt that the model's server or the machine prevented has no result, rather than a failure.
+package eval
+
+import (
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"time"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// maxBytes bounds the tasks of one file or folder, which are held in memory.
+const maxBytes = 256 << 20
+
+// Task is a request, and the test that decides whether it was met.
+type Task struct {
+	ID      string
+	Request string
+	Files   []File // what the workspace starts with
+	Hidden  []File // laid over the workspace for Test
+	Test    string // a shell command
+	Prints  string // what the output of Test must contain
+	Timeout time.Duration
+	// Solution names the one file that is asked for, if there is such a file.
+	Solution string
+}
+
+// File has a path within the workspace.
+type File struct {
+	Path    string
+	Content []byte
+	Mode    fs.FileMode
+}
+
+// Load reads HumanEval or MBPP from a file, or the user's own tasks from a folder.
+// With a limit above 0, it gives the first so many.
+func Load(path string, limit int) ([]Task, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the tasks: %w", err)
+	}
+	load := loadPublished
+	if info.IsDir() {
+		load = loadFolder
+	}
+	tasks, err := load(path)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	if len(tasks) == 0 {
+		return nil, fmt.Errorf("%s has no tasks; give HumanEval, MBPP, or a folder of folders that each have a %s", path, taskFile)
+	}
+	if limit > 0 {
+		tasks = tasks[:min(limit, len(tasks))]
+	}
+	return tasks, nil
+}
+
+var errTooLarge = fmt.Errorf("the tasks are over %d MB; split them", maxBytes>>20)
+
+func readText(source io.Reader) ([]byte, error) {
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(source, unicode.BOMOverride(transform.Nop)), maxBytes+1))
+	if len(text) > maxBytes {
+		return nil, errTooLarge
+	}
+	return text, err
+}
