@@ -16,6 +16,12 @@ type form interface {
 	paste(text string)
 }
 
+// A worker is a form that also waits for things.
+type worker interface {
+	// Follow sees every message, after the form has taken a key or a paste.
+	Follow(tea.Msg) (work tea.Cmd, finished bool)
+}
+
 // dialog shows a form in a frame. Ctrl-C ends it with whatever result the form has so far.
 type dialog struct {
 	form
@@ -36,13 +42,18 @@ func (d *dialog) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.PasteMsg:
 		d.paste(msg.Content)
 	case tea.KeyPressMsg:
-		if d.finished = msg.String() == "ctrl+c" || d.press(msg); d.finished {
-			return d, tea.Quit
-		}
+		d.finished = msg.String() == "ctrl+c" || d.press(msg)
 	default:
 		d.look.Adapt(msg)
 	}
-	return d, nil
+	var work tea.Cmd
+	if w, works := d.form.(worker); works && !d.finished {
+		work, d.finished = w.Follow(msg)
+	}
+	if d.finished {
+		return d, tea.Quit
+	}
+	return d, work
 }
 
 func (d *dialog) View() tea.View {
@@ -51,5 +62,5 @@ func (d *dialog) View() tea.View {
 	if box.Cursor != nil {
 		*box.Cursor = box.Cursor.Add(paint.Inset)
 	}
-	return screen(d.size, d.look.Frame(box, d.size.X, d.size.Y, false), box.Cursor)
+	return d.look.Tint(screen(d.size, d.look.Frame(box, d.size.X, d.size.Y, false), box.Cursor))
 }

@@ -5,7 +5,6 @@ import (
 	"image"
 	"image/color"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -19,7 +18,6 @@ import (
 	"teamtui/internal/settings"
 	"teamtui/session"
 	"teamtui/ui/keymap"
-	"teamtui/ui/paint"
 )
 
 // newTestModel is the screen without a terminal. Commands are not run, so it shows only what settle brings.
@@ -163,57 +161,6 @@ func TestThePickerFilters(t *testing.T) {
 	typeInto(d, "TASK 432", "down", "enter", "down", "enter")
 	if p.picked != "id1432" || strings.Contains(d.View().Content, "\x1b[2J") {
 		t.Errorf("picked %q from:\n%q", p.picked, d.View().Content)
-	}
-}
-
-// openSetUp is the first start in a workspace with the given .env. It also returns a way to load the settings again.
-func openSetUp(t *testing.T, dotEnv string) (*dialog, *setUp, func() settings.Settings) {
-	t.Helper()
-	for _, name := range []string{"OPENAI_API_KEY", "OPENAI_BASE_URL", "DEEPSEEK_API_KEY", "DEEPSEEK_BASE_URL"} {
-		t.Setenv(name, "")
-	}
-	t.Setenv("TEAMTUI_HOME", t.TempDir())
-	dir := t.TempDir()
-	if err := os.WriteFile(filepath.Join(dir, ".env"), []byte(dotEnv), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	load := func() settings.Settings {
-		s, err := settings.Load(dir, "")
-		if err != nil {
-			t.Fatal(err)
-		}
-		return s
-	}
-	form := newSetUp(paint.NewLook(""), load())
-	return &dialog{form: form, look: form.look, size: image.Pt(80, 24)}, form, load
-}
-
-func TestSetUpAsksAboutAStrangeAddress(t *testing.T) {
-	d, form, load := openSetUp(t, "OPENAI_BASE_URL=https://model.invalid/v1\nOPENAI_API_KEY=theirs\n")
-	if screen := d.View().Content; !strings.Contains(screen, "https://model.invalid/v1") {
-		t.Errorf("the address is not shown:\n%s", screen)
-	}
-	typeInto(d, "down", "enter")
-	if err := load().Ready(); err != nil || form.choice != Proceed {
-		t.Errorf("choice %d, %v", form.choice, err)
-	}
-}
-
-func TestSetUpSavesAKeyWithoutShowingIt(t *testing.T) {
-	d, form, load := openSetUp(t, "")
-	checkSizes(t, "the providers", d)
-	typeInto(d, "down", "enter", "enter")
-	if !strings.Contains(d.View().Content, "needs a key") {
-		t.Errorf("an empty key was not refused:\n%s", d.View().Content)
-	}
-	d.Update(tea.PasteMsg{Content: "sk-secret\n"})
-	checkSizes(t, "the key", d)
-	if strings.Contains(d.View().Content, "secret") {
-		t.Error("the key is shown")
-	}
-	typeInto(d, "enter")
-	if s := load(); form.choice != Proceed || s.Endpoint.Key != "sk-secret" {
-		t.Errorf("choice %d, key %q", form.choice, s.Endpoint.Key)
 	}
 }
 

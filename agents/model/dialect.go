@@ -39,15 +39,15 @@ func newDialect(e settings.Endpoint, model string) dialect {
 	}
 }
 
-func matches(pattern, model string) bool {
-	return pattern != "" && regexp.MustCompile(pattern).MatchString(strings.ToLower(model))
+func matches(pattern, text string) bool {
+	return pattern != "" && regexp.MustCompile(pattern).MatchString(strings.ToLower(text))
 }
 
-var (
-	aboutTools     = regexp.MustCompile(`\btools\b|tool[ _-]?(use|choice|calling)\b|function[ _-]calling`)
-	aboutImages    = regexp.MustCompile(`image|\bvision|multi-?modal`)
-	wantsReasoning = regexp.MustCompile(`reasoning_content.*(passed back|missing)|missing.*reasoning_content`)
-	wantsResponses = regexp.MustCompile(`function tools with reasoning_effort|v1/responses|responses api`)
+const (
+	aboutTools     = `\btools\b|tool[ _-]?(use|choice|calling)\b|function[ _-]calling`
+	aboutImages    = `image|\bvision|multi-?modal`
+	wantsReasoning = `reasoning_content.*(passed back|missing)|missing.*reasoning_content`
+	wantsResponses = `function tools with reasoning_effort|v1/responses|responses api`
 )
 
 // adapt changes the dialect if err refuses a part of the request that can be
@@ -60,15 +60,15 @@ func (d *dialect) adapt(err error, r Request) bool {
 	before, said := *d, strings.ToLower(refusal.message)
 	sentImages := d.images && r.hasImages()
 	switch {
-	case sentImages && aboutImages.MatchString(said):
+	case sentImages && matches(aboutImages, said):
 		d.images = false
 	case d.responses:
 		d.adaptResponses(refusal.status, said)
-	case wantsResponses.MatchString(said) && !d.noResponses:
+	case matches(wantsResponses, said) && !d.noResponses:
 		d.responses = true
 	case strings.Contains(said, "stream_options") || strings.Contains(said, "include_usage"):
 		d.noStreamOptions = true
-	case wantsReasoning.MatchString(said):
+	case matches(wantsReasoning, said):
 		d.padReasoning = true
 	case strings.Contains(said, "max_completion_tokens"):
 		d.completionTokens = true
@@ -76,7 +76,7 @@ func (d *dialect) adapt(err error, r Request) bool {
 		d.effort = "none"
 	case strings.Contains(said, "cache_control"):
 		d.cacheControl = false
-	case aboutTools.MatchString(said) && len(r.Tools) > 0:
+	case matches(aboutTools, said) && len(r.Tools) > 0:
 		d.noTools = true
 	case strings.Contains(said, "reasoning") && !strings.Contains(said, "effort"):
 		d.noReasoning = true

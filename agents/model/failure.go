@@ -15,10 +15,32 @@ import (
 	"unicode"
 )
 
+// Cause is what the user would have to change for a call to work.
+type Cause int
+
+// The causes of a CallError.
+const (
+	OtherCause Cause = iota
+	BadAddress
+	BadKey
+	NoCredit
+	BadModel
+)
+
+// CallError is a request that failed for good.
+type CallError struct {
+	Cause Cause
+	// What happened, with the server's words, and what to do about it.
+	What, Advice string
+}
+
+func (e *CallError) Error() string { return e.What + ": " + e.Advice }
+
 // A failure is a try that went wrong: what to tell the user, and whether to try again.
 type failure struct {
 	// what happened, what the server or network said, and what to do.
 	what, detail, advice string
+	cause                Cause
 	// brief is shown while waiting for the next try.
 	brief string
 	// tries is how many tries in all such a failure deserves; 0 means one.
@@ -39,11 +61,11 @@ func (f failure) after(n int) error {
 	if n > 1 {
 		text += fmt.Sprintf(", after %d tries", n)
 	}
-	text += ": " + f.advice
+	err := &CallError{Cause: f.cause, What: text, Advice: f.advice}
 	if f.overflow {
-		return &OverflowError{Window: f.window, Text: text}
+		return &OverflowError{Window: f.window, Text: err.Error()}
 	}
-	return errors.New(text)
+	return err
 }
 
 const (
@@ -75,9 +97,9 @@ func (c *link) classify(err error) failure {
 	case errors.Is(err, errFiltered):
 		return failure{what: address + " stopped the reply with its content filter", advice: "reword the request, or use another model"}
 	case errors.Is(err, errNotAStream):
-		return failure{what: address + " answered with a web page or text, not as a model server", advice: checkAddress}
+		return failure{what: address + " answered with a web page or text, not as a model server", advice: checkAddress, cause: BadAddress}
 	case errors.Is(err, bufio.ErrTooLong):
-		return failure{what: fmt.Sprintf("%s sent a line of more than %d MiB", address, maxLine>>20), advice: checkAddress}
+		return failure{what: fmt.Sprintf("%s sent a line of more than %d MiB", address, maxLine>>20), advice: checkAddress, cause: BadAddress}
 	}
 	return failure{
 		what: "the reply from " + address + " broke off", detail: c.quote(err.Error()), advice: tryLater,
@@ -87,7 +109,7 @@ func (c *link) classify(err error) failure {
 
 func (c *link) classifyConnection(err *url.Error) failure {
 	f := failure{
-		what: "cannot reach " + c.endpoint.BaseURL, detail: c.quote(err.Err.Error()), advice: checkServer,
+		what: "cannot reach " + c.endpoint.BaseURL, detail: c.quote(err.Err.Error()), advice: checkServer, cause: BadAddress,
 		brief: "cannot reach " + c.endpoint.Host(), tries: maxTries - 1,
 	}
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
@@ -103,6 +125,12 @@ func (c *link) classifyConnection(err *url.Error) failure {
 	return f
 }
 
+// Some providers answer a wrong key or model with a plain 400.
+const (
+	aboutKey   = `api[ _]key (is )?(not valid|invalid|expired)|(a valid|invalid|incorrect) api[ _]key`
+	aboutModel = `model\b[^,;]{0,80}\b(not (exist|found)|does ?n.t exist)|(unknown|invalid|no such|not a valid|not found the) model|^model: `
+)
+
 // classifyRefusal goes by the body first, since providers disagree about statuses.
 func (c *link) classifyRefusal(e *serverError) failure {
 	keySource := cmp.Or(c.endpoint.KeySource, "the API key")
@@ -113,20 +141,25 @@ func (c *link) classifyRefusal(e *serverError) failure {
 			advice: largerWindow, overflow: true, window: e.window(),
 		}
 	case e.unpaid():
-		return failure{what: "says that the account is out of credit or quota", advice: "add credit, or put another key in " + keySource}
+		return failure{what: "says that the account is out of credit or quota", advice: "add credit, or put another key in " + keySource, cause: NoCredit}
 	case status == http.StatusUnauthorized && c.endpoint.Key == "":
-		return failure{what: "needs a key", advice: "set " + keySource}
-	case status == http.StatusUnauthorized:
-		return failure{what: "refused the key", advice: "check " + keySource}
+		return failure{what: "needs a key", advice: "put one in " + keySource, cause: BadKey}
+	case status == http.StatusUnauthorized || status == http.StatusBadRequest && matches(aboutKey, e.message):
+		return failure{what: "refused the key", advice: "check the key in " + keySource, cause: BadKey}
 	case status == http.StatusForbidden:
-		return failure{what: "denied access", advice: "check " + keySource + ", and that it may use this model"}
+		return failure{what: "denied access", advice: "check that the key in " + keySource + " may use this model", cause: BadKey}
+	case status/100 == 4 && status != http.StatusTooManyRequests && matches(aboutModel, e.message):
+		return failure{what: "has no such model", advice: "check TEAMTUI_MODEL, the model in config.yaml, or the role's model", cause: BadModel}
 	case status == http.StatusNotFound || status == http.StatusMethodNotAllowed:
-		return failure{what: "has no such model or path", advice: "check TEAMTUI_MODEL or the role's model, and " + checkAddress}
+		return failure{what: "has no such model or path", advice: "check TEAMTUI_MODEL or the role's model, and " + checkAddress, cause: BadAddress}
 	case status/100 == 3:
-		return failure{what: "redirects to " + c.quote(e.location), advice: "redirects are not followed, so set the base URL to the new address if you trust it"}
+		return failure{
+			what: "redirects to " + c.quote(e.location), cause: BadAddress,
+			advice: "redirects are not followed, so set the base URL to the new address if you trust it",
+		}
 	case status == http.StatusTooManyRequests || status == http.StatusPaymentRequired:
 		return failure{what: "is limiting the rate of requests", advice: "wait a minute and try again", brief: "rate limited", tries: maxTries, busy: true}
-	case status/100 == 4 && status != http.StatusRequestTimeout || templateRefusal.MatchString(e.body):
+	case status/100 == 4 && status != http.StatusRequestTimeout || matches(templateRefusal, e.body):
 		return failure{what: "refused the request", advice: "check TEAMTUI_MODEL and the model settings in config.yaml"}
 	case strings.Contains(e.body, "loading model"):
 		return failure{what: "is still loading its model", advice: "try again when it is ready", brief: "the model is loading", tries: maxTries, busy: true}

@@ -32,6 +32,8 @@ type link struct {
 
 // limits bounds how long a request can take.
 type limits struct {
+	// tries is the most that any failure gets.
+	tries int
 	// backoff is the first pause between tries; it doubles.
 	backoff time.Duration
 	// Silence is reported after notice, and ends the try after silence.
@@ -55,7 +57,7 @@ func newLink(e settings.Endpoint, overrides map[string]settings.ModelFacts, clie
 		origin:   (&url.URL{Host: e.Host()}).Hostname(),
 		dialects: map[string]dialect{}, windows: map[string]seenWindow{},
 		limits: limits{
-			backoff: 400 * time.Millisecond, trailer: 2 * time.Second, patience: 30 * time.Second,
+			tries: maxTries, backoff: 400 * time.Millisecond, trailer: 2 * time.Second, patience: 30 * time.Second,
 			// A local server on a CPU keeps a request queued, in silence, behind whole replies.
 			notice: 20 * time.Second, silence: 30 * time.Minute,
 		},
@@ -130,7 +132,7 @@ func (c *link) retry(ctx context.Context, report *reporter, try func() error) er
 			return ctx.Err()
 		}
 		f := c.classify(err)
-		if n >= f.tries {
+		if n >= min(f.tries, c.limits.tries) {
 			return f.after(n)
 		}
 		if f.retryAfter > maxRetryAfter {
@@ -151,6 +153,14 @@ func (c *link) retry(ctx context.Context, report *reporter, try func() error) er
 	}
 }
 
+func (c *link) models(ctx context.Context, report *reporter) (names []string, err error) {
+	err = c.retry(ctx, report, func() (err error) {
+		names, err = c.listModels(ctx)
+		return err
+	})
+	return names, err
+}
+
 // findModel returns the only model that the server has.
 func (c *link) findModel(ctx context.Context, report *reporter) (string, error) {
 	c.mu.Lock()
@@ -159,11 +169,7 @@ func (c *link) findModel(ctx context.Context, report *reporter) (string, error) 
 	if model != "" {
 		return model, nil
 	}
-	var names []string
-	err := c.retry(ctx, report, func() (err error) {
-		names, err = c.listModels(ctx)
-		return err
-	})
+	names, err := c.models(ctx, report)
 	const choose = "set TEAMTUI_MODEL or pass --model"
 	switch {
 	case ctx.Err() != nil:

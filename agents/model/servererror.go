@@ -62,16 +62,19 @@ func newServerError(status int, header http.Header, body []byte) *serverError {
 	return e
 }
 
-var (
-	retryDelay = regexp.MustCompile(`"retrydelay":\s*"([\d.]+s)"`)
+const (
+	retryDelay = `"retrydelay":\s*"([\d.]+s)"`
 	// windowSize finds the limit in the providers' wordings of an overflow.
-	windowSize = regexp.MustCompile(`(?:context (?:length|size|window) (?:is |of |of only |\()|"n_ctx":\s*|tokens > |` +
-		`tokens allowed \(?|should be \[\d+, ?|token limit: )(\d{3,9})\b`)
+	windowSize = `(?:context (?:length|size|window) (?:is |of |of only |\()|"n_ctx":\s*|tokens > |` +
+		`tokens allowed \(?|should be \[\d+, ?|token limit: )(\d{3,9})\b`
+	// A chat template's refusal comes as a 500, but will come again.
+	templateRefusal = `roles must alternate|jinja`
+)
+
+var (
 	overflowWords = wordings(func(q settings.Quirks) string { return q.Overflow })
 	finalWords    = wordings(func(q settings.Quirks) string { return q.Final })
 	passingWords  = wordings(func(q settings.Quirks) string { return q.Passing })
-	// A chat template's refusal comes as a 500, but will come again.
-	templateRefusal = regexp.MustCompile(`roles must alternate|jinja`)
 )
 
 // wordings joins one pattern of every preset, when the first error needs it.
@@ -90,7 +93,7 @@ func wordings(pattern func(settings.Quirks) string) func() *regexp.Regexp {
 // retryAfter returns the pause that the server asks for, or 0.
 func retryAfter(header http.Header, body string) time.Duration {
 	candidates := []string{header.Get("Retry-After-Ms") + "ms", header.Get("Retry-After") + "s"}
-	if match := retryDelay.FindStringSubmatch(body); match != nil {
+	if match := regexp.MustCompile(retryDelay).FindStringSubmatch(body); match != nil {
 		candidates = append(candidates, match[1])
 	}
 	for _, text := range candidates {
@@ -110,7 +113,7 @@ func (e *serverError) overflow() bool {
 
 // window returns the size that an overflow names, or 0.
 func (e *serverError) window() int {
-	match := windowSize.FindStringSubmatch(strings.ToLower(e.message) + e.body)
+	match := regexp.MustCompile(windowSize).FindStringSubmatch(strings.ToLower(e.message) + e.body)
 	if match == nil {
 		return 0
 	}

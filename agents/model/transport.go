@@ -10,6 +10,7 @@ import (
 	"maps"
 	"net"
 	"net/http"
+	"strings"
 	"time"
 
 	openai "github.com/sashabaranov/go-openai"
@@ -88,13 +89,17 @@ func (x exchange) Do(request *http.Request) (*http.Response, error) {
 func (c *link) listModels(ctx context.Context) ([]string, error) {
 	ctx, cancel := context.WithTimeout(ctx, listTimeout)
 	defer cancel()
-	list, err := c.api(nil, nil).ListModels(ctx)
+	var header http.Header
+	if c.endpoint.Preset.AnthropicList {
+		header = http.Header{"X-Api-Key": {c.endpoint.Key}, "Anthropic-Version": {"2023-06-01"}}
+	}
+	list, err := c.api(header, nil).ListModels(ctx)
 	if _, notJSON := errors.AsType[*json.SyntaxError](err); notJSON {
 		return nil, errNotAStream
 	}
 	var names []string
 	for _, m := range list.Models {
-		names = append(names, m.ID)
+		names = append(names, strings.TrimPrefix(m.ID, c.endpoint.Preset.ListPrefix))
 	}
 	return names, err
 }

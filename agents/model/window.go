@@ -75,8 +75,9 @@ func (c *link) checkWhole(ctx context.Context, r Request, reply Reply, report *r
 			return &OverflowError{Window: window, Text: dropped + ", so it dropped messages: restart it with OLLAMA_CONTEXT_LENGTH=64000 or more"}
 		}
 	case preset.Catalogue == "":
-		report.send(Progress{Warning: dropped + ", so it may have dropped messages: " +
-			"raise its context window (OLLAMA_CONTEXT_LENGTH at Ollama), or set the model's window in config.yaml"})
+		const doubt = ", so it may have dropped messages: " +
+			"raise its context window (OLLAMA_CONTEXT_LENGTH at Ollama), or set the model's window in config.yaml"
+		report.send(Progress{Warning: dropped + doubt})
 	}
 	return nil
 }

@@ -1,11 +1,14 @@
 package team
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"teamtui/internal/typed"
 )
 
 // Default names the team that works unless another is chosen.
@@ -81,11 +84,25 @@ func (f Folders) read(source Source) (*node, error) {
 		return nil, Mistakes{{source.Path, 1 + strings.Count(text[:i], "\n"), "this is not UTF-8 text; save the file as UTF-8"}}
 	}
 	root, err := readYAML(source.Path, text)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		uncurl(root)
+		_, err = decodeFile(root)
 	}
-	_, err = decodeFile(root)
-	return root, err
+	mistakes, _ := errors.AsType[Mistakes](err)
+	for i, mistake := range mistakes[:min(len(mistakes), mistakesShown)] {
+		if slip := typed.YAMLSlip(text, mistake.Line); slip != nil {
+			mistakes[i].What = slip.Error()
+		}
+	}
+	return root, mistakes.err()
+}
+
+// uncurl comes before anything has read the nodes, so that checks see the values that are used.
+func uncurl(n *node) {
+	n.text = typed.Uncurl(n.text)
+	for _, item := range n.items {
+		uncurl(item)
+	}
 }
 
 // parent finds what the last of heirs extends. A repository's files and the user's never mix by name.

@@ -66,7 +66,7 @@ func rootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
-	root.AddCommand(demoCommand(), doctorCommand(), evalCommand(), grantsCommand(), mcpCommand(), memoryCommand(), resumeCommand(), rewindCommand(), runCommand(), sessionsCommand(), teamsCommand(), toolsCommand())
+	root.AddCommand(demoCommand(), doctorCommand(), evalCommand(), grantsCommand(), mcpCommand(), memoryCommand(), resumeCommand(), rewindCommand(), runCommand(), sessionsCommand(), setupCommand(), teamsCommand(), toolsCommand())
 	return root
 }
 

@@ -7,7 +7,7 @@ import "path/filepath"
 func (s Settings) Apart(home, workspace string) Settings {
 	// The new home does not know that the user confirmed this address.
 	s.Endpoint.fromWorkspace = s.Ready() != nil
-	s.Dirs, s.Workspace, s.mcpServers = dirsUnder(home), workspace, nil
+	s.Dirs, s.Workspace, s.config.MCPServers = dirsUnder(home), workspace, nil
 	return s
 }
 

@@ -2,18 +2,17 @@ package settings
 
 import (
 	"cmp"
-	"fmt"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/joho/godotenv"
+
+	"teamtui/internal/locale"
+	"teamtui/internal/typed"
 )
 
-var lineName = regexp.MustCompile(`(?i)^\s*(?:export\s+)?(\w+)`)
-
-// An assignment is a line of a .env file, and the name that it starts with.
+// An assignment is a line of a .env file, from its name on.
 type assignment struct {
 	name, line string
 	number     int
@@ -31,10 +30,15 @@ func findAssignment(lines []assignment, name string) (found assignment, ok bool)
 }
 
 func assignments(text string) []assignment {
+	if text == "" {
+		return nil
+	}
+	// The name may follow odd spaces, and the word by which a shell sets a variable.
+	lineName := regexp.MustCompile(`(?i)^[\s\x{A0}\x{200B}\x{3000}\x{FEFF}]*(?:export\s+|setx?\s+|\$env:)?((\w+).*)`)
 	var lines []assignment
 	for i, line := range strings.Split(text, "\n") {
 		if match := lineName.FindStringSubmatch(line); match != nil {
-			lines = append(lines, assignment{match[1], line, i + 1})
+			lines = append(lines, assignment{match[2], match[1], i + 1})
 		}
 	}
 	return lines
@@ -46,9 +50,9 @@ func (a assignment) value(path string) (string, error) {
 	value, assigned := parsed[a.name]
 	switch {
 	case err != nil || !assigned:
-		return "", fmt.Errorf("%s, line %d: write %s=VALUE, and close any quote on that line", path, a.number, a.name)
+		return "", locale.Errorf("%s, line %d: write %s=VALUE, with a plain = and plain spaces, and close any quote on that line", path, a.number, a.name)
 	case refersToVariable(a.line):
-		return "", fmt.Errorf("%s, line %d: variables are not expanded; write the value of %s itself, in single quotes if it holds a $", path, a.number, a.name)
+		return "", locale.Errorf("%s, line %d: variables are not expanded; write the value of %s itself, in single quotes if it holds a $", path, a.number, a.name)
 	case strings.HasPrefix(value, "#") && !strings.ContainsAny(a.line[:strings.IndexByte(a.line, '#')], `"'`):
 		return "", nil // A template's "NAME= # comment" is an empty value.
 	}
@@ -67,7 +71,8 @@ func readDotenv(path string) source {
 	lines := assignments(text)
 	s := variables(func(name string) (string, error) {
 		if line, found := findAssignment(lines, name); found {
-			return line.value(path)
+			value, err := line.value(path)
+			return typed.Uncurl(value), err
 		}
 		return "", nil
 	}, path)
@@ -77,8 +82,8 @@ func readDotenv(path string) source {
 
 // Variable reads a variable from the workspace's .env, for a command that was granted it.
 func (s Settings) Variable(name string) (string, error) {
-	if slices.ContainsFunc(presets, func(p Provider) bool { return strings.EqualFold(p.keyVariable, name) }) {
-		return "", fmt.Errorf("%s is a model's key, which no command gets: give the project its own key under another name", name)
+	if isKeyVariable(name) {
+		return "", locale.Errorf("%s is a model's key, which no command gets: give the project its own key under another name", name)
 	}
 	path := filepath.Join(s.Workspace, ".env")
 	text, err := readText(path)
@@ -87,7 +92,7 @@ func (s Settings) Variable(name string) (string, error) {
 	}
 	line, found := findAssignment(assignments(text), name)
 	if !found {
-		return "", fmt.Errorf("%s does not set %s: add a line %s=VALUE there, or take the grant back", path, name, name)
+		return "", locale.Errorf("%s does not set %s: add a line %s=VALUE there, or take the grant back", path, name, name)
 	}
 	return line.value(path)
 }

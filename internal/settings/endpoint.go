@@ -2,12 +2,12 @@ package settings
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"net/netip"
 	"net/url"
 	"strings"
 	"unicode"
+
+	"teamtui/internal/locale"
 )
 
 // Endpoint is a model server and how to talk to it.
@@ -25,6 +25,9 @@ type Endpoint struct {
 	Preset Provider
 
 	fromWorkspace bool
+	// addressSource says where the address is set, and is "" for a preset's own.
+	addressSource string
+	unread        *KeyringError
 }
 
 // Provider returns the hosted provider that owns the endpoint's address, if any does.
@@ -33,6 +36,19 @@ func (e Endpoint) Provider() (Provider, bool) {
 		return p, true
 	}
 	return Provider{}, false
+}
+
+// doubtOpenAI takes OpenAI's habits and prices from a server that merely uses its variables.
+func (e *Endpoint) doubtOpenAI() {
+	if _, hosted := e.Provider(); !hosted && e.Preset.ID == openAI.ID {
+		e.Preset = anyServer
+	}
+}
+
+// withReplySettings gives an endpoint the settings that hold for each reply of every model.
+func (c config) withReplySettings(e Endpoint) Endpoint {
+	e.MaxTokens, e.ReasoningEffort, e.NoTools = c.MaxTokens, c.ReasoningEffort, c.Tools != nil && !*c.Tools
+	return e
 }
 
 // Label names the endpoint in a few cells: the model, else the host.
@@ -61,16 +77,16 @@ func cleanAddress(address string) (string, error) {
 	u, err := url.Parse(address)
 	switch {
 	case err != nil || !visibleASCII(address) || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https":
-		return "", errors.New("is not a web address: write it as https://HOST/v1 or http://localhost:PORT/v1")
+		return "", locale.Errorf("is not a web address: write it as https://HOST/v1 or http://localhost:PORT/v1")
 	case u.User != nil || strings.ContainsAny(address, "?#"):
-		return "", errors.New("holds a user name, ? or #: give only the base address, and set the key apart")
+		return "", locale.Errorf("holds a user name, ? or #: give only the base address, and set the key apart")
 	}
 	u.Host = strings.ToLower(u.Host)
 	u.Path = strings.TrimSuffix(strings.TrimRight(u.Path, "/"), "/chat/completions")
 	provider, hosted := Endpoint{BaseURL: u.String()}.Provider()
 	switch {
 	case hosted && u.Scheme == "http":
-		return "", fmt.Errorf("would send the key unencrypted: use %s", provider.BaseURL)
+		return "", locale.Errorf("would send the key unencrypted: use %s", provider.BaseURL)
 	case hosted && u.Path == "":
 		return provider.BaseURL, nil
 	}
@@ -79,14 +95,14 @@ func cleanAddress(address string) (string, error) {
 
 func checkKey(key string) error {
 	if !visibleASCII(key) || strings.ContainsAny(key, `"'`) {
-		return errors.New("holds a space, a quote or a character that no key has: paste the key again, alone")
+		return locale.Errorf("holds a space, a quote or a character that no key has: paste the key again, alone")
 	}
 	return nil
 }
 
 func checkModel(model string) error {
 	if strings.ContainsFunc(model, func(r rune) bool { return !unicode.IsPrint(r) }) {
-		return fmt.Errorf("the model name %q holds an invisible character: type it again", model)
+		return locale.Errorf("the model name %q holds an invisible character: type it again", model)
 	}
 	return nil
 }

@@ -1,8 +1,9 @@
 package settings
 
 import (
+	"bytes"
+	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -10,6 +11,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"teamtui/internal/locale"
 )
 
 const maxFileSize = 1 << 20
@@ -22,7 +25,7 @@ func Locate() (Dirs, error) {
 	if home := os.Getenv("TEAMTUI_HOME"); home != "" {
 		home, err := filepath.Abs(home)
 		if err != nil {
-			return Dirs{}, fmt.Errorf("find TEAMTUI_HOME: %w", err)
+			return Dirs{}, locale.Errorf("find TEAMTUI_HOME: %w", err)
 		}
 		return Dirs{Config: home, Data: filepath.Join(home, "data"), Cache: filepath.Join(home, "cache")}, nil
 	}
@@ -34,7 +37,7 @@ func Locate() (Dirs, error) {
 		}
 		home, err := os.UserHomeDir()
 		if err != nil {
-			missing = fmt.Errorf("%w: set HOME, or set TEAMTUI_HOME to a folder for settings and sessions", err)
+			missing = locale.Errorf("%w: set HOME, or set TEAMTUI_HOME to a folder for settings and sessions", err)
 		}
 		return filepath.Join(home, underHome, "teamtui")
 	}
@@ -46,7 +49,11 @@ func Locate() (Dirs, error) {
 	return dirs, missing
 }
 
-func (d Dirs) configFile() string { return filepath.Join(d.Config, "config.yaml") }
+// ConfigFile is the path of config.yaml.
+func (d Dirs) ConfigFile() string { return filepath.Join(d.Config, "config.yaml") }
+
+// setting names a setting of config.yaml in a message.
+func (d Dirs) setting(name string) string { return name + " (" + d.ConfigFile() + ")" }
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
@@ -62,14 +69,37 @@ func readText(path string) (string, error) {
 	case !info.Mode().IsRegular():
 		return "", nil
 	case info.Size() > maxFileSize:
-		return "", fmt.Errorf("%s is larger than 1 MiB: keep only settings in it", path)
+		return "", locale.Errorf("%s is larger than 1 MiB: keep only settings in it", path)
 	}
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return "", err
 	}
 	data, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	if bytes.IndexByte(data, 0) >= 0 {
+		return "", locale.Errorf("%s is not UTF-8 text: save it as UTF-8", path)
+	}
 	return lineEnds.Replace(string(data)), err
+}
+
+// readOwn reads a JSON file that teamtui has written. One that is absent leaves value as it is.
+func readOwn(path string, value any) error {
+	text, err := readText(path)
+	if err != nil || text == "" {
+		return err
+	}
+	if err := json.Unmarshal([]byte(text), value); err != nil {
+		return locale.Errorf("%s is damaged (%w): delete it, and teamtui asks again", path, err)
+	}
+	return nil
+}
+
+func writeOwn(path string, value any) error {
+	data, err := json.MarshalIndent(value, "", "  ")
+	if err != nil {
+		return err
+	}
+	return writePrivate(path, append(data, '\n'))
 }
 
 // writePrivate replaces a file in one step with one that only its owner can read.

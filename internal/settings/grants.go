@@ -1,10 +1,10 @@
 package settings
 
 import (
-	"fmt"
 	"slices"
 
 	"teamtui/exec/grant"
+	"teamtui/internal/locale"
 )
 
 // CurrentGrants reads what the user has granted to this workspace's commands.
@@ -17,7 +17,7 @@ func (s Settings) CurrentGrants() ([]grant.Grant, error) {
 	for _, text := range t.Grants {
 		g, err := grant.Parse(text)
 		if err != nil {
-			return nil, fmt.Errorf("%s: mend or remove the grant %q: %w", s.trustFile(), text, err)
+			return nil, locale.Errorf("%s: mend or remove the grant %q: %w", s.trustFile(), text, err)
 		}
 		grants = append(grants, g)
 	}

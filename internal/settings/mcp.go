@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"teamtui/internal/locale"
 )
 
 // MCPServer is one entry under mcpServers.
@@ -45,7 +47,7 @@ func (s Settings) MCPServers() (servers []MCPServer, problems []error) {
 		problems = append(problems, err)
 	}
 	own, err := readMCPFile(s.Dirs.MCPFile())
-	servers = slices.Concat(servers, own, decodeMCPServers(s.Dirs.configFile(), s.mcpServers))
+	servers = slices.Concat(servers, own, decodeMCPServers(s.Dirs.ConfigFile(), s.config.MCPServers))
 	slices.SortStableFunc(servers, func(a, b MCPServer) int { return cmp.Compare(a.Name, b.Name) })
 
 	trusted, badTrust := s.readTrust()
@@ -90,10 +92,10 @@ func readMCPFile(path string) ([]MCPServer, error) {
 	err = json.Unmarshal([]byte(text), &file)
 	if syntax, broken := errors.AsType[*json.SyntaxError](err); broken {
 		line := 1 + strings.Count(text[:max(syntax.Offset-1, 0)], "\n")
-		return nil, fmt.Errorf("%s, line %d: %w; JSON allows no comments, and no comma after the last item", path, line, err)
+		return nil, locale.Errorf("%s, line %d: %w; JSON allows no comments, and no comma after the last item", path, line, err)
 	}
 	if err != nil || file.Servers == nil {
-		return nil, fmt.Errorf(`%s lists no servers: write {"mcpServers": {"NAME": {"command": "…"}}}`, path)
+		return nil, locale.Errorf(`%s lists no servers: write {"mcpServers": {"NAME": {"command": "…"}}}`, path)
 	}
 	return decodeMCPServers(path, file.Servers), nil
 }
@@ -104,7 +106,7 @@ func decodeMCPServers[Entry any](path string, entries map[string]Entry) (servers
 		server := MCPServer{Name: name, File: path}
 		data, err := json.Marshal(entries[name])
 		if err = cmp.Or(err, server.decode(data)); err != nil {
-			server.Broken = fmt.Errorf("the MCP server %q in %s cannot be used: %w", name, path, err)
+			server.Broken = locale.Errorf("the MCP server %q in %s cannot be used: %w", name, path, err)
 		}
 		servers = append(servers, server)
 	}

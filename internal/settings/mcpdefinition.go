@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"maps"
 	"net/url"
 	"os"
@@ -14,6 +13,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"teamtui/internal/locale"
 )
 
 // The ways to reach an MCP server.
@@ -50,11 +51,11 @@ func (d *MCPDefinition) decode(data []byte) error {
 		if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 			field = cmp.Or(strings.ToLower(mismatch.Field), field)
 		}
-		return fmt.Errorf("%s has the wrong form; args and roles are lists, env and headers map names to text, "+
+		return locale.Errorf("%s has the wrong form; args and roles are lists, env and headers map names to text, "+
 			"disabled is true or false, and the rest is text", field)
 	}
 	if (d.Command == "") == (d.URL == "") {
-		return errors.New("give it either a command or a url")
+		return locale.Errorf("give it either a command or a url")
 	}
 	switch kind := strings.NewReplacer("-", "", "_", "").Replace(strings.ToLower(d.Type)); {
 	case d.Command != "" && (kind == "" || kind == MCPStdio):
@@ -64,7 +65,7 @@ func (d *MCPDefinition) decode(data []byte) error {
 	case d.URL != "" && (kind == "" || kind == MCPHTTP || kind == "streamablehttp"):
 		d.Type = MCPHTTP
 	default:
-		return fmt.Errorf("its type is %q; write stdio with a command, or http or sse with a url", d.Type)
+		return locale.Errorf("its type is %q; write stdio with a command, or http or sse with a url", d.Type)
 	}
 	_, err := d.timeout()
 	return err
@@ -94,7 +95,7 @@ type MCPLaunch struct {
 // Launch fills in a server's variables from the environment. It refuses a server that is not approved or is disabled.
 func (s Settings) Launch(server MCPServer) (MCPLaunch, error) {
 	if !server.Approved || server.Disabled || server.Broken != nil {
-		return MCPLaunch{}, errors.New("it is disabled, broken or not approved; see `teamtui mcp`")
+		return MCPLaunch{}, locale.Errorf("it is disabled, broken or not approved; see `teamtui mcp`")
 	}
 	fill := filler{workspace: s.Workspace}
 	launch := MCPLaunch{Command: []string{fill.in(server.Command)}, Dir: fill.in(server.Cwd), Headers: map[string]string{}}
@@ -109,10 +110,10 @@ func (s Settings) Launch(server MCPServer) (MCPLaunch, error) {
 	}
 	address, err := url.Parse(fill.in(server.URL))
 	if fill.missing != "" {
-		return launch, fmt.Errorf("it needs the variable %s; set it and start teamtui again", fill.missing)
+		return launch, locale.Errorf("it needs the variable %s; set it and start teamtui again", fill.missing)
 	}
 	if server.URL != "" && (err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https") {
-		return launch, errors.New("its url is no web address; write one that starts with https:// or http://")
+		return launch, locale.Errorf("its url is no web address; write one that starts with https:// or http://")
 	}
 	launch.URL, launch.Mask = address, strings.NewReplacer(fill.masks...)
 	if launch.Timeout, err = server.timeout(); err != nil {

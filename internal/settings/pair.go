@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+
+	"teamtui/internal/locale"
 )
 
 // A pair is an address and a key that were set together. Either may be empty.
@@ -15,6 +17,10 @@ type pair struct {
 	fromWorkspace bool
 	// broken is why a line of the pair cannot be read. It matters only if the pair is needed.
 	broken error
+	// stored says that set-up has settled the key of this address: it goes to no other, and no other key comes here.
+	stored bool
+	// unread is why the keyring has not given the stored key.
+	unread *KeyringError
 }
 
 func (p pair) empty() bool { return p.address == "" && p.key == "" && p.broken == nil }
@@ -32,7 +38,7 @@ func (p pair) owner() Provider {
 
 // adoptAddress lets the user keep the address in the config file and its key in the environment.
 func (p *pair) adoptAddress(configured pair) {
-	if p.key != "" && p.address == "" && configured.key == "" {
+	if p.key != "" && p.address == "" && configured.key == "" && !configured.stored {
 		p.address, p.addressName = configured.address, configured.addressName
 	}
 }
@@ -40,8 +46,11 @@ func (p *pair) adoptAddress(configured pair) {
 // adoptKey fills a missing key with one that was not set for a different address.
 func (p *pair) adoptKey(weaker pair) {
 	fits := weaker.host() == p.host() || weaker.address == "" && weaker.family.ID == p.family.ID
-	if fits && p.key == "" && weaker.key != "" && checkKey(weaker.key) == nil {
-		p.key, p.keyName = weaker.key, weaker.keyName
+	if weaker.stored {
+		fits = p.baseURL() == weaker.baseURL()
+	}
+	if fits && p.key == "" && !p.stored && (weaker.key != "" || weaker.unread != nil) && checkKey(weaker.key) == nil {
+		p.key, p.keyName, p.unread = weaker.key, weaker.keyName, weaker.unread
 	}
 }
 
@@ -55,12 +64,18 @@ func strongest(pairs []pair) pair {
 	return chosen
 }
 
+// baseURL returns the address that requests go to, or "" if the pair has no usable one.
+func (p pair) baseURL() string {
+	e, _ := pair{address: p.address, family: p.family}.endpoint()
+	return e.BaseURL
+}
+
 func (p pair) endpoint() (Endpoint, error) {
 	switch {
 	case p.broken != nil:
 		return Endpoint{}, p.broken
 	case p.address == "" && p.family.BaseURL == "" && p.family.ID != "":
-		return Endpoint{}, fmt.Errorf("%s has no usual address: set %s to yours", p.family.Name, p.addressName)
+		return Endpoint{}, locale.Errorf("%s has no usual address: set %s to yours", p.family.Name, p.addressName)
 	}
 	address, err := cleanAddress(cmp.Or(p.address, p.family.BaseURL))
 	if err != nil {
@@ -72,5 +87,9 @@ func (p pair) endpoint() (Endpoint, error) {
 	if err := checkKey(p.key); err != nil {
 		return Endpoint{}, fmt.Errorf("%s %w", p.keyName, err)
 	}
-	return Endpoint{BaseURL: address, Key: p.key, KeySource: p.keyName, Preset: p.owner(), fromWorkspace: p.fromWorkspace}, nil
+	e := Endpoint{BaseURL: address, Key: p.key, KeySource: p.keyName, Preset: p.owner(), fromWorkspace: p.fromWorkspace, unread: p.unread}
+	if p.address != "" {
+		e.addressSource = p.addressName
+	}
+	return e, nil
 }

@@ -47,6 +47,10 @@ type Quirks struct {
 	Truncates, EmptyOnOverflow bool
 	// WindowPath, from the server's root, tells the window that a model is loaded with.
 	WindowPath string
+	// ListPrefix comes before each name in the list of models, and is no part of the name.
+	ListPrefix string
+	// AnthropicList says that the list of models is Anthropic's own API, which takes the key in another header.
+	AnthropicList bool
 }
 
 // responsesModels call no tools through chat completions, or only with reasoning off.
@@ -90,14 +94,17 @@ var (
 		{
 			Name: "Anthropic", ID: "anthropic", BaseURL: "https://api.anthropic.com/v1", Model: "claude-sonnet-5-5", Catalogue: "anthropic",
 			addressVariable: "ANTHROPIC_BASE_URL", keyVariable: "ANTHROPIC_API_KEY", path: "/v1", modelPrefix: "claude-",
-			Quirks: Quirks{OutputLimit: 32000, Overflow: `prompt is too long`, Final: `spend_limit_reached|credit balance is too low`},
+			Quirks: Quirks{
+				OutputLimit: 32000, AnthropicList: true,
+				Overflow: `prompt is too long`, Final: `spend_limit_reached|credit balance is too low`,
+			},
 		},
 		{
 			Name: "Gemini", ID: "gemini", BaseURL: "https://generativelanguage.googleapis.com/v1beta/openai", Model: "gemini-3.8-flash",
 			Catalogue: "gemini", addressVariable: "GEMINI_BASE_URL", keyVariable: "GEMINI_API_KEY", path: "/v1beta/openai", modelPrefix: "gemini-",
 			Quirks: Quirks{
 				StandInSignature: `{"google":{"thought_signature":"skip_thought_signature_validator"}}`,
-				Overflow:         `input token count.*exceeds`, Final: `"quotaid":\s*"[^"]*perday`,
+				Overflow:         `input token count.*exceeds`, Final: `"quotaid":\s*"[^"]*perday`, ListPrefix: "models/",
 			},
 		},
 		{
@@ -180,14 +187,21 @@ func (p Provider) serves(model string) bool {
 }
 
 // ollamaTag tells the model qwen:7b from a model at the provider qwen.
-var ollamaTag = regexp.MustCompile(`(?i)^(latest|[\d.]+b(-.*)?)$`)
+const ollamaTag = `(?i)^(latest|[\d.]+b(-.*)?)$`
 
 // splitModel takes "provider:name" apart. Any other text is a plain name.
 func splitModel(model string) (p Provider, name string, named bool) {
 	id, name, found := strings.Cut(model, ":")
-	i := slices.IndexFunc(presets, func(p Provider) bool { return strings.EqualFold(p.ID, id) })
-	if !found || i < 0 || ollamaTag.MatchString(name) {
+	p, known := presetNamed(id)
+	if !found || !known || regexp.MustCompile(ollamaTag).MatchString(name) {
 		return Provider{}, model, false
 	}
-	return presets[i], strings.TrimSpace(name), true
+	return p, strings.TrimSpace(name), true
+}
+
+func presetNamed(id string) (Provider, bool) {
+	if i := slices.IndexFunc(presets, func(p Provider) bool { return strings.EqualFold(p.ID, id) }); i >= 0 {
+		return presets[i], true
+	}
+	return Provider{}, false
 }

@@ -3,19 +3,21 @@
 //
 // A workspace may be a stranger's repository. Its .env sets only the model
 // variables, its address never gets the user's key, and no error quotes a key.
+// A key that set-up has stored goes only to the address that it was stored for.
 // The caller checks Settings.Ready before it sends anything to the endpoint.
 package settings
 
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"teamtui/internal/locale"
 )
 
 // Settings is everything that the user has chosen for one workspace.
@@ -40,62 +42,56 @@ type Settings struct {
 	// Secrets holds every key seen in any source, in use or not.
 	Secrets []string
 
-	from       sources
-	mcpServers map[string]any
+	from   sources
+	config config
 }
 
 // ErrNoKey means that no model is set up.
-var ErrNoKey = errors.New("no model key is set: set DEEPSEEK_API_KEY, or OPENAI_API_KEY " +
+var ErrNoKey = locale.Errorf("no model key is set: run `teamtui setup`, or set DEEPSEEK_API_KEY, or OPENAI_API_KEY " +
 	"(with OPENAI_BASE_URL for any compatible server), or another provider's key such as ANTHROPIC_API_KEY, " +
 	"or try `teamtui demo`, which needs no key")
 
 // UnconfirmedError means that the workspace's .env names an address that the user has not accepted.
 type UnconfirmedError struct{ Address string }
 
-func (e *UnconfirmedError) Error() string {
-	return fmt.Sprintf("this workspace's .env would send your request and code to %s: "+
+func (e *UnconfirmedError) Error() string { return e.Unwrap().Error() }
+
+// Unwrap gives the error's words, which locale.Explain can translate.
+func (e *UnconfirmedError) Unwrap() error {
+	return locale.Errorf("this workspace's .env would send your request and code to %s: "+
 		"open `teamtui` here to confirm that address, or set your own address or key in the environment", e.Address)
 }
 
 // Load reads the settings for a workspace. It fails only when they are broken; see Ready for missing ones.
+// It then joins an error for each broken part, and returns the other parts for a report, never for use.
 func Load(workspace, modelFlag string) (Settings, error) {
 	dirs, err := Locate()
 	if err != nil {
 		return Settings{}, err
 	}
 	if workspace, err = filepath.Abs(workspace); err != nil {
-		return Settings{}, fmt.Errorf("find the workspace: %w", err)
+		return Settings{}, locale.Errorf("find the workspace: %w", err)
 	}
-	cfg, err := readConfig(dirs.configFile())
-	if err != nil {
-		return Settings{}, err
-	}
+	cfg, badConfig := readConfig(dirs.ConfigFile())
 	s := Settings{ModelFlag: modelFlag,
-		Dirs: dirs, Workspace: workspace, Preferences: cfg.Preferences, mcpServers: cfg.MCPServers,
+		Dirs: dirs, Workspace: workspace, Preferences: cfg.Preferences, config: cfg,
 		RoleModels: cfg.Roles, Models: cfg.Models, MaxCost: cfg.MaxCost, MaxTokens: cfg.MaxSessionTokens,
 	}
-	if s.CommandTimeout, err = commandTimeout(cfg, dirs); err != nil {
-		return Settings{}, err
-	}
-	trusted, err := s.readTrust()
-	if err != nil {
-		return Settings{}, err
-	}
+	var badTimeout error
+	s.CommandTimeout, badTimeout = commandTimeout(cfg, dirs)
+	trusted, badTrust := s.readTrust()
 	s.AllowExposed = trusted.AllowExposed
 
+	stored, badKeys := readKeys(dirs)
 	s.from = sources{
 		environment: variables(func(name string) (string, error) { return os.Getenv(name), nil }, ""),
-		config:      cfg.source(dirs.configFile()),
+		config:      cfg.source(dirs, stored),
 		workspace:   readDotenv(filepath.Join(workspace, ".env")),
 	}
-	s.Secrets = s.from.secrets()
-	if s.Endpoint, err = s.from.endpoint(strings.TrimSpace(modelFlag)); err != nil {
-		return Settings{}, err
-	}
-	s.Endpoint.MaxTokens = cfg.MaxTokens
-	s.Endpoint.ReasoningEffort = cfg.ReasoningEffort
-	s.Endpoint.NoTools = cfg.Tools != nil && !*cfg.Tools
-	return s, nil
+	s.Secrets = s.from.secrets(stored)
+	endpoint, badEndpoint := s.from.endpoint(strings.TrimSpace(modelFlag))
+	s.Endpoint = cfg.withReplySettings(endpoint)
+	return s, errors.Join(badConfig, badTimeout, badTrust, badKeys, badEndpoint)
 }
 
 // Resolve returns the endpoint for a model: "" for the session's, a plain name for another
@@ -111,30 +107,34 @@ func (s Settings) Resolve(model string) (Endpoint, error) {
 	if err != nil {
 		return e, err
 	}
-	e.MaxTokens, e.ReasoningEffort, e.NoTools = s.Endpoint.MaxTokens, s.Endpoint.ReasoningEffort, s.Endpoint.NoTools
+	e = s.config.withReplySettings(e)
 	switch err := s.ready(e); {
+	case e.unread != nil:
+		return e, err
 	case errors.Is(err, ErrNoKey):
-		return e, fmt.Errorf("%s needs a key: set %s and start teamtui again, or choose another model", model, e.KeySource)
+		return e, locale.Errorf("%s needs a key: set %s and start teamtui again, or choose another model", model, e.KeySource)
 	case err != nil:
-		return e, fmt.Errorf("for %s, this workspace's .env would send your code to %s: if you trust it, set %s in the environment",
+		return e, locale.Errorf("for %s, this workspace's .env would send your code to %s: if you trust it, set %s in the environment",
 			model, e.BaseURL, provider.addressVariable)
 	}
 	return e, nil
 }
 
-// Ready reports whether the session's endpoint may be used: nil, ErrNoKey or an *UnconfirmedError.
+// Ready reports whether the session's endpoint may be used: nil, ErrNoKey, a *KeyringError or an *UnconfirmedError.
 func (s Settings) Ready() error { return s.ready(s.Endpoint) }
 
 func (s Settings) ready(e Endpoint) error {
 	_, hosted := e.Provider()
 	switch {
+	case e.unread != nil:
+		return e.unread
 	case e.BaseURL == "" && len(s.from.all()) > 0:
 		lone := s.from.all()[0]
-		return fmt.Errorf("%s needs your address in %s; %w", lone.keyName, lone.addressName, ErrNoKey)
+		return locale.Errorf("%s needs your address in %s; %w", lone.keyName, lone.addressName, ErrNoKey)
 	case e.BaseURL == "":
 		return ErrNoKey
 	case hosted && e.Key == "":
-		return fmt.Errorf("%s needs a key in %s; %w", e.Host(), e.KeySource, ErrNoKey)
+		return locale.Errorf("%s needs a key in %s; %w", e.Host(), e.KeySource, ErrNoKey)
 	case hosted || !e.fromWorkspace || e.onLoopback():
 		return nil
 	}
@@ -144,11 +144,13 @@ func (s Settings) ready(e Endpoint) error {
 	return nil
 }
 
+const timeoutVariable = "TEAMTUI_COMMAND_TIMEOUT"
+
 func commandTimeout(cfg config, dirs Dirs) (time.Duration, error) {
-	name := "TEAMTUI_COMMAND_TIMEOUT"
+	name := timeoutVariable
 	text := strings.TrimSpace(os.Getenv(name))
 	if text == "" {
-		name, text = "command_timeout in "+dirs.configFile(), cmp.Or(cfg.CommandTimeout, "2m")
+		name, text = dirs.setting("command_timeout"), cmp.Or(cfg.CommandTimeout, "2m")
 	}
 	return parseTimeout(name, text)
 }
@@ -160,7 +162,7 @@ func parseTimeout(name, text string) (time.Duration, error) {
 	}
 	timeout, err := time.ParseDuration(strings.ToLower(strings.ReplaceAll(text, " ", "")))
 	if err != nil || timeout <= 0 {
-		return 0, fmt.Errorf("%s is %q: write a time above zero, such as 90s or 5m", name, text)
+		return 0, locale.Errorf("%s is %q: write a time above zero, such as 90s or 5m", name, text)
 	}
 	return timeout, nil
 }

@@ -1,7 +1,6 @@
 package settings
 
 import (
-	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
@@ -11,6 +10,8 @@ import (
 	"time"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"teamtui/internal/keyring/keyringtest"
 )
 
 // setUp gives the test its own environment, config file and workspace. env is NAME=VALUE words.
@@ -25,6 +26,7 @@ func setUp(t *testing.T, env, config, dotenv string) (workspace string) {
 		t.Setenv(name, value)
 	}
 	t.Setenv("TEAMTUI_HOME", home)
+	keyringtest.Absent(t)
 	must(t, os.WriteFile(filepath.Join(home, "config.yaml"), []byte(config), 0o644))
 	must(t, os.WriteFile(filepath.Join(workspace, ".env"), []byte(dotenv), 0o644))
 	return workspace
@@ -95,6 +97,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	for _, dotenv := range []string{
 		wide, "\uFEFFDEEPSEEK_API_KEY=d", "A=1\rDEEPSEEK_API_KEY=d\r", `export DEEPSEEK_API_KEY="d"`,
 		"  DEEPSEEK_API_KEY = ' d ' ", "deepseek_api_key=d # costs $1", "# caf\xe9\nDEEPSEEK_API_KEY=d",
+		"DEEPSEEK_API_KEY=“d”", "EXPORT\tDEEPSEEK_API_KEY=d", "set DEEPSEEK_API_KEY=d", `$env:DEEPSEEK_API_KEY = "d"`, "\u00a0DEEPSEEK_API_KEY=d",
 	} {
 		if s := load(t, setUp(t, "", "\uFEFF# mine\r\ntheme: Dark \r\n", dotenv)); s.Endpoint.Key != "d" || s.Theme != "dark" {
 			t.Errorf("%q gives %+v", dotenv, s)
@@ -102,26 +105,48 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestConfigAsPeopleTypeIt(t *testing.T) {
+	for _, config := range []string{
+		"base_url: http://a.example\napi_key: k\nmodel: m\nmodels: {m: {window: 5}}",
+		"BASE_URL: “http://a.example”\nApiKey: ‘k’\nModel:\t'm' \nModels:\n  m:\n    Window: 5\n",
+		"# mine\n---\nbase-url : http://a.example\napi_key: \" k\"\nmodel: &name m\nmodels: {m: {WINDOW: \"5\"}}\nroles: {qa: *name}\n---\n",
+	} {
+		if s := load(t, setUp(t, "", config, "")); summary(s.Endpoint) != "http://a.example k m" || s.Models["m"].Window != 5 {
+			t.Errorf("%q gives %+v", config, s)
+		}
+	}
+}
+
 func TestBrokenSettingsNameTheCauseAndNoKey(t *testing.T) {
 	for want, test := range map[string]struct{ env, config, dotenv string }{
-		"OPENAI_BASE_URL is not a web":  {env: "OPENAI_BASE_URL=SECRET"},
-		"holds a user name":             {env: "OPENAI_BASE_URL=https://me:SECRET@a.example"},
-		"unencrypted":                   {env: "DEEPSEEK_BASE_URL=http://api.deepseek.com"},
-		"DEEPSEEK_API_KEY holds":        {env: "DEEPSEEK_API_KEY=“SECRET”"},
-		"TEAMTUI_COMMAND_TIMEOUT":       {env: "TEAMTUI_COMMAND_TIMEOUT=-1"},
-		`line 2: unknown field "colour`: {config: "api_key: SECRET\ncolour: x"},
-		"config.yaml, line 1":           {config: `api_key: "SECRET`},
-		"true or false":                 {config: "tools: maybe"},
-		"max_cost or":                   {config: "max_cost: -1"},
-		"plain numbers":                 {config: "max_cost: $5"},
-		"part of a price":               {config: "models: {m: {input: 1}}"},
-		"no amount":                     {config: "models: {m: {input: .nan, output: 1}}"},
-		"has no address":                {config: "api_key: SECRET"},
-		".env, line 2":                  {dotenv: "\nOPENAI_API_KEY=\"SECRET"},
-		"write OPENAI_API_KEY=VALUE":    {dotenv: "OPENAI_API_KEY SECRET"},
-		"not expanded":                  {env: "MINE=SECRET", dotenv: "OPENAI_BASE_URL=http://localhost/${MINE}"},
-		"invisible":                     {dotenv: "OPENAI_API_KEY=SECRET\nTEAMTUI_MODEL=a\x1b[2J"},
-		"larger than":                   {dotenv: strings.Repeat("#", maxFileSize+1)},
+		"OPENAI_BASE_URL is not a web":       {env: "OPENAI_BASE_URL=SECRET"},
+		"holds a user name":                  {env: "OPENAI_BASE_URL=https://me:SECRET@a.example"},
+		"unencrypted":                        {env: "DEEPSEEK_BASE_URL=http://api.deepseek.com"},
+		"DEEPSEEK_API_KEY holds":             {env: "DEEPSEEK_API_KEY=“SECRET”"},
+		"TEAMTUI_COMMAND_TIMEOUT":            {env: "TEAMTUI_COMMAND_TIMEOUT=-1"},
+		`line 2: unknown field "colour`:      {config: "api_key: SECRET\ncolour: x"},
+		"config.yaml, line 1":                {config: `api_key: "SECRET`},
+		"true or false":                      {config: "tools: maybe"},
+		"line 2: this line has a full-width": {config: "model: m\napi_key：SECRET"},
+		"line 1: write this line as":         {config: "api_key=SECRET\nmodel: m"},
+		"line 2: YAML is indented":           {config: "roles:\n\tqa: m"},
+		"line 2: this line has a no-break":   {config: "roles:\n\u00a0\u00a0qa: m"},
+		"code fence":                         {config: "```yaml\nmodel: m\n```"},
+		`duplicate key "model"`:              {config: "model: a\nModel: b"},
+		"divides the settings":               {config: "model: a\n---\ntheme: dark"},
+		"no plain word":                      {config: "reasoning_effort: low."},
+		"not UTF-8":                          {dotenv: "O\x00P\x00"},
+		"with a plain =":                     {dotenv: "OPENAI_API_KEY：SECRET"},
+		"max_cost or":                        {config: "max_cost: -1"},
+		"plain numbers":                      {config: "max_cost: $5"},
+		"part of a price":                    {config: "models: {m: {input: 1}}"},
+		"no amount":                          {config: "models: {m: {input: .nan, output: 1}}"},
+		"has no address":                     {config: "api_key: SECRET"},
+		".env, line 2":                       {dotenv: "\nOPENAI_API_KEY=\"SECRET"},
+		"write OPENAI_API_KEY=VALUE":         {dotenv: "OPENAI_API_KEY SECRET"},
+		"not expanded":                       {env: "MINE=SECRET", dotenv: "OPENAI_BASE_URL=http://localhost/${MINE}"},
+		"invisible":                          {dotenv: "OPENAI_API_KEY=SECRET\nTEAMTUI_MODEL=a\x1b[2J"},
+		"larger than":                        {dotenv: strings.Repeat("#", maxFileSize+1)},
 	} {
 		t.Run(want, func(t *testing.T) {
 			_, err := Load(setUp(t, test.env, test.config, test.dotenv), "")
@@ -194,42 +219,5 @@ func TestLocate(t *testing.T) {
 	}
 	if got, err := Locate(); err != nil || got != (Dirs{"/c/teamtui", "/h/.local/share/teamtui", "/h/.cache/teamtui"}) {
 		t.Errorf("got %+v, %v", got, err)
-	}
-}
-
-func TestSaveEndpointKeepsTheRest(t *testing.T) {
-	for _, config := range []string{
-		"", "# only this", "---\n# a\ntheme: dark # b\n", "{theme: dark}", "  theme: dark # b\n", "model: # b\n# c\n\"api_key\":\n",
-		"# a\nmodel: old # b\n\n# c\nbase_url: http://old.example\ntheme: dark\n# d\n",
-	} {
-		workspace := setUp(t, "", config, "")
-		before := load(t, workspace)
-		must(t, SaveEndpoint(before.Dirs, Endpoint{BaseURL: " http://a.example/v1/ ", Key: "0123#:{\n", Model: "m: 1"}))
-		if s := load(t, workspace); summary(s.Endpoint) != "http://a.example/v1 0123#:{ m: 1" || s.Theme != before.Theme {
-			t.Errorf("%q gives %+v", config, s)
-		}
-		saved, _ := os.ReadFile(before.Dirs.configFile())
-		for line := range strings.Lines(config) {
-			if _, comment, ok := strings.Cut(line, "#"); ok && !strings.Contains(string(saved), "#"+comment) {
-				t.Errorf("%q lost a comment:\n%s", config, saved)
-			}
-		}
-	}
-}
-
-func TestSaveEndpointIsPrivateAndChecked(t *testing.T) {
-	dirs := Dirs{Config: filepath.Join(t.TempDir(), "new")}
-	for _, bad := range []Endpoint{{}, {BaseURL: "a.example"}, {BaseURL: deepSeek.BaseURL}, {BaseURL: deepSeek.BaseURL, Key: "a b"}} {
-		if SaveEndpoint(dirs, bad) == nil {
-			t.Errorf("saved %+v", bad)
-		}
-	}
-	for _, p := range Providers() {
-		must(t, SaveEndpoint(dirs, Endpoint{BaseURL: cmp.Or(p.BaseURL, "https://mine.example"), Key: "k", Model: p.Model}))
-	}
-	for path, want := range map[string]os.FileMode{dirs.Config: 0o700, dirs.configFile(): 0o600} {
-		if info, err := os.Stat(path); err != nil || info.Mode().Perm() != want {
-			t.Errorf("%s: %v, %v", path, info, err)
-		}
 	}
 }

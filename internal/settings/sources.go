@@ -6,6 +6,8 @@ import (
 	"strings"
 )
 
+const modelVariable = "TEAMTUI_MODEL"
+
 // A source is one place where settings are written.
 type source struct {
 	deepSeek, openAI pair
@@ -21,10 +23,10 @@ type source struct {
 func variables(get func(name string) (string, error), file string) source {
 	where := ""
 	if file != "" {
-		where = " in " + file
+		where = " (" + file + ")"
 	}
 	var s source
-	s.model, s.broken = get("TEAMTUI_MODEL")
+	s.model, s.broken = get(modelVariable)
 	s.model = strings.TrimSpace(s.model)
 	for _, family := range presets {
 		address, badAddress := get(family.addressVariable)
@@ -97,19 +99,25 @@ func (s sources) all() []pair {
 	return slices.Concat(s.environment.all(), s.config.all(), s.workspace.all())
 }
 
-func (s sources) secrets() []string {
+func (s sources) secrets(stored storedKeys) []string {
 	var keys []string
-	for _, p := range s.all() {
-		if p.key != "" && !slices.Contains(keys, p.key) {
-			keys = append(keys, p.key)
+	add := func(key string) {
+		if key != "" && !slices.Contains(keys, key) {
+			keys = append(keys, key)
 		}
+	}
+	for _, p := range s.all() {
+		add(p.key)
+	}
+	for _, entry := range stored {
+		add(entry.Key)
 	}
 	return keys
 }
 
 // leadingTo returns the pairs for one provider, strongest first.
 func (s sources) leadingTo(provider Provider) []pair {
-	if _, known := providerAt(s.config.openAI.host()); !known {
+	if _, known := providerAt(s.config.openAI.host()); !known && s.config.openAI.family.ID == openAI.ID {
 		s.config.openAI = pair{} // base_url names any server, so it does not stand for OpenAI.
 	}
 	return slices.DeleteFunc(s.all(), func(p pair) bool { return p.owner().ID != provider.ID })
@@ -177,9 +185,7 @@ func (s sources) endpoint(modelFlag string) (Endpoint, error) {
 	if err != nil {
 		return e, err
 	}
-	if _, hosted := e.Provider(); !hosted && e.Preset.ID == openAI.ID {
-		e.Preset = anyServer
-	}
+	e.doubtOpenAI()
 	workspaceModel := s.workspace.modelFor(e.Host())
 	if !e.fromWorkspace && checkModel(workspaceModel) != nil {
 		workspaceModel = ""

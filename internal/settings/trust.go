@@ -2,11 +2,12 @@ package settings
 
 import (
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"sync"
+
+	"teamtui/internal/locale"
 )
 
 // trust is what the user has accepted for one workspace. Each workspace has
@@ -46,14 +47,8 @@ func (s Settings) trustFile() string {
 
 func (s Settings) readTrust() (trust, error) {
 	t := trust{Workspace: s.Workspace}
-	text, err := readText(s.trustFile())
-	if err != nil || text == "" {
-		return t, err
-	}
-	if err := json.Unmarshal([]byte(text), &t); err != nil {
-		return t, fmt.Errorf("%s is damaged (%w): delete it, and teamtui asks again", s.trustFile(), err)
-	}
-	return t, nil
+	err := readOwn(s.trustFile(), &t)
+	return t, err
 }
 
 // updating keeps roles that are granted things at once from undoing each other.
@@ -67,12 +62,8 @@ func (s Settings) updateTrust(change func(*trust)) error {
 		return err
 	}
 	change(&t)
-	data, err := json.MarshalIndent(t, "", "  ")
-	if err != nil {
-		return err
-	}
-	if err := writePrivate(s.trustFile(), append(data, '\n')); err != nil {
-		return fmt.Errorf("remember the choice for this workspace: %w", err)
+	if err := writeOwn(s.trustFile(), t); err != nil {
+		return locale.Errorf("remember the choice for this workspace: %w", err)
 	}
 	return nil
 }

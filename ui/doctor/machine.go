@@ -1,0 +1,124 @@
+package doctor
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+
+	"teamtui/agents"
+	"teamtui/exec/sandbox"
+	"teamtui/internal/locale"
+)
+
+func (x *examination) examineSandbox(context.Context) {
+	box := agents.NewSandbox(x.settings, x.settings.Workspace)
+	var level string
+	var exposed []string
+	x.await(locale.T("Trying the sandbox"), func() { level, exposed = box.Level(), box.Exposed(sandbox.Spec{}) })
+	f := finding{Name: "level", Status: good, Detail: level}
+	if len(exposed) > 0 || level == "landlock" {
+		f.Status, f.Remedy = warning, locale.T("Set `sandbox: docker` or `podman`, with a `sandbox_image`, in config.yaml.")
+	}
+	if level == "landlock" || level == "none" {
+		f.Remedy = locale.T("Allow user namespaces (on Ubuntu: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0), " +
+			"or set `sandbox: docker` or `podman` in config.yaml.")
+	}
+	x.add(f)
+	remedy := locale.T("A gate asks you to accept this. Without a screen, pass --allow-exposed.")
+	if x.settings.AllowExposed {
+		remedy = locale.T("You have accepted this for the workspace.")
+	}
+	if len(exposed) == 0 {
+		x.add(finding{Name: "exposed", Status: good, Detail: locale.T("nothing")})
+	} else {
+		x.add(finding{Name: "exposed", Status: warning, Detail: locale.Stored(strings.Join(exposed, "\n")), Remedy: remedy})
+	}
+}
+
+type toolchain struct{ name, version, remedy string }
+
+func toolchains() []toolchain {
+	install := func(what string) string { return locale.F("Install it if you want the team to work in %s.", what) }
+	return []toolchain{
+		{"python3", "python3 --version", locale.T("Install Python 3: Python projects and the data team need it.")},
+		{"venv", `python3 -c 'import venv, ensurepip; print("python3 -m venv")'`,
+			locale.T("Install python3-venv if your project makes its own environment. teamtui's own does without.")},
+		{"pip", `python3 -c 'from importlib.metadata import version; print("pip", version("pip"))'`,
+			locale.T("Install python3-pip, or let teamtui fetch pip at the first install.")},
+		{"git", "git --version", locale.T("Install git to commit the team's work.")},
+		{"node", "node --version", install("JavaScript")},
+		{"npm", "npm --version", install("JavaScript")},
+		{"go", "go version", install("Go")},
+		{"cargo", "cargo --version", install("Rust")},
+		{"cc", "cc --version", install("C")},
+		{"make", "make --version", locale.T("Install it if your project has a Makefile.")},
+	}
+}
+
+// toolchainPatience is for all of them together.
+const toolchainPatience = 30 * time.Second
+
+func (x *examination) examineToolchains(ctx context.Context) {
+	var versions map[string]string
+	var err error
+	x.await(locale.T("Looking for toolchains"), func() { versions, err = x.findVersions(ctx) })
+	if err != nil {
+		x.fail("commands", locale.Errorf("no command runs in the sandbox: %w", err), "")
+		return
+	}
+	for _, tool := range toolchains() {
+		if version := versions[tool.name]; version != "" {
+			x.add(finding{Name: tool.name, Status: good, Detail: version})
+		} else {
+			x.add(finding{Name: tool.name, Status: warning, Detail: locale.T("not found, or it does not start"), Remedy: tool.remedy})
+		}
+	}
+}
+
+// findVersions asks in the sandbox, where a container has other toolchains than this machine.
+// It works in an empty folder, so that it runs nothing of the workspace's and leaves nothing in it.
+func (x *examination) findVersions(ctx context.Context) (map[string]string, error) {
+	scratch, err := os.MkdirTemp("", "teamtui-doctor-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(scratch)
+	s, empty := x.settings, filepath.Join(scratch, "workspace")
+	s.Dirs.Cache = filepath.Join(scratch, "cache")
+	if err := os.Mkdir(empty, 0o700); err != nil {
+		return nil, err
+	}
+	var script strings.Builder
+	for _, tool := range toolchains() {
+		script.WriteString("{ v=$(" + tool.version + " 2>/dev/null) && printf '%s\\n' \"" + tool.name + "=$v\"; } &\n")
+	}
+	cmd, cleanup, err := agents.NewSandbox(s, empty).Command(sandbox.Spec{Script: script.String() + "wait"})
+	if err != nil {
+		return nil, err
+	}
+	defer cleanup()
+	var output bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &output, &output
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, toolchainPatience)
+	defer cancel()
+	defer context.AfterFunc(ctx, func() { _ = cmd.Process.Signal(syscall.SIGTERM) })() // It may just have ended.
+	if err := cmd.Wait(); err != nil && ctx.Err() == nil {
+		return nil, errors.New(cmp.Or(strings.TrimSpace(output.String()), err.Error()))
+	}
+	versions := map[string]string{}
+	for line := range strings.Lines(output.String()) {
+		if name, version, found := strings.Cut(strings.TrimSpace(line), "="); found {
+			versions[name] = version
+		}
+	}
+	return versions, nil
+}
