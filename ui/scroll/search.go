@@ -87,11 +87,24 @@ func (s *Search) Find(text string) (view int) {
 		v.top, v.anchor, v.scrolled = s.anchor, s.anchor, s.held
 		return s.origin.view
 	}
-	i, _ := s.hitFrom(s.origin)
+	return s.goTo(min(s.aboveOrigin(), s.total()-1))
+}
+
+// aboveOrigin counts the matches that come before the window in which the search started.
+func (s *Search) aboveOrigin() int {
+	i, within := s.hitFrom(s.origin)
 	if i == len(s.hits) {
-		return s.goTo(s.total() - 1)
+		return s.total()
 	}
-	return s.goTo(s.hits[i].before)
+	above := s.hits[i].before
+	if within {
+		for _, spans := range s.spans(s.views[s.origin.view], s.anchor) {
+			if len(spans) > 0 && spans[0].line < s.anchor.line {
+				above++
+			}
+		}
+	}
+	return above
 }
 
 // Step goes to a later or an earlier match, counting round. It returns the view to show.
