@@ -88,6 +88,8 @@ func confine(p plan, found findings, _ *ports, argv []string) ([]string, error) 
 	return slices.Concat(command, []string{"-p", profile.String()}, argv), nil
 }
 
+func ownProcess() int { return os.Getpid() }
+
 // killDescendants also takes the orphans in the supervisor's process group.
 // macOS has no way to find one that left it.
 func killDescendants(plan) {

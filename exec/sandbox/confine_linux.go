@@ -53,7 +53,7 @@ func confine(p plan, found findings, ps *ports, argv []string) ([]string, error)
 	if err := unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0); err != nil {
 		return nil, fmt.Errorf("adopt orphans: %w", err)
 	}
-	if p.Level != levelNamespaces && p.Level != levelLandlock {
+	if !p.hasOwnMounts() && p.Level != levelLandlock {
 		return argv, nil
 	}
 	if p.Level == levelNamespaces {
@@ -70,11 +70,11 @@ func confine(p plan, found findings, ps *ports, argv []string) ([]string, error)
 	// Where nothing tells the host's sockets from the command's own, it gets neither
 	// unless it needs one.
 	if err := applySeccomp(socketKinds{
-		ip: p.Network || p.Level == levelNamespaces, tcp: p.needsPortRules(), unix: separatesSockets(p) || len(p.hostSockets()) > 0,
+		ip: p.Network || p.hasOwnMounts(), tcp: p.needsPortRules(), unix: separatesSockets(p) || len(p.hostSockets()) > 0,
 	}); err != nil {
 		return nil, fmt.Errorf("apply seccomp: %w", err)
 	}
-	if p.Level == levelNamespaces && p.Network && p.Redirect {
+	if p.hasOwnMounts() && p.Network && p.Redirect {
 		if err := redirectConnections(ps); err != nil {
 			notify("a server whose port is taken on this machine is reached only at its forwarded port: %v", err)
 		}
@@ -95,7 +95,7 @@ func dropPrivileges() error {
 }
 
 func killDescendants(p plan) {
-	if p.Level == levelNamespaces && os.Getpid() == 1 {
+	if p.hasOwnMounts() && os.Getpid() == 1 {
 		_ = syscall.Kill(-1, syscall.SIGKILL) // all others in the namespace, if any
 		return
 	}
@@ -104,6 +104,13 @@ func killDescendants(p plan) {
 		return
 	}
 	eachBelow(os.Getpid(), processTree(), kill)
+}
+
+// ownProcess is the supervisor's number on the host.
+func ownProcess() int {
+	name, _ := os.Readlink("/proc/self")
+	pid, _ := strconv.Atoi(name)
+	return pid
 }
 
 // processTree returns the children of every process.

@@ -18,25 +18,32 @@ var (
 		"SSL_CERT_FILE", "SSL_CERT_DIR", "NIX_SSL_CERT_FILE", "CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE", "GIT_SSL_CAINFO",
 		"NODE_EXTRA_CA_CERTS", "NPM_CONFIG_CAFILE", "CARGO_HTTP_CAINFO", "PIP_CERT", "PIP_FIND_LINKS", "UV_FIND_LINKS",
 	}
-	passedVariables = slices.Concat(fileVariables, toolchainVariables, []string{
-		"PATH", "LANG", "LANGUAGE", "TZ", "USER", "LOGNAME", "COLORTERM", "NO_COLOR",
-		"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY",
+	// machineVariables name programs, folders and locales that an image does not share with the host.
+	machineVariables = slices.Concat(toolchainVariables, []string{
+		"PATH", "LANG", "PYENV_VERSION", "GOTOOLCHAIN",
 		"CC", "CXX", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "PKG_CONFIG_PATH", "LD_LIBRARY_PATH", "SDKROOT", "DEVELOPER_DIR",
-		"GOPROXY", "GONOPROXY", "GOPRIVATE", "GOSUMDB", "GONOSUMDB", "GOINSECURE", "GOFLAGS", "GOTOOLCHAIN",
-		"PYENV_VERSION", "PYTHONUNBUFFERED", "PYTHONUTF8", "RUSTFLAGS", "RUST_BACKTRACE",
+	})
+	machinePrefixes = []string{"LC_", "CGO_", "RUSTUP_"}
+	passedVariables = slices.Concat(fileVariables, []string{
+		"LANGUAGE", "TZ", "USER", "LOGNAME", "COLORTERM", "NO_COLOR",
+		"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY",
+		"GOPROXY", "GONOPROXY", "GOPRIVATE", "GOSUMDB", "GONOSUMDB", "GOINSECURE", "GOFLAGS",
+		"PYTHONUNBUFFERED", "PYTHONUTF8", "RUSTFLAGS", "RUST_BACKTRACE",
 		"PIP_INDEX_URL", "PIP_EXTRA_INDEX_URL", "PIP_NO_INDEX", "PIP_TRUSTED_HOST", "PIP_PROXY", "PIP_TIMEOUT", "PIP_DEFAULT_TIMEOUT",
 		"UV_INDEX", "UV_INDEX_URL", "UV_DEFAULT_INDEX", "UV_EXTRA_INDEX_URL", "UV_NATIVE_TLS", "UV_HTTP_TIMEOUT", "UV_PYTHON_INSTALL_MIRROR",
 		"NPM_CONFIG_REGISTRY", "NPM_CONFIG_PROXY", "NPM_CONFIG_HTTPS_PROXY", "COREPACK_NPM_REGISTRY", "YARN_REGISTRY",
 	})
-	passedPrefixes = []string{"LC_", "SDL_", "CGO_", "RUSTUP_", "CARGO_HTTP_", "CARGO_NET_", "CARGO_REGISTRIES_"}
+	passedPrefixes = []string{"SDL_", "CARGO_HTTP_", "CARGO_NET_", "CARGO_REGISTRIES_"}
 )
 
 // variables is an environment, by name.
 type variables map[string]string
 
-func hostVariables() variables {
+func hostVariables() variables { return variablesOf(os.Environ()) }
+
+func variablesOf(pairs []string) variables {
 	env := variables{}
-	for _, pair := range os.Environ() {
+	for _, pair := range pairs {
 		name, value, _ := strings.Cut(pair, "=")
 		env[name] = value
 	}
@@ -64,18 +71,26 @@ func (env variables) namedFiles() (paths []string) {
 	return paths
 }
 
-func isPassed(name string) bool {
-	hasPrefix := slices.ContainsFunc(passedPrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
-	return slices.Contains(passedVariables, name) || hasPrefix && !namesCredential(name)
+func (env variables) without(secrets []string) variables {
+	maps.DeleteFunc(env, func(_, value string) bool { return holdsSecret(value, secrets) })
+	return env
 }
 
-// environment returns the listed part of teamtui's own, with every tool's home
-// and cache moved to where the command can write.
+func isListed(name string, names, prefixes []string) bool {
+	hasPrefix := slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+	return slices.Contains(names, name) || hasPrefix && !namesCredential(name)
+}
+
+// environment returns the listed part of teamtui's own, on top of an image's, with every
+// tool's home and cache moved to where the command can write.
 func (s *Sandbox) environment(p plan) variables {
 	env := variables{}
-	for name, value := range hostVariables() {
+	if p.Container != nil {
+		env = variablesOf(p.Container.imageVariables).without(s.config.Secrets)
+	}
+	for name, value := range hostVariables().without(s.config.Secrets) {
 		upper := strings.ToUpper(name)
-		if !isPassed(upper) || holdsSecret(value, s.config.Secrets) {
+		if !isListed(upper, passedVariables, passedPrefixes) && (p.Container != nil || !isListed(upper, machineVariables, machinePrefixes)) {
 			continue
 		}
 		// A proxy that wants a login lets nothing through without it.
@@ -102,11 +117,11 @@ func (s *Sandbox) environment(p plan) variables {
 		"PIP_ROOT_USER_ACTION":          "ignore",
 		"UV_LINK_MODE":                  "copy", // no hard link joins the cache to the workspace
 	})
-	if p.Level == levelNamespaces {
+	if p.hasOwnMounts() {
 		env["TMPDIR"] = "/tmp"
 	}
 	env["XDG_RUNTIME_DIR"] = env["TMPDIR"] // without it, SDL prints an error in a passing test
-	if env["UV_PYTHON_INSTALL_DIR"] == "" && !exists(filepath.Join(homeFolder(), uvPythons)) {
+	if env["UV_PYTHON_INSTALL_DIR"] == "" && (p.Container != nil || !exists(filepath.Join(homeFolder(), uvPythons))) {
 		env["UV_PYTHON_INSTALL_DIR"] = filepath.Join(p.tools(), "uv-python")
 	}
 	if cmp.Or(env["LC_ALL"], env["LC_CTYPE"], env["LANG"]) == "" {

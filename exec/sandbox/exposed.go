@@ -2,17 +2,24 @@ package sandbox
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
+	"time"
 )
 
 const (
 	levelNamespaces = "namespaces"
 	levelLandlock   = "landlock"
 	levelSeatbelt   = "sandbox-exec"
+	levelContainer  = "container"
 	levelNone       = "none"
 )
+
+// trialPatience is long, because an engine may copy an image at its first use.
+const trialPatience = 3 * time.Minute
 
 // The versions of Landlock that first control each thing.
 const (
@@ -32,28 +39,35 @@ type machine struct {
 
 var thisMachine = sync.OnceValue(func() machine {
 	for _, m := range candidates() {
-		if m.works() {
+		if (plan{machine: m, Read: systemPaths}).try([]string{"/bin/sh", "-c", ":"}, nil) == nil {
 			return m
 		}
 	}
 	return machine{Level: levelNone}
 })
 
-// works runs an empty command, because a machine may allow the first steps of a
-// level and refuse a later one.
-func (m machine) works() bool {
-	temp, err := makeTemp()
-	if err != nil {
-		return false
+// try runs a command in an empty workspace, because a machine may allow the first
+// steps of a level and refuse a later one. The error holds what was printed.
+func (p plan) try(argv, env []string) (err error) {
+	if p.Temp, err = makeTemp(); err != nil {
+		return err
 	}
-	p := plan{machine: m, Temp: temp, Read: systemPaths}
 	p.Workspace = p.home()
-	cmd, cleanup, err := p.command([]string{"/bin/sh", "-c", ":"}, nil, &servers{}, nil)
+	cmd, cleanup, err := p.command(argv, env, &servers{}, nil)
 	if err != nil {
-		return false
+		return err
 	}
 	defer cleanup()
-	return cmd.Run() == nil
+	var output strings.Builder
+	cmd.Stdout, cmd.Stderr = &output, &output
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	defer time.AfterFunc(trialPatience, func() { _ = cmd.Process.Signal(syscall.SIGTERM) }).Stop()
+	if err := cmd.Wait(); err != nil {
+		return complaint(strings.ReplaceAll(output.String(), "teamtui: "+cannotStart, ""), err)
+	}
+	return nil
 }
 
 // separatesSockets reports whether the host's Unix sockets are out of reach.
@@ -103,6 +117,9 @@ func (s *Sandbox) Exposed(spec Spec) []string {
 	case levelSeatbelt:
 		list.add(!p.Network, "Commands can reach servers on this machine's loopback address.")
 		list.add(true, "Commands can leave a detached process behind.")
+	case levelContainer:
+		list.addLinks(p)
+		fallthrough
 	case levelNamespaces:
 		// With network, a display also opens the abstract sockets. That is part of asking
 		// for one: X11 needs them, and itself lets a program type into any window.
@@ -133,6 +150,16 @@ func (s *sentences) addFiles(p plan) {
 	}
 	s.add(within(realPath(homeFolder()), p.files()), "Commands can read and change your home folder, which is in the workspace.")
 	s.add(p.ABI < abiTruncate, "Commands can empty files outside the workspace.")
+}
+
+// addLinks names what follows from an engine's mounting what a link leads to, never the link.
+func (s *sentences) addLinks(p plan) {
+	for _, folder := range append([]string{p.files()}, p.Write...) {
+		for _, path := range survey(folder, p.unsurveyed(), nil).protected() {
+			_, err := os.Readlink(path)
+			s.add(err == nil, fmt.Sprintf("Commands can remove or replace the link %q.", relative(p.files(), path)))
+		}
+	}
 }
 
 func (s *sentences) addPorts(p plan) {

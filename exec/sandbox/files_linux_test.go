@@ -37,7 +37,9 @@ func TestHomeIsHiddenButToolchainsWork(t *testing.T) {
 		f.must(os.Symlink(f.home+"/.ssh", f.path("bin")))
 		t.Setenv("PATH", strings.ReplaceAll("~:~/.cargo/bin:~/.local/bin:~/dotfiles/bin:~/my project/bin:/usr/bin:/bin", "~", f.home))
 
-		f.prints("rusty; mine; tool", "stable\nmine\nlinked")
+		if f.Level() != levelContainer {
+			f.prints("rusty; mine; tool", "stable\nmine\nlinked")
+		}
 		f.refuses("cat ../.ssh/id", "cat bin/id", "cat ../.cargo/credentials.toml", "cat ../.local/share/keyring", "cat ../dotfiles/tokens",
 			"cat "+f.data+"/sessions", "touch ../.cargo/bin/new", fmt.Sprintf("cat /proc/%d/environ", os.Getpid()), "cat /proc/$PPID/environ")
 	})
@@ -48,7 +50,9 @@ func TestDataInsideAToolchainIsHidden(t *testing.T) {
 		f.write(f.home+"/.pyenv/version", "3")
 		f.write(f.home+"/.pyenv/teamtui/config", secret)
 		f.config.Hidden = append(f.config.Hidden, f.home+"/.pyenv/teamtui")
-		f.prints("cat ../.pyenv/version", "3")
+		if f.Level() != levelContainer {
+			f.prints("cat ../.pyenv/version", "3")
+		}
 		f.refuses("cat ../.pyenv/teamtui/config")
 	})
 }
@@ -74,8 +78,12 @@ func TestProtectedPaths(t *testing.T) {
 		f.config.Hidden, f.config.Cache = []string{f.path("state/data")}, f.path("state/data/cache")
 
 		f.prints("grep -Rls "+secret+" . || true; cat .env.example .git/config; touch .env.example api/new \"$GOCACHE\"", "KEY=gitdir: ../.bare")
-		f.refuses("echo >.env", "rm -f .env", "mv .env x", "ln .env x", "rm -f .env.linked", "echo >.env.linked", "mv api x", "mv config x", "mv state x",
+		f.refuses("echo >.env", "rm -f .env", "mv .env x", "ln .env x", "echo >.env.linked", "mv api x", "mv config x", "mv state x",
 			"mkdir .git/hooks", "mv .git x", "rm -rf .git", "chmod 777 .git", "rm -f sub/.git", "echo >.bare/HEAD", "touch .teamtui/x", "touch state/data/x")
+		f.wantExposed(Spec{}, `replace the link ".env.linked"`, f.Level() == levelContainer)
+		if f.Level() != levelContainer {
+			f.refuses("rm -f .env.linked")
+		}
 		spec := Spec{Script: "echo >tests/test_a.py || rm -f tests/test_a.py || touch tests/new", ReadOnly: []string{"tests/test_a.py", "gone", "../x"}}
 		if output, status := f.run(spec); status != 0 {
 			f.t.Errorf("exit %d: %s", status, output)
@@ -107,8 +115,9 @@ func TestNewProtectedPathsAreSetAside(t *testing.T) {
 	})
 }
 
-func TestEnvironmentHoldsNoKey(t *testing.T) {
-	f := best(t)
+func TestEnvironmentHoldsNoKey(t *testing.T) { everywhere(t, environmentHoldsNoKey) }
+
+func environmentHoldsNoKey(t *testing.T, f *fixture) {
 	for name, value := range map[string]string{
 		"OPENAI_API_KEY": "other", "SDL_HINT": "a" + secret, "SSH_AUTH_SOCK": "other", "CARGO_REGISTRIES_A_TOKEN": "other",
 		"PIP_INDEX_URL": "https://me:other@mirror.test/simple", "https_proxy": "http://proxy.test", "SDL_VIDEODRIVER": "x11",

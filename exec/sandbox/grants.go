@@ -18,6 +18,7 @@ func (s *Sandbox) outline(spec Spec) (plan, error) {
 		machine: s.machine(), Workspace: realPath(s.config.Workspace), Hidden: s.hidden(),
 		Network: spec.Network, Server: spec.Serve != nil, Values: variables{},
 	}
+	p.Container, _ = s.container() // Command reports a failure
 	if spec.StandIn != "" {
 		p.StandIn = realPath(spec.StandIn)
 	}
@@ -92,7 +93,7 @@ func (p *plan) open(g grant.Grant, others []grant.Grant) error {
 	case !within(target, p.Workspace):
 		p.Read, p.Folders = append(p.Read, g.Value), append(p.Folders, target)
 		// Only a mount can keep the real workspace from change inside an open folder.
-		if g.Write && (p.StandIn == "" || p.Level == levelNamespaces || !within(p.Workspace, target)) {
+		if g.Write && (p.StandIn == "" || p.hasOwnMounts() || !within(p.Workspace, target)) {
 			p.Write = append(p.Write, target)
 		}
 	}

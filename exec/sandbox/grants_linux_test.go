@@ -91,7 +91,7 @@ func TestSocketGrant(t *testing.T) {
 		granted, other := f.listen("unix", folder+"/db"), f.listen("unix", folder+"/other")
 		spec := f.granting("socket "+folder+"/db", "socket "+folder+"/stopped")
 		f.reaches(spec, granted, true)
-		separated := f.Level() == levelNamespaces || f.machine().ABI >= abiPathSockets
+		separated := f.Level() != levelLandlock || f.machine().ABI >= abiPathSockets
 		f.wantExposed(spec, "sockets", !separated)
 		if separated {
 			f.reaches(spec, other, false)
@@ -112,7 +112,7 @@ func TestFolderGrant(t *testing.T) {
 		f.run(spec)
 		f.wantMissing(f.home+"/in/new", f.home+"/out/.teamtui")
 		f.wantExposed(spec, ".env files in "+f.home+"/out", f.Level() == levelLandlock)
-		if f.Level() == levelNamespaces {
+		if f.Level() != levelLandlock {
 			f.wantOutput(spec, "cat ../out/.env; touch ../out/.git/new 2>/dev/null || echo kept", "kept")
 		}
 	})
@@ -142,8 +142,9 @@ func TestRefusedGrants(t *testing.T) {
 	}
 }
 
-func TestVariableGrant(t *testing.T) {
-	f := best(t)
+func TestVariableGrant(t *testing.T) { everywhere(t, variableGrant) }
+
+func variableGrant(_ *testing.T, f *fixture) {
 	spec := f.granting("variable URL", "variable UNSET")
 	spec.Values = map[string]string{"URL": "db://me:pw@localhost", "OTHER": "other"}
 	f.wantOutput(spec, `echo "$URL ${OTHER-none} ${UNSET-none}"`, "db://me:pw@localhost none none")
@@ -165,7 +166,7 @@ func TestStandIn(t *testing.T) {
 		}
 		f.wantFile(earlier+"/made", "made\n")
 		f.wantMissing("made", "extra", "web/node_modules/new", earlier+"/added")
-		if f.Level() == levelNamespaces {
+		if f.Level() != levelLandlock {
 			f.write(earlier+"/.env", secret)
 			f.wantOutput(spec, "cat .env '"+f.workspace+"/main.txt'; pwd", "old\n"+f.workspace)
 		}

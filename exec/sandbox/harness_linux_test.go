@@ -7,6 +7,7 @@ import (
 	"os"
 	osexec "os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -61,7 +62,7 @@ func newFixture(t testing.TB, m machine) *fixture {
 }
 
 // atLevels runs a test at each given level, on this kernel's Landlock and on the
-// version that Ubuntu 24.04 came with.
+// version that Ubuntu 24.04 came with. What holds in namespaces must hold in containers.
 func atLevels(t *testing.T, test func(*testing.T, *fixture), levels ...string) {
 	if len(levels) == 0 {
 		levels = []string{levelNamespaces, levelLandlock}
@@ -71,6 +72,15 @@ func atLevels(t *testing.T, test func(*testing.T, *fixture), levels ...string) {
 			t.Run(fmt.Sprint(level, "-", abi), func(t *testing.T) { test(t, working(t, machine{level, abi})) })
 		}
 	}
+	if slices.Contains(levels, levelNamespaces) {
+		inContainers(t, test)
+	}
+}
+
+// everywhere is for tests of what is the same at every level, but comes about differently in a container.
+func everywhere(t *testing.T, test func(*testing.T, *fixture)) {
+	t.Run(Builtin, func(t *testing.T) { test(t, best(t)) })
+	inContainers(t, test)
 }
 
 func working(t testing.TB, m machine) *fixture {

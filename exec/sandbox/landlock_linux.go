@@ -47,7 +47,7 @@ func handledAccess(abi int) uint64 {
 
 // applyLandlock restricts the calling thread alone, which go-landlock does not offer.
 func applyLandlock(p plan, found findings) error {
-	if p.Level == levelNamespaces && p.ABI < abiRename {
+	if p.hasOwnMounts() && p.ABI < abiRename {
 		return nil // the first version forbids renaming across folders, and the mounts suffice
 	}
 	attr := unix.LandlockRulesetAttr{Handled_access_fs: handledAccess(p.ABI)}
@@ -97,7 +97,7 @@ func (r *ruleset) allowPlan(p plan, found findings) {
 			r.allow(deviceAccess, stream)
 		}
 	}
-	if p.Level == levelNamespaces {
+	if p.hasOwnMounts() {
 		r.allow(readAccess, "/")
 		r.allow(writeAccess, "/tmp", "/dev")
 		return

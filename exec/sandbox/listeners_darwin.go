@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"net/netip"
-	"os"
 	osexec "os/exec"
 	"strconv"
 	"strings"
@@ -13,11 +12,11 @@ import (
 const lastPollPause = 5 * time.Second
 
 // listenerFinder asks lsof about the supervisor's process group.
-func listenerFinder(side) finder {
+func listenerFinder(_ side, supervisor int) finder {
 	return func() (listening []netip.AddrPort, err error) {
 		// lsof fails when it finds nothing, and the supervisor's reaper may take its status.
 		output, _ := osexec.Command("/usr/sbin/lsof", "-nP", "-a", "-iTCP", "-sTCP:LISTEN",
-			"-g", strconv.Itoa(os.Getpid()), "-p", "^"+strconv.Itoa(os.Getpid()), "-Fn").Output()
+			"-g", strconv.Itoa(supervisor), "-p", "^"+strconv.Itoa(supervisor), "-Fn").Output()
 		for field := range strings.FieldsSeq(string(output)) {
 			if address, err := netip.ParseAddrPort(strings.Replace(field[1:], "*", "0.0.0.0", 1)); err == nil {
 				listening = append(listening, address)

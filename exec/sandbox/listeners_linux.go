@@ -7,7 +7,6 @@ import (
 	"maps"
 	"net/netip"
 	"os"
-	"strconv"
 	"syscall"
 	"time"
 
@@ -27,17 +26,13 @@ const (
 )
 
 // listenerFinder searches a command's own network, or the host's for nil. There
-// it looks for the owners only when the listeners change.
-func listenerFinder(own side) finder {
+// it looks for the owners, below the command's parent, only when the listeners change.
+func listenerFinder(own side, parent int) finder {
 	isShared := own == nil
 	if isShared {
-		own = hostSide
+		own = openSocket
 	}
-	var diag int
-	err := own(func() (err error) {
-		diag, err = unix.Socket(unix.AF_NETLINK, unix.SOCK_RAW|unix.SOCK_CLOEXEC, unix.NETLINK_SOCK_DIAG)
-		return err
-	})
+	diag, err := own(unix.AF_NETLINK, unix.SOCK_RAW, unix.NETLINK_SOCK_DIAG)
 	buffer := make([]byte, 32<<10)
 	var before map[uint32]netip.AddrPort
 	var listening []netip.AddrPort
@@ -55,7 +50,7 @@ func listenerFinder(own side) finder {
 		before, listening = now, nil
 		var open map[string]bool
 		if isShared {
-			open = openedByDescendants()
+			open = openedByDescendants(parent)
 		}
 		for inode, address := range now {
 			if !isShared || open[fmt.Sprintf("socket:[%d]", inode)] {
@@ -104,11 +99,9 @@ func listListeners(diag int, family byte, buffer []byte, found map[uint32]netip.
 }
 
 // openedByDescendants returns what the descriptors of the command's processes lead to.
-func openedByDescendants() map[string]bool {
+func openedByDescendants(parent int) map[string]bool {
 	open := map[string]bool{}
-	name, _ := os.Readlink("/proc/self") // the supervisor's number on the host
-	self, _ := strconv.Atoi(name)
-	eachBelow(self, processTree(), func(pid int) {
+	eachBelow(parent, processTree(), func(pid int) {
 		folder := fmt.Sprintf("/proc/%d/fd/", pid)
 		entries, _ := os.ReadDir(folder) // it may have ended
 		for _, entry := range entries {

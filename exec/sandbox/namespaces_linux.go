@@ -1,13 +1,11 @@
 package sandbox
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"golang.org/x/sys/unix"
 )
@@ -59,16 +57,7 @@ func (v *view) do(action, path string, step func() error) {
 }
 
 func (v *view) makePlace(path string, folder bool) {
-	v.do("make", path, func() error {
-		switch place := v.root + path; {
-		case folder:
-			return os.MkdirAll(place, 0o755)
-		case exists(place):
-			return nil
-		default:
-			return cmp.Or(os.MkdirAll(filepath.Dir(place), 0o755), os.WriteFile(place, nil, 0o444))
-		}
-	})
+	v.do("make", path, func() error { return makePlace(v.root+path, folder) })
 }
 
 func (v *view) mountNew(kind, path string, flags uintptr, options string) {
@@ -104,9 +93,8 @@ func (v *view) addDevices(p plan) {
 	if len(p.Display) > 0 && exists(graphicsDevices) {
 		v.bind(graphicsDevices, graphicsDevices)
 	}
-	// Programs that ask for their terminal's name search /dev for it.
-	if terminal, _ := os.Readlink("/proc/self/fd/0"); strings.HasPrefix(terminal, "/dev/pts/") && exists(terminal) {
-		v.bind(terminal, "/dev/console")
+	if terminal := terminalDevice(); terminal != "" {
+		v.bind(terminal, console)
 	}
 	v.mountNew("devpts", "/dev/pts", unix.MS_NOEXEC, "newinstance,ptmxmode=666")
 	v.mountNew("tmpfs", "/dev/shm", unix.MS_NODEV, "")
@@ -119,36 +107,14 @@ func (v *view) addDevices(p plan) {
 
 // addGrants lays out the plan's paths from the outside in, so the innermost decides.
 func (v *view) addGrants(p plan) {
-	type access int
-	const (
-		hide access = iota
-		read
-		write
-		lend
-	)
-	grants, links := map[string]access{}, map[string]string{}
-	for _, path := range p.Hidden {
-		grants[path] = hide
-	}
-	for _, path := range slices.Concat(p.Read, p.hostSockets()) {
-		if exists(path) {
-			grants[followLinks(path, links)] = read
-		}
-	}
-	for _, path := range p.writable() {
-		grants[path] = write
-	}
-	for _, path := range p.Lent {
-		grants[path] = lend
-	}
-	delete(grants, p.tmp()) // it is /tmp
+	grants, links := p.layout()
 	for _, path := range slices.Sorted(maps.Keys(grants)) {
 		switch visible := exists(v.root + path); {
 		case path == p.Workspace:
 			v.bind(p.files(), path)
 		case grants[path] == write:
 			v.bind(path, path)
-		case grants[path] == read && !visible, grants[path] == lend:
+		case grants[path] == read && !visible, grants[path] == borrow:
 			v.bind(path, path)
 			v.makeReadOnly(path, unix.AT_RECURSIVE)
 		case grants[path] == hide && visible:
@@ -188,28 +154,17 @@ func (v *view) enter() {
 // protect closes what commands may not touch in the workspace and granted folders. It
 // runs inside the view, where a link that a command made can lead to nothing new.
 func (v *view) protect(p plan, found findings) {
-	// Moving a parent would take what it holds out of the next survey's sight.
-	pinned, roots := map[string]bool{}, append([]string{p.Workspace}, p.Folders...)
-	isInside := func(path string) bool { return withinAny(path, roots) && !slices.Contains(roots, path) }
-	changeable := append([]string{p.Workspace}, p.Write...)
-	for _, path := range slices.Concat(found.protected(), v.covers) {
-		for ; withinAny(path, changeable) && !slices.Contains(changeable, path) && !pinned[path]; path = filepath.Dir(path) {
-			pinned[path] = true
-		}
-	}
-	for _, path := range slices.Sorted(maps.Keys(pinned)) {
+	for _, path := range p.pinned(slices.Concat(found.protected(), v.covers)) {
 		v.pin(path)
 	}
 	for _, path := range slices.Concat(found.readOnly, p.Frozen) {
-		if path = realPath(path); exists(path) && isInside(path) {
+		if path = realPath(path); exists(path) && p.isInside(path) {
 			v.pin(path)
 			v.makeReadOnly(path, unix.AT_RECURSIVE)
 		}
 	}
 	for _, path := range found.secret {
-		// A .env that leads to a system folder or a device must not take it away.
-		if info, err := os.Lstat(path); err == nil && (info.Mode().IsRegular() || info.Mode()&os.ModeNamedPipe != 0 ||
-			info.IsDir() && isInside(path)) {
+		if info, err := os.Lstat(path); err == nil && p.isCoverable(path, info.Mode()) {
 			v.cover(path)
 		}
 	}

@@ -20,22 +20,26 @@ func enterOwnNetwork() (side, error) {
 	if err != nil {
 		return nil, fmt.Errorf("open the network namespace: %w", err)
 	}
-	return func(open func() error) error {
-		result := make(chan error)
+	return func(family, kind, protocol int) (fd int, err error) {
+		done := make(chan struct{})
 		go func() {
+			defer close(done)
 			runtime.LockOSThread() // the thread cannot return to the host, so it ends here
-			err := unix.Setns(namespace, unix.CLONE_NEWNET)
-			if err == nil {
-				err = open()
+			if err = unix.Setns(namespace, unix.CLONE_NEWNET); err == nil {
+				fd, err = openSocket(family, kind, protocol)
 			}
-			result <- err
 		}()
-		return <-result
+		<-done
+		return fd, err
 	}, nil
 }
 
+func openSocket(family, kind, protocol int) (int, error) {
+	return unix.Socket(family, kind|unix.SOCK_CLOEXEC, protocol)
+}
+
 func raiseLoopback() error {
-	fd, err := unix.Socket(unix.AF_INET, unix.SOCK_DGRAM|unix.SOCK_CLOEXEC, 0)
+	fd, err := openSocket(unix.AF_INET, unix.SOCK_DGRAM, 0)
 	if err != nil {
 		return err
 	}

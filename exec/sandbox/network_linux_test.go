@@ -71,7 +71,7 @@ func TestNetworkOnlyWhenGranted(t *testing.T) {
 		server := f.listen("tcp", "127.0.0.1:0")
 		f.reaches(Spec{}, server, false)
 		f.reaches(Spec{Network: true}, server, true)
-		if f.Level() == levelNamespaces {
+		if f.Level() != levelLandlock {
 			f.reaches(Spec{}, "tcp 127.0.0.1:0 own", true)
 			f.reaches(Spec{}, "unix /tmp/socket own", true)
 		}
@@ -99,7 +99,7 @@ func TestDisplayOnlyWhenGranted(t *testing.T) {
 		display, bus := f.listen("unix", filepath.Join(folder, "wayland-0")), f.listen("unix", filepath.Join(folder, "bus"))
 		f.reaches(Spec{}, display, false)
 		f.reaches(Spec{Display: true}, `unix "$WAYLAND_DISPLAY"`, true)
-		separated := f.Level() == levelNamespaces || f.machine().ABI >= abiPathSockets
+		separated := f.Level() != levelLandlock || f.machine().ABI >= abiPathSockets
 		f.wantExposed(Spec{Display: true}, "sockets", !separated)
 		if separated {
 			f.reaches(Spec{Display: true}, bus, false)

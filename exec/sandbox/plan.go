@@ -22,6 +22,7 @@ const (
 // plan is what a supervisor is told about its command.
 type plan struct {
 	machine
+	Container *container
 	Workspace string
 	Cache     string
 	Temp      string
@@ -50,6 +51,9 @@ type plan struct {
 	Inherited  int // how many descriptors after reportsFD are for the command
 	Expendable bool
 }
+
+// hasOwnMounts reports a command whose file tree is laid out for it.
+func (p plan) hasOwnMounts() bool { return p.Level == levelNamespaces || p.Level == levelContainer }
 
 // files is where the folder that the command sees as its workspace really is.
 func (p plan) files() string { return cmp.Or(p.StandIn, p.Workspace) }

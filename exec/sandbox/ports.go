@@ -2,12 +2,14 @@ package sandbox
 
 import (
 	"encoding/json"
+	"io"
 	"maps"
 	"net"
 	"net/netip"
 	"os"
 	"slices"
 	"sync"
+	"syscall"
 	"time"
 )
 
@@ -27,7 +29,9 @@ type ports struct {
 	complain sync.Once
 
 	mu       sync.Mutex
-	own      side        // the command's network, if it is not the host's
+	own      side // the command's network, if it is not the host's
+	servers  []Forward
+	tell     io.Writer   // an attendant's lifeline
 	routes   map[int]int // the host's port behind each that the command may dial
 	inward   map[int]*tunnel
 	outward  map[netip.AddrPort]*tunnel
@@ -52,7 +56,29 @@ func (ps *ports) route(servers []Forward) {
 	for _, server := range servers {
 		ps.routes[server.Port] = server.HostPort
 	}
+	ps.servers = servers
 	ps.openRoutes()
+	ps.passOn()
+}
+
+// follow takes the news of the other servers until the lifeline ends, and then orders a stop.
+func (ps *ports) follow(lifeline io.Reader, stop chan<- os.Signal) {
+	readForwards(lifeline, ps.route)
+	stop <- syscall.SIGHUP
+}
+
+// share passes that news on from now.
+func (ps *ports) share(lifeline io.Writer) {
+	ps.mu.Lock()
+	defer ps.mu.Unlock()
+	ps.tell = lifeline
+	ps.passOn()
+}
+
+func (ps *ports) passOn() {
+	if ps.tell != nil {
+		_ = json.NewEncoder(ps.tell).Encode(ps.servers) // fails only once the command has ended
+	}
 }
 
 // hostPort returns where a port that the command dials is found, or 0.
@@ -93,7 +119,7 @@ func (ps *ports) openRoutes() {
 }
 
 func (ps *ports) carryToHost(command *net.TCPConn, port int) {
-	host, err := side(hostSide).dial(ps.hostPort(port), loopback4, loopback6)
+	host, err := hostSide.dial(ps.hostPort(port), loopback4, loopback6)
 	if err != nil {
 		// The command sees only a closed connection, which hides the cause.
 		ps.complain.Do(func() { notify("nothing answers on port %d of this machine; start its server", port) })
@@ -104,8 +130,8 @@ func (ps *ports) carryToHost(command *net.TCPConn, port int) {
 }
 
 // watch forwards the ports on which the command listens, for as long as the supervisor runs.
-func (ps *ports) watch() {
-	find := listenerFinder(ps.own)
+func (ps *ports) watch(parent int) {
+	find := listenerFinder(ps.own, parent)
 	for pause := firstPollPause; ; pause = min(pause+pause/10, lastPollPause) {
 		time.Sleep(pause)
 		changed, err := ps.forward(find)
@@ -173,9 +199,9 @@ func (ps *ports) expose(address netip.AddrPort) {
 			return
 		}
 	}
-	t, err := side(hostSide).listen(port, addresses...)
+	t, err := hostSide.listen(port, addresses...)
 	if err != nil {
-		if t, err = side(hostSide).listen(0, addresses...); err != nil {
+		if t, err = hostSide.listen(0, addresses...); err != nil {
 			return // the next search tries again
 		}
 	}

@@ -42,9 +42,9 @@ func TestWholeTreeDies(t *testing.T) {
 	}, levelNamespaces, levelLandlock, levelNone)
 }
 
-// playTeamtui runs "LEVEL WORKSPACE CACHE SCRIPT" from a process that a test can kill.
+// playTeamtui runs "LEVEL WORKSPACE CACHE SCRIPT ENGINE" from a process that a test can kill.
 func playTeamtui(args []string) error {
-	s := New(Config{Workspace: args[1], Cache: args[2]})
+	s := New(Config{Workspace: args[1], Cache: args[2], Engine: args[4], Image: os.Getenv(imageVariable)})
 	s.machine = func() machine { return machine{args[0], landlockABI()} }
 	cmd, cleanup, err := s.Command(Spec{Script: args[3]})
 	if err != nil {
@@ -58,8 +58,8 @@ func playTeamtui(args []string) error {
 func TestTreeDiesWithTeamtui(t *testing.T) {
 	atLevels(t, func(t *testing.T, f *fixture) {
 		temp := t.TempDir()
-		teamtui := osexec.Command("/proc/self/exe", f.Level(), f.workspace, f.config.Cache, "mkdir .git; "+daemon+"sleep 300")
-		teamtui.Env = append(os.Environ(), roleVariable+"=teamtui", "TMPDIR="+temp)
+		teamtui := osexec.Command("/proc/self/exe", f.Level(), f.workspace, f.config.Cache, "mkdir .git; "+daemon+"sleep 300", f.Engine())
+		teamtui.Env = append(f.teamtuiVariables(), roleVariable+"=teamtui", "TMPDIR="+temp)
 		output, err := teamtui.StdoutPipe()
 		f.must(errors.Join(err, teamtui.Start()))
 		if line, _ := bufio.NewReader(output).ReadString('\n'); line != "ready\n" {
@@ -92,8 +92,9 @@ func TestTerminal(t *testing.T) {
 	})
 }
 
-func TestExitStatus(t *testing.T) {
-	f := best(t)
+func TestExitStatus(t *testing.T) { everywhere(t, exitStatus) }
+
+func exitStatus(t *testing.T, f *fixture) {
 	for script, want := range map[string]int{"": 0, "exit 3": 3, "false; true": 1, "false | cat": 1, "kill -KILL $$": 137, "no-such-program": 127} {
 		if output, status := f.run(Spec{Script: script}); status != want {
 			t.Errorf("%q: exit %d, want %d: %s", script, status, want, output)

@@ -3,6 +3,7 @@ package sandbox
 import (
 	"cmp"
 	_ "embed" // for the Python programs
+	"fmt"
 	"os"
 	osexec "os/exec"
 	"path/filepath"
@@ -25,11 +26,25 @@ func activePython() string { return cmp.Or(os.Getenv("VIRTUAL_ENV"), os.Getenv("
 // may not exist yet.
 func findPython(p plan) string {
 	for _, folder := range []string{filepath.Join(p.Workspace, ".venv"), filepath.Join(p.Workspace, "venv"), activePython()} {
-		if hasPython(folder) {
+		if hasPython(folder) && (p.Container == nil || suitsItsPython(folder)) {
 			return folder
 		}
 	}
-	return filepath.Join(p.tools(), "python")
+	return p.pythonFolder("python")
+}
+
+// suitsItsPython is false for an environment that was made on the host, if its link
+// leads to another version of Python in the image.
+func suitsItsPython(folder string) bool {
+	return isFolder(filepath.Join(folder, "lib", filepath.Base(realPath(filepath.Join(folder, "bin", "python")))))
+}
+
+// pythonFolder is a place in the cache for what serves one Python only, so each image has its own.
+func (p plan) pythonFolder(name string) string {
+	if p.Container != nil {
+		name += fmt.Sprintf("-%.12s", p.Container.Image)
+	}
+	return filepath.Join(p.tools(), name)
 }
 
 func (env variables) activate(python string) {
@@ -70,7 +85,7 @@ func installInCache(p plan, env variables, python string) {
 	if len(libraries) == 0 {
 		return
 	}
-	prefix := filepath.Join(p.tools(), "python-packages")
+	prefix := p.pythonFolder("python-packages")
 	version := filepath.Base(filepath.Dir(realPath(libraries[0])))
 	env["PIP_PREFIX"], env["PYTHONPATH"] = prefix, filepath.Join(prefix, "lib", version, "site-packages")
 	env.prependPath(filepath.Join(prefix, "bin"))

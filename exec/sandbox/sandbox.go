@@ -12,7 +12,8 @@
 // Each command runs under a supervisor, which is this program started again, so
 // the program must call Main first. The caller attaches a terminal to a command,
 // starts it, waits for it and then calls its cleanup. SIGTERM stops it, with all
-// that it started.
+// that it started. With an engine in the Config, the supervisor stays on the host and
+// hands the command to an attendant, which is this program again, inside a container.
 package sandbox
 
 import (
@@ -40,7 +41,7 @@ type Config struct {
 	Hidden []string
 	// Secrets lists values that must be in no variable.
 	Secrets []string
-	// Engine is docker or podman to run commands in a container of Image, or "" for the built-in sandbox.
+	// Engine is docker or podman to run commands in a container of Image, or Builtin or "".
 	Engine, Image string
 }
 
@@ -75,6 +76,7 @@ type Forward struct{ Port, HostPort int }
 type Sandbox struct {
 	config     Config
 	machine    func() machine
+	container  func() (*container, error) // nil for the built-in sandbox
 	toolchains func() []string
 	servers    servers
 }
@@ -83,17 +85,49 @@ type Sandbox struct {
 func New(config Config) *Sandbox {
 	s := &Sandbox{config: config, machine: thisMachine}
 	s.toolchains = sync.OnceValue(func() []string { return findToolchains(realPath(config.Workspace)) })
+	s.container = sync.OnceValues(s.findContainer)
+	if s.Engine() != "" {
+		s.machine = func() machine {
+			if c, err := s.container(); err == nil {
+				return c.machine
+			}
+			return machine{Level: levelContainer} // which runs nothing, as Command says
+		}
+	}
 	return s
 }
 
 // Level names the confinement that this machine offers: "namespaces",
-// "landlock", "sandbox-exec" or "none".
+// "landlock", "sandbox-exec", "container" or "none".
 func (s *Sandbox) Level() string { return s.machine().Level }
+
+// Engine names the container engine, or is "" for the built-in sandbox. It does no I/O.
+func (s *Sandbox) Engine() string {
+	if s.config.Engine == Builtin {
+		return ""
+	}
+	return s.config.Engine
+}
+
+// Describe names the level, and the engine and image if there are any.
+func (s *Sandbox) Describe() string {
+	if s.Engine() == "" {
+		return s.Level()
+	}
+	return fmt.Sprintf("%s (%s, image %s)", levelContainer, s.Engine(), s.config.Image)
+}
+
+// Check says why no command can run, and what to do. It tries an empty command in the
+// container, once. For the built-in sandbox it does no I/O.
+func (s *Sandbox) Check() error {
+	_, err := s.container()
+	return err
+}
 
 // Command prepares a confined command.
 func (s *Sandbox) Command(spec Spec) (cmd *osexec.Cmd, cleanup func(), err error) {
 	p, err := s.outline(spec)
-	if err := cmp.Or(s.check(spec.Script), err); err != nil {
+	if err := cmp.Or(s.Check(), s.checkScript(spec.Script), err); err != nil {
 		return nil, nil, err
 	}
 	if err := s.makeFolders(&p); err != nil {
@@ -105,7 +139,11 @@ func (s *Sandbox) Command(spec Spec) (cmd *osexec.Cmd, cleanup func(), err error
 		removeTree(p.Temp)
 		return nil, nil, fmt.Errorf("prepare the sandbox: %w", err)
 	}
-	s.grantReading(&p, slices.Concat(s.toolchains(), certificates, env.namedFiles(), env.lendGoModules(p)))
+	readable := slices.Concat(certificates, env.namedFiles(), env.lendGoModules(p))
+	if p.Container == nil {
+		p.Read, readable = append(p.Read, systemPaths...), slices.Concat(s.toolchains(), readable)
+	}
+	s.grantReading(&p, readable)
 	if spec.Display {
 		grantDisplay(&p, env)
 	}
@@ -114,11 +152,12 @@ func (s *Sandbox) Command(spec Spec) (cmd *osexec.Cmd, cleanup func(), err error
 			p.Frozen = append(p.Frozen, filepath.Join(p.Workspace, name))
 		}
 	}
-	argv := []string{"/bin/sh", "-e", "-c", spec.Script}
-	if bash, err := osexec.LookPath("bash"); err == nil {
-		argv = []string{bash, "-e", "-o", "pipefail", "-c", spec.Script}
+	argv := []string{spec.Script}
+	if p.Container == nil {
+		argv = shellFor(p, env, spec.Script)
+	} else {
+		env = p.passThroughEngine(env)
 	}
-	argv = withPython(p, env, argv)
 	if p.StandIn == p.Workspace {
 		env.preferStandIn(p.StandIn)
 	}
@@ -129,11 +168,21 @@ func (s *Sandbox) Command(spec Spec) (cmd *osexec.Cmd, cleanup func(), err error
 	return cmd, cleanup, err
 }
 
+// shellFor returns the command that runs a script. It must be called where the
+// command will run, since it looks for a shell and a Python.
+func shellFor(p plan, env variables, script string) []string {
+	argv := []string{"/bin/sh", "-e", "-c", script}
+	if bash, err := osexec.LookPath("bash"); err == nil {
+		argv = []string{bash, "-e", "-o", "pipefail", "-c", script}
+	}
+	return withPython(p, env, argv)
+}
+
 // Unconfined prepares the human's own command: their shell and environment. The
 // workspace's Python stays off PATH, since a sandboxed command could plant an `ls`
 // there. It too leaves no process behind.
 func (s *Sandbox) Unconfined(script string) (cmd *osexec.Cmd, cleanup func(), err error) {
-	if err := s.check(script); err != nil {
+	if err := s.checkScript(script); err != nil {
 		return nil, nil, err
 	}
 	p := plan{Workspace: realPath(s.config.Workspace), Cache: realPath(s.config.Cache)}
@@ -146,7 +195,7 @@ func (s *Sandbox) Unconfined(script string) (cmd *osexec.Cmd, cleanup func(), er
 	return p.command([]string{shell, "-c", script}, env.list(), &s.servers, nil)
 }
 
-func (s *Sandbox) check(script string) error {
+func (s *Sandbox) checkScript(script string) error {
 	if len(script) > maxScript {
 		return errors.New("the command is longer than 128 KB; put it in a file and run that")
 	}
@@ -196,11 +245,10 @@ func (s *Sandbox) hidden() (paths []string) {
 	return paths
 }
 
-// grantReading opens the system folders and the given paths to the command, and
-// hides what is private within them.
+// grantReading opens paths to the command, and hides what is private within
+// them and the system folders.
 func (s *Sandbox) grantReading(p *plan, paths []string) {
 	home := realPath(homeFolder())
-	p.Read = append(p.Read, systemPaths...)
 	for _, path := range paths {
 		target := realPath(path)
 		if !exists(target) || within(home, target) || within(path, p.Workspace) || within(target, p.Workspace) || withinAny(target, p.Hidden) {

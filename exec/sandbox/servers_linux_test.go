@@ -97,8 +97,9 @@ func TestServerIsForwardedAndRestarts(t *testing.T) {
 	})
 }
 
-func TestServerWhosePortIsTaken(t *testing.T) {
-	f := working(t, machine{levelNamespaces, landlockABI()})
+func TestServerWhosePortIsTaken(t *testing.T) { atLevels(t, serverWhosePortIsTaken, levelNamespaces) }
+
+func serverWhosePortIsTaken(t *testing.T, f *fixture) {
 	_, port := f.hostListener()
 	_, granted := f.hostListener()
 	s := f.serve(f.granting("port "+granted), "127.0.0.1:"+port)

@@ -24,7 +24,7 @@ func useStandIn(p *plan) error {
 			return err
 		}
 	}
-	if p.Level != levelNamespaces {
+	if !p.hasOwnMounts() {
 		p.Hidden = append(p.Hidden, p.Workspace)
 		p.Workspace = p.StandIn
 	}
@@ -43,7 +43,7 @@ func lend(p *plan, path string) error {
 	if target, err := os.Readlink(path); err == nil {
 		return os.Symlink(target, place) // a command may have made it, so it opens nothing
 	}
-	if p.Level == levelNamespaces {
+	if p.hasOwnMounts() {
 		p.Lent = append(p.Lent, path)
 		return os.Mkdir(place, 0o755)
 	}

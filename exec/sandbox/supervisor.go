@@ -15,7 +15,8 @@ import (
 
 const (
 	// cannotRun is the status by which a shell, too, reports a failure to start.
-	cannotRun = 126
+	cannotRun   = 126
+	cannotStart = "the sandbox could not start the command: "
 	// killPatience bounds the wait for a process that cannot be killed, such as
 	// one that the human started with sudo.
 	killPatience = time.Second
@@ -24,23 +25,30 @@ const (
 var mainCalled bool
 
 func isSupervisor() bool { return len(os.Args) > 1 && os.Args[0] == supervisorName }
+func isAttendant() bool  { return len(os.Args) == 1 && os.Args[0] == attendantPath }
 
 func init() {
 	// The main thread cannot end, so it must never be the one that start confines.
-	if isSupervisor() {
+	if isSupervisor() || isAttendant() {
 		runtime.LockOSThread()
 	}
 }
 
-// Main is called first in main and TestMain. In a supervisor it never returns.
+// Main is called first in main and TestMain. In a supervisor or an attendant it never returns.
 func Main() {
 	mainCalled = true
-	if !isSupervisor() {
+	var status int
+	var err error
+	switch {
+	case isSupervisor():
+		status, err = supervise(os.Args[1:])
+	case isAttendant():
+		status, err = attend()
+	default:
 		return
 	}
-	status, err := supervise(os.Args[1:])
 	if err != nil {
-		notify("the sandbox could not start the command: %v", err)
+		notify(cannotStart+"%v", err)
 		status = cannotRun
 	}
 	os.Exit(status)
@@ -58,11 +66,16 @@ func supervise(argv []string) (status int, err error) {
 		return 0, err
 	}
 	defer removeTree(p.Temp)
-	if p.Expendable {
-		_ = os.WriteFile("/proc/self/oom_score_adj", []byte("1000"), 0) // the command inherits it; only Linux has it
-	}
+	interrupts, stop := catchSignals()
 	ports := newPorts(p)
-	stop := stopRequests(ports.route)
+	files := []uintptr{0, 1, 2}
+	syscall.CloseOnExec(lifelineFD)
+	syscall.CloseOnExec(reportsFD)
+	for i := range p.Inherited {
+		syscall.CloseOnExec(reportsFD + 1 + i)
+		files = append(files, uintptr(reportsFD+1+i))
+	}
+	go ports.follow(os.NewFile(lifelineFD, "lifeline"), stop)
 	var guarded findings
 	if p.Level != "" {
 		for _, folder := range append([]string{p.files()}, p.Folders...) {
@@ -77,49 +90,38 @@ func supervise(argv []string) (status int, err error) {
 		}
 	}
 	defer ports.close()
-	shell, err := start(p, guarded, ports, argv)
+	if p.Container != nil {
+		return runInContainer(errand{Plan: p, Script: argv[0]}, guarded, ports, files, interrupts, stop)
+	}
+	env := hostVariables()
+	maps.Copy(env, p.Values)
+	shell, err := start(p, guarded, ports, argv, env, files)
 	if err != nil {
 		return 0, err
 	}
 	if p.Server {
-		go ports.watch()
+		go ports.watch(ownProcess())
 	}
-	exited, childless := reap(shell)
-	select {
-	case status = <-exited:
-	case sig := <-stop:
-		status = 128 + int(sig.(syscall.Signal))
-	}
-	killAll(p, childless)
-	return status, nil
+	return await(p, shell, stop), nil
 }
 
-// stopRequests reports an order to stop, or the end of teamtui. Until then it
-// hands on teamtui's news of the other servers.
-func stopRequests(news func([]Forward)) <-chan os.Signal {
-	// Keys typed in the terminal are for the command. They are caught, because
-	// the command would inherit their being ignored.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGINT, syscall.SIGQUIT, syscall.SIGPIPE)
-	stop := make(chan os.Signal, 1)
+// catchSignals reports interrupts, and orders to stop. The other keys' signals are
+// caught too, because the command would inherit their being ignored.
+func catchSignals() (interrupts, stop chan os.Signal) {
+	interrupts, stop = make(chan os.Signal, 1), make(chan os.Signal, 1)
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGQUIT, syscall.SIGPIPE)
+	signal.Notify(interrupts, syscall.SIGINT)
 	signal.Notify(stop, syscall.SIGTERM, syscall.SIGHUP)
-	syscall.CloseOnExec(lifelineFD)
-	syscall.CloseOnExec(reportsFD)
-	go func() {
-		readForwards(os.NewFile(lifelineFD, "lifeline"), news)
-		stop <- syscall.SIGHUP
-	}()
-	return stop
+	return interrupts, stop
 }
+
+func statusOf(stop os.Signal) int { return 128 + int(stop.(syscall.Signal)) }
 
 // start confines one thread and starts the command from it. The thread then
 // ends, and the supervisor keeps the rights that it needs to tidy up.
-func start(p plan, found findings, ps *ports, argv []string) (pid int, err error) {
-	env := hostVariables()
-	maps.Copy(env, p.Values)
-	files := []uintptr{0, 1, 2}
-	for i := range p.Inherited {
-		syscall.CloseOnExec(reportsFD + 1 + i)
-		files = append(files, uintptr(reportsFD+1+i))
+func start(p plan, found findings, ps *ports, argv []string, env variables, files []uintptr) (pid int, err error) {
+	if p.Expendable {
+		_ = os.WriteFile("/proc/self/oom_score_adj", []byte("1000"), 0) // the command inherits it; only Linux has it
 	}
 	done := make(chan struct{})
 	go func() {
@@ -128,10 +130,24 @@ func start(p plan, found findings, ps *ports, argv []string) (pid int, err error
 		if argv, err = confine(p, found, ps, argv); err != nil {
 			return
 		}
-		pid, err = syscall.ForkExec(argv[0], argv, &syscall.ProcAttr{Dir: p.Workspace, Env: env.list(), Files: files})
+		if pid, err = syscall.ForkExec(argv[0], argv, &syscall.ProcAttr{Dir: p.Workspace, Env: env.list(), Files: files}); err != nil {
+			err = fmt.Errorf("%s: %w", argv[0], err)
+		}
 	}()
 	<-done
 	return pid, err
+}
+
+// await returns the shell's status, once all that it started has ended too.
+func await(p plan, shell int, stop <-chan os.Signal) (status int) {
+	exited, childless := reap(shell)
+	select {
+	case status = <-exited:
+	case sig := <-stop:
+		status = statusOf(sig)
+	}
+	killAll(p, childless)
+	return status
 }
 
 // reap collects every child. It reports the shell's status, then that none is left.

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"context"
 	"errors"
 	"io"
 	"net"
@@ -17,10 +18,37 @@ const acceptPause = 50 * time.Millisecond
 
 var loopback4, loopback6 = netip.AddrFrom4([4]byte{127, 0, 0, 1}), netip.IPv6Loopback()
 
-// side runs a function so that the sockets which it opens belong to one network.
-type side func(func() error) error
+// side opens sockets in one network. A socket stays in it, whoever uses it.
+type side func(family, kind, protocol int) (fd int, err error)
 
-func hostSide(open func() error) error { return open() }
+// hostSide leaves the opening to package net.
+var hostSide side
+
+// adopt puts a socket of this side in the place of one that net has opened and not yet used.
+func (s side) adopt(network, _ string, raw syscall.RawConn) error {
+	if s == nil {
+		return nil
+	}
+	family := unix.AF_INET
+	if network == "tcp6" {
+		family = unix.AF_INET6
+	}
+	own, err := s(family, unix.SOCK_STREAM, 0)
+	if err != nil {
+		return err
+	}
+	defer unix.Close(own)
+	if err := errors.Join(unix.SetNonblock(own, true), unix.SetsockoptInt(own, unix.SOL_SOCKET, unix.SO_REUSEADDR, 1)); err != nil {
+		return err
+	}
+	_ = raw.Control(func(fd uintptr) {
+		syscall.ForkLock.RLock() // the command must not inherit it
+		defer syscall.ForkLock.RUnlock()
+		err = unix.Dup2(own, int(fd))
+		unix.CloseOnExec(int(fd))
+	})
+	return err
+}
 
 // tunnel joins a loopback port of one network to an address in another.
 type tunnel struct {
@@ -31,30 +59,27 @@ type tunnel struct {
 // listen takes a port on the addresses, or any port for 0. A machine may lack IPv6.
 func (s side) listen(port int, addresses ...netip.Addr) (*tunnel, error) {
 	t := &tunnel{port: port}
-	return t, s(func() error {
-		for _, address := range addresses {
-			listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: address.AsSlice(), Port: t.port})
-			if err == nil {
-				t.port, t.listeners = listener.Addr().(*net.TCPAddr).Port, append(t.listeners, listener)
-			} else if address.Is4() || port != 0 && errors.Is(err, syscall.EADDRINUSE) {
-				t.close()
-				return err
-			}
+	config := net.ListenConfig{Control: s.adopt}
+	for _, address := range addresses {
+		listener, err := config.Listen(context.Background(), "tcp", netip.AddrPortFrom(address, uint16(t.port)).String())
+		if err == nil {
+			t.port, t.listeners = listener.Addr().(*net.TCPAddr).Port, append(t.listeners, listener.(*net.TCPListener))
+		} else if address.Is4() || port != 0 && errors.Is(err, syscall.EADDRINUSE) {
+			t.close()
+			return nil, err
 		}
-		return nil
-	})
+	}
+	return t, nil
 }
 
 // dial connects to the first of the addresses that answers.
 func (s side) dial(port int, addresses ...netip.Addr) (conn *net.TCPConn, err error) {
-	err = s(func() (err error) {
-		for _, address := range addresses {
-			if conn, err = net.DialTCP("tcp", nil, &net.TCPAddr{IP: address.AsSlice(), Port: port}); err == nil {
-				break
-			}
+	dialer := net.Dialer{Control: s.adopt}
+	for _, address := range addresses {
+		if conn, err = dialer.DialTCP(context.Background(), "tcp", netip.AddrPort{}, netip.AddrPortFrom(address, uint16(port))); err == nil {
+			break
 		}
-		return err
-	})
+	}
 	return conn, err
 }
 
