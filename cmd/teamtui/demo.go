@@ -17,6 +17,7 @@ import (
 	"teamtui/agents"
 	"teamtui/agents/engine"
 	"teamtui/agents/team"
+	"teamtui/exec/sandbox"
 	"teamtui/exec/workspace"
 	"teamtui/internal/demo"
 	"teamtui/internal/scripted"
@@ -47,9 +48,6 @@ func demoCommand() *cobra.Command {
 
 // playDemo leaves nothing behind: the workspace and the session live in one temp folder.
 func playDemo(ctx context.Context, flags *teamFlags, asJSON bool) error {
-	if _, err := osexec.LookPath("python3"); err != nil {
-		return errors.New("the demo really runs its tests, and they need python3; install it and try again")
-	}
 	watched, mode, pace := hasScreen() && !asJSON, engine.NoGates, 0
 	if watched {
 		mode, pace = engine.EveryGate, demoTokensPerSecond
@@ -68,7 +66,7 @@ func playDemo(ctx context.Context, flags *teamFlags, asJSON bool) error {
 		return err
 	}
 	defer os.RemoveAll(folder)
-	runner, err := startDemo(folder, server.URL(), rules)
+	runner, err := startDemo(flags, folder, server.URL(), rules)
 	if err != nil {
 		return err
 	}
@@ -85,7 +83,7 @@ func playDemo(ctx context.Context, flags *teamFlags, asJSON bool) error {
 	return follow(ctx, runner, demo.Request, headless.Options{Printer: printer, Decisions: decisions})
 }
 
-func startDemo(folder, address string, rules engine.Rules) (*agents.Runner, error) {
+func startDemo(flags *teamFlags, folder, address string, rules engine.Rules) (*agents.Runner, error) {
 	w, err := workspace.Open(filepath.Join(folder, "snake"))
 	if err != nil {
 		return nil, err
@@ -97,9 +95,37 @@ func startDemo(folder, address string, rules engine.Rules) (*agents.Runner, erro
 	// Only the user's preferences and secrets matter here, so broken settings do not stop the demo.
 	user, _ := settings.Load(w.Dir(), "")
 	home := filepath.Join(folder, "teamtui")
-	return agents.Start(settings.Settings{
+	s := settings.Settings{
 		Dirs: settings.Dirs{Config: home, Data: home, Cache: filepath.Join(home, "cache")}, Workspace: w.Dir(),
 		Endpoint:    settings.Endpoint{BaseURL: address, Model: "scripted"},
 		Preferences: user.Preferences, Secrets: user.Secrets, CommandTimeout: cmp.Or(user.CommandTimeout, time.Minute),
-	}, w, t, rules), nil
+	}
+	flags.chooseSandbox(&s, agents.Container{})
+	box := agents.NewSandbox(s, w.Dir())
+	if err := flags.checkSandbox(box); err != nil {
+		return nil, err
+	}
+	if err := needPython(box); err != nil {
+		return nil, err
+	}
+	return agents.Start(s, w, t, rules), nil
+}
+
+func needPython(box *sandbox.Sandbox) error {
+	const why = "the demo really runs its tests, and they need python3; "
+	if box.Engine() == "" {
+		if _, err := osexec.LookPath("python3"); err != nil {
+			return errors.New(why + "install it and try again")
+		}
+		return nil
+	}
+	cmd, cleanup, err := box.Command(sandbox.Spec{Script: "command -v python3"})
+	if err != nil {
+		return err
+	}
+	defer cleanup()
+	if cmd.Run() != nil {
+		return errors.New(why + "name an --image that has it")
+	}
+	return nil
 }

@@ -17,6 +17,7 @@ import (
 	"teamtui/agents/engine"
 	"teamtui/agents/team"
 	"teamtui/exec/grant"
+	"teamtui/exec/sandbox"
 	"teamtui/exec/workspace"
 	"teamtui/internal/settings"
 	"teamtui/session"
@@ -92,11 +93,26 @@ func (f *teamFlags) rules(rules engine.Rules) (engine.Rules, error) {
 	return rules, nil
 }
 
+// chooseSandbox lays a resumed session's container over the settings, and the flags over both.
+func (f *teamFlags) chooseSandbox(s *settings.Settings, earlier agents.Container) {
+	s.Sandbox = cmp.Or(strings.ToLower(strings.TrimSpace(f.sandbox)), earlier.Engine, s.Sandbox)
+	s.SandboxImage = cmp.Or(strings.TrimSpace(f.image), earlier.Image, s.SandboxImage)
+}
+
+// checkSandbox refuses a container that cannot run, before a model is paid for anything.
+func (f *teamFlags) checkSandbox(box *sandbox.Sandbox) error {
+	if f.image != "" && box.Engine() == "" {
+		return errors.New("--image needs a container; add --sandbox docker or --sandbox podman")
+	}
+	return box.Check()
+}
+
 // plan is everything that was checked before a session opens.
 type plan struct {
 	flags     *teamFlags
 	model     string
-	resume    string // a session's id, or "" for a new one
+	resume    string           // a session's id, or "" for a new one
+	container agents.Container // that session's
 	team      *team.Team
 	settings  settings.Settings
 	workspace *workspace.Workspace
@@ -118,6 +134,9 @@ func newPlan(flags *teamFlags, resume string) (*plan, error) {
 		var summary session.Summary
 		summary, err = locateSession(agents.Sessions(dirs), resume, flags.dir)
 		p.resume, p.model, dir = summary.ID, cmp.Or(p.model, summary.Model), summary.Workspace
+		if err == nil {
+			p.container, err = agents.ContainerOf(dirs, summary.ID)
+		}
 	}
 	if err != nil {
 		return nil, err
@@ -130,7 +149,7 @@ func newPlan(flags *teamFlags, resume string) (*plan, error) {
 
 func (p *plan) loadSettings() (err error) {
 	p.settings, err = settings.Load(p.workspace.Dir(), p.model)
-	p.settings.Sandbox, p.settings.SandboxImage = cmp.Or(strings.ToLower(p.flags.sandbox), p.settings.Sandbox), cmp.Or(p.flags.image, p.settings.SandboxImage)
+	p.flags.chooseSandbox(&p.settings, p.container)
 	return err
 }
 
@@ -172,6 +191,23 @@ func locateSession(store session.Store, name, dirFlag string) (session.Summary, 
 }
 
 func (p *plan) open() (*agents.Runner, error) {
+	if err := p.flags.checkSandbox(agents.NewSandbox(p.settings, p.workspace.Dir())); err != nil {
+		if p.container.Engine != "" && p.flags.sandbox == "" {
+			err = fmt.Errorf("session %s runs in a container, which only --sandbox builtin leaves: %w", p.resume, err)
+		}
+		return nil, err
+	}
+	runner, err := p.startOrResume()
+	if err != nil {
+		return nil, err
+	}
+	if err := runner.KeepContainer(); err != nil {
+		return nil, errors.Join(fmt.Errorf("save the session's container: %w", err), runner.Close())
+	}
+	return runner, nil
+}
+
+func (p *plan) startOrResume() (*agents.Runner, error) {
 	kept, err := p.settings.CurrentGrants()
 	if err != nil {
 		return nil, err

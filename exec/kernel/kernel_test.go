@@ -24,6 +24,14 @@ func TestMain(m *testing.M) {
 }
 
 func newBox(t testing.TB) (box *sandbox.Sandbox, workspace string) {
+	if strings.HasPrefix(t.Name(), "TestInAContainer/") {
+		image := os.Getenv("TEAMTUI_TEST_DATA_IMAGE")
+		if image == "" {
+			t.Skip("set TEAMTUI_TEST_DATA_IMAGE to a Podman image with ipykernel, psutil and pandas")
+		}
+		workspace = t.TempDir()
+		return sandbox.New(sandbox.Config{Workspace: workspace, Cache: t.TempDir(), Engine: "podman", Image: image}), workspace
+	}
 	venv := os.Getenv("TEAMTUI_TEST_DATA_VENV")
 	if venv == "" {
 		t.Skip("set TEAMTUI_TEST_DATA_VENV to an environment with ipykernel, pandas, matplotlib and scikit-learn")
@@ -31,6 +39,14 @@ func newBox(t testing.TB) (box *sandbox.Sandbox, workspace string) {
 	t.Setenv("VIRTUAL_ENV", venv)
 	workspace = t.TempDir()
 	return sandbox.New(sandbox.Config{Workspace: workspace, Cache: t.TempDir()}), workspace
+}
+
+func TestInAContainer(t *testing.T) {
+	for name, test := range map[string]func(*testing.T){
+		"cells": TestCells, "interrupt": TestInterrupt, "memory": TestMemoryLimit, "masking": TestMasking, "confinement": TestConfinement,
+	} {
+		t.Run(name, test)
+	}
 }
 
 type session struct {

@@ -26,9 +26,15 @@ func attend() (status int, err error) {
 		return 0, err
 	}
 	lifeline, files := os.NewFile(files[0], "lifeline"), files[1:]
-	if err := unix.Dup2(int(files[2]), 2); err != nil {
-		return 0, err
+	if err = unix.Dup2(int(files[2]), 2); err == nil {
+		status, err = supervisor.carryOut(e, files, lifeline, stop)
 	}
+	status = settle(status, err)
+	_, _ = lifeline.Write([]byte{byte(status)}) // the supervisor may be gone
+	return status, nil
+}
+
+func (l *link) carryOut(e errand, files []uintptr, lifeline *os.File, stop chan os.Signal) (status int, err error) {
 	_, _ = unix.Setsid()                                   // most engines have done so
 	_ = unix.IoctlSetInt(int(files[0]), unix.TIOCSCTTY, 0) // not every command has a terminal
 	for _, m := range e.Mounts {
@@ -38,7 +44,7 @@ func attend() (status int, err error) {
 	}
 	p, ports := e.Plan, newPorts(e.Plan)
 	go ports.follow(lifeline, stop)
-	if err := supervisor.obeyUntilStart(); err != nil {
+	if err := l.obeyUntilStart(); err != nil {
 		return 0, err
 	}
 	env := enterImage(p.Values)
@@ -46,7 +52,7 @@ func attend() (status int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	go func() { _ = supervisor.obeyUntilStart() }() // none comes again; the lifeline tells of the supervisor's end
+	go func() { _ = l.obeyUntilStart() }() // none comes again; the lifeline tells of the supervisor's end
 	return await(p, shell, stop), nil
 }
 

@@ -13,6 +13,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
+	"syscall"
 	"time"
 
 	"teamtui/internal/phrase"
@@ -55,6 +57,9 @@ type mount struct {
 	Device, Inode  uint64 // of the source, when it was chosen
 }
 
+// usable holds the containers that have passed their check, which takes a second.
+var usable sync.Map
+
 // findContainer checks the engine and the image. It returns nil for the built-in sandbox.
 func (s *Sandbox) findContainer() (*container, error) {
 	engine, image := s.Engine(), s.config.Image
@@ -71,6 +76,10 @@ func (s *Sandbox) findContainer() (*container, error) {
 	case strings.HasPrefix(image, "-"):
 		return nil, fmt.Errorf("%q is not the name of an image; `%s images` lists yours", image, engine)
 	}
+	key := [...]string{engine, image, s.config.Workspace}
+	if known, ok := usable.Load(key); ok {
+		return known.(*container), nil
+	}
 	c := &container{}
 	if err := c.findClient(engine, realPath(s.config.Workspace), s.config.Secrets); err != nil {
 		return nil, err
@@ -85,6 +94,7 @@ func (s *Sandbox) findContainer() (*container, error) {
 		return nil, fmt.Errorf("%s cannot run a command in %s; the image needs /bin/sh, and the engine must run on this machine, "+
 			"not in a virtual or remote one. The cause: %w", engine, image, err)
 	}
+	usable.Store(key, c)
 	return c, nil
 }
 
@@ -104,23 +114,21 @@ func (c *container) findClient(engine, workspace string, secrets []string) (err 
 	return nil
 }
 
-// findUser goes by the form of the answer, since docker may be another name for podman.
+// findUser goes by the answer, not the name, since docker may be another name for podman.
 func (c *container) findUser() error {
 	var info struct {
-		ServerErrors, SecurityOptions []string                                   // Docker's
-		Host                          struct{ Security struct{ Rootless bool } } // Podman's
+		ServerErrors []string                                   // Docker's
+		Host         struct{ Security struct{ Rootless bool } } // Podman's
 	}
 	if err := c.ask(&info, "info", "--format", "{{json .}}"); err != nil {
 		return err
 	}
-	c.User = []string{fmt.Sprintf("--user=%d:%d", os.Getuid(), os.Getgid())}
-	switch {
-	case len(info.ServerErrors) > 0:
+	if len(info.ServerErrors) > 0 {
 		return errors.New(info.ServerErrors[0])
-	case info.Host.Security.Rootless:
+	}
+	c.User = []string{fmt.Sprintf("--user=%d:%d", os.Getuid(), os.Getgid())}
+	if info.Host.Security.Rootless {
 		c.User = append(c.User, "--userns=keep-id")
-	case slices.Contains(info.SecurityOptions, "name=rootless"):
-		c.User = []string{"--user=0:0"} // rootless Docker knows the user only as root
 	}
 	return nil
 }
@@ -137,16 +145,22 @@ func (c *container) findImage(name string) error {
 	return err
 }
 
-// findMachine does without Landlock only where the engine's own filter forbids it.
+// findMachine runs an empty command, and gives up only what the engine shows that it cannot do.
 func (c *container) findMachine() error {
-	try := func(abi int) error {
-		c.machine = machine{levelContainer, abi}
+	c.machine = machine{levelContainer, candidates()[0].ABI}
+	try := func() error {
 		return plan{machine: c.machine, Container: c}.try([]string{":"}, c.clientVariables.list())
 	}
-	if err := try(candidates()[0].ABI); err == nil || !strings.Contains(err.Error(), "apply Landlock") {
-		return err
+	err := try()
+	if err != nil && strings.Contains(err.Error(), syscall.EACCES.Error()) {
+		c.User = []string{"--user=0:0"} // rootless Docker knows the user only as root; a real root is turned away
+		err = try()
 	}
-	return try(0)
+	if err != nil && strings.Contains(err.Error(), "apply Landlock") {
+		c.machine.ABI = 0 // the engine's own filter forbids it
+		err = try()
+	}
+	return err
 }
 
 // ask runs the client, and decodes what it prints.

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
+	"net"
 	"os"
 	osexec "os/exec"
 	"os/signal"
@@ -18,7 +18,7 @@ import (
 )
 
 // runInContainer has the engine start an attendant, and hands it the command's
-// descriptors. The engine carries neither terminal, variables nor ports. The attendant
+// descriptors. The engine carries no terminal, variable, port or status. The attendant
 // ends with its lifeline and the engine then removes the container, whoever is killed first.
 func runInContainer(e errand, found findings, ps *ports, files []uintptr, interrupts, stop chan os.Signal) (status int, err error) {
 	p := e.Plan
@@ -35,9 +35,9 @@ func runInContainer(e errand, found findings, ps *ports, files []uintptr, interr
 	}
 	defer engine.linger()
 	defer door.Close() // an attendant that comes too late ends at once
-	var attendant *link
 	select {
-	case attendant = <-door.arrival:
+	case attendant := <-door.arrival:
+		return attendant.handOver(e, ps, files, interrupts, stop)
 	case <-engine.ended:
 		return 0, complaint(engine.output.String(), errors.New("the container ended at once"))
 	case sig := <-interrupts:
@@ -45,50 +45,75 @@ func runInContainer(e errand, found findings, ps *ports, files []uintptr, interr
 	case sig := <-stop:
 		return statusOf(sig), nil
 	}
-	lifeline, held, err := os.Pipe()
+}
+
+// handOver returns once the attendant has ended all that the command started.
+func (l *link) handOver(e errand, ps *ports, files []uintptr, interrupts, stop chan os.Signal) (status int, err error) {
+	pid, uid := l.peer()
+	if uid != os.Getuid() {
+		l.conn.Close()
+		return 0, fmt.Errorf("the container runs as user %d, not as you: %w", uid, syscall.EACCES)
+	}
+	lifeline, ending, err := l.sendErrand(e, files)
 	if err != nil {
+		l.conn.Close()
 		return 0, err
 	}
-	defer attendant.dismiss(held)
-	releaseTerminal()
-	err = attendant.send(e, append([]uintptr{lifeline.Fd()}, files...)...)
-	lifeline.Close()
-	if err != nil {
-		return 0, err
-	}
-	ps.share(held)
-	attendant.begin(p, ps)
+	ps.share(lifeline)
+	l.begin(e.Plan, ps, pid)
 	for {
 		select {
 		case <-interrupts:
-			_, _ = attendant.ask(order{Interrupt: true}) // it may just have ended
-		case <-engine.ended:
-			return engine.cmd.ProcessState.ExitCode() & 0xff, nil
+			_, _ = l.ask(order{Interrupt: true}) // it may just have ended
+		case status = <-ending:
+			return status, nil
 		case sig := <-stop:
+			_ = lifeline.CloseWrite()
+			select {
+			case <-ending:
+			case <-time.After(killPatience):
+			}
 			return statusOf(sig), nil
 		}
 	}
 }
 
+// sendErrand adds a lifeline to the command's descriptors. The exit status comes back
+// on it, since some pairs of client and daemon report 0 for a container that is removed.
+func (l *link) sendErrand(e errand, files []uintptr) (lifeline *net.UnixConn, ending chan int, err error) {
+	pair, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
+	if err != nil {
+		return nil, nil, err
+	}
+	ours := os.NewFile(uintptr(pair[0]), "lifeline")
+	defer ours.Close()
+	defer unix.Close(pair[1])
+	conn, err := net.FileConn(ours)
+	if err != nil {
+		return nil, nil, err
+	}
+	ending = make(chan int, 1)
+	go func() {
+		status := []byte{byte(statusOf(syscall.SIGKILL))} // if the container is ended from outside
+		_, _ = conn.Read(status)
+		ending <- int(status[0])
+	}()
+	releaseTerminal()
+	return conn.(*net.UnixConn), ending, l.send(e, append([]uintptr{uintptr(pair[1])}, files...)...)
+}
+
 // begin lets the command start, once the ports that it may dial are open.
-func (l *link) begin(p plan, ps *ports) {
+func (l *link) begin(p plan, ps *ports, pid int) {
 	// The "host" network of a rootless Docker is not the host's.
-	if !p.Network || !l.sharesNetwork() {
+	ours, _ := os.Readlink("/proc/self/ns/net")
+	if theirs, _ := os.Readlink(fmt.Sprint("/proc/", pid, "/ns/net")); !p.Network || theirs != ours {
 		ps.isolate(func(family, kind, protocol int) (int, error) {
 			return l.ask(order{Family: family, Kind: kind, Protocol: protocol})
 		})
 	}
 	if _, err := l.ask(order{Start: true}); err == nil && p.Server { // the attendant explains a failure
-		go ps.watch(l.peer())
+		go ps.watch(pid)
 	}
-}
-
-// dismiss cuts the lifeline, and waits until the attendant has ended with all that it started.
-func (l *link) dismiss(lifeline *os.File) {
-	lifeline.Close()
-	_ = l.conn.SetDeadline(time.Now().Add(killPatience))
-	_ = l.conn.CloseWrite()
-	_, _ = io.Copy(io.Discard, l.conn)
 }
 
 // releaseTerminal lets the attendant take the terminal, so that keys and resizes reach the command directly.

@@ -59,7 +59,11 @@ func TestDataInsideAToolchainIsHidden(t *testing.T) {
 
 func TestUserIsKeptWithoutCapabilities(t *testing.T) {
 	atLevels(t, func(_ *testing.T, f *fixture) {
-		f.prints(`id -u; grep -cE '^Cap(Inh|Prm|Eff|Amb):.0{16}' /proc/self/status`, fmt.Sprint(os.Getuid(), "\n4"))
+		user := os.Getuid()
+		if c, _ := f.container(); c != nil && c.User[0] == "--user=0:0" {
+			user = 0 // the user's name under rootless Docker
+		}
+		f.prints(`id -u; grep -cE '^Cap(Inh|Prm|Eff|Amb):.0{16}' /proc/self/status`, fmt.Sprint(user, "\n4"))
 	})
 }
 

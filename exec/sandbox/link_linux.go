@@ -112,20 +112,15 @@ func (l *link) ask(o order) (fd int, err error) {
 	return -1, err
 }
 
-// peer is the attendant's number on the host.
-func (l *link) peer() (pid int) {
+// peer returns the attendant's process and user, by their numbers on the host.
+func (l *link) peer() (pid, uid int) {
+	uid = -1
 	if raw, err := l.conn.SyscallConn(); err == nil {
 		_ = raw.Control(func(fd uintptr) {
 			if credentials, err := unix.GetsockoptUcred(int(fd), unix.SOL_SOCKET, unix.SO_PEERCRED); err == nil {
-				pid = int(credentials.Pid)
+				pid, uid = int(credentials.Pid), int(credentials.Uid)
 			}
 		})
 	}
-	return pid
-}
-
-func (l *link) sharesNetwork() bool {
-	own, _ := os.Readlink("/proc/self/ns/net")
-	theirs, _ := os.Readlink(fmt.Sprint("/proc/", l.peer(), "/ns/net"))
-	return own == theirs
+	return pid, uid
 }

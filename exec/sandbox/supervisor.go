@@ -37,21 +37,21 @@ func init() {
 // Main is called first in main and TestMain. In a supervisor or an attendant it never returns.
 func Main() {
 	mainCalled = true
-	var status int
-	var err error
 	switch {
 	case isSupervisor():
-		status, err = supervise(os.Args[1:])
+		os.Exit(settle(supervise(os.Args[1:])))
 	case isAttendant():
-		status, err = attend()
-	default:
-		return
+		os.Exit(settle(attend()))
 	}
+}
+
+// settle turns a failure to start into a line of output and a status.
+func settle(status int, err error) int {
 	if err != nil {
 		notify(cannotStart+"%v", err)
-		status = cannotRun
+		return cannotRun
 	}
-	os.Exit(status)
+	return status
 }
 
 // notify writes a line among the command's output.
