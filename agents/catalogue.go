@@ -31,14 +31,8 @@ func checkpointFolder(dirs settings.Dirs, workspaceDir string) string {
 // fold gives the state at a record of the log or, with 0, at its end.
 func fold(log *session.Log, tip int) (*engine.State, error) {
 	state := &engine.State{}
-	err := log.Replay(tip, func(record session.Record) error {
-		event, err := engine.Decode(record.Type, record.Data)
-		if err == nil {
-			engine.Apply(state, event)
-		}
-		return err
-	})
-	return state, err
+	decode := func(record session.Record) (engine.Event, error) { return engine.Decode(record.Type, record.Data) }
+	return state, session.Replay(log, tip, decode, func(event engine.Event) { engine.Apply(state, event) })
 }
 
 func appendTo(log *session.Log, state *engine.State, events []engine.Event) error {

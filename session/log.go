@@ -12,7 +12,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strconv"
 	"time"
 
@@ -161,29 +160,6 @@ func (l *Log) put(events *bbolt.Bucket, record Record) error {
 }
 
 func keyOf(seq uint64) []byte { return binary.BigEndian.AppendUint64(nil, seq) }
-
-// Replay visits the records that lead to tip, or with 0 to the last, from the
-// first on. Data is valid only during the visit.
-func (l *Log) Replay(tip int, visit func(Record) error) error {
-	return l.store.view(l.db, func(tx *bbolt.Tx) error {
-		events := tx.Bucket(eventsBucket)
-		var path []Record
-		for seq := cmp.Or(uint64(tip), events.Sequence()); seq > 0; {
-			line, data, _ := bytes.Cut(events.Get(keyOf(seq)), []byte("\n"))
-			var head header
-			if err := json.Unmarshal(line, &head); err != nil || head.Parent >= seq {
-				return fmt.Errorf("record %d is damaged", seq)
-			}
-			path, seq = append(path, Record{Type: head.Type, Data: l.unmasked(data)}), head.Parent
-		}
-		for _, record := range slices.Backward(path) {
-			if err := visit(record); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-}
 
 // Close lets go of the session.
 func (l *Log) Close() error {

@@ -33,10 +33,7 @@ func replay(store Store, id string) (texts []string, err error) {
 		return nil, err
 	}
 	defer log.Close()
-	err = log.Replay(0, func(record Record) error {
-		texts = append(texts, string(record.Data))
-		return nil
-	})
+	err = Replay(log, 0, func(record Record) (string, error) { return string(record.Data), nil }, func(text string) { texts = append(texts, text) })
 	return texts, err
 }
 

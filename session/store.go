@@ -1,9 +1,9 @@
 package session
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,6 +15,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/goccy/go-json"
 	"go.etcd.io/bbolt"
 
 	"teamtui/internal/boltfile"
@@ -46,10 +47,22 @@ type Summary struct {
 	Process   int       `json:"process,omitempty"` // the last to hold the session
 }
 
+// Words is the text in which a query looks.
+func (s Summary) Words() string {
+	return strings.ToLower(strings.Join([]string{s.ID, s.Title, s.Status, s.Workspace, s.Gist}, " "))
+}
+
 // Matches reports whether every word of a query occurs in the summary, in any letter case.
-func (s Summary) Matches(query string) bool {
-	text := strings.ToLower(strings.Join([]string{s.ID, s.Title, s.Status, s.Workspace, s.Gist}, " "))
-	return !slices.ContainsFunc(strings.Fields(strings.ToLower(query)), func(word string) bool { return !strings.Contains(text, word) })
+func (s Summary) Matches(query string) bool { return query == "" || HasAll(s.Words(), query) }
+
+// HasAll is Matches for the Words of a summary, which are worth keeping between queries.
+func HasAll(words, query string) bool {
+	for word := range strings.FieldsSeq(strings.ToLower(query)) {
+		if !strings.Contains(words, word) {
+			return false
+		}
+	}
+	return true
 }
 
 // Store is a folder of sessions. Beside each log lies a copy of its summary,
@@ -94,31 +107,40 @@ func (s Store) Delete(id string) error {
 
 // List returns every session, the latest first. It never waits for a running teamtui.
 func (s Store) List() ([]Summary, error) {
-	entries, err := os.ReadDir(s.Dir)
+	ids, err := s.ids()
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("cannot list sessions: %w", err)
 	}
-	var summaries []Summary
-	for _, entry := range entries {
-		if id, isLog := strings.CutSuffix(entry.Name(), logSuffix); isLog {
-			if summary, err := s.summarise(id); err == nil {
-				summaries = append(summaries, summary)
-			}
+	summaries := make([]Summary, len(ids))
+	err = onAllCores(len(ids), func(i int) error {
+		summaries[i], _ = s.summarise(ids[i]) // one damaged session must not hide the others
+		return nil
+	})
+	summaries = slices.DeleteFunc(summaries, func(summary Summary) bool { return summary.ID == "" })
+	slices.SortFunc(summaries, func(a, b Summary) int { return cmp.Or(b.Updated.Compare(a.Updated), strings.Compare(a.ID, b.ID)) })
+	return summaries, err
+}
+
+// ids lists the sessions in no order.
+func (s Store) ids() (ids []string, err error) {
+	dir, err := os.Open(s.Dir)
+	if err != nil {
+		return nil, err
+	}
+	defer dir.Close()
+	names, err := dir.Readdirnames(0)
+	for _, name := range names {
+		if id, isLog := strings.CutSuffix(name, logSuffix); isLog {
+			ids = append(ids, id)
 		}
 	}
-	slices.SortFunc(summaries, func(a, b Summary) int { return b.Updated.Compare(a.Updated) })
-	return summaries, nil
+	return ids, err
 }
 
 // Find returns the session whose id starts with prefix.
 func (s Store) Find(prefix string) (Summary, error) {
-	entries, _ := os.ReadDir(s.Dir)
-	var ids []string
-	for _, entry := range entries {
-		if id, isLog := strings.CutSuffix(entry.Name(), logSuffix); isLog && prefix != "" && strings.HasPrefix(id, prefix) {
-			ids = append(ids, id)
-		}
-	}
+	ids, _ := s.ids()
+	ids = slices.DeleteFunc(ids, func(id string) bool { return prefix == "" || !strings.HasPrefix(id, prefix) })
 	switch len(ids) {
 	case 0:
 		return Summary{}, fmt.Errorf("there is no session %q; `teamtui sessions` lists them", prefix)

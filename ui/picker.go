@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -30,13 +31,15 @@ func Pick(ctx context.Context, summaries []session.Summary, s settings.Settings)
 }
 
 type picker struct {
-	look         *paint.Look
-	settings     settings.Settings
-	all, matches []session.Summary
-	filter       *field.Field
-	menu         scroll.Menu
-	height       int
-	picked       string
+	look     *paint.Look
+	settings settings.Settings
+	all      []session.Summary
+	words    func() []string // of each of them
+	matches  []*session.Summary
+	filter   *field.Field
+	menu     scroll.Menu
+	height   int
+	picked   string
 
 	task     *task // nil unless a question is open
 	deleting bool
@@ -52,18 +55,34 @@ type task struct {
 
 func newPicker(s settings.Settings, summaries []session.Summary) *picker {
 	look := paint.NewLook(s.Theme)
-	p := &picker{look: look, settings: s, all: summaries, filter: field.New(look, "")}
-	p.match()
+	p := &picker{look: look, settings: s, filter: field.New(look, "")}
+	p.list(summaries)
 	return p
 }
 
+func (p *picker) list(all []session.Summary) {
+	p.all, p.words = all, sync.OnceValue(func() (words []string) {
+		for _, s := range all {
+			words = append(words, s.Words())
+		}
+		return words
+	})
+	go p.words() // while the human reads the list
+	p.match()
+}
+
 func (p *picker) match() {
-	p.matches = slices.DeleteFunc(slices.Clone(p.all), func(s session.Summary) bool { return !s.Matches(p.filter.Text()) })
+	p.matches = nil
+	for i, query := 0, p.filter.Text(); i < len(p.all); i++ {
+		if query == "" || session.HasAll(p.words()[i], query) {
+			p.matches = append(p.matches, &p.all[i])
+		}
+	}
 	p.menu.Count = len(p.matches)
 	p.menu.Move(0)
 }
 
-func (p *picker) chosen() session.Summary { return p.matches[p.menu.Selected] }
+func (p *picker) chosen() session.Summary { return *p.matches[p.menu.Selected] }
 
 func (p *picker) press(key tea.KeyPressMsg) bool {
 	p.note = note{}
@@ -130,9 +149,9 @@ func (p *picker) report(done string, err error) {
 		p.note = note{err.Error(), p.look.Danger}
 		return
 	}
-	p.task, p.all, p.note = nil, all, note{done, p.look.Success}
-	p.match()
-	if i := slices.IndexFunc(p.matches, func(s session.Summary) bool { return s.ID == id }); i >= 0 {
+	p.task, p.note = nil, note{done, p.look.Success}
+	p.list(all)
+	if i := slices.IndexFunc(p.matches, func(s *session.Summary) bool { return s.ID == id }); i >= 0 {
 		p.menu.Selected = i
 	}
 }
@@ -166,7 +185,7 @@ func (p *picker) draw(width, height int) paint.Box {
 	}
 	above := append([]string{prompt + typed[0]}, message.ink.Wrap(cmp.Or(message.text, " "), width)...)
 	p.height = max(height-len(above), 1)
-	rows := p.menu.Lines(look, p.height, func(i int) string { return p.row(p.matches[i], i == p.menu.Selected, width-2) })
+	rows := p.menu.Lines(look, p.height, func(i int) string { return p.row(*p.matches[i], i == p.menu.Selected, width-2) })
 	if len(rows) == 0 {
 		rows = []string{look.Muted.Of("  No session matches.")}
 	}
