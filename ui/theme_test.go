@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
 
 	"teamtui/agents/engine"
@@ -41,5 +42,16 @@ func TestTheListPreviewsAThemeUntilItIsKeptOrLeft(t *testing.T) {
 	}
 	if typeInto(m, "/theme drakula", "enter"); header() != previewed || !strings.Contains(ansi.Strip(m.View().Content), "catppuccin, dracula") {
 		t.Errorf("an unknown name gives:\n%s", m.View().Content)
+	}
+}
+
+func TestSixteenColoursLeaveTheTerminalItsOwn(t *testing.T) {
+	m := newTestModel(t, nil)
+	settle(t, m, engine.Say{Text: "greet me"})
+	m.Update(tea.BackgroundColorMsg{Color: color.Black})
+	typeInto(m, "/theme gruvbox", "enter")
+	m.Update(tea.ColorProfileMsg{Profile: colorprofile.ANSI})
+	if view := m.View(); strings.Contains(view.Content, "38;2;") || view.BackgroundColor != nil {
+		t.Errorf("on %v:\n%q", view.BackgroundColor, view.Content)
 	}
 }

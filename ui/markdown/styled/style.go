@@ -10,13 +10,14 @@ import (
 	"sync"
 
 	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/x/ansi"
 
 	"teamtui/themes"
 )
 
 // Style is a look for text. The zero Style is the terminal's default.
 type Style struct {
-	Bold, Italic, Underline, Strike bool
+	Bold, Faint, Italic, Underline, Strike bool
 
 	foreground, background string // SGR parameters
 }
@@ -25,6 +26,7 @@ type Style struct {
 func (s Style) With(top Style) Style {
 	return Style{
 		Bold:       s.Bold || top.Bold,
+		Faint:      s.Faint || top.Faint,
 		Italic:     s.Italic || top.Italic,
 		Underline:  s.Underline || top.Underline,
 		Strike:     s.Strike || top.Strike,
@@ -51,6 +53,7 @@ func (s Style) after(previous Style) string {
 	}
 	add(previous != Style{}, "0")
 	add(s.Bold, "1")
+	add(s.Faint, "2")
 	add(s.Italic, "3")
 	add(s.Underline, "4")
 	add(s.Strike, "9")
@@ -90,7 +93,7 @@ func For(t *themes.Theme) *Palette {
 
 func from(s lipgloss.Style) Style {
 	return Style{
-		Bold: s.GetBold(), Italic: s.GetItalic(), Underline: s.GetUnderline(),
+		Bold: s.GetBold(), Faint: s.GetFaint(), Italic: s.GetItalic(), Underline: s.GetUnderline(),
 		foreground: colorParameter("38", s.GetForeground()),
 		background: colorParameter("48", s.GetBackground()),
 	}
@@ -99,6 +102,9 @@ func from(s lipgloss.Style) Style {
 func colorParameter(layer string, c color.Color) string {
 	if _, unset := c.(lipgloss.NoColor); unset {
 		return ""
+	}
+	if basic, is := c.(ansi.BasicColor); is { // the terminal decides how these look
+		return fmt.Sprintf("%s;5;%d", layer, basic)
 	}
 	r, g, b, _ := c.RGBA()
 	return fmt.Sprintf("%s;2;%d;%d;%d", layer, r>>8, g>>8, b>>8)
