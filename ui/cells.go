@@ -3,6 +3,7 @@ package ui
 import (
 	"teamtui/agents"
 	"teamtui/agents/engine"
+	"teamtui/internal/locale"
 )
 
 // cellFile is the name under which an editor gets a cell.
@@ -22,7 +23,7 @@ func (m *model) editCell(outside bool) {
 func (m *model) editPlan(outside bool) {
 	plan, err := m.state.Document(m.state.Team.Step(m.board.Chosen().Task.Of).ForEach.Step)
 	if err != nil {
-		m.warn(err.Error())
+		m.warn(locale.Explain(err))
 		return
 	}
 	m.editDocuments([]engine.Handoff{plan}, outside)

@@ -7,6 +7,7 @@ import (
 
 	"teamtui/agents"
 	"teamtui/agents/engine"
+	"teamtui/internal/locale"
 )
 
 const noDocument = "No document has been approved yet. One that waits is edited at its gate."
@@ -28,7 +29,7 @@ func (m *model) editDocument(step string) {
 	case step == "":
 		m.editDocuments(all, false)
 	case err != nil:
-		m.refuse("/doc "+step, err.Error())
+		m.refuse("/doc "+step, locale.Explain(err))
 	default:
 		m.editDocuments([]engine.Handoff{document}, false)
 	}
@@ -55,7 +56,7 @@ func (m *model) saveDocument(argument string) {
 	if named, err := m.state.Document(strings.ToLower(step)); err == nil {
 		documents, path = []engine.Handoff{named}, strings.TrimSpace(rest)
 	} else if m.state.Steps[strings.ToLower(step)] != nil {
-		m.refuse("/save "+argument, err.Error())
+		m.refuse("/save "+argument, locale.Explain(err))
 		return
 	}
 	var options []alternative

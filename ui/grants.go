@@ -6,6 +6,7 @@ import (
 	"teamtui/agents"
 	"teamtui/agents/engine"
 	"teamtui/exec/grant"
+	"teamtui/internal/locale"
 )
 
 // gateToGrant is the gate shown if a grant means anything there, or else "".
@@ -30,7 +31,7 @@ func (m *model) grant(what string) {
 	gate := m.gateToGrant()
 	if what != "" {
 		if g, err := grant.Parse(what); err != nil {
-			m.refuse("/grant "+what, err.Error())
+			m.refuse("/grant "+what, locale.Explain(err))
 		} else {
 			m.askHowLong(gate, g)
 		}

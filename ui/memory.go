@@ -4,6 +4,7 @@ import (
 	"teamtui/agents"
 	"teamtui/agents/memory"
 	"teamtui/exec/workspace"
+	"teamtui/internal/locale"
 	"teamtui/ui/pane"
 )
 
@@ -31,7 +32,7 @@ func (m *model) changeLessons(change func(*memory.Store) error) {
 		return err
 	}, func(err error) {
 		if refusal != nil {
-			m.warn(refusal.Error())
+			m.warn(locale.Explain(refusal))
 		}
 		if err != nil {
 			return

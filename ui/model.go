@@ -8,6 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"teamtui/agents/engine"
+	"teamtui/internal/locale"
 	"teamtui/ui/field"
 	"teamtui/ui/keymap"
 	"teamtui/ui/paint"
@@ -108,7 +109,7 @@ func newModel(ctx context.Context, o Options) *model {
 	close(m.lastOrder)
 	var err error
 	if m.keys, err = readKeys(o.Runner.Settings()); err != nil {
-		m.warn(err.Error())
+		m.warn(locale.Explain(err))
 	}
 	m.sync()
 	m.offerCommit()

@@ -8,6 +8,7 @@ import (
 
 	"teamtui/agents"
 	"teamtui/agents/engine"
+	"teamtui/internal/locale"
 	"teamtui/ui/paint"
 	"teamtui/ui/pane"
 )
@@ -50,7 +51,7 @@ func (m *model) setModel(argument string) {
 		err := m.Runner.SetModel(m.ctx, role, name)
 		return func() {
 			if m.sync(); err != nil {
-				m.refuse(typed, err.Error())
+				m.refuse(typed, locale.Explain(err))
 			} else {
 				m.tell("From its next call on, " + cmp.Or(role, "every role") + " uses " + cmp.Or(name, "its default model") + ".")
 			}

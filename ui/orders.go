@@ -9,6 +9,7 @@ import (
 
 	"teamtui/agents"
 	"teamtui/agents/engine"
+	"teamtui/internal/locale"
 )
 
 // order is something asked of the runner. It runs off the screen's goroutine.
@@ -41,7 +42,7 @@ func (m *model) give(o order, done func(error)) {
 			m.orders--
 			m.sync()
 			if err != nil {
-				m.warn(err.Error())
+				m.warn(locale.Explain(err))
 			}
 			if done != nil {
 				done(err)

@@ -93,7 +93,7 @@ func startDemo(flags *teamFlags, folder, address string, rules engine.Rules) (*a
 		return nil, err
 	}
 	// Only the user's preferences and secrets matter here, so broken settings do not stop the demo.
-	user, _ := settings.Load(w.Dir(), "")
+	user, _ := loadSettings(w.Dir(), "")
 	home := filepath.Join(folder, "teamtui")
 	s := settings.Settings{
 		Dirs: settings.Dirs{Config: home, Data: home, Cache: filepath.Join(home, "cache")}, Workspace: w.Dir(),

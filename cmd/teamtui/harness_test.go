@@ -28,7 +28,7 @@ func TestMain(m *testing.M) {
 	folder, err := os.MkdirTemp("", "teamtui-bin-")
 	self, selfErr := os.Executable()
 	binary = filepath.Join(folder, "teamtui")
-	if err := errors.Join(err, selfErr, os.Symlink(self, binary)); err != nil {
+	if err := errors.Join(err, selfErr, os.Symlink(self, binary), os.Setenv("LANGUAGE", "en")); err != nil {
 		panic(err)
 	}
 	status := m.Run()

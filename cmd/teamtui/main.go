@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"teamtui/exec/sandbox"
+	"teamtui/internal/locale"
 	"teamtui/internal/visible"
 	"teamtui/ui/headless"
 )
@@ -29,6 +30,7 @@ func main() {
 }
 
 func execute() int {
+	_ = locale.Use("") // only a name can be refused
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	command, err := rootCommand().ExecuteContextC(ctx)
@@ -42,7 +44,7 @@ func execute() int {
 	return headless.ExitUsage
 }
 
-func report(err error) { fmt.Fprintln(os.Stderr, "teamtui:", visible.Text(err.Error())) }
+func report(err error) { fmt.Fprintln(os.Stderr, "teamtui:", visible.Text(locale.Explain(err))) }
 
 func rootCommand() *cobra.Command {
 	var flags teamFlags

@@ -19,6 +19,7 @@ import (
 	"teamtui/exec/grant"
 	"teamtui/exec/sandbox"
 	"teamtui/exec/workspace"
+	"teamtui/internal/locale"
 	"teamtui/internal/settings"
 	"teamtui/session"
 )
@@ -148,9 +149,18 @@ func newPlan(flags *teamFlags, resume string) (*plan, error) {
 }
 
 func (p *plan) loadSettings() (err error) {
-	p.settings, err = settings.Load(p.workspace.Dir(), p.model)
+	p.settings, err = loadSettings(p.workspace.Dir(), p.model)
 	p.flags.chooseSandbox(&p.settings, p.container)
 	return err
+}
+
+// loadSettings also switches to the settings' language, in which any fault of theirs is then explained.
+func loadSettings(dir, model string) (settings.Settings, error) {
+	s, err := settings.Load(dir, model)
+	if refusal := locale.Use(s.Language); refusal != nil {
+		err = errors.Join(err, fmt.Errorf("%s: language: %w", s.Dirs.ConfigFile(), refusal))
+	}
+	return s, err
 }
 
 func findSession(store session.Store, name, here string) (session.Summary, error) {

@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"teamtui/agents"
-	"teamtui/internal/settings"
 	"teamtui/ui"
 	"teamtui/ui/headless"
 )
@@ -92,7 +91,7 @@ func pickSession(ctx context.Context) (string, error) {
 	if !hasScreen() {
 		return "", errNoScreen
 	}
-	s, err := settings.Load(".", "")
+	s, err := loadSettings(".", "")
 	if err != nil {
 		return "", err
 	}
