@@ -31,6 +31,6 @@ func TestCall(ctx context.Context, e settings.Endpoint) (Reply, error) {
 	defer c.http.CloseIdleConnections()
 	return c.complete(ctx, Request{
 		Role: "teamtui", Step: "test-call", Model: e.Model,
-		Messages: []Message{{Role: User, Content: "This is a connection test. Answer with the one word: ready"}},
+		Messages: []Message{{Role: System, Content: "This is a connection test."}, {Role: User, Content: "Answer with the one word: ready"}},
 	}, nil)
 }
