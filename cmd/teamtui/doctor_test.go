@@ -60,9 +60,10 @@ func TestDoctorGoesOnPastAllThatIsBroken(t *testing.T) {
 	w.write(".env", `GEMINI_API_KEY="open`)
 	contains(t, w.doctor(1), "config.yaml, line 1: this line has a full-width colon", "files/mine problem", "files/theirs problem",
 		"files/mcp problem", "settings/.env warning", "model/call skipped", "toolchains/git ok")
-	w.writeOwn("config.yaml", "theme: nothing\nnotify: shout\nlanguage: tlh\nroles: {qa: 'gemini:'}")
+	w.writeOwn("config.yaml", "theme: nothing\nnotify: shout\nlanguage: tlh\nsandbox: jail\nroles: {qa: 'gemini:'}")
 	w.model.Close()
-	contains(t, w.doctor(1), `no theme "nothing"`, "shout", "settings/language problem", "model/call problem cannot reach", "model/roles.qa problem")
+	contains(t, w.doctor(1), `no theme "nothing"`, "shout", "settings/language problem", "model/call problem cannot reach", "model/roles.qa problem",
+		"sandbox/level problem", "toolchains/commands skipped")
 }
 
 func TestDoctorNamesARefusal(t *testing.T) {

@@ -27,8 +27,8 @@ type Options struct {
 type examination struct {
 	*report
 	settings settings.Settings
-	// broken is why the settings cannot be used, and badLanguage why their language cannot.
-	broken, badLanguage error
+	// These say why the settings, their language and the sandbox cannot be used.
+	broken, badLanguage, noSandbox error
 }
 
 // Run prints each finding as it is made. It returns false after a problem, or if ctx ends first.

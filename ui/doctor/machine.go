@@ -18,15 +18,14 @@ import (
 
 func (x *examination) examineSandbox(context.Context) {
 	box := agents.NewSandbox(x.settings, x.settings.Workspace)
-	var level string
-	var exposed []string
-	x.await(locale.T("Trying the sandbox"), func() { level, exposed = box.Level(), box.Exposed(sandbox.Spec{}) })
-	f := finding{Name: "level", Status: good, Detail: level}
-	if len(exposed) > 0 || level == "landlock" {
-		f.Status, f.Remedy = warning, locale.T("Set `sandbox: docker` or `podman`, with a `sandbox_image`, in config.yaml.")
+	x.await(locale.T("Trying the sandbox"), func() { x.noSandbox = box.Check() })
+	if x.noSandbox != nil {
+		x.fail("level", x.noSandbox, "")
+		return
 	}
-	if level == "landlock" || level == "none" {
-		f.Remedy = locale.T("Allow user namespaces (on Ubuntu: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0), " +
+	f, exposed := finding{Name: "level", Status: good, Detail: box.Describe()}, box.Exposed(sandbox.Spec{})
+	if level := box.Level(); level == "landlock" || level == "none" {
+		f.Status, f.Remedy = warning, locale.T("Allow user namespaces (on Ubuntu: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0), "+
 			"or set `sandbox: docker` or `podman` in config.yaml.")
 	}
 	x.add(f)
@@ -65,6 +64,10 @@ func toolchains() []toolchain {
 const toolchainPatience = 30 * time.Second
 
 func (x *examination) examineToolchains(ctx context.Context) {
+	if x.noSandbox != nil {
+		x.add(finding{Name: "commands", Status: skipped, Detail: locale.T("none can run until the sandbox works")})
+		return
+	}
 	var versions map[string]string
 	var err error
 	x.await(locale.T("Looking for toolchains"), func() { versions, err = x.findVersions(ctx) })

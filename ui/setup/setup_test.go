@@ -133,7 +133,7 @@ func TestEachFailureIsNamedAndNothingIsSavedBeforeACallWorks(t *testing.T) {
 	u.does("esc")
 	u.menu.Move(-1)
 	u.does("enter", "enter").sees("▸ Big-Coder")
-	u.does("enter").sees("answered in", "keys.json").hasSaved(server.URL + " " + goodKey + " Big-Coder")
+	u.does("enter").sees("answered in", "only you can read").hasSaved(server.URL + " " + goodKey + " Big-Coder")
 	if u.does("enter"); u.Choice != Proceed || !u.finished {
 		t.Errorf("the choice is %d", u.Choice)
 	}
