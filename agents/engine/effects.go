@@ -189,7 +189,9 @@ func (s *State) callModel(work Work, step team.Step) CallModel {
 		}
 	}
 	// In a new project there is nothing to look up, and blocks cost fewer calls than tools.
-	if s.Job.Overview.Files > 0 || s.Roles[role.Name].Compacted || step.HandsOn {
+	// A role whose copies wrote the files has not seen them, and reads those that it needs.
+	hasCopies := slices.ContainsFunc(s.Team.Roles, func(other team.Role) bool { return other.Like == role.Name })
+	if s.Job.Overview.Files > 0 || s.Roles[role.Name].Compacted || step.HandsOn || hasCopies {
 		call.Tools = s.toolsOf(step)
 	}
 	return call

@@ -136,7 +136,6 @@ func TestAFixAfterTasksSendsOnlyTheFilesThatTheFailureNames(t *testing.T) {
 	script["tests"] = says(file("test_greet.sh", "echo 'part2 ... ok'\nsh greet.sh | grep hello || { echo 'FAIL: test_greet, at part3.txt:1'; exit 1; }\n") + check("sh test_greet.sh"))
 	script["fix"] = afterReading("part4.txt", longGoodCode)
 	w := newWorld(t, script)
-	w.write("notes.txt", "Be kind.\n")
 	w.unattended(0, "greet me")
 	fixes := w.called("fix", 2)
 	contains(t, fixes[0].Last(), "of the file greet", "grep hello", "of the file part3", "- part4.txt")
