@@ -5,10 +5,10 @@ import (
 	"html"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/charmbracelet/x/ansi"
 
+	"teamtui/exec/terminal"
 	"teamtui/internal/phrase"
 	"teamtui/internal/visible"
 )
@@ -20,7 +20,6 @@ const (
 	maxVariables = 100
 	maxName      = 100
 	maxDetail    = 1200
-	minMasked    = 4
 )
 
 // excerpt keeps both ends of what is written to it.
@@ -48,11 +47,9 @@ type filter struct {
 
 func newFilter(granted map[string]string) (f filter) {
 	for _, value := range granted {
-		for line := range strings.FieldsFuncSeq(value, unicode.IsControl) {
-			if len(line) >= minMasked {
-				// Python doubles backslashes in a repr, and pandas escapes a table's cells.
-				f.values = append(f.values, line, strings.ReplaceAll(line, `\`, `\\`), html.EscapeString(line))
-			}
+		for _, part := range terminal.MaskedParts(value) {
+			// Python doubles backslashes in a repr, and pandas escapes a table's cells.
+			f.values = append(f.values, part, strings.ReplaceAll(part, `\`, `\\`), html.EscapeString(part))
 		}
 	}
 	slices.SortFunc(f.values, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
@@ -68,7 +65,7 @@ func (f filter) clean(text string) string {
 	}
 	text = strings.Join(lines, "\n")
 	for _, value := range f.values {
-		text = strings.ReplaceAll(text, value, "[masked]")
+		text = strings.ReplaceAll(text, value, terminal.MaskLabel)
 	}
 	return visible.Text(text)
 }

@@ -7,8 +7,9 @@ import (
 )
 
 const (
+	// MaskLabel stands for a value that is hidden.
+	MaskLabel = "[masked]"
 	minMasked = 4
-	maskLabel = "[masked]"
 	// maxHeldStyles bounds the sequences that wait with text. Any more are dropped.
 	maxHeldStyles = 256
 )
@@ -31,13 +32,16 @@ type heldStyle struct {
 	sequence sequence
 }
 
-// mask takes each line of a value on its own, since a terminal changes the line ends.
+// MaskedParts lists what is hidden of a value: each line on its own, since a terminal changes the
+// line ends, unless it is short enough to be part of ordinary words.
+func MaskedParts(value string) []string {
+	return slices.DeleteFunc(strings.FieldsFunc(value, unicode.IsControl), func(part string) bool { return len(part) < minMasked })
+}
+
 func (m *masker) mask(values []string) {
 	for _, value := range values {
-		for part := range strings.FieldsFuncSeq(value, unicode.IsControl) {
-			if len(part) >= minMasked {
-				m.values = append(m.values, []rune(part))
-			}
+		for _, part := range MaskedParts(value) {
+			m.values = append(m.values, []rune(part))
 		}
 	}
 }
@@ -94,7 +98,7 @@ func (m *masker) release(last bool) {
 		}
 		if length > 0 {
 			if show(); i >= m.hidden {
-				m.to.text([]rune(maskLabel))
+				m.to.text([]rune(MaskLabel))
 			}
 			m.hidden = max(m.hidden, i+length)
 		}
