@@ -39,7 +39,7 @@ func (r *Runner) foreseenRequest(ctx context.Context, work engine.DraftAhead) (m
 		if !isDue || !r.tools.Started(namesOf(call.Role), call.Role.Tools) {
 			return model.Request{}, false
 		}
-		request, first, err := r.prepare(ctx, state, call)
+		request, first, err := r.prepare(ctx, state, call, func(model.Progress) {})
 		if err == nil && first == nil {
 			return request, true
 		} else if err == nil {

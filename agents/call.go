@@ -49,7 +49,7 @@ func (r *Runner) tryToCall(ctx context.Context, call engine.CallModel) (engine.I
 	if call.Draft == "" {
 		_, progress = r.stream(call.Work, call.Step)
 	}
-	request, first, err := r.prepare(ctx, r.State(), call)
+	request, first, err := r.prepare(ctx, r.State(), call, progress)
 	if err != nil || first != nil {
 		return first, err
 	} else if call.Draft != "" {
@@ -64,7 +64,7 @@ func (r *Runner) tryToCall(ctx context.Context, call engine.CallModel) (engine.I
 }
 
 // prepare gives a call's whole request, or else an input that the engine must have first.
-func (r *Runner) prepare(ctx context.Context, state *engine.State, call engine.CallModel) (request model.Request, first engine.Input, err error) {
+func (r *Runner) prepare(ctx context.Context, state *engine.State, call engine.CallModel, progress func(model.Progress)) (request model.Request, first engine.Input, err error) {
 	if err := r.settings.Ready(); err != nil {
 		return request, nil, err
 	}
@@ -72,7 +72,7 @@ func (r *Runner) prepare(ctx context.Context, state *engine.State, call engine.C
 		return request, equipped, nil
 	}
 	request = call.Request
-	request.Model, request.Tools = r.ModelOf(state, call.Role.Name), append(staging.Tools(call.Tools), r.externalTools(ctx, call.Role)...)
+	request.Model, request.Tools = r.ModelOf(state, call.Role.Name), append(staging.Tools(call.Tools), r.awaitExternalTools(ctx, call.Role, progress)...)
 	facts, err := r.client.Facts(ctx, request.Model)
 	switch {
 	case err != nil:

@@ -2,11 +2,15 @@ package agents
 
 import (
 	"context"
+	"time"
 
 	"teamtui/agents/engine"
 	"teamtui/agents/model"
 	"teamtui/agents/team"
 )
+
+// serversAtHand is far longer than it takes to list the tools of servers that run already, or of none.
+const serversAtHand = 250 * time.Millisecond
 
 func namesOf(role team.Role) []string { return []string{role.Name, role.Base()} }
 
@@ -16,6 +20,20 @@ func (r *Runner) externalTools(ctx context.Context, role team.Role) []model.Tool
 		_ = r.Send(engine.Note{Text: warning})
 	}
 	return tools
+}
+
+// awaitExternalTools says what holds the call up, whichever role it was that started the servers.
+func (r *Runner) awaitExternalTools(ctx context.Context, role team.Role, progress func(model.Progress)) []model.Tool {
+	offered := make(chan []model.Tool)
+	go func() { offered <- r.externalTools(ctx, role) }()
+	select {
+	case tools := <-offered:
+		return tools
+	case <-time.After(serversAtHand):
+		progress(model.Progress{Waiting: "starting its MCP servers"})
+		defer progress(model.Progress{})
+		return <-offered
+	}
 }
 
 // useTool gives no answer for a cancelled call, which then waits at its gate again.

@@ -79,7 +79,7 @@ func (in Reject) handle(st *stepper) error {
 	if err != nil {
 		return err
 	}
-	return st.reject(gate, message{text: cmp.Or(strings.TrimSpace(in.Reason), "(no reason given)")})
+	return st.reject(gate, message{text: cmp.Or(Trim(in.Reason), "(no reason given)")})
 }
 
 // SetRules changes the standing rules. They apply to the gates already open only with Now.

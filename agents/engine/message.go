@@ -37,14 +37,14 @@ func (m message) whole() string {
 	if len(m.files) == 0 {
 		return m.text
 	}
-	return reply.Format(m.text, m.files, nil)
+	return leadOf(m.text) + reply.Format(m.text, m.files, nil)
 }
 
 func (in Say) handle(st *stepper) error {
 	if len(in.Text) > MaxMessageSize {
 		return fmt.Errorf("the message is over %d MB; put the text in a file in the workspace and name that", MaxMessageSize>>20)
 	}
-	roles, text, err := st.addressees(strings.TrimSpace(strings.ToValidUTF8(in.Text, "\uFFFD")), len(in.Attached) > 0)
+	roles, text, err := st.addressees(Trim(strings.ToValidUTF8(in.Text, "\uFFFD")), len(in.Attached) > 0)
 	if err != nil {
 		return err
 	}
@@ -54,6 +54,20 @@ func (in Say) handle(st *stepper) error {
 		}
 	}
 	return nil
+}
+
+// Trim drops the space around a text, but for the indent of the first of several lines, which pasted code needs.
+func Trim(text string) string {
+	bare := strings.TrimSpace(text)
+	if !strings.Contains(bare, "\n") {
+		return bare
+	}
+	lead := leadOf(text)
+	return lead[strings.LastIndexAny(lead, "\r\n")+1:] + bare
+}
+
+func leadOf(text string) string {
+	return text[:len(text)-len(strings.TrimLeftFunc(text, unicode.IsSpace))]
 }
 
 // addressees splits the leading @roles from a message. The whole team is the one role "".
@@ -94,14 +108,15 @@ func (st *stepper) say(role string, said message, partials Partials) error {
 // addressee splits a leading @role from a message.
 func (s *State) addressee(message string, namesFiles bool) (role, text string, err error) {
 	text = message
-	if rest := strings.TrimLeft(message, "@＠"); rest != message {
+	bare := strings.TrimSpace(message)
+	if rest := strings.TrimLeft(bare, "@＠"); rest != bare {
 		for _, name := range s.rolesBut("") {
 			matches := len(rest) >= len(name) && strings.EqualFold(rest[:len(name)], name)
 			if matches && !startsWithWord(rest[len(name):]) && len(name) > len(role) {
-				role, text = name, strings.TrimSpace(strings.TrimLeft(rest[len(name):], ":,：，"))
+				role, text = name, Trim(strings.TrimPrefix(strings.TrimLeft(rest[len(name):], ":,：，"), " "))
 			}
 		}
-		if role == "" && !namesFiles {
+		if role == "" && !namesFiles && bare == message { // indented, it is a decorator in pasted code
 			return "", "", fmt.Errorf("no role or file is called %s; the team has @%s", strings.Fields(message)[0], strings.Join(s.rolesBut(""), ", @"))
 		}
 	}

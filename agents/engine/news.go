@@ -18,7 +18,7 @@ import (
 func (s *State) news(step team.Step, summons []Summons) []Handoff {
 	c := s.Roles[step.Role]
 	var news []Handoff
-	for _, handoff := range s.Handoffs {
+	for _, handoff := range s.HandoffsSince(c.Job) { // the first brief of that job gave what came before
 		isRouted := slices.ContainsFunc(summons, func(one Summons) bool { return one.Handoff == handoff.ID })
 		sees := s.Team.Role(step.Role).Sees
 		isRouted = isRouted && (len(sees) == 0 || slices.Contains(sees, handoff.Base))

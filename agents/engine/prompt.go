@@ -23,7 +23,7 @@ func paragraphs(texts ...string) string {
 // quoted sets context apart from the task. Small models copy headings and tags into their reply, but not this.
 func quoted(label, text string) string {
 	const marks = `"""`
-	return strings.Join([]string{label + ":", marks, strings.TrimSpace(text), marks}, "\n")
+	return strings.Join([]string{label + ":", marks, Trim(text), marks}, "\n")
 }
 
 // brief opens a turn with what the role does not know yet, and ends on what it is to do.

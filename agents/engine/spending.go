@@ -26,9 +26,9 @@ func (s *State) overCostCap() bool { return s.Rules.MaxCost > 0 && s.Usage().Cos
 func (s *State) overCap() string {
 	switch {
 	case s.overCostCap():
-		return fmt.Sprintf("Paused: $%.4f is spent, and the cap is $%.4g. Enter doubles the cap, and /cap or --max-cost sets it.", s.Usage().Cost, s.Rules.MaxCost)
+		return fmt.Sprintf("Paused: $%.4f is spent, and the cap is $%.4g. Going on doubles it, and /cap or --max-cost sets another.", s.Usage().Cost, s.Rules.MaxCost)
 	case s.UncachedTokens() >= s.Rules.TokenCap():
-		return fmt.Sprintf("Paused: %d uncached tokens are used, and the cap is %d. Enter doubles the cap, and /cap or --max-tokens sets it.",
+		return fmt.Sprintf("Paused: %d uncached tokens are used, and the cap is %d. Going on doubles it, and /cap or --max-tokens sets another.",
 			s.UncachedTokens(), s.Rules.TokenCap())
 	}
 	return ""
