@@ -2,9 +2,10 @@ package reply
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"teamtui/internal/lazy"
 )
 
 type kind int
@@ -101,7 +102,7 @@ func (p page) opening(i int, f fence) block {
 	}
 	if !b.explicit {
 		b.name(label)
-		if before := p.text(above - 1); label != "" && listMarker.MatchString(before) {
+		if before := p.text(above - 1); label != "" && listMarker().MatchString(before) {
 			b.name(labelPath(before)) // the end of a list of files labels nothing
 		}
 		// In markdown, "# todo.py" is a title.
@@ -127,10 +128,10 @@ func (b *block) name(path string) {
 }
 
 var (
-	pathAttribute  = regexp.MustCompile(`(?i)(?:^|[\s,:{])(?:path|file|file_?name|file_?path|文件名?|路径)\s*[=:：]\s*(.*)$`)
-	titleAttribute = regexp.MustCompile(`(?i)\b(?:title|name)=`)
-	nextAttribute  = regexp.MustCompile(`\s+\w+=.*$`)
-	commandInfo    = regexp.MustCompile(`(?i)^(?:\w+[\s:]+)?(run|check|serve|cell)(?:[\s:：,(（]|$)`)
+	pathAttribute  = lazy.Regexp(`(?i)(?:^|[\s,:{])(?:path|file|file_?name|file_?path|文件名?|路径)\s*[=:：]\s*(.*)$`)
+	titleAttribute = lazy.Regexp(`(?i)\b(?:title|name)=`)
+	nextAttribute  = lazy.Regexp(`\s+\w+=.*$`)
+	commandInfo    = lazy.Regexp(`(?i)^(?:\w+[\s:]+)?(run|check|serve|cell)(?:[\s:：,(（]|$)`)
 )
 
 func parseInfo(info string) block {
@@ -145,7 +146,7 @@ func parseInfo(info string) block {
 		lang, rest = info[:i], info[i+1:]
 	}
 	b.lang = strings.ToLower(lang)
-	if m := pathAttribute.FindStringSubmatch(info); m != nil {
+	if m := pathAttribute().FindStringSubmatch(info); m != nil {
 		b.kind, b.explicit, b.path = fileBlock, true, attributeValue(m[1], b.literal)
 		return b
 	}
@@ -153,12 +154,12 @@ func parseInfo(info string) block {
 		b.kind, b.explicit = movesBlock, true
 		return b
 	}
-	if commandInfo.MatchString(info) {
+	if commandInfo().MatchString(info) {
 		b.kind, b.explicit = commandBlock, true
 		return b
 	}
 	b.literal = false
-	if name := unwrap(titleAttribute.ReplaceAllString(rest, "")); isFileName(name) {
+	if name := unwrap(titleAttribute().ReplaceAllString(rest, "")); isFileName(name) {
 		b.name(name)
 	} else if strings.ContainsAny(lang, "./") && isFileName(lang) {
 		b.lang = ""
@@ -176,5 +177,5 @@ func attributeValue(value string, literal bool) string {
 			return quoted
 		}
 	}
-	return unwrap(nextAttribute.ReplaceAllString(value, ""))
+	return unwrap(nextAttribute().ReplaceAllString(value, ""))
 }

@@ -2,19 +2,20 @@ package reply
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
+
+	"teamtui/internal/lazy"
 )
 
 var (
-	clauseEnd = regexp.MustCompile(`[\n.,;:!()，。；：！（）、–—]|\s-+\s|\b(?:with|because|since)\b`)
-	token     = regexp.MustCompile(`[\p{Latin}\p{Cyrillic}\p{Hangul}\d]+|\pL|[/|?？~❌✗]`)
+	clauseEnd = lazy.Regexp(`[\n.,;:!()，。；：！（）、–—]|\s-+\s|\b(?:with|because|since)\b`)
+	token     = lazy.Regexp(`[\p{Latin}\p{Cyrillic}\p{Hangul}\d]+|\pL|[/|?？~❌✗]`)
 	// filler lists the words that may stand beside an option without changing it.
 	// Any other word, such as "not", "or" or "if", makes the clause unclear.
-	filler = regexp.MustCompile(`^(?:the|this|it|s|is|a|my|i|final|overall|verdict|size|result|status|decision|review|task|project|` +
+	filler = lazy.Regexp(`^(?:the|this|it|s|is|a|my|i|final|overall|verdict|size|result|status|decision|review|task|project|` +
 		`needs?|needed|requests?|requested|requires?|required|are|[结论审核查评果最终需要这是一个任务项目规模型为已]|\d+)$`)
-	denial = regexp.MustCompile(`^(?:no|false|not yet|否|or\b.*|或.*)$`)
+	denial = lazy.Regexp(`^(?:no|false|not yet|否|or\b.*|或.*)$`)
 )
 
 // Choice returns the Name of the option that a section leads with, or "" when
@@ -30,7 +31,7 @@ func Choice(section string, options []Term) string {
 	}
 	slices.SortStableFunc(spellings, func(a, b spelling) int { return cmp.Compare(len(b.words), len(a.words)) })
 	chosen := ""
-	for _, clause := range clauseEnd.Split(strings.ToLower(section), 32) {
+	for _, clause := range clauseEnd().Split(strings.ToLower(section), 32) {
 		words := tokens(clause)
 		if _, fence := (page{[]string{clause}}).fenceAt(0); fence || len(words) == 0 {
 			continue
@@ -41,7 +42,7 @@ func Choice(section string, options []Term) string {
 			return ""
 		case chosen == "":
 			chosen = name
-		case plain && name != "" && name != chosen, denial.MatchString(strings.Join(words, " ")):
+		case plain && name != "" && name != chosen, denial().MatchString(strings.Join(words, " ")):
 			return ""
 		default:
 			return chosen
@@ -55,7 +56,7 @@ type spelling struct {
 	words []string
 }
 
-func tokens(s string) []string { return token.FindAllString(strings.ToLower(s), 64) }
+func tokens(s string) []string { return token().FindAllString(strings.ToLower(s), 64) }
 
 // clauseOption returns the option in a clause, and whether the clause is
 // plain: at most one option, and otherwise only filler.
@@ -67,7 +68,7 @@ func clauseOption(words []string, spellings []spelling) (name string, plain bool
 		switch {
 		case at >= 0 && (name == "" || name == spellings[at].name):
 			name, words = spellings[at].name, words[len(spellings[at].words):]
-		case at < 0 && filler.MatchString(words[0]):
+		case at < 0 && filler().MatchString(words[0]):
 			words = words[1:]
 		default:
 			return "", false

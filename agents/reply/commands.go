@@ -1,17 +1,17 @@
 package reply
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"teamtui/exec/script"
+	"teamtui/internal/lazy"
 )
 
-var networkWord = regexp.MustCompile(`(?i)(?:^|[\s,(])network\b`)
+var networkWord = lazy.Regexp(`(?i)(?:^|[\s,(])network\b`)
 
 func (r *reader) takeCommand(b block) {
-	verb := strings.ToLower(commandInfo.FindStringSubmatch(b.fence.info)[1])
+	verb := strings.ToLower(commandInfo().FindStringSubmatch(b.fence.info)[1])
 	c := Command{Script: strings.TrimSuffix(r.body(b), "\n"), Check: verb == "check", Serve: verb == "serve", Cell: verb == "cell"}
 	if c.Cell && !b.literal {
 		c.Script = strings.Trim(c.Script, "\n")
@@ -31,7 +31,7 @@ func (r *reader) takeCommand(b block) {
 		if c.Check {
 			c.Criteria = criterionIDs(b.fence.info)
 		}
-		c.Network = !c.Cell && (networkWord.MatchString(b.fence.info) || script.UsesNetwork(c.Script))
+		c.Network = !c.Cell && (networkWord().MatchString(b.fence.info) || script.UsesNetwork(c.Script))
 		r.Commands = append(r.Commands, c)
 		r.remove(b)
 	}
@@ -47,17 +47,17 @@ func withoutPrompts(text string) string {
 }
 
 var (
-	commandLine = regexp.MustCompile(`^(?:[A-Z_]+=\S* +)*(?:\./\S+|(?:\S*/)?(?:python[\d.]*|pip3?|pytest|uvx?|poetry|node|npm|npx|pnpm|yarn|deno|bun|cargo|` +
+	commandLine = lazy.Regexp(`^(?:[A-Z_]+=\S* +)*(?:\./\S+|(?:\S*/)?(?:python[\d.]*|pip3?|pytest|uvx?|poetry|node|npm|npx|pnpm|yarn|deno|bun|cargo|` +
 		`java|mvn|gradle|dotnet|ruby|php|lua|bash|sh|cd|make|cmake|gcc|g\+\+|docker|flask|uvicorn|streamlit|sudo|chmod|curl|xdg-open)|` +
 		`go (?:run|build|test|mod|get|install))(?: +[^\s=]|$)`)
-	sentenceLike = regexp.MustCompile(`^\S+ (?:(?:is|are|sure|the|to|and|must|will|should)\s|\p{Han}+$)|\pL[.。]$`)
-	inlineCode   = regexp.MustCompile("`+([^`\n]+)`+")
-	nothingToRun = regexp.MustCompile(`(?i)^[\s*_(（` + "`" + `-]*(?:(?:none|n/a|nothing|not applicable)\b|无(?:$|[\s。，,（(*)）]|需运行)|没有)`)
+	sentenceLike = lazy.Regexp(`^\S+ (?:(?:is|are|sure|the|to|and|must|will|should)\s|\p{Han}+$)|\pL[.。]$`)
+	inlineCode   = lazy.Regexp("`+([^`\n]+)`+")
+	nothingToRun = lazy.Regexp(`(?i)^[\s*_(（` + "`" + `-]*(?:(?:none|n/a|nothing|not applicable)\b|无(?:$|[\s。，,（(*)）]|需运行)|没有)`)
 )
 
 // isCommandLine reports whether a line starts a well-known program and is no sentence.
 func isCommandLine(line string) bool {
-	return commandLine.MatchString(line) && !sentenceLike.MatchString(line)
+	return commandLine().MatchString(line) && !sentenceLike().MatchString(line)
 }
 
 // Program returns the start command that a section gives: its first shell
@@ -65,7 +65,7 @@ func isCommandLine(line string) bool {
 // for "none" and for prose.
 func Program(section string) string {
 	p := newPage(section)
-	if nothingToRun.MatchString(p.text(p.below(-1))) {
+	if nothingToRun().MatchString(p.text(p.below(-1))) {
 		return ""
 	}
 	for _, b := range p.blocks() {
@@ -74,7 +74,7 @@ func Program(section string) string {
 		}
 		command := withoutPrompts(p.body(b))
 		if b.lang == "" || b.kind == commandBlock || slices.Contains(shellLanguages, b.lang) || isCommandLine(command) {
-			if nothingToRun.MatchString(strings.TrimPrefix(command, "#")) {
+			if nothingToRun().MatchString(strings.TrimPrefix(command, "#")) {
 				return ""
 			}
 			return command
@@ -87,10 +87,10 @@ func (p page) unfencedProgram() string {
 	var inline, lone []string
 	for i, fenced := range p.fenced() {
 		line := p.text(i)
-		if line = line[len(listMarker.FindString(line)):]; fenced {
+		if line = line[len(listMarker().FindString(line)):]; fenced {
 			continue
 		}
-		for _, m := range inlineCode.FindAllStringSubmatch(line, -1) {
+		for _, m := range inlineCode().FindAllStringSubmatch(line, -1) {
 			if code := withoutPrompts(m[1]); isCommandLine(code) || m[0] == line && !isFileName(code) {
 				inline = append(inline, code)
 			}

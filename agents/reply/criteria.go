@@ -1,9 +1,10 @@
 package reply
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
+
+	"teamtui/internal/lazy"
 )
 
 // Criterion is one acceptance criterion. Its ID has the form AC1 or AC1.2.
@@ -15,11 +16,11 @@ type Criterion struct {
 const idPattern = `AC[-_ #]?0*(\d{1,6}(?:\.\d+)*)`
 
 var (
-	leadingID = regexp.MustCompile(`(?i)^[#\s*_` + "`" + `\[(（【\p{So}]*` + idPattern + "`?" + `(?:[\s*_\])）】:：.、|–—]|-\s)*`)
-	idOrRange = regexp.MustCompile(`(?i)\b` + idPattern + `(?:\s*(?:-|–|~|\.\.|to)\s*(?:AC[-_]?)?(\d{1,2})\b)?`)
-	checkbox  = regexp.MustCompile(`^\[[ xX]\]\s*`)
-	tableRule = regexp.MustCompile(`^\|[\s|:-]+$`)
-	rowNumber = regexp.MustCompile(`^\d+\s*\|\s*`)
+	leadingID = lazy.Regexp(`(?i)^[#\s*_` + "`" + `\[(（【\p{So}]*` + idPattern + "`?" + `(?:[\s*_\])）】:：.、|–—]|-\s)*`)
+	idOrRange = lazy.Regexp(`(?i)\b` + idPattern + `(?:\s*(?:-|–|~|\.\.|to)\s*(?:AC[-_]?)?(\d{1,2})\b)?`)
+	checkbox  = lazy.Regexp(`^\[[ xX]\]\s*`)
+	tableRule = lazy.Regexp(`^\|[\s|:-]+$`)
+	rowNumber = lazy.Regexp(`^\d+\s*\|\s*`)
 )
 
 // criterionIDs returns the criteria that an info string names, with AC1-AC3 spelled out.
@@ -31,7 +32,7 @@ func criterionIDs(info string) []string {
 			seen[number], ids = true, append(ids, "AC"+number)
 		}
 	}
-	for _, m := range idOrRange.FindAllStringSubmatch(info, -1) {
+	for _, m := range idOrRange().FindAllStringSubmatch(info, -1) {
 		add(m[1])
 		from, err := strconv.Atoi(m[1])
 		for to, _ := strconv.Atoi(m[2]); err == nil && from < to; from++ {
@@ -82,7 +83,7 @@ func (p page) items() []item {
 	open := false // the last item may go on
 	for i, fenced := range p.fenced() {
 		text := p.text(i)
-		if _, fence := p.fenceAt(i); fence || text == "" || tableRule.MatchString(text) || tableRule.MatchString(p.text(i+1)) {
+		if _, fence := p.fenceAt(i); fence || text == "" || tableRule().MatchString(text) || tableRule().MatchString(p.text(i+1)) {
 			continue
 		}
 		it := parseItem(p.lines[i])
@@ -108,13 +109,13 @@ func (p page) items() []item {
 }
 
 func parseItem(line string) item {
-	marker := listMarker.FindString(line)
-	text := checkbox.ReplaceAllString(strings.TrimSpace(line[len(marker):]), "")
+	marker := listMarker().FindString(line)
+	text := checkbox().ReplaceAllString(strings.TrimSpace(line[len(marker):]), "")
 	it := item{indent: indentOf(line), listed: marker != "" || strings.HasPrefix(text, "|")}
 	if strings.HasPrefix(text, "|") {
-		text = rowNumber.ReplaceAllString(strings.Trim(text, "| "), "")
+		text = rowNumber().ReplaceAllString(strings.Trim(text, "| "), "")
 	}
-	if m := leadingID.FindStringSubmatch(text); m != nil {
+	if m := leadingID().FindStringSubmatch(text); m != nil {
 		it.id, text = "AC"+m[1], text[len(m[0]):]
 		if strings.Count(m[0], "**") == 1 {
 			text = strings.Replace(text, "**", "", 1)

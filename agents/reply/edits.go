@@ -1,18 +1,19 @@
 package reply
 
 import (
-	"regexp"
 	"strings"
+
+	"teamtui/internal/lazy"
 )
 
 var (
-	searchMarker  = regexp.MustCompile(`^<{5,9} ?(?:SEARCH|ORIGINAL)$`)
-	dividerMarker = regexp.MustCompile(`^={7}$`)
-	replaceMarker = regexp.MustCompile(`^>{5,9} ?(?:REPLACE|UPDATED)$`)
+	searchMarker  = lazy.Regexp(`^<{5,9} ?(?:SEARCH|ORIGINAL)$`)
+	dividerMarker = lazy.Regexp(`^={7}$`)
+	replaceMarker = lazy.Regexp(`^>{5,9} ?(?:REPLACE|UPDATED)$`)
 )
 
 func isSearchMarker(line string) bool {
-	return strings.HasPrefix(line, "<<") && searchMarker.MatchString(line)
+	return strings.HasPrefix(line, "<<") && searchMarker().MatchString(line)
 }
 
 // hunk is one edit: its path and the lines of its three markers.
@@ -83,10 +84,10 @@ func (p page) findMarkers(h *hunk) (int, ending) {
 		switch line := p.text(i); {
 		case isSearchMarker(line):
 			return i, unclear
-		case dividerMarker.MatchString(line):
+		case dividerMarker().MatchString(line):
 			h.divider = i
 			dividers++
-		case replaceMarker.MatchString(line):
+		case replaceMarker().MatchString(line):
 			if h.replace = i; dividers != 1 {
 				h.divider = 0
 			}
@@ -112,7 +113,7 @@ func (r *reader) takeEdits(b block) {
 		elidedBefore, _ := gaps(e.Old, isDocument(e.Path))
 		elided, _ := gaps(e.New, isDocument(e.Path))
 		switch {
-		case placeholderPath.MatchString(e.Path) || b.rival != "":
+		case placeholderPath().MatchString(e.Path) || b.rival != "":
 			r.ambiguous("The edit at line %d does not name one real file; %s.", h.search+1, editForm)
 		case isBlank(e.Old):
 			r.ambiguous("An edit of %q has nothing to search for; give the old lines, or %s.", e.Path, fileForm)

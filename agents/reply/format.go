@@ -94,7 +94,7 @@ func formatCommand(c Command) string {
 func disarm(prose string) string {
 	p := newPage(prose)
 	for i, line := range p.lines {
-		if _, ok := p.fenceAt(i); ok || isSearchMarker(p.text(i)) || inlineOpen.MatchString(p.text(i)) {
+		if _, ok := p.fenceAt(i); ok || isSearchMarker(p.text(i)) || inlineOpen().MatchString(p.text(i)) {
 			p.lines[i] = markerEscapes.Replace(line)
 		}
 	}

@@ -1,8 +1,9 @@
 package reply
 
 import (
-	"regexp"
 	"strings"
+
+	"teamtui/internal/lazy"
 )
 
 // The parts of a remark that stands in for code. They are narrow because
@@ -15,7 +16,7 @@ const (
 )
 
 var (
-	elision = regexp.MustCompile(`(?i)^(?:` + strings.Join([]string{
+	elision = lazy.Regexp(`(?i)^(?:` + strings.Join([]string{
 		dots + `.*(?:\b(?:rest|existing|unchanged|remaining|same|previous|omitted|other|more|as before|code)\b|其余|其他|其它|省略|不变|原有|现有|同上).*`,
 		earlier + ` (?:\S+ ){0,3}` + codeNoun + `(?: ` + asBefore + `| ?` + dots + `)`,
 		`(?:the |keep )?(?:rest of(?: the| your)?|existing|unchanged|previous) (?:code|implementation)`,
@@ -25,20 +26,20 @@ var (
 		`(?:其余|其他|其它|剩余|以下|以上|原有|现有|之前)的?(?:.{0,8}(?:代码|部分|内容|方法|函数|逻辑|实现))?(?:均|都)?(?:保持)?(?:不变|省略|同上|略)`,
 		`(?:原有|现有|其余)的?代码|(?:此处|这里)省略.*|省略.{0,8}(?:代码|部分|方法|函数|实现)|代码(?:不变|同上|省略)`,
 	}, "|") + `)[ .。…]*$`)
-	onlyDots    = regexp.MustCompile(`^` + dots + `+$`)
-	placeholder = regexp.MustCompile(`(?i)^(?:replace .{0,30}\bwith (?:the|your) (?:actual|specific|real|own) (?:implementation|code|logic)|` +
+	onlyDots    = lazy.Regexp(`^` + dots + `+$`)
+	placeholder = lazy.Regexp(`(?i)^(?:replace .{0,30}\bwith (?:the|your) (?:actual|specific|real|own) (?:implementation|code|logic)|` +
 		`(?:your (?:code|implementation)(?: goes)?|(?:code|implementation) goes) here)[ .]*$`)
-	echoedForm = regexp.MustCompile(`(?i)^(?:CODE|<?(?:the )?(?:whole|entire|full|complete) file(?: content)?>?|<(?:code|content)>)$`)
-	codeLike   = regexp.MustCompile(`[=,:;'"]|^\.\.\.  |^[(\[]\.\.\.\w+[)\]]|\w\(`)
-	emptyBody  = regexp.MustCompile(`^(?:\.\.\.|pass)\s+(#.*)$`)
-	patchLine  = regexp.MustCompile(`(?m)^(?:<{7} (?:SEARCH|ORIGINAL)|>{7} (?:REPLACE|UPDATED))\s*$|\A(?:--- .*\n\+\+\+ .*\n)?@@ -\d`)
+	echoedForm = lazy.Regexp(`(?i)^(?:CODE|<?(?:the )?(?:whole|entire|full|complete) file(?: content)?>?|<(?:code|content)>)$`)
+	codeLike   = lazy.Regexp(`[=,:;'"]|^\.\.\.  |^[(\[]\.\.\.\w+[)\]]|\w\(`)
+	emptyBody  = lazy.Regexp(`^(?:\.\.\.|pass)\s+(#.*)$`)
+	patchLine  = lazy.Regexp(`(?m)^(?:<{7} (?:SEARCH|ORIGINAL)|>{7} (?:REPLACE|UPDATED))\s*$|\A(?:--- .*\n\+\+\+ .*\n)?@@ -\d`)
 )
 
 // gaps returns the first line that stands for code left out, and the first
 // that stands for code never written. In a document a bare "# ..." is taken to
 // be part of an example.
 func gaps(content string, document bool) (elided, unwritten string) {
-	if whole := strings.TrimSpace(content); echoedForm.MatchString(whole) {
+	if whole := strings.TrimSpace(content); echoedForm().MatchString(whole) {
 		return "", whole
 	}
 	for line := range strings.Lines(content) {
@@ -46,9 +47,9 @@ func gaps(content string, document bool) (elided, unwritten string) {
 		said, comment := remark(line)
 		switch {
 		case said == "":
-		case comment && !document && placeholder.MatchString(said):
+		case comment && !document && placeholder().MatchString(said):
 			return elided, line
-		case elided == "" && (elision.MatchString(said) || comment && !document && onlyDots.MatchString(said)):
+		case elided == "" && (elision().MatchString(said) || comment && !document && onlyDots().MatchString(said)):
 			elided = line
 		}
 	}
@@ -61,15 +62,15 @@ func remark(line string) (said string, comment bool) {
 	if line == "" || len(line) > maxLabel {
 		return "", false
 	}
-	if m := emptyBody.FindStringSubmatch(line); m != nil {
+	if m := emptyBody().FindStringSubmatch(line); m != nil {
 		line = m[1]
 	}
-	if m := commentLine.FindStringSubmatch(line); m != nil {
+	if m := commentLine().FindStringSubmatch(line); m != nil {
 		return strings.Trim(m[1], "()[]（）"), true
 	}
 	for _, start := range []string{"... ", "…", "(", "[", "（", "其余", "其他"} {
 		// Spread syntax and doctest lines also start with dots, but hold code.
-		if strings.HasPrefix(line, start) && !codeLike.MatchString(line) {
+		if strings.HasPrefix(line, start) && !codeLike().MatchString(line) {
 			return strings.Trim(line, "()[]（）"), false
 		}
 	}
@@ -78,5 +79,5 @@ func remark(line string) (said string, comment bool) {
 
 func isPatch(lang, name, content string) bool {
 	ext := extension(name)
-	return ext != "diff" && ext != "patch" && (lang == "diff" || !isDocument(name) && patchLine.MatchString(content))
+	return ext != "diff" && ext != "patch" && (lang == "diff" || !isDocument(name) && patchLine().MatchString(content))
 }

@@ -1,9 +1,10 @@
 package reply
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
+
+	"teamtui/internal/lazy"
 )
 
 // Move renames the file From to To, or deletes it if To is "".
@@ -17,9 +18,9 @@ const (
 )
 
 var (
-	deleteLine = regexp.MustCompile(`^(?i:delete)\s+` + movePath + `$`)
-	renameLine = regexp.MustCompile(`^(?i:rename)\s+` + movePath + `\s*(?:->|→)\s*` + movePath + `$`)
-	bareName   = regexp.MustCompile(`^[\pL\pN_./-]+$`)
+	deleteLine = lazy.Regexp(`^(?i:delete)\s+` + movePath + `$`)
+	renameLine = lazy.Regexp(`^(?i:rename)\s+` + movePath + `\s*(?:->|→)\s*` + movePath + `$`)
+	bareName   = lazy.Regexp(`^[\pL\pN_./-]+$`)
 )
 
 // takeMoves takes all the lines of a block or none, since they may depend on each other.
@@ -45,11 +46,11 @@ func (r *reader) takeMoves(b block) {
 }
 
 func parseMove(line string) (Move, bool) {
-	if m := deleteLine.FindStringSubmatch(line); m != nil {
+	if m := deleteLine().FindStringSubmatch(line); m != nil {
 		from := movedPath(m[1])
 		return Move{From: from}, from != ""
 	}
-	if m := renameLine.FindStringSubmatch(line); m != nil {
+	if m := renameLine().FindStringSubmatch(line); m != nil {
 		move := Move{movedPath(m[1]), movedPath(m[2])}
 		return move, move.From != "" && move.To != ""
 	}
@@ -61,7 +62,7 @@ func movedPath(s string) string {
 	if exact, err := strconv.Unquote(s); err == nil && s[0] == '"' {
 		return exact
 	}
-	if s = unwrap(s); placeholderPath.MatchString(s) || s == "OLD" || s == "NEW" {
+	if s = unwrap(s); placeholderPath().MatchString(s) || s == "OLD" || s == "NEW" {
 		return ""
 	}
 	return s
@@ -73,7 +74,7 @@ func FormatMoves(moves []Move) string {
 		return ""
 	}
 	written := func(path string) string {
-		if bareName.MatchString(path) && movedPath(path) == path {
+		if bareName().MatchString(path) && movedPath(path) == path {
 			return path
 		}
 		return strconv.Quote(path)

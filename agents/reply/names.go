@@ -2,9 +2,10 @@ package reply
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"teamtui/internal/lazy"
 )
 
 // maxLabel is the length in bytes above which a line is not a label or a marker.
@@ -19,14 +20,14 @@ var (
 	shellLanguages  = strings.Fields("sh bash shell zsh console terminal shell-session cmd powershell")
 	outputLanguages = strings.Fields("text txt plain plaintext output log tree pycon")
 
-	pathShape    = regexp.MustCompile(`^[\pL\pN_.~/\\@+\[\]-]+$`)
-	plainName    = regexp.MustCompile(`^(?:Makefile|Dockerfile(?:\.\w+)?|Gemfile|Procfile|Rakefile|Pipfile|LICENSE|README)$`)
-	specialPath  = regexp.MustCompile(`^(?:\.\./|\.\w+/|~/|/(?:etc|tmp|usr|var|home|root)/).*[^/]$|/.*\.[a-z]\w*$`)
-	dotFile      = regexp.MustCompile(`^\.[a-z][\w.-]+$`)
-	productName  = regexp.MustCompile(`^(?:Node|Vue|Next|Nuxt|React|Express|Three|D3)\.js$`)
-	templateWord = regexp.MustCompile(`^(?:FILE_?NAME|FILE_?PATH|<(?:file_?name|path)>)$`)
+	pathShape    = lazy.Regexp(`^[\pL\pN_.~/\\@+\[\]-]+$`)
+	plainName    = lazy.Regexp(`^(?:Makefile|Dockerfile(?:\.\w+)?|Gemfile|Procfile|Rakefile|Pipfile|LICENSE|README)$`)
+	specialPath  = lazy.Regexp(`^(?:\.\./|\.\w+/|~/|/(?:etc|tmp|usr|var|home|root)/).*[^/]$|/.*\.[a-z]\w*$`)
+	dotFile      = lazy.Regexp(`^\.[a-z][\w.-]+$`)
+	productName  = lazy.Regexp(`^(?:Node|Vue|Next|Nuxt|React|Express|Three|D3)\.js$`)
+	templateWord = lazy.Regexp(`^(?:FILE_?NAME|FILE_?PATH|<(?:file_?name|path)>)$`)
 
-	placeholderPath = regexp.MustCompile(`^(?:|\.\.\.|…|PATH|FILE|(?i:file_?name|file_?path)(?:\.ext)?|FILENAME\.\w+|文件名|文件路径|<.*>|\{.*\})$|(?:^|/)path/to/`)
+	placeholderPath = lazy.Regexp(`^(?:|\.\.\.|…|PATH|FILE|(?i:file_?name|file_?path)(?:\.ext)?|FILENAME\.\w+|文件名|文件路径|<.*>|\{.*\})$|(?:^|/)path/to/`)
 )
 
 func extension(name string) string {
@@ -48,14 +49,14 @@ func hasKnownExtension(name string) bool {
 
 // isFileName tells a path from a word, a dotted name such as os.path, or a route.
 func isFileName(s string) bool {
-	if len(s) > maxLabel || !pathShape.MatchString(s) || productName.MatchString(s) {
+	if len(s) > maxLabel || !pathShape().MatchString(s) || productName().MatchString(s) {
 		return false
 	}
 	base := path.Base(s)
 	if hasKnownExtension(base) {
 		return base != path.Ext(base)
 	}
-	return plainName.MatchString(base) || dotFile.MatchString(base) || specialPath.MatchString(s)
+	return plainName().MatchString(base) || dotFile().MatchString(base) || specialPath().MatchString(s)
 }
 
 // unwrap removes the quotes, bold and backticks around a name.
@@ -69,14 +70,14 @@ func unwrap(s string) string {
 
 var (
 	labelMarkup = strings.NewReplacer("*", "", "`", "", `\_`, "_", "：", ":", "（", "(", "）", ")")
-	labelStart  = regexp.MustCompile(`^[#\s\p{So}\x{FE0F}]*(?:[-+•=]+\s+|\d+[.)]\s+|[\d一二三四五六七八九十]+、\s*)?[\s\p{So}\x{FE0F}]*`)
-	labelWord   = regexp.MustCompile(`(?i)^(?:(?:(?:new|updated|fixed|corrected|final|test|source|file|name|filename|path|code)\b|文件(?:名称?|路径)?|路径|代码|测试文件)(?:\s*:\s*|\s+))+`)
+	labelStart  = lazy.Regexp(`^[#\s\p{So}\x{FE0F}]*(?:[-+•=]+\s+|\d+[.)]\s+|[\d一二三四五六七八九十]+、\s*)?[\s\p{So}\x{FE0F}]*`)
+	labelWord   = lazy.Regexp(`(?i)^(?:(?:(?:new|updated|fixed|corrected|final|test|source|file|name|filename|path|code)\b|文件(?:名称?|路径)?|路径|代码|测试文件)(?:\s*:\s*|\s+))+`)
 	// fileLabel is the form that the prompts ask for, so its path may have any extension or none.
-	fileLabel   = regexp.MustCompile(`^File: +(\S*[^\s./])$`)
-	labelTitle  = regexp.MustCompile(`^(?:[^\s:]+ ?){1,3}:\s*(\S+)$|^(?:[^\s(]+ ?){1,4}\((\S+)\)$`)
-	labelRemark = regexp.MustCompile(`^(\S+?)(?:\s*\(.*\)|\s+[-–—=]+(?:\s.*)?)$`)
+	fileLabel   = lazy.Regexp(`^File: +(\S*[^\s./])$`)
+	labelTitle  = lazy.Regexp(`^(?:[^\s:]+ ?){1,3}:\s*(\S+)$|^(?:[^\s(]+ ?){1,4}\((\S+)\)$`)
+	labelRemark = lazy.Regexp(`^(\S+?)(?:\s*\(.*\)|\s+[-–—=]+(?:\s.*)?)$`)
 	// notDelivery marks a line as being about a file, or about part of one.
-	notDelivery = regexp.MustCompile(`(?i)\b(?:review|bugs?|issues?|findings?|errors?|output|usage|run|snippet|excerpt|partial|diff|lines?|append|add to|continued|changes)\b|审查|评审|问题|输出|用法|运行|片段|部分|追加|第.{1,6}行`)
+	notDelivery = lazy.Regexp(`(?i)\b(?:review|bugs?|issues?|findings?|errors?|output|usage|run|snippet|excerpt|partial|diff|lines?|append|add to|continued|changes)\b|审查|评审|问题|输出|用法|运行|片段|部分|追加|第.{1,6}行`)
 )
 
 // labelPath returns the path of a line that does nothing but name a file.
@@ -85,33 +86,33 @@ func labelPath(line string) string {
 		return ""
 	}
 	s := labelMarkup.Replace(line)
-	s = strings.TrimRight(s[len(labelStart.FindString(s)):], ": ")
-	if templateWord.MatchString(s) {
+	s = strings.TrimRight(s[len(labelStart().FindString(s)):], ": ")
+	if templateWord().MatchString(s) {
 		return s
 	}
 	if name := unwrap(s); isFileName(name) {
 		return name
 	}
-	if m := fileLabel.FindStringSubmatch(s); m != nil && pathShape.MatchString(m[1]) {
+	if m := fileLabel().FindStringSubmatch(s); m != nil && pathShape().MatchString(m[1]) {
 		return m[1]
 	}
-	s = s[len(labelWord.FindString(s)):]
+	s = s[len(labelWord().FindString(s)):]
 	names := []string{s}
-	if m := labelRemark.FindStringSubmatch(s); m != nil {
+	if m := labelRemark().FindStringSubmatch(s); m != nil {
 		names = append(names, m[1])
 	}
-	if m := labelTitle.FindStringSubmatch(s); m != nil && (line[0] == '#' || strings.Contains(line, "**")) {
+	if m := labelTitle().FindStringSubmatch(s); m != nil && (line[0] == '#' || strings.Contains(line, "**")) {
 		names = append(names, m[1]+m[2])
 	}
 	for _, name := range names {
-		if name = unwrap(name); isFileName(name) && !notDelivery.MatchString(strings.Replace(s, name, " ", 1)) {
+		if name = unwrap(name); isFileName(name) && !notDelivery().MatchString(strings.Replace(s, name, " ", 1)) {
 			return name
 		}
 	}
 	return ""
 }
 
-var commentLine = regexp.MustCompile(`^(?:#+|//+|--|;+|<!--|\{?/\*+)\s*(.*?)\s*(?:-->|\*+/\}?)?$`)
+var commentLine = lazy.Regexp(`^(?:#+|//+|--|;+|<!--|\{?/\*+)\s*(.*?)\s*(?:-->|\*+/\}?)?$`)
 
 // commentPath returns the path in the comment that opens a block, below any shebang.
 func (p page) commentPath(open int) string {
@@ -122,7 +123,7 @@ func (p page) commentPath(open int) string {
 	if len(p.text(i)) > maxLabel {
 		return ""
 	}
-	if m := commentLine.FindStringSubmatch(p.text(i)); m != nil {
+	if m := commentLine().FindStringSubmatch(p.text(i)); m != nil {
 		return labelPath(m[1])
 	}
 	return ""

@@ -1,8 +1,9 @@
 package reply
 
 import (
-	"regexp"
 	"strings"
+
+	"teamtui/internal/lazy"
 )
 
 // page is a text as lines. A line keeps its carriage return, because inside a
@@ -65,7 +66,7 @@ func isBlank(s string) bool { return strings.TrimSpace(s) == "" }
 
 func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
 
-var listMarker = regexp.MustCompile(`^[ \t]*(?:[-*+•][ \t]+|\d{1,3}[.)][ \t]+|\d{1,3}[、）．][ \t]*|[(（]\d{1,3}[)）][ \t]*)`)
+var listMarker = lazy.Regexp(`^[ \t]*(?:[-*+•][ \t]+|\d{1,3}[.)][ \t]+|\d{1,3}[、）．][ \t]*|[(（]\d{1,3}[)）][ \t]*)`)
 
 // fence is a line of three or more backticks or tildes.
 type fence struct {
@@ -83,7 +84,7 @@ func (p page) fenceAt(i int) (fence, bool) {
 	if !strings.Contains(line, "```") && !strings.Contains(line, "~~~") {
 		return fence{}, false
 	}
-	indent := max(indentOf(line), len(listMarker.FindString(line)))
+	indent := max(indentOf(line), len(listMarker().FindString(line)))
 	rest := line[indent:]
 	info := strings.TrimLeft(rest, rest[:1])
 	f := fence{rest[0], len(rest) - len(info), indent, strings.TrimSpace(info)}

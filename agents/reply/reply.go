@@ -158,7 +158,7 @@ func (r *reader) isWhole(b block, content string) bool {
 	switch {
 	case b.rival != "":
 		r.ambiguous("One block is named both %q and %q; %s.", b.path, b.rival, fileForm)
-	case placeholderPath.MatchString(b.path):
+	case placeholderPath().MatchString(b.path):
 		r.ambiguous("%q is a placeholder, not a real path; %s.", b.path, fileForm)
 	case placeholder != "":
 		r.ambiguous("%q holds the placeholder %.80q instead of working code; %s.", b.path, placeholder, fileForm)

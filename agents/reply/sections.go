@@ -1,9 +1,10 @@
 package reply
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
+
+	"teamtui/internal/lazy"
 )
 
 // Term is a heading or an option, with its other spellings.
@@ -56,7 +57,7 @@ func Sections(text string, headings []Term) map[string]string {
 			bodies[current] = append(bodies[current], t.value)
 		case heading > 0 && heading <= level:
 			current = ""
-		case current != "" && (!underTitle || !rule.MatchString(line)):
+		case current != "" && (!underTitle || !rule().MatchString(line)):
 			bodies[current] = append(bodies[current], strings.TrimSuffix(line, "\r"))
 		}
 	}
@@ -67,7 +68,7 @@ func Sections(text string, headings []Term) map[string]string {
 	return sections
 }
 
-var rule = regexp.MustCompile(`^\s*(?:-{3,}|={3,}|\*{3,})\s*$`)
+var rule = lazy.Regexp(`^\s*(?:-{3,}|={3,}|\*{3,})\s*$`)
 
 // trimSection drops the blank lines and rules around a section, and the margin
 // that its first line shares with the others.
@@ -75,7 +76,7 @@ func trimSection(lines []string) string {
 	for len(lines) > 0 && isBlank(lines[0]) {
 		lines = lines[1:]
 	}
-	for len(lines) > 0 && (isBlank(lines[len(lines)-1]) || rule.MatchString(lines[len(lines)-1])) {
+	for len(lines) > 0 && (isBlank(lines[len(lines)-1]) || rule().MatchString(lines[len(lines)-1])) {
 		lines = lines[:len(lines)-1]
 	}
 	if len(lines) == 0 {
@@ -117,21 +118,21 @@ func (p page) titles(fenced []bool, headings []Term) map[int]title {
 }
 
 var (
-	titleEnd    = regexp.MustCompile(`[:：]|\s[-–—]\s`)
-	titleNumber = regexp.MustCompile(`^[^\pL]*(?:(?:[一二三四五六七八九十]+|[IVX]+|[A-Z])[、.．)）]|(?i:step|part|section) \d+\.?)?[^\pL]*`)
-	brackets    = regexp.MustCompile(`^(.*?)[(（\[【](.*)[)）\]】][^\pL]*$`)
-	bullet      = regexp.MustCompile(`^(?:\s*[-*+•]\s|\s{2})`)
-	boldLead    = regexp.MustCompile(`^\*\*([^*:：]+)\*\*\s+([^\s(（:：–—-].*)$`)
-	han         = regexp.MustCompile(`\p{Han}`)
+	titleEnd    = lazy.Regexp(`[:：]|\s[-–—]\s`)
+	titleNumber = lazy.Regexp(`^[^\pL]*(?:(?:[一二三四五六七八九十]+|[IVX]+|[A-Z])[、.．)）]|(?i:step|part|section) \d+\.?)?[^\pL]*`)
+	brackets    = lazy.Regexp(`^(.*?)[(（\[【](.*)[)）\]】][^\pL]*$`)
+	bullet      = lazy.Regexp(`^(?:\s*[-*+•]\s|\s{2})`)
+	boldLead    = lazy.Regexp(`^\*\*([^*:：]+)\*\*\s+([^\s(（:：–—-].*)$`)
+	han         = lazy.Regexp(`\p{Han}`)
 )
 
 func parseTitle(line string, names map[string]string) title {
 	text := strings.TrimSpace(line)
 	t := title{rank: len(text) - len(strings.TrimLeft(text, "#"))}
 	head, marked := text, t.rank > 0 || strings.Contains(text, "**")
-	if at := titleEnd.FindStringIndex(text); at != nil {
+	if at := titleEnd().FindStringIndex(text); at != nil {
 		head, t.value, marked = text[:at[0]], text[at[1]:], true
-	} else if m := boldLead.FindStringSubmatch(text); m != nil && !strings.Contains(m[2], " ") {
+	} else if m := boldLead().FindStringSubmatch(text); m != nil && !strings.Contains(m[2], " ") {
 		head, t.value = m[1], m[2]
 	}
 	if len(head) > maxLabel || strings.ContainsAny(head, "`|>") && t.rank == 0 {
@@ -142,17 +143,17 @@ func parseTitle(line string, names map[string]string) title {
 	}
 	t.value = strings.TrimSpace(t.value)
 	if t.rank == 0 {
-		if t.rank = labelRank; bullet.MatchString(line) {
+		if t.rank = labelRank; bullet().MatchString(line) {
 			t.rank = listItemRank
 		}
 	}
 	if !marked && (t.rank == listItemRank || strings.HasSuffix(head, ".") || strings.HasSuffix(head, "。")) {
 		return title{}
 	}
-	head = head[len(titleNumber.FindString(head)):]
+	head = head[len(titleNumber().FindString(head)):]
 	t.name = names[titleKey(head)]
-	if m := brackets.FindStringSubmatch(head); m != nil && t.name == "" {
-		if t.name = names[titleKey(m[1])]; t.name == "" && han.MatchString(m[1]) != han.MatchString(m[2]) {
+	if m := brackets().FindStringSubmatch(head); m != nil && t.name == "" {
+		if t.name = names[titleKey(m[1])]; t.name == "" && han().MatchString(m[1]) != han().MatchString(m[2]) {
 			t.name = names[titleKey(m[2])]
 		}
 	}

@@ -2,20 +2,21 @@ package reply
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"teamtui/internal/lazy"
 )
 
 var (
-	mention = regexp.MustCompile(`[\w./-]*\w\.\w+|\b(?:Makefile|Dockerfile)\b|\p{Han}+\.\w+`)
+	mention = lazy.Regexp(`[\w./-]*\w\.\w+|\b(?:Makefile|Dockerfile)\b|\p{Han}+\.\w+`)
 	// delivers is how a sentence hands over a whole file, as against a few lines.
-	delivers = regexp.MustCompile(`(?i)\b(?:create|save|paste|put|write|here(?: is|['’]s| are)|below is|called|named|contents? of|code (?:for|of|to|in|into)|` +
+	delivers = lazy.Regexp(`(?i)\b(?:create|save|paste|put|write|here(?: is|['’]s| are)|below is|called|named|contents? of|code (?:for|of|to|in|into)|` +
 		`complete|full|whole|entire|updated|corrected|existing code)\b|创建|新建|保存|写入|完整|(?:内容|代码)(?:如下|[:：])|以下是|下面是|修改后`)
-	savesAbove  = regexp.MustCompile(`(?i)\b(?:save|put|paste|copy) (?:it|this|that|the (?:above|code|script|file|program))\b|(?:上述|以上|上面|这段|该|此|其).{0,8}(?:保存|写入)|保存(?:为|成)`)
-	showsUse    = regexp.MustCompile(`(?i)\b(?:output|prints?|usage|how to use|snippet|signatures?|interface|structure|lines?)\b|输出|用法|片段|接口|结构`)
-	showsSample = regexp.MustCompile(`(?i)\b(?:example|e\.g|like|format|sample|run|result)\b|示例|例如|格式|运行|结果`)
-	inlineOpen  = regexp.MustCompile("[^`\\s]\\s*`{3,}\\w+ (?:path=[^`\\s]+|run|check(?: AC\\d+)*)$")
+	savesAbove  = lazy.Regexp(`(?i)\b(?:save|put|paste|copy) (?:it|this|that|the (?:above|code|script|file|program))\b|(?:上述|以上|上面|这段|该|此|其).{0,8}(?:保存|写入)|保存(?:为|成)`)
+	showsUse    = lazy.Regexp(`(?i)\b(?:output|prints?|usage|how to use|snippet|signatures?|interface|structure|lines?)\b|输出|用法|片段|接口|结构`)
+	showsSample = lazy.Regexp(`(?i)\b(?:example|e\.g|like|format|sample|run|result)\b|示例|例如|格式|运行|结果`)
+	inlineOpen  = lazy.Regexp("[^`\\s]\\s*`{3,}\\w+ (?:path=[^`\\s]+|run|check(?: AC\\d+)*)$")
 )
 
 // findUnmarkedFiles reports blocks that were meant to be delivered but are not
@@ -25,7 +26,7 @@ func (r *reader) findUnmarkedFiles(blocks []block) {
 	from := 0
 	for _, b := range blocks {
 		for i := from; i < b.open; i++ {
-			if strings.Contains(r.lines[i], "```") && inlineOpen.MatchString(r.text(i)) {
+			if strings.Contains(r.lines[i], "```") && inlineOpen().MatchString(r.text(i)) {
 				r.ambiguous("The fence at line %d follows other text; start each fence on a line of its own.", i+1)
 			}
 		}
@@ -55,20 +56,20 @@ func (p page) holdsMarkedBlock(b block) bool {
 // the block is. That prose starts at line from.
 func (p page) sentencePath(b block, from int) string {
 	var names []string
-	if above := p.above(b.open); above >= from && !showsUse.MatchString(p.text(above)) {
+	if above := p.above(b.open); above >= from && !showsUse().MatchString(p.text(above)) {
 		lead := p.text(above)
-		if delivers.MatchString(lead) {
-			names = mention.FindAllString(lead, 8)
+		if delivers().MatchString(lead) {
+			names = mention().FindAllString(lead, 8)
 		}
-		if title := p.above(above); title >= from && headingLevel(p.text(title)) > 0 && !listMarker.MatchString(lead) {
+		if title := p.above(above); title >= from && headingLevel(p.text(title)) > 0 && !listMarker().MatchString(lead) {
 			names = append(names, labelPath(p.text(title)))
 		}
-		if showsSample.MatchString(lead) && (b.lang == "" || !slices.Contains(codeExtensions, extensionOf(b.lang))) {
+		if showsSample().MatchString(lead) && (b.lang == "" || !slices.Contains(codeExtensions, extensionOf(b.lang))) {
 			names = nil
 		}
 	}
-	if after := p.text(p.below(b.last)); savesAbove.MatchString(after) {
-		names = append(names, mention.FindAllString(after, 8)...)
+	if after := p.text(p.below(b.last)); savesAbove().MatchString(after) {
+		names = append(names, mention().FindAllString(after, 8)...)
 	}
 	for _, name := range names {
 		if isFileName(name) && languageFits(b.lang, name) && !isIllustration(b.lang, name, p.body(b)) {
@@ -97,7 +98,7 @@ func languageFits(lang, name string) bool {
 	return lang == "" || lang == extension(name) || extensionOf(lang) == extension(name) || strings.EqualFold(lang, name)
 }
 
-var treeLine = regexp.MustCompile("(?m)^[ \t│|]*(?:[├└]─|[|+`]-- )|^\\s*[\\w.-]+/$")
+var treeLine = lazy.Regexp("(?m)^[ \t│|]*(?:[├└]─|[|+`]-- )|^\\s*[\\w.-]+/$")
 
 // isIllustration reports whether a block near a file's name shows how to run
 // the file, where it lies or what it prints, and so is not the file.
@@ -111,7 +112,7 @@ func isIllustration(lang, name, body string) bool {
 	if code && lang != "" {
 		return true
 	}
-	trees := len(treeLine.FindAllStringIndex(body, -1))
+	trees := len(treeLine().FindAllStringIndex(body, -1))
 	if (code || isDocument(name)) && trees > 0 && 2*trees >= strings.Count(body, "\n") {
 		return true
 	}
@@ -134,10 +135,10 @@ func firstCommand(body string) string {
 }
 
 // definition matches a line at the left margin that defines something.
-var definition = regexp.MustCompile(`(?m)^(?:(?:export|default|async|pub|public|static|final|local) )*(?:def|class|func|function|fn|fun|package|struct|interface|module) [\w(]|` +
+var definition = lazy.Regexp(`(?m)^(?:(?:export|default|async|pub|public|static|final|local) )*(?:def|class|func|function|fn|fun|package|struct|interface|module) [\w(]|` +
 	`^(?:export )?const \w+ = .*=>|^(?:int|void) \w+\(|^(?i:<!doctype html|<html)`)
 
 // looksLikeSource reports whether an unmarked block could be a whole file of code.
 func looksLikeSource(lang, body string) bool {
-	return slices.Contains(codeExtensions, extensionOf(lang)) && definition.MatchString(body)
+	return slices.Contains(codeExtensions, extensionOf(lang)) && definition().MatchString(body)
 }

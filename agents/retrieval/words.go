@@ -1,20 +1,21 @@
 package retrieval
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"teamtui/internal/lazy"
 )
 
 var (
-	hump = regexp.MustCompile(`(\p{Ll})(\p{Lu})|(\p{Lu})(\p{Lu}\p{Ll}{2})`)
-	word = regexp.MustCompile(`\p{Han}+|[^\p{Han}\pP\pZ\pS\pC]+`)
+	hump = lazy.Regexp(`(\p{Ll})(\p{Lu})|(\p{Lu})(\p{Lu}\p{Ll}{2})`)
+	word = lazy.Regexp(`\p{Han}+|[^\p{Han}\pP\pZ\pS\pC]+`)
 	// Symbols stay, since "a < b" and "a > b", or C# and C++, say different things.
-	wordOrSymbol = regexp.MustCompile(`\p{Han}|[^\p{Han}\pP\pZ\pS\pC]+|[#/*%\pS]`)
+	wordOrSymbol = lazy.Regexp(`\p{Han}|[^\p{Han}\pP\pZ\pS\pC]+|[#/*%\pS]`)
 )
 
 // Terms returns what a text is about: stems of words and of the parts of
@@ -23,7 +24,7 @@ func Terms(text string) []string {
 	text = norm.NFKC.String(text)
 	text = chineseFiller.Replace(strings.ToLower(text + " " + humps(text)))
 	var found []string
-	for _, w := range word.FindAllString(text, -1) {
+	for _, w := range word().FindAllString(text, -1) {
 		if first, _ := utf8.DecodeRuneInString(w); unicode.Is(unicode.Han, first) {
 			for runes := []rune(w); len(runes) > 1; runes = runes[1:] {
 				found = append(found, string(runes[:2]))
@@ -41,7 +42,7 @@ func humps(text string) string {
 	var parts []string
 	for field := range strings.FieldsSeq(text) {
 		if strings.ContainsFunc(field[1:], unicode.IsUpper) {
-			parts = append(parts, hump.ReplaceAllString(field, "$1$3 $2$4"))
+			parts = append(parts, hump().ReplaceAllString(field, "$1$3 $2$4"))
 		}
 	}
 	return strings.Join(parts, " ")
@@ -77,7 +78,7 @@ func stem(w string) string {
 // articles. Order and negation count: "tabs, not spaces" is not "spaces, not tabs".
 func Wording(text string) string {
 	var kept []string
-	for _, w := range wordOrSymbol.FindAllString(strings.ToLower(norm.NFKC.String(text)), -1) {
+	for _, w := range wordOrSymbol().FindAllString(strings.ToLower(norm.NFKC.String(text)), -1) {
 		if w = stem(w); !padding[w] {
 			kept = append(kept, w)
 		}

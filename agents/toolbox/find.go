@@ -44,7 +44,7 @@ func (b *Box) Find(query string, most int) ([]Tool, error) {
 func (ix *index) candidates(query string, terms []string) (found []*candidate) {
 	// A name such as "load" is also a word, so it names a tool only when it is the whole query.
 	names := map[string]bool{strings.TrimSpace(query): true}
-	for _, word := range slices.Concat(identifier.FindAllString(query, -1), notInScript.Split(query, -1)) {
+	for _, word := range slices.Concat(identifier().FindAllString(query, -1), notInScript().Split(query, -1)) {
 		names[word] = names[word] || strings.ContainsAny(word, "_.")
 	}
 	having := make([][]*candidate, len(terms))

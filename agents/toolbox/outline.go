@@ -8,9 +8,10 @@ import (
 	"fmt"
 	osexec "os/exec"
 	"path"
-	"regexp"
 	"strings"
 	"time"
+
+	"teamtui/internal/lazy"
 )
 
 const pythonPatience = 20 * time.Second
@@ -75,20 +76,20 @@ var (
 		".sh": "bash", ".bash": "bash", ".zsh": "zsh", ".js": "node", ".mjs": "node", ".cjs": "node", ".ts": "node", ".rb": "ruby", ".pl": "perl",
 		".php": "php", ".lua": "lua", ".r": "Rscript", ".jl": "julia", ".go": "go run", ".awk": "awk -f", ".jq": "jq -f", ".ps1": "pwsh",
 	}
-	shebang = regexp.MustCompile(`^#!\s*(?:\S*/)?(?:env\s+(?:-S\s*)?)?(\S.*)`)
+	shebang = lazy.Regexp(`^#!\s*(?:\S*/)?(?:env\s+(?:-S\s*)?)?(\S.*)`)
 	// preamble is what may precede a script's description.
-	preamble    = regexp.MustCompile(`^(?:\s|#!.*|<\?php|(?:#|//)[ \t]*(?:shellcheck |-\*-|SPDX-|Copyright |frozen_string_literal|go:build).*)*`)
-	opening     = regexp.MustCompile(`^(?:(?s:/\*.*?\*/)|(?:[ \t]*(?:#|//|--|;).*\n?)+)`)
-	commentMark = regexp.MustCompile(`(?m)^[ \t]*(?:/\*+|\*+/?|#+'?|//+|--+|;+)(?:[ \t]*[-=*#]{3,})?|\*+/$`)
+	preamble    = lazy.Regexp(`^(?:\s|#!.*|<\?php|(?:#|//)[ \t]*(?:shellcheck |-\*-|SPDX-|Copyright |frozen_string_literal|go:build).*)*`)
+	opening     = lazy.Regexp(`^(?:(?s:/\*.*?\*/)|(?:[ \t]*(?:#|//|--|;).*\n?)+)`)
+	commentMark = lazy.Regexp(`(?m)^[ \t]*(?:/\*+|\*+/?|#+'?|//+|--+|;+)(?:[ \t]*[-=*#]{3,})?|\*+/$`)
 )
 
 func outlineScript(file, source string) outline {
 	interpreter := interpreters[strings.ToLower(path.Ext(file))]
-	if line := shebang.FindStringSubmatch(strings.TrimSpace(source)); line != nil {
+	if line := shebang().FindStringSubmatch(strings.TrimSpace(source)); line != nil {
 		interpreter = line[1]
 	} else if interpreter == "" {
 		return outline{Fault: file + " does not say what runs it; open it with a line such as #!/usr/bin/env bash"}
 	}
-	doc := commentMark.ReplaceAllString(opening.FindString(preamble.ReplaceAllString(source, "")), "")
+	doc := commentMark().ReplaceAllString(opening().FindString(preamble().ReplaceAllString(source, "")), "")
 	return outline{Whole: definition{Name: file, Signature: interpreter + " " + path.Join(folder, file), Doc: doc}}
 }

@@ -5,21 +5,22 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"teamtui/internal/lazy"
 )
 
 const maxSource = 1 << 20
 
 var (
 	lineEnds    = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-	notInModule = regexp.MustCompile(`[^\pL\pN_]+`)
-	notInScript = regexp.MustCompile(`[^\pL\pN_.-]+`)
-	noModule    = regexp.MustCompile(`^(?:\pN|__|(?:|False|None|True|and|as|assert|async|await|break|class|continue|def|del|elif|else|except|finally|for|from|global|if|import|in|is|lambda|nonlocal|not|or|pass|raise|return|try|while|with|yield)$)`)
+	notInModule = lazy.Regexp(`[^\pL\pN_]+`)
+	notInScript = lazy.Regexp(`[^\pL\pN_.-]+`)
+	noModule    = lazy.Regexp(`^(?:\pN|__|(?:|False|None|True|and|as|assert|async|await|break|class|continue|def|del|elif|else|except|finally|for|from|global|if|import|in|is|lambda|nonlocal|not|or|pass|raise|return|try|while|with|yield)$)`)
 )
 
 func isPython(file string) bool { return strings.EqualFold(filepath.Ext(file), ".py") }
@@ -28,13 +29,13 @@ func isPython(file string) bool { return strings.EqualFold(filepath.Ext(file), "
 func storedName(file string) (string, error) {
 	name := filepath.Base(file)
 	if isPython(name) {
-		module := notInModule.ReplaceAllString(name[:len(name)-len(".py")], "_")
-		if noModule.MatchString(module) {
+		module := notInModule().ReplaceAllString(name[:len(name)-len(".py")], "_")
+		if noModule().MatchString(module) {
 			module = "tool_" + module
 		}
 		return module + ".py", nil
 	}
-	if name = strings.Trim(notInScript.ReplaceAllString(name, "_"), "."); name == "" {
+	if name = strings.Trim(notInScript().ReplaceAllString(name, "_"), "."); name == "" {
 		return "", fmt.Errorf("%q is no name for a tool's file; give one such as money.py", file)
 	}
 	return name, nil

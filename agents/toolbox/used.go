@@ -3,11 +3,11 @@ package toolbox
 import (
 	"os"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"teamtui/agents/reply"
+	"teamtui/internal/lazy"
 )
 
 const (
@@ -17,12 +17,12 @@ const (
 )
 
 var (
-	identifier = regexp.MustCompile(`\w+`)
-	comment    = regexp.MustCompile(`(?m)^[ \t]*#.*`)
+	identifier = lazy.Regexp(`\w+`)
+	comment    = lazy.Regexp(`(?m)^[ \t]*#.*`)
 	// In both, the first two groups hold modules and the third a file's name.
-	fromAnywhere = regexp.MustCompile(`(?:^|[^\w.-])` + folder + `\.` + module + `|\bfrom[ \t]+` + folder + imported + `|(?:^|[^\w.-])` + folder + `/` + fileName)
-	fromSibling  = regexp.MustCompile(`\bfrom[ \t]+\.` + module + `|\bfrom[ \t]+\.` + imported + `|(?:[.)}"]|\$\w+)/` + fileName)
-	afterModule  = regexp.MustCompile(`#.*|\sas\s+\S+?\b`)
+	fromAnywhere = lazy.Regexp(`(?:^|[^\w.-])` + folder + `\.` + module + `|\bfrom[ \t]+` + folder + imported + `|(?:^|[^\w.-])` + folder + `/` + fileName)
+	fromSibling  = lazy.Regexp(`\bfrom[ \t]+\.` + module + `|\bfrom[ \t]+\.` + imported + `|(?:[.)}"]|\$\w+)/` + fileName)
+	afterModule  = lazy.Regexp(`#.*|\sas\s+\S+?\b`)
 )
 
 // Used returns the toolbox's files that a text (code, a cell, a command) imports or runs,
@@ -55,12 +55,12 @@ func needs(source string) []string {
 	return append(mentions(fromAnywhere, source), mentions(fromSibling, source)...)
 }
 
-func mentions(pattern *regexp.Regexp, text string) (files []string) {
-	for _, match := range pattern.FindAllStringSubmatch(comment.ReplaceAllString(text, ""), -1) {
+func mentions(pattern lazy.Pattern, text string) (files []string) {
+	for _, match := range pattern().FindAllStringSubmatch(comment().ReplaceAllString(text, ""), -1) {
 		if match[3] != "" {
 			files = append(files, strings.TrimRight(match[3], "."))
 		}
-		for _, name := range notInModule.Split(afterModule.ReplaceAllString(match[1]+match[2], " "), -1) {
+		for _, name := range notInModule().Split(afterModule().ReplaceAllString(match[1]+match[2], " "), -1) {
 			if name != "" {
 				files = append(files, name+".py")
 			}

@@ -194,7 +194,7 @@ func (c *column) text(n notation) string {
 	switch {
 	case all(func(v string) bool { return strings.EqualFold(v, "true") || strings.EqualFold(v, "false") }):
 		return "boolean, " + c.tally()
-	case all(dressedNumber.MatchString):
+	case all(dressedNumber().MatchString):
 		return "text that looks like numbers and needs converting, such as " + show(odd[0])
 	case 2*len(odd) < len(c.values):
 		return fmt.Sprintf("numbers, read as text because of other values (%d): %s", len(odd), (&column{values: odd}).tally())

@@ -4,19 +4,20 @@ import (
 	"encoding/csv"
 	"errors"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"teamtui/internal/lazy"
 )
 
 // sniffRows is how many rows decide on the separator and the header.
 const sniffRows = 200
 
 var (
-	separatorLine = regexp.MustCompile(`(?i)^"?sep=([,;|\t])"?\r?\n`)
+	separatorLine = lazy.Regexp(`(?i)^"?sep=([,;|\t])"?\r?\n`)
 	// One column of decimal commas looks like two columns under a title.
-	loneDecimalCommas = regexp.MustCompile(`^[^,;|\t\n\d][^,;|\t\n]*\n(-?[\d.]+(,\d+)?\r?\n+)*-?[\d.]+,\d+\s`)
+	loneDecimalCommas = lazy.Regexp(`^[^,;|\t\n\d][^,;|\t\n]*\n(-?[\d.]+(,\d+)?\r?\n+)*-?[\d.]+,\d+\s`)
 )
 
 // A dialect is how a delimited file writes its cells.
@@ -59,7 +60,7 @@ func sniff(text string) dialect {
 			best, most = d, count
 		}
 	}
-	if best.separator == ',' && loneDecimalCommas.MatchString(text) && !strings.Contains(strings.SplitN(text, "\n", 2)[0], " ") {
+	if best.separator == ',' && loneDecimalCommas().MatchString(text) && !strings.Contains(strings.SplitN(text, "\n", 2)[0], " ") {
 		best.separator = ';'
 	}
 	return best
@@ -72,7 +73,7 @@ func readDelimited(file *io.SectionReader) ([]*table, error) {
 	}
 	t, text, above := s.newTable("read_csv"), s.head, 0
 	var d dialect
-	if line := separatorLine.FindStringSubmatch(text); line != nil {
+	if line := separatorLine().FindStringSubmatch(text); line != nil {
 		d.separator, text, above = rune(line[1][0]), text[len(line[0]):], 1
 	} else {
 		d = sniff(text)

@@ -6,10 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"teamtui/internal/lazy"
 	"teamtui/internal/phrase"
 )
 
@@ -20,7 +20,7 @@ const (
 )
 
 // listOfRecords matches what follows a key whose value is one.
-var listOfRecords = regexp.MustCompile(`^\s*:\s*\[\s*\{`)
+var listOfRecords = lazy.Regexp(`^\s*:\s*\[\s*\{`)
 
 // readJSON goes by the content, since one record a line is often saved as .json too.
 func readJSON(file *io.SectionReader) ([]*table, error) {
@@ -86,7 +86,7 @@ func (r *records) readDocument(text string, s *sample) error {
 		if err != nil {
 			break
 		}
-		if listOfRecords.MatchString(text[d.InputOffset():]) {
+		if listOfRecords().MatchString(text[d.InputOffset():]) {
 			r.selector = strconv.Quote(fmt.Sprint(key))
 			r.argument("typ", `"series"`)
 			opening, _ = d.Token()

@@ -3,10 +3,11 @@ package profile
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"teamtui/internal/lazy"
 )
 
 // maxCells bounds the work on a very wide header above many short rows.
@@ -139,7 +140,7 @@ func isData(row, next []string) bool {
 	return !years && (!counting || values < 3)
 }
 
-var totalLabel = regexp.MustCompile(`(?i)^\s*((grand )?totals?|sum|summe|gesamt|合计|总计):?\s*$`)
+var totalLabel = lazy.Regexp(`(?i)^\s*((grand )?totals?|sum|summe|gesamt|合计|总计):?\s*$`)
 
 // checkFooter warns of a last row that would be summed with the rest.
 func (t *table) checkFooter() {
@@ -147,7 +148,7 @@ func (t *table) checkFooter() {
 		return
 	}
 	last := t.rows[len(t.rows)-1]
-	if slices.ContainsFunc(last, totalLabel.MatchString) || filled(last) == 1 && filled(t.rows[0]) > 2 {
+	if slices.ContainsFunc(last, totalLabel().MatchString) || filled(last) == 1 && filled(t.rows[0]) > 2 {
 		t.note("The last row looks like a total or a note, yet the call and this profile include it: %s", showRow(last, rowBudget))
 	}
 }

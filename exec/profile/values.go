@@ -1,12 +1,13 @@
 package profile
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"time"
+
+	"teamtui/internal/lazy"
 )
 
 // isMissing knows the spellings that pandas takes for a missing value.
@@ -99,4 +100,4 @@ func dateFormatsOf(cells []string) []dateFormat {
 }
 
 // dressedNumber matches amounts, shares and spaced thousands, which pandas reads as text.
-var dressedNumber = regexp.MustCompile(`^[-−+(]?\p{Sc}?[-−]?[\pZ]?\d[\d.,'’\pZ]*[%\p{Sc})-]?$`)
+var dressedNumber = lazy.Regexp(`^[-−+(]?\p{Sc}?[-−]?[\pZ]?\d[\d.,'’\pZ]*[%\p{Sc})-]?$`)

@@ -5,12 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
+
+	"teamtui/internal/lazy"
 )
 
 const (
@@ -81,7 +82,7 @@ func damaged(cause any) error {
 }
 
 // formatLiterals matches the parts of a number format that say nothing of the value's kind.
-var formatLiterals = regexp.MustCompile(`"[^"]*"|\[[^\]]*\]|[\\_*].`)
+var formatLiterals = lazy.Regexp(`"[^"]*"|\[[^\]]*\]|[\\_*].`)
 
 // plainFormats makes cells read as pandas sees them: numbers unrounded, and dates in one form.
 func plainFormats(book *excelize.File) {
@@ -92,7 +93,7 @@ func plainFormats(book *excelize.File) {
 	codes := map[int]string{}
 	if book.Styles.NumFmts != nil {
 		for _, format := range book.Styles.NumFmts.NumFmt {
-			codes[format.NumFmtID] = strings.ToLower(formatLiterals.ReplaceAllString(format.FormatCode, ""))
+			codes[format.NumFmtID] = strings.ToLower(formatLiterals().ReplaceAllString(format.FormatCode, ""))
 		}
 		book.Styles.NumFmts = nil
 	}

@@ -4,11 +4,11 @@ import (
 	_ "embed"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"teamtui/exec/script"
+	"teamtui/internal/lazy"
 )
 
 //go:embed lint.py
@@ -18,27 +18,27 @@ var pythonLint string
 // Its script has the quoted paths in place of PATHS.
 type linter struct {
 	title  string
-	suits  *regexp.Regexp
+	suits  lazy.Pattern
 	script string
 }
 
 var (
 	// Without -S, a .pth file or sitecustomize.py could run the project's code.
-	pythonLinter = linter{"compile, imports, pyflakes if present", regexp.MustCompile(`\.py$`), "python -I -S -B - PATHS <<'PYTHON'\n" + pythonLint + "PYTHON"}
+	pythonLinter = linter{"compile, imports, pyflakes if present", lazy.Regexp(`\.py$`), "python -I -S -B - PATHS <<'PYTHON'\n" + pythonLint + "PYTHON"}
 	// Naming one analyzer turns off those that judge style. Type errors always show.
 	// Faults in other packages, and modules not yet downloaded, are not the change's.
-	goLinter = linter{"go vet", regexp.MustCompile(`\.go$`), `for d in PATHS; do
+	goLinter = linter{"go vet", lazy.Regexp(`\.go$`), `for d in PATHS; do
   (cd "$d" && GOFLAGS= GOPROXY=off GOTOOLCHAIN=local go vet -printf . 2>&1) | sed 's/^vet: //' |
     grep -E '^(\./)?[^/[:space:]][^/]*\.go:[0-9]+:[0-9]+: ' | grep -Ev 'GOPROXY=off|could not import' |
     while read -r fault; do printf '%s/%s\n' "$d" "${fault#./}"; done
 done`}
 	// Node cannot read JSX, Flow or decorators, which a bundler allows in a .js file.
-	nodeLinter = linter{"node --check", regexp.MustCompile(`\.[cm]?js$`), `for f in PATHS; do
+	nodeLinter = linter{"node --check", lazy.Regexp(`\.[cm]?js$`), `for f in PATHS; do
   grep -Eq '</[A-Za-z>]|/>|@flow|^ *@[A-Za-z]|\{[{%]' "$f" || node --check "$f" 2>&1 |
     F=$f awk '!n && /:[0-9]+$/ { n = $0; sub(/.*:/, "", n) }
       /^SyntaxError/ && !/outside a module|token .export/ { print ENVIRON["F"] ":" n ": " $0 }'
 done`}
-	shellLinter = linter{"bash -n", regexp.MustCompile(`\.(?:ba)?sh$`), `for f in PATHS; do
+	shellLinter = linter{"bash -n", lazy.Regexp(`\.(?:ba)?sh$`), `for f in PATHS; do
   head -n 1 "$f" | grep -Eq '^#!.*[zkc]sh' || bash -O extglob -n "$f" 2>&1 | grep -m 1 -E 'syntax error|unexpected EOF'
 done`}
 )
@@ -61,8 +61,8 @@ func Lint(changed, files []string) string {
 		var paths []string
 		for _, file := range changed {
 			switch {
-			case !l.suits.MatchString(file) || foreign.MatchString(file):
-			case l != goLinter:
+			case !l.suits().MatchString(file) || foreign().MatchString(file):
+			case l.title != goLinter.title:
 				paths = append(paths, script.Quote(file))
 			case hasModule:
 				paths = append(paths, script.Quote(path.Dir(file)))
@@ -95,16 +95,16 @@ func (l linter) over(paths []string) (title, script string) {
 }
 
 var (
-	finding    = regexp.MustCompile(`(?m)^(.+?)(?::\d+(?::\d+)?|: line \d+): ([^\r\n]+)`)
-	lineNumber = regexp.MustCompile(` \(detected at line \d+\)| (?:on|at) line \d+|(\.go):\d+(?::\d+)?`)
+	finding    = lazy.Regexp(`(?m)^(.+?)(?::\d+(?::\d+)?|: line \d+): ([^\r\n]+)`)
+	lineNumber = lazy.Regexp(` \(detected at line \d+\)| (?:on|at) line \d+|(\.go):\d+(?::\d+)?`)
 )
 
 // Findings gives the problems in Lint's output as "path: message" without line
 // numbers, sorted, so that those from before a change can be told from new ones.
 // A problem that occurs twice is listed twice.
 func Findings(output string) (findings []string) {
-	for _, m := range finding.FindAllStringSubmatch(output, -1) {
-		findings = append(findings, path.Clean(m[1])+": "+lineNumber.ReplaceAllString(m[2], "$1"))
+	for _, m := range finding().FindAllStringSubmatch(output, -1) {
+		findings = append(findings, path.Clean(m[1])+": "+lineNumber().ReplaceAllString(m[2], "$1"))
 	}
 	slices.Sort(findings)
 	return findings

@@ -7,22 +7,22 @@ package project
 
 import (
 	"path"
-	"regexp"
 
 	"teamtui/exec/script"
+	"teamtui/internal/lazy"
 )
 
 var (
-	prose = regexp.MustCompile(`(?i)\.(?:md|markdown|rst|adoc|png|jpe?g|gif|svg|webp|ico|pdf)$|` +
+	prose = lazy.Regexp(`(?i)\.(?:md|markdown|rst|adoc|png|jpe?g|gif|svg|webp|ico|pdf)$|` +
 		`(?:^|/)(?:(?:readme|licen[cs]e|copying|notice|authors|contributors|changelog|changes|news|codeowners)(?:-\w+)?(?:\.txt)?|\.gitignore|\.mailmap)$|` +
 		`^docs?/.*\.(?:txt|html|css)$`)
 	// foreign folders hold other people's code, or samples that may be broken on purpose.
-	foreign = regexp.MustCompile(`(?:^|/)(?:node_modules|vendor|third_party|site-packages|\.?venv|\.tox|testdata|test_data|_*fixtures_*)/|\{\{`)
+	foreign = lazy.Regexp(`(?:^|/)(?:node_modules|vendor|third_party|site-packages|\.?venv|\.tox|testdata|test_data|_*fixtures_*)/|\{\{`)
 )
 
 // IsCode reports whether changing the file can affect tests. Documents, licences
 // and images cannot, unless they lie among tests or fixtures.
 func IsCode(file string) bool {
 	file = path.Clean(file)
-	return !prose.MatchString(file) || script.IsTest(path.Dir(file)+"/_")
+	return !prose().MatchString(file) || script.IsTest(path.Dir(file)+"/_")
 }

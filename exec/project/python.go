@@ -3,33 +3,33 @@ package project
 import (
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"teamtui/exec/script"
+	"teamtui/internal/lazy"
 )
 
 var (
-	pythonTestFile = regexp.MustCompile(`(?:^|/)(?:test[^/]*|[^/]*_test)\.py$`)
-	definesTest    = regexp.MustCompile(`(?m)^[ \t]*(?:async )?def (?:test|load_tests)|^class .*Test`)
+	pythonTestFile = lazy.Regexp(`(?:^|/)(?:test[^/]*|[^/]*_test)\.py$`)
+	definesTest    = lazy.Regexp(`(?m)^[ \t]*(?:async )?def (?:test|load_tests)|^class .*Test`)
 	// pytestStyle is what unittest would pass over. A bare class may be a mixin, so it must assert plainly.
-	pytestStyle    = regexp.MustCompile(`(?m)^(?:async )?def test_|^(?:import|from) pytest\b|^class Test\w*(?:\((?:object)?\))?:(?s:.*)^\s+assert `)
-	pytestFile     = regexp.MustCompile(`(?:^|/)(?:test_[^/]*|[^/]*_test)\.py$`)
-	pytestOwn      = regexp.MustCompile(`(?:^|/)conftest\.py$|^\.?pytest\.(?:ini|toml)$`)
-	pythonSettings = regexp.MustCompile(`^(?:pyproject\.toml|setup\.(?:cfg|py)|(?:tox|pytest)\.ini|Pipfile|[^/]*requirements.*\.(?:txt|in))$`)
-	namesPytest    = regexp.MustCompile(`(?m)^[^#\n]*\bpytest\b`)
-	pytestDjango   = regexp.MustCompile(`pytest[-_]django|DJANGO_SETTINGS_MODULE`)
-	sourceLayout   = regexp.MustCompile(`^src/.*\.py$`)
+	pytestStyle    = lazy.Regexp(`(?m)^(?:async )?def test_|^(?:import|from) pytest\b|^class Test\w*(?:\((?:object)?\))?:(?s:.*)^\s+assert `)
+	pytestFile     = lazy.Regexp(`(?:^|/)(?:test_[^/]*|[^/]*_test)\.py$`)
+	pytestOwn      = lazy.Regexp(`(?:^|/)conftest\.py$|^\.?pytest\.(?:ini|toml)$`)
+	pythonSettings = lazy.Regexp(`^(?:pyproject\.toml|setup\.(?:cfg|py)|(?:tox|pytest)\.ini|Pipfile|[^/]*requirements.*\.(?:txt|in))$`)
+	namesPytest    = lazy.Regexp(`(?m)^[^#\n]*\bpytest\b`)
+	pytestDjango   = lazy.Regexp(`pytest[-_]django|DJANGO_SETTINGS_MODULE`)
+	sourceLayout   = lazy.Regexp(`^src/.*\.py$`)
 )
 
 func pythonTests(f folder) string {
 	var tests []string
 	plain := false
 	for _, file := range f.matching(pythonTestFile) {
-		if text := f.text(file); definesTest.MatchString(text) {
+		if text := f.text(file); definesTest().MatchString(text) {
 			tests = append(tests, file)
-			plain = plain || pytestFile.MatchString(file) && pytestStyle.MatchString(text)
+			plain = plain || pytestFile().MatchString(file) && pytestStyle().MatchString(text)
 		}
 	}
 	var settings strings.Builder
@@ -44,9 +44,9 @@ func pythonTests(f folder) string {
 	switch {
 	case len(tests) == 0 && !strings.Contains(settings.String(), "python_files"):
 		return ""
-	case strings.Contains(f.text("manage.py"), "django") && !configured && !pytestDjango.MatchString(settings.String()):
+	case strings.Contains(f.text("manage.py"), "django") && !configured && !pytestDjango().MatchString(settings.String()):
 		return python + " manage.py test --noinput"
-	case plain || configured || namesPytest.MatchString(settings.String()):
+	case plain || configured || namesPytest().MatchString(settings.String()):
 		return python + " -m pytest --tb=short -rfE --maxfail=0 --continue-on-collection-errors"
 	}
 	return discovery(f, python, tests)

@@ -3,11 +3,11 @@ package project
 import (
 	"encoding/json"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"teamtui/exec/script"
+	"teamtui/internal/lazy"
 )
 
 // folder is the part of a repository that one manifest governs.
@@ -26,9 +26,9 @@ func (f folder) text(file string) string {
 	return strings.TrimPrefix(text, "\ufeff")
 }
 
-func (f folder) matching(pattern *regexp.Regexp) (files []string) {
+func (f folder) matching(pattern lazy.Pattern) (files []string) {
 	for _, file := range f.files {
-		if pattern.MatchString(file) {
+		if pattern().MatchString(file) {
 			files = append(files, file)
 		}
 	}
@@ -47,29 +47,29 @@ func (f folder) sub(dir string) folder {
 
 // languages give each a manifest at the top or one folder down, source files and a test command.
 var languages = []struct {
-	manifest, source *regexp.Regexp
+	manifest, source lazy.Pattern
 	tests            func(folder) string
 }{
-	{manifest(`go\.mod`), regexp.MustCompile(`\.go$`), goTests},
-	{manifest(`Cargo\.toml`), regexp.MustCompile(`\.rs$`), cargoTests},
-	{manifest(`package\.json`), regexp.MustCompile(`\.[cm]?[jt]sx?$`), packageTests},
-	{manifest(`manage\.py|pyproject\.toml|setup\.py|pytest\.ini`), regexp.MustCompile(`\.py$`), pythonTests},
+	{manifest(`go\.mod`), lazy.Regexp(`\.go$`), goTests},
+	{manifest(`Cargo\.toml`), lazy.Regexp(`\.rs$`), cargoTests},
+	{manifest(`package\.json`), lazy.Regexp(`\.[cm]?[jt]sx?$`), packageTests},
+	{manifest(`manage\.py|pyproject\.toml|setup\.py|pytest\.ini`), lazy.Regexp(`\.py$`), pythonTests},
 }
 
-func manifest(names string) *regexp.Regexp {
-	return regexp.MustCompile(`^(?:[^/]+/)?(?:` + names + `)$`)
+func manifest(names string) lazy.Pattern {
+	return lazy.Regexp(`^(?:[^/]+/)?(?:` + names + `)$`)
 }
 
 var (
-	aside      = regexp.MustCompile(`^(?:\.[^/]*|docs?|examples?|samples?|build|dist)/`)
-	makeTarget = regexp.MustCompile(`(?m)^(?:[\w-]+ +)*test(?: +[\w-]+)* *:(?:[^=]|$)`)
+	aside      = lazy.Regexp(`^(?:\.[^/]*|docs?|examples?|samples?|build|dist)/`)
+	makeTarget = lazy.Regexp(`(?m)^(?:[\w-]+ +)*test(?: +[\w-]+)* *:(?:[^=]|$)`)
 )
 
 // Tests is the command that runs a repository's own tests, or "" when it has
 // none. Of several languages with tests, it takes the one with the most files.
 func Tests(files []string, read func(path string) (string, bool)) string {
 	root := folder{slices.DeleteFunc(slices.Sorted(slices.Values(files)), func(file string) bool {
-		return foreign.MatchString(file) || aside.MatchString(file)
+		return foreign().MatchString(file) || aside().MatchString(file)
 	}), read}
 	best, most := "", -1
 	for _, language := range languages {
@@ -86,7 +86,7 @@ func Tests(files []string, read func(path string) (string, bool)) string {
 			}
 		}
 	}
-	if best == "" && makeTarget.MatchString(root.text("GNUmakefile")+"\n"+root.text("Makefile")+"\n"+root.text("makefile")) {
+	if best == "" && makeTarget().MatchString(root.text("GNUmakefile")+"\n"+root.text("Makefile")+"\n"+root.text("makefile")) {
 		return "make -k test"
 	}
 	return best
@@ -106,7 +106,7 @@ func homes(manifests []string) (dirs []string) {
 	return slices.Compact(dirs)
 }
 
-var goTestFile = regexp.MustCompile(`_test\.go$`)
+var goTestFile = lazy.Regexp(`_test\.go$`)
 
 func goTests(f folder) string {
 	if !f.has("go.mod") || len(f.matching(goTestFile)) == 0 {
@@ -115,10 +115,10 @@ func goTests(f folder) string {
 	return "go test ./..."
 }
 
-var rustTest = regexp.MustCompile("#\\[(?:\\w+::)*\\w*test\\b|#\\[cfg\\(test|//[/!] ```")
+var rustTest = lazy.Regexp("#\\[(?:\\w+::)*\\w*test\\b|#\\[cfg\\(test|//[/!] ```")
 
 func cargoTests(f folder) string {
-	tested := func(file string) bool { return strings.HasSuffix(file, ".rs") && rustTest.MatchString(f.text(file)) }
+	tested := func(file string) bool { return strings.HasSuffix(file, ".rs") && rustTest().MatchString(f.text(file)) }
 	if !f.has("Cargo.toml") || !slices.ContainsFunc(f.files, tested) {
 		return ""
 	}
@@ -126,8 +126,8 @@ func cargoTests(f folder) string {
 }
 
 var (
-	placeholder = regexp.MustCompile(`^\s*(?:(?:echo\b[^&;|]*|exit \d+|true|:)\s*(?:&&|;)?\s*)*$`)
-	mochaBails  = regexp.MustCompile(`\bmocha\b[^&;|]* (?:--bail|-b)\b[^&;|]*$`)
+	placeholder = lazy.Regexp(`^\s*(?:(?:echo\b[^&;|]*|exit \d+|true|:)\s*(?:&&|;)?\s*)*$`)
+	mochaBails  = lazy.Regexp(`\bmocha\b[^&;|]* (?:--bail|-b)\b[^&;|]*$`)
 )
 
 func packageTests(f folder) string {
@@ -135,7 +135,7 @@ func packageTests(f folder) string {
 		Scripts        struct{ Test string }
 		PackageManager string
 	}
-	if json.Unmarshal([]byte(f.text("package.json")), &pkg) != nil || placeholder.MatchString(pkg.Scripts.Test) {
+	if json.Unmarshal([]byte(f.text("package.json")), &pkg) != nil || placeholder().MatchString(pkg.Scripts.Test) {
 		return ""
 	}
 	named, _, _ := strings.Cut(pkg.PackageManager, "@")
@@ -151,7 +151,7 @@ func packageTests(f folder) string {
 	case uses("bun", "bun.lock", "bun.lockb"):
 		command, separator = "bun run test", ""
 	}
-	if mochaBails.MatchString(pkg.Scripts.Test) {
+	if mochaBails().MatchString(pkg.Scripts.Test) {
 		command += separator + " --no-bail"
 	}
 	return "CI=1 " + command

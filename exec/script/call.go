@@ -2,9 +2,10 @@ package script
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"teamtui/internal/lazy"
 )
 
 // call is one simple command of a script.
@@ -17,9 +18,9 @@ type call struct {
 	conditional bool   // it may be skipped, or have a fallback
 }
 
-var versioned = regexp.MustCompile(`^(python|pip)[\d.]*$`)
+var versioned = lazy.Regexp(`^(python|pip)[\d.]*$`)
 
-func (c call) name() string { return versioned.ReplaceAllString(path.Base(c.program), "$1") }
+func (c call) name() string { return versioned().ReplaceAllString(path.Base(c.program), "$1") }
 
 // module returns the command that "python -m" or "coverage run -m" starts, or c itself.
 func (c call) module() call {
@@ -93,7 +94,7 @@ func (c call) source(read readFunc) (file, source string, ok bool) {
 	default:
 		file = c.program
 	}
-	if !strings.HasSuffix(file, ".py") && !javaScriptFile.MatchString(file) {
+	if !strings.HasSuffix(file, ".py") && !javaScriptFile().MatchString(file) {
 		return "", "", false
 	}
 	file = path.Join(c.dir, file)
@@ -108,7 +109,7 @@ func (c call) asksForHelp() bool {
 var (
 	// inert commands fail only through the machine, never through the work under test.
 	inert      = strings.Fields("true : echo printf set cd pwd sleep mkdir touch rm cp mv chmod tee tail head trap source . unset clear date kill env which")
-	onlyPrints = regexp.MustCompile(`^(?:\s*(?:pass|assert True|(?:print|console\.log)\((?:'[^']*'|"[^"]*"|\d*)\)|exit\(0?\))\s*;?)*$`)
+	onlyPrints = lazy.Regexp(`^(?:\s*(?:pass|assert True|(?:print|console\.log)\((?:'[^']*'|"[^"]*"|\d*)\)|exit\(0?\))\s*;?)*$`)
 )
 
 // canFail reports whether the status of c says anything about the work.
@@ -122,7 +123,7 @@ func (c call) canFail() bool {
 	case "test", "[":
 		return slices.ContainsFunc(c.args, func(a string) bool { return strings.Contains(a, "$") || isFlag(a) && len(a) == 2 })
 	case "python", "node":
-		if c.asksForHelp() || len(c.args) == 2 && (c.args[0] == "-c" || c.args[0] == "-e") && onlyPrints.MatchString(c.args[1]) {
+		if c.asksForHelp() || len(c.args) == 2 && (c.args[0] == "-c" || c.args[0] == "-e") && onlyPrints().MatchString(c.args[1]) {
 			return false
 		}
 	}

@@ -1,8 +1,9 @@
 package script
 
 import (
-	"regexp"
 	"slices"
+
+	"teamtui/internal/lazy"
 )
 
 // Compare splits the failures of a run into those that an earlier run had too and
@@ -31,13 +32,13 @@ func Compare(before, after Verdict) (old, fresh []string, sure bool) {
 	return old, fresh, sure
 }
 
-var leftOut = regexp.MustCompile(`(?m)^\[… .* left out …\]$`)
+var leftOut = lazy.Regexp(`(?m)^\[… .* left out …\]$`)
 
 // cutShort reports whether a failed run was killed, or lost part of its output.
 func cutShort(exitCode, failed int, output string) bool {
 	const timedOut = 124 // this and higher come from timeout, the shell or a signal
 	// Mocha exits with its number of failures.
-	return exitCode >= timedOut && exitCode != failed || leftOut.MatchString(output)
+	return exitCode >= timedOut && exitCode != failed || leftOut().MatchString(output)
 }
 
 // stoppedEarly reports whether a failure may have kept tests or commands from running.

@@ -3,9 +3,10 @@ package script
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"teamtui/internal/lazy"
 )
 
 // readFailures names the failures in an output. partial is true where a runner
@@ -32,24 +33,24 @@ func readFailures(output string, reports map[*runner][]tally, read readFunc) (na
 }
 
 var (
-	address      = regexp.MustCompile(`\bat 0x[0-9a-f]+`)
-	absolutePath = regexp.MustCompile(`\B/[^\s"',:)\]]+`)
-	tempPath     = regexp.MustCompile(`^(?:/private)?(?:/tmp|/var/tmp|/var/folders)/`)
+	address      = lazy.Regexp(`\bat 0x[0-9a-f]+`)
+	absolutePath = lazy.Regexp(`\B/[^\s"',:)\]]+`)
+	tempPath     = lazy.Regexp(`^(?:/private)?(?:/tmp|/var/tmp|/var/folders)/`)
 )
 
 // stableName removes what a test's parameters say about one run or folder.
 func stableName(name string, read readFunc) string {
-	if path.IsAbs(name) && javaScriptFile.MatchString(name) {
+	if path.IsAbs(name) && javaScriptFile().MatchString(name) {
 		if file, _, ok := findBySuffix(name, read); ok {
 			return file
 		}
 		return path.Base(name)
 	}
-	return absolutePath.ReplaceAllStringFunc(address.ReplaceAllString(name, "at …"), func(text string) string {
+	return absolutePath().ReplaceAllStringFunc(address().ReplaceAllString(name, "at …"), func(text string) string {
 		if file, _, ok := findBySuffix(text, read); ok {
 			return file
 		}
-		if tempPath.MatchString(text) {
+		if tempPath().MatchString(text) {
 			return "…"
 		}
 		return text // such as a route
@@ -57,12 +58,12 @@ func stableName(name string, read readFunc) string {
 }
 
 var (
-	unittestFailure = regexp.MustCompile(`(?m)^(?:={70}\n(?:FAIL|ERROR)|UNEXPECTED SUCCESS): (\S+)(?: \(([\w.]+)\))?(.*)`)
-	djangoFound     = regexp.MustCompile(`(?m)^Found (\d+) test\(s\)`)
+	unittestFailure = lazy.Regexp(`(?m)^(?:={70}\n(?:FAIL|ERROR)|UNEXPECTED SUCCESS): (\S+)(?: \(([\w.]+)\))?(.*)`)
+	djangoFound     = lazy.Regexp(`(?m)^Found (\d+) test\(s\)`)
 )
 
 func unittestFailures(output string) (names []string, stopped bool) {
-	for _, m := range unittestFailure.FindAllStringSubmatch(output, -1) {
+	for _, m := range unittestFailure().FindAllStringSubmatch(output, -1) {
 		name, owner := m[1], strings.TrimSuffix(m[2], "."+m[1])
 		if owner != "" && !strings.HasPrefix(owner, "unittest.loader.") {
 			name = owner + "." + name
@@ -70,30 +71,30 @@ func unittestFailures(output string) (names []string, stopped bool) {
 		names = append(names, name+m[3])
 	}
 	// Django says what it found before each run, so one that dies leaves a summary short.
-	return names, len(djangoFound.FindAllString(output, -1)) > len(unittestSummary.FindAllString(output, -1))
+	return names, len(djangoFound().FindAllString(output, -1)) > len(unittestSummary().FindAllString(output, -1))
 }
 
 var (
-	pytestFailure = regexp.MustCompile(`(?m)^(?:FAILED|ERROR|SUBFAIL(?:ED)?( ?[(\[].*?[)\]])?) ([^\[\n]+?(?:\[.*?\])?)(?: - .*| -?\.\.\.)?$`)
-	pytestStopped = regexp.MustCompile(`(?m)^!+ .* !+$|^INTERNALERROR>`)
+	pytestFailure = lazy.Regexp(`(?m)^(?:FAILED|ERROR|SUBFAIL(?:ED)?( ?[(\[].*?[)\]])?) ([^\[\n]+?(?:\[.*?\])?)(?: - .*| -?\.\.\.)?$`)
+	pytestStopped = lazy.Regexp(`(?m)^!+ .* !+$|^INTERNALERROR>`)
 )
 
 func pytestFailures(output string) (names []string, stopped bool) {
 	for _, section := range strings.Split(output, " short test summary info ")[1:] {
 		section, _, _ = strings.Cut(section, "\n=")
-		for _, m := range pytestFailure.FindAllStringSubmatch(section, -1) {
+		for _, m := range pytestFailure().FindAllStringSubmatch(section, -1) {
 			names = append(names, m[2]+m[1])
 		}
 	}
-	return names, pytestStopped.MatchString(output)
+	return names, pytestStopped().MatchString(output)
 }
 
-var goResult = regexp.MustCompile(`(?m)--- FAIL: (\S+) \(|^FAIL$|^(FAIL|ok  )\t(\S+)( \[\w+ failed\])?`)
+var goResult = lazy.Regexp(`(?m)--- FAIL: (\S+) \(|^FAIL$|^(FAIL|ok  )\t(\S+)( \[\w+ failed\])?`)
 
 func goFailures(output string) (names []string, stopped bool) {
 	var tests []string
 	finished := false // a test program that reaches its end prints FAIL alone
-	for _, m := range goResult.FindAllStringSubmatch(output, -1) {
+	for _, m := range goResult().FindAllStringSubmatch(output, -1) {
 		switch test, result, pkg, unbuilt := m[1], m[2], m[3], m[4]; {
 		case test != "":
 			tests, finished = append(tests, test), false
@@ -117,39 +118,39 @@ func goFailures(output string) (names []string, stopped bool) {
 }
 
 var (
-	cargoResult  = regexp.MustCompile(`(?m)^ +Running .*[/(]([\w-]+)-[0-9a-f]{16}\)?$|^ +(Doc-tests \S+)$|^failures:\n((?:    .+\n)+)\ntest result|^error: could not compile .([\w-]+)`)
-	cargoLine    = regexp.MustCompile(` \(line \d+\)`)
-	cargoRerun   = regexp.MustCompile(`(?m)^error: (?:doc)?test failed, to rerun`)
-	cargoWentOn  = regexp.MustCompile(`(?m)^error: \d+ targets? failed`)
-	cargoSummary = regexp.MustCompile(`(?m)^test result: FAILED`)
+	cargoResult  = lazy.Regexp(`(?m)^ +Running .*[/(]([\w-]+)-[0-9a-f]{16}\)?$|^ +(Doc-tests \S+)$|^failures:\n((?:    .+\n)+)\ntest result|^error: could not compile .([\w-]+)`)
+	cargoLine    = lazy.Regexp(` \(line \d+\)`)
+	cargoRerun   = lazy.Regexp(`(?m)^error: (?:doc)?test failed, to rerun`)
+	cargoWentOn  = lazy.Regexp(`(?m)^error: \d+ targets? failed`)
+	cargoSummary = lazy.Regexp(`(?m)^test result: FAILED`)
 )
 
 func cargoFailures(output string) (names []string, stopped bool) {
 	target := ""
-	for _, m := range cargoResult.FindAllStringSubmatch(output, -1) {
+	for _, m := range cargoResult().FindAllStringSubmatch(output, -1) {
 		if m[1]+m[2] != "" {
 			target = m[1] + m[2] + ": "
 		}
 		for line := range strings.Lines(m[3]) {
-			names = append(names, target+cargoLine.ReplaceAllString(strings.TrimSpace(line), ""))
+			names = append(names, target+cargoLine().ReplaceAllString(strings.TrimSpace(line), ""))
 		}
 		if unbuilt := m[4] + " [build failed]"; m[4] != "" && !slices.Contains(names, unbuilt) {
 			names, stopped = append(names, unbuilt), true
 		}
 	}
-	targets := len(cargoRerun.FindAllString(output, -1))
-	died := targets > len(cargoSummary.FindAllString(output, -1))
-	return names, stopped || died || targets > 0 && !cargoWentOn.MatchString(output)
+	targets := len(cargoRerun().FindAllString(output, -1))
+	died := targets > len(cargoSummary().FindAllString(output, -1))
+	return names, stopped || died || targets > 0 && !cargoWentOn().MatchString(output)
 }
 
 // nodeResult reads both the spec and the TAP reporter.
-var nodeResult = regexp.MustCompile(`(?m)^( *)(▶|# Subtest:|✖|not ok \d+ -) (.*?)(?: \([\d.]+ms\))?( # (?:TODO|SKIP).*)?$`)
+var nodeResult = lazy.Regexp(`(?m)^( *)(▶|# Subtest:|✖|not ok \d+ -) (.*?)(?: \([\d.]+ms\))?( # (?:TODO|SKIP).*)?$`)
 
 func nodeFailures(output string) (names []string, stopped bool) {
 	output, _, _ = strings.Cut(output, "\n✖ failing tests:")
 	var titles []string // of the suites that are open, with their indents
 	var indents []int
-	for _, m := range nodeResult.FindAllStringSubmatch(output, -1) {
+	for _, m := range nodeResult().FindAllStringSubmatch(output, -1) {
 		depth, _ := slices.BinarySearch(indents, len(m[1]))
 		titles, indents = append(titles[:depth], m[3]), append(indents[:depth], len(m[1]))
 		if m[2] != "▶" && m[2] != "# Subtest:" && m[4] == "" {
@@ -160,13 +161,13 @@ func nodeFailures(output string) (names []string, stopped bool) {
 }
 
 var (
-	jestResult  = regexp.MustCompile(`(?m)^ ?(PASS|FAIL) +(?:\./)?(.*?)(?: \([\d.]+ m?s.*\))?$|^  ● (.+)`)
-	jestStopped = regexp.MustCompile(`(?m)^Test Suites: .*failed.* \d+ of \d+ total`)
+	jestResult  = lazy.Regexp(`(?m)^ ?(PASS|FAIL) +(?:\./)?(.*?)(?: \([\d.]+ m?s.*\))?$|^  ● (.+)`)
+	jestStopped = lazy.Regexp(`(?m)^Test Suites: .*failed.* \d+ of \d+ total`)
 )
 
 func jestFailures(output string) (names []string, stopped bool) {
 	file := ""
-	for _, m := range jestResult.FindAllStringSubmatch(output, -1) {
+	for _, m := range jestResult().FindAllStringSubmatch(output, -1) {
 		switch {
 		case m[1] == "PASS":
 			file = ""
@@ -178,28 +179,28 @@ func jestFailures(output string) (names []string, stopped bool) {
 	}
 	// Jest repeats a test for each of its errors, and again at the end of a long run.
 	slices.Sort(names)
-	return slices.Compact(names), jestStopped.MatchString(output)
+	return slices.Compact(names), jestStopped().MatchString(output)
 }
 
-var vitestFailure = regexp.MustCompile(`(?m)^ FAIL +(.*?)(?: \[ .* \])?$`)
+var vitestFailure = lazy.Regexp(`(?m)^ FAIL +(.*?)(?: \[ .* \])?$`)
 
 func vitestFailures(output string) (names []string, stopped bool) {
-	for _, m := range vitestFailure.FindAllStringSubmatch(output, -1) {
+	for _, m := range vitestFailure().FindAllStringSubmatch(output, -1) {
 		names = append(names, m[1])
 	}
 	return names, strings.Contains(output, "⎯ Unhandled Errors ⎯")
 }
 
 var (
-	mochaFailing = regexp.MustCompile(`(?m)^ *\d+ failing$`)
-	mochaFailure = regexp.MustCompile(`(?m)^  \d+\) ((?:.*\n {7,})*.*):\n(?: {5,6}\S|$)`)
-	mochaNesting = regexp.MustCompile(`\n +`)
+	mochaFailing = lazy.Regexp(`(?m)^ *\d+ failing$`)
+	mochaFailure = lazy.Regexp(`(?m)^  \d+\) ((?:.*\n {7,})*.*):\n(?: {5,6}\S|$)`)
+	mochaNesting = lazy.Regexp(`\n +`)
 )
 
 func mochaFailures(output string) (names []string, stopped bool) {
-	for _, section := range mochaFailing.Split(output, -1)[1:] {
-		for _, m := range mochaFailure.FindAllStringSubmatch(section, -1) {
-			names = append(names, mochaNesting.ReplaceAllString(m[1], " > "))
+	for _, section := range mochaFailing().Split(output, -1)[1:] {
+		for _, m := range mochaFailure().FindAllStringSubmatch(section, -1) {
+			names = append(names, mochaNesting().ReplaceAllString(m[1], " > "))
 		}
 	}
 	return names, false

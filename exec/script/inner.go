@@ -3,16 +3,17 @@ package script
 import (
 	"encoding/json"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"teamtui/internal/lazy"
 )
 
 // maxInner is the number of functions and inner scripts followed. Any further
 // one counts as an ordinary command.
 const maxInner = 64
 
-var plainFlag = regexp.MustCompile(`^--\w[\w=-]*$`)
+var plainFlag = lazy.Regexp(`^--\w[\w=-]*$`)
 
 // follow walks the function or inner script that a command starts, if it is known.
 func (w *walker) follow(words []string, f flow) bool {
@@ -59,7 +60,7 @@ func (w *walker) innerScript(words []string) (text string, options []string, ok 
 		}
 		text, ok = manifest.Scripts[names[0]]
 		for _, flag := range args[slices.Index(args, names[0]):] {
-			if plainFlag.MatchString(flag) {
+			if plainFlag().MatchString(flag) {
 				text += " " + flag // the package manager passes it on
 			}
 		}

@@ -1,10 +1,11 @@
 package script
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"teamtui/internal/lazy"
 )
 
 // tally is one summary of a test runner. Skipped tests and expected failures
@@ -79,20 +80,20 @@ func number(digits string) int {
 	return n
 }
 
-var counted = regexp.MustCompile(`(\d+) (passed|passing|failed|failing|errors?)\b`)
+var counted = lazy.Regexp(`(\d+) (passed|passing|failed|failing|errors?)\b`)
 
 // summaries reads those that say "3 passed, 1 failed". Where files are counted
 // before tests, the last number of passes and the highest of failures hold.
 func summaries(pattern string) func(string, readFunc) []tally {
-	summary := regexp.MustCompile(pattern)
+	summary := lazy.Regexp(pattern)
 	return func(output string, _ readFunc) []tally {
 		var tallies []tally
-		for _, text := range summary.FindAllString(output, -1) {
+		for _, text := range summary().FindAllString(output, -1) {
 			var t tally
 			for line := range strings.Lines(text) {
 				ofFiles := strings.HasPrefix(strings.TrimSpace(line), "Test ")
 				failed := 0
-				for _, m := range counted.FindAllStringSubmatch(line, -1) {
+				for _, m := range counted().FindAllStringSubmatch(line, -1) {
 					if !strings.HasPrefix(m[2], "pass") {
 						failed += number(m[1])
 					} else if !ofFiles {
@@ -108,18 +109,18 @@ func summaries(pattern string) func(string, readFunc) []tally {
 }
 
 var (
-	unittestSummary = regexp.MustCompile(`(?m)^Ran (\d+) tests? in [\d.]+s\n+(OK|FAILED|NO TESTS RAN)(.*)`)
-	unittestCount   = regexp.MustCompile(`([a-z][a-z ]*)=(\d+)`)
-	unittestPass    = regexp.MustCompile(`(?m)^[sxuFE]*\.[.sxuFE]*\n[-=]{70}$|\.\.\. ok$`)
+	unittestSummary = lazy.Regexp(`(?m)^Ran (\d+) tests? in [\d.]+s\n+(OK|FAILED|NO TESTS RAN)(.*)`)
+	unittestCount   = lazy.Regexp(`([a-z][a-z ]*)=(\d+)`)
+	unittestPass    = lazy.Regexp(`(?m)^[sxuFE]*\.[.sxuFE]*\n[-=]{70}$|\.\.\. ok$`)
 )
 
 func unittestTallies(output string, _ readFunc) []tally {
 	var tallies []tally
 	from := 0
-	for _, at := range unittestSummary.FindAllStringSubmatchIndex(output, -1) {
+	for _, at := range unittestSummary().FindAllStringSubmatchIndex(output, -1) {
 		ran, result, counts := number(output[at[2]:at[3]]), output[at[4]:at[5]], output[at[6]:at[7]]
 		t := tally{passed: ran}
-		for _, m := range unittestCount.FindAllStringSubmatch(counts, -1) {
+		for _, m := range unittestCount().FindAllStringSubmatch(counts, -1) {
 			if t.passed -= number(m[2]); m[1] != "skipped" && m[1] != "expected failures" {
 				t.failed += number(m[2])
 			}
@@ -129,7 +130,7 @@ func unittestTallies(output string, _ readFunc) []tally {
 		}
 		// Subtests, skipped classes, and all skips in Python 3.12.1, are not among those that ran.
 		if t.passed <= 0 {
-			if t.passed = 0; ran > 0 && unittestPass.MatchString(output[from:at[1]]) {
+			if t.passed = 0; ran > 0 && unittestPass().MatchString(output[from:at[1]]) {
 				t.passed = 1
 			}
 		}
@@ -140,7 +141,7 @@ func unittestTallies(output string, _ readFunc) []tally {
 
 var (
 	pytestSummaries = summaries(`(?m)^(?:=+ )?(?:no tests (?:ran|collected)|[\d/]+ (?:passed|failed|skipped|deselected|xfailed|xpassed|warnings?|errors?|tests? collected))(?:[, ][^;\n]*)? in [\d.]+(?:s| seconds)\b.*`)
-	pytestProgress  = regexp.MustCompile(`(?m)^([.sxXFE]+) +\[ *\d+%\]$`)
+	pytestProgress  = lazy.Regexp(`(?m)^([.sxXFE]+) +\[ *\d+%\]$`)
 )
 
 func pytestTallies(output string, read readFunc) []tally {
@@ -150,7 +151,7 @@ func pytestTallies(output string, read readFunc) []tally {
 	// With -qq there is only the progress line.
 	var tallies []tally
 	var t tally
-	for _, m := range pytestProgress.FindAllStringSubmatch(output, -1) {
+	for _, m := range pytestProgress().FindAllStringSubmatch(output, -1) {
 		t.add(tally{passed: strings.Count(m[1], "."), failed: strings.Count(m[1], "F") + strings.Count(m[1], "E")})
 		if strings.HasSuffix(m[0], "[100%]") {
 			tallies, t = append(tallies, t), tally{}
@@ -160,17 +161,17 @@ func pytestTallies(output string, read readFunc) []tally {
 }
 
 var (
-	goPackage = regexp.MustCompile(`(?m)(?:^|"Output":")(ok  |FAIL|\?   )(?:\t|\\t)(.*)`)
-	goTest    = regexp.MustCompile(`(?m)(?:^|"Output":")--- (PASS|FAIL|SKIP): `)
+	goPackage = lazy.Regexp(`(?m)(?:^|"Output":")(ok  |FAIL|\?   )(?:\t|\\t)(.*)`)
+	goTest    = lazy.Regexp(`(?m)(?:^|"Output":")--- (PASS|FAIL|SKIP): `)
 )
 
 func goTallies(output string, _ readFunc) []tally {
-	packages := goPackage.FindAllStringSubmatch(output, -1)
+	packages := goPackage().FindAllStringSubmatch(output, -1)
 	if len(packages) == 0 {
 		return nil
 	}
 	results := map[string]int{}
-	for _, m := range goTest.FindAllStringSubmatch(output, -1) {
+	for _, m := range goTest().FindAllStringSubmatch(output, -1) {
 		results[m[1]]++
 	}
 	t := tally{passed: results["PASS"], failed: results["FAIL"]}
@@ -188,18 +189,18 @@ func goTallies(output string, _ readFunc) []tally {
 }
 
 var (
-	nodeSummary = regexp.MustCompile(`(?m)^[#ℹ] pass (\d+)\n[#ℹ] fail (\d+)\n[#ℹ] cancel+ed (\d+)`)
-	nodeFile    = regexp.MustCompile(`(?m)^(?:✔|ok \d+ -) (/.*\.[cm]?[jt]s|\S+\.[cm]?[jt]s)(?: \([\d.]+ms\))?$`)
+	nodeSummary = lazy.Regexp(`(?m)^[#ℹ] pass (\d+)\n[#ℹ] fail (\d+)\n[#ℹ] cancel+ed (\d+)`)
+	nodeFile    = lazy.Regexp(`(?m)^(?:✔|ok \d+ -) (/.*\.[cm]?[jt]s|\S+\.[cm]?[jt]s)(?: \([\d.]+ms\))?$`)
 )
 
 func nodeTallies(output string, read readFunc) []tally {
 	var tallies []tally
 	from := 0
-	for _, at := range nodeSummary.FindAllStringSubmatchIndex(output, -1) {
+	for _, at := range nodeSummary().FindAllStringSubmatchIndex(output, -1) {
 		group := func(i int) int { return number(output[at[2*i]:at[2*i+1]]) }
 		t := tally{passed: group(1), failed: group(2) + group(3)}
 		// Node counts a file that ran no test as one test that passed.
-		for _, m := range nodeFile.FindAllStringSubmatch(output[from:at[0]], -1) {
+		for _, m := range nodeFile().FindAllStringSubmatch(output[from:at[0]], -1) {
 			if _, source, _ := findBySuffix(m[1], read); t.passed > 0 && !isAssertScript(source) {
 				t.passed--
 			}

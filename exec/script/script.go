@@ -7,9 +7,10 @@ package script
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"teamtui/internal/lazy"
 )
 
 // Status is what a check proved.
@@ -39,8 +40,8 @@ type Verdict struct {
 
 var (
 	lineEnds    = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-	brokenSetup = regexp.MustCompile(`(?m)command not found$|: not found$|No module named |^(?:E +)?(?:ImportError|SyntaxError)\b|Cannot find module |^error: could not compile`)
-	assertion   = regexp.MustCompile(`(?m)^AssertionError\b`)
+	brokenSetup = lazy.Regexp(`(?m)command not found$|: not found$|No module named |^(?:E +)?(?:ImportError|SyntaxError)\b|Cannot find module |^error: could not compile`)
+	assertion   = lazy.Regexp(`(?m)^AssertionError\b`)
 )
 
 // Judge tells what a check proved. read returns a file by its path in the
@@ -68,9 +69,9 @@ func Judge(script string, exitCode int, output string, read func(path string) (s
 		if exitCode == 0 {
 			v.Why += ", although the script exited with status 0"
 		}
-	case exitCode != 0 && (empty == nil || exitCode != empty.emptyExit || brokenSetup.MatchString(output)):
+	case exitCode != 0 && (empty == nil || exitCode != empty.emptyExit || brokenSetup().MatchString(output)):
 		v.Why = fmt.Sprintf("exit status %d", exitCode)
-	case masks && total.empty() && (brokenSetup.MatchString(output) || assertion.MatchString(output)):
+	case masks && total.empty() && (brokenSetup().MatchString(output) || assertion().MatchString(output)):
 		v.Why = "a command failed, although the script exited with status 0"
 	case empty != nil:
 		v.Status, v.Why = NoTests, empty.name+" ran no test: it found none, or all were skipped"
@@ -81,7 +82,7 @@ func Judge(script string, exitCode int, output string, read func(path string) (s
 	}
 	if v.Status == Failed {
 		v.Failures, v.Partial = readFailures(output, reports, read)
-		neverRan := total.empty() && brokenSetup.MatchString(output)
+		neverRan := total.empty() && brokenSetup().MatchString(output)
 		v.Partial = v.Partial || neverRan || cutShort(exitCode, total.failed, output) || stoppedEarly(calls, reports)
 	}
 	return v

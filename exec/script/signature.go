@@ -3,12 +3,13 @@ package script
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"regexp"
 	"strings"
+
+	"teamtui/internal/lazy"
 )
 
 // noise is what differs between two runs of the same failure.
-var noise = regexp.MustCompile(strings.Join([]string{
+var noise = lazy.Regexp(strings.Join([]string{
 	`(?:/private)?(?:/tmp|/var/tmp|/var/folders)/[^\s"':,)]*`,
 	`\d{4}[-/]\d\d[-/]\d\d|\d+:\d\d:\d\d(?:[.,]\d+)?`,
 	`\b\d+(?:\.\d+)? ?(?:[nµum]?s|seconds?)\b|duration_ms:? [\d.]+|"Elapsed":[\d.]+|\(cached\)`,
@@ -22,7 +23,7 @@ var noise = regexp.MustCompile(strings.Join([]string{
 // Signature returns a digest of a failure that stays the same when only
 // timings, addresses, line numbers or temp paths differ.
 func Signature(output string) string {
-	words := strings.Fields(noise.ReplaceAllString(output, " "))
+	words := strings.Fields(noise().ReplaceAllString(output, " "))
 	sum := sha256.Sum256([]byte(strings.Join(words, " ")))
 	return hex.EncodeToString(sum[:8])
 }

@@ -2,11 +2,12 @@ package script
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"teamtui/internal/lazy"
 )
 
 // wordText is a word without its quotes. Each expansion reads as "$".
@@ -58,13 +59,13 @@ func operands(args []string) []string { return slices.DeleteFunc(slices.Clone(ar
 var (
 	wrappers = strings.Fields("sudo env exec time timeout nice nohup stdbuf xargs xvfb-run command")
 	// wrapperArgument is an option, an assignment or a duration.
-	wrapperArgument = regexp.MustCompile(`^(?:-|\w+=|[\d.]+[smh]?$)`)
+	wrapperArgument = lazy.Regexp(`^(?:-|\w+=|[\d.]+[smh]?$)`)
 )
 
 // unwrap removes the programs, such as sudo and timeout, that only start another.
 func unwrap(words []string) []string {
 	for len(words) > 1 && slices.Contains(wrappers, path.Base(words[0])) && words[1] != "-v" {
-		for words = words[1:]; len(words) > 1 && wrapperArgument.MatchString(words[0]); words = words[1:] {
+		for words = words[1:]; len(words) > 1 && wrapperArgument().MatchString(words[0]); words = words[1:] {
 			if words[0] == "-u" {
 				words = words[1:] // the user of sudo, or a variable that env unsets
 			}
