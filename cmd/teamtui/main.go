@@ -26,6 +26,7 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 
 func main() {
 	sandbox.Main()
+	postponeCollection()
 	os.Exit(execute())
 }
 
