@@ -155,9 +155,9 @@ func readLongSession(b *testing.B, w *world) {
 	b.ReportMetric(float64(size)/1e6, "MB")
 }
 
-// BenchmarkLongDiff reads a gate at which every other function of a file changes.
+// BenchmarkLongDiff reads a gate at which every other function of a file changes. The longer is near the 4 MB limit on files.
 func BenchmarkLongDiff(b *testing.B) {
-	for _, lines := range []int{20_000, 200_000} {
+	for _, lines := range []int{20_000, 100_000} {
 		b.Run(fmt.Sprint(lines, " lines"), func(b *testing.B) {
 			a := newAuthor()
 			functions := a.functions(lines / 7)

@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	codeChunkLines  = 24
+	codeChunkLines  = 8 // the last chunk is lexed again at each frame of a stream
 	proseChunkLines = 128
 	chunkBytes      = 4 << 10 // a chunk this large takes no more lines
 	largestChunk    = 8 << 10 // a larger one is not parsed, and a longer line is split
