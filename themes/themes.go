@@ -97,6 +97,3 @@ func (f *Family) pinned(name string) *Family {
 
 // Follows reports whether the terminal's background decides which theme is used.
 func (f *Family) Follows() bool { return f.dark.Dark != f.light.Dark }
-
-// Dark returns the default theme for a dark background.
-func Dark() *Theme { return Default().dark }

@@ -21,7 +21,7 @@ func direction(action string) int {
 }
 
 func scrollLine(m *model, action string) { m.scroll(direction(action)) }
-func scrollPage(m *model, action string) { m.scroll(direction(action) * m.page()) }
+func scrollPage(m *model, action string) { m.scroll(direction(action) * m.pageLines()) }
 
 func inputIsEmpty(m *model) bool  { return m.input.Shown() == "" }
 func isBusy(m *model) bool        { return m.state.Busy() }
@@ -235,8 +235,8 @@ func searchBindings() []binding {
 }
 
 func writingBindings() []binding {
-	newLine := plain(func(m *model) { m.draft.Insert("\n") })
-	save, cancel := plain((*model).saveDraft), plain((*model).cancelDraft)
+	newLine := plain(func(m *model) { m.editor.Insert("\n") })
+	save, cancel := plain((*model).saveEditor), plain((*model).closeEditor)
 	return []binding{
 		{scope: inChoice, on: "up down", hint: "choose", help: "Choose",
 			do: func(m *model, action string) { m.choice.Move(direction(action)) }},
@@ -258,9 +258,9 @@ func writingBindings() []binding {
 		{scope: inReason, on: "page_up page_down", hint: "scroll the gate", help: "Scroll the gate", do: scrollPage},
 		{scope: inReason, on: "close", hint: "cancel", help: "Cancel", do: cancel},
 
-		{scope: inHelp, on: "up down", hint: "scroll", help: "Scroll by a line", do: scrollLine},
-		{scope: inHelp, on: "page_up page_down", help: "Scroll by a page", do: scrollPage},
-		{scope: inHelp, on: "search", hint: "search", help: "Search it", when: canSearch, do: plain(openSearch)},
-		{scope: inHelp, on: "close help", hint: "close", help: "Close it", do: plain(func(m *model) { m.help = nil })},
+		{scope: inPage, on: "up down", hint: "scroll", help: "Scroll by a line", do: scrollLine},
+		{scope: inPage, on: "page_up page_down", help: "Scroll by a page", do: scrollPage},
+		{scope: inPage, on: "search", hint: "search", help: "Search it", when: canSearch, do: plain(openSearch)},
+		{scope: inPage, on: "close help", hint: "close", help: "Close it", do: plain(func(m *model) { m.page = nil })},
 	}
 }

@@ -3,10 +3,32 @@ package ui
 import (
 	"slices"
 	"strings"
+
+	"teamtui/internal/visible"
+	"teamtui/ui/mention"
 )
 
 // suggestion is a way to finish a @role, a @path, a /command or its argument.
 type suggestion struct{ word, label, help string }
+
+// paths is what a @path completes to.
+type paths struct {
+	mention.Paths
+	loading, current bool
+}
+
+// loadPaths lists the files anew whenever a mention begins. Until that is done, the last list serves.
+func (m *model) loadPaths() {
+	if !strings.HasPrefix(m.begun(), "@") {
+		m.paths.current = false
+	} else if !m.paths.current && !m.paths.loading {
+		m.paths.loading = true
+		m.aside(func() followUp {
+			fresh := mention.NewPaths(m.Runner.Files())
+			return func() { m.paths = paths{Paths: fresh, current: true} }
+		})
+	}
+}
 
 // commandInHand returns the /command that the input starts with, once a space follows its name.
 func (m *model) commandInHand() (slashCommand, bool) {
@@ -26,7 +48,7 @@ func (m *model) begun() string {
 	case inCommand || strings.HasPrefix(typed, "!"):
 		return "" // an @ in a command is only text
 	}
-	return mentionAtEnd(before)
+	return mention.AtEnd(before)
 }
 
 func (m *model) suggestions() []suggestion {
@@ -43,7 +65,10 @@ func (m *model) suggestions() []suggestion {
 			all = append(all, suggestion{c.name, c.usage(), c.help})
 		}
 	default:
-		all, files = m.addressees(strings.Fields(before), begun), m.paths.matching(strings.TrimPrefix(begun[1:], `"`))
+		all = m.addressees(strings.Fields(before), begun)
+		for _, path := range m.paths.Matching(begun) {
+			files = append(files, suggestion{word: mention.Of(path), label: visible.Line(path)})
+		}
 	}
 	all = slices.DeleteFunc(all, func(s suggestion) bool {
 		return len(begun) > len(s.word) || !strings.EqualFold(s.word[:len(begun)], begun)

@@ -11,23 +11,11 @@ import (
 	"strings"
 	"time"
 
-	"teamtui/agents"
 	"teamtui/agents/engine"
 	"teamtui/internal/settings"
 	"teamtui/session"
 	"teamtui/ui/headless"
 )
-
-func (m *model) export(path string) {
-	var written string
-	m.give(func(runner *agents.Runner) (err error) {
-		if !runner.Stored() {
-			return errors.New("there is nothing to export yet")
-		}
-		written, err = export(runner.Settings(), runner.ID(), runner.State(), path)
-		return err
-	}, func(err error) { m.confirming("/export "+path, "Exported to "+written)(err) })
-}
 
 // export writes a session to a new private file, and returns its path. A relative path starts at
 // the workspace; the default lies outside it, where it makes no evidence stale.

@@ -1,8 +1,6 @@
 package ui
 
 import (
-	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
@@ -29,29 +27,6 @@ func TestAWordThatOnlyResemblesAPathIsSentAsItIs(t *testing.T) {
 	a := start(t, nil).has("pro/per/ty.py", "")
 	a.press("use @property").shows("▸ pro/per/ty.py").press("enter").shows(specGate, "teamtui  use @property")
 	a.send("/rename about @ty").shows("teamtui  about @ty")
-}
-
-func TestTheClosestPathComesFirst(t *testing.T) {
-	p := newPaths([]string{"m/a/i/n.txt", "domain.go", "main/x.go", "cmd/tool/Main.go", "other.go"})
-	var got []string
-	for _, s := range p.matching("main") {
-		got = append(got, s.label)
-	}
-	if want := []string{"cmd/tool/Main.go", "domain.go", "main/x.go", "m/a/i/n.txt"}; !slices.Equal(got, want) {
-		t.Errorf("got %q", got)
-	}
-}
-
-func BenchmarkMatchingTenThousandPaths(b *testing.B) {
-	all := make([]string, 10000)
-	for i := range all {
-		all[i] = fmt.Sprintf("src/internal/package%d/some_file_%d.go", i/40, i)
-	}
-	p := newPaths(all)
-	for b.Loop() {
-		p.matching("pkgfile")
-		p.matches = nil
-	}
 }
 
 func TestFilesAreApprovedOneByOne(t *testing.T) {

@@ -78,15 +78,8 @@ func (m *model) joint(previous, step team.Step) string {
 		return " ⇄ "
 	case step.OnDemand && step.Talks && len(step.Routes) == 0:
 		return " · "
-	case step.OnDemand || previous.OnDemand || step.Kind == team.Reflection || m.follows(step, previous.Name):
+	case step.OnDemand || previous.OnDemand || step.Kind == team.Reflection || m.state.Team.Follows(step, previous.Name):
 		return " → "
 	}
 	return " ∥ "
-}
-
-// follows reports whether a step needs another, directly or not.
-func (m *model) follows(step team.Step, other string) bool {
-	return slices.ContainsFunc(step.Needs, func(need string) bool {
-		return need == other || m.follows(m.state.Team.Step(need), other)
-	})
 }

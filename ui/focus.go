@@ -115,12 +115,12 @@ func (m *model) typesIntoCommand() bool {
 // overlay is what covers all panes, if anything does.
 func (m *model) overlay() pane.Pane {
 	switch {
-	case m.help != nil:
-		return m.help
+	case m.page != nil:
+		return m.page
 	case m.rewinding != nil:
 		return m.rewinding
-	case m.draft != nil && !m.draft.isReason:
-		return m.draft
+	case m.editor != nil && !m.editor.isReason:
+		return m.editor
 	case m.batch != nil:
 		return m.batch
 	case m.lessons != nil:
@@ -167,8 +167,8 @@ func (m *model) rolesByRelevance() []*pane.Role {
 
 func (m *model) scroll(lines int) { m.reading().Scroll(lines) }
 
-// page is a little less than the height of the leading pane.
-func (m *model) page() int {
+// pageLines is a little less than the height of the leading pane.
+func (m *model) pageLines() int {
 	return max(m.layout.inside(m.lead()).Dy()-1, 1)
 }
 
@@ -184,7 +184,7 @@ func (m *model) wheel(mouse tea.Mouse) {
 }
 
 func (m *model) click(mouse tea.Mouse) {
-	if mouse.Button != tea.MouseLeft || m.overlay() != nil || m.draft != nil {
+	if mouse.Button != tea.MouseLeft || m.overlay() != nil || m.editor != nil {
 		return
 	}
 	m.palette = nil

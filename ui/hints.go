@@ -8,8 +8,6 @@ import (
 
 	"teamtui/ui/keymap"
 	"teamtui/ui/paint"
-	"teamtui/ui/pane"
-	"teamtui/ui/scroll"
 )
 
 // firstKey is the key by which the screen names an action, or "" if it has none.
@@ -60,58 +58,25 @@ func (m *model) hints(width int, scopes ...scope) string {
 	return strings.Join(hints, "  ")
 }
 
-// listKeys gives a binding's keys as the help and the docs show them.
-func listKeys(keys keymap.Map, b binding) []string {
-	var names []string
-	for _, action := range listActions(b) {
-		if action == "…" {
-			names = append(names, action)
-		}
-		for _, key := range keys.Keys(action, b.scope.takesText()) {
-			names = append(names, keymap.Short(key))
-		}
+// gateKeys stand in the gate's own border, and say so when they do not act yet.
+func (m *model) gateKeys(width int) string {
+	lead := ""
+	switch m.scope() {
+	case atGate, atAcceptance:
+	case inInput:
+		lead = m.look.Muted.Of(fmt.Sprintf("%s, then ", (paint.Bold+m.look.Warning).Of(m.firstKey("next_pane", true))+string(m.look.Muted)))
+	default:
+		return ""
 	}
-	return names
+	return lead + m.hints(width-m.look.Width(lead), m.gateScope())
 }
 
-// listActions leaves out the middle of a long run.
-func listActions(b binding) []string {
-	actions := strings.Fields(b.on)
-	if len(actions) > 2 {
-		return []string{actions[0], "…", actions[len(actions)-1]}
+// hintLine leaves out a gate's keys, which stand in its border. A long wait takes up to half of it.
+func (m *model) hintLine(width int) string {
+	scopes := slices.DeleteFunc(m.scope().stack(), func(s scope) bool { return s == atGate || s == atAcceptance })
+	wait := m.waitStatus(width / 2)
+	if wait == "" {
+		return m.hints(width, scopes...)
 	}
-	return actions
-}
-
-func (m *model) openHelp() {
-	const keysWidth = 32
-	m.help = &pane.Page{Look: m.look, Title: "Keys and commands"}
-	heading := func(text string) {
-		if len(m.help.Sections) > 0 {
-			m.help.Add(scroll.Gap)
-		}
-		m.help.Add(scroll.NewText(text, m.look.Heading.Wrap))
-	}
-	row := func(keys, help string) {
-		m.help.Add(scroll.Block(func(width int) []string {
-			return m.look.Hang(m.look.Fit("  "+m.look.Accent.Of(keys), keysWidth), paint.Plain.Wrap(help, width-keysWidth))
-		}))
-	}
-	var last scope
-	for _, b := range m.bindings {
-		if b.scope != last {
-			last = b.scope
-			heading(string(last))
-		}
-		if b.help != "" {
-			row(strings.Join(listKeys(m.keys, b), " "), b.help)
-		}
-	}
-	heading("Typed in the input")
-	row("@role message", "Write to one role, or with @a @b to those alone")
-	row("@path", "Attach a file, anywhere in a message")
-	row("!command", "Run a command in your own shell, not sandboxed")
-	for _, c := range slashCommands() {
-		row(c.usage(), c.help)
-	}
+	return m.look.Spread(m.hints(width-m.look.Width(wait)-2, scopes...), wait, width)
 }

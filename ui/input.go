@@ -152,3 +152,11 @@ func (m *model) placeholder() string {
 	}
 	return "message the team, @role, @path, !command or /"
 }
+
+// propose puts a command into the input, for the human to finish and send. What was there can be recalled.
+func (m *model) propose(command string) {
+	if m.focusInput(); !inputIsEmpty(m) {
+		m.input.clear()
+	}
+	m.input.SetText(command)
+}

@@ -77,11 +77,11 @@ func (m *model) press(key tea.KeyPressMsg) {
 		m.search.press(m, key)
 	case m.palette != nil:
 		m.palette.Press(key)
-	case m.help != nil, m.choice != nil, m.batch != nil:
+	case m.page != nil, m.choice != nil, m.batch != nil:
 	case m.rewinding != nil:
 		m.rewinding.asked = false
-	case m.draft != nil:
-		m.draft.press(key)
+	case m.editor != nil:
+		m.editor.press(key)
 	case m.lessons != nil && m.lessons.asked:
 		m.lessons.asked = false
 	case m.lessons != nil:
@@ -100,7 +100,7 @@ func (m *model) press(key tea.KeyPressMsg) {
 // ignores reports whether a key was most likely meant for a gate or a command that has just gone.
 func (m *model) ignores(action string, b binding) bool {
 	switch {
-	case time.Now().After(m.deafTill) || m.draft != nil || m.palette != nil || m.search.typing || m.overlay() != nil:
+	case time.Now().After(m.deafTill) || m.editor != nil || m.palette != nil || m.search.typing || m.overlay() != nil:
 		return false
 	case m.focus != m.runs:
 		return b.scope == atGate || b.scope == atAcceptance
@@ -118,8 +118,8 @@ func (m *model) paste(text string) {
 		m.search.paste(m, text)
 	case m.palette != nil:
 		m.palette.Paste(text)
-	case m.draft != nil:
-		m.draft.Paste(text)
+	case m.editor != nil:
+		m.editor.Paste(text)
 	case m.lessons != nil:
 		m.lessons.asked = false
 		m.lessons.Search.Insert(strings.Join(strings.Fields(text), " "))
@@ -127,7 +127,7 @@ func (m *model) paste(text string) {
 	case m.typesIntoCommand() && m.runs.Terminal != nil:
 		m.runs.Terminal.Paste(text)
 	default:
-		m.help, m.rewinding, m.batch = nil, nil, nil
+		m.page, m.rewinding, m.batch = nil, nil, nil
 		m.focusInput()
 		m.input.PasteFolded(text)
 	}

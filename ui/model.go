@@ -48,16 +48,16 @@ type model struct {
 	runs       *pane.Runs
 	gallery    *pane.Gallery
 	variables  *pane.Variables
-	help       *pane.Page // nil unless open
+	page       *pane.Page // the help, the usage or the like; nil unless open
 	input      input
 	paths      paths
 	search     search
-	draft      *draft           // nil unless the human is writing an edit or a reason
+	editor     *editor          // nil unless the human is writing an edit or a reason
 	choice     *choice          // nil unless the human is choosing
 	palette    *palette.Palette // nil unless open
 	rewinding  *rewinding       // nil unless the timeline is open
 	batch      *pane.Batch      // nil unless handoffs are shown together
-	lessons    *remembering     // nil unless they are listed
+	lessons    *lessonList      // nil unless they are listed
 	canCommit  bool
 	promotable []string
 	modelName  string // the one that most roles have
@@ -89,12 +89,6 @@ type model struct {
 	size   image.Point
 	layout layout
 	body   drawnBody
-}
-
-// note is a line above the input, until the next key.
-type note struct {
-	text string
-	ink  paint.Ink
 }
 
 func newModel(ctx context.Context, o Options) *model {
@@ -216,7 +210,3 @@ func (m *model) watch() {
 }
 
 func (m *model) quit() { m.later(tea.Quit) }
-
-func (m *model) tell(text string) { m.note, m.refused = note{text, m.look.Muted}, false }
-
-func (m *model) warn(text string) { m.note, m.refused = note{text, m.look.Danger}, true }

@@ -2,7 +2,6 @@ package ui
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -78,42 +77,6 @@ func (m *model) aside(work func() followUp) { m.later(func() tea.Msg { return wo
 
 func (m *model) refresh() { m.give((*agents.Runner).Refresh, nil) }
 
-func (m *model) approve(always bool) {
-	m.doubted = ""
-	m.decide(approving(m.gates.Gate().ID, m.gates.LeftOut(), always), nil)
-}
-
-func approving(gate string, leftOut []string, always bool) order {
-	return func(runner *agents.Runner) error {
-		if len(leftOut) > 0 {
-			return runner.ApproveWithout(gate, leftOut)
-		}
-		return runner.Approve(gate, always)
-	}
-}
-
-func (m *model) accept() {
-	if m.state.Evidence().Passed {
-		m.approve(false)
-	} else {
-		m.doubted = m.gates.Gate().ID
-	}
-}
-
-// startProgram lays the run pane out first, so that the program starts at its final size.
-func (m *model) startProgram() {
-	before := m.focus
-	m.runs.ShowTab(0)
-	m.focusOn(m.runs)
-	m.playing, m.ownLeads, m.zoomed = true, true, !m.hasRoomToPlay()
-	m.arrange()
-	m.decide(sending(engine.RunProgram{}), func(err error) {
-		if m.syncRuns(); err != nil {
-			m.focusOn(before)
-		}
-	})
-}
-
 func (m *model) stop(role string) {
 	m.stopping++
 	m.give(func(runner *agents.Runner) error { return runner.Stop(role) }, func(error) { m.stopping-- })
@@ -133,23 +96,6 @@ func (m *model) interrupt() {
 	}
 }
 
-// changingRules starts from the rules as the order finds them, which may be newer than those on the screen.
-func changingRules(change func(*engine.Rules)) order {
-	return func(runner *agents.Runner) error {
-		rules := runner.State().Rules
-		change(&rules)
-		return runner.Send(engine.SetRules{Rules: rules})
-	}
-}
-
-func (m *model) changeMode(change func(*engine.Rules)) {
-	m.give(changingRules(change), func(err error) {
-		if err == nil {
-			m.tell(modeMeanings[m.state.Rules.Mode])
-		}
-	})
-}
-
 // confirming tells of an order's success, and gives back what was typed for one that is refused.
 func (m *model) confirming(typed, success string) func(error) {
 	return func(err error) {
@@ -159,16 +105,4 @@ func (m *model) confirming(typed, success string) func(error) {
 			m.tell(success)
 		}
 	}
-}
-
-var modeMeanings = map[engine.Mode]string{
-	engine.EveryGate:     "Gates: every handoff waits for you.",
-	engine.DocumentGates: "Gates: only documents wait for you. Files and commands pass, unless they use the network.",
-	engine.NoGates:       "Gates: only acceptance, questions and use of the network wait for you.",
-}
-
-func (m *model) cycleMode() {
-	m.changeMode(func(rules *engine.Rules) {
-		rules.Mode = engine.Modes[(slices.Index(engine.Modes, rules.Mode)+1)%len(engine.Modes)]
-	})
 }

@@ -5,9 +5,7 @@ import (
 	"strings"
 
 	"teamtui/agents/engine"
-	"teamtui/ui/paint"
 	"teamtui/ui/pane"
-	"teamtui/ui/scroll"
 )
 
 // syncRoles follows the team, which gains and loses roles as the session goes on.
@@ -35,33 +33,8 @@ func (m *model) listedRoles() []*pane.Role {
 	return slices.DeleteFunc(slices.Clone(m.roles), func(role *pane.Role) bool { return role.Task != nil && !role.Active() && lead != role })
 }
 
-func (m *model) openBoard() {
-	if hasTasks(m) {
-		m.choose(m.board)
-	} else {
-		m.tell("There are no tasks. They appear when a design or a plan lists two or more.")
-	}
-}
-
-// goToTask also turns to the task's gate, if it waits at one.
-func (m *model) goToTask() {
-	task := m.board.Chosen()
-	if i := slices.IndexFunc(m.state.Gates, func(gate engine.Gate) bool { return gate.Step == task.Name }); i >= 0 {
-		m.gates.Show(i)
-	}
-	role := m.roles[slices.IndexFunc(m.roles, func(role *pane.Role) bool { return role.Role.Name == task.Role })]
-	role.ShowTask(task.Name)
-	m.choose(role)
-}
-
 func (m *model) addRole(argument string) {
 	name, profile, _ := strings.Cut(argument, " ")
 	joined := "@" + strings.TrimPrefix(name, "@") + " has joined, and speaks when you write to it."
 	m.give(sending(engine.AddRole{Name: name, Profile: profile}), m.confirming("/role "+argument, joined))
-}
-
-func (m *model) openTeam() {
-	m.help = &pane.Page{Look: m.look, Title: "The team"}
-	whole := m.state.Team.WithoutTasks("")
-	m.help.Add(scroll.Block(func(width int) []string { return paint.Plain.Verbatim(whole.Describe(width), width) }))
 }

@@ -27,7 +27,7 @@ const (
 	inTimeline   scope = "In the timeline"
 	inRewind     scope = "When asked to rewind"
 	inDoubt      scope = "When asked again"
-	inHelp       scope = "In this help, /usage, /team or /vars"
+	inPage       scope = "In this help, /usage, /team or /vars"
 	inQuery      scope = "While typing a search"
 	inSearch     scope = "In a search"
 	inPalette    scope = "In the palette"
@@ -54,7 +54,7 @@ func (s scope) stack() []scope {
 		return []scope{inSearch, s, inPane, anywhere, outsideCommands}
 	case atGate, atAcceptance:
 		return []scope{inSearch, s, inDiff, inPane, anywhere, outsideCommands}
-	case inHelp:
+	case inPage:
 		return []scope{inSearch, s, outsideCommands}
 	}
 	return []scope{s, outsideCommands}
@@ -67,11 +67,11 @@ func (m *model) scope() scope {
 		return inQuery
 	case m.palette != nil:
 		return inPalette
-	case m.help != nil:
-		return inHelp
-	case m.draft != nil && m.draft.isReason:
+	case m.page != nil:
+		return inPage
+	case m.editor != nil && m.editor.isReason:
 		return inReason
-	case m.draft != nil:
+	case m.editor != nil:
 		return inEditor
 	case m.rewinding != nil && m.rewinding.asked:
 		return inRewind

@@ -35,18 +35,6 @@ func (m *model) sync() {
 	}
 }
 
-func (m *model) offerCommit() {
-	state := m.state
-	if !state.Accepted || state.Delivery.Commit != "" {
-		m.canCommit = false
-		return
-	}
-	m.aside(func() followUp {
-		can := m.Runner.CanCommit()
-		return func() { m.canCommit = can && m.state.Accepted && m.state.Delivery.Commit == "" }
-	})
-}
-
 func (m *model) syncGates() {
 	before := m.gates.Gate()
 	m.gates.Sync(m.state)

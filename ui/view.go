@@ -1,14 +1,12 @@
 package ui
 
 import (
-	"fmt"
 	"image"
 	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
-	"teamtui/internal/visible"
 	"teamtui/ui/paint"
 )
 
@@ -110,46 +108,4 @@ func (m *model) frame(t tile, box paint.Box, focused bool) []string {
 		box.Status = m.look.Key(m.firstKey("tasks", true), "choose")
 	}
 	return m.look.Frame(box, t.Dx(), t.Dy(), focused)
-}
-
-// gateKeys stand in the gate's own border, and say so when they do not act yet.
-func (m *model) gateKeys(width int) string {
-	lead := ""
-	switch m.scope() {
-	case atGate, atAcceptance:
-	case inInput:
-		lead = m.look.Muted.Of(fmt.Sprintf("%s, then ", (paint.Bold+m.look.Warning).Of(m.firstKey("next_pane", true))+string(m.look.Muted)))
-	default:
-		return ""
-	}
-	return lead + m.hints(width-m.look.Width(lead), m.gateScope())
-}
-
-// welcome is the pane of a session in which nothing has happened.
-type welcome struct {
-	look          *paint.Look
-	workspace     string
-	palette, help string // their keys
-}
-
-func (welcome) Scroll(int) {}
-
-func (w welcome) Draw(width, height int) paint.Box {
-	look, text := w.look, min(width, 64)
-	lines := slices.Concat(
-		look.Heading.Wrap("What shall the team build?", text), []string{""},
-		paint.Plain.Wrap("Describe it below. Each handoff stops in front of you to approve, edit or reject, "+
-			"commands run in a sandbox, and only you can call the work done.", text), []string{""},
-		look.Muted.Wrap("For example: a to-do tool with add, list and delete, and tests", text), []string{""},
-	)
-	for _, tip := range [][2]string{
-		{"@role", "write to one role"}, {"@path", "attach a file"}, {"!command", "run your own shell"},
-		{"/", "list the commands"}, {w.palette, "search all that you can do"}, {w.help, "show the keys"},
-	} {
-		if tip[0] != "" {
-			lines = append(lines, look.Key(tip[0]+paint.Spaces(len("!command")-look.Width(tip[0])), tip[1]))
-		}
-	}
-	lines = paint.Margin(paint.Spaces((width-text)/2), lines)
-	return paint.Box{Title: look.Muted.Of(visible.Line(w.workspace)), Lines: append(make([]string, max(height-len(lines), 0)/2), lines...)}
 }

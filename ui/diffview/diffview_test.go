@@ -13,7 +13,7 @@ import (
 )
 
 func draw(width int, files ...File) []string {
-	v := New(themes.Dark(), files)
+	v := New(themes.Default().For(true, false), files)
 	var lines []string
 	for i := range v.Chunks() {
 		lines = append(lines, v.Chunk(i, width)...)
@@ -129,7 +129,7 @@ func BenchmarkOpen(b *testing.B) {
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				v := New(themes.Dark(), []File{file})
+				v := New(themes.Default().For(true, false), []File{file})
 				v.Chunk(1, 100)
 				v.Chunk(v.Chunks()-1, 100)
 			}

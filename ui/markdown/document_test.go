@@ -26,7 +26,7 @@ func TestMain(m *testing.M) {
 }
 
 func document(text string) *Document {
-	d := New(themes.Dark())
+	d := New(themes.Default().For(true, false))
 	d.SetText(text)
 	return d
 }

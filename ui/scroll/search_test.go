@@ -15,7 +15,7 @@ import (
 )
 
 func documentView(text string) (*scroll.View, *markdown.Document) {
-	document := markdown.New(themes.Dark())
+	document := markdown.New(themes.Default().For(true, false))
 	document.SetText(text)
 	return &scroll.View{Sections: []scroll.Section{document}}, document
 }
@@ -93,7 +93,7 @@ func TestSearchStartsAtTheWindowGoesRoundAndFollowsNewText(t *testing.T) {
 func TestSearchCrossesFilesAndIsNotMisledByLineNumbers(t *testing.T) {
 	var views []*scroll.View
 	for _, after := range []string{"a\nb\n", "x = 0\ny = 0\nz = 2\n"} {
-		views = append(views, &scroll.View{Sections: []scroll.Section{diffview.New(themes.Dark(), []diffview.File{{Path: "f", After: after, Created: true}})}})
+		views = append(views, &scroll.View{Sections: []scroll.Section{diffview.New(themes.Default().For(true, false), []diffview.File{{Path: "f", After: after, Created: true}})}})
 	}
 	views[0].Lines(40, 9)
 	search := scroll.NewSearch(views, 0)

@@ -24,7 +24,7 @@ func TestCodeSplitAtAnyLineKeepsItsColours(t *testing.T) {
 		"a.lua":  "--[[\nif\n]]\nreturn 1\n",
 		"a.json": "{\n  \"a\": 1,\n  \"b\": [\n    \"c\",\n    true\n  ],\n  \"d\": {\"e\": \"f\"}\n}\n",
 	} {
-		h := New(styled.For(themes.Dark()), "", file)
+		h := New(styled.For(themes.Default().For(true, false)), "", file)
 		whole := styled.Render(h.Lines(code))
 		if !strings.Contains(strings.Join(whole, ""), "\x1b[") {
 			t.Errorf("%s has no colour", file)
@@ -41,7 +41,7 @@ func TestCodeSplitAtAnyLineKeepsItsColours(t *testing.T) {
 }
 
 func TestASlowLexerIsGivenUp(t *testing.T) {
-	h := New(styled.For(themes.Dark()), "go", "")
+	h := New(styled.For(themes.Default().For(true, false)), "go", "")
 	h.language.lexer = chroma.MustNewLexer(nil, func() chroma.Rules {
 		return chroma.Rules{"root": {{Pattern: `(a+)+\1b|c|\n`, Type: chroma.Keyword}}}
 	})

@@ -1,4 +1,5 @@
-package ui
+// Package browser opens an address with $BROWSER, or else with the system's own opener.
+package browser
 
 import (
 	"os"
@@ -9,40 +10,14 @@ import (
 	"strings"
 	"syscall"
 	"time"
-
-	"teamtui/agents/engine"
 )
 
 // An opener that has not failed by now is the browser itself.
 const openerPatience = 2 * time.Second
 
-func (m *model) stopServer() {
-	m.Runner.StopRun(m.runs.Server().ID)
-	m.tell("Stopping the server. /run starts it again.")
-}
-
-func (m *model) openServer(servers ...*engine.Run) {
-	var options []alternative
-	for _, server := range servers {
-		for _, port := range server.Ports {
-			options = append(options, alternative{port.URL(), server.Display(), func() { m.open(port.URL()) }})
-		}
-	}
-	if len(options) == 0 {
-		m.warn("No server listens on a port yet.")
-		return
-	}
-	m.askIfSeveral("", "Open which address?", options)
-}
-
-func (m *model) open(url string) {
-	m.tell("Opening " + url)
-	m.aside(func() followUp {
-		if slices.ContainsFunc(openers(), func(opener string) bool { return opens(opener, url) }) {
-			return func() {}
-		}
-		return func() { m.warn("No browser started; set $BROWSER, or open this yourself: " + url) }
-	})
+// Open reports whether a browser started. It may take seconds to find out.
+func Open(url string) bool {
+	return slices.ContainsFunc(openers(), func(opener string) bool { return opens(opener, url) })
 }
 
 func openers() []string {

@@ -1,13 +1,13 @@
 package ui
 
 import (
+	"slices"
+
 	"teamtui/agents"
 	"teamtui/agents/engine"
 	"teamtui/internal/locale"
+	"teamtui/ui/pane"
 )
-
-// cellFile is the name under which an editor gets a cell.
-const cellFile = "cell.py"
 
 func (m *model) editCell(outside bool) {
 	task := m.board.Chosen()
@@ -29,10 +29,21 @@ func (m *model) editPlan(outside bool) {
 	m.editDocuments([]engine.Handoff{plan}, outside)
 }
 
-func (m *model) openVariables() {
-	if m.variables.Count() == 0 {
-		m.tell("There are no variables. They appear when a cell has run in the kernel.")
-		return
+func (m *model) openBoard() {
+	if hasTasks(m) {
+		m.choose(m.board)
+	} else {
+		m.tell("There are no tasks. They appear when a design or a plan lists two or more.")
 	}
-	m.help = m.variables.InFull()
+}
+
+// goToTask also turns to the task's gate, if it waits at one.
+func (m *model) goToTask() {
+	task := m.board.Chosen()
+	if i := slices.IndexFunc(m.state.Gates, func(gate engine.Gate) bool { return gate.Step == task.Name }); i >= 0 {
+		m.gates.Show(i)
+	}
+	role := m.roles[slices.IndexFunc(m.roles, func(role *pane.Role) bool { return role.Role.Name == task.Role })]
+	role.ShowTask(task.Name)
+	m.choose(role)
 }

@@ -2,11 +2,55 @@ package ui
 
 import (
 	"fmt"
+	"slices"
 
 	"teamtui/agents"
 	"teamtui/agents/engine"
 	"teamtui/internal/phrase"
 )
+
+func (m *model) approve(always bool) {
+	m.doubted = ""
+	m.decide(approving(m.gates.Gate().ID, m.gates.LeftOut(), always), nil)
+}
+
+func approving(gate string, leftOut []string, always bool) order {
+	return func(runner *agents.Runner) error {
+		if len(leftOut) > 0 {
+			return runner.ApproveWithout(gate, leftOut)
+		}
+		return runner.Approve(gate, always)
+	}
+}
+
+func (m *model) accept() {
+	if m.state.Evidence().Passed {
+		m.approve(false)
+	} else {
+		m.doubted = m.gates.Gate().ID
+	}
+}
+
+func (m *model) askReason() {
+	gate := m.gates.Gate()
+	reject := func(runner *agents.Runner, text string) error {
+		return runner.Send(engine.Reject{Gate: gate.ID, Reason: text})
+	}
+	if gate.Kind == engine.RerunGate || offersLessons(m) { // nobody would read a reason
+		m.decide(sending(engine.Reject{Gate: gate.ID}), nil)
+		return
+	}
+	m.editor = m.newEditor(editable{save: reject}, gate.ID)
+	m.editor.isReason = true
+}
+
+func (m *model) conclude() {
+	if gate, open := m.state.Acceptance(); open {
+		m.showGate(slices.IndexFunc(m.state.Gates, func(other engine.Gate) bool { return other.ID == gate.ID }))
+	} else {
+		m.give(sending(engine.Conclude{}), nil)
+	}
+}
 
 // approveBatch passes only the gates on show, and none that has changed since.
 func (m *model) approveBatch() {

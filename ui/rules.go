@@ -1,62 +1,52 @@
 package ui
 
 import (
-	"cmp"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"teamtui/agents"
 	"teamtui/agents/engine"
-	"teamtui/internal/locale"
 	"teamtui/ui/paint"
-	"teamtui/ui/pane"
 )
 
-func (m *model) openUsage() { m.help = pane.NewUsage(m.look, m.Runner) }
-
-// nameModels gives the header the model that most roles have, and the other roles their own.
-func (m *model) nameModels() {
-	uses := map[string]int{}
-	for _, role := range m.roles {
-		role.Model = pane.ModelOf(m.Runner, m.state, role.Role.Name)
-		if uses[role.Model]++; uses[role.Model] > uses[m.modelName] {
-			m.modelName = role.Model
-		}
-	}
-	for _, role := range m.roles {
-		if role.Model == m.modelName {
-			role.Model = ""
-		}
+// changingRules starts from the rules as the order finds them, which may be newer than those on the screen.
+func changingRules(change func(*engine.Rules)) order {
+	return func(runner *agents.Runner) error {
+		rules := runner.State().Rules
+		change(&rules)
+		return runner.Send(engine.SetRules{Rules: rules})
 	}
 }
 
-func (m *model) setModel(argument string) {
-	typed, words := "/model "+argument, strings.Fields(argument)
-	role := ""
-	if len(words) > 0 {
-		if first := strings.ToLower(strings.TrimPrefix(words[0], "@")); len(words) == 2 || m.state.Roles[first] != nil {
-			role, words = first, words[1:]
-		}
-	}
-	if len(words) != 1 {
-		m.refuse(typed, `Name a model, or a role and a model; "default" switches back. /usage shows who has which.`)
-		return
-	}
-	name := words[0]
-	if strings.EqualFold(name, "default") {
-		name = ""
-	}
-	m.aside(func() followUp { // it may ask the provider, and Esc must not wait for that
-		err := m.Runner.SetModel(m.ctx, role, name)
-		return func() {
-			if m.sync(); err != nil {
-				m.refuse(typed, locale.Explain(err))
-			} else {
-				m.tell("From its next call on, " + cmp.Or(role, "every role") + " uses " + cmp.Or(name, "its default model") + ".")
-			}
+var modeMeanings = map[engine.Mode]string{
+	engine.EveryGate:     "Gates: every handoff waits for you.",
+	engine.DocumentGates: "Gates: only documents wait for you. Files and commands pass, unless they use the network.",
+	engine.NoGates:       "Gates: only acceptance, questions and use of the network wait for you.",
+}
+
+func (m *model) changeMode(change func(*engine.Rules)) {
+	m.give(changingRules(change), func(err error) {
+		if err == nil {
+			m.tell(modeMeanings[m.state.Rules.Mode])
 		}
 	})
+}
+
+func (m *model) cycleMode() {
+	m.changeMode(func(rules *engine.Rules) {
+		rules.Mode = engine.Modes[(slices.Index(engine.Modes, rules.Mode)+1)%len(engine.Modes)]
+	})
+}
+
+func (m *model) setMode(name string) {
+	mode := engine.Mode(strings.ToLower(name))
+	if !slices.Contains(engine.Modes, mode) {
+		m.refuse("/gates "+name, "Name a mode: every, documents or none.")
+		return
+	}
+	m.changeMode(func(rules *engine.Rules) { rules.Mode, rules.Always = mode, nil })
 }
 
 // parseCap reads a sum or a count of tokens. A bare number could be either, so it is neither.

@@ -8,8 +8,8 @@ import (
 	"teamtui/ui/pane"
 )
 
-// remembering is the open list of lessons.
-type remembering struct {
+// lessonList is the open list of lessons.
+type lessonList struct {
 	*pane.Lessons
 	asked bool // whether to forget the chosen one
 }
@@ -38,7 +38,7 @@ func (m *model) changeLessons(change func(*memory.Store) error) {
 			return
 		}
 		if m.lessons == nil {
-			m.lessons = &remembering{Lessons: pane.NewLessons(m.look, project)}
+			m.lessons = &lessonList{Lessons: pane.NewLessons(m.look, project)}
 		}
 		m.lessons.Set(all)
 	})
@@ -46,7 +46,7 @@ func (m *model) changeLessons(change func(*memory.Store) error) {
 
 func (m *model) editLesson() {
 	chosen, _ := m.lessons.Chosen()
-	m.draft = m.newDraft(editable{name: "a lesson", original: chosen.Text, save: func(runner *agents.Runner, text string) error {
+	m.editor = m.newEditor(editable{name: "a lesson", original: chosen.Text, save: func(runner *agents.Runner, text string) error {
 		lesson, err := runner.Memory().Get(chosen.ID)
 		if err != nil {
 			return err
@@ -54,7 +54,7 @@ func (m *model) editLesson() {
 		lesson.Text = text
 		return runner.Memory().Update(lesson)
 	}}, "")
-	m.draft.SetText(chosen.Text)
+	m.editor.SetText(chosen.Text)
 }
 
 func (m *model) forgetLesson() {

@@ -3,12 +3,9 @@ package ui
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
-	"teamtui/agents"
 	"teamtui/agents/engine"
-	"teamtui/agents/reply"
 	"teamtui/ui/paint"
 )
 
@@ -77,55 +74,4 @@ func (m *model) runSlashCommand(text string) bool {
 	}
 	m.refuse(text, fmt.Sprintf("There is no command %s. Type / to list them.", text))
 	return true
-}
-
-func (m *model) refuse(typed, why string) {
-	m.input.keep(typed)
-	m.warn(why)
-}
-
-// propose puts a command into the input, for the human to finish and send. What was there can be recalled.
-func (m *model) propose(command string) {
-	if m.focusInput(); !inputIsEmpty(m) {
-		m.input.clear()
-	}
-	m.input.SetText(command)
-}
-
-func (m *model) rename(title string) {
-	m.give(sending(engine.Rename{Title: title}), m.confirming("/rename "+title, "Renamed."))
-}
-
-func (m *model) commit(message string) {
-	m.submit("/commit "+message, func(runner *agents.Runner) error { return runner.Commit(m.ctx, message) })
-}
-
-func (m *model) conclude() {
-	if gate, open := m.state.Acceptance(); open {
-		m.showGate(slices.IndexFunc(m.state.Gates, func(other engine.Gate) bool { return other.ID == gate.ID }))
-	} else {
-		m.give(sending(engine.Conclude{}), nil)
-	}
-}
-
-func (m *model) attach(note string) {
-	typed := "/attach " + note
-	for _, run := range slices.Backward(m.state.Runs) {
-		if run.Kind == engine.OwnRun && run.Outcome != nil {
-			output := reply.Fence("text", "$ "+run.Command.Script+"\n"+run.Outcome.Text)
-			text := paint.Join("\n\n", note, "I ran this ("+run.Outcome.Summary()+"):\n"+output)
-			m.submit(typed, saying(text))
-			return
-		}
-	}
-	m.refuse(typed, "There is nothing to attach. Run a !command first, and let it end.")
-}
-
-func (m *model) setMode(name string) {
-	mode := engine.Mode(strings.ToLower(name))
-	if !slices.Contains(engine.Modes, mode) {
-		m.refuse("/gates "+name, "Name a mode: every, documents or none.")
-		return
-	}
-	m.changeMode(func(rules *engine.Rules) { rules.Mode, rules.Always = mode, nil })
 }

@@ -1,0 +1,70 @@
+package ui
+
+import (
+	"path/filepath"
+	"strings"
+
+	"teamtui/agents"
+	"teamtui/agents/engine"
+)
+
+// editable is a text at a gate or a document, and the order that puts a new version in its place.
+type editable struct {
+	name, fileName, original string
+	save                     func(runner *agents.Runner, text string) error
+}
+
+// editables lists a gate's files, commands and prose, and last all of them as one text.
+func editables(gate engine.Gate) []editable {
+	whole := editable{"everything", "handoff.md", gate.Handoff.Text(), func(runner *agents.Runner, text string) error {
+		return runner.Rewrite(gate.ID, text)
+	}}
+	var parts []editable
+	for i, part := range gate.Handoff.Parts() {
+		e := editable{"the text", "text.md", part.Text, func(runner *agents.Runner, text string) error {
+			return runner.Send(engine.Revise{Gate: gate.ID, Handoff: gate.Handoff.WithPart(i, text)})
+		}}
+		switch part.Kind {
+		case engine.FilePart:
+			e.name, e.fileName = part.Path, filepath.Base(part.Path)
+			if gate.Handoff.Changes[i-1].Deleted {
+				e.name += " (to be deleted)"
+			}
+		case engine.CommandPart:
+			e.name, e.fileName = "$ "+part.Text, "command.sh"
+			if gate.Handoff.Commands[i-1-len(gate.Handoff.Changes)].Cell {
+				first, _, _ := strings.Cut(part.Text, "\n")
+				e.name, e.fileName = "the cell: "+first, cellFile
+			}
+		}
+		parts = append(parts, e)
+	}
+	if len(parts) == 1 {
+		whole.name = parts[0].name
+		return []editable{whole}
+	}
+	return append(parts[1:], parts[0], whole)
+}
+
+func (m *model) edit(outside bool) {
+	gate := m.gates.Gate()
+	m.editOneOf(editables(gate), gate.ID, outside)
+}
+
+// editOneOf asks which text to edit, in place or in the human's own editor.
+func (m *model) editOneOf(all []editable, gate string, outside bool) {
+	var options []alternative
+	for _, e := range all {
+		options = append(options, alternative{name: e.name, take: func() {
+			if !outside {
+				m.editor = m.newEditor(e, gate)
+			} else if err := m.editOutside(m.newEditor(e, gate)); err != nil {
+				m.warn("Cannot make a file for the editor: " + err.Error())
+			}
+		}})
+	}
+	m.askIfSeveral(gate, "Edit which part?", options)
+}
+
+// cellFile is the name under which an editor gets a cell.
+const cellFile = "cell.py"

@@ -1,0 +1,53 @@
+package ui
+
+import (
+	"cmp"
+	"strings"
+
+	"teamtui/internal/locale"
+	"teamtui/ui/pane"
+)
+
+// nameModels gives the header the model that most roles have, and the other roles their own.
+func (m *model) nameModels() {
+	uses := map[string]int{}
+	for _, role := range m.roles {
+		role.Model = pane.ModelOf(m.Runner, m.state, role.Role.Name)
+		if uses[role.Model]++; uses[role.Model] > uses[m.modelName] {
+			m.modelName = role.Model
+		}
+	}
+	for _, role := range m.roles {
+		if role.Model == m.modelName {
+			role.Model = ""
+		}
+	}
+}
+
+func (m *model) setModel(argument string) {
+	typed, words := "/model "+argument, strings.Fields(argument)
+	role := ""
+	if len(words) > 0 {
+		if first := strings.ToLower(strings.TrimPrefix(words[0], "@")); len(words) == 2 || m.state.Roles[first] != nil {
+			role, words = first, words[1:]
+		}
+	}
+	if len(words) != 1 {
+		m.refuse(typed, `Name a model, or a role and a model; "default" switches back. /usage shows who has which.`)
+		return
+	}
+	name := words[0]
+	if strings.EqualFold(name, "default") {
+		name = ""
+	}
+	m.aside(func() followUp { // it may ask the provider, and Esc must not wait for that
+		err := m.Runner.SetModel(m.ctx, role, name)
+		return func() {
+			if m.sync(); err != nil {
+				m.refuse(typed, locale.Explain(err))
+			} else {
+				m.tell("From its next call on, " + cmp.Or(role, "every role") + " uses " + cmp.Or(name, "its default model") + ".")
+			}
+		}
+	})
+}

@@ -1,0 +1,93 @@
+package ui
+
+import (
+	"fmt"
+	"strings"
+
+	"teamtui/ui/paint"
+)
+
+const noticeLines = 4
+
+// note is a line above the input, until the next key.
+type note struct {
+	text string
+	ink  paint.Ink
+}
+
+func (m *model) tell(text string) { m.note, m.refused = note{text, m.look.Muted}, false }
+
+func (m *model) warn(text string) { m.note, m.refused = note{text, m.look.Danger}, true }
+
+func (m *model) refuse(typed, why string) {
+	m.input.keep(typed)
+	m.warn(why)
+}
+
+// notices says what the human must know: the latest refusal, and why nothing is happening.
+func (m *model) notices() []string {
+	var lines []string
+	add := func(mark string, ink paint.Ink, text string) {
+		wrapped := ink.Wrap(text, m.size.X-4)
+		if len(wrapped) > noticeLines {
+			wrapped = append(wrapped[:noticeLines-1], ink.Of("…"))
+		}
+		lines = append(lines, m.look.Hang(" "+ink.Of(mark)+" ", wrapped)...)
+	}
+	if m.note.text != "" && m.refused {
+		add("✗", m.note.ink, m.note.text)
+	} else if m.note.text != "" {
+		add("•", m.note.ink, m.note.text)
+	}
+	switch halts := m.state.Halts(); {
+	case m.editor != nil:
+		if m.editor.isOrphan(m.state) && !m.deciding {
+			add("!", m.look.Warning, "This gate has closed. Saving or sending moves your text to the input.")
+		}
+	case m.rewinding != nil:
+		if m.rewinding.asked {
+			add("!", paint.Bold+m.look.Warning, m.yesOrNo("Stop all work and rewind to here? The branch that you leave is kept."))
+		}
+	case m.lessons != nil:
+		if m.lessons.asked {
+			add("!", paint.Bold+m.look.Warning, m.yesOrNo("Forget this lesson for good?"))
+		}
+	case m.doubted != "":
+		add("!", paint.Bold+m.look.Warning, m.yesOrNo(fmt.Sprintf("%s Accept anyway?", m.state.Evidence().Summary())))
+	case m.state.Accepted:
+		add("✓", paint.Bold+m.look.Success, m.delivery())
+		if len(halts) > 0 { // of the reflection
+			add("■", m.look.Danger, strings.Join(halts, "\n"))
+		}
+	case len(halts) > 0:
+		add("■", paint.Bold+m.look.Danger, strings.Join(halts, "\n"))
+		add(" ", m.look.Muted, m.waysOn())
+	}
+	return lines
+}
+
+func (m *model) yesOrNo(question string) string {
+	return question + " " + paint.Join("/", m.firstKey("confirm", false), m.firstKey("decline", false))
+}
+
+// delivery says where accepted work stands.
+func (m *model) delivery() string {
+	switch {
+	case m.canCommit:
+		return fmt.Sprintf("You accepted the work. %s offers a commit of just the team's changes.", m.keyName("commit"))
+	case m.state.Delivery.Commit != "":
+		return fmt.Sprintf("Committed as %.7s. A new request goes on from here; %s quits.", m.state.Delivery.Commit, m.keyName("interrupt"))
+	}
+	return fmt.Sprintf("You accepted the work. A new request goes on from here; %s quits.", m.keyName("interrupt"))
+}
+
+// waysOn says what the human can do about work that has stopped.
+func (m *model) waysOn() string {
+	if m.state.AtCap() {
+		return fmt.Sprintf("%s goes on, /cap sets another cap, /usage shows where it went.", m.keyName("send"))
+	}
+	if wants := m.wants(); len(wants) > 0 {
+		return fmt.Sprintf("%s goes on, a message steers, /grant offers %s.", m.keyName("send"), wants[0])
+	}
+	return fmt.Sprintf("%s goes on, a message steers, /accept takes the work as it stands.", m.keyName("send"))
+}

@@ -1,0 +1,82 @@
+package ui
+
+import (
+	"strings"
+
+	"teamtui/ui/keymap"
+	"teamtui/ui/paint"
+	"teamtui/ui/pane"
+	"teamtui/ui/scroll"
+)
+
+func (m *model) openHelp() {
+	const keysWidth = 32
+	m.page = &pane.Page{Look: m.look, Title: "Keys and commands"}
+	heading := func(text string) {
+		if len(m.page.Sections) > 0 {
+			m.page.Add(scroll.Gap)
+		}
+		m.page.Add(scroll.NewText(text, m.look.Heading.Wrap))
+	}
+	row := func(keys, help string) {
+		m.page.Add(scroll.Block(func(width int) []string {
+			return m.look.Hang(m.look.Fit("  "+m.look.Accent.Of(keys), keysWidth), paint.Plain.Wrap(help, width-keysWidth))
+		}))
+	}
+	var last scope
+	for _, b := range m.bindings {
+		if b.scope != last {
+			last = b.scope
+			heading(string(last))
+		}
+		if b.help != "" {
+			row(strings.Join(listKeys(m.keys, b), " "), b.help)
+		}
+	}
+	heading("Typed in the input")
+	row("@role message", "Write to one role, or with @a @b to those alone")
+	row("@path", "Attach a file, anywhere in a message")
+	row("!command", "Run a command in your own shell, not sandboxed")
+	for _, c := range slashCommands() {
+		row(c.usage(), c.help)
+	}
+}
+
+// listKeys gives a binding's keys as the help and the docs show them.
+func listKeys(keys keymap.Map, b binding) []string {
+	var names []string
+	for _, action := range listActions(b) {
+		if action == "…" {
+			names = append(names, action)
+		}
+		for _, key := range keys.Keys(action, b.scope.takesText()) {
+			names = append(names, keymap.Short(key))
+		}
+	}
+	return names
+}
+
+// listActions leaves out the middle of a long run.
+func listActions(b binding) []string {
+	actions := strings.Fields(b.on)
+	if len(actions) > 2 {
+		return []string{actions[0], "…", actions[len(actions)-1]}
+	}
+	return actions
+}
+
+func (m *model) openUsage() { m.page = pane.NewUsage(m.look, m.Runner) }
+
+func (m *model) openTeam() {
+	m.page = &pane.Page{Look: m.look, Title: "The team"}
+	whole := m.state.Team.WithoutTasks("")
+	m.page.Add(scroll.Block(func(width int) []string { return paint.Plain.Verbatim(whole.Describe(width), width) }))
+}
+
+func (m *model) openVariables() {
+	if m.variables.Count() == 0 {
+		m.tell("There are no variables. They appear when a cell has run in the kernel.")
+		return
+	}
+	m.page = m.variables.InFull()
+}

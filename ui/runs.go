@@ -1,0 +1,66 @@
+package ui
+
+import (
+	"slices"
+
+	"teamtui/agents/engine"
+	"teamtui/agents/reply"
+	"teamtui/ui/browser"
+	"teamtui/ui/paint"
+)
+
+func (m *model) stopServer() {
+	m.Runner.StopRun(m.runs.Server().ID)
+	m.tell("Stopping the server. /run starts it again.")
+}
+
+func (m *model) openServer(servers ...*engine.Run) {
+	var options []alternative
+	for _, server := range servers {
+		for _, port := range server.Ports {
+			options = append(options, alternative{port.URL(), server.Display(), func() { m.open(port.URL()) }})
+		}
+	}
+	if len(options) == 0 {
+		m.warn("No server listens on a port yet.")
+		return
+	}
+	m.askIfSeveral("", "Open which address?", options)
+}
+
+func (m *model) open(url string) {
+	m.tell("Opening " + url)
+	m.aside(func() followUp {
+		if browser.Open(url) {
+			return func() {}
+		}
+		return func() { m.warn("No browser started; set $BROWSER, or open this yourself: " + url) }
+	})
+}
+
+// startProgram lays the run pane out first, so that the program starts at its final size.
+func (m *model) startProgram() {
+	before := m.focus
+	m.runs.ShowTab(0)
+	m.focusOn(m.runs)
+	m.playing, m.ownLeads, m.zoomed = true, true, !m.hasRoomToPlay()
+	m.arrange()
+	m.decide(sending(engine.RunProgram{}), func(err error) {
+		if m.syncRuns(); err != nil {
+			m.focusOn(before)
+		}
+	})
+}
+
+func (m *model) attach(note string) {
+	typed := "/attach " + note
+	for _, run := range slices.Backward(m.state.Runs) {
+		if run.Kind == engine.OwnRun && run.Outcome != nil {
+			output := reply.Fence("text", "$ "+run.Command.Script+"\n"+run.Outcome.Text)
+			text := paint.Join("\n\n", note, "I ran this ("+run.Outcome.Summary()+"):\n"+output)
+			m.submit(typed, saying(text))
+			return
+		}
+	}
+	m.refuse(typed, "There is nothing to attach. Run a !command first, and let it end.")
+}

@@ -1,0 +1,37 @@
+package ui
+
+import (
+	"slices"
+
+	"teamtui/internal/visible"
+	"teamtui/ui/paint"
+)
+
+// welcome is the pane of a session in which nothing has happened.
+type welcome struct {
+	look          *paint.Look
+	workspace     string
+	palette, help string // their keys
+}
+
+func (welcome) Scroll(int) {}
+
+func (w welcome) Draw(width, height int) paint.Box {
+	look, text := w.look, min(width, 64)
+	lines := slices.Concat(
+		look.Heading.Wrap("What shall the team build?", text), []string{""},
+		paint.Plain.Wrap("Describe it below. Each handoff stops in front of you to approve, edit or reject, "+
+			"commands run in a sandbox, and only you can call the work done.", text), []string{""},
+		look.Muted.Wrap("For example: a to-do tool with add, list and delete, and tests", text), []string{""},
+	)
+	for _, tip := range [][2]string{
+		{"@role", "write to one role"}, {"@path", "attach a file"}, {"!command", "run your own shell"},
+		{"/", "list the commands"}, {w.palette, "search all that you can do"}, {w.help, "show the keys"},
+	} {
+		if tip[0] != "" {
+			lines = append(lines, look.Key(tip[0]+paint.Spaces(len("!command")-look.Width(tip[0])), tip[1]))
+		}
+	}
+	lines = paint.Margin(paint.Spaces((width-text)/2), lines)
+	return paint.Box{Title: look.Muted.Of(visible.Line(w.workspace)), Lines: append(make([]string, max(height-len(lines), 0)/2), lines...)}
+}
