@@ -24,7 +24,7 @@ func scrollLine(m *model, action string) { m.scroll(direction(action)) }
 func scrollPage(m *model, action string) { m.scroll(direction(action) * m.pageLines()) }
 
 func inputIsEmpty(m *model) bool  { return m.input.Shown() == "" }
-func isBusy(m *model) bool        { return m.state.Busy() }
+func isBusy(m *model) bool        { return m.state.Busy() || m.state.Ahead.Streams() }
 func isEditable(m *model) bool    { return m.gates.Gate().Editable() }
 func hasDiff(m *model) bool       { return m.gates.HasDiff() }
 func showsFiles(m *model) bool    { return m.gates.ShowsFiles() }

@@ -12,7 +12,7 @@ import (
 	"teamtui/ui/pane"
 )
 
-// flow shows the steps in order. Where room is short, finished ones give way.
+// flow shows the steps in order. Where room is short, finished ones give way, and then the spaces around the joints.
 func (m *model) flow(width int) string {
 	var pieces []string
 	var previous team.Step
@@ -50,6 +50,9 @@ func (m *model) flow(width int) string {
 	line := strings.Join(pieces, "")
 	for i := 1; i <= min(finished, len(pieces)-1) && m.look.Width(line) > width; i++ {
 		line = m.look.Success.Of("…") + strings.Join(pieces[i:], "")
+	}
+	if m.look.Width(line) > width {
+		line = strings.NewReplacer(" → ", "→", " ∥ ", "∥", " ⇄ ", "⇄").Replace(line)
 	}
 	return line
 }

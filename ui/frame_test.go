@@ -174,7 +174,7 @@ func TestTheDocsListEveryKeyAndCommand(t *testing.T) {
 		}
 	}
 	for _, c := range slashCommands() {
-		commandTable += fmt.Sprintf("| `%s` | %s |\n", c.usage(), c.help)
+		commandTable += fmt.Sprintf("| `%s` | %s |\n", strings.ReplaceAll(c.usage(), "|", `\|`), c.help)
 	}
 	page, err := os.ReadFile("../docs/screen.md")
 	if err != nil {

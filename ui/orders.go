@@ -87,7 +87,7 @@ func (m *model) interrupt() {
 	switch {
 	case !inputIsEmpty(m):
 		m.input.clear()
-	case m.state.Busy() && !m.interrupted:
+	case isBusy(m) && !m.interrupted:
 		m.interrupted = true
 		m.stop("")
 		m.tell(fmt.Sprintf("Stopped. %s again quits.", m.keyName("interrupt")))

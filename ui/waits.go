@@ -21,11 +21,11 @@ type wait struct {
 	since  time.Time
 }
 
-// syncWaits lists the work under way, the oldest first. A server that has started keeps nobody waiting.
+// syncWaits lists the work under way, the oldest first.
 func (m *model) syncWaits() {
 	var waits []wait
 	for _, effect := range engine.Effects(m.state) {
-		if work, isRun := effect.(engine.Execute); isRun && work.Run.Serving {
+		if !m.keepsWaiting(effect) {
 			continue
 		}
 		w := wait{effect, time.Now()}
@@ -36,6 +36,18 @@ func (m *model) syncWaits() {
 	}
 	slices.SortStableFunc(waits, func(a, b wait) int { return a.since.Compare(b.since) })
 	m.waits = waits
+}
+
+// keepsWaiting is false for a server that has started, and for a draft whose step is still behind a gate.
+func (m *model) keepsWaiting(effect engine.Effect) bool {
+	switch work := effect.(type) {
+	case engine.Execute:
+		return !work.Run.Serving
+	case engine.DraftAhead:
+		_, due := m.state.Call(work.Step)
+		return due
+	}
+	return true
 }
 
 // keepTime redraws the screen's clocks each second, for as long as any runs.
@@ -77,6 +89,9 @@ func (m *model) describeWork(effect engine.Effect) string {
 			return live.Waiting
 		}
 		return fmt.Sprintf("%s awaits its model", work.Role.Title)
+	case engine.DraftAhead:
+		call, _ := m.state.Call(work.Step)
+		return m.describeWork(call)
 	case engine.Execute:
 		return m.describeRun(&work.Run)
 	case engine.UseTool:
