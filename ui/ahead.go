@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"teamtui/agents/engine"
+	"teamtui/internal/locale"
 	"teamtui/ui/paint"
 )
 
@@ -11,12 +12,12 @@ import (
 func (m *model) setAhead(argument string) {
 	word := strings.ToLower(argument)
 	if word != "" && word != "on" && word != "off" {
-		m.refuse("/ahead "+argument, "Say /ahead on or /ahead off.")
+		m.refuse("/ahead "+argument, locale.T("Say /ahead on or /ahead off."))
 		return
 	}
-	on, success := word == "on" || word == "" && !m.state.Rules.DraftAhead, "Nothing is drafted before you approve."
+	on, success := word == "on" || word == "" && !m.state.Rules.DraftAhead, locale.T("Nothing is drafted before you approve.")
 	if on {
-		success = "The next step drafts while you read a gate. A dropped draft costs too."
+		success = locale.T("The next step drafts while you read a gate. A dropped draft costs too.")
 	}
 	m.give(changingRules(func(rules *engine.Rules) { rules.DraftAhead = on }), m.confirming("/ahead "+argument, success))
 }
@@ -24,11 +25,11 @@ func (m *model) setAhead(argument string) {
 func (m *model) aheadStatus() string {
 	switch ahead := m.state.Ahead; {
 	case ahead.Streams():
-		return "ahead ●"
+		return locale.T("ahead") + " ●"
 	case len(ahead.Drafts) > 0:
-		return "ahead ✓"
+		return locale.T("ahead") + " ✓"
 	case m.state.Rules.DraftAhead:
-		return "ahead"
+		return locale.T("ahead")
 	}
 	return ""
 }
@@ -44,7 +45,7 @@ func (m *model) spendingAhead() string {
 	case spent.Input == 0:
 		return ""
 	case dropped.Input == 0:
-		return "drafts " + all
+		return locale.F("drafts %s", all)
 	}
-	return "drafts " + all + ", " + lost + " dropped"
+	return locale.F("drafts %s, %s dropped", all, lost)
 }

@@ -7,6 +7,7 @@ import (
 
 	"teamtui/agents/engine"
 	"teamtui/exec/grant"
+	"teamtui/internal/locale"
 	"teamtui/internal/visible"
 	"teamtui/themes"
 )
@@ -40,7 +41,7 @@ func first(list func(*model) []suggestion) arguments {
 func modeNames(*model) []suggestion {
 	var all []suggestion
 	for _, mode := range engine.Modes {
-		all = append(all, offer(string(mode), modeMeanings[mode]))
+		all = append(all, offer(string(mode), explainMode(mode)))
 	}
 	return all
 }
@@ -50,7 +51,7 @@ func themeNames(*model) []suggestion { return offerAll(themes.Names()...) }
 func documentNames(m *model) []suggestion {
 	var all []suggestion
 	for _, document := range m.state.Documents() {
-		all = append(all, offer(document.Step, m.state.Team.Role(m.state.Team.Step(document.Step).Role).Title))
+		all = append(all, offer(document.Step, m.roleTitle(m.state.Team.Step(document.Step).Role)))
 	}
 	return all
 }
@@ -60,9 +61,9 @@ func promotableNames(m *model) []suggestion { return offerAll(m.promotable...) }
 // grantKinds starts with the network, the one kind that needs no further word.
 func grantKinds(*model) []suggestion {
 	return []suggestion{
-		offer(string(grant.Network), "all of it"), offer(string(grant.Port), "of this machine, such as a database's"),
-		offer(string(grant.Socket), "by its path"), offer(string(grant.Folder), `to read; add "write" to change it`),
-		offer(string(grant.Variable), "from .env"),
+		offer(string(grant.Network), locale.T("all of it")), offer(string(grant.Port), locale.T("of this machine, such as a database's")),
+		offer(string(grant.Socket), locale.T("by its path")), offer(string(grant.Folder), locale.T(`to read; add "write" to change it`)),
+		offer(string(grant.Variable), locale.T("from .env")),
 	}
 }
 
@@ -74,7 +75,7 @@ func rolesAndModels(m *model, before []string) []suggestion {
 	}
 	for _, role := range m.roles {
 		if len(before) == 0 && role.Task == nil {
-			all = append(all, offer(role.Role.Name, role.Role.Title))
+			all = append(all, offer(role.Role.Name, m.roleTitle(role.Role.Name)))
 		}
 	}
 	s := m.Runner.Settings()
@@ -82,10 +83,10 @@ func rolesAndModels(m *model, before []string) []suggestion {
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
 		if name != "" {
-			all = append(all, offer(name, "a model"))
+			all = append(all, offer(name, locale.T("a model")))
 		}
 	}
-	return append(all, offer("default", "undoes a switch"))
+	return append(all, offer("default", locale.T("undoes a switch")))
 }
 
 func onOrOff(*model) []suggestion { return offerAll("on", "off") }

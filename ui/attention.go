@@ -2,13 +2,13 @@ package ui
 
 import (
 	"cmp"
-	"fmt"
 	"path/filepath"
 	"slices"
 
 	tea "charm.land/bubbletea/v2"
 
 	"teamtui/agents/engine"
+	"teamtui/internal/locale"
 	"teamtui/ui/paint"
 	"teamtui/ui/pane"
 	"teamtui/ui/window"
@@ -22,7 +22,7 @@ func (m *model) attend(before *engine.State) {
 		mark, _ = pane.Mark(m.look, engine.StatusWaiting)
 		need = m.describeGate(gates[0])
 	} else if m.state.Status() == engine.StatusStopped {
-		need = "The work has stopped"
+		need = locale.T("The work has stopped")
 	}
 	name := cmp.Or(m.state.Title, filepath.Base(m.Runner.Settings().Workspace))
 	m.title = window.Text(paint.Join(" ", mark, paint.Join(" · ", need, name, "teamtui")))
@@ -42,24 +42,24 @@ func (m *model) news(before *engine.State) string {
 		}
 	}
 	if halts := m.state.Halts(); len(halts) > len(before.Halts()) {
-		return fmt.Sprintf("The work has stopped: %s", halts[len(halts)-1])
+		return locale.F("The work has stopped: %s", locale.Stored(halts[len(halts)-1]))
 	}
 	for _, role := range m.roles {
 		if role.Answered() && role.Status != engine.StatusWorking && before.RoleStatus(role.Role.Name) == engine.StatusWorking {
-			return fmt.Sprintf("%s has answered", role.Role.Title)
+			return locale.F("%s has answered", m.roleTitle(role.Role.Name))
 		}
 	}
 	return ""
 }
 
 func (m *model) describeGate(gate engine.Gate) string {
-	switch author := m.state.Team.Role(gate.Role).Title; {
+	switch author := m.roleTitle(gate.Role); {
 	case gate.Kind == engine.AcceptanceGate:
-		return "Acceptance waits for you"
+		return locale.T("Acceptance waits for you")
 	case author != "":
-		return fmt.Sprintf("%s waits for you", author)
+		return locale.F("%s waits for you", author)
 	}
-	return "A gate waits for you"
+	return locale.T("A gate waits for you")
 }
 
 func (m *model) suspend() {

@@ -1,11 +1,11 @@
 package ui
 
 import (
-	"fmt"
 	"regexp"
 	"strings"
 
 	"teamtui/agents/engine"
+	"teamtui/internal/locale"
 	"teamtui/ui/paint"
 )
 
@@ -15,7 +15,7 @@ type slashCommand struct {
 	offers               arguments
 }
 
-func (c slashCommand) usage() string { return paint.Join(" ", c.name, c.argument) }
+func (c slashCommand) usage() string { return paint.Join(" ", c.name, locale.T(c.argument)) }
 
 func (c slashCommand) needsArgument() bool {
 	return c.argument != "" && !strings.HasSuffix(c.argument, "]")
@@ -72,6 +72,6 @@ func (m *model) runSlashCommand(text string) bool {
 	if !regexp.MustCompile(`^/[A-Za-z]+$`).MatchString(text) {
 		return false
 	}
-	m.refuse(text, fmt.Sprintf("There is no command %s. Type / to list them.", text))
+	m.refuse(text, locale.F("There is no command %s. Type / to list them.", text))
 	return true
 }

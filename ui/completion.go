@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"teamtui/internal/locale"
 	"teamtui/internal/visible"
 	"teamtui/ui/mention"
 )
@@ -62,7 +63,7 @@ func (m *model) suggestions() []suggestion {
 		return nil
 	case begun[0] == '/':
 		for _, c := range slashCommands() {
-			all = append(all, suggestion{c.name, c.usage(), c.help})
+			all = append(all, suggestion{c.name, c.usage(), locale.T(c.help)})
 		}
 	default:
 		all = m.addressees(strings.Fields(before), begun)
@@ -92,7 +93,7 @@ func (m *model) addressees(before []string, begun string) []suggestion {
 		word, count := "@"+role.Role.Name, len(before)
 		before = slices.DeleteFunc(before, func(named string) bool { return strings.EqualFold(strings.TrimRight(named, ",:"), word) })
 		if len(before) == count && (role.Task == nil || role.Active() || strings.Contains(begun, ".")) {
-			all = append(all, offer(word, role.Role.Title))
+			all = append(all, offer(word, m.roleTitle(role.Role.Name)))
 		}
 	}
 	if len(before) > 0 {

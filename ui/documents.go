@@ -10,7 +10,9 @@ import (
 	"teamtui/internal/locale"
 )
 
-const noDocument = "No document has been approved yet. One that waits is edited at its gate."
+func (m *model) warnOfNoDocument() {
+	m.warn(locale.T("No document has been approved yet. One that waits is edited at its gate."))
+}
 
 // documentsInFocus lists those of the role in focus.
 func (m *model) documentsInFocus() []engine.Handoff {
@@ -25,7 +27,7 @@ func (m *model) editDocument(step string) {
 	document, err := m.state.Document(strings.ToLower(step))
 	switch all := m.state.Documents(); {
 	case len(all) == 0:
-		m.warn(noDocument)
+		m.warnOfNoDocument()
 	case step == "":
 		m.editDocuments(all, false)
 	case err != nil:
@@ -38,7 +40,7 @@ func (m *model) editDocument(step string) {
 func (m *model) editDocuments(documents []engine.Handoff, outside bool) {
 	var all []editable
 	for _, d := range documents {
-		all = append(all, editable{"the " + d.Step, "document.md", d.Prose, func(runner *agents.Runner, text string) error {
+		all = append(all, editable{locale.F("the %s", d.Step), "document.md", d.Prose, func(runner *agents.Runner, text string) error {
 			return runner.Send(engine.EditDocument{Step: d.Step, Text: text})
 		}})
 	}
@@ -49,7 +51,7 @@ func (m *model) editDocuments(documents []engine.Handoff, outside bool) {
 func (m *model) saveDocument(argument string) {
 	documents, path := m.state.Documents(), argument
 	if len(documents) == 0 {
-		m.warn(noDocument)
+		m.warnOfNoDocument()
 		return
 	}
 	step, rest, _ := strings.Cut(argument, " ")
@@ -62,9 +64,9 @@ func (m *model) saveDocument(argument string) {
 	var options []alternative
 	for _, d := range documents {
 		to := cmp.Or(strings.Trim(path, `"`), "docs/"+d.Step+".md")
-		options = append(options, alternative{"the " + d.Step, "as " + to, func() {
-			m.give(func(runner *agents.Runner) error { return runner.SaveDocument(d.Step, to) }, m.confirming("/save "+argument, "Saved "+to+"."))
+		options = append(options, alternative{locale.F("the %s", d.Step), locale.F("as %s", to), func() {
+			m.give(func(runner *agents.Runner) error { return runner.SaveDocument(d.Step, to) }, m.confirming("/save "+argument, locale.F("Saved %s.", to)))
 		}})
 	}
-	m.askIfSeveral("", "Save which document?", options)
+	m.askIfSeveral("", locale.T("Save which document?"), options)
 }

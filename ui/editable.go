@@ -6,6 +6,7 @@ import (
 
 	"teamtui/agents"
 	"teamtui/agents/engine"
+	"teamtui/internal/locale"
 )
 
 // editable is a text at a gate or a document, and the order that puts a new version in its place.
@@ -16,25 +17,25 @@ type editable struct {
 
 // editables lists a gate's files, commands and prose, and last all of them as one text.
 func editables(gate engine.Gate) []editable {
-	whole := editable{"everything", "handoff.md", gate.Handoff.Text(), func(runner *agents.Runner, text string) error {
+	whole := editable{locale.T("everything"), "handoff.md", gate.Handoff.Text(), func(runner *agents.Runner, text string) error {
 		return runner.Rewrite(gate.ID, text)
 	}}
 	var parts []editable
 	for i, part := range gate.Handoff.Parts() {
-		e := editable{"the text", "text.md", part.Text, func(runner *agents.Runner, text string) error {
+		e := editable{locale.T("the text"), "text.md", part.Text, func(runner *agents.Runner, text string) error {
 			return runner.Send(engine.Revise{Gate: gate.ID, Handoff: gate.Handoff.WithPart(i, text)})
 		}}
 		switch part.Kind {
 		case engine.FilePart:
 			e.name, e.fileName = part.Path, filepath.Base(part.Path)
 			if gate.Handoff.Changes[i-1].Deleted {
-				e.name += " (to be deleted)"
+				e.name = locale.F("%s (to be deleted)", e.name)
 			}
 		case engine.CommandPart:
 			e.name, e.fileName = "$ "+part.Text, "command.sh"
 			if gate.Handoff.Commands[i-1-len(gate.Handoff.Changes)].Cell {
 				first, _, _ := strings.Cut(part.Text, "\n")
-				e.name, e.fileName = "the cell: "+first, cellFile
+				e.name, e.fileName = locale.F("the cell: %s", first), cellFile
 			}
 		}
 		parts = append(parts, e)
@@ -59,11 +60,11 @@ func (m *model) editOneOf(all []editable, gate string, outside bool) {
 			if !outside {
 				m.editor = m.newEditor(e, gate)
 			} else if err := m.editOutside(m.newEditor(e, gate)); err != nil {
-				m.warn("Cannot make a file for the editor: " + err.Error())
+				m.warn(locale.F("Cannot make a file for the editor: %s", locale.Explain(err)))
 			}
 		}})
 	}
-	m.askIfSeveral(gate, "Edit which part?", options)
+	m.askIfSeveral(gate, locale.T("Edit which part?"), options)
 }
 
 // cellFile is the name under which an editor gets a cell.

@@ -2,7 +2,6 @@ package ui
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	osexec "os/exec"
 	"path/filepath"
@@ -12,6 +11,7 @@ import (
 
 	"teamtui/agents"
 	"teamtui/agents/engine"
+	"teamtui/internal/locale"
 	"teamtui/internal/visible"
 	"teamtui/ui/field"
 	"teamtui/ui/paint"
@@ -56,7 +56,7 @@ func (m *model) saveEditor() {
 		if m.editor = nil; err != nil {
 			m.focusInput()
 			m.input.keep(text)
-			m.warn("That gate closed while you were writing. Your text is in the input.")
+			m.warn(locale.T("That gate closed while you were writing. Your text is in the input."))
 		} else if m.lessons != nil {
 			m.openLessons()
 		}
@@ -66,7 +66,7 @@ func (m *model) saveEditor() {
 func (m *model) closeEditor() {
 	if ed := m.editor; !ed.isReason && !ed.warned && ed.Text() != ed.original {
 		ed.warned = true
-		m.warn(fmt.Sprintf("%s again discards your changes. %s saves them.", m.keyName("close"), m.keyName("save")))
+		m.warn(locale.F("%s again discards your changes. %s saves them.", m.keyName("close"), m.keyName("save")))
 		return
 	}
 	m.editor = nil
@@ -94,9 +94,9 @@ func (m *model) editOutside(ed *editor) error {
 			m.regainScreen()
 			switch text := string(edited); {
 			case err != nil:
-				m.warn(fmt.Sprintf("Nothing changed, because %s failed: %v. Set $EDITOR, or press %s to edit in place.", program, err, m.keyName("edit")))
+				m.warn(locale.F("Nothing changed, because %s failed: %v. Set $EDITOR, or press %s to edit in place.", program, err, m.keyName("edit")))
 			case text == ed.original || text == ed.original+"\n" && !strings.HasSuffix(ed.original, "\n"): // editors end the last line
-				m.tell("Nothing changed.")
+				m.tell(locale.T("Nothing changed."))
 			default:
 				ed.SetText(text)
 				m.editor = ed
@@ -112,7 +112,7 @@ func (ed *editor) Draw(width, height int) paint.Box {
 	lines, caret := ed.Lines(width, height)
 	line, of := ed.Line()
 	return paint.Box{
-		Title: paint.Bold.Of("Editing " + visible.Line(ed.name)), Status: ed.look.Muted.Of(fmt.Sprintf("line %d of %d", line, of)),
+		Title: paint.Bold.Of(locale.F("Editing %s", visible.Line(ed.name))), Status: ed.look.Muted.Of(locale.F("line %d of %d", line, of)),
 		Lines: lines, Cursor: &caret,
 	}
 }

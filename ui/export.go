@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -12,6 +11,7 @@ import (
 	"time"
 
 	"teamtui/agents/engine"
+	"teamtui/internal/locale"
 	"teamtui/internal/settings"
 	"teamtui/session"
 	"teamtui/ui/headless"
@@ -36,7 +36,7 @@ func export(s settings.Settings, id string, state *engine.State, path string) (s
 		write = headless.ExportJSON
 	case ".md":
 	default:
-		return "", errors.New("name a file that ends in .md or .json")
+		return "", locale.Errorf("name a file that ends in .md or .json")
 	}
 	var text bytes.Buffer
 	if err := write(&text, id, state); err != nil {
@@ -51,7 +51,7 @@ func writeNew(path string, data []byte) error {
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if errors.Is(err, fs.ErrExist) {
-		return fmt.Errorf("%s exists; name another file", path)
+		return locale.Errorf("%s exists; name another file", path)
 	} else if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"teamtui/internal/locale"
 	"teamtui/ui/paint"
 	"teamtui/ui/scroll"
 )
@@ -51,21 +52,16 @@ func (m *model) writing(height int) ([]string, *image.Point) {
 	text, prompt, placeholder := m.input.Field, (paint.Bold + look.Accent).Of(" › "), m.placeholder()
 	switch {
 	case m.editor != nil:
-		text, prompt, placeholder = m.editor.Field, (paint.Bold + look.Warning).Of(" Reason › "), "what should change?"
+		text, prompt, placeholder = m.editor.Field, (paint.Bold + look.Warning).Of(" "+locale.T("Reason")+" › "), locale.T("what should change?")
 	case m.focus != nil:
 		prompt = look.Muted.Of(" › ")
 	case strings.HasPrefix(text.Shown(), "!"):
 		prompt = (paint.Bold + look.Warning).Of(" $ ")
 	}
-	indent := look.Width(prompt)
-	lines, caret := text.Lines(m.size.X-indent, height)
-	if text.Shown() == "" {
-		lines[0] = look.Muted.Of(placeholder)
-	}
-	if lines = look.Hang(prompt, lines); m.focus != nil && m.editor == nil {
+	lines, caret := text.Prompt(prompt, placeholder, m.size.X, height)
+	if m.focus != nil && m.editor == nil {
 		return lines, nil
 	}
-	caret.X += indent
 	return lines, &caret
 }
 

@@ -1,12 +1,11 @@
 package ui
 
 import (
-	"fmt"
 	"slices"
 
 	"teamtui/agents"
 	"teamtui/agents/engine"
-	"teamtui/internal/phrase"
+	"teamtui/internal/locale"
 )
 
 func (m *model) approve(always bool) {
@@ -71,9 +70,9 @@ func (m *model) approveBatch() {
 			return
 		}
 		if approved < len(batch.Gates) {
-			m.warn(fmt.Sprintf("Approved %d of %d. The rest changed or closed while you were reading.", approved, len(batch.Gates)))
+			m.warn(locale.F("Approved %d of %d. The rest changed or closed while you were reading.", approved, len(batch.Gates)))
 		} else {
-			m.tell("Approved " + phrase.Count(approved, "handoff") + ".")
+			m.tell(locale.F("Approved %s.", locale.Count(approved, "handoff")))
 		}
 	})
 }
@@ -86,6 +85,6 @@ func (m *model) chooseCandidate(action string) {
 		choose()
 		return
 	}
-	m.ask(gate.ID, "Discard your edit of "+gate.Handoff.Candidate+"?",
-		alternative{name: "keep it", take: func() {}}, alternative{name: "discard it, and choose " + name, take: choose})
+	m.ask(gate.ID, locale.F("Discard your edit of %s?", gate.Handoff.Candidate),
+		alternative{name: locale.T("keep it"), take: func() {}}, alternative{name: locale.F("discard it, and choose %s", name), take: choose})
 }

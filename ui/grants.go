@@ -42,7 +42,7 @@ func (m *model) grant(what string) {
 		options = append(options, alternative{g.String(), detail, func() { m.askHowLong(gate, g) }})
 	}
 	for _, want := range m.wants() {
-		add(want, "a command seems to have been denied this")
+		add(want, locale.T("a command seems to have been denied this"))
 	}
 	kinds := grantKinds(m)
 	if network := (grant.Grant{Kind: grant.Network}); !slices.Contains(m.wants(), network) {
@@ -51,22 +51,22 @@ func (m *model) grant(what string) {
 	for _, kind := range kinds[1:] {
 		options = append(options, alternative{kind.word + " …", kind.help, func() { m.propose("/grant " + kind.word + " ") }})
 	}
-	m.ask(gate, "Grant what?", options...)
+	m.ask(gate, locale.T("Grant what?"), options...)
 }
 
 func (m *model) askHowLong(gate string, g grant.Grant) {
-	option := func(name, detail string, keep bool) alternative {
+	option := func(name, detail, success string, keep bool) alternative {
 		return alternative{name, detail, func() {
 			m.decide(func(runner *agents.Runner) error { return runner.Grant(gate, g, keep) }, func(err error) {
 				if err == nil {
-					m.tell("Granted " + g.String() + " " + name + ".")
+					m.tell(success)
 				}
 			})
 		}}
 	}
-	m.ask(gate, "Grant "+g.String()+" for how long?",
-		option("once", "to the commands that wait or failed, in this job", false),
-		option("for this workspace", "to every command, until you take it back with /grants", true))
+	m.ask(gate, locale.F("Grant %s for how long?", g),
+		option(locale.T("once"), locale.T("to the commands that wait or failed, in this job"), locale.F("Granted %s once.", g), false),
+		option(locale.T("for this workspace"), locale.T("to every command, until you take it back with /grants"), locale.F("Granted %s for this workspace.", g), true))
 }
 
 func (m *model) listGrants() {
@@ -77,18 +77,18 @@ func (m *model) listGrants() {
 	}, func(err error) {
 		var options []alternative
 		for i, g := range slices.Concat(kept, m.state.Rules.Grants) {
-			scope := "for this workspace"
+			holds := locale.T("for this workspace")
 			if i >= len(kept) {
-				scope = "for this session"
+				holds = locale.T("for this session")
 			}
-			options = append(options, alternative{g.String(), scope, func() {
-				m.give(revoking(g), m.confirming("", "Took back "+g.String()+". Commands that are running keep it."))
+			options = append(options, alternative{g.String(), holds, func() {
+				m.give(revoking(g), m.confirming("", locale.F("Took back %s. Commands that are running keep it.", g)))
 			}})
 		}
 		if len(options) > 0 {
-			m.ask("", "Take back which grant?", options...)
+			m.ask("", locale.T("Take back which grant?"), options...)
 		} else if err == nil {
-			m.tell("There is no standing grant. /grant gives one.")
+			m.tell(locale.T("There is no standing grant. /grant gives one."))
 		}
 	})
 }

@@ -5,6 +5,7 @@ import (
 
 	"teamtui/agents/engine"
 	"teamtui/agents/team"
+	"teamtui/internal/locale"
 	"teamtui/internal/visible"
 	"teamtui/ui/paint"
 )
@@ -14,7 +15,7 @@ func (m *model) header() []string {
 	look, width := m.look, m.size.X-2
 	name := look.Muted.Of(visible.Line(m.modelName))
 	if m.Label != "" {
-		name = look.Warning.Of(visible.Line(m.Label))
+		name = look.Warning.Of(visible.Line(locale.T(m.Label)))
 	}
 	brand := (paint.Bold + look.Accent).Of("teamtui")
 	if name := m.state.Team.Name; name != team.Default {
@@ -38,23 +39,23 @@ func (m *model) spending() string {
 	case tokens == 0:
 		return ""
 	case !usage.Priced:
-		return paint.Tokens(tokens) + " · cost unknown"
+		return paint.Tokens(tokens) + " · " + locale.T("cost unknown")
 	case m.state.Rules.MaxCost > 0:
-		return paint.Tokens(tokens) + " · " + paint.Cost(usage.Cost) + " of " + paint.Cap(m.state.Rules.MaxCost)
+		return paint.Tokens(tokens) + " · " + locale.F("%s of %s", paint.Cost(usage.Cost), paint.Cap(m.state.Rules.MaxCost))
 	}
 	return paint.Tokens(tokens) + " · " + paint.Cost(usage.Cost)
 }
 
 func (m *model) rules() string {
 	rules, ink := m.state.Rules, m.look.Warning
-	text := "gates: " + string(rules.Mode)
+	text := locale.F("gates: %s", rules.Mode)
 	if len(rules.Always) > 0 {
-		text += " · always: " + visible.Line(strings.Join(rules.Always, ", "))
+		text += " · " + locale.F("always: %s", visible.Line(strings.Join(rules.Always, ", ")))
 	} else if rules.Mode == engine.EveryGate {
 		ink = m.look.Muted
 	}
 	if rules.Network || rules.NetworkGranted {
-		text += " · network"
+		text += " · " + locale.T("network")
 	}
 	return ink.Of(paint.Join(" · ", text, m.aheadStatus()))
 }

@@ -2,10 +2,10 @@ package ui
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
+	"teamtui/internal/locale"
 	"teamtui/ui/keymap"
 	"teamtui/ui/paint"
 )
@@ -23,7 +23,7 @@ func (m *model) keyName(action string) string {
 	if key := cmp.Or(m.firstKey(action, m.scope().takesText()), m.firstKey(action, false)); key != "" {
 		return keymap.InProse(key)
 	}
-	return fmt.Sprintf("%s (in the palette)", action)
+	return locale.F("%s (in the palette)", action)
 }
 
 // hintKey is a binding's first key and, if it moves, also that of the opposite way.
@@ -47,7 +47,7 @@ func (m *model) hints(width int, scopes ...scope) string {
 			continue
 		}
 		if key := m.hintKey(b, scopes[0].takesText()); key != "" && !slices.Contains(keys, key) {
-			hints, keys = append(hints, m.look.Key(key, b.hint)), append(keys, key)
+			hints, keys = append(hints, m.look.Key(key, locale.T(b.hint))), append(keys, key)
 		}
 	}
 	used := m.look.Width(strings.Join(hints, "  "))
@@ -64,7 +64,7 @@ func (m *model) gateKeys(width int) string {
 	switch m.scope() {
 	case atGate, atAcceptance:
 	case inInput:
-		lead = m.look.Muted.Of(fmt.Sprintf("%s, then ", (paint.Bold+m.look.Warning).Of(m.firstKey("next_pane", true))+string(m.look.Muted)))
+		lead = m.look.Muted.Of(locale.F("%s, then ", (paint.Bold+m.look.Warning).Of(m.firstKey("next_pane", true))+string(m.look.Muted)))
 	default:
 		return ""
 	}

@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -9,6 +8,7 @@ import (
 
 	"teamtui/agents"
 	"teamtui/agents/engine"
+	"teamtui/internal/locale"
 	"teamtui/ui/field"
 	"teamtui/ui/history"
 	"teamtui/ui/scroll"
@@ -85,7 +85,7 @@ func (m *model) readHistory() {
 	}
 	kept, err := history.Of(m.Runner.Settings()).Read()
 	if err != nil {
-		m.warn(fmt.Sprintf("Cannot read what you sent in earlier sessions: %v", err))
+		m.warn(locale.F("Cannot read what you sent in earlier sessions: %s", locale.Explain(err)))
 	}
 	m.input.history, m.input.recalled = slices.Concat(said, kept, m.input.history), true
 }
@@ -113,7 +113,7 @@ func (m *model) send() {
 	m.input.clear()
 	m.give(func(runner *agents.Runner) error {
 		if err := history.Of(runner.Settings()).Add(content); err != nil {
-			return fmt.Errorf("cannot keep this in the input's history: %w", err)
+			return locale.Errorf("cannot keep this in the input's history: %w", err)
 		}
 		return nil
 	}, nil)
@@ -142,15 +142,15 @@ func (m *model) placeholder() string {
 	gate := m.gates.Gate()
 	switch {
 	case m.state.Job.ID == 0:
-		return "describe what to build or change"
+		return locale.T("describe what to build or change")
 	case m.state.Accepted:
-		return "a new request, @role, @path, !command or /"
+		return locale.T("a new request, @role, @path, !command or /")
 	case gate.Kind == engine.QuestionGate:
-		return "your answer, @role, !command or /"
+		return locale.T("your answer, @role, !command or /")
 	case gate.Kind == engine.AcceptanceGate:
-		return "a message sends the work back; or @role, !command, /"
+		return locale.T("a message sends the work back; or @role, !command, /")
 	}
-	return "message the team, @role, @path, !command or /"
+	return locale.T("message the team, @role, @path, !command or /")
 }
 
 // propose puts a command into the input, for the human to finish and send. What was there can be recalled.

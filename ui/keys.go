@@ -122,7 +122,7 @@ func (m *model) paste(text string) {
 		m.editor.Paste(text)
 	case m.lessons != nil:
 		m.lessons.asked = false
-		m.lessons.Search.Insert(strings.Join(strings.Fields(text), " "))
+		m.lessons.Search.PasteLine(text)
 		m.lessons.Filter()
 	case m.typesIntoCommand() && m.runs.Terminal != nil:
 		m.runs.Terminal.Paste(text)

@@ -46,7 +46,7 @@ func (m *model) changeLessons(change func(*memory.Store) error) {
 
 func (m *model) editLesson() {
 	chosen, _ := m.lessons.Chosen()
-	m.editor = m.newEditor(editable{name: "a lesson", original: chosen.Text, save: func(runner *agents.Runner, text string) error {
+	m.editor = m.newEditor(editable{name: locale.T("a lesson"), original: chosen.Text, save: func(runner *agents.Runner, text string) error {
 		lesson, err := runner.Memory().Get(chosen.ID)
 		if err != nil {
 			return err

@@ -33,7 +33,7 @@ func (m *model) setModel(argument string) {
 		}
 	}
 	if len(words) != 1 {
-		m.refuse(typed, `Name a model, or a role and a model; "default" switches back. /usage shows who has which.`)
+		m.refuse(typed, locale.T(`Name a model, or a role and a model; "default" switches back. /usage shows who has which.`))
 		return
 	}
 	name := words[0]
@@ -46,7 +46,7 @@ func (m *model) setModel(argument string) {
 			if m.sync(); err != nil {
 				m.refuse(typed, locale.Explain(err))
 			} else {
-				m.tell("From its next call on, " + cmp.Or(role, "every role") + " uses " + cmp.Or(name, "its default model") + ".")
+				m.tell(locale.F("From its next call on, %s uses %s.", cmp.Or(role, locale.T("every role")), cmp.Or(name, locale.T("its default model"))))
 			}
 		}
 	})

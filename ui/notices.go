@@ -1,9 +1,9 @@
 package ui
 
 import (
-	"fmt"
 	"strings"
 
+	"teamtui/internal/locale"
 	"teamtui/ui/paint"
 )
 
@@ -42,25 +42,25 @@ func (m *model) notices() []string {
 	switch halts := m.state.Halts(); {
 	case m.editor != nil:
 		if m.editor.isOrphan(m.state) && !m.deciding {
-			add("!", m.look.Warning, "This gate has closed. Saving or sending moves your text to the input.")
+			add("!", m.look.Warning, locale.T("This gate has closed. Saving or sending moves your text to the input."))
 		}
 	case m.rewinding != nil:
 		if m.rewinding.asked {
-			add("!", paint.Bold+m.look.Warning, m.yesOrNo("Stop all work and rewind to here? The branch that you leave is kept."))
+			add("!", paint.Bold+m.look.Warning, m.yesOrNo(locale.T("Stop all work and rewind to here? The branch that you leave is kept.")))
 		}
 	case m.lessons != nil:
 		if m.lessons.asked {
-			add("!", paint.Bold+m.look.Warning, m.yesOrNo("Forget this lesson for good?"))
+			add("!", paint.Bold+m.look.Warning, m.yesOrNo(locale.T("Forget this lesson for good?")))
 		}
 	case m.doubted != "":
-		add("!", paint.Bold+m.look.Warning, m.yesOrNo(fmt.Sprintf("%s Accept anyway?", m.state.Evidence().Summary())))
+		add("!", paint.Bold+m.look.Warning, m.yesOrNo(locale.F("%s Accept anyway?", locale.Stored(m.state.Evidence().Summary()))))
 	case m.state.Accepted:
 		add("✓", paint.Bold+m.look.Success, m.delivery())
 		if len(halts) > 0 { // of the reflection
-			add("■", m.look.Danger, strings.Join(halts, "\n"))
+			add("■", m.look.Danger, locale.Stored(strings.Join(halts, "\n")))
 		}
 	case len(halts) > 0:
-		add("■", paint.Bold+m.look.Danger, strings.Join(halts, "\n"))
+		add("■", paint.Bold+m.look.Danger, locale.Stored(strings.Join(halts, "\n")))
 		add(" ", m.look.Muted, m.waysOn())
 	}
 	return lines
@@ -74,20 +74,20 @@ func (m *model) yesOrNo(question string) string {
 func (m *model) delivery() string {
 	switch {
 	case m.canCommit:
-		return fmt.Sprintf("You accepted the work. %s offers a commit of just the team's changes.", m.keyName("commit"))
+		return locale.F("You accepted the work. %s offers a commit of just the team's changes.", m.keyName("commit"))
 	case m.state.Delivery.Commit != "":
-		return fmt.Sprintf("Committed as %.7s. A new request goes on from here; %s quits.", m.state.Delivery.Commit, m.keyName("interrupt"))
+		return locale.F("Committed as %.7s. A new request goes on from here; %s quits.", m.state.Delivery.Commit, m.keyName("interrupt"))
 	}
-	return fmt.Sprintf("You accepted the work. A new request goes on from here; %s quits.", m.keyName("interrupt"))
+	return locale.F("You accepted the work. A new request goes on from here; %s quits.", m.keyName("interrupt"))
 }
 
 // waysOn says what the human can do about work that has stopped.
 func (m *model) waysOn() string {
 	if m.state.AtCap() {
-		return fmt.Sprintf("%s goes on, /cap sets another cap, /usage shows where it went.", m.keyName("send"))
+		return locale.F("%s goes on, /cap sets another cap, /usage shows where it went.", m.keyName("send"))
 	}
 	if wants := m.wants(); len(wants) > 0 {
-		return fmt.Sprintf("%s goes on, a message steers, /grant offers %s.", m.keyName("send"), wants[0])
+		return locale.F("%s goes on, a message steers, /grant offers %s.", m.keyName("send"), wants[0])
 	}
-	return fmt.Sprintf("%s goes on, a message steers, /accept takes the work as it stands.", m.keyName("send"))
+	return locale.F("%s goes on, a message steers, /accept takes the work as it stands.", m.keyName("send"))
 }

@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"fmt"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -90,7 +89,7 @@ func (m *model) interrupt() {
 	case isBusy(m) && !m.interrupted:
 		m.interrupted = true
 		m.stop("")
-		m.tell(fmt.Sprintf("Stopped. %s again quits.", m.keyName("interrupt")))
+		m.tell(locale.F("Stopped. %s again quits.", m.keyName("interrupt")))
 	default:
 		m.quit()
 	}

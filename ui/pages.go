@@ -3,6 +3,7 @@ package ui
 import (
 	"strings"
 
+	"teamtui/internal/locale"
 	"teamtui/ui/keymap"
 	"teamtui/ui/paint"
 	"teamtui/ui/pane"
@@ -11,7 +12,7 @@ import (
 
 func (m *model) openHelp() {
 	const keysWidth = 32
-	m.page = &pane.Page{Look: m.look, Title: "Keys and commands"}
+	m.page = &pane.Page{Look: m.look, Title: locale.T("Keys and commands")}
 	heading := func(text string) {
 		if len(m.page.Sections) > 0 {
 			m.page.Add(scroll.Gap)
@@ -27,18 +28,18 @@ func (m *model) openHelp() {
 	for _, b := range m.bindings {
 		if b.scope != last {
 			last = b.scope
-			heading(string(last))
+			heading(locale.T(string(last)))
 		}
 		if b.help != "" {
-			row(strings.Join(listKeys(m.keys, b), " "), b.help)
+			row(strings.Join(listKeys(m.keys, b), " "), locale.T(b.help))
 		}
 	}
-	heading("Typed in the input")
-	row("@role message", "Write to one role, or with @a @b to those alone")
-	row("@path", "Attach a file, anywhere in a message")
-	row("!command", "Run a command in your own shell, not sandboxed")
+	heading(locale.T("Typed in the input"))
+	row(locale.T("@role message"), locale.T("Write to one role, or with @a @b to those alone"))
+	row(locale.T("@path"), locale.T("Attach a file, anywhere in a message"))
+	row(locale.T("!command"), locale.T("Run a command in your own shell, not sandboxed"))
 	for _, c := range slashCommands() {
-		row(c.usage(), c.help)
+		row(c.usage(), locale.T(c.help))
 	}
 }
 
@@ -68,14 +69,14 @@ func listActions(b binding) []string {
 func (m *model) openUsage() { m.page = pane.NewUsage(m.look, m.Runner) }
 
 func (m *model) openTeam() {
-	m.page = &pane.Page{Look: m.look, Title: "The team"}
+	m.page = &pane.Page{Look: m.look, Title: locale.T("The team")}
 	whole := m.state.Team.WithoutTasks("")
 	m.page.Add(scroll.Block(func(width int) []string { return paint.Plain.Verbatim(whole.Describe(width), width) }))
 }
 
 func (m *model) openVariables() {
 	if m.variables.Count() == 0 {
-		m.tell("There are no variables. They appear when a cell has run in the kernel.")
+		m.tell(locale.T("There are no variables. They appear when a cell has run in the kernel."))
 		return
 	}
 	m.page = m.variables.InFull()

@@ -2,11 +2,11 @@ package ui
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
+	"teamtui/internal/locale"
 	"teamtui/ui/keymap"
 	"teamtui/ui/palette"
 )
@@ -49,10 +49,10 @@ func (m *model) actionEntries(scopes []scope) (near, far []palette.Entry) {
 // actionEntry acts only if things still stand as they did, since the team goes on behind the palette.
 func (m *model) actionEntry(b binding, action string) palette.Entry {
 	gate, focus, forGate := m.gates.Gate(), m.focus, b.scope == atGate || b.scope == atAcceptance
-	entry := palette.Entry{Name: action, Help: m.explain(b), Key: m.keyNow(action), Do: func() {
+	entry := palette.Entry{Name: action, Help: locale.T(m.explain(b)), English: m.explain(b), Key: m.keyNow(action), Do: func() {
 		now := m.gates.Gate()
 		if m.focus != focus || forGate && (now.ID != gate.ID || now.Version != gate.Version) || !b.applies(m) {
-			m.warn("Things changed while the palette was open, so nothing was done.")
+			m.warn(locale.T("Things changed while the palette was open, so nothing was done."))
 			return
 		}
 		if forGate && m.focus != m.gates {
@@ -62,7 +62,7 @@ func (m *model) actionEntry(b binding, action string) palette.Entry {
 	}}
 	if forGate && focus != m.gates {
 		if entry.Key = ""; m.firstKey(action, false) != "" {
-			entry.Key = fmt.Sprintf("%s at the gate", keymap.Short(m.firstKey(action, false)))
+			entry.Key = locale.F("%s at the gate", keymap.Short(m.firstKey(action, false)))
 		}
 	}
 	return entry
@@ -93,7 +93,7 @@ func (m *model) keyNow(action string) string {
 func (m *model) commandEntries() []palette.Entry {
 	var entries []palette.Entry
 	for _, c := range slashCommands() {
-		entries = append(entries, palette.Entry{Name: c.name, Help: c.help, Do: func() {
+		entries = append(entries, palette.Entry{Name: c.name, Help: locale.T(c.help), English: c.help, Do: func() {
 			if c.needsArgument() {
 				m.propose(c.name + " ")
 				return
@@ -108,15 +108,15 @@ func (m *model) commandEntries() []palette.Entry {
 
 func (m *model) paneEntries() []palette.Entry {
 	var entries []palette.Entry
-	add := func(number int, help string) {
+	add := func(number int, help, english string) {
 		action := "pane_" + strconv.Itoa(number)
-		entries = append(entries, palette.Entry{Name: action, Help: help, Key: m.keyNow(action), Do: func() { m.chooseNumber(action) }})
+		entries = append(entries, palette.Entry{Name: action, Help: help, English: english, Key: m.keyNow(action), Do: func() { m.chooseNumber(action) }})
 	}
 	for i, role := range m.roles[:min(len(m.roles), 9)] {
 		if role.Task == nil {
-			add(i+1, fmt.Sprintf("Go to the pane of %s", role.Role.Title))
+			add(i+1, locale.F("Go to the pane of %s", m.roleTitle(role.Role.Name)), role.Role.Title)
 		}
 	}
-	add(0, "Go to the run pane")
+	add(0, locale.T("Go to the run pane"), "run pane")
 	return entries
 }

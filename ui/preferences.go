@@ -3,7 +3,6 @@ package ui
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"teamtui/internal/settings"
@@ -23,7 +22,7 @@ func inConfig(s settings.Settings, name string, err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("%s: %s: %w", filepath.Join(s.Dirs.Config, "config.yaml"), name, err)
+	return fmt.Errorf("%s: %s: %w", s.Dirs.ConfigFile(), name, err)
 }
 
 // readKeys gives the usual keys with any error.

@@ -6,6 +6,7 @@ import (
 
 	"teamtui/agents"
 	"teamtui/agents/toolbox"
+	"teamtui/internal/locale"
 )
 
 func canPromote(m *model) bool { return len(m.promotable) > 0 }
@@ -29,14 +30,14 @@ func (m *model) choosePromotion() {
 		}
 		options = append(options, option)
 	}
-	m.ask("", "Put which code into the toolbox, for every project?", options...)
+	m.ask("", locale.T("Put which code into the toolbox, for every project?"), options...)
 }
 
 // promote takes a task by its ID too.
 func (m *model) promote(argument string) {
 	switch {
 	case !canPromote(m):
-		m.refuse("/promote "+argument, "There is nothing to promote. It takes a Python file or a cell with a function or class, at acceptance or after it, with every check passed.")
+		m.refuse("/promote "+argument, locale.T("There is nothing to promote. It takes a Python file or a cell with a function or class, at acceptance or after it, with every check passed."))
 		return
 	case argument == "":
 		m.choosePromotion()
@@ -52,7 +53,7 @@ func (m *model) promote(argument string) {
 			return
 		}
 	}
-	m.refuse("/promote "+argument, "Name one of these first: "+strings.Join(m.promotable, ", ")+".")
+	m.refuse("/promote "+argument, locale.F("Name one of these first: %s.", strings.Join(m.promotable, ", ")))
 }
 
 func (m *model) promoteAs(name, description string) {
@@ -61,10 +62,10 @@ func (m *model) promoteAs(name, description string) {
 		_, undescribed := errors.AsType[toolbox.UndescribedError](err)
 		switch typed := "/promote " + name + " " + description; {
 		case err == nil:
-			m.tell(name + " is in the toolbox. `teamtui tools` lists it.")
+			m.tell(locale.F("%s is in the toolbox. `teamtui tools` lists it.", name))
 		case description == "" && undescribed:
 			m.propose(typed)
-			m.tell("What does it do? It has no docstring, so add a description.")
+			m.tell(locale.T("What does it do? It has no docstring, so add a description."))
 		case description != "":
 			m.input.keep(typed)
 		}

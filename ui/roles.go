@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"teamtui/agents/engine"
+	"teamtui/internal/locale"
 	"teamtui/ui/pane"
 )
 
@@ -35,6 +36,9 @@ func (m *model) listedRoles() []*pane.Role {
 
 func (m *model) addRole(argument string) {
 	name, profile, _ := strings.Cut(argument, " ")
-	joined := "@" + strings.TrimPrefix(name, "@") + " has joined, and speaks when you write to it."
+	joined := locale.F("@%s has joined, and speaks when you write to it.", strings.TrimPrefix(name, "@"))
 	m.give(sending(engine.AddRole{Name: name, Profile: profile}), m.confirming("/role "+argument, joined))
 }
+
+// roleTitle is in the human's language if it is that of a built-in role.
+func (m *model) roleTitle(name string) string { return locale.T(m.state.Team.Role(name).Title) }

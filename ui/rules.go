@@ -8,6 +8,7 @@ import (
 
 	"teamtui/agents"
 	"teamtui/agents/engine"
+	"teamtui/internal/locale"
 	"teamtui/ui/paint"
 )
 
@@ -20,16 +21,20 @@ func changingRules(change func(*engine.Rules)) order {
 	}
 }
 
-var modeMeanings = map[engine.Mode]string{
-	engine.EveryGate:     "Gates: every handoff waits for you.",
-	engine.DocumentGates: "Gates: only documents wait for you. Files and commands pass, unless they use the network.",
-	engine.NoGates:       "Gates: only acceptance, questions and use of the network wait for you.",
+func explainMode(mode engine.Mode) string {
+	switch mode {
+	case engine.DocumentGates:
+		return locale.T("Gates: only documents wait for you. Files and commands pass, unless they use the network.")
+	case engine.NoGates:
+		return locale.T("Gates: only acceptance, questions and use of the network wait for you.")
+	}
+	return locale.T("Gates: every handoff waits for you.")
 }
 
 func (m *model) changeMode(change func(*engine.Rules)) {
 	m.give(changingRules(change), func(err error) {
 		if err == nil {
-			m.tell(modeMeanings[m.state.Rules.Mode])
+			m.tell(explainMode(m.state.Rules.Mode))
 		}
 	})
 }
@@ -43,7 +48,7 @@ func (m *model) cycleMode() {
 func (m *model) setMode(name string) {
 	mode := engine.Mode(strings.ToLower(name))
 	if !slices.Contains(engine.Modes, mode) {
-		m.refuse("/gates "+name, "Name a mode: every, documents or none.")
+		m.refuse("/gates "+name, locale.T("Name a mode: every, documents or none."))
 		return
 	}
 	m.changeMode(func(rules *engine.Rules) { rules.Mode, rules.Always = mode, nil })
@@ -67,15 +72,15 @@ func parseCap(text string) (usd float64, tokens int, ok bool) {
 
 func (m *model) setCap(amount string) {
 	usd, tokens, ok := parseCap(amount)
-	change, success := func(rules *engine.Rules) { rules.MaxCost = usd }, "The session pauses at "+paint.Cap(usd)+"."
+	change, success := func(rules *engine.Rules) { rules.MaxCost = usd }, locale.F("The session pauses at %s.", paint.Cap(usd))
 	switch {
 	case strings.EqualFold(amount, "none"):
-		success = "There is no cap in money. The cap in tokens stays."
+		success = locale.T("There is no cap in money. The cap in tokens stays.")
 	case !ok:
-		m.refuse("/cap "+amount, "Give a cap above zero with its unit, such as $5, 5 usd or 500k tokens; none drops the cap in money.")
+		m.refuse("/cap "+amount, locale.T("Give a cap above zero with its unit, such as $5, 5 usd or 500k tokens; none drops the cap in money."))
 		return
 	case tokens > 0:
-		change, success = func(rules *engine.Rules) { rules.MaxTokens = tokens }, "The session pauses at "+paint.Tokens(tokens)+", uncached."
+		change, success = func(rules *engine.Rules) { rules.MaxTokens = tokens }, locale.F("The session pauses at %s, uncached.", paint.Tokens(tokens))
 	}
 	m.give(func(runner *agents.Runner) error {
 		if err := changingRules(change)(runner); err != nil {

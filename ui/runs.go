@@ -5,13 +5,14 @@ import (
 
 	"teamtui/agents/engine"
 	"teamtui/agents/reply"
+	"teamtui/internal/locale"
 	"teamtui/ui/browser"
 	"teamtui/ui/paint"
 )
 
 func (m *model) stopServer() {
 	m.Runner.StopRun(m.runs.Server().ID)
-	m.tell("Stopping the server. /run starts it again.")
+	m.tell(locale.T("Stopping the server. /run starts it again."))
 }
 
 func (m *model) openServer(servers ...*engine.Run) {
@@ -22,19 +23,19 @@ func (m *model) openServer(servers ...*engine.Run) {
 		}
 	}
 	if len(options) == 0 {
-		m.warn("No server listens on a port yet.")
+		m.warn(locale.T("No server listens on a port yet."))
 		return
 	}
-	m.askIfSeveral("", "Open which address?", options)
+	m.askIfSeveral("", locale.T("Open which address?"), options)
 }
 
 func (m *model) open(url string) {
-	m.tell("Opening " + url)
+	m.tell(locale.F("Opening %s", url))
 	m.aside(func() followUp {
 		if browser.Open(url) {
 			return func() {}
 		}
-		return func() { m.warn("No browser started; set $BROWSER, or open this yourself: " + url) }
+		return func() { m.warn(locale.F("No browser started; set $BROWSER, or open this yourself: %s", url)) }
 	})
 }
 
@@ -62,5 +63,5 @@ func (m *model) attach(note string) {
 			return
 		}
 	}
-	m.refuse(typed, "There is nothing to attach. Run a !command first, and let it end.")
+	m.refuse(typed, locale.T("There is nothing to attach. Run a !command first, and let it end."))
 }

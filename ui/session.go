@@ -1,25 +1,24 @@
 package ui
 
 import (
-	"errors"
-
 	"teamtui/agents"
 	"teamtui/agents/engine"
+	"teamtui/internal/locale"
 )
 
 func (m *model) rename(title string) {
-	m.give(sending(engine.Rename{Title: title}), m.confirming("/rename "+title, "Renamed."))
+	m.give(sending(engine.Rename{Title: title}), m.confirming("/rename "+title, locale.T("Renamed.")))
 }
 
 func (m *model) export(path string) {
 	var written string
 	m.give(func(runner *agents.Runner) (err error) {
 		if !runner.Stored() {
-			return errors.New("there is nothing to export yet")
+			return locale.Errorf("there is nothing to export yet")
 		}
 		written, err = export(runner.Settings(), runner.ID(), runner.State(), path)
 		return err
-	}, func(err error) { m.confirming("/export "+path, "Exported to "+written)(err) })
+	}, func(err error) { m.confirming("/export "+path, locale.F("Exported to %s", written))(err) })
 }
 
 func (m *model) commit(message string) {

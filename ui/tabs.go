@@ -50,7 +50,7 @@ func (m *model) tabLine(panes []pane.Pane, front pane.Pane, y int) (line string,
 		separator string
 		nameOf    func(*pane.Role) string
 	}{
-		{"│", func(role *pane.Role) string { return role.Role.Title }},
+		{"│", func(role *pane.Role) string { return m.roleTitle(role.Role.Name) }},
 		{"", nameIn(m.size.X, m.size.X)}, {"", nameIn(16, 9)}, {"", nameIn(16, 5)}, {"", nameIn(9, 4)},
 		{"", nameIn(16, 0)}, {"", nameIn(9, 0)}, {"", nameIn(4, 0)}, {"", nameIn(0, 0)},
 	} {

@@ -12,10 +12,10 @@ import (
 func (m *model) editCell(outside bool) {
 	task := m.board.Chosen()
 	if status := m.state.RoleStatus(task.Role); status == engine.StatusWorking || status == engine.StatusWaiting {
-		m.warn(m.state.Team.Role(task.Role).Title + " is at work. A finished cell can be edited once the tasks are through.")
+		m.warn(locale.F("%s is at work. A finished cell can be edited once the tasks are through.", m.roleTitle(task.Role)))
 		return
 	}
-	m.editOneOf([]editable{{"the cell of " + task.Task.ID, cellFile, m.state.CodeOf(task.Name), func(runner *agents.Runner, code string) error {
+	m.editOneOf([]editable{{locale.F("the cell of %s", task.Task.ID), cellFile, m.state.CodeOf(task.Name), func(runner *agents.Runner, code string) error {
 		return runner.Send(engine.EditCell{Step: task.Name, Code: code})
 	}}}, "", outside)
 }
@@ -33,7 +33,7 @@ func (m *model) openBoard() {
 	if hasTasks(m) {
 		m.choose(m.board)
 	} else {
-		m.tell("There are no tasks. They appear when a design or a plan lists two or more.")
+		m.tell(locale.T("There are no tasks. They appear when a design or a plan lists two or more."))
 	}
 }
 

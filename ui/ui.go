@@ -18,6 +18,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"teamtui/agents"
+	"teamtui/internal/locale"
 	"teamtui/ui/paint"
 	"teamtui/ui/window"
 )
@@ -37,7 +38,7 @@ type Options struct {
 func Run(ctx context.Context, o Options) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	release := window.Guard(paint.Join("\n", "teamtui has ended unexpectedly.", o.Resume))
+	release := window.Guard(paint.Join("\n", locale.T("teamtui has ended unexpectedly."), o.Resume))
 	m := newModel(ctx, o)
 	err := show(ctx, m)
 	if freeing := m.gallery.Free(); freeing != "" { // the images belong to the screen that has just been left

@@ -7,6 +7,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"teamtui/internal/locale"
 	"teamtui/ui/paint"
 )
 
@@ -105,7 +106,7 @@ func (m *model) frame(t tile, box paint.Box, focused bool) []string {
 		box.Keys = m.gateKeys(t.Dx() - paint.FrameWidth - m.look.Width(box.More) - 4)
 	}
 	if t.pane == m.board && !focused && m.firstKey("tasks", true) != "" {
-		box.Status = m.look.Key(m.firstKey("tasks", true), "choose")
+		box.Status = m.look.Key(m.firstKey("tasks", true), locale.T("choose"))
 	}
 	return m.look.Frame(box, t.Dx(), t.Dy(), focused)
 }

@@ -1,13 +1,13 @@
 package ui
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 
 	"teamtui/agents/engine"
+	"teamtui/internal/locale"
 	"teamtui/internal/visible"
 	"teamtui/ui/pane"
 )
@@ -75,7 +75,7 @@ func (m *model) waitStatus(width int) string {
 		}
 	}
 	if m.orders > 0 && time.Since(m.ordersSince) >= longWait {
-		return show("Doing what you asked", m.ordersSince)
+		return show(locale.T("Doing what you asked"), m.ordersSince)
 	}
 	return ""
 }
@@ -86,39 +86,39 @@ func (m *model) describeWork(effect engine.Effect) string {
 	case engine.CallModel:
 		live, _ := m.Runner.Live(m.state, work.Step)
 		if live.Waiting != "" || !live.FirstToken.IsZero() {
-			return live.Waiting
+			return locale.Stored(live.Waiting)
 		}
-		return fmt.Sprintf("%s awaits its model", work.Role.Title)
+		return locale.F("%s awaits its model", m.roleTitle(work.Role.Name))
 	case engine.DraftAhead:
 		call, _ := m.state.Call(work.Step)
 		return m.describeWork(call)
 	case engine.Execute:
 		return m.describeRun(&work.Run)
 	case engine.UseTool:
-		return fmt.Sprintf("Calling %s", work.Call.Name)
+		return locale.F("Calling %s", work.Call.Name)
 	case engine.Survey, engine.Observe:
-		return "Looking over the workspace"
+		return locale.T("Looking over the workspace")
 	case engine.Stage:
-		return "Reading a reply"
+		return locale.T("Reading a reply")
 	case engine.Write:
-		return "Writing the files"
+		return locale.T("Writing the files")
 	case engine.Restore:
-		return "Restoring the files"
+		return locale.T("Restoring the files")
 	}
-	return "Working"
+	return locale.T("Working")
 }
 
 func (m *model) describeRun(run *engine.Run) string {
 	started := run.Command.Cell && run.Before != "" || m.Runner.Terminal(run.ID) != nil
 	switch {
 	case !started && run.Undoable():
-		return "Saving a checkpoint"
+		return locale.T("Saving a checkpoint")
 	case !started && run.OnCopy():
-		return "Copying the workspace"
+		return locale.T("Copying the workspace")
 	case run.Command.Cell:
-		return "Running a cell"
+		return locale.T("Running a cell")
 	case !started:
-		return "Looking over the workspace"
+		return locale.T("Looking over the workspace")
 	}
-	return fmt.Sprintf("Running %s", run.Display())
+	return locale.F("Running %s", run.Display())
 }

@@ -3,6 +3,7 @@ package ui
 import (
 	"slices"
 
+	"teamtui/internal/locale"
 	"teamtui/internal/visible"
 	"teamtui/ui/paint"
 )
@@ -19,17 +20,17 @@ func (welcome) Scroll(int) {}
 func (w welcome) Draw(width, height int) paint.Box {
 	look, text := w.look, min(width, 64)
 	lines := slices.Concat(
-		look.Heading.Wrap("What shall the team build?", text), []string{""},
-		paint.Plain.Wrap("Describe it below. Each handoff stops in front of you to approve, edit or reject, "+
-			"commands run in a sandbox, and only you can call the work done.", text), []string{""},
-		look.Muted.Wrap("For example: a to-do tool with add, list and delete, and tests", text), []string{""},
+		look.Heading.Wrap(locale.T("What shall the team build?"), text), []string{""},
+		paint.Plain.Wrap(locale.T("Describe it below. Each handoff stops in front of you to approve, edit or reject, "+
+			"commands run in a sandbox, and only you can call the work done."), text), []string{""},
+		look.Muted.Wrap(locale.T("For example: a to-do tool with add, list and delete, and tests"), text), []string{""},
 	)
 	for _, tip := range [][2]string{
-		{"@role", "write to one role"}, {"@path", "attach a file"}, {"!command", "run your own shell"},
-		{"/", "list the commands"}, {w.palette, "search all that you can do"}, {w.help, "show the keys"},
+		{locale.T("@role"), locale.T("write to one role")}, {locale.T("@path"), locale.T("attach a file")}, {locale.T("!command"), locale.T("run your own shell")},
+		{"/", locale.T("list the commands")}, {w.palette, locale.T("search all that you can do")}, {w.help, locale.T("show the keys")},
 	} {
 		if tip[0] != "" {
-			lines = append(lines, look.Key(tip[0]+paint.Spaces(len("!command")-look.Width(tip[0])), tip[1]))
+			lines = append(lines, look.Key(tip[0]+paint.Spaces(len(locale.T("!command"))-look.Width(tip[0])), tip[1]))
 		}
 	}
 	lines = paint.Margin(paint.Spaces((width-text)/2), lines)

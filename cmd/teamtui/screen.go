@@ -10,11 +10,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"teamtui/agents"
+	"teamtui/internal/locale"
 	"teamtui/ui"
 	"teamtui/ui/headless"
 )
 
-var errNoScreen = errors.New("this needs a terminal; without one, use `teamtui run`")
+var errNoScreen = locale.Errorf("this needs a terminal; without one, use `teamtui run`")
 
 func hasScreen() bool { return term.IsTerminal(os.Stdin.Fd()) && term.IsTerminal(os.Stdout.Fd()) }
 
@@ -45,9 +46,9 @@ func onScreen(ctx context.Context, flags *teamFlags, resume, request string) err
 	if err != nil {
 		return err
 	}
-	err = show(ctx, ui.Options{Runner: runner, Request: request, Resume: fmt.Sprintf("If you had sent a request, go on with: teamtui resume %s", runner.ID())})
+	err = show(ctx, ui.Options{Runner: runner, Request: request, Resume: locale.F("If you had sent a request, go on with: teamtui resume %s", runner.ID())})
 	if runner.Stored() {
-		fmt.Println("Saved. Go on with: teamtui resume", runner.ID())
+		fmt.Println(locale.F("Saved. Go on with: teamtui resume %s", runner.ID()))
 	}
 	return err
 }
@@ -64,12 +65,12 @@ func resumeCommand() *cobra.Command {
 	var flags teamFlags
 	var last bool
 	cmd := &cobra.Command{
-		Use: "resume [ID | --last]", Short: "Reopen a session where it stood", Args: cobra.MaximumNArgs(1),
+		Use: "resume [ID | --last]", Short: locale.T("Reopen a session where it stood"), Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			var id string
 			switch {
 			case last && len(args) > 0:
-				return errors.New("give an id or --last, not both")
+				return locale.Errorf("give an id or --last, not both")
 			case last:
 				id = lastSession
 			case len(args) > 0 && args[0] != "":
@@ -83,7 +84,7 @@ func resumeCommand() *cobra.Command {
 		},
 	}
 	flags.addTo(cmd)
-	cmd.Flags().BoolVar(&last, "last", false, "the latest session of this workspace, or else of all")
+	cmd.Flags().BoolVar(&last, "last", false, locale.T("the latest session of this workspace, or else of all"))
 	return cmd
 }
 

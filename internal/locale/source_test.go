@@ -7,6 +7,7 @@ import (
 	"go/token"
 	"io/fs"
 	"maps"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -38,7 +39,23 @@ func readSource(t *testing.T) source {
 	if err != nil {
 		t.Fatal(err)
 	}
+	s.addRoleTitles(t, root)
 	return s
+}
+
+// addRoleTitles counts the titles in the built-in teams as text that is shown.
+func (s *source) addRoleTitles(t *testing.T, root string) {
+	const folder = "agents/team/builtin"
+	paths, _ := filepath.Glob(filepath.Join(root, folder, "*.yaml"))
+	for _, path := range paths {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, title := range regexp.MustCompile(`\btitle: ([^,}\n]+)`).FindAllStringSubmatch(string(data), -1) {
+			s.literals[title[1]], s.wanted[folder] = true, append(s.wanted[folder], title[1])
+		}
+	}
 }
 
 func (s *source) add(path string, file *ast.File) {

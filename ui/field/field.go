@@ -53,6 +53,9 @@ func (f *Field) Complete(n int, text string) { f.replace(f.caret-n, f.caret, tex
 // Paste is Insert for pasted text, whose line ends terminals send as carriage returns.
 func (f *Field) Paste(text string) { f.Insert(pasted(text)) }
 
+// PasteLine is Paste for a field of one line, such as a query.
+func (f *Field) PasteLine(text string) { f.Insert(strings.Join(strings.Fields(text), " ")) }
+
 func pasted(text string) string { return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text) }
 
 // replace takes whole any chip that it touches.

@@ -1,11 +1,11 @@
 package field
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"teamtui/internal/locale"
 	"teamtui/ui/paint"
 )
 
@@ -80,9 +80,9 @@ func (f *Field) PasteFolded(text string) {
 func countLines(text string) int { return strings.Count(strings.TrimSuffix(text, "\n"), "\n") + 1 }
 
 func (f *Field) insertFolded(text string) {
-	chip := fmt.Sprintf("[pasted %d lines]", countLines(text))
+	chip := locale.F("[pasted %d lines]", countLines(text))
 	if countLines(text) == 1 {
-		chip = fmt.Sprintf("[pasted %d characters]", utf8.RuneCountInString(text))
+		chip = locale.F("[pasted %d characters]", utf8.RuneCountInString(text))
 	}
 	start := f.caret
 	f.Insert(chip)

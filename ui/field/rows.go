@@ -160,6 +160,15 @@ func (f *Field) Lines(width, height int) (lines []string, caret image.Point) {
 	return lines, caret
 }
 
+// Prompt is Lines behind a prompt. A placeholder stands in for an empty text.
+func (f *Field) Prompt(prompt, placeholder string, width, height int) (lines []string, caret image.Point) {
+	indent := f.look.Width(prompt)
+	if lines, caret = f.Lines(width-indent, height); f.text == "" {
+		lines[0] = f.look.Muted.Of(placeholder)
+	}
+	return f.look.Hang(prompt, lines), caret.Add(image.Pt(indent, 0))
+}
+
 // Line is the caret's line and the number of lines, both counted from 1.
 func (f *Field) Line() (line, of int) {
 	return strings.Count(f.text[:f.caret], "\n") + 1, strings.Count(f.text, "\n") + 1

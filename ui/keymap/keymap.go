@@ -3,11 +3,12 @@
 package keymap
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
+
+	"teamtui/internal/locale"
 )
 
 // Map holds the keys of each action.
@@ -46,10 +47,10 @@ func New(changes map[string]any, places []Place) (Map, error) {
 	for _, written := range slices.Sorted(maps.Keys(changes)) {
 		action := strings.NewReplacer("-", "_", " ", "_").Replace(strings.ToLower(strings.TrimSpace(written)))
 		if _, known := keys[action]; !known {
-			return Map{}, fmt.Errorf("there is no action %q; the actions are %s", written, strings.Join(slices.Sorted(maps.Keys(keys)), ", "))
+			return Map{}, locale.Errorf("there is no action %q; the actions are %s", written, strings.Join(slices.Sorted(maps.Keys(keys)), ", "))
 		}
 		if slices.Contains(changed, action) {
-			return Map{}, fmt.Errorf("%s is given twice; give its keys once, as a list", action)
+			return Map{}, locale.Errorf("%s is given twice; give its keys once, as a list", action)
 		}
 		var err error
 		if keys[action], err = parseAll(changes[written]); err != nil {
@@ -77,7 +78,7 @@ func parseAll(value any) ([]string, error) {
 	for _, item := range list {
 		switch item.(type) {
 		case nil, []any, map[string]any:
-			return nil, errors.New(`give a key, a list of keys or none, and put a sign such as "#" in quotes`)
+			return nil, locale.Errorf(`give a key, a list of keys or none, and put a sign such as "#" in quotes`)
 		}
 		key, err := parse(fmt.Sprint(item))
 		if err != nil {
@@ -94,7 +95,7 @@ func parseAll(value any) ([]string, error) {
 // Actions that share a key by default take turns with it, and so may share any.
 func (m Map) check(action string, places []Place) error {
 	if len(m.keys[action]) == 0 && isVital(action) {
-		return fmt.Errorf("%s needs a key, as there is no other way to it", action)
+		return locale.Errorf("%s needs a key, as there is no other way to it", action)
 	}
 	usual := defaults()
 	for _, place := range places {
@@ -103,11 +104,11 @@ func (m Map) check(action string, places []Place) error {
 		}
 		keys := m.Keys(action, place.Typing)
 		if len(keys) == 0 && len(m.keys[action]) > 0 {
-			return fmt.Errorf("%s also applies while you type, and there %q is text; give it a key such as alt+x or f2 as well", action, m.keys[action][0])
+			return locale.Errorf("%s also applies while you type, and there %q is text; give it a key such as alt+x or f2 as well", action, m.keys[action][0])
 		}
 		for _, other := range place.Actions {
 			if key := shared(keys, m.Keys(other, place.Typing)); key != "" && other != action && shared(usual[action], usual[other]) == "" {
-				return fmt.Errorf("%s would be the key of both %s and %s; give one of them another key, or none", key, action, other)
+				return locale.Errorf("%s would be the key of both %s and %s; give one of them another key, or none", key, action, other)
 			}
 		}
 	}

@@ -2,12 +2,13 @@ package keymap
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"teamtui/internal/locale"
 )
 
 var (
@@ -37,18 +38,18 @@ func parse(written string) (string, error) {
 	}
 	key = cmp.Or(keySpellings[key], key)
 	if !isPrintable(key) && !slices.Contains(named, key) && !isFunctionKey(key) {
-		return "", fmt.Errorf("%q is not a key; write one such as x, ctrl+r, alt+enter or f2, or a list such as [x, f2]", written)
+		return "", locale.Errorf("%q is not a key; write one such as x, ctrl+r, alt+enter or f2, or a list such as [x, f2]", written)
 	}
 	if slices.Equal(held, []string{"shift"}) && utf8.RuneCountInString(key) == 1 {
 		if strings.ToUpper(key) == key {
-			return "", fmt.Errorf("%q depends on the keyboard; write the sign that it types", written)
+			return "", locale.Errorf("%q depends on the keyboard; write the sign that it types", written)
 		}
 		return strings.ToUpper(key), nil
 	}
 	held = slices.DeleteFunc(slices.Clone(modifiers), func(modifier string) bool { return !slices.Contains(held, modifier) })
 	key = strings.Join(append(held, key), "+")
 	if twin := twins[key]; twin != "" {
-		return "", fmt.Errorf("terminals send %s as %s; write that, or choose another key", key, twin)
+		return "", locale.Errorf("terminals send %s as %s; write that, or choose another key", key, twin)
 	}
 	return key, nil
 }

@@ -9,6 +9,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"teamtui/internal/locale"
 	"teamtui/internal/visible"
 	"teamtui/ui/field"
 	"teamtui/ui/fuzzy"
@@ -25,6 +26,7 @@ const (
 // Entry is one thing to do.
 type Entry struct {
 	Name, Help, Key string
+	English         string // the help before it was translated, by which the entry is found too
 	Do              func()
 }
 
@@ -51,7 +53,7 @@ func (p *Palette) Press(key tea.KeyPressMsg) {
 
 // Paste adds to the query.
 func (p *Palette) Paste(text string) {
-	p.query.Insert(strings.Join(strings.Fields(text), " "))
+	p.query.PasteLine(text)
 	p.match()
 }
 
@@ -87,14 +89,16 @@ func (p *Palette) match() {
 
 // distance asks each word to fit the name or, more closely, the help: a sentence holds nearly any letters somewhere.
 func (e Entry) distance(words []string) (sum int, fits bool) {
-	name, help := strings.ToLower(e.Name), strings.ToLower(e.Help+" "+e.Key)
+	name, helps := strings.ToLower(e.Name), []string{strings.ToLower(e.Help + " " + e.Key), strings.ToLower(e.English)}
 	for _, word := range words {
 		if !strings.HasPrefix(word, "/") {
 			name = strings.TrimPrefix(name, "/")
 		}
 		d, inName := fuzzy.Distance(word, name)
-		if loose, inHelp := fuzzy.Distance(word, help); inHelp && loose <= fuzzy.Scattered && (!inName || d >= fuzzy.Scattered) {
-			d, inName = max(loose, fuzzy.Scattered-1), true
+		for _, help := range helps {
+			if loose, inHelp := fuzzy.Distance(word, help); inHelp && loose <= fuzzy.Scattered && (!inName || d >= fuzzy.Scattered) {
+				d, inName = max(loose, fuzzy.Scattered-1), true
+			}
 		}
 		if !inName {
 			return 0, false
@@ -116,12 +120,9 @@ func (p *Palette) Lines(width, height int) (lines []string, caret image.Point) {
 		return look.Spread(name+ink.Of(visible.Line(e.Help)), look.Accent.Of(e.Key), min(width, widest)-4)
 	}))
 	if len(p.matches) == 0 {
-		lines = []string{look.Muted.Of("   Nothing that applies now fits those letters.")}
+		lines = []string{look.Muted.Of("   " + locale.T("Nothing that applies now fits those letters."))}
 	}
-	prompt := (paint.Bold + look.Warning).Of(" Palette › ")
-	typed, caret := p.query.Lines(width-look.Width(prompt), 1)
-	if p.query.Shown() == "" {
-		typed[0] = look.Muted.Of("type to search the commands and actions")
-	}
-	return slices.Concat([]string{prompt + typed[0]}, lines, make([]string, height))[:height], image.Pt(caret.X+look.Width(prompt), 0)
+	prompt := (paint.Bold + look.Warning).Of(" " + locale.T("Palette") + " › ")
+	typed, caret := p.query.Prompt(prompt, locale.T("type to search the commands and actions"), width, 1)
+	return slices.Concat(typed, lines, make([]string, height))[:height], caret
 }

@@ -1,12 +1,13 @@
 package window
 
 import (
-	"fmt"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"teamtui/internal/locale"
 )
 
 const bell = "\a"
@@ -16,7 +17,7 @@ func CheckNotify(way string) error {
 	if slices.Contains([]string{"", "auto", "bell", "desktop", "off", "false"}, way) {
 		return nil
 	}
-	return fmt.Errorf("%q is not a way to notify; write auto, bell, desktop or off", way)
+	return locale.Errorf("%q is not a way to notify; write auto, bell, desktop or off", way)
 }
 
 // Notice returns what to write to the terminal to call the human. Unless a way is chosen, that is
