@@ -7,7 +7,6 @@ import (
 
 	"teamtui/exec/workspace"
 	"teamtui/internal/locale"
-	"teamtui/internal/settings"
 	"teamtui/ui"
 )
 
@@ -17,7 +16,7 @@ func setupCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "setup", Short: "Choose a provider, its key and a model, and test them", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			s, err := settings.Load(workspace.RealPath(cmp.Or(flags.dir, ".")), "")
+			s, err := loadSettings(workspace.RealPath(cmp.Or(flags.dir, ".")), "")
 			if err != nil {
 				return err
 			}

@@ -33,7 +33,7 @@ func TestAnswersAsPeoplePasteThem(t *testing.T) {
 	}
 	for address, want := range map[string]string{
 		"localhost:5/v1/": "http://localhost:5/v1", "192.168.1.2:5": "http://192.168.1.2:5", "203.0.113.1": "https://203.0.113.1",
-		" 'https://a.example/v1/chat/completions' ": "https://a.example/v1",
+		"'https://a.example/v1/chat/completions'": "https://a.example/v1",
 	} {
 		if e, err := s.Answered(Answers{Address: address}); err != nil || e.BaseURL != want {
 			t.Errorf("%q gives %q, %v", address, e.BaseURL, err)

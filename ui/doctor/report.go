@@ -92,7 +92,7 @@ func (r *report) hang(lead, text string) {
 
 // fail adds a problem for each error that err joins.
 func (r *report) fail(name string, err error, remedy string) {
-	if joined, is := err.(interface{ Unwrap() []error }); is { //nolint:errorlint // a wrapped list is one message
+	if joined, is := err.(interface{ Unwrap() []error }); is {
 		for _, each := range joined.Unwrap() {
 			r.fail(name, each, remedy)
 		}

@@ -47,7 +47,9 @@ func (x *examination) told(err error) bool {
 func (x *examination) listSettings() {
 	var unset []string
 	for _, setting := range x.settings.Describe() {
-		if setting.Value == "" && !x.JSON {
+		if x.broken != nil && setting.Source == settings.Default {
+			continue // The part that is broken may set it.
+		} else if setting.Value == "" && !x.JSON {
 			unset = append(unset, setting.Name)
 			continue
 		}

@@ -112,13 +112,12 @@ func (u user) sees(texts ...string) user {
 	return u
 }
 
-func (u user) hasSaved(want string) user {
+func (u user) hasSaved(want string) {
 	u.t.Helper()
 	e := load(u.t, u.settings.Workspace).Endpoint
 	if got := strings.TrimSpace(e.BaseURL + " " + e.Key + " " + e.Model); got != want {
 		u.t.Fatalf("the settings hold %q, want %q", got, want)
 	}
-	return u
 }
 
 func TestEachFailureIsNamedAndNothingIsSavedBeforeACallWorks(t *testing.T) {
