@@ -16,3 +16,9 @@ func TestAMessageDropsTheDraftsAndTheirCostShows(t *testing.T) {
 	a := start(t, nil).toSpecGate().send("/ahead").shows("ahead ✓")
 	a.send("be polite").shows("dropped").hides("ahead ✓").hides("ahead ●").send("/usage").shows("Of that, drafts")
 }
+
+func TestEscDropsADraftAndLeavesItsGate(t *testing.T) {
+	a := start(t, scripted.Script{"code": never}).toSpecGate().send("/ahead on").shows("ahead ●")
+	a.Resize(80, 24)
+	a.shows("review→accept", "ahead ●", "esc stop").press("esc").hides("ahead ●").shows(specGate)
+}

@@ -44,6 +44,7 @@ func openSearch(m *model) { m.search.open(m) }
 func proposeCommit(m *model, _ string) { m.propose("/commit " + m.state.Delivery.Subject) }
 
 // bindings is the table of what each action does where. Of those that share a key in a scope, the first that is available acts.
+// It is in English, and is translated as it is drawn.
 func bindings() []binding {
 	return slices.Concat(inputBindings(), gateBindings(), viewBindings(), paneBindings(), searchBindings(), timelineBindings(), teamBindings(), writingBindings())
 }

@@ -9,6 +9,7 @@ import (
 	"teamtui/ui/paint"
 )
 
+// slashCommand is typed in the input or taken from the palette. Its argument is shown as a pattern, in brackets if it may be left out.
 type slashCommand struct {
 	name, argument, help string
 	do                   func(m *model, argument string)
@@ -30,6 +31,7 @@ func commandNamed(name string) (slashCommand, bool) {
 	return slashCommand{}, false
 }
 
+// slashCommands is in English, and is translated as it is drawn.
 func slashCommands() []slashCommand {
 	return []slashCommand{
 		{"/help", "", "Show the keys and commands", plain((*model).openHelp), nil},

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	inputLines   = 6
+	tallestInput = 6
 	menuLines    = 8
 	suggestWidth = 22
 )
@@ -33,7 +33,7 @@ func (m *model) footer() ([]string, *image.Point) {
 	if room > 0 && m.search.isOpen() && m.editor == nil {
 		writing, caret = m.search.line(m)
 	} else if room > 0 && m.overlay() == nil {
-		writing, caret = m.writing(min(inputLines, room-len(hints)))
+		writing, caret = m.inputLines(min(tallestInput, room-len(hints)))
 	}
 	room -= len(hints) + len(writing)
 	above := paint.Margin(" ", m.menu(min(room, menuLines)))
@@ -47,7 +47,8 @@ func (m *model) footer() ([]string, *image.Point) {
 	return slices.Concat(above, writing, hints), caret
 }
 
-func (m *model) writing(height int) ([]string, *image.Point) {
+// inputLines shows the input, or in its place the reason for a rejection.
+func (m *model) inputLines(height int) ([]string, *image.Point) {
 	look := m.look
 	text, prompt, placeholder := m.input.Field, (paint.Bold + look.Accent).Of(" › "), m.placeholder()
 	switch {

@@ -25,7 +25,7 @@ func (m *model) header() []string {
 	spending := paint.Join(" · ", m.spending(), m.spendingAhead())
 	nameRoom := min(max(width/3, 24), max(width-look.Width(brand+spending)-len("   · "), 8))
 	facts := paint.Join(look.Muted.Of(" · "), look.Cut(name, nameRoom), look.Muted.Of(spending))
-	rules := look.Cut(m.rules(), width/2)
+	rules := look.Cut(m.rulesStatus(), width/2)
 	return []string{
 		" " + look.Spread(title, facts, width),
 		" " + look.Spread(m.flow(width-look.Width(rules)-1), rules, width),
@@ -46,7 +46,7 @@ func (m *model) spending() string {
 	return paint.Tokens(tokens) + " · " + paint.Cost(usage.Cost)
 }
 
-func (m *model) rules() string {
+func (m *model) rulesStatus() string {
 	rules, ink := m.state.Rules, m.look.Warning
 	text := locale.F("gates: %s", rules.Mode)
 	if len(rules.Always) > 0 {

@@ -39,7 +39,7 @@ type model struct {
 	bindings []binding
 	keys     keymap.Map
 	state    *engine.State
-	commands []tea.Cmd // that the current Update returns
+	pending  []tea.Cmd // that the current Update returns
 
 	cast       *pane.Cast
 	roles      []*pane.Role
@@ -132,7 +132,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	return m, m.flush()
 }
 
-func (m *model) later(command tea.Cmd) { m.commands = append(m.commands, command) }
+func (m *model) later(command tea.Cmd) { m.pending = append(m.pending, command) }
 
 // write sends the terminal a sequence that is no part of a frame.
 func (m *model) write(sequence string) {
@@ -142,8 +142,8 @@ func (m *model) write(sequence string) {
 }
 
 func (m *model) flush() tea.Cmd {
-	defer func() { m.commands = nil }()
-	return tea.Batch(m.commands...)
+	defer func() { m.pending = nil }()
+	return tea.Batch(m.pending...)
 }
 
 func (m *model) handle(msg tea.Msg) {

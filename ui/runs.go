@@ -19,7 +19,7 @@ func (m *model) openServer(servers ...*engine.Run) {
 	var options []alternative
 	for _, server := range servers {
 		for _, port := range server.Ports {
-			options = append(options, alternative{port.URL(), server.Display(), func() { m.open(port.URL()) }})
+			options = append(options, alternative{port.URL(), server.Display(), func() { m.browse(port.URL()) }})
 		}
 	}
 	if len(options) == 0 {
@@ -29,7 +29,7 @@ func (m *model) openServer(servers ...*engine.Run) {
 	m.askIfSeveral("", locale.T("Open which address?"), options)
 }
 
-func (m *model) open(url string) {
+func (m *model) browse(url string) {
 	m.tell(locale.F("Opening %s", url))
 	m.aside(func() followUp {
 		if browser.Open(url) {

@@ -1,9 +1,13 @@
 // Package ui is teamtui's screen. It draws a runner's state and turns keys and
 // clicks into orders; it decides nothing that a session stores.
 //
-// One model routes messages and lays out the panes of package pane. One table
-// of bindings says what the actions of package keymap do, and gives the hints, the
-// palette and the help. Orders wait for the disk, so they run off the screen's goroutine, in the order given.
+// One model routes messages and lays out the panes of package pane. Orders wait for the disk,
+// so they run off the screen's goroutine, in the order given.
+//
+// A new key is an action in keymap/actions.go and a row in bindings.go. A new /command is a row in
+// commands.go. The hints, the palette, the help and completion follow from those rows, and the tests
+// name what docs/screen.md and internal/locale/zh then lack. What a row does is a method in the file
+// of its subject, such as gates.go or grants.go.
 package ui
 
 import (
