@@ -29,18 +29,31 @@ linters:
     nolintlint:
       require-explanation: true
       require-specific: true
+    # Imports run one way: cmd, ui, agents, then session and exec. themes and internal serve them all.
     depguard:
       rules:
-        below-agents:
-          files: ["**/session/**", "**/exec/**", "**/themes/**"]
+        agents:
+          files: ["${base-path}/agents/**"]
           deny:
-            - pkg: teamtui/agents
-              desc: imports run one way, from cmd to ui to agents to session and exec
-        below-ui:
-          files: ["**/agents/**", "**/session/**", "**/exec/**", "**/themes/**", "**/internal/**"]
+            - {pkg: teamtui/ui, desc: agents lies below ui}
+            - {pkg: teamtui/themes, desc: only ui draws}
+        engine:
+          files: ["${base-path}/agents/engine/**", "!$test"]
           deny:
-            - pkg: teamtui/ui
-              desc: imports run one way, from cmd to ui to agents to session and exec
+            - {pkg: os, desc: the engine is pure; ask for an effect}
+            - {pkg: net, desc: the engine is pure; ask for an effect}
+            - {pkg: math/rand, desc: the engine is pure; pass it an input}
+            - {pkg: teamtui/session, desc: the runner stores the engine's events}
+        foundations:
+          files: ["${base-path}/session/**", "${base-path}/exec/**", "${base-path}/themes/**", "${base-path}/internal/**"]
+          deny:
+            - {pkg: teamtui/ui, desc: this package lies below ui}
+            - {pkg: teamtui/agents, desc: this package lies below agents}
+            - {pkg: teamtui/session, desc: only agents and the layers above it store sessions}
+        screen-parts:
+          files: ["${base-path}/ui/*/**", "!${base-path}/ui/doctor/**"]
+          deny:
+            - {pkg: teamtui/ui$, desc: the root model uses its parts}
   exclusions:
     presets: [std-error-handling]
     rules:
