@@ -22,10 +22,12 @@ func canCopy(m *model) bool {
 // which also works over SSH.
 func (m *model) openCopy() {
 	var options []alternative
+	offered := map[string]bool{"": true}
 	for _, clip := range m.reading().(pane.Copyable).Clips() {
-		if clip.Text == "" {
+		if offered[clip.Text] {
 			continue
 		}
+		offered[clip.Text] = true
 		name := phrase.Clip(clip.Name, max(m.size.X/2, 2))
 		start, _, _ := strings.Cut(strings.TrimSpace(clip.Text), "\n")
 		options = append(options, alternative{name, lineCount(clip.Text) + " · " + phrase.ClipBytes(start, 200), func() { m.copy(name, clip.Text) }})

@@ -66,10 +66,10 @@ func (s *Search) Covers(views []*View) bool {
 	return slices.Equal(views, s.views) && !slices.ContainsFunc(views, func(v *View) bool { return v.search != s })
 }
 
-// Close takes the marks away, and leaves the windows where they are.
+// Close takes the marks away, and leaves the windows where they are. One that shows the end follows it again.
 func (s *Search) Close() {
 	for _, view := range s.views {
-		view.search = nil
+		view.search, view.sought = nil, view.scrolled
 	}
 }
 

@@ -106,3 +106,16 @@ func TestSearchCrossesFilesAndIsNotMisledByLineNumbers(t *testing.T) {
 		t.Errorf("the last 2 is in %q", line)
 	}
 }
+
+func TestAMatchStaysInSightWhileTextStreams(t *testing.T) {
+	view, document := documentView("needle\n")
+	view.Follows = true
+	view.Lines(20, 3)
+	search := scroll.NewSearch([]*scroll.View{view}, 0)
+	search.Find("needle")
+	view.Lines(20, 3)
+	document.SetText("needle\n" + strings.Repeat("hay\n", 9))
+	if marked, _ := inReverse(view.Lines(20, 3)); marked != "needle" {
+		t.Errorf("the window moved to %q", view.Lines(20, 3))
+	}
+}

@@ -128,7 +128,7 @@ func (v *View) reveal(line place) {
 	if _, next := v.forward(v.top, v.height); line.before(v.top) || !line.before(next) {
 		v.top = v.back(line, v.height/3)
 	}
-	v.anchor, v.scrolled, v.sought = v.top, true, true
+	v.anchor, v.scrolled = v.top, true
 }
 
 // Sight gives the range of sections that the last call of Lines showed.
