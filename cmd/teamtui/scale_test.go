@@ -118,13 +118,13 @@ func (v *viewer) resizes() *viewer {
 }
 
 // searches times each letter of a query, and the step to another match.
-func (v *viewer) searches(query string) *viewer {
+func (v *viewer) searches(query string) {
 	v.b.Helper()
 	v.press("/")
 	for i, letter := range query {
 		v.press(string(letter)).sees("search", " / "+query[:i]+string(letter))
 	}
-	return v.press("\r").sees("", "N previous").moves("next-match", "N").press("\x1b").loses("N previous")
+	v.press("\r").sees("", "N previous").moves("next-match", "N").press("\x1b").loses("N previous")
 }
 
 // report gives a quantile of each kind of time.
@@ -136,7 +136,7 @@ func (v *viewer) report(suffix string, quantile float64) {
 	}
 }
 
-// BenchmarkLongSession takes two minutes to make its session.
+// BenchmarkLongSession takes a minute or two to make its session.
 func BenchmarkLongSession(b *testing.B) { readLongSession(b, longSession(b, 10_000)) }
 
 func readLongSession(b *testing.B, w *world) {
