@@ -86,7 +86,7 @@ steps:
       ## Features
       A list, each marked P0 (must) or P1 (should).
       ## Interface
-      Each source file (`main.py` for a new one-file Python program) with its exact signatures, commands and output, enough to test it unseen.
+      Each source file by name, with its exact signatures, commands and output, enough to test it unseen.
       ## Acceptance criteria
       A few results that a test can observe, each with its input, as `- AC1: ...`
       ## Size
@@ -122,12 +122,14 @@ steps:
     prompt: |
       Write the program, with exactly the files and names in the Interface, and no tests. Importing it must start nothing. Text drawn in a window needs a font that has its letters.
       If there is something to start, end with `## Run` and only that command, in backticks.
-      Give each new file in this form (`main.py` where the Interface names none):
+      Give each new file in this form:
       
       File: main.py
       ```python
       the whole file
       ```
+
+      If the request or the Interface names a file, use that name. Start a new file with `File: `
 
   - name: tests
     role: qa
@@ -140,19 +142,21 @@ steps:
     prompt: |
       Write the tests for the acceptance criteria. You cannot see the code, so import or run only what the Interface names. Use the workspace's test runner, or else the language's own.
       Tests run unattended and offline: no input(), no waiting, files in a temp folder. Test a window or a keyboard loop headless (SDL_VIDEODRIVER=dummy, injected keys, a few frames).
-      Give the check first and then the test file, in this form (here for a program in `main.py`):
-      
+      Give the check first and then the test file, in this form:
+
       ```sh check AC1 AC2
       python -m unittest test_main
       ```
-      
+
       File: test_main.py
       ```python
       import unittest
-      import main
+      from main import *
 
       class TestMain(unittest.TestCase):
       ```
+
+      The test file imports the program by its real name.
 
   - name: fix
     role: engineer
@@ -163,7 +167,7 @@ steps:
     program: Run
     routes: *dispute
     prompt: |
-      You cannot change QA's tests. If a test contradicts the spec, write `## Dispute` and say why.
+      You cannot change QA's tests. If a test contradicts the request or the spec, write `## Dispute` and say why.
       Otherwise name the cause in one sentence and change only the files that need it. Start each whole file with the line `File: ` and its path, then give its code block.
 
   - name: check

@@ -18,23 +18,31 @@ steps:
     prompt: |
       Write the program and its tests. Use Python unless the request or the workspace says otherwise. Importing the program must start nothing. Tests run unattended and offline; test a window or a keyboard loop headless.
       If there is something to start, end with `## Run` and only that command, in backticks.
-      Give the check first and then each new file, in this form:
-
-      ```sh check
-      python -m unittest test_main
-      ```
+      Give the program, a few tests and the check in this form:
 
       File: main.py
       ```python
       the whole file
       ```
 
+      File: test_main.py
+      ```python
+      import unittest
+      from main import *
+      ```
+
+      ```sh check
+      python -m unittest test_main
+      ```
+
+      If the request names a file, use that name. Start a new file with `File: `
+
   - name: fix
     sees: []
     routes: []
     hands_on: true
     prompt: |
-      Name the cause in one sentence and change only the files that need it. Never weaken a test to make it pass. Start each whole file with the line `File: ` and its path, then give its code block.
+      Name the cause in one sentence and change only the files that need it. Correct a test that contradicts the request, and never weaken another. Start each whole file with the line `File: ` and its path, then give its code block.
 
   - name: check
     needs: [code, fix]
