@@ -38,7 +38,7 @@ func (e *Eval) attempt(ctx context.Context, task Task, entrant Entrant, first *s
 	if e.Keep == "" {
 		defer sandbox.Remove(folder)
 	}
-	s, err := e.newSite(folder)
+	s, err := e.newSite(folder, task.Sources...)
 	if err != nil {
 		return result, err
 	}

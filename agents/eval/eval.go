@@ -135,8 +135,9 @@ func (e *Eval) resume(report func(Progress)) *run {
 			if r.journals[i] = append(r.journals[i], j); e.Fresh {
 				j.forget()
 			}
-			if r.results[i][t] = j.read(); r.results[i][t] != nil {
-				r.tell(i, t, Progress{Result: *r.results[i][t], Resumed: true})
+			if result := j.read(); result != nil && (result.Cap != timeCap || result.Elapsed >= e.Timeout) {
+				r.results[i][t] = result
+				r.tell(i, t, Progress{Result: *result, Resumed: true})
 			}
 		}
 	}

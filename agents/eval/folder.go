@@ -74,7 +74,9 @@ func loadTask(folder string, room *int64) (task Task, err error) {
 	if task.Files, err = readTree(entryNamed(folder, "files"), room); err != nil {
 		return task, err
 	}
-	task.Hidden, err = readTree(entryNamed(folder, "hidden"), room)
+	hidden := entryNamed(folder, "hidden")
+	task.Sources = []string{folder, path, hidden}
+	task.Hidden, err = readTree(hidden, room)
 	return task, err
 }
 

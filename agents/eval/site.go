@@ -25,13 +25,13 @@ type site struct {
 	network   bool
 }
 
-func (e *Eval) newSite(folder string) (*site, error) {
+func (e *Eval) newSite(folder string, hidden ...string) (*site, error) {
 	w, err := workspace.Open(filepath.Join(folder, "workspace"))
 	if err != nil {
 		return nil, err
 	}
 	s, own := e.Settings.Apart(filepath.Join(folder, "home"), w.Dir()), e.Settings.Dirs
-	box := agents.NewSandbox(s, w.Dir()).Hiding(e.Source, e.Keep, own.Config, own.Data, own.Cache)
+	box := agents.NewSandbox(s, w.Dir()).Hiding(e.Source, e.Keep, own.Config, own.Data, own.Cache).Hiding(hidden...)
 	return &site{settings: s, workspace: w, sandbox: box, network: e.Network}, nil
 }
 

@@ -31,6 +31,8 @@ type Task struct {
 	Timeout time.Duration
 	// Solution names the one file that is asked for, if there is such a file.
 	Solution string
+	// Sources are where it is kept, which a link can put outside the folder of the tasks.
+	Sources []string `json:"-"`
 }
 
 // File has a path within the workspace.

@@ -42,8 +42,12 @@ func TestAFolderReadsTheSameHoweverItWasSaved(t *testing.T) {
 		{"t/a/task.yaml", "request: |\n  Greet.\n  Be polite.\ntest: sh check.sh\ntimeout: 90s\n", "t/a/files/src/x", "x", "t/a/hidden/check.sh", "y", "t/README.md", "", "t/.git/x", ""},
 		{"a/Task.YAML", "\ufeffRequest: |\r\n  Greet.\r\n  Be polite.\r\n\r\nTEST: sh check.sh \r\ntimeout: 90S", "a/Files/src/x", "x", "a/Hidden/check.sh", "y"},
 	} {
-		if tasks, err := Load(saved(t, files...), 0); err != nil || !reflect.DeepEqual(tasks, want) {
-			t.Errorf("%s: got %+v, %v", files[0], tasks, err)
+		tasks, err := Load(saved(t, files...), 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if tasks[0].Sources = nil; !reflect.DeepEqual(tasks, want) {
+			t.Errorf("%s: got %+v", files[0], tasks)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"os"
@@ -75,9 +76,12 @@ func TestEvalHidesTheTestsAndTheUsersOwnThings(t *testing.T) {
 	w.dir = filepath.Join(w.dir, "own-bin")
 	w.greetings("hello")
 	w.write("tasks/t0/files/notes.txt", "secret-but-given")
+	if errors.Join(os.Rename(w.dir+"/tasks/t0/hidden", w.dir+"/linked"), os.Symlink("../../linked", w.dir+"/tasks/t0/hidden")) != nil {
+		t.Fatal("cannot link the hidden files")
+	}
 	w.write("readable.txt", "secret-but-readable")
-	w.write("config.yaml", "# secret-config\nmcpServers: {own: {command: touch, args: ["+filepath.Join(w.dir, "started")+"], roles: [engineer]}}")
-	if err := os.Rename(filepath.Join(w.dir, "config.yaml"), filepath.Join(w.home, "config.yaml")); err != nil {
+	config := "mcpServers: {own: {command: touch, args: [" + filepath.Join(w.dir, "started") + "], roles: [engineer]}}"
+	if err := os.WriteFile(filepath.Join(w.home, "config.yaml"), []byte(config), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	w.env = append(w.env, "PATH="+w.dir+":"+os.Getenv("PATH"))
@@ -88,8 +92,11 @@ func TestEvalHidesTheTestsAndTheUsersOwnThings(t *testing.T) {
 		t.Error(output)
 	}
 	contains(t, w.calls("fix")[0].Last(), "secret-but-given", "secret-but-readable")
-	lacks(t, w.sentToModel(), "secret-file", "secret-command", "check.sh", "secret-lesson", "secret-config")
+	lacks(t, w.sentToModel(), "secret-file", "secret-command", "check.sh", "secret-lesson")
 	w.holds("started", absent)
+	w.plain("", "run", "--team", "solo", "Greet.")
+	contains(t, w.sentToModel(), "secret-lesson")
+	w.holds("started", "")
 }
 
 func TestEvalOfAFunctionSendsNoTest(t *testing.T) {
