@@ -51,7 +51,7 @@ func supervisorCommand(plan) (*osexec.Cmd, error) {
 
 // confine returns the command under sandbox-exec. The last rule that matches
 // decides, and paths go as parameters so that none needs quoting.
-func confine(p plan, found findings, _ *ports, argv []string) ([]string, error) {
+func confine(p plan, found func() findings, _ *ports, argv []string) ([]string, error) {
 	if p.Level != levelSeatbelt {
 		return argv, nil
 	}
@@ -83,9 +83,14 @@ func confine(p plan, found findings, _ *ports, argv []string) ([]string, error) 
 		}
 	}
 	rule("allow network-outbound", "literal", p.hostSockets()...)
-	rule("deny file-write*", "subpath", slices.Concat(found.protected(), p.Frozen)...)
-	rule("deny file-read-data", "subpath", found.secret...)
+	rule("deny file-write*", "subpath", slices.Concat(found().protected(), p.Frozen)...)
+	rule("deny file-read-data", "subpath", found().secret...)
 	return slices.Concat(command, []string{"-p", profile.String()}, argv), nil
+}
+
+func keepsExactTimes(folder string) bool {
+	var system unix.Statfs_t
+	return unix.Statfs(folder, &system) == nil && unix.ByteSliceToString(system.Fstypename[:]) == "apfs"
 }
 
 func ownProcess() int { return os.Getpid() }

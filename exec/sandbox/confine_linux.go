@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	osexec "os/exec"
+	"slices"
 	"strconv"
 	"syscall"
 
@@ -48,7 +49,7 @@ func supervisorCommand(p plan) (*osexec.Cmd, error) {
 }
 
 // confine restricts the calling thread, and returns the command to start from it.
-func confine(p plan, found findings, ps *ports, argv []string) ([]string, error) {
+func confine(p plan, found func() findings, ps *ports, argv []string) ([]string, error) {
 	// Orphans come to the supervisor, so that it can find them all.
 	if err := unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0); err != nil {
 		return nil, fmt.Errorf("adopt orphans: %w", err)
@@ -64,7 +65,7 @@ func confine(p plan, found findings, ps *ports, argv []string) ([]string, error)
 	if err := dropPrivileges(); err != nil {
 		return nil, fmt.Errorf("drop privileges: %w", err)
 	}
-	if err := applyLandlock(p, found); err != nil {
+	if err := applyLandlock(p, found()); err != nil {
 		return nil, fmt.Errorf("apply Landlock: %w", err)
 	}
 	// Where nothing tells the host's sockets from the command's own, it gets neither
@@ -104,6 +105,13 @@ func killDescendants(p plan) {
 		return
 	}
 	eachBelow(os.Getpid(), processTree(), kill)
+}
+
+// keepsExactTimes is false for network, FUSE and FAT file systems, among others.
+func keepsExactTimes(folder string) bool {
+	exact := []uint32{unix.EXT4_SUPER_MAGIC, unix.XFS_SUPER_MAGIC, unix.BTRFS_SUPER_MAGIC, unix.TMPFS_MAGIC, unix.OVERLAYFS_SUPER_MAGIC}
+	var system unix.Statfs_t
+	return unix.Statfs(folder, &system) == nil && slices.Contains(exact, uint32(system.Type))
 }
 
 // ownProcess is the supervisor's number on the host.

@@ -16,7 +16,7 @@ const emptyFile = "/.empty"
 
 // enterNamespaces gives the calling thread its own files and, unless the command
 // has the network, its own loopback.
-func enterNamespaces(p plan, found findings, ps *ports) error {
+func enterNamespaces(p plan, found func() findings, ps *ports) error {
 	if err := unix.Unshare(unix.CLONE_NEWNS); err != nil {
 		return fmt.Errorf("make a mount namespace: %w", err)
 	}
@@ -36,7 +36,7 @@ func enterNamespaces(p plan, found findings, ps *ports) error {
 	v.bind(p.tmp(), "/tmp")
 	v.addGrants(p)
 	v.enter()
-	v.protect(p, found)
+	v.protect(p, found())
 	return v.err
 }
 

@@ -154,6 +154,7 @@ func BenchmarkLargeWorkspace(b *testing.B) {
 	f.must(err)
 	f.must(os.CopyFS(f.path("src"), os.DirFS(strings.TrimSpace(string(root))+"/src")))
 	f.succeeds("sleep 2") // until the folders' times can be trusted
+	f.succeeds("")        // the first command reads every folder
 	for b.Loop() {
 		f.succeeds("")
 	}

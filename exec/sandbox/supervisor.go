@@ -76,22 +76,11 @@ func supervise(argv []string) (status int, err error) {
 		files = append(files, uintptr(reportsFD+1+i))
 	}
 	go ports.follow(os.NewFile(lifelineFD, "lifeline"), stop)
-	var guarded findings
-	if p.Level != "" {
-		for _, folder := range append([]string{p.files()}, p.Folders...) {
-			before := survey(folder, p.unsurveyed(), nil)
-			guarded.add(before, p.files(), p.Workspace)
-			if folder == p.files() {
-				dropStaleBytecode(folder, before)
-			} else if !slices.Contains(p.Write, folder) {
-				continue
-			}
-			defer tidy(p, folder, before, time.Now())
-		}
-	}
+	guarded, tidyUp := guard(p)
+	defer tidyUp()
 	defer ports.close()
 	if p.Container != nil {
-		return runInContainer(errand{Plan: p, Script: argv[0]}, guarded, ports, files, interrupts, stop)
+		return runInContainer(errand{Plan: p, Script: argv[0]}, guarded(), ports, files, interrupts, stop)
 	}
 	env := hostVariables()
 	maps.Copy(env, p.Values)
@@ -119,7 +108,7 @@ func statusOf(stop os.Signal) int { return 128 + int(stop.(syscall.Signal)) }
 
 // start confines one thread and starts the command from it. The thread then
 // ends, and the supervisor keeps the rights that it needs to tidy up.
-func start(p plan, found findings, ps *ports, argv []string, env variables, files []uintptr) (pid int, err error) {
+func start(p plan, found func() findings, ps *ports, argv []string, env variables, files []uintptr) (pid int, err error) {
 	if p.Expendable {
 		_ = os.WriteFile("/proc/self/oom_score_adj", []byte("1000"), 0) // the command inherits it; only Linux has it
 	}
@@ -130,6 +119,7 @@ func start(p plan, found findings, ps *ports, argv []string, env variables, file
 		if argv, err = confine(p, found, ps, argv); err != nil {
 			return
 		}
+		found() // the survey must not see the command's work
 		if pid, err = syscall.ForkExec(argv[0], argv, &syscall.ProcAttr{Dir: p.Workspace, Env: env.list(), Files: files}); err != nil {
 			err = fmt.Errorf("%s: %w", argv[0], err)
 		}

@@ -4,13 +4,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
-	"time"
-
-	"golang.org/x/sys/unix"
 
 	"teamtui/exec/grant"
 )
@@ -45,62 +40,26 @@ func (f *findings) add(more findings, from, to string) {
 	}
 }
 
-// listing is the entries of a folder that a survey looks at.
-type listing struct {
-	entries []fs.DirEntry
-	stamp   stamp
-}
-
-// stamp changes whenever a folder's entries do, and a command cannot set it.
-type stamp struct {
-	inode   uint64
-	changed unix.Timespec
-}
-
-// listAll shares out the folders among the processors.
-func listAll(folders []string, earlier map[string]listing) []listing {
-	const share = 32 // fewer are not worth a thread
-	listings := make([]listing, len(folders))
-	workers := min(runtime.GOMAXPROCS(0), 1+len(folders)/share)
-	var group sync.WaitGroup
-	work := func(first int) {
-		for i := first; i < len(folders); i += workers {
-			listings[i] = list(folders[i], earlier[folders[i]])
-		}
+// surveyFromCache reads again only the folders of the workspace that changed since the last command.
+func (p plan) surveyFromCache(top string) findings {
+	if p.Cache == "" || p.StandIn != "" || top != p.Workspace {
+		return survey(top, p.unsurveyed(), nil)
 	}
-	for first := 1; first < workers; first++ {
-		group.Go(func() { work(first) })
-	}
-	work(0)
-	group.Wait()
-	return listings
-}
-
-// list reads a folder, unless it is unchanged since an earlier listing.
-func list(folder string, earlier listing) listing {
-	var stat unix.Stat_t
-	var now stamp
-	// A change that follows another closely may leave the time as it is.
-	if unix.Lstat(folder, &stat) == nil && time.Since(time.Unix(stat.Ctim.Unix())) > coarsestClock {
-		if now = (stamp{stat.Ino, stat.Ctim}); now == earlier.stamp {
-			return earlier
-		}
-	}
-	entries, _ := os.ReadDir(folder) // what could be read is searched
-	return listing{stamp: now, entries: slices.DeleteFunc(entries, func(entry fs.DirEntry) bool {
-		return entry.Type().IsRegular() && entry.Name()[0] != '.'
-	})}
+	saved := loadListings(p.Cache)
+	found := survey(top, p.unsurveyed(), saved)
+	saveListings(p.Cache, top, found.listings, saved)
+	return found
 }
 
 // survey searches a folder, nearest folders first.
 func survey(top string, skipped []string, earlier map[string]listing) findings {
-	found := findings{listings: map[string]listing{}}
+	found := findings{listings: make(map[string]listing, len(earlier))}
 	for folders := []string{top}; len(folders) > 0; {
 		var next []string
 		for i, listed := range listAll(folders, earlier) {
 			found.listings[folders[i]] = listed
-			for _, entry := range listed.entries {
-				if path := filepath.Join(folders[i], entry.Name()); found.note(top, path, entry) && !slices.Contains(skipped, path) {
+			for _, entry := range listed.Entries {
+				if path := filepath.Join(folders[i], entry.Name); found.note(top, path, entry) && !slices.Contains(skipped, path) {
 					next = append(next, path)
 				}
 			}
@@ -111,32 +70,32 @@ func survey(top string, skipped []string, earlier map[string]listing) findings {
 }
 
 // note files an entry, and reports whether it is a folder to search.
-func (f *findings) note(top, path string, entry fs.DirEntry) bool {
-	switch name := strings.ToLower(entry.Name()); {
+func (f *findings) note(top, path string, entry entry) bool {
+	switch name := strings.ToLower(entry.Name); {
 	case grant.IsReadOnlyName(name), grant.IsEnvName(name) && hasPython(path):
-		f.readOnly = slices.Concat(f.readOnly, withTarget(path, entry), gitFolder(path, entry, top))
+		f.readOnly = slices.Concat(f.readOnly, withTarget(path, entry), gitFolder(path, top))
 	case grant.IsEnvName(name):
 		f.secret = append(f.secret, withTarget(path, entry)...)
-	case name == "__pycache__" && entry.IsDir():
+	case name == "__pycache__" && entry.Kind.IsDir():
 		f.bytecode = append(f.bytecode, path)
-	case slices.Contains(dependencyNames, name) && !entry.Type().IsRegular():
+	case slices.Contains(dependencyNames, name) && !entry.Kind.IsRegular():
 		f.dependencies = append(f.dependencies, path)
 	default:
-		return entry.IsDir() && !slices.Contains(bulkyNames, name)
+		return entry.Kind.IsDir() && !slices.Contains(bulkyNames, name)
 	}
 	return false
 }
 
-func withTarget(path string, entry fs.DirEntry) []string {
-	if entry.Type()&fs.ModeSymlink != 0 && exists(path) {
+func withTarget(path string, entry entry) []string {
+	if entry.Kind&fs.ModeSymlink != 0 && exists(path) {
 		return []string{path, realPath(path)}
 	}
 	return []string{path}
 }
 
 // gitFolder returns the repository in the workspace to which a .git file points.
-func gitFolder(path string, entry fs.DirEntry, workspace string) []string {
-	if info, err := entry.Info(); err != nil || !info.Mode().IsRegular() || info.Size() > 4096 {
+func gitFolder(path, workspace string) []string {
+	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || info.Size() > 4096 {
 		return nil
 	}
 	content, _ := os.ReadFile(path)

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -20,6 +21,37 @@ const (
 	// coarsestClock is the longest step of a file system's times.
 	coarsestClock = 2 * time.Second
 )
+
+// guard surveys the command's folders while its confinement is built. found waits for the result.
+func guard(p plan) (found func() findings, tidyUp func()) {
+	var guarded findings
+	var surveying sync.WaitGroup
+	changeable, started := map[string]findings{}, time.Now()
+	if p.Level != "" {
+		surveying.Go(func() {
+			for _, folder := range append([]string{p.files()}, p.Folders...) {
+				before := p.surveyFromCache(folder)
+				guarded.add(before, p.files(), p.Workspace)
+				if folder == p.files() {
+					dropStaleBytecode(folder, before)
+				}
+				if folder == p.files() || slices.Contains(p.Write, folder) {
+					changeable[folder] = before
+				}
+			}
+		})
+	}
+	found = func() findings {
+		surveying.Wait()
+		return guarded
+	}
+	return found, func() {
+		surveying.Wait()
+		for folder, before := range changeable {
+			tidy(p, folder, before, started)
+		}
+	}
+}
 
 // tidy takes out of a writable folder what a command must not leave there. A new
 // .git or .env would act later, outside the sandbox.
