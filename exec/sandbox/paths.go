@@ -5,14 +5,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
+
+	"teamtui/exec/workspace"
 )
 
-// within reports whether path is folder or lies below it. Both are clean.
-func within(path, folder string) bool {
-	rest, ok := strings.CutPrefix(path, folder)
-	return ok && (rest == "" || rest[0] == '/' || folder == "/")
-}
+var within, realPath = workspace.Within, workspace.RealPath
 
 func withinAny(path string, folders []string) bool {
 	return slices.ContainsFunc(folders, func(folder string) bool { return within(path, folder) })
@@ -38,18 +35,6 @@ func exists(path string) bool {
 func isFolder(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
-}
-
-// realPath makes path absolute and resolves the links in as much of it as exists.
-func realPath(path string) string {
-	path, _ = filepath.Abs(path)
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(realPath(parent), filepath.Base(path))
-	}
-	return path
 }
 
 // followLinks resolves a path that exists, and records each link on the way.

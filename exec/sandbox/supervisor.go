@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
-	"slices"
 	"syscall"
 	"time"
 )
@@ -25,7 +24,7 @@ const (
 var mainCalled bool
 
 func isSupervisor() bool { return len(os.Args) > 1 && os.Args[0] == supervisorName }
-func isAttendant() bool  { return len(os.Args) == 1 && os.Args[0] == attendantPath }
+func isAttendant() bool  { return len(os.Args) > 0 && os.Args[0] == attendantPath }
 
 func init() {
 	// The main thread cannot end, so it must never be the one that start confines.

@@ -29,7 +29,7 @@ func (w *Workspace) Resolve(written string) (string, error) {
 		return "", fmt.Errorf("%s is outside the workspace; give a path inside it", written)
 	}
 	full := RealPath(filepath.Join(w.dir, path))
-	if !within(w.dir, full) || hasBrokenLink(w.dir, full) {
+	if !Within(full, w.dir) || hasBrokenLink(w.dir, full) {
 		return "", fmt.Errorf("%s is behind a symlink that leads outside the workspace or nowhere; use another path", written)
 	}
 	resolved, err := filepath.Rel(w.dir, full)
@@ -71,7 +71,7 @@ func hasBrokenLink(top, path string) bool {
 
 func (w *Workspace) protectedPart(path string) string {
 	for _, folder := range w.hidden {
-		if within(folder, path) {
+		if Within(path, folder) {
 			return folder
 		}
 	}

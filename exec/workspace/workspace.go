@@ -34,13 +34,13 @@ func Open(dir string, hidden ...string) (*Workspace, error) {
 	}
 	w := &Workspace{dir: RealPath(dir), former: map[string]fs.FileMode{}}
 	home, _ := os.UserHomeDir()
-	if w.dir == "/" || home != "" && within(w.dir, RealPath(home)) {
+	if w.dir == "/" || home != "" && Within(RealPath(home), w.dir) {
 		return nil, fmt.Errorf("%s cannot be the workspace, because the team could then read and change all your files; name a project folder with -C", w.dir)
 	}
 	for _, folder := range hidden {
 		if folder = RealPath(folder); folder == w.dir {
 			return nil, fmt.Errorf("%s holds teamtui's own settings and sessions; name a project folder with -C", w.dir)
-		} else if within(w.dir, folder) {
+		} else if Within(folder, w.dir) {
 			w.hidden = append(w.hidden, folder[len(w.dir)+1:])
 		}
 	}
@@ -62,8 +62,10 @@ func RealPath(path string) string {
 	return path
 }
 
-func within(folder, path string) bool {
-	return path == folder || strings.HasPrefix(path, folder+"/")
+// Within reports whether path is folder or lies below it. Both are clean.
+func Within(path, folder string) bool {
+	rest, ok := strings.CutPrefix(path, folder)
+	return ok && (rest == "" || rest[0] == '/' || folder == "/")
 }
 
 // Read returns a text file. A missing one gives an error that matches fs.ErrNotExist.
