@@ -9,6 +9,7 @@ import (
 
 	"teamtui/exec/grant"
 	"teamtui/exec/workspace"
+	"teamtui/internal/locale"
 	"teamtui/internal/settings"
 	"teamtui/internal/visible"
 )
@@ -50,7 +51,7 @@ func grantsCommand() *cobra.Command {
 func listGrants(s settings.Settings) error {
 	grants, err := s.CurrentGrants()
 	if err == nil && len(grants) == 0 {
-		fmt.Println("Nothing is granted in", visible.Line(s.Workspace))
+		fmt.Println(locale.F("Nothing is granted in %s", visible.Line(s.Workspace)))
 	}
 	for _, g := range grants {
 		fmt.Println(visible.Line(g.String()))

@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 
 	"teamtui/exec/sandbox"
 	"teamtui/internal/locale"
+	"teamtui/internal/settings"
 	"teamtui/internal/visible"
 	"teamtui/ui/headless"
 )
@@ -31,10 +33,12 @@ func main() {
 }
 
 func execute() int {
-	_ = locale.Use("") // only a name can be refused
+	_ = locale.Use(settings.Language()) // the screen and doctor report a name that it refuses
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	command, err := rootCommand().ExecuteContextC(ctx)
+	root := rootCommand()
+	eachCommand(root, translateHelp)
+	command, err := root.ExecuteContextC(ctx)
 	if status, said := errors.AsType[exitStatus](err); said || err == nil {
 		return int(status)
 	}
@@ -52,6 +56,8 @@ func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "teamtui [REQUEST]",
 		Short: "Pair with a team of model agents, and approve every handoff",
+		Long: `Pair with a team of model agents. All that one role hands to the next waits for you to
+approve, edit or reject it, and generated code runs in a sandbox. On the screen, ? shows every key.`,
 		Example: `  teamtui demo
   teamtui -C todo "a to-do tool with add, list and delete"
   teamtui run --gates none --json "写一个命令行贪吃蛇游戏"`,
@@ -59,23 +65,27 @@ func rootCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 1 && len(args[0]) > 3 && !strings.Contains(args[0], " ") {
 				if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
-					return fmt.Errorf("there is no command %q; did you mean `teamtui %s`? To ask the team that, type it after `teamtui` has opened", args[0], near[0])
+					return locale.Errorf("there is no command %q; did you mean `teamtui %s`? To ask the team that, type it after `teamtui` has opened", args[0], near[0])
 				}
 			}
 			return onScreen(cmd.Context(), &flags, "", strings.Join(args, " "))
 		},
 	}
 	flags.addTo(root)
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
-	})
-	root.AddCommand(demoCommand(), doctorCommand(), evalCommand(), grantsCommand(), mcpCommand(), memoryCommand(), resumeCommand(), rewindCommand(), runCommand(), sessionsCommand(), setupCommand(), teamsCommand(), toolsCommand())
+	root.AddCommand(demoCommand(), doctorCommand(), evalCommand(), grantsCommand(), manpageCommand(), mcpCommand(), memoryCommand(),
+		resumeCommand(), rewindCommand(), runCommand(), sessionsCommand(), setupCommand(), teamsCommand(), toolsCommand())
+	addHelp(root)
+	eachCommand(root, addCompletions)
 	return root
 }
 
+// release is set by the linker; see .goreleaser.yaml.
+var release string
+
 func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
+	var built string
+	if info, ok := debug.ReadBuildInfo(); ok {
+		built = info.Main.Version
 	}
-	return "(devel)"
+	return cmp.Or(release, built, "(devel)")
 }

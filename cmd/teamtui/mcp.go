@@ -13,6 +13,7 @@ import (
 
 	"teamtui/agents/mcp"
 	"teamtui/exec/workspace"
+	"teamtui/internal/locale"
 	"teamtui/internal/settings"
 	"teamtui/internal/visible"
 )
@@ -42,7 +43,7 @@ func mcpCommand() *cobra.Command {
 func listMCPServers(_ context.Context, s settings.Settings, _ []string) error {
 	servers, problems := s.MCPServers()
 	if len(servers)+len(problems) == 0 {
-		fmt.Println("No MCP server is configured. Add one under \"mcpServers\" in", visible.Line(s.Dirs.MCPFile()))
+		fmt.Println(locale.F("No MCP server is configured. Add one under \"mcpServers\" in %s", visible.Line(s.Dirs.MCPFile())))
 	}
 	for _, server := range servers {
 		if server.Broken != nil {
@@ -57,15 +58,15 @@ func listMCPServers(_ context.Context, s settings.Settings, _ []string) error {
 func mcpStanding(server settings.MCPServer) string {
 	switch {
 	case !server.Approved:
-		return "not approved; to allow it, use `teamtui mcp approve`"
+		return locale.T("not approved; to allow it, use `teamtui mcp approve`")
 	case !server.InForce:
-		return "replaced by another of this name"
+		return locale.T("replaced by another of this name")
 	case server.Disabled:
-		return "disabled"
+		return locale.T("disabled")
 	case server.FromWorkspace:
-		return "approved for this workspace"
+		return locale.T("approved for this workspace")
 	}
-	return "yours"
+	return locale.T("yours")
 }
 
 // printMCPServer quotes each word, so that none can pass for two. Variables stay as they are written.
@@ -77,7 +78,7 @@ func printMCPServer(server settings.MCPServer, standing string) {
 		}
 	}
 	line("from", server.File)
-	line("roles", cmp.Or(strings.Join(server.Roles, ", "), "only those whose team file names it"))
+	line("roles", cmp.Or(strings.Join(server.Roles, ", "), locale.T("only those whose team file names it")))
 	if server.Type == settings.MCPStdio {
 		words := fmt.Sprintf("%q", server.Command)
 		for _, arg := range server.Args {
@@ -113,7 +114,7 @@ func listMCPTools(ctx context.Context, s settings.Settings, args []string) error
 		return errors.Join(append(problems, err)...)
 	}
 	if len(tools) == 0 {
-		fmt.Println(visible.Line(args[0]), "has no tools")
+		fmt.Println(locale.F("%s has no tools", visible.Line(args[0])))
 	}
 	for _, tool := range tools {
 		summary, _, _ := strings.Cut(strings.TrimSpace(tool.Description), "\n")
@@ -127,12 +128,12 @@ func approveMCPServer(_ context.Context, s settings.Settings, args []string) err
 	i := slices.IndexFunc(servers, func(server settings.MCPServer) bool { return server.FromWorkspace && server.Name == args[0] })
 	if i < 0 {
 		return errors.Join(append(problems,
-			fmt.Errorf("this workspace defines no MCP server %q, and your own need no approval: `teamtui mcp` lists them", args[0]))...)
+			locale.Errorf("this workspace defines no MCP server %q, and your own need no approval: `teamtui mcp` lists them", args[0]))...)
 	}
 	if err := s.ApproveMCPServer(servers[i]); err != nil {
 		return err
 	}
-	printMCPServer(servers[i], "approved for this workspace")
-	fmt.Println("It works outside the sandbox, with your rights. If this definition changes, it needs approval again.")
+	printMCPServer(servers[i], locale.T("approved for this workspace"))
+	fmt.Println(locale.T("It works outside the sandbox, with your rights. If this definition changes, it needs approval again."))
 	return nil
 }

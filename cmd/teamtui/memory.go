@@ -13,6 +13,7 @@ import (
 
 	"teamtui/agents/memory"
 	"teamtui/exec/workspace"
+	"teamtui/internal/locale"
 	"teamtui/internal/settings"
 	"teamtui/internal/visible"
 )
@@ -63,13 +64,13 @@ func (f *lessonFlags) add(store *memory.Store, cmd *cobra.Command, words []strin
 	} else if err := store.Add([]memory.Lesson{l}); err != nil {
 		return err
 	}
-	fmt.Println("Kept:", visible.Line(l.Text))
+	fmt.Println(locale.F("Kept: %s", visible.Line(l.Text)))
 	return nil
 }
 
 func (f *lessonFlags) edit(store *memory.Store, cmd *cobra.Command, args []string) error {
 	if len(args) == 1 && cmd.Flags().NFlag() == 0 {
-		return fmt.Errorf("give the new text, or a flag; see `%s --help`", cmd.CommandPath())
+		return locale.Errorf("give the new text, or a flag; see `%s --help`", cmd.CommandPath())
 	}
 	l, err := findLesson(store, args[0])
 	if err != nil {
@@ -97,7 +98,7 @@ func (f *lessonFlags) amend(l memory.Lesson, cmd *cobra.Command, words []string)
 	}
 	if cmd.Flags().Changed("importance") {
 		if l.Importance = f.importance; l.Importance == 0 { // the store would take 0 for the default
-			return l, fmt.Errorf("there is no importance %d; give 1, 2 or 3", l.Importance)
+			return l, locale.Errorf("there is no importance %d; give 1, 2 or 3", l.Importance)
 		}
 	}
 	switch scope := strings.ToLower(f.scope); {
@@ -106,7 +107,7 @@ func (f *lessonFlags) amend(l memory.Lesson, cmd *cobra.Command, words []string)
 	case scope == "project", scope == "" && f.dir != "":
 		l.Project = workspace.RealPath(cmp.Or(f.dir, l.Project, "."))
 	case scope != "":
-		return l, fmt.Errorf("there is no scope %q; give project or user", f.scope)
+		return l, locale.Errorf("there is no scope %q; give project or user", f.scope)
 	}
 	return l, nil
 }
@@ -114,7 +115,7 @@ func (f *lessonFlags) amend(l memory.Lesson, cmd *cobra.Command, words []string)
 func findLesson(store *memory.Store, id string) (memory.Lesson, error) {
 	number, err := strconv.Atoi(id)
 	if err != nil {
-		return memory.Lesson{}, fmt.Errorf("%q is not a lesson's number; `teamtui memory` lists them", id)
+		return memory.Lesson{}, locale.Errorf("%q is not a lesson's number; `teamtui memory` lists them", id)
 	}
 	return store.Get(number)
 }
@@ -134,7 +135,7 @@ func forgetLessons(store *memory.Store, _ *cobra.Command, ids []string) error {
 		if err := store.Forget(l.ID); err != nil {
 			return err
 		}
-		fmt.Println("Forgot", describeLesson(l))
+		fmt.Println(locale.F("Forgot %s", describeLesson(l)))
 	}
 	return nil
 }
@@ -147,7 +148,7 @@ func listLessons(store *memory.Store, query string, asJSON bool) error {
 	out := bufio.NewWriter(os.Stdout)
 	lessons = slices.DeleteFunc(lessons, func(l memory.Lesson) bool { return !l.Matches(query) })
 	if len(lessons) == 0 && !asJSON {
-		fmt.Fprintln(out, "No lessons found; add one with `teamtui memory add TEXT`.")
+		fmt.Fprintln(out, locale.T("No lessons found; add one with `teamtui memory add TEXT`."))
 	}
 	for _, l := range lessons {
 		if !asJSON {

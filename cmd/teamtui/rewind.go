@@ -11,6 +11,7 @@ import (
 	"teamtui/agents"
 	"teamtui/agents/engine"
 	"teamtui/exec/workspace"
+	"teamtui/internal/locale"
 	"teamtui/internal/settings"
 	"teamtui/internal/visible"
 )
@@ -49,11 +50,11 @@ func listTimeline(dirs settings.Dirs, name, here string, asJSON bool) error {
 		return err
 	}
 	if !asJSON {
-		fmt.Printf("Go to a point with `teamtui rewind %s --to POINT`.\n", summary.ID)
+		fmt.Println(locale.F("Go to a point with `teamtui rewind %s --to POINT`.", summary.ID))
 	}
-	now := engine.Point{Step: "now", Label: string(state.Status())}
+	now := engine.Point{Step: "now", Label: locale.T(string(state.Status()))}
 	if len(state.Gates) > 0 {
-		now.Label += " at " + state.Gates[0].Step
+		now.Label = locale.F("%s at %s", now.Label, state.Gates[0].Step)
 	}
 	for i, point := range slices.Concat(state.Timeline, []engine.Point{now}, state.Abandoned) {
 		abandoned := i > len(state.Timeline)
@@ -67,7 +68,7 @@ func listTimeline(dirs settings.Dirs, name, here string, asJSON bool) error {
 			continue
 		}
 		if i == len(state.Timeline)+1 {
-			fmt.Println("On branches that you left:")
+			fmt.Println(locale.T("On branches that you left:"))
 		}
 		fmt.Printf("%5.d  %-8s %s\n", point.Seq, visible.Line(point.Step), visible.Line(point.Label))
 	}
@@ -97,6 +98,6 @@ func rewindTo(dirs settings.Dirs, name, dirFlag string, point int, asJSON bool) 
 	} else if asJSON {
 		return visible.WriteJSON(os.Stdout, plan)
 	}
-	fmt.Printf("Rewound %s. %s\nGo on with `teamtui resume %s`.\n", visible.Line(dir), visible.Text(engine.DescribePlan(plan)), id)
+	fmt.Println(locale.F("Rewound %s. %s\nGo on with `teamtui resume %s`.", visible.Line(dir), visible.Text(locale.Stored(engine.DescribePlan(plan))), id))
 	return nil
 }

@@ -2,8 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -16,6 +14,7 @@ import (
 
 	"teamtui/agents"
 	"teamtui/agents/engine"
+	"teamtui/internal/locale"
 	"teamtui/ui/headless"
 )
 
@@ -35,7 +34,7 @@ otherwise, failed or handed back; 2 wrong usage or settings; 3 waiting at anothe
 				return err
 			}
 			if request == "" && resume == "" {
-				return errors.New(`give a request, as in teamtui run "a to-do tool", or --resume last`)
+				return locale.Errorf(`give a request, as in teamtui run "a to-do tool", or --resume last`)
 			}
 			p, err := newPlan(&flags, resume)
 			if err != nil {
@@ -71,7 +70,7 @@ func readRequest(args []string, file string) (string, error) {
 	source, err := os.Stdin, error(nil)
 	if file != "-" {
 		if source, err = os.Open(file); err != nil {
-			return "", fmt.Errorf("cannot read the request: %w", err)
+			return "", locale.Errorf("cannot read the request: %w", err)
 		}
 		defer source.Close()
 	}
@@ -79,13 +78,13 @@ func readRequest(args []string, file string) (string, error) {
 	text := strings.TrimSpace(strings.ReplaceAll(string(data), "\r\n", "\n"))
 	switch {
 	case err != nil:
-		return "", fmt.Errorf("cannot read the request: %w", err)
+		return "", locale.Errorf("cannot read the request: %w", err)
 	case len(data) > engine.MaxMessageSize:
-		return "", fmt.Errorf("the request in %s is over %d MB; put the file in the workspace, and name it in a short request", file, engine.MaxMessageSize>>20)
+		return "", locale.Errorf("the request in %s is over %d MB; put the file in the workspace, and name it in a short request", file, engine.MaxMessageSize>>20)
 	case !utf8.ValidString(text) || strings.Contains(text, "\x00"):
-		return "", fmt.Errorf("the request in %s is not UTF-8 text; save it as UTF-8", file)
+		return "", locale.Errorf("the request in %s is not UTF-8 text; save it as UTF-8", file)
 	case text == "":
-		return "", fmt.Errorf("the request in %s is empty", file)
+		return "", locale.Errorf("the request in %s is empty", file)
 	}
 	return strings.TrimSpace(words + "\n\n" + text), nil
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"teamtui/agents"
+	"teamtui/internal/locale"
 	"teamtui/internal/settings"
 	"teamtui/internal/visible"
 	"teamtui/session"
@@ -46,7 +47,7 @@ func sessionsCommand() *cobra.Command {
 		RunE: withSession(func(dirs settings.Dirs, summary session.Summary, _ []string) error {
 			err := agents.Delete(dirs, summary)
 			if err == nil {
-				fmt.Printf("Deleted %s: %s\n", summary.ID, visible.Line(summary.Title))
+				fmt.Println(locale.F("Deleted %s: %s", summary.ID, visible.Line(summary.Title)))
 			}
 			return err
 		}),
@@ -83,7 +84,7 @@ func listSessions(query string, asJSON bool) error {
 	}
 	out := bufio.NewWriter(os.Stdout)
 	if len(summaries) == 0 && !asJSON {
-		fmt.Fprintln(out, "There are no sessions yet; start one with `teamtui`.")
+		fmt.Fprintln(out, locale.T("There are no sessions yet; start one with `teamtui`."))
 	}
 	for _, s := range slices.DeleteFunc(summaries, func(s session.Summary) bool { return !s.Matches(query) }) {
 		if s.Process, s.Gist, s.Origin = 0, "", ""; asJSON {

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"teamtui/agents/team"
+	"teamtui/internal/locale"
 	"teamtui/internal/settings"
 	"teamtui/internal/visible"
 	"teamtui/ui/headless"
@@ -34,19 +35,19 @@ func teamsCommand() *cobra.Command {
 		}),
 	}
 	show := &cobra.Command{
-		Use: "show NAME|FILE", Short: "Show a team's roles and draw its flow", Args: oneTeam,
+		Use: "show NAME|FILE", Short: "Show a team's roles and draw its flow", Args: cobra.ExactArgs(1),
 		RunE: withFolders(func(folders team.Folders, args []string) error {
 			return printTeam(args[0], folders, func(t *team.Team) string { return t.Describe(team.PageWidth) })
 		}),
 	}
 	check := &cobra.Command{
-		Use: "check NAME|FILE", Short: "Report the mistakes in a team file", Args: oneTeam,
+		Use: "check NAME|FILE", Short: "Report the mistakes in a team file", Args: cobra.ExactArgs(1),
 		RunE: withFolders(func(folders team.Folders, args []string) error {
-			return printTeam(args[0], folders, func(t *team.Team) string { return visible.Line(t.Name) + " is valid: " + t.Summary() + "\n" })
+			return printTeam(args[0], folders, func(t *team.Team) string { return locale.F("%s is valid: %s\n", visible.Line(t.Name), t.Summary()) })
 		}),
 	}
 	scaffold := &cobra.Command{
-		Use: "new NAME", Short: "Write a short team file to start from", Args: oneTeam,
+		Use: "new NAME", Short: "Write a short team file to start from", Args: cobra.ExactArgs(1),
 		RunE: withFolders(func(folders team.Folders, args []string) error { return newTeam(folders, args[0], here) }),
 	}
 	scaffold.Flags().BoolVar(&here, "here", false, "write it in the workspace's .teamtui/teams, not in your config folder")
@@ -61,13 +62,6 @@ func teamsCommand() *cobra.Command {
 		},
 	})
 	return cmd
-}
-
-func oneTeam(cmd *cobra.Command, args []string) error {
-	if len(args) != 1 {
-		return fmt.Errorf("name one team, as in `%s %s`", cmd.Parent().CommandPath(), cmd.Use)
-	}
-	return nil
 }
 
 func printTeam(name string, folders team.Folders, describe func(*team.Team) string) error {
@@ -90,7 +84,7 @@ func newTeam(folders team.Folders, name string, here bool) error {
 	}
 	path, err := folders.Scaffold(name, origin)
 	if err == nil {
-		fmt.Printf("Wrote %s\nEdit it, draw it with `teamtui teams show %s`, and use it with `teamtui --team %[2]s`.\n", visible.Line(path), name)
+		fmt.Println(locale.F("Wrote %s\nEdit it, draw it with `teamtui teams show %s`, and use it with `teamtui --team %[2]s`.", visible.Line(path), name))
 	}
 	return err
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"teamtui/agents/toolbox"
+	"teamtui/internal/locale"
 	"teamtui/internal/settings"
 	"teamtui/internal/visible"
 )
@@ -41,7 +42,7 @@ func toolsCommand() *cobra.Command {
 		RunE: func(_ *cobra.Command, args []string) error {
 			err := box.Remove(args[0])
 			if err == nil {
-				fmt.Println("Removed", visible.Line(args[0]))
+				fmt.Println(locale.F("Removed %s", visible.Line(args[0])))
 			}
 			return err
 		},
@@ -64,7 +65,7 @@ func addTools(box *toolbox.Box, path, description string, replace bool) error {
 	if err != nil {
 		return err
 	}
-	fmt.Println("Kept in", visible.Line(box.Path(tools[0].File)))
+	fmt.Println(locale.F("Kept in %s", visible.Line(box.Path(tools[0].File))))
 	return printTools(tools, false)
 }
 
@@ -74,7 +75,7 @@ func listTools(box *toolbox.Box, query string, asJSON bool) error {
 		return err
 	}
 	for _, fault := range faults {
-		fmt.Fprintln(os.Stderr, "Left out:", visible.Line(fault))
+		fmt.Fprintln(os.Stderr, locale.F("Left out: %s", visible.Line(fault)))
 	}
 	var tools []toolbox.Tool
 	if query == "" {
@@ -85,7 +86,7 @@ func listTools(box *toolbox.Box, query string, asJSON bool) error {
 	if err != nil {
 		return err
 	} else if len(tools) == 0 && !asJSON {
-		fmt.Println("No tools found; add one with `teamtui tools add FILE`.")
+		fmt.Println(locale.T("No tools found; add one with `teamtui tools add FILE`."))
 	}
 	return printTools(tools, asJSON)
 }

@@ -1,0 +1,79 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"teamtui/internal/locale"
+)
+
+func TestAllHelpIsTranslated(t *testing.T) {
+	english := rootCommand()
+	if err := locale.Use("zh"); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = locale.Use("en") })
+	eachCommand(english, func(cmd *cobra.Command) {
+		texts := []string{cmd.Short, cmd.Long}
+		cmd.Flags().VisitAll(func(flag *pflag.Flag) { texts = append(texts, flag.Usage) })
+		for _, text := range texts {
+			if text != "" && locale.T(text) == text {
+				t.Errorf("for %s, internal/locale/zh/help.json needs %q", cmd.CommandPath(), text)
+			}
+		}
+	})
+}
+
+func TestTheCommandLineSpeaksTheLanguageOfTheSettingsButNotInJSON(t *testing.T) {
+	w := newWorld(t, nil)
+	if err := os.WriteFile(filepath.Join(w.home, "config.yaml"), []byte("language: zh\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for line, want := range map[string]string{"run --help": "选项：", "sessions": "还没有会话", "sessions export": "写法是 `teamtui sessions export ID|last`"} {
+		output, _ := w.plain("", strings.Fields(line)...)
+		contains(t, output, want)
+	}
+	r := w.unattended(2)
+	contains(t, r.stderr.String(), "请给出需求")
+	contains(t, r.stopReason(), "give a request")
+}
+
+func TestTheManPageHasEveryCommandAndFlag(t *testing.T) {
+	output, _ := newWorld(t, nil).plain("", "manpage")
+	page := strings.NewReplacer(`\-`, "-", `\&`, "").Replace(output)
+	eachCommand(rootCommand(), func(cmd *cobra.Command) {
+		contains(t, page, synopsis(cmd))
+		cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+			_, usage := pflag.UnquoteUsage(flag)
+			contains(t, page, "--"+flag.Name, usage)
+		})
+	})
+}
+
+func TestAShellIsOfferedTeamsSessionsModesAndEngines(t *testing.T) {
+	w := newWorld(t, nil)
+	w.write("app/.teamtui/teams/ours.yaml", "extends: default")
+	w.write("app/.teamtui/teams/o$(id).yaml", "extends: default")
+	id := w.unattended(0, "greet me").events[0].ID
+	for line, want := range map[string][]string{
+		"--gates ":            {"every", "documents", "none"},
+		"demo --sandbox ":     {"builtin", "docker", "podman"},
+		"run -C app --team o": {"ours"},
+		"teams show so":       {"solo"},
+		"teams check ./":      nil,
+		"resume ":             {id, "last"},
+		"run --resume ":       {id, "last"},
+		"sessions rename ":    {id, "last"},
+		"sessions rename x ":  nil,
+		"memory forget ":      nil,
+	} {
+		output, _ := w.plain("", strings.Split(cobra.ShellCompNoDescRequestCmd+" "+line, " ")...)
+		offered, _, _ := strings.Cut(output, ":")
+		t.Run(line, func(t *testing.T) { same(t, strings.Fields(offered), want...) })
+	}
+}
