@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
-	"net/url"
 	"strings"
 	"sync"
 	"time"
@@ -54,7 +53,7 @@ const (
 func newLink(e settings.Endpoint, overrides map[string]settings.ModelFacts, client *http.Client) *link {
 	c := &link{
 		endpoint: e, overrides: overrides, http: client,
-		origin:   (&url.URL{Host: e.Host()}).Hostname(),
+		origin:   e.Hostname(),
 		dialects: map[string]dialect{}, windows: map[string]seenWindow{},
 		limits: limits{
 			tries: maxTries, backoff: 400 * time.Millisecond, trailer: 2 * time.Second, patience: 30 * time.Second,

@@ -1,16 +1,11 @@
 package settings
 
 import (
-	"cmp"
-	"context"
 	"errors"
 	"net/netip"
-	"net/url"
 	"slices"
 	"strings"
 	"unicode"
-
-	"github.com/goccy/go-yaml"
 
 	"teamtui/internal/locale"
 )
@@ -67,12 +62,13 @@ func isKeyVariable(name string) bool {
 }
 
 // withScheme completes HOST:PORT. Only this machine and a private network are taken to be unencrypted.
+// A lone word may be a key in the wrong field, which must not be looked up as a host.
 func withScheme(address string) string {
-	if address == "" || strings.Contains(address, "://") {
+	if !strings.ContainsAny(address, ".:/") && address != "localhost" || strings.Contains(address, "://") {
 		return address
 	}
 	plain := Endpoint{BaseURL: "http://" + address}
-	if ip, err := netip.ParseAddr((&url.URL{Host: plain.Host()}).Hostname()); plain.onLoopback() || err == nil && ip.IsPrivate() {
+	if ip, err := netip.ParseAddr(plain.Hostname()); plain.onLoopback() || err == nil && ip.IsPrivate() {
 		return plain.BaseURL
 	}
 	return "https://" + address
@@ -86,64 +82,4 @@ func (s Settings) OwnKey(address string) (key, source string) {
 		return own[i].key, own[i].keyName
 	}
 	return "", ""
-}
-
-// KeyPlace is where SaveEndpoint has left a key.
-type KeyPlace int
-
-// The places of a key.
-const (
-	NoKey KeyPlace = iota
-	InEnvironment
-	InKeyring
-	InKeysFile
-)
-
-// SaveEndpoint makes an endpoint from Answered the user's own. Ending ctx only gives up on the keyring.
-// The other settings and comments of config.yaml stay, and so does its api_key, which moves to the store.
-func (s Settings) SaveEndpoint(ctx context.Context, e Endpoint) (KeyPlace, error) {
-	keys, err := readKeys(s.Dirs)
-	if err != nil {
-		return NoKey, err
-	}
-	values := yaml.MapSlice{{Key: "base_url", Value: e.BaseURL}, {Key: "model", Value: e.Model}}
-	if s.config.APIKey != "" {
-		values = append(values, yaml.MapItem{Key: "api_key", Value: ""})
-		if old, err := s.config.pair(s.Dirs).endpoint(); err == nil && old.BaseURL != e.BaseURL {
-			old.doubtOpenAI()
-			keys.put(ctx, old, s.Dirs)
-		}
-	}
-	place := NoKey
-	// A copy of a provider's variable would outlive a change of that variable.
-	if slices.ContainsFunc(s.from.environment.all(), func(p pair) bool { return e.Key != "" && p.key == e.Key && p.baseURL() == e.BaseURL }) {
-		place = InEnvironment
-		delete(keys, e.BaseURL)
-	} else if entry := keys.put(ctx, e, s.Dirs); entry.Item != "" {
-		place = InKeyring
-	} else if entry.Key != "" {
-		place = InKeysFile
-	}
-	if err := writeOwn(s.Dirs.KeysFile(), keys); err != nil {
-		return NoKey, locale.Errorf("save the settings: %w", err)
-	}
-	return place, save(s.Dirs, values)
-}
-
-// Overruled returns the flag or variable that keeps a saved endpoint from being the session's, or "".
-func (s Settings) Overruled(saved Endpoint) string {
-	fresh, err := Load(s.Workspace, s.ModelFlag)
-	now := fresh.Endpoint
-	_, _, namesProvider := splitModel(cmp.Or(s.ModelFlag, s.from.environment.model))
-	switch {
-	case err != nil: // The next start reports it.
-		return ""
-	case now.BaseURL != saved.BaseURL && !namesProvider:
-		return cmp.Or(now.addressSource, now.KeySource)
-	case now.BaseURL != saved.BaseURL || now.Model != saved.Model:
-		return fresh.modelSource()
-	case now.Key != saved.Key:
-		return now.KeySource
-	}
-	return ""
 }

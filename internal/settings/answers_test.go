@@ -41,7 +41,7 @@ func TestAnswersAsPeoplePasteThem(t *testing.T) {
 	}
 	for want, a := range map[string]Answers{
 		"give the server's": {}, "not a web address": {Address: "ftp://SECRET"}, "unencrypted": {Address: "http://api.deepseek.com"},
-		"holds a space": {Address: "a.example", Key: "SECRET too"},
+		"write it as": {Address: "sk-SECRET"}, "holds a space": {Address: "a.example", Key: "SECRET too"},
 	} {
 		if _, err := s.Answered(a); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "SECRET") {
 			t.Errorf("%+v gives %v", a, err)
@@ -106,6 +106,36 @@ func TestTheEnvironmentsKeyStaysWithItsProvider(t *testing.T) {
 	_, place := saveAnswers(t, workspace, Answers{Provider: openAI, Address: openAI.BaseURL, Key: key, Model: "m"})
 	if s = load(t, workspace); source != "OPENAI_API_KEY" || place != InEnvironment || len(s.FilesWithKeys()) > 0 || summary(s.Endpoint) != openAI.BaseURL+" o m" {
 		t.Errorf("the key from %q went to %d, and gives %q", source, place, summary(s.Endpoint))
+	}
+}
+
+func TestAnAddressWhoseVariableIsGoneGetsNoOtherKey(t *testing.T) {
+	anthropic, _ := presetNamed("anthropic")
+	for env, a := range map[string]Answers{
+		"ANTHROPIC_API_KEY=k": {Provider: anthropic, Address: anthropic.BaseURL, Key: "k", Model: "m"},
+		"OPENAI_BASE_URL=https://a.example/v1 OPENAI_API_KEY=k": {Address: "https://a.example/v1", Key: "k", Model: "m"},
+	} {
+		workspace := setUp(t, env, "", "")
+		saved, place := saveAnswers(t, workspace, a)
+		if s := load(t, workspace); place != InEnvironment || summary(s.Endpoint) != summary(saved) {
+			t.Errorf("%s: the key went to %d, and gives %q", env, place, summary(s.Endpoint))
+		}
+		t.Setenv("ANTHROPIC_API_KEY", "")
+		t.Setenv("OPENAI_BASE_URL", "")
+		t.Setenv("OPENAI_API_KEY", "for-openai")
+		if e := load(t, workspace).Endpoint; e.Key == "for-openai" && e.BaseURL != openAI.BaseURL {
+			t.Errorf("%s: got %q", env, summary(e))
+		}
+	}
+}
+
+func TestAProvidersVariableStandsInForItsUnreadKey(t *testing.T) {
+	const address = "https://api.anthropic.com/v1"
+	workspace := setUp(t, "ANTHROPIC_API_KEY=a", "base_url: "+address, "")
+	dirs, _ := Locate()
+	must(t, writeOwn(dirs.KeysFile(), storedKeys{address: {Item: "item"}}))
+	if s := load(t, workspace); s.Ready() != nil || s.Endpoint.Key != "a" {
+		t.Errorf("got %q, %v", summary(s.Endpoint), s.Ready())
 	}
 }
 

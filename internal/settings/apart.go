@@ -1,7 +1,5 @@
 package settings
 
-import "path/filepath"
-
 // Apart returns the same models and limits for another workspace and home, and so without
 // the user's sessions, lessons, toolbox, grants and MCP servers.
 func (s Settings) Apart(home, workspace string) Settings {
@@ -9,8 +7,4 @@ func (s Settings) Apart(home, workspace string) Settings {
 	s.Endpoint.fromWorkspace = s.Ready() != nil
 	s.Dirs, s.Workspace, s.config.MCPServers = dirsUnder(home), workspace, nil
 	return s
-}
-
-func dirsUnder(home string) Dirs {
-	return Dirs{Config: home, Data: filepath.Join(home, "data"), Cache: filepath.Join(home, "cache")}
 }

@@ -2,6 +2,7 @@ package settings
 
 import (
 	"math"
+	"reflect"
 	"strings"
 
 	"teamtui/internal/locale"
@@ -64,8 +65,6 @@ func parseConfig(path, text string) (config, error) {
 	switch {
 	case c.MaxTokens < 0:
 		return c, locale.Errorf("max_tokens in %s is negative: remove it to use the server's limit", path)
-	case strings.Trim(c.ReasoningEffort, "abcdefghijklmnopqrstuvwxyz") != "":
-		return c, locale.Errorf("reasoning_effort in %s is no plain word: write one that your provider takes, such as low or high", path)
 	case c.APIKey != "" && c.BaseURL == "":
 		return c, locale.Errorf("api_key in %s has no address: add one, such as base_url: %s", path, deepSeek.BaseURL)
 	case !isAmount(&c.MaxCost) || c.MaxSessionTokens < 0:
@@ -110,4 +109,16 @@ func (c config) source(dirs Dirs, stored storedKeys) source {
 		return source{deepSeek: p, model: c.Model}
 	}
 	return source{openAI: p, model: c.Model}
+}
+
+// fields lists the settings of config.yaml, in order.
+func (c config) fields() (names []string, values map[string]reflect.Value) {
+	values = map[string]reflect.Value{}
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[config]()) {
+		if !field.Anonymous {
+			name := field.Tag.Get("yaml")
+			names, values[name] = append(names, name), reflect.ValueOf(c).FieldByIndex(field.Index)
+		}
+	}
+	return names, values
 }

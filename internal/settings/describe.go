@@ -6,7 +6,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 )
@@ -21,24 +20,11 @@ type Setting struct {
 	Source string
 }
 
-// The words that Describe has for what is no flag, variable or file, and for a key's value.
+// The sources that are no flag, variable or file.
 const (
-	Default  = "default"
-	Keyring  = "keyring"
-	KeyIsSet = "set"
+	Default = "default"
+	Keyring = "keyring"
 )
-
-// fields lists the settings of config.yaml, in order.
-func (c config) fields() (names []string, values map[string]reflect.Value) {
-	values = map[string]reflect.Value{}
-	for _, field := range reflect.VisibleFields(reflect.TypeFor[config]()) {
-		if !field.Anonymous {
-			name := field.Tag.Get("yaml")
-			names, values[name] = append(names, name), reflect.ValueOf(c).FieldByIndex(field.Index)
-		}
-	}
-	return names, values
-}
 
 // Describe lists every setting with the value in force, and where that came from.
 func (s Settings) Describe() []Setting {
@@ -77,8 +63,8 @@ func (s Settings) describeKey() Setting {
 	if e.Key == "" {
 		return Setting{}
 	}
-	key := Setting{Value: KeyIsSet, Source: e.KeySource}
-	if e.KeySource == StoredKey {
+	key := Setting{Value: "set", Source: e.KeySource}
+	if e.KeySource == setupSource {
 		key.Source = s.Dirs.KeysFile()
 		if stored, _ := readKeys(s.Dirs); stored[e.BaseURL].Item != "" {
 			key.Source = Keyring
@@ -119,27 +105,4 @@ func brief(value any) string {
 		return strings.Join(slices.Sorted(maps.Keys(value)), ", ")
 	}
 	return fmt.Sprint(value)
-}
-
-// DotenvProblem says why the model variables of the workspace's .env cannot be read, even where they are not needed.
-func (s Settings) DotenvProblem() error {
-	problem := s.from.workspace.broken
-	for _, p := range s.from.workspace.others {
-		problem = cmp.Or(problem, p.broken)
-	}
-	return problem
-}
-
-// FilesWithKeys lists those of teamtui's own files that hold a model's key.
-func (s Settings) FilesWithKeys() (paths []string) {
-	if s.config.APIKey != "" {
-		paths = append(paths, s.Dirs.ConfigFile())
-	}
-	stored, _ := readKeys(s.Dirs) // Load has reported a damaged file.
-	for _, entry := range stored {
-		if entry.Key != "" {
-			return append(paths, s.Dirs.KeysFile())
-		}
-	}
-	return paths
 }

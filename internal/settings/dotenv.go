@@ -3,11 +3,11 @@ package settings
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/joho/godotenv"
 
+	"teamtui/internal/lazy"
 	"teamtui/internal/locale"
 	"teamtui/internal/typed"
 )
@@ -29,15 +29,13 @@ func findAssignment(lines []assignment, name string) (found assignment, ok bool)
 	return found, ok
 }
 
+// lineName lets the name follow odd spaces, and the word by which a shell sets a variable.
+var lineName = lazy.Regexp(`(?i)^[\s\x{A0}\x{200B}\x{3000}\x{FEFF}]*(?:export\s+|setx?\s+|\$env:)?((\w+).*)`)
+
 func assignments(text string) []assignment {
-	if text == "" {
-		return nil
-	}
-	// The name may follow odd spaces, and the word by which a shell sets a variable.
-	lineName := regexp.MustCompile(`(?i)^[\s\x{A0}\x{200B}\x{3000}\x{FEFF}]*(?:export\s+|setx?\s+|\$env:)?((\w+).*)`)
 	var lines []assignment
 	for i, line := range strings.Split(text, "\n") {
-		if match := lineName.FindStringSubmatch(line); match != nil {
+		if match := lineName().FindStringSubmatch(line); match != nil {
 			lines = append(lines, assignment{match[2], match[1], i + 1})
 		}
 	}
@@ -95,4 +93,13 @@ func (s Settings) Variable(name string) (string, error) {
 		return "", locale.Errorf("%s does not set %s: add a line %s=VALUE there, or take the grant back", path, name, name)
 	}
 	return line.value(path)
+}
+
+// DotenvProblem says why the model variables of the workspace's .env cannot be read, even where they are not needed.
+func (s Settings) DotenvProblem() error {
+	problem := s.from.workspace.broken
+	for _, p := range s.from.workspace.others {
+		problem = cmp.Or(problem, p.broken)
+	}
+	return problem
 }

@@ -57,6 +57,9 @@ func (e Endpoint) Label() string { return cmp.Or(e.Model, e.Host()) }
 // Host returns the host and port of the address.
 func (e Endpoint) Host() string { return hostOf(e.BaseURL) }
 
+// Hostname is Host without the port.
+func (e Endpoint) Hostname() string { return (&url.URL{Host: e.Host()}).Hostname() }
+
 func hostOf(address string) string {
 	u, err := url.Parse(address)
 	if err != nil {
@@ -66,9 +69,8 @@ func hostOf(address string) string {
 }
 
 func (e Endpoint) onLoopback() bool {
-	host := (&url.URL{Host: e.Host()}).Hostname()
-	ip, err := netip.ParseAddr(host)
-	return host == "localhost" || err == nil && ip.IsLoopback()
+	ip, err := netip.ParseAddr(e.Hostname())
+	return e.Hostname() == "localhost" || err == nil && ip.IsLoopback()
 }
 
 // cleanAddress returns the base URL that an address means. Its errors

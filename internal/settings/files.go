@@ -1,7 +1,6 @@
 package settings
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"io/fs"
@@ -9,10 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"teamtui/internal/locale"
+	"teamtui/internal/typed"
 )
 
 const maxFileSize = 1 << 20
@@ -27,7 +24,7 @@ func Locate() (Dirs, error) {
 		if err != nil {
 			return Dirs{}, locale.Errorf("find TEAMTUI_HOME: %w", err)
 		}
-		return Dirs{Config: home, Data: filepath.Join(home, "data"), Cache: filepath.Join(home, "cache")}, nil
+		return dirsUnder(home), nil
 	}
 	var missing error
 	xdg := func(variable, underHome string) string {
@@ -49,13 +46,15 @@ func Locate() (Dirs, error) {
 	return dirs, missing
 }
 
+func dirsUnder(home string) Dirs {
+	return Dirs{Config: home, Data: filepath.Join(home, "data"), Cache: filepath.Join(home, "cache")}
+}
+
 // ConfigFile is the path of config.yaml.
 func (d Dirs) ConfigFile() string { return filepath.Join(d.Config, "config.yaml") }
 
 // setting names a setting of config.yaml in a message.
 func (d Dirs) setting(name string) string { return name + " (" + d.ConfigFile() + ")" }
-
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // readText returns a file's text with LF line ends. What is not a regular file reads
 // as empty: .env is also a common name for a virtual environment, and a pipe would block.
@@ -75,11 +74,11 @@ func readText(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	data, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
-	if bytes.IndexByte(data, 0) >= 0 {
+	text := typed.Text(data)
+	if strings.Contains(text, "\x00") {
 		return "", locale.Errorf("%s is not UTF-8 text: save it as UTF-8", path)
 	}
-	return lineEnds.Replace(string(data)), err
+	return text, nil
 }
 
 // readOwn reads a JSON file that teamtui has written. One that is absent leaves value as it is.

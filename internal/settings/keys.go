@@ -19,11 +19,13 @@ func (d Dirs) KeysFile() string { return filepath.Join(d.Config, "keys.json") }
 // storedKeys is the content of KeysFile, by base URL.
 type storedKeys map[string]storedKey
 
-// A storedKey has neither Key nor Item if its server takes no key.
+// A storedKey has one of Key, Item and InEnvironment, or none if its server takes no key.
 type storedKey struct {
 	Key string `json:"key,omitempty"`
 	// Item is the key's name in the system keyring.
 	Item string `json:"keyring_item,omitempty"`
+	// InEnvironment says that the key is in the variable that leads to this address.
+	InEnvironment bool `json:"in_environment,omitempty"`
 	// Preset keeps a provider's habits at an address that does not show whose it is.
 	Preset string `json:"preset,omitempty"`
 }
@@ -50,7 +52,7 @@ func (keys storedKeys) complete(p pair) pair {
 	if !found || p.key != "" {
 		return p
 	}
-	p.stored, p.key, p.keyName = true, entry.Key, StoredKey
+	p.stored, p.inEnvironment, p.key, p.keyName = true, entry.InEnvironment, entry.Key, setupSource
 	if entry.Item != "" {
 		ctx, cancel := context.WithTimeout(context.Background(), keyringPatience)
 		defer cancel()
@@ -62,8 +64,8 @@ func (keys storedKeys) complete(p pair) pair {
 	return p
 }
 
-// StoredKey is the KeySource of an address that set-up has saved.
-const StoredKey = "`teamtui setup`"
+// setupSource is the KeySource of an address that set-up has saved.
+const setupSource = "`teamtui setup`"
 
 // put stores a key in the keyring or, if that fails or ctx ends first, in the entry.
 func (keys storedKeys) put(ctx context.Context, e Endpoint, dirs Dirs) storedKey {
@@ -88,7 +90,7 @@ func (e *KeyringError) Error() string { return e.Unwrap().Error() }
 func (e *KeyringError) Unwrap() error {
 	switch {
 	case e.Pending():
-		return locale.Errorf("the system keyring, which holds the key for %s, does not answer: unlock it, or set the key in the environment", e.address)
+		return locale.Errorf("the system keyring, which holds the key for %s, does not answer: unlock it, or set both the address and the key in the environment", e.address)
 	case errors.Is(e.cause, keyring.ErrNotFound):
 		return locale.Errorf("the key for %s is gone from the system keyring: run `teamtui setup` to enter it again", e.address)
 	}
@@ -105,4 +107,18 @@ func (e *KeyringError) Wait(ctx context.Context) error {
 		return &KeyringError{address: e.address, item: e.item, cause: err}
 	}
 	return nil
+}
+
+// FilesWithKeys lists those of teamtui's own files that hold a model's key.
+func (s Settings) FilesWithKeys() (paths []string) {
+	if s.config.APIKey != "" {
+		paths = append(paths, s.Dirs.ConfigFile())
+	}
+	stored, _ := readKeys(s.Dirs) // Load has reported a damaged file.
+	for _, entry := range stored {
+		if entry.Key != "" {
+			return append(paths, s.Dirs.KeysFile())
+		}
+	}
+	return paths
 }

@@ -8,12 +8,12 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"teamtui/internal/lazy"
 	"teamtui/internal/locale"
 )
 
@@ -136,10 +136,11 @@ type filler struct {
 	masks              []string
 }
 
+var reference = lazy.Regexp(`\$\{(?:env:)?(\w+)(:-[^}]*)?\}`)
+
 func (f *filler) in(text string) string {
-	reference := regexp.MustCompile(`\$\{(?:env:)?(\w+)(:-[^}]*)?\}`)
-	return reference.ReplaceAllStringFunc(text, func(written string) string {
-		parts := reference.FindStringSubmatch(written)
+	return reference().ReplaceAllStringFunc(text, func(written string) string {
+		parts := reference().FindStringSubmatch(written)
 		name, fallback := parts[1], parts[2]
 		value, set := os.LookupEnv(name)
 		switch {

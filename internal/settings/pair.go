@@ -17,8 +17,10 @@ type pair struct {
 	fromWorkspace bool
 	// broken is why a line of the pair cannot be read. It matters only if the pair is needed.
 	broken error
-	// stored says that set-up has settled the key of this address: it goes to no other, and no other key comes here.
+	// stored says that set-up has settled the key of this address: it goes to no other, and no other address's key comes here.
 	stored bool
+	// inEnvironment says that set-up found the key in a variable, and left it there.
+	inEnvironment bool
 	// unread is why the keyring has not given the stored key.
 	unread *KeyringError
 }
@@ -46,10 +48,13 @@ func (p *pair) adoptAddress(configured pair) {
 // adoptKey fills a missing key with one that was not set for a different address.
 func (p *pair) adoptKey(weaker pair) {
 	fits := weaker.host() == p.host() || weaker.address == "" && weaker.family.ID == p.family.ID
-	if weaker.stored {
+	switch {
+	case p.stored:
+		fits = (p.inEnvironment || p.unread != nil) && !weaker.fromWorkspace && p.baseURL() == weaker.baseURL()
+	case weaker.stored:
 		fits = p.baseURL() == weaker.baseURL()
 	}
-	if fits && p.key == "" && !p.stored && (weaker.key != "" || weaker.unread != nil) && checkKey(weaker.key) == nil {
+	if fits && p.key == "" && (weaker.key != "" || weaker.unread != nil) && checkKey(weaker.key) == nil {
 		p.key, p.keyName, p.unread = weaker.key, weaker.keyName, weaker.unread
 	}
 }

@@ -1,9 +1,10 @@
 package settings
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"teamtui/internal/lazy"
 )
 
 // Provider is a preset: a well-known server, its variables and its habits.
@@ -187,13 +188,13 @@ func (p Provider) serves(model string) bool {
 }
 
 // ollamaTag tells the model qwen:7b from a model at the provider qwen.
-const ollamaTag = `(?i)^(latest|[\d.]+b(-.*)?)$`
+var ollamaTag = lazy.Regexp(`(?i)^(latest|[\d.]+b(-.*)?)$`)
 
 // splitModel takes "provider:name" apart. Any other text is a plain name.
 func splitModel(model string) (p Provider, name string, named bool) {
 	id, name, found := strings.Cut(model, ":")
 	p, known := presetNamed(id)
-	if !found || !known || regexp.MustCompile(ollamaTag).MatchString(name) {
+	if !found || !known || ollamaTag().MatchString(name) {
 		return Provider{}, model, false
 	}
 	return p, strings.TrimSpace(name), true

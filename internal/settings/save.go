@@ -1,7 +1,10 @@
 package settings
 
 import (
+	"cmp"
+	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/goccy/go-yaml"
@@ -37,7 +40,7 @@ func save(dirs Dirs, values yaml.MapSlice) error {
 
 // merge sets top-level values in a YAML text.
 func merge(text string, values yaml.MapSlice) (string, error) {
-	file, err := parser.ParseBytes([]byte(text), parser.ParseComments)
+	file, err := parser.ParseBytes([]byte(withoutEmptyDocuments(text)), parser.ParseComments)
 	if err != nil {
 		return "", err
 	}
@@ -64,4 +67,64 @@ func merge(text string, values yaml.MapSlice) (string, error) {
 		return file.String(), err
 	}
 	return strings.TrimLeft(text+"\n"+update.String()+"\n", "\n"), nil
+}
+
+// KeyPlace is where SaveEndpoint has left a key.
+type KeyPlace int
+
+// The places of a key.
+const (
+	NoKey KeyPlace = iota
+	InEnvironment
+	InKeyring
+	InKeysFile
+)
+
+// SaveEndpoint makes an endpoint from Answered the user's own. Ending ctx only gives up on the keyring.
+// The other settings and comments of config.yaml stay, and so does its api_key, which moves to the store.
+func (s Settings) SaveEndpoint(ctx context.Context, e Endpoint) (KeyPlace, error) {
+	keys, err := readKeys(s.Dirs)
+	if err != nil {
+		return NoKey, err
+	}
+	values := yaml.MapSlice{{Key: "base_url", Value: e.BaseURL}, {Key: "model", Value: e.Model}}
+	if s.config.APIKey != "" {
+		values = append(values, yaml.MapItem{Key: "api_key", Value: ""})
+		if old, err := s.config.pair(s.Dirs).endpoint(); err == nil && old.BaseURL != e.BaseURL {
+			old.doubtOpenAI()
+			keys.put(ctx, old, s.Dirs)
+		}
+	}
+	place := NoKey
+	// A copy of a provider's variable would outlive a change of that variable.
+	if slices.ContainsFunc(s.from.environment.all(), func(p pair) bool { return e.Key != "" && p.key == e.Key && p.baseURL() == e.BaseURL }) {
+		place = InEnvironment
+		keys[e.BaseURL] = storedKey{InEnvironment: true, Preset: e.Preset.ID}
+	} else if entry := keys.put(ctx, e, s.Dirs); entry.Item != "" {
+		place = InKeyring
+	} else if entry.Key != "" {
+		place = InKeysFile
+	}
+	if err := writeOwn(s.Dirs.KeysFile(), keys); err != nil {
+		return NoKey, locale.Errorf("save the settings: %w", err)
+	}
+	return place, save(s.Dirs, values)
+}
+
+// Overruled returns the flag or variable that keeps a saved endpoint from being the session's, or "".
+func (s Settings) Overruled(saved Endpoint) string {
+	fresh, err := Load(s.Workspace, s.ModelFlag)
+	now := fresh.Endpoint
+	_, _, namesProvider := splitModel(cmp.Or(s.ModelFlag, s.from.environment.model))
+	switch {
+	case err != nil: // The next start reports it.
+		return ""
+	case now.BaseURL != saved.BaseURL && !namesProvider:
+		return cmp.Or(now.addressSource, now.KeySource)
+	case now.BaseURL != saved.BaseURL || now.Model != saved.Model:
+		return fresh.modelSource()
+	case now.Key != saved.Key:
+		return now.KeySource
+	}
+	return ""
 }

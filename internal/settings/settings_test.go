@@ -117,6 +117,20 @@ func TestConfigAsPeopleTypeIt(t *testing.T) {
 	}
 }
 
+func TestDocumentMarksHideNoSetting(t *testing.T) {
+	const settings = "model: m\nreasoning_effort: x-high\n"
+	for _, config := range []string{
+		"---\n" + settings, settings + "---", settings + "...\n", "%YAML 1.2\n---\n" + settings + "---\n# end\n",
+		"---\n---\n--- # c\n" + settings, "---\n# a banner\n---\n" + settings + "---\n---\n",
+	} {
+		workspace := setUp(t, "", config, "")
+		must(t, Save(load(t, workspace).Dirs, "theme", "dark"))
+		if s := load(t, workspace); s.Endpoint.Model != "m" || s.Endpoint.ReasoningEffort != "x-high" || s.Theme != "dark" {
+			t.Errorf("%q gives %+v and the theme %q", config, s.Endpoint, s.Theme)
+		}
+	}
+}
+
 func TestBrokenSettingsNameTheCauseAndNoKey(t *testing.T) {
 	for want, test := range map[string]struct{ env, config, dotenv string }{
 		"OPENAI_BASE_URL is not a web":       {env: "OPENAI_BASE_URL=SECRET"},
@@ -134,7 +148,8 @@ func TestBrokenSettingsNameTheCauseAndNoKey(t *testing.T) {
 		"code fence":                         {config: "```yaml\nmodel: m\n```"},
 		`duplicate key "model"`:              {config: "model: a\nModel: b"},
 		"divides the settings":               {config: "model: a\n---\ntheme: dark"},
-		"no plain word":                      {config: "reasoning_effort: low."},
+		"could not find alias":               {config: "api_key: *sk-SECRET-0123456789abcdef"},
+		`line 1: unknown field "…"`:          {config: "sk-SECRET-0123456789abcdef: x"},
 		"not UTF-8":                          {dotenv: "O\x00P\x00"},
 		"with a plain =":                     {dotenv: "OPENAI_API_KEY：SECRET"},
 		"max_cost or":                        {config: "max_cost: -1"},

@@ -12,13 +12,28 @@ import (
 	"github.com/goccy/go-yaml/parser"
 	"github.com/goccy/go-yaml/token"
 
+	"teamtui/internal/lazy"
 	"teamtui/internal/locale"
 	"teamtui/internal/typed"
 )
 
+var (
+	emptyDocument = lazy.Regexp(`(?m)^---((?:[ \t]*(?:#.*)?\n)+---)`)
+	// mayBeKey is quoted text that is longer than any setting's name.
+	mayBeKey = lazy.Regexp(`"[^"]{21,}"`)
+)
+
+// withoutEmptyDocuments keeps the line numbers. The parser would stop at an empty document, in silence.
+func withoutEmptyDocuments(text string) string {
+	for emptyDocument().MatchString(text) {
+		text = emptyDocument().ReplaceAllString(text, "$1")
+	}
+	return text
+}
+
 // decodeYAML reads config.yaml. The names of settings match in any letter case, and curly quotes count as quotes.
 func decodeYAML(text string, c *config) error {
-	tokens := lexer.Tokenize(text)
+	tokens := lexer.Tokenize(withoutEmptyDocuments(text))
 	for _, t := range tokens {
 		if t.Type == token.StringType {
 			t.Value = typed.Uncurl(t.Value)
@@ -34,7 +49,7 @@ func decodeYAML(text string, c *config) error {
 	if len(documents) == 0 {
 		return nil
 	} else if len(documents) > 1 {
-		return locale.Errorf("a line of --- divides the settings: remove it")
+		return locale.Errorf("a line of --- divides the settings, and those below it would not count: remove the line, or them")
 	}
 	for _, setting := range entries(documents[0].Body) {
 		if rename(setting, settingName) != "models" {
@@ -78,23 +93,29 @@ func settingName(written string) string {
 	return written
 }
 
-// explainYAML leaves out the excerpt of the file that the library prints, which would show the key.
+// explainYAML leaves out the library's excerpt of the file, and what else might show the key.
 func explainYAML(path, text string, err error) error {
 	located, is := errors.AsType[yaml.Error](err)
-	if is && located.GetToken() == nil {
-		return fmt.Errorf("%s: %s", path, located.GetMessage())
-	} else if !is {
+	if !is {
 		return fmt.Errorf("%s: %w", path, err)
 	}
+	said := mayBeKey().ReplaceAllString(located.GetMessage(), `"…"`)
+	if located.GetToken() == nil {
+		return fmt.Errorf("%s: %s", path, said)
+	}
 	line := located.GetToken().Position.Line
+	_, unknown := errors.AsType[*yaml.UnknownFieldError](err)
+	_, mistyped := errors.AsType[*yaml.TypeError](err)
 	problem := typed.YAMLSlip(text, line)
-	if _, unknown := errors.AsType[*yaml.UnknownFieldError](err); problem == nil && unknown {
+	switch {
+	case problem != nil:
+	case unknown:
 		names, _ := config{}.fields()
-		problem = locale.Errorf("%s; the keys are %s, and a model has window, input, cached, output and images", located.GetMessage(), strings.Join(names, ", "))
-	} else if _, mistyped := errors.AsType[*yaml.TypeError](err); problem == nil && mistyped {
+		problem = locale.Errorf("%s; the keys are %s, and a model has window, input, cached, output and images", said, strings.Join(names, ", "))
+	case mistyped:
 		problem = locale.Errorf("this value is of the wrong kind; write plain numbers for tokens and dollars, true or false for a switch, and one text for a name")
-	} else if problem == nil {
-		problem = locale.Errorf("%s; write each setting once, as `name: value`, and check the quotes and the indentation", located.GetMessage())
+	default:
+		problem = locale.Errorf("%s; write each setting once, as `name: value`, and check the quotes and the indentation", said)
 	}
 	return locale.Errorf("%s, line %d: %w", path, line, problem)
 }

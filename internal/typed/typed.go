@@ -6,8 +6,20 @@ import (
 	"regexp"
 	"strings"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"teamtui/internal/locale"
 )
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// Text returns a file's text in the encoding that its byte order mark names, with LF line ends.
+// Without a mark, bytes that are not UTF-8 stay, for the caller to refuse.
+func Text(data []byte) string {
+	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data) // These decoders replace what is broken.
+	return lineEnds.Replace(string(data))
+}
 
 // Uncurl removes curly quotes around a whole value, which a parser takes for part of it.
 func Uncurl(value string) string {

@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
@@ -62,9 +63,8 @@ func (r *report) add(f finding) {
 	f.Area = r.area
 	r.count[f.Status]++
 	// A key may have been pasted in the place of any other value.
-	for _, text := range []*string{&f.Name, &f.Detail, &f.Source, &f.Remedy} {
-		*text = string(session.Masked([]byte(*text), r.secrets))
-	}
+	data, _ := json.Marshal(f) // Masked knows the secrets as JSON spells them.
+	_ = json.Unmarshal(session.Masked(data, r.secrets), &f)
 	if r.JSON {
 		_ = visible.WriteJSON(r.Out, f) // A reader that has left needs no report.
 		return

@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"strings"
@@ -53,13 +54,11 @@ func (x *examination) listSettings() {
 			unset = append(unset, setting.Name)
 			continue
 		}
-		words := map[string]string{settings.Default: locale.T("default"), settings.Keyring: locale.T("keyring"), settings.KeyIsSet: locale.T("set, and not shown")}
-		for _, text := range []*string{&setting.Value, &setting.Source} {
-			if word, is := words[*text]; is {
-				*text = word
-			}
+		if setting.Name == "api_key" && setting.Value != "" {
+			setting.Value = locale.T("set, and not shown")
 		}
-		x.add(finding{Name: setting.Name, Status: good, Detail: setting.Value, Source: setting.Source})
+		words := map[string]string{settings.Default: locale.T("default"), settings.Keyring: locale.T("keyring")}
+		x.add(finding{Name: setting.Name, Status: good, Detail: setting.Value, Source: cmp.Or(words[setting.Source], setting.Source)})
 	}
 	if len(unset) > 0 {
 		x.add(finding{Name: locale.T("not set"), Status: skipped, Detail: strings.Join(unset, ", ")})

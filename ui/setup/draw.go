@@ -145,7 +145,7 @@ func (f *Form) drawField(s *sheet, placeholder string) {
 }
 
 func (f *Form) drawKey(s *sheet) {
-	s.say(paint.Plain, locale.F("Paste your key for %s", f.keyFor))
+	s.say(paint.Plain, locale.F("Paste your key for %s", f.keyFor.BaseURL))
 	placeholder := locale.T("leave it empty if the server needs none")
 	if f.hosted() {
 		placeholder = ""

@@ -11,7 +11,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -69,9 +68,10 @@ type Form struct {
 type draft struct {
 	provider     settings.Provider
 	address, key *field.Field
-	// keyFor is the address that key was entered for, and ownKey says where it came from if it was not typed.
-	keyFor, ownKey string
-	models         modelList
+	// keyFor is the server that key was entered for, and ownKey says where it came from if it was not typed.
+	keyFor settings.Endpoint
+	ownKey string
+	models modelList
 	// listFailed offers to go on without the list.
 	listFailed bool
 	result     result
@@ -148,7 +148,7 @@ func (f *Form) Paste(pasted string) {
 		if text.Masked {
 			text.SetText("")
 		}
-		text.Insert(strings.Join(strings.Fields(pasted), " "))
+		text.PasteLine(pasted)
 	})
 }
 

@@ -153,6 +153,12 @@ func TestAnotherServerThatIsDeadAndThenHasNoList(t *testing.T) {
 	again.does("esc", "/elsewhere", "enter", "enter").sees("needs a key (HTTP 401")
 }
 
+func TestATypedKeyDoesNotFollowToAnotherHost(t *testing.T) {
+	server := serve(t, true)
+	u := begin(t, server.URL, "").does("down", "down", "down", "enter", "https://model.invalid/v1", "enter", goodKey)
+	u.does("esc", "ctrl+u", server.URL, "enter", "enter").sees("needs a key (HTTP 401")
+}
+
 func TestACancelledCallSavesNothingEvenIfItsAnswerComes(t *testing.T) {
 	u := begin(t, serve(t, true).URL, "").does("down", "enter", goodKey, "enter")
 	u.Press(named["enter"])

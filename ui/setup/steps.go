@@ -41,18 +41,19 @@ func (f *Form) answered(key, name string) (settings.Endpoint, bool) {
 	return e, err == nil
 }
 
-// askForKey offers the key that the user has for the address. One that was found for another address is taken back.
+// askForKey offers the key that the user has for the address. One that was found for another address
+// is taken back, and so is one that was typed for another host.
 func (f *Form) askForKey() {
 	e, valid := f.answered("", "")
 	if !valid {
 		return
 	}
 	f.address.SetText(e.BaseURL)
-	if f.ownKey != "" && f.keyFor != e.BaseURL {
+	if f.keyFor.Hostname() != e.Hostname() || f.ownKey != "" && f.keyFor.BaseURL != e.BaseURL {
 		f.key.SetText("")
 		f.ownKey = ""
 	}
-	if f.step, f.keyFor, f.listFailed = atKey, e.BaseURL, false; f.key.Text() != "" {
+	if f.step, f.keyFor, f.listFailed = atKey, e, false; f.key.Text() != "" {
 		return
 	}
 	if key, source := f.settings.OwnKey(e.BaseURL); key != "" {
