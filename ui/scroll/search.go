@@ -8,7 +8,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
-// growing is how many of a view's last sections may still change.
+// growing is how many of the last sections may still change, in a view that follows its end.
 const growing = 16
 
 // Worded is a Section that can give a chunk's words without drawing it. Any other is drawn to be searched.
@@ -150,7 +150,10 @@ func (s *Search) total() int {
 func (s *Search) read(view, from int) {
 	sections := s.views[view].Sections
 	kept, _ := s.hitFrom(match{view: view, section: from})
-	if s.hits, s.settled = s.hits[:kept], max(len(sections)-growing, 0); s.query.text == "" {
+	if s.hits, s.settled = s.hits[:kept], len(sections); s.views[view].Follows {
+		s.settled = max(len(sections)-growing, 0)
+	}
+	if s.query.text == "" {
 		return
 	}
 	width := max(s.views[s.origin.view].width, 1)

@@ -65,7 +65,9 @@ func TestSearchStartsAtTheWindowGoesRoundAndFollowsNewText(t *testing.T) {
 		text += fmt.Sprintf("item %d\n\n", i)
 	}
 	view, document := documentView(text)
+	view.Follows = true
 	view.Lines(20, 5)
+	view.Scroll(scroll.ToStart)
 	view.Scroll(40)
 	search := scroll.NewSearch([]*scroll.View{view}, 0)
 	expect := func(wantLine, wantCount string) {
