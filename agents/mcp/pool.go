@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"teamtui/agents/model"
+	"teamtui/internal/locale"
 	"teamtui/internal/settings"
 )
 
@@ -57,6 +58,18 @@ func (p *Pool) Offer(ctx context.Context, roleNames, wanted []string) (tools []m
 		}
 	}
 	return tools, warnings
+}
+
+// Started reports whether Offer would start no server for a role.
+func (p *Pool) Started(roleNames, wanted []string) bool {
+	defined, _ := p.settings.MCPServers()
+	shares, _ := allot(defined, roleNames, wanted)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return !slices.ContainsFunc(shares, func(s share) bool {
+		known := p.servers[s.server.Name]
+		return known == nil || known.first == nil || !known.is(s.server)
+	})
 }
 
 // Call runs a tool that Offer gives to that role. The text, or the error's, is at most 48 KB.
@@ -107,7 +120,7 @@ func (p *Pool) granted(ctx context.Context, roleNames, wanted []string) (tools [
 		}
 	}
 	if len(tools) > maxOffered {
-		problems = append(problems, fmt.Errorf("a role has %d MCP tools and gets the first %d: name those it needs as mcp:SERVER/TOOL", len(tools), maxOffered))
+		problems = append(problems, locale.Errorf("a role has %d MCP tools and gets the first %d: name those it needs as mcp:SERVER/TOOL", len(tools), maxOffered))
 		tools = tools[:maxOffered]
 	}
 	return tools, problems
@@ -137,7 +150,7 @@ func (p *Pool) server(definition settings.MCPServer) *server {
 	defer p.mu.Unlock()
 	old := p.servers[definition.Name]
 	if old != nil {
-		if old.definition.File == definition.File && old.definition.Fingerprint() == definition.Fingerprint() {
+		if old.is(definition) {
 			return old
 		}
 		old.retire(old.current)

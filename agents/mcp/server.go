@@ -11,6 +11,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"teamtui/internal/locale"
 	"teamtui/internal/settings"
 )
 
@@ -25,6 +26,10 @@ type server struct {
 	// first gives the tools for good. A list that changed would spoil the provider's prompt
 	// cache, and a server that failed to start would hold up every turn.
 	first, current *connection
+}
+
+func (s *server) is(definition settings.MCPServer) bool {
+	return s.definition.File == definition.File && s.definition.Fingerprint() == definition.Fingerprint()
 }
 
 // connection is one run of a server.
@@ -153,7 +158,7 @@ func (s *server) start(c *connection) (err error) {
 		err = s.readTools(c)
 	}
 	if !timer.Stop() {
-		return fmt.Errorf("it gave no answer in %s", limit)
+		return locale.Errorf("it gave no answer in %s", limit)
 	}
 	return err
 }
@@ -167,7 +172,7 @@ func (s *server) readTools(c *connection) error {
 			return err
 		}
 		if len(c.tools) == maxListed {
-			return fmt.Errorf("it lists more than %d tools", maxListed)
+			return locale.Errorf("it lists more than %d tools", maxListed)
 		}
 		c.tools = append(c.tools, newTool(s, listed))
 	}

@@ -2,11 +2,11 @@ package mcp
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
+	"teamtui/internal/locale"
 	"teamtui/internal/settings"
 )
 
@@ -67,14 +67,14 @@ func split(defined []settings.MCPServer, entry string) (server, tool string) {
 
 // usable returns the server that a name stands for, or why there is none.
 func usable(defined []settings.MCPServer, name string) (settings.MCPServer, error) {
-	err := fmt.Errorf("the MCP server %q is not configured: `teamtui mcp` lists the servers and says where to add one", name)
+	err := locale.Errorf("the MCP server %q is not configured: `teamtui mcp` lists the servers and says where to add one", name)
 	for _, server := range defined {
 		switch {
 		case server.Name != name:
 		case !server.InForce:
 			err = cmp.Or(server.Broken, unapproved(server))
 		case server.Disabled:
-			return server, fmt.Errorf("the MCP server %q is disabled in %s", name, server.File)
+			return server, locale.Errorf("the MCP server %q is disabled in %s", name, server.File)
 		default:
 			return server, server.Broken
 		}
@@ -83,14 +83,14 @@ func usable(defined []settings.MCPServer, name string) (settings.MCPServer, erro
 }
 
 func unapproved(server settings.MCPServer) error {
-	return fmt.Errorf("the MCP server %q in %s is not approved as it stands: read it with `teamtui mcp`, "+
+	return locale.Errorf("the MCP server %q in %s is not approved as it stands: read it with `teamtui mcp`, "+
 		"and if you trust it, allow it with `teamtui mcp approve`", server.Name, server.File)
 }
 
 func (s share) missingFrom(tools []tool) (missing []error) {
 	for _, name := range s.tools {
 		if !slices.ContainsFunc(tools, func(t tool) bool { return t.ownName == name }) {
-			missing = append(missing, fmt.Errorf("the MCP server %q has no tool %q: `teamtui mcp tools` lists those it has", s.server.Name, name))
+			missing = append(missing, locale.Errorf("the MCP server %q has no tool %q: `teamtui mcp tools` lists those it has", s.server.Name, name))
 		}
 	}
 	return missing

@@ -3,7 +3,6 @@ package memory
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -16,6 +15,7 @@ import (
 	berrors "go.etcd.io/bbolt/errors"
 
 	"teamtui/internal/boltfile"
+	"teamtui/internal/locale"
 )
 
 // formatVersion covers the index too: what retrieval.Terms and Wording yield is part of the format.
@@ -32,6 +32,8 @@ var (
 
 // refusal is an error of the request, which leaves the file beyond suspicion.
 type refusal struct{ error }
+
+func (r refusal) Unwrap() error { return r.error }
 
 // shelf is the file's content during one transaction.
 type shelf struct {
@@ -92,7 +94,7 @@ func (s *Store) withShelf(tx *bbolt.Tx, work func(*shelf) error) error {
 	}
 	sh := &shelf{lessons: tx.Bucket(lessonsBucket), index: tx.Bucket(indexBucket), pending: map[string][]byte{}}
 	if version > formatVersion {
-		return refusal{fmt.Errorf("%s has format %d and this teamtui reads up to %d; upgrade teamtui", s.path, version, formatVersion)}
+		return refusal{locale.Errorf("%s has format %d and this teamtui reads up to %d; upgrade teamtui", s.path, version, formatVersion)}
 	} else if version < 1 || sh.lessons == nil || sh.index == nil {
 		return boltfile.ErrDamaged
 	}
@@ -109,11 +111,11 @@ func (s *Store) explain(err error) error {
 	case err == nil || refused:
 		return err
 	case errors.Is(err, berrors.ErrTimeout):
-		return fmt.Errorf("another program holds the lessons in %s; close it and try again", s.path)
+		return locale.Errorf("another program holds the lessons in %s; close it and try again", s.path)
 	case fromSystem:
-		return fmt.Errorf("cannot use the lessons: %w; check the folder's permissions and free space", err)
+		return locale.Errorf("cannot use the lessons: %v; check the folder's permissions and free space", err)
 	}
-	return fmt.Errorf("cannot read the lessons in %s: %w; restore the file from a backup, or delete it to start with none", s.path, err)
+	return locale.Errorf("cannot read the lessons in %s: %v; restore the file from a backup, or delete it to start with none", s.path, err)
 }
 
 func (sh *shelf) get(id int) (l Lesson, err error) {
@@ -126,7 +128,7 @@ func (sh *shelf) get(id int) (l Lesson, err error) {
 }
 
 func noLesson(id int) error {
-	return refusal{fmt.Errorf("there is no lesson %d; `teamtui memory` lists them", id)}
+	return refusal{locale.Errorf("there is no lesson %d; `teamtui memory` lists them", id)}
 }
 
 // twin returns the id of the lesson that says the same as l, or 0.

@@ -5,14 +5,13 @@ package memory
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
 
+	"teamtui/internal/locale"
 	"teamtui/internal/phrase"
 )
 
@@ -63,17 +62,17 @@ func (l Lesson) tidy() (Lesson, error) {
 	l.Importance = cmp.Or(l.Importance, DefaultImportance)
 	switch length := utf8.RuneCountInString(l.Text); {
 	case length == 0:
-		return l, errors.New("the lesson is empty; say what to do next time")
+		return l, locale.Errorf("the lesson is empty; say what to do next time")
 	case length > maxText:
-		return l, fmt.Errorf("the lesson has %d characters; shorten it to %d", length, maxText)
+		return l, locale.Errorf("the lesson has %d characters; shorten it to %d", length, maxText)
 	case l.Importance < 1 || l.Importance > topImportance:
-		return l, fmt.Errorf("there is no importance %d; give 1, 2 or 3", l.Importance)
+		return l, locale.Errorf("there is no importance %d; give 1, 2 or 3", l.Importance)
 	case l.Project != "" && !filepath.IsAbs(l.Project):
-		return l, fmt.Errorf("the lesson's project is %q; give the whole path of the workspace", l.Project)
+		return l, locale.Errorf("the lesson's project is %q; give the whole path of the workspace", l.Project)
 	}
 	return l, nil
 }
 
 func oneLine(text string) string {
-	return strings.Join(strings.Fields(strings.ToValidUTF8(text, "\uFFFD")), " ")
+	return phrase.OneLine(strings.ToValidUTF8(text, "\uFFFD"))
 }

@@ -3,12 +3,12 @@ package memory
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"teamtui/internal/locale"
 	"teamtui/internal/phrase"
 	"teamtui/internal/settings"
 )
@@ -102,7 +102,7 @@ func (s *Store) Update(l Lesson) error {
 	l.Updated = time.Now()
 	return s.remove(l.ID, func(sh *shelf) error {
 		if twin := sh.twin(l); twin != 0 {
-			return refusal{fmt.Errorf("lesson %d says that already; forget one of the two", twin)}
+			return refusal{locale.Errorf("lesson %d says that already; forget one of the two", twin)}
 		}
 		return sh.put(l)
 	})

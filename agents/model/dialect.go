@@ -40,7 +40,7 @@ func newDialect(e settings.Endpoint, model string) dialect {
 }
 
 func matches(pattern, text string) bool {
-	return pattern != "" && regexp.MustCompile(pattern).MatchString(strings.ToLower(text))
+	return pattern != "" && regexp.MustCompile("(?s)"+pattern).MatchString(strings.ToLower(text))
 }
 
 const (

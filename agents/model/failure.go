@@ -13,6 +13,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"teamtui/internal/phrase"
 )
 
 // Cause is what the user would have to change for a call to work.
@@ -125,6 +127,9 @@ func (c *link) classifyConnection(err *url.Error) failure {
 	return f
 }
 
+// A chat template's refusal comes as a 500, but will come again.
+const templateRefusal = `roles must alternate|jinja`
+
 // Some providers answer a wrong key or model with a plain 400.
 const (
 	aboutKey   = `api[ _]key (is )?(not valid|invalid|expired)|(a valid|invalid|incorrect) api[ _]key`
@@ -176,9 +181,5 @@ func (c *link) quote(text string) string {
 		text = strings.ReplaceAll(text, key, "[key]")
 	}
 	words := strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
-	runes := []rune(strings.Join(words, " "))
-	if len(runes) > maxQuote {
-		return string(runes[:maxQuote]) + "…"
-	}
-	return string(runes)
+	return phrase.Clip(strings.Join(words, " "), maxQuote)
 }

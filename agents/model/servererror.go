@@ -5,13 +5,12 @@ import (
 	"cmp"
 	"encoding/json"
 	"net/http"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
+	"teamtui/internal/lazy"
 	"teamtui/internal/settings"
 )
 
@@ -62,38 +61,22 @@ func newServerError(status int, header http.Header, body []byte) *serverError {
 	return e
 }
 
-const (
-	retryDelay = `"retrydelay":\s*"([\d.]+s)"`
-	// windowSize finds the limit in the providers' wordings of an overflow.
-	windowSize = `(?:context (?:length|size|window) (?:is |of |of only |\()|"n_ctx":\s*|tokens > |` +
-		`tokens allowed \(?|should be \[\d+, ?|token limit: )(\d{3,9})\b`
-	// A chat template's refusal comes as a 500, but will come again.
-	templateRefusal = `roles must alternate|jinja`
-)
-
 var (
-	overflowWords = wordings(func(q settings.Quirks) string { return q.Overflow })
-	finalWords    = wordings(func(q settings.Quirks) string { return q.Final })
-	passingWords  = wordings(func(q settings.Quirks) string { return q.Passing })
+	retryDelay = lazy.Regexp(`"retrydelay":\s*"([\d.]+s)"`)
+	// windowSize finds the limit in the providers' wordings of an overflow.
+	windowSize = lazy.Regexp(`(?:context (?:length|size|window) (?:is |of |of only |\()|"n_ctx":\s*|tokens > |` +
+		`tokens allowed \(?|should be \[\d+, ?|token limit: )(\d{3,9})\b`)
 )
 
-// wordings joins one pattern of every preset, when the first error needs it.
-func wordings(pattern func(settings.Quirks) string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp {
-		var all []string
-		for _, p := range settings.Providers() {
-			if pattern(p.Quirks) != "" {
-				all = append(all, pattern(p.Quirks))
-			}
-		}
-		return regexp.MustCompile("(?s)" + strings.Join(all, "|"))
-	})
+// says reports whether the error has any preset's words for something.
+func (e *serverError) says(words func(settings.Quirks) string) bool {
+	return slices.ContainsFunc(settings.Providers(), func(p settings.Provider) bool { return matches(words(p.Quirks), e.body) })
 }
 
 // retryAfter returns the pause that the server asks for, or 0.
 func retryAfter(header http.Header, body string) time.Duration {
 	candidates := []string{header.Get("Retry-After-Ms") + "ms", header.Get("Retry-After") + "s"}
-	if match := regexp.MustCompile(retryDelay).FindStringSubmatch(body); match != nil {
+	if match := retryDelay().FindStringSubmatch(body); match != nil {
 		candidates = append(candidates, match[1])
 	}
 	for _, text := range candidates {
@@ -108,12 +91,12 @@ func retryAfter(header http.Header, body string) time.Duration {
 }
 
 func (e *serverError) overflow() bool {
-	return e.status != http.StatusTooManyRequests && overflowWords().MatchString(e.body)
+	return e.status != http.StatusTooManyRequests && e.says(func(q settings.Quirks) string { return q.Overflow })
 }
 
 // window returns the size that an overflow names, or 0.
 func (e *serverError) window() int {
-	match := regexp.MustCompile(windowSize).FindStringSubmatch(strings.ToLower(e.message) + e.body)
+	match := windowSize().FindStringSubmatch(strings.ToLower(e.message) + e.body)
 	if match == nil {
 		return 0
 	}
@@ -125,7 +108,7 @@ func (e *serverError) unpaid() bool {
 	if e.status == http.StatusPaymentRequired {
 		return e.retryAfter == 0
 	}
-	return finalWords().MatchString(e.body) && !passingWords().MatchString(e.body)
+	return e.says(func(q settings.Quirks) string { return q.Final }) && !e.says(func(q settings.Quirks) string { return q.Passing })
 }
 
 // aboutRequest reports whether the server may have refused the form of the request.

@@ -25,7 +25,7 @@ func Rarity(having, stored int) float64 {
 // An emphasis below 1 lowers the term's part in ranking alone.
 func (m *Match) Credit(term string, rarity, emphasis float64, length int) {
 	weight := 1.0
-	if common[term] {
+	if common()[term] {
 		weight = commonWeight
 	}
 	m.evidence += weight

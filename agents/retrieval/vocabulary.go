@@ -1,6 +1,9 @@
 package retrieval
 
-import "strings"
+import (
+	"strings"
+	"sync"
+)
 
 // padding changes nothing in what a text says.
 var padding = stems("a an the please always ` 的 了 请")
@@ -28,7 +31,7 @@ var common = stems(`
 	提示 处理 检查 设置 游戏 页面 请求 运行 打开 失败 自动 数量 格式 转换 记录 参数 名称 更新`)
 
 // chineseFiller cuts filler out before characters are paired. Longer words come first, to match first.
-var chineseFiller = func() *strings.Replacer {
+var chineseFiller = sync.OnceValue(func() *strings.Replacer {
 	var pairs []string
 	for w := range strings.FieldsSeq(`
 		命令行 写一个 做一个 一个 一下 一些 一律 这个 那个 这些 这段 每个 每次 多个 两个 所有 帮我 我们 可以 能够 需要 应该 必须 不要 不能
@@ -38,12 +41,14 @@ var chineseFiller = func() *strings.Replacer {
 		pairs = append(pairs, w, " ")
 	}
 	return strings.NewReplacer(pairs...)
-}()
+})
 
-func stems(words string) map[string]bool {
-	set := map[string]bool{}
-	for w := range strings.FieldsSeq(words) {
-		set[stem(w)] = true
-	}
-	return set
+func stems(words string) func() map[string]bool {
+	return sync.OnceValue(func() map[string]bool {
+		set := map[string]bool{}
+		for w := range strings.FieldsSeq(words) {
+			set[stem(w)] = true
+		}
+		return set
+	})
 }

@@ -22,14 +22,14 @@ var (
 // identifiers, and pairs of Chinese characters. They are sorted and distinct.
 func Terms(text string) []string {
 	text = norm.NFKC.String(text)
-	text = chineseFiller.Replace(strings.ToLower(text + " " + humps(text)))
+	text = chineseFiller().Replace(strings.ToLower(text + " " + humps(text)))
 	var found []string
 	for _, w := range word().FindAllString(text, -1) {
 		if first, _ := utf8.DecodeRuneInString(w); unicode.Is(unicode.Han, first) {
 			for runes := []rune(w); len(runes) > 1; runes = runes[1:] {
 				found = append(found, string(runes[:2]))
 			}
-		} else if w = stem(w); !filler[w] && len(w) > 1 && (len(w) > 2 || !unicode.IsDigit(first)) {
+		} else if w = stem(w); !filler()[w] && len(w) > 1 && (len(w) > 2 || !unicode.IsDigit(first)) {
 			found = append(found, w)
 		}
 	}
@@ -79,7 +79,7 @@ func stem(w string) string {
 func Wording(text string) string {
 	var kept []string
 	for _, w := range wordOrSymbol().FindAllString(strings.ToLower(norm.NFKC.String(text)), -1) {
-		if w = stem(w); !padding[w] {
+		if w = stem(w); !padding()[w] {
 			kept = append(kept, w)
 		}
 	}

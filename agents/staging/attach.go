@@ -2,7 +2,6 @@ package staging
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -13,6 +12,7 @@ import (
 	"teamtui/agents/engine"
 	"teamtui/agents/reply"
 	"teamtui/exec/workspace"
+	"teamtui/internal/locale"
 )
 
 // Reader gives the files that can be read, for callers to whom the reason for the rest does not matter.
@@ -37,10 +37,10 @@ func Attachments(w *workspace.Workspace, message string) ([]reply.File, error) {
 		if errors.Is(readErr, fs.ErrNotExist) || slices.ContainsFunc(files, func(file reply.File) bool { return file.Path == path }) {
 			continue
 		} else if err != nil || readErr != nil {
-			return nil, fmt.Errorf("cannot attach it: %w", readErr)
+			return nil, locale.Errorf("cannot attach it: %w", readErr)
 		}
 		if size += len(content); size > engine.MaxMessageSize {
-			return nil, fmt.Errorf("with %s the attached files are over %d MB; name it without the @, and the team reads what it needs", path, engine.MaxMessageSize>>20)
+			return nil, locale.Errorf("with %s the attached files are over %d MB; name it without the @, and the team reads what it needs", path, engine.MaxMessageSize>>20)
 		}
 		files = append(files, reply.File{Path: path, Content: content})
 	}

@@ -13,6 +13,7 @@ import (
 	"teamtui/agents/model"
 	"teamtui/agents/reply"
 	"teamtui/exec/script"
+	"teamtui/internal/phrase"
 )
 
 // arguments are those of all the tools.
@@ -112,7 +113,7 @@ func (s *stager) callTools() {
 		default:
 			text, err = tools[i].call(s, args)
 		}
-		label := strings.Join(strings.Fields(call.Name+" "+args.Pattern+" "+args.Path), " ")
+		label := phrase.OneLine(call.Name + " " + args.Pattern + " " + args.Path)
 		if err != nil {
 			cause, _, _ := strings.Cut(err.Error(), "\n")
 			text, label = "Error: "+err.Error(), label+": "+cause

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"teamtui/internal/locale"
 )
 
 // builder completes and checks a team, and keeps its nodes to say where a mistake is.
@@ -107,13 +109,13 @@ func (b *builder) placeSteps(written []fileStep, addsAcceptance bool) {
 func (b *builder) putBefore(step fileStep) {
 	for _, name := range step.Before {
 		at := b.entry("steps", step.Name).get("before").element(name)
-		if !b.oneOf(at, "step", name, b.stepNames) {
+		if !b.oneOf(at, errUnknownStep, name, b.stepNames) {
 			continue
 		}
 		later := &b.Steps[slices.Index(b.stepNames, name)]
 		later.Needs = including(later.Needs, step.Name)
 		if !b.maySee(later.Role, step.Name) {
-			b.add(at, "step %q would see %q, which role %q may not; add it to the role's `sees`", name, step.Name, later.Role)
+			b.add(at, locale.Errorf("step %q would see %q, which role %q may not; add it to the role's `sees`", name, step.Name, later.Role))
 		} else if later.Role != "" && b.entry("steps", name).has("sees") {
 			later.Sees = including(later.Sees, step.Name)
 		}
@@ -188,7 +190,7 @@ func (b *builder) cycle(names []string) {
 			at = link
 		}
 	}
-	b.add(at, "these steps wait for each other: %s; take out one need, and use a route with `rounds` to go back", strings.Join(names, " needs "))
+	b.add(at, locale.Errorf("these steps wait for each other: %s; take out one need, and use a route with `rounds` to go back", strings.Join(names, " needs ")))
 }
 
 func (b *builder) completeStep(step *Step) {

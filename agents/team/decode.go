@@ -1,11 +1,14 @@
 package team
 
 import (
+	"errors"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
+
+	"teamtui/internal/locale"
 )
 
 const maxItems = 200 // in any list or mapping
@@ -46,113 +49,113 @@ func keysOf(t reflect.Type) keyTable {
 }
 
 // reserved holds what only the user decides, and where. Keys are in lower case, without _ and -.
-var reserved = map[string]string{
-	"gates":        "choose it with --gates",
-	"network":      "allow it with --network or `teamtui grants add network`",
-	"sandbox":      "widen it with `teamtui grants add`",
-	"allowexposed": "allow it with --allow-exposed",
-	"grants":       "give them with --grant or `teamtui grants add`",
-	"baseurl":      "set it in your config.yaml or in OPENAI_BASE_URL",
-	"apikey":       "set it in your config.yaml or in a variable such as OPENAI_API_KEY",
-	"mcpservers":   "list them in your mcp.json, with the roles that may use them",
-	"command":      "a server's command goes in your mcp.json",
-	"env":          "pass a variable with `teamtui grants add variable NAME`",
+var reserved = map[string]error{
+	"gates":        locale.Errorf("choose it with --gates"),
+	"network":      locale.Errorf("allow it with --network or `teamtui grants add network`"),
+	"sandbox":      locale.Errorf("widen it with `teamtui grants add`"),
+	"allowexposed": locale.Errorf("allow it with --allow-exposed"),
+	"grants":       locale.Errorf("give them with --grant or `teamtui grants add`"),
+	"baseurl":      locale.Errorf("set it in your config.yaml or in OPENAI_BASE_URL"),
+	"apikey":       locale.Errorf("set it in your config.yaml or in a variable such as OPENAI_API_KEY"),
+	"mcpservers":   locale.Errorf("list them in your mcp.json, with the roles that may use them"),
+	"command":      locale.Errorf("a server's command goes in your mcp.json"),
+	"env":          locale.Errorf("pass a variable with `teamtui grants add variable NAME`"),
 }
 
 // decode fills target from n. A blank leaves the zero value, which is how a file clears an inherited key.
-func (m *Mistakes) decode(n *node, what string, target reflect.Value) {
+func (m *Mistakes) decode(n *node, what error, target reflect.Value) {
 	if n.shape == blank {
 		return
 	}
-	if wanted := m.fill(n, what, target); wanted != "" {
-		m.add(n, "%s takes %s", what, wanted)
+	if wanted := m.fill(n, what, target); wanted != nil {
+		m.add(n, locale.Errorf("%w takes %w", what, wanted))
 	}
 }
 
 // fill returns what was wanted if n is of another type.
-func (m *Mistakes) fill(n *node, what string, target reflect.Value) (wanted string) {
+func (m *Mistakes) fill(n *node, what error, target reflect.Value) (wanted error) {
 	switch target.Kind() {
 	case reflect.Pointer:
 		target.Set(reflect.New(target.Type().Elem()))
 		return m.fill(n, what, target.Elem())
 	case reflect.String:
 		if n.shape != scalar {
-			return "one text; put quotes around text that holds `: ` or starts with a bracket"
+			return locale.Errorf("one text; put quotes around text that holds `: ` or starts with a bracket")
 		}
 		target.SetString(n.text)
 	case reflect.Bool:
 		if !strings.EqualFold(n.text, "true") && !strings.EqualFold(n.text, "false") {
-			return "true or false"
+			return locale.Errorf("true or false")
 		}
 		target.SetBool(strings.EqualFold(n.text, "true"))
 	case reflect.Int:
 		number, err := strconv.Atoi(n.text)
 		if err != nil || number < 0 {
-			return "a whole number, 0 or more"
+			return locale.Errorf("a whole number, 0 or more")
 		}
 		target.SetInt(int64(number))
 	case reflect.Slice:
 		return m.fillList(n, what, target)
 	case reflect.Map:
 		if n.shape != mapping {
-			return "names, each with a list, such as {Size: [small, large]}"
+			return locale.Errorf("names, each with a list, such as {Size: [small, large]}")
 		}
 		target.Set(reflect.MakeMap(target.Type()))
 		for _, item := range n.items {
 			value := reflect.New(target.Type().Elem()).Elem()
-			m.decode(item, "`"+item.key+"`", value)
+			m.decode(item, errors.New("`"+item.key+"`"), value)
 			target.SetMapIndex(reflect.ValueOf(item.key), value)
 		}
 	default:
 		return m.fillStruct(n, target)
 	}
-	return ""
+	return nil
 }
 
-func (m *Mistakes) fillList(n *node, what string, target reflect.Value) (wanted string) {
+func (m *Mistakes) fillList(n *node, what error, target reflect.Value) (wanted error) {
 	items := n.elements()
 	if n.shape == mapping || n.shape == scalar && target.Type().Elem().Kind() != reflect.String {
-		return "a list; start each entry with `- `"
+		return locale.Errorf("a list; start each entry with `- `")
 	} else if len(items) > maxItems {
-		return "at most " + strconv.Itoa(maxItems) + " entries"
+		return locale.Errorf("at most %d entries", maxItems)
 	}
 	target.Grow(len(items))
 	target.SetLen(len(items))
 	for i, item := range items {
 		if item.shape == blank {
-			m.add(item, "%s has an empty entry", what)
+			m.add(item, locale.Errorf("%w has an empty entry", what))
 		}
-		m.decode(item, "an entry of "+what, target.Index(i))
+		m.decode(item, locale.Errorf("an entry of %w", what), target.Index(i))
 	}
-	return ""
+	return nil
 }
 
-func (m *Mistakes) fillStruct(n *node, target reflect.Value) (wanted string) {
+func (m *Mistakes) fillStruct(n *node, target reflect.Value) (wanted error) {
 	keys := keysOf(target.Type())
 	if n.shape != mapping {
-		return "keys with values, such as `" + keys.names[0] + ": …`"
+		return locale.Errorf("keys with values, such as `%s: …`", keys.names[0])
 	}
 	for _, item := range n.items {
 		if field, known := keys.fields[item.key]; known {
-			m.decode(item, "`"+item.key+"`", target.FieldByIndex(field.Index))
+			m.decode(item, errors.New("`"+item.key+"`"), target.FieldByIndex(field.Index))
 		} else {
 			m.unknownKey(item, keys.names)
 		}
 	}
-	return ""
+	return nil
 }
 
 func (m *Mistakes) unknownKey(item *node, known []string) {
 	where, isReserved := reserved[strings.ToLower(strings.NewReplacer("_", "", "-", "").Replace(item.key))]
 	switch {
 	case isReserved:
-		m.add(item, "a team file cannot set `%s`; %s", item.key, where)
+		m.add(item, locale.Errorf("a team file cannot set `%s`; %w", item.key, where))
 	case item.key == "task":
-		m.add(item, "a team file cannot set `task`; use `prompt` for the work, or `for_each` to share out tasks")
+		m.add(item, locale.Errorf("a team file cannot set `task`; use `prompt` for the work, or `for_each` to share out tasks"))
 	case item.shape == blank && strings.Contains(item.key, " ") && closest(item.key, known) == "":
-		m.add(item, "unknown key %q; inside { }, put quotes around text that holds a comma", item.key)
+		m.add(item, locale.Errorf("unknown key %q; inside { }, put quotes around text that holds a comma", item.key))
 	default:
-		m.oneOf(item, "key", item.key, known)
+		m.oneOf(item, errUnknownKey, item.key, known)
 	}
 }
 
@@ -160,7 +163,7 @@ func (m *Mistakes) unknownKey(item *node, known []string) {
 func decodeFile(root *node) (*file, error) {
 	var mistakes Mistakes
 	decoded := &file{}
-	mistakes.decode(root, "a team file", reflect.ValueOf(decoded).Elem())
+	mistakes.decode(root, locale.Errorf("a team file"), reflect.ValueOf(decoded).Elem())
 	if len(mistakes) > 0 {
 		return nil, mistakes.err()
 	}
@@ -168,9 +171,9 @@ func decodeFile(root *node) (*file, error) {
 		entries := root.get(what + "s").items
 		for i, entry := range entries {
 			if entry.name() == "" {
-				mistakes.add(entry, "this %s needs a `name`", what)
+				mistakes.add(entry, locale.Errorf("this %s needs a `name`", what))
 			} else if first := slices.IndexFunc(entries, func(other *node) bool { return strings.EqualFold(other.name(), entry.name()) }); first < i {
-				mistakes.add(entry.get("name"), "there is already a %s %q, at %s:%d", what, entries[first].name(), entries[first].file, entries[first].line)
+				mistakes.add(entry.get("name"), locale.Errorf("there is already a %s %q, at %s:%d", what, entries[first].name(), entries[first].file, entries[first].line))
 			}
 		}
 	}

@@ -7,56 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"teamtui/internal/locale"
+
 	"github.com/charmbracelet/x/ansi"
-
-	"teamtui/internal/visible"
 )
-
-// PageWidth is what a description is made for where the terminal's width is not known.
-const PageWidth = 80
-
-const narrowestText = 24
-
-// page is rows of cells. Columns line up in terminal cells, and the last one wraps.
-type page []pageRow
-
-type pageRow struct {
-	cells []string
-	under string // stands in the first column where the last wraps
-}
-
-func (p *page) add(cells ...string) { *p = append(*p, pageRow{cells: cells}) }
-
-func (p *page) fitted(width int) string {
-	var widths []int
-	for _, row := range *p {
-		for i, cell := range row.cells[:len(row.cells)-1] {
-			if i == len(widths) {
-				widths = append(widths, 0)
-			}
-			widths[i] = max(widths[i], ansi.StringWidth(visible.Line(cell)))
-		}
-	}
-	margin := func(cells ...string) (text string) {
-		for i, width := range widths {
-			cell := ""
-			if i < len(cells) {
-				cell = visible.Line(cells[i])
-			}
-			text += cell + strings.Repeat(" ", width-ansi.StringWidth(cell)+2)
-		}
-		return text
-	}
-	var out strings.Builder
-	for _, row := range *p {
-		left, text := margin(row.cells...), visible.Line(strings.Join(strings.Fields(row.cells[len(widths)]), " "))
-		for line := range strings.SplitSeq(ansi.Wrap(text, max(width-ansi.StringWidth(left), narrowestText), ""), "\n") {
-			out.WriteString(strings.TrimRight(left+line, " ") + "\n")
-			left = margin(row.under)
-		}
-	}
-	return out.String()
-}
 
 // Describe lists the teams for a terminal: each with its origin and what it is for, or its first mistake.
 func (f Folders) Describe() string {
@@ -66,9 +20,9 @@ func (f Folders) Describe() string {
 		team, err := f.Load(source)
 		about := ""
 		if first := Named(sources, source.Name); first != source {
-			about = fmt.Sprintf("hidden by the %s team of that name; rename %s", first.Origin, source.Path)
+			about = locale.F("hidden by the %s team of that name; rename %s", first.Origin, source.Path)
 		} else if mistakes, broken := errors.AsType[Mistakes](err); broken {
-			about = "broken: " + mistakes[0].String()
+			about = locale.F("broken: %s", locale.Explain(mistakes[0]))
 		} else {
 			about = cmp.Or(team.About, team.Summary())
 		}
@@ -79,14 +33,7 @@ func (f Folders) Describe() string {
 
 // Summary counts the roles and steps.
 func (t *Team) Summary() string {
-	return counted(len(t.Roles), "role") + ", " + counted(len(t.Steps), "step")
-}
-
-func counted(count int, noun string) string {
-	if count != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(count, " ", noun)
+	return locale.Count(len(t.Roles), "role") + ", " + locale.Count(len(t.Steps), "step")
 }
 
 // Describe shows the roles and draws the flow, in lines of at most width cells.
@@ -94,15 +41,15 @@ func (t *Team) Describe(width int) string {
 	var title, roles page
 	title.add(t.Name + ": " + cmp.Or(t.About, t.Summary()))
 	for _, role := range t.Roles {
-		roles.add("  "+role.Name, strings.TrimSuffix(role.Title+": "+role.Goal, ": "))
-		for _, fact := range slices.Concat(labelled("like:", role.Like), labelled("model:", role.Model), labelled("tools:", role.Tools...), labelled("sees only:", role.Sees...)) {
+		roles.add("  "+role.Name, strings.TrimSuffix(locale.T(role.Title)+": "+role.Goal, ": "))
+		for _, fact := range slices.Concat(labelled(locale.T("like:"), role.Like), labelled(locale.T("model:"), role.Model), labelled(locale.T("tools:"), role.Tools...), labelled(locale.T("sees only:"), role.Sees...)) {
 			roles.add("", fact)
 		}
 	}
 	flow, legend := t.flow()
-	bound := ""
+	heading := locale.T("Flow")
 	if t.Rounds > 0 {
-		bound = " (" + counted(t.Rounds, "round") + " in all, then you take over)"
+		heading = locale.F("Flow (%s in all, then you take over)", locale.Count(t.Rounds, "round"))
 	}
 	key := ""
 	for _, entry := range legend {
@@ -111,7 +58,7 @@ func (t *Team) Describe(width int) string {
 		}
 		key += "  " + entry
 	}
-	return fmt.Sprintf("%s\nRoles\n%s\nFlow%s\n%s\n%s\n", title.fitted(width), roles.fitted(width), bound, flow.fitted(width), key)
+	return fmt.Sprintf("%s\n%s\n%s\n%s\n%s\n%s\n", title.fitted(width), locale.T("Roles"), roles.fitted(width), heading, flow.fitted(width), key)
 }
 
 // labelled is one fact, or none if there is nothing to tell.
@@ -149,58 +96,61 @@ func (t *Team) flow() (flow page, legend []string) {
 func (s Step) mark() (mark, meaning string) {
 	switch {
 	case s.Kind == Acceptance || s.Kind == Pick:
-		return "◆", "you"
+		return "◆", locale.T("you")
 	case s.OnDemand:
-		return "○", "on demand"
+		return "○", locale.T("on demand")
 	case s.When != nil:
-		return "◇", "on a condition"
+		return "◇", locale.T("on a condition")
 	case s.ForEach != nil:
-		return "≡", "fan-out"
+		return "≡", locale.T("fan-out")
 	case s.Role == "":
-		return "■", "checks"
+		return "■", locale.T("checks")
 	}
-	return "●", "a turn"
+	return "●", locale.T("a turn")
 }
 
 func (t *Team) work(step Step) string {
-	who := t.Role(step.Role).Title
+	who := locale.T(t.Role(step.Role).Title)
 	switch {
 	case step.Kind == Checks:
-		return "The checks run"
+		return locale.T("The checks run")
 	case step.Kind == Trial:
-		return "The checks run on each candidate, in a copy"
+		return locale.T("The checks run on each candidate, in a copy")
 	case step.Kind == Pick:
-		return "You pick a candidate"
+		return locale.T("You pick a candidate")
 	case step.Kind == Acceptance:
-		return "You accept the work, or send it back"
+		return locale.T("You accept the work, or send it back")
 	case step.Kind == Reflection:
-		return who + " proposes lessons"
+		return locale.F("%s proposes lessons", who)
 	case step.Apart:
-		return who + " writes a candidate"
+		return locale.F("%s writes a candidate", who)
 	case step.Stages():
-		return who + " writes " + strings.Join(step.Produces, " and ")
+		return locale.F("%s writes %s", who, strings.Join(step.Produces, locale.T(" and ")))
 	case len(step.Headings) > 0:
-		return who + " writes " + strings.Join(step.Headings, ", ")
+		return locale.F("%s writes %s", who, strings.Join(step.Headings, ", "))
 	}
-	return who + " replies"
+	return locale.F("%s replies", who)
 }
 
 func (t *Team) facts(step Step) (facts []string) {
 	if step.When != nil {
-		facts = append(facts, fmt.Sprintf("only if %s in %s", step.When.phrase(), step.When.Step))
+		facts = append(facts, locale.F("only if %s in %s", step.When.phrase(), step.When.Step))
 	}
 	if each := step.ForEach; each != nil {
-		facts = append(facts, fmt.Sprintf("one turn for each of %s in %s, %d at once", each.Heading, each.Step, cmp.Or(each.Parallel, DefaultParallel)))
+		facts = append(facts, locale.F("one turn for each of %s in %s, %d at once", each.Heading, each.Step, cmp.Or(each.Parallel, DefaultParallel)))
 	}
-	facts = slices.Concat(facts, labelled("sees", step.Sees...), labelled("saved as", step.Saves), labelled("votes under", step.Votes))
+	facts = slices.Concat(facts, labelled(locale.T("sees"), step.Sees...), labelled(locale.T("saved as"), step.Saves), labelled(locale.T("votes under"), step.Votes))
 	for _, route := range step.Routes {
-		cases := labelled("on", string(route.On))
-		if route.When != nil {
-			cases = append(cases, "if "+route.When.phrase())
+		var cases []string
+		if route.On != "" {
+			cases = append(cases, locale.F("on %s", route.On))
 		}
-		fact := fmt.Sprintf("↳ %s → %s", cmp.Or(strings.Join(cases, ", "), "then"), route.To)
+		if route.When != nil {
+			cases = append(cases, locale.F("if %s", route.When.phrase()))
+		}
+		fact := fmt.Sprintf("↳ %s → %s", cmp.Or(strings.Join(cases, ", "), locale.T("then")), route.To)
 		if rounds := t.Step(route.To).Rounds; rounds > 0 {
-			fact += ", at most " + counted(rounds, "round")
+			fact += locale.F(", at most %s", locale.Count(rounds, "round"))
 		}
 		facts = append(facts, fact)
 	}
@@ -210,9 +160,9 @@ func (t *Team) facts(step Step) (facts []string) {
 func (c Condition) phrase() string {
 	switch {
 	case c.EndsWith != "":
-		return "the last word is " + c.EndsWith
+		return locale.F("the last word is %s", c.EndsWith)
 	case c.Is != "":
-		return c.Heading + " is " + c.Is
+		return locale.F("%s is %s", c.Heading, c.Is)
 	}
-	return c.Heading + " is filled in"
+	return locale.F("%s is filled in", c.Heading)
 }

@@ -1,6 +1,10 @@
 package team
 
-import "slices"
+import (
+	"slices"
+
+	"teamtui/internal/locale"
+)
 
 // extend lays a file over the team that it extends.
 func (m *Mistakes) extend(base, child *node) *node {
@@ -51,7 +55,7 @@ func (m *Mistakes) remove(base, child *node) *node {
 	roles, steps := slices.Clone(base.get("roles").items), base.get("steps").items
 	known := namesOf(slices.Concat(roles, steps))
 	for _, name := range child.get("remove").elements() {
-		m.oneOf(name, "role or step", name.text, known)
+		m.oneOf(name, errUnknownRoleOrStep, name.text, known)
 		roles = slices.DeleteFunc(roles, isNamed(name.text))
 		for _, step := range steps {
 			role := step.get("role").text
@@ -111,10 +115,10 @@ func (m *Mistakes) copyLikes(root *node) *node {
 	for i, role := range written {
 		for chain := []string{role.name()}; role.get("like").text != ""; {
 			like := role.get("like")
-			if !m.oneOf(like, "role", like.text, namesOf(written)) {
+			if !m.oneOf(like, errUnknownRole, like.text, namesOf(written)) {
 				break
 			} else if slices.Contains(chain, like.text) {
-				m.add(like, "role %q is in the end like itself; take out one `like`", like.text)
+				m.add(like, locale.Errorf("role %q is in the end like itself; take out one `like`", like.text))
 				break
 			}
 			chain, role = append(chain, like.text), find(written, isNamed(like.text))

@@ -2,17 +2,14 @@ package team
 
 import (
 	"embed"
-	"errors"
-	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"teamtui/internal/locale"
+	"teamtui/internal/typed"
 )
 
 const maxFileSize = 128 << 10
@@ -99,7 +96,7 @@ func (f Folders) locate(name string, sources []Source, dir string) (Source, erro
 	for _, source := range sources {
 		names = including(names, source.Name)
 	}
-	return Source{}, fmt.Errorf("there is no team or team file %q%s", name, suggestion(name, names))
+	return Source{}, locale.Errorf("there is no team or team file %q; %w", name, suggestion(name, names))
 }
 
 // confines reports whether a file is in the workspace's teams folder once links are followed.
@@ -128,16 +125,11 @@ func (f Folders) text(source Source) (string, error) {
 		return string(data), err
 	}
 	if source.Origin == FromWorkspace && !f.confines(source.Path) {
-		return "", errors.New("this is a link that leaves the workspace's teams folder; put the file itself there")
+		return "", locale.Errorf("this is a link that leaves the workspace's teams folder; put the file itself there")
 	}
 	if info, err := os.Stat(source.Path); err == nil && (!info.Mode().IsRegular() || info.Size() > maxFileSize) {
-		return "", fmt.Errorf("a team file is an ordinary file of at most %d KB", maxFileSize>>10)
+		return "", locale.Errorf("a team file is an ordinary file of at most %d KB", maxFileSize>>10)
 	}
-	opened, err := os.Open(source.Path)
-	if err != nil {
-		return "", err
-	}
-	defer opened.Close()
-	data, err := io.ReadAll(transform.NewReader(opened, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), err
+	data, err := os.ReadFile(source.Path)
+	return typed.Text(data), err
 }

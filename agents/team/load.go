@@ -2,12 +2,12 @@ package team
 
 import (
 	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"teamtui/internal/locale"
 	"teamtui/internal/typed"
 )
 
@@ -21,7 +21,7 @@ const maxExtends = 8
 func Load(name string, folders Folders) (*Team, error) {
 	source, err := folders.locate(name, folders.Sources(), ".")
 	if err != nil {
-		return nil, fmt.Errorf("%w (`teamtui teams` lists them, and --team %s is always there)", err, Default)
+		return nil, locale.Errorf("%w (`teamtui teams` lists them, and --team %s is always there)", err, Default)
 	}
 	return folders.Load(source)
 }
@@ -40,7 +40,7 @@ func (f Folders) Load(source Source) (*Team, error) {
 	for _, role := range root.get("roles").elements() {
 		for _, tool := range role.get("tools").elements() {
 			if strings.HasPrefix(tool.text, "mcp:") {
-				mistakes.add(tool, "a workspace's team cannot start %s; list the role under `roles` where that server is defined", tool.text)
+				mistakes.add(tool, locale.Errorf("a workspace's team cannot start %s; list the role under `roles` where that server is defined", tool.text))
 			}
 		}
 	}
@@ -57,14 +57,14 @@ func (f Folders) merged(source Source, heirs []Source) (*node, error) {
 	extends := root.get("extends")
 	if extends.text == "" {
 		if len(root.get("remove").elements()) > 0 {
-			mistakes.add(root.get("remove"), "`remove` takes out what a team inherits; add `extends`")
+			mistakes.add(root.get("remove"), locale.Errorf("`remove` takes out what a team inherits; add `extends`"))
 		}
 		return root, mistakes.err()
 	}
 	heirs = append(heirs, source)
 	parent, err := f.parent(extends.text, heirs)
 	if err != nil {
-		mistakes.add(extends, "%v", err)
+		mistakes.add(extends, err)
 		return nil, mistakes
 	}
 	base, err := f.merged(parent, heirs)
@@ -78,10 +78,10 @@ func (f Folders) merged(source Source, heirs []Source) (*node, error) {
 func (f Folders) read(source Source) (*node, error) {
 	text, err := f.text(source)
 	if err != nil {
-		return nil, Mistakes{{source.Path, 1, err.Error()}}
+		return nil, Mistakes{{source.Path, 1, err}}
 	}
 	if i := strings.IndexAny(text, string(utf8.RuneError)+"\x00"); i >= 0 {
-		return nil, Mistakes{{source.Path, 1 + strings.Count(text[:i], "\n"), "this is not UTF-8 text; save the file as UTF-8"}}
+		return nil, Mistakes{{source.Path, 1 + strings.Count(text[:i], "\n"), locale.Errorf("this is not UTF-8 text; save the file as UTF-8")}}
 	}
 	root, err := readYAML(source.Path, text)
 	if err == nil {
@@ -91,7 +91,7 @@ func (f Folders) read(source Source) (*node, error) {
 	mistakes, _ := errors.AsType[Mistakes](err)
 	for i, mistake := range mistakes[:min(len(mistakes), mistakesShown)] {
 		if slip := typed.YAMLSlip(text, mistake.Line); slip != nil {
-			mistakes[i].What = slip.Error()
+			mistakes[i].What = slip
 		}
 	}
 	return root, mistakes.err()
@@ -113,7 +113,7 @@ func (f Folders) parent(name string, heirs []Source) (Source, error) {
 	})
 	parent, err := f.locate(name, sources, filepath.Dir(child.Path))
 	if child.Origin == FromWorkspace && (err == nil && parent.Origin == FromPath || err != nil && (!filepath.IsLocal(name) || Named(f.Sources(), name).Path != "")) {
-		return parent, fmt.Errorf("a workspace's team extends only a built-in or a file in its own folder, and %q is neither; copy it there", name)
+		return parent, locale.Errorf("a workspace's team extends only a built-in or a file in its own folder, and %q is neither; copy it there", name)
 	} else if err != nil {
 		return parent, err
 	}
@@ -122,9 +122,9 @@ func (f Folders) parent(name string, heirs []Source) (Source, error) {
 		names = append(names, heir.Name)
 	}
 	if i := slices.IndexFunc(heirs, func(heir Source) bool { return absolute(heir.Path) == absolute(parent.Path) }); i >= 0 {
-		return parent, fmt.Errorf("these teams form a cycle: %s extends %s; take out one `extends`", strings.Join(names[i:], " extends "), parent.Name)
+		return parent, locale.Errorf("these teams form a cycle: %s extends %s; take out one `extends`", strings.Join(names[i:], " extends "), parent.Name)
 	} else if len(heirs) > maxExtends {
-		return parent, fmt.Errorf("`extends` goes more than %d files deep; merge some of them", maxExtends)
+		return parent, locale.Errorf("`extends` goes more than %d files deep; merge some of them", maxExtends)
 	}
 	return parent, nil
 }

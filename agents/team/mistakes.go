@@ -2,10 +2,12 @@ package team
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"teamtui/internal/locale"
 	"teamtui/internal/visible"
 )
 
@@ -15,36 +17,53 @@ const mistakesShown = 20
 type Mistake struct {
 	File string
 	Line int
-	What string
+	What error
 }
 
-func (m Mistake) String() string {
-	return visible.Line(fmt.Sprintf("%s:%d: %s", m.File, m.Line, m.What))
+func (m Mistake) Error() string {
+	return visible.Line(fmt.Sprintf("%s:%d: %v", m.File, m.Line, m.What))
 }
+
+// Unwrap gives the mistake's words, which locale.Explain can translate.
+func (m Mistake) Unwrap() error { return m.What }
 
 // Mistakes is the error for a team file that was found and is not valid.
 type Mistakes []Mistake
 
-func (m Mistakes) Error() string {
-	var lines []string
+func (m Mistakes) Error() string { return m.Unwrap().Error() }
+
+// Unwrap joins the mistakes that are shown.
+func (m Mistakes) Unwrap() error {
+	var lines []error
 	for _, mistake := range m[:min(len(m), mistakesShown)] {
-		lines = append(lines, mistake.String())
+		lines = append(lines, mistake)
 	}
 	if len(m) > mistakesShown {
-		lines = append(lines, fmt.Sprintf("and %d more", len(m)-mistakesShown))
+		lines = append(lines, locale.Errorf("and %d more", len(m)-mistakesShown))
 	}
-	return strings.Join(lines, "\n")
+	return errors.Join(lines...)
 }
 
-func (m *Mistakes) add(at *node, format string, args ...any) {
-	*m = append(*m, Mistake{at.file, at.line, fmt.Sprintf(format, args...)})
-}
+func (m *Mistakes) add(at *node, what error) { *m = append(*m, Mistake{at.file, at.line, what}) }
+
+var (
+	errUnknownKey        = locale.Errorf("unknown key")
+	errUnknownStep       = locale.Errorf("unknown step")
+	errUnknownRole       = locale.Errorf("unknown role")
+	errUnknownRoleOrStep = locale.Errorf("unknown role or step")
+	errUnknownTool       = locale.Errorf("unknown tool")
+	errUnknownKind       = locale.Errorf("unknown kind")
+	errUnknownProduct    = locale.Errorf("unknown product")
+	errUnknownHeading    = locale.Errorf("unknown heading")
+	errUnknownChoice     = locale.Errorf("unknown choice")
+	errUnknownResult     = locale.Errorf("unknown result")
+)
 
 // oneOf reports a name that is not among the known ones.
-func (m *Mistakes) oneOf(at *node, what, name string, known []string) bool {
+func (m *Mistakes) oneOf(at *node, unknown error, name string, known []string) bool {
 	found := slices.Contains(known, name)
 	if !found {
-		m.add(at, "unknown %s %.80q%s", what, name, suggestion(name, known))
+		m.add(at, locale.Errorf("%w %.80q; %w", unknown, name, suggestion(name, known)))
 	}
 	return found
 }
@@ -55,20 +74,22 @@ func (m Mistakes) err() error {
 		return nil
 	}
 	slices.SortFunc(m, func(a, b Mistake) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.What, b.What))
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.What.Error(), b.What.Error()))
 	})
-	return slices.Compact(m)
+	return slices.CompactFunc(m, func(a, b Mistake) bool {
+		return a.File == b.File && a.Line == b.Line && a.What.Error() == b.What.Error()
+	})
 }
 
 // suggestion ends a message with the known name that was probably meant, or else with all of them.
-func suggestion(name string, known []string) string {
+func suggestion(name string, known []string) error {
 	if near := closest(name, known); near != "" {
-		return fmt.Sprintf("; did you mean %q?", near)
+		return locale.Errorf("did you mean %q?", near)
 	}
 	if len(known) == 0 {
-		return "; there is none to choose from"
+		return locale.Errorf("there is none to choose from")
 	}
-	return "; use one of " + strings.Join(known, ", ")
+	return locale.Errorf("use one of %s", strings.Join(known, ", "))
 }
 
 func closest(name string, known []string) (best string) {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"teamtui/internal/locale"
 )
 
 func TestAMistakeHasItsLineAndAdvice(t *testing.T) {
@@ -61,7 +63,7 @@ func TestAMistakeHasItsLineAndAdvice(t *testing.T) {
 	} {
 		_, err := loadText(t, "extends: pair\n"+change)
 		mistakes, _ := errors.AsType[Mistakes](err)
-		if len(mistakes) != 1 || !strings.HasSuffix(mistakes[0].File, "mine.yaml") || mistakes[0].Line != 2 || !strings.Contains(mistakes[0].What, want) {
+		if len(mistakes) != 1 || !strings.HasSuffix(mistakes[0].File, "mine.yaml") || mistakes[0].Line != 2 || !strings.Contains(mistakes[0].What.Error(), want) {
 			t.Errorf("%s\ngot %v, want line 2: %s", change, err, want)
 		}
 	}
@@ -125,4 +127,20 @@ func FuzzATeamIsValidOrItsMistakesAreTold(f *testing.F) {
 			t.Error("a valid team has no acceptance")
 		}
 	})
+}
+
+func TestMistakesAreExplainedInChineseAndStayText(t *testing.T) {
+	_, err := loadText(t, "extends: pair\nsteps: [{name: x, role: devv}]")
+	_, hostile := loadText(t, "extends: pair\nwords: {\"a\\e[2J\": {b: c}}")
+	t.Cleanup(func() { _ = locale.Use("en") })
+	if refusal := locale.Use("zh"); refusal != nil {
+		t.Fatal(refusal)
+	}
+	fails(t, err, `mine.yaml:2: unknown role "devv"; did you mean "dev"?`)
+	if got := locale.Explain(err); !strings.HasSuffix(got, `mine.yaml:2: 未知的角色 "devv"；是不是想写 "dev"？`) {
+		t.Error(got)
+	}
+	if got := locale.Explain(hostile); !strings.Contains(got, "a␛[2J") {
+		t.Errorf("%q", got)
+	}
 }

@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"teamtui/internal/locale"
 )
 
 const schemaFile = "team.schema.json"
@@ -35,9 +37,9 @@ steps:
 // Scaffold writes a team to start from, in the user's folder or the workspace's, and returns its path. It overwrites nothing.
 func (f Folders) Scaffold(name string, origin Origin) (string, error) {
 	if !ValidName(name) {
-		return "", fmt.Errorf("%q cannot be a team's name; %s", name, NameRule)
+		return "", locale.Errorf("%q cannot be a team's name; %w", name, errNameRule)
 	} else if taken := Named(f.Sources(), name); taken.Path != "" {
-		return "", fmt.Errorf("there is already a %s team %q, in %s; choose another name, and say `extends: %s` to build on it", taken.Origin, taken.Name, taken.Path, taken.Name)
+		return "", locale.Errorf("there is already a %s team %q, in %s; choose another name, and say `extends: %s` to build on it", taken.Origin, taken.Name, taken.Path, taken.Name)
 	}
 	// A repository's links must not lead the new files out of it.
 	folder, top := f.User, f.User
@@ -54,7 +56,7 @@ func (f Folders) Scaffold(name string, origin Origin) (string, error) {
 	defer root.Close()
 	within, _ := filepath.Rel(top, folder) // top is folder or above it
 	if err := root.MkdirAll(within, 0o755); err != nil {
-		return "", fmt.Errorf("cannot make the folder %s: %w", folder, err)
+		return "", locale.Errorf("cannot make the folder %s: %w", folder, err)
 	}
 	if err := create(root, filepath.Join(within, schemaFile), Schema()); err != nil && !errors.Is(err, fs.ErrExist) {
 		return "", err

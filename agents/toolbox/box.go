@@ -5,12 +5,12 @@ package toolbox
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"teamtui/internal/locale"
 	"teamtui/internal/settings"
 )
 
@@ -48,7 +48,7 @@ func (b *Box) Add(file, source, description string, names []string, replace bool
 	if err != nil {
 		return nil, err
 	}
-	if source, err = plainText(name, strings.NewReader(source)); err != nil {
+	if source, err = plainText(name, []byte(source)); err != nil {
 		return nil, err
 	}
 	outlines, err := outlineAll(map[string]string{name: source})
@@ -64,7 +64,7 @@ func (b *Box) Add(file, source, description string, names []string, replace bool
 	err = b.update(func(ix *index) error {
 		_, absent := os.Lstat(b.Path(name))
 		if kept, _ := ReadSource(b.Path(name)); !replace && absent == nil && (ix.Files[name] != nil || kept != source) {
-			return fmt.Errorf("the toolbox has a %s already; replace it with --replace, or rename the new file", name)
+			return locale.Errorf("the toolbox has a %s already; replace it with --replace, or rename the new file", name)
 		}
 		info, err := b.write(name, []byte(source))
 		if err == nil {
@@ -88,13 +88,13 @@ func (b *Box) List() ([]Tool, error) {
 	return tools, err
 }
 
-// Faults says which tools an edit by hand has put out of use, and why.
+// Faults tells the human which tools an edit by hand has put out of use, and why.
 func (b *Box) Faults() ([]string, error) {
 	ix, err := b.current()
 	var faults []string
 	for _, file := range ix.names() {
 		if fault := ix.Files[file].Fault; fault != "" {
-			faults = append(faults, fault)
+			faults = append(faults, locale.Stored(fault))
 		}
 	}
 	return faults, err
@@ -144,11 +144,11 @@ func (ix *index) locate(name string) (file string, rest []record, err error) {
 	if len(places) == 0 {
 		err = noTool(name)
 	} else if len(places) > 1 {
-		err = fmt.Errorf("several files have a %s; name one of %s", name, strings.Join(places, ", "))
+		err = locale.Errorf("several files have a %s; name one of %s", name, strings.Join(places, ", "))
 	}
 	return file, rest, err
 }
 
 func noTool(name string) error {
-	return fmt.Errorf("there is no tool %q; `teamtui tools` lists them", name)
+	return locale.Errorf("there is no tool %q; `teamtui tools` lists them", name)
 }

@@ -80,7 +80,7 @@ func (e *entry) fill(file string, o outline) (undescribed bool) {
 			continue
 		}
 		about := strings.Join([]string{strings.TrimSuffix(d.Name, path.Ext(file)), strings.TrimSuffix(file, path.Ext(file)), description}, " ")
-		e.Tools = append(e.Tools, record{d.Name, oneLine(d.Signature, maxSignature), description, strings.Join(retrieval.Terms(about), " ")})
+		e.Tools = append(e.Tools, record{d.Name, phrase.Clip(phrase.OneLine(d.Signature), maxSignature), description, strings.Join(retrieval.Terms(about), " ")})
 	}
 	switch {
 	case len(bare) == 0:
@@ -89,7 +89,7 @@ func (e *entry) fill(file string, o outline) (undescribed bool) {
 	case bare[0] == file:
 		e.Fault = fmt.Sprintf("%s has no description; open it with a docstring, or give --description TEXT", file)
 	default:
-		e.Fault = fmt.Sprintf("%s has no description for %s; write a docstring, give --description TEXT, or pick other tools as %[1]s:NAME", file, strings.Join(bare, ", "))
+		e.Fault = fmt.Sprintf("%s has no description for %s; write a docstring, give --description TEXT, or pick other tools as %s:NAME", file, strings.Join(bare, ", "), file)
 	}
 	for _, name := range e.Only {
 		if !slices.ContainsFunc(chosen, func(d definition) bool { return d.Name == name }) {
@@ -121,9 +121,5 @@ func summary(text string) string {
 		}
 		first.WriteString(line)
 	}
-	return oneLine(first.String(), maxDescription)
-}
-
-func oneLine(text string, limit int) string {
-	return phrase.Clip(strings.Join(strings.Fields(text), " "), limit)
+	return phrase.Clip(phrase.OneLine(first.String()), maxDescription)
 }

@@ -2,7 +2,8 @@ package toolbox
 
 import (
 	_ "embed" // for the Python program
-	"fmt"
+
+	"teamtui/internal/locale"
 )
 
 //go:embed extract.py
@@ -15,7 +16,7 @@ func Extract(cells []string) (file, source string, err error) {
 	if err := askPython(extractor, cells, &module); err != nil {
 		return "", "", err
 	} else if module.Fault != "" {
-		return "", "", fmt.Errorf("the cell cannot be a tool: %s", module.Fault)
+		return "", "", locale.Errorf("the cell cannot be a tool: %s", module.Fault)
 	}
 	return module.Name + ".py", module.Source, nil
 }

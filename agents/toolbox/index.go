@@ -3,13 +3,14 @@ package toolbox
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"os"
 	"slices"
 	"syscall"
 	"time"
+
+	"teamtui/internal/locale"
 )
 
 const (
@@ -55,13 +56,13 @@ func (b *Box) load() (index, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return index{formatVersion, map[string]*entry{}}, nil
 	} else if err != nil {
-		return ix, fmt.Errorf("cannot read the toolbox: %w", err)
+		return ix, locale.Errorf("cannot read the toolbox: %v", err)
 	}
 	err = json.Unmarshal(data, &ix)
 	if ix.Version > formatVersion {
-		return index{}, fmt.Errorf("%s has format %d and this teamtui reads up to %d; upgrade teamtui", path, ix.Version, formatVersion)
+		return index{}, locale.Errorf("%s has format %d and this teamtui reads up to %d; upgrade teamtui", path, ix.Version, formatVersion)
 	} else if err != nil || ix.Files == nil || slices.Contains(slices.Collect(maps.Values(ix.Files)), nil) {
-		return index{}, fmt.Errorf("%s is damaged; delete it, and register the files beside it again with `teamtui tools add`", path)
+		return index{}, locale.Errorf("%s is damaged; delete it, and register the files beside it again with `teamtui tools add`", path)
 	}
 	return ix, nil
 }
@@ -108,7 +109,7 @@ func (b *Box) update(change func(*index) error) error {
 		if err := syscall.Flock(int(dir.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); err == nil {
 			break
 		} else if !errors.Is(err, syscall.EWOULDBLOCK) || time.Now().After(deadline) {
-			return fmt.Errorf("cannot lock %s: %w; close any other teamtui and try again", b.dir, err)
+			return locale.Errorf("cannot lock %s: %w; close any other teamtui and try again", b.dir, err)
 		}
 	}
 	ix, err := b.load()
@@ -132,7 +133,7 @@ func (b *Box) update(change func(*index) error) error {
 func (b *Box) write(name string, data []byte) (fs.FileInfo, error) {
 	draft, err := os.Create(b.Path(".saving"))
 	if err != nil {
-		return nil, fmt.Errorf("cannot write to the toolbox: %w", err)
+		return nil, locale.Errorf("cannot write to the toolbox: %w", err)
 	}
 	_, err = draft.Write(data)
 	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {

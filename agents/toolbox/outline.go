@@ -5,13 +5,13 @@ import (
 	"context"
 	_ "embed" // for outline.py
 	"encoding/json"
-	"fmt"
 	osexec "os/exec"
 	"path"
 	"strings"
 	"time"
 
 	"teamtui/internal/lazy"
+	"teamtui/internal/locale"
 )
 
 const pythonPatience = 20 * time.Second
@@ -66,7 +66,7 @@ func askPython(program string, question, answer any) error {
 		err = json.Unmarshal(output, answer)
 	}
 	if err != nil {
-		return fmt.Errorf("cannot read Python tools: %w; put python3, 3.9 or later, on the PATH", err)
+		return locale.Errorf("cannot read Python tools: %v; put python3, 3.9 or later, on the PATH", err)
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"teamtui/agents/reply"
 	"teamtui/internal/lazy"
+	"teamtui/internal/typed"
 )
 
 const (
@@ -30,7 +31,7 @@ var (
 func (b *Box) Used(text string) ([]reply.File, error) {
 	var files []reply.File
 	seen := map[string]bool{}
-	for queue := mentions(fromAnywhere, lineEnds.Replace(text)); len(queue) > 0; queue = queue[1:] {
+	for queue := mentions(fromAnywhere, typed.Text([]byte(text))); len(queue) > 0; queue = queue[1:] {
 		name := queue[0]
 		if seen[name] {
 			continue

@@ -3,7 +3,6 @@ package git
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,6 +10,7 @@ import (
 	"strings"
 
 	"teamtui/exec/workspace"
+	"teamtui/internal/locale"
 )
 
 const (
@@ -18,7 +18,7 @@ const (
 	executableMode = "100755"
 )
 
-var errEntangled = errors.New("the team's change cannot be told apart from your uncommitted work on it; commit that file yourself")
+var errEntangled = locale.Errorf("the team's change cannot be told apart from your uncommitted work on it; commit that file yourself")
 
 // carry works out what the changes make of the index's files, which may differ
 // from those that the team saw. It returns the versions to set, and those that undo that.
@@ -68,7 +68,7 @@ func (r repository) checkDeletion(ctx context.Context, old version, change works
 	if committed, _ := r.line(ctx, "", "rev-parse", "--quiet", "--verify", "HEAD:"+change.Path); committed == old.blob {
 		return nil
 	}
-	return errors.New("the team deleted it, and you have staged changes to it; commit or unstage those first")
+	return locale.Errorf("the team deleted it, and you have staged changes to it; commit or unstage those first")
 }
 
 func (r repository) created(ctx context.Context, old version, change workspace.Change) (version, error) {

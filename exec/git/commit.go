@@ -3,17 +3,17 @@ package git
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"teamtui/exec/workspace"
+	"teamtui/internal/locale"
 )
 
 // ErrNothingToCommit means that HEAD has the changes already, or that git ignores their files.
-var ErrNothingToCommit = errors.New("there is nothing to commit: the changes are committed already, or git ignores their files")
+var ErrNothingToCommit = locale.Errorf("there is nothing to commit: the changes are committed already, or git ignores their files")
 
 // Commit puts the changes, one for each path below dir, on top of HEAD. They go
 // into the index too, so what the human has staged or changed still shows as just that.
@@ -22,10 +22,10 @@ func Commit(ctx context.Context, dir, message string, changes []workspace.Change
 	dir = workspace.RealPath(dir)
 	own := repository{top: topOf(dir)}
 	if own.top == "" {
-		return "", fmt.Errorf("%s is not in a git repository; run git init first", dir)
+		return "", locale.Errorf("%s is not in a git repository; run git init first", dir)
 	}
 	if message = strings.TrimSpace(message); message == "" {
-		return "", errors.New("the commit message is empty; write one")
+		return "", locale.Errorf("the commit message is empty; write one")
 	}
 	if err := own.checkReady(ctx); err != nil {
 		return "", err
@@ -71,7 +71,7 @@ func (r repository) committable(ctx context.Context, dir string, changes []works
 			change.From = filepath.Join(prefix, change.From)
 		}
 		if topOf(filepath.Dir(filepath.Join(r.top, change.Path))) != r.top {
-			return nil, fmt.Errorf("%s belongs to another repository or a submodule; commit it there yourself", change.Path)
+			return nil, locale.Errorf("%s belongs to another repository or a submodule; commit it there yourself", change.Path)
 		}
 		paths.WriteString("./" + change.Path + "\x00") // a leading colon would mean something to git
 	}

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"teamtui/exec/workspace"
+	"teamtui/internal/locale"
 )
 
 var settings = []string{
@@ -64,7 +65,7 @@ func (r repository) run(ctx context.Context, input string, args ...string) (stri
 	if exit, ok := errors.AsType[*osexec.ExitError](err); ok {
 		return "", fmt.Errorf("git %s: %s (%w)", args[0], strings.TrimSpace(string(exit.Stderr)), err)
 	} else if errors.Is(err, osexec.ErrNotFound) {
-		return "", errors.New("git is not installed; install it to commit")
+		return "", locale.Errorf("git is not installed; install it to commit")
 	}
 	return string(output), err
 }
@@ -97,12 +98,12 @@ func (r repository) checkReady(ctx context.Context) error {
 		{"rebase-merge", "rebase"}, {"rebase-apply", "rebase"}, {"MERGE_HEAD", "merge"}, {"CHERRY_PICK_HEAD", "cherry-pick"}, {"REVERT_HEAD", "revert"},
 	} {
 		if _, err := os.Stat(filepath.Join(gitDir, operation[0])); err == nil {
-			return fmt.Errorf("a %s is in progress; finish or abort it first", operation[1])
+			return locale.Errorf("a %s is in progress; finish or abort it first", operation[1])
 		}
 	}
 	for _, who := range []string{"GIT_AUTHOR_IDENT", "GIT_COMMITTER_IDENT"} {
 		if _, err := r.run(ctx, "", "var", who); err != nil {
-			return cmp.Or(ctx.Err(), errors.New("git does not know who you are; set user.name and user.email with git config"))
+			return cmp.Or(ctx.Err(), locale.Errorf("git does not know who you are; set user.name and user.email with git config"))
 		}
 	}
 	return nil
@@ -117,7 +118,7 @@ func (r repository) versions(ctx context.Context) (map[string]version, error) {
 	for record := range strings.SplitSeq(output, "\x00") {
 		facts, path, _ := strings.Cut(record, "\t")
 		if fields := strings.Fields(facts); len(fields) == 3 && fields[2] != "0" {
-			return nil, fmt.Errorf("%s has an unresolved conflict; resolve it first", path)
+			return nil, locale.Errorf("%s has an unresolved conflict; resolve it first", path)
 		} else if len(fields) == 3 {
 			versions[path] = version{fields[0], fields[1]}
 		}

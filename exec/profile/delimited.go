@@ -85,10 +85,10 @@ func readDelimited(file *io.SectionReader) ([]*table, error) {
 		t.argument("skipinitialspace", "True")
 	}
 	t.pointUsual = d.separator == ','
-	rows := d.read(text, len(text))
+	rows, unclosed := d.readAll(text)
 	if t.sampled && len(rows) > 0 {
 		rows = rows[:len(rows)-1] // The head may end inside its quotes.
-	} else if d.endsInQuotes(text) {
+	} else if unclosed {
 		t.note("A quote is opened and never closed, so the last row swallows what follows it. Mend the file, or pass quoting=3 to read quotes as text.")
 	}
 	width := t.setGrid(append(make([][]string, above), rows...))
@@ -114,13 +114,19 @@ func (d dialect) isPadded(text string) bool {
 	return padded == 1 && d.separator != '\t'
 }
 
-// endsInQuotes reports whether a line added to text would be taken into its last cell.
-func (d dialect) endsInQuotes(text string) bool {
-	if !strings.Contains(text, `"`) {
-		return false
+// readAll also reports whether the text ends inside quotes, which then take in a line that is added to it.
+func (d dialect) readAll(text string) (rows [][]string, unclosed bool) {
+	const added = "\n\x00"
+	rows = d.read(text+added, len(text)+len(added))
+	last := rows[len(rows)-1]
+	if last[len(last)-1], unclosed = strings.CutSuffix(last[len(last)-1], added); unclosed {
+		return rows, true
 	}
-	rows := d.read(text+"\n\x00", len(text)+2)
-	return !slices.Equal(rows[len(rows)-1], []string{"\x00"})
+	rows = rows[:len(rows)-1]
+	for len(rows) > 0 && rows[len(rows)-1] == nil {
+		rows = rows[:len(rows)-1]
+	}
+	return rows, false
 }
 
 // readWindow returns the whole rows in a piece from the middle of a file, and their length. The piece

@@ -79,19 +79,20 @@ func Lint(changed, files []string) string {
 	return "# " + strings.Join(titles, "; ") + "\nset +e +o pipefail\n! {\n" + strings.Join(scripts, "\n") + "\n} 2>/dev/null | grep -a .\n"
 }
 
+// over names the paths before the tool, since a report may show only the start of the title.
 func (l linter) over(paths []string) (title, script string) {
 	fit := 0
 	for size := 0; fit < len(paths) && size < maxPathBytes; fit++ {
 		size += len(paths[fit]) + 1
 	}
-	title = l.title + ": " + strings.Join(paths[:min(fit, namesShown)], " ")
+	title = "lint " + strings.Join(paths[:min(fit, namesShown)], " ")
 	if fit > namesShown {
 		title += fmt.Sprintf(" and %d more", fit-namesShown)
 	}
 	if fit < len(paths) {
 		title += fmt.Sprintf(" (%d left unchecked)", len(paths)-fit)
 	}
-	return title, strings.Replace(l.script, "PATHS", strings.Join(paths[:fit], " "), 1)
+	return title + " with " + l.title, strings.Replace(l.script, "PATHS", strings.Join(paths[:fit], " "), 1)
 }
 
 var (

@@ -30,3 +30,6 @@ func ClipBytes(text string, limit int) string {
 	}
 	return strings.ToValidUTF8(text[:limit], "") + "…"
 }
+
+// OneLine puts one space in place of each run of white space, and none at the ends.
+func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
