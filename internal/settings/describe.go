@@ -45,6 +45,9 @@ func (s Settings) Describe() []Setting {
 			setting = Setting{Value: brief(values[name].Interface()), Source: s.Dirs.ConfigFile()}
 		}
 		if name == "command_timeout" {
+			if s.CommandTimeout == 0 {
+				continue // Load has reported it.
+			}
 			setting.Value = s.CommandTimeout.String()
 			if strings.TrimSpace(os.Getenv(timeoutVariable)) != "" {
 				setting.Source = timeoutVariable
