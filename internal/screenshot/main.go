@@ -18,10 +18,11 @@ import (
 )
 
 const (
-	cols, rows = 140, 32
-	// A test has failed, and the engineer's fix waits at its gate.
-	moment   = "fix ◆"
-	patience = 2 * time.Minute
+	cols, rows = 146, 31
+	// A test has failed, and the engineer's fix waits at its gate. The first pane shows what was asked.
+	moment    = "fix ◆"
+	criterion = "a turn straight back is ignored"
+	patience  = 2 * time.Minute
 	// A gate ignores keys for a moment after it appears, and this is longer.
 	pause = time.Second
 )
@@ -67,8 +68,11 @@ func playToMoment(demo *terminal.Terminal) (string, error) {
 		screen = strings.Join(demo.Screen(0).Lines, "\n")
 		switch text := ansi.Strip(screen); {
 		case screen != previous:
-		case strings.Contains(text, moment):
+		case strings.Contains(text, moment) && strings.Contains(text, criterion):
 			return screen, nil
+		case strings.Contains(text, moment):
+			demo.Key(uv.Key{Code: '1', Mod: uv.ModAlt})
+			demo.Key(uv.Key{Code: 'i', Text: "i"}) // back to the input, so that the gate regains its room
 		case strings.Contains(text, "tab, then"):
 			demo.Key(uv.Key{Code: uv.KeyTab})
 		case strings.Contains(text, "a approve"):
