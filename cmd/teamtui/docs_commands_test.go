@@ -14,6 +14,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"teamtui/agents/engine"
+	"teamtui/agents/eval"
 	"teamtui/exec/terminal"
 	"teamtui/internal/scripted"
 	"teamtui/internal/settings"
@@ -45,22 +46,23 @@ func invocations(t *testing.T, script string) (found [][]string) {
 }
 
 func TestTheManualsCommandsRun(t *testing.T) {
+	help := page{path: "help", blocks: map[string][]string{}}
+	eachCommand(rootCommand(), func(cmd *cobra.Command) { help.blocks["sh"] = append(help.blocks["sh"], cmd.Example+"\n") })
 	count := 0
-	for _, p := range readManual(t) {
+	for _, p := range append(readManual(t), help) {
 		for _, args := range invocations(t, strings.Join(p.blocks["sh"], "")) {
 			count++
 			t.Run(fmt.Sprintf("%s %.40s", p.name(), strings.Join(args, " ")), func(t *testing.T) {
-				newWorld(t, scripted.Script{"plan": says(salesPlan)}).tryExample(t, args)
+				newWorld(t, scripted.Script{"plan": says(salesPlan), eval.Bare: says(goodCode)}).tryExample(t, args)
 			})
 		}
 	}
 	if count == 0 {
-		t.Error("the manual has no command")
+		t.Error("no command was found")
 	}
 }
 
 func (w *world) tryExample(t *testing.T, args []string) {
-	w.env = append(w.env, "LC_ALL=C")
 	args = w.fillIn(t, args)
 	cmd, rest, err := rootCommand().Find(args)
 	if err == nil {
@@ -79,7 +81,7 @@ func (w *world) tryExample(t *testing.T, args []string) {
 		w.opensScreen(cmd, args)
 	default:
 		output, status := w.plain("", args...)
-		if status < 0 || status == headless.ExitUsage || status == headless.ExitFailed && name != "doctor" && name != "eval" {
+		if status < 0 || status == headless.ExitUsage || status == headless.ExitFailed && name != "doctor" {
 			t.Errorf("exit status %d:\n%s", status, output)
 		}
 	}
@@ -106,6 +108,9 @@ func (w *world) fillIn(t *testing.T, args []string) []string {
 				t.Errorf("%s names no provider", arg)
 			}
 			arg = "scripted"
+		case slices.Equal(filled, []string{"eval"}):
+			w.greetings("hello")
+			filled, arg = append(filled, "--allow-exposed"), "tasks"
 		case arg == "ID":
 			arg = id
 		case arg == "POINT":

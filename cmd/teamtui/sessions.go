@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
 	"teamtui/agents"
@@ -90,8 +91,9 @@ func listSessions(query string, asJSON bool) error {
 		if s.Process, s.Gist, s.Origin = 0, "", ""; asJSON {
 			err = visible.WriteJSON(out, s)
 		} else {
-			_, err = fmt.Fprintf(out, "%s  %-8s  %s  %s  (%s)\n",
-				s.ID, s.Status, s.Updated.Local().Format("2006-01-02 15:04"), visible.Line(s.Title), visible.Line(s.Workspace))
+			status := locale.T(s.Status)
+			_, err = fmt.Fprintf(out, "%s  %s%*s  %s  %s  (%s)\n", s.ID, status, max(8-ansi.StringWidth(status), 0), "",
+				s.Updated.Local().Format("2006-01-02 15:04"), visible.Line(s.Title), visible.Line(s.Workspace))
 		}
 		if err != nil {
 			return err
