@@ -90,6 +90,7 @@ func (w *world) tryExample(t *testing.T, args []string) {
 // fillIn makes what an example takes for granted, and keeps it to the scripted model.
 func (w *world) fillIn(t *testing.T, args []string) []string {
 	w.write("bug.txt", "It does not greet.")
+	w.write("team.yaml", "extends: solo")
 	var id string
 	if slices.ContainsFunc(args, func(arg string) bool {
 		return slices.Contains([]string{"resume", "rewind", "sessions", "--resume"}, arg)

@@ -15,6 +15,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/text"
 
+	"teamtui/agents/eval"
 	"teamtui/agents/team"
 	"teamtui/internal/locale"
 	"teamtui/internal/scripted"
@@ -95,7 +96,7 @@ func TestTheManualsLinksResolve(t *testing.T) {
 	}
 }
 
-// A YAML example is a team if it has steps. One that extends without any is a theme, which the themes' tests load.
+// A YAML example shows its kind by its keys. The themes' own tests load the theme.
 func TestTheManualsTeamsRunAndItsSettingsLoad(t *testing.T) {
 	for _, p := range readManual(t) {
 		for i, example := range p.blocks["yaml"] {
@@ -106,6 +107,8 @@ func TestTheManualsTeamsRunAndItsSettingsLoad(t *testing.T) {
 					t.Fatal(err)
 				case keys["steps"] != nil:
 					reachesAcceptance(t, example)
+				case keys["request"] != nil:
+					loadsAsTask(t, example)
 				case keys["extends"] == nil || p.name() != "themes.md":
 					loadsAsSettings(t, example)
 				}
@@ -114,11 +117,21 @@ func TestTheManualsTeamsRunAndItsSettingsLoad(t *testing.T) {
 	}
 }
 
-func reachesAcceptance(t *testing.T, example string) {
-	path := filepath.Join(t.TempDir(), "example.yaml")
-	if err := os.WriteFile(path, []byte(example), 0o600); err != nil {
-		t.Fatal(err)
+func saved(t *testing.T, name, example string) (path string) {
+	w := world{t: t, dir: t.TempDir()}
+	w.write(name, example)
+	return filepath.Join(w.dir, name)
+}
+
+func loadsAsTask(t *testing.T, example string) {
+	tasks := filepath.Dir(filepath.Dir(saved(t, "example/task.yaml", example)))
+	if _, err := eval.Load(tasks, 0); err != nil {
+		t.Error(err)
 	}
+}
+
+func reachesAcceptance(t *testing.T, example string) {
+	path := saved(t, "example.yaml", example)
 	loaded, err := team.Load(path, team.Folders{})
 	if err != nil {
 		t.Fatal(err)
@@ -136,12 +149,9 @@ func reachesAcceptance(t *testing.T, example string) {
 
 // loadsAsSettings calls no model, since an example may name a real one.
 func loadsAsSettings(t *testing.T, example string) {
-	home := t.TempDir()
+	home := filepath.Dir(saved(t, "config.yaml", example))
 	t.Setenv("TEAMTUI_HOME", home)
 	t.Cleanup(func() { _ = locale.Use("en") })
-	if err := os.WriteFile(filepath.Join(home, "config.yaml"), []byte(example), 0o600); err != nil {
-		t.Fatal(err)
-	}
 	s, err := settings.Load(home, "")
 	if err := cmp.Or(err, locale.Use(s.Language), ui.CheckPreferences(s)); err != nil {
 		t.Error(err)
