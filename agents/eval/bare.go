@@ -2,6 +2,7 @@ package eval
 
 import (
 	"context"
+	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -21,7 +22,7 @@ func (s *site) callOnce(ctx context.Context, task Task) (Result, error) {
 		{Role: model.System, Content: "You are a programmer."}, {Role: model.User, Content: s.barePrompt(task)},
 	}}
 	answer, err := model.New(s.settings).Complete(ctx, request, nil)
-	if ctx.Err() != nil {
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		return Result{Cap: timeCap}, nil
 	} else if err != nil {
 		return Result{}, err

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -13,6 +14,7 @@ import (
 
 	"teamtui/agents/team"
 	"teamtui/exec/sandbox"
+	"teamtui/exec/script"
 	"teamtui/internal/settings"
 )
 
@@ -115,15 +117,29 @@ func (e *Eval) prepare(ctx context.Context, scratch string) (*site, error) {
 	if exposed := s.sandbox.Exposed(sandbox.Spec{Network: e.Network}); len(exposed) > 0 && !e.AllowExposed {
 		return nil, errors.New("this machine cannot keep all of the sandbox's promises. " + strings.Join(exposed, " ") + " To go on all the same, give --allow-exposed")
 	}
-	probe := "true"
-	if slices.ContainsFunc(e.Tasks, func(task Task) bool { return pythonScript(task.Test) != "" }) {
-		probe = "python3 -c pass"
-	}
-	result, err := s.run(ctx, probe, e.Timeout+time.Minute)
+	result, err := s.run(ctx, e.probe(), e.Timeout+time.Minute)
 	if err == nil && result.ExitCode != 0 {
-		err = fmt.Errorf("`%s` fails in the sandbox (%s), so no hidden test could pass; see `teamtui doctor`", probe, lastLine(result.Text))
+		err = fmt.Errorf("a hidden test cannot run in the sandbox (%s); install its program, or mend the task's `test`", lastLine(result.Text))
 	}
 	return s, err
+}
+
+// probe is a script that fails if a test starts with a program that is missing, and that no team could install.
+func (e *Eval) probe() string {
+	lines := []string{"true"}
+	program := regexp.MustCompile(`^([^\s/=$\x60(){}"'\\#;|&<>]+)(?:\s|$)`)
+	for _, task := range e.Tasks {
+		line := "true"
+		if pythonScript(task.Test) != "" {
+			line = "python3 -c pass"
+		} else if match := program.FindStringSubmatch(task.Test); match != nil && !e.Network {
+			line = "type " + script.Quote(match[1])
+		}
+		if !slices.Contains(lines, line) {
+			lines = append(lines, line)
+		}
+	}
+	return strings.Join(lines, "\n")
 }
 
 func (e *Eval) resume(report func(Progress)) *run {

@@ -102,7 +102,7 @@ func (r record) task() (Task, error) {
 			return Task{}, errors.New("has a test_list that calls no function of its code")
 		}
 		request := fmt.Sprintf("%s\nPut it in `%s`, with this signature:\n\n%s", about, solutionFile, reply.Fence("python", strings.Join(signatures, "\n")))
-		return functionTask(id, request, hiddenTest{Names: names, Test: test}), nil
+		return functionTask(id, request, hiddenTest{Names: names, Test: borrowedImports(r.Code, test) + test}), nil
 	}
 	return Task{}, errors.New("has neither HumanEval's prompt, entry_point and test, nor MBPP's prompt or text, code and test_list")
 }
@@ -117,6 +117,16 @@ func called(code, test string) (names, signatures []string) {
 		}
 	}
 	return names, signatures
+}
+
+// borrowedImports gives a test the modules that it counts on the published solution to import.
+func borrowedImports(code, test string) (imports string) {
+	for _, match := range regexp.MustCompile(`(?m)^import +(\w+)`).FindAllStringSubmatch(code, -1) {
+		if strings.Contains(test, match[1]+".") {
+			imports += match[0] + "\n"
+		}
+	}
+	return imports
 }
 
 // hiddenTest is what function_test.py reads.

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"encoding/json"
 	"flag"
 	"os"
@@ -52,33 +53,39 @@ func scorer(t *testing.T) func(task Task, files ...string) (why string) {
 	}
 }
 
+type solved struct {
+	record
+	Body string `json:"canonical_solution"`
+}
+
+func readSolutions(t *testing.T, path string) (published []solved) {
+	text, err := readPublished(path)
+	if err != nil {
+		t.Skip(err)
+	}
+	if text[0] == '{' {
+		text = []byte("[" + strings.ReplaceAll(strings.TrimSpace(string(text)), "\n", ",") + "]")
+	}
+	if err := json.Unmarshal(text, &published); err != nil {
+		t.Fatal(err)
+	}
+	return published
+}
+
 func TestPublishedSolutionsPassAndEmptyOnesFail(t *testing.T) {
 	// The few are those with helpers, imports, or a name that is a builtin.
-	few := []string{"HumanEval/0", "HumanEval/32", "HumanEval/50", "2", "82", "126"}
+	few := []string{"HumanEval/0", "HumanEval/32", "HumanEval/50", "2", "82", "126", "596"}
 	for name, count := range map[string]int{"HumanEval.jsonl.gz": 164, "sanitized-mbpp.json": 427} {
 		t.Run(name, func(t *testing.T) {
 			path := filepath.Join("../../../shared/data", name)
-			text, err := readPublished(path)
-			if err != nil {
-				t.Skip(err)
-			}
-			if text[0] == '{' {
-				text = []byte("[" + strings.ReplaceAll(strings.TrimSpace(string(text)), "\n", ",") + "]")
-			}
-			var published []struct {
-				record
-				Body string `json:"canonical_solution"`
-			}
+			published := readSolutions(t, path)
 			tasks, err := Load(path, 0)
-			if err != nil || json.Unmarshal(text, &published) != nil || len(tasks) != count {
+			if err != nil || len(tasks) != count {
 				t.Fatalf("read %d tasks, want %d: %v", len(tasks), count, err)
 			}
 			score := scorer(t)
 			for i, task := range tasks {
-				solution := published[i].Code
-				if solution == "" {
-					solution = published[i].Prompt + published[i].Body
-				}
+				solution := cmp.Or(published[i].Code, published[i].Prompt+published[i].Body)
 				if slices.ContainsFunc(published[i].Asserts, func(line string) bool { return strings.Contains(task.Request, line[len("assert "):]) }) {
 					t.Errorf("the request of %s shows an assert", task.ID)
 				}

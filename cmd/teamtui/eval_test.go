@@ -169,3 +169,12 @@ func TestEvalRefusesTheNetworkAndPassesOtherGates(t *testing.T) {
 	}
 	contains(t, w.called("code", 2)[1].Last(), "There is no network here")
 }
+
+func TestEvalPaysForNothingIfATestCannotRun(t *testing.T) {
+	w := newWorld(t, nil)
+	w.write("tasks/a/task.yaml", "request: Greet.\ntest: pytset -q\n")
+	output, status := w.plain("", "eval", "tasks", "--allow-exposed")
+	if contains(t, output, "pytset: not found"); status != 2 || len(w.model.Requests()) > 0 {
+		t.Errorf("exit status %d after %d calls", status, len(w.model.Requests()))
+	}
+}
