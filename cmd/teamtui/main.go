@@ -56,11 +56,12 @@ func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "teamtui [REQUEST]",
 		Short: "Pair with a team of model agents, and approve every handoff",
-		Long: `Pair with a team of model agents. All that one role hands to the next waits for you to
-approve, edit or reject it, and generated code runs in a sandbox. On the screen, ? shows every key.`,
+		Long: `Pair with a team of model agents. All that one role hands to the next waits
+for you to approve, edit or reject it, and generated code runs in a sandbox.
+On the screen, ? shows every key.`,
 		Example: `  teamtui demo
   teamtui -C todo "a to-do tool with add, list and delete"
-  teamtui run --gates none --json "写一个命令行贪吃蛇游戏"`,
+  teamtui run --gates none --json "a snake game for the terminal"`,
 		Version: version(), Args: cobra.ArbitraryArgs, SilenceErrors: true, SilenceUsage: true, SuggestionsMinimumDistance: 2,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 1 && len(args[0]) > 3 && !strings.Contains(args[0], " ") {
