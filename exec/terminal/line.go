@@ -1,6 +1,8 @@
 package terminal
 
 import (
+	"encoding/binary"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -28,21 +30,41 @@ type line struct {
 // binary output mixes the two at random, and a branch between them halves its speed.
 func wide(r rune) bool {
 	const firstWide = 0x1100
-	return (uint32(r-firstWide) < utf8.RuneError-firstWide || r > utf8.RuneError) && displaywidth.Rune(r) == 2
+	return (uint32(r-firstWide) < utf8.RuneError-firstWide || r > utf8.RuneError) && isListedWide(r)
+}
+
+// isListedWide stays out of line, so that wide is small enough to go in line.
+//
+//go:noinline
+func isListedWide(r rune) bool {
+	const firstHan, lastHan = 0x4e00, 0x9fff
+	return r >= firstHan && r <= lastHan || displaywidth.Rune(r) == 2
 }
 
 // appendPlain keeps tabs, which mean something to those who read the text.
 func appendPlain(text []byte, cells []cell) []byte {
+	const encodedError = 0xbdbfef
+	end := len(text)
+	text = slices.Grow(text, utf8.UTFMax*len(cells))[:end+utf8.UTFMax*len(cells)]
 	var covering rune
 	for _, c := range cells {
-		switch {
-		case c.r != filler:
-			text, covering = utf8.AppendRune(text, c.r), c.r
-		case covering != '\t' && !wide(covering):
-			text = append(text, ' ')
+		switch r := c.r; {
+		case r == filler:
+			if covering != '\t' && !wide(covering) {
+				text[end] = ' '
+				end++
+			}
+			continue
+		case uint32(r-utf8.RuneSelf) < utf8.RuneError-utf8.RuneSelf || r > utf8.RuneError:
+			end += utf8.EncodeRune(text[end:], r)
+		default: // as in wide, no branch tells ASCII from the replacement character
+			isError := uint32(r) >> 15
+			binary.LittleEndian.PutUint32(text[end:], uint32(r)+isError*(encodedError-utf8.RuneError))
+			end += int(1 + 2*isError)
 		}
+		covering = c.r
 	}
-	return text
+	return text[:end]
 }
 
 // eachRun calls f with each stretch of text in one style. Tabs become spaces.

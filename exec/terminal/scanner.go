@@ -88,7 +88,7 @@ func (s *scanner) text(p []byte) int {
 		if b >= utf8.RuneSelf {
 			r = utf8.RuneError
 		}
-		if b >= firstLeadByte && (i+1 == len(p) || !utf8.RuneStart(p[i+1])) {
+		if i+1 == len(p) && b >= firstLeadByte || i+1 < len(p) && startsLetter(b, p[i+1]) {
 			if len(p)-i < utf8.UTFMax && !utf8.FullRune(p[i:]) {
 				s.partial, i = append(s.partial, p[i:]...), len(p)
 				break
@@ -103,6 +103,12 @@ func (s *scanner) text(p []byte) int {
 		s.to.text(run)
 	}
 	return i
+}
+
+// startsLetter makes one test of both bytes, since in binary output either alone is too often true to predict.
+func startsLetter(first, second byte) bool {
+	const continuationBits = 0xc0
+	return uint16(second&continuationBits^0x40)<<8|uint16(first) >= continuationBits<<8|firstLeadByte
 }
 
 // decode reads a letter beyond ASCII, and replaces one that could reorder or break a line.
