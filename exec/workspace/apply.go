@@ -8,11 +8,16 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // PendingSuffix ends the name of what is still being written. Such names are
 // fixed, so that finishing an interrupted write also clears what it left.
 const PendingSuffix = ".teamtui-new"
+
+// flushedAtOnce lets a file system make many files durable with one wait for the disk.
+const flushedAtOnce = 32
 
 // OutdatedError means that files changed after the changes were staged, and nothing was written.
 type OutdatedError struct {
@@ -47,13 +52,11 @@ func (w *Workspace) Apply(changes []Change) error {
 	}
 	w.noteModes(root, changes)
 	due = slices.DeleteFunc(due, func(change Change) bool { return change.Deleted })
-	for i, change := range due {
-		if err := writeBeside(root, change); err != nil {
-			for _, written := range due[:i+1] {
-				_ = root.Remove(pendingName(written.Path))
-			}
-			return describe(change.Path, err)
+	if err := writeAllBeside(root, due); err != nil {
+		for _, change := range due {
+			_ = root.Remove(pendingName(change.Path))
 		}
+		return err
 	}
 	for _, change := range due {
 		if err := root.Rename(pendingName(change.Path), change.Path); err != nil {
@@ -154,13 +157,33 @@ func checkWritable(root *os.Root, change Change, all []Change) error {
 	return nil
 }
 
-func writeBeside(root *os.Root, change Change) error {
+func writeAllBeside(root *os.Root, changes []Change) error {
+	var flushes errgroup.Group
+	flushes.SetLimit(flushedAtOnce)
+	for _, change := range changes {
+		file, err := createBeside(root, change)
+		if err != nil {
+			_ = flushes.Wait()
+			return describe(change.Path, err)
+		}
+		flushes.Go(func() error {
+			_, err := file.WriteString(change.After)
+			if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
+				return describe(change.Path, err)
+			}
+			return nil
+		})
+	}
+	return flushes.Wait()
+}
+
+func createBeside(root *os.Root, change Change) (*os.File, error) {
 	existing, _ := root.Stat(change.Path)
 	if existing == nil && change.From != "" {
 		existing, _ = root.Stat(change.From)
 	}
 	if err := root.MkdirAll(filepath.Dir(change.Path), 0o777); err != nil {
-		return err
+		return nil, err
 	}
 	mode := fs.FileMode(0o666)
 	if strings.HasPrefix(change.After, "#!") {
@@ -169,12 +192,11 @@ func writeBeside(root *os.Root, change Change) error {
 	pending := pendingName(change.Path)
 	_ = root.Remove(pending) // whatever has the name, a link above all, must not be written through
 	file, err := root.OpenFile(pending, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return err
+	if err != nil || existing == nil {
+		return file, err
 	}
-	if existing != nil {
-		err = file.Chmod(existing.Mode().Perm())
+	if err := file.Chmod(existing.Mode().Perm()); err != nil {
+		return nil, errors.Join(err, file.Close())
 	}
-	_, written := file.WriteString(change.After)
-	return errors.Join(err, written, file.Sync(), file.Close())
+	return file, nil
 }
