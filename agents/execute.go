@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	osexec "os/exec"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -115,10 +115,12 @@ func (r *Runner) runOnCopy(ctx context.Context, work engine.Execute, spec sandbo
 	if err != nil {
 		return outcome, err
 	}
-	if spec.StandIn, err = os.MkdirTemp("", "teamtui-copy-"); err != nil {
+	holder, err := holdFolder()
+	if err != nil {
 		return outcome, err
 	}
-	defer os.RemoveAll(spec.StandIn)
+	defer r.workers.Go(func() { releaseFolder(holder) }) // a large copy takes seconds to remove
+	spec.StandIn = filepath.Join(holder.Name(), "copy")
 	if err := r.checkpoints.CopyTo(plan.Span.To, spec.StandIn); err != nil {
 		return outcome, err
 	}
