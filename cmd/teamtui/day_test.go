@@ -1,0 +1,250 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"runtime"
+	"runtime/pprof"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	uv "github.com/charmbracelet/ultraviolet"
+	"github.com/charmbracelet/x/ansi"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"teamtui/exec/terminal"
+	"teamtui/internal/scripted"
+)
+
+// With this variable set, the binary answers SIGUSR1 with a census in the file that it names.
+const censusVariable = "TEST_CENSUS"
+
+// holdings must not grow with the length of a session.
+type holdings struct{ Goroutines, Files, Children, TempFolders int }
+
+type census struct {
+	holdings
+	Heap uint64
+}
+
+func init() {
+	path := os.Getenv(censusVariable)
+	if path == "" || filepath.Base(os.Args[0]) != "teamtui" {
+		return
+	}
+	asked := make(chan os.Signal, 1)
+	signal.Notify(asked, syscall.SIGUSR1)
+	_ = os.WriteFile(path+".pid", fmt.Append(nil, os.Getpid()), 0o600)
+	go func() {
+		for range asked {
+			data, _ := json.Marshal(takeCensus())
+			if profile, err := os.Create(path + ".heap"); err == nil {
+				_ = pprof.WriteHeapProfile(profile)
+				profile.Close()
+			}
+			_ = os.WriteFile(path, data, 0o600)
+		}
+	}()
+}
+
+func takeCensus() census {
+	files, _ := os.ReadDir("/proc/self/fd") // before a collection closes those that were forgotten
+	temp, _ := os.ReadDir(os.TempDir())
+	c := census{holdings: holdings{Goroutines: runtime.NumGoroutine(), Files: len(files), TempFolders: len(temp)}}
+	threads, _ := filepath.Glob("/proc/self/task/*/children")
+	for _, thread := range threads {
+		children, _ := os.ReadFile(thread)
+		c.Children += len(strings.Fields(string(children)))
+	}
+	runtime.GC()
+	runtime.GC() // pools last for two
+	var memory runtime.MemStats
+	runtime.ReadMemStats(&memory)
+	c.Heap = memory.HeapAlloc
+	return c
+}
+
+// desk is the binary's screen in a pty.
+type desk struct {
+	*world
+	pty *terminal.Terminal
+}
+
+func (w *world) sitDown(args ...string) *desk {
+	pty, err := terminal.Start(w.command(args...), terminal.Options{Cols: 160, Rows: 45})
+	if err != nil {
+		w.t.Fatal(err)
+	}
+	d := &desk{w, pty}
+	w.t.Cleanup(func() {
+		if w.t.Failed() {
+			w.t.Log(d.screen())
+		}
+		pty.Stop()
+		pty.Wait()
+	})
+	return d
+}
+
+func (d *desk) screen() string { return ansi.Strip(strings.Join(d.pty.Screen(0).Lines, "\n")) }
+
+// types takes keys as the bytes that a terminal would send.
+func (d *desk) types(keys string) *desk {
+	for _, r := range keys {
+		d.pty.Key(uv.Key{Code: r, Text: string(r)})
+	}
+	return d
+}
+
+func (d *desk) shows(texts ...string) *desk {
+	d.t.Helper()
+	d.eventually(fmt.Sprintf("the screen shows %q", texts), func() bool {
+		screen := d.screen()
+		return !slices.ContainsFunc(texts, func(text string) bool { return !strings.Contains(screen, text) })
+	})
+	return d
+}
+
+func (d *desk) hides(text string) *desk {
+	d.t.Helper()
+	d.eventually("the screen hides "+text, func() bool { return !strings.Contains(d.screen(), text) })
+	return d
+}
+
+func (d *desk) pid() (pid int) {
+	written, _ := os.ReadFile(filepath.Join(d.home, "census.pid"))
+	if _, err := fmt.Sscan(string(written), &pid); err != nil {
+		d.t.Fatal(err)
+	}
+	return pid
+}
+
+func (d *desk) census() (c census) {
+	path := filepath.Join(d.home, "census")
+	_ = os.Remove(path)
+	_ = syscall.Kill(d.pid(), syscall.SIGUSR1)
+	d.eventually("the census is taken", func() bool {
+		data, _ := os.ReadFile(path)
+		return json.Unmarshal(data, &c) == nil
+	})
+	return c
+}
+
+// workday has a model for so many jobs, each with a spec that is sent back, a server, a command and a fix.
+func workday(t testing.TB, jobs int) *world {
+	if runtime.GOOS != "linux" {
+		t.Skip("reads /proc")
+	}
+	a, script := newAuthor(), scripted.Script{"architect": {{Text: "Let me think", Hold: make(chan struct{})}}, "reflect": says("## Lessons\nNone.")}
+	for job := range 2 * jobs { // a step whose draft is dropped is asked twice
+		module := pythonFile(fmt.Sprintf("shop/part%d.py", job%7), strings.Join(a.functions(12), ""))
+		script["spec"] = append(script["spec"], scripted.Reply{Text: fmt.Sprintf("%s\n\nRevision %d.", spec, job), Reasoning: a.prose(1)})
+		script["code"] = append(script["code"], says(a.prose(1)+module+badCode+command("seq 300")+"```sh serve\npython3 -um http.server 0 --bind 127.0.0.1\n```")...)
+		script["tests"] = append(script["tests"], says(file("test_greet.sh", fmt.Sprintf("seq %d 900; sh greet.sh | grep hello\n", job))+check("sh test_greet.sh"))...)
+	}
+	w := worldAtPace(t, script, 0)
+	w.configure("models:\n  scripted: {window: 32000}\n")
+	w.env = append(w.env, censusVariable+"="+filepath.Join(w.home, "census"), "TMPDIR="+t.TempDir(), "SHELL=/bin/sh", "LANG=C.UTF-8", "LANGUAGE=en")
+	return w
+}
+
+func (w *world) startsWork() *desk {
+	return w.sitDown("--gates", "documents", "--draft-ahead", "--max-tokens", "9999999999").shows("? help")
+}
+
+func (d *desk) doesJob(job int) {
+	const specGate, acceptance, done = "Product manager → code, tests", "Accept the work?", "a new request"
+	d.types(fmt.Sprintf("job %d\r", job)).shows(specGate, fmt.Sprintf("Revision %d.", 2*job)).types("\tr").shows("enter send")
+	d.types("be brief\r").shows(specGate, fmt.Sprintf("Revision %d.", 2*job+1), "tab, then").types("\ta").shows(acceptance, "tab, then")
+	d.types(fmt.Sprintf("!seq 2000; echo end of $((%d))\r", job)).shows(fmt.Sprint("end of ", job), "tab, then").hides("esc stop")
+	d.pty.Resize(120+job%80, 45)
+	d.types("/theme " + []string{"dracula", "nord", "github"}[job%3] + "\r")
+	d.types("\ta").shows(done).hides("esc stop")
+	if job%2 == 0 {
+		d.types("\x12").shows("restored.").types("\r").shows("y/n").types("y").shows("Rewound", acceptance, "tab, then").types("\ta").shows(done).hides("esc stop")
+	}
+	d.types("@architect any thoughts?\r").shows("Let me think", "esc stop").types("\x03").hides("esc stop")
+	d.types("/accept\r").shows(acceptance, "tab, then").types("\ta").shows(done).hides("esc stop")
+}
+
+// holdsNoMoreThan waits, since what has just ended takes a moment to go.
+func (d *desk) holdsNoMoreThan(was holdings) (now census) {
+	d.t.Helper()
+	for deadline := time.Now().Add(patience); ; time.Sleep(50 * time.Millisecond) {
+		now = d.census()
+		if now.Goroutines <= was.Goroutines && now.Files <= was.Files && now.Children <= was.Children && now.TempFolders <= was.TempFolders {
+			return now
+		} else if time.Now().After(deadline) {
+			d.t.Fatalf("it held %+v, and now holds %+v", was, now.holdings)
+		}
+	}
+}
+
+func TestJobAfterJobLeavesNothingBehind(t *testing.T) {
+	needsOwnLoopback(t)
+	t.Parallel()
+	const jobs = 3
+	w := workday(t, jobs)
+	// How many connections lie idle is a matter of chance, so none is kept.
+	model, _ := url.Parse(strings.TrimSuffix(w.model.URL(), "/v1"))
+	gateway := httptest.NewServer(httputil.NewSingleHostReverseProxy(model))
+	gateway.Config.SetKeepAlivesEnabled(false)
+	t.Cleanup(gateway.Close)
+	w.env = append(w.env, "OPENAI_BASE_URL="+gateway.URL+"/v1")
+	d := w.startsWork()
+	d.doesJob(0)
+	was := d.census()
+	for job := 1; job < jobs; job++ {
+		d.doesJob(job)
+	}
+	d.holdsNoMoreThan(was.holdings)
+}
+
+// BenchmarkWorkday does 240 jobs, one for every two minutes of eight hours, and compares the end with the 40th.
+func BenchmarkWorkday(b *testing.B) {
+	const warm, jobs = 40, 240
+	for b.Loop() {
+		d := workday(b, jobs).startsWork()
+		var was census
+		for job := range jobs {
+			if d.doesJob(job); job+1 == warm {
+				was = d.census()
+			}
+		}
+		now := d.holdsNoMoreThan(was.holdings)
+		d.pty.Stop()
+		d.pty.Wait()
+		_, size := d.logSize()
+		b.Logf("after %d jobs %+v, after %d %+v", warm, was, jobs, now)
+		b.ReportMetric(float64(now.Heap-was.Heap)/1e3/(jobs-warm), "heap-KB/job")
+		b.ReportMetric(float64(size)/1e3/jobs, "log-KB/job")
+	}
+}
+
+func TestAWaitForAnMCPServerIsNamed(t *testing.T) {
+	w := newWorld(t, scripted.Script{"spec": {{Hold: make(chan struct{})}}})
+	server, started := sdk.NewServer(&sdk.Implementation{Name: "docs"}, nil), make(chan struct{})
+	handler := sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return server }, nil)
+	site := httptest.NewServer(http.HandlerFunc(func(rw http.ResponseWriter, r *http.Request) {
+		select {
+		case <-started:
+			handler.ServeHTTP(rw, r)
+		case <-t.Context().Done():
+		}
+	}))
+	t.Cleanup(site.Close)
+	w.configure(fmt.Sprintf("mcpServers: {docs: {url: %q, roles: [pm]}}\n", site.URL))
+	d := w.sitDown("greet me").shows("starting its MCP servers")
+	close(started)
+	d.shows("awaits its model").hides("MCP")
+}
