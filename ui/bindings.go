@@ -12,9 +12,9 @@ const paneActions = "pane_1 pane_2 pane_3 pane_4 pane_5 pane_6 pane_7 pane_8 pan
 // plain is the work of a binding whose actions all do the same.
 func plain(do func(*model)) func(*model, string) { return func(m *model, _ string) { do(m) } }
 
-// direction is -1 for the actions and keys that go up or back, and 1 for the others.
+// direction is -1 for the actions that go up or back, and 1 for the others.
 func direction(action string) int {
-	if slices.Contains([]string{"up", "left", "page_up", "previous_file", "previous_pane", "previous_match", "pgup", "shift+tab"}, action) {
+	if slices.Contains([]string{"up", "left", "page_up", "previous_file", "previous_pane", "previous_match"}, action) {
 		return -1
 	}
 	return 1

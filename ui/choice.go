@@ -13,22 +13,22 @@ import (
 type choice struct {
 	scroll.Menu
 	question string
-	options  []alternative
+	options  []option
 	gate     string           // with which it closes, if any
 	previews []*themes.Family // for each option, if the question is the theme
 }
 
-type alternative struct {
+type option struct {
 	name, detail string
 	take         func()
 }
 
-func (m *model) ask(gate, question string, options ...alternative) {
+func (m *model) ask(gate, question string, options ...option) {
 	m.choice = &choice{Menu: scroll.Menu{Count: len(options)}, question: question, options: options, gate: gate}
 }
 
 // askIfSeveral takes the only option without asking.
-func (m *model) askIfSeveral(gate, question string, options []alternative) {
+func (m *model) askIfSeveral(gate, question string, options []option) {
 	if m.ask(gate, question, options...); len(options) == 1 {
 		m.takeChoice()
 	}
@@ -42,8 +42,8 @@ func (m *model) takeChoice() {
 
 func (c *choice) lines(look *paint.Look, height int) []string {
 	nameWidth := 0
-	for _, option := range c.options {
-		nameWidth = max(nameWidth, look.Width(visible.Line(option.name)))
+	for _, o := range c.options {
+		nameWidth = max(nameWidth, look.Width(visible.Line(o.name)))
 	}
 	question, room := paint.Bold.Of(visible.Line(c.question)), max(height-1, 1)
 	if c.Count > room {

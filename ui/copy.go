@@ -1,12 +1,13 @@
 package ui
 
 import (
-	"fmt"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
+	"teamtui/internal/locale"
 	"teamtui/internal/phrase"
+	"teamtui/ui/field"
 	"teamtui/ui/pane"
 )
 
@@ -21,7 +22,7 @@ func canCopy(m *model) bool {
 // openCopy offers the texts of the pane in focus for the clipboard. They go through the terminal (OSC 52),
 // which also works over SSH.
 func (m *model) openCopy() {
-	var options []alternative
+	var options []option
 	offered := map[string]bool{"": true}
 	for _, clip := range m.reading().(pane.Copyable).Clips() {
 		if offered[clip.Text] {
@@ -30,24 +31,20 @@ func (m *model) openCopy() {
 		offered[clip.Text] = true
 		name := phrase.Clip(clip.Name, max(m.size.X/2, 2))
 		start, _, _ := strings.Cut(strings.TrimSpace(clip.Text), "\n")
-		options = append(options, alternative{name, lineCount(clip.Text) + " · " + phrase.ClipBytes(start, 200), func() { m.copy(name, clip.Text) }})
+		options = append(options, option{name, locale.Count(field.CountLines(clip.Text), "line") + " · " + phrase.ClipBytes(start, 200), func() { m.copy(name, clip.Text) }})
 	}
 	if len(options) == 0 {
-		m.tell("There is nothing to copy here yet.")
+		m.tell(locale.T("There is nothing to copy here yet."))
 		return
 	}
-	m.askIfSeveral("", "Copy what?", options)
+	m.askIfSeveral("", locale.T("Copy what?"), options)
 }
 
 func (m *model) copy(name, text string) {
 	if len(text) > largestCopy {
-		m.warn(fmt.Sprintf("Nothing was copied: %s has %d KB, and terminals take %d KB. Copy a part of it, or use /export.", name, len(text)>>10+1, largestCopy>>10))
+		m.warn(locale.F("Nothing was copied: %s has %d KB, and terminals take %d KB. Copy a part of it, or use /export.", name, len(text)>>10+1, largestCopy>>10))
 		return
 	}
 	m.later(tea.SetClipboard(text))
-	m.tell(fmt.Sprintf("Copied %s (%s).", name, lineCount(text)))
-}
-
-func lineCount(text string) string {
-	return phrase.Count(strings.Count(strings.TrimSuffix(text, "\n"), "\n")+1, "line")
+	m.tell(locale.F("Copied %s (%s).", name, locale.Count(field.CountLines(text), "line")))
 }

@@ -61,10 +61,10 @@ func (m *model) saveDocument(argument string) {
 		m.refuse("/save "+argument, locale.Explain(err))
 		return
 	}
-	var options []alternative
+	var options []option
 	for _, d := range documents {
 		to := cmp.Or(strings.Trim(path, `"`), "docs/"+d.Step+".md")
-		options = append(options, alternative{locale.F("the %s", d.Step), locale.F("as %s", to), func() {
+		options = append(options, option{locale.F("the %s", d.Step), locale.F("as %s", to), func() {
 			m.give(func(runner *agents.Runner) error { return runner.SaveDocument(d.Step, to) }, m.confirming("/save "+argument, locale.F("Saved %s.", to)))
 		}})
 	}

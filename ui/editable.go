@@ -54,9 +54,9 @@ func (m *model) edit(outside bool) {
 
 // editOneOf asks which text to edit, in place or in the human's own editor.
 func (m *model) editOneOf(all []editable, gate string, outside bool) {
-	var options []alternative
+	var options []option
 	for _, e := range all {
-		options = append(options, alternative{name: e.name, take: func() {
+		options = append(options, option{name: e.name, take: func() {
 			if !outside {
 				m.editor = m.newEditor(e, gate)
 			} else if err := m.editOutside(m.newEditor(e, gate)); err != nil {

@@ -194,3 +194,11 @@ func (m *model) click(mouse tea.Mouse) {
 		m.focusInput()
 	}
 }
+
+// reading is the leading pane, or the role's pane that a small gate points to.
+func (m *model) reading() pane.Pane {
+	if m.lead() == m.gates && m.gates.Small() && !m.zoomed {
+		return m.rolesByRelevance()[0]
+	}
+	return m.lead()
+}

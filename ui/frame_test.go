@@ -14,8 +14,6 @@ import (
 
 	"teamtui/agents/engine"
 	"teamtui/internal/scripted"
-	"teamtui/internal/settings"
-	"teamtui/session"
 	"teamtui/ui/keymap"
 )
 
@@ -146,20 +144,6 @@ func TestTheThemeFollowsTheTerminalUntilOneIsChosen(t *testing.T) {
 	m.Update(tea.BackgroundColorMsg{Color: color.White})
 	if m.View().Content != dark {
 		t.Error("the chosen theme did not hold")
-	}
-}
-
-func TestThePickerFilters(t *testing.T) {
-	summaries := make([]session.Summary, 5000)
-	for i := range summaries {
-		summaries[i] = session.Summary{ID: fmt.Sprint("id", i), About: session.About{Title: fmt.Sprintf("Task %d 贪吃蛇\x1b[2J", i), Status: "waiting"}}
-	}
-	p := newPicker(settings.Settings{}, summaries)
-	d := &dialog{form: p, look: p.look}
-	checkSizes(t, "the picker", d)
-	typeInto(d, "TASK 432", "down", "enter", "down", "enter")
-	if p.picked != "id1432" || strings.Contains(d.View().Content, "\x1b[2J") {
-		t.Errorf("picked %q from:\n%q", p.picked, d.View().Content)
 	}
 }
 

@@ -86,5 +86,5 @@ func (m *model) chooseCandidate(action string) {
 		return
 	}
 	m.ask(gate.ID, locale.F("Discard your edit of %s?", gate.Handoff.Candidate),
-		alternative{name: locale.T("keep it"), take: func() {}}, alternative{name: locale.F("discard it, and choose %s", name), take: choose})
+		option{name: locale.T("keep it"), take: func() {}}, option{name: locale.F("discard it, and choose %s", name), take: choose})
 }

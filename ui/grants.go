@@ -37,9 +37,9 @@ func (m *model) grant(what string) {
 		}
 		return
 	}
-	var options []alternative
+	var options []option
 	add := func(g grant.Grant, detail string) {
-		options = append(options, alternative{g.String(), detail, func() { m.askHowLong(gate, g) }})
+		options = append(options, option{g.String(), detail, func() { m.askHowLong(gate, g) }})
 	}
 	for _, want := range m.wants() {
 		add(want, locale.T("a command seems to have been denied this"))
@@ -49,14 +49,14 @@ func (m *model) grant(what string) {
 		add(network, kinds[0].help)
 	}
 	for _, kind := range kinds[1:] {
-		options = append(options, alternative{kind.word + " …", kind.help, func() { m.propose("/grant " + kind.word + " ") }})
+		options = append(options, option{kind.word + " …", kind.help, func() { m.propose("/grant " + kind.word + " ") }})
 	}
 	m.ask(gate, locale.T("Grant what?"), options...)
 }
 
 func (m *model) askHowLong(gate string, g grant.Grant) {
-	option := func(name, detail, success string, keep bool) alternative {
-		return alternative{name, detail, func() {
+	span := func(name, detail, success string, keep bool) option {
+		return option{name, detail, func() {
 			m.decide(func(runner *agents.Runner) error { return runner.Grant(gate, g, keep) }, func(err error) {
 				if err == nil {
 					m.tell(success)
@@ -65,8 +65,8 @@ func (m *model) askHowLong(gate string, g grant.Grant) {
 		}}
 	}
 	m.ask(gate, locale.F("Grant %s for how long?", g),
-		option(locale.T("once"), locale.T("to the commands that wait or failed, in this job"), locale.F("Granted %s once.", g), false),
-		option(locale.T("for this workspace"), locale.T("to every command, until you take it back with /grants"), locale.F("Granted %s for this workspace.", g), true))
+		span(locale.T("once"), locale.T("to the commands that wait or failed, in this job"), locale.F("Granted %s once.", g), false),
+		span(locale.T("for this workspace"), locale.T("to every command, until you take it back with /grants"), locale.F("Granted %s for this workspace.", g), true))
 }
 
 func (m *model) listGrants() {
@@ -75,13 +75,13 @@ func (m *model) listGrants() {
 		kept, err = runner.Settings().CurrentGrants()
 		return err
 	}, func(err error) {
-		var options []alternative
+		var options []option
 		for i, g := range slices.Concat(kept, m.state.Rules.Grants) {
 			holds := locale.T("for this workspace")
 			if i >= len(kept) {
 				holds = locale.T("for this session")
 			}
-			options = append(options, alternative{g.String(), holds, func() {
+			options = append(options, option{g.String(), holds, func() {
 				m.give(revoking(g), m.confirming("", locale.F("Took back %s. Commands that are running keep it.", g)))
 			}})
 		}

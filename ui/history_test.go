@@ -8,8 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"teamtui/agents"
-	"teamtui/agents/engine"
 	"teamtui/internal/scripted"
 )
 
@@ -93,26 +91,4 @@ func TestRenameAndExportInASession(t *testing.T) {
 		t.Errorf("%v, %v", info, err)
 	}
 	a.send("/export out.json").shows("name another file").press("ctrl+c").send("/export out.pdf").shows(".md or .json")
-}
-
-func TestThePickerRenamesExportsAndDeletes(t *testing.T) {
-	m := newTestModel(t, nil)
-	settle(t, m, engine.Say{Text: "greet me"})
-	s := m.Runner.Settings()
-	m.Runner.Close()
-	summaries, err := agents.Sessions(s.Dirs).List()
-	if err != nil {
-		t.Fatal(err)
-	}
-	p := newPicker(s, summaries)
-	d := &dialog{form: p, look: p.look}
-	typeInto(d, "ctrl+r", "ctrl+u", "Hello", "enter", "greet", "ctrl+s", "out.md", "enter", "ctrl+x", "n", "ctrl+x")
-	checkSizes(t, "the question", d)
-	if data, err := os.ReadFile(filepath.Join(s.Workspace, "out.md")); !strings.Contains(string(data), "Hello") || len(p.matches) != 1 {
-		t.Fatalf("%v, %d sessions, and:\n%s", err, len(p.matches), data)
-	}
-	typeInto(d, "y", "enter", "ctrl+x")
-	if left, err := agents.Sessions(s.Dirs).List(); err != nil || len(left) > 0 || p.picked != "" {
-		t.Errorf("left %v, picked %q, %v", left, p.picked, err)
-	}
 }

@@ -63,7 +63,6 @@ type model struct {
 	modelName  string // the one that most roles have
 	doubted    string // the acceptance gate that waits for a second yes
 	note       note
-	refused    bool // the note tells of a failure
 
 	focus    pane.Pane // nil is the input
 	chosen   pane.Pane // the tab that the human picked

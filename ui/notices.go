@@ -11,13 +11,13 @@ const noticeLines = 4
 
 // note is a line above the input, until the next key.
 type note struct {
-	text string
-	ink  paint.Ink
+	mark, text string
+	ink        paint.Ink
 }
 
-func (m *model) tell(text string) { m.note, m.refused = note{text, m.look.Muted}, false }
+func (m *model) tell(text string) { m.note = note{"•", text, m.look.Muted} }
 
-func (m *model) warn(text string) { m.note, m.refused = note{text, m.look.Danger}, true }
+func (m *model) warn(text string) { m.note = note{"✗", text, m.look.Danger} }
 
 func (m *model) refuse(typed, why string) {
 	m.input.keep(typed)
@@ -34,10 +34,8 @@ func (m *model) notices() []string {
 		}
 		lines = append(lines, m.look.Hang(" "+ink.Of(mark)+" ", wrapped)...)
 	}
-	if m.note.text != "" && m.refused {
-		add("✗", m.note.ink, m.note.text)
-	} else if m.note.text != "" {
-		add("•", m.note.ink, m.note.text)
+	if m.note.text != "" {
+		add(m.note.mark, m.note.ink, m.note.text)
 	}
 	switch halts := m.state.Halts(); {
 	case m.editor != nil:

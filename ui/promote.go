@@ -22,13 +22,13 @@ func (m *model) offerPromotion() {
 
 // choosePromotion asks even about a single piece of code, since the toolbox outlasts the session.
 func (m *model) choosePromotion() {
-	var options []alternative
+	var options []option
 	for _, name := range m.promotable {
-		option := alternative{name: name, take: func() { m.promoteAs(name, "") }}
+		o := option{name: name, take: func() { m.promoteAs(name, "") }}
 		if task := m.state.Team.Step(name).Task; task != nil {
-			option.detail = task.Text
+			o.detail = task.Text
 		}
-		options = append(options, option)
+		options = append(options, o)
 	}
 	m.ask("", locale.T("Put which code into the toolbox, for every project?"), options...)
 }

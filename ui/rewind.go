@@ -5,6 +5,7 @@ import (
 
 	"teamtui/agents"
 	"teamtui/agents/engine"
+	"teamtui/internal/locale"
 	"teamtui/ui/pane"
 )
 
@@ -20,7 +21,7 @@ func canRewind(m *model) bool { return len(m.state.Timeline)+len(m.state.Abandon
 
 func (m *model) openTimeline() {
 	if !canRewind(m) {
-		m.tell("There is nothing to rewind to yet. Each handoff that passes adds a point.")
+		m.tell(locale.T("There is nothing to rewind to yet. Each handoff that passes adds a point."))
 		return
 	}
 	m.rewinding = &rewinding{Timeline: pane.NewTimeline(m.look, m.state)}
@@ -68,12 +69,12 @@ func (m *model) plan(r *rewinding, point engine.Point) (show func(), err error) 
 func (m *model) rewind() {
 	point := m.rewinding.Point()
 	m.rewinding.asked = false
-	m.tell("Rewinding…")
+	m.tell(locale.T("Rewinding…"))
 	m.decide(func(runner *agents.Runner) error { return runner.Rewind(point.Seq) }, func(err error) {
 		if err == nil {
 			m.rewinding = nil
 			m.gates.Show(max(slices.IndexFunc(m.state.Gates, func(gate engine.Gate) bool { return gate.Step == point.Step }), 0))
-			m.tell("Rewound. The timeline (Ctrl-R) keeps the branch that you left.")
+			m.tell(locale.F("Rewound. The timeline (%s) keeps the branch that you left.", m.keyName("rewind")))
 		}
 	})
 }

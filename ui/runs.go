@@ -16,10 +16,10 @@ func (m *model) stopServer() {
 }
 
 func (m *model) openServer(servers ...*engine.Run) {
-	var options []alternative
+	var options []option
 	for _, server := range servers {
 		for _, port := range server.Ports {
-			options = append(options, alternative{port.URL(), server.Display(), func() { m.browse(port.URL()) }})
+			options = append(options, option{port.URL(), server.Display(), func() { m.browse(port.URL()) }})
 		}
 	}
 	if len(options) == 0 {

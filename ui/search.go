@@ -3,10 +3,10 @@ package ui
 import (
 	"fmt"
 	"image"
-	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
+	"teamtui/internal/locale"
 	"teamtui/ui/field"
 	"teamtui/ui/paint"
 	"teamtui/ui/pane"
@@ -58,7 +58,7 @@ func (s *search) press(m *model, key tea.KeyPressMsg) {
 }
 
 func (s *search) paste(m *model, text string) {
-	s.query.Insert(strings.Join(strings.Fields(text), " "))
+	s.query.PasteLine(text)
 	m.showMatch(s.Find(s.query.Text()))
 }
 
@@ -101,21 +101,12 @@ func (s *search) line(m *model) ([]string, *image.Point) {
 	if current, total := s.Count(); total > 0 {
 		count = paint.Bold.Of(fmt.Sprintf("%d/%d ", current, total))
 	} else if s.query.Text() != "" {
-		count = look.Warning.Of("no match ")
+		count = look.Warning.Of(locale.T("no match") + " ")
 	}
-	lines, caret := s.query.Lines(m.size.X-look.Width(prompt+count)-1, 1)
-	line := []string{look.Spread(prompt+lines[0], count, m.size.X)}
+	lines, caret := s.query.Prompt(prompt, "", m.size.X-look.Width(count)-1, 1)
+	line := []string{look.Spread(lines[0], count, m.size.X)}
 	if !s.typing {
 		return line, nil
 	}
-	caret.X += look.Width(prompt)
 	return line, &caret
-}
-
-// reading is the leading pane, or the role's pane that a small gate points to.
-func (m *model) reading() pane.Pane {
-	if m.lead() == m.gates && m.gates.Small() && !m.zoomed {
-		return m.rolesByRelevance()[0]
-	}
-	return m.lead()
 }

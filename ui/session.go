@@ -4,6 +4,7 @@ import (
 	"teamtui/agents"
 	"teamtui/agents/engine"
 	"teamtui/internal/locale"
+	"teamtui/ui/export"
 )
 
 func (m *model) rename(title string) {
@@ -16,7 +17,7 @@ func (m *model) export(path string) {
 		if !runner.Stored() {
 			return locale.Errorf("there is nothing to export yet")
 		}
-		written, err = export(runner.Settings(), runner.ID(), runner.State(), path)
+		written, err = export.ToFile(runner.Settings(), runner.ID(), runner.State(), path)
 		return err
 	}, func(err error) { m.confirming("/export "+path, locale.F("Exported to %s", written))(err) })
 }

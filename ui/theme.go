@@ -34,19 +34,19 @@ func (m *model) keepTheme(family *themes.Family) {
 
 // listThemes puts the names that pin a family last, so that each step down shows a new one.
 func (m *model) listThemes() {
-	var options []alternative
+	var options []option
 	var previews []*themes.Family
 	names := themes.Names()
 	for i := 0; i < len(names); i++ {
 		family, err := themes.Load(names[i])
-		option := alternative{name: names[i], take: func() { m.keepTheme(family) }}
+		o := option{name: names[i], take: func() { m.keepTheme(family) }}
 		if err != nil {
-			option.detail, option.take = "✗ "+locale.T("has a mistake; Enter shows it"), func() { m.warn(locale.Explain(err)) }
+			o.detail, o.take = "✗ "+locale.T("has a mistake; Enter shows it"), func() { m.warn(locale.Explain(err)) }
 		} else {
-			option.detail = m.describeTheme(family)
+			o.detail = m.describeTheme(family)
 			names = append(names, slices.DeleteFunc(family.Pinned(), func(name string) bool { return slices.Contains(names, name) })...)
 		}
-		options, previews = append(options, option), append(previews, family)
+		options, previews = append(options, o), append(previews, family)
 	}
 	m.ask("", locale.T("Which theme?"), options...)
 	m.choice.previews, m.choice.Selected = previews, max(slices.Index(names, m.look.Family.Name), 0)

@@ -13,12 +13,8 @@ package ui
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"os"
 
-	tea "charm.land/bubbletea/v2"
-	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
 
 	"teamtui/agents"
@@ -26,9 +22,6 @@ import (
 	"teamtui/ui/paint"
 	"teamtui/ui/window"
 )
-
-// framesPerSecond bounds the delay of a key's echo. Bubble Tea stops its ticker while nothing changes.
-const framesPerSecond = 120
 
 // Options says what Run shows.
 type Options struct {
@@ -44,24 +37,11 @@ func Run(ctx context.Context, o Options) error {
 	defer cancel()
 	release := window.Guard(paint.Join("\n", locale.T("teamtui has ended unexpectedly."), o.Resume))
 	m := newModel(ctx, o)
-	err := show(ctx, m)
+	err := window.Show(ctx, m)
 	if freeing := m.gallery.Free(); freeing != "" { // the images belong to the screen that has just been left
 		fmt.Print(ansi.SetModeAltScreenSaveCursor + freeing + ansi.ResetModeAltScreenSaveCursor)
 	}
 	release()
 	<-m.lastOrder // a message sent just before quitting is still stored
 	return cmp.Or(o.Runner.Err(), err)
-}
-
-// show runs a model on the terminal. To be told to end, by ctx or by a signal, is no error.
-func show(ctx context.Context, m tea.Model) error {
-	options := []tea.ProgramOption{tea.WithContext(ctx), tea.WithFPS(framesPerSecond)}
-	if os.Getenv("NO_COLOR") != "" { // the library takes only values that read as true
-		options = append(options, tea.WithColorProfile(colorprofile.ASCII))
-	}
-	_, err := tea.NewProgram(m, options...).Run()
-	if errors.Is(err, ctx.Err()) || errors.Is(err, tea.ErrInterrupted) {
-		return nil
-	}
-	return err
 }

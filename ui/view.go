@@ -3,12 +3,12 @@ package ui
 import (
 	"image"
 	"slices"
-	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
 	"teamtui/internal/locale"
 	"teamtui/ui/paint"
+	"teamtui/ui/window"
 )
 
 // drawnBody is the panes as last drawn, so that a typed letter redraws only the input.
@@ -26,7 +26,7 @@ func (m *model) View() tea.View {
 	if l.caret != nil {
 		cursor = &image.Point{X: l.caret.X, Y: l.body.Max.Y + l.caret.Y}
 	}
-	view := screen(m.size, slices.Concat(fitAll(m.look, l.header, m.size.X), m.body.lines, fitAll(m.look, l.footer, m.size.X)), cursor)
+	view := window.View(m.size, slices.Concat(fitAll(m.look, l.header, m.size.X), m.body.lines, fitAll(m.look, l.footer, m.size.X)), cursor)
 	view.MouseMode, view.ReportFocus, view.WindowTitle = tea.MouseModeCellMotion, true, m.title
 	return m.look.Tint(view)
 }
@@ -65,16 +65,6 @@ func fitAll(look *paint.Look, lines []string, width int) []string {
 		fitted[i] = look.Fit(line, width)
 	}
 	return fitted
-}
-
-// screen is a full-screen view with the terminal's own cursor, which is where an input method opens.
-func screen(size image.Point, lines []string, cursor *image.Point) tea.View {
-	view := tea.NewView(strings.Join(lines, "\n"))
-	view.AltScreen = true
-	if cursor != nil && cursor.In(image.Rectangle{Max: size}) {
-		view.Cursor = tea.NewCursor(cursor.X, cursor.Y)
-	}
-	return view
 }
 
 func (m *model) drawBody() drawnBody {

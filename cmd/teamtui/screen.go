@@ -13,6 +13,8 @@ import (
 	"teamtui/internal/locale"
 	"teamtui/ui"
 	"teamtui/ui/headless"
+	"teamtui/ui/picker"
+	"teamtui/ui/setup"
 )
 
 var errNoScreen = locale.Errorf("this needs a terminal; without one, use `teamtui run`")
@@ -31,11 +33,11 @@ func onScreen(ctx context.Context, flags *teamFlags, resume, request string) err
 		return err
 	}
 	for p.settings.Ready() != nil {
-		choice, err := ui.SetUp(ctx, p.settings)
-		if err != nil || choice == ui.Quit {
+		choice, err := setup.Run(ctx, p.settings)
+		if err != nil || choice == setup.Quit {
 			return err
 		}
-		if choice == ui.PlayDemo {
+		if choice == setup.PlayDemo {
 			return playDemo(ctx, flags, false)
 		}
 		if err := p.loadSettings(); err != nil {
@@ -103,5 +105,5 @@ func pickSession(ctx context.Context) (string, error) {
 	if len(summaries) == 0 {
 		return lastSession, nil // which explains that there is none
 	}
-	return ui.Pick(ctx, summaries, s)
+	return picker.Run(ctx, summaries, s)
 }

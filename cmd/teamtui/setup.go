@@ -7,7 +7,7 @@ import (
 
 	"teamtui/exec/workspace"
 	"teamtui/internal/locale"
-	"teamtui/ui"
+	"teamtui/ui/setup"
 )
 
 func setupCommand() *cobra.Command {
@@ -23,8 +23,8 @@ func setupCommand() *cobra.Command {
 			if !hasScreen() {
 				return locale.Errorf("set-up needs a terminal; without one, set a key such as DEEPSEEK_API_KEY in the environment")
 			}
-			choice, err := ui.SetUp(cmd.Context(), s)
-			if err == nil && choice == ui.PlayDemo {
+			choice, err := setup.Run(cmd.Context(), s)
+			if err == nil && choice == setup.PlayDemo {
 				return playDemo(cmd.Context(), &flags, false)
 			}
 			return err

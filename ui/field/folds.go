@@ -68,7 +68,7 @@ func (f *Field) Shown() string { return f.text }
 func (f *Field) PasteFolded(text string) {
 	lines := pasted(text)
 	switch {
-	case countLines(lines) <= mostPastedLines && len(text) <= mostPastedBytes:
+	case CountLines(lines) <= mostPastedLines && len(text) <= mostPastedBytes:
 		f.Insert(lines)
 	case strings.Contains(text, "\n"): // this terminal leaves line ends alone, so any CR is the text's own
 		f.insertFolded(text)
@@ -77,11 +77,12 @@ func (f *Field) PasteFolded(text string) {
 	}
 }
 
-func countLines(text string) int { return strings.Count(strings.TrimSuffix(text, "\n"), "\n") + 1 }
+// CountLines counts the last line whether or not it is ended.
+func CountLines(text string) int { return strings.Count(strings.TrimSuffix(text, "\n"), "\n") + 1 }
 
 func (f *Field) insertFolded(text string) {
-	chip := locale.F("[pasted %d lines]", countLines(text))
-	if countLines(text) == 1 {
+	chip := locale.F("[pasted %d lines]", CountLines(text))
+	if CountLines(text) == 1 {
 		chip = locale.F("[pasted %d characters]", utf8.RuneCountInString(text))
 	}
 	start := f.caret

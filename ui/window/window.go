@@ -1,4 +1,4 @@
-// Package window deals with the terminal around the screen: it calls for the human's attention,
+// Package window deals with the terminal around a screen: it runs one there, calls for the human's attention,
 // and gives the terminal back as it was found, however the program ends or pauses.
 package window
 

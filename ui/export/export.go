@@ -1,4 +1,5 @@
-package ui
+// Package export writes a session to a file that the human names. It never replaces a file, and masks every key.
+package export
 
 import (
 	"bytes"
@@ -17,9 +18,9 @@ import (
 	"teamtui/ui/headless"
 )
 
-// export writes a session to a new private file, and returns its path. A relative path starts at
+// ToFile writes a session to a new private file, and returns its path. A relative path starts at
 // the workspace; the default lies outside it, where it makes no evidence stale.
-func export(s settings.Settings, id string, state *engine.State, path string) (string, error) {
+func ToFile(s settings.Settings, id string, state *engine.State, path string) (string, error) {
 	path = cmp.Or(strings.Trim(path, ` "`), filepath.Join(s.Dirs.Data, "exports", id+time.Now().Format("-0102-150405.md")))
 	if rest, fromHome := strings.CutPrefix(path, "~/"); fromHome {
 		home, err := os.UserHomeDir()

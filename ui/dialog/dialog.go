@@ -1,4 +1,5 @@
-package ui
+// Package dialog frames a screen that asks one thing before a session opens, such as set-up or the picker.
+package dialog
 
 import (
 	"image"
@@ -6,25 +7,23 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"teamtui/ui/paint"
+	"teamtui/ui/window"
 )
 
-// form is the content of a screen that asks one thing, such as the picker.
-type form interface {
-	draw(width, height int) paint.Box
-	// press reports whether the form is finished.
-	press(key tea.KeyPressMsg) bool
-	paste(text string)
-}
-
-// A worker is a form that also waits for things.
-type worker interface {
+// Form is the content of a dialog.
+type Form interface {
+	Draw(width, height int) paint.Box
+	Press(key tea.KeyPressMsg)
+	Paste(text string)
 	// Follow sees every message, after the form has taken a key or a paste.
 	Follow(tea.Msg) (work tea.Cmd, finished bool)
 }
 
-// dialog shows a form in a frame. Ctrl-C ends it with whatever result the form has so far.
+// New returns the screen for a form. Ctrl-C ends it with whatever result the form has so far.
+func New(look *paint.Look, form Form) tea.Model { return &dialog{Form: form, look: look} }
+
 type dialog struct {
-	form
+	Form
 	look     *paint.Look
 	size     image.Point
 	finished bool
@@ -40,15 +39,17 @@ func (d *dialog) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.WindowSizeMsg:
 		d.size = image.Pt(msg.Width, msg.Height)
 	case tea.PasteMsg:
-		d.paste(msg.Content)
+		d.Paste(msg.Content)
 	case tea.KeyPressMsg:
-		d.finished = msg.String() == "ctrl+c" || d.press(msg)
+		if d.finished = msg.String() == "ctrl+c"; !d.finished {
+			d.Press(msg)
+		}
 	default:
 		d.look.Adapt(msg)
 	}
 	var work tea.Cmd
-	if w, works := d.form.(worker); works && !d.finished {
-		work, d.finished = w.Follow(msg)
+	if !d.finished {
+		work, d.finished = d.Follow(msg)
 	}
 	if d.finished {
 		return d, tea.Quit
@@ -57,10 +58,10 @@ func (d *dialog) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 }
 
 func (d *dialog) View() tea.View {
-	box := d.draw(max(d.size.X-paint.FrameWidth, 1), max(d.size.Y-paint.FrameHeight, 1))
+	box := d.Draw(max(d.size.X-paint.FrameWidth, 1), max(d.size.Y-paint.FrameHeight, 1))
 	box.Border = d.look.Focus
 	if box.Cursor != nil {
 		*box.Cursor = box.Cursor.Add(paint.Inset)
 	}
-	return d.look.Tint(screen(d.size, d.look.Frame(box, d.size.X, d.size.Y, false), box.Cursor))
+	return d.look.Tint(window.View(d.size, d.look.Frame(box, d.size.X, d.size.Y, false), box.Cursor))
 }
