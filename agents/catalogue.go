@@ -1,7 +1,6 @@
 package agents
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -94,17 +93,4 @@ func Rename(dirs settings.Dirs, summary session.Summary, title string) error {
 		return err
 	}
 	return appendTo(log, state, events)
-}
-
-// Delete removes a session, and with the last of a workspace the checkpoints that they shared.
-func Delete(dirs settings.Dirs, summary session.Summary) error {
-	store := Sessions(dirs)
-	if err := store.Delete(summary.ID); err != nil {
-		return err
-	}
-	others, err := store.List()
-	if err != nil || slices.ContainsFunc(others, func(other session.Summary) bool { return other.Origin == summary.Origin }) {
-		return err
-	}
-	return os.RemoveAll(checkpointFolder(dirs, summary.Origin))
 }

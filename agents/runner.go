@@ -236,5 +236,7 @@ func (r *Runner) Close() error {
 	}
 	r.stepping.Lock()
 	defer r.stepping.Unlock()
-	return errors.Join(movedAside, r.log.Close())
+	err := errors.Join(movedAside, r.log.Close())
+	_ = prune(r.settings.Dirs, r.log.Origin()) // it stays due, and the next deletion says why
+	return err
 }

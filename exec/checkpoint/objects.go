@@ -20,9 +20,11 @@ import (
 	"teamtui/internal/boltfile"
 )
 
+const packFile = "content"
+
 var errDamaged = errors.New("a checkpoint is missing or damaged")
 
-// objects is content by its hash: one file that only grows, and an index of
+// objects is content by its hash: one file that grows at its end, and an index of
 // places in it. However much is added, making it durable takes one flush of each.
 type objects struct {
 	pack  *os.File
@@ -32,8 +34,20 @@ type objects struct {
 	skips skips
 }
 
-// use runs work with the store locked, and keeps what it added only if it succeeds.
+// use is locked for work that needs the workspace.
 func (s *Store) use(purpose string, work func(*objects, *os.Root) error) error {
+	return s.locked(purpose, func(o *objects) error {
+		root, err := os.OpenRoot(s.workspace.Dir())
+		if err != nil {
+			return err
+		}
+		defer root.Close()
+		return work(o, root)
+	})
+}
+
+// locked runs work while nobody else uses the store, and keeps what it added only if it succeeds.
+func (s *Store) locked(purpose string, work func(*objects) error) error {
 	s.using.Lock()
 	defer s.using.Unlock()
 	err := s.transact(work)
@@ -51,21 +65,16 @@ func (s *Store) use(purpose string, work func(*objects, *os.Root) error) error {
 	return fmt.Errorf("cannot %s with the checkpoints in %s: %w", purpose, s.dir, err)
 }
 
-func (s *Store) transact(work func(*objects, *os.Root) error) error {
-	root, err := os.OpenRoot(s.workspace.Dir())
-	if err != nil {
-		return err
-	}
-	defer root.Close()
+func (s *Store) transact(work func(*objects) error) error {
 	if err := os.MkdirAll(s.dir, 0o700); err != nil {
 		return err
 	}
 	return boltfile.Use(filepath.Join(s.dir, "index"), bbolt.Options{Timeout: 2 * time.Minute}, func(db *bbolt.DB) error {
-		return s.commit(db, root, work)
+		return s.commit(db, work)
 	})
 }
 
-func (s *Store) commit(db *bbolt.DB, root *os.Root, work func(*objects, *os.Root) error) error {
+func (s *Store) commit(db *bbolt.DB, work func(*objects) error) error {
 	tx, err := db.Begin(true)
 	if err != nil {
 		return err
@@ -78,16 +87,19 @@ func (s *Store) commit(db *bbolt.DB, root *os.Root, work func(*objects, *os.Root
 	if o.skips.bucket, err = tx.CreateBucketIfNotExists([]byte("skips")); err != nil {
 		return err
 	}
-	if o.pack, err = os.OpenFile(filepath.Join(s.dir, "content"), os.O_RDWR|os.O_CREATE, 0o600); err != nil {
+	saved := int64(o.index.Sequence())
+	if err := s.settlePruned(saved); err != nil {
+		return err
+	}
+	if o.pack, err = os.OpenFile(filepath.Join(s.dir, packFile), os.O_RDWR|os.O_CREATE, 0o600); err != nil {
 		return err
 	}
 	defer o.pack.Close()
-	saved := int64(o.index.Sequence())
 	if info, err := o.pack.Stat(); err != nil || info.Size() < saved {
 		return errors.Join(errDamaged, err)
 	}
 	o.end = saved
-	if err := work(o, root); err != nil || len(o.added) == 0 && !o.skips.changed {
+	if err := work(o); err != nil || o.end == saved && len(o.added) == 0 && !o.skips.changed {
 		_ = o.pack.Truncate(saved) // a full disk gets its space back
 		return err
 	}
@@ -118,9 +130,13 @@ func (o *objects) put(content []byte) (string, error) {
 	if _, err := o.pack.WriteAt(content, o.end); err != nil {
 		return "", err
 	}
-	o.added[hash] = binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(nil, uint64(o.end)), uint64(len(content)))
+	o.added[hash] = placeOf(o.end, len(content))
 	o.end += int64(len(content))
 	return hash, nil
+}
+
+func placeOf(offset int64, length int) []byte {
+	return binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(nil, uint64(offset)), uint64(length))
 }
 
 func (o *objects) putItem(mode fs.FileMode, content []byte) (item, error) {
@@ -129,12 +145,21 @@ func (o *objects) putItem(mode fs.FileMode, content []byte) (item, error) {
 }
 
 func (o *objects) get(hash string) ([]byte, error) {
+	content, err := o.read(hash)
+	if err == nil && workspace.HashBytes(content) != hash {
+		return nil, errDamaged
+	}
+	return content, err
+}
+
+// read does not check what it reads.
+func (o *objects) read(hash string) ([]byte, error) {
 	place := o.place(hash)
 	if len(place) != 16 || binary.BigEndian.Uint64(place[8:]) > uint64(o.end) {
 		return nil, errDamaged
 	}
 	content := make([]byte, binary.BigEndian.Uint64(place[8:]))
-	if _, err := o.pack.ReadAt(content, int64(binary.BigEndian.Uint64(place))); err != nil || workspace.HashBytes(content) != hash {
+	if _, err := o.pack.ReadAt(content, int64(binary.BigEndian.Uint64(place))); err != nil {
 		return nil, errors.Join(errDamaged, err)
 	}
 	return content, nil

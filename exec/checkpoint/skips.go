@@ -3,6 +3,7 @@ package checkpoint
 import (
 	"bytes"
 	"fmt"
+	"strings"
 
 	"go.etcd.io/bbolt"
 
@@ -36,6 +37,24 @@ func (s *skips) set(key string, skip bool) error {
 		return s.bucket.Put([]byte(key), []byte{1})
 	}
 	return s.bucket.Delete([]byte(key))
+}
+
+// keepOnly drops the notes on spans that have lost an end.
+func (s *skips) keepOnly(kept map[string]bool) error {
+	var stale []string
+	_ = s.bucket.ForEach(func(key, _ []byte) error {
+		span, _, _ := strings.Cut(string(key), "}")
+		if from, to, _ := strings.Cut(strings.TrimPrefix(span, "{"), " "); !kept[from] || !kept[to] {
+			stale = append(stale, string(key))
+		}
+		return nil
+	})
+	for _, key := range stale {
+		if err := s.set(key, false); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // forget is for an action that has just happened. An earlier one with the same span says nothing about undoing it.

@@ -81,11 +81,18 @@ func encodeListing(paths []string, items []item) []byte {
 
 // listing returns a stored folder's items by name. No hash gives an empty one.
 func (o *objects) listing(hash string) (map[string]item, error) {
-	items := map[string]item{}
 	if hash == "" {
-		return items, nil
+		return map[string]item{}, nil
 	}
 	data, err := o.get(hash)
+	if err != nil {
+		return nil, err
+	}
+	return decodeListing(data)
+}
+
+func decodeListing(data []byte) (map[string]item, error) {
+	items := map[string]item{}
 	for line := range strings.FieldsFuncSeq(string(data), func(r rune) bool { return r == 0 }) {
 		fields := strings.SplitN(line, " ", 3)
 		mode, err := strconv.ParseUint(fields[0], 8, 32)
@@ -94,7 +101,7 @@ func (o *objects) listing(hash string) (map[string]item, error) {
 		}
 		items[fields[2]] = item{fs.FileMode(mode), fields[1]}
 	}
-	return items, err
+	return items, nil
 }
 
 // step is what a span does to one path.

@@ -1,0 +1,48 @@
+package session
+
+import (
+	"errors"
+	"time"
+
+	"go.etcd.io/bbolt"
+	berrors "go.etcd.io/bbolt/errors"
+)
+
+// EachRecord shows every record, on any branch, of the sessions that began in a workspace, as it is
+// stored. It fails with ErrLocked if a process may hold one of them.
+func (s Store) EachRecord(origin string, see func([]byte)) error {
+	ids, err := s.ids()
+	if err != nil {
+		return err
+	}
+	for _, id := range ids {
+		summary, err := s.summarise(id)
+		isOurs := err == nil && summary.Origin == origin
+		if isOurs {
+			err = s.eachRecordOf(id, see)
+		}
+		if errors.Is(err, berrors.ErrTimeout) {
+			return ErrLocked
+		} else if err != nil && isOurs {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s Store) eachRecordOf(id string, see func([]byte)) error {
+	db, err := openFile(s.logPath(id), &bbolt.Options{ReadOnly: true, Timeout: time.Millisecond})
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	if _, err := s.stored(db); err != nil { // a later format may keep its records elsewhere
+		return err
+	}
+	return s.view(db, func(tx *bbolt.Tx) error {
+		return tx.Bucket(eventsBucket).ForEach(func(_, record []byte) error {
+			see(record)
+			return nil
+		})
+	})
+}
