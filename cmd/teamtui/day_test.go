@@ -115,10 +115,9 @@ func (d *desk) shows(texts ...string) *desk {
 	return d
 }
 
-func (d *desk) hides(text string) *desk {
+func (d *desk) hides(text string) {
 	d.t.Helper()
 	d.eventually("the screen hides "+text, func() bool { return !strings.Contains(d.screen(), text) })
-	return d
 }
 
 func (d *desk) pid() (pid int) {
