@@ -88,9 +88,9 @@ func confine(p plan, found func() findings, _ *ports, argv []string) ([]string, 
 	return slices.Concat(command, []string{"-p", profile.String()}, argv), nil
 }
 
-func keepsExactTimes(folder string) bool {
+func keepsExactTimes(folder int) bool {
 	var system unix.Statfs_t
-	return unix.Statfs(folder, &system) == nil && unix.ByteSliceToString(system.Fstypename[:]) == "apfs"
+	return unix.Fstatfs(folder, &system) == nil && unix.ByteSliceToString(system.Fstypename[:]) == "apfs"
 }
 
 func ownProcess() int { return os.Getpid() }

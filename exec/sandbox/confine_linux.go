@@ -108,10 +108,10 @@ func killDescendants(p plan) {
 }
 
 // keepsExactTimes is false for network, FUSE and FAT file systems, among others.
-func keepsExactTimes(folder string) bool {
+func keepsExactTimes(folder int) bool {
 	exact := []uint32{unix.EXT4_SUPER_MAGIC, unix.XFS_SUPER_MAGIC, unix.BTRFS_SUPER_MAGIC, unix.TMPFS_MAGIC, unix.OVERLAYFS_SUPER_MAGIC}
 	var system unix.Statfs_t
-	return unix.Statfs(folder, &system) == nil && slices.Contains(exact, uint32(system.Type))
+	return unix.Fstatfs(folder, &system) == nil && slices.Contains(exact, uint32(system.Type))
 }
 
 // ownProcess is the supervisor's number on the host.

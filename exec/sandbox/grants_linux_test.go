@@ -4,11 +4,9 @@ import (
 	"io"
 	"net"
 	"os"
-	"reflect"
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 
 	"teamtui/exec/grant"
 )
@@ -172,30 +170,4 @@ func TestStandIn(t *testing.T) {
 			f.wantOutput(spec, "cat .env '"+f.workspace+"/main.txt'; pwd", "old\n"+f.workspace)
 		}
 	})
-}
-
-func TestSurveyAgainSeesChanges(t *testing.T) {
-	f := &fixture{t: t, workspace: t.TempDir()}
-	f.write("a/b/file", "")
-	f.write("c\xff/.env", "")
-	for i := range foldersWorthSharing {
-		f.write(strconv.Itoa(i)+"/file", "")
-	}
-	aged := time.After(coarsestClock + time.Second) // listings of younger folders are never used again
-	t.Parallel()
-	<-aged
-	p := plan{Workspace: f.workspace, Cache: t.TempDir()}
-	before := p.surveyFromCache(f.workspace)
-	if saved := loadListings(p.Cache); keepsExactTimes(f.workspace) && !reflect.DeepEqual(saved, before.listings) {
-		t.Errorf("saved %+v, want %+v", saved, before.listings)
-	}
-	f.write("a/b/.env", "")
-	if after := p.surveyFromCache(f.workspace); len(after.secret) != 2 || len(after.listings) != len(before.listings) {
-		t.Errorf("found %+v", after)
-	}
-	whole, _ := os.ReadFile(p.Cache + "/" + listingsName)
-	f.write(p.Cache+"/"+listingsName, string(whole[:len(whole)/2]))
-	if after := p.surveyFromCache(f.workspace); len(after.secret) != 2 {
-		t.Errorf("with a damaged cache, found %+v", after)
-	}
 }

@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"crypto/rand"
 	"encoding/gob"
+	"errors"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -21,12 +23,14 @@ const (
 	foldersWorthSharing = 32
 	// listingsName is a file in the cache, beside the part that commands can write.
 	listingsName = "listings-1"
+	ownerLists   = unix.S_IRUSR | unix.S_IXUSR
 )
 
 // listing is the entries of a folder that a survey looks at.
 type listing struct {
 	Entries []entry
 	Stamp   stamp // zero if the listing must not be used again
+	Locked  bool  // it cannot be searched, but a command could change its mode
 }
 
 type entry struct {
@@ -60,35 +64,48 @@ func listAll(folders []string, earlier map[string]listing) []listing {
 }
 
 // list reads a folder, unless it is unchanged since an earlier listing.
-func list(folder string, earlier listing) (now listing) {
+func list(path string, earlier listing) (now listing) {
 	var stat unix.Stat_t
-	// A change that follows another closely may leave the time as it is.
-	if unix.Lstat(folder, &stat) == nil && time.Since(time.Unix(stat.Ctim.Unix())) > coarsestClock {
-		if now.Stamp = stampOf(stat); now.Stamp == earlier.Stamp {
-			return earlier
-		}
+	if unix.Lstat(path, &stat) == nil && stat.Mode&ownerLists == ownerLists && stampOf(stat) == earlier.Stamp {
+		return earlier
 	}
-	entries, err := os.ReadDir(folder)
+	// The dot fails where the entries can be named but not reached.
+	folder, err := os.Open(path + "/.")
 	if err != nil {
-		now.Stamp = stamp{} // what could be read is searched
+		return listing{Locked: errors.Is(err, fs.ErrPermission) && int(stat.Uid) == os.Getuid()}
+	}
+	defer folder.Close()
+	stamp := trustedStamp(int(folder.Fd()))
+	entries, err := folder.ReadDir(-1) // what could be read is searched
+	if err == nil {
+		now.Stamp = stamp
 	}
 	for _, e := range entries {
 		if !e.Type().IsRegular() || e.Name()[0] == '.' {
 			now.Entries = append(now.Entries, entry{e.Name(), e.Type()})
 		}
 	}
+	slices.SortFunc(now.Entries, func(a, b entry) int { return strings.Compare(a.Name, b.Name) })
 	return now
 }
 
-// saveListings spares the next command the reading of unchanged folders. A stale listing
-// would hide a .env, so it keeps only those of a file system whose times are known to be exact.
-func saveListings(cache, top string, listings, saved map[string]listing) {
+// trustedStamp is zero where the next change could leave the folder's time as it is, since a
+// stale listing would hide a .env. It takes the open folder, as its path may lead elsewhere by now.
+func trustedStamp(folder int) stamp {
 	var stat unix.Stat_t
-	if len(listings) < foldersWorthSharing || !keepsExactTimes(top) || unix.Lstat(top, &stat) != nil {
+	if unix.Fstat(folder, &stat) != nil || time.Since(time.Unix(stat.Ctim.Unix())) <= coarsestClock || !keepsExactTimes(folder) {
+		return stamp{}
+	}
+	return stampOf(stat)
+}
+
+// saveListings spares the next command the reading of unchanged folders.
+func saveListings(cache string, listings, saved map[string]listing) {
+	if len(listings) < foldersWorthSharing {
 		return
 	}
 	kept := maps.Clone(listings)
-	maps.DeleteFunc(kept, func(_ string, listed listing) bool { return listed.Stamp.Device != stampOf(stat).Device })
+	maps.DeleteFunc(kept, func(_ string, listed listing) bool { return listed.Stamp == stamp{} })
 	var encoded strings.Builder
 	if !maps.EqualFunc(kept, saved, func(a, b listing) bool { return a.Stamp == b.Stamp }) && gob.NewEncoder(&encoded).Encode(kept) == nil {
 		_ = replaceFile(cache, listingsName, encoded.String(), rand.Text()) // without it the next survey is slower

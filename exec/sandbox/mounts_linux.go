@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -30,6 +31,11 @@ type mountList struct {
 
 // containerMounts lays out the plan's paths from the outside in, so the innermost decides.
 func containerMounts(p plan, found findings) ([]mount, error) {
+	for _, folder := range found.locked {
+		if folder == p.files() || slices.Contains(p.Write, folder) {
+			return nil, fmt.Errorf("%q could not be searched for protected files; try again", folder) // tidy unlocks it
+		}
+	}
 	l := mountList{plan: p}
 	l.add(p.tmp(), "/tmp", false)
 	steps := protectedLayout(p, found)
@@ -114,6 +120,9 @@ func (l *mountList) around(path string) mount {
 func (l *mountList) at(path string) mount {
 	m := l.around(path)
 	if _, err := os.Lstat(m.Source); err != nil {
+		if errors.Is(err, fs.ErrPermission) {
+			l.err = cmp.Or(l.err, err) // locked since the survey, so it would stay unprotected
+		}
 		return mount{}
 	}
 	return m

@@ -23,6 +23,7 @@ var (
 type findings struct {
 	readOnly     []string // .git and .teamtui, and where they lead
 	secret       []string // .env files, and where they lead
+	locked       []string // folders that may hide any of those
 	bytecode     []string // __pycache__ folders
 	dependencies []string
 	listings     map[string]listing
@@ -31,13 +32,15 @@ type findings struct {
 func (f findings) protected() []string { return slices.Concat(f.readOnly, f.secret) }
 
 // add takes over protected paths, with those below from as they appear below to.
+// A locked folder is closed as a secret is.
 func (f *findings) add(more findings, from, to string) {
 	for _, path := range more.readOnly {
 		f.readOnly = append(f.readOnly, rebase(path, from, to))
 	}
-	for _, path := range more.secret {
+	for _, path := range slices.Concat(more.secret, more.locked) {
 		f.secret = append(f.secret, rebase(path, from, to))
 	}
+	f.locked = append(f.locked, more.locked...)
 }
 
 // surveyFromCache reads again only the folders of the workspace that changed since the last command.
@@ -47,7 +50,7 @@ func (p plan) surveyFromCache(top string) findings {
 	}
 	saved := loadListings(p.Cache)
 	found := survey(top, p.unsurveyed(), saved)
-	saveListings(p.Cache, top, found.listings, saved)
+	saveListings(p.Cache, found.listings, saved)
 	return found
 }
 
@@ -58,6 +61,9 @@ func survey(top string, skipped []string, earlier map[string]listing) findings {
 		var next []string
 		for i, listed := range listAll(folders, earlier) {
 			found.listings[folders[i]] = listed
+			if listed.Locked {
+				found.locked = append(found.locked, folders[i])
+			}
 			for _, entry := range listed.Entries {
 				if path := filepath.Join(folders[i], entry.Name); found.note(top, path, entry) && !slices.Contains(skipped, path) {
 					next = append(next, path)

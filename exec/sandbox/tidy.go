@@ -56,11 +56,7 @@ func guard(p plan) (found func() findings, tidyUp func()) {
 // tidy takes out of a writable folder what a command must not leave there. A new
 // .git or .env would act later, outside the sandbox.
 func tidy(p plan, top string, before findings, started time.Time) {
-	// A command could lock the search out of the folder that matters most.
-	if unix.Access(top, unix.R_OK|unix.X_OK) != nil {
-		unlock(top)
-	}
-	after, known := survey(top, p.unsurveyed(), before.listings), before.protected()
+	after, known := surveyUnlocking(p, top, before), before.protected()
 	for _, path := range after.protected() {
 		if slices.Contains(known, path) || !isPlanted(top, path, known) || !changedSince(path, started) {
 			continue
@@ -81,6 +77,24 @@ func tidy(p plan, top string, before findings, started time.Time) {
 		if !slices.Contains(before.bytecode, folder) && changedSince(folder, started) {
 			_ = root.RemoveAll(relative(top, folder)) // litter at worst
 		}
+	}
+}
+
+// surveyUnlocking opens the folders that a command has locked the search out of.
+func surveyUnlocking(p plan, top string, before findings) findings {
+	if unix.Access(top, unix.R_OK|unix.X_OK) != nil {
+		unlock(top)
+	}
+	for passed := slices.Clone(before.locked); ; {
+		after := survey(top, p.unsurveyed(), before.listings)
+		locked := slices.DeleteFunc(slices.Clone(after.locked), func(folder string) bool { return slices.Contains(passed, folder) })
+		if len(locked) == 0 || len(passed) > maxFolders {
+			return after
+		}
+		for _, folder := range locked {
+			unlock(folder)
+		}
+		passed = append(passed, locked...)
 	}
 }
 
