@@ -3,12 +3,12 @@ package agents
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 
 	"teamtui/exec/sandbox"
+	"teamtui/internal/locale"
 	"teamtui/internal/settings"
 )
 
@@ -44,7 +44,7 @@ func ContainerOf(dirs settings.Dirs, session string) (c Container, err error) {
 		err = json.Unmarshal(data, &c)
 	}
 	if err != nil {
-		return c, fmt.Errorf("cannot tell in which container session %s ran; remove %s, and name one with --sandbox and --image: %w", session, containerFile(dirs, session), err)
+		return c, locale.Errorf("cannot tell in which container session %s ran; remove %s, and name one with --sandbox and --image: %w", session, containerFile(dirs, session), err)
 	}
 	return c, nil
 }

@@ -64,7 +64,7 @@ func (f *teamFlags) rules(rules engine.Rules) (engine.Rules, error) {
 		rules.Mode, rules.Always = engine.Mode(strings.ToLower(f.gates)), nil
 	}
 	if !slices.Contains(engine.Modes, rules.Mode) {
-		return rules, fmt.Errorf("--gates %s is unknown; use every, documents or none", f.gates)
+		return rules, locale.Errorf("--gates %s is unknown; use every, documents or none", f.gates)
 	}
 	if f.set.Changed("network") {
 		rules.Network = f.network
@@ -76,7 +76,7 @@ func (f *teamFlags) rules(rules engine.Rules) (engine.Rules, error) {
 		rules.DraftAhead = f.draftAhead
 	}
 	if f.maxTokens <= 0 || f.set.Changed("max-cost") && (!(f.maxCost > 0) || math.IsInf(f.maxCost, 0)) {
-		return rules, errors.New("--max-tokens and --max-cost take a number above 0")
+		return rules, locale.Errorf("--max-tokens and --max-cost take a number above 0")
 	}
 	if f.set.Changed("max-tokens") {
 		rules.MaxTokens = f.maxTokens
@@ -103,7 +103,7 @@ func (f *teamFlags) chooseSandbox(s *settings.Settings, earlier agents.Container
 // checkSandbox refuses a container that cannot run, before a model is paid for anything.
 func (f *teamFlags) checkSandbox(box *sandbox.Sandbox) error {
 	if f.image != "" && box.Engine() == "" {
-		return errors.New("--image needs a container; add --sandbox docker or --sandbox podman")
+		return locale.Errorf("--image needs a container; add --sandbox docker or --sandbox podman")
 	}
 	return box.Check()
 }
@@ -173,7 +173,7 @@ func findSession(store session.Store, name, here string) (session.Summary, error
 // refuseStranger keeps "last" from reaching into another project when something would be changed for good.
 func refuseStranger(name string, summary session.Summary, here string) error {
 	if here = workspace.RealPath(here); name == lastSession && summary.Workspace != here {
-		return fmt.Errorf("%s has no session; name one by its id, which `teamtui sessions` lists", here)
+		return locale.Errorf("%s has no session; name one by its id, which `teamtui sessions` lists", here)
 	}
 	return nil
 }
@@ -191,11 +191,11 @@ func locateSession(store session.Store, name, dirFlag string) (session.Summary, 
 	case summary.Workspace == "": // damaged, as opening it will say
 		summary.Workspace = here
 	case missing && dirFlag == "":
-		return summary, fmt.Errorf("the workspace of session %s, %s, is gone; if it has moved, name its place with -C", summary.ID, summary.Workspace)
+		return summary, locale.Errorf("the workspace of session %s, %s, is gone; if it has moved, name its place with -C", summary.ID, summary.Workspace)
 	case missing:
 		summary.Workspace = here
 	case dirFlag != "" && here != summary.Workspace:
-		return summary, fmt.Errorf("session %s works in %s, not in %s; leave out -C", summary.ID, summary.Workspace, here)
+		return summary, locale.Errorf("session %s works in %s, not in %s; leave out -C", summary.ID, summary.Workspace, here)
 	}
 	return summary, nil
 }
@@ -203,7 +203,7 @@ func locateSession(store session.Store, name, dirFlag string) (session.Summary, 
 func (p *plan) open() (*agents.Runner, error) {
 	if err := p.flags.checkSandbox(agents.NewSandbox(p.settings, p.workspace.Dir())); err != nil {
 		if p.container.Engine != "" && p.flags.sandbox == "" {
-			err = fmt.Errorf("session %s runs in a container, which only --sandbox builtin leaves: %w", p.resume, err)
+			err = locale.Errorf("session %s runs in a container, which only --sandbox builtin leaves: %w", p.resume, err)
 		}
 		return nil, err
 	}
@@ -212,7 +212,7 @@ func (p *plan) open() (*agents.Runner, error) {
 		return nil, err
 	}
 	if err := runner.KeepContainer(); err != nil {
-		return nil, errors.Join(fmt.Errorf("save the session's container: %w", err), runner.Close())
+		return nil, errors.Join(locale.Errorf("save the session's container: %w", err), runner.Close())
 	}
 	return runner, nil
 }

@@ -4,14 +4,14 @@
 package grant
 
 import (
-	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"teamtui/internal/locale"
 )
 
 // Kind is what a grant opens.
@@ -26,7 +26,9 @@ const (
 	Variable Kind = "variable"
 )
 
-const forms = `write "network", "port 5432", "socket /run/x.sock", "folder ~/data", "folder ~/data write" or "variable DATABASE_URL"`
+func forms() error {
+	return locale.Errorf(`write "network", "port 5432", "socket /run/x.sock", "folder ~/data", "folder ~/data write" or "variable DATABASE_URL"`)
+}
 
 // Grant is one thing that a command may reach.
 type Grant struct {
@@ -53,10 +55,10 @@ func Parse(text string) (Grant, error) {
 		g.Value, err = parsePath(g.Value)
 	case g.Kind == Variable && isName(g.Value):
 	default:
-		return Grant{}, fmt.Errorf("%q is not a grant; %s", text, forms)
+		return Grant{}, locale.Errorf("%q is not a grant; %w", text, forms())
 	}
 	if err != nil {
-		return Grant{}, fmt.Errorf("%q is not a grant, because %w; %s", text, err, forms)
+		return Grant{}, locale.Errorf("%q is not a grant, because %w; %w", text, err, forms())
 	}
 	return g, nil
 }
@@ -76,21 +78,21 @@ func (g Grant) String() string {
 func parsePort(text string) (string, error) {
 	port, err := strconv.ParseUint(text, 10, 16)
 	if err != nil || port == 0 {
-		return "", errors.New("a port is a number from 1 to 65535")
+		return "", locale.Errorf("a port is a number from 1 to 65535")
 	}
 	return strconv.FormatUint(port, 10), nil
 }
 
 func parsePath(path string) (string, error) {
 	if path = strings.Trim(path, `"'`); strings.ContainsFunc(path, func(r rune) bool { return !unicode.IsGraphic(r) }) {
-		return "", errors.New("the path holds control characters")
+		return "", locale.Errorf("the path holds control characters")
 	}
 	home, _ := os.UserHomeDir() // without one, a path from ~ is not absolute
 	if home != "" && (path == "~" || strings.HasPrefix(path, "~/")) {
 		path = home + path[1:]
 	}
 	if !filepath.IsAbs(path) {
-		return "", errors.New("a path starts with / or ~/")
+		return "", locale.Errorf("a path starts with / or ~/")
 	}
 	path = filepath.Clean(path)
 	return path, CheckPath(path)
@@ -99,15 +101,15 @@ func parsePath(path string) (string, error) {
 // CheckPath says why no grant may open a clean, absolute path. It follows no link.
 func CheckPath(path string) error {
 	if home, _ := os.UserHomeDir(); path == "/" || strings.HasPrefix(filepath.Clean(home)+"/", path+"/") {
-		return fmt.Errorf("%s would open your whole home folder", path)
+		return locale.Errorf("%s would open your whole home folder", path)
 	}
 	parts := strings.Split(path, "/")
 	if slices.Contains([]string{"proc", "sys", "dev"}, parts[1]) {
-		return fmt.Errorf("/%s belongs to the system", parts[1])
+		return locale.Errorf("/%s belongs to the system", parts[1])
 	}
 	for _, name := range parts {
 		if IsReadOnlyName(name) || IsEnvName(name) {
-			return fmt.Errorf("%s is protected from the team", name)
+			return locale.Errorf("%s is protected from the team", name)
 		}
 	}
 	return nil

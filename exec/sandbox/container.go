@@ -17,6 +17,7 @@ import (
 	"syscall"
 	"time"
 
+	"teamtui/internal/locale"
 	"teamtui/internal/phrase"
 )
 
@@ -67,14 +68,14 @@ func (s *Sandbox) findContainer() (*container, error) {
 	case engine == "":
 		return nil, nil
 	case engine != "docker" && engine != "podman":
-		return nil, fmt.Errorf("the sandbox %q is unknown; set --sandbox, or sandbox in config.yaml, to builtin, docker or podman", engine)
+		return nil, locale.Errorf("the sandbox %q is unknown; set --sandbox, or sandbox in config.yaml, to builtin, docker or podman", engine)
 	case runtime.GOOS != "linux":
-		return nil, fmt.Errorf("here %s runs containers in a virtual machine, where teamtui cannot keep the sandbox's promises; "+
+		return nil, locale.Errorf("here %s runs containers in a virtual machine, where teamtui cannot keep the sandbox's promises; "+
 			"use --sandbox builtin, or run teamtui in that machine", engine)
 	case image == "":
-		return nil, fmt.Errorf("%s needs an image; name one with --image, or with sandbox_image in config.yaml", engine)
+		return nil, locale.Errorf("%s needs an image; name one with --image, or with sandbox_image in config.yaml", engine)
 	case strings.HasPrefix(image, "-"):
-		return nil, fmt.Errorf("%q is not the name of an image; `%s images` lists yours", image, engine)
+		return nil, locale.Errorf("%q is not the name of an image; `%s images` lists yours", image, engine)
 	}
 	key := [...]string{engine, image, s.config.Workspace}
 	if known, ok := usable.Load(key); ok {
@@ -85,13 +86,13 @@ func (s *Sandbox) findContainer() (*container, error) {
 		return nil, err
 	}
 	if err := c.findUser(); err != nil {
-		return nil, fmt.Errorf("%s does not answer; start it, and see that `%s info` works for you. It said: %w", engine, engine, err)
+		return nil, locale.Errorf("%s does not answer; start it, and see that `%s info` works for you. It said: %w", engine, engine, err)
 	}
 	if err := c.findImage(image); err != nil {
-		return nil, fmt.Errorf("%s does not have the image %s, and teamtui pulls none; run `%s pull %s`. It said: %w", engine, image, engine, image, err)
+		return nil, locale.Errorf("%s does not have the image %s, and teamtui pulls none; run `%s pull %s`. It said: %w", engine, image, engine, image, err)
 	}
 	if err := c.findMachine(); err != nil {
-		return nil, fmt.Errorf("%s cannot run a command in %s; the image needs /bin/sh, and the engine must run on this machine, "+
+		return nil, locale.Errorf("%s cannot run a command in %s; the image needs /bin/sh, and the engine must run on this machine, "+
 			"not in a virtual or remote one. The cause: %w", engine, image, err)
 	}
 	usable.Store(key, c)
@@ -104,10 +105,10 @@ func (c *container) findClient(engine, workspace string, secrets []string) (err 
 		return !filepath.IsAbs(path) || within(path, workspace) || within(realPath(path), workspace)
 	}
 	if c.Client, err = osexec.LookPath(engine); err != nil {
-		return fmt.Errorf("%s is not on PATH; install it, or choose another --sandbox", engine)
+		return locale.Errorf("%s is not on PATH; install it, or choose another --sandbox", engine)
 	}
 	if isPlantable(c.Client) {
-		return fmt.Errorf("%s is in the workspace, where commands can change it; take its folder off PATH", c.Client)
+		return locale.Errorf("%s is in the workspace, where commands can change it; take its folder off PATH", c.Client)
 	}
 	c.clientVariables = hostVariables().without(secrets)
 	c.clientVariables["PATH"] = strings.Join(slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), isPlantable), ":")

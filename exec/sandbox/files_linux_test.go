@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"teamtui/internal/locale"
 )
 
 func TestWritesStayInside(t *testing.T) {
@@ -162,6 +164,12 @@ func TestExposed(t *testing.T) {
 		f.write(test.file, "")
 		if got := strings.Join(f.Exposed(Spec{}), " "); !strings.Contains(got, test.want) || test.want == "" && got != "" {
 			t.Errorf("%v with %s: got %q, want %q", test.machine, test.file, got, test.want)
+		}
+		f.must(locale.Use("zh"))
+		translated := locale.Stored("- " + strings.Join(f.Exposed(Spec{}), "\n- "))
+		f.must(locale.Use("en"))
+		if strings.Contains(translated, "ommands") || strings.Contains(translated, "workspace") {
+			t.Errorf("English is left in %q", translated)
 		}
 	}
 }

@@ -88,8 +88,10 @@ func (p *plan) open(g grant.Grant, others []grant.Grant) error {
 		return errors.New("it would open your whole home folder; grant a narrower path")
 	case g.Kind == grant.Socket && info.Mode().Type() == fs.ModeSocket:
 		p.Sockets = append(p.Sockets, g.Value)
-	case g.Kind == grant.Socket || !info.IsDir():
-		return fmt.Errorf("%s is not a %s", g.Value, g.Kind)
+	case g.Kind == grant.Socket:
+		return fmt.Errorf("%s is not a socket", g.Value)
+	case !info.IsDir():
+		return fmt.Errorf("%s is not a folder", g.Value)
 	case !within(target, p.Workspace):
 		p.Read, p.Folders = append(p.Read, g.Value), append(p.Folders, target)
 		// Only a mount can keep the real workspace from change inside an open folder.

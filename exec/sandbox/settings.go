@@ -4,14 +4,14 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"teamtui/internal/lazy"
 )
 
 var (
-	urlLogin = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`://[^/\s]*@`) })
+	urlLogin = lazy.Regexp(`://[^/\s]*@`)
 
 	credentialWords    = []string{"token", "password", "secret", "auth", "key", "credential", "username"}
 	certificateOptions = []string{"cert", "cafile", "cainfo"}
