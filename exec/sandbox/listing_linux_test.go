@@ -87,11 +87,11 @@ func TestLockedFolderHidesNothing(t *testing.T) {
 		spec := f.granting("folder ~/data")
 		spec.Script = "for d in ../data/api api .; do chmod 700 $d || true; cat $d/.env || true; done"
 		for _, folder := range folders {
-			f.write(folder+"/.env", secret)
 			for _, mode := range []os.FileMode{0o300, 0o600} {
 				if mode == 0o600 && folder == f.workspace {
 					continue // no command starts there
 				}
+				f.write(folder+"/.env", secret)
 				f.must(os.Chmod(folder, mode))
 				if output, _ := f.run(spec); strings.Contains(output, secret) {
 					t.Errorf("%s was read at mode %o", folder, mode)
