@@ -17,13 +17,15 @@ import (
 
 	"go.etcd.io/bbolt"
 	berrors "go.etcd.io/bbolt/errors"
+
+	"teamtui/internal/locale"
 )
 
 // FormatVersion is written into every session. A build opens its own and all earlier ones.
 const FormatVersion = 1
 
 // ErrLocked means that another process holds the session.
-var ErrLocked = errors.New("close that one and try again")
+var ErrLocked = locale.Errorf("close that one and try again")
 
 var (
 	metaBucket   = []byte("meta")
@@ -139,7 +141,7 @@ func (l *Log) Append(records []Record, about About) error {
 		return errors.Join(meta.Put(versionKey, []byte(strconv.Itoa(FormatVersion))), meta.Put(summaryKey, summary))
 	})
 	if err != nil {
-		return fmt.Errorf("cannot save the session to %s: %w; free some space and resume it", l.db.Path(), err)
+		return locale.Errorf("cannot save the session to %s: %w; free some space and resume it", l.db.Path(), err)
 	}
 	l.store.publish(l.ID(), summary)
 	return nil
@@ -171,13 +173,13 @@ func (l *Log) Close() error {
 
 func (l *Log) open() error {
 	if err := os.MkdirAll(l.store.Dir, 0o700); err != nil {
-		return fmt.Errorf("cannot make the sessions folder: %w; set TEAMTUI_HOME to a folder you can write", err)
+		return locale.Errorf("cannot make the sessions folder: %w; set TEAMTUI_HOME to a folder you can write", err)
 	}
 	// The short wait outlasts a catalogue repair, which holds the file for a moment.
 	db, err := openFile(l.store.logPath(l.ID()), &bbolt.Options{Timeout: 150 * time.Millisecond})
 	if errors.Is(err, berrors.ErrTimeout) {
 		holder, _ := l.store.published(l.ID())
-		return fmt.Errorf("session %s is open in another teamtui (process %d); %w", l.ID(), holder.Process, ErrLocked)
+		return locale.Errorf("session %s is open in another teamtui (process %d); %w", l.ID(), holder.Process, ErrLocked)
 	}
 	l.db = db
 	return err

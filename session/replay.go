@@ -3,7 +3,6 @@ package session
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"runtime"
 	"slices"
 	"sync/atomic"
@@ -13,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"teamtui/internal/boltfile"
+	"teamtui/internal/locale"
 )
 
 // Replay reads the records that lead to tip, or with 0 to the last. It decodes them on all cores, and
@@ -42,7 +42,7 @@ func pathTo(events *bbolt.Bucket, tip uint64) (path []Record, err error) {
 		line, data, _ := bytes.Cut(events.Get(keyOf(seq)), []byte("\n"))
 		var head header
 		if err := json.Unmarshal(line, &head); err != nil || head.Parent >= seq {
-			return nil, fmt.Errorf("record %d is damaged", seq)
+			return nil, locale.Errorf("record %d is damaged", seq)
 		}
 		path, seq = append(path, Record{Type: head.Type, Data: data}), head.Parent
 	}

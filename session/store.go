@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"encoding/hex"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -19,6 +18,7 @@ import (
 	"go.etcd.io/bbolt"
 
 	"teamtui/internal/boltfile"
+	"teamtui/internal/locale"
 )
 
 const (
@@ -28,42 +28,6 @@ const (
 
 // A session whose process has gone cannot say so itself.
 const working, stopped = "working", "stopped"
-
-// About is what the writer of a session says of it.
-type About struct {
-	Title  string `json:"title"`
-	Status string `json:"status"`
-	Gist   string `json:"gist,omitempty"` // words to find it by
-}
-
-// Summary is a session's line in the catalogue.
-type Summary struct {
-	ID string `json:"id"`
-	About
-	Workspace string    `json:"workspace"`
-	Model     string    `json:"model,omitempty"`  // if one was chosen for this session
-	Origin    string    `json:"origin,omitempty"` // the workspace in which it began, should that have moved since
-	Updated   time.Time `json:"updated"`
-	Process   int       `json:"process,omitempty"` // the last to hold the session
-}
-
-// Words is the text in which a query looks.
-func (s Summary) Words() string {
-	return strings.ToLower(strings.Join([]string{s.ID, s.Title, s.Status, s.Workspace, s.Gist}, " "))
-}
-
-// Matches reports whether every word of a query occurs in the summary, in any letter case.
-func (s Summary) Matches(query string) bool { return query == "" || HasAll(s.Words(), query) }
-
-// HasAll is Matches for the Words of a summary, which are worth keeping between queries.
-func HasAll(words, query string) bool {
-	for word := range strings.FieldsSeq(strings.ToLower(query)) {
-		if !strings.Contains(words, word) {
-			return false
-		}
-	}
-	return true
-}
 
 // Store is a folder of sessions. Beside each log lies a copy of its summary,
 // because bbolt lets nobody read a file that another process has open.
@@ -109,7 +73,7 @@ func (s Store) Delete(id string) error {
 func (s Store) List() ([]Summary, error) {
 	ids, err := s.ids()
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("cannot list sessions: %w", err)
+		return nil, locale.Errorf("cannot list sessions: %w", err)
 	}
 	summaries := make([]Summary, len(ids))
 	err = onAllCores(len(ids), func(i int) error {
@@ -143,13 +107,13 @@ func (s Store) Find(prefix string) (Summary, error) {
 	ids = slices.DeleteFunc(ids, func(id string) bool { return prefix == "" || !strings.HasPrefix(id, prefix) })
 	switch len(ids) {
 	case 0:
-		return Summary{}, fmt.Errorf("there is no session %q; `teamtui sessions` lists them", prefix)
+		return Summary{}, locale.Errorf("there is no session %q; `teamtui sessions` lists them", prefix)
 	case 1:
 		summary, _ := s.summarise(ids[0]) // opening a damaged session says what is wrong, and deleting it must work
 		summary.ID = ids[0]
 		return summary, nil
 	}
-	return Summary{}, fmt.Errorf("%d sessions start with %q; give more of the id", len(ids), prefix)
+	return Summary{}, locale.Errorf("%d sessions start with %q; give more of the id", len(ids), prefix)
 }
 
 // Last returns the latest session of the workspace, or of all if it has none.
@@ -159,7 +123,7 @@ func (s Store) Last(workspace string) (Summary, error) {
 		return Summary{}, err
 	}
 	if len(summaries) == 0 {
-		return Summary{}, errors.New("there is no session to resume yet; start one with `teamtui`")
+		return Summary{}, locale.Errorf("there is no session to resume yet; start one with `teamtui`")
 	}
 	here := slices.IndexFunc(summaries, func(summary Summary) bool { return summary.Workspace == workspace })
 	return summaries[max(here, 0)], nil
@@ -207,7 +171,7 @@ func (s Store) stored(db *bbolt.DB) (summary Summary, err error) {
 	err = s.view(db, func(tx *bbolt.Tx) error {
 		meta := tx.Bucket(metaBucket)
 		if meta == nil {
-			return errors.New("it holds no events")
+			return locale.Errorf("it holds no events")
 		}
 		if version, err = strconv.Atoi(string(meta.Get(versionKey))); err != nil || version > FormatVersion {
 			return err
@@ -215,7 +179,7 @@ func (s Store) stored(db *bbolt.DB) (summary Summary, err error) {
 		return json.Unmarshal(meta.Get(summaryKey), &summary)
 	})
 	if version > FormatVersion {
-		return summary, fmt.Errorf("%s has format %d and this teamtui reads up to %d; upgrade teamtui", db.Path(), version, FormatVersion)
+		return summary, locale.Errorf("%s has format %d and this teamtui reads up to %d; upgrade teamtui", db.Path(), version, FormatVersion)
 	}
 	return summary, err
 }
@@ -239,9 +203,9 @@ func openFile(path string, options *bbolt.Options) (db *bbolt.DB, err error) {
 // guarded adds the remedy to whatever goes wrong in reading a session file.
 func guarded(path string, read func() error) error {
 	if err := boltfile.Guard(read); errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
-		return fmt.Errorf("cannot write the session file %s: %w; free some space and try again", path, err)
+		return locale.Errorf("cannot write the session file %s: %w; free some space and try again", path, err)
 	} else if err != nil {
-		return fmt.Errorf("cannot read the session file %s: %w; restore it from a backup or start a new session, the workspace is unharmed", path, err)
+		return locale.Errorf("cannot read the session file %s: %w; restore it from a backup or start a new session, the workspace is unharmed", path, err)
 	}
 	return nil
 }

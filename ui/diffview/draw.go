@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"teamtui/internal/locale"
 	"teamtui/internal/visible"
 	"teamtui/ui/markdown/styled"
 )
@@ -13,20 +14,20 @@ import (
 // narrowestCode is the room for code below which line numbers give way.
 const narrowestCode = 20
 
-const noNewline = `\ no newline at end of file`
+func noNewline() string { return `\ ` + locale.T("no newline at end of file") }
 
 func (d *fileDiff) header(width int) []styled.Line {
 	p := d.palette
-	state := "changed"
+	state := locale.T("changed")
 	switch {
 	case d.Created:
-		state = "new"
+		state = locale.T("new")
 	case d.Deleted:
-		state = "deleted"
+		state = locale.T("deleted")
 	case d.From != "":
-		state = "renamed from " + visible.Line(d.From)
+		state = locale.F("renamed from %s", visible.Line(d.From))
 	case len(d.changes) == 0:
-		state = "unchanged"
+		state = locale.T("unchanged")
 	}
 	added, removed := count(d.changes)
 	title := slices.Concat(
@@ -87,7 +88,7 @@ func (d *fileDiff) drawRows(rows []row, width int) []styled.Line {
 			lines = append(lines, d.drawRow(r, newCode[r.after-first.after], width)...)
 		}
 		if d.lacksNewline(r) {
-			note := d.palette.Muted.Text(noNewline)
+			note := d.palette.Muted.Text(noNewline())
 			lines = append(lines, styled.Indent(len(d.numbers(r, width)), width, note.Wrap)...)
 		}
 	}
@@ -102,7 +103,7 @@ func (d *fileDiff) words(rows []row, width int) string {
 	var words strings.Builder
 	for _, r := range rows {
 		if words.WriteString(d.numbers(r, width) + string(r.mark) + " " + d.shown(r)); d.lacksNewline(r) {
-			words.WriteString(noNewline + "\n")
+			words.WriteString(noNewline() + "\n")
 		}
 	}
 	return words.String()

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// Patch returns the changes as `git apply` takes them. A new file is not executable.
+// Patch returns the changes as `git apply` takes them. A new file that starts with #! is executable, as approving makes it.
 func Patch(files ...File) string {
 	var patch strings.Builder
 	for _, f := range files {
@@ -21,6 +21,9 @@ func (d *fileDiff) writePatch(patch *strings.Builder) {
 	from, to := quoted("a/"+cmp.Or(d.From, d.Path)), quoted("b/"+d.Path)
 	fmt.Fprintf(patch, "diff --git %s %s\n", from, to)
 	switch {
+	case d.Created && strings.HasPrefix(d.After, "#!"):
+		from = "/dev/null"
+		patch.WriteString("new file mode 100755\n")
 	case d.Created:
 		from = "/dev/null"
 		patch.WriteString("new file mode 100644\n")

@@ -19,6 +19,7 @@ func TestGitAppliesThePatch(t *testing.T) {
 		{Path: "same.txt", Before: "a\n", After: "a\n"},
 		{Path: "pkg/贪吃 \"蛇\"\t.py", After: "\tx = 1\n", Created: true},
 		{Path: "pkg/__init__.py", Created: true},
+		{Path: "run.sh", After: "#!/bin/sh\n", Created: true},
 		{Path: "gone.txt", Before: "-- a\n", Deleted: true},
 		{Path: "empty.txt", Deleted: true},
 		{Path: "moved here.txt", From: "old.txt", Before: long, After: long},
@@ -44,6 +45,9 @@ func TestGitAppliesThePatch(t *testing.T) {
 	for _, f := range files {
 		if data, err := os.ReadFile(filepath.Join(dir, f.Path)); string(data) != f.After || os.IsNotExist(err) != f.Deleted {
 			t.Errorf("%s holds %q (%v), want %q", f.Path, data, err, f.After)
+		}
+		if info, err := os.Stat(filepath.Join(dir, f.Path)); err == nil && (info.Mode()&0o100 != 0) != (f.Path == "run.sh") {
+			t.Errorf("%s has the mode %v", f.Path, info.Mode())
 		}
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"teamtui/agents/engine"
-	"teamtui/internal/phrase"
+	"teamtui/internal/locale"
 	"teamtui/ui/paint"
 	"teamtui/ui/scroll"
 )
@@ -27,7 +27,7 @@ func (g *Gates) Together() []engine.Gate {
 // Batch shows all that the handoffs write and run, before any of their texts and diffs.
 func (g *Gates) Batch() *Batch {
 	b := &Batch{Gates: g.Together(), LeftOut: map[string][]string{}}
-	b.Look, b.Title = g.look, "◆ Approve "+phrase.Count(len(b.Gates), "handoff")+" together?"
+	b.Look, b.Title = g.look, "◆ "+locale.F("Approve %s together?", locale.Count(len(b.Gates), "handoff"))
 	summary, details := &sheet{look: g.look, granted: g.state.Granted}, &sheet{look: g.look}
 	for _, gate := range b.Gates {
 		b.LeftOut[gate.ID] = g.leftOut[offerOf(gate)]

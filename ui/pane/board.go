@@ -8,6 +8,7 @@ import (
 
 	"teamtui/agents/engine"
 	"teamtui/agents/team"
+	"teamtui/internal/locale"
 	"teamtui/internal/visible"
 	"teamtui/ui/paint"
 	"teamtui/ui/scroll"
@@ -113,7 +114,7 @@ func (b *Board) Scroll(lines int) { b.menu.Move(max(min(lines, len(b.cards)), -l
 // Label is the pane's tab.
 func (b *Board) Label() string {
 	done, all := b.Progress("")
-	return paint.Bold.Of("Tasks ") + b.look.Muted.Of(fmt.Sprintf("%d/%d", done, all))
+	return paint.Bold.Of(locale.T("Tasks")) + " " + b.look.Muted.Of(fmt.Sprintf("%d/%d", done, all))
 }
 
 // Draw shows the graph and, in focus, all of the chosen task.
@@ -137,37 +138,28 @@ func (b *Board) Draw(width, height int) paint.Box {
 			widths[column] = max(widths[column], min(look.Width(cell), width/3))
 		}
 	}
-	box := paint.Box{Title: b.Label(), Status: look.Key("ctrl+t", "choose")}
+	box := paint.Box{Title: b.Label()}
 	box.Lines = b.menu.Lines(look, height-len(details), func(i int) string {
 		row := rows[i]
 		return paint.Join("  ", look.Fit(row[0], widths[0]), look.Fit(row[1], widths[1]), look.Fit(row[2], widths[2]), row[3])
 	})
-	if box.Lines = append(box.Lines, details...); b.Focused {
-		box.Status = ""
-	}
-	if b.menu.Below() {
-		box.More = look.Warning.Of(moreBelow)
-	}
+	box.Lines, box.More = append(box.Lines, details...), moreIf(look, b.menu.Below())
 	return box
 }
 
 func (b *Board) standing(c card) string {
-	again := ""
-	if tries := b.state.Steps[c.Name].Tries; tries > 0 {
-		again = fmt.Sprint(", try ", tries+1)
-	}
 	switch c.status {
-	case engine.StatusWaiting:
-		return waitsForYou + again
-	case engine.StatusWorking:
-		return string(c.status) + again
+	case engine.StatusWaiting, engine.StatusWorking:
+		if tries := b.state.Steps[c.Name].Tries; tries > 0 {
+			return locale.F("%s, try %d", describeStatus(c.status), tries+1)
+		}
 	case engine.StatusIdle:
 		if awaited := b.needs(c, func(other card) bool { return other.status != engine.StatusDone }); awaited != "" {
-			return "waits for " + awaited
+			return locale.F("waits for %s", awaited)
 		}
-		return "queued"
+		return locale.T("queued")
 	}
-	return string(c.status)
+	return describeStatus(c.status)
 }
 
 func (b *Board) needs(c card, counts func(card) bool) string {
@@ -181,9 +173,9 @@ func (b *Board) needs(c card, counts func(card) bool) string {
 }
 
 func (b *Board) details(c card, width int) []string {
-	lines := append([]string{""}, b.look.Hang(paint.Bold.Of(visible.Line(c.Task.ID)+" "), paint.Plain.Wrap(c.Task.Text, width-len(c.Task.ID)-1))...)
+	lines := append([]string{""}, b.look.Hang(paint.Bold.Of(visible.Line(c.Task.ID)+" "), paint.Plain.Wrap(c.Task.Text, width-b.look.Width(c.Task.ID)-1))...)
 	if needs := b.needs(c, func(card) bool { return true }); needs != "" {
-		lines = append(lines, b.look.Muted.Wrap("Starts after "+needs+".", width)...)
+		lines = append(lines, b.look.Muted.Wrap(locale.F("Starts after %s.", needs), width)...)
 	}
 	if code := b.state.CodeOf(c.Name); code != "" {
 		if code != b.code {

@@ -8,7 +8,7 @@ import (
 	"teamtui/agents/engine"
 	"teamtui/agents/team"
 	"teamtui/exec/kernel"
-	"teamtui/internal/phrase"
+	"teamtui/internal/locale"
 	"teamtui/internal/visible"
 	"teamtui/ui/markdown"
 	"teamtui/ui/paint"
@@ -58,9 +58,9 @@ func (r *Runs) followCell(runner *agents.Runner, t *team.Team) {
 	}
 	if r.live == nil || r.live.run != run.ID {
 		r.dropLive()
-		r.live = &liveCell{run.ID, "running", time.Now(), len(r.view.Sections), scroll.NewText("", markdown.Plain)}
+		r.live = &liveCell{run.ID, locale.T("running"), time.Now(), len(r.view.Sections), scroll.NewText("", markdown.Plain)}
 		if run.Kind == engine.CheckRun {
-			r.live.doing = "checking " + checkedBy(run)
+			r.live.doing = locale.F("checking %s", criteriaOf(run.Command))
 		} else {
 			r.addCode(t, run)
 			r.view.Add(r.live.output)
@@ -68,8 +68,6 @@ func (r *Runs) followCell(runner *agents.Runner, t *team.Team) {
 	}
 	r.live.output.SetText(runner.CellOutput(run.ID))
 }
-
-func checkedBy(run *engine.Run) string { return visible.Line(strings.Join(run.Command.Criteria, " ")) }
 
 func (r *Runs) addCode(t *team.Team, run *engine.Run) {
 	name := run.Step
@@ -100,7 +98,7 @@ func (r *Runs) addCell(t *team.Team, run *engine.Run) {
 		case output.Kind == kernel.Error:
 			r.view.Add(r.traceback(output))
 		case output.Name == "stderr":
-			r.view.Add(scroll.NewText(output.Text, r.look.Warning.Verbatim))
+			r.view.Add(scroll.NewText(output.Text, r.stderr))
 		default:
 			r.view.Add(scroll.Block(func(width int) []string { return printed(r.look, output.Text, width) }))
 		}
@@ -114,6 +112,11 @@ func (r *Runs) addCell(t *team.Team, run *engine.Run) {
 	}
 	summary := paint.Join(" · ", endingOf(run), outcome.Elapsed.Round(10*time.Millisecond).String(), describeGrants(outcome.Grants))
 	r.view.Add(hanging(r.look, ink.Of(mark+" "), summary, ink.Wrap))
+}
+
+// stderr has a margin, which tells it from other output without colour.
+func (r *Runs) stderr(text string, width int) []string {
+	return paint.Margin(r.look.Warning.Of("! "), r.look.Warning.Verbatim(text, width-2))
 }
 
 // causeOf is what a failed cell's text says beyond its outputs, such as that the kernel died.
@@ -134,11 +137,11 @@ func causeOf(outcome *engine.Outcome) string {
 func endingOf(run *engine.Run) string {
 	switch outcome := run.Outcome; {
 	case outcome.Ending != "":
-		return string(outcome.Ending)
+		return locale.Stored(string(outcome.Ending))
 	case !outcome.Succeeded():
-		return "failed"
+		return locale.T("failed")
 	}
-	return "ran with " + phrase.Count(engine.Assertions(run.Command.Script), "assertion")
+	return locale.F("ran with %s", locale.Count(engine.Assertions(run.Command.Script), "assertion"))
 }
 
 // traceback keeps the exception and the line at which each frame stood, without the lines around it.
@@ -162,7 +165,7 @@ func (r *Runs) traceback(output kernel.Output) scroll.Section {
 }
 
 func (r *Runs) changes(changed []kernel.Variable) scroll.Section {
-	mark := r.look.Muted.Of("set ")
+	mark := r.look.Muted.Of(locale.T("set "))
 	return scroll.Block(func(width int) []string {
 		if len(changed) <= mostChanges {
 			return paint.Margin(mark, variableRows(r.look, changed, width-r.look.Width(mark), cutTo(r.look)))
@@ -187,8 +190,8 @@ func (r *Runs) addRerun(run *engine.Run) {
 		r.view.Add(r.reruns)
 	}
 	mark, ink := Mark(r.look, statusOf(run))
-	r.reruns.results = append(r.reruns.results, checkedBy(run)+" "+ink.Of(mark))
-	line := r.look.Muted.Of("Run again as checks: ") + strings.Join(r.reruns.results, "  ")
+	r.reruns.results = append(r.reruns.results, criteriaOf(run.Command)+" "+ink.Of(mark))
+	line := r.look.Muted.Of(locale.T("Run again as checks: ")) + strings.Join(r.reruns.results, "  ")
 	r.reruns.Section = scroll.Block(func(width int) []string { return wrapColoured(line, width) })
 	if !run.Outcome.Succeeded() {
 		r.reruns = nil

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"teamtui/agents/engine"
+	"teamtui/internal/locale"
 	"teamtui/ui/diffview"
 	"teamtui/ui/markdown"
 	"teamtui/ui/scroll"
@@ -24,29 +25,29 @@ func (r *Role) Clips() (clips []Clip) {
 	_, end := r.view.Sight()
 	shown, last := lastReply(r.view.Sections[:end]), lastReply(r.view.Sections)
 	if shown != nil && shown != last {
-		clips = append(shown.clips("the reply in sight"), Clip{"the last reply", last.text})
+		clips = append(shown.clips(locale.T("the reply in sight")), Clip{locale.T("the last reply"), last.text})
 	} else if last != nil {
-		clips = last.clips("the last reply")
+		clips = last.clips(locale.T("the last reply"))
 	}
 	return clips
 }
 
-func lastReply(sections []scroll.Section) *answer {
+func lastReply(sections []scroll.Section) *replySection {
 	for _, section := range slices.Backward(sections) {
-		if reply, ok := section.(*answer); ok && reply.text != "" {
+		if reply, ok := section.(*replySection); ok && reply.text != "" {
 			return reply
 		}
 	}
 	return nil
 }
 
-func (p *answer) clips(name string) []Clip {
+func (p *replySection) clips(name string) []Clip {
 	return append([]Clip{{name, p.text}}, blocksOf(p.text)...)
 }
 
 func blocksOf(text string) (clips []Clip) {
 	for _, block := range markdown.Blocks(text) {
-		clips = append(clips, Clip{strings.TrimSpace("the block " + block.Info), block.Code})
+		clips = append(clips, Clip{strings.TrimSpace(locale.F("the block %s", block.Info)), block.Code})
 	}
 	return clips
 }
@@ -54,20 +55,20 @@ func blocksOf(text string) (clips []Clip) {
 // Clips offers the handoff and its parts, or in the diff view the changes first. Files that are left out are in no patch.
 func (g *Gates) Clips() []Clip {
 	gate, page := g.Gate(), g.page()
-	diff := Clip{"the diff", diffview.Patch(keptFiles(page.files)...)}
+	diff := Clip{locale.T("the diff"), diffview.Patch(keptFiles(page.files)...)}
 	if g.ShowsFiles() {
 		file := page.files[page.menu.Selected]
-		return []Clip{diff, {"the diff of " + file.Path, diffview.Patch(file.File)}, {"the file " + file.Path, file.After}}
+		return []Clip{diff, {locale.F("the diff of %s", file.Path), diffview.Patch(file.File)}, {locale.F("the file %s", file.Path), file.After}}
 	}
 	if gate.Kind == engine.AcceptanceGate {
-		return []Clip{diff, {"the review", g.state.Evidence().Review}, {"the start command", g.state.Program}}
+		return []Clip{diff, {locale.T("the review"), g.state.Evidence().Review}, {locale.T("the start command"), g.state.Program}}
 	}
-	clips := []Clip{{"the handoff", gate.Handoff.Text()}, diff}
+	clips := []Clip{{locale.T("the handoff"), gate.Handoff.Text()}, diff}
 	for _, file := range page.files {
-		clips = append(clips, Clip{"the file " + file.Path, file.After})
+		clips = append(clips, Clip{locale.F("the file %s", file.Path), file.After})
 	}
 	for _, command := range gate.Handoff.Commands {
-		clips = append(clips, Clip{"the command", command.Script})
+		clips = append(clips, Clip{locale.T("the command"), command.Script})
 	}
 	return append(clips, blocksOf(gate.Handoff.Prose)...)
 }
@@ -85,7 +86,7 @@ func (r *Runs) Clips() (clips []Clip) {
 		if run.first >= end {
 			continue
 		}
-		clips = append(clips, Clip{"the output of " + run.Display(), run.Outcome.Text}, Clip{"the command", run.Command.Script})
+		clips = append(clips, Clip{locale.F("the output of %s", run.Display()), run.Outcome.Text}, Clip{locale.T("the command"), run.Command.Script})
 		if run.first <= start {
 			break
 		}

@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"teamtui/agents/engine"
+	"teamtui/internal/locale"
 	"teamtui/internal/visible"
-	"teamtui/ui/markdown"
 	"teamtui/ui/paint"
 	"teamtui/ui/scroll"
 )
@@ -27,7 +27,7 @@ func (r *Role) add(entry engine.Entry) {
 		}
 		finished.set(entry.Text, entry.Reasoning)
 		if entry.Kind == engine.PartialEntry {
-			r.view.Add(hanging(look, "", "(cut short)", look.Muted.Wrap))
+			r.view.Add(hanging(look, "", locale.T("(cut short)"), look.Muted.Wrap))
 		}
 	case engine.HumanEntry:
 		r.separate(entry)
@@ -36,9 +36,24 @@ func (r *Role) add(entry engine.Entry) {
 		r.separate(entry)
 		r.view.Add(hanging(look, look.Muted.Of("→ "), entry.Text, look.Muted.Wrap))
 	case engine.NoticeEntry:
-		r.separate(entry)
-		r.view.Add(hanging(look, look.Warning.Of("• "), entry.Text, r.notice))
+		r.addNotice(translateNotice(entry.Text))
 	}
+}
+
+// translateNotice leaves the items of a list as they are: they are lessons, or what a model was told.
+func translateNotice(text string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		if !strings.HasPrefix(line, "- ") {
+			lines[i] = locale.Stored(line)
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (r *Role) addNotice(text string) {
+	r.separate(engine.Entry{Kind: engine.NoticeEntry})
+	r.view.Add(hanging(r.look, r.look.Warning.Of("• "), text, r.notice))
 }
 
 // notice wraps the items of a list each beside its dash.
@@ -83,7 +98,7 @@ func (r *Role) message(text string) scroll.Section {
 	return &fold{unfolded: &r.unfolded, whole: scroll.NewText(text, quote), short: scroll.Block(func(width int) []string {
 		lines := quote(strings.ToValidUTF8(text[:min(len(text), foldedBytes)], ""), width)
 		if len(lines) > foldedLines {
-			return append(lines[:foldedLines-1], r.look.Accent.Of("▌ ")+r.look.Muted.Of("▸ more"))
+			return append(lines[:foldedLines-1], r.look.Accent.Of("▌ ")+r.look.Muted.Of(locale.T("▸ more")))
 		}
 		return lines
 	})}
@@ -105,54 +120,3 @@ func (f *fold) shown() scroll.Section {
 func (f *fold) Chunks() int                 { return f.shown().Chunks() }
 func (f *fold) Chunk(i, width int) []string { return f.shown().Chunk(i, width) }
 func (f *fold) Words(i, width int) string   { return scroll.WordsOf(f.shown(), i, width) }
-
-// answer is a reply of a model. Its text is parsed only once it comes into view.
-type answer struct {
-	look            *paint.Look
-	text, reasoning string
-	document        *markdown.Document
-	thoughts        *scroll.Text
-}
-
-func (r *Role) addReply(entry engine.Entry) *answer {
-	r.separate(entry)
-	p := &answer{look: r.look, thoughts: scroll.NewText("", func(text string, width int) []string {
-		return paint.Margin(r.look.Border.Of("┆ "), r.look.Muted.Wrap(text, width-2))
-	})}
-	r.view.Add(&fold{unfolded: &r.unfolded, short: gist{p}, whole: p.thoughts}, p)
-	return p
-}
-
-func (p *answer) set(text, reasoning string) {
-	p.text, p.reasoning = text, reasoning
-	p.thoughts.SetText(reasoning)
-	if p.document != nil {
-		p.document.SetText(text)
-	}
-}
-
-func (p *answer) Chunks() int {
-	if p.document == nil {
-		p.document = markdown.New(p.look.Theme)
-		p.document.SetText(p.text)
-	}
-	return p.document.Chunks()
-}
-
-func (p *answer) Chunk(i, width int) []string { return p.document.Chunk(i, width) }
-func (p *answer) Words(i, width int) string   { return p.document.Words(i, width) }
-
-// gist is a reply's reasoning folded to one line, which shows its latest words.
-type gist struct{ of *answer }
-
-func (g gist) Chunks() int { return min(len(g.of.reasoning), 1) }
-
-func (g gist) Chunk(_, width int) []string {
-	const label = "▸ reasoning: "
-	look, thought := g.of.look, strings.TrimSpace(g.of.reasoning)
-	thought = thought[strings.LastIndexByte(thought, '\n')+1:]
-	if room := max(width-look.Width(label)-1, 0); len(thought) > room {
-		thought = "…" + strings.ToValidUTF8(thought[len(thought)-room:], "")
-	}
-	return []string{look.Muted.Of(look.Cut(label+visible.Line(thought), width))}
-}

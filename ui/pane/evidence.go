@@ -6,16 +6,15 @@ import (
 	"strings"
 
 	"teamtui/agents/engine"
-	"teamtui/internal/phrase"
+	"teamtui/internal/locale"
 	"teamtui/internal/visible"
 	"teamtui/ui/paint"
 	"teamtui/ui/scroll"
 )
 
 const (
-	failureLines  = 8   // of a failed check's output; the run pane has the rest
-	criteriaWidth = 100 // keeps each result near its criterion
-	emptyPass     = "○" // marks a check that proves nothing
+	failureLines = 8   // of a failed check's output; the run pane has the rest
+	emptyPass    = "○" // marks a check that proves nothing
 )
 
 func (s *sheet) evidence(gate engine.Gate, e engine.Evidence) {
@@ -26,28 +25,28 @@ func (s *sheet) evidence(gate engine.Gate, e engine.Evidence) {
 	}
 	s.checks(gate, e)
 	if e.Notebook != "" {
-		s.heading("Notebook")
+		s.heading(locale.T("Notebook"))
 		s.add(hanging(s.look, "", e.Notebook, paint.Bold.Verbatim))
 	}
 	if len(s.plots) > 0 {
-		s.heading("Plots")
+		s.heading(locale.T("Plots"))
 		s.add(s.plots...)
 	}
 	if len(e.Changes) > 0 {
-		s.heading("Files")
+		s.heading(locale.T("Files"))
 		s.add(s.fileList()...)
 	}
 	if e.Program != "" {
-		s.heading("Starts with")
-		s.add(s.script(e.Program, s.look.Muted.Of("sandboxed, with network and display")))
+		s.heading(locale.T("Starts with"))
+		s.add(s.script(e.Program, s.look.Muted.Of(locale.T("sandboxed, with network and display"))))
 	}
 	if e.Review != "" {
-		s.heading("Review")
+		s.heading(locale.T("Review"))
 		review := s.markdown(e.Review)
 		s.add(indented{review, s.look.Border.Of("│ ")})
 	}
-	s.heading("Cost")
-	s.add(hanging(s.look, "", engine.DescribeUsage(e.Usage), paint.Plain.Wrap))
+	s.heading(locale.T("Cost"))
+	s.add(hanging(s.look, "", locale.Stored(engine.DescribeUsage(e.Usage)), paint.Plain.Wrap))
 }
 
 func (s *sheet) checks(gate engine.Gate, e engine.Evidence) {
@@ -55,13 +54,13 @@ func (s *sheet) checks(gate engine.Gate, e engine.Evidence) {
 	if !e.Passed {
 		mark, ink = "✗ ", paint.Bold+s.look.Danger
 	}
-	s.part(hanging(s.look, ink.Of(mark), e.Summary(), ink.Wrap))
+	s.part(hanging(s.look, ink.Of(mark), locale.Stored(e.Summary()), ink.Wrap))
 	s.notice(gate.Notice)
 	for _, flag := range e.Flags {
 		s.notice(flag)
 	}
 	if len(e.Criteria) > 0 {
-		s.heading("Criteria")
+		s.heading(locale.T("Criteria"))
 	}
 	for _, criterion := range e.Criteria {
 		s.add(s.criterion(criterion, e.Checks))
@@ -72,7 +71,7 @@ func (s *sheet) checks(gate engine.Gate, e engine.Evidence) {
 		}
 	}
 	if slices.ContainsFunc(e.Checks, func(check engine.CheckResult) bool { return !check.Command.Cell }) {
-		s.heading("Checks")
+		s.heading(locale.T("Checks"))
 	}
 	for i, check := range e.Checks {
 		if !check.Command.Cell {
@@ -92,20 +91,20 @@ func (s *sheet) inkOf(result engine.Result) paint.Ink {
 }
 
 func (s *sheet) criterion(criterion engine.CriterionResult, all []engine.CheckResult) scroll.Section {
-	ink, sign, result := s.inkOf(criterion.Result), criterion.Result.Mark(), string(criterion.Result)
+	ink, sign, result := s.inkOf(criterion.Result), criterion.Result.Mark(), locale.T(string(criterion.Result))
 	if criterion.Result.OK() && !slices.ContainsFunc(criterion.Checks, func(i int) bool { return !all[i].ProvesNothing }) {
-		ink, sign, result = s.look.Warning, emptyPass, "passed before too"
+		ink, sign, result = s.look.Warning, emptyPass, locale.T("passed before too")
 	}
 	mark := ink.Of(sign) + " " + paint.Bold.Of(visible.Line(criterion.ID)) + " "
 	checks := make([]string, len(criterion.Checks))
 	for i, check := range criterion.Checks {
-		if checks[i] = fmt.Sprintf("check %d", check+1); all[check].Command.Cell {
-			checks[i] = phrase.Count(engine.Assertions(all[check].Command.Script), "assertion")
+		if checks[i] = locale.F("check %d", check+1); all[check].Command.Cell {
+			checks[i] = locale.Count(engine.Assertions(all[check].Command.Script), "assertion")
 		}
 	}
 	tag := paint.Join(" ", ink.Of(result), s.look.Muted.Of(strings.Join(checks, ", ")))
 	return scroll.Block(func(width int) []string {
-		width = min(width, criteriaWidth) - s.look.Width(mark)
+		width = min(width, readingWidth) - s.look.Width(mark)
 		lines := paint.Plain.Wrap(criterion.Text, width)
 		if last := len(lines) - 1; last >= 0 && s.look.Width(lines[last]+tag)+2 <= width {
 			lines[last] = s.look.Spread(lines[last], tag, width)
@@ -122,9 +121,9 @@ func (s *sheet) check(index int, check engine.CheckResult) scroll.Section {
 		ink, sign = s.look.Warning, emptyPass
 	}
 	mark := ink.Of(sign) + " " + paint.Bold.Of(fmt.Sprint(index+1)) + " "
-	outcome := paint.Join(": ", string(check.Result), check.Detail)
-	if check.Result == engine.Passed {
-		outcome = check.Detail
+	outcome := locale.Stored(check.Detail)
+	if check.Result != engine.Passed {
+		outcome = paint.Join(locale.T(": "), locale.T(string(check.Result)), outcome)
 	}
 	return scroll.Block(func(width int) []string {
 		width -= s.look.Width(mark)
@@ -154,15 +153,3 @@ func (s *sheet) failure(check engine.CheckResult, width int) []string {
 	output := s.look.Muted.Verbatim(strings.TrimSpace(check.Output), width)
 	return output[max(len(output)-failureLines, 0):]
 }
-
-// indented is a section behind a margin of two cells.
-type indented struct {
-	scroll.Section
-	margin string
-}
-
-func (in indented) Chunk(i, width int) []string {
-	return paint.Margin(in.margin, in.Section.Chunk(i, width-2))
-}
-
-func (in indented) Words(i, width int) string { return scroll.WordsOf(in.Section, i, width-2) }

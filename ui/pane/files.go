@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"teamtui/exec/workspace"
+	"teamtui/internal/locale"
 	"teamtui/internal/visible"
 	"teamtui/ui/diffview"
 	"teamtui/ui/paint"
@@ -56,7 +57,7 @@ func diffOf(look *paint.Look, files ...diffview.File) scroll.Section {
 // marks gives the sign before a file's name and the tag after it.
 func (f *changedFile) marks(look *paint.Look) (sign, tag string) {
 	if f.leftOut {
-		return look.Danger.Of("✗ "), (paint.Bold + look.Danger).Of("left out")
+		return look.Danger.Of("✗ "), (paint.Bold + look.Danger).Of(locale.T("left out"))
 	}
 	if f.counts == "" {
 		added, removed := diffview.Stat(f.File)
@@ -65,9 +66,9 @@ func (f *changedFile) marks(look *paint.Look) (sign, tag string) {
 		case f.Created:
 			f.counts = plus
 		case f.Deleted:
-			f.counts = look.Removed.Of("deleted ") + minus
+			f.counts = look.Removed.Of(locale.T("deleted")) + " " + minus
 		case f.From != "" && added+removed == 0:
-			f.counts = look.Muted.Of("renamed")
+			f.counts = look.Muted.Of(locale.T("renamed"))
 		default:
 			f.counts = plus + " " + minus
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/charmbracelet/colorprofile"
 
 	"teamtui/agents/engine"
+	"teamtui/internal/locale"
 	"teamtui/ui/paint"
 	"teamtui/ui/picture"
 	"teamtui/ui/scroll"
@@ -131,7 +132,7 @@ func paintPlot(id int, png []byte, size image.Point, images bool) (lines []strin
 	}
 	lines, err := picture.HalfBlocks(png, size.X, size.Y)
 	if err != nil {
-		return paint.Plain.Wrap(err.Error(), size.X), ""
+		return paint.Plain.Wrap(locale.Explain(err), size.X), ""
 	}
 	return lines, ""
 }
@@ -142,7 +143,7 @@ func (g *Gallery) plotsOf(run *engine.Run, on *wall) (sections []scroll.Section)
 		if len(output.PNG) == 0 {
 			continue
 		}
-		key, path := plotKey{on.name, run.ID, i}, "a plot that is not saved"
+		key, path := plotKey{on.name, run.ID, i}, locale.T("a plot that is not saved")
 		if g.plots[key] == nil {
 			g.plots[key] = &plot{gallery: g, id: g.count, png: output.PNG}
 			g.count++
@@ -189,7 +190,7 @@ func (p *plot) draw(width int) []string {
 	}
 	cols, rows, err := picture.Fit(p.png, width, room)
 	if err != nil {
-		return g.look.Warning.Wrap(err.Error(), width)
+		return g.look.Warning.Wrap(locale.Explain(err), width)
 	}
 	if p.size = image.Pt(cols, rows); p.size == p.painted {
 		return p.lines

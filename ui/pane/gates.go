@@ -1,16 +1,13 @@
 package pane
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
 	"teamtui/agents"
 	"teamtui/agents/engine"
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
-	"teamtui/internal/phrase"
+	"teamtui/internal/locale"
 	"teamtui/internal/visible"
 	"teamtui/ui/paint"
 	"teamtui/ui/scroll"
@@ -28,15 +25,6 @@ type Gates struct {
 	shown   string
 	pages   map[string]*gatePage
 	leftOut map[string][]string // by offerOf; it outlives an edit and a change of theme
-}
-
-// gatePage is a gate as it is drawn.
-type gatePage struct {
-	version, grants int
-	whole           scroll.View
-	files           []*changedFile
-	menu            scroll.Menu // among files
-	columns         []column    // at a pick
 }
 
 // offerOf tells gates apart, and the candidates at one.
@@ -137,63 +125,6 @@ func (g *Gates) LeftOut() []string {
 	return paths
 }
 
-func (g *Gates) page() *gatePage {
-	gate := g.Gate()
-	if g.pages[gate.ID] == nil {
-		changes := gate.Handoff.Changes
-		if gate.Kind == engine.AcceptanceGate {
-			changes = g.state.Evidence().Changes
-		}
-		files := changedFiles(g.look, changes, g.leftOut[offerOf(gate)])
-		page := &gatePage{version: gate.Version, grants: g.grantCount(), whole: g.describe(files), files: files, menu: scroll.Menu{Count: len(files)}}
-		if g.pages[gate.ID] = page; gate.Kind == engine.PickGate {
-			page.columns = g.columns(gate, page)
-		}
-	}
-	return g.pages[gate.ID]
-}
-
-func (g *Gates) describe(files []*changedFile) scroll.View {
-	gate, s := g.Gate(), &sheet{look: g.look, files: files, granted: g.state.Granted}
-	if gate.Kind == engine.PickGate {
-		gate.Notice = withoutStandings(gate.Notice, g.state.Candidates())
-	}
-	if speakers := g.speakers(gate); speakers != "" {
-		s.add(hanging(g.look, "", "To pick the speaker yourself, write to "+speakers+" in the input.", g.look.Muted.Wrap))
-	}
-	if task := sharedTask(g.state.Team, gate.Step); task != nil {
-		s.add(hanging(g.look, "", nameOfTask(task), paint.Bold.Wrap))
-	}
-	switch {
-	case gate.Kind == engine.AcceptanceGate:
-		for _, cell := range g.state.Cells()[len(g.state.EarlierCells):] {
-			s.plots = append(s.plots, g.gallery.plotsOf(cell.Run, g.wall)...)
-		}
-		s.evidence(gate, g.state.Evidence())
-	case gate.Kind == engine.ReportGate && g.state.Team.Step(gate.Step).Kind == team.Checks && len(g.state.Cells()) > 0 && !gate.Handoff.Edited:
-		s.checks(gate, g.state.Evidence()) // the report repeats every cell and all that it printed
-	default:
-		s.handoff(gate, g.author(gate))
-	}
-	s.diff()
-	return scroll.View{Sections: s.sections}
-}
-
-// speakers names the roles of a chat, if the gate is that of the one who picks among them.
-func (g *Gates) speakers(gate engine.Gate) string {
-	t := g.state.Team
-	if step := t.Step(gate.Step); t.Rounds == 0 || step.Talks || len(step.Choices) == 0 {
-		return ""
-	}
-	var names []string
-	for _, role := range t.Roles {
-		if t.FirstStepOf(role.Name).Talks {
-			names = append(names, "@"+role.Name)
-		}
-	}
-	return strings.Join(names, " or ")
-}
-
 // OffersLessons reports whether the gate shown is that of a reflection.
 func (g *Gates) OffersLessons() bool { return g.offersLessons(g.Gate()) }
 
@@ -226,9 +157,9 @@ func (g *Gates) Scroll(lines int) {
 // Label is the pane's tab.
 func (g *Gates) Label() string {
 	if n := len(g.state.Gates); n > 1 {
-		return (paint.Bold + g.look.Warning).Of(fmt.Sprintf("◆ %d gates", n))
+		return (paint.Bold + g.look.Warning).Of("◆ " + locale.Count(n, "gate"))
 	}
-	return (paint.Bold + g.look.Warning).Of("◆ Gate")
+	return (paint.Bold + g.look.Warning).Of("◆ " + locale.T("Gate"))
 }
 
 // Draw shows the gate from where it is scrolled to.
@@ -247,43 +178,15 @@ func (g *Gates) Draw(width, height int) paint.Box {
 	box.Border = g.look.Warning
 	box.Title = (paint.Bold + g.look.Warning).Of("◆ " + visible.Line(g.title(gate)))
 	if gate.Handoff.Edited {
-		box.Title += g.look.Accent.Of(" · edited by you")
+		box.Title += g.look.Accent.Of(" · " + locale.T("edited by you"))
 	}
 	if n := len(g.LeftOut()); n > 0 {
-		box.Title += (paint.Bold + g.look.Danger).Of(" · " + phrase.Count(n, "file") + " left out")
+		box.Title += (paint.Bold + g.look.Danger).Of(" · " + locale.F("%s left out", locale.Count(n, "file")))
 	}
 	if n := len(g.state.Gates); g.ShowsFiles() {
-		box.Status = g.look.Muted.Of(fmt.Sprintf("file %d of %d", page.menu.Selected+1, len(page.files)))
+		box.Status = g.look.Muted.Of(locale.F("file %d of %d", page.menu.Selected+1, len(page.files)))
 	} else if n > 1 {
-		box.Status = g.look.Warning.Of(fmt.Sprintf("← gate %d of %d →", g.Index()+1, n))
+		box.Status = g.look.Warning.Of(locale.F("← gate %d of %d →", g.Index()+1, n))
 	}
 	return box
-}
-
-func (g *Gates) author(gate engine.Gate) string {
-	return cmp.Or(g.state.Team.Role(gate.Role).Title, gate.Step)
-}
-
-func (g *Gates) title(gate engine.Gate) string {
-	switch gate.Kind {
-	case engine.AcceptanceGate:
-		return "Accept the work?"
-	case engine.QuestionGate:
-		return g.author(gate) + " waits for your reply"
-	case engine.CommandGate:
-		return g.author(gate) + " asks to run a command"
-	case engine.RerunGate:
-		return "Run this command?"
-	case engine.ToolGate:
-		return g.author(gate) + " asks to call " + gate.Tool
-	case engine.PickGate:
-		return "Take " + gate.Handoff.Candidate + "?"
-	}
-	if g.offersLessons(gate) {
-		return "Keep these lessons?"
-	}
-	if g.HoldsCell() {
-		return g.author(gate) + " → kernel"
-	}
-	return paint.Join(" → ", g.author(gate), gate.Next)
 }

@@ -2,12 +2,12 @@ package pane
 
 import (
 	"cmp"
-	"fmt"
 	"image"
 	"path/filepath"
 	"slices"
 
 	"teamtui/agents/memory"
+	"teamtui/internal/locale"
 	"teamtui/internal/visible"
 	"teamtui/ui/field"
 	"teamtui/ui/paint"
@@ -70,33 +70,31 @@ func (l *Lessons) Draw(width, height int) paint.Box {
 	look := l.look
 	typed, caret := l.Search.Lines(width-2, 1)
 	if l.query == "" {
-		typed[0] = look.Muted.Of("type to search")
+		typed[0] = look.Muted.Of(locale.T("type to search"))
 	}
 	box := paint.Box{
-		Title: paint.Bold.Of("Lessons"), Status: look.Muted.Of(fmt.Sprintf("%d of %d", len(l.matches), len(l.all))),
+		Title: paint.Bold.Of(locale.T("Lessons")), Status: look.Muted.Of(locale.F("%d of %d", len(l.matches), len(l.all))),
 		Lines: []string{look.Accent.Of("› ") + typed[0], ""}, Cursor: &image.Point{X: caret.X + 2},
 	}
 	chosen, found := l.Chosen()
 	if !found {
-		why := "No lesson matches."
+		why := locale.T("No lesson matches.")
 		if len(l.all) == 0 {
-			why = "There are no lessons yet. The team proposes some after you accept work that needed correcting."
+			why = locale.T("There are no lessons yet. The team proposes some after you accept work that needed correcting.")
 		}
 		box.Lines = append(box.Lines, look.Muted.Wrap(why, width)...)
 		return box
 	}
-	facts := fmt.Sprintf("Importance %d of 3 · %s", chosen.Importance, chosen.Updated.Local().Format("Jan 2, 2006"))
+	facts := locale.F("Importance %d of 3 · %s", chosen.Importance, chosen.Updated.Local().Format(locale.T("Jan 2, 2006")))
 	details := slices.Concat([]string{divider(look, look.Muted.Of(facts), width)}, paint.Plain.Wrap(chosen.Text, width))
 	if chosen.Topic != "" {
-		details = append(details, look.Muted.Wrap("From: "+chosen.Topic, width)...)
+		details = append(details, look.Muted.Wrap(locale.F("From: %s", chosen.Topic), width)...)
 	}
 	details = details[:min(len(details), height/2)]
 	room := max(height-len(box.Lines)-len(details), 1)
 	rows := l.menu.Lines(look, room, func(i int) string { return l.row(l.matches[i]) })
 	box.Lines = slices.Concat(box.Lines, rows, make([]string, room-len(rows)), details)
-	if l.menu.Below() {
-		box.More = look.Warning.Of(moreBelow)
-	}
+	box.More = moreIf(look, l.menu.Below())
 	return box
 }
 
@@ -105,10 +103,10 @@ func (l *Lessons) row(lesson memory.Lesson) string {
 	look, scope := l.look, filepath.Base(lesson.Project)
 	switch lesson.Project {
 	case "":
-		scope = "everywhere"
+		scope = locale.T("everywhere")
 	case l.workspace:
-		scope = "this project"
+		scope = locale.T("this project")
 	}
-	return look.Fit(look.Accent.Of(visible.Line(cmp.Or(lesson.Role, "all roles"))), columnWidth) + " " +
+	return look.Fit(look.Accent.Of(visible.Line(cmp.Or(lesson.Role, locale.T("all roles")))), columnWidth) + " " +
 		look.Fit(look.Muted.Of(visible.Line(scope)), columnWidth) + "  " + visible.Line(lesson.Text)
 }

@@ -4,15 +4,22 @@
 package pane
 
 import (
+	"io"
+	"strings"
+
+	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/x/ansi"
+
 	"teamtui/agents/engine"
+	"teamtui/agents/team"
+	"teamtui/internal/locale"
 	"teamtui/ui/paint"
 	"teamtui/ui/scroll"
 )
 
 const (
-	moreBelow   = "↓ more"
-	waitsForYou = "waits for you"
-	columnRule  = " │ "
+	columnRule   = " │ "
+	readingWidth = 100 // keeps a tag at the end of a line near its text
 )
 
 // Pane is something that can be framed, focused and scrolled.
@@ -42,13 +49,35 @@ func Mark(look *paint.Look, status engine.Status) (string, paint.Ink) {
 	return "", look.Muted
 }
 
+// label is a pane's number, name and mark. With no mark it has done nothing yet, and is muted.
+func label(look *paint.Look, number string, nameInk paint.Ink, name, mark string, markInk paint.Ink) string {
+	if mark == "" {
+		nameInk = look.Muted
+	}
+	return paint.Join(" ", look.Muted.Of(number), nameInk.Of(name), markInk.Of(mark))
+}
+
+func describeStatus(status engine.Status) string {
+	if status == engine.StatusWaiting {
+		return locale.T("waits for you")
+	}
+	return locale.T(string(status))
+}
+
+// titleOf is in the human's language if the role is a built-in one.
+func titleOf(role team.Role) string { return locale.T(role.Title) }
+
 // window fills a box from a view, and says if there is more below.
 func window(look *paint.Look, view *scroll.View, width, height int) paint.Box {
-	box := paint.Box{Lines: view.Lines(width, height)}
-	if view.Below() {
-		box.More = look.Warning.Of(moreBelow)
+	lines := view.Lines(width, height)
+	return paint.Box{Lines: lines, More: moreIf(look, view.Below())}
+}
+
+func moreIf(look *paint.Look, below bool) string {
+	if !below {
+		return ""
 	}
-	return box
+	return look.Warning.Of(locale.T("↓ more"))
 }
 
 // windowBelow is window under some lines that do not scroll.
@@ -61,6 +90,16 @@ func windowBelow(look *paint.Look, above []string, view *scroll.View, width, hei
 // hanging is a text that wraps beside a mark.
 func hanging(look *paint.Look, mark, text string, wrap func(string, int) []string) scroll.Section {
 	return scroll.BlockOf(text, func(text string, width int) []string { return look.Hang(mark, wrap(text, width-look.Width(mark))) })
+}
+
+// wrapColoured breaks lines that hold colours, so that each piece opens and closes its own.
+func wrapColoured(text string, width int) []string {
+	var wrapped strings.Builder
+	writer := lipgloss.NewWrapWriter(&wrapped)
+	// Writing to a strings.Builder cannot fail.
+	_, _ = io.WriteString(writer, ansi.Hardwrap(strings.TrimSuffix(text, "\n"), max(width, 1), true))
+	_ = writer.Close()
+	return strings.Split(wrapped.String(), "\n")
 }
 
 // divider is a line across a pane, with a label near its start.

@@ -2,12 +2,11 @@ package pane
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"teamtui/agents/engine"
-	"teamtui/internal/phrase"
+	"teamtui/internal/locale"
 	"teamtui/internal/visible"
 	"teamtui/ui/paint"
 	"teamtui/ui/scroll"
@@ -34,7 +33,7 @@ func (g *Gates) columns(gate engine.Gate, page *gatePage) []column {
 			s.diff()
 			view = &scroll.View{Sections: s.sections}
 		}
-		author := cmp.Or(g.state.Team.Role(c.Role).Title, c.Role) + " · " + ModelOf(g.runner, g.state, c.Role)
+		author := cmp.Or(titleOf(g.state.Team.Role(c.Role)), c.Role) + " · " + ModelOf(g.runner, g.state, c.Role)
 		columns = append(columns, column{c, visible.Line(author), view})
 	}
 	return columns
@@ -66,7 +65,7 @@ func (c column) standing(look *paint.Look) string {
 	if c.Passed == c.Checks && c.Checks > 0 {
 		mark, ink = Mark(look, engine.StatusDone)
 	}
-	return ink.Of(fmt.Sprintf("%s %d of %s", mark, c.Passed, phrase.Count(c.Checks, "check"))) + "  " + phrase.Count(len(c.Votes), "vote")
+	return ink.Of(mark+" "+locale.F("%d of %s", c.Passed, locale.Count(c.Checks, "check"))) + "  " + locale.Count(len(c.Votes), "vote")
 }
 
 // drawPick sets the candidates side by side or, where that is too narrow, lists them above the chosen one.

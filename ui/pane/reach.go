@@ -6,7 +6,7 @@ import (
 
 	"teamtui/agents/engine"
 	"teamtui/exec/grant"
-	"teamtui/internal/phrase"
+	"teamtui/internal/locale"
 	"teamtui/internal/visible"
 	"teamtui/ui/paint"
 )
@@ -14,9 +14,9 @@ import (
 // copyOf says which copy of the files a run works on.
 func copyOf(run *engine.Run) string {
 	if run.OnOldFiles() {
-		return "on a copy of the old code"
+		return locale.T("on a copy of the old code")
 	}
-	return "on a copy with " + visible.Line(run.Candidate)
+	return locale.F("on a copy with %s", visible.Line(run.Candidate))
 }
 
 // reach is what a sandboxed run can get at.
@@ -41,20 +41,24 @@ func (r *Runs) reachOf(run *engine.Run) (_ reach, known bool) {
 // confinement promises "no network" only once it is known that no grant opens any.
 func (r *Runs) confinement(run *engine.Run) string {
 	if run.Kind == engine.OwnRun {
-		return r.look.Warning.Of("your shell, not sandboxed")
+		return r.look.Warning.Of(locale.T("your shell, not sandboxed"))
 	}
 	has, known := r.reachOf(run)
-	text := r.look.Muted.Of("sandboxed")
+	sandboxed := locale.T("sandboxed")
+	if r.container != "" {
+		sandboxed = locale.F("sandboxed in %s", visible.Line(r.container))
+	}
+	text := r.look.Muted.Of(sandboxed)
 	switch {
 	case run.Command.Network || slices.Contains(has.grants, grant.Grant{Kind: grant.Network}):
-		text = r.look.Warning.Of("sandboxed, network")
+		text = r.look.Warning.Of(locale.F("%s, network", sandboxed))
 	case len(has.grants) > 0:
-		text = r.look.Warning.Of("sandboxed, " + phrase.Count(len(has.grants), "grant"))
+		text = r.look.Warning.Of(sandboxed + locale.T(", ") + locale.Count(len(has.grants), "grant"))
 	case known:
-		text = r.look.Muted.Of("sandboxed, no network")
+		text = r.look.Muted.Of(locale.F("%s, no network", sandboxed))
 	}
 	if run.Command.Cell {
-		text = r.look.Muted.Of("kernel, ") + text
+		text = r.look.Muted.Of(locale.T("kernel, ")) + text
 	}
 	if run.OnCopy() {
 		text += r.look.Muted.Of(" · " + copyOf(run))
@@ -67,7 +71,8 @@ func (r *Runs) exceptions(run *engine.Run) string {
 	has, _ := r.reachOf(run)
 	exposed := ""
 	if len(has.exposed) > 0 {
-		exposed = r.look.Danger.Of("exposed: " + visible.Line(strings.Join(has.exposed, "; ")))
+		holes := locale.Stored(strings.Join(has.exposed, "\n"))
+		exposed = r.look.Danger.Of(locale.F("exposed: %s", visible.Line(strings.ReplaceAll(holes, "\n", " "))))
 	}
 	return paint.Join("  ", exposed, r.look.Warning.Of(describeGrants(has.grants)))
 }
@@ -82,5 +87,5 @@ func describeGrants(grants []grant.Grant) string {
 	if len(names) == 0 {
 		return ""
 	}
-	return "granted " + strings.Join(names, ", ")
+	return locale.F("granted %s", strings.Join(names, ", "))
 }

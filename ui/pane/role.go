@@ -10,6 +10,7 @@ import (
 	"teamtui/agents"
 	"teamtui/agents/engine"
 	"teamtui/agents/team"
+	"teamtui/internal/locale"
 	"teamtui/internal/visible"
 	"teamtui/ui/paint"
 	"teamtui/ui/scroll"
@@ -41,7 +42,7 @@ type Role struct {
 	last      engine.Entry
 	talk      *engine.Conversation
 	live      agents.Live
-	streaming *answer
+	streaming *replySection
 }
 
 // reset forgets what was drawn, so that the next sync uses the current theme.
@@ -49,7 +50,7 @@ func (r *Role) reset() {
 	r.view, r.starts, r.ink = scroll.View{Follows: true}, map[string]int{}, r.look.Role(r.index)
 	r.seen, r.Spoke, r.last, r.streaming, r.state = 0, 0, engine.Entry{}, nil, nil
 	if r.Task != nil {
-		r.add(engine.Entry{Kind: engine.NoticeEntry, Text: r.Task.Text})
+		r.addNotice(r.Task.Text)
 	}
 }
 
@@ -141,22 +142,18 @@ func (r *Role) taskInHand() string {
 // Label is the role's number, a name and its mark.
 func (r *Role) Label(name string) string {
 	mark, ink := Mark(r.look, r.Status)
-	nameInk := paint.Bold + r.ink
-	if mark == "" {
-		nameInk = r.look.Muted
-	}
 	number := ""
 	if r.number > 0 {
 		number = strconv.Itoa(r.number)
 	}
-	return paint.Join(" ", r.look.Muted.Of(number), nameInk.Of(visible.Line(name)), ink.Of(mark))
+	return label(r.look, number, paint.Bold+r.ink, visible.Line(name), mark, ink)
 }
 
 // Draw shows the end of the history, or where it is scrolled to.
 func (r *Role) Draw(width, height int) paint.Box {
 	box := window(r.look, &r.view, width, height)
 	_, ink := Mark(r.look, r.Status)
-	box.Title = paint.Join(" ", r.Label(r.Role.Title), ink.Of(paint.Join(" ", r.taskInHand(), r.doing())))
+	box.Title = paint.Join(" ", r.Label(titleOf(r.Role)), ink.Of(paint.Join(" ", r.taskInHand(), r.doing())))
 	figures := r.figures()
 	for len(figures) > 0 {
 		if box.Status = r.look.Muted.Of(paint.Join(" · ", figures...)); r.look.Width(box.Title+box.Status)+3 <= width {
@@ -168,7 +165,7 @@ func (r *Role) Draw(width, height int) paint.Box {
 		box.Keys = r.look.Muted.Of(visible.Line(strings.Join(r.Task.Files, " ")))
 	}
 	if len(box.Lines) == 0 {
-		box.Lines = r.look.Muted.Wrap(r.Role.Goal, width)
+		box.Lines = r.look.Muted.Wrap(locale.T(r.Role.Goal), width)
 	}
 	return box
 }
@@ -176,17 +173,15 @@ func (r *Role) Draw(width, height int) paint.Box {
 func (r *Role) doing() string {
 	switch {
 	case r.live.Waiting != "":
-		return visible.Line(r.live.Waiting)
+		return visible.Line(locale.Stored(r.live.Waiting))
 	case r.live.Text != "":
-		return "writing"
+		return locale.T("writing")
 	case r.Streams():
-		return "thinking"
-	case r.Status == engine.StatusWaiting:
-		return waitsForYou
+		return locale.T("thinking")
 	case r.Status == engine.StatusDone || r.Status == engine.StatusIdle:
 		return ""
 	}
-	return string(r.Status)
+	return describeStatus(r.Status)
 }
 
 // figures lists model, speed, tokens, cost and time, the most telling first.

@@ -2,19 +2,15 @@ package pane
 
 import (
 	"cmp"
-	"image"
-	"io"
 	"slices"
 	"strings"
 	"time"
-
-	"charm.land/lipgloss/v2"
-	"github.com/charmbracelet/x/ansi"
 
 	"teamtui/agents"
 	"teamtui/agents/engine"
 	"teamtui/agents/team"
 	"teamtui/exec/terminal"
+	"teamtui/internal/locale"
 	"teamtui/internal/visible"
 	"teamtui/ui/markdown"
 	"teamtui/ui/paint"
@@ -28,15 +24,17 @@ type Runs struct {
 	Servers  []*engine.Run      // those that have started
 	Terminal *terminal.Terminal // of the tab shown; nil unless its command has started
 
-	look     *paint.Look
-	view     scroll.View
-	seen     int   // runs of the state
-	pending  []int // indexes of the seen runs that had not ended
-	finished []shownRun
-	last     *engine.Run
-	status   engine.Status // of the last run on today's files
-	tab      int           // the ID of the server shown, or 0
-	reaches  map[int]reach // of runs that go on
+	look      *paint.Look
+	view      scroll.View
+	seen      int   // runs of the state
+	pending   []int // indexes of the seen runs that had not ended
+	finished  []shownRun
+	last      *engine.Run
+	status    engine.Status // of the last run on today's files, or the worst of its round
+	round     []*engine.Run // the checks and static tools that ran together
+	tab       int           // the ID of the server shown, or 0
+	reaches   map[int]reach // of runs that go on
+	container string        // its engine, if commands run in one
 
 	gallery *Gallery
 	wall    *wall
@@ -62,12 +60,13 @@ func (r *Runs) Sync(runner *agents.Runner, state *engine.State) (started []*engi
 			started = append(started, run)
 		}
 	}
-	r.Running, r.Servers = nil, nil
+	r.Running, r.Servers, r.container = nil, nil, runner.SandboxEngine()
 	r.pending = slices.DeleteFunc(r.pending, func(i int) bool {
 		switch run := state.Runs[i]; {
 		case run.Outcome != nil:
 			r.dropLive()
 			r.add(state.Team, run)
+			r.judge(state, run)
 			return true
 		case run.Serving:
 			r.Servers = append(r.Servers, run)
@@ -98,21 +97,18 @@ func (r *Runs) add(t *team.Team, run *engine.Run) {
 	r.last, r.finished = run, append(r.finished, shownRun{run, len(r.view.Sections)})
 	delete(r.reaches, run.ID)
 	if run.Command.Cell {
-		r.status = statusOf(run)
 		r.addCell(t, run)
 		return
 	}
 	r.reruns = nil
 	r.separate()
 	mark, ink := Mark(r.look, statusOf(run))
-	summary := outcome.Summary()
+	summary := locale.Stored(outcome.Summary())
 	if outcome.Ending == "" {
 		summary += " · " + outcome.Elapsed.Round(10*time.Millisecond).String()
 	}
 	if run.OnCopy() {
-		summary = copyOf(run) + ": " + summary
-	} else {
-		r.status = statusOf(run)
+		summary = copyOf(run) + locale.T(": ") + summary
 	}
 	if run.OnOldFiles() { // a failure there is no fault of the work
 		mark, ink = "•", r.look.Muted
@@ -140,16 +136,6 @@ func unwrapped(text string, _ int) []string {
 	return strings.Split(strings.TrimSuffix(text, "\n"), "\n")
 }
 
-// wrapColoured breaks lines that hold colours, so that each piece opens and closes its own.
-func wrapColoured(text string, width int) []string {
-	var wrapped strings.Builder
-	writer := lipgloss.NewWrapWriter(&wrapped)
-	// Writing to a strings.Builder cannot fail.
-	_, _ = io.WriteString(writer, ansi.Hardwrap(strings.TrimSuffix(text, "\n"), max(width, 1), true))
-	_ = writer.Close()
-	return strings.Split(wrapped.String(), "\n")
-}
-
 func statusOf(run *engine.Run) engine.Status {
 	switch {
 	case run.Outcome.Succeeded():
@@ -158,6 +144,24 @@ func statusOf(run *engine.Run) engine.Status {
 		return engine.StatusStopped
 	}
 	return engine.StatusFailed
+}
+
+// judge takes a run that has ended into the pane's mark. Within a round of checks, a pass does not hide a failure.
+func (r *Runs) judge(state *engine.State, run *engine.Run) {
+	if run.OnCopy() {
+		return
+	}
+	r.status = statusOf(run)
+	if run.Kind != engine.CheckRun && run.Kind != engine.LintRun {
+		return
+	}
+	progress := state.Steps[run.Step]
+	r.round = append(slices.DeleteFunc(r.round, func(earlier *engine.Run) bool {
+		return progress == nil || earlier.ID < progress.Began || earlier.Command.Script == run.Command.Script
+	}), run)
+	if slices.ContainsFunc(r.round, func(other *engine.Run) bool { return statusOf(other) == engine.StatusFailed }) {
+		r.status = engine.StatusFailed
+	}
 }
 
 // latest is the run that the title speaks of.
@@ -183,18 +187,14 @@ func (r *Runs) Label() string {
 	} else if len(r.Servers) > 0 && r.status != engine.StatusFailed {
 		mark, ink = serving, r.look.Success
 	}
-	name := paint.Bold.Of("Run")
-	if mark == "" {
-		name = r.look.Muted.Of("Run")
-	}
-	return paint.Join(" ", r.look.Muted.Of("0"), name, ink.Of(mark))
+	return label(r.look, "0", paint.Bold, locale.T("Run"), mark, ink)
 }
 
 // Draw shows the terminal or the history, under a title that says how far the command is confined.
 func (r *Runs) Draw(width, height int) paint.Box {
 	run := r.latest()
 	if run == nil {
-		return paint.Box{Title: r.Label(), Lines: r.look.Muted.Wrap("Commands that you approve run here. Start your own with !command.", width)}
+		return paint.Box{Title: r.Label(), Lines: r.look.Muted.Wrap(locale.T("Commands that you approve run here. Start your own with !command."), width)}
 	}
 	var box paint.Box
 	above := r.serverLines(width)
@@ -214,50 +214,4 @@ func (r *Runs) Draw(width, height int) paint.Box {
 		box.Status = r.look.Muted.Of(r.look.Cut("$ "+visible.Line(run.Display()), width-r.look.Width(box.Title)-3))
 	}
 	return box
-}
-
-// IsAttended reports whether the run is one that the human started to work in, and so fits the pane exactly.
-func IsAttended(run *engine.Run) bool {
-	return run.Kind == engine.OwnRun || run.Kind == engine.ProgramRun
-}
-
-func (r *Runs) drawTerminal(run *engine.Run, width, height int) paint.Box {
-	screen := r.Terminal.Screen(r.up)
-	if r.up > 0 && screen.History > r.history { // new output must not move what the human is reading
-		r.up += screen.History - r.history
-		screen = r.Terminal.Screen(r.up)
-	}
-	r.history = screen.History
-	box, cursor := paint.Box{Lines: screen.Lines}, image.Pt(screen.CursorX, screen.CursorY)
-	if !IsAttended(run) {
-		box.Lines, cursor = r.refit(screen.Lines, cursor, width, height)
-	}
-	if r.up > 0 {
-		box.More = r.look.Warning.Of(moreBelow)
-	} else if screen.CursorVisible && r.Server() == nil {
-		box.Cursor = &cursor
-	}
-	return box
-}
-
-// refit wraps the lines of a terminal that may be larger than the pane, and keeps their end.
-func (r *Runs) refit(screen []string, cursor image.Point, width, height int) ([]string, image.Point) {
-	var lines []string
-	moved, end := cursor, 0
-	for y, line := range screen {
-		if y == cursor.Y {
-			moved = image.Pt(cursor.X%width, len(lines)+cursor.X/width)
-		}
-		used := r.look.Width(strings.TrimRight(ansi.Strip(line), " "))
-		if r.look.Width(line) > width {
-			lines = append(lines, wrapColoured(ansi.Truncate(line, used, ""), width)...)
-		} else {
-			lines = append(lines, line)
-		}
-		if used > 0 || y == cursor.Y {
-			end = len(lines)
-		}
-	}
-	start := max(end-height, 0)
-	return lines[start:end], moved.Sub(image.Pt(0, start))
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"teamtui/agents/engine"
+	"teamtui/internal/locale"
 	"teamtui/ui/paint"
 )
 
@@ -38,14 +39,14 @@ func (r *Runs) serverLines(width int) []string {
 	if len(r.Servers) == 0 {
 		return nil
 	}
-	tabs := []string{"runs"}
+	tabs := []string{locale.T("runs")}
 	for _, server := range r.Servers {
 		tab := serving
 		for _, port := range server.Ports {
 			tab += " " + port.URL()
 		}
 		if len(server.Ports) == 0 {
-			tab += " no port"
+			tab += " " + locale.T("no port")
 		}
 		tabs = append(tabs, tab)
 	}

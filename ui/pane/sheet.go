@@ -6,6 +6,7 @@ import (
 	"teamtui/agents/engine"
 	"teamtui/agents/reply"
 	"teamtui/exec/grant"
+	"teamtui/internal/locale"
 	"teamtui/internal/visible"
 	"teamtui/ui/markdown"
 	"teamtui/ui/paint"
@@ -33,10 +34,6 @@ func (s *sheet) part(sections ...scroll.Section) {
 
 func (s *sheet) heading(text string) { s.part(hanging(s.look, "", text, s.look.Heading.Wrap)) }
 
-func (s *sheet) warning(text string) scroll.Section {
-	return hanging(s.look, (paint.Bold + s.look.Warning).Of("! "), text, s.look.Warning.Wrap)
-}
-
 func (s *sheet) markdown(text string) scroll.Section {
 	document := markdown.New(s.look.Theme)
 	document.SetText(text)
@@ -47,7 +44,7 @@ func (s *sheet) markdown(text string) scroll.Section {
 func (s *sheet) handoff(gate engine.Gate, author string) {
 	s.notice(gate.Notice)
 	if isSmall(gate) {
-		s.add(hanging(s.look, "", "Type in the input to answer "+author+", or hand its reply on as it is.", paint.Plain.Wrap))
+		s.add(hanging(s.look, "", locale.F("Type in the input to answer %s, or hand its reply on as it is.", author), paint.Plain.Wrap))
 		return
 	}
 	handoff, actions := gate.Handoff, s.actions(gate.Handoff)
@@ -56,15 +53,16 @@ func (s *sheet) handoff(gate engine.Gate, author string) {
 	case gate.Kind == engine.ReportGate:
 		s.part(s.markdown(handoff.Prose))
 	case handoff.Prose == "" && len(actions) == 0:
-		s.part(hanging(s.look, "", "The handoff is empty.", s.look.Muted.Wrap))
+		s.part(hanging(s.look, "", locale.T("The handoff is empty."), s.look.Muted.Wrap))
 	default:
 		s.prose(handoff.Prose)
 	}
 }
 
+// notice adds teamtui's own words.
 func (s *sheet) notice(text string) {
 	if text != "" {
-		s.add(s.warning(text))
+		s.add(hanging(s.look, (paint.Bold + s.look.Warning).Of("! "), locale.Stored(text), s.look.Warning.Wrap))
 	}
 }
 
@@ -111,19 +109,23 @@ func (s *sheet) command(command reply.Command) scroll.Section {
 	}
 	var tags []string
 	if command.Check {
-		tags = append(tags, s.look.Muted.Of(visible.Line(paint.Join(" ", "check", strings.Join(command.Criteria, " ")))))
+		tags = append(tags, s.look.Muted.Of(strings.TrimSpace(locale.F("check %s", criteriaOf(command)))))
 	}
 	if command.Serve {
-		tags = append(tags, (paint.Bold + s.look.Accent).Of("a server: keeps running"))
+		tags = append(tags, (paint.Bold + s.look.Accent).Of(locale.T("a server: keeps running")))
 	}
 	if command.Network {
-		tags = append(tags, (paint.Bold + s.look.Warning).Of("uses the network"))
+		tags = append(tags, (paint.Bold + s.look.Warning).Of(locale.T("uses the network")))
 	}
 	return s.script(command.Script, tags...)
 }
 
+func criteriaOf(command reply.Command) string {
+	return visible.Line(strings.Join(command.Criteria, " "))
+}
+
 func (s *sheet) cell(code string) scroll.Section {
-	tag := paint.Join("  ", s.look.Muted.Of("Python, for the kernel"), s.look.Warning.Of(describeGrants(s.granted[code])))
+	tag := paint.Join("  ", s.look.Muted.Of(locale.T("Python, for the kernel")), s.look.Warning.Of(describeGrants(s.granted[code])))
 	return scroll.Block(func(width int) []string {
 		return append(wrapColoured(tag, width), python(s.look, code).Chunk(0, width)...)
 	})
@@ -142,3 +144,15 @@ func (s *sheet) diff() {
 		s.part(diffOf(s.look, kept...))
 	}
 }
+
+// indented is a section behind a margin of two cells.
+type indented struct {
+	scroll.Section
+	margin string
+}
+
+func (in indented) Chunk(i, width int) []string {
+	return paint.Margin(in.margin, in.Section.Chunk(i, width-2))
+}
+
+func (in indented) Words(i, width int) string { return scroll.WordsOf(in.Section, i, width-2) }

@@ -1,13 +1,12 @@
 package pane
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"teamtui/agents/engine"
 	"teamtui/exec/checkpoint"
-	"teamtui/internal/phrase"
+	"teamtui/internal/locale"
 	"teamtui/internal/visible"
 	"teamtui/ui/paint"
 	"teamtui/ui/scroll"
@@ -44,13 +43,13 @@ func (t *Timeline) Move(by int) {
 func (t *Timeline) Preview(plan checkpoint.Plan, err error) {
 	s := &sheet{look: t.look}
 	if err != nil {
-		s.add(hanging(t.look, t.look.Danger.Of("✗ "), err.Error(), t.look.Danger.Wrap))
+		s.add(hanging(t.look, t.look.Danger.Of("✗ "), locale.Explain(err), t.look.Danger.Wrap))
 	} else {
 		restored, exceptions, _ := strings.Cut(engine.DescribePlan(plan), "\n")
 		for line := range strings.Lines(exceptions) {
-			s.add(s.warning(line))
+			s.notice(line)
 		}
-		s.add(hanging(t.look, "", restored, paint.Bold.Wrap))
+		s.add(hanging(t.look, "", locale.Stored(restored), paint.Bold.Wrap))
 		for _, path := range plan.Restored {
 			s.add(hanging(t.look, "  ", visible.Line(path), paint.Plain.Verbatim))
 		}
@@ -64,17 +63,17 @@ func (t *Timeline) Scroll(lines int) { t.preview.Scroll(lines) }
 // Draw shows the points above the preview.
 func (t *Timeline) Draw(width, height int) paint.Box {
 	look := t.look
-	above := t.menu.Lines(look, max(height/2, 1), func(i int) string { return t.row(i, min(width-2, criteriaWidth)) })
-	heading := "If you go back to the gate of " + visible.Line(t.Point().Step)
+	above := t.menu.Lines(look, max(height/2, 1), func(i int) string { return t.row(i, min(width-2, readingWidth)) })
+	heading := locale.F("If you go back to the gate of %s", visible.Line(t.Point().Step))
 	if t.Point().Step == "" {
-		heading = "If you return to this branch"
+		heading = locale.T("If you return to this branch")
 	}
 	above = append(above, "", divider(look, look.Heading.Of(heading), width))
 	box := window(look, &t.preview, width, height-len(above))
 	if len(t.preview.Sections) == 0 {
-		box.Lines = []string{look.Muted.Of("Comparing the files…")}
+		box.Lines = []string{look.Muted.Of(locale.T("Comparing the files…"))}
 	}
-	box.Title, box.Status = paint.Bold.Of("Rewind"), look.Muted.Of(phrase.Count(len(t.points), "point")+", oldest first")
+	box.Title, box.Status = paint.Bold.Of(locale.T("Rewind")), look.Muted.Of(locale.F("%s, oldest first", locale.Count(len(t.points), "point")))
 	box.Lines = append(above, box.Lines...)
 	return box
 }
@@ -84,10 +83,13 @@ func (t *Timeline) row(i, width int) string {
 	look, point := t.look, t.points[i]
 	mark, ink, tag := look.Accent.Of("● "), paint.Plain, ""
 	if i >= t.onward {
-		mark, ink, tag = look.Muted.Of("○ "), look.Muted, look.Warning.Of("left branch")
+		mark, ink, tag = look.Muted.Of("○ "), look.Muted, look.Warning.Of(locale.T("left branch"))
 	}
 	if i == t.menu.Selected {
 		ink = paint.Bold
 	}
-	return look.Spread(mark+ink.Of(look.Fit(visible.Line(cmp.Or(point.Step, "end")), stepWidth)+visible.Line(point.Label)), tag, width)
+	if point.Step == "" {
+		point.Step, point.Label = locale.T("end"), locale.Stored(point.Label)
+	}
+	return look.Spread(mark+ink.Of(look.Fit(visible.Line(point.Step), stepWidth)+visible.Line(point.Label)), tag, width)
 }

@@ -2,10 +2,11 @@ package pane
 
 import (
 	"slices"
-	"strings"
 
 	"teamtui/agents/engine"
 	"teamtui/exec/kernel"
+	"teamtui/internal/locale"
+	"teamtui/internal/phrase"
 	"teamtui/internal/visible"
 	"teamtui/ui/paint"
 	"teamtui/ui/scroll"
@@ -21,7 +22,7 @@ type Variables struct {
 
 // NewVariables returns a pane with no variable.
 func NewVariables(look *paint.Look) *Variables {
-	return &Variables{Page: Page{Look: look, Title: "Variables", View: scroll.View{Follows: true}}}
+	return &Variables{Page: Page{Look: look, Title: locale.T("Variables"), View: scroll.View{Follows: true}}}
 }
 
 // Reset forgets what was drawn.
@@ -63,7 +64,7 @@ func variableRows(look *paint.Look, all []kernel.Variable, width int, fit func(s
 	names, types = min(names, width/4), min(types, width/4)
 	for _, v := range all {
 		lead := paint.Bold.Of(look.Fit(visible.Line(v.Name), names)) + "  " + look.Muted.Of(look.Fit(visible.Line(v.Type), types)) + "  "
-		detail := fit(visible.Line(strings.Join(strings.Fields(v.Detail), " ")), width-look.Width(lead))
+		detail := fit(visible.Line(phrase.OneLine(v.Detail)), width-look.Width(lead))
 		if len(detail) == 0 {
 			detail = []string{""}
 		}

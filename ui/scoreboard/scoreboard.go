@@ -7,12 +7,14 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"text/tabwriter"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"teamtui/agents/eval"
-	"teamtui/internal/phrase"
+	"teamtui/internal/locale"
 	"teamtui/internal/visible"
+	"teamtui/ui/paint"
 )
 
 // Board prints one eval. It ignores a failed write, since results are saved whether or not anyone listens.
@@ -29,9 +31,7 @@ func New(out io.Writer, asJSON bool, e *eval.Eval) *Board {
 	return &Board{out: out, asJSON: asJSON, eval: e, started: time.Now()}
 }
 
-func (b *Board) sayf(format string, args ...any) {
-	fmt.Fprintln(b.out, visible.Line(fmt.Sprintf(format, args...)))
-}
+func (b *Board) say(line string) { fmt.Fprintln(b.out, visible.Line(line)) }
 
 // Begin says what is about to be measured.
 func (b *Board) Begin() {
@@ -42,12 +42,12 @@ func (b *Board) Begin() {
 	for _, entrant := range b.eval.Entrants {
 		names = append(names, entrant.Name)
 	}
-	b.sayf("%s for %s on %s, %d at once.", phrase.Count(len(b.eval.Tasks), "task"), strings.Join(names, ", "), b.eval.Settings.Endpoint.Label(), b.eval.Jobs)
+	b.say(locale.F("%s for %s on %s, %d at once.", locale.Count(len(b.eval.Tasks), "task"), strings.Join(names, ", "), b.eval.Settings.Endpoint.Label(), b.eval.Jobs))
 }
 
 // Progress prints one attempt.
 func (b *Board) Progress(p eval.Progress) {
-	outcome := "passed"
+	outcome := locale.T("passed")
 	switch {
 	case b.asJSON:
 		_ = visible.WriteJSON(b.out, attemptLine(p))
@@ -56,15 +56,15 @@ func (b *Board) Progress(p eval.Progress) {
 		b.resumed++
 		return
 	case p.Err != nil:
-		outcome = "not scored: " + p.Err.Error()
+		outcome = locale.F("not scored: %s", locale.Explain(p.Err))
 	case !p.Result.Passed:
-		outcome = "failed: " + p.Result.Why
+		outcome = locale.F("failed: %s", p.Result.Why)
 	}
 	if p.Result.Cap != "" && p.Err == nil {
-		outcome += " (stopped at the cap on " + p.Result.Cap + ")"
+		outcome = locale.F("%s (stopped at the cap on %s)", outcome, locale.T(p.Result.Cap))
 	}
 	total := fmt.Sprint(p.Total)
-	b.sayf("%*d/%s %6s  %s  %s  %s", len(total), p.Done, total, time.Since(b.started).Round(time.Second), p.Task, p.Entrant, outcome)
+	b.say(fmt.Sprintf("%*d/%s %6s  %s  %s  %s", len(total), p.Done, total, time.Since(b.started).Round(time.Second), p.Task, p.Entrant, outcome))
 }
 
 // Finish prints the standings.
@@ -79,41 +79,56 @@ func (b *Board) Finish(standings eval.Standings) {
 		fmt.Fprintln(b.out)
 	}
 	for _, score := range standings.Scores {
-		if share, known := score.Removed(); known {
-			change := fmt.Sprintf("removes %.0f%% of", share*100)
-			if share < 0 {
-				change = fmt.Sprintf("adds %.0f%% to", -share*100)
-			}
-			b.sayf("%s %s the bare call's failures: %d gained, %d lost.", score.Name, change, score.Gained, score.Lost)
+		if share, known := score.Removed(); known && share < 0 {
+			b.say(locale.F("%s adds %.0f%% to the bare call's failures: %d gained, %d lost.", score.Name, -share*100, score.Gained, score.Lost))
+		} else if known {
+			b.say(locale.F("%s removes %.0f%% of the bare call's failures: %d gained, %d lost.", score.Name, share*100, score.Gained, score.Lost))
 		}
 		if score.Capped > 0 {
-			b.sayf("%s reached a cap in %s; see --max-tokens and --timeout.", score.Name, phrase.Count(score.Capped, "task"))
+			b.say(locale.F("%s reached a cap in %s; see --max-tokens and --timeout.", score.Name, locale.Count(score.Capped, "task")))
 		}
 	}
 	if b.resumed > 0 {
-		b.sayf("%s came from an interrupted run; --fresh starts again.", phrase.Count(b.resumed, "result"))
+		b.say(locale.F("%s came from an interrupted run; --fresh starts again.", locale.Count(b.resumed, "result")))
 	}
-	b.sayf("It took %s.", time.Since(b.started).Round(100*time.Millisecond))
+	b.say(locale.F("It took %s.", time.Since(b.started).Round(100*time.Millisecond)))
 	if !standings.Complete {
-		b.sayf("Not all tasks are scored. The same command goes on with the rest.")
+		b.say(locale.T("Not all tasks are scored. The same command goes on with the rest."))
 	}
 }
 
 func (b *Board) table(scores []eval.Score) {
-	table := tabwriter.NewWriter(b.out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "team\tpassed\tpass@1\t95% interval\ttokens in\tout\tcost\ttime/task")
-	for _, s := range scores {
-		if s.Total == 0 {
-			fmt.Fprintf(table, "%s\t0/0\t-\t-\t-\t-\t-\t-\n", visible.Line(s.Name))
-			continue
-		}
-		cost := "unknown"
-		if s.Usage.Priced {
-			cost = fmt.Sprintf("$%.4f", s.Usage.Cost)
-		}
-		rate, low, high := s.Rate()
-		fmt.Fprintf(table, "%s\t%d/%d\t%.1f%%\t%.1f-%.1f%%\t%d\t%d\t%s\t%.1fs\n", visible.Line(s.Name), s.Passed, s.Total,
-			rate*100, low*100, high*100, s.Usage.Input, s.Usage.Output, cost, s.Elapsed.Seconds()/float64(s.Total))
+	rows := [][]string{strings.Split(locale.T("team\tpassed\tpass@1\t95% interval\ttokens in\tout\tcost\ttime/task"), "\t")}
+	for _, score := range scores {
+		rows = append(rows, row(score))
 	}
-	_ = table.Flush()
+	// text/tabwriter would count a Chinese character as one cell.
+	widths := make([]int, len(rows[0]))
+	for _, cells := range rows {
+		for i, cell := range cells {
+			widths[i] = max(widths[i], ansi.StringWidth(cell))
+		}
+	}
+	for _, cells := range rows {
+		for i, cell := range cells[:len(cells)-1] {
+			cells[i] += paint.Spaces(widths[i] - ansi.StringWidth(cell))
+		}
+		fmt.Fprintln(b.out, strings.Join(cells, "  "))
+	}
+}
+
+func row(s eval.Score) []string {
+	name, passed := visible.Line(s.Name), fmt.Sprintf("%d/%d", s.Passed, s.Total)
+	if s.Total == 0 {
+		return []string{name, passed, "-", "-", "-", "-", "-", "-"}
+	}
+	cost := locale.T("unknown")
+	if s.Usage.Priced {
+		cost = paint.Cost(s.Usage.Cost)
+	}
+	rate, low, high := s.Rate()
+	return []string{
+		name, passed, fmt.Sprintf("%.1f%%", rate*100), fmt.Sprintf("%.1f-%.1f%%", low*100, high*100),
+		fmt.Sprint(s.Usage.Input), fmt.Sprint(s.Usage.Output), cost, fmt.Sprintf("%.1fs", s.Elapsed.Seconds()/float64(s.Total)),
+	}
 }
