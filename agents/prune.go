@@ -3,6 +3,7 @@ package agents
 import (
 	"errors"
 	"fmt"
+	"os"
 
 	"teamtui/exec/checkpoint"
 	"teamtui/internal/settings"
@@ -12,6 +13,9 @@ import (
 // Delete removes a session, and the checkpoints that no other needs.
 func Delete(dirs settings.Dirs, summary session.Summary) error {
 	if err := Sessions(dirs).Delete(summary.ID); err != nil {
+		return err
+	}
+	if err := os.RemoveAll(containerFile(dirs, summary.ID)); err != nil {
 		return err
 	}
 	err := checkpoint.WantPrune(checkpointFolder(dirs, summary.Origin))

@@ -174,7 +174,7 @@ func (r *Runner) step(from *engine.State, input engine.Input) error {
 		return err
 	}
 	if r.unsaved = append(r.unsaved, events...); len(r.unsaved) > 0 && isWorthStoring(state) {
-		if err := appendTo(r.log, state, r.unsaved); err != nil {
+		if err := r.save(state); err != nil {
 			r.fail(err)
 			r.reconcile(nil)
 			return err

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"teamtui/agents/engine"
 	"teamtui/exec/sandbox"
 	"teamtui/internal/locale"
 	"teamtui/internal/settings"
@@ -56,5 +57,18 @@ func (r *Runner) KeepContainer() error {
 		return os.RemoveAll(file)
 	}
 	data, err := json.Marshal(Container{r.SandboxEngine(), r.settings.SandboxImage})
-	return errors.Join(err, os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, data, 0o600))
+	if err := errors.Join(err, os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, data, 0o600)); err != nil {
+		return locale.Errorf("save the session's container: %w", err)
+	}
+	return nil
+}
+
+// save notes a new session's container before its first events, so that none is stored without it.
+func (r *Runner) save(state *engine.State) error {
+	if !r.Stored() {
+		if err := r.KeepContainer(); err != nil {
+			return err
+		}
+	}
+	return appendTo(r.log, state, r.unsaved)
 }

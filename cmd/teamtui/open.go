@@ -208,11 +208,11 @@ func (p *plan) open() (*agents.Runner, error) {
 		return nil, err
 	}
 	runner, err := p.startOrResume()
-	if err != nil {
-		return nil, err
+	if err != nil || p.resume == "" {
+		return runner, err
 	}
 	if err := runner.KeepContainer(); err != nil {
-		return nil, errors.Join(locale.Errorf("save the session's container: %w", err), runner.Close())
+		return nil, errors.Join(err, runner.Close())
 	}
 	return runner, nil
 }
