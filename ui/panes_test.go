@@ -26,13 +26,16 @@ func TestACellsStderrHasAMargin(t *testing.T) {
 
 func TestPanesSpeakChineseAndKeepWhatARoleWrote(t *testing.T) {
 	speakChinese(t)
-	m := newTestModel(t, scripted.Script{"review": says("## Verdict\npass\n## Findings\nThe handoff is empty.")})
+	script := withTasks(2)
+	script["review"] = says("## Verdict\npass\n## Findings\nThe handoff is empty.")
+	m := newTestModel(t, script)
 	settle(t, m, engine.SetRules{Rules: engine.Rules{Mode: engine.NoGates, AllowExposed: true}})
 	settle(t, m, engine.Say{Text: "greet me"})
+	typeInto(m, "ctrl+t", "g", "enter")
 	checkSizes(t, "acceptance", m)
 	m.Update(tea.WindowSizeMsg{Width: 200, Height: 80})
 	screen := ansi.Strip(m.View().Content)
-	for _, want := range []string{"验收这项工作？", "1 项检查中有 1 项通过", "通过 检查 1", "退出码 0", "沙箱内", "评审员", "│ The handoff is empty."} {
+	for _, want := range []string{"验收这项工作？", "1 项检查中有 1 项通过", "通过 检查 1", "退出码 0", "沙箱内", "评审员", "工程师 T1", "│ The handoff is empty."} {
 		if !strings.Contains(screen, want) {
 			t.Errorf("%q is not in:\n%s", want, screen)
 		}

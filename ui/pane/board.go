@@ -128,6 +128,7 @@ func (b *Board) Draw(width, height int) paint.Box {
 		b.menu.ScrollTo(max(b.firstUnfinished(), 0))
 	}
 	rows, widths := make([][4]string, len(b.cards)), [4]int{}
+	widest := [3]int{width / 3, width / 2, width / 3} // where a task stands matters most
 	for i, c := range b.cards {
 		mark, ink := Mark(look, c.status)
 		rows[i] = [4]string{
@@ -135,7 +136,7 @@ func (b *Board) Draw(width, height int) paint.Box {
 			ink.Of(b.standing(c)), visible.Line(strings.Join(c.Task.Files, " ")), look.Muted.Of(visible.Line(c.Task.Title())),
 		}
 		for column, cell := range rows[i][:3] {
-			widths[column] = max(widths[column], min(look.Width(cell), width/3))
+			widths[column] = max(widths[column], min(look.Width(cell), widest[column]))
 		}
 	}
 	box := paint.Box{Title: b.Label()}

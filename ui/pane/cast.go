@@ -3,10 +3,12 @@ package pane
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"teamtui/agents"
 	"teamtui/agents/engine"
 	"teamtui/agents/team"
+	"teamtui/internal/locale"
 	"teamtui/ui/paint"
 )
 
@@ -54,7 +56,7 @@ func (c *Cast) follow(t *team.Team) {
 			c.panes = append(c.panes, before[i])
 			continue
 		}
-		r := &Role{Role: role, Task: task, look: c.look, index: index, reflects: onlyReflects(t, role.Name)}
+		r := &Role{Role: role, Task: task, look: c.look, title: TitleOf(t, role.Name), index: index, reflects: onlyReflects(t, role.Name)}
 		r.reset()
 		c.panes = append(c.panes, r)
 	}
@@ -80,6 +82,17 @@ func (r *Role) lateness() int {
 
 func onlyReflects(t *team.Team, role string) bool {
 	return !slices.ContainsFunc(t.Steps, func(step team.Step) bool { return step.Role == role && step.Kind != team.Reflection })
+}
+
+// TitleOf is a role's title, in the human's language if it is that of a built-in role or of its copy for a task.
+func TitleOf(t *team.Team, role string) string {
+	title := t.Role(role).Title
+	if task := t.FirstStepOf(role).Task; task != nil {
+		if original, isCopy := strings.CutSuffix(title, " "+task.ID); isCopy {
+			return locale.T(original) + " " + task.ID
+		}
+	}
+	return locale.T(title)
 }
 
 // ModelOf names the model of a role's next call.

@@ -78,7 +78,7 @@ func (g *Gates) speakers(gate engine.Gate) string {
 }
 
 func (g *Gates) author(gate engine.Gate) string {
-	return cmp.Or(titleOf(g.state.Team.Role(gate.Role)), gate.Step)
+	return cmp.Or(TitleOf(g.state.Team, gate.Role), gate.Step)
 }
 
 func (g *Gates) title(gate engine.Gate) string {

@@ -11,7 +11,6 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"teamtui/agents/engine"
-	"teamtui/agents/team"
 	"teamtui/internal/locale"
 	"teamtui/ui/paint"
 	"teamtui/ui/scroll"
@@ -63,9 +62,6 @@ func describeStatus(status engine.Status) string {
 	}
 	return locale.T(string(status))
 }
-
-// titleOf is in the human's language if the role is a built-in one.
-func titleOf(role team.Role) string { return locale.T(role.Title) }
 
 // window fills a box from a view, and says if there is more below.
 func window(look *paint.Look, view *scroll.View, width, height int) paint.Box {

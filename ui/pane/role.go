@@ -28,6 +28,7 @@ type Role struct {
 	Spoke  int    // orders the roles by their latest entry; 0 if it has none
 
 	look     *paint.Look
+	title    string
 	index    int  // in the team, which gives it its colour
 	number   int  // 0 for a task
 	reflects bool // and does nothing else
@@ -153,7 +154,7 @@ func (r *Role) Label(name string) string {
 func (r *Role) Draw(width, height int) paint.Box {
 	box := window(r.look, &r.view, width, height)
 	_, ink := Mark(r.look, r.Status)
-	box.Title = paint.Join(" ", r.Label(titleOf(r.Role)), ink.Of(paint.Join(" ", r.taskInHand(), r.doing())))
+	box.Title = paint.Join(" ", r.Label(r.title), ink.Of(paint.Join(" ", r.taskInHand(), r.doing())))
 	figures := r.figures()
 	for len(figures) > 0 {
 		if box.Status = r.look.Muted.Of(paint.Join(" · ", figures...)); r.look.Width(box.Title+box.Status)+3 <= width {
