@@ -1,6 +1,7 @@
 package pane
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -45,11 +46,11 @@ func (t *Timeline) Preview(plan checkpoint.Plan, err error) {
 	if err != nil {
 		s.add(hanging(t.look, t.look.Danger.Of("✗ "), locale.Explain(err), t.look.Danger.Wrap))
 	} else {
-		restored, exceptions, _ := strings.Cut(engine.DescribePlan(plan), "\n")
+		_, exceptions, _ := strings.Cut(engine.DescribePlan(plan), "\n")
 		for line := range strings.Lines(exceptions) {
 			s.notice(line)
 		}
-		s.add(hanging(t.look, "", locale.Stored(restored), paint.Bold.Wrap))
+		s.add(hanging(t.look, "", locale.F("%s restored.", locale.Count(len(plan.Restored), "file")), paint.Bold.Wrap))
 		for _, path := range plan.Restored {
 			s.add(hanging(t.look, "  ", visible.Line(path), paint.Plain.Verbatim))
 		}
@@ -88,8 +89,8 @@ func (t *Timeline) row(i, width int) string {
 	if i == t.menu.Selected {
 		ink = paint.Bold
 	}
-	if point.Step == "" {
-		point.Step, point.Label = locale.T("end"), locale.Stored(point.Label)
+	if point.Role == "" { // the words are teamtui's own
+		point.Label = locale.Stored(point.Label)
 	}
-	return look.Spread(mark+ink.Of(look.Fit(visible.Line(point.Step), stepWidth)+visible.Line(point.Label)), tag, width)
+	return look.Spread(mark+ink.Of(look.Fit(visible.Line(cmp.Or(point.Step, locale.T("end"))), stepWidth)+visible.Line(point.Label)), tag, width)
 }

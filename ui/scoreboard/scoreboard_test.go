@@ -16,7 +16,9 @@ func TestColumnsLineUpInChinese(t *testing.T) {
 		t.Fatal(err)
 	}
 	var out strings.Builder
-	New(&out, false, nil).Finish(eval.Standings{Complete: true, Scores: []eval.Score{{Name: "我的小团队", Passed: 2, Total: 3}}})
+	score := eval.Score{Passed: 2, Total: 3}
+	score.Name = "我的小团队"
+	New(&out, false, nil).Finish(eval.Standings{Complete: true, Scores: []eval.Score{score}})
 	lines := strings.Split(strings.TrimSpace(out.String()), "\n")
 	for heading, cell := range map[string]string{"通过": "2/3", "费用": "未知"} {
 		above, _, headed := strings.Cut(lines[0], heading)
