@@ -6,6 +6,7 @@ import (
 	"time"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
 
 	"teamtui/agents/engine"
 	"teamtui/internal/locale"
@@ -153,6 +154,10 @@ func (m *model) handle(msg tea.Msg) {
 	case followUp:
 		msg()
 	case tea.WindowSizeMsg:
+		if m.size.Y > 0 && msg.Height > m.size.Y {
+			// A frame for the old size may have arrived late, and left its last row as the end of the scroll region.
+			m.later(tea.Sequence(tea.Raw(ansi.SetTopBottomMargins(0, 0)), tea.ClearScreen))
+		}
 		m.size = image.Pt(msg.Width, msg.Height)
 	case tea.FocusMsg:
 		m.watched = true

@@ -166,7 +166,7 @@ func (d *desk) doesJob(job int) {
 	d.types(fmt.Sprintf("job %d\r", job)).shows(specGate, fmt.Sprintf("Revision %d.", 2*job)).types("\tr").shows("enter send")
 	d.types("be brief\r").shows(specGate, fmt.Sprintf("Revision %d.", 2*job+1), "tab, then").types("\ta").shows(acceptance, "tab, then")
 	d.types(fmt.Sprintf("!seq 2000; echo end of $((%d))\r", job)).shows(fmt.Sprint("end of ", job), "tab, then").hides("esc stop")
-	d.pty.Resize(120+job%80, 45)
+	d.pty.Resize(120+job%80, 40+job%10)
 	d.types("/theme " + []string{"dracula", "nord", "github"}[job%3] + "\r")
 	d.types("\ta").shows(done).hides("esc stop")
 	if job%2 == 0 {
