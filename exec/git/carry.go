@@ -6,8 +6,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"teamtui/exec/workspace"
 	"teamtui/internal/locale"
@@ -27,36 +30,46 @@ func (r repository) carry(ctx context.Context, changes []workspace.Change) (set,
 	if err != nil {
 		return nil, nil, err
 	}
+	nexts, errs := make([]version, len(changes)), make([]error, len(changes))
+	var workers errgroup.Group
+	workers.SetLimit(2 * runtime.GOMAXPROCS(0)) // each file takes a git process or two
+	for i, change := range changes {
+		workers.Go(func() error {
+			nexts[i], errs[i] = r.carried(ctx, versions, change, changes)
+			return nil
+		})
+	}
+	_ = workers.Wait()
 	set, undo = map[string]version{}, map[string]version{}
-	for _, change := range changes {
-		old := versions[change.Path]
-		var next version
-		source := slices.IndexFunc(changes, func(other workspace.Change) bool { return other.Deleted && other.Path == change.From })
-		switch {
-		case change.Deleted:
-			err = r.checkDeletion(ctx, old, change, changes)
-		case change.Created && source >= 0 && old == version{}:
-			change.Before = changes[source].Before
-			next, err = r.edited(ctx, versions[change.From], change)
-		case change.Created && source >= 0:
-			next = old // renamed already, if its source is gone
-			if versions[change.From] != (version{}) {
-				err = errEntangled
-			}
-		case change.Created:
-			next, err = r.created(ctx, old, change)
-		default:
-			next, err = r.edited(ctx, old, change)
+	for i, change := range changes {
+		if errs[i] != nil {
+			return nil, nil, fmt.Errorf("%s: %w", change.Path, errs[i])
 		}
-		if err != nil {
-			return nil, nil, fmt.Errorf("%s: %w", change.Path, err)
-		}
-		if next != old {
+		if old, next := versions[change.Path], nexts[i]; next != old {
 			removal := version{"0", cmp.Or(old.blob, next.blob)}
 			set[change.Path], undo[change.Path] = cmp.Or(next, removal), cmp.Or(old, removal)
 		}
 	}
 	return set, undo, nil
+}
+
+func (r repository) carried(ctx context.Context, versions map[string]version, change workspace.Change, all []workspace.Change) (version, error) {
+	old := versions[change.Path]
+	source := slices.IndexFunc(all, func(other workspace.Change) bool { return other.Deleted && other.Path == change.From })
+	switch {
+	case change.Deleted:
+		return version{}, r.checkDeletion(ctx, old, change, all)
+	case change.Created && source >= 0 && old == version{}:
+		change.Before = all[source].Before
+		return r.edited(ctx, versions[change.From], change)
+	case change.Created && source >= 0 && versions[change.From] != version{}:
+		return old, errEntangled
+	case change.Created && source >= 0:
+		return old, nil // renamed already
+	case change.Created:
+		return r.created(ctx, old, change)
+	}
+	return r.edited(ctx, old, change)
 }
 
 // checkDeletion refuses to drop staged content that exists nowhere else.
@@ -95,6 +108,10 @@ func (r repository) edited(ctx context.Context, old version, change workspace.Ch
 	if old.mode != plainMode && old.mode != executableMode {
 		return old, errEntangled
 	}
+	if before, err := r.store(ctx, "--path="+change.Path, change.Before); err == nil && before == old.blob { // the usual case
+		blob, err := r.store(ctx, "--path="+change.Path, change.After)
+		return version{old.mode, blob}, err
+	}
 	current, err := r.read(ctx, old.blob)
 	if err != nil {
 		return old, err
@@ -128,8 +145,16 @@ func (r repository) converted(ctx context.Context, path, text string) (string, e
 	return r.read(ctx, blob)
 }
 
+// store remembers, since the commit and the index mostly need the same.
 func (r repository) store(ctx context.Context, conversion, text string) (blob string, err error) {
-	return r.line(ctx, text, "hash-object", "-w", "--stdin", conversion)
+	key := [2]string{conversion, text}
+	if known, ok := r.stored.Load(key); ok {
+		return known.(string), nil
+	}
+	if blob, err = r.line(ctx, text, "hash-object", "-w", "--stdin", conversion); err == nil {
+		r.stored.Store(key, blob)
+	}
+	return blob, err
 }
 
 func (r repository) read(ctx context.Context, blob string) (string, error) {

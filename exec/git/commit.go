@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"teamtui/exec/workspace"
 	"teamtui/internal/locale"
@@ -20,7 +21,7 @@ var ErrNothingToCommit = locale.Errorf("there is nothing to commit: the changes 
 // After an error, HEAD and the index are as they were.
 func Commit(ctx context.Context, dir, message string, changes []workspace.Change) (hash string, err error) {
 	dir = workspace.RealPath(dir)
-	own := repository{top: topOf(dir)}
+	own := repository{top: topOf(dir), stored: &sync.Map{}}
 	if own.top == "" {
 		return "", locale.Errorf("%s is not in a git repository; run git init first", dir)
 	}

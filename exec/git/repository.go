@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
@@ -44,8 +45,9 @@ func topOf(dir string) string {
 }
 
 type repository struct {
-	top   string
-	index string // empty for the human's own
+	top    string
+	index  string    // empty for the human's own
+	stored *sync.Map // blobs, by conversion and text
 }
 
 func (r repository) run(ctx context.Context, input string, args ...string) (string, error) {
