@@ -12,17 +12,13 @@ import (
 	"path/filepath"
 	"runtime"
 	"runtime/pprof"
-	"slices"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
 
-	uv "github.com/charmbracelet/ultraviolet"
-	"github.com/charmbracelet/x/ansi"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"teamtui/exec/terminal"
 	"teamtui/internal/scripted"
 )
 
@@ -72,52 +68,6 @@ func takeCensus() census {
 	runtime.ReadMemStats(&memory)
 	c.Heap = memory.HeapAlloc
 	return c
-}
-
-// desk is the binary's screen in a pty.
-type desk struct {
-	*world
-	pty *terminal.Terminal
-}
-
-func (w *world) sitDown(args ...string) *desk {
-	pty, err := terminal.Start(w.command(args...), terminal.Options{Cols: 160, Rows: 45})
-	if err != nil {
-		w.t.Fatal(err)
-	}
-	d := &desk{w, pty}
-	w.t.Cleanup(func() {
-		if w.t.Failed() {
-			w.t.Log(d.screen())
-		}
-		pty.Stop()
-		pty.Wait()
-	})
-	return d
-}
-
-func (d *desk) screen() string { return ansi.Strip(strings.Join(d.pty.Screen(0).Lines, "\n")) }
-
-// types takes keys as the bytes that a terminal would send.
-func (d *desk) types(keys string) *desk {
-	for _, r := range keys {
-		d.pty.Key(uv.Key{Code: r, Text: string(r)})
-	}
-	return d
-}
-
-func (d *desk) shows(texts ...string) *desk {
-	d.t.Helper()
-	d.eventually(fmt.Sprintf("the screen shows %q", texts), func() bool {
-		screen := d.screen()
-		return !slices.ContainsFunc(texts, func(text string) bool { return !strings.Contains(screen, text) })
-	})
-	return d
-}
-
-func (d *desk) hides(text string) {
-	d.t.Helper()
-	d.eventually("the screen hides "+text, func() bool { return !strings.Contains(d.screen(), text) })
 }
 
 func (d *desk) pid() (pid int) {
@@ -221,8 +171,7 @@ func BenchmarkWorkday(b *testing.B) {
 			}
 		}
 		now := d.holdsNoMoreThan(was.holdings)
-		d.pty.Stop()
-		d.pty.Wait()
+		d.leaves()
 		_, size := d.logSize()
 		b.Logf("after %d jobs %+v, after %d %+v", warm, was, jobs, now)
 		b.ReportMetric(float64(now.Heap-was.Heap)/1e3/(jobs-warm), "heap-KB/job")

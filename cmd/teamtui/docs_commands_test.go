@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
@@ -129,16 +128,12 @@ func (w *world) fillIn(t *testing.T, args []string) []string {
 
 // opensScreen waits for the screen, and for a request to reach the model.
 func (w *world) opensScreen(cmd *cobra.Command, args []string) {
-	pty, err := terminal.Start(w.command(args...), terminal.Options{Cols: 120, Rows: 35})
-	if err != nil {
-		w.t.Fatal(err)
-	}
+	d := w.sitDown(args...)
 	ended := make(chan terminal.Result, 1)
-	go func() { ended <- pty.Wait() }()
-	w.t.Cleanup(func() { pty.Stop(); pty.Wait() })
+	go func() { ended <- d.pty.Wait() }()
 	hasRequest := !cmd.HasParent() && cmd.Flags().NArg() > 0
 	w.eventually("the screen opened", func() bool {
-		screen := ansi.Strip(strings.Join(pty.Screen(0).Lines, "\n"))
+		screen := d.screen()
 		if len(ended) > 0 {
 			w.t.Fatalf("it ended at once:\n%s", screen)
 		}

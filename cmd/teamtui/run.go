@@ -63,7 +63,7 @@ func readRequest(args []string, file string) (string, error) {
 	if i := slices.Index(args, "-"); file == "" && i >= 0 && i == len(args)-1 {
 		args, file = args[:i], "-"
 	}
-	words := strings.TrimSpace(strings.Join(args, " "))
+	words := engine.Trim(strings.Join(args, " "))
 	if file == "" {
 		return words, nil
 	}
@@ -75,7 +75,7 @@ func readRequest(args []string, file string) (string, error) {
 		defer source.Close()
 	}
 	data, err := io.ReadAll(io.LimitReader(transform.NewReader(source, unicode.BOMOverride(transform.Nop)), engine.MaxMessageSize+1))
-	text := strings.TrimSpace(strings.ReplaceAll(string(data), "\r\n", "\n"))
+	text := engine.Trim(strings.ReplaceAll(string(data), "\r\n", "\n"))
 	switch {
 	case err != nil:
 		return "", locale.Errorf("cannot read the request: %w", err)
@@ -86,7 +86,7 @@ func readRequest(args []string, file string) (string, error) {
 	case text == "":
 		return "", locale.Errorf("the request in %s is empty", file)
 	}
-	return strings.TrimSpace(words + "\n\n" + text), nil
+	return engine.Trim(words + "\n\n" + text), nil
 }
 
 func addJSONFlag(cmd *cobra.Command, asJSON *bool) {

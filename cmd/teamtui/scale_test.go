@@ -7,7 +7,6 @@ import (
 	"testing"
 	"time"
 
-	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/ansi"
 
 	"teamtui/exec/terminal"
@@ -18,7 +17,7 @@ import (
 
 // viewer is a person at the screen, with a stopwatch.
 type viewer struct {
-	*terminal.Terminal
+	*desk
 	b       *testing.B
 	changed chan struct{}
 	since   time.Time // the last action
@@ -31,53 +30,32 @@ func newViewer(b *testing.B) *viewer {
 
 func (v *viewer) open(w *world, args ...string) *viewer {
 	v.since = time.Now()
-	pty, err := terminal.Start(w.command(args...), terminal.Options{Cols: 200, Rows: 50, Changed: func() {
+	v.desk = w.sitAt(terminal.Options{Cols: 200, Rows: 50, Changed: func() {
 		select {
 		case v.changed <- struct{}{}:
 		default:
 		}
-	}})
-	if err != nil {
-		v.b.Fatal(err)
-	}
-	v.Terminal = pty
-	v.b.Cleanup(func() { pty.Stop(); pty.Wait() })
+	}}, args...)
 	return v
-}
-
-func (v *viewer) close() {
-	v.Stop()
-	v.Wait()
 }
 
 // press sends keys as the bytes that a terminal would, after a pause in which the screen comes to rest.
 func (v *viewer) press(keys string) *viewer {
 	time.Sleep(30 * time.Millisecond)
 	v.since = time.Now()
-	for _, r := range keys {
-		switch {
-		case r == '\r' || r == '\t' || r == ansi.ESC || r == ansi.DEL:
-			v.Key(uv.Key{Code: r})
-		case r < ' ':
-			v.Key(uv.Key{Code: r + 'a' - 1, Mod: uv.ModCtrl})
-		default:
-			v.Key(uv.Key{Code: r, Text: string(r)})
-		}
-	}
+	v.types(keys)
 	return v
 }
-
-func (v *viewer) text() string { return ansi.Strip(strings.Join(v.Screen(0).Lines, "\n")) }
 
 // until notes, unless name is "", how long the last action took to make something hold.
 func (v *viewer) until(name string, holds func(screen string) bool) *viewer {
 	v.b.Helper()
 	seen := time.Now()
-	for deadline := time.After(patience); !holds(v.text()); seen = time.Now() {
+	for deadline := time.After(patience); !holds(v.screen()); seen = time.Now() {
 		select {
 		case <-v.changed:
 		case <-deadline:
-			v.b.Fatalf("waited in vain for %q:\n%s", name, v.text())
+			v.b.Fatalf("waited in vain for %q:\n%s", name, v.screen())
 		}
 	}
 	if name != "" {
@@ -91,23 +69,18 @@ func (v *viewer) sees(name, text string) *viewer {
 	return v.until(name, func(screen string) bool { return strings.Contains(screen, text) })
 }
 
-func (v *viewer) loses(text string) *viewer {
-	v.b.Helper()
-	return v.until("", func(screen string) bool { return !strings.Contains(screen, text) })
-}
-
 // moves times a key that changes the screen.
 func (v *viewer) moves(name, key string) *viewer {
 	v.b.Helper()
 	time.Sleep(30 * time.Millisecond)
-	before := v.text()
+	before := v.screen()
 	return v.press(key).until(name, func(screen string) bool { return screen != before })
 }
 
 func (v *viewer) resizes() *viewer {
 	v.b.Helper()
 	for _, cols := range []int{150, 200} {
-		v.press("").Resize(cols, 50)
+		v.press("").pty.Resize(cols, 50)
 		v.until("resize", func(screen string) bool {
 			return slices.ContainsFunc(strings.Split(screen, "\n"), func(line string) bool {
 				return strings.HasSuffix(line, "┛") && ansi.StringWidth(line) == cols
@@ -124,7 +97,7 @@ func (v *viewer) searches(query string) {
 	for i, letter := range query {
 		v.press(string(letter)).sees("search", " / "+query[:i]+string(letter))
 	}
-	v.press("\r").sees("", "N previous").moves("next-match", "N").press("\x1b").loses("N previous")
+	v.press("\r").sees("", "N previous").moves("next-match", "N").press("\x1b").hides("N previous")
 }
 
 // report gives a quantile of each kind of time.
@@ -148,7 +121,7 @@ func readLongSession(b *testing.B, w *world) {
 		v.press("0").sees("", "┏ 0 Run").searches("total_39")
 		v.press("\x12").sees("timeline", "restored.").press("\r").sees("", "y/n").press("y").sees("rewind", "Rewound. The")
 		v.press("\x12").sees("", "Rewind").press(strings.Repeat("j", 9)).sees("", "If you return").press("\r").sees("", "y/n").press("y").sees("rewind", "Rewound. The")
-		v.close()
+		v.leaves()
 	}
 	v.report("", 0.5)
 	b.ReportMetric(float64(events), "events")
@@ -171,7 +144,7 @@ func BenchmarkLongDiff(b *testing.B) {
 			for b.Loop() {
 				v.open(w, "resume", "--last").sees("resume", "shop.py  changed")
 				v.press("\td").sees("open", "file 1 of 1").moves("page", " ").moves("jump", "G").resizes().moves("page", "b").searches("invoice")
-				v.close()
+				v.leaves()
 			}
 			v.report("", 0.5)
 		})
@@ -187,7 +160,7 @@ func BenchmarkManySessions(b *testing.B) {
 				for i, query := 0, "invoice #42"; i < len(query); i++ {
 					v.press(query[i:i+1]).sees("key", "› "+query[:i+1])
 				}
-				v.close()
+				v.leaves()
 				began := time.Now()
 				if output, _ := w.plain("", "sessions"); strings.Count(output, "\n") != n {
 					b.Fatalf("%.500s", output)
@@ -216,9 +189,9 @@ func BenchmarkEchoBesideSixStreams(b *testing.B) {
 			for i, typed := 0, "the_quick_brown_fox_jumps_over"; i < len(typed); i++ {
 				v.press(typed[i:i+1]).sees("echo", "› "+typed[:i+1])
 			}
-			v.press("\x15").loses("› t")
+			v.press("\x15").hides("› t")
 		}
-		v.close()
+		v.leaves()
 	}
 	v.report("-p50", 0.5)
 	v.report("-p99", 0.99)

@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	uv "github.com/charmbracelet/ultraviolet"
-	"github.com/charmbracelet/x/ansi"
 
 	"teamtui/exec/terminal"
 	"teamtui/internal/keyring/keyringtest"
@@ -26,49 +25,29 @@ func newcomer(t *testing.T) *world {
 	return w
 }
 
-// visit is the product on a terminal.
-type visit struct {
-	*terminal.Terminal
-	w *world
+func (w *world) visit(args ...string) *desk {
+	return w.sitAt(terminal.Options{Cols: 80, Rows: 24}, args...)
 }
-
-func (w *world) visit(args ...string) visit {
-	pty, err := terminal.Start(w.command(args...), terminal.Options{Cols: 80, Rows: 24})
-	if err != nil {
-		w.t.Fatal(err)
-	}
-	v := visit{pty, w}
-	w.t.Cleanup(func() {
-		if w.t.Failed() {
-			w.t.Log(v.text())
-		}
-		pty.Stop()
-		pty.Wait()
-	})
-	return v
-}
-
-func (v visit) text() string { return ansi.Strip(strings.Join(v.Screen(0).Lines, "\n")) }
 
 // answer waits for a text on the screen, pastes the answer if there is one, and presses the keys.
-func (v visit) answer(shown, pasted string, keys ...rune) {
-	v.w.t.Helper()
-	v.w.eventually("the screen shows "+shown, func() bool { return strings.Contains(v.text(), shown) })
+func (d *desk) answer(shown, pasted string, keys ...rune) {
+	d.t.Helper()
+	d.shows(shown)
 	if pasted != "" {
-		v.Paste(pasted)
+		d.pty.Paste(pasted)
 	}
 	for _, key := range keys {
-		v.Key(uv.Key{Code: key})
+		d.pty.Key(uv.Key{Code: key})
 	}
 }
 
-func (v visit) setsUp(key, wantPlace string) {
-	v.w.t.Helper()
-	v.answer("Another server", "", uv.KeyPgDown, uv.KeyEnter)
-	v.answer("Address ◆", v.w.model.URL(), uv.KeyEnter)
-	v.answer("API key ◆", key+"\n", uv.KeyEnter)
-	v.answer("▸ scripted", "", uv.KeyEnter)
-	v.answer(wantPlace, "", uv.KeyEnter)
+func (d *desk) setsUp(key, wantPlace string) {
+	d.t.Helper()
+	d.answer("Another server", "", uv.KeyPgDown, uv.KeyEnter)
+	d.answer("Address ◆", d.model.URL(), uv.KeyEnter)
+	d.answer("API key ◆", key+"\n", uv.KeyEnter)
+	d.answer("▸ scripted", "", uv.KeyEnter)
+	d.answer(wantPlace, "", uv.KeyEnter)
 }
 
 // keyInUse is the one that a fresh process sends.
@@ -81,13 +60,13 @@ func (w *world) keyInUse() string {
 
 func TestTheFirstMinuteEndsInTheSessionWithItsRequest(t *testing.T) {
 	w := newcomer(t)
-	v := w.visit("greet me with " + testKey)
-	v.setsUp(testKey, "only you can read")
-	v.answer("Acceptance criteria", "")
+	d := w.visit("greet me with " + testKey)
+	d.setsUp(testKey, "only you can read")
+	d.answer("Acceptance criteria", "")
 	contains(t, w.called("spec", 1)[0].Last(), "greet me")
 	same(t, []string{w.keyInUse()}, testKey)
-	v.Stop()
-	v.Wait()
+	d.pty.Stop()
+	d.pty.Wait()
 	sessions, _ := w.plain("", "sessions", "--json")
 	contains(t, sessions, "greet me with [key ")
 }
@@ -98,9 +77,9 @@ func TestEachHomeHasItsOwnKeyInTheKeyring(t *testing.T) {
 	homes := map[string]string{t.TempDir(): testKey, t.TempDir(): testKey + "-second"}
 	for home, key := range homes {
 		w.env = append(w.env, bus, "TEAMTUI_HOME="+home)
-		v := w.visit("setup")
-		v.setsUp(key, "The key is in the system keyring.")
-		v.Wait()
+		d := w.visit("setup")
+		d.setsUp(key, "The key is in the system keyring.")
+		d.pty.Wait()
 		listed, _ := os.ReadFile(filepath.Join(home, "keys.json"))
 		lacks(t, string(listed), key)
 	}
@@ -113,12 +92,12 @@ func TestEachHomeHasItsOwnKeyInTheKeyring(t *testing.T) {
 	if err := keyring.Signal(syscall.SIGSTOP); err != nil {
 		t.Fatal(err)
 	}
-	v := w.visit("greet me")
+	d := w.visit("greet me")
 	output, _ := w.plain("", "run", "greet me")
 	contains(t, output, "does not answer: unlock it")
-	v.answer("Waiting for the system keyring", "")
+	d.answer("Waiting for the system keyring", "")
 	if err := keyring.Signal(syscall.SIGCONT); err != nil {
 		t.Fatal(err)
 	}
-	v.answer("Acceptance criteria", "")
+	d.answer("Acceptance criteria", "")
 }

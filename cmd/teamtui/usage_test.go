@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -90,5 +91,14 @@ func TestTheDemoReallyFailsAndIsReallyFixed(t *testing.T) {
 	contains(t, after, "4 tests passed", "**AC4** passed")
 	if entries, _ := os.ReadDir(w.dir); status != 0 || len(entries) > 0 {
 		t.Errorf("exit status %d, and %d files left in the current folder", status, len(entries))
+	}
+}
+
+func TestPastedCodeInARequestKeepsItsFirstIndent(t *testing.T) {
+	w := newWorld(t, nil)
+	w.write("bug.txt", "\n    if ready:\n        go()\n")
+	w.start("--file", filepath.Join(w.dir, "bug.txt")).gate("spec")
+	if told := w.told("spec"); !strings.Contains(told, `\n    if ready:\n        go()`) {
+		t.Errorf("the model was told:\n%s", told)
 	}
 }
