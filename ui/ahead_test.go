@@ -14,7 +14,9 @@ func TestADraftStreamsIntoItsPaneOnlyOnceItsGateIsApproved(t *testing.T) {
 
 func TestAMessageDropsTheDraftsAndTheirCostShows(t *testing.T) {
 	a := start(t, nil).toSpecGate().send("/ahead").shows("ahead ✓")
-	a.send("be polite").shows("dropped").hides("ahead ✓").hides("ahead ●").send("/usage").shows("Of that, drafts")
+	a.send("be polite").shows("dropped").hides("ahead ✓").hides("ahead ●")
+	a.Resize(80, 24)
+	a.hides("dropped").shows("teamtui  greet me").send("/usage").shows("Of that, drafts")
 }
 
 func TestEscDropsADraftAndLeavesItsGate(t *testing.T) {

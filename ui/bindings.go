@@ -52,6 +52,7 @@ func bindings() []binding {
 func inputBindings() []binding {
 	next := plain(func(m *model) { m.moveFocus(1) })
 	return []binding{
+		{scope: inInput, on: "send", hint: "do it", when: (*model).suggestsWholeCommand, do: plain((*model).runSuggested)},
 		{scope: inInput, on: "send", hint: "take it", when: (*model).isUnfinished, do: plain((*model).complete)},
 		{scope: inInput, on: "send", hint: "send", help: "Send; on an empty input, go on with what was stopped",
 			when: func(m *model) bool { return !inputIsEmpty(m) }, do: plain((*model).send)},

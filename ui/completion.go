@@ -115,6 +115,18 @@ func (m *model) complete() {
 	m.input.menu.Selected, m.input.picked = 0, false
 }
 
+// suggestsWholeCommand reports whether the mark is on a /command that needs no argument, so that Enter can run it.
+func (m *model) suggestsWholeCommand() bool {
+	_, inCommand := m.commandInHand()
+	command, known := commandNamed(m.suggested().word)
+	return known && !inCommand && !command.needsArgument()
+}
+
+func (m *model) runSuggested() {
+	m.input.Complete(len(m.begun()), m.suggested().word)
+	m.send()
+}
+
 // isUnfinished reports whether Enter should complete a word, so that it is seen before it acts.
 func (m *model) isUnfinished() bool {
 	begun, word := m.begun(), m.suggested().word

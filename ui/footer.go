@@ -36,9 +36,12 @@ func (m *model) footer() ([]string, *image.Point) {
 		writing, caret = m.inputLines(min(tallestInput, room-len(hints)))
 	}
 	room -= len(hints) + len(writing)
-	above := paint.Margin(" ", m.menu(min(room, menuLines)))
-	if len(above) == 0 {
-		above = m.notices()
+	// A refused command comes back to the input and opens its menu, which must not hide the reason.
+	above := m.drawNote(m.note)
+	if menu := m.menu(max(min(room-len(above), menuLines), 1)); len(menu) > 0 {
+		above = append(above, paint.Margin(" ", menu)...)
+	} else {
+		above = append(above, m.notices()...)
 	}
 	above = above[:min(len(above), room)]
 	if caret != nil {

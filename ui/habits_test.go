@@ -1,7 +1,9 @@
 package ui
 
 import (
+	"errors"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -149,4 +151,40 @@ func TestASearchAtAGateDecidesNothing(t *testing.T) {
 	a := start(t, nil).toSpecGate()
 	a.press("tab", "/", "ac1").shows(" / ac1", "1/1").press("enter").shows("n next", "a approve")
 	a.press("esc").hides(" / ac1").shows(specGate, "y copy")
+}
+
+func TestEnterRunsTheMarkedCommandUnlessItNeedsAnArgument(t *testing.T) {
+	a := start(t, nil).send("/them").shows("Which theme?").press("esc").hides("Which theme?")
+	a.press("up").shows("› /theme").press("ctrl+c").send("/gat").shows("› /gates", "▸ every")
+}
+
+func TestARefusalShowsAboveTheMenuThatItOpens(t *testing.T) {
+	m := newTestModel(t, nil)
+	folder := filepath.Join(m.Runner.Settings().Dirs.Config, "themes")
+	if err := errors.Join(os.MkdirAll(folder, 0o700), os.WriteFile(filepath.Join(folder, "mine.yaml"), []byte("accent: nope"), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	typeInto(m, "/theme mine", "enter")
+	if screen := ansi.Strip(m.View().Content); !strings.Contains(screen, `"nope"`) || !strings.Contains(screen, "▸ mine") {
+		t.Errorf("no reason or no menu in:\n%s", screen)
+	}
+}
+
+func TestHistoryPassesALongTextInOneStepAndLosesNoEdit(t *testing.T) {
+	m := newTestModel(t, nil)
+	typeInto(m, "first", "ctrl+c", "a", "ctrl+j", "b", "ctrl+j", "c", "ctrl+c", "unsent")
+	for _, step := range []struct {
+		keys []string
+		want string
+	}{
+		{[]string{"up", "up"}, "first"},
+		{[]string{"down", "left", "up", "X"}, "a\nXb\nc"},
+		{[]string{"down", "down"}, "a\nXb\nc"},
+		{[]string{"up", "up", "up"}, "unsent"},
+		{[]string{"down"}, "a\nXb\nc"},
+	} {
+		if typeInto(m, step.keys...); m.input.Text() != step.want {
+			t.Fatalf("after %v: got %q, want %q", step.keys, m.input.Text(), step.want)
+		}
+	}
 }

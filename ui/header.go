@@ -10,6 +10,9 @@ import (
 	"teamtui/ui/paint"
 )
 
+// roomForNames is what the session's title and its model keep before the drafts' cost is shown.
+const roomForNames = 36
+
 // header is two lines: the session and its model, then the flow and the gate mode.
 func (m *model) header() []string {
 	look, width := m.look, m.size.X-2
@@ -23,6 +26,9 @@ func (m *model) header() []string {
 	}
 	title := paint.Join("  ", brand, paint.Bold.Of(visible.Line(m.state.Title)))
 	spending := paint.Join(" · ", m.spending(), m.spendingAhead())
+	if look.Width(brand+spending)+roomForNames > width {
+		spending = m.spending() // /usage has the drafts too
+	}
 	nameRoom := min(max(width/3, 24), max(width-look.Width(brand+spending)-len("   · "), 8))
 	facts := paint.Join(look.Muted.Of(" · "), look.Cut(name, nameRoom), look.Muted.Of(spending))
 	rules := look.Cut(m.rulesStatus(), width/2)

@@ -48,9 +48,18 @@ func (in *input) keep(text string) {
 	in.SetContent(slices.Concat(kept, in.Content()))
 }
 
+// showsRecalled reports whether the text is one of the history, as it was sent.
+func (in *input) showsRecalled() bool {
+	return in.back > 0 && in.Text() == in.history[len(in.history)-in.back].String()
+}
+
+// recall takes a recalled text that has been changed for a new one, so that neither it nor the unsent one is lost.
 func (in *input) recall(by int) {
-	if in.back == 0 {
-		in.unsent, in.history = in.Content(), latestOfEach(in.history)
+	if !in.showsRecalled() {
+		if in.back > 0 {
+			in.history = append(in.history, in.unsent)
+		}
+		in.back, in.unsent, in.history = 0, in.Content(), latestOfEach(in.history)
 	}
 	back := in.back - by
 	if back < 0 || back > len(in.history) {
@@ -91,14 +100,15 @@ func (m *model) readHistory() {
 }
 
 // moveInInput goes up or down: in the suggestions, else in the text, else in the history.
+// A recalled text is passed in one step, however long, until the caret has moved in it.
 func (m *model) moveInInput(by int) {
 	in := &m.input
-	if in.menu.Count = len(m.suggestions()); in.menu.Count > 0 && in.back == 0 {
+	if in.menu.Count = len(m.suggestions()); in.menu.Count > 0 && !in.showsRecalled() {
 		if !m.onlyOffers() {
 			in.menu.Move(by)
 		}
 		in.picked = true
-	} else if !in.MoveRows(by) {
+	} else if in.showsRecalled() && in.BeforeCaret() == in.Shown() || !in.MoveRows(by) {
 		if !in.recalled {
 			m.readHistory()
 		}

@@ -24,18 +24,22 @@ func (m *model) refuse(typed, why string) {
 	m.warn(why)
 }
 
-// notices says what the human must know: the latest refusal, and why nothing is happening.
+func (m *model) drawNote(n note) []string {
+	if n.text == "" {
+		return nil
+	}
+	wrapped := n.ink.Wrap(n.text, m.size.X-4)
+	if len(wrapped) > noticeLines {
+		wrapped = append(wrapped[:noticeLines-1], n.ink.Of("…"))
+	}
+	return m.look.Hang(" "+n.ink.Of(n.mark)+" ", wrapped)
+}
+
+// notices asks what must be confirmed, or says why nothing is happening.
 func (m *model) notices() []string {
 	var lines []string
 	add := func(mark string, ink paint.Ink, text string) {
-		wrapped := ink.Wrap(text, m.size.X-4)
-		if len(wrapped) > noticeLines {
-			wrapped = append(wrapped[:noticeLines-1], ink.Of("…"))
-		}
-		lines = append(lines, m.look.Hang(" "+ink.Of(mark)+" ", wrapped)...)
-	}
-	if m.note.text != "" {
-		add(m.note.mark, m.note.ink, m.note.text)
+		lines = append(lines, m.drawNote(note{mark, text, ink})...)
 	}
 	switch halts := m.state.Halts(); {
 	case m.editor != nil:

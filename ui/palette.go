@@ -35,7 +35,7 @@ func (m *model) actionEntries(scopes []scope) (near, far []palette.Entry) {
 		for action := range strings.FieldsSeq(b.on) {
 			switch {
 			case b.on == paneActions || slices.Contains(listed, action): // of an action's bindings, the first acts
-			case b.on == action && b.scope != anywhere && b.scope != outsideCommands:
+			case b.on == action && b.scope != anywhere && b.scope != outsideCommands && action != "new_line":
 				near = append(near, m.actionEntry(b, action))
 			default:
 				far = append(far, m.actionEntry(b, action))
