@@ -2,12 +2,15 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"strings"
 
+	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"teamtui/internal/locale"
+	"teamtui/ui/paint"
 )
 
 // eachCommand visits a command, and then those below it.
@@ -72,15 +75,21 @@ func translateHelp(cmd *cobra.Command) {
 }
 
 func printUsage(cmd *cobra.Command) error {
-	var forms, commands, sections []string
+	const flagGap = "   " // which pflag leaves before a description
+	var forms, commands, flags, sections []string
 	if cmd.Runnable() {
 		forms = append(forms, "  "+cmd.UseLine())
 	}
 	if cmd.HasSubCommands() {
 		forms = append(forms, "  "+cmd.CommandPath()+" COMMAND")
 	}
+	width, _, _ := term.GetSize(os.Stdout.Fd()) // 0 without a terminal
 	for _, sub := range cmd.Commands() {
-		commands = append(commands, fmt.Sprintf("  %-*s %s", sub.NamePadding(), sub.Name(), sub.Short))
+		commands = append(commands, paint.Beside(fmt.Sprintf("  %-*s ", sub.NamePadding(), sub.Name()), sub.Short, width))
+	}
+	for line := range strings.Lines(strings.ReplaceAll(cmd.Flags().FlagUsages(), " (default ", locale.T(" (default "))) {
+		column := strings.LastIndex(line, flagGap) + len(flagGap)
+		flags = append(flags, paint.Beside(line[:column], strings.TrimSpace(line[column:]), width))
 	}
 	section := func(heading string, lines ...string) {
 		if body := strings.Join(lines, "\n"); body != "" {
@@ -90,7 +99,7 @@ func printUsage(cmd *cobra.Command) error {
 	section(locale.T("Usage:"), forms...)
 	section(locale.T("Examples:"), cmd.Example)
 	section(locale.T("Commands:"), commands...)
-	section(locale.T("Flags:"), strings.ReplaceAll(cmd.Flags().FlagUsages(), " (default ", locale.T(" (default ")))
-	_, err := fmt.Fprint(cmd.OutOrStderr(), strings.Join(sections, "\n\n"))
+	section(locale.T("Flags:"), flags...)
+	_, err := fmt.Fprintln(cmd.OutOrStderr(), strings.Join(sections, "\n\n"))
 	return err
 }

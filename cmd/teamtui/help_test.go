@@ -3,12 +3,15 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"teamtui/exec/terminal"
 	"teamtui/internal/locale"
 )
 
@@ -41,6 +44,20 @@ func TestTheCommandLineSpeaksTheLanguageOfTheSettingsButNotInJSON(t *testing.T) 
 	r := w.unattended(2)
 	contains(t, r.stderr.String(), "请给出需求")
 	contains(t, r.stopReason(), "give a request")
+}
+
+func TestHelpWrapsToTheTerminal(t *testing.T) {
+	pty, err := terminal.Start(newWorld(t, nil).command("--help"), terminal.Options{Cols: 80, Rows: 80})
+	if err != nil {
+		t.Fatal(err)
+	}
+	pty.Wait()
+	screen := ansi.Strip(strings.Join(pty.Screen(0).Lines, "\n"))
+	_, flags, _ := strings.Cut(screen, "Flags:")
+	contains(t, flags, "--workspace")
+	if broken := regexp.MustCompile(`\n\S.*`).FindString(flags); broken != "" {
+		t.Errorf("%q starts at the margin in:\n%s", broken, screen)
+	}
 }
 
 func TestTheManPageHasEveryCommandAndFlag(t *testing.T) {

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"strings"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
@@ -80,14 +79,8 @@ func (r *report) add(f finding) {
 	}
 }
 
-// hang prints text after a lead, and indents its other lines as far.
 func (r *report) hang(lead, text string) {
-	const narrowest = 20
-	indent, text := ansi.StringWidth(lead), visible.Text(text)
-	if room := r.Width - indent; room >= narrowest {
-		text = strings.Join(paint.Plain.Wrap(text, room), "\n")
-	}
-	r.printf("%s%s\n", lead, strings.ReplaceAll(text, "\n", "\n"+paint.Spaces(indent)))
+	r.printf("%s\n", paint.Beside(lead, visible.Text(text), r.Width))
 }
 
 // fail adds a problem for each error that err joins.
