@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"image/color"
-	"io"
 	"os"
 	"slices"
 	"strings"
@@ -14,10 +13,9 @@ import (
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
 	"github.com/goccy/go-yaml/parser"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"teamtui/internal/locale"
+	"teamtui/internal/typed"
 )
 
 const maxFileSize = 64 << 10
@@ -26,12 +24,7 @@ func readFile(name, path string) (*Family, error) {
 	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > maxFileSize) {
 		return nil, locale.Errorf("%s is no theme: that is a file of at most 64 KiB", path)
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, locale.Errorf("read the theme: %w", err)
-	}
-	defer file.Close()
-	data, err := io.ReadAll(transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
+	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, locale.Errorf("read the theme: %w", err)
 	}
@@ -114,7 +107,7 @@ func kindOf(t *Theme) string {
 func isDark(c color.Color) bool { return uv.BackgroundColorEvent{Color: c}.IsDark() }
 
 func topSettings(data []byte) ([]setting, *mistake) {
-	file, err := parser.ParseBytes([]byte(strings.ReplaceAll(string(data), "\r\n", "\n")), parser.ParseComments)
+	file, err := parser.ParseBytes([]byte(typed.Text(data)), parser.ParseComments)
 	if err != nil {
 		line, problem := 1, err.Error()
 		if located, is := errors.AsType[yaml.Error](err); is && located.GetToken() != nil {
@@ -154,7 +147,7 @@ func text(node ast.Node) string {
 	case *ast.LiteralNode:
 		return strings.TrimSpace(node.Value.Value)
 	case *ast.StringNode, *ast.IntegerNode, *ast.FloatNode, *ast.BoolNode:
-		value := strings.TrimSpace(node.GetToken().Value)
+		value := typed.Uncurl(strings.TrimSpace(node.GetToken().Value))
 		if comment := node.GetComment(); comment != nil && isHex(comment.String()) {
 			if style, err := parseStyle(value); err == nil && style.GetForeground() == (lipgloss.NoColor{}) {
 				return "" // in `bold #82aaff`, the colour was not meant as a comment

@@ -115,6 +115,7 @@ func TestANameFollowsTheTerminalUnlessItIsPinned(t *testing.T) {
 func TestAFileSetsOnlyWhatItNames(t *testing.T) {
 	const clean = "extends: gruvbox\naccent: \"#ff8800 bold\"\nlight:\n  added-line: 194\n  code: \"#000080\"\n"
 	own(t, "gruvbox.yaml", clean, "empty.yaml", "# later\n",
+		"curly.yaml", strings.NewReplacer(`"#`, "“#", "\"\n", "”\r").Replace(clean),
 		"saved.yaml", "\uFEFF---\r\n\r\nLight:\r\n    Added_Line: '194' \r\n    code: 000080\r\nAccent: Bold, FF8800 #83a598\r\nextends: Gruvbox # warm\r\n")
 	for _, dark := range []bool{true, false} {
 		want := *builtIn("gruvbox").For(dark, false)
@@ -122,7 +123,7 @@ func TestAFileSetsOnlyWhatItNames(t *testing.T) {
 			want.AddedLine = lipgloss.NewStyle().Background(lipgloss.Color("194"))
 			want.Code = lipgloss.NewStyle().Foreground(lipgloss.Color("#000080"))
 		}
-		for name, want := range map[string]*Theme{"gruvbox": &want, "saved": &want, "empty": Default().For(dark, false)} {
+		for name, want := range map[string]*Theme{"gruvbox": &want, "saved": &want, "curly": &want, "empty": Default().For(dark, false)} {
 			if got := load(t, name).For(dark, false); !reflect.DeepEqual(got, want) {
 				t.Errorf("%s, %s: accent is %q", name, kindOf(got), got.Accent.Render("x"))
 			}

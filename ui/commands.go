@@ -1,10 +1,10 @@
 package ui
 
 import (
-	"regexp"
 	"strings"
 
 	"teamtui/agents/engine"
+	"teamtui/internal/lazy"
 	"teamtui/internal/locale"
 	"teamtui/ui/paint"
 )
@@ -63,6 +63,8 @@ func slashCommands() []slashCommand {
 	}
 }
 
+var commandForm = lazy.Regexp(`^/[A-Za-z]+$`)
+
 // runSlashCommand reports false for text that only starts with a slash, such as a sentence about a path.
 func (m *model) runSlashCommand(text string) bool {
 	name := strings.Fields(text)[0]
@@ -71,7 +73,7 @@ func (m *model) runSlashCommand(text string) bool {
 		c.do(m, argument)
 		return true
 	}
-	if !regexp.MustCompile(`^/[A-Za-z]+$`).MatchString(text) {
+	if !commandForm().MatchString(text) {
 		return false
 	}
 	m.refuse(text, locale.F("There is no command %s. Type / to list them.", text))

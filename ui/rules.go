@@ -1,13 +1,13 @@
 package ui
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"teamtui/agents"
 	"teamtui/agents/engine"
+	"teamtui/internal/lazy"
 	"teamtui/internal/locale"
 	"teamtui/ui/paint"
 )
@@ -54,10 +54,11 @@ func (m *model) setMode(name string) {
 	m.changeMode(func(rules *engine.Rules) { rules.Mode, rules.Always = mode, nil })
 }
 
+var capForm = lazy.Regexp(`^(\$)?\s*(\d{1,12}(?:\.\d+)?|\.\d+|\d{1,3}(?:,\d{3}){1,3})\s*(?:(usd|dollars?|\$)|([km])?\s*(tok|tokens?)?)$`)
+
 // parseCap reads a sum or a count of tokens. A bare number could be either, so it is neither.
 func parseCap(text string) (usd float64, tokens int, ok bool) {
-	form := regexp.MustCompile(`^(\$)?\s*(\d{1,12}(?:\.\d+)?|\.\d+|\d{1,3}(?:,\d{3}){1,3})\s*(?:(usd|dollars?|\$)|([km])?\s*(tok|tokens?)?)$`)
-	parts := form.FindStringSubmatch(strings.ToLower(text))
+	parts := capForm().FindStringSubmatch(strings.ToLower(text))
 	if parts == nil {
 		return 0, 0, false
 	}

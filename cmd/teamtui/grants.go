@@ -19,7 +19,7 @@ func grantsCommand() *cobra.Command {
 	// Each of the three commands ends by listing what is granted now.
 	changing := func(change func(settings.Settings, grant.Grant) error) func(*cobra.Command, []string) error {
 		return func(_ *cobra.Command, args []string) error {
-			s, err := settings.Load(workspace.RealPath(cmp.Or(dir, ".")), "")
+			s, err := loadSettings(workspace.RealPath(cmp.Or(dir, ".")), "")
 			if err != nil {
 				return err
 			}

@@ -22,7 +22,7 @@ func mcpCommand() *cobra.Command {
 	var dir string
 	command := func(use, short string, arguments int, run func(context.Context, settings.Settings, []string) error) *cobra.Command {
 		cmd := &cobra.Command{Use: use, Short: short, Args: cobra.ExactArgs(arguments), RunE: func(cmd *cobra.Command, args []string) error {
-			s, err := settings.Load(workspace.RealPath(cmp.Or(dir, ".")), "")
+			s, err := loadSettings(workspace.RealPath(cmp.Or(dir, ".")), "")
 			if err != nil {
 				return err
 			}

@@ -88,7 +88,7 @@ func rewindTo(dirs settings.Dirs, name, dirFlag string, point int, asJSON bool) 
 	if err != nil {
 		return err
 	}
-	s, err := settings.Load(w.Dir(), "")
+	s, err := loadSettings(w.Dir(), "")
 	if err != nil {
 		return err
 	}

@@ -68,7 +68,7 @@ func printTeam(name string, folders team.Folders, describe func(*team.Team) stri
 	t, err := team.Load(name, folders)
 	if mistakes, invalid := errors.AsType[team.Mistakes](err); invalid {
 		// Editors jump to a line that starts with FILE:LINE.
-		fmt.Fprintln(os.Stderr, mistakes)
+		fmt.Fprintln(os.Stderr, visible.Text(locale.Explain(mistakes)))
 		return exitStatus(headless.ExitUsage)
 	} else if err != nil {
 		return err

@@ -13,13 +13,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"syscall"
 
 	"teamtui/exec/workspace"
+	"teamtui/internal/lazy"
 	"teamtui/internal/settings"
 	"teamtui/session"
 	"teamtui/ui/field"
@@ -31,11 +30,9 @@ const (
 )
 
 // secretForms are a value given to a name such as TOKEN, a password in an address, a private key and the keys of common services.
-var secretForms = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i:(?:key|token|secret|passw(?:or)?d)["']?(?:=|\s*[:=]\s*["'])[^\s$]{4}|` +
-		`(?:key|token|secret|passw(?:or)?d|bearer|basic)(?:\s+is|\s*[:=])?\s+(?:[\w.+/-]*\d[\w.+/-]{5}|[\w.+/-]{5,}\d))|://[^/\s:]+:[^/\s@]+@|PRIVATE KEY-----|` +
-		`\b(?:sk-|sk_|gsk_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|hf_|AKIA|AIza|eyJ)[\w-]{16}`)
-})
+var secretForms = lazy.Regexp(`(?i:(?:key|token|secret|passw(?:or)?d)["']?(?:=|\s*[:=]\s*["'])[^\s$]{4}|` +
+	`(?:key|token|secret|passw(?:or)?d|bearer|basic)(?:\s+is|\s*[:=])?\s+(?:[\w.+/-]*\d[\w.+/-]{5}|[\w.+/-]{5,}\d))|://[^/\s:]+:[^/\s@]+@|PRIVATE KEY-----|` +
+	`\b(?:sk-|sk_|gsk_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|hf_|AKIA|AIza|eyJ)[\w-]{16}`)
 
 // File is a workspace's history.
 type File struct {

@@ -3,11 +3,10 @@ package mention
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"teamtui/internal/lazy"
 	"teamtui/ui/fuzzy"
 )
 
@@ -16,7 +15,7 @@ const (
 	mostPaths      = 50
 )
 
-var begun = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|[\s(,]|[^\x00-\x7f])(@(?:"[^"\n]*|[^\s"@]*))$`) })
+var begun = lazy.Regexp(`(?:^|[\s(,]|[^\x00-\x7f])(@(?:"[^"\n]*|[^\s"@]*))$`)
 
 // AtEnd returns the @word or the unclosed @"words that text ends with, or "".
 func AtEnd(text string) string {

@@ -133,14 +133,10 @@ func (f *Form) drawMenu(s *sheet) {
 }
 
 func (f *Form) drawField(s *sheet, placeholder string) {
-	const prompt = "> "
-	lines, caret := f.field().Lines(max(s.width-len(prompt), 1), 1)
-	if f.field().Text() == "" {
-		lines[0] = f.look.Muted.Of(placeholder)
-	}
-	s.add("", f.look.Accent.Of(prompt)+lines[0])
+	lines, caret := f.field().Prompt(f.look.Accent.Of("› "), placeholder, s.width, 1)
+	s.add("", lines[0])
 	if f.waiting == nil {
-		s.Cursor = &image.Point{X: len(prompt) + caret.X, Y: len(s.Lines) - 1}
+		s.Cursor = &image.Point{X: caret.X, Y: len(s.Lines) - 1}
 	}
 }
 

@@ -85,9 +85,9 @@ func describe(e settings.Endpoint) string {
 }
 
 func (f *Form) choose(p settings.Provider) {
-	if f.draft = f.drafts[p.Name]; f.draft == nil {
-		f.draft = &draft{provider: p, address: field.New(f.look, ""), key: field.New(f.look, ""), models: newModelList(f.look, p.Model)}
-		f.drafts[p.Name], f.key.Masked = f.draft, true
+	if f.answers = f.answersFor[p.Name]; f.answers == nil {
+		f.answers = &answers{provider: p, address: field.New(f.look, ""), key: field.New(f.look, ""), models: newModelList(f.look, p.Model)}
+		f.answersFor[p.Name], f.key.Masked = f.answers, true
 		f.address.SetText(p.BaseURL)
 		if now := f.settings.Endpoint; f.inUse(p) {
 			f.models.chosen = now.Model

@@ -54,9 +54,9 @@ type Form struct {
 	intro   string
 	options []option
 	menu    scroll.Menu
-	// drafts keeps each provider's answers apart, so that one's key never goes to another.
-	drafts map[string]*draft
-	*draft
+	// answersFor keeps each provider's answers apart, so that one's key never goes to another.
+	answersFor map[string]*answers
+	*answers
 
 	waiting  *wait
 	problem  string
@@ -64,8 +64,8 @@ type Form struct {
 	finished bool
 }
 
-// A draft is the answers for one provider, and what has come of them.
-type draft struct {
+// answers are those for one provider, and what has come of them.
+type answers struct {
 	provider     settings.Provider
 	address, key *field.Field
 	// keyFor is the server that key was entered for, and ownKey says where it came from if it was not typed.
@@ -83,7 +83,7 @@ func New(ctx context.Context, look *paint.Look, s settings.Settings) *Form {
 }
 
 func newForm(ctx context.Context, look *paint.Look, s settings.Settings, providers []settings.Provider) *Form {
-	f := &Form{ctx: ctx, look: look, settings: s, providers: providers, drafts: map[string]*draft{}}
+	f := &Form{ctx: ctx, look: look, settings: s, providers: providers, answersFor: map[string]*answers{}}
 	lack := s.Ready()
 	if unconfirmed, is := errors.AsType[*settings.UnconfirmedError](lack); is {
 		f.offerAddress(unconfirmed.Address)
@@ -99,14 +99,14 @@ func newForm(ctx context.Context, look *paint.Look, s settings.Settings, provide
 func (f *Form) finish(choice Choice) { f.Choice, f.finished = choice, true }
 
 // steps are those that the chosen provider needs. A hosted one has its address.
-func (d *draft) steps() []step {
-	if d.hosted() {
+func (a *answers) steps() []step {
+	if a.hosted() {
 		return []step{atMenu, atKey, atModel}
 	}
 	return []step{atMenu, atAddress, atKey, atModel}
 }
 
-func (d *draft) hosted() bool { return d.provider.BaseURL != "" && !d.provider.Local }
+func (a *answers) hosted() bool { return a.provider.BaseURL != "" && !a.provider.Local }
 
 // Press takes a key.
 func (f *Form) Press(key tea.KeyPressMsg) {
@@ -126,7 +126,7 @@ func (f *Form) Press(key tea.KeyPressMsg) {
 		f.problem = ""
 		f.showModels(nil)
 	case f.step == atMenu:
-		f.menu.Move(f.movement(name) + map[string]int{"k": -1, "j": 1}[name])
+		f.menu.Move(f.movement(name) + map[string]int{"k": -1, "j": 1, "home": -f.menu.Count, "end": f.menu.Count}[name])
 	case f.step == atModel && f.movement(name) != 0:
 		f.models.menu.Move(f.movement(name))
 	default:

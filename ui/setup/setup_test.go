@@ -76,7 +76,7 @@ func load(t *testing.T, workspace string) settings.Settings {
 }
 
 var named = map[string]tea.KeyPressMsg{
-	"enter": {Code: tea.KeyEnter}, "esc": {Code: tea.KeyEscape}, "tab": {Code: tea.KeyTab}, "down": {Code: tea.KeyDown}, "ctrl+u": {Code: 'u', Mod: tea.ModCtrl},
+	"enter": {Code: tea.KeyEnter}, "esc": {Code: tea.KeyEscape}, "tab": {Code: tea.KeyTab}, "down": {Code: tea.KeyDown}, "end": {Code: tea.KeyEnd}, "ctrl+u": {Code: 'u', Mod: tea.ModCtrl},
 }
 
 // does presses the keys that are named and pastes any other word. After each, it lets the work finish.
@@ -142,7 +142,7 @@ func TestAnotherServerThatIsDeadAndThenHasNoList(t *testing.T) {
 	server, dead := serve(t, false), serve(t, true)
 	dead.Close()
 	u := begin(t, server.URL, "")
-	u.does("down", "down", "down", "enter", "enter").sees("give the server's address")
+	u.does("end", "enter", "enter").sees("give the server's address")
 	u.does(dead.Listener.Addr().String(), "enter", goodKey, "enter").sees("Address ◆", "cannot reach "+dead.URL)
 	u.does("ctrl+u", server.URL, "enter", "enter").sees("HTTP 404")
 	u.does("tab", "enter").sees("no list of models", "Type the model's name.")
