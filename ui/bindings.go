@@ -242,6 +242,7 @@ func writingBindings() []binding {
 	return []binding{
 		{scope: inChoice, on: "up down", hint: "choose", help: "Choose",
 			do: func(m *model, action string) { m.choice.Move(direction(action)) }},
+		{scope: inChoice, on: "page_up page_down", help: "Move by a page", do: func(m *model, action string) { m.choice.Move(direction(action) * (menuLines - 1)) }},
 		{scope: inChoice, on: "take", hint: "take it", help: "Take the choice", do: plain((*model).takeChoice)},
 		{scope: inChoice, on: "close", hint: "cancel", help: "Cancel", do: plain(func(m *model) { m.choice = nil })},
 

@@ -154,7 +154,7 @@ func TestASearchAtAGateDecidesNothing(t *testing.T) {
 }
 
 func TestEnterRunsTheMarkedCommandUnlessItNeedsAnArgument(t *testing.T) {
-	a := start(t, nil).send("/them").shows("Which theme?").press("esc").hides("Which theme?")
+	a := start(t, nil).send("/them").shows("Which theme?").press(" ").shows("▸ high-contrast").press("esc").hides("Which theme?")
 	a.press("up").shows("› /theme").press("ctrl+c").send("/gat").shows("› /gates", "▸ every")
 }
 
