@@ -41,4 +41,4 @@ func (m *model) addRole(argument string) {
 }
 
 // roleTitle is in the human's language if it is that of a built-in role.
-func (m *model) roleTitle(name string) string { return locale.T(m.state.Team.Role(name).Title) }
+func (m *model) roleTitle(name string) string { return pane.TitleOf(m.state.Team, name) }

@@ -94,6 +94,12 @@ func TestTheDemoReallyFailsAndIsReallyFixed(t *testing.T) {
 	}
 }
 
+func TestTheDemoHasAReplyForEveryStepThatItComesTo(t *testing.T) {
+	needsPython(t)
+	d := newWorld(t, nil).sitDown("demo", "--gates", "none", "--allow-exposed").shows("Accept the work?", "tab, then")
+	d.types("\ta").shows("Mentor", "None.").hides("esc stop")
+}
+
 func TestPastedCodeInARequestKeepsItsFirstIndent(t *testing.T) {
 	w := newWorld(t, nil)
 	w.write("bug.txt", "\n    if ready:\n        go()\n")

@@ -186,7 +186,7 @@ func createBeside(root *os.Root, change Change) (*os.File, error) {
 		return nil, err
 	}
 	mode := fs.FileMode(0o666)
-	if strings.HasPrefix(change.After, "#!") {
+	if IsScript(change.After) {
 		mode = 0o777
 	}
 	pending := pendingName(change.Path)

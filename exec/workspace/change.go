@@ -19,6 +19,9 @@ type Change struct {
 	From    string `json:"from,omitempty"` // the file that a Created one is a rename of, and whose mode it takes
 }
 
+// IsScript reports whether a new file with this content is made executable.
+func IsScript(content string) bool { return strings.HasPrefix(content, "#!") }
+
 // InStyleOf gives text the line ends and byte order mark of an existing file.
 func InStyleOf(existing, text string) string {
 	if strings.HasPrefix(existing, ByteOrderMark) && !strings.HasPrefix(text, ByteOrderMark) {

@@ -43,7 +43,7 @@ func readSource(t *testing.T) source {
 	return s
 }
 
-// addRoleTitles counts the titles in the built-in teams as text that is shown.
+// addRoleTitles counts the titles and goals in the built-in teams as text that is shown.
 func (s *source) addRoleTitles(t *testing.T, root string) {
 	const folder = "agents/team/builtin"
 	paths, _ := filepath.Glob(filepath.Join(root, folder, "*.yaml"))
@@ -52,8 +52,9 @@ func (s *source) addRoleTitles(t *testing.T, root string) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, title := range regexp.MustCompile(`\btitle: ([^,}\n]+)`).FindAllStringSubmatch(string(data), -1) {
-			s.literals[title[1]], s.wanted[folder] = true, append(s.wanted[folder], title[1])
+		for _, title := range regexp.MustCompile(`\btitle: ([^,}\n]+)|\bgoal: (.+)`).FindAllStringSubmatch(string(data), -1) {
+			text := title[1] + title[2]
+			s.literals[text], s.wanted[folder] = true, append(s.wanted[folder], text)
 		}
 	}
 }

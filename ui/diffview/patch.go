@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+
+	"teamtui/exec/workspace"
 )
 
-// Patch returns the changes as `git apply` takes them. A new file that starts with #! is executable, as approving makes it.
+// Patch returns the changes as `git apply` takes them.
 func Patch(files ...File) string {
 	var patch strings.Builder
 	for _, f := range files {
@@ -21,7 +23,7 @@ func (d *fileDiff) writePatch(patch *strings.Builder) {
 	from, to := quoted("a/"+cmp.Or(d.From, d.Path)), quoted("b/"+d.Path)
 	fmt.Fprintf(patch, "diff --git %s %s\n", from, to)
 	switch {
-	case d.Created && strings.HasPrefix(d.After, "#!"):
+	case d.Created && workspace.IsScript(d.After):
 		from = "/dev/null"
 		patch.WriteString("new file mode 100755\n")
 	case d.Created:
