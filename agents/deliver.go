@@ -11,6 +11,7 @@ import (
 	"teamtui/agents/engine"
 	"teamtui/exec/git"
 	"teamtui/exec/workspace"
+	"teamtui/session"
 )
 
 // SaveDocument writes an approved document into the workspace, by default as docs/STEP.md.
@@ -53,7 +54,8 @@ func (r *Runner) Commit(ctx context.Context, message string) error {
 	case state.Delivery.Commit != "":
 		return fmt.Errorf("this work is committed already, as %s", state.Delivery.Commit)
 	}
-	hash, err := git.Commit(ctx, r.workspace.Dir(), cmp.Or(message, state.Delivery.Subject), state.Delivered())
+	subject := session.Masked([]byte(state.Delivery.Subject), r.settings.Secrets)
+	hash, err := git.Commit(ctx, r.workspace.Dir(), cmp.Or(message, string(subject)), state.Delivered())
 	if err != nil {
 		return err
 	}

@@ -39,7 +39,7 @@ func (r *Runner) survey(work engine.Survey) engine.Surveyed {
 func (r *Runner) remember(work engine.Remember) engine.Remembered {
 	var lessons []memory.Lesson
 	for _, lesson := range work.Lessons {
-		if lesson.Topic = r.State().Job.Subject(); lesson.Project != "" {
+		if lesson.Topic = r.State().Job.Title(); lesson.Project != "" {
 			lesson.Project = r.workspace.Dir()
 		}
 		lessons = append(lessons, lesson)

@@ -147,6 +147,6 @@ type accepted struct{}
 
 func (accepted) apply(s *State) {
 	if s.Accepted = true; len(s.changesBetween(s.Job.ID, s.Seq)) > 0 {
-		s.Delivery = Delivery{From: s.Job.ID, To: s.Seq, Subject: s.Job.Subject()}
+		s.Delivery = Delivery{From: s.Job.ID, To: s.Seq, Subject: firstLine(s.Job.Request, subjectLength)}
 	}
 }

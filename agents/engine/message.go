@@ -15,7 +15,8 @@ import (
 // MaxMessageSize bounds a request or a message, in bytes.
 const MaxMessageSize = 1 << 20
 
-const titleLength = 60
+// The most letters of a request that make a title, and a commit's subject.
+const titleLength, subjectLength = 60, 300
 
 // Partials holds what each step's model has streamed so far, which stays in its pane if the call is cancelled.
 type Partials map[string]Entry
@@ -151,11 +152,13 @@ func (st *stepper) startJob(role string, request message) {
 	}
 }
 
-func titleOf(request string) string {
+func titleOf(request string) string { return firstLine(request, titleLength) }
+
+func firstLine(request string, length int) string {
 	line, _, _ := strings.Cut(request, "\n")
-	if runes := []rune(strings.TrimSpace(line)); len(runes) > titleLength {
+	if runes := []rune(strings.TrimSpace(line)); len(runes) > length {
 		// Half a pasted key would escape being masked, so no word of ASCII is cut.
-		return strings.TrimRightFunc(string(runes[:titleLength-1]), func(r rune) bool { return r > ' ' && r <= '~' }) + "…"
+		return strings.TrimRightFunc(string(runes[:length-1]), func(r rune) bool { return r > ' ' && r <= '~' }) + "…"
 	}
 	return strings.TrimSpace(line)
 }

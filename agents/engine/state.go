@@ -88,8 +88,8 @@ type Delivery struct {
 	Commit   string // once it is in git
 }
 
-// Subject is the request in one short line.
-func (j Job) Subject() string { return titleOf(j.Request) }
+// Title is the request in one short line.
+func (j Job) Title() string { return titleOf(j.Request) }
 
 // Overview is what roles are told of the workspace at the start of a job.
 type Overview struct {

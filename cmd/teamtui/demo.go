@@ -20,6 +20,7 @@ import (
 	"teamtui/exec/sandbox"
 	"teamtui/exec/workspace"
 	"teamtui/internal/demo"
+	"teamtui/internal/locale"
 	"teamtui/internal/scripted"
 	"teamtui/internal/settings"
 	"teamtui/ui"
@@ -36,7 +37,7 @@ func demoCommand() *cobra.Command {
 		Use: "demo", Short: "Play a scripted model through the real engine and sandbox; needs no key", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if flags.set.Changed("workspace") || flags.set.Changed("team") || flags.set.Changed("model") {
-				report(errors.New("the demo brings its own folder, team and model, so -C, --team and --model do nothing here"))
+				report(locale.Errorf("the demo brings its own folder, team and model, so -C, --team and --model do nothing here"))
 			}
 			return playDemo(cmd.Context(), &flags, asJSON)
 		},
@@ -71,7 +72,7 @@ func playDemo(ctx context.Context, flags *teamFlags, asJSON bool) error {
 		return err
 	}
 	if watched {
-		defer fmt.Println("That was a script. For real work, set DEEPSEEK_API_KEY or run `teamtui` in a project folder, which offers set-up.")
+		defer fmt.Println(locale.T("That was a script. For real work, run `teamtui` in a project folder."))
 		return show(ctx, ui.Options{Runner: runner, Request: demo.Request, Label: demo.Label})
 	}
 	var decisions io.Reader = strings.NewReader("")

@@ -168,6 +168,18 @@ func TestACommitHoldsJustTheTeamsChanges(t *testing.T) {
 	same(t, strings.Fields(w.git("status", "--short")), "M", "mine.txt")
 }
 
+func TestACommitsSubjectIsTheRequestsWholeFirstLineWithoutAKey(t *testing.T) {
+	const line = "greet me in a friendly way, whatever the time of day is, and then say goodbye with "
+	w := newWorld(t, nil)
+	w.initGit()
+	r := w.start("--gates", "none", "--commit", line+testKey+"\nThanks.")
+	r.approve("accept")
+	r.ends(0)
+	if message := w.git("log", "--format=%B"); !strings.HasPrefix(message, line+"[key ") || strings.Contains(message, "Thanks") {
+		t.Errorf("the message is %q", message)
+	}
+}
+
 func TestATestThatFailedBeforeIsNoPassForACriterion(t *testing.T) {
 	suite := project.Tests([]string{"calc.py", "test_calc.py"}, func(path string) (string, bool) { return ownTests, path == "test_calc.py" })
 	w := newRepository(t, scripted.Script{"code": says(file("calc.py", mendedSum)), "fix": says(file("calc.py", mendedSum)), "tests": says(check(suite))})

@@ -70,6 +70,7 @@ func TestStoredNoticesAreTranslatedLineByLine(t *testing.T) {
 	for english, want := range map[string]string{
 		"2 of 3 checks passed on the current files.":         "基于当前文件，3 项检查中有 2 项通过。",
 		"1 file restored.\n\nwords of another release":       "已恢复 1 个文件。\n\nwords of another release",
+		"Rewound. 1 file restored.":                          "已回退。已恢复 1 个文件。",
 		"It will be saved as 2 files.":                       "将保存为 2 files。",
 		"It will be saved as 100%d.md.":                      "将保存为 100%d.md。",
 		"some of 3 checks passed on the current files.":      "some of 3 checks passed on the current files.",

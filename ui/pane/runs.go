@@ -117,12 +117,16 @@ func (r *Runs) add(t *team.Team, run *engine.Run) {
 	if run.Kind == engine.ProgramRun && outcome.Succeeded() {
 		draw = unwrapped // the last screen of a game would fall apart
 	}
-	r.view.Add(hanging(r.look, r.look.Accent.Of("$ "), run.Display(), paint.Bold.Verbatim), scroll.Lazy(func() scroll.Section {
-		if len(outcome.Lines) == 0 {
-			return scroll.NewText(outcome.Text, markdown.Plain)
-		}
-		return scroll.NewText(strings.Join(outcome.Lines, "\n"), draw)
-	}), hanging(r.look, ink.Of(mark+" "), paint.Join(" · ", summary, describeGrants(outcome.Grants)), ink.Wrap))
+	r.view.Add(hanging(r.look, r.look.Accent.Of("$ "), run.Display(), paint.Bold.Verbatim))
+	if run.Kind != engine.ProofRun { // which is meant to fail, and would fill the pane with failures at acceptance
+		r.view.Add(scroll.Lazy(func() scroll.Section {
+			if len(outcome.Lines) == 0 {
+				return scroll.NewText(outcome.Text, markdown.Plain)
+			}
+			return scroll.NewText(strings.Join(outcome.Lines, "\n"), draw)
+		}))
+	}
+	r.view.Add(hanging(r.look, ink.Of(mark+" "), paint.Join(" · ", summary, describeGrants(outcome.Grants)), ink.Wrap))
 }
 
 func (r *Runs) separate() {
