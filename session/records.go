@@ -2,6 +2,8 @@ package session
 
 import (
 	"errors"
+	"io/fs"
+	"os"
 	"time"
 
 	"go.etcd.io/bbolt"
@@ -9,7 +11,8 @@ import (
 )
 
 // EachRecord shows every record, on any branch, of the sessions that began in a workspace, as it is
-// stored. It fails with ErrLocked if a process may hold one of them.
+// stored. It fails with ErrLocked if a process may hold one of them, and fails too at a session
+// whose origin cannot be read, since that may be one.
 func (s Store) EachRecord(origin string, see func([]byte)) error {
 	ids, err := s.ids()
 	if err != nil {
@@ -17,17 +20,24 @@ func (s Store) EachRecord(origin string, see func([]byte)) error {
 	}
 	for _, id := range ids {
 		summary, err := s.summarise(id)
-		isOurs := err == nil && summary.Origin == origin
-		if isOurs {
+		if err == nil && summary.Origin != origin || err != nil && s.isBlank(id, err) {
+			continue
+		} else if err == nil {
 			err = s.eachRecordOf(id, see)
 		}
 		if errors.Is(err, berrors.ErrTimeout) {
 			return ErrLocked
-		} else if err != nil && isOurs {
+		} else if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// isBlank is true of a session that could not be summarised because it has just gone, or never got a record.
+func (s Store) isBlank(id string, cause error) bool {
+	info, err := os.Stat(s.logPath(id))
+	return errors.Is(cause, errNoEvents) || errors.Is(err, fs.ErrNotExist) || err == nil && info.Size() == 0
 }
 
 func (s Store) eachRecordOf(id string, see func([]byte)) error {

@@ -124,3 +124,38 @@ func TestADamagedFileGivesAnErrorAndHarmsNoOther(t *testing.T) {
 		})
 	}
 }
+
+func TestASessionOfUnknownOriginMayBeAnyWorkspaces(t *testing.T) {
+	inFile := func(change func(*bbolt.Tx) error) func(string) error {
+		return func(path string) error {
+			db, err := bbolt.Open(path, 0o600, nil)
+			if err != nil {
+				return err
+			}
+			return errors.Join(db.Update(change), db.Close())
+		}
+	}
+	for name, c := range map[string]struct {
+		spoil   func(path string) error
+		mayNeed bool
+	}{
+		"damaged":           {func(path string) error { return os.WriteFile(path, []byte("rubbish"), 0o600) }, true},
+		"of a later format": {inFile(func(tx *bbolt.Tx) error { return tx.Bucket(metaBucket).Put(versionKey, []byte("99")) }), true},
+		"killed when made":  {func(path string) error { return os.Truncate(path, 0) }, false},
+		"killed when empty": {inFile(func(tx *bbolt.Tx) error {
+			return errors.Join(tx.DeleteBucket(metaBucket), tx.DeleteBucket(eventsBucket))
+		}), false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			store := Store{Dir: t.TempDir()}
+			id := saved(t, store, "/project", "1")
+			if err := errors.Join(c.spoil(store.logPath(id)), os.Remove(store.summaryPath(id))); err != nil {
+				t.Fatal(err)
+			}
+			err := store.EachRecord("/project", func([]byte) {})
+			if c.mayNeed != (err != nil) || c.mayNeed && !strings.Contains(err.Error(), id) {
+				t.Errorf("got %v", err)
+			}
+		})
+	}
+}

@@ -29,6 +29,8 @@ const (
 // A session whose process has gone cannot say so itself.
 const working, stopped = "working", "stopped"
 
+var errNoEvents = locale.Errorf("it holds no events")
+
 // Store is a folder of sessions. Beside each log lies a copy of its summary,
 // because bbolt lets nobody read a file that another process has open.
 type Store struct{ Dir string }
@@ -171,7 +173,7 @@ func (s Store) stored(db *bbolt.DB) (summary Summary, err error) {
 	err = s.view(db, func(tx *bbolt.Tx) error {
 		meta := tx.Bucket(metaBucket)
 		if meta == nil {
-			return locale.Errorf("it holds no events")
+			return errNoEvents
 		}
 		if version, err = strconv.Atoi(string(meta.Get(versionKey))); err != nil || version > FormatVersion {
 			return err
