@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"teamtui/agents/model"
 	"teamtui/agents/team"
 	"teamtui/exec/workspace"
 )
@@ -36,7 +37,7 @@ func (s *State) focused(step team.Step, summons []Summons, news []Handoff) (kept
 		}
 		handoff.Changes = slices.DeleteFunc(slices.Clone(handoff.Changes), func(change workspace.Change) bool {
 			isNamed := named[stem(change.Path)]
-			if anyNamed = anyNamed || isNamed; isNamed || change.Deleted {
+			if anyNamed = anyNamed || isNamed; isNamed || change.Deleted || s.mayRecall(step.Role, change.Path) {
 				return false
 			}
 			leftOut, size = append(leftOut, change.Path), size+len(change.After)
@@ -50,6 +51,15 @@ func (s *State) focused(step team.Step, summons []Summons, news []Handoff) (kept
 		return news, nil
 	}
 	return kept, leftOut
+}
+
+// mayRecall reports whether a role may have an older version of a file. A whole file
+// that it wrote from that would undo the changes since, so it must be told of them.
+func (s *State) mayRecall(role, file string) bool {
+	_, isShown := s.Job.Overview.Shown[file]
+	return isShown || slices.ContainsFunc(s.Roles[role].Messages, func(m model.Message) bool {
+		return strings.Contains(m.Content, file) || slices.ContainsFunc(m.ToolCalls, func(call model.ToolCall) bool { return strings.Contains(call.Arguments, file) })
+	})
 }
 
 // namesIn collects the stems of a failure's words, but not from its commands or from lines on tests that passed.
