@@ -117,12 +117,17 @@ func (l *Log) Append(records []Record, about About) error {
 			return err
 		}
 	}
-	l.summary.About, l.summary.Updated = about, time.Now()
+	// Only the human's words are masked: a key such as "lm-studio" can also be part of the workspace's path.
+	said, _ := json.Marshal(about) // strings always encode
+	l.summary.About, l.summary.Updated = About{}, time.Now()
+	err := json.Unmarshal(l.masked(said), &l.summary.About)
+	if err != nil {
+		return err
+	}
 	summary, err := json.Marshal(l.summary)
 	if err != nil {
 		return err
 	}
-	summary = l.masked(summary)
 	err = l.db.Update(func(tx *bbolt.Tx) error {
 		meta, err := tx.CreateBucketIfNotExists(metaBucket)
 		if err != nil {

@@ -159,3 +159,16 @@ func TestASessionOfUnknownOriginMayBeAnyWorkspaces(t *testing.T) {
 		})
 	}
 }
+
+func TestAKeyIsMaskedInTheTitleAndLeftInTheWorkspacesPath(t *testing.T) {
+	store := Store{Dir: t.TempDir()}
+	log := store.Create("/src/lm-studio")
+	log.Mask([]string{"lm-studio"})
+	if err := errors.Join(log.Append(nil, About{Title: "use lm-studio", Gist: "lm-studio"}), log.Close()); err != nil {
+		t.Fatal(err)
+	}
+	got, err := store.Last("")
+	if err != nil || got.Workspace != "/src/lm-studio" || got.Origin != got.Workspace || !strings.HasPrefix(got.Title, "use [key ") || !strings.HasPrefix(got.Gist, "[key ") {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
