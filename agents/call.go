@@ -87,8 +87,6 @@ func (r *Runner) prepare(ctx context.Context, state *engine.State, call engine.C
 
 func (r *Runner) ask(ctx context.Context, request model.Request, progress func(model.Progress)) (model.Reply, error) {
 	reply, err := r.client.Complete(ctx, request, progress)
-	if reply.Usage == (model.Usage{}) { // a server that counts nothing must not escape the cap
-		reply.Usage = model.Usage{Input: model.EstimateTokens(request), Output: model.EstimateTokens(model.Request{Messages: []model.Message{reply.Message}})}
-	}
+	reply.Usage = reply.UsageOrEstimate(request) // a server that counts nothing must not escape the cap
 	return reply, err
 }

@@ -3,7 +3,6 @@ package eval
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -14,6 +13,7 @@ import (
 	"teamtui/agents/model"
 	"teamtui/agents/team"
 	"teamtui/exec/sandbox"
+	"teamtui/internal/locale"
 )
 
 // maxDecisions ends a team that keeps coming back with what no standing rule passes.
@@ -56,7 +56,7 @@ func (e *Eval) attempt(ctx context.Context, task Task, entrant Entrant, first *s
 	result.Elapsed = time.Since(started)
 	switch {
 	case result.Cap == timeCap && result.Usage == model.Usage{}:
-		return result, fmt.Errorf("the model finished no reply in %s; raise --timeout or lower --jobs", e.Timeout)
+		return result, locale.Errorf("the model finished no reply in %s; raise --timeout or lower --jobs", e.Timeout)
 	case err != nil:
 		return result, err
 	}

@@ -27,16 +27,13 @@ func (s *site) callOnce(ctx context.Context, task Task) (Result, error) {
 	} else if err != nil {
 		return Result{}, err
 	}
-	if answer.Usage == (model.Usage{}) {
-		answer.Usage = model.Usage{Input: model.EstimateTokens(request), Output: model.EstimateTokens(model.Request{Messages: []model.Message{answer.Message}})}
-	}
 	var files []File
 	for _, file := range delivered(answer.Message.Content, task.Solution) {
 		if path, err := s.workspace.Resolve(file.Path); err == nil {
 			files = append(files, File{path, []byte(file.Content), 0o755})
 		}
 	}
-	return Result{Usage: answer.Usage}, s.place(files)
+	return Result{Usage: answer.UsageOrEstimate(request)}, s.place(files)
 }
 
 func (s *site) barePrompt(task Task) string {

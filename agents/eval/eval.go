@@ -15,6 +15,7 @@ import (
 	"teamtui/agents/team"
 	"teamtui/exec/sandbox"
 	"teamtui/exec/script"
+	"teamtui/internal/locale"
 	"teamtui/internal/settings"
 )
 
@@ -119,7 +120,7 @@ func (e *Eval) prepare(ctx context.Context, scratch string) (*site, error) {
 	}
 	result, err := s.run(ctx, e.probe(), e.Timeout+time.Minute)
 	if err == nil && result.ExitCode != 0 {
-		err = fmt.Errorf("a hidden test cannot run in the sandbox (%s); install its program, or mend the task's `test`", lastLine(result.Text))
+		err = locale.Errorf("a hidden test cannot run in the sandbox (%s); install its program, or mend the task's `test`", lastLine(result.Text))
 	}
 	return s, err
 }

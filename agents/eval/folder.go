@@ -2,7 +2,6 @@ package eval
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -15,6 +14,8 @@ import (
 
 	"teamtui/agents/engine"
 	"teamtui/exec/workspace"
+	"teamtui/internal/locale"
+	"teamtui/internal/settings"
 )
 
 const (
@@ -43,7 +44,7 @@ func loadFolder(root string) ([]Task, error) {
 	for _, folder := range folders {
 		task, err := loadTask(folder, &room)
 		if err != nil {
-			return nil, fmt.Errorf("the task %s: %w", task.ID, err)
+			return nil, locale.Errorf("the task %s: %w", task.ID, err)
 		}
 		tasks = append(tasks, task)
 	}
@@ -66,7 +67,7 @@ func loadTask(folder string, room *int64) (task Task, err error) {
 	task = Task{ID: filepath.Base(absolute), Timeout: defaultTimeout}
 	path := entryNamed(folder, taskFile)
 	if path == "" {
-		return task, fmt.Errorf("it has no %s; write one with `request` and `test`, or move the folder away", taskFile)
+		return task, locale.Errorf("it has no %s; write one with `request` and `test`, or move the folder away", taskFile)
 	}
 	if err := task.describe(path); err != nil {
 		return task, fmt.Errorf("%s: %w", taskFile, err)
@@ -90,29 +91,29 @@ func (t *Task) describe(path string) error {
 	if err != nil {
 		return err
 	} else if !utf8.Valid(data) {
-		return errors.New("it is not UTF-8 text; save it as UTF-8")
+		return locale.Errorf("it is not UTF-8 text; save it as UTF-8")
 	}
 	var fields map[string]string
-	if err := yaml.Unmarshal([]byte(strings.ReplaceAll(string(data), "\r\n", "\n")), &fields); err != nil {
-		return fmt.Errorf("%s; write `request: |` and `test: |`, each with its text indented below", yaml.FormatError(err, false, false))
+	if err := yaml.Unmarshal(data, &fields); err != nil {
+		return locale.Errorf("%s; write `request: |` and `test: |`, each with its text indented below", yaml.FormatError(err, false, false))
 	}
 	var timeout string
 	targets := map[string]*string{"request": &t.Request, "test": &t.Test, "prints": &t.Prints, "timeout": &timeout}
 	for key, value := range fields {
 		target := targets[strings.ToLower(key)]
 		if target == nil {
-			return fmt.Errorf("%q is unknown; the keys are request, test, prints and timeout", key)
+			return locale.Errorf("%q is unknown; the keys are request, test, prints and timeout", key)
 		}
 		*target = strings.TrimSpace(value)
 	}
-	if t.Timeout, err = time.ParseDuration(cmp.Or(strings.ToLower(timeout), t.Timeout.String())); err != nil || t.Timeout <= 0 {
-		return fmt.Errorf("timeout is %q; write a time above zero, such as 90s or 5m", timeout)
+	if t.Timeout, err = settings.ParseTimeout("timeout", cmp.Or(timeout, t.Timeout.String())); err != nil {
+		return err
 	}
 	switch {
 	case t.Request == "" || t.Test == "":
-		return errors.New("give both `request`, for the team, and `test`, the command that decides")
+		return locale.Errorf("give both `request`, for the team, and `test`, the command that decides")
 	case len(t.Request) > engine.MaxMessageSize:
-		return fmt.Errorf("the request is over %d MB; put the text under files/ and name it", engine.MaxMessageSize>>20)
+		return locale.Errorf("the request is over %d MB; put the text under files/ and name it", engine.MaxMessageSize>>20)
 	}
 	return nil
 }
@@ -132,7 +133,7 @@ func readTree(folder string, room *int64) (files []File, err error) {
 		case entry.IsDir():
 			return nil
 		case !entry.Type().IsRegular():
-			return fmt.Errorf("%s is not a plain file; put a copy in its place", path)
+			return locale.Errorf("%s is not a plain file; put a copy in its place", path)
 		}
 		info, err := entry.Info()
 		if err != nil {
@@ -146,7 +147,7 @@ func readTree(folder string, room *int64) (files []File, err error) {
 		return err
 	})
 	if err != nil {
-		return nil, fmt.Errorf("in %s: %w", filepath.Base(folder), err)
+		return nil, locale.Errorf("in %s: %w", filepath.Base(folder), err)
 	}
 	return files, nil
 }

@@ -6,7 +6,6 @@ import (
 	"compress/gzip"
 	_ "embed" // for the Python programs
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -17,6 +16,7 @@ import (
 	"time"
 
 	"teamtui/agents/reply"
+	"teamtui/internal/locale"
 )
 
 const (
@@ -55,18 +55,18 @@ func loadPublished(path string) ([]Task, error) {
 	for decoder.More() {
 		var r record
 		if err := decoder.Decode(&r); err != nil {
-			return nil, fmt.Errorf("task %d is not the JSON of HumanEval or MBPP (%w); for tasks of your own, name their folder", len(tasks)+1, err)
+			return nil, locale.Errorf("task %d is not the JSON of HumanEval or MBPP (%w); for tasks of your own, name their folder", len(tasks)+1, err)
 		}
 		task, err := r.task()
 		if err != nil {
-			return nil, fmt.Errorf("task %d %w", len(tasks)+1, err)
+			return nil, locale.Errorf("task %d %w", len(tasks)+1, err)
 		} else if seen[task.ID] {
-			return nil, fmt.Errorf("two tasks have the task_id %s; change or remove one", task.ID)
+			return nil, locale.Errorf("two tasks have the task_id %s; change or remove one", task.ID)
 		}
 		tasks, seen[task.ID] = append(tasks, task), true
 	}
 	if rest := string(bytes.TrimSpace(text[decoder.InputOffset():])); rest != "" && rest != "]" {
-		return nil, fmt.Errorf("the text after task %d is not a task; remove it", len(tasks))
+		return nil, locale.Errorf("the text after task %d is not a task; remove it", len(tasks))
 	}
 	return tasks, nil
 }
@@ -91,7 +91,7 @@ func (r record) task() (Task, error) {
 	_ = json.Unmarshal(r.ID, &id) // a number stays as it is written
 	switch {
 	case id == "":
-		return Task{}, errors.New("has no task_id")
+		return Task{}, locale.Errorf("has no task_id")
 	case r.Prompt != "" && r.EntryPoint != "" && r.Test != "":
 		request := fmt.Sprintf("Write `%s` with this Python code, and complete the function `%s`.\n\n%s", solutionFile, r.EntryPoint, reply.Fence("python", strings.TrimSpace(r.Prompt)))
 		return functionTask(id, request, hiddenTest{Given: r.Prompt, Names: []string{r.EntryPoint}, Test: r.Test + "\ncheck(" + r.EntryPoint + ")\n"}), nil
@@ -99,12 +99,12 @@ func (r record) task() (Task, error) {
 		test := strings.Join(slices.Concat(r.Imports, []string{r.SetUp}, r.Asserts), "\n")
 		names, signatures := called(r.Code, test)
 		if len(names) == 0 {
-			return Task{}, errors.New("has a test_list that calls no function of its code")
+			return Task{}, locale.Errorf("has a test_list that calls no function of its code")
 		}
 		request := fmt.Sprintf("%s\nPut it in `%s`, with this signature:\n\n%s", about, solutionFile, reply.Fence("python", strings.Join(signatures, "\n")))
 		return functionTask(id, request, hiddenTest{Names: names, Test: borrowedImports(r.Code, test) + test}), nil
 	}
-	return Task{}, errors.New("has neither HumanEval's prompt, entry_point and test, nor MBPP's prompt or text, code and test_list")
+	return Task{}, locale.Errorf("has neither HumanEval's prompt, entry_point and test, nor MBPP's prompt or text, code and test_list")
 }
 
 // called finds what a test uses of the published solution. A model could not guess these names, and is shown no assert.

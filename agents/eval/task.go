@@ -13,8 +13,8 @@ import (
 	"os"
 	"time"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"teamtui/internal/locale"
+	"teamtui/internal/typed"
 )
 
 // maxBytes bounds the tasks of one file or folder, which are held in memory.
@@ -47,7 +47,7 @@ type File struct {
 func Load(path string, limit int) ([]Task, error) {
 	info, err := os.Stat(path)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the tasks: %w", err)
+		return nil, locale.Errorf("cannot read the tasks: %w", err)
 	}
 	load := loadPublished
 	if info.IsDir() {
@@ -58,7 +58,7 @@ func Load(path string, limit int) ([]Task, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	if len(tasks) == 0 {
-		return nil, fmt.Errorf("%s has no tasks; give HumanEval, MBPP, or a folder of folders that each have a %s", path, taskFile)
+		return nil, locale.Errorf("%s has no tasks; give HumanEval, MBPP, or a folder of folders that each have a %s", path, taskFile)
 	}
 	if limit > 0 {
 		tasks = tasks[:min(limit, len(tasks))]
@@ -66,12 +66,12 @@ func Load(path string, limit int) ([]Task, error) {
 	return tasks, nil
 }
 
-var errTooLarge = fmt.Errorf("the tasks are over %d MB; split them", maxBytes>>20)
+var errTooLarge = locale.Errorf("the tasks are over %d MB; split them", maxBytes>>20)
 
 func readText(source io.Reader) ([]byte, error) {
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(source, unicode.BOMOverride(transform.Nop)), maxBytes+1))
+	text, err := io.ReadAll(io.LimitReader(source, maxBytes+1))
 	if len(text) > maxBytes {
 		return nil, errTooLarge
 	}
-	return text, err
+	return []byte(typed.Text(text)), err
 }

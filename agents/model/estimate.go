@@ -24,6 +24,14 @@ func (c *Client) Estimate(r Request, partial Message, earlier Usage) Usage {
 	return u
 }
 
+// UsageOrEstimate is the server's count or, if it gave none, an estimate.
+func (r Reply) UsageOrEstimate(request Request) Usage {
+	if r.Usage != (Usage{}) {
+		return r.Usage
+	}
+	return Usage{Input: EstimateTokens(request), Output: EstimateTokens(Request{Messages: []Message{r.Message}})}
+}
+
 // messageOverhead is the tokens that frame a message, a call or a tool.
 const messageOverhead = 8
 

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"os"
 	"slices"
 	"strings"
@@ -12,7 +11,7 @@ import (
 
 	"teamtui/agents/eval"
 	"teamtui/agents/team"
-	"teamtui/internal/settings"
+	"teamtui/internal/locale"
 	"teamtui/ui/headless"
 	"teamtui/ui/scoreboard"
 )
@@ -33,15 +32,15 @@ Exit status: 0 every task is scored, passed or not; 1 some are not; 2 wrong usag
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			switch {
 			case len(args) != 1:
-				return errors.New("name one file or folder of tasks, as in `teamtui eval HumanEval.jsonl.gz`")
+				return locale.Errorf("name one file or folder of tasks, as in `teamtui eval HumanEval.jsonl.gz`")
 			case cmd.Flags().Changed("limit") && limit <= 0 || e.Jobs <= 0 || e.MaxTokens <= 0 || e.Timeout <= 0:
-				return errors.New("--limit, --jobs, --max-tokens and --timeout take a number above 0")
+				return locale.Errorf("--limit, --jobs, --max-tokens and --timeout take a number above 0")
 			}
 			e.Source = args[0]
 			if e.Tasks, err = eval.Load(e.Source, limit); err != nil {
 				return err
 			}
-			if e.Settings, err = settings.Load(".", model); err != nil {
+			if e.Settings, err = loadSettings(".", model); err != nil {
 				return err
 			}
 			e.AllowExposed = e.AllowExposed || e.Settings.AllowExposed

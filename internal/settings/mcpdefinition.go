@@ -77,7 +77,7 @@ func (d MCPDefinition) timeout() (time.Duration, error) {
 	if number, err := strconv.Atoi(text); err == nil && number > 3600 {
 		text += "ms"
 	}
-	return parseTimeout("timeout", text)
+	return ParseTimeout("timeout", text)
 }
 
 // MCPLaunch is how to reach a server, with its variables filled in.

@@ -18,11 +18,11 @@ func commandTimeout(cfg config, dirs Dirs) (time.Duration, error) {
 	if text == "" {
 		name, text = dirs.setting("command_timeout"), cmp.Or(cfg.CommandTimeout, "2m")
 	}
-	return parseTimeout(name, text)
+	return ParseTimeout(name, text)
 }
 
-// parseTimeout reads a time such as 5m. A bare number is seconds.
-func parseTimeout(name, text string) (time.Duration, error) {
+// ParseTimeout reads a time such as 5m. A bare number is seconds.
+func ParseTimeout(name, text string) (time.Duration, error) {
 	if _, err := strconv.ParseFloat(text, 64); err == nil {
 		text += "s"
 	}
