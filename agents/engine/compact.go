@@ -92,7 +92,7 @@ func (s *State) recap(step team.Step) string {
 		parts = append(parts, "Files that the team has written or that you have staged:\n"+excerpt(bullets(written), failureExcerpt))
 	}
 	if s.Job.Direct == "" {
-		parts = append(parts, "Your task:\n"+step.Prompt, assignment(step))
+		parts = append(parts, "Your task:\n"+s.promptOf(step), assignment(step))
 	}
 	return paragraphs(append(parts, s.Job.Overview.Instructions)...)
 }

@@ -79,15 +79,15 @@ func (s *State) orders(step team.Step) string {
 	c := s.Roles[step.Role]
 	switch isNewJob := c.Job != s.Job.ID; {
 	case step.Kind == team.Reflection:
-		return paragraphs(step.Prompt, s.formOfReply(step))
+		return paragraphs(s.promptOf(step), s.formOfReply(step))
 	case s.Job.Direct != "":
 		return paragraphs("The developer asks you alone. Do just that, or answer if it is a question.", fileFormUnless(s.Team.Role(step.Role).Constraints, step))
 	case step.Talks || len(step.Choices) > 0 && step.OnDemand:
-		return cmp.Or(step.Prompt, "It is your turn.")
+		return cmp.Or(s.promptOf(step), "It is your turn.")
 	case s.Steps[step.Name].Aside && !isNewJob:
 		return "If this changes your handoff, give it again in its usual form. Otherwise just answer."
 	case isNewJob || !slices.Contains(c.Briefed, step.Name) || step.RunsCells():
-		return paragraphs(step.Prompt, s.formOfReply(step))
+		return paragraphs(s.promptOf(step), s.formOfReply(step))
 	}
 	return fmt.Sprintf("Do your %s task again in the light of this, in the same form.", step.Base())
 }

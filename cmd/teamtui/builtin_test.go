@@ -219,3 +219,20 @@ func TestACorrectionReachesTheRightRoleNextTimeAndStaysOutOfOtherWork(t *testing
 	lacks(t, w.called("code", 4)[3].Last(), lesson)
 	w.called("reflect", 1)
 }
+
+func TestAPromptsExampleHasTheFileThatTheRequestNames(t *testing.T) {
+	for request, want := range map[string]string{
+		"Write `leap_year.py`, and test leap_year.py in test_leap_year.py": "leap_year",
+		"写一个snake.py游戏":        "snake",
+		"write a.py and b.py":  "main",
+		"write src/greet.py":   "main",
+		"greet me with a .pyc": "main",
+	} {
+		t.Run(request, func(t *testing.T) {
+			w := newWorld(t, nil)
+			w.start("--gates", "none", request).gate("accept")
+			contains(t, w.told("code"), "File: "+want+".py")
+			contains(t, w.told("tests"), "unittest test_"+want, "from "+want+" import")
+		})
+	}
+}

@@ -124,7 +124,7 @@ steps:
       If there is something to start, end with `## Run` and only that command, in backticks.
       Give each new file in this form:
       
-      File: main.py
+      File: {module}.py
       ```python
       the whole file
       ```
@@ -145,13 +145,13 @@ steps:
       Give the check first and then the test file, in this form:
 
       ```sh check AC1 AC2
-      python -m unittest test_main
+      python -m unittest test_{module}
       ```
 
-      File: test_main.py
+      File: test_{module}.py
       ```python
       import unittest
-      from main import *
+      from {module} import *
 
       class TestMain(unittest.TestCase):
       ```

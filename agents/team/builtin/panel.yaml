@@ -27,9 +27,9 @@ steps:
     prompt: |
       Write the program, with exactly the files and names in the Interface, and no tests. Importing it must start nothing.
       If there is something to start, end with `## Run` and only that command, in backticks.
-      Give each new file in this form (`main.py` where the Interface names none):
+      Give each new file in this form (`{module}.py` where the Interface names none):
 
-      File: main.py
+      File: {module}.py
       ```python
       the whole file
       ```

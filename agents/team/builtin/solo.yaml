@@ -20,19 +20,19 @@ steps:
       If there is something to start, end with `## Run` and only that command, in backticks.
       Give the program, a few tests and the check in this form:
 
-      File: main.py
+      File: {module}.py
       ```python
       the whole file
       ```
 
-      File: test_main.py
+      File: test_{module}.py
       ```python
       import unittest
-      from main import *
+      from {module} import *
       ```
 
       ```sh check
-      python -m unittest test_main
+      python -m unittest test_{module}
       ```
 
       If the request names a file, use that name. Start a new file with `File: `
