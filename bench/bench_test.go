@@ -20,7 +20,7 @@ func programOf(t *testing.T, files int) program {
 	return p
 }
 
-// The limits are half of MetaGPT's tokens in docs/cost.md.
+// The limits are half of MetaGPT's tokens in docs/speed.md.
 func TestTeamtuiDeliversEachProgramWithinItsBudget(t *testing.T) {
 	binary := filepath.Join(t.TempDir(), "teamtui")
 	if output, err := osexec.Command("go", "build", "-o", binary, "teamtui/cmd/teamtui").CombinedOutput(); err != nil {

@@ -1,6 +1,6 @@
 // Command bench has teamtui, MetaGPT and AG2 deliver the same programs from one scripted
 // model, and prints what each spent. A run counts only if its files arrive whole and their
-// tests pass. The peers are installed apart from this module; docs/cost.md says how.
+// tests pass. The peers are installed apart from this module; docs/speed.md says how.
 package main
 
 import (
