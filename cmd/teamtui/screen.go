@@ -67,7 +67,7 @@ func resumeCommand() *cobra.Command {
 	var flags teamFlags
 	var last bool
 	cmd := &cobra.Command{
-		Use: "resume [ID | --last]", Short: locale.T("Reopen a session where it stood"), Args: cobra.MaximumNArgs(1),
+		Use: "resume [ID | --last]", Short: "Reopen a session where it stood", Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			var id string
 			switch {
@@ -86,7 +86,7 @@ func resumeCommand() *cobra.Command {
 		},
 	}
 	flags.addTo(cmd)
-	cmd.Flags().BoolVar(&last, "last", false, locale.T("the latest session of this workspace, or else of all"))
+	cmd.Flags().BoolVar(&last, "last", false, "the latest session of this workspace, or else of all")
 	return cmd
 }
 
