@@ -191,7 +191,7 @@ func (s *simulation) rarely(what string) bool { return rapid.IntRange(0, 9).Draw
 
 func (s *simulation) touch(path string) {
 	s.serial++
-	s.disk[path] = workspace.Version{Hash: fmt.Sprint(s.serial), Touched: int64(s.serial)}
+	s.disk[path] = workspace.Sighting{Hash: fmt.Sprint(s.serial), Touched: int64(s.serial)}
 }
 
 func (s *simulation) perform(effect Effect) Input {
@@ -226,7 +226,7 @@ func (s *simulation) perform(effect Effect) Input {
 			return Written{Work: effect.Work, Err: &workspace.OutdatedError{Changes: effect.Changes, Conflicts: []string{"a.py"}}}
 		}
 		for _, change := range effect.Changes {
-			s.disk[change.Path] = workspace.Version{Hash: workspace.Hash(change.After)}
+			s.disk[change.Path] = workspace.Sighting{Hash: workspace.Hash(change.After)}
 		}
 		return Written{Work: effect.Work}
 	case UseTool:

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"io/fs"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -17,6 +18,14 @@ type Change struct {
 	Created bool   `json:"created,omitempty"`
 	Deleted bool   `json:"deleted,omitempty"`
 	From    string `json:"from,omitempty"` // the file that a Created one is a rename of, and whose mode it takes
+
+	// See Version for these.
+	BeforeMode fs.FileMode `json:"before_mode,omitempty"`
+	AfterMode  fs.FileMode `json:"after_mode,omitempty"`
+	BeforeBlob string      `json:"before_blob,omitempty"`
+	AfterBlob  string      `json:"after_blob,omitempty"`
+
+	Ignored bool `json:"ignored,omitempty"` // by the repository: a rewind takes it back, but no diff or commit has it
 }
 
 // IsScript reports whether a new file with this content is made executable.

@@ -11,14 +11,14 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Version is the state of one file.
-type Version struct {
+// Sighting is the state of one file.
+type Sighting struct {
 	Hash    string // of its content
 	Touched int64  // its change time, which a program cannot set back
 }
 
 // Snapshot is the state of a workspace's files, by path.
-type Snapshot map[string]Version
+type Snapshot map[string]Sighting
 
 // Fingerprint is equal for two snapshots whose files are, leaving out those that skip names.
 func (s Snapshot) Fingerprint(skip func(path string) bool) string {
@@ -49,7 +49,7 @@ func (w *Workspace) SnapshotOf(entries []*Entry, also []string) Snapshot {
 	w.FillHashes(files)
 	snapshot := make(Snapshot, len(files))
 	for _, file := range files {
-		version := Version{Hash: file.Hash, Touched: file.Touched}
+		version := Sighting{Hash: file.Hash, Touched: file.Touched}
 		if version.Hash == "" {
 			version.Hash = file.StandIn()
 		}

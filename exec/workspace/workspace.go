@@ -22,6 +22,8 @@ type Workspace struct {
 	dir    string
 	hidden []string // relative paths of teamtui's own folders, where they lie inside
 
+	blobs Blobs
+
 	writing sync.Mutex
 	former  map[string]fs.FileMode // see FormerMode
 	hashes  hashCache

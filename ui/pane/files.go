@@ -30,7 +30,7 @@ type changedFile struct {
 func changedFiles(look *paint.Look, changes []workspace.Change, leftOut []string) []*changedFile {
 	halves := make([]diffview.File, len(changes))
 	for i, change := range changes {
-		halves[i] = diffview.File(change)
+		halves[i] = diffview.File{Path: change.Path, Before: change.Before, After: change.After, Created: change.Created, Deleted: change.Deleted, From: change.From}
 	}
 	var files []*changedFile
 	for _, file := range diffview.JoinRenames(halves) {

@@ -1,0 +1,61 @@
+package workspace
+
+import (
+	"io"
+	"io/fs"
+)
+
+// Version is what a path holds. The zero Version is nothing.
+type Version struct {
+	Exists bool
+	Text   string      // a file's content or a link's target
+	Blob   string      // in place of Text, the hash of content that is held in Blobs
+	Mode   fs.FileMode // permissions, or fs.ModeSymlink; 0 leaves a file's as they are
+}
+
+// IsLink reports whether Text is where a symlink leads.
+func (v Version) IsLink() bool { return v.Mode&fs.ModeSymlink != 0 }
+
+// Old is what the change found.
+func (c Change) Old() Version {
+	if c.Created {
+		return Version{}
+	}
+	return Version{Exists: true, Text: c.Before, Blob: c.BeforeBlob, Mode: c.BeforeMode}
+}
+
+// New is what the change leaves.
+func (c Change) New() Version {
+	if c.Deleted {
+		return Version{}
+	}
+	return Version{Exists: true, Text: c.After, Blob: c.AfterBlob, Mode: c.AfterMode}
+}
+
+// Between is the change from one version of a path to another.
+func Between(path string, old, next Version) Change {
+	return Change{
+		Path: path, Created: !old.Exists, Deleted: !next.Exists,
+		Before: old.Text, BeforeBlob: old.Blob, BeforeMode: old.Mode,
+		After: next.Text, AfterBlob: next.Blob, AfterMode: next.Mode,
+	}
+}
+
+// IsText reports whether Before and After are the whole content of a plain file.
+func (c Change) IsText() bool {
+	return c.BeforeBlob == "" && c.AfterBlob == "" && !c.Old().IsLink() && !c.New().IsLink()
+}
+
+// Blobs holds content that is too large for a session's log, or is not text. A hash is that of the whole content, as Hash gives it.
+type Blobs interface {
+	// Put stores what each opened reader holds, durably, and returns the hashes in order.
+	Put(contents ...func() (io.ReadCloser, error)) ([]string, error)
+	// Get writes out the content with this hash.
+	Get(hash string, to io.Writer) error
+}
+
+// KeepBlobsIn must be called before the workspace meets a change with a blob.
+func (w *Workspace) KeepBlobsIn(blobs Blobs) { w.blobs = blobs }
+
+// Blobs is what KeepBlobsIn was given.
+func (w *Workspace) Blobs() Blobs { return w.blobs }
