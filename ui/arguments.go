@@ -63,7 +63,7 @@ func grantKinds(*model) []suggestion {
 	return []suggestion{
 		offer(string(grant.Network), locale.T("all of it")), offer(string(grant.Port), locale.T("of this machine, such as a database's")),
 		offer(string(grant.Socket), locale.T("by its path")), offer(string(grant.Folder), locale.T(`to read; add "write" to change it`)),
-		offer(string(grant.Variable), locale.T("from .env")),
+		offer(string(grant.File), locale.T("a secret one, such as .env")), offer(string(grant.Variable), locale.T("from .env")),
 	}
 }
 

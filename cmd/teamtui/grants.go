@@ -37,7 +37,7 @@ func grantsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "grants", Short: "List what this workspace's sandboxed commands may reach", Args: cobra.NoArgs, RunE: changing(nil),
 		Long: "List what this workspace's sandboxed commands may reach. A grant is one of:\n\n" +
-			"  network\n  port 5432\n  socket /run/x.sock\n  folder ~/data\n  folder ~/data write\n  variable NAME    (from the workspace's .env)",
+			"  network\n  port 5432\n  socket /run/x.sock\n  folder ~/data\n  folder ~/data write\n  file PATH        (a secret file of the workspace)\n  variable NAME    (from the workspace's .env)",
 	}
 	add := &cobra.Command{Use: "add WHAT", Short: "Grant something", Args: cobra.MinimumNArgs(1), RunE: changing(settings.Settings.AddGrant)}
 	remove := &cobra.Command{Use: "remove WHAT", Short: "Take a grant back", Args: cobra.MinimumNArgs(1), RunE: changing(settings.Settings.RemoveGrant)}

@@ -24,16 +24,18 @@ const (
 	Socket   Kind = "socket"
 	Folder   Kind = "folder"
 	Variable Kind = "variable"
+	// File lends commands a secret file, which copies otherwise hide.
+	File Kind = "file"
 )
 
 func forms() error {
-	return locale.Errorf(`write "network", "port 5432", "socket /run/x.sock", "folder ~/data", "folder ~/data write" or "variable DATABASE_URL"`)
+	return locale.Errorf(`write "network", "port 5432", "socket /run/x.sock", "folder ~/data", "folder ~/data write", "file .env" or "variable DATABASE_URL"`)
 }
 
 // Grant is one thing that a command may reach.
 type Grant struct {
 	Kind Kind `json:"kind"`
-	// Value is a port's number, an absolute path or a variable's name.
+	// Value is a port's number, a variable's name, or a path: a file's is relative to the workspace, others are absolute.
 	Value string `json:"value,omitempty"`
 	// Write lets the command change a folder.
 	Write bool `json:"write,omitempty"`
@@ -53,6 +55,8 @@ func Parse(text string) (Grant, error) {
 		g.Value, err = parsePort(g.Value)
 	case g.Kind == Socket, g.Kind == Folder:
 		g.Value, err = parsePath(g.Value)
+	case g.Kind == File:
+		g.Value, err = parseFile(g.Value)
 	case g.Kind == Variable && isName(g.Value):
 	default:
 		return Grant{}, locale.Errorf("%q is not a grant; %w", text, forms())
@@ -83,9 +87,33 @@ func parsePort(text string) (string, error) {
 	return strconv.FormatUint(port, 10), nil
 }
 
-func parsePath(path string) (string, error) {
-	if path = strings.Trim(path, `"'`); strings.ContainsFunc(path, func(r rune) bool { return !unicode.IsGraphic(r) }) {
+func unquoted(path string) (string, error) {
+	if strings.ContainsFunc(path, func(r rune) bool { return !unicode.IsGraphic(r) }) {
 		return "", locale.Errorf("the path holds control characters")
+	}
+	return strings.Trim(path, `"'`), nil
+}
+
+func parseFile(path string) (string, error) {
+	path, err := unquoted(path)
+	if err != nil {
+		return "", err
+	}
+	if path = filepath.Clean(path); path == "." || !filepath.IsLocal(path) || strings.HasPrefix(path, "~/") {
+		return "", locale.Errorf("a file is named by its path inside the workspace")
+	}
+	for name := range strings.SplitSeq(path, "/") {
+		if IsReadOnlyName(name) {
+			return "", locale.Errorf("%s is protected from the team", name)
+		}
+	}
+	return path, nil
+}
+
+func parsePath(path string) (string, error) {
+	path, err := unquoted(path)
+	if err != nil {
+		return "", err
 	}
 	home, _ := os.UserHomeDir() // without one, a path from ~ is not absolute
 	if home != "" && (path == "~" || strings.HasPrefix(path, "~/")) {

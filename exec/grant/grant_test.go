@@ -15,6 +15,7 @@ func TestParse(t *testing.T) {
 		"folder ~/data/":           {Kind: Folder, Value: "/home/ann/data"},
 		`folder "~/my data" WRITE`: {Kind: Folder, Value: "/home/ann/my data", Write: true},
 		"folder /to write/":        {Kind: Folder, Value: "/to write"},
+		`FILE "./a b//prod.env"`:   {Kind: File, Value: "a b/prod.env"},
 		"variable DATABASE_URL":    {Kind: Variable, Value: "DATABASE_URL"},
 	} {
 		got, err := Parse(text)
@@ -26,6 +27,7 @@ func TestParse(t *testing.T) {
 	for _, text := range []string{
 		"", "all", "network on", "port", "port 0", "port 65536", "port +1", "socket x.sock", "folder", "folder write", "folder /", "folder ~",
 		"folder /home", "folder ~/a/..", "folder /proc/1", "folder /a/.GIT/hooks", "folder /a/.env", "folder /a\x1b[m", "variable", "variable 1A", "variable A=b",
+		"file", "file .", "file ../.env", "file /a/.env", "file ~/.netrc", "file .git/config",
 	} {
 		if got, err := Parse(text); err == nil || !strings.Contains(err.Error(), `"port 5432"`) {
 			t.Errorf("%q: got %+v, %v", text, got, err)
