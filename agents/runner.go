@@ -18,6 +18,7 @@ import (
 	"teamtui/agents/team"
 	"teamtui/exec/checkpoint"
 	"teamtui/exec/sandbox"
+	"teamtui/exec/secret"
 	"teamtui/exec/terminal"
 	"teamtui/exec/workspace"
 	"teamtui/internal/settings"
@@ -34,6 +35,7 @@ type Runner struct {
 	log         *session.Log
 	tools       *mcp.Pool
 	checkpoints *checkpoint.Store
+	secrets     *secret.Vault
 
 	state   atomic.Pointer[engine.State]
 	failure atomic.Pointer[error]
@@ -112,6 +114,7 @@ func newRunner(s settings.Settings, w *workspace.Workspace, log *session.Log) *R
 		settings: s, workspace: w, log: log, client: model.New(s),
 		sandbox:     NewSandbox(s, w.Dir()),
 		tools:       mcp.New(s),
+		secrets:     secret.New(s.Secrets),
 		checkpoints: checkpoint.New(checkpointFolder(s.Dirs, log.Origin()), w), since: map[int]workspace.Snapshot{},
 		changed: make(chan struct{}, 1), working: map[int]context.CancelFunc{},
 		live: map[string]*liveReply{}, cells: map[int]liveCell{}, terminals: map[int]*terminal.Terminal{}, cols: 100, rows: 30,

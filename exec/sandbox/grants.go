@@ -53,6 +53,7 @@ func (s *Sandbox) apply(p *plan, g grant.Grant, spec Spec) error {
 		if ok {
 			p.Values[g.Value] = value
 		}
+	case grant.File: // the copy lends it
 	case grant.Socket, grant.Folder:
 		return p.open(g, spec.Grants)
 	}
