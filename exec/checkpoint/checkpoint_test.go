@@ -111,7 +111,7 @@ func (p *project) lists(plan Plan, want string) {
 func TestACommandIsUndoneAndRedoneExactly(t *testing.T) {
 	p := open(t, t.TempDir())
 	p.shell(`mkdir -p src/empty .git ../outside; echo '*.db' >.gitignore; printf 'a\0\377' >src/local.db; echo x >'src/a b
-c'; echo x >src/test.pem; echo x >src/run; chmod 750 src/run; ln -s run src/link; echo x >file; mkdir dir; echo x >dir/a; echo out >../outside/a`)
+c'; echo x >src/run; chmod 750 src/run; ln -s run src/link; echo x >file; mkdir dir; echo x >dir/a; echo out >../outside/a`)
 	before := contents(t, p.top)
 	span := p.command("rm -rf src file dir; mkdir -p file/sub; echo y >file/sub/a; ln -s ../outside dir")
 	after := contents(t, p.top)

@@ -111,7 +111,7 @@ func (s *Store) look(root *os.Root) (tree, []*workspace.Entry, error) {
 				return true
 			}
 		}
-		return entry.Closed || entry.Mode.IsDir() || entry.Size > MaxFileSize
+		return entry.Closed || entry.Secret || entry.Mode.IsDir() || entry.Size > MaxFileSize
 	})
 	s.workspace.FillHashes(withinLimit(files, MaxTotalSize))
 	now := make(tree, len(entries))

@@ -11,7 +11,6 @@ import (
 	"os"
 	osexec "os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -21,27 +20,12 @@ import (
 	"teamtui/internal/locale"
 )
 
-var settings = []string{
-	"-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false",
-	"-c", "core.safecrlf=false", "-c", "user.useConfigOnly=true",
-}
-
-// A teamtui started by a hook or an alias inherits these, and they may name another repository.
-var redirections = []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_LITERAL_PATHSPECS"}
-
 // IsRepository reports whether dir is in a git working tree. It starts no program.
-func IsRepository(dir string) bool { return topOf(workspace.RealPath(dir)) != "" }
+func IsRepository(dir string) bool { return topOf(dir) != "" }
 
 func topOf(dir string) string {
-	for ; ; dir = filepath.Dir(dir) {
-		link, err := os.Stat(filepath.Join(dir, ".git"))
-		if _, missing := os.Stat(filepath.Join(dir, ".git", "HEAD")); missing == nil || err == nil && link.Mode().IsRegular() && link.Size() > 0 {
-			return dir
-		}
-		if dir == filepath.Dir(dir) {
-			return ""
-		}
-	}
+	top, _ := workspace.Repository(dir)
+	return top
 }
 
 type repository struct {
@@ -51,15 +35,13 @@ type repository struct {
 }
 
 func (r repository) run(ctx context.Context, input string, args ...string) (string, error) {
-	cmd := osexec.CommandContext(ctx, "git", slices.Concat(settings, args)...)
+	settings := workspace.GitArguments("-c", "core.safecrlf=false", "-c", "user.useConfigOnly=true")
+	cmd := osexec.CommandContext(ctx, "git", append(settings, args...)...)
 	cmd.Dir, cmd.Stdin = r.top, strings.NewReader(input)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}                     // a passphrase prompt must not take the screen
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) } // so that git removes its locks
 	cmd.WaitDelay = 2 * time.Second
-	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(variable string) bool {
-		name, _, _ := strings.Cut(variable, "=")
-		return slices.Contains(redirections, name)
-	})
+	cmd.Env = workspace.GitEnvironment()
 	if r.index != "" {
 		cmd.Env = append(cmd.Env, "GIT_INDEX_FILE="+r.index)
 	}

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"fmt"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -9,11 +10,7 @@ import (
 	"unicode"
 
 	"teamtui/exec/grant"
-)
-
-var (
-	keyFiles      = []string{"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", ".netrc", ".pypirc", ".git-credentials"}
-	keyExtensions = []string{".pem", ".key", ".p12", ".pfx"}
+	"teamtui/exec/secret"
 )
 
 // Resolve gives the one true name of a path that a role wrote: relative, clean
@@ -76,18 +73,45 @@ func (w *Workspace) protectedPart(path string) string {
 		}
 	}
 	for part := range strings.SplitSeq(path, "/") {
-		if isProtected(part) {
+		if grant.IsReadOnlyName(part) {
 			return part
 		}
+	}
+	if w.isSecret(path) {
+		return filepath.Base(path)
 	}
 	return ""
 }
 
-func isProtected(name string) bool {
-	return grant.IsEnvName(name) || grant.IsReadOnlyName(name) || isKey(name)
+// isSecret spares folders, and the files of dependencies.
+func (w *Workspace) isSecret(path string) bool {
+	if !secret.IsFile(path) || slices.ContainsFunc(slices.Collect(downTo(path)), w.isDependency) {
+		return false
+	}
+	info, err := os.Lstat(filepath.Join(w.dir, path))
+	return err != nil || !info.IsDir()
 }
 
-func isKey(name string) bool {
-	name = strings.ToLower(name)
-	return slices.Contains(keyFiles, name) || slices.Contains(keyExtensions, filepath.Ext(name))
+func (w *Workspace) isDependency(folder string) bool {
+	return IsDependency(filepath.Base(folder)) || slices.ContainsFunc(environmentMarks, func(mark string) bool {
+		_, err := os.Lstat(filepath.Join(w.dir, folder, mark))
+		return err == nil
+	})
 }
+
+// downTo gives the folders above a relative path, from the top, and then the path.
+func downTo(path string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for end := range len(path) + 1 {
+			if end > 0 && (end == len(path) || path[end] == '/') && !yield(path[:end]) {
+				return
+			}
+		}
+	}
+}
+
+// ParentOf is the folder that holds a relative path, and "" at the top.
+func ParentOf(path string) string { return path[:max(strings.LastIndexByte(path, '/'), 0)] }
+
+// prefixOf is what the paths in a folder start with.
+func prefixOf(folder string) string { return strings.TrimPrefix(folder+"/", "/") }

@@ -34,8 +34,7 @@ func (s Snapshot) Fingerprint(skip func(path string) bool) string {
 // Snapshot covers Files and, ignored or not, the paths in also. It reads only
 // the files that were touched since the last one.
 func (w *Workspace) Snapshot(also []string) Snapshot {
-	entries, _ := w.entries(walker{stamps: true})
-	return w.SnapshotOf(entries, also)
+	return w.SnapshotOf(w.stamped(w.entries((*Entry).isListed)), also)
 }
 
 // SnapshotOf is Snapshot for a caller that has the Entries already.

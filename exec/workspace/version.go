@@ -1,9 +1,12 @@
 package workspace
 
 import (
+	"errors"
 	"io"
 	"io/fs"
 )
+
+var errNoBlobs = errors.New("there is no store for content that is large or not text")
 
 // Version is what a path holds. The zero Version is nothing.
 type Version struct {
@@ -59,3 +62,23 @@ func (w *Workspace) KeepBlobsIn(blobs Blobs) { w.blobs = blobs }
 
 // Blobs is what KeepBlobsIn was given.
 func (w *Workspace) Blobs() Blobs { return w.blobs }
+
+// Hash is that of the content, whether it is held as Text or as a Blob, and "" for nothing.
+func (v Version) Hash() string {
+	if !v.Exists || v.Blob != "" {
+		return v.Blob
+	}
+	return Hash(v.Text)
+}
+
+// WriteContent writes out a file's content or a link's target.
+func (w *Workspace) WriteContent(v Version, to io.Writer) error {
+	if v.Blob == "" {
+		_, err := io.WriteString(to, v.Text)
+		return err
+	}
+	if w.blobs == nil {
+		return errNoBlobs
+	}
+	return w.blobs.Get(v.Blob, to)
+}

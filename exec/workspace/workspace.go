@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"unicode/utf8"
 )
 
@@ -23,6 +24,11 @@ type Workspace struct {
 	hidden []string // relative paths of teamtui's own folders, where they lie inside
 
 	blobs Blobs
+
+	listing sync.Mutex
+	top     folder // as it was last listed
+	grounds grounds
+	tracked atomic.Pointer[tracked]
 
 	writing sync.Mutex
 	former  map[string]fs.FileMode // see FormerMode

@@ -117,7 +117,7 @@ func TestApplyNeverOverwritesALaterChange(t *testing.T) {
 
 func TestFilesHonoursIgnoreRulesHoweverTheyWereSaved(t *testing.T) {
 	w := newWorkspace(t, map[string]string{
-		".gitignore": "\ufeff*.log\r\n\r\n# note\r\n/build/\r\n!keep.log\r\n", "sub/.gitignore": "local", ".git/info/exclude": "mine",
+		".gitignore": "\ufeff*.log\r\n\r\n# note\r\n/build/\r\n!keep.log\r\n", "sub/.gitignore": "local", ".git/HEAD": "", ".git/info/exclude": "mine",
 		"a.log": "", "keep.log": "", "build/x": "", "sub/build/x": "", "sub/local": "", "local": "", "mine": "",
 		".env": "", "env/pyvenv.cfg": "", "node_modules/x": "", "own-home/x": "",
 	})
