@@ -55,7 +55,7 @@ func (r *Runner) Commit(ctx context.Context, message string) error {
 		return fmt.Errorf("this work is committed already, as %s", state.Delivery.Commit)
 	}
 	subject := session.Masked([]byte(state.Delivery.Subject), r.settings.Secrets)
-	hash, err := git.Commit(ctx, r.workspace.Dir(), cmp.Or(message, string(subject)), state.Delivered())
+	hash, err := git.Commit(ctx, r.workspace, cmp.Or(message, string(subject)), [][]workspace.Change{state.Delivered()})
 	if err != nil {
 		return err
 	}

@@ -28,7 +28,7 @@ const (
 
 // Plan plays the spans in order onto today's files, and changes none of them.
 // The paths in except stay as they are, with all below them.
-func (s *Store) Plan(spans []Span, except []string) (Plan, error) {
+func (s *Store) Plan(spans []Span, except ...[]string) (Plan, error) {
 	var plan Plan
 	err := s.use("work out the files to restore", func(o *objects, root *os.Root) error {
 		from, now, _, err := s.take(o, root)
@@ -42,7 +42,7 @@ func (s *Store) Plan(spans []Span, except []string) (Plan, error) {
 		for path := range now {
 			p.sizes[parentOf(path)]++
 		}
-		for _, path := range except {
+		for _, path := range slices.Concat(except...) {
 			p.except[path] = true
 		}
 		for _, span := range spans {

@@ -19,8 +19,8 @@ var ErrNothingToCommit = locale.Errorf("there is nothing to commit: the changes 
 // Commit puts the changes, one for each path below dir, on top of HEAD. They go
 // into the index too, so what the human has staged or changed still shows as just that.
 // After an error, HEAD and the index are as they were.
-func Commit(ctx context.Context, dir, message string, changes []workspace.Change) (hash string, err error) {
-	dir = workspace.RealPath(dir)
+func Commit(ctx context.Context, w *workspace.Workspace, message string, history [][]workspace.Change) (hash string, err error) {
+	dir, changes := w.Dir(), slices.Concat(history...)
 	own := repository{top: topOf(dir), stored: &sync.Map{}}
 	if own.top == "" {
 		return "", locale.Errorf("%s is not in a git repository; run git init first", dir)
