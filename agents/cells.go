@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"teamtui/agents/engine"
+	"teamtui/exec/copies"
 	"teamtui/exec/grant"
 	"teamtui/exec/kernel"
 	"teamtui/exec/sandbox"
@@ -22,6 +22,7 @@ const (
 // liveKernel belongs to the one cell that runs at a time.
 type liveKernel struct {
 	*kernel.Kernel
+	visit  *copies.Visit
 	grants []grant.Grant
 	ran    []int // the runs that made its state, in order
 }
@@ -50,25 +51,24 @@ func (r *Runner) StopRun(run int) {
 	}
 }
 
-// releaseKernel ends the kernel between cells, and returns what the sandbox had to say of it.
-func (r *Runner) releaseKernel() string {
+// releaseKernel ends the kernel between cells.
+func (r *Runner) releaseKernel() {
 	r.usingKernel.Lock()
 	defer r.usingKernel.Unlock()
-	return r.closeKernel()
+	r.closeKernel()
 }
 
-func (r *Runner) closeKernel() (notices string) {
+func (r *Runner) closeKernel() {
 	if r.kernel.Kernel != nil {
 		r.kernel.Close()
-		if notices = strings.Join(r.kernel.Notices(), "\n"); notices != "" {
-			_ = r.Send(engine.Note{Text: notices})
-		}
+	}
+	if r.kernel.visit != nil {
+		r.kernel.visit.Close()
 	}
 	r.kernel = liveKernel{}
-	return notices
 }
 
-func (r *Runner) runCell(outer context.Context, work engine.Execute, spec sandbox.Spec) (engine.Outcome, error) {
+func (r *Runner) runCell(outer context.Context, work engine.Execute, spec sandbox.Spec) (engine.Executed, error) {
 	r.usingKernel.Lock()
 	defer r.usingKernel.Unlock()
 	ctx, stop := context.WithCancel(outer)
@@ -87,7 +87,7 @@ func (r *Runner) runCell(outer context.Context, work engine.Execute, spec sandbo
 	started := time.Now()
 	result, broken, err := r.catchUp(ctx, work, spec, show)
 	if err != nil && ctx.Err() == nil {
-		return engine.Outcome{}, err
+		return engine.Executed{}, err
 	}
 	if !result.Failed && ctx.Err() == nil {
 		show("")
@@ -113,9 +113,15 @@ func (r *Runner) runCell(outer context.Context, work engine.Execute, spec sandbo
 			outcome.Verdict = script.Verdict{Status: script.Passed, Tests: engine.Assertions(work.Run.Command.Script), Why: "its assertions hold"}
 		}
 		r.kernel.ran = append(r.kernel.ran, work.Kernel.Own.ID)
-		r.saveResults(work, &outcome)
+		r.saveResults(r.kernel.visit.Dir(), work, &outcome)
+		executed := engine.Executed{Outcome: outcome}
+		r.collect(r.kernel.visit, work, &executed)
+		return executed, nil
 	}
-	return outcome, nil
+	if r.kernel.visit != nil {
+		_, _ = r.kernel.visit.Collect() // what a failed cell wrote is undone when the copy next follows
+	}
+	return engine.Executed{Outcome: outcome}, nil
 }
 
 // worthKeeping weighs what a failed cell may have left behind, such as an import, against running the
@@ -137,10 +143,11 @@ func (r *Runner) catchUp(ctx context.Context, work engine.Execute, spec sandbox.
 	if k.Kernel == nil || !isStart || work.Run.Afresh || !slices.Equal(k.grants, spec.Grants) {
 		r.closeKernel()
 		show("Starting the kernel…")
-		if k.Kernel, err = kernel.Start(ctx, r.sandbox, spec); err != nil {
+		if err := r.startKernel(ctx, work, spec); err != nil {
 			return result, 0, err
 		}
-		k.grants = spec.Grants
+	} else if err := k.visit.Follow(); err != nil {
+		return result, 0, err
 	}
 	for _, cell := range before[len(k.ran):] {
 		show(fmt.Sprintf("Running the earlier cells again: %d of %d…", len(k.ran)+1, len(before)))
@@ -153,6 +160,21 @@ func (r *Runner) catchUp(ctx context.Context, work engine.Execute, spec sandbox.
 		k.ran = append(k.ran, cell.ID)
 	}
 	return kernel.Result{}, 0, nil
+}
+
+func (r *Runner) startKernel(ctx context.Context, work engine.Execute, spec sandbox.Spec) error {
+	visit, err := r.copies.Enter(ctx, work.Run.Copy, optionsOf(work, spec.Grants))
+	if err != nil {
+		return err
+	}
+	visit.Confine(&spec)
+	started, err := kernel.Start(ctx, r.sandbox, spec)
+	if err != nil {
+		visit.Close()
+		return err
+	}
+	r.kernel = liveKernel{Kernel: started, visit: visit, grants: spec.Grants}
+	return nil
 }
 
 func (r *Runner) runInKernel(ctx context.Context, run engine.Run, progress func(string)) kernel.Result {

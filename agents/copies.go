@@ -1,52 +1,121 @@
 package agents
 
 import (
-	"errors"
-	"os"
-	"path/filepath"
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
 	"strings"
-	"syscall"
+	"time"
+
+	"teamtui/agents/engine"
+	"teamtui/exec/copies"
+	"teamtui/exec/grant"
+	"teamtui/exec/workspace"
+	"teamtui/internal/settings"
 )
 
-// A folder for a copy of the workspace is locked while it is in use. The system
-// unlocks it however teamtui ends, so a later one can clear up after a kill.
-const heldPrefix = "teamtui-held-"
+const (
+	// A command's larger files go beside the checkpoints, where a small change to one takes little room.
+	maxTextInLog = 512 << 10
+	// A cell's results are written again with every cell.
+	maxResultInLog = 16 << 10
 
-func holdFolder() (*os.File, error) {
-	dir, err := os.MkdirTemp("", heldPrefix)
-	if err != nil {
-		return nil, err
-	}
-	folder, err := os.Open(dir)
-	if err == nil {
-		err = syscall.Flock(int(folder.Fd()), syscall.LOCK_EX)
-	}
-	if err != nil {
-		return nil, errors.Join(err, folder.Close(), os.Remove(dir))
-	}
-	return folder, nil
+	shortestFollowPause = 500 * time.Millisecond
+	followPauseFactor   = 20 // of the time that following took, so that a large workspace costs no more than a small one
+)
+
+func copiesFolder(dirs settings.Dirs, origin string) string {
+	return ownFolder(dirs.Cache, "copies", origin)
 }
 
-// releaseFolder removes a held folder, and any that nobody holds. What it cannot remove is tried again next time.
-func releaseFolder(folder *os.File) {
-	_ = os.RemoveAll(folder.Name())
-	folder.Close()
-	entries, _ := os.ReadDir(os.TempDir())
-	for _, entry := range entries {
-		if entry.IsDir() && strings.HasPrefix(entry.Name(), heldPrefix) {
-			removeIfAbandoned(filepath.Join(os.TempDir(), entry.Name()))
+func optionsOf(work engine.Execute, grants []grant.Grant) copies.Options {
+	run := work.Run
+	options := copies.Options{Layer: work.Layer, Lasting: work.Lasting, Keeps: run.Keeps(), Inline: maxTextInLog}
+	options.Scratch = !options.Keeps && run.Kind != engine.ToolRun
+	if run.Command.Cell {
+		options.Inline = maxResultInLog
+	}
+	for _, g := range grants {
+		if g.Kind == grant.File {
+			options.Lent = append(options.Lent, g.Value)
+		}
+	}
+	return options
+}
+
+// follow keeps a lasting copy in step with the workspace until stop is called, which waits for that.
+func follow(ctx context.Context, visit *copies.Visit) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		for pause := shortestFollowPause; ; {
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(pause):
+			}
+			started := time.Now()
+			_ = visit.Follow() // the next one tries again, and a check follows for itself
+			pause = max(shortestFollowPause, followPauseFactor*time.Since(started))
+		}
+	}()
+	return func() { cancel(); <-ended }
+}
+
+// collect adds what a command wrote in its copy to its result. If that cannot be told, the command has failed.
+func (r *Runner) collect(visit *copies.Visit, work engine.Execute, result *engine.Executed) {
+	run, o := &work.Run, &result.Outcome
+	if o.Ending == engine.Stopped && run.Keeps() || o.Ending == engine.Interrupted {
+		return // it waits at a gate, to be run again from the start
+	}
+	written, err := visit.Collect()
+	if err == nil && run.Keeps() && !run.Command.Cell {
+		err = visit.KeepDependencies()
+	}
+	if err != nil {
+		o.ExitCode, o.Text = cmp.Or(o.ExitCode, 1), strings.TrimSpace(fmt.Sprintf("%s\nteamtui: nothing that the command wrote is kept: %v", o.Text, err))
+		return
+	}
+	o.Left = written.Left
+	if run.Command.Check && !run.Command.Cell {
+		o.Changed = written.Altered
+		o.Touched = slices.DeleteFunc(written.Touched, func(path string) bool { return !slices.Contains(work.ReadOnly, path) })
+	}
+	for _, change := range written.Changes {
+		if change.After, err = r.secrets.Reveal(change.After, change.Before); err != nil {
+			o.Text += fmt.Sprintf("\nteamtui: the change to %s is left out: %v", change.Path, err)
+		} else if change.Old() != change.New() {
+			result.Changes = append(result.Changes, change)
 		}
 	}
 }
 
-// removeIfAbandoned spares an empty folder, which may be about to be locked.
-func removeIfAbandoned(dir string) {
-	folder, err := os.Open(dir)
-	if err != nil {
-		return
+// Keep takes what was left behind in the copies of a gate: into its handoff or, at acceptance, into the workspace.
+func (r *Runner) Keep(id string) error {
+	state := r.State()
+	gate, _ := state.Gate(id)
+	names := state.EvidenceCopies()
+	if state.Steps[gate.Step] == nil {
+		names = nil
+	} else if gate.Kind != engine.AcceptanceGate {
+		names = []string{state.TurnCopy(gate.Step)}
 	}
-	defer folder.Close()
-	if names, _ := folder.Readdirnames(1); len(names) > 0 && syscall.Flock(int(folder.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) == nil {
-		_ = os.RemoveAll(dir)
+	var changes []workspace.Change
+	for _, name := range names {
+		left, err := r.copies.Leftovers(name)
+		if err != nil {
+			return err
+		}
+		changes = engine.Stacked(changes, left)
 	}
+	return r.Send(engine.Keep{Gate: id, Changes: changes})
+}
+
+// dropCopies removes those that the latest state has no use for.
+func (r *Runner) dropCopies() {
+	r.dropping.Lock()
+	defer r.dropping.Unlock()
+	r.copies.KeepOnly(r.State().Copies())
 }

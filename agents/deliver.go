@@ -36,7 +36,7 @@ func (r *Runner) SaveDocument(step, path string) error {
 	if err := r.workspace.Apply([]workspace.Change{change}); err != nil {
 		return err
 	}
-	return r.Send(engine.SavedDocument{Path: path, Snapshot: r.snapshot()})
+	return r.Send(engine.SavedDocument{Path: path})
 }
 
 // CanCommit reports whether there is accepted work, in a git repository, that is not committed yet.
@@ -45,7 +45,7 @@ func (r *Runner) CanCommit() bool {
 	return delivery.To != 0 && delivery.Commit == "" && git.IsRepository(r.workspace.Dir())
 }
 
-// Commit commits just the team's changes of the last accepted job. With no message it uses the request's first line.
+// Commit commits just the team's changes of every accepted job that is not committed yet. With no message it uses the requests' first lines.
 func (r *Runner) Commit(ctx context.Context, message string) error {
 	state := r.State()
 	switch {
@@ -55,7 +55,7 @@ func (r *Runner) Commit(ctx context.Context, message string) error {
 		return fmt.Errorf("this work is committed already, as %s", state.Delivery.Commit)
 	}
 	subject := session.Masked([]byte(state.Delivery.Subject), r.settings.Secrets)
-	hash, err := git.Commit(ctx, r.workspace, cmp.Or(message, string(subject)), [][]workspace.Change{state.Delivered()})
+	hash, err := git.Commit(ctx, r.workspace, cmp.Or(message, string(subject)), state.Delivered())
 	if err != nil {
 		return err
 	}

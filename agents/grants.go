@@ -31,6 +31,14 @@ func (r *Runner) Reach(run engine.Run) (grants []grant.Grant, exposed []string) 
 	return spec.Grants, r.exposedBy(run, spec)
 }
 
+// reachesOutside reports whether any command could change more than its copy: by a grant, or on a machine that cannot confine it.
+func (r *Runner) reachesOutside() bool {
+	spec, err := r.specOf(engine.Run{Grants: r.State().Rules.Grants})
+	return err != nil || r.sandbox.Level() == "none" || slices.ContainsFunc(spec.Grants, func(g grant.Grant) bool {
+		return g.Kind == grant.Network || g.Kind == grant.Port || g.Kind == grant.Socket || g.Write
+	})
+}
+
 func (r *Runner) exposedBy(run engine.Run, spec sandbox.Spec) []string {
 	if run.Kind == engine.OwnRun {
 		return nil

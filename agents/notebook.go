@@ -12,8 +12,8 @@ import (
 	"teamtui/exec/notebook"
 )
 
-// saveResults puts a good cell's plots and the notebook into the workspace. It happens between the cell's checkpoints, so a rewind takes it back.
-func (r *Runner) saveResults(work engine.Execute, outcome *engine.Outcome) {
+// saveResults puts a good cell's plots and the notebook into the kernel's copy, where they count as the cell's own work.
+func (r *Runner) saveResults(dir string, work engine.Execute, outcome *engine.Outcome) {
 	k, run := work.Kernel, work.Run
 	if k.Own.ID == 0 {
 		return
@@ -21,11 +21,11 @@ func (r *Runner) saveResults(work engine.Execute, outcome *engine.Outcome) {
 	run.Outcome, k.Own.Run = outcome, &run
 	name := fmt.Sprintf("%02d-%s", len(k.Before)+1, k.Own.Step[strings.LastIndex(k.Own.Step, ".")+1:])
 	var err error
-	if outcome.Plots, err = notebook.SavePlots(r.workspace.Dir(), name, outcome.Outputs); k.Saves {
+	if outcome.Plots, err = notebook.SavePlots(dir, name, outcome.Outputs); k.Saves {
 		cells := slices.Concat(k.Before, []engine.Cell{k.Own}, k.After)
 		var saveErr error
-		outcome.Notebook, saveErr = notebook.Save(r.workspace.Dir(), r.ID(), notebookOf(cells))
-		err = errors.Join(err, saveErr, r.removePlots(k.Plotted, cells))
+		outcome.Notebook, saveErr = notebook.Save(dir, r.ID(), notebookOf(cells))
+		err = errors.Join(err, saveErr, removePlots(dir, k.Plotted, cells))
 	}
 	if err != nil {
 		_ = r.Send(engine.Note{Text: "The cell's results are in the session, but not in the workspace: " + err.Error()})
@@ -33,11 +33,11 @@ func (r *Runner) saveResults(work engine.Execute, outcome *engine.Outcome) {
 }
 
 // removePlots takes away those that no good cell drew.
-func (r *Runner) removePlots(plotted []string, good []engine.Cell) (err error) {
+func removePlots(dir string, plotted []string, good []engine.Cell) (err error) {
 	for _, plot := range plotted {
 		isDrawn := slices.ContainsFunc(good, func(cell engine.Cell) bool { return slices.Contains(cell.Run.Outcome.Plots, plot) })
 		if name, isFirst := strings.CutSuffix(path.Base(plot), "-1.png"); isFirst && !isDrawn {
-			_, removeErr := notebook.SavePlots(r.workspace.Dir(), name, nil)
+			_, removeErr := notebook.SavePlots(dir, name, nil)
 			err = errors.Join(err, removeErr)
 		}
 	}

@@ -61,14 +61,15 @@ func (r *Runner) Rewrite(id, text string) error {
 	if len(staged.Problems) > 0 {
 		return errors.New("the edit cannot be used: " + strings.Join(staged.Problems, "; "))
 	}
-	// The human edited what the gate showed, so a later change on disk must still be noticed.
+	// The human edited what the gate showed, so a later change on disk must still be noticed. Text cannot say a mode.
 	for i, change := range staged.Draft.Changes {
 		for _, shown := range gate.Handoff.Changes {
-			if shown.Path == change.Path {
-				staged.Draft.Changes[i].Before, staged.Draft.Changes[i].Created = shown.Before, shown.Created
+			if edited := &staged.Draft.Changes[i]; shown.Path == change.Path && shown.IsText() {
+				edited.Before, edited.Created, edited.BeforeMode, edited.AfterMode = shown.Before, shown.Created, shown.BeforeMode, shown.AfterMode
 			}
 		}
 	}
+	staged.Draft.Changes = engine.Stacked(gate.Handoff.Unwritten(), staged.Draft.Changes)
 	return r.Send(engine.Revise{Gate: id, Handoff: staged.Draft})
 }
 

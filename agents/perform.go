@@ -4,14 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"teamtui/agents/engine"
 	"teamtui/agents/model"
 	"teamtui/agents/staging"
 	"teamtui/exec/checkpoint"
-	"teamtui/exec/workspace"
 )
 
 func (r *Runner) complete(ctx context.Context, effect engine.Effect) {
@@ -24,6 +22,7 @@ func (r *Runner) complete(ctx context.Context, effect engine.Effect) {
 func (r *Runner) perform(ctx context.Context, effect engine.Effect) engine.Input {
 	switch effect := effect.(type) {
 	case engine.Survey:
+		r.learnSecrets()
 		return r.survey(effect)
 	case engine.UseTool:
 		return r.useTool(ctx, effect)
@@ -52,11 +51,21 @@ func (r *Runner) perform(ctx context.Context, effect engine.Effect) engine.Input
 }
 
 func (r *Runner) stage(ctx context.Context, work engine.Stage) engine.Staged {
-	work.Offers = func(name string) bool {
+	helpers := staging.Helpers{Lend: r.toolbox().Used, Reveal: r.secrets.Reveal}
+	helpers.Offers = func(name string) bool {
 		return slices.ContainsFunc(r.externalTools(ctx, work.Role), func(tool model.Tool) bool { return tool.Name == name })
 	}
-	work.Lend = r.toolbox().Used
-	return staging.Stage(r.workspace, work)
+	if work.Copy != "" {
+		helpers.Left = func(path string) (string, bool, error) { return r.copies.Read(work.Copy, path) }
+	}
+	if len(work.Calls) > 0 {
+		r.learnSecrets()
+	}
+	staged := staging.Stage(r.workspace, work, helpers)
+	if draft := &staged.Draft; staged.RunCall != "" || len(draft.Commands)+len(draft.Changes) > 0 {
+		draft.Reaches = r.reachesOutside()
+	}
+	return staged
 }
 
 func (r *Runner) restore(work engine.Restore) engine.Input {
@@ -68,41 +77,27 @@ func (r *Runner) restore(work engine.Restore) engine.Input {
 		r.fail(fmt.Errorf("the rewind is not complete: %w; mend that and resume the session, which completes it", err))
 		return nil
 	}
-	restored.Snapshot = r.snapshot()
+	restored.Fingerprint = r.fingerprints.now(r.State())
 	return restored
 }
 
 func (r *Runner) write(work engine.Write) engine.Written {
-	written := engine.Written{Work: work.Work, Err: r.workspace.Apply(work.Changes)}
-	if written.Err == nil {
+	written := engine.Written{Work: work.Work}
+	for _, change := range work.Changes {
+		if err := r.secrets.CheckRestored(change.After); err != nil {
+			written.Err = fmt.Errorf("%s: %w", change.Path, err)
+			return written
+		}
+	}
+	if written.Err = r.workspace.Apply(work.Changes); written.Err == nil {
 		span, err := r.checkpoints.Record(work.Changes)
 		if written.Span = span; err != nil {
-			r.cannotUndo("this handoff", err)
+			_ = r.Send(engine.Note{Text: fmt.Sprintf("A rewind will not be able to undo this handoff: %v", err)})
 		}
 	}
 	return written
 }
 
-func (r *Runner) snapshot() workspace.Snapshot { return r.workspace.Snapshot(r.State().Covered()) }
-
 func (r *Runner) observe(work engine.Work) engine.Observed {
-	observed := engine.Observed{Work: work, Snapshot: r.snapshot()}
-	r.watching.Lock()
-	defer r.watching.Unlock()
-	if len(r.since) > 0 {
-		observed.Since = r.since[slices.Min(slices.Collect(maps.Keys(r.since)))]
-	}
-	return observed
-}
-
-// watchSince keeps the files from before a long run, by which its own new files are known while it goes on.
-func (r *Runner) watchSince(run int, before workspace.Snapshot) (forget func()) {
-	r.watching.Lock()
-	defer r.watching.Unlock()
-	r.since[run] = before
-	return func() {
-		r.watching.Lock()
-		defer r.watching.Unlock()
-		delete(r.since, run)
-	}
+	return engine.Observed{Work: work, Fingerprint: r.fingerprints.now(r.State())}
 }

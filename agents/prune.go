@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"teamtui/exec/checkpoint"
+	"teamtui/exec/copies"
 	"teamtui/internal/settings"
 	"teamtui/session"
 )
@@ -15,7 +16,7 @@ func Delete(dirs settings.Dirs, summary session.Summary) error {
 	if err := Sessions(dirs).Delete(summary.ID); err != nil {
 		return err
 	}
-	if err := os.RemoveAll(containerFile(dirs, summary.ID)); err != nil {
+	if err := errors.Join(os.RemoveAll(containerFile(dirs, summary.ID)), copies.RemoveSession(copiesFolder(dirs, summary.Origin), summary.ID)); err != nil {
 		return err
 	}
 	err := checkpoint.WantPrune(checkpointFolder(dirs, summary.Origin))

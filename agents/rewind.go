@@ -98,8 +98,8 @@ func noSuchPoint(point int) error {
 	return fmt.Errorf("the timeline has no point %d; `teamtui rewind` and /rewind list the points", point)
 }
 
-// interruptedSpans finds what can safely be undone of commands that a kill cut short. The
-// human may have worked on since, so only files that are missing are put down to the command.
+// interruptedSpans finds what can safely be undone of commands from before copies that a kill cut short.
+// The human may have worked on since, so only files that are missing are put down to the command.
 func (r *Runner) interruptedSpans(state *engine.State) map[int]checkpoint.Span {
 	spans := map[int]checkpoint.Span{}
 	for _, run := range state.ActiveRuns() {

@@ -17,6 +17,7 @@ import (
 	"teamtui/agents/model"
 	"teamtui/agents/team"
 	"teamtui/exec/checkpoint"
+	"teamtui/exec/copies"
 	"teamtui/exec/sandbox"
 	"teamtui/exec/secret"
 	"teamtui/exec/terminal"
@@ -36,6 +37,10 @@ type Runner struct {
 	tools       *mcp.Pool
 	checkpoints *checkpoint.Store
 	secrets     *secret.Vault
+	copies      *copies.Store
+
+	fingerprints fingerprints
+	dropping     sync.Mutex // one removal of copies at a time
 
 	state   atomic.Pointer[engine.State]
 	failure atomic.Pointer[error]
@@ -46,17 +51,17 @@ type Runner struct {
 
 	rewinding sync.Mutex // keeps Close from overlapping a rewind, which ends by setting work going
 
-	stepping sync.Mutex // guards the log and the three fields below
+	stepping sync.Mutex // guards the log and the fields below
 	unsaved  []engine.Event
 	working  map[int]context.CancelFunc
-	paused   bool // no effect starts
+	paused   bool     // no effect starts
+	needed   []string // the copies that were last known to be
 	workers  sync.WaitGroup
 
 	watching   sync.Mutex // guards what streams past the log
 	live       map[string]*liveReply
 	cells      map[int]liveCell
 	terminals  map[int]*terminal.Terminal
-	since      map[int]workspace.Snapshot
 	cols, rows int
 }
 
@@ -95,9 +100,13 @@ func reopen(s settings.Settings, w *workspace.Workspace, id string, amend func(e
 			resumed.Rules = amend(state.Rules)
 		}
 		if len(state.Checks) > 0 {
-			resumed.Snapshot = r.snapshot()
+			resumed.Fingerprint = r.fingerprints.now(state)
 		}
 		err = r.Send(resumed)
+	}
+	if err == nil && r.State().Restoring != nil { // the engine takes no order until the rewind is complete
+		r.settleFiles()
+		err = r.Err()
 	}
 	if err != nil {
 		return nil, errors.Join(err, r.Close())
@@ -110,15 +119,21 @@ func newRunner(s settings.Settings, w *workspace.Workspace, log *session.Log) *R
 	if s.ModelFlag != "" {
 		log.SetModel(s.ModelFlag)
 	}
-	return &Runner{
+	r := &Runner{
 		settings: s, workspace: w, log: log, client: model.New(s),
-		sandbox:     NewSandbox(s, w.Dir()),
 		tools:       mcp.New(s),
 		secrets:     secret.New(s.Secrets),
-		checkpoints: checkpoint.New(checkpointFolder(s.Dirs, log.Origin()), w), since: map[int]workspace.Snapshot{},
+		checkpoints: checkpoint.New(checkpointFolder(s.Dirs, log.Origin()), w), fingerprints: fingerprints{workspace: w},
 		changed: make(chan struct{}, 1), working: map[int]context.CancelFunc{},
 		live: map[string]*liveReply{}, cells: map[int]liveCell{}, terminals: map[int]*terminal.Terminal{}, cols: 100, rows: 30,
 	}
+	r.useSandbox(NewSandbox(s, w.Dir()))
+	return r
+}
+
+func (r *Runner) useSandbox(box *sandbox.Sandbox) {
+	r.sandbox = box
+	r.copies = copies.New(copies.Config{Workspace: r.workspace, Sandbox: box, Dir: copiesFolder(r.settings.Dirs, r.log.Origin()), Session: r.ID()})
 }
 
 // ID names the session.
@@ -187,6 +202,10 @@ func (r *Runner) step(from *engine.State, input engine.Input) error {
 	r.state.Store(state)
 	if !r.paused {
 		r.reconcile(engine.Effects(state))
+		if needed := state.Copies(); !slices.Equal(needed, r.needed) {
+			r.needed = needed
+			r.workers.Go(r.dropCopies)
+		}
 	}
 	r.notify()
 	return nil
@@ -233,13 +252,14 @@ func (r *Runner) Close() error {
 	defer r.rewinding.Unlock()
 	r.pause()
 	r.tools.Close()
-	var movedAside error
-	if notices := r.releaseKernel(); notices != "" {
-		movedAside = errors.New(notices) // nobody is looking at the panes any more
+	r.releaseKernel()
+	if r.State() != nil { // which a session that cannot be read lacks
+		r.dropCopies()
 	}
+	r.copies.Close()
 	r.stepping.Lock()
 	defer r.stepping.Unlock()
-	err := errors.Join(movedAside, r.log.Close())
+	err := r.log.Close()
 	_ = prune(r.settings.Dirs, r.log.Origin()) // it stays due, and the next deletion says why
 	return err
 }

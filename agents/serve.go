@@ -14,19 +14,15 @@ const longestServerStart = 30 * time.Second
 
 // serve runs a server, and tells the engine when it has started and where it listens.
 func (r *Runner) serve(ctx context.Context, run engine.Run, spec sandbox.Spec) (engine.Outcome, error) {
-	before := r.snapshot()
-	defer r.watchSince(run.ID, before)()
 	var reporting sync.Mutex
 	report := func(forwards []sandbox.Forward, onlyIfStarting bool) {
 		reporting.Lock()
 		defer reporting.Unlock()
-		listening := engine.Listening{Work: engine.Work(run.ID), Before: before}
+		listening := engine.Listening{Work: engine.Work(run.ID)}
 		for _, forward := range forwards {
 			listening.Ports = append(listening.Ports, engine.Port{Inside: forward.Port, Host: forward.HostPort})
 		}
-		if now := r.State().Run(run.ID); now != nil && !now.Serving {
-			listening.After = r.snapshot()
-		} else if onlyIfStarting {
+		if now := r.State().Run(run.ID); onlyIfStarting && (now == nil || now.Serving) {
 			return
 		}
 		_ = r.Send(listening) // stale if the server has ended meanwhile

@@ -56,7 +56,7 @@ func slashCommands() []slashCommand {
 		{"/model", "[ROLE] NAME", "Switch the model of one role, or of all", (*model).setModel, rolesAndModels},
 		{"/rename", "TITLE", "Give the session another title", (*model).rename, nil},
 		{"/export", "[PATH]", "Write the session to a .md or .json file", (*model).export, nil},
-		{"/gates", "MODE", `Wait at every, documents or none; drops each "always"`, (*model).setMode, first(modeNames)},
+		{"/gates", "MODE", `Wait at every, changes, documents or none; drops each "always"`, (*model).setMode, first(modeNames)},
 		{"/ahead", "[on|off]", "Let the next step draft while a gate waits", (*model).setAhead, first(onOrOff)},
 		{"/theme", "[NAME]", "Choose a theme, with a preview", (*model).setTheme, first(themeNames)},
 		{"/quit", "", "Quit; the session can be resumed", plain((*model).quit), nil},

@@ -48,7 +48,7 @@ func (m *model) cycleMode() {
 func (m *model) setMode(name string) {
 	mode := engine.Mode(strings.ToLower(name))
 	if !slices.Contains(engine.Modes, mode) {
-		m.refuse("/gates "+name, locale.T("Name a mode: every, documents or none."))
+		m.refuse("/gates "+name, locale.T("Name a mode: every, changes, documents or none."))
 		return
 	}
 	m.changeMode(func(rules *engine.Rules) { rules.Mode, rules.Always = mode, nil })

@@ -109,16 +109,11 @@ func (m *model) describeWork(effect engine.Effect) string {
 }
 
 func (m *model) describeRun(run *engine.Run) string {
-	started := run.Command.Cell && run.Before != "" || m.Runner.Terminal(run.ID) != nil
 	switch {
-	case !started && run.Undoable():
-		return locale.T("Saving a checkpoint")
-	case !started && run.OnCopy():
-		return locale.T("Copying the workspace")
 	case run.Command.Cell:
 		return locale.T("Running a cell")
-	case !started:
-		return locale.T("Looking over the workspace")
+	case m.Runner.Terminal(run.ID) == nil && run.Copy != "":
+		return locale.T("Copying the workspace")
 	}
 	return locale.F("Running %s", run.Display())
 }

@@ -113,7 +113,7 @@ func foresee(future *State) (*State, map[string]string) {
 	st, gates := &stepper{State: future, since: future.Seq}, map[string]string{}
 	st.assumeWritten()
 	for _, gate := range slices.Clone(st.Gates) {
-		if _, open := st.Gate(gate.ID); !open || gate.Kind != HandoffGate && gate.Kind != ReportGate && gate.Kind != PickGate {
+		if _, open := st.Gate(gate.ID); !open || gate.OfCommand || gate.Kind != HandoffGate && gate.Kind != ReportGate && gate.Kind != PickGate {
 			continue
 		}
 		before := st.Seq
@@ -183,7 +183,7 @@ func (in DraftEnded) handle(st *stepper) error {
 	if in.Lost != (model.Usage{}) {
 		st.emit(draftLost{in.Lost})
 		if gate, open := st.Acceptance(); open { // only its cost changes, so a decision on it still holds
-			st.emit(drafted{Step: gate.Step, Draft: Handoff{Prose: st.Evidence().Markdown()}})
+			st.emit(drafted{Step: gate.Step, Draft: st.Evidence().handoff()})
 		}
 	}
 	if draft.ID != 0 {

@@ -2,65 +2,55 @@ package engine
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
+	"teamtui/exec/checkpoint"
 	"teamtui/exec/script"
 	"teamtui/exec/workspace"
 )
 
-// Delivered is what the Delivery changed.
-func (s *State) Delivered() []workspace.Change {
-	return s.changesBetween(s.Delivery.From, s.Delivery.To)
+// Action is one write of the team's to the workspace. Rewinds and commits take these, and nothing else.
+type Action struct {
+	ID      int
+	Role    string
+	Span    checkpoint.Span
+	Changes []workspace.Change
 }
 
-// changesBetween is what handoffs and commands changed, without what the human edited between them.
-func (s *State) changesBetween(from, to int) []workspace.Change {
-	byMoment := map[int][]workspace.Change{}
-	for _, handoff := range s.HandoffsSince(from) {
-		if handoff.ID <= to && !handoff.Apart && len(handoff.Changes) > 0 {
-			byMoment[handoff.ID] = handoff.Changes
-		}
+func (s *State) noteAction(role string, span checkpoint.Span, changes []workspace.Change) {
+	if span.From != span.To || len(changes) > 0 {
+		s.Actions = append(s.Actions, Action{s.Seq, role, span, changes})
 	}
-	for _, run := range s.RunsSince(from) {
-		if run.Outcome != nil && run.Ended <= to && len(run.Outcome.Edits) > 0 {
-			byMoment[run.Ended] = run.Outcome.Edits
-		}
-	}
-	var changes []workspace.Change
-	index := map[string]int{}
-	for _, moment := range slices.Sorted(maps.Keys(byMoment)) {
-		for _, next := range byMoment[moment] {
-			if i, seen := index[next.Path]; seen {
-				changes[i] = followedBy(changes[i], next)
-			} else {
-				index[next.Path], changes = len(changes), append(changes, next)
-			}
-		}
-	}
-	return slices.DeleteFunc(changes, func(c workspace.Change) bool {
-		return c.Created == c.Deleted && c.Before == c.After || s.Origins[c.Path] == FromRunning
-	})
 }
 
-func followedBy(first, next workspace.Change) workspace.Change {
-	if next.Before != first.After && !next.Deleted {
-		if merged, ok := workspace.Merge(next.Before, first.After, next.After); ok {
-			next.After = merged
+func (s *State) actionsSince(seq int) []Action {
+	first, _ := slices.BinarySearchFunc(s.Actions, seq, func(action Action, seq int) int { return action.ID - seq })
+	return s.Actions[first:]
+}
+
+// Delivered is each write of the Delivery, oldest first.
+func (s *State) Delivered() [][]workspace.Change {
+	return s.writesBetween(s.Delivery.From, s.Delivery.To)
+}
+
+// writesBetween leaves out ignored files.
+func (s *State) writesBetween(from, to int) (writes [][]workspace.Change) {
+	for _, action := range s.actionsSince(from) {
+		if _, visible := split(action.Changes, isIgnored); action.ID <= to && len(visible) > 0 {
+			writes = append(writes, visible)
 		}
 	}
-	first.After, first.Deleted = next.After, next.Deleted
-	return first
+	return writes
+}
+
+func (s *State) changesSince(from int) []workspace.Change {
+	return Compose(s.writesBetween(from, s.Seq)...)
 }
 
 // flags lists what could make passing checks mean less than they seem to.
 func (s *State) flags(changes []workspace.Change) []string {
-	var flags, tests, configuration []string
-	if len(s.Tampered) > 0 {
-		flags = append(flags, s.tamperingNotice())
-	}
-	flags = append(flags, s.withdrawnAssertions()...)
-	unshown := s.unshownChanges()
+	var tests, configuration []string
+	flags := s.withdrawnAssertions()
 	for _, change := range changes {
 		if script.IsTestConfig(change.Path) {
 			configuration = append(configuration, change.Path)
@@ -74,7 +64,7 @@ func (s *State) flags(changes []workspace.Change) []string {
 	}{
 		{"The team changed existing tests: %s.", tests},
 		{"The team changed what can configure how tests run: %s.", configuration},
-		{"Commands changed files that are not text or too large, which the diff and a commit leave out: %s.", unshown},
+		{"A command changed the approved test %s in the workspace.", s.touchedInWorkspace()},
 	} {
 		if len(flag.paths) > 0 {
 			flags = append(flags, fmt.Sprintf(flag.text, listed(flag.paths)))
@@ -91,20 +81,13 @@ func (s *State) flags(changes []workspace.Change) []string {
 	return flags
 }
 
-func (s *State) unshownChanges() []string {
-	unshown := map[string]bool{}
+// touchedInWorkspace finds something only in a session from before copies, whose commands could reach the real tests.
+func (s *State) touchedInWorkspace() (paths []string) {
 	for _, run := range s.RunsSince(s.Job.ID) {
-		if !run.Undoable() || run.Outcome == nil {
-			continue
-		}
-		for _, path := range run.Outcome.Changed {
-			if s.Origins[path] != FromRunning {
-				unshown[path] = true
-			}
-		}
-		for _, edit := range run.Outcome.Edits {
-			delete(unshown, edit.Path)
+		if run.Copy == "" && run.Outcome != nil {
+			paths = append(paths, run.Outcome.Touched...)
 		}
 	}
-	return slices.Sorted(maps.Keys(unshown))
+	slices.Sort(paths)
+	return slices.Compact(paths)
 }

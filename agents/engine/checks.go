@@ -15,7 +15,8 @@ import (
 // withSuite adds the repository's own tests to the first handoff that changes code, so that a gate shows their command.
 func (s *State) withSuite(step team.Step, draft Handoff) Handoff {
 	suite, p := s.Job.Overview.Tests, s.Steps[step.Name]
-	changesCode := slices.ContainsFunc(slices.Concat(draft.Paths(), s.changedPaths()), project.IsCode)
+	// What a set-up command will change is not known yet.
+	changesCode := slices.ContainsFunc(slices.Concat(draft.Paths(), s.changedPaths()), project.IsCode) || slices.ContainsFunc(draft.Commands, isSetUp)
 	isKnown := slices.Contains(draft.Scripts(), suite) || slices.ContainsFunc(s.Checks, func(check Check) bool { return check.Command.Script == suite })
 	if suite != "" && step.Stages() && !step.Keeps && !step.OnDemand && p.Done == 0 && changesCode && !isKnown {
 		draft.Commands = append(slices.Clip(draft.Commands), reply.Command{Script: suite, Check: true})
@@ -78,7 +79,7 @@ func (s *State) followUps(since int) []Run {
 		switch {
 		case run == nil || run.ID < since || run.Outcome.Ending != "" || command.Cell:
 		case s.resultOf(check).Result == Stale && !s.ranTwice(command.Script, since):
-			again = append(again, Run{Kind: CheckRun, Command: command}) // a lock file or a formatter settles after one run
+			again = append(again, Run{Kind: CheckRun, Command: command}) // the human saved a file meanwhile
 		case check.Suite && !run.Outcome.Succeeded() && s.baselineOf(run) == nil:
 			onOldFiles = append(onOldFiles, Run{Kind: BaselineRun, Command: command})
 		case hadFiles && run.Outcome.Succeeded() && s.claimsToProve(check) && s.proofOf(check) == nil:

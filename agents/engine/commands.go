@@ -4,18 +4,16 @@ import (
 	"slices"
 
 	"teamtui/agents/team"
-	"teamtui/exec/checkpoint"
 	"teamtui/exec/workspace"
 )
 
-// runNext starts the step's next command. The team's commands run one at a time, as they share the workspace.
+// runNext starts the step's next command, once nothing can change the workspace beneath it.
 func (st *stepper) runNext(step team.Step) {
 	p := st.Steps[step.Name]
-	writes := slices.ContainsFunc(st.Team.Steps, func(other team.Step) bool { return st.Steps[other.Name].Phase == Writing })
 	switch {
 	case len(p.Queue) == 0:
 		st.queueDone(step)
-	case st.isRunning(true) || writes:
+	case st.mustWait(&p.Queue[0]):
 	case p.Queue[0].Of != 0 && (st.outdated(step) || !st.needsSettled(step)): // the cells are being changed
 		st.emit(stepDropped{Step: step.Name})
 		st.emit(summoned{Step: step.Name})
@@ -27,10 +25,19 @@ func (st *stepper) runNext(step team.Step) {
 	}
 }
 
+// mustWait lets commands run side by side in their copies, but one for the real project only alone.
+func (s *State) mustWait(next *Run) bool {
+	writes := slices.ContainsFunc(s.Team.Steps, func(step team.Step) bool { return s.Steps[step.Name].Phase.writes() })
+	return writes || slices.ContainsFunc(s.ActiveRuns(), func(run *Run) bool {
+		return run.Step != "" && !run.Serving && (run.Keeps() || next.Keeps())
+	})
+}
+
 func (st *stepper) start(run Run) {
 	if run.Kind != OwnRun {
 		run.Grants = slices.Concat(st.Rules.Grants, st.Granted[run.Command.Script])
 	}
+	run.Copy = st.copyFor(run)
 	st.emit(runStarted{run})
 }
 
@@ -63,16 +70,7 @@ func (st *stepper) queueDone(step team.Step) {
 		st.emit(drafted{Step: step.Name, Draft: st.report(step)})
 		st.offer(step, Gate{Kind: ReportGate})
 	case p.ToolCall != "":
-		call, handoff := p.ToolCall, st.lastHandoff(step.Name)
-		var results []string
-		if handoff.Edited {
-			results = append(results, st.present(handoff))
-		}
-		for _, run := range st.finalRuns(handoff.ID, func(run *Run) bool { return run.Step == step.Name }) {
-			results = append(results, run.Outcome.Summary(), excerpt(run.Outcome.Text, failureExcerpt))
-		}
-		st.emit(drafted{Step: step.Name})
-		st.answer(step, call, paragraphs(results...))
+		st.answerCommand(step)
 	case step.RunsCells():
 		st.cellsDone(step)
 	default:
@@ -93,25 +91,10 @@ func (s *State) activeRun(work Work) (*Run, error) {
 	return nil, ErrStale
 }
 
-// Prepared says that the files have been kept, and the command is about to start.
-type Prepared struct {
-	Work
-	Before checkpoint.ID
-}
-
-func (in Prepared) handle(st *stepper) error {
-	_, err := st.activeRun(in.Work)
-	if err == nil {
-		st.emit(runPrepared{Run: in.ID(), Before: in.Before})
-	}
-	return err
-}
-
 // Listening says that a server has finished starting, or that its ports have changed.
 type Listening struct {
 	Work
-	Ports         []Port
-	Before, After workspace.Snapshot // around its start
+	Ports []Port
 }
 
 func (in Listening) handle(st *stepper) error {
@@ -120,11 +103,8 @@ func (in Listening) handle(st *stepper) error {
 		return err
 	}
 	st.emit(runListening{Run: run.ID, Ports: in.Ports})
-	if !run.Serving {
-		st.account(run, &Outcome{}, in.Before, in.After)
-		if run.Step != "" {
-			st.commandOver(st.Team.Step(run.Step), true)
-		}
+	if !run.Serving && run.Step != "" {
+		st.commandOver(st.Team.Step(run.Step), true)
 	}
 	return nil
 }
@@ -132,8 +112,9 @@ func (in Listening) handle(st *stepper) error {
 // Executed answers Execute.
 type Executed struct {
 	Work
-	Outcome       Outcome
-	Before, After workspace.Snapshot // nil if the run could not have changed the workspace, or was a server
+	Outcome     Outcome
+	Changes     []workspace.Change // what a role's command, or one that Keeps, did to its copy
+	Fingerprint string             // of the workspace after a check
 }
 
 func (in Executed) handle(st *stepper) error {
@@ -141,15 +122,15 @@ func (in Executed) handle(st *stepper) error {
 	if err != nil {
 		return err
 	}
-	outcome := in.Outcome
-	if in.After != nil {
-		st.account(run, &outcome, in.Before, in.After)
-	}
-	st.ended(run, outcome)
+	st.observe(in.Fingerprint)
+	st.ended(run, in.Outcome, in.Changes)
 	return nil
 }
 
-func (st *stepper) ended(run *Run, outcome Outcome) {
+func (st *stepper) ended(run *Run, outcome Outcome, changes []workspace.Change) {
+	if _, visible := split(changes, isIgnored); len(visible) > 0 && run.Kind != CheckRun {
+		outcome.Changed = pathsOf(visible)
+	}
 	st.emit(runEnded{Run: run.ID, Outcome: outcome})
 	step := st.Team.Step(run.Step)
 	gate := Gate{Kind: RerunGate, Step: run.Step, Role: step.Role, Run: run.ID}
@@ -172,9 +153,27 @@ func (st *stepper) ended(run *Run, outcome Outcome) {
 		gate.Notice = "This command was " + string(outcome.Ending) + " and may have done part of its work. Approve to run it again, or reject to skip it."
 	default:
 		st.commandOver(step, outcome.Succeeded())
+		st.takeChanges(step, st.Run(run.ID), changes)
 		return
 	}
 	st.emit(gateOpened{gate})
+}
+
+// takeChanges sends a command's work where it belongs: a role's own to its draft, and the rest to the workspace.
+func (st *stepper) takeChanges(step team.Step, run *Run, changes []workspace.Change) {
+	if run.Kind == ToolRun {
+		var drafted []workspace.Change
+		changes, drafted = split(changes, func(change workspace.Change) bool { return change.Ignored && run.Keeps() })
+		st.joinDraft(step, run, drafted)
+	}
+	locked := st.readOnlyIn(run)
+	refused, changes := split(changes, func(change workspace.Change) bool { return slices.Contains(locked, change.Path) })
+	if len(refused) > 0 {
+		st.show(NoticeEntry, step, "The command may not change "+listed(pathsOf(refused))+", so that is left out.")
+	}
+	if len(changes) > 0 && run.Kind != TrialRun {
+		st.keep(step, changes)
+	}
 }
 
 // commandOver moves a queue on. Set-up commands build on each other, so a failure skips the rest of them.

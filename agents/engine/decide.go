@@ -50,8 +50,12 @@ func (in Revise) handle(st *stepper) error {
 	if !gate.Editable() {
 		return errors.New("this gate has nothing to edit; approve or reject it")
 	}
-	if in.Handoff.Text() != gate.Handoff.Text() {
-		st.draft(st.Team.Step(gate.Step), gate.Handoff.revisedTo(in.Handoff), st.Steps[gate.Step].ToolCall)
+	switch step := st.Team.Step(gate.Step); {
+	case in.Handoff.Text() == gate.Handoff.Text() && len(in.Handoff.Changes) == len(gate.Handoff.Changes):
+	case gate.Kind == CommandGate:
+		return st.reviseCommand(step, in.Handoff)
+	default:
+		st.draft(step, gate.Handoff.revisedTo(in.Handoff), "")
 	}
 	return nil
 }
@@ -60,8 +64,10 @@ func (in Revise) handle(st *stepper) error {
 func (h Handoff) revisedTo(version Handoff) Handoff {
 	version.Edited, version.Result, version.Saves, version.Candidate, version.ByHand = true, h.Result, h.Saves, h.Candidate, h.ByHand
 	version.Correction = excerpt(paragraphs(h.Correction, udiff.Unified("before", "after", h.Text()+"\n", version.Text()+"\n")), correctionExcerpt)
+	version.Left = h.Left
+	earlier := byPath(h.Changes)
 	for _, change := range version.Changes {
-		if !slices.Contains(h.Changes, change) {
+		if earlier[change.Path] != change {
 			version.ByHand = append(slices.Clip(version.ByHand), change.Path)
 		}
 	}
@@ -109,7 +115,7 @@ func (s *State) openGate(id string) (Gate, error) {
 // offer puts a step's draft at a gate, which a standing rule may pass at once.
 func (st *stepper) offer(step team.Step, gate Gate) {
 	draft := st.Steps[step.Name].Draft
-	gate.Step, gate.Role = step.Name, step.Role
+	gate.Step, gate.Role, gate.Routine = step.Name, step.Role, st.isRoutine(step, gate.Kind)
 	var next []string
 	if st.isAboutFailures(gate) {
 		gate.Wants = st.Wants()
@@ -154,6 +160,11 @@ func (st *stepper) pass(gate Gate, how closing) {
 		st.emit(phaseEntered{Step: step.Name, Phase: Running})
 	case gate.Kind == ToolGate:
 		st.emit(phaseEntered{Step: step.Name, Phase: Using})
+	case gate.Kind == CommandGate:
+		st.runCommand(step, st.Steps[step.Name].Draft, st.Steps[step.Name].ToolCall)
+	case gate.OfCommand:
+		st.emit(drafted{Step: step.Name})
+		st.keep(step, gate.Handoff.Changes)
 	case step.Kind == team.Reflection:
 		st.emit(phaseEntered{Step: step.Name, Phase: Remembering})
 	default:
@@ -184,6 +195,13 @@ func (st *stepper) reject(gate Gate, reason message) error {
 		st.show(NoticeEntry, step, "No lessons were kept.")
 		return nil
 	}
+	if gate.OfCommand {
+		st.show(HumanEntry, step, reason.text)
+		st.emit(queued{Roles: []string{step.Role}, Text: quoted("The developer kept none of what your command changed", reason.whole())})
+		st.emit(drafted{Step: step.Name})
+		st.goOnAfterKeeping(step)
+		return nil
+	}
 	switch gate.Kind {
 	case PickGate:
 		st.rejectCandidates(step, reason)
@@ -196,9 +214,8 @@ func (st *stepper) reject(gate Gate, reason message) error {
 		}
 	case CommandGate:
 		st.show(HumanEntry, step, reason.text)
-		call, draft := st.Steps[step.Name].ToolCall, gate.Handoff
-		draft.Commands = draft.Commands[:max(len(draft.Commands)-1, 0)]
-		st.draft(step, draft, "")
+		call := st.Steps[step.Name].ToolCall
+		st.draft(step, st.Steps[step.Name].Draft.withoutLastCommand(), "")
 		st.answer(step, call, "The developer refused this command: "+reason.whole())
 	case ReportGate, AcceptanceGate:
 		st.sendWorkBack(step, gate, st.Team.Step(target), reason)

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"teamtui/agents/team"
-	"teamtui/exec/workspace"
 )
 
 // isDocument reports whether a step hands on text that later work is built on, rather than a verdict on work.
@@ -102,13 +101,10 @@ func (st *stepper) replaceDocument(document Handoff) {
 }
 
 // SavedDocument says that the human has saved a document into the workspace, which makes no evidence stale.
-type SavedDocument struct {
-	Path     string
-	Snapshot workspace.Snapshot
-}
+type SavedDocument struct{ Path string }
 
 func (in SavedDocument) handle(st *stepper) error {
-	st.observe(in.Snapshot, map[string]Origin{in.Path: FromRunning}, nil)
+	st.emit(observed{Fingerprint: st.Fingerprint, Origins: map[string]string{in.Path: fromRunning}})
 	st.refreshAcceptance()
 	st.show(NoticeEntry, team.Step{}, "Saved "+in.Path+".")
 	return nil

@@ -46,18 +46,17 @@ type CallModel struct {
 // Stage asks for a reply to be read against the workspace, which it leaves as it is. Staged answers it.
 type Stage struct {
 	Work
-	Text     string // whose blocks are still to be staged
-	Cut      bool   // Text ran into the output limit
-	Role     team.Role
-	Offers   func(tool string) bool // the caller's: whether the role has an MCP tool
-	Loose    bool                   // unmarked blocks are commands
-	Blocks   bool                   // if false, blocks in Text are prose
-	Calls    []model.ToolCall       // still to be answered
-	Tools    []string               // that the role may use
-	Draft    Handoff
-	Known    map[string]string                       // contents that the role takes the files to have
-	Lend     func(text string) ([]reply.File, error) // the caller's: the toolbox's files that a text uses
-	Original map[string]workspace.Change             // files that the role sees as they were before
+	Text    string // whose blocks are still to be staged
+	Cut     bool   // Text ran into the output limit
+	Role    team.Role
+	Loose   bool             // unmarked blocks are commands
+	Blocks  bool             // if false, blocks in Text are prose
+	Calls   []model.ToolCall // still to be answered
+	Tools   []string         // that the role may use
+	Draft   Handoff
+	Known   map[string]string  // contents that the role takes the files to have
+	Beneath []workspace.Change // the layer between the workspace and Draft
+	Copy    string             // in which the role's commands run
 }
 
 // Write asks for approved changes to be written. Written answers it.
@@ -66,17 +65,15 @@ type Write struct {
 	Changes []workspace.Change
 }
 
-// Execute asks for an approved command to be run. Executed answers it, after
-// Prepared if the run is undoable and after Listening if it is a server.
+// Execute asks for an approved command to be run in its copy. Executed answers it, after Listening if it is a server.
 type Execute struct {
 	Work
 	Run          Run
-	ReadOnly     []string // kept files
+	Layer        []workspace.Change // what the copy has that the workspace has not
+	Lasting      bool               // the copy follows later edits
+	ReadOnly     []string
 	AllowExposed bool
-	Undo         []checkpoint.Span  // for a run on old files, what leads to them
-	Kernel       KernelWork         // for a cell
-	Overlay      []workspace.Change // for a trial, what its copy has that the workspace has not
-	Except       []string           // and which files stay as they are now
+	Kernel       KernelWork // for a cell
 }
 
 // Restore asks for a rewind's files to be put in place. Restored answers it.
@@ -85,7 +82,7 @@ type Restore struct {
 	Span checkpoint.Span
 }
 
-// Observe asks for a snapshot of the workspace, with the files in State.Covered. Observed answers it.
+// Observe asks for the fingerprint of the workspace, with State.Covered and without State.Unwatched. Observed answers it.
 type Observe struct{ Work }
 
 // Effects lists all the work that should be going on.
@@ -108,6 +105,8 @@ func Effects(s *State) []Effect {
 			effects = append(effects, s.stage(work, step))
 		case p.Phase == Writing:
 			effects = append(effects, Write{work, p.Draft.Changes})
+		case p.Phase == Keeping:
+			effects = append(effects, Write{work, p.Keeping})
 		case p.Phase == Using:
 			effects = append(effects, UseTool{work, s.Team.Role(step.Role), s.pendingCall(step)})
 		case p.Phase == Remembering:
@@ -136,8 +135,8 @@ func (s *State) awaitsWork(step team.Step) bool {
 	switch p := s.Steps[step.Name]; {
 	case p.Halt != "":
 		return false
-	case p.Phase == Writing:
-		return !s.isRunning(true) // or a rewind could not tell the two apart
+	case p.Phase.writes():
+		return !s.isRunning(true) // or the files would change beneath a command's copy
 	default:
 		return p.Phase != Idle && p.Phase != Waiting && p.Phase != Running && p.Phase != Joining
 	}
@@ -152,20 +151,9 @@ func (s *State) Call(step string) (CallModel, bool) {
 }
 
 func (s *State) execute(run *Run) Execute {
-	work := Execute{Work: Work(run.ID), Run: *run, ReadOnly: s.keptFiles(), AllowExposed: s.Rules.AllowExposed}
-	if run.OnOldFiles() {
-		work.Undo = undoing(s.actionsSince(s.Job.ID))
-	}
+	work := Execute{Work: Work(run.ID), Run: *run, Layer: s.layerOf(run), Lasting: s.isLasting(run), ReadOnly: s.readOnlyIn(run), AllowExposed: s.Rules.AllowExposed}
 	if run.Command.Cell {
-		// A cell is run several times, and each must find the same data.
-		work.Kernel, work.ReadOnly = s.kernelWork(run), append(work.ReadOnly, s.inputs()...)
-	}
-	if run.Kind == TrialRun {
-		draft, _ := s.withoutRefused(s.Team.Step(run.Candidate), s.lastHandoff(run.Candidate))
-		work.Overlay = draft.Changes
-	}
-	if run.Kind == ProofRun {
-		work.Except = slices.DeleteFunc(s.Watched(), func(path string) bool { return !s.isTestFile(path) })
+		work.Kernel = s.kernelWork(run)
 	}
 	return work
 }
@@ -197,11 +185,11 @@ func (s *State) callModel(work Work, step team.Step) CallModel {
 	return call
 }
 
-// toolsOf withholds the tools with which a step would write what it is not meant to: a candidate before the pick, or a document's step at all.
+// toolsOf withholds the tools with which a step would write what it is not meant to. A vote is on candidates that no copy holds, so it runs nothing.
 func (s *State) toolsOf(step team.Step) []string {
 	return slices.DeleteFunc(slices.Clone(s.Team.Role(step.Role).Tools), func(tool string) bool {
 		stages := strings.HasSuffix(tool, "_file") && tool != "read_file"
-		return stages && !step.Stages() || tool == "run" && (s.isApart(step) || step.Votes != "")
+		return stages && !step.Stages() || tool == "run" && step.Votes != ""
 	})
 }
 
@@ -210,23 +198,19 @@ func (s *State) stage(work Work, step team.Step) Stage {
 	message, calls := c.lastReply()
 	stage := Stage{
 		Work: work, Cut: c.Cut, Blocks: step.Stages(), Calls: calls, Tools: s.toolsOf(step), Loose: step.Loose && step.Stages(), Role: s.Team.Role(step.Role),
-		Draft: p.Draft, Known: maps.Clone(s.Known), Original: map[string]workspace.Change{},
+		Draft: p.Draft, Known: maps.Clone(s.Known), Beneath: s.beneathDraft(step), Copy: s.TurnCopy(step.Name),
 	}
 	if len(calls) == len(message.ToolCalls) {
 		stage.Text = message.Content
 	}
 	maps.Copy(stage.Known, c.Read)
+	for _, hidden := range stage.Beneath {
+		delete(stage.Known, hidden.Path)
+	}
 	for path, file := range s.Files {
-		if step.Blind && p.Done == 0 && file.Handoff > s.Job.ID && file.Role != step.Role {
-			stage.Original[path] = file.Change
-			delete(stage.Known, path)
-		}
 		if _, read := c.Read[path]; !read && s.byUnseenTask(step, file) {
 			stage.Known[path] = file.Before
 		}
-	}
-	for path := range s.Tampered {
-		delete(stage.Known, path) // what a command did to a test must be replaced, not merged
 	}
 	return stage
 }
@@ -237,7 +221,7 @@ func (s *State) Restage(gate Gate, text string) Stage {
 	return Stage{Text: text, Blocks: step.Stages(), Loose: step.Loose && step.Stages()}
 }
 
-// Covered lists the files that a snapshot must cover even if they are ignored.
+// Covered lists the files that the fingerprint covers even if they are ignored.
 func (s *State) Covered() []string { return append(s.Watched(), s.inputs()...) }
 
 // inputs are the data files that cells work from, rather than those that cells have made.
@@ -245,7 +229,7 @@ func (s *State) inputs() []string {
 	if s.Job.Overview == nil {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(s.Job.Overview.Data), func(path string) bool { return s.Origins[path] == FromRunning })
+	return slices.DeleteFunc(slices.Clone(s.Job.Overview.Data), func(path string) bool { return s.Unwatched[path] })
 }
 
 // Watched lists the files that the team has written.

@@ -60,6 +60,8 @@ var eventTypes = map[string]reflect.Type{
 	"draft_used":    reflect.TypeFor[draftUsed](),
 	"draft_dropped": reflect.TypeFor[draftDropped](),
 	"draft_lost":    reflect.TypeFor[draftLost](),
+	"keeping_began": reflect.TypeFor[keepingBegan](),
+	"kept":          reflect.TypeFor[kept](),
 	"run_ended":     reflect.TypeFor[runEnded](),
 }
 

@@ -44,6 +44,7 @@ func (s *State) changeRun(id int) *Run {
 	return &run
 }
 
+// runPrepared is only in sessions from before copies.
 type runPrepared struct {
 	Run    int           `json:"run"`
 	Before checkpoint.ID `json:"before"`
@@ -77,7 +78,7 @@ func (e runEnded) apply(s *State) {
 	run.Outcome, run.Ended = &e.Outcome, s.Seq
 	s.active = slices.DeleteFunc(s.active, func(id int) bool { return id == e.Run })
 	s.plotted = append(s.plotted, e.Outcome.Plots...)
-	s.noteAction(e.Outcome.Span)
+	s.noteAction(s.Team.Step(run.Step).Role, e.Outcome.Span, e.Outcome.Edits)
 	s.Notebook = cmp.Or(e.Outcome.Notebook, s.Notebook)
 	for i, check := range s.Checks {
 		if run.Kind == CheckRun && check.Command.Script == run.Command.Script && check.Of == run.Of {

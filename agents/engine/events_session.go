@@ -18,7 +18,7 @@ type began struct {
 func (e began) apply(s *State) {
 	s.Rules, s.roomTaken = Rules{Mode: EveryGate}, &atomic.Bool{}
 	s.Roles, s.Files, s.Known = map[string]*Conversation{}, map[string]File{}, map[string]string{}
-	s.Origins, s.Tampered, s.Models = map[string]Origin{}, map[string]string{}, map[string]string{}
+	s.Unwatched, s.Models = map[string]bool{}, map[string]string{}
 	s.startAfresh(e.Team)
 }
 
@@ -128,25 +128,42 @@ func (e queued) apply(s *State) {
 	}
 }
 
+// fromRunning is the origin of a file that makes no evidence stale.
+const fromRunning = "running"
+
 type observed struct {
 	Fingerprint string            `json:"fingerprint"`
-	Tampered    map[string]string `json:"tampered,omitempty"` // all of them
-	Origins     map[string]Origin `json:"origins,omitempty"`  // the new ones
+	Origins     map[string]string `json:"origins,omitempty"` // by path
 }
 
 func (e observed) apply(s *State) {
-	s.Fingerprint, s.Tampered = e.Fingerprint, map[string]string{}
-	maps.Copy(s.Tampered, e.Tampered)
-	if len(e.Origins) > 0 {
-		s.own(originsPart)
-		maps.Copy(s.Origins, e.Origins)
+	s.Fingerprint = e.Fingerprint
+	for path, origin := range e.Origins {
+		if origin == fromRunning {
+			s.unwatch(path)
+		}
 	}
+}
+
+func (s *State) unwatch(path string) {
+	s.own(unwatchedPart)
+	s.Unwatched[path] = true
 }
 
 type accepted struct{}
 
 func (accepted) apply(s *State) {
-	if s.Accepted = true; len(s.changesBetween(s.Job.ID, s.Seq)) > 0 {
-		s.Delivery = Delivery{From: s.Job.ID, To: s.Seq, Subject: firstLine(s.Job.Request, subjectLength)}
+	s.Accepted = true
+	earlier, subject := s.Delivery, firstLine(s.Job.Request, subjectLength)
+	from := max(s.Job.ID, earlier.To)
+	if len(s.changesSince(from)) == 0 {
+		return
+	}
+	s.Delivery = Delivery{From: from, To: s.Seq, Subject: subject}
+	if earlier.To != 0 && earlier.Commit == "" {
+		s.Delivery.From, s.Delivery.Subject = earlier.From, earlier.Subject
+		if earlier.To < s.Job.ID { // and not the same job, accepted again
+			s.Delivery.Subject = firstLine(earlier.Subject+"; "+subject, subjectLength)
+		}
 	}
 }

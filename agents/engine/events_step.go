@@ -102,13 +102,14 @@ type drafted struct {
 func (e drafted) apply(s *State) {
 	p := s.Steps[e.Step]
 	e.Draft.Changes = slices.Clone(e.Draft.Changes)
+	earlier := byPath(p.Draft.Changes)
 	for _, i := range e.Same {
-		e.Draft.Changes[i] = p.Draft.Changes[slices.IndexFunc(p.Draft.Changes, func(c workspace.Change) bool { return c.Path == e.Draft.Changes[i].Path })]
+		e.Draft.Changes[i] = earlier[e.Draft.Changes[i].Path]
 	}
 	p.Draft, p.ToolCall = e.Draft, e.ToolCall
 	for i, gate := range s.Gates {
 		if gate.Step == e.Step {
-			s.Gates[i].Handoff, s.Gates[i].Version = e.Draft, s.Seq
+			s.Gates[i].Handoff, s.Gates[i].Version = e.Draft.at(gate), s.Seq
 		}
 	}
 }
@@ -122,7 +123,7 @@ func (e gateOpened) apply(s *State) {
 	step := s.Team.Step(gate.Step)
 	gate.ID, gate.Version, gate.Base = gateID(s.Seq), s.Seq, cmp.Or(step.Base(), gate.Step)
 	if s.Steps[gate.Step] != nil {
-		gate.Handoff = s.enter(gate.Step, Waiting).Draft
+		gate.Handoff = s.enter(gate.Step, Waiting).Draft.at(gate)
 	}
 	if gate.Kind == RerunGate {
 		gate.Handoff = Handoff{Commands: []reply.Command{s.Run(gate.Run).Command}}
@@ -154,7 +155,7 @@ func (e gateClosed) apply(s *State) {
 		p.Draft.ByHuman, p.SentBack, p.Reminded = e.How == byApproval, 0, false
 	}
 	if (e.How == byApproval || e.How == byRule) && gate.Kind != RerunGate {
-		s.Timeline = append(s.Timeline, Point{Seq: s.Seq - 1, Step: gate.Step, Role: gate.Role, Label: gate.Handoff.label()})
+		s.Timeline = append(s.Timeline, Point{Seq: s.Seq - 1, Step: gate.Step, Role: gate.Role, Label: gate.Handoff.label(), Unseen: e.How == byRule})
 	}
 	s.Gates = slices.DeleteFunc(s.Gates, func(open Gate) bool { return open.ID == e.Gate })
 }
@@ -184,9 +185,9 @@ func (e handedOn) apply(s *State) {
 		s.Program = e.Program
 	}
 	for _, change := range handoff.Changes {
-		s.noteWritten(change, role, e.Keepers[change.Path])
+		s.noteWritten(change, s.Seq, role, e.Keepers[change.Path])
 	}
-	s.noteAction(e.Span)
+	s.noteAction(role, e.Span, handoff.Changes)
 	s.noteChecks(handoff.Commands, step)
 	s.noteServers(handoff.Commands, role)
 }
@@ -201,7 +202,7 @@ func (s *State) noteCriteria(criteria []reply.Criterion) {
 	s.Criteria = criteria
 }
 
-func (s *State) noteWritten(change workspace.Change, role, keeper string) {
+func (s *State) noteWritten(change workspace.Change, handoff int, role, keeper string) {
 	// An edit keeps lines that the role has not seen, and its next whole file must not undo them.
 	if c := s.Roles[role]; c != nil && !change.Created {
 		if believed := cmp.Or(c.Read[change.Path], s.Known[change.Path]); believed != "" && believed != change.Before {
@@ -209,16 +210,16 @@ func (s *State) noteWritten(change workspace.Change, role, keeper string) {
 		}
 	}
 	if earlier := s.Files[change.Path]; earlier.Handoff > s.Job.ID {
-		change.Before, change.Created, change.From = earlier.Before, earlier.Created, earlier.From
+		change = workspace.Between(change.Path, earlier.Old(), change.New())
+		change.From = earlier.From
 	}
 	s.own(filesPart)
-	s.Files[change.Path] = File{Change: change, Handoff: s.Seq, Role: role, Keeper: keeper}
+	s.Files[change.Path] = File{Change: change, Handoff: handoff, Role: role, Keeper: keeper}
 	s.learn(map[string]string{change.Path: change.After})
-	if s.Origins[change.Path] != "" {
-		s.own(originsPart)
-		delete(s.Origins, change.Path)
+	if s.Unwatched[change.Path] {
+		s.own(unwatchedPart)
+		delete(s.Unwatched, change.Path)
 	}
-	delete(s.Tampered, change.Path)
 }
 
 // noteChecks lets new checks replace those that the role gave earlier in the job.

@@ -8,6 +8,7 @@ import (
 	"teamtui/agents/model"
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
+	"teamtui/exec/project"
 	"teamtui/exec/script"
 	"teamtui/exec/workspace"
 )
@@ -20,7 +21,7 @@ const (
 	Passed  Result = "passed"
 	Failed  Result = "failed"
 	NoTests Result = "no tests"
-	Void    Result = "void"  // a command changed an approved test
+	Void    Result = "void"  // it changed an approved test, or the code that it was to check
 	Stale   Result = "stale" // files changed after it ran
 	NotRun  Result = "not run"
 	NoCheck Result = "no check"
@@ -56,6 +57,7 @@ type Evidence struct {
 	Flags    []string
 	Review   string
 	Changes  []workspace.Change // the whole job's
+	Left     []string           // what the checks, a server or the program wrote in their copy
 	Notebook string
 	Program  string
 	Usage    model.Usage
@@ -63,7 +65,7 @@ type Evidence struct {
 
 // Evidence is as fresh as the last observation of the workspace.
 func (s *State) Evidence() Evidence {
-	e := Evidence{Changes: s.changesBetween(s.Job.ID, s.Seq), Notebook: s.Notebook, Program: s.Program, Usage: s.Usage()}
+	e := Evidence{Changes: s.changesSince(s.Job.ID), Left: s.leftByChecks(), Notebook: s.Notebook, Program: s.Program, Usage: s.Usage()}
 	for _, check := range s.Checks {
 		if !s.isEmptySuite(check) {
 			e.Checks = append(e.Checks, s.resultOf(check))
@@ -97,14 +99,15 @@ func (s *State) resultOf(check Check) CheckResult {
 	}
 	o := run.Outcome
 	r := CheckResult{Command: check.Command, Result: Failed, Detail: o.Summary(), Output: o.Text}
+	rewritten := slices.DeleteFunc(slices.Clone(o.Changed), func(path string) bool { return !project.IsSource(path) })
 	switch {
-	case len(s.Tampered) > 0 || len(o.Touched) > 0:
+	case len(o.Touched) > 0:
 		r.Result, r.Detail = Void, "a command changed an approved test"
 	case o.Ending != "" && o.Ending != TimedOut:
 		r.Result = NotRun
-	case len(o.Changed) > 0 && o.Succeeded():
-		r.Result, r.Detail = Stale, "the check itself changed "+listed(o.Changed)
-	case o.RanOn != s.Fingerprint && len(o.Changed) == 0:
+	case len(rewritten) > 0 && o.Succeeded() && !check.Suite: // the repository's own tests may generate or format code
+		r.Result, r.Detail = Void, "the check itself changed "+listed(rewritten)
+	case o.RanOn != s.Fingerprint:
 		r.Result, r.Detail = Stale, "files changed after it ran"
 	case o.Succeeded():
 		r.Result = Passed

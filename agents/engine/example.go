@@ -8,15 +8,24 @@ import (
 	"teamtui/internal/lazy"
 )
 
-var pythonFile = lazy.Regexp(`(?:^|[^\w/.@-])([A-Za-z_]\w*)\.py\b`)
+var (
+	pythonFile      = lazy.Regexp(`(?:^|[^\w/.@-])([A-Za-z_]\w*)\.py\b`)
+	conditionalPart = lazy.Regexp(`(?s)\{if (empty|existing)\}\n?(.*?)\{end\}\n?`)
+)
 
-// promptOf makes a prompt's example agree with the request, since small models follow the example.
+// promptOf fits a prompt to the workspace. An example of a whole file helps in an empty one, and in a project is copied in place of the real work.
 func (s *State) promptOf(step team.Step) string {
-	module := "main"
-	if s.Job.Overview != nil && s.Job.Overview.Files == 0 { // in a project, an example of a named file would invite rewriting it
-		module = moduleNamedIn(s.Job.Request, module)
+	module, applies := "main", "existing"
+	if s.Job.Overview != nil && s.Job.Overview.Files == 0 {
+		module, applies = moduleNamedIn(s.Job.Request, module), "empty"
 	}
-	return strings.ReplaceAll(step.Prompt, "{module}", module)
+	prompt := conditionalPart().ReplaceAllStringFunc(step.Prompt, func(part string) string {
+		if match := conditionalPart().FindStringSubmatch(part); match[1] == applies {
+			return match[2]
+		}
+		return ""
+	})
+	return strings.ReplaceAll(prompt, "{module}", module)
 }
 
 // moduleNamedIn is the one Python module, other than a test, whose file a text names.

@@ -57,7 +57,7 @@ func (s *State) overtaken(step team.Step) bool {
 	case CommandGate, RerunGate, ToolGate:
 		return false
 	}
-	return s.outdated(step)
+	return s.outdated(step) && !gate.OfCommand
 }
 
 func (s *State) othersActive(step team.Step) bool {
@@ -199,11 +199,6 @@ func (st *stepper) finish(step team.Step) {
 		st.emit(stepDone{Step: step.Task.Of}) // a task that was done again changes the whole
 	}
 	handoff := st.lastHandoff(step.Name)
-	if step.Kind == team.Checks && len(st.Tampered) > 0 {
-		st.emit(summoned{Step: step.Name})
-		st.halt(step, "Handed back to you. "+st.tamperingNotice())
-		return
-	}
 	target := st.Team.Step(st.routeOf(step, handoff))
 	if target.Name == "" || target.Kind == team.Acceptance { // which opens by itself once all is done
 		return

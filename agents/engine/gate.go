@@ -1,10 +1,10 @@
 package engine
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 
+	"teamtui/agents/reply"
 	"teamtui/agents/team"
 	"teamtui/exec/grant"
 )
@@ -16,7 +16,7 @@ type GateKind string
 const (
 	HandoffGate    GateKind = "handoff"    // a role's handoff
 	ReportGate     GateKind = "report"     // the report of the checks
-	CommandGate    GateKind = "command"    // a role's `run` call, with what it has staged so far
+	CommandGate    GateKind = "command"    // a role's `run` call
 	QuestionGate   GateKind = "question"   // a reply with nothing of the expected form; rejecting it answers it
 	RerunGate      GateKind = "rerun"      // a command that was interrupted, or that the sandbox cannot fully confine
 	ToolGate       GateKind = "tool"       // a role's call of an MCP tool
@@ -42,8 +42,12 @@ type Gate struct {
 	Run     int           `json:"run,omitempty"`     // the run that a RerunGate would repeat
 	Exposed []string      `json:"exposed,omitempty"` // promises that the sandbox cannot keep for that run
 	Wants   []grant.Grant `json:"wants,omitempty"`   // what a failed command seems to have been denied
-	Handoff Handoff       `json:"-"`
-	Drafted []string      `json:"-"` // the steps that have drafted ahead of it
+
+	Routine   bool `json:"routine,omitempty"`    // it is no document, and passing it changes nothing outside a copy
+	OfCommand bool `json:"of_command,omitempty"` // it holds what an approved command changed, which could not simply be written
+
+	Handoff Handoff  `json:"-"`
+	Drafted []string `json:"-"` // the steps that have drafted ahead of it
 }
 
 func gateID(seq int) string { return "g" + strconv.Itoa(seq) }
@@ -54,10 +58,24 @@ func (g Gate) Editable() bool {
 }
 
 // Repeats reports whether a standing rule for the gate's step could ever pass one like it.
-func (g Gate) Repeats() bool { return g.Editable() && g.Kind != QuestionGate || g.Kind == ToolGate }
+func (g Gate) Repeats() bool {
+	return g.Editable() && g.Kind != QuestionGate && !g.OfCommand || g.Kind == ToolGate
+}
 
-// rule is what "always" at this gate approves. A tool outside the sandbox is approved by itself, and not with its step.
-func (g Gate) rule() string { return cmp.Or(g.Tool, g.Base) }
+// isRoutine reports whether what a step offers can pass unseen under ChangeGates.
+func (s *State) isRoutine(step team.Step, kind GateKind) bool {
+	draft := s.Steps[step.Name].Draft
+	changesWorkspace := len(draft.Paths()) > 0 || slices.ContainsFunc(draft.Commands, func(command reply.Command) bool { return !command.Check })
+	switch {
+	case kind != HandoffGate:
+		return kind == ReportGate
+	case isDocument(step) || step.Kind == team.Reflection:
+		return false
+	case draft.Reaches && len(draft.Commands) > 0:
+		return false
+	}
+	return !changesWorkspace || s.isApart(step)
+}
 
 // Gate returns an open gate by its ID.
 func (s *State) Gate(id string) (Gate, bool) {
@@ -78,44 +96,4 @@ func (s *State) findGate(matches func(Gate) bool) (Gate, bool) {
 		return s.Gates[i], true
 	}
 	return Gate{}, false
-}
-
-// Mode says which gates wait for the human.
-type Mode string
-
-// The modes.
-const (
-	EveryGate     Mode = "every"
-	DocumentGates Mode = "documents"
-	NoGates       Mode = "none"
-)
-
-// Modes lists the modes, from the most careful.
-var Modes = []Mode{EveryGate, DocumentGates, NoGates}
-
-// Rules are the human's approvals in advance.
-type Rules struct {
-	Mode           Mode     `json:"mode"`
-	Always         []string `json:"always,omitempty"`          // steps and MCP tools approved from now on
-	Network        bool     `json:"network,omitempty"`         // they also approve commands that use the network
-	NetworkGranted bool     `json:"network_granted,omitempty"` // the same, for as long as the workspace has that grant
-	AllowExposed   bool     `json:"allow_exposed,omitempty"`
-	DraftAhead     bool     `json:"draft_ahead,omitempty"` // the next step drafts while a gate waits
-
-	Grants    []grant.Grant `json:"grants,omitempty"`     // for every command of the session
-	MaxTokens int           `json:"max_tokens,omitempty"` // uncached; 0 means DefaultMaxTokens
-	MaxCost   float64       `json:"max_cost,omitempty"`   // in USD; 0 means no cap
-}
-
-func (r Rules) cover(gate Gate) bool {
-	if gate.Kind == RerunGate {
-		return len(gate.Exposed) > 0 && r.AllowExposed
-	}
-	// An MCP tool can reach the network, so a mode passes it only as it would a command that does.
-	needsNetwork := gate.Handoff.usesNetwork() || gate.Kind == ToolGate && !slices.Contains(r.Always, gate.rule())
-	if gate.Held || !gate.Repeats() || needsNetwork && !r.Network && !r.NetworkGranted {
-		return false
-	}
-	isDocument := gate.Kind == HandoffGate && !gate.Handoff.acts() || gate.Kind == PickGate
-	return slices.Contains(r.Always, gate.rule()) || r.Mode == NoGates || r.Mode == DocumentGates && !isDocument
 }

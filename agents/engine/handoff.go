@@ -21,6 +21,8 @@ type Handoff struct {
 	Correction string             `json:"correction,omitempty"` // the human's edits, as a diff
 	ByHand     []string           `json:"by_hand,omitempty"`    // files that the human edited, which no rule for roles refuses
 	Dropped    []string           `json:"dropped,omitempty"`    // files that the human did not approve
+	Left       []string           `json:"left,omitempty"`       // ignored files that its commands left behind in their copy
+	Reaches    bool               `json:"reaches,omitempty"`    // its commands can change more than their copy
 	Edited     bool               `json:"edited,omitempty"`     // it differs from what its author wrote
 
 	ID      int    `json:"-"` // set when it passes
@@ -31,14 +33,17 @@ type Handoff struct {
 	ByHuman bool   `json:"by_human,omitempty"` // approved, rather than passed by a standing rule
 }
 
-// Text is the whole handoff, blocks included, in the form that a reply can have.
+// Text is the whole handoff, blocks included, in the form that a reply can have. That leaves out Unwritten.
 func (h Handoff) Text() string {
 	if !h.acts() {
 		return h.Prose
 	}
+	_, h.Changes = split(h.Changes, isUnwritten)
 	var files []reply.File
+	all := byPath(h.Changes)
 	for _, change := range h.Changes {
-		if !change.Deleted && !h.isPureRename(change) {
+		old := all[change.From]
+		if isPureRename := old.Deleted && old.Before == change.After; !change.Deleted && !isPureRename {
 			files = append(files, reply.File{Path: change.Path, Content: change.After})
 		}
 	}
@@ -49,23 +54,24 @@ func (h Handoff) Text() string {
 	return text
 }
 
-func (h Handoff) isPureRename(change workspace.Change) bool {
-	return slices.ContainsFunc(h.Changes, func(old workspace.Change) bool {
-		return old.Deleted && old.Path == change.From && old.Before == change.After
-	})
+// Unwritten lists the changes that no block can say: to links, and to files that are large or not text.
+func (h Handoff) Unwritten() []workspace.Change {
+	unwritten, _ := split(h.Changes, isUnwritten)
+	return unwritten
 }
+
+func isUnwritten(change workspace.Change) bool { return !change.IsText() }
 
 func (h Handoff) moves() []reply.Move {
 	var moves []reply.Move
+	targets := map[string]string{}
 	for _, change := range h.Changes {
-		if !change.Deleted {
-			continue
+		targets[change.From] = change.Path
+	}
+	for _, change := range h.Changes {
+		if change.Deleted {
+			moves = append(moves, reply.Move{From: change.Path, To: targets[change.Path]})
 		}
-		move := reply.Move{From: change.Path}
-		if i := slices.IndexFunc(h.Changes, func(other workspace.Change) bool { return other.From == change.Path }); i >= 0 {
-			move.To = h.Changes[i].Path
-		}
-		moves = append(moves, move)
 	}
 	return moves
 }
@@ -102,10 +108,7 @@ func (h Handoff) Without(paths ...string) Handoff {
 
 // Paths lists the staged files.
 func (h Handoff) Paths() []string {
-	paths := make([]string, len(h.Changes))
-	for i, change := range h.Changes {
-		paths[i] = change.Path
-	}
+	paths := pathsOf(h.Changes)
 	if h.Saves != "" && !slices.Contains(paths, h.Saves) {
 		paths = append(paths, h.Saves)
 	}
@@ -127,6 +130,7 @@ func (h Handoff) usesNetwork() bool {
 	return slices.ContainsFunc(h.Commands, func(command reply.Command) bool { return command.Network })
 }
 
+func isSetUp(command reply.Command) bool  { return !command.Check && !command.Serve && !command.Cell }
 func isCheck(command reply.Command) bool  { return command.Check }
 func isServer(command reply.Command) bool { return command.Serve }
 
@@ -142,16 +146,17 @@ const (
 
 // Part is a piece of a handoff that the human can edit by itself.
 type Part struct {
-	Kind PartKind
-	Path string // of a file
-	Text string
+	Kind  PartKind
+	Path  string // of a file
+	Text  string
+	Fixed bool // a file that cannot be edited as text
 }
 
 // Parts lists the prose, then each file, then each command.
 func (h Handoff) Parts() []Part {
 	parts := []Part{{Kind: ProsePart, Text: h.Prose}}
 	for _, change := range h.Changes {
-		parts = append(parts, Part{Kind: FilePart, Path: change.Path, Text: change.After})
+		parts = append(parts, Part{Kind: FilePart, Path: change.Path, Text: change.After, Fixed: isUnwritten(change)})
 	}
 	for _, command := range h.Commands {
 		parts = append(parts, Part{Kind: CommandPart, Text: command.Script})
@@ -166,6 +171,7 @@ func (h Handoff) WithPart(i int, text string) Handoff {
 	switch {
 	case i == 0:
 		h.Prose = text
+	case command < 0 && isUnwritten(h.Changes[file]):
 	case command < 0 && emptied && text != h.Changes[file].After:
 		return h.Without(h.Changes[file].Path)
 	case command < 0 && h.Changes[file].Deleted && emptied:

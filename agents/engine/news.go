@@ -78,6 +78,9 @@ func (s *State) presentTo(c *Conversation, handoff Handoff) string {
 		label += ", as the developer edited it"
 	}
 	var diffs []string
+	if unwritten := pathsOf(handoff.Unwritten()); len(unwritten) > 0 {
+		diffs = append(diffs, "It also changes these, which cannot be shown as text: "+listed(unwritten)+".")
+	}
 	handoff.Changes = slices.DeleteFunc(slices.Clone(handoff.Changes), func(change workspace.Change) bool {
 		if whole, written := s.Files[change.Path]; written && whole.Handoff == handoff.ID {
 			change = whole.Change
@@ -85,7 +88,7 @@ func (s *State) presentTo(c *Conversation, handoff Handoff) string {
 		if seen := s.lastSeen(c, change.Path, handoff.ID); seen != "" && seen != change.After && !handoff.Apart {
 			change.Before, change.Created = seen, false
 		}
-		if change.Created || change.Deleted {
+		if change.Created || change.Deleted || !change.IsText() {
 			return false
 		}
 		// Of a long file that was there before, or that the role has had, the change says more than the whole.

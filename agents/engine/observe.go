@@ -1,42 +1,28 @@
 package engine
 
 import (
-	"maps"
-	"path/filepath"
 	"slices"
 
 	"teamtui/agents/team"
-	"teamtui/exec/project"
-	"teamtui/exec/workspace"
 )
 
 // Observed answers Observe. With no Work, it reports a look at the workspace that nobody asked for.
 type Observed struct {
 	Work
-	Snapshot workspace.Snapshot
-	Since    workspace.Snapshot // from before the oldest server or run of the human's that is still going on, if any
+	Fingerprint string
 }
 
 func (in Observed) handle(st *stepper) error {
-	origins := map[string]Origin{}
-	for path := range in.Snapshot {
-		if _, existed := in.Since[path]; in.Since != nil && !existed && st.Origins[path] == "" && !st.looksLikeSource(path) {
-			origins[path] = FromRunning
-		}
-	}
 	if in.Work == 0 {
-		// Midway through the team's command, its new files are not yet known to be its own.
-		if !st.isRunning(true) {
-			st.observe(in.Snapshot, origins, nil)
-			st.refreshAcceptance()
-		}
+		st.observe(in.Fingerprint)
+		st.refreshAcceptance()
 		return nil
 	}
 	step, err := st.awaiting(in.ID(), Observing)
 	if err != nil {
 		return err
 	}
-	st.observe(in.Snapshot, origins, nil)
+	st.observe(in.Fingerprint)
 	switch {
 	case st.othersActive(step):
 		st.emit(stepDropped{Step: step.Name})
@@ -58,7 +44,7 @@ func (s *State) approvedAndSound() bool {
 }
 
 func (st *stepper) openAcceptance(step team.Step) {
-	st.emit(drafted{Step: step.Name, Draft: Handoff{Prose: st.Evidence().Markdown()}})
+	st.emit(drafted{Step: step.Name, Draft: st.Evidence().handoff()})
 	st.offer(step, Gate{Kind: AcceptanceGate})
 }
 
@@ -70,88 +56,9 @@ func (st *stepper) refreshAcceptance() {
 	}
 }
 
-// observe notes the workspace's state. A kept file that a command changed stays
-// tampered with until it has other content: the human's, or the approved one.
-func (st *stepper) observe(now workspace.Snapshot, origins map[string]Origin, touched []string) {
-	tampered := maps.Clone(st.Tampered)
-	for _, path := range touched {
-		tampered[path] = now[path].Hash
+// observe notes the workspace's fingerprint, if one was taken.
+func (st *stepper) observe(fingerprint string) {
+	if fingerprint != "" && fingerprint != st.Fingerprint {
+		st.emit(observed{Fingerprint: fingerprint})
 	}
-	maps.DeleteFunc(tampered, func(path, hash string) bool {
-		return now[path].Hash != hash || hash == workspace.Hash(st.Files[path].After)
-	})
-	fingerprint := st.fingerprint(now, origins)
-	if fingerprint != st.Fingerprint || len(origins) > 0 || !maps.Equal(tampered, st.Tampered) {
-		st.emit(observed{Fingerprint: fingerprint, Tampered: tampered, Origins: origins})
-	}
-}
-
-func (s *State) fingerprint(snapshot workspace.Snapshot, origins map[string]Origin) string {
-	return snapshot.Fingerprint(func(path string) bool { return s.Origins[path] == FromRunning || origins[path] == FromRunning })
-}
-
-// suspectKeptFiles blames an interrupted command for any difference, since nobody saw it end.
-func (st *stepper) suspectKeptFiles(now workspace.Snapshot) { st.observe(now, nil, st.keptFiles()) }
-
-// account works out what a run did to the workspace.
-func (st *stepper) account(run *Run, outcome *Outcome, before, after workspace.Snapshot) {
-	both := maps.Clone(before)
-	maps.Copy(both, after)
-	origins := map[string]Origin{}
-	for _, path := range slices.Sorted(maps.Keys(both)) {
-		file, byTeam := st.Files[path]
-		if before[path] == after[path] || file.Handoff > run.ID || st.beingWritten(path) {
-			continue
-		}
-		if run.Kind != OwnRun && st.keeperOf(path) != "" {
-			outcome.Touched = append(outcome.Touched, path)
-		}
-		_, existed := before[path]
-		switch origin := st.originIn(run, path); {
-		case before[path].Hash == after[path].Hash || st.Origins[path] == FromRunning:
-		case !byTeam && origin == FromRunning && (!existed || st.Origins[path] == FromSetUp):
-			origins[path] = origin
-		default:
-			if !byTeam && !existed && origin != "" {
-				origins[path] = origin
-			}
-			outcome.Changed = append(outcome.Changed, path)
-		}
-	}
-	outcome.Edits = slices.DeleteFunc(slices.Clone(outcome.Edits), func(edit workspace.Change) bool {
-		_, isSource := slices.BinarySearch(outcome.Changed, edit.Path)
-		return !isSource
-	})
-	outcome.RanOn = st.fingerprint(before, origins)
-	st.observe(after, origins, outcome.Touched)
-}
-
-func (s *State) beingWritten(path string) bool {
-	for _, p := range s.Steps {
-		if p.Phase == Writing && slices.Contains(p.Draft.Paths(), path) {
-			return true
-		}
-	}
-	return false
-}
-
-// originIn says what a file that this run makes counts as. The human's
-// editor may be at work too, and the file's extension tells which it was.
-func (s *State) originIn(run *Run, path string) Origin {
-	if run.Kind == SetUpRun || run.Kind == ToolRun {
-		return FromSetUp
-	}
-	if s.looksLikeSource(path) {
-		return ""
-	}
-	return FromRunning
-}
-
-func (s *State) looksLikeSource(path string) bool {
-	for source := range s.Files {
-		if source == path || filepath.Ext(source) == filepath.Ext(path) && project.IsCode(path) {
-			return true
-		}
-	}
-	return false
 }

@@ -94,7 +94,7 @@ func (s *State) orders(step team.Step) string {
 
 // formOfReply says what a short team file has left unsaid about the form of a reply.
 func (s *State) formOfReply(step team.Step) string {
-	said := step.Prompt + s.Team.Role(step.Role).Constraints
+	said := s.promptOf(step) + s.Team.Role(step.Role).Constraints
 	var headings []string
 	for _, heading := range step.Headings {
 		if choices := step.Choices[heading]; strings.Contains(said, "# "+heading) {

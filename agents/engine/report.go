@@ -76,9 +76,6 @@ func (s *State) report(step team.Step) Handoff {
 	if s.testDoesNotParse(since) && step.Target(team.NoTests) != "" {
 		handoff.Result = team.NoTests // whatever else failed, only its keeper can mend that
 	}
-	if len(s.Tampered) > 0 {
-		parts = append([]string{s.tamperingNotice()}, parts...)
-	}
 	if len(evidence.Checks) > 0 || len(parts) == 0 || !step.OnDemand {
 		parts = append([]string{evidence.Summary()}, parts...)
 	}
@@ -126,6 +123,8 @@ func (e Evidence) Summary() string {
 	return fmt.Sprintf("%d of %s passed on the current files.", passed, phrase.Count(len(e.Checks), "check"))
 }
 
+func (e Evidence) handoff() Handoff { return Handoff{Prose: e.Markdown(), Left: e.Left} }
+
 // Markdown is the text of the acceptance gate.
 func (e Evidence) Markdown() string {
 	var criteria, checks, files []string
@@ -153,6 +152,7 @@ func (e Evidence) Markdown() string {
 		program = reply.Fence("sh", e.Program)
 	}
 	return paragraphs(e.Summary(), section("Look out", bullets(e.Flags)), section("Criteria", bullets(criteria)),
-		section("Checks", paragraphs(checks...)), section("Files", bullets(files)), section("Start it with", program), section("Notebook", e.Notebook),
+		section("Checks", paragraphs(checks...)), section("Files", bullets(files)), section("Left behind", listed(e.Left)),
+		section("Start it with", program), section("Notebook", e.Notebook),
 		e.Review, section("Cost", DescribeUsage(e.Usage)))
 }

@@ -11,7 +11,6 @@ import (
 	"teamtui/agents/model"
 	"teamtui/agents/team"
 	"teamtui/exec/checkpoint"
-	"teamtui/exec/workspace"
 	"teamtui/internal/phrase"
 )
 
@@ -21,27 +20,11 @@ const restoreWork Work = -1
 // Point is a moment that the work can be rewound to: the last one at which a
 // gate was open, or the end of a branch.
 type Point struct {
-	Seq   int    `json:"point"`
-	Step  string `json:"step,omitempty"` // "" at the end of a branch
-	Role  string `json:"role,omitempty"`
-	Label string `json:"label"`
-}
-
-// Action is one thing that the team did to the files.
-type Action struct {
-	ID   int
-	Span checkpoint.Span
-}
-
-func (s *State) noteAction(span checkpoint.Span) {
-	if span.From != span.To {
-		s.Actions = append(s.Actions, Action{s.Seq, span})
-	}
-}
-
-func (s *State) actionsSince(seq int) []Action {
-	first, _ := slices.BinarySearchFunc(s.Actions, seq, func(action Action, seq int) int { return action.ID - seq })
-	return s.Actions[first:]
+	Seq    int    `json:"point"`
+	Step   string `json:"step,omitempty"` // "" at the end of a branch
+	Role   string `json:"role,omitempty"`
+	Label  string `json:"label"`
+	Unseen bool   `json:"unseen,omitempty"` // a standing rule passed the gate
 }
 
 func undoing(actions []Action) []checkpoint.Span {
@@ -60,7 +43,7 @@ func (s *State) HasPoint(seq int) bool {
 // SpansTo leads from this state's files to another's: back to where their branches part, then forwards.
 func (s *State) SpansTo(other *State) []checkpoint.Span {
 	shared := 0
-	for shared < min(len(s.Actions), len(other.Actions)) && s.Actions[shared] == other.Actions[shared] {
+	for shared < min(len(s.Actions), len(other.Actions)) && s.Actions[shared].ID == other.Actions[shared].ID {
 		shared++
 	}
 	spans := undoing(s.Actions[shared:])
@@ -86,7 +69,7 @@ func (in Rewind) handle(st *stepper) error {
 	event.Ahead = Ahead{Used: from.Ahead.Used, Dropped: from.Ahead.unused()}
 	end := Point{Seq: from.Seq, Label: "the end of this branch: " + string(from.Status())}
 	for _, point := range slices.Concat(from.Abandoned, from.Timeline, []Point{end}) {
-		if point.Seq != target && !slices.Contains(st.Timeline, point) {
+		if point.Seq != target && !slices.ContainsFunc(st.Timeline, func(own Point) bool { return own.Seq == point.Seq }) {
 			event.Abandoned = append(event.Abandoned, point)
 		}
 	}
@@ -147,8 +130,8 @@ func (restored) apply(s *State) { s.Restoring = nil }
 
 // Restored answers Restore. If that fails, the caller gives no answer, and a resume tries again.
 type Restored struct {
-	Snapshot workspace.Snapshot
-	Kept     []string // changed after the plan was made
+	Fingerprint string
+	Kept        []string // changed after the plan was made
 }
 
 func (in Restored) handle(st *stepper) error {
@@ -159,7 +142,7 @@ func (in Restored) handle(st *stepper) error {
 	if len(in.Kept) > 0 {
 		st.show(NoticeEntry, team.Step{}, "Left as you have them, since they changed meanwhile: "+strings.Join(in.Kept, ", ")+".")
 	}
-	st.interrupt(in.Snapshot, nil)
+	st.interrupt(in.Fingerprint, nil)
 	// The human came here to look or to decide anew, so nothing is paid for until they go on.
 	for _, step := range st.calling("") {
 		st.halt(step, "Paused after the rewind.")

@@ -43,8 +43,9 @@ type Run struct {
 	Afresh    bool          `json:"afresh,omitempty"`    // it starts a new kernel
 	Candidate string        `json:"candidate,omitempty"` // of a trial
 	Grants    []grant.Grant `json:"grants,omitempty"`    // beside those of the workspace
+	Copy      string        `json:"copy,omitempty"`      // of the workspace, in which it runs
 
-	Before   checkpoint.ID `json:"-"` // the files just before it started, if they were kept
+	Before   checkpoint.ID `json:"-"` // in a session from before copies, the files just before it started
 	Serving  bool          `json:"-"` // a server that has finished starting
 	Listened int           `json:"-"` // when Ports was set
 	Ports    []Port        `json:"-"`
@@ -83,12 +84,13 @@ func (r *Run) Display() string {
 // OnOldFiles reports whether the run works on a copy of the files as they were before the job.
 func (r *Run) OnOldFiles() bool { return r.Kind == BaselineRun || r.Kind == ProofRun }
 
-// OnCopy reports whether the run leaves the workspace alone.
-func (r *Run) OnCopy() bool { return r.OnOldFiles() || r.Kind == TrialRun }
+// OnOtherFiles reports whether the run is a comparison, and not about the work as it stands.
+func (r *Run) OnOtherFiles() bool { return r.OnOldFiles() || r.Kind == TrialRun }
 
-// Undoable reports whether a rewind takes back what the run did. What the human or a server does stays.
-func (r *Run) Undoable() bool {
-	return r.Kind == SetUpRun || r.Kind == ToolRun || r.Kind == CheckRun || r.Kind == CellRun
+// Keeps reports whether the run is for the real project, which gets what it changes: a set-up command, a cell or an install.
+func (r *Run) Keeps() bool {
+	installs := r.Command.Network && !r.Command.Check && (r.Kind == ToolRun || r.Kind == TrialRun)
+	return r.Kind == SetUpRun || r.Command.Cell || installs
 }
 
 // Ending is how a run ended, other than by exiting.
@@ -104,16 +106,14 @@ const (
 
 // Outcome is what came of a run.
 type Outcome struct {
-	ExitCode    int             `json:"exit_code,omitempty"`
-	Ending      Ending          `json:"ending,omitempty"`
-	Elapsed     time.Duration   `json:"elapsed,omitempty"`
-	Text        string          `json:"text,omitempty"`  // plain, head and tail
-	Lines       []string        `json:"lines,omitempty"` // the end of the output, with its colours
-	Exposed     []string        `json:"exposed,omitempty"`
-	Grants      []grant.Grant   `json:"grants,omitempty"`      // all that it had
-	Wants       []grant.Grant   `json:"wants,omitempty"`       // what its output says that it lacked
-	Unaccounted bool            `json:"unaccounted,omitempty"` // Span holds only the files that it removed
-	Span        checkpoint.Span `json:"span,omitzero"`
+	ExitCode int           `json:"exit_code,omitempty"`
+	Ending   Ending        `json:"ending,omitempty"`
+	Elapsed  time.Duration `json:"elapsed,omitempty"`
+	Text     string        `json:"text,omitempty"`  // plain, head and tail
+	Lines    []string      `json:"lines,omitempty"` // the end of the output, with its colours
+	Exposed  []string      `json:"exposed,omitempty"`
+	Grants   []grant.Grant `json:"grants,omitempty"` // all that it had
+	Wants    []grant.Grant `json:"wants,omitempty"`  // what its output says that it lacked
 
 	Outputs          []kernel.Output   `json:"outputs,omitempty"` // of a cell
 	ChangedVariables []kernel.Variable `json:"changed_variables,omitempty"`
@@ -122,11 +122,16 @@ type Outcome struct {
 	Broken           int               `json:"broken,omitempty"` // the earlier cell that failed, so that this one did not run
 	Notebook         string            `json:"notebook,omitempty"`
 
-	Verdict script.Verdict     `json:"verdict,omitzero"`  // of a check
-	RanOn   string             `json:"ran_on,omitempty"`  // the fingerprint of the files before it
-	Changed []string           `json:"changed,omitempty"` // source files that it made, changed or removed
-	Edits   []workspace.Change `json:"edits,omitempty"`   // what it did to those that are text
-	Touched []string           `json:"touched,omitempty"` // kept files that it wrote to
+	Verdict script.Verdict `json:"verdict,omitzero"`  // of a check
+	RanOn   string         `json:"ran_on,omitempty"`  // the fingerprint of the files before it
+	Changed []string       `json:"changed,omitempty"` // files that it changed in its copy; for a check, only those that were there
+	Touched []string       `json:"touched,omitempty"` // kept files that a check wrote to
+	Left    []string       `json:"left,omitempty"`    // what lies behind in its copy
+
+	// Before there were copies, a command wrote to the workspace itself. Sessions of that time have these.
+	Span        checkpoint.Span    `json:"span,omitzero"`
+	Edits       []workspace.Change `json:"edits,omitempty"`       // what Span did to text files
+	Unaccounted bool               `json:"unaccounted,omitempty"` // Span holds only the files that it removed
 }
 
 // Succeeded reports whether the command exited with 0 and, for a check, proved something.
@@ -181,7 +186,7 @@ func (s *State) RunsSince(seq int) []*Run {
 	return s.Runs[first:]
 }
 
-// ActiveRuns lists those that have not ended: servers, and at most one other of the team's and one of the human's.
+// ActiveRuns lists those that have not ended: servers, at most one other for each step, and one of the human's.
 func (s *State) ActiveRuns() []*Run {
 	var active []*Run
 	for _, id := range s.active {

@@ -18,7 +18,7 @@ const (
 	handoffsPart
 	filesPart
 	knownPart
-	originsPart
+	unwatchedPart
 	everyPart = 1<<iota - 1
 )
 
@@ -36,8 +36,8 @@ func (s *State) own(p part) {
 		s.Files = maps.Clone(s.Files)
 	case knownPart:
 		s.Known = maps.Clone(s.Known)
-	case originsPart:
-		s.Origins = maps.Clone(s.Origins)
+	case unwatchedPart:
+		s.Unwatched = maps.Clone(s.Unwatched)
 	}
 }
 
@@ -64,7 +64,7 @@ func (s *State) borrowed() *State {
 		r.Briefed, r.Read = slices.Clip(r.Briefed), maps.Clone(r.Read)
 		c.Roles[name] = &r
 	}
-	c.Models, c.Granted, c.Tampered = maps.Clone(s.Models), maps.Clone(s.Granted), maps.Clone(s.Tampered)
+	c.Models, c.Granted = maps.Clone(s.Models), maps.Clone(s.Granted)
 	c.Gates, c.Checks, c.Servers, c.active = slices.Clone(s.Gates), slices.Clone(s.Checks), slices.Clone(s.Servers), slices.Clone(s.active)
 	return &c
 }

@@ -61,8 +61,7 @@ type State struct {
 
 	Files       map[string]File   // those that the team wrote
 	Known       map[string]string // contents as the team last wrote them or was shown them
-	Origins     map[string]Origin // files that commands made
-	Tampered    map[string]string // hashes that commands left in kept files
+	Unwatched   map[string]bool   // results and saved documents, which make no evidence stale
 	Fingerprint string            // of the workspace, when last observed
 
 	active    []int        // the runs that have not ended
@@ -81,7 +80,7 @@ type Job struct {
 	Overview *Overview // nil until the workspace has been surveyed
 }
 
-// Delivery is the last accepted job that changed files.
+// Delivery is the accepted work for the next commit, of one job or several, or else the work in the last commit.
 type Delivery struct {
 	From, To int // moments
 	Subject  string
@@ -115,12 +114,15 @@ const (
 	Staging     Phase = "staging"     // the reply is being read against the workspace
 	Waiting     Phase = "waiting"     // at a gate
 	Writing     Phase = "writing"     // its approved files are being written
+	Keeping     Phase = "keeping"     // what a command changed for the real project is being written
 	Running     Phase = "running"     // its approved commands run
 	Joining     Phase = "joining"     // its tasks are being done
 	Using       Phase = "using"       // its approved call of an MCP tool is being made
 	Remembering Phase = "remembering" // its approved lessons are being kept
 	Observing   Phase = "observing"   // the workspace is being compared with the evidence
 )
+
+func (p Phase) writes() bool { return p == Writing || p == Keeping }
 
 // Progress is where one step stands.
 type Progress struct {
@@ -142,9 +144,10 @@ type Progress struct {
 	SentBack  int   // times in this turn
 	Draft     Handoff
 	ToolCall  string // the `run` call that Draft serves, if any
-	Wrote     bool   // a `run` call has already written files in this turn
+	Wrote     bool   // it has handed files on in this turn
 	Compacted bool   // for the call that it waits for
 	Queue     []Run  // approved, and not yet over
+	Keeping   []workspace.Change
 }
 
 // Summons is why a step must run again. The zero one is a message from the human, which is in the role's inbox.
@@ -174,15 +177,6 @@ type File struct {
 	Role             string // that wrote it last
 	Keeper           string // the only role that may change it, if any
 }
-
-// Origin says which kind of command made a file.
-type Origin string
-
-// The origins of a file.
-const (
-	FromSetUp   Origin = "set-up"  // counts as source, until running the program changes it
-	FromRunning Origin = "running" // makes no evidence stale
-)
 
 // EntryKind is what an Entry holds.
 type EntryKind string

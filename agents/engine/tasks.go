@@ -50,7 +50,7 @@ func (st *stepper) join(step team.Step) {
 	isUnfinished := func(task team.Step) bool { return !st.Steps[task.Name].atRest() || st.owed(task) }
 	touchesFiles := func(task team.Step) bool {
 		phase := st.Steps[task.Name].Phase
-		return phase == Writing || phase == Running || phase == Using
+		return phase.writes() || phase == Running || phase == Using
 	}
 	switch {
 	case !st.outdated(step):

@@ -96,13 +96,16 @@ func (in Staged) handle(st *stepper) error {
 	if err != nil {
 		return err
 	}
+	message, _ := st.Roles[step.Role].lastReply()
+	if len(message.ToolCalls) == 0 && !step.Stages() { // what its commands changed ends with its turn
+		in.Draft.Changes, in.Draft.Left = nil, nil
+	}
 	draft, refusals := st.withoutRefused(step, in.Draft)
 	problems := slices.Concat(in.Problems, refusals)
 	if !step.RunsCells() && slices.ContainsFunc(draft.Commands, isCell) {
 		draft.Commands = slices.DeleteFunc(slices.Clone(draft.Commands), isCell)
 		problems = append(problems, "There is no kernel here, so a cell cannot run; give a file instead.")
 	}
-	message, _ := st.Roles[step.Role].lastReply()
 	if len(in.Answers)+len(in.Read) > 0 {
 		st.emit(answered{Step: step.Name, Answers: in.Answers, Read: in.Read})
 	}
@@ -113,11 +116,7 @@ func (in Staged) handle(st *stepper) error {
 		st.judge(step, draft, problems, message.Content)
 		return nil
 	}
-	if len(problems) > 0 {
-		// Nothing may come between a call and its result, so this waits for the next prompt.
-		st.emit(queued{Roles: []string{step.Role}, Text: bullets(problems)})
-		st.show(NoticeEntry, step, bullets(problems))
-	}
+	st.tellLater(step, problems)
 	if in.RunCall == "" {
 		if st.draft(step, draft, ""); in.External {
 			st.offerCall(step, Gate{})
@@ -126,18 +125,16 @@ func (in Staged) handle(st *stepper) error {
 		}
 		return nil
 	}
-	draft.Commands = append(slices.Clip(draft.Commands), in.Run)
-	st.draft(step, draft, in.RunCall)
-	st.offer(step, Gate{Kind: CommandGate})
+	st.offerCommand(step, draft, in.RunCall, in.Run)
 	return nil
 }
 
 // draft stores a step's draft without the files that the last one has too, or the log would grow with every tool call.
 func (st *stepper) draft(step team.Step, draft Handoff, toolCall string) {
-	event, earlier := drafted{Step: step.Name, Draft: draft, ToolCall: toolCall}, st.Steps[step.Name].Draft.Changes
+	event, earlier := drafted{Step: step.Name, Draft: draft, ToolCall: toolCall}, byPath(st.Steps[step.Name].Draft.Changes)
 	event.Draft.Changes = slices.Clone(draft.Changes)
 	for i, change := range draft.Changes {
-		if slices.Contains(earlier, change) {
+		if earlier[change.Path] == change {
 			event.Same, event.Draft.Changes[i] = append(event.Same, i), workspace.Change{Path: change.Path}
 		}
 	}

@@ -16,13 +16,9 @@ import (
 func (st *stepper) write(step team.Step) {
 	p := st.Steps[step.Name]
 	// While this waited, another role's files may have been approved.
-	draft, refusals := st.withoutRefused(step, p.Draft)
-	if draft = st.overTeammates(step, st.withDocument(draft)); !slices.Equal(draft.Changes, p.Draft.Changes) {
+	draft := st.overTeammates(step, st.withDocument(st.permitted(step, p.Draft)))
+	if !slices.Equal(draft.Changes, p.Draft.Changes) {
 		st.draft(step, draft, p.ToolCall)
-	}
-	if len(refusals) > 0 {
-		st.show(NoticeEntry, step, bullets(refusals))
-		st.emit(queued{Roles: []string{step.Role}, Text: bullets(refusals)})
 	}
 	if len(draft.Changes) == 0 || st.isApart(step) {
 		st.handOn(step, checkpoint.Span{})
@@ -48,6 +44,10 @@ type Written struct {
 }
 
 func (in Written) handle(st *stepper) error {
+	if step, err := st.awaiting(in.ID(), Keeping); err == nil {
+		st.keepingEnded(step, in.Span, in.Err)
+		return nil
+	}
 	step, err := st.awaiting(in.ID(), Writing)
 	if err != nil {
 		return err
@@ -57,10 +57,8 @@ func (in Written) handle(st *stepper) error {
 		return nil
 	}
 	p := st.Steps[step.Name]
-	gate := Gate{Kind: HandoffGate, Held: true, Notice: fmt.Sprintf("Could not write %v. Approve to try again.", in.Err)}
-	if p.ToolCall != "" {
-		gate.Kind = CommandGate
-	} else if step.Kind == team.Pick {
+	gate := Gate{Kind: HandoffGate, Held: true, Notice: cannotWrite(in.Err)}
+	if step.Kind == team.Pick {
 		gate.Kind = PickGate
 	}
 	if outdated, ok := errors.AsType[*workspace.OutdatedError](in.Err); ok {
@@ -71,6 +69,10 @@ func (in Written) handle(st *stepper) error {
 	}
 	st.offer(step, gate)
 	return nil
+}
+
+func cannotWrite(err error) string {
+	return fmt.Sprintf("Could not write %v. Approve to try again.", err)
 }
 
 func outdatedNotice(outdated *workspace.OutdatedError) string {
@@ -105,7 +107,7 @@ func (st *stepper) handOn(step team.Step, span checkpoint.Span) {
 		if kind := SetUpRun; !command.Check && !command.Serve {
 			if command.Cell {
 				kind = CellRun
-			} else if p.ToolCall != "" {
+			} else if p.ToolCall != "" { // before copies, a `run` call wrote the files first
 				kind = ToolRun
 			}
 			queue = append(queue, Run{Kind: kind, Command: command})

@@ -13,6 +13,12 @@ import (
 // With wholeLines, the text must start a line, or a quote with too little indentation would match.
 func (s *stager) editFile(path, old, replacement string, wholeLines bool) error {
 	change, exists, err := s.current(path)
+	if err == nil {
+		old, err = s.revealed(old, change)
+	}
+	if err == nil {
+		replacement, err = s.revealed(replacement, change)
+	}
 	switch {
 	case err != nil:
 		return err

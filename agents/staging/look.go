@@ -3,6 +3,7 @@ package staging
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -24,16 +25,12 @@ func (s *stager) filesUnder(written string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	files, gone := s.workspace.Files(), map[string]bool{}
-	for path, original := range s.Original {
-		files, gone[path] = append(files, path), original.Created
-	}
-	for _, change := range s.result.Draft.Changes {
-		files, gone[change.Path] = append(files, change.Path), change.Deleted
-	}
+	layered := s.layered()
+	files := slices.AppendSeq(s.workspace.Files(), maps.Keys(layered))
 	slices.Sort(files)
 	return slices.DeleteFunc(slices.Compact(files), func(path string) bool {
-		return gone[path] || folder != "." && path != folder && !strings.HasPrefix(path, folder+"/")
+		exists, isLayered := layered[path]
+		return isLayered && !exists || folder != "." && path != folder && !strings.HasPrefix(path, folder+"/")
 	}), nil
 }
 
@@ -49,7 +46,7 @@ func (s *stager) readFile(a arguments) (string, error) {
 	} else if !exists {
 		return "", fmt.Errorf("%s does not exist; list_files shows what does", change.Path)
 	}
-	if _, isHidden := s.Original[change.Path]; !isHidden && s.stagedIndex(change.Path) < 0 {
+	if _, isLayered := s.layered()[change.Path]; !isLayered && change.After == change.Before {
 		s.result.Read[change.Path] = change.After
 	}
 	first, _ := a.Line.Int64()
@@ -85,8 +82,9 @@ func (s *stager) search(a arguments) (string, error) {
 		return "", err
 	}
 	var matches []workspace.Match
+	layered := s.layered()
 	onDisk := slices.DeleteFunc(files, func(path string) bool {
-		if _, isHidden := s.Original[path]; !isHidden && s.stagedIndex(path) < 0 {
+		if !layered[path] {
 			return false
 		}
 		change, _, _ := s.current(path)

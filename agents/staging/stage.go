@@ -1,12 +1,10 @@
-// Package staging reads a role's reply against the workspace. Blocks and tool
+// Package staging reads a role's reply against the files of its copy. Blocks and tool
 // calls feed one staged change, and nothing here writes or runs anything.
 package staging
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"slices"
 	"strings"
@@ -18,16 +16,26 @@ import (
 
 const cutOff = "Your reply reached the output limit and was cut off. Write less at a time, in smaller files if need be."
 
+// Helpers are what staging needs beside the workspace. Any may be nil.
+type Helpers struct {
+	Offers func(tool string) bool                                 // whether the role has an MCP tool
+	Lend   func(text string) ([]reply.File, error)                // the toolbox's files that a text uses
+	Left   func(path string) (text string, found bool, err error) // a file that the role's commands left behind
+	Reveal func(text, existing string) (string, error)            // puts back the secrets that the role saw masked
+}
+
 type stager struct {
 	engine.Stage
-	workspace *workspace.Workspace
-	result    engine.Staged
+	Helpers
+	view
+	result engine.Staged
 }
 
 // Stage does the work of engine.Stage.
-func Stage(w *workspace.Workspace, work engine.Stage) engine.Staged {
-	s := &stager{Stage: work, workspace: w, result: engine.Staged{Work: work.Work, Draft: work.Draft, Read: map[string]string{}}}
+func Stage(w *workspace.Workspace, work engine.Stage, helpers Helpers) engine.Staged {
+	s := &stager{Stage: work, Helpers: helpers, result: engine.Staged{Work: work.Work, Draft: work.Draft, Read: map[string]string{}}}
 	s.result.Draft.Changes = slices.Clone(work.Draft.Changes)
+	s.view = view{workspace: w, draft: &s.result.Draft.Changes, beneath: work.Beneath, left: helpers.Left}
 	s.stageText()
 	s.callTools()
 	s.lendTools()
@@ -95,29 +103,18 @@ func (s *stager) note(err error) {
 	}
 }
 
-// current returns a file as the role sees it, as a change that is staged or that changes nothing yet.
-func (s *stager) current(written string) (change workspace.Change, exists bool, err error) {
-	path, err := s.workspace.Resolve(written)
+func (s *stager) revealed(text string, file workspace.Change) (string, error) {
+	if s.Reveal == nil {
+		return text, nil
+	}
+	text, err := s.Reveal(text, file.Before+"\n"+file.After)
 	if err != nil {
-		return change, false, err
+		return "", fmt.Errorf("%s: %w", file.Path, err)
 	}
-	if i := s.stagedIndex(path); i >= 0 {
-		change = s.result.Draft.Changes[i]
-		return change, !change.Deleted, nil
-	}
-	change, isHidden := s.Original[path]
-	if !isHidden {
-		change.Before, err = s.workspace.Read(path)
-		if change.Created = errors.Is(err, fs.ErrNotExist); err != nil && !change.Created {
-			return change, false, err
-		}
-	}
-	return workspace.Change{Path: path, Before: change.Before, After: change.Before, Created: change.Created}, !change.Created, nil
+	return text, nil
 }
 
-func (s *stager) stagedIndex(path string) int {
-	return slices.IndexFunc(s.result.Draft.Changes, func(change workspace.Change) bool { return change.Path == path })
-}
+func (s *stager) stagedIndex(path string) int { return indexOf(s.result.Draft.Changes, path) }
 
 func (s *stager) put(change workspace.Change) error {
 	if len(change.After) > workspace.MaxFileSize || strings.Contains(change.After, "\x00") {
@@ -125,7 +122,8 @@ func (s *stager) put(change workspace.Change) error {
 	}
 	changes := &s.result.Draft.Changes
 	for _, other := range *changes {
-		if strings.HasPrefix(other.Path, change.Path+"/") || strings.HasPrefix(change.Path, other.Path+"/") {
+		isNested := strings.HasPrefix(other.Path, change.Path+"/") || strings.HasPrefix(change.Path, other.Path+"/")
+		if isNested && !other.Deleted && !change.Deleted {
 			return fmt.Errorf("%s and %s cannot both be files", other.Path, change.Path)
 		}
 	}
@@ -139,6 +137,9 @@ func (s *stager) put(change workspace.Change) error {
 
 func (s *stager) writeFile(path, content string) error {
 	change, exists, err := s.current(path)
+	if err == nil {
+		content, err = s.revealed(content, change)
+	}
 	if err != nil {
 		return err
 	}
@@ -177,18 +178,24 @@ func (s *stager) moveFile(from, to string) error {
 		if target.After, target.Deleted, target.From = source.After, false, source.From; !source.Created && target.Created {
 			target.From = source.Path
 		}
+		target.AfterMode = source.AfterMode
 		if err := s.put(target); err != nil {
 			return err
 		}
 	}
 	if source.Created {
-		s.result.Draft.Changes = slices.Delete(s.result.Draft.Changes, s.stagedIndex(source.Path), s.stagedIndex(source.Path)+1)
+		i := s.stagedIndex(source.Path)
+		if i < 0 && to == "" {
+			return fmt.Errorf("%s is only in your copy, and is not handed on; remove it with a command if you must", source.Path)
+		} else if i >= 0 {
+			s.result.Draft.Changes = slices.Delete(s.result.Draft.Changes, i, i+1)
+		}
 		return nil
 	}
 	if known, isKnown := s.believed()[source.Path]; isKnown && to == "" {
 		source.Before = known // so that a later edit by the human is a conflict at the gate
 	}
-	source.After, source.Deleted = "", true
+	source.After, source.AfterMode, source.Deleted = "", 0, true
 	return s.put(source)
 }
 

@@ -54,7 +54,7 @@ func TestAnEditChangesOnlyWhatItQuotes(t *testing.T) {
 		"no final newline": {"a\nb", "b\n", "x\n", "a\nx"},
 		"regexp letters":   {"f(a.*b)\n", "(a.*b)", "($1)", "f($1)\n"},
 	} {
-		staged := Stage(newWorkspace(t, map[string]string{"f": c.content}), withTools(call("edit_file", "path", "f", "old", c.old, "new", c.replacement)))
+		staged := Stage(newWorkspace(t, map[string]string{"f": c.content}), withTools(call("edit_file", "path", "f", "old", c.old, "new", c.replacement)), Helpers{})
 		if changes := staged.Draft.Changes; len(changes) != 1 || changes[0].After != c.want {
 			t.Errorf("%s: got %+v, %+v; want %q", name, changes, staged.Answers, c.want)
 		}
@@ -64,7 +64,7 @@ func TestAnEditChangesOnlyWhatItQuotes(t *testing.T) {
 func TestAnEditThatMissesGoesBackWithTheNearestLines(t *testing.T) {
 	w := newWorkspace(t, map[string]string{"f.py": strings.Repeat("pass\n", 50) + "def f():\n    return total + 1\n"})
 	for old, want := range map[string]string{"return total + 2": "    return total + 1", "return total + 1": "    return total + 1", "pass": "lines 1 and 2"} {
-		staged := Stage(w, engine.Stage{Blocks: true, Text: "f.py\n```\n<<<<<<< SEARCH\n" + old + "\n=======\nx\n>>>>>>> REPLACE\n```"})
+		staged := Stage(w, engine.Stage{Blocks: true, Text: "f.py\n```\n<<<<<<< SEARCH\n" + old + "\n=======\nx\n>>>>>>> REPLACE\n```"}, Helpers{})
 		if len(staged.Draft.Changes) > 0 || !strings.Contains(strings.Join(staged.Problems, ""), want) {
 			t.Errorf("%q gave %+v, want a problem with %q", old, staged, want)
 		}
@@ -74,7 +74,7 @@ func TestAnEditThatMissesGoesBackWithTheNearestLines(t *testing.T) {
 func TestAWholeFileKeepsWhatChangedSinceTheRoleSawIt(t *testing.T) {
 	w := newWorkspace(t, map[string]string{"f": "1\n2\n3\nmine\n"})
 	stage := func(content string) engine.Staged {
-		return Stage(w, engine.Stage{Blocks: true, Text: "```text path=f\n" + content + "```", Known: map[string]string{"f": "1\n2\n3\n4\n"}})
+		return Stage(w, engine.Stage{Blocks: true, Text: "```text path=f\n" + content + "```", Known: map[string]string{"f": "1\n2\n3\n4\n"}}, Helpers{})
 	}
 	if draft := stage("one\n2\n3\n4\n").Draft; len(draft.Changes) != 1 || draft.Changes[0].After != "one\n2\n3\nmine\n" || !draft.Edited {
 		t.Errorf("got %+v", draft)
@@ -88,8 +88,8 @@ func TestToolsSeeTheRolesOwnChangesAndNotWhatIsHiddenFromIt(t *testing.T) {
 	w := newWorkspace(t, map[string]string{"old.py": "value = 'new'\n", "made.py": "value = 1\n", ".gitignore": "out", "out": "value"})
 	work := withTools(call("write_file", "path", "mine.py", "content", "value = 2\n"), call("search", "pattern", "val.e"), call("list_files"),
 		call("read_file", "path", "made.py"), call("write_file", "path", "old.py"), call("delete_everything"), model.ToolCall{Name: "search", Arguments: "{"})
-	work.Original = map[string]workspace.Change{"old.py": {Before: "value = 'old'\n"}, "made.py": {Created: true}}
-	answers := Stage(w, work).Answers
+	work.Beneath = []workspace.Change{{Path: "old.py", After: "value = 'old'\n"}, {Path: "made.py", Deleted: true}}
+	answers := Stage(w, work, Helpers{}).Answers
 	for i, want := range []string{"Staged.", "mine.py:1: value = 2\nold.py:1: value = 'old'", ".gitignore\nmine.py\nold.py"} {
 		if answers[i].Text != want {
 			t.Errorf("%s gave %q, want %q", work.Calls[i].Name, answers[i].Text, want)

@@ -62,7 +62,7 @@ var tools = []tool{
 		}
 		return "Staged.", s.moveFile(a.Path, a.To)
 	}},
-	{runTool, "Write what is staged, then run a shell command in the sandbox and get its output.", []string{"command"}, nil, func(*stager, arguments) (string, error) {
+	{runTool, "Run a shell command in your own copy of the workspace, which has what you have staged, and get its output. What it changes is staged too.", []string{"command"}, nil, func(*stager, arguments) (string, error) {
 		return "", errors.New("the argument command is missing")
 	}},
 }

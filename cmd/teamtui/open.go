@@ -47,7 +47,7 @@ func (f *teamFlags) addTo(cmd *cobra.Command) {
 	addWorkspaceFlag(cmd, &f.dir)
 	f.set.StringVar(&f.team, "team", team.Default, "a built-in team's `NAME`, or a team file")
 	f.set.StringVar(&f.model, "model", "", "the model's `NAME`")
-	f.set.StringVar(&f.gates, "gates", string(engine.EveryGate), "the `MODE` in which handoffs wait for you: every, documents or none")
+	f.set.StringVar(&f.gates, "gates", string(engine.DefaultMode), "the `MODE` in which handoffs wait for you: every, changes, documents or none")
 	f.set.BoolVar(&f.network, "network", false, "let standing rules approve commands that use the network")
 	f.set.BoolVar(&f.allowExposed, "allow-exposed", false, "run commands although this machine cannot keep all of the sandbox's promises")
 	f.set.StringVar(&f.sandbox, "sandbox", "", "run commands in `ENGINE`: builtin, docker or podman")
@@ -64,7 +64,7 @@ func (f *teamFlags) rules(rules engine.Rules) (engine.Rules, error) {
 		rules.Mode, rules.Always = engine.Mode(strings.ToLower(f.gates)), nil
 	}
 	if !slices.Contains(engine.Modes, rules.Mode) {
-		return rules, locale.Errorf("--gates %s is unknown; use every, documents or none", f.gates)
+		return rules, locale.Errorf("--gates %s is unknown; use every, changes, documents or none", f.gates)
 	}
 	if f.set.Changed("network") {
 		rules.Network = f.network
@@ -125,7 +125,7 @@ func newPlan(flags *teamFlags, resume string) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := flags.rules(engine.Rules{Mode: engine.EveryGate}); err != nil {
+	if _, err := flags.rules(engine.Rules{Mode: engine.DefaultMode}); err != nil {
 		return nil, err
 	}
 	dir := cmp.Or(flags.dir, ".")
@@ -230,6 +230,6 @@ func (p *plan) startOrResume() (*agents.Runner, error) {
 	if p.resume != "" {
 		return agents.Resume(p.settings, p.workspace, p.resume, amend)
 	}
-	rules := engine.Rules{Mode: engine.EveryGate, MaxTokens: p.settings.MaxTokens, MaxCost: p.settings.MaxCost, DraftAhead: p.settings.DraftAhead}
+	rules := engine.Rules{Mode: engine.DefaultMode, MaxTokens: p.settings.MaxTokens, MaxCost: p.settings.MaxCost, DraftAhead: p.settings.DraftAhead}
 	return agents.Start(p.settings, p.workspace, p.team, amend(rules)), nil
 }

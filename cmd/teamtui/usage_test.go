@@ -15,7 +15,7 @@ func TestWrongUsageExitsTwoAndSaysWhatToDo(t *testing.T) {
 	w.write("broken.yaml", "name: x\nrolez: []\n")
 	for advice, args := range map[string][]string{
 		"give a request":           {"run"},
-		"every, documents or none": {"run", "--gates", "some", "greet"},
+		"every, changes, documents or none": {"run", "--gates", "some", "greet"},
 		"--help":                   {"run", "--gate", "none", "greet"},
 		"with -C":                  {"run", "-C", "/", "greet"},
 		"all your files":           {"run", "-C", home, "greet"},

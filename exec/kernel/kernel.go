@@ -183,18 +183,6 @@ func (k *Kernel) kill(reason string) {
 // Close ends the kernel and all that it started. A cell that is running returns as Died.
 func (k *Kernel) Close() { k.kill("it was closed") }
 
-// Notices waits until the kernel has ended, and returns what the sandbox said about it, such as
-// where it moved a protected file that had appeared.
-func (k *Kernel) Notices() (notices []string) {
-	<-k.exited
-	for line := range strings.Lines(k.filter.excerpt(&k.log)) {
-		if notice, ok := strings.CutPrefix(line, "teamtui: "); ok {
-			notices = append(notices, strings.TrimSpace(notice))
-		}
-	}
-	return notices
-}
-
 func (k *Kernel) lastWords() string {
 	lines := strings.Split(strings.TrimSpace(k.filter.excerpt(&k.log)), "\n")
 	return phrase.ClipBytes(strings.Join(lines[max(0, len(lines)-10):], "\n"), 2000)

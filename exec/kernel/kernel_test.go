@@ -207,7 +207,7 @@ func TestConfinement(t *testing.T) {
 	s.expect("failed", fmt.Sprintf("open(%q, 'w')", outside), "Error")
 	s.expect("ok", "import psutil; print(psutil.Process().net_connections('inet'), open('/proc/self/oom_score_adj').read())", "[] 1000")
 	s.expect("ok", `import subprocess, fcntl
-held = open("held", "w"); fcntl.flock(held, fcntl.LOCK_EX); open(".env", "w").close()
+held = open("held", "w"); fcntl.flock(held, fcntl.LOCK_EX)
 child = subprocess.Popen(["sleep", "600"], stdout=held, start_new_session=True)`)
 	s.Close()
 	held, err := os.Open(filepath.Join(workspace, "held"))
@@ -217,9 +217,6 @@ child = subprocess.Popen(["sleep", "600"], stdout=held, start_new_session=True)`
 	defer held.Close()
 	if err := syscall.Flock(int(held.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); err != nil {
 		t.Errorf("a process is left: %v", err)
-	}
-	if notices := s.Notices(); len(notices) != 1 || !strings.Contains(notices[0], ".env") {
-		t.Errorf("notices: %q", notices)
 	}
 }
 

@@ -60,7 +60,7 @@ func (r *Runs) confinement(run *engine.Run) string {
 	if run.Command.Cell {
 		text = r.look.Muted.Of(locale.T("kernel, ")) + text
 	}
-	if run.OnCopy() {
+	if run.OnOtherFiles() {
 		text += r.look.Muted.Of(" · " + copyOf(run))
 	}
 	return text

@@ -107,7 +107,7 @@ func (r *Runs) add(t *team.Team, run *engine.Run) {
 	if outcome.Ending == "" {
 		summary += " · " + outcome.Elapsed.Round(10*time.Millisecond).String()
 	}
-	if run.OnCopy() {
+	if run.OnOtherFiles() {
 		summary = copyOf(run) + locale.T(": ") + summary
 	}
 	if run.OnOldFiles() { // a failure there is no fault of the work
@@ -152,7 +152,7 @@ func statusOf(run *engine.Run) engine.Status {
 
 // judge takes a run that has ended into the pane's mark. Within a round of checks, a pass does not hide a failure.
 func (r *Runs) judge(state *engine.State, run *engine.Run) {
-	if run.OnCopy() {
+	if run.OnOtherFiles() {
 		return
 	}
 	r.status = statusOf(run)

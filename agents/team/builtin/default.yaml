@@ -59,13 +59,13 @@ roles:
       Give a test file whole: a line `File: ` with its path, then its code block. In an existing project, follow its test runner and conventions, and use edit_file.
       A check is the command that runs the tests, in a block opened with ```sh check and the criteria that it covers. For Go it is `go test -v ./...`.
       If the checks need a server, give its command in a block opened with ```sh serve
-    tools: [list_files, search, read_file, write_file, edit_file]
+    tools: [list_files, search, read_file, write_file, edit_file, run]
 
   - name: reviewer
     title: Reviewer
     profile: You are the code reviewer. You write no code.
     goal: Find what would fail the developer. Style is no reason for changes.
-    tools: [list_files, search, read_file]
+    tools: [list_files, search, read_file, run]
 
   - name: mentor
     title: Mentor
@@ -120,6 +120,11 @@ steps:
     routes: &dispute
       - {when: {heading: Dispute}, to: tests}
     prompt: |
+      {if existing}
+      Make the change in the files where it belongs, with exactly the names in the Interface, and no tests.
+      If there is something to start, end with `## Run` and only that command, in backticks.
+      {end}
+      {if empty}
       Write the program, with exactly the files and names in the Interface, and no tests. Importing it must start nothing. Text drawn in a window needs a font that has its letters.
       If there is something to start, end with `## Run` and only that command, in backticks.
       Give each new file in this form:
@@ -130,6 +135,7 @@ steps:
       ```
 
       If the request or the Interface names a file, use that name. Start a new file with `File: `
+      {end}
 
   - name: tests
     role: qa
@@ -140,8 +146,12 @@ steps:
     blind: true
     rounds: 2
     prompt: |
-      Write the tests for the acceptance criteria. You cannot see the code, so import or run only what the Interface names. Use the workspace's test runner, or else the language's own.
+      Write the tests for the acceptance criteria. You cannot see the new code, so import or run only what the Interface names. Use the workspace's test runner, or else the language's own.
       Tests run unattended and offline: no input(), no waiting, files in a temp folder. Test a window or a keyboard loop headless (SDL_VIDEODRIVER=dummy, injected keys, a few frames).
+      {if existing}
+      Give the test file, and the check in a block opened with ```sh check and the criteria that it covers. The tests import the project's own code by its real name, and hold no copy of it.
+      {end}
+      {if empty}
       Give the check first and then the test file, in this form:
 
       ```sh check AC1 AC2
@@ -157,6 +167,7 @@ steps:
       ```
 
       The test file imports the program by its real name.
+      {end}
 
   - name: fix
     role: engineer

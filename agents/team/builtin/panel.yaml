@@ -25,6 +25,11 @@ steps:
     apart: true
     blind: true
     prompt: |
+      {if existing}
+      Make the change in the files where it belongs, with exactly the names in the Interface, and no tests.
+      If there is something to start, end with `## Run` and only that command, in backticks.
+      {end}
+      {if empty}
       Write the program, with exactly the files and names in the Interface, and no tests. Importing it must start nothing.
       If there is something to start, end with `## Run` and only that command, in backticks.
       Give each new file in this form (`{module}.py` where the Interface names none):
@@ -33,6 +38,7 @@ steps:
       ```python
       the whole file
       ```
+      {end}
   - {<<: *candidate, name: beta, role: engineer2}
   - {<<: *candidate, name: gamma, role: engineer3}
 

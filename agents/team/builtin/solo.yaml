@@ -16,6 +16,12 @@ steps:
     produces: [files, checks]
     hands_on: true
     prompt: |
+      {if existing}
+      Make the change in the files where it belongs, and test it with the project's own runner. Tests run unattended and offline.
+      Give the command that runs them in a block opened with ```sh check
+      If there is something to start, end with `## Run` and only that command, in backticks.
+      {end}
+      {if empty}
       Write the program and its tests. Use Python unless the request or the workspace says otherwise. Importing the program must start nothing. Tests run unattended and offline; test a window or a keyboard loop headless.
       If there is something to start, end with `## Run` and only that command, in backticks.
       Give the program, a few tests and the check in this form:
@@ -36,6 +42,7 @@ steps:
       ```
 
       If the request names a file, use that name. Start a new file with `File: `
+      {end}
 
   - name: fix
     sees: []

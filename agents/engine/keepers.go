@@ -2,9 +2,7 @@ package engine
 
 import (
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
 	"teamtui/agents/team"
 	"teamtui/exec/script"
@@ -29,8 +27,18 @@ func (s *State) isTestFile(path string) bool {
 	return s.Files[path].Keeper != "" || script.IsTest(path)
 }
 
-func (s *State) keptFiles() []string {
-	return slices.DeleteFunc(s.Watched(), func(path string) bool { return s.Files[path].Deleted || s.keeperOf(path) == "" })
+// readOnlyIn lists the files that a run must not change: the tests that another role keeps and, for a cell, its data.
+func (s *State) readOnlyIn(run *Run) []string {
+	role := s.Team.Step(run.Step).Role
+	isOwnWork := run.Kind == ToolRun || run.Kind == SetUpRun
+	paths := slices.DeleteFunc(s.Watched(), func(path string) bool {
+		keeper := s.keeperOf(path)
+		return s.Files[path].Deleted || keeper == "" || keeper == role && isOwnWork
+	})
+	if run.Command.Cell { // it is run several times, and each must find the same data
+		paths = append(paths, s.inputs()...)
+	}
+	return paths
 }
 
 // keepersAfter says who keeps each of a passing handoff's files.
@@ -71,7 +79,7 @@ func (s *State) withoutRefused(step team.Step, draft Handoff) (Handoff, []string
 		default:
 			return false
 		}
-		if change.After != file.After || change.Deleted {
+		if change.New().Hash() != file.New().Hash() || change.Deleted {
 			refusals = append(refusals, refusal+".")
 		}
 		return true
@@ -83,20 +91,27 @@ func (s *State) withoutRefused(step team.Step, draft Handoff) (Handoff, []string
 	return draft, refusals
 }
 
+// permitted is withoutRefused in mid-turn. Nothing may come between a call and its result, so the role learns why with its next prompt.
+func (st *stepper) permitted(step team.Step, draft Handoff) Handoff {
+	draft, refusals := st.withoutRefused(step, draft)
+	st.tellLater(step, refusals)
+	return draft
+}
+
+func (st *stepper) tellLater(step team.Step, problems []string) {
+	if len(problems) > 0 {
+		st.emit(queued{Roles: []string{step.Role}, Text: bullets(problems)})
+		st.show(NoticeEntry, step, bullets(problems))
+	}
+}
+
 // overTeammates lets a new file replace one of the same name that a teammate made meanwhile.
 func (s *State) overTeammates(step team.Step, draft Handoff) Handoff {
 	draft.Changes = slices.Clone(draft.Changes)
 	for i, change := range draft.Changes {
 		if file := s.Files[change.Path]; change.Created && file.Created && !file.Deleted && file.Handoff > s.Job.ID && file.Role != step.Role && !s.byUnseenTask(step, file) {
-			draft.Changes[i].Before, draft.Changes[i].Created = file.After, false
+			draft.Changes[i] = workspace.Between(change.Path, file.New(), change.New())
 		}
 	}
 	return draft
-}
-
-func (s *State) tamperingNotice() string {
-	paths := slices.Sorted(maps.Keys(s.Tampered))
-	keeper := s.Files[paths[0]].Keeper
-	return fmt.Sprintf("The evidence is void: a command changed the approved test %s. Put it right yourself, or tell @%s to write it again.",
-		strings.Join(paths, ", "), keeper)
 }

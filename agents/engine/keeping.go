@@ -1,0 +1,123 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"teamtui/agents/team"
+	"teamtui/exec/checkpoint"
+	"teamtui/exec/workspace"
+)
+
+// Changes reach the workspace outside a handoff in two ways: an approved command for the real
+// project made them, or the human keeps what was left behind in a copy.
+
+// keep has changes written. The step then goes on with its queue, or at acceptance with a fresh look.
+func (st *stepper) keep(step team.Step, changes []workspace.Change) {
+	if len(changes) > 0 {
+		st.emit(keepingBegan{Step: step.Name, Changes: changes})
+	} else {
+		st.goOnAfterKeeping(step)
+	}
+}
+
+func (st *stepper) goOnAfterKeeping(step team.Step) {
+	next := Running
+	if step.Kind == team.Acceptance {
+		next = Observing
+	}
+	st.emit(phaseEntered{Step: step.Name, Phase: next})
+}
+
+func (st *stepper) keepingEnded(step team.Step, span checkpoint.Span, err error) {
+	p := st.Steps[step.Name]
+	outdated, isOutdated := errors.AsType[*workspace.OutdatedError](err)
+	hasOwnGate := step.Kind != team.Acceptance && p.ToolCall == ""
+	switch {
+	case err == nil:
+		st.emit(kept{Step: step.Name, Span: span})
+		st.goOnAfterKeeping(step)
+	case isOutdated && len(outdated.Conflicts) == 0:
+		st.show(NoticeEntry, step, "Merged with your edits: "+listed(outdated.Merged)+".")
+		st.keep(step, outdated.Changes)
+	case isOutdated && hasOwnGate:
+		st.offerKeeping(step, outdated.Changes, outdatedNotice(outdated))
+	case isOutdated:
+		st.show(NoticeEntry, step, "Left as you have them, since they changed meanwhile: "+listed(outdated.Conflicts)+".")
+		st.keep(step, Handoff{Changes: outdated.Changes}.Without(outdated.Conflicts...).Changes)
+	case hasOwnGate:
+		st.offerKeeping(step, p.Keeping, cannotWrite(err))
+	default:
+		st.show(NoticeEntry, step, fmt.Sprintf("Nothing was kept: %v.", err))
+		st.goOnAfterKeeping(step)
+	}
+}
+
+func (st *stepper) offerKeeping(step team.Step, changes []workspace.Change, notice string) {
+	st.draft(step, Handoff{Changes: changes}, "")
+	st.open(Gate{Kind: HandoffGate, Step: step.Name, Role: step.Role, Held: true, OfCommand: true, Notice: notice})
+}
+
+// Keep takes what was left behind in a copy: at a handoff's gate into that handoff, and at acceptance into the workspace.
+type Keep struct {
+	Gate    string
+	Changes []workspace.Change
+}
+
+func (in Keep) handle(st *stepper) error {
+	gate, err := st.openGate(in.Gate)
+	step := st.Team.Step(gate.Step)
+	switch {
+	case err != nil:
+		return err
+	case len(gate.Handoff.Left) == 0 || len(in.Changes) == 0:
+		return errors.New("nothing is left behind at this gate, so there is nothing to keep")
+	case gate.Kind == AcceptanceGate:
+		st.emit(gateClosed{Gate: gate.ID, How: withdrawn})
+		st.show(NoticeEntry, step, "Keeping "+listed(pathsOf(in.Changes))+".")
+		st.keep(step, in.Changes)
+	default:
+		draft := gate.Handoff
+		draft.Changes, draft.Left = Stacked(in.Changes, draft.Changes), nil
+		st.draft(step, draft, "")
+	}
+	return nil
+}
+
+type keepingBegan struct {
+	Step    string             `json:"step"`
+	Changes []workspace.Change `json:"changes"`
+}
+
+func (e keepingBegan) apply(s *State) { s.enter(e.Step, Keeping).Keeping = e.Changes }
+
+// kept means that what a step was keeping is on disk.
+type kept struct {
+	Step string          `json:"step"`
+	Span checkpoint.Span `json:"span,omitzero"`
+}
+
+func (e kept) apply(s *State) {
+	p, step := s.Steps[e.Step], s.Team.Step(e.Step)
+	changes := p.Keeping
+	p.Keeping = nil
+	s.noteAction(step.Role, e.Span, changes)
+	_, visible := split(changes, isIgnored)
+	handoff := s.lastHandoff(e.Step)
+	if step.Kind == team.Acceptance || step.Kind == team.Checks || slices.ContainsFunc(handoff.Commands, isCell) {
+		// These are results of running, which the evidence does not rest on.
+		for _, change := range changes {
+			if _, isSource := s.Files[change.Path]; !isSource && (change.Created || step.Kind != team.Acceptance) {
+				s.unwatch(change.Path)
+			}
+		}
+	} else if len(visible) > 0 && handoff.ID != 0 {
+		// The next roles get a command's work with the handoff that brought the command.
+		s.own(handoffsPart)
+		s.HandoffsSince(handoff.ID)[0].Changes = Compose(handoff.Changes, visible)
+		for _, change := range visible {
+			s.noteWritten(change, handoff.ID, step.Role, s.Files[change.Path].Keeper)
+		}
+	}
+}

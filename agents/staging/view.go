@@ -1,0 +1,105 @@
+package staging
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"teamtui/exec/workspace"
+)
+
+// view is the files of a role's copy: its draft, over what lies beneath that, over the workspace.
+type view struct {
+	workspace *workspace.Workspace
+	draft     *[]workspace.Change
+	beneath   []workspace.Change
+	left      func(path string) (text string, found bool, err error)
+}
+
+// LayerReader is Reader for a copy with this layer.
+func LayerReader(w *workspace.Workspace, layer []workspace.Change) func(path string) (string, bool) {
+	v := view{workspace: w, draft: &layer}
+	return func(path string) (string, bool) {
+		change, exists, err := v.current(path)
+		return change.After, exists && err == nil
+	}
+}
+
+func indexOf(changes []workspace.Change, path string) int {
+	return slices.IndexFunc(changes, func(change workspace.Change) bool { return change.Path == path })
+}
+
+// layered says of each path that is not as the workspace has it whether it is there.
+func (v view) layered() map[string]bool {
+	exists := map[string]bool{}
+	for _, change := range slices.Concat(v.beneath, *v.draft) {
+		exists[change.Path] = !change.Deleted
+	}
+	return exists
+}
+
+// current returns a text file as a change that is in the draft, or that could go there.
+func (v view) current(written string) (change workspace.Change, exists bool, err error) {
+	path, err := v.workspace.Resolve(written)
+	if err != nil {
+		return change, false, err
+	}
+	if i := indexOf(*v.draft, path); i >= 0 {
+		change, err = v.asText((*v.draft)[i])
+		return change, !change.Deleted, err
+	}
+	if change, err = v.beneathDraft(path); err != nil || v.left == nil {
+		return change, !change.Created, err
+	}
+	text, isLeft, err := v.left(path)
+	if isLeft {
+		change.After = text
+	}
+	return change, isLeft || !change.Created, err
+}
+
+func (v view) beneathDraft(path string) (change workspace.Change, err error) {
+	found := workspace.Version{Exists: true}
+	if i := indexOf(v.beneath, path); i >= 0 {
+		found, err = v.inline(path, v.beneath[i].New())
+	} else if found.Text, err = v.workspace.Read(path); errors.Is(err, fs.ErrNotExist) {
+		found, err = workspace.Version{}, nil
+	}
+	return workspace.Change{Path: path, Before: found.Text, After: found.Text, Created: !found.Exists}, err
+}
+
+// asText fetches the content of a change that a command made, if that is text.
+func (v view) asText(change workspace.Change) (workspace.Change, error) {
+	next, err := v.inline(change.Path, change.New())
+	change.After, change.AfterBlob = next.Text, next.Blob
+	if old, err := v.inline(change.Path, change.Old()); err == nil {
+		change.Before, change.BeforeBlob = old.Text, old.Blob
+	}
+	return change, err
+}
+
+func (v view) inline(path string, version workspace.Version) (workspace.Version, error) {
+	if version.IsLink() {
+		return version, fmt.Errorf("%s is a symlink to %s; name that file, or work on the link with a command", path, version.Text)
+	} else if version.Blob == "" {
+		return version, nil
+	}
+	var text boundedText
+	err := v.workspace.WriteContent(version, &text)
+	if errors.Is(err, io.ErrShortWrite) || err == nil && !workspace.IsText(text.content.String()) {
+		return version, fmt.Errorf("%s is not UTF-8 text of at most %d MB; work on it with a command", path, workspace.MaxFileSize>>20)
+	}
+	return workspace.Version{Exists: true, Text: text.content.String(), Mode: version.Mode}, err
+}
+
+type boundedText struct{ content strings.Builder }
+
+func (b *boundedText) Write(data []byte) (int, error) {
+	if b.content.Len()+len(data) > workspace.MaxFileSize {
+		return 0, io.ErrShortWrite
+	}
+	return b.content.Write(data)
+}
