@@ -1,6 +1,7 @@
 package checkpoint
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -20,7 +21,11 @@ import (
 	"teamtui/internal/boltfile"
 )
 
-const packFile = "content"
+const (
+	packFile    = "content"
+	placeLength = 16
+	chunkedMark = "c" // follows the place of a list of chunks
+)
 
 var errDamaged = errors.New("a checkpoint is missing or damaged")
 
@@ -32,6 +37,8 @@ type objects struct {
 	index *bbolt.Bucket
 	added map[string][]byte // index entries, which bbolt takes far faster in order
 	skips skips
+
+	buffer []byte // for putContent
 }
 
 // use is locked for work that needs the workspace.
@@ -127,35 +134,39 @@ func (o *objects) put(content []byte) (string, error) {
 	if o.place(hash) != nil {
 		return hash, nil
 	}
-	if _, err := o.pack.WriteAt(content, o.end); err != nil {
-		return "", err
-	}
-	o.added[hash] = placeOf(o.end, len(content))
-	o.end += int64(len(content))
-	return hash, nil
+	return hash, o.add(hash, content, "")
 }
+
+func (o *objects) add(hash string, data []byte, mark string) error {
+	if _, err := o.pack.WriteAt(data, o.end); err != nil {
+		return err
+	}
+	o.added[hash] = append(placeOf(o.end, len(data)), mark...)
+	o.end += int64(len(data))
+	return nil
+}
+
+func (o *objects) isChunked(hash string) bool { return len(o.place(hash)) > placeLength }
 
 func placeOf(offset int64, length int) []byte {
 	return binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(nil, uint64(offset)), uint64(length))
 }
 
 func (o *objects) putItem(mode fs.FileMode, content []byte) (item, error) {
-	hash, err := o.put(content)
+	hash, err := o.putContent(bytes.NewReader(content))
 	return item{mode, hash}, err
 }
 
 func (o *objects) get(hash string) ([]byte, error) {
-	content, err := o.read(hash)
-	if err == nil && workspace.HashBytes(content) != hash {
-		return nil, errDamaged
-	}
-	return content, err
+	var content bytes.Buffer
+	err := o.writeContent(hash, &content)
+	return content.Bytes(), err
 }
 
 // read does not check what it reads.
 func (o *objects) read(hash string) ([]byte, error) {
 	place := o.place(hash)
-	if len(place) != 16 || binary.BigEndian.Uint64(place[8:]) > uint64(o.end) {
+	if len(place) < placeLength || binary.BigEndian.Uint64(place[8:]) > uint64(o.end) {
 		return nil, errDamaged
 	}
 	content := make([]byte, binary.BigEndian.Uint64(place[8:]))

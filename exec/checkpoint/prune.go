@@ -74,11 +74,13 @@ func (o *objects) reachable(named map[string]bool) (map[string]bool, error) {
 		if o.place(pending[0]) == nil {
 			continue
 		}
+		if kept[pending[0]] = true; o.isChunked(pending[0]) { // as no listing is
+			continue
+		}
 		data, err := o.get(pending[0])
 		if err != nil {
 			return nil, err
 		}
-		kept[pending[0]] = true
 		items, _ := decodeListing(data) // a file has none
 		for _, it := range items {
 			if it.isFolder() && !named[it.hash] {
@@ -86,6 +88,15 @@ func (o *objects) reachable(named map[string]bool) (map[string]bool, error) {
 			} else if it.hasContent() {
 				kept[it.hash] = true
 			}
+		}
+	}
+	for _, hash := range slices.Collect(maps.Keys(kept)) {
+		chunks, err := o.chunksOf(hash)
+		if err != nil {
+			return nil, err
+		}
+		for _, chunk := range chunks {
+			kept[chunk] = true
 		}
 	}
 	return kept, nil
@@ -99,7 +110,7 @@ func (o *objects) keepOnly(kept map[string]bool, path string) error {
 		if kept[string(hash)] {
 			staying = append(staying, string(hash))
 		} else {
-			going, frees = append(going, string(hash)), frees || !bytes.HasSuffix(place, make([]byte, 8))
+			going, frees = append(going, string(hash)), frees || !bytes.HasSuffix(place, make([]byte, placeLength/2))
 		}
 		return nil
 	})
@@ -132,7 +143,7 @@ func (o *objects) copyTo(path string, hashes []string) error {
 		if err != nil {
 			return err
 		}
-		places[hash] = placeOf(end, len(content))
+		places[hash] = append(placeOf(end, len(content)), o.place(hash)[placeLength:]...)
 		end += int64(len(content))
 	}
 	o.added, o.end = places, end

@@ -49,7 +49,9 @@ type Store struct {
 // New does no I/O. From then on w keeps its hashes in dir, which makes the first Snapshot of a process cheap.
 func New(dir string, w *workspace.Workspace) *Store {
 	w.KeepHashesIn(filepath.Join(dir, "hashes"))
-	return &Store{dir: dir, workspace: w}
+	s := &Store{dir: dir, workspace: w}
+	w.KeepBlobsIn(s)
+	return s
 }
 
 // Take saves the workspace, and returns with it what Snapshot(also) would. The snapshot is good even beside an error.
