@@ -1,7 +1,10 @@
 package terminal
 
 import (
+	"errors"
 	"os"
+	"sync/atomic"
+	"time"
 
 	"github.com/creack/pty"
 	"golang.org/x/sys/unix"
@@ -10,8 +13,14 @@ import (
 // maxDrain exceeds what a pty can hold, so only a process that outlives the command is cut short.
 const maxDrain = 128 << 10
 
+// The bounds of the pause between tries, at a pty for which Go cannot wait.
+const firstPause, longestPause = 50 * time.Microsecond, 20 * time.Millisecond
+
 // ptyPair keeps the command's end open too, so that a command may close and reopen its terminal.
-type ptyPair struct{ master, tty *os.File }
+type ptyPair struct {
+	master, tty  *os.File
+	readDeadline atomic.Pointer[time.Time]
+}
 
 func openPty() (*ptyPair, error) {
 	blocking, tty, err := pty.Open()
@@ -45,6 +54,42 @@ func eraseWholeLetters(fd int) error {
 	}
 	settings.Iflag |= unix.IUTF8
 	return unix.IoctlSetTermios(fd, setTermios, settings)
+}
+
+// retry calls try until it has no need to wait. Go waits for most ptys itself, but on
+// a Mac its poller may refuse one, which then fails with EAGAIN and has no deadlines.
+func retry(try func() error) error {
+	for pause := firstPause; ; pause = min(2*pause, longestPause) {
+		if err := try(); !errors.Is(err, unix.EAGAIN) {
+			return err
+		}
+		time.Sleep(pause)
+	}
+}
+
+func (p *ptyPair) setReadDeadline(deadline time.Time) {
+	p.readDeadline.Store(&deadline)
+	_ = p.master.SetReadDeadline(deadline) // where this fails, read keeps it
+}
+
+func (p *ptyPair) read(buffer []byte) (n int, err error) {
+	err = retry(func() error {
+		if deadline := p.readDeadline.Load(); deadline != nil && !deadline.IsZero() && time.Now().After(*deadline) {
+			return os.ErrDeadlineExceeded
+		}
+		n, err = p.master.Read(buffer)
+		return err
+	})
+	return n, err
+}
+
+// write fails only once the command has ended, so it reports nothing.
+func (p *ptyPair) write(input string) {
+	_ = retry(func() error {
+		n, err := p.master.WriteString(input)
+		input = input[n:]
+		return err
+	})
 }
 
 // control runs f unless the pty is closed. File.Fd would make the file blocking again.

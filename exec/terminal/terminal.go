@@ -88,6 +88,10 @@ func Start(cmd *osexec.Cmd, o Options) (*Terminal, error) {
 	if err != nil {
 		return nil, fmt.Errorf("open a terminal: %w", err)
 	}
+	return startOn(pair, cmd, o)
+}
+
+func startOn(pair *ptyPair, cmd *osexec.Cmd, o Options) (*Terminal, error) {
 	t := &Terminal{options: o, pty: pair, input: make(chan string, maxQueued), done: make(chan struct{})}
 	t.display = newDisplay(t.reply)
 	t.display.masker.mask(o.Mask)
@@ -186,7 +190,7 @@ func (t *Terminal) supervise(cmd *osexec.Cmd) {
 	reader.Go(func() { t.readOutput(exited) })
 	writer.Go(func() {
 		for input := range t.input {
-			_, _ = t.pty.master.WriteString(input) // fails only once the command has ended
+			t.pty.write(input)
 		}
 	})
 
@@ -202,7 +206,7 @@ func (t *Terminal) supervise(cmd *osexec.Cmd) {
 	t.signalGroup(syscall.SIGKILL)
 
 	close(exited)
-	_ = t.pty.master.SetReadDeadline(time.Now())
+	t.pty.setReadDeadline(time.Now())
 	reader.Wait()
 	t.pty.close()
 	close(t.input)
@@ -225,7 +229,7 @@ func (t *Terminal) readOutput(exited <-chan struct{}) {
 			return
 		default:
 		}
-		n, err := t.pty.master.Read(buffer)
+		n, err := t.pty.read(buffer)
 		if err != nil && !errors.Is(err, os.ErrDeadlineExceeded) {
 			return
 		}
@@ -235,7 +239,7 @@ func (t *Terminal) readOutput(exited <-chan struct{}) {
 		}
 		if !due.Equal(repaintAt) {
 			repaintAt = due
-			_ = t.pty.master.SetReadDeadline(due)
+			t.pty.setReadDeadline(due)
 		}
 	}
 }
