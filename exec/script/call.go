@@ -16,6 +16,7 @@ type call struct {
 	decides     bool   // its failure can make the script fail
 	kept        bool   // a later command may act on its status or output
 	conditional bool   // it may be skipped, or have a fallback
+	unheeded    bool   // it would decide, but this machine's bash goes on after it
 }
 
 var versioned = lazy.Regexp(`^(python|pip)[\d.]*$`)

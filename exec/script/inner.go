@@ -33,6 +33,7 @@ func (w *walker) follow(words []string, f flow) bool {
 	w.inner++
 	w.subshell(f, func(f flow) {
 		w.errexit, w.pipefail, f.aborts = false, false, f.final
+		w.isInner = true
 		w.setOptions(options)
 		w.script(text, f)
 	})

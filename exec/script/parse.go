@@ -27,6 +27,7 @@ type flow struct {
 type shell struct {
 	errexit, pipefail bool
 	exited            bool
+	isInner           bool // the script started this shell, so ForOldBash has not seen its text
 	dir               string
 }
 
@@ -53,17 +54,19 @@ func parseCalls(script string, read readFunc) []call {
 
 func (w *walker) decides(f flow) bool { return f.final || f.aborts && w.errexit }
 
-// script walks the statements before any syntax error, which is what bash runs.
-func (w *walker) script(text string, f flow) {
-	text = text[:min(len(text), maxScript)]
-	var stmts []*syntax.Stmt
-	for stmt, err := range syntax.NewParser().StmtsSeq(strings.NewReader(strings.ReplaceAll(text, "\r\n", "\n"))) {
+// statements returns those before any syntax error, which is what bash runs.
+func statements(text string) (stmts []*syntax.Stmt) {
+	for stmt, err := range syntax.NewParser().StmtsSeq(strings.NewReader(text[:min(len(text), maxScript)])) {
 		// The parser stops at an error by itself, and panics if the loop stops first.
 		if err == nil {
 			stmts = append(stmts, stmt)
 		}
 	}
-	w.list(stmts, f)
+	return stmts
+}
+
+func (w *walker) script(text string, f flow) {
+	w.list(statements(strings.ReplaceAll(text, "\r\n", "\n")), f)
 }
 
 func (w *walker) list(stmts []*syntax.Stmt, f flow) {
@@ -127,6 +130,7 @@ func (w *walker) stmt(s *syntax.Stmt, f flow) {
 	case *syntax.TestClause, *syntax.ArithmCmd:
 		w.substitutions(c, flow{kept: true})
 		w.record([]string{"[["}, f)
+		w.calls[len(w.calls)-1].unheeded = hasOldBash && w.isInner && w.decides(f) && !f.final
 	case *syntax.DeclClause:
 		w.substitutions(c, flow{kept: true})
 	}

@@ -92,6 +92,9 @@ func Judge(script string, exitCode int, output string, read func(path string) (s
 func doubt(calls []call, reports map[*runner][]tally, read readFunc) string {
 	due := map[*runner]int{}
 	for _, c := range calls {
+		if c.unheeded {
+			return "the bash of macOS goes on after a failed [[ ]] or (( )) in a script file; end each with || exit 1"
+		}
 		r := c.runner()
 		if file, source, ok := c.source(read); ok && r == nil {
 			if r = runnerStartedBy(file, source); r == nil && len(reports) == 0 && onlyDefinesTests(file, source) {
