@@ -120,6 +120,9 @@ func (s *Sandbox) environment(p plan) variables {
 	if p.hasOwnMounts() {
 		env["TMPDIR"] = "/tmp"
 	}
+	if p.Level == levelSeatbelt {
+		env[userTempVariable] = p.userTempName()
+	}
 	env["XDG_RUNTIME_DIR"] = env["TMPDIR"] // without it, SDL prints an error in a passing test
 	if env["UV_PYTHON_INSTALL_DIR"] == "" && (p.Container != nil || !exists(filepath.Join(homeFolder(), uvPythons))) {
 		env["UV_PYTHON_INSTALL_DIR"] = filepath.Join(p.tools(), "uv-python")
@@ -128,6 +131,13 @@ func (s *Sandbox) environment(p plan) variables {
 		env["LANG"] = "C.UTF-8"
 	}
 	return env
+}
+
+// equip readies the user's tools for a command. It returns its variables, and the paths that it must read.
+func (s *Sandbox) equip(p *plan, _ Spec) (env variables, readable []string, err error) {
+	env = s.environment(*p)
+	certificates, err := copySettings(*p, s.config.Secrets)
+	return env, slices.Concat(certificates, env.namedFiles(), env.lendGoModules(*p)), err
 }
 
 // lendGoModules lets a Go project without the network take its modules from the user's

@@ -3,6 +3,7 @@ package sandbox
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -39,20 +40,27 @@ type machine struct {
 
 var thisMachine = sync.OnceValue(func() machine {
 	for _, m := range candidates() {
-		if (plan{machine: m, Read: systemPaths}).try([]string{"/bin/sh", "-c", ":"}, nil) == nil {
+		if (plan{machine: m, Read: systemPaths}).try([]string{"/bin/sh", "-c", "read -r line <" + probeFile}, nil) == nil {
 			return m
 		}
 	}
 	return machine{Level: levelNone}
 })
 
-// try runs a command in an empty workspace, because a machine may allow the first
-// steps of a level and refuse a later one. The error holds what was printed.
+const probeFile = "probe"
+
+// try runs a command in a workspace that holds only probeFile, because a machine may allow
+// the first steps of a level and refuse a later one. The error holds what was printed.
 func (p plan) try(argv, env []string) (err error) {
 	if p.Temp, err = makeTemp(); err != nil {
 		return err
 	}
-	p.Workspace = p.home()
+	// A real workspace lies in the hidden home folder, which a level must be able to open again.
+	p.Workspace, p.Hidden = p.home(), []string{p.Temp}
+	if err := os.WriteFile(filepath.Join(p.Workspace, probeFile), []byte("\n"), 0o600); err != nil {
+		removeTree(p.Temp)
+		return err
+	}
 	cmd, cleanup, err := p.command(argv, env, &servers{}, nil)
 	if err != nil {
 		return err

@@ -133,13 +133,11 @@ func (s *Sandbox) Command(spec Spec) (cmd *osexec.Cmd, cleanup func(), err error
 	if err := s.makeFolders(&p); err != nil {
 		return nil, nil, fmt.Errorf("prepare the sandbox: %w", err)
 	}
-	env := s.environment(p)
-	certificates, err := copySettings(p, s.config.Secrets)
+	env, readable, err := s.equip(&p, spec)
 	if err != nil {
 		removeTree(p.Temp)
 		return nil, nil, fmt.Errorf("prepare the sandbox: %w", err)
 	}
-	readable := slices.Concat(certificates, env.namedFiles(), env.lendGoModules(p))
 	if p.Container == nil {
 		p.Read, readable = append(p.Read, systemPaths...), slices.Concat(s.toolchains(), readable)
 	}
@@ -166,16 +164,6 @@ func (s *Sandbox) Command(spec Spec) (cmd *osexec.Cmd, cleanup func(), err error
 		cmd.ExtraFiles = append(cmd.ExtraFiles, spec.Files...)
 	}
 	return cmd, cleanup, err
-}
-
-// shellFor returns the command that runs a script. It must be called where the
-// command will run, since it looks for a shell and a Python.
-func shellFor(p plan, env variables, script string) []string {
-	argv := []string{"/bin/sh", "-e", "-c", script}
-	if bash, err := osexec.LookPath("bash"); err == nil {
-		argv = []string{bash, "-e", "-o", "pipefail", "-c", script}
-	}
-	return withPython(p, env, argv)
 }
 
 // Unconfined prepares the human's own command: their shell and environment. The
