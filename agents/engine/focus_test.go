@@ -40,7 +40,7 @@ func TestAFixIsToldOfChangesToAFileThatItHasAnOlderVersionOf(t *testing.T) {
 		case Write:
 			return Written{Work: effect.Work}
 		case Execute:
-			return Executed{Work: effect.Work, Outcome: Outcome{ExitCode: 1, Text: "error in broken.txt\n"}, Before: workspace.Snapshot{}, After: workspace.Snapshot{}}
+			return Executed{Work: effect.Work, Outcome: Outcome{ExitCode: 1, Text: "error in broken.txt\n"}}
 		}
 		return Observed{Work: Work(effects[0].ID())}
 	}

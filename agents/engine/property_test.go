@@ -5,7 +5,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"maps"
 	"slices"
 	"testing"
 
@@ -27,7 +26,7 @@ type simulation struct {
 	t        *rapid.T
 	state    *State
 	replayed *State // folded from the events as they are stored
-	disk     workspace.Snapshot
+	disk     map[string]string
 	reached  []string // steps that began
 	serial   int
 	history  map[int][]Event // the path to each event
@@ -38,7 +37,7 @@ type simulation struct {
 func newSimulation(t *rapid.T, played *team.Team) *simulation {
 	rules := Rules{Mode: rapid.SampledFrom(Modes).Draw(t, "mode"), DraftAhead: rapid.Bool().Draw(t, "drafts ahead")}
 	state, events := New(played, rules)
-	s := &simulation{t: t, state: state, replayed: &State{}, disk: workspace.Snapshot{}, history: map[int][]Event{}}
+	s := &simulation{t: t, state: state, replayed: &State{}, disk: map[string]string{}, history: map[int][]Event{}}
 	s.store(events)
 	s.send(Say{Text: "build it"})
 	return s
@@ -62,7 +61,7 @@ func (s *simulation) store(events []Event) {
 
 // dump covers the fields that the stored form leaves out, too.
 func dump(s *State) string {
-	stored, _ := json.Marshal([]any{s.Seq, s.Rules, s.Job, s.Accepted, s.Files, s.Known, s.Origins, s.Tampered, s.Fingerprint, s.Entries, s.Roles, s.Ahead})
+	stored, _ := json.Marshal([]any{s.Seq, s.Rules, s.Job, s.Accepted, s.Files, s.Known, s.Unwatched, s.Actions, s.Delivery, s.Fingerprint, s.Entries, s.Roles, s.Ahead})
 	text := fmt.Sprintf("%s %+v %+v %+v", stored, s.Gates, s.Handoffs, s.Checks)
 	for _, step := range s.Team.Steps {
 		text += fmt.Sprintf("%+v", *s.Steps[step.Name])
@@ -112,7 +111,7 @@ func (s *simulation) rewind() {
 		s.t.Fatalf("no gate is open at %+v", point)
 	}
 	s.send(Rewind{From: from})
-	s.send(Restored{Snapshot: maps.Clone(s.disk)})
+	s.send(Restored{Fingerprint: s.fingerprint()})
 	if !s.state.HasPoint(from.Seq) || s.state.Usage() != from.Usage() {
 		s.t.Fatal("the rewind lost the branch that it left, or what was spent")
 	}
@@ -130,7 +129,8 @@ func (s *simulation) checkInvariants() {
 		s.t.Fatalf("busy is %v with the effects %+v", state.Busy(), Effects(state))
 	}
 	for _, handoff := range state.Handoffs {
-		if handoff.usesNetwork() && !handoff.ByHuman || state.Rules.Mode == EveryGate && len(state.Rules.Always) == 0 && handoff.acts() && handoff.Saves == "" && !handoff.ByHuman {
+		mustWait := state.Rules.Mode == EveryGate && handoff.acts() || state.Rules.Mode == ChangeGates && len(handoff.Changes) > 0 && !handoff.Apart
+		if mustWait = mustWait && !slices.Contains(state.Rules.Always, handoff.Base); !handoff.ByHuman && (mustWait || handoff.usesNetwork()) {
 			s.t.Fatalf("a handoff passed without the human: %+v", handoff)
 		}
 	}
@@ -139,6 +139,7 @@ func (s *simulation) checkInvariants() {
 			s.t.Fatalf("%s is %q, and has a gate: %v", step.Name, state.Steps[step.Name].Phase, hasGate)
 		}
 	}
+	s.checkCopies()
 	for _, effect := range Effects(state) {
 		if call, ok := effect.(CallModel); ok {
 			s.checkConversation(call.Request.Messages)
@@ -146,9 +147,33 @@ func (s *simulation) checkInvariants() {
 	}
 	if evidence := state.Evidence(); evidence.Passed {
 		for _, check := range slices.DeleteFunc(slices.Clone(state.Checks), state.isEmptySuite) {
-			if o := state.Run(check.Run).Outcome; !o.Succeeded() || o.RanOn != state.Fingerprint || len(state.Tampered) > 0 {
+			if o := state.Run(check.Run).Outcome; !o.Succeeded() || o.RanOn != state.Fingerprint || len(o.Touched) > 0 {
 				s.t.Fatalf("the evidence passes on %+v", o)
 			}
+		}
+	}
+}
+
+// checkCopies holds the engine to what copies need of it.
+func (s *simulation) checkCopies() {
+	var working []Run
+	writes := false
+	for _, effect := range Effects(s.state) {
+		switch effect := effect.(type) {
+		case Write:
+			writes = true
+		case Execute:
+			if run := effect.Run; run.Kind != OwnRun && (run.Copy == "" || !slices.Contains(s.state.Copies(), run.Copy)) {
+				s.t.Fatalf("%+v has no copy", run)
+			} else if run.Step != "" && !run.Serving {
+				working = append(working, run)
+			}
+		}
+	}
+	for i, run := range working {
+		sharesCopy := slices.ContainsFunc(working[:i], func(other Run) bool { return other.Copy == run.Copy && !s.state.isLasting(&run) })
+		if writes || sharesCopy || run.Keeps() && len(working) > 1 {
+			s.t.Fatalf("these run at once, and files are written meanwhile (%v): %+v", writes, working)
 		}
 	}
 }
@@ -191,8 +216,10 @@ func (s *simulation) rarely(what string) bool { return rapid.IntRange(0, 9).Draw
 
 func (s *simulation) touch(path string) {
 	s.serial++
-	s.disk[path] = workspace.Sighting{Hash: fmt.Sprint(s.serial), Touched: int64(s.serial)}
+	s.disk[path] = fmt.Sprint(s.serial)
 }
+
+func (s *simulation) fingerprint() string { return fmt.Sprint(s.disk) }
 
 func (s *simulation) perform(effect Effect) Input {
 	switch effect := effect.(type) {
@@ -226,7 +253,7 @@ func (s *simulation) perform(effect Effect) Input {
 			return Written{Work: effect.Work, Err: &workspace.OutdatedError{Changes: effect.Changes, Conflicts: []string{"a.py"}}}
 		}
 		for _, change := range effect.Changes {
-			s.disk[change.Path] = workspace.Sighting{Hash: workspace.Hash(change.After)}
+			s.disk[change.Path] = change.After
 		}
 		return Written{Work: effect.Work}
 	case UseTool:
@@ -235,11 +262,11 @@ func (s *simulation) perform(effect Effect) Input {
 		return Remembered{Work: effect.Work}
 	case Execute:
 		if effect.Run.Kind == ServerRun && !effect.Run.Serving && !s.rarely("server dies") {
-			return Listening{Work: effect.Work, Before: maps.Clone(s.disk), After: maps.Clone(s.disk)}
+			return Listening{Work: effect.Work}
 		}
 		return s.execute(effect)
 	}
-	return Observed{Work: Work(effect.ID()), Snapshot: maps.Clone(s.disk)}
+	return Observed{Work: Work(effect.ID()), Fingerprint: s.fingerprint()}
 }
 
 func (s *simulation) stage(work Stage) Staged {
@@ -286,7 +313,7 @@ func (s *simulation) stage(work Stage) Staged {
 }
 
 func (s *simulation) execute(work Execute) Executed {
-	result := Executed{Work: work.Work, Before: maps.Clone(s.disk)}
+	result := Executed{Work: work.Work, Outcome: Outcome{RanOn: s.fingerprint()}, Fingerprint: s.fingerprint()}
 	switch {
 	case s.rarely("fails"):
 		result.Outcome.ExitCode = 1
@@ -297,9 +324,13 @@ func (s *simulation) execute(work Execute) Executed {
 	case s.rarely("has no tests") && work.Run.Kind == CheckRun:
 		result.Outcome.Verdict.Status = script.NoTests
 	case s.rarely("writes"):
-		s.touch(rapid.SampledFrom([]string{"test_a.py", "a.py", "data.json"}).Draw(s.t, "path"))
+		s.serial++
+		path := rapid.SampledFrom([]string{"test_a.py", "a.py", "data.json"}).Draw(s.t, "path")
+		if work.Run.Keeps() || work.Run.Kind == ToolRun {
+			result.Changes = []workspace.Change{{Path: path, Before: s.disk[path], After: fmt.Sprint(s.serial), Ignored: path == "data.json" && work.Run.Keeps()}}
+		}
+		result.Outcome.Left = []string{"out/"}
 	}
-	result.After = maps.Clone(s.disk)
 	return result
 }
 
@@ -310,10 +341,11 @@ func (s *simulation) interfere() Input {
 		EditDocument{Step: "plan", Text: fmt.Sprint(designText, "- T1: a\n- T2: b ", s.serial)}, AddRole{"guest", "You help."},
 		Stop{}, Continue{}, Recheck{}, Conclude{}, RunOwn{Script: "ls"}, RunProgram{},
 		EditDocument{Step: "spec", Text: fmt.Sprint(specText, s.serial)}, Grant{Grant: grant.Grant{Kind: grant.Port, Value: "1"}},
-		Resumed{Rules: s.state.Rules, Snapshot: maps.Clone(s.disk)}, Observed{Snapshot: maps.Clone(s.disk)},
+		Resumed{Rules: s.state.Rules, Fingerprint: s.fingerprint()}, Observed{Fingerprint: s.fingerprint()},
 	}
 	for _, gate := range s.state.Gates {
 		inputs = append(inputs, Reject{Gate: gate.ID, Reason: "no"}, Approve{Gate: gate.ID, Always: true}, Choose{gate.ID, "gamma"},
+			Keep{gate.ID, []workspace.Change{{Path: "out/log", Created: true, Ignored: true}}},
 			Revise{Gate: gate.ID, Handoff: gate.Handoff.WithPart(len(gate.Handoff.Parts())-1, "")})
 	}
 	return rapid.SampledFrom(inputs).Draw(s.t, "order")
@@ -329,7 +361,7 @@ func (s *simulation) nextInput() Input {
 	switch {
 	case s.rarely("human edits"):
 		s.touch("a.py")
-		return Observed{Snapshot: maps.Clone(s.disk)}
+		return Observed{Fingerprint: s.fingerprint()}
 	case s.rarely("human interferes") || len(effects)+len(gates) == 0:
 		return s.interfere()
 	}

@@ -41,7 +41,7 @@ func (l *longSession) next() Input {
 	case Write:
 		return Written{Work: effect.Work}
 	case Execute:
-		return Executed{Work: effect.Work, Before: workspace.Snapshot{}, After: workspace.Snapshot{}}
+		return Executed{Work: effect.Work}
 	}
 	return Observed{Work: Work(effects[0].ID())}
 }

@@ -71,7 +71,7 @@ type decision struct {
 	Except   []string `json:"except"` // files that an approval leaves out
 }
 
-var shortDecisions = map[string]string{"a": "approve", "y": "approve", "accept": "approve", "A": "always", "r": "reject", "p": "pick", "g": "grant", "G": "grant-always"}
+var shortDecisions = map[string]string{"a": "approve", "y": "approve", "accept": "approve", "A": "always", "r": "reject", "k": "keep", "p": "pick", "g": "grant", "G": "grant-always"}
 
 func (f *Follower) decide(state *engine.State, input line) error {
 	text := strings.TrimSpace(input.text)
@@ -109,6 +109,8 @@ func (f *Follower) carryOut(d decision) error {
 			return f.runner.ApproveWithout(d.Gate, d.Except)
 		}
 		return f.runner.Approve(d.Gate, verb == "always")
+	case "keep":
+		return f.runner.Keep(d.Gate)
 	case "promote":
 		name, description, _ := strings.Cut(strings.TrimSpace(text), " ")
 		return f.runner.Promote(name, description)
@@ -128,5 +130,5 @@ func (f *Follower) carryOut(d decision) error {
 		}
 		return f.runner.Approve(d.Gate, false)
 	}
-	return fmt.Errorf("the decision %q is unknown; use approve, always, edit, reject, pick, promote, grant or grant-always", d.Decision)
+	return fmt.Errorf("the decision %q is unknown; use approve, always, edit, reject, keep, pick, promote, grant or grant-always", d.Decision)
 }

@@ -153,6 +153,7 @@ type gateEvent struct {
 	Text      string          `json:"text"`
 	Files     []string        `json:"files"`
 	Commands  []string        `json:"commands"`
+	Left      []string        `json:"left,omitempty"`
 	Network   bool            `json:"network,omitempty"`
 	Task      string          `json:"task,omitempty"`
 	Candidate string          `json:"candidate,omitempty"`
@@ -165,7 +166,7 @@ func newGateEvent(state *engine.State, gate engine.Gate) gateEvent {
 	handoff := gate.Handoff
 	event := gateEvent{
 		Type: "gate", ID: gate.ID, Step: gate.Base, Role: state.Team.Role(gate.Role).Base(), Candidate: handoff.Candidate, handoff: handoff, Kind: gate.Kind, Notice: gate.Notice,
-		Text: handoff.Text(), Files: handoff.Paths(), Commands: handoff.Scripts(),
+		Text: handoff.Text(), Files: handoff.Paths(), Commands: handoff.Scripts(), Left: handoff.Left,
 		Network: slices.ContainsFunc(handoff.Commands, func(command reply.Command) bool { return command.Network }),
 	}
 	if task := state.Team.Step(gate.Step).Task; task != nil {
@@ -192,6 +193,12 @@ func (e gateEvent) plain() string {
 	default:
 		lines = append(lines, withDiffs(e.handoff))
 	}
+	if len(e.Left) > 0 {
+		choices += " · k keep what is left behind"
+	}
+	if len(e.Left) > 0 && e.Kind != engine.AcceptanceGate {
+		lines = append(lines, "Left behind in its copy: "+strings.Join(e.Left, ", "))
+	}
 	if len(e.Commands) > 0 || e.Kind == engine.ReportGate {
 		choices += " · g WHAT grant once · G WHAT grant for the workspace"
 	}
@@ -205,13 +212,29 @@ func (e gateEvent) plain() string {
 func withDiffs(handoff engine.Handoff) string {
 	var diffs string
 	handoff.Changes = slices.DeleteFunc(slices.Clone(handoff.Changes), func(change workspace.Change) bool {
-		if change.Created || change.Deleted {
+		if change.BeforeMode != change.AfterMode && change.BeforeMode != 0 && change.AfterMode != 0 {
+			diffs += fmt.Sprintf("\n%s: mode %s → %s", change.Path, change.BeforeMode, change.AfterMode)
+		}
+		if !change.IsText() {
+			diffs += "\n" + change.Path + ": " + unwritten(change)
+			return true
+		} else if change.Created || change.Deleted {
 			return false
 		}
-		diffs += "\n" + cmp.Or(udiff.Unified(change.Path, change.Path, change.Before, change.After), change.Path+" is unchanged")
+		diffs += "\n" + cmp.Or(udiff.Unified(change.Path, change.Path, change.Before, change.After), change.Path+" has the same text")
 		return true
 	})
 	return strings.TrimSpace(handoff.Text() + diffs)
+}
+
+func unwritten(change workspace.Change) string {
+	switch {
+	case change.Deleted:
+		return "deleted"
+	case change.New().IsLink():
+		return "a link to " + change.After
+	}
+	return "written; it is large, ignored or not text"
 }
 
 type acceptedEvent struct {
