@@ -13,7 +13,7 @@ func (st *stepper) runNext(step team.Step) {
 	switch {
 	case len(p.Queue) == 0:
 		st.queueDone(step)
-	case st.mustWait(&p.Queue[0]):
+	case st.mustWait(step):
 	case p.Queue[0].Of != 0 && (st.outdated(step) || !st.needsSettled(step)): // the cells are being changed
 		st.emit(stepDropped{Step: step.Name})
 		st.emit(summoned{Step: step.Name})
@@ -25,11 +25,12 @@ func (st *stepper) runNext(step team.Step) {
 	}
 }
 
-// mustWait lets commands run side by side in their copies, but one for the real project only alone.
-func (s *State) mustWait(next *Run) bool {
-	writes := slices.ContainsFunc(s.Team.Steps, func(step team.Step) bool { return s.Steps[step.Name].Phase.writes() })
+// mustWait lets the steps' commands run side by side in their copies, but one for the real project only alone.
+func (s *State) mustWait(step team.Step) bool {
+	next := &s.Steps[step.Name].Queue[0]
+	writes := slices.ContainsFunc(s.Team.Steps, func(other team.Step) bool { return s.Steps[other.Name].Phase.writes() })
 	return writes || slices.ContainsFunc(s.ActiveRuns(), func(run *Run) bool {
-		return run.Step != "" && !run.Serving && (run.Keeps() || next.Keeps())
+		return run.Step != "" && !run.Serving && (run.Step == step.Name || run.Keeps() || next.Keeps())
 	})
 }
 
