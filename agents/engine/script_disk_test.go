@@ -1,0 +1,180 @@
+package engine_test
+
+// This file alone knows how the engine has files written, commands run and the workspace observed.
+
+import (
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"teamtui/agents/engine"
+	"teamtui/agents/staging"
+	"teamtui/exec/checkpoint"
+	"teamtui/exec/grant"
+	"teamtui/exec/script"
+	"teamtui/exec/workspace"
+)
+
+// disk is a real workspace, with its checkpoints in memory.
+type disk struct {
+	*workspace.Workspace
+	p     *player
+	saved map[checkpoint.ID]map[string]string
+}
+
+func newDisk(p *player) *disk {
+	w, err := workspace.Open(p.TempDir())
+	p.must(err)
+	return &disk{w, p, map[checkpoint.ID]map[string]string{}}
+}
+
+func (d *disk) files() map[string]string {
+	files, root := map[string]string{}, os.DirFS(d.Dir())
+	d.p.must(fs.WalkDir(root, ".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		data, err := fs.ReadFile(root, path)
+		files[path] = string(data)
+		return err
+	}))
+	return files
+}
+
+// put removes the file if there is no content.
+func (d *disk) put(path, content string) {
+	if path = filepath.Join(d.Dir(), path); content == "" {
+		d.p.must(os.Remove(path))
+		return
+	}
+	d.p.must(os.MkdirAll(filepath.Dir(path), 0o755))
+	d.p.must(os.WriteFile(path, []byte(content), 0o644))
+}
+
+func (d *disk) save(files map[string]string) checkpoint.ID {
+	id := checkpoint.ID(engine.Digest(files))
+	d.saved[id] = files
+	return id
+}
+
+// snapshot leaves out times, so that no script depends on the clock.
+func (d *disk) snapshot() workspace.Snapshot {
+	snapshot := workspace.Snapshot{}
+	for path, content := range d.files() {
+		snapshot[path] = workspace.Version{Hash: workspace.Hash(content)}
+	}
+	return snapshot
+}
+
+func (d *disk) humanWrites(path, content string) error {
+	if d.put(path, content); d.p.state == nil || len(d.p.state.Checks) == 0 {
+		return nil
+	}
+	return d.p.send(engine.Observed{Snapshot: d.snapshot()})
+}
+
+func (d *disk) resume() error {
+	return d.p.send(engine.Resumed{Rules: d.p.state.Rules, Snapshot: d.snapshot()})
+}
+
+func (d *disk) rewind(from *engine.State) error {
+	now, then := d.files(), d.files()
+	for _, span := range from.SpansTo(d.p.state) {
+		for _, path := range differing(d.saved[span.From], d.saved[span.To]) {
+			then[path] = d.saved[span.To][path]
+		}
+	}
+	plan := checkpoint.Plan{Span: checkpoint.Span{From: d.save(now), To: d.save(then)}, Restored: differing(now, then)}
+	return d.p.send(engine.Rewind{From: from, Plan: plan})
+}
+
+func (d *disk) chore() engine.Input {
+	for _, run := range d.p.state.ActiveRuns() {
+		if run.Retired {
+			return engine.Executed{Work: engine.Work(run.ID), Outcome: engine.Outcome{Ending: engine.Stopped}}
+		} else if run.Kind == engine.LintRun {
+			return engine.Executed{Work: engine.Work(run.ID)}
+		}
+	}
+	for _, effect := range engine.Effects(d.p.state) {
+		switch effect := effect.(type) {
+		case engine.Write:
+			before := d.save(d.files())
+			err := d.Apply(effect.Changes)
+			return engine.Written{Work: effect.Work, Err: err, Span: checkpoint.Span{From: before, To: d.save(d.files())}}
+		case engine.Observe:
+			return engine.Observed{Work: effect.Work, Snapshot: d.snapshot()}
+		case engine.Restore:
+			for _, path := range differing(d.files(), d.saved[effect.Span.To]) {
+				d.put(path, d.saved[effect.Span.To][path])
+			}
+			return engine.Restored{Snapshot: d.snapshot()}
+		}
+	}
+	return nil
+}
+
+// running returns the command that the team waits for, if any.
+func (d *disk) running() engine.Run {
+	for _, work := range wanted[engine.Execute](d.p) {
+		if !work.Run.Serving {
+			return work.Run
+		}
+	}
+	return engine.Run{}
+}
+
+func (d *disk) awaited() engine.Execute {
+	return find(d.p, "command", wanted[engine.Execute](d.p), func(work engine.Execute) bool { return !work.Run.Serving })
+}
+
+// exit ends the command, which made writes of the form PATH=WORD, or PATH= to remove one.
+func (d *disk) exit(status int, output string, writes []string) error {
+	work, before := d.awaited(), d.files()
+	delete(d.p.seen.work, work.ID())
+	result := engine.Executed{Work: work.Work, Outcome: engine.Outcome{ExitCode: status, Text: output, Grants: work.Run.Grants}}
+	outcome, command := &result.Outcome, work.Run.Command
+	if work.Run.Undoable() {
+		result.Before = d.snapshot()
+		for _, write := range writes {
+			path, content, _ := strings.Cut(write, "=")
+			d.put(path, content)
+			outcome.Edits = append(outcome.Edits, workspace.Change{Path: path, Before: before[path], After: content, Created: before[path] == "", Deleted: content == ""})
+		}
+		result.After, outcome.Span = d.snapshot(), checkpoint.Span{From: d.save(before), To: d.save(d.files())}
+	}
+	if command.Check && !command.Cell {
+		outcome.Verdict = script.Judge(command.Script, status, output, staging.Reader(d.Workspace))
+	} else if command.Check && status == 0 {
+		outcome.Verdict = script.Verdict{Status: script.Passed, Tests: engine.Assertions(command.Script)}
+	}
+	if status != 0 {
+		outcome.Wants = grant.Suggest(output)
+	}
+	return d.p.send(result)
+}
+
+func (d *disk) listen(port int) error {
+	return d.p.send(engine.Listening{Work: d.awaited().Work, Ports: []engine.Port{{Inside: port, Host: port}}, Before: d.snapshot(), After: d.snapshot()})
+}
+
+// describe says what a command is run on, or returns "" for another effect.
+func (d *disk) describe(effect engine.Effect) string {
+	work, is := effect.(engine.Execute)
+	if !is {
+		return ""
+	}
+	text := fmt.Sprintf("run %s for %s: %s", work.Run.Kind, work.Run.Step, brief(work.Run.Command.Script))
+	overlay := map[string]string{}
+	for _, change := range work.Overlay {
+		overlay[change.Path] = change.After
+	}
+	for _, path := range slices.Sorted(maps.Keys(overlay)) {
+		text += fmt.Sprintf("; with %s: %s", path, brief(overlay[path]))
+	}
+	return text + list("; on the old files but for", work.Except) + list("; read-only", work.ReadOnly) + list("; granted", work.Run.Grants)
+}
