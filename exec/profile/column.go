@@ -14,6 +14,7 @@ import (
 // A column is what the sample shows of one column.
 type column struct {
 	index int
+	name  string
 	// label is the name as Python writes it.
 	label string
 	// values are trimmed, and lack the missing ones.

@@ -46,7 +46,7 @@ func readJSON(file *io.SectionReader) ([]*table, error) {
 		}
 	}
 	if r.columns == nil {
-		return nil, fmt.Errorf("it holds no list of records, so read it with json.load. It starts %q", phrase.ClipBytes(text, 300))
+		return nil, fmt.Errorf("it holds no list of records, so read it with json.load. It starts %q", phrase.ClipBytes(harmless(text), 300))
 	}
 	r.argument("dtype", "False") // Left to itself, pandas makes numbers of codes.
 	return []*table{r.table}, nil
@@ -122,7 +122,7 @@ func (r *records) row(object []byte) (row []string) {
 		case known:
 		case len(r.columns) < maxKeys:
 			i, r.index[key] = len(r.columns), len(r.columns)
-			r.columns = append(r.columns, &column{index: i, label: strconv.Quote(key)})
+			r.columns = append(r.columns, &column{index: i, name: key, label: strconv.Quote(key)})
 		case !r.extraKeys:
 			r.extraKeys = true
 			r.note("There are more columns: only the first %d keys are counted.", maxKeys)

@@ -4,6 +4,7 @@
 // It reads only under the folder that it is given, and samples a large file. What it
 // cannot read, or what can be read in two ways, it says in the text; it does not guess.
 // Names and values from a file are quoted, so none can pass for a line of the profile.
+// It shows no value of a column or key that names a credential.
 package profile
 
 import (

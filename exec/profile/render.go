@@ -19,7 +19,9 @@ const (
 
 // render writes a table's profile. Columns get the room that the call, notes and rows leave.
 func (t *table) render(heading, path string, budget int) string {
+	t.hideNamedValues()
 	call := t.call(path)
+	t.hideCredentials()
 	t.checkFooter()
 	var top, bottom strings.Builder
 	if t.sheet != "" {
@@ -102,7 +104,7 @@ func quoteAll(texts []string) (quoted []string) {
 
 // show writes a value from a file, cut short, and in quotes unless it is a plain number.
 func show(value string) string {
-	if value = phrase.ClipBytes(value, valueBudget); point.reads(value) && !strings.Contains(value, ",") {
+	if value = phrase.ClipBytes(harmless(value), valueBudget); point.reads(value) && !strings.Contains(value, ",") {
 		return value
 	}
 	return strconv.Quote(value)

@@ -87,7 +87,7 @@ func (t *table) setColumns(header []string, named bool) {
 		}
 		c := &column{index: i, label: strconv.Itoa(i)}
 		if named {
-			c.label = strconv.Quote(name)
+			c.name, c.label = name, strconv.Quote(name)
 		}
 		t.columns, used = append(t.columns, c), append(used, strconv.Itoa(i))
 	}
