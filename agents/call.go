@@ -86,7 +86,7 @@ func (r *Runner) prepare(ctx context.Context, state *engine.State, call engine.C
 }
 
 func (r *Runner) ask(ctx context.Context, request model.Request, progress func(model.Progress)) (model.Reply, error) {
-	reply, err := r.client.Complete(ctx, request, progress)
+	reply, err := r.client.Complete(ctx, masked(r.secrets, request), progress)
 	reply.Usage = reply.UsageOrEstimate(request) // a server that counts nothing must not escape the cap
 	return reply, err
 }

@@ -1,11 +1,13 @@
 package agents
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"teamtui/agents/engine"
+	"teamtui/exec/secret"
 	"teamtui/exec/workspace"
 	"teamtui/internal/settings"
 	"teamtui/session"
@@ -77,9 +79,36 @@ func Stored(dirs settings.Dirs, summary session.Summary) (*engine.State, error) 
 	return fold(log, 0)
 }
 
+// ForExport is Stored with what masks the state's text.
+func ForExport(dirs settings.Dirs, summary session.Summary) (*engine.State, *secret.Vault, error) {
+	log, err := openKnowingSecrets(dirs, summary)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer log.Close()
+	state, err := fold(log, 0)
+	return state, log.Secrets(), err
+}
+
+// openKnowingSecrets also learns the workspace's secrets of today, which a log of format 1 may hold unmasked.
+func openKnowingSecrets(dirs settings.Dirs, summary session.Summary) (*session.Log, error) {
+	log, err := Sessions(dirs).Open(summary.ID, summary.Workspace)
+	if err != nil {
+		return nil, err
+	}
+	s, _ := settings.Load(summary.Workspace, "") // it has the keys even if something else is wrong
+	log.Secrets().AddKeys(s.Secrets)
+	if _, err := os.Stat(summary.Workspace); err == nil { // opening a workspace that is gone would make it anew
+		if w, err := workspace.Open(summary.Workspace, dirs.Config, dirs.Data, dirs.Cache); err == nil {
+			learn(log.Secrets(), w)
+		}
+	}
+	return log, nil
+}
+
 // Rename gives a session that is not open another title.
 func Rename(dirs settings.Dirs, summary session.Summary, title string) error {
-	log, err := Sessions(dirs).Open(summary.ID, summary.Workspace)
+	log, err := openKnowingSecrets(dirs, summary)
 	if err != nil {
 		return err
 	}

@@ -11,7 +11,6 @@ import (
 	"teamtui/agents/engine"
 	"teamtui/exec/git"
 	"teamtui/exec/workspace"
-	"teamtui/session"
 )
 
 // SaveDocument writes an approved document into the workspace, by default as docs/STEP.md.
@@ -54,8 +53,8 @@ func (r *Runner) Commit(ctx context.Context, message string) error {
 	case state.Delivery.Commit != "":
 		return fmt.Errorf("this work is committed already, as %s", state.Delivery.Commit)
 	}
-	subject := session.Masked([]byte(state.Delivery.Subject), r.settings.Secrets)
-	hash, err := git.Commit(ctx, r.workspace, cmp.Or(message, string(subject)), state.Delivered())
+	subject := r.secrets.Mask(state.Delivery.Subject)
+	hash, err := git.Commit(ctx, r.workspace, cmp.Or(message, subject), state.Delivered())
 	if err != nil {
 		return err
 	}

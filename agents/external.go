@@ -38,7 +38,8 @@ func (r *Runner) awaitExternalTools(ctx context.Context, role team.Role, progres
 
 // useTool gives no answer for a cancelled call, which then waits at its gate again.
 func (r *Runner) useTool(ctx context.Context, work engine.UseTool) engine.Input {
-	text, err := r.tools.Call(ctx, namesOf(work.Role), work.Role.Tools, work.Call.Name, work.Call.Arguments)
+	arguments := string(r.secrets.MaskJSON([]byte(work.Call.Arguments)))
+	text, err := r.tools.Call(ctx, namesOf(work.Role), work.Role.Tools, work.Call.Name, arguments)
 	switch {
 	case err == nil:
 		return engine.ToolUsed{Work: work.Work, Text: text}

@@ -42,6 +42,7 @@ func (r *Runner) remember(work engine.Remember) engine.Remembered {
 		if lesson.Topic = r.State().Job.Title(); lesson.Project != "" {
 			lesson.Project = r.workspace.Dir()
 		}
+		r.secrets.MaskAll(&lesson.Text, &lesson.Topic)
 		lessons = append(lessons, lesson)
 	}
 	return engine.Remembered{Work: work.Work, Err: r.Memory().Add(lessons)}

@@ -13,6 +13,7 @@ import (
 
 // Say sends a request, or a message to the team or to one @role, with the files that it names as @path.
 func (r *Runner) Say(text string) error {
+	r.learnSecrets() // before the message and its files are stored
 	attached, err := staging.Attachments(r.workspace, text)
 	if err != nil {
 		return err

@@ -115,14 +115,14 @@ func reopen(s settings.Settings, w *workspace.Workspace, id string, amend func(e
 }
 
 func newRunner(s settings.Settings, w *workspace.Workspace, log *session.Log) *Runner {
-	log.Mask(s.Secrets)
+	log.UseKeys(s.Secrets)
 	if s.ModelFlag != "" {
 		log.SetModel(s.ModelFlag)
 	}
 	r := &Runner{
 		settings: s, workspace: w, log: log, client: model.New(s),
 		tools:       mcp.New(s),
-		secrets:     secret.New(s.Secrets),
+		secrets:     log.Secrets(),
 		checkpoints: checkpoint.New(checkpointFolder(s.Dirs, log.Origin()), w), fingerprints: fingerprints{workspace: w},
 		changed: make(chan struct{}, 1), working: map[int]context.CancelFunc{},
 		live: map[string]*liveReply{}, cells: map[int]liveCell{}, terminals: map[int]*terminal.Terminal{}, cols: 100, rows: 30,

@@ -1,28 +1,28 @@
 // Package session stores each session as an append-only log in one bbolt file,
 // and keeps a catalogue of them. Records are on disk when Append returns.
 // Only the owner can read a session, and one process at a time can hold it.
+// A log holds no secret, and yet replays to exactly what was appended.
 package session
 
 import (
-	"bytes"
 	"cmp"
-	"crypto/sha256"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"time"
 
 	"go.etcd.io/bbolt"
 	berrors "go.etcd.io/bbolt/errors"
 
+	"teamtui/exec/secret"
 	"teamtui/internal/locale"
 )
 
 // FormatVersion is written into every session. A build opens its own and all earlier ones.
-const FormatVersion = 1
+const FormatVersion = 2
 
 // ErrLocked means that another process holds the session.
 var ErrLocked = locale.Errorf("close that one and try again")
@@ -33,9 +33,6 @@ var (
 	versionKey   = []byte("version")
 	summaryKey   = []byte("summary")
 )
-
-// Shorter keys are placeholders such as "none", which also occur in ordinary text.
-const shortestSecret = 8
 
 // Record is one stored event. Data is its JSON.
 type Record struct {
@@ -49,17 +46,16 @@ type header struct {
 	Type   string    `json:"type"`
 	Parent uint64    `json:"parent"`
 	Time   time.Time `json:"time"`
+	Sealed *bool     `json:"sealed,omitempty"` // whether the data holds masks; format 1 does not say
 }
-
-// secret is a value as JSON spells it, and what stands for it on disk.
-type secret struct{ value, token []byte }
 
 // Log is one session, held exclusively until Close. It is not safe for concurrent use.
 type Log struct {
 	store   Store
 	db      *bbolt.DB // nil until a new session's first Append
 	summary Summary
-	secrets []secret
+	secrets *secret.Vault
+	marks   []mark
 	parent  uint64 // of the next record; 0 means the last
 }
 
@@ -72,40 +68,8 @@ func (l *Log) Origin() string { return l.summary.Origin }
 // SetModel notes, from the next Append on, the model that was chosen for this session.
 func (l *Log) SetModel(model string) { l.summary.Model = model }
 
-// Mask keeps the given values out of everything appended from now on. Replay puts them
-// back, or a key that is also a word would spoil the files that wait at a gate.
-func (l *Log) Mask(secrets []string) {
-	for _, value := range secrets {
-		if len(value) >= shortestSecret {
-			quoted, _ := json.Marshal(value)
-			sum := sha256.Sum256(quoted)
-			l.secrets = append(l.secrets, secret{quoted[1 : len(quoted)-1], fmt.Appendf(nil, "[key %x]", sum[:2])})
-		}
-	}
-}
-
-// Masked returns data as a log that masks the secrets would store it.
-func Masked(data []byte, secrets []string) []byte {
-	var l Log
-	l.Mask(secrets)
-	return l.masked(data)
-}
-
-func (l *Log) masked(data []byte) []byte {
-	for _, secret := range l.secrets {
-		data = bytes.ReplaceAll(data, secret.value, secret.token)
-	}
-	return data
-}
-
-func (l *Log) unmasked(data []byte) []byte {
-	for _, secret := range l.secrets {
-		if bytes.Contains(data, secret.token) {
-			data = bytes.ReplaceAll(data, secret.token, secret.value)
-		}
-	}
-	return data
-}
+// Secrets masks all that is appended. The values are kept beside the log, encrypted, and Replay puts them back.
+func (l *Log) Secrets() *secret.Vault { return l.secrets }
 
 // Branch makes the next record follow an earlier one. Records are numbered from 1, across all branches.
 func (l *Log) Branch(parent int) { l.parent = uint64(parent) }
@@ -117,11 +81,14 @@ func (l *Log) Append(records []Record, about About) error {
 			return err
 		}
 	}
+	records = slices.Clone(records)
+	for i := range records {
+		records[i].Data = l.secrets.Seal(records[i].Data)
+	}
 	// Only the human's words are masked: a key such as "lm-studio" can also be part of the workspace's path.
-	said, _ := json.Marshal(about) // strings always encode
-	l.summary.About, l.summary.Updated = About{}, time.Now()
-	err := json.Unmarshal(l.masked(said), &l.summary.About)
-	if err != nil {
+	l.secrets.MaskAll(&about.Title, &about.Gist)
+	l.summary.About, l.summary.Updated = about, time.Now()
+	if err := l.secrets.Save(func(values []byte) error { return l.store.keepSecrets(l.ID(), values) }); err != nil {
 		return err
 	}
 	summary, err := json.Marshal(l.summary)
@@ -157,12 +124,13 @@ func (l *Log) put(events *bbolt.Bucket, record Record) error {
 	if err != nil {
 		return err
 	}
-	head, err := json.Marshal(header{Type: record.Type, Parent: cmp.Or(l.parent, seq-1), Time: l.summary.Updated})
+	isSealed := secret.IsSealed(record.Data)
+	head, err := json.Marshal(header{Type: record.Type, Parent: cmp.Or(l.parent, seq-1), Time: l.summary.Updated, Sealed: &isSealed})
 	if err != nil {
 		return err
 	}
 	l.parent = 0
-	value := append(append(head, '\n'), l.masked(record.Data)...)
+	value := append(append(head, '\n'), record.Data...)
 	return events.Put(keyOf(seq), value)
 }
 

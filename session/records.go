@@ -8,10 +8,12 @@ import (
 
 	"go.etcd.io/bbolt"
 	berrors "go.etcd.io/bbolt/errors"
+
+	"teamtui/exec/secret"
 )
 
-// EachRecord shows every record, on any branch, of the sessions that began in a workspace, as it is
-// stored. It fails with ErrLocked if a process may hold one of them, and fails too at a session
+// EachRecord shows every record, on any branch, of the sessions that began in a workspace, with its
+// header. It fails with ErrLocked if a process may hold one of them, and fails too at a session
 // whose origin cannot be read, since that may be one.
 func (s Store) EachRecord(origin string, see func([]byte)) error {
 	ids, err := s.ids()
@@ -49,8 +51,12 @@ func (s Store) eachRecordOf(id string, see func([]byte)) error {
 	if _, err := s.stored(db); err != nil { // a later format may keep its records elsewhere
 		return err
 	}
+	vault := s.vaultOf(id) // a hash that the caller looks for may have been taken for a secret
 	return s.view(db, func(tx *bbolt.Tx) error {
 		return tx.Bucket(eventsBucket).ForEach(func(_, record []byte) error {
+			if secret.IsSealed(record) {
+				record = vault.Unseal(record)
+			}
 			see(record)
 			return nil
 		})

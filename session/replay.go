@@ -25,7 +25,7 @@ func Replay[T any](l *Log, tip int, decode func(Record) (T, error), visit func(T
 		}
 		decoded := make([]T, len(path))
 		if err := onAllCores(len(path), func(i int) (err error) {
-			decoded[i], err = decode(Record{Type: path[i].Type, Data: l.unmasked(path[i].Data)})
+			decoded[i], err = decode(Record{Type: path[i].Type, Data: l.restored(path[i].header, path[i].data)})
 			return err
 		}); err != nil {
 			return err
@@ -37,14 +37,19 @@ func Replay[T any](l *Log, tip int, decode func(Record) (T, error), visit func(T
 	})
 }
 
-func pathTo(events *bbolt.Bucket, tip uint64) (path []Record, err error) {
+type storedRecord struct {
+	header
+	data []byte
+}
+
+func pathTo(events *bbolt.Bucket, tip uint64) (path []storedRecord, err error) {
 	for seq := cmp.Or(tip, events.Sequence()); seq > 0; {
 		line, data, _ := bytes.Cut(events.Get(keyOf(seq)), []byte("\n"))
 		var head header
 		if err := json.Unmarshal(line, &head); err != nil || head.Parent >= seq {
 			return nil, locale.Errorf("record %d is damaged", seq)
 		}
-		path, seq = append(path, Record{Type: head.Type, Data: data}), head.Parent
+		path, seq = append(path, storedRecord{head, data}), head.Parent
 	}
 	slices.Reverse(path)
 	return path, nil

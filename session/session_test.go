@@ -15,7 +15,7 @@ import (
 func saved(t *testing.T, store Store, workspace string, texts ...string) string {
 	t.Helper()
 	log := store.Create(workspace)
-	log.Mask([]string{`sk-"secret"-key`, "none"})
+	log.UseKeys([]string{`sk-"secret"-key`, "none"})
 	for _, text := range texts {
 		if err := log.Append([]Record{{Type: "note", Data: []byte(text)}}, About{Title: "title"}); err != nil {
 			t.Fatal(err)
@@ -37,10 +37,10 @@ func replay(store Store, id string) (texts []string, err error) {
 	return texts, err
 }
 
-func TestRecordsComeBackInOrderWithoutSecrets(t *testing.T) {
+func TestRecordsComeBackInOrder(t *testing.T) {
 	store := Store{Dir: t.TempDir()}
 	got, err := replay(store, saved(t, store, "/project", `"a\nb"`, `"sk-\"secret\"-key"`, `"none"`))
-	if want := []string{`"a\nb"`, `"[key 70b0]"`, `"none"`}; err != nil || !slices.Equal(got, want) {
+	if want := []string{`"a\nb"`, `"sk-\"secret\"-key"`, `"none"`}; err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q, %v; want %q", got, err, want)
 	}
 }
@@ -163,12 +163,12 @@ func TestASessionOfUnknownOriginMayBeAnyWorkspaces(t *testing.T) {
 func TestAKeyIsMaskedInTheTitleAndLeftInTheWorkspacesPath(t *testing.T) {
 	store := Store{Dir: t.TempDir()}
 	log := store.Create("/src/lm-studio")
-	log.Mask([]string{"lm-studio"})
+	log.UseKeys([]string{"lm-studio"})
 	if err := errors.Join(log.Append(nil, About{Title: "use lm-studio", Gist: "lm-studio"}), log.Close()); err != nil {
 		t.Fatal(err)
 	}
 	got, err := store.Last("")
-	if err != nil || got.Workspace != "/src/lm-studio" || got.Origin != got.Workspace || !strings.HasPrefix(got.Title, "use [key ") || !strings.HasPrefix(got.Gist, "[key ") {
+	if err != nil || got.Workspace != "/src/lm-studio" || got.Origin != got.Workspace || !strings.HasPrefix(got.Title, "use [secret:") || !strings.HasPrefix(got.Gist, "[secret:") {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/goccy/go-json"
 	"go.etcd.io/bbolt"
 
+	"teamtui/exec/secret"
 	"teamtui/internal/boltfile"
 	"teamtui/internal/locale"
 )
@@ -40,7 +41,7 @@ func (s Store) Create(workspace string) *Log {
 	var random [4]byte
 	_, _ = rand.Read(random[:]) // documented never to fail
 	id := time.Now().Format("20060102-") + hex.EncodeToString(random[:])
-	return &Log{store: s, summary: Summary{ID: id, Workspace: workspace, Origin: workspace, Process: os.Getpid()}}
+	return &Log{store: s, secrets: secret.New(nil), summary: Summary{ID: id, Workspace: workspace, Origin: workspace, Process: os.Getpid()}}
 }
 
 // Open takes hold of a stored session, to work in the given workspace.
@@ -54,7 +55,7 @@ func (s Store) Open(id, workspace string) (*Log, error) {
 		return nil, errors.Join(err, log.Close())
 	}
 	summary.ID, summary.Workspace, summary.Process = id, workspace, os.Getpid()
-	log.summary = summary
+	log.summary, log.secrets = summary, s.vaultOf(id)
 	data, _ := json.Marshal(summary)
 	s.publish(id, data)
 	return log, nil
@@ -67,6 +68,9 @@ func (s Store) Delete(id string) error {
 		return err
 	}
 	defer log.Close()
+	if err := os.Remove(s.secretsPath(id)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
 	_ = os.Remove(s.summaryPath(id))
 	return os.Remove(s.logPath(id))
 }

@@ -122,7 +122,7 @@ func (m *model) send() {
 	typed := content.String()
 	m.input.clear()
 	m.give(func(runner *agents.Runner) error {
-		if err := history.Of(runner.Settings()).Add(content); err != nil {
+		if err := history.Of(runner.Settings()).Add(content, runner.Secrets()); err != nil {
 			return locale.Errorf("cannot keep this in the input's history: %w", err)
 		}
 		return nil

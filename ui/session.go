@@ -17,7 +17,7 @@ func (m *model) export(path string) {
 		if !runner.Stored() {
 			return locale.Errorf("there is nothing to export yet")
 		}
-		written, err = export.ToFile(runner.Settings(), runner.ID(), runner.State(), path)
+		written, err = export.ToFile(runner.Settings(), runner.ID(), runner.State(), runner.Secrets(), path)
 		return err
 	}, func(err error) { m.confirming("/export "+path, locale.F("Exported to %s", written))(err) })
 }

@@ -175,7 +175,7 @@ func TestACommitsSubjectIsTheRequestsWholeFirstLineWithoutAKey(t *testing.T) {
 	r := w.start("--gates", "none", "--commit", line+testKey+"\nThanks.")
 	r.approve("accept")
 	r.ends(0)
-	if message := w.git("log", "--format=%B"); !strings.HasPrefix(message, line+"[key ") || strings.Contains(message, "Thanks") {
+	if message := w.git("log", "--format=%B"); !strings.HasPrefix(message, line+"[secret:") || strings.Contains(message, "Thanks") {
 		t.Errorf("the message is %q", message)
 	}
 }

@@ -28,13 +28,13 @@ func sessionsCommand() *cobra.Command {
 	export := &cobra.Command{
 		Use: "export ID|last", Short: "Print a session as markdown, or as JSON", Args: cobra.ExactArgs(1),
 		RunE: withSession(func(dirs settings.Dirs, summary session.Summary, _ []string) error {
-			state, err := agents.Stored(dirs, summary)
+			state, secrets, err := agents.ForExport(dirs, summary)
 			if err != nil {
 				return err
 			} else if asJSON {
-				return headless.ExportJSON(os.Stdout, summary.ID, state)
+				return headless.ExportJSON(os.Stdout, summary.ID, state, secrets)
 			}
-			return headless.ExportMarkdown(os.Stdout, summary.ID, state)
+			return headless.ExportMarkdown(os.Stdout, summary.ID, state, secrets)
 		}),
 	}
 	export.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")

@@ -68,7 +68,7 @@ func TestTheFirstMinuteEndsInTheSessionWithItsRequest(t *testing.T) {
 	d.pty.Stop()
 	d.pty.Wait()
 	sessions, _ := w.plain("", "sessions", "--json")
-	contains(t, sessions, "greet me with [key ")
+	contains(t, sessions, "greet me with [secret:")
 }
 
 func TestEachHomeHasItsOwnKeyInTheKeyring(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"context"
 	"io"
 
+	"teamtui/exec/secret"
 	"teamtui/internal/locale"
 	"teamtui/internal/settings"
 )
@@ -34,7 +35,7 @@ type examination struct {
 // Run prints each finding as it is made. It returns false after a problem, or if ctx ends first.
 func Run(ctx context.Context, o Options) (healthy bool) {
 	s, broken := settings.Load(o.Workspace, o.Model)
-	x := examination{report: &report{Options: o, secrets: s.Secrets}, settings: s, broken: broken, badLanguage: locale.Use(s.Language)}
+	x := examination{report: &report{Options: o, secrets: secret.New(s.Secrets)}, settings: s, broken: broken, badLanguage: locale.Use(s.Language)}
 	if o.JSON {
 		_ = locale.Use("en") // It always speaks English.
 	}

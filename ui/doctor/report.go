@@ -2,16 +2,15 @@ package doctor
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
 
+	"teamtui/exec/secret"
 	"teamtui/internal/locale"
 	"teamtui/internal/visible"
-	"teamtui/session"
 	"teamtui/ui/paint"
 )
 
@@ -36,7 +35,7 @@ type finding struct {
 
 type report struct {
 	Options
-	secrets []string
+	secrets *secret.Vault
 	area    string
 	count   map[status]int
 }
@@ -62,8 +61,7 @@ func (r *report) add(f finding) {
 	f.Area = r.area
 	r.count[f.Status]++
 	// A key may have been pasted in the place of any other value.
-	data, _ := json.Marshal(f) // Masked knows the secrets as JSON spells them.
-	_ = json.Unmarshal(session.Masked(data, r.secrets), &f)
+	r.secrets.MaskAll(&f.Name, &f.Detail, &f.Source, &f.Remedy)
 	if r.JSON {
 		_ = visible.WriteJSON(r.Out, f) // A reader that has left needs no report.
 		return

@@ -1,4 +1,4 @@
-// Package export writes a session to a file that the human names. It never replaces a file, and masks every key.
+// Package export writes a session to a file that the human names. It never replaces a file, and masks every secret.
 package export
 
 import (
@@ -12,15 +12,15 @@ import (
 	"time"
 
 	"teamtui/agents/engine"
+	"teamtui/exec/secret"
 	"teamtui/internal/locale"
 	"teamtui/internal/settings"
-	"teamtui/session"
 	"teamtui/ui/headless"
 )
 
 // ToFile writes a session to a new private file, and returns its path. A relative path starts at
 // the workspace; the default lies outside it, where it makes no evidence stale.
-func ToFile(s settings.Settings, id string, state *engine.State, path string) (string, error) {
+func ToFile(s settings.Settings, id string, state *engine.State, secrets *secret.Vault, path string) (string, error) {
 	path = cmp.Or(strings.Trim(path, ` "`), filepath.Join(s.Dirs.Data, "exports", id+time.Now().Format("-0102-150405.md")))
 	if rest, fromHome := strings.CutPrefix(path, "~/"); fromHome {
 		home, err := os.UserHomeDir()
@@ -40,10 +40,10 @@ func ToFile(s settings.Settings, id string, state *engine.State, path string) (s
 		return "", locale.Errorf("name a file that ends in .md or .json")
 	}
 	var text bytes.Buffer
-	if err := write(&text, id, state); err != nil {
+	if err := write(&text, id, state, secrets); err != nil {
 		return "", err
 	}
-	return path, writeNew(path, session.Masked(text.Bytes(), s.Secrets)) // an open session still holds a pasted key
+	return path, writeNew(path, text.Bytes())
 }
 
 func writeNew(path string, data []byte) error {

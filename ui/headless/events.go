@@ -12,6 +12,7 @@ import (
 	"teamtui/agents/engine"
 	"teamtui/agents/model"
 	"teamtui/agents/reply"
+	"teamtui/exec/secret"
 	"teamtui/exec/workspace"
 	"teamtui/internal/visible"
 )
@@ -21,6 +22,8 @@ type Printer struct {
 	Out  io.Writer
 	JSON bool
 	Demo bool // the session is not kept
+
+	secrets *secret.Vault // the session's, once there is one
 }
 
 // event is a line of `run --json`, which can also tell itself as text.
@@ -28,10 +31,13 @@ type event interface{ plain() string }
 
 // Print ignores a failed write: the session is saved whether or not anyone listens.
 func (p Printer) Print(e event) {
+	if p.secrets == nil {
+		p.secrets = secret.New(nil)
+	}
 	if p.JSON {
-		_ = visible.WriteJSON(p.Out, e)
+		_ = writeJSON(p.Out, p.secrets, e)
 	} else if text := strings.TrimRight(e.plain(), "\n"); text != "" {
-		fmt.Fprintln(p.Out, visible.Text(text))
+		fmt.Fprintln(p.Out, visible.Text(p.secrets.Mask(text)))
 	}
 }
 

@@ -1,6 +1,7 @@
 package headless
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"io"
@@ -9,11 +10,12 @@ import (
 	"teamtui/agents/engine"
 	"teamtui/agents/model"
 	"teamtui/agents/reply"
+	"teamtui/exec/secret"
 	"teamtui/internal/visible"
 )
 
 // ExportJSON writes a session's present branch as one object, whose events are those of `run --json`.
-func ExportJSON(w io.Writer, id string, state *engine.State) error {
+func ExportJSON(w io.Writer, id string, state *engine.State, secrets *secret.Vault) error {
 	var events []event
 	for _, news := range newsSince(state, 0, 0) {
 		if handoff, ok := news.event.(handoffEvent); ok {
@@ -25,7 +27,7 @@ func ExportJSON(w io.Writer, id string, state *engine.State) error {
 	for _, gate := range state.Gates {
 		events = append(events, newGateEvent(state, gate))
 	}
-	return visible.WriteJSON(w, struct {
+	return writeJSON(w, secrets, struct {
 		ID     string        `json:"id"`
 		Title  string        `json:"title"`
 		Status engine.Status `json:"status"`
@@ -34,15 +36,24 @@ func ExportJSON(w io.Writer, id string, state *engine.State) error {
 	}{id, state.Title, state.Status(), state.Usage(), events})
 }
 
+func writeJSON(w io.Writer, secrets *secret.Vault, value any) error {
+	var line bytes.Buffer
+	if err := visible.WriteJSON(&line, value); err != nil {
+		return err
+	}
+	_, err := w.Write(secrets.MaskJSON(line.Bytes()))
+	return err
+}
+
 func handoffText(state *engine.State, id int) string { return state.HandoffsSince(id)[0].Text() }
 
 // ExportMarkdown writes the same for a person. Whatever a user, model or
 // command wrote is fenced, so that no viewer runs or hides any of it.
-func ExportMarkdown(w io.Writer, id string, state *engine.State) error {
+func ExportMarkdown(w io.Writer, id string, state *engine.State, secrets *secret.Vault) error {
 	var text strings.Builder
 	section := func(heading, language, body string) {
 		if strings.TrimSpace(body) != "" {
-			fmt.Fprintf(&text, "\n## %s\n\n%s", heading, reply.Fence(language, visible.Text(body)))
+			fmt.Fprintf(&text, "\n## %s\n\n%s", heading, reply.Fence(language, visible.Text(secrets.Mask(body))))
 		}
 	}
 	fmt.Fprintf(&text, "# Session %s\n\n%s\nStatus: %s. %s.\n", id, reply.Fence("text", visible.Line(state.Title)), state.Status(), engine.DescribeUsage(state.Usage()))
@@ -62,7 +73,8 @@ func ExportMarkdown(w io.Writer, id string, state *engine.State) error {
 	if state.Accepted {
 		section("Evidence", "markdown", state.Evidence().Markdown())
 	}
-	_, err := io.WriteString(w, text.String())
+	// Once more, for a value that only a later section gave away.
+	_, err := io.WriteString(w, secrets.Mask(text.String()))
 	return err
 }
 

@@ -48,6 +48,7 @@ func (f *Follower) Run(ctx context.Context) int {
 	defer cancel()
 	input := newLineReader(ctx, f.Decisions)
 	f.Printer.Print(sessionEvent{"session", f.runner.ID(), f.runner.Settings().Workspace})
+	f.Printer.secrets = f.runner.Secrets() // only now: a key such as "lm-studio" can be part of that path
 	for {
 		state := f.runner.State()
 		f.printNews(state)

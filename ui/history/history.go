@@ -17,10 +17,10 @@ import (
 	"strings"
 	"syscall"
 
+	"teamtui/exec/secret"
 	"teamtui/exec/workspace"
 	"teamtui/internal/lazy"
 	"teamtui/internal/settings"
-	"teamtui/session"
 	"teamtui/ui/field"
 )
 
@@ -36,14 +36,13 @@ var secretForms = lazy.Regexp(`(?i:(?:key|token|secret|passw(?:or)?d)["']?(?:=|\
 
 // File is a workspace's history.
 type File struct {
-	path    string
-	secrets []string
+	path string
 }
 
 // Of returns the history of the settings' workspace, which need not exist yet.
 func Of(s settings.Settings) File {
 	sum := sha256.Sum256([]byte(workspace.RealPath(s.Workspace)))
-	return File{filepath.Join(s.Dirs.Data, "history", fmt.Sprintf("%x.jsonl", sum[:16])), s.Secrets}
+	return File{filepath.Join(s.Dirs.Data, "history", fmt.Sprintf("%x.jsonl", sum[:16]))}
 }
 
 // Read returns the entries, the oldest first. It passes over a damaged line.
@@ -62,12 +61,12 @@ func (f File) Read() ([]field.Content, error) {
 }
 
 // Add keeps an entry, unless it is very long, seems to hold a secret or, as in a shell, begins with a space.
-func (f File) Add(entry field.Content) error {
+func (f File) Add(entry field.Content, secrets *secret.Vault) error {
 	line, err := json.Marshal(entry)
 	if err != nil || len(entry) == 0 || len(line) > longestEntry || !entry[0].Folded && strings.HasPrefix(entry[0].Text, " ") {
 		return err
 	}
-	if !bytes.Equal(session.Masked(line, f.secrets), line) || secretForms().MatchString(entry.String()) {
+	if text := entry.String(); secrets.Mask(text) != text || secretForms().MatchString(text) {
 		return nil
 	}
 	if err := os.MkdirAll(filepath.Dir(f.path), 0o700); err != nil {

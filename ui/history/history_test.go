@@ -7,16 +7,17 @@ import (
 	"sync"
 	"testing"
 
+	"teamtui/exec/secret"
 	"teamtui/internal/settings"
 	"teamtui/ui/field"
 )
 
 func newFile(t *testing.T) File {
-	return Of(settings.Settings{Dirs: settings.Dirs{Data: t.TempDir()}, Workspace: t.TempDir(), Secrets: []string{"my-own-provider"}})
+	return Of(settings.Settings{Dirs: settings.Dirs{Data: t.TempDir()}, Workspace: t.TempDir()})
 }
 
 func add(t *testing.T, f File, text string) {
-	if err := f.Add(field.Content{{Text: text}}); err != nil {
+	if err := f.Add(field.Content{{Text: text}}, secret.New([]string{"my-own-provider"})); err != nil {
 		t.Error(err)
 	}
 }

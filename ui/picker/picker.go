@@ -135,9 +135,9 @@ func (p *picker) rename(chosen session.Summary, title string) (string, error) {
 }
 
 func (p *picker) export(chosen session.Summary, path string) (string, error) {
-	state, err := agents.Stored(p.settings.Dirs, chosen)
+	state, secrets, err := agents.ForExport(p.settings.Dirs, chosen)
 	if err == nil {
-		path, err = export.ToFile(p.settings, chosen.ID, state, path)
+		path, err = export.ToFile(p.settings, chosen.ID, state, secrets, path)
 	}
 	return locale.F("Exported to %s", path), err
 }
