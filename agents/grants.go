@@ -31,12 +31,23 @@ func (r *Runner) Reach(run engine.Run) (grants []grant.Grant, exposed []string) 
 	return spec.Grants, r.exposedBy(run, spec)
 }
 
-// reachesOutside reports whether any command could change more than its copy: by a grant, or on a machine that cannot confine it.
-func (r *Runner) reachesOutside() bool {
+// Outlets are the ways in which any command could change more than its copy.
+type Outlets struct {
+	Grants     []grant.Grant
+	Unconfined bool // the machine cannot confine writes
+}
+
+// Outlets reads files and may probe the machine.
+func (r *Runner) Outlets() (Outlets, error) {
 	spec, err := r.specOf(engine.Run{Grants: r.State().Rules.Grants})
-	return err != nil || r.sandbox.Level() == "none" || slices.ContainsFunc(spec.Grants, func(g grant.Grant) bool {
-		return g.Kind == grant.Network || g.Kind == grant.Port || g.Kind == grant.Socket || g.Write
-	})
+	return Outlets{Unconfined: r.sandbox.Level() == "none", Grants: slices.DeleteFunc(spec.Grants, func(g grant.Grant) bool {
+		return g.Kind != grant.Network && g.Kind != grant.Port && g.Kind != grant.Socket && !g.Write
+	})}, err
+}
+
+func (r *Runner) reachesOutside() bool {
+	outlets, err := r.Outlets()
+	return err != nil || outlets.Unconfined || len(outlets.Grants) > 0
 }
 
 func (r *Runner) exposedBy(run engine.Run, spec sandbox.Spec) []string {

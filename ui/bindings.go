@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"teamtui/agents/engine"
+	"teamtui/ui/pane"
 	"teamtui/ui/scroll"
 )
 
@@ -28,7 +29,7 @@ func isBusy(m *model) bool        { return m.state.Busy() || m.state.Ahead.Strea
 func isEditable(m *model) bool    { return m.gates.Gate().Editable() }
 func hasDiff(m *model) bool       { return m.gates.HasDiff() }
 func showsFiles(m *model) bool    { return m.gates.ShowsFiles() }
-func leavesOut(m *model) bool     { return len(m.gates.LeftOut()) > 0 }
+func leavesOut(m *model) bool     { return m.gates.CountLeftOut() > 0 }
 func wantsGrant(m *model) bool    { return len(m.gates.Gate().Wants) > 0 }
 func showsServer(m *model) bool   { return m.runs.Server() != nil }
 func hasDocument(m *model) bool   { return len(m.documentsInFocus()) > 0 }
@@ -37,6 +38,10 @@ func hasCell(m *model) bool       { return m.state.CodeOf(m.board.Chosen().Name)
 func isPick(m *model) bool        { return m.gates.Gate().Kind == engine.PickGate }
 func isToolCall(m *model) bool    { return m.gates.Gate().Kind == engine.ToolGate }
 func offersLessons(m *model) bool { return m.gates.OffersLessons() }
+func isOfCommand(m *model) bool   { return m.gates.Gate().OfCommand }
+func isTogether(m *model) bool    { return m.gates.Together() }
+func leftBehind(m *model) bool    { return slices.ContainsFunc(m.gates.Shown(), hasLeftovers) }
+func runsSeveral(m *model) bool   { return len(m.runs.Live) > 1 }
 func offersCommit(m *model) bool  { return m.canCommit && inputIsEmpty(m) }
 
 func openSearch(m *model) { m.search.open(m) }
@@ -61,7 +66,8 @@ func inputBindings() []binding {
 		{scope: inInput, on: "complete", hint: "complete", help: "Complete a @role, @path, /command or its argument",
 			when: func(m *model) bool { return len(m.suggestions()) > 0 }, do: plain((*model).complete)},
 		{scope: inInput, on: "next_pane", hint: "to the gate", help: "Go to the gate that waits", when: func(m *model) bool { return len(m.state.Gates) > 0 }, do: next},
-		{scope: inInput, on: "next_pane", hint: "type into the command", help: "Go to the running command", when: func(m *model) bool { return m.runs.Running != nil && !m.runs.RunsCell() }, do: next},
+		{scope: inInput, on: "next_pane", hint: "choose a command", when: runsSeveral, do: next},
+		{scope: inInput, on: "next_pane", hint: "type into the command", help: "Go to the running commands", when: func(m *model) bool { return m.runs.Running != nil && !m.runs.RunsCell() }, do: next},
 		{scope: inInput, on: "commit", hint: "commit", help: "After acceptance, offer a commit with a message that you can edit",
 			when: offersCommit, do: proposeCommit},
 		{scope: inInput, on: "stop", hint: "stop", help: "Stop every turn and command", when: isBusy, do: plain(func(m *model) { m.stop("") })},
@@ -74,50 +80,62 @@ func inputBindings() []binding {
 }
 
 func gateBindings() []binding {
-	approve, reject := plain(func(m *model) { m.approve(false) }), plain((*model).askReason)
-	grant, always := plain(func(m *model) { m.grant("") }), plain(func(m *model) { m.approve(true) })
+	approve, reject := plain(func(m *model) { m.approve(false) }), onOne(anyGate, (*model).askReason)
+	grant, always := onOne(hasCommands, func(m *model) { m.grant("") }), plain(func(m *model) { m.approve(true) })
+	keep := plain((*model).keepLeftovers)
 	return []binding{
-		{scope: atGate, on: "approve", hint: "hand on", help: "Approve, or hand a reply on as it is", do: approve,
+		{scope: atGate, on: "approve", hint: "hand on", help: "Approve what is on show, or hand a reply on as it is", do: approve,
 			when: func(m *model) bool { return m.gates.Gate().Kind == engine.QuestionGate }},
 		{scope: atGate, on: "approve", hint: "approve the rest", when: leavesOut, do: approve},
 		{scope: atGate, on: "approve", hint: "take it", when: isPick, do: approve},
 		{scope: atGate, on: "approve", hint: "keep them", when: offersLessons, do: approve},
+		{scope: atGate, on: "approve", hint: "keep it", when: isOfCommand, do: approve},
+		{scope: atGate, on: "approve", hint: "approve both", when: func(m *model) bool { return len(m.gates.Shown()) == 2 }, do: approve},
+		{scope: atGate, on: "approve", hint: "approve all", when: isTogether, do: approve},
 		{scope: atGate, on: "approve", hint: "approve", do: approve},
 		{scope: atGate, on: "left right", hint: "choose", help: "Among candidates, choose the one that approving takes",
 			when: func(m *model) bool { return isPick(m) && !m.gates.ShowsFiles() }, do: (*model).chooseCandidate},
-		{scope: atGate, on: "together", hint: "all together", help: "Show the waiting handoffs of a step's tasks, to approve them together",
-			when: func(m *model) bool { return len(m.gates.Together()) > 1 }, do: plain(func(m *model) { m.batch = m.gates.Batch() })},
+		{scope: atGate, on: "together", hint: "all together", help: "Show the waiting handoffs together, or one by one",
+			when: func(m *model) bool { return m.gates.CanJoin() }, do: plain(func(m *model) { m.gates.Join() })},
+		{scope: atGate, on: "keep", hint: "keep what is left", help: "Add the files left behind in the copy to the handoff", when: leftBehind, do: keep},
 		{scope: atGate, on: "grant", hint: "grant", help: "Grant its commands, or those that failed, something that the sandbox denies", when: wantsGrant, do: grant},
 		{scope: atGate, on: "always", hint: "always this tool", when: isToolCall, do: always},
-		{scope: atGate, on: "always", hint: "always", help: "Approve, and this step or MCP tool from now on",
+		{scope: atGate, on: "always", hint: "always this command", when: func(m *model) bool { return pane.AsksForNetwork(m.gates.Gate()) }, do: always},
+		{scope: atGate, on: "always", hint: "always its commands", when: func(m *model) bool { return m.gates.Gate().Kind == engine.CommandGate }, do: always},
+		{scope: atGate, on: "always", hint: "always", help: "Approve, and from now on the step's handoffs; at a command, only commands; at an MCP call, that tool",
 			when: func(m *model) bool { return m.gates.Gate().Repeats() && !leavesOut(m) }, do: always},
 		{scope: atGate, on: "edit", hint: "edit", help: "Edit the text, a file or a command in place",
-			when: isEditable, do: plain(func(m *model) { m.edit(false) })},
+			when: isEditable, do: onOne(anyGate, func(m *model) { m.edit(false) })},
 		{scope: atGate, on: "diff", hint: "diff", help: "Open or close the diff view, to read and approve file by file", when: hasDiff, do: plain((*model).toggleDiff)},
-		{scope: atGate, on: "grant", hint: "grant", when: func(m *model) bool { return m.gateToGrant() != "" }, do: grant},
+		{scope: atGate, on: "together", hint: "one by one", when: isTogether, do: plain(func(m *model) { m.gates.Show(m.gates.Index()) })},
+		{scope: atGate, on: "grant", hint: "grant", do: grant,
+			when: func(m *model) bool { return m.gateToGrant() != "" || slices.ContainsFunc(m.gates.Shown(), hasCommands) }},
 		{scope: atGate, on: "edit_outside", hint: "$EDITOR", help: "Edit in $VISUAL or $EDITOR",
-			when: isEditable, do: plain(func(m *model) { m.edit(true) })},
+			when: isEditable, do: onOne(anyGate, func(m *model) { m.edit(true) })},
 		{scope: atGate, on: "reject", hint: "reject all", when: isPick, do: reject},
 		{scope: atGate, on: "reject", hint: "keep none", when: offersLessons, do: reject},
+		{scope: atGate, on: "reject", hint: "keep none", when: isOfCommand, do: reject},
 		{scope: atGate, on: "reject", hint: "reject", help: "Reject, with a reason for the author", do: reject},
 
-		{scope: atAcceptance, on: "approve", hint: "accept", help: "Accept the work", do: plain((*model).accept)},
+		{scope: atAcceptance, on: "accept", hint: "accept", help: "Accept the work; no other gate has this key", do: plain((*model).accept)},
 		{scope: atAcceptance, on: "grant", hint: "grant", help: "Grant the checks that failed, or the program, something that the sandbox denies", when: wantsGrant, do: grant},
 		{scope: atAcceptance, on: "start", hint: "start it", help: "Start the program or its server in the run pane",
 			when: func(m *model) bool { return m.state.Program != "" || len(m.state.Servers) > len(m.runs.Servers) }, do: plain((*model).startProgram)},
 		{scope: atAcceptance, on: "diff", hint: "diff", help: "Open or close the diff view", when: hasDiff, do: plain((*model).toggleDiff)},
+		{scope: atAcceptance, on: "keep", hint: "keep what is left", help: "Write what the checks or the program left behind into the workspace", when: leftBehind, do: keep},
 		{scope: atAcceptance, on: "recheck", hint: "recheck", help: "Run the checks again",
 			do: plain(func(m *model) { m.decide(sending(engine.Recheck{}), nil) })},
 		{scope: atAcceptance, on: "toolbox", hint: "to the toolbox", when: canPromote, do: plain((*model).choosePromotion)},
 		{scope: atAcceptance, on: "grant", hint: "grant", do: grant},
 		{scope: atAcceptance, on: "reject", hint: "send back", help: "Send the work back, with a note", do: reject},
 
-		{scope: inDoubt, on: "confirm", hint: "accept anyway", help: "Accept work whose checks did not all pass", do: approve},
+		{scope: inDoubt, on: "accept", hint: "accept anyway", help: "Accept work whose checks did not all pass", do: approve},
 		{scope: inDoubt, on: "decline", hint: "look again", help: "Do not; any other key does the same", do: plain(func(m *model) { m.doubted = "" })},
 	}
 }
 
 func viewBindings() []binding {
+	moveTab := func(m *model, action string) { m.runs.MoveTab(direction(action)) }
 	return []binding{
 		{scope: inDiff, on: "previous_file next_file", hint: "file", help: "Go to the previous or next file",
 			when: showsFiles, do: func(m *model, action string) { m.gates.MoveInFiles(direction(action)) }},
@@ -129,8 +147,11 @@ func viewBindings() []binding {
 		{scope: inRuns, on: "open_server", hint: "open in the browser", help: "Open the server shown in the browser",
 			when: showsServer, do: plain(func(m *model) { m.openServer(m.runs.Server()) })},
 		{scope: inRuns, on: "stop_server", hint: "stop it", help: "Stop the server shown", when: showsServer, do: plain((*model).stopServer)},
-		{scope: inRuns, on: "left right", hint: "servers", help: "Show another server, or the commands",
-			when: func(m *model) bool { return len(m.runs.Servers) > 0 }, do: func(m *model, action string) { m.runs.MoveTab(direction(action)); m.syncRuns() }},
+		{scope: inRuns, on: "left right", hint: "choose", help: "Choose another running command or server", when: runsSeveral, do: moveTab},
+		{scope: inRuns, on: "left right", hint: "servers", when: func(m *model) bool { return len(m.runs.Servers) > 0 }, do: moveTab},
+		{scope: inRuns, on: "take", hint: "type into it", help: "Type into the chosen command",
+			when: func(m *model) bool { return m.runs.TakesKeys() }, do: plain(func(m *model) { m.runs.StartTyping() })},
+		{scope: inRuns, on: "unfold", hint: "unfold", help: "Unfold or fold the commands that roles ran", do: plain(func(m *model) { m.runs.Unfold() })},
 	}
 }
 
@@ -156,11 +177,6 @@ func teamBindings() []binding {
 		{scope: inBoard, on: "edit_plan", hint: "edit the plan", help: "Edit the document that lists the tasks", do: plain(func(m *model) { m.editPlan(false) })},
 		{scope: inBoard, on: "edit_plan_outside", help: "Edit the document that lists the tasks in $EDITOR", do: plain(func(m *model) { m.editPlan(true) })},
 
-		{scope: inBatch, on: "approve", hint: "approve them all", help: "Approve those shown", do: plain((*model).approveBatch)},
-		{scope: inBatch, on: "up down", hint: "scroll", help: "Scroll by a line", do: scrollLine},
-		{scope: inBatch, on: "page_up page_down", help: "Scroll by a page", do: scrollPage},
-		{scope: inBatch, on: "close together", hint: "one by one", help: "Go back to the gates", do: plain(func(m *model) { m.batch = nil })},
-
 		{scope: inLessons, on: "up down", hint: "choose", help: "Choose a lesson; letters search", do: scrollLine},
 		{scope: inLessons, on: "page_up page_down", help: "Move by a page", do: scrollPage},
 		{scope: inLessons, on: "take", hint: "edit", help: "Edit its text", when: hasLesson, do: plain((*model).editLesson)},
@@ -181,7 +197,7 @@ func paneBindings() []binding {
 		{scope: inPane, on: "bottom", help: "Go to the end, and follow it", do: plain(func(m *model) { m.scroll(scroll.ToEnd) })},
 		{scope: inPane, on: "left right", hint: "other gate", help: "Show another open gate",
 			when: func(m *model) bool { return m.focus == m.gates && len(m.state.Gates) > 1 && !isPick(m) },
-			do:   func(m *model, action string) { m.showGate(m.gates.Index() + direction(action)) }},
+			do:   func(m *model, action string) { m.showOtherGate(direction(action)) }},
 		{scope: inPane, on: "next_pane", hint: "back to the gate", do: plain(func(m *model) { m.focusOn(m.gates) }),
 			when: func(m *model) bool { return m.focus == m.runs && m.ownLeads && len(m.state.Gates) > 0 }},
 		{scope: inPane, on: "edit", hint: "edit its document", help: "Edit the role's document, such as the spec",
@@ -213,7 +229,7 @@ func paneBindings() []binding {
 		{scope: anywhere, on: "page_up page_down", help: "Scroll by a page", do: scrollPage},
 		{scope: anywhere, on: "rewind", hint: "rewind", help: "Open the timeline, to rewind",
 			when: canRewind, do: plain((*model).openTimeline)},
-		{scope: anywhere, on: "gate_mode", hint: "gate mode", help: "Change which gates wait: every, documents, none", do: plain((*model).cycleMode)},
+		{scope: anywhere, on: "gate_mode", hint: "gate mode", help: "Change which gates wait: every, changes, documents, none", do: plain((*model).cycleMode)},
 		{scope: anywhere, on: "interrupt", help: "Clear the input; else stop the work; else quit", do: plain((*model).interrupt)},
 		{scope: anywhere, on: "help", hint: "help", help: "Show this help, unless you are writing",
 			when: func(m *model) bool { return m.focus != nil || inputIsEmpty(m) }, do: plain((*model).openHelp)},

@@ -48,6 +48,7 @@ func slashCommands() []slashCommand {
 		{"/role", "NAME PROFILE", "Add a role that speaks when you write to it", (*model).addRole, nil},
 		{"/memory", "", "List, search, edit and forget lessons", plain((*model).openLessons), nil},
 		{"/rewind", "", "Go back to any handoff, files included", plain((*model).openTimeline), nil},
+		{"/reopen", "", "Edit or reject the last handoff that did not wait", plain((*model).reopen), nil},
 		{"/commit", "[MESSAGE]", "Commit just the team's accepted changes", (*model).commit, nil},
 		{"/grant", "[WHAT]", "Let commands reach a port, a folder or more", (*model).grant, first(grantKinds)},
 		{"/grants", "", "List the standing grants, and take one back", plain((*model).listGrants), nil},

@@ -15,13 +15,16 @@ type editable struct {
 	save                     func(runner *agents.Runner, text string) error
 }
 
-// editables lists a gate's files, commands and prose, and last all of them as one text.
+// editables lists a gate's text files, commands and prose, and last all of them as one text.
 func editables(gate engine.Gate) []editable {
 	whole := editable{locale.T("everything"), "handoff.md", gate.Handoff.Text(), func(runner *agents.Runner, text string) error {
 		return runner.Rewrite(gate.ID, text)
 	}}
 	var parts []editable
 	for i, part := range gate.Handoff.Parts() {
+		if part.Fixed {
+			continue
+		}
 		e := editable{locale.T("the text"), "text.md", part.Text, func(runner *agents.Runner, text string) error {
 			return runner.Send(engine.Revise{Gate: gate.ID, Handoff: gate.Handoff.WithPart(i, text)})
 		}}

@@ -24,6 +24,7 @@ func (m *model) focusOn(p pane.Pane) {
 	}
 	m.focus, m.choice, m.doubted, m.deafTill, m.gates.DiffOnly = p, nil, "", time.Time{}, false
 	m.board.Focused = p == m.board
+	m.runs.SetFocus(p == m.runs)
 	if p == m.gates {
 		m.chosen, m.ownLeads = nil, false
 		if m.gates.Gate().Kind == engine.AcceptanceGate {
@@ -72,12 +73,12 @@ func (m *model) ring() []pane.Pane {
 }
 
 func (m *model) moveFocus(by int) {
-	if next := m.gates.Index() + by; m.focus == m.gates {
-		if next >= 0 && next < len(m.state.Gates) {
+	if next := m.gates.Beyond(by); m.focus == m.gates {
+		if next >= 0 {
 			m.showGate(next)
 			return
 		}
-		m.gates.Show(0)
+		m.gates.ShowOldest()
 	}
 	ring := m.ring()
 	m.chosen = nil
@@ -87,6 +88,14 @@ func (m *model) moveFocus(by int) {
 func (m *model) showGate(index int) {
 	m.gates.Show(index)
 	m.focusOn(m.gates)
+}
+
+// showOtherGate turns from several gates to the first of them, and else to a neighbour.
+func (m *model) showOtherGate(by int) {
+	if m.gates.Together() {
+		by = min(by, 0)
+	}
+	m.showGate(m.gates.Index() + by)
 }
 
 // back undoes one step of going deeper: the diff, the zoom, then the focus.
@@ -109,7 +118,7 @@ func (m *model) focusedRole() *pane.Role {
 }
 
 func (m *model) typesIntoCommand() bool {
-	return m.focus == m.runs && m.runs.Running != nil && !m.runs.RunsCell() && m.runs.Server() == nil && m.overlay() == nil
+	return m.focus == m.runs && m.runs.Typing() && m.overlay() == nil
 }
 
 // overlay is what covers all panes, if anything does.
@@ -121,8 +130,6 @@ func (m *model) overlay() pane.Pane {
 		return m.rewinding
 	case m.editor != nil && !m.editor.isReason:
 		return m.editor
-	case m.batch != nil:
-		return m.batch
 	case m.lessons != nil:
 		return m.lessons
 	}
@@ -142,10 +149,19 @@ func (m *model) lead() pane.Pane {
 		return m.runs
 	case len(m.state.Gates) > 0 && !m.gates.Small():
 		return m.gates
-	case m.runs.Running != nil:
+	case m.commandLeads():
 		return m.runs
 	}
 	return m.rolesByRelevance()[0]
+}
+
+// commandLeads reports whether a running command is worth the room. A role's many short ones would make the screen flicker.
+func (m *model) commandLeads() bool {
+	return slices.ContainsFunc(m.runs.Live, func(run *engine.Run) bool {
+		return run.Kind != engine.ToolRun || slices.ContainsFunc(m.waits, func(w wait) bool {
+			return w.effect.ID() == run.ID && time.Since(w.since) >= longWait
+		})
+	})
 }
 
 // rolesByRelevance puts the role whose gate is shown first, then the active ones, then those that spoke last.

@@ -14,7 +14,7 @@ func TestApprovingEveryGateLeadsToAcceptance(t *testing.T) {
 	a.shows("gate 1 of 2").press("tab", "a").hides("gate 1 of 2").press("i").shows("tab, then").press("tab", "a")
 	a.shows("check → review", "sandboxed, no network").wrote("greet.sh", greeter).press("tab", "a")
 	a.shows("Accept the work?", "1 of 1 check passed", "AC1 it prints hello", "no check", "Nothing to add.", "cost unknown")
-	a.press("tab", "a").shows("You accepted the work", "accept ✓").press("ctrl+c").exits()
+	a.press("tab", "ctrl+y").shows("You accepted the work", "accept ✓").press("ctrl+c").exits()
 }
 
 func TestTypingWhileAGateOpensApprovesNothing(t *testing.T) {
@@ -47,7 +47,7 @@ func TestRejectionGivesTheAuthorItsReason(t *testing.T) {
 
 func TestAlwaysPassesLaterGatesUntilItIsDropped(t *testing.T) {
 	a := start(t, scripted.Script{"code": never, "tests": never}).toSpecGate().press("tab", "A").shows("always: spec", "code ●")
-	a.send("/gates every").hides("always: spec").press("ctrl+g").shows("gates: documents")
+	a.send("/gates every").hides("always: spec").press("ctrl+g").shows("gates: changes")
 }
 
 func TestAnEditReachesTheNextRole(t *testing.T) {
@@ -107,6 +107,9 @@ func TestStaleEvidenceIsAskedAboutAgain(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(a.dir, "greet.sh"), []byte("echo goodbye\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	a.press("tab").shows("0 of 1 check passed", "stale").press("i", "tab", "a").shows("Accept anyway?")
-	a.press("a").hides("Accept anyway?").press("a", "y").shows("You accepted the work")
+	a.press("tab").shows("0 of 1 check passed", "stale").press("i", "tab")
+	for _, habit := range []string{"a", "A", "y", "enter"} {
+		a.press("ctrl+y").shows("Accept anyway? Ctrl-Y again does").press(habit).shows("Only Ctrl-Y", "accept ◆").hides("Accept anyway?")
+	}
+	a.press("ctrl+y", "ctrl+y").shows("You accepted the work")
 }

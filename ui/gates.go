@@ -8,10 +8,37 @@ import (
 	"teamtui/internal/locale"
 )
 
+// approve passes the gates on show, and none that has changed since it was drawn.
 func (m *model) approve(always bool) {
 	m.doubted = ""
-	m.decide(approving(m.gates.Gate().ID, m.gates.LeftOut(), always), nil)
+	shown, leftOut, approved := m.gates.Shown(), map[string][]string{}, 0
+	for _, gate := range shown {
+		leftOut[gate.ID] = m.gates.LeftOut(gate.ID)
+	}
+	rules := len(m.state.Rules.Always)
+	m.decide(func(runner *agents.Runner) error {
+		for _, gate := range shown {
+			if now, open := runner.State().Gate(gate.ID); !open || !isSameOffer(now, gate) {
+				continue
+			}
+			if err := approving(gate.ID, leftOut[gate.ID], always)(runner); err != nil {
+				return err
+			}
+			approved++
+		}
+		return nil
+	}, func(err error) {
+		switch now := m.state.Rules.Always; {
+		case err != nil:
+		case approved < len(shown):
+			m.warn(locale.F("Approved %d of %d. The rest changed or closed while you were reading.", approved, len(shown)))
+		case len(now) > rules:
+			m.tell(locale.F("Approved from now on: %s. /gates takes that back.", describeRules(now[rules:], m.size.X)))
+		}
+	})
 }
+
+func isSameOffer(a, b engine.Gate) bool { return a.ID == b.ID && a.Version == b.Version }
 
 func approving(gate string, leftOut []string, always bool) order {
 	return func(runner *agents.Runner) error {
@@ -22,12 +49,46 @@ func approving(gate string, leftOut []string, always bool) order {
 	}
 }
 
-func (m *model) accept() {
-	if m.state.Evidence().Passed {
-		m.approve(false)
-	} else {
-		m.doubted = m.gates.Gate().ID
+// onOne is for what is done to one gate. Where several that fit are on show, it asks which, and turns to that one.
+func onOne(fits func(engine.Gate) bool, do func(*model)) func(*model, string) {
+	return func(m *model, _ string) {
+		if !m.gates.Together() {
+			do(m)
+			return
+		}
+		var options []option
+		for _, gate := range slices.DeleteFunc(m.gates.Shown(), func(gate engine.Gate) bool { return !fits(gate) }) {
+			options = append(options, option{m.gates.Author(gate), gate.Step, func() {
+				m.gates.Show(m.indexOf(gate))
+				do(m)
+			}})
+		}
+		m.askIfSeveral(m.gates.Gate().ID, locale.T("Whose handoff?"), options)
 	}
+}
+
+func anyGate(engine.Gate) bool           { return true }
+func hasCommands(gate engine.Gate) bool  { return len(gate.Handoff.Commands) > 0 }
+func hasLeftovers(gate engine.Gate) bool { return len(gate.Handoff.Left) > 0 }
+
+func (m *model) indexOf(gate engine.Gate) int {
+	return slices.IndexFunc(m.state.Gates, func(other engine.Gate) bool { return other.ID == gate.ID })
+}
+
+// keepLeftovers takes what was left behind at the gates on show.
+func (m *model) keepLeftovers() {
+	shown := m.gates.Shown()
+	m.decide(func(runner *agents.Runner) error {
+		for _, gate := range shown {
+			if !hasLeftovers(gate) {
+				continue
+			}
+			if err := runner.Keep(gate.ID); err != nil {
+				return err
+			}
+		}
+		return nil
+	}, nil)
 }
 
 func (m *model) askReason() {
@@ -41,40 +102,6 @@ func (m *model) askReason() {
 	}
 	m.editor = m.newEditor(editable{save: reject}, gate.ID)
 	m.editor.isReason = true
-}
-
-func (m *model) conclude() {
-	if gate, open := m.state.Acceptance(); open {
-		m.showGate(slices.IndexFunc(m.state.Gates, func(other engine.Gate) bool { return other.ID == gate.ID }))
-	} else {
-		m.give(sending(engine.Conclude{}), nil)
-	}
-}
-
-// approveBatch passes only the gates on show, and none that has changed since.
-func (m *model) approveBatch() {
-	batch, approved := m.batch, 0
-	m.decide(func(runner *agents.Runner) error {
-		for _, shown := range batch.Gates {
-			if gate, open := runner.State().Gate(shown.ID); !open || gate.Version != shown.Version {
-				continue
-			}
-			if err := approving(shown.ID, batch.LeftOut[shown.ID], false)(runner); err != nil {
-				return err
-			}
-			approved++
-		}
-		return nil
-	}, func(err error) {
-		if m.batch = nil; err != nil {
-			return
-		}
-		if approved < len(batch.Gates) {
-			m.warn(locale.F("Approved %d of %d. The rest changed or closed while you were reading.", approved, len(batch.Gates)))
-		} else {
-			m.tell(locale.F("Approved %s.", locale.Count(approved, "handoff")))
-		}
-	})
 }
 
 // chooseCandidate asks first if that would lose the human's edit.

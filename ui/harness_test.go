@@ -3,6 +3,7 @@ package ui
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -86,6 +87,16 @@ func says(texts ...string) []scripted.Reply {
 		replies[i] = scripted.Reply{Text: text}
 	}
 	return replies
+}
+
+// running is a turn that runs commands and then answers.
+func running(answer string, commands ...string) []scripted.Reply {
+	var replies []scripted.Reply
+	for _, command := range commands {
+		arguments, _ := json.Marshal(map[string]string{"command": command})
+		replies = append(replies, scripted.Reply{Calls: []scripted.Call{{Name: "run", Arguments: string(arguments)}}})
+	}
+	return append(replies, says(answer)...)
 }
 
 // never is a reply that stays unfinished.
@@ -261,6 +272,18 @@ func (a *app) toCodeGate() *app {
 }
 
 func (a *app) toSpecGate() *app { a.t.Helper(); return a.send("greet me").shows(specGate) }
+
+// byDefault starts the job in the default mode, and approves the spec.
+func (a *app) byDefault() *app {
+	a.t.Helper()
+	return a.send("/gates changes").shows("gates: changes").toSpecGate().press("tab", "a").hides(specGate)
+}
+
+// calmly waits out the moment in which a new gate ignores keys.
+func (a *app) calmly() *app {
+	time.Sleep(gateGuard)
+	return a
+}
 
 func (a *app) toAcceptance() *app {
 	a.t.Helper()

@@ -1,8 +1,6 @@
 package ui
 
 import (
-	"strings"
-
 	"teamtui/agents/engine"
 	"teamtui/agents/team"
 	"teamtui/internal/locale"
@@ -12,6 +10,9 @@ import (
 
 // roomForNames is what the session's title and its model keep before the drafts' cost is shown.
 const roomForNames = 36
+
+// longestRule is how much of an always-approved command the header shows.
+const longestRule = 24
 
 // header is two lines: the session and its model, then the flow and the gate mode.
 func (m *model) header() []string {
@@ -31,7 +32,7 @@ func (m *model) header() []string {
 	}
 	nameRoom := min(max(width/3, 24), max(width-look.Width(brand+spending)-len("   · "), 8))
 	facts := paint.Join(look.Muted.Of(" · "), look.Cut(name, nameRoom), look.Muted.Of(spending))
-	rules := look.Cut(m.rulesStatus(), width/2)
+	rules := look.Cut(m.rulesStatus(width/2), width/2)
 	return []string{
 		" " + look.Spread(title, facts, width),
 		" " + look.Spread(m.flow(width-look.Width(rules)-1), rules, width),
@@ -52,12 +53,17 @@ func (m *model) spending() string {
 	return paint.Tokens(tokens) + " · " + paint.Cost(usage.Cost)
 }
 
-func (m *model) rulesStatus() string {
+// rulesStatus is calm unless more passes unseen than by default. Where room is short it counts the standing rules.
+func (m *model) rulesStatus(width int) string {
 	rules, ink := m.state.Rules, m.look.Warning
 	text := locale.F("gates: %s", rules.Mode)
 	if len(rules.Always) > 0 {
-		text += " · " + locale.F("always: %s", visible.Line(strings.Join(rules.Always, ", ")))
-	} else if rules.Mode == engine.EveryGate {
+		always := " · " + locale.F("always: %s", describeRules(rules.Always, longestRule))
+		if m.look.Width(text+always) > width {
+			always = " · " + locale.F("always: %s", locale.Count(len(rules.Always), "rule"))
+		}
+		text += always
+	} else if rules.Mode == engine.EveryGate || rules.Mode == engine.DefaultMode {
 		ink = m.look.Muted
 	}
 	if rules.Network || rules.NetworkGranted {

@@ -43,7 +43,7 @@ func TestAcceptedWorkIsOfferedAsACommit(t *testing.T) {
 	git("init")
 	git("config", "user.name", "Ada")
 	git("config", "user.email", "ada@example.com")
-	a.toAcceptance().press("tab", "a").shows("Ctrl-S offers a commit").press("ctrl+s").shows("› /commit greet me").send(" well").shows("✓ Committed as")
+	a.toAcceptance().press("tab", "ctrl+y").shows("Ctrl-S offers a commit").press("ctrl+s").shows("› /commit greet me").send(" well").shows("✓ Committed as")
 	if got := git("show", "--name-only", "--format=%s"); got != "greet me well\n\ngame.sh\ngreet.sh\ntest_greet.sh\n" {
 		t.Errorf("the commit is:\n%s", got)
 	}

@@ -70,6 +70,7 @@ func (m *model) press(key tea.KeyPressMsg) {
 		return
 	}
 	m.note, m.interrupted = note{}, m.interrupted && action == "interrupt"
+	m.answerHabit(key.String())
 	switch {
 	case action != "":
 		b.do(m, action)
@@ -77,7 +78,7 @@ func (m *model) press(key tea.KeyPressMsg) {
 		m.search.press(m, key)
 	case m.palette != nil:
 		m.palette.Press(key)
-	case m.page != nil, m.choice != nil, m.batch != nil:
+	case m.page != nil, m.choice != nil:
 	case m.rewinding != nil:
 		m.rewinding.asked = false
 	case m.editor != nil:
@@ -97,16 +98,18 @@ func (m *model) press(key tea.KeyPressMsg) {
 	}
 }
 
-// ignores reports whether a key was most likely meant for a gate or a command that has just gone.
+// ignores reports whether a key was most likely meant for a gate or a command that has just gone, or for fewer gates than are now on show.
 func (m *model) ignores(action string, b binding) bool {
 	switch {
+	case b.scope == atGate && (action == "approve" || action == "always") && time.Since(m.joinedAt) < gateGuard:
+		return true
 	case time.Now().After(m.deafTill) || m.editor != nil || m.palette != nil || m.search.typing || m.overlay() != nil:
 		return false
 	case m.focus != m.runs:
 		return b.scope == atGate || b.scope == atAcceptance
 	case action == "leave":
 		return false
-	case m.runs.Running == nil:
+	case !m.runs.Typing():
 		m.deafTill = time.Now().Add(mashGuard)
 	}
 	return true
@@ -127,7 +130,7 @@ func (m *model) paste(text string) {
 	case m.typesIntoCommand() && m.runs.Terminal != nil:
 		m.runs.Terminal.Paste(text)
 	default:
-		m.page, m.rewinding, m.batch = nil, nil, nil
+		m.page, m.rewinding = nil, nil
 		m.focusInput()
 		m.input.PasteFolded(text)
 	}

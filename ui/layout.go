@@ -230,7 +230,7 @@ func (m *model) rowHeights(rows [][]pane.Pane, room int) []int {
 			heights[i] = room / 3
 		case row[0] == m.gates, row[0] == m.runs && m.runs.ShowsCell() && m.focusedRole() == nil:
 			heights[i] = room * 2 / 3
-		case row[0] == m.runs && (m.runs.Running != nil || m.ownLeads || m.focus == m.runs):
+		case row[0] == m.runs && (m.commandLeads() || m.ownLeads || m.focus == m.runs):
 			heights[i] = room / 2
 		case row[0] == m.runs:
 			heights[i] = room / 3

@@ -57,12 +57,11 @@ type model struct {
 	choice     *choice          // nil unless the human is choosing
 	palette    *palette.Palette // nil unless open
 	rewinding  *rewinding       // nil unless the timeline is open
-	batch      *pane.Batch      // nil unless handoffs are shown together
 	lessons    *lessonList      // nil unless they are listed
 	canCommit  bool
 	promotable []string
 	modelName  string // the one that most roles have
-	doubted    string // the acceptance gate that waits for a second yes
+	doubted    string // the acceptance gate that waits for its key once more
 	note       note
 
 	focus    pane.Pane // nil is the input
@@ -71,6 +70,7 @@ type model struct {
 	playing  bool // the human has started the program
 	ownLeads bool // the human's own command is the latest action
 	deafTill time.Time
+	joinedAt time.Time // when a handoff last joined those on show by itself
 
 	lastOrder   chan struct{} // closed when every order so far is done
 	deciding    bool          // keys wait in held, since what they mean depends on an order's result

@@ -55,7 +55,7 @@ func (m *model) notices() []string {
 			add("!", paint.Bold+m.look.Warning, m.yesOrNo(locale.T("Forget this lesson for good?")))
 		}
 	case m.doubted != "":
-		add("!", paint.Bold+m.look.Warning, m.yesOrNo(locale.F("%s Accept anyway?", locale.Stored(m.state.Evidence().Summary()))))
+		add("!", paint.Bold+m.look.Warning, locale.F("%s Accept anyway? %s again does.", locale.Stored(m.state.Evidence().Summary()), m.keyName("accept")))
 	case m.state.Accepted:
 		add("✓", paint.Bold+m.look.Success, m.delivery())
 		if len(halts) > 0 { // of the reflection
@@ -75,6 +75,8 @@ func (m *model) yesOrNo(question string) string {
 // delivery says where accepted work stands.
 func (m *model) delivery() string {
 	switch {
+	case m.canCommit && m.state.Delivery.From < m.state.Job.ID:
+		return locale.F("You accepted the work. %s offers one commit of the team's changes, with those of earlier jobs.", m.keyName("commit"))
 	case m.canCommit:
 		return locale.F("You accepted the work. %s offers a commit of just the team's changes.", m.keyName("commit"))
 	case m.state.Delivery.Commit != "":

@@ -48,15 +48,18 @@ func (m *model) actionEntries(scopes []scope) (near, far []palette.Entry) {
 
 // actionEntry acts only if things still stand as they did, since the team goes on behind the palette.
 func (m *model) actionEntry(b binding, action string) palette.Entry {
-	gate, focus, forGate := m.gates.Gate(), m.focus, b.scope == atGate || b.scope == atAcceptance
+	shown, focus, forGate := m.gates.Shown(), m.focus, b.scope == atGate || b.scope == atAcceptance
 	entry := palette.Entry{Name: action, Help: locale.T(m.explain(b)), English: m.explain(b), Key: m.keyNow(action), Do: func() {
-		now := m.gates.Gate()
-		if m.focus != focus || forGate && (now.ID != gate.ID || now.Version != gate.Version) || !b.applies(m) {
+		if m.focus != focus || forGate && !slices.EqualFunc(shown, m.gates.Shown(), isSameOffer) || !b.applies(m) {
 			m.warn(locale.T("Things changed while the palette was open, so nothing was done."))
 			return
 		}
 		if forGate && m.focus != m.gates {
 			m.focusOn(m.gates)
+		}
+		if action == "accept" { // the palette's Enter approves at other gates
+			m.nameAcceptKey()
+			return
 		}
 		b.do(m, action)
 	}}

@@ -3,6 +3,7 @@ package ui
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"teamtui/internal/settings"
@@ -53,6 +54,10 @@ func places(all []binding) []keymap.Place {
 		for _, s := range here.stack() {
 			places[i].Actions = append(places[i].Actions, actions[s]...)
 		}
+	}
+	// Habit must not accept the work, so accept also shares no key with what decides other gates and questions.
+	for _, other := range slices.Concat(actions[atGate], habitualActions()) {
+		places = append(places, keymap.Place{Actions: []string{"accept", other}})
 	}
 	return places
 }

@@ -5,6 +5,7 @@ import (
 
 	"teamtui/agents"
 	"teamtui/agents/engine"
+	"teamtui/exec/checkpoint"
 	"teamtui/internal/locale"
 	"teamtui/ui/pane"
 )
@@ -26,6 +27,30 @@ func (m *model) openTimeline() {
 	}
 	m.rewinding = &rewinding{Timeline: pane.NewTimeline(m.look, m.state)}
 	m.preview()
+}
+
+// reopen goes back to the latest gate that did not wait. It asks first only if files would change.
+func (m *model) reopen() {
+	r := &rewinding{Timeline: pane.NewTimeline(m.look, m.state)}
+	if !r.ChooseLastUnseen() {
+		m.tell(locale.F("No handoff has passed without you. The timeline (%s) has those that you approved.", m.keyName("rewind")))
+		return
+	}
+	r.wanted = r.Point()
+	var plan checkpoint.Plan
+	m.decide(func(runner *agents.Runner) (err error) {
+		plan, err = runner.PlanRewind(r.wanted.Seq)
+		return err
+	}, func(err error) {
+		switch {
+		case err != nil:
+		case len(plan.Restored)+len(plan.Merged)+len(plan.Kept)+len(plan.Lost) == 0:
+			m.rewindTo(r.wanted)
+		default:
+			r.Preview(plan, nil)
+			m.rewinding, r.asked = r, true
+		}
+	})
 }
 
 // askToRewind asks only over a fresh preview, since the files may have changed after the last.
@@ -67,8 +92,11 @@ func (m *model) plan(r *rewinding, point engine.Point) (show func(), err error) 
 }
 
 func (m *model) rewind() {
-	point := m.rewinding.Point()
 	m.rewinding.asked = false
+	m.rewindTo(m.rewinding.Point())
+}
+
+func (m *model) rewindTo(point engine.Point) {
 	m.tell(locale.T("Rewinding…"))
 	m.decide(func(runner *agents.Runner) error { return runner.Rewind(point.Seq) }, func(err error) {
 		if err == nil {

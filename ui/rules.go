@@ -9,6 +9,8 @@ import (
 	"teamtui/agents/engine"
 	"teamtui/internal/lazy"
 	"teamtui/internal/locale"
+	"teamtui/internal/phrase"
+	"teamtui/internal/visible"
 	"teamtui/ui/paint"
 )
 
@@ -23,12 +25,26 @@ func changingRules(change func(*engine.Rules)) order {
 
 func explainMode(mode engine.Mode) string {
 	switch mode {
+	case engine.ChangeGates:
+		return locale.T("Gates: documents, changes and commands that leave their copy wait for you. /reopen opens what passed.")
 	case engine.DocumentGates:
 		return locale.T("Gates: only documents wait for you. Files and commands pass, unless they use the network.")
 	case engine.NoGates:
 		return locale.T("Gates: only acceptance, questions and use of the network wait for you.")
 	}
-	return locale.T("Gates: every handoff waits for you.")
+	return locale.T("Gates: every handoff, command and report waits for you.")
+}
+
+// describeRules names what is always approved, each in at most width cells.
+func describeRules(rules []string, width int) string {
+	names := make([]string, len(rules))
+	for i, rule := range rules {
+		if step, isOfCommands := strings.CutSuffix(rule, " commands"); isOfCommands && !strings.HasPrefix(rule, "$ ") {
+			rule = locale.F("commands of %s", step)
+		}
+		names[i] = visible.Line(phrase.Clip(phrase.OneLine(rule), max(width, 2)))
+	}
+	return strings.Join(names, locale.T(", "))
 }
 
 func (m *model) changeMode(change func(*engine.Rules)) {

@@ -42,8 +42,8 @@ func (m *model) browse(url string) {
 // startProgram lays the run pane out first, so that the program starts at its final size.
 func (m *model) startProgram() {
 	before := m.focus
-	m.runs.ShowTab(0)
 	m.focusOn(m.runs)
+	m.runs.ShowTab(0)
 	m.playing, m.ownLeads, m.zoomed = true, true, !m.hasRoomToPlay()
 	m.arrange()
 	m.decide(sending(engine.RunProgram{}), func(err error) {

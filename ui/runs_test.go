@@ -7,17 +7,19 @@ import (
 	osexec "os/exec"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
+	"time"
 
 	"teamtui/internal/scripted"
 )
 
 func TestATeamsCommandBesideAGateHasEightyColumns(t *testing.T) {
-	slow := code + "\n\n```sh run\nwhile [ ! -e go ]; do sleep 0.02; done; stty size | awk '{ print ($2 >= 80) }' >wide\n```"
+	slow := code + "\n\n```sh run\nread go; stty size | awk '{ print ($2 >= 80) }' >wide\n```"
 	hold := make(chan struct{})
 	a := start(t, scripted.Script{"code": says(slow), "tests": {{Text: tests, Hold: hold}}}).toCodeGate().press("tab", "a").shows("0 Run ●")
 	close(hold)
-	a.shows("QA → check", "0 Run ●").has("go", "").wrote("wide", "1\n")
+	a.shows("QA → check", "0 Run ●").press("tab", "0").send("go").wrote("wide", "1\n")
 }
 
 func TestAGrantReachesTheCommandAtItsGate(t *testing.T) {
@@ -68,4 +70,24 @@ func TestAFailedCheckIsOfferedTheGrantThatItLacked(t *testing.T) {
 func TestACheckThatPassedBeforeProvesNothing(t *testing.T) {
 	a := start(t, nil).has("greet.sh", "echo hello\n").toAcceptance()
 	a.shows("○ AC1", "passed before too", "proves nothing", "on a copy of the old code")
+}
+
+func TestTheHumanChoosesAmongTheRolesCommandsAndTypesIntoOne(t *testing.T) {
+	a := start(t, scripted.Script{
+		"code":  running(code, `printf 'who%s' '? '; read name; echo "code for $name"`),
+		"tests": running(tests, `printf 'what%s' '? '; read name; echo "tests for $name"`, "echo next; read more"),
+	}).byDefault()
+	a.shows("Engineer $ printf", "who?", "QA $ printf", "what?", "no network · in a copy", "tab choose a command").press("tab").shows("▸")
+	if !strings.Contains(a.text(), "▸ QA $") {
+		a.press("right")
+	}
+	a.shows("▸ QA $").press("enter", "Ada").shows("what? Ada", "1 more running").press("enter").asked("tests", "tests for Ada")
+	a.shows("QA $ echo next", "who?", "enter type into it") // the keys did not pass on to another command
+	time.Sleep(mashGuard)
+	a.shows("▸ Engineer $").press("enter").send("Bob").asked("code", "code for Bob")
+}
+
+func TestARolesCommandsAreFolded(t *testing.T) {
+	a := start(t, scripted.Script{"code": running(code, "seq 101 105", "false"), "tests": never}).byDefault().shows("Engineer → check")
+	a.shows("✓ Engineer $ seq 101 105", "5 lines", "104", "✗ Engineer $ false", "0 Run ✓").hides("103").press("tab", "0", "t").shows("103")
 }

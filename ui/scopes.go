@@ -21,7 +21,6 @@ const (
 	inDiff       scope = "In the diff view"
 	inRuns       scope = "In the run pane"
 	inBoard      scope = "On the task board"
-	inBatch      scope = "Over several handoffs"
 	inLessons    scope = "In /memory"
 	inForget     scope = "When asked to forget"
 	inTimeline   scope = "In the timeline"
@@ -77,8 +76,6 @@ func (m *model) scope() scope {
 		return inRewind
 	case m.rewinding != nil:
 		return inTimeline
-	case m.batch != nil:
-		return inBatch
 	case m.lessons != nil && m.lessons.asked:
 		return inForget
 	case m.lessons != nil:

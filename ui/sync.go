@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"slices"
 	"time"
 
 	"teamtui/agents/engine"
@@ -27,6 +28,7 @@ func (m *model) sync() {
 	m.variables.Sync(m.state)
 	if m.state != before || m.title == "" {
 		m.syncWaits()
+		m.learnOutlets()
 		m.attend(before)
 	}
 	if m.state != before {
@@ -36,11 +38,14 @@ func (m *model) sync() {
 }
 
 func (m *model) syncGates() {
-	before := m.gates.Gate()
-	m.gates.Sync(m.state)
-	gate := m.gates.Gate()
-	if gate.ID == before.ID {
+	before, shown := m.gates.Gate(), m.gates.Shown()
+	m.gates.Sync(m.state, m.focus == m.gates)
+	gate, now := m.gates.Gate(), m.gates.Shown()
+	if slices.EqualFunc(shown, now, func(a, b engine.Gate) bool { return a.ID == b.ID }) {
 		return
+	}
+	if gate.ID == before.ID && len(now) > len(shown) {
+		m.joinedAt = time.Now()
 	}
 	if m.doubted = ""; m.choice != nil && m.choice.gate != "" {
 		m.choice = nil
@@ -56,8 +61,8 @@ func (m *model) syncGates() {
 }
 
 func (m *model) syncRuns() {
-	before := m.runs.Running
-	for _, started := range m.runs.Sync(m.Runner, m.state) {
+	before, wasTyping := m.runs.Running, m.runs.Typing()
+	for _, started := range m.runs.Sync(m.Runner, m.state, m.roles) {
 		m.learnReach(*started)
 	}
 	run := m.runs.Running
@@ -67,16 +72,18 @@ func (m *model) syncRuns() {
 	if run == before || run != nil && before != nil && run.ID == before.ID {
 		return
 	}
-	if before != nil && !before.Command.Cell && m.focus == m.runs && m.runs.Server() == nil {
+	if wasTyping && m.runs.Server() == nil {
 		m.deafTill = time.Now().Add(mashGuard)
 	}
 	switch {
-	case run != nil && (m.focus != m.runs || run.Step == ""):
+	case run != nil && m.focus != m.runs:
 		m.runs.ShowTab(0)
+	case run != nil && run.Step == "" && m.playing:
+		m.runs.ShowTab(run.ID)
+		m.runs.StartTyping()
 	case before != nil && before.Kind == engine.ServerRun && before.Step == "": // the human started it to look at it
 		m.runs.ShowTab(before.ID)
 	}
-	m.runs.Sync(m.Runner, m.state)
 }
 
 func (m *model) learnReach(run engine.Run) {
@@ -88,6 +95,17 @@ func (m *model) learnReach(run engine.Run) {
 				m.runs.SetReach(run.ID, grants, exposed)
 			}
 		}
+	})
+}
+
+// learnOutlets finds out why a command waits, if one does.
+func (m *model) learnOutlets() {
+	if !slices.ContainsFunc(m.state.Gates, func(gate engine.Gate) bool { return gate.Kind == engine.CommandGate && !gate.Routine }) {
+		return
+	}
+	m.aside(func() followUp {
+		outlets, _ := m.Runner.Outlets() // without them the gate gives the general reason
+		return func() { m.gates.SetOutlets(outlets) }
 	})
 }
 

@@ -86,7 +86,7 @@ func TestHandoffsAreApprovedTogether(t *testing.T) {
 	script, late := withTasks(4), make(chan struct{})
 	script["tests"], script["T3"][0].Hold = never, late
 	script["T2"][0].Text += "```sh run\ntouch set-up\n```"
-	a := start(t, script).toTasks().shows("gate 1 of 2").press("tab", "t").shows("Approve 2 handoffs together?", "+ greet.sh", "$ touch set-up", "echo part 2")
+	a := start(t, script).toTasks().shows("gate 1 of 2").press("tab", "t").shows("Engineer T1 + Engineer T2", "approve both", "+ greet.sh", "$ touch set-up", "echo part 2")
 	close(late)
 	a.press("a").shows("Approved 2 handoffs").wrote("greet.sh", "echo hello\n").wrote("set-up", "").shows("code 2/4 ◆", "gate 1 of 2").lacks("part3.sh")
 }

@@ -21,8 +21,8 @@ func (w welcome) Draw(width, height int) paint.Box {
 	look, text := w.look, min(width, 64)
 	lines := slices.Concat(
 		look.Heading.Wrap(locale.T("What shall the team build?"), text), []string{""},
-		paint.Plain.Wrap(locale.T("Describe it below. Each handoff stops in front of you to approve, edit or reject, "+
-			"commands run in a sandbox, and only you can call the work done."), text), []string{""},
+		paint.Plain.Wrap(locale.T("Describe it below. The team works in sandboxed copies. Each change to your files "+
+			"stops in front of you to approve, edit or reject, and only you can call the work done."), text), []string{""},
 		look.Muted.Wrap(locale.T("For example: a to-do tool with add, list and delete, and tests"), text), []string{""},
 	)
 	for _, tip := range [][2]string{

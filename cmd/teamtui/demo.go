@@ -51,7 +51,7 @@ func demoCommand() *cobra.Command {
 func playDemo(ctx context.Context, flags *teamFlags, asJSON bool) error {
 	watched, mode, pace := hasScreen() && !asJSON, engine.NoGates, 0
 	if watched {
-		mode, pace = engine.EveryGate, demoTokensPerSecond
+		mode, pace = engine.DefaultMode, demoTokensPerSecond
 	}
 	rules, err := flags.rules(engine.Rules{Mode: mode})
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"teamtui/exec/workspace"
 	"teamtui/themes"
 	"teamtui/ui/markdown/styled"
 )
@@ -19,12 +20,8 @@ const (
 	chunkRows    = 32
 )
 
-// File is one file before and after a change.
-type File struct {
-	Path, Before, After string
-	Created, Deleted    bool
-	From                string // the path that it was renamed from
-}
+// File is one file before and after a change. A rename is one File, as JoinRenames makes it.
+type File = workspace.Change
 
 // JoinRenames makes one file of the two halves of each rename, so that it is compared with the old file.
 func JoinRenames(files []File) []File {
@@ -36,18 +33,14 @@ func JoinRenames(files []File) []File {
 	}
 	joined, moved := slices.Clone(files), map[string]bool{}
 	for i, f := range joined {
-		if old, found := deleted[f.From]; found && f.Created {
-			joined[i].Before, joined[i].Created, moved[f.From] = old.Before, false, true
+		if old, found := deleted[f.From]; found && f.Created && old.Old().IsLink() == f.New().IsLink() {
+			joined[i].Before, joined[i].BeforeBlob, joined[i].BeforeMode = old.Before, old.BeforeBlob, old.BeforeMode
+			joined[i].Created, moved[f.From] = false, true
 		} else {
 			joined[i].From = ""
 		}
 	}
 	return slices.DeleteFunc(joined, func(f File) bool { return moved[f.Path] })
-}
-
-// Stat counts the lines that the change adds and removes.
-func Stat(f File) (added, removed int) {
-	return count(compare(splitLines(f.Before), splitLines(f.After)))
 }
 
 // View is a diff, as a list of chunks that render independently. It belongs to
@@ -68,12 +61,12 @@ type chunk struct {
 func New(theme *themes.Theme, files []File) *View {
 	v := &View{}
 	for i, f := range files {
-		d := newFileDiff(styled.For(theme), f)
+		d := newFileDiff(styled.For(theme), withLinesOnly(f))
 		v.add(func(width int) []styled.Line {
 			if i == 0 {
-				return d.header(width)
+				return d.header(f, width)
 			}
-			return append([]styled.Line{nil}, d.header(width)...)
+			return append([]styled.Line{nil}, d.header(f, width)...)
 		})
 		for n, hunk := range d.hunks() {
 			if n > 0 {

@@ -2,6 +2,7 @@ package diffview
 
 import (
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 	"testing"
@@ -36,22 +37,29 @@ func TestLook(t *testing.T) {
 		want string
 	}{
 		"two hunks": {
-			File{"a", letters, "A" + letters[1:16] + "I\n", false, false, ""},
+			File{Path: "a", Before: letters, After: "A" + letters[1:16] + "I\n"},
 			"a  changed  +2 −2\n1   - a\n  1 + A\n2 2   b\n3 3   c\n4 4   d\n  …\n6 6   f\n7 7   g\n8 8   h\n9   - i\n  9 + I",
 		},
-		"created":   {File{"a\n\u202e", "", "\x1b[2J\n", true, false, ""}, "a␊<U+202E>  new  +1 −0\n1 + ␛[2J"},
-		"empty":     {File{"a", "", "", true, false, ""}, "a  new  +0 −0"},
-		"unchanged": {File{"a", "x\n", "x\n", false, false, ""}, "a  unchanged  +0 −0"},
-		"line ends": {File{"a", "x\n", "x\r\n", false, false, ""}, "a  changed  +1 −1\n1   - x\n  1 + x␍"},
-		"CRLF file": {File{"a", "x\r\n", "y\r\n", false, false, ""}, "a  changed  +1 −1\n1   - x\n  1 + y"},
-		"spaces":    {File{"a", "\tx\n", "    x \n", false, false, ""}, "a  changed  +1 −1\n1   - →   x\n  1 +     x·"},
+		"created":   {File{Path: "a\n\u202e", After: "\x1b[2J\n", Created: true}, "a␊<U+202E>  new  +1\n1 + ␛[2J"},
+		"empty":     {File{Path: "a", Created: true}, "a  new  +0"},
+		"unchanged": {File{Path: "a", Before: "x\n", After: "x\n"}, "a  unchanged"},
+		"line ends": {File{Path: "a", Before: "x\n", After: "x\r\n"}, "a  changed  +1 −1\n1   - x\n  1 + x␍"},
+		"CRLF file": {File{Path: "a", Before: "x\r\n", After: "y\r\n"}, "a  changed  +1 −1\n1   - x\n  1 + y"},
+		"spaces":    {File{Path: "a", Before: "\tx\n", After: "    x \n"}, "a  changed  +1 −1\n1   - →   x\n  1 +     x·"},
 		"final newline": {
-			File{"a", "x\n", "x", false, false, ""},
+			File{Path: "a", Before: "x\n", After: "x"},
 			"a  changed  +1 −1\n1   - x\n  1 + x\n    \\ no newline at end of file",
 		},
+		"link":        {File{Path: "a", After: "../b", AfterMode: fs.ModeSymlink, Created: true}, "a  new  link to ../b"},
+		"now a link":  {File{Path: "a", Before: "x\n", After: "b", AfterMode: fs.ModeSymlink}, "a  changed  −1  link to b\n1 - x"},
+		"was a link":  {File{Path: "a", Before: "b", After: "b", BeforeMode: fs.ModeSymlink}, "a  changed  +1  was a link to b\n1 + b\n  \\ no newline at end of file"},
+		"mode":        {File{Path: "a", Before: "x\n", After: "x\n", BeforeMode: 0o644, AfterMode: 0o755}, "a  changed  mode 644 → 755"},
+		"grown large": {File{Path: "a", Before: "x\n", AfterBlob: "1"}, "a  changed  binary or large, not shown"},
+		"binary gone": {File{Path: "a", BeforeBlob: "1", Deleted: true}, "a  deleted  was binary or large"},
+		"ignored":     {File{Path: "a", After: "x\n", Created: true, Ignored: true, AfterMode: 0o755}, "a  new  +1  executable  ignored\n1 + x"},
 		"long line": {
-			File{"a", "", strings.Repeat("中", 20) + "\n", true, false, ""},
-			"a  new  +1 −0\n1 + " + strings.Repeat("中", 18) + "\n  ┆ 中中",
+			File{Path: "a", After: strings.Repeat("中", 20) + "\n", Created: true},
+			"a  new  +1\n1 + " + strings.Repeat("中", 18) + "\n  ┆ 中中",
 		},
 	} {
 		lines := draw(40, c.file)
@@ -103,7 +111,7 @@ func scattered() File {
 
 func TestManyScatteredChangesStaySmall(t *testing.T) {
 	const changed = 20_000/20 - 20_000/140
-	if added, removed := Stat(scattered()); added != 2*changed || removed != changed {
+	if added, removed := count(newFileDiff(nil, scattered()).changes); added != 2*changed || removed != changed {
 		t.Errorf("got +%d -%d, want +%d -%d", added, removed, 2*changed, changed)
 	}
 }

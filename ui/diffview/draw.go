@@ -16,7 +16,8 @@ const narrowestCode = 20
 
 func noNewline() string { return `\ ` + locale.T("no newline at end of file") }
 
-func (d *fileDiff) header(width int) []styled.Line {
+// header speaks of the whole change, of which d has only the lines.
+func (d *fileDiff) header(whole File, width int) []styled.Line {
 	p := d.palette
 	state := locale.T("changed")
 	switch {
@@ -26,14 +27,13 @@ func (d *fileDiff) header(width int) []styled.Line {
 		state = locale.T("deleted")
 	case d.From != "":
 		state = locale.F("renamed from %s", visible.Line(d.From))
-	case len(d.changes) == 0:
+	case hasSameContent(whole) && whole.Old().IsLink() == whole.New().IsLink() && describeMode(whole) == "":
 		state = locale.T("unchanged")
 	}
-	added, removed := count(d.changes)
-	title := slices.Concat(
-		p.Heading.Text(visible.Line(d.Path)), p.Muted.Text("  "+state),
-		p.Added.Text(fmt.Sprintf("  +%d", added)), p.Removed.Text(fmt.Sprintf(" −%d", removed)),
-	)
+	title := slices.Concat(p.Heading.Text(visible.Line(d.Path)), p.Muted.Text("  "+state))
+	if rest := summary(p, whole, d.changes); len(rest) > 0 {
+		title = slices.Concat(title, styled.Spaces(2), rest)
+	}
 	if spare := width - title.Width() - 1; spare > 0 {
 		title = append(title, p.Border.Text(" "+strings.Repeat("─", spare))...)
 	}

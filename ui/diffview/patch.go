@@ -8,31 +8,55 @@ import (
 	"teamtui/exec/workspace"
 )
 
-// Patch returns the changes as `git apply` takes them.
+// Patch returns the changes as `git apply` takes them. Those that are not Patchable it names in comments, which git skips.
 func Patch(files ...File) string {
-	var patch strings.Builder
+	var lacks, patch strings.Builder
 	for _, f := range files {
-		if f.Before != f.After || f.Created || f.Deleted || f.From != "" {
+		switch {
+		case !Patchable(f):
+			fmt.Fprintf(&lacks, "# Left out, as it is binary or large: %s\n", quoted(f.Path))
+		case f.Created == f.Deleted && f.Old().IsLink() != f.New().IsLink(): // git has no change of type
+			newFileDiff(nil, workspace.Between(f.Path, f.Old(), workspace.Version{})).writePatch(&patch)
+			newFileDiff(nil, workspace.Between(f.Path, workspace.Version{}, f.New())).writePatch(&patch)
+		case !hasSameContent(f) || f.From != "" || changesGitMode(f):
 			newFileDiff(nil, f).writePatch(&patch)
 		}
 	}
-	return patch.String()
+	return lacks.String() + patch.String()
 }
+
+// Patchable reports whether a patch can say the change without content that is in a blob.
+func Patchable(f File) bool { return f.BeforeBlob == f.AfterBlob }
+
+func gitMode(v workspace.Version) string {
+	switch {
+	case v.IsLink():
+		return "120000"
+	case isExecutable(v.Mode):
+		return "100755"
+	}
+	return "100644"
+}
+
+func changesGitMode(f File) bool { return f.AfterMode != 0 && gitMode(f.Old()) != gitMode(f.New()) }
 
 func (d *fileDiff) writePatch(patch *strings.Builder) {
 	from, to := quoted("a/"+cmp.Or(d.From, d.Path)), quoted("b/"+d.Path)
 	fmt.Fprintf(patch, "diff --git %s %s\n", from, to)
 	switch {
-	case d.Created && workspace.IsScript(d.After):
+	case d.Created && d.AfterMode == 0 && workspace.IsScript(d.After):
 		from = "/dev/null"
 		patch.WriteString("new file mode 100755\n")
 	case d.Created:
 		from = "/dev/null"
-		patch.WriteString("new file mode 100644\n")
+		fmt.Fprintf(patch, "new file mode %s\n", gitMode(d.New()))
 	case d.Deleted:
 		to = "/dev/null"
-		patch.WriteString("deleted file mode 100644\n")
-	case d.From != "":
+		fmt.Fprintf(patch, "deleted file mode %s\n", gitMode(d.Old()))
+	case changesGitMode(d.File):
+		fmt.Fprintf(patch, "old mode %s\nnew mode %s\n", gitMode(d.Old()), gitMode(d.New()))
+	}
+	if d.From != "" && !d.Created {
 		fmt.Fprintf(patch, "rename from %s\nrename to %s\n", quoted(d.From), quoted(d.Path))
 	}
 	if len(d.changes) == 0 {

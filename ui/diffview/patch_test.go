@@ -1,6 +1,7 @@
 package diffview
 
 import (
+	"io/fs"
 	"os"
 	osexec "os/exec"
 	"path/filepath"
@@ -49,5 +50,33 @@ func TestGitAppliesThePatch(t *testing.T) {
 		if info, err := os.Stat(filepath.Join(dir, f.Path)); err == nil && (info.Mode()&0o100 != 0) != (f.Path == "run.sh") {
 			t.Errorf("%s has the mode %v", f.Path, info.Mode())
 		}
+	}
+}
+
+func TestThePatchCarriesLinksAndModesAndEmptiesNoFile(t *testing.T) {
+	dir := t.TempDir()
+	shell := func(script, input string) string {
+		cmd := osexec.CommandContext(t.Context(), "sh", "-ec", script)
+		cmd.Dir, cmd.Stdin = dir, strings.NewReader(input)
+		out, err := cmd.CombinedOutput()
+		if err != nil {
+			t.Fatalf("%v: %s\n%s", err, out, input)
+		}
+		return string(out)
+	}
+	shell("for f in run file grown old.png; do echo x >$f; done; ln -s a moved; ln -s a link; ln -s a gone", "")
+	patch := Patch(
+		File{Path: "run", Before: "x\n", After: "x\n", BeforeMode: 0o644, AfterMode: 0o755},
+		File{Path: "new", After: "run", AfterMode: fs.ModeSymlink, Created: true},
+		File{Path: "moved", Before: "a", After: "b", BeforeMode: fs.ModeSymlink, AfterMode: fs.ModeSymlink},
+		File{Path: "file", Before: "x\n", After: "c", AfterMode: fs.ModeSymlink},
+		File{Path: "link", Before: "a", After: "y\n", BeforeMode: fs.ModeSymlink},
+		File{Path: "gone", Before: "a", BeforeMode: fs.ModeSymlink, Deleted: true},
+		File{Path: "grown", Before: "x\n", AfterBlob: "1"},
+		File{Path: "new.png", From: "old.png", BeforeBlob: "2", AfterBlob: "2"},
+	)
+	got := shell("git apply 2>&1; test -x run; test ! -L gone; for f in new moved file; do readlink $f; done; cat link grown new.png", patch)
+	if got != "run\nb\nc\ny\nx\nx\n" || !strings.HasPrefix(patch, "# Left out, as it is binary or large: grown\n") {
+		t.Errorf("got %q from:\n%s", got, patch)
 	}
 }

@@ -1,6 +1,9 @@
 package keymap
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // defaults gives each action its keys. The names are a promise to config.yaml: add to them, and never rename one.
 func defaults() map[string][]string {
@@ -14,7 +17,7 @@ func defaults() map[string][]string {
 		"stop": "esc", "commit": "ctrl+s", "save": "ctrl+s", "forget": "ctrl+x",
 
 		"approve": "a", "always": "A", "reject": "r", "edit": "e", "edit_outside": "E", "diff": "d", "grant": "+",
-		"together": "t", "start": "s", "recheck": "c",
+		"accept": "ctrl+y", "keep": "K", "together": "t", "start": "s", "recheck": "c",
 		"previous_file": "left p", "next_file": "right n", "leave_out": "x",
 		"open_server": "o", "stop_server": "x", "edit_plan": "p", "edit_plan_outside": "P",
 
@@ -35,5 +38,11 @@ func defaults() map[string][]string {
 
 // isVital reports whether the human could be trapped if an action had no key.
 func isVital(action string) bool {
-	return action == "send" || action == "take" || action == "close" || action == "leave" || action == "interrupt" || action == "next_pane"
+	return slices.Contains([]string{"send", "take", "close", "leave", "interrupt", "next_pane", "accept"}, action)
+}
+
+// spareKeys are for actions that came after users could choose keys. If a user's settings
+// have given the usual key away, the action takes the first of these that is free.
+func spareKeys() map[string][]string {
+	return map[string][]string{"accept": {"alt+y", "f8", "f9", "f7", "f6"}, "keep": {"alt+k"}}
 }

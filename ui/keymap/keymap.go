@@ -58,6 +58,7 @@ func New(changes map[string]any, places []Place) (Map, error) {
 		}
 		changed = append(changed, action)
 	}
+	giveWay(keys, changed)
 	m := newMap(keys)
 	for _, action := range changed {
 		if err := m.check(action, places); err != nil {
@@ -65,6 +66,19 @@ func New(changes map[string]any, places []Place) (Map, error) {
 		}
 	}
 	return m, nil
+}
+
+// giveWay keeps a newer action off the keys that the user has chosen for others.
+func giveWay(keys map[string][]string, changed []string) {
+	isFree := func(key string) bool {
+		return !slices.ContainsFunc(changed, func(action string) bool { return slices.Contains(keys[action], key) })
+	}
+	for action, spares := range spareKeys() {
+		all := slices.Concat(keys[action], spares)
+		if i := slices.IndexFunc(all, isFree); i >= 0 && !slices.Contains(changed, action) {
+			keys[action] = all[i : i+1]
+		}
+	}
 }
 
 func parseAll(value any) ([]string, error) {
@@ -107,7 +121,12 @@ func (m Map) check(action string, places []Place) error {
 			return locale.Errorf("%s also applies while you type, and there %q is text; give it a key such as alt+x or f2 as well", action, m.keys[action][0])
 		}
 		for _, other := range place.Actions {
-			if key := shared(keys, m.Keys(other, place.Typing)); key != "" && other != action && shared(usual[action], usual[other]) == "" {
+			key := shared(keys, m.Keys(other, place.Typing))
+			switch {
+			case key == "" || other == action || shared(usual[action], usual[other]) != "":
+			case action == "accept" || other == "accept":
+				return locale.Errorf("%s would be the key of both %s and %s; accept needs a key of its own, so that habit cannot accept the work", key, action, other)
+			default:
 				return locale.Errorf("%s would be the key of both %s and %s; give one of them another key, or none", key, action, other)
 			}
 		}

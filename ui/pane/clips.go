@@ -52,25 +52,52 @@ func blocksOf(text string) (clips []Clip) {
 	return clips
 }
 
-// Clips offers the handoff and its parts, or in the diff view the changes first. Files that are left out are in no patch.
-func (g *Gates) Clips() []Clip {
-	gate, page := g.Gate(), g.page()
-	diff := Clip{locale.T("the diff"), diffview.Patch(keptFiles(page.files)...)}
+// Clips offers the handoffs and their parts, or in the diff view the changes first. Files that are left out are in no patch.
+func (g *Gates) Clips() (clips []Clip) {
+	page := g.page()
+	diff := patchOf(locale.T("the diff"), slices.DeleteFunc(slices.Clone(page.files), func(file *changedFile) bool { return file.leftOut })...)
 	if g.ShowsFiles() {
 		file := page.files[page.menu.Selected]
-		return []Clip{diff, {locale.F("the diff of %s", file.Path), diffview.Patch(file.File)}, {locale.F("the file %s", file.Path), file.After}}
+		return []Clip{diff, patchOf(locale.F("the diff of %s", file.Path), file), file.clip()}
 	}
-	if gate.Kind == engine.AcceptanceGate {
+	if g.Gate().Kind == engine.AcceptanceGate {
 		return []Clip{diff, {locale.T("the review"), g.state.Evidence().Review}, {locale.T("the start command"), g.state.Program}}
 	}
-	clips := []Clip{{locale.T("the handoff"), gate.Handoff.Text()}, diff}
-	for _, file := range page.files {
-		clips = append(clips, Clip{locale.F("the file %s", file.Path), file.After})
+	for _, o := range page.offers {
+		clips = append(clips, Clip{locale.T("the handoff"), o.Handoff.Text()})
 	}
-	for _, command := range gate.Handoff.Commands {
-		clips = append(clips, Clip{locale.T("the command"), command.Script})
+	clips = append(clips, diff)
+	for _, o := range page.offers {
+		for _, file := range o.files {
+			clips = append(clips, file.clip())
+		}
+		for _, command := range o.Handoff.Commands {
+			clips = append(clips, Clip{locale.T("the command"), command.Script})
+		}
+		clips = append(clips, blocksOf(o.Handoff.Prose)...)
 	}
-	return append(clips, blocksOf(gate.Handoff.Prose)...)
+	return clips
+}
+
+// patchOf says in its name if it lacks a file.
+func patchOf(name string, files ...*changedFile) Clip {
+	changes, lacks := make([]diffview.File, len(files)), 0
+	for i, file := range files {
+		if changes[i] = file.File; !diffview.Patchable(file.File) {
+			lacks++
+		}
+	}
+	if lacks > 0 {
+		name = locale.F("%s, without %s", name, locale.Count(lacks, "binary or large file"))
+	}
+	return Clip{name, diffview.Patch(changes...)}
+}
+
+func (f *changedFile) clip() Clip {
+	if f.New().IsLink() {
+		return Clip{}
+	}
+	return Clip{locale.F("the file %s", f.Path), f.After}
 }
 
 // shownRun is a finished run, and the first of its sections.

@@ -17,7 +17,17 @@ const (
 	emptyPass    = "○" // marks a check that proves nothing
 )
 
-func (s *sheet) evidence(gate engine.Gate, e engine.Evidence) {
+// unseenSteps names those of this job whose handoff a standing rule passed, the latest last.
+func unseenSteps(state *engine.State) (steps []string) {
+	for _, point := range state.Timeline {
+		if point.Unseen && point.Seq > state.Job.ID {
+			steps = append(slices.DeleteFunc(steps, func(step string) bool { return step == point.Step }), point.Step)
+		}
+	}
+	return steps
+}
+
+func (s *sheet) evidence(gate engine.Gate, e engine.Evidence, unseen []string) {
 	// An analysis is wanted for its answer, but an answer that the checks do not bear out must not lead.
 	if e.Notebook != "" && e.Passed && e.Review != "" {
 		s.add(s.markdown(e.Review))
@@ -36,14 +46,19 @@ func (s *sheet) evidence(gate engine.Gate, e engine.Evidence) {
 		s.heading(locale.T("Files"))
 		s.add(s.fileList()...)
 	}
+	s.aside(describeLeft(gate.Handoff.Left))
 	if e.Program != "" {
 		s.heading(locale.T("Starts with"))
-		s.add(s.script(e.Program, s.look.Muted.Of(locale.T("sandboxed, with network and display"))))
+		s.add(s.script(e.Program, s.look.Muted.Of(locale.T("in a copy, with network and display"))))
 	}
 	if e.Review != "" {
 		s.heading(locale.T("Review"))
 		review := s.markdown(e.Review)
 		s.add(indented{review, s.look.Border.Of("│ ")})
+	}
+	if len(unseen) > 0 {
+		s.heading(locale.T("Did not wait for you"))
+		s.add(hanging(s.look, "", locale.F("%s. /reopen goes back to the last, to edit or reject it.", listSome(unseen)), s.look.Muted.Wrap))
 	}
 	s.heading(locale.T("Cost"))
 	s.add(hanging(s.look, "", locale.Stored(engine.DescribeUsage(e.Usage)), paint.Plain.Wrap))

@@ -1,7 +1,7 @@
 package pane
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 
 	"teamtui/exec/workspace"
@@ -23,35 +23,29 @@ const (
 type changedFile struct {
 	diffview.File
 	leftOut bool
-	counts  string      // of lines; "" until it is drawn
-	diff    scroll.View // of this file alone
+	tag     string         // "" until it is drawn
+	section scroll.Section // its diff, which is compared only when it comes into view
+	diff    scroll.View    // of this file alone
 }
 
 func changedFiles(look *paint.Look, changes []workspace.Change, leftOut []string) []*changedFile {
-	halves := make([]diffview.File, len(changes))
-	for i, change := range changes {
-		halves[i] = diffview.File{Path: change.Path, Before: change.Before, After: change.After, Created: change.Created, Deleted: change.Deleted, From: change.From}
-	}
 	var files []*changedFile
-	for _, file := range diffview.JoinRenames(halves) {
+	for _, file := range diffview.JoinRenames(changes) {
 		f := &changedFile{File: file, leftOut: slices.Contains(leftOut, file.Path)}
-		f.diff.Add(diffOf(look, file))
+		f.section = scroll.Lazy(func() scroll.Section { return diffview.New(look.Theme, []diffview.File{f.File}) })
+		f.diff.Add(f.section)
 		files = append(files, f)
 	}
 	return files
 }
 
-func keptFiles(files []*changedFile) (kept []diffview.File) {
+func leftOutOf(files []*changedFile) (paths []string) {
 	for _, file := range files {
-		if !file.leftOut {
-			kept = append(kept, file.File)
+		if file.leftOut {
+			paths = append(paths, file.Path)
 		}
 	}
-	return kept
-}
-
-func diffOf(look *paint.Look, files ...diffview.File) scroll.Section {
-	return scroll.Lazy(func() scroll.Section { return diffview.New(look.Theme, files) })
+	return paths
 }
 
 // marks gives the sign before a file's name and the tag after it.
@@ -59,29 +53,18 @@ func (f *changedFile) marks(look *paint.Look) (sign, tag string) {
 	if f.leftOut {
 		return look.Danger.Of("✗ "), (paint.Bold + look.Danger).Of(locale.T("left out"))
 	}
-	if f.counts == "" {
-		added, removed := diffview.Stat(f.File)
-		plus, minus := look.Added.Of(fmt.Sprintf("+%d", added)), look.Removed.Of(fmt.Sprintf("−%d", removed))
-		switch {
-		case f.Created:
-			f.counts = plus
-		case f.Deleted:
-			f.counts = look.Removed.Of(locale.T("deleted")) + " " + minus
-		case f.From != "" && added+removed == 0:
-			f.counts = look.Muted.Of(locale.T("renamed"))
-		default:
-			f.counts = plus + " " + minus
-		}
+	if f.tag == "" {
+		f.tag = diffview.Summary(look.Theme, f.File)
 	}
 	switch {
 	case f.Created:
-		return look.Added.Of("+ "), f.counts
+		return look.Added.Of("+ "), f.tag
 	case f.Deleted:
-		return look.Removed.Of("− "), f.counts
+		return look.Removed.Of("− "), paint.Join(" ", look.Removed.Of(locale.T("deleted")), f.tag)
 	case f.From != "":
-		return look.Accent.Of("→ "), f.counts
+		return look.Accent.Of("→ "), cmp.Or(f.tag, look.Muted.Of(locale.T("renamed")))
 	}
-	return look.Warning.Of("~ "), f.counts
+	return look.Warning.Of("~ "), f.tag
 }
 
 // drawFiles is the diff view: the list of files, and the diff of the chosen one.
@@ -89,7 +72,9 @@ func drawFiles(look *paint.Look, files []*changedFile, menu *scroll.Menu, width,
 	list := func(width, height int) []string {
 		return menu.Lines(look, height, func(i int) string {
 			sign, tag := files[i].marks(look)
-			name := look.CutStart(visible.Line(files[i].Path), width-look.Width(tag)-5)
+			path := visible.Line(files[i].Path)
+			tag = look.Cut(tag, max(width-look.Width(path)-5, width/2)) // the diff's header has all of it
+			name := look.CutStart(path, width-look.Width(tag)-5)
 			if i == menu.Selected {
 				name = paint.Bold.Of(name)
 			}

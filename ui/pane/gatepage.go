@@ -7,37 +7,56 @@ import (
 	"teamtui/agents/engine"
 	"teamtui/agents/team"
 	"teamtui/internal/locale"
+	"teamtui/internal/visible"
 	"teamtui/ui/paint"
 	"teamtui/ui/scroll"
 )
 
-// gatePage is a gate as it is drawn.
+// gatePage is the gates on show, as they are drawn.
 type gatePage struct {
-	version, grants int
-	whole           scroll.View
-	files           []*changedFile
-	menu            scroll.Menu // among files
-	columns         []column    // at a pick
+	offers  []offer
+	grants  int
+	whole   scroll.View
+	files   []*changedFile // of all offers
+	menu    scroll.Menu    // among files
+	columns []column       // at a pick
+}
+
+// offer is a gate and the files that it would change.
+type offer struct {
+	engine.Gate
+	files []*changedFile
 }
 
 func (g *Gates) page() *gatePage {
-	gate := g.Gate()
-	if g.pages[gate.ID] == nil {
+	key := strings.Join(g.shown, " ")
+	if g.pages[key] != nil {
+		return g.pages[key]
+	}
+	page, gates := &gatePage{grants: g.grantCount()}, g.Shown()
+	if len(gates) == 0 {
+		gates = []engine.Gate{{}}
+	}
+	for _, gate := range gates {
 		changes := gate.Handoff.Changes
 		if gate.Kind == engine.AcceptanceGate {
 			changes = g.state.Evidence().Changes
 		}
 		files := changedFiles(g.look, changes, g.leftOut[offerOf(gate)])
-		page := &gatePage{version: gate.Version, grants: g.grantCount(), whole: g.describe(files), files: files, menu: scroll.Menu{Count: len(files)}}
-		if g.pages[gate.ID] = page; gate.Kind == engine.PickGate {
-			page.columns = g.columns(gate, page)
-		}
+		page.offers, page.files = append(page.offers, offer{gate, files}), append(page.files, files...)
 	}
-	return g.pages[gate.ID]
+	page.whole, page.menu.Count = g.describe(page.offers), len(page.files)
+	if g.pages[key] = page; gates[0].Kind == engine.PickGate {
+		page.columns = g.columns(gates[0], page)
+	}
+	return page
 }
 
-func (g *Gates) describe(files []*changedFile) scroll.View {
-	gate, s := g.Gate(), &sheet{look: g.look, files: files, granted: g.state.Granted}
+func (g *Gates) describe(offers []offer) scroll.View {
+	if len(offers) > 1 {
+		return g.describeTogether(offers)
+	}
+	gate, s := offers[0].Gate, &sheet{look: g.look, files: offers[0].files, granted: g.state.Granted}
 	if gate.Kind == engine.PickGate {
 		gate.Notice = withoutStandings(gate.Notice, g.state.Candidates())
 	}
@@ -52,11 +71,14 @@ func (g *Gates) describe(files []*changedFile) scroll.View {
 		for _, cell := range g.state.Cells()[len(g.state.EarlierCells):] {
 			s.plots = append(s.plots, g.gallery.plotsOf(cell.Run, g.wall)...)
 		}
-		s.evidence(gate, g.state.Evidence())
+		s.evidence(gate, g.state.Evidence(), unseenSteps(g.state))
+	case gate.Kind == engine.CommandGate:
+		s.handoff(gate, "")
+		s.part(hanging(g.look, "", g.whyItWaits(gate), paint.Plain.Wrap), hanging(g.look, "", whatAlwaysApproves(gate), g.look.Muted.Wrap))
 	case gate.Kind == engine.ReportGate && g.state.Team.Step(gate.Step).Kind == team.Checks && len(g.state.Cells()) > 0 && !gate.Handoff.Edited:
 		s.checks(gate, g.state.Evidence()) // the report repeats every cell and all that it printed
 	default:
-		s.handoff(gate, g.author(gate))
+		s.handoff(gate, g.Author(gate))
 	}
 	s.diff()
 	return scroll.View{Sections: s.sections}
@@ -77,8 +99,9 @@ func (g *Gates) speakers(gate engine.Gate) string {
 	return strings.Join(names, locale.T(" or "))
 }
 
-func (g *Gates) author(gate engine.Gate) string {
-	return cmp.Or(TitleOf(g.state.Team, gate.Role), gate.Step)
+// Author names whose work waits at a gate.
+func (g *Gates) Author(gate engine.Gate) string {
+	return visible.Line(cmp.Or(TitleOf(g.state.Team, gate.Role), gate.Step))
 }
 
 func (g *Gates) title(gate engine.Gate) string {
@@ -86,21 +109,24 @@ func (g *Gates) title(gate engine.Gate) string {
 	case engine.AcceptanceGate:
 		return locale.T("Accept the work?")
 	case engine.QuestionGate:
-		return locale.F("%s waits for your reply", g.author(gate))
+		return locale.F("%s waits for your reply", g.Author(gate))
 	case engine.CommandGate:
-		return locale.F("%s asks to run a command", g.author(gate))
+		return locale.F("%s asks to run a command", g.Author(gate))
 	case engine.RerunGate:
 		return locale.T("Run this command?")
 	case engine.ToolGate:
-		return locale.F("%s asks to call %s", g.author(gate), gate.Tool)
+		return locale.F("%s asks to call %s", g.Author(gate), gate.Tool)
 	case engine.PickGate:
 		return locale.F("Take %s?", gate.Handoff.Candidate)
 	}
 	if g.offersLessons(gate) {
 		return locale.T("Keep these lessons?")
 	}
-	if g.HoldsCell() {
-		return locale.F("%s → kernel", g.author(gate))
+	if gate.OfCommand {
+		return locale.T("Keep what the command changed?")
 	}
-	return paint.Join(" → ", g.author(gate), gate.Next)
+	if holdsCell(gate) {
+		return locale.F("%s → kernel", g.Author(gate))
+	}
+	return paint.Join(" → ", g.Author(gate), gate.Next)
 }

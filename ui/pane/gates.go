@@ -1,6 +1,7 @@
 package pane
 
 import (
+	"maps"
 	"slices"
 
 	"teamtui/agents"
@@ -13,7 +14,7 @@ import (
 	"teamtui/ui/scroll"
 )
 
-// Gates is the pane that shows one of the open gates.
+// Gates is the pane that shows an open gate, or several handoffs together.
 type Gates struct {
 	DiffOnly bool
 
@@ -22,7 +23,9 @@ type Gates struct {
 	gallery *Gallery
 	wall    *wall
 	state   *engine.State
-	shown   string
+	shown   []string // IDs, oldest first
+	apart   bool     // the human takes the open gates one by one
+	outlets agents.Outlets
 	pages   map[string]*gatePage
 	leftOut map[string][]string // by offerOf; it outlives an edit and a change of theme
 }
@@ -41,20 +44,32 @@ func NewGates(look *paint.Look, runner *agents.Runner, gallery *Gallery) *Gates 
 // Reset forgets what was drawn, so that it is drawn in the current theme.
 func (g *Gates) Reset() { clear(g.pages) }
 
-// Sync keeps to the gate shown for as long as that is open, and then turns to the oldest.
-func (g *Gates) Sync(state *engine.State) {
+// Sync keeps to the gates shown for as long as one is open, and then turns to the oldest.
+// A new handoff joins them, unless the human is reading them.
+func (g *Gates) Sync(state *engine.State, focused bool) {
 	if state.Branch != g.state.Branch { // the IDs of gates recur
 		*g = *NewGates(g.look, g.runner, g.gallery)
 	}
+	if state == g.state {
+		return
+	}
+	isRead := focused || len(g.shown) > 0 && g.view().Scrolled()
 	g.state = state
-	for id, page := range g.pages {
-		if gate, open := state.Gate(id); !open || gate.Version != page.version || g.grantCount() != page.grants {
-			delete(g.pages, id)
-		}
+	maps.DeleteFunc(g.pages, func(_ string, page *gatePage) bool { return g.isOutdated(page) })
+	g.shown = slices.DeleteFunc(slices.Clone(g.shown), func(id string) bool { return g.indexOf(id) < 0 })
+	g.apart = g.apart && len(state.Gates) > 0
+	if len(g.shown) == 0 {
+		g.ShowOldest()
+	} else if !isRead {
+		g.joinUnlessApart()
 	}
-	if g.Index() < 0 {
-		g.Show(0)
-	}
+}
+
+func (g *Gates) isOutdated(page *gatePage) bool {
+	return page.grants != g.grantCount() || slices.ContainsFunc(page.offers, func(o offer) bool {
+		gate, open := g.state.Gate(o.ID)
+		return !open || gate.Version != o.Version
+	})
 }
 
 func (g *Gates) grantCount() int {
@@ -65,22 +80,57 @@ func (g *Gates) grantCount() int {
 	return n
 }
 
-// Gate is the one shown, or the zero Gate.
+// Gate is the first of those shown, or the zero Gate.
 func (g *Gates) Gate() engine.Gate {
-	gate, _ := g.state.Gate(g.shown)
-	return gate
+	if i := g.Index(); i >= 0 {
+		return g.state.Gates[i]
+	}
+	return engine.Gate{}
 }
 
-// Index is the place of the gate shown among the open ones, or -1.
+// Shown lists the gates on show. Only those may be decided.
+func (g *Gates) Shown() []engine.Gate {
+	return slices.DeleteFunc(slices.Clone(g.state.Gates), func(gate engine.Gate) bool { return !slices.Contains(g.shown, gate.ID) })
+}
+
+// Index is the place of Gate among the open ones, or -1.
 func (g *Gates) Index() int {
-	return slices.IndexFunc(g.state.Gates, func(gate engine.Gate) bool { return gate.ID == g.shown })
+	if len(g.shown) == 0 {
+		return -1
+	}
+	return g.indexOf(g.shown[0])
 }
 
-// Show turns to the open gate at an index, counting round.
+func (g *Gates) indexOf(id string) int {
+	return slices.IndexFunc(g.state.Gates, func(gate engine.Gate) bool { return gate.ID == id })
+}
+
+// Beyond is the index of the next or previous gate that is not on show, or -1.
+func (g *Gates) Beyond(by int) int {
+	for i := g.Index() + by; i >= 0 && i < len(g.state.Gates); i += by {
+		if !slices.Contains(g.shown, g.state.Gates[i].ID) {
+			return i
+		}
+	}
+	return -1
+}
+
+// Show turns to the open gate at an index alone, counting round.
 func (g *Gates) Show(index int) {
-	g.shown, g.DiffOnly = "", false
+	g.turnTo(index)
+	g.apart = g.apart || g.CanJoin()
+}
+
+// ShowOldest turns to the gate that has waited longest, and to those that can pass with it.
+func (g *Gates) ShowOldest() {
+	g.turnTo(0)
+	g.joinUnlessApart()
+}
+
+func (g *Gates) turnTo(index int) {
+	g.shown, g.DiffOnly = nil, false
 	if n := len(g.state.Gates); n > 0 {
-		g.shown = g.state.Gates[(index+n)%n].ID
+		g.shown = []string{g.state.Gates[(index+n)%n].ID}
 	}
 }
 
@@ -95,8 +145,10 @@ func isSmall(gate engine.Gate) bool {
 func (g *Gates) Height(width, most int) int { return len(g.view().Lines(width, most)) }
 
 // HoldsCell reports whether the gate asks to run a cell.
-func (g *Gates) HoldsCell() bool {
-	return slices.ContainsFunc(g.Gate().Handoff.Commands, func(command reply.Command) bool { return command.Cell })
+func (g *Gates) HoldsCell() bool { return holdsCell(g.Gate()) }
+
+func holdsCell(gate engine.Gate) bool {
+	return slices.ContainsFunc(gate.Handoff.Commands, func(command reply.Command) bool { return command.Cell })
 }
 
 // HasDiff reports whether the gate has changes to files.
@@ -110,20 +162,25 @@ func (g *Gates) ToggleFile() {
 	page := g.page()
 	file := page.files[page.menu.Selected]
 	file.leftOut = !file.leftOut
-	g.leftOut[offerOf(g.Gate())] = g.LeftOut()
-	page.whole = g.describe(page.files)
+	for _, o := range page.offers {
+		g.leftOut[offerOf(o.Gate)] = leftOutOf(o.files)
+	}
+	page.whole = g.describe(page.offers)
+	maps.DeleteFunc(g.pages, func(_ string, other *gatePage) bool { return other != page }) // they may show the same file
 }
 
-// LeftOut lists the files that the human does not approve.
-func (g *Gates) LeftOut() []string {
-	var paths []string
-	for _, file := range g.page().files {
-		if file.leftOut {
-			paths = append(paths, file.Path)
+// LeftOut lists the files of a gate on show that the human does not approve.
+func (g *Gates) LeftOut(gate string) []string {
+	for _, o := range g.page().offers {
+		if o.ID == gate {
+			return leftOutOf(o.files)
 		}
 	}
-	return paths
+	return nil
 }
+
+// CountLeftOut counts those of all gates on show.
+func (g *Gates) CountLeftOut() int { return len(leftOutOf(g.page().files)) }
 
 // OffersLessons reports whether the gate shown is that of a reflection.
 func (g *Gates) OffersLessons() bool { return g.offersLessons(g.Gate()) }
@@ -164,7 +221,7 @@ func (g *Gates) Label() string {
 
 // Draw shows the gate from where it is scrolled to.
 func (g *Gates) Draw(width, height int) paint.Box {
-	gate, page := g.Gate(), g.page()
+	page := g.page()
 	g.wall.rows = height - 1
 	var box paint.Box
 	switch {
@@ -176,16 +233,18 @@ func (g *Gates) Draw(width, height int) paint.Box {
 		box = window(g.look, &page.whole, width, height)
 	}
 	box.Border = g.look.Warning
-	box.Title = (paint.Bold + g.look.Warning).Of("◆ " + visible.Line(g.title(gate)))
-	if gate.Handoff.Edited {
+	box.Title = (paint.Bold + g.look.Warning).Of("◆ " + visible.Line(g.titleOfAll(page.offers)))
+	if slices.ContainsFunc(page.offers, func(o offer) bool { return o.Handoff.Edited }) {
 		box.Title += g.look.Accent.Of(" · " + locale.T("edited by you"))
 	}
-	if n := len(g.LeftOut()); n > 0 {
+	if n := g.CountLeftOut(); n > 0 {
 		box.Title += (paint.Bold + g.look.Danger).Of(" · " + locale.F("%s left out", locale.Count(n, "file")))
 	}
 	if n := len(g.state.Gates); g.ShowsFiles() {
 		box.Status = g.look.Muted.Of(locale.F("file %d of %d", page.menu.Selected+1, len(page.files)))
-	} else if n > 1 {
+	} else if shown := len(g.shown); shown > 1 && shown < n {
+		box.Status = g.look.Warning.Of(locale.F("%d of %d gates", shown, n))
+	} else if shown < n {
 		box.Status = g.look.Warning.Of(locale.F("← gate %d of %d →", g.Index()+1, n))
 	}
 	return box

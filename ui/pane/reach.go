@@ -11,12 +11,19 @@ import (
 	"teamtui/ui/paint"
 )
 
-// copyOf says which copy of the files a run works on.
+// copyOf says which files a run works on, or that what it changes is for the real project.
 func copyOf(run *engine.Run) string {
-	if run.OnOldFiles() {
+	switch {
+	case run.OnOldFiles():
 		return locale.T("on a copy of the old code")
+	case run.Kind == engine.TrialRun:
+		return locale.F("on a copy with %s", visible.Line(run.Candidate))
+	case run.Copy == "": // from before copies
+		return ""
+	case run.Keeps():
+		return locale.T("for the real project")
 	}
-	return locale.F("on a copy with %s", visible.Line(run.Candidate))
+	return locale.T("in a copy")
 }
 
 // reach is what a sandboxed run can get at.
@@ -60,10 +67,7 @@ func (r *Runs) confinement(run *engine.Run) string {
 	if run.Command.Cell {
 		text = r.look.Muted.Of(locale.T("kernel, ")) + text
 	}
-	if run.OnOtherFiles() {
-		text += r.look.Muted.Of(" · " + copyOf(run))
-	}
-	return text
+	return paint.Join(r.look.Muted.Of(" · "), text, r.look.Muted.Of(copyOf(run)))
 }
 
 // exceptions names the holes in a run's sandbox.
@@ -78,14 +82,18 @@ func (r *Runs) exceptions(run *engine.Run) string {
 }
 
 func describeGrants(grants []grant.Grant) string {
+	if len(grants) == 0 {
+		return ""
+	}
+	return locale.F("granted %s", nameGrants(grants))
+}
+
+func nameGrants(grants []grant.Grant) string {
 	var names []string
 	for _, g := range grants {
 		if name := visible.Line(g.String()); !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
-	if len(names) == 0 {
-		return ""
-	}
-	return locale.F("granted %s", strings.Join(names, ", "))
+	return strings.Join(names, ", ")
 }

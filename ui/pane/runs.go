@@ -17,13 +17,20 @@ import (
 	"teamtui/ui/scroll"
 )
 
-// Runs is the pane of commands: the terminal of the one that runs, or else the output of all that ran.
-// Each server has a tab beside that.
+// Runs is the pane of commands: the output of all that ran and, below that, those that run now.
+// A command that the human works in has the pane to itself, and each server has a tab.
 type Runs struct {
-	Running  *engine.Run        // the human's own before the team's, and no server that has started; nil if none runs
+	Live     []*engine.Run      // those that run, oldest first, but no server that has started
+	Running  *engine.Run        // the chosen one of Live: by default the human's own, or else the oldest
 	Servers  []*engine.Run      // those that have started
-	Terminal *terminal.Terminal // of the tab shown; nil unless its command has started
+	Terminal *terminal.Terminal // of the server shown or else of Running; nil unless its command has started
+	Focused  bool
 
+	runner    *agents.Runner
+	team      *team.Team
+	roles     []*Role
+	typing    bool // keys go to the command that tab names
+	unfolded  bool
 	look      *paint.Look
 	view      scroll.View
 	seen      int   // runs of the state
@@ -32,7 +39,7 @@ type Runs struct {
 	last      *engine.Run
 	status    engine.Status // of the last run on today's files, or the worst of its round
 	round     []*engine.Run // the checks and static tools that ran together
-	tab       int           // the ID of the server shown, or 0
+	tab       int           // the ID of the chosen server or command, or 0
 	reaches   map[int]reach // of runs that go on
 	container string        // its engine, if commands run in one
 
@@ -50,17 +57,22 @@ func NewRuns(look *paint.Look, gallery *Gallery) *Runs {
 }
 
 // Reset forgets all runs, so that the next Sync takes them in afresh.
-func (r *Runs) Reset() { *r = *NewRuns(r.look, r.gallery) }
+func (r *Runs) Reset() {
+	fresh := NewRuns(r.look, r.gallery)
+	fresh.Focused = r.Focused
+	*r = *fresh
+}
 
 // Sync takes in the runs that have started or ended. It returns the sandboxed ones that need a SetReach.
-func (r *Runs) Sync(runner *agents.Runner, state *engine.State) (started []*engine.Run) {
+func (r *Runs) Sync(runner *agents.Runner, state *engine.State, roles []*Role) (started []*engine.Run) {
+	r.runner, r.team, r.roles = runner, state.Team, roles
 	for ; r.seen < len(state.Runs); r.seen++ {
 		r.pending = append(r.pending, r.seen)
 		if run := state.Runs[r.seen]; run.Outcome == nil && run.Kind != engine.OwnRun {
 			started = append(started, run)
 		}
 	}
-	r.Running, r.Servers, r.container = nil, nil, runner.SandboxEngine()
+	r.Live, r.Servers, r.container = nil, nil, runner.SandboxEngine()
 	r.pending = slices.DeleteFunc(r.pending, func(i int) bool {
 		switch run := state.Runs[i]; {
 		case run.Outcome != nil:
@@ -70,30 +82,18 @@ func (r *Runs) Sync(runner *agents.Runner, state *engine.State) (started []*engi
 			return true
 		case run.Serving:
 			r.Servers = append(r.Servers, run)
-		case r.Running == nil || run.Step == "":
-			r.Running = run
+		default:
+			r.Live = append(r.Live, run)
 		}
 		return false
 	})
+	r.settleChoice()
 	r.followCell(runner, state.Team)
-	if r.Server() == nil {
-		r.tab = 0
-		if r.Running == nil && r.last == nil && len(r.Servers) > 0 {
-			r.tab = r.Servers[0].ID
-		}
-	}
-	var shown *terminal.Terminal
-	if run := cmp.Or(r.Server(), r.Running); run != nil {
-		shown = runner.Terminal(run.ID)
-	}
-	if shown != r.Terminal {
-		r.Terminal, r.up = shown, 0
-	}
 	return started
 }
 
 func (r *Runs) add(t *team.Team, run *engine.Run) {
-	outcome := run.Outcome
+	previous := r.last
 	r.last, r.finished = run, append(r.finished, shownRun{run, len(r.view.Sections)})
 	delete(r.reaches, run.ID)
 	if run.Command.Cell {
@@ -101,8 +101,42 @@ func (r *Runs) add(t *team.Team, run *engine.Run) {
 		return
 	}
 	r.reruns = nil
+	if run.Kind == engine.ToolRun {
+		r.addToolRun(run, previous)
+		return
+	}
 	r.separate()
-	mark, ink := Mark(r.look, statusOf(run))
+	r.view.Add(r.inFull(run)...)
+}
+
+func (r *Runs) inFull(run *engine.Run) []scroll.Section {
+	outcome := run.Outcome
+	mark, ink := r.markOf(run)
+	draw := wrapColoured
+	if run.Kind == engine.ProgramRun && outcome.Succeeded() {
+		draw = unwrapped // the last screen of a game would fall apart
+	}
+	sections := []scroll.Section{hanging(r.look, r.prompt(run), run.Display(), paint.Bold.Verbatim)}
+	if run.Kind != engine.ProofRun { // which is meant to fail, and would fill the pane with failures at acceptance
+		sections = append(sections, scroll.Lazy(func() scroll.Section {
+			if len(outcome.Lines) == 0 {
+				return scroll.NewText(outcome.Text, markdown.Plain)
+			}
+			return scroll.NewText(strings.Join(outcome.Lines, "\n"), draw)
+		}))
+	}
+	return append(sections, hanging(r.look, ink.Of(mark+" "), summaryOf(run), ink.Wrap))
+}
+
+func (r *Runs) markOf(run *engine.Run) (string, paint.Ink) {
+	if run.OnOldFiles() { // a failure there is no fault of the work
+		return "•", r.look.Muted
+	}
+	return Mark(r.look, statusOf(run))
+}
+
+func summaryOf(run *engine.Run) string {
+	outcome := run.Outcome
 	summary := locale.Stored(outcome.Summary())
 	if outcome.Ending == "" {
 		summary += " · " + outcome.Elapsed.Round(10*time.Millisecond).String()
@@ -110,23 +144,29 @@ func (r *Runs) add(t *team.Team, run *engine.Run) {
 	if run.OnOtherFiles() {
 		summary = copyOf(run) + locale.T(": ") + summary
 	}
-	if run.OnOldFiles() { // a failure there is no fault of the work
-		mark, ink = "•", r.look.Muted
+	return paint.Join(" · ", summary, describeChanged(run), describeGrants(outcome.Grants))
+}
+
+func describeChanged(run *engine.Run) string {
+	if len(run.Outcome.Changed) == 0 {
+		return ""
 	}
-	draw := wrapColoured
-	if run.Kind == engine.ProgramRun && outcome.Succeeded() {
-		draw = unwrapped // the last screen of a game would fall apart
+	return locale.F("changed %s", listSome(run.Outcome.Changed))
+}
+
+// prompt says whose command follows: a role's, in its colour, or else a step's. The human's own needs no name.
+func (r *Runs) prompt(run *engine.Run) string {
+	return paint.Join(" ", r.ownerOf(run), r.look.Accent.Of("$ "))
+}
+
+func (r *Runs) ownerOf(run *engine.Run) string {
+	const longest = 20
+	name := r.team.Step(run.Step).Role
+	ink := r.look.Muted
+	if i := slices.IndexFunc(r.roles, func(role *Role) bool { return role.Role.Name == name }); i >= 0 {
+		ink = paint.Bold + r.roles[i].ink
 	}
-	r.view.Add(hanging(r.look, r.look.Accent.Of("$ "), run.Display(), paint.Bold.Verbatim))
-	if run.Kind != engine.ProofRun { // which is meant to fail, and would fill the pane with failures at acceptance
-		r.view.Add(scroll.Lazy(func() scroll.Section {
-			if len(outcome.Lines) == 0 {
-				return scroll.NewText(outcome.Text, markdown.Plain)
-			}
-			return scroll.NewText(strings.Join(outcome.Lines, "\n"), draw)
-		}))
-	}
-	r.view.Add(hanging(r.look, ink.Of(mark+" "), paint.Join(" · ", summary, describeGrants(outcome.Grants)), ink.Wrap))
+	return ink.Of(r.look.Cut(visible.Line(cmp.Or(TitleOf(r.team, name), run.Step)), longest))
 }
 
 func (r *Runs) separate() {
@@ -152,7 +192,10 @@ func statusOf(run *engine.Run) engine.Status {
 
 // judge takes a run that has ended into the pane's mark. Within a round of checks, a pass does not hide a failure.
 func (r *Runs) judge(state *engine.State, run *engine.Run) {
-	if run.OnOtherFiles() {
+	if run.Kind == engine.ToolRun { // a role that looks around may fail often, and that says nothing about the work
+		r.status = cmp.Or(r.status, engine.StatusDone)
+	}
+	if run.OnOtherFiles() || run.Kind == engine.ToolRun {
 		return
 	}
 	r.status = statusOf(run)
@@ -176,7 +219,8 @@ func (r *Runs) Used() bool { return r.latest() != nil }
 
 // Scroll moves through the terminal's history, or through the finished runs.
 func (r *Runs) Scroll(lines int) {
-	if r.Terminal == nil {
+	overflows := r.Terminal != nil && r.history > 0 && !r.Focused && !r.view.Scrolled()
+	if !r.showsOneTerminal() && !overflows {
 		r.view.Scroll(lines)
 		return
 	}
@@ -198,15 +242,15 @@ func (r *Runs) Label() string {
 func (r *Runs) Draw(width, height int) paint.Box {
 	run := r.latest()
 	if run == nil {
-		return paint.Box{Title: r.Label(), Lines: r.look.Muted.Wrap(locale.T("Commands that you approve run here. Start your own with !command."), width)}
+		return paint.Box{Title: r.Label(), Lines: r.look.Muted.Wrap(locale.T("The team's commands run here, each in a copy of your files. Start your own with !command."), width)}
 	}
 	var box paint.Box
 	above := r.serverLines(width)
-	if height = max(height-len(above), 0); r.Terminal != nil {
+	if height = max(height-len(above), 0); r.showsOneTerminal() {
 		box = r.drawTerminal(run, width, height)
 	} else {
 		r.wall.rows = height - linesBelowPlot
-		box = window(r.look, &r.view, width, height)
+		box = r.drawAll(width, height)
 	}
 	if box.Lines = append(above, box.Lines...); box.Cursor != nil {
 		box.Cursor.Y += len(above)
@@ -214,7 +258,9 @@ func (r *Runs) Draw(width, height int) paint.Box {
 	box.Title, box.Keys = r.Label()+" "+r.confinement(run), r.exceptions(run) // the title has no room left in a narrow pane
 	if r.live != nil && r.live.run == run.ID {
 		box.Status = r.look.Accent.Of(r.live.status())
-	} else if run.Outcome == nil {
+	} else if others := len(r.Live) - 1; others > 0 && r.Server() == nil && r.showsOneTerminal() {
+		box.Status = r.look.Muted.Of(locale.F("%d more running", others))
+	} else if run.Outcome == nil && (IsAttended(run) || run.Serving) {
 		box.Status = r.look.Muted.Of(r.look.Cut("$ "+visible.Line(run.Display()), width-r.look.Width(box.Title)-3))
 	}
 	return box

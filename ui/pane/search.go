@@ -16,7 +16,7 @@ func (p *Page) Views() ([]*scroll.View, int) { return []*scroll.View{&p.View}, 0
 
 // Views is the output of the finished commands, unless a terminal covers that.
 func (r *Runs) Views() ([]*scroll.View, int) {
-	if r.Terminal != nil {
+	if r.showsOneTerminal() {
 		return nil, 0
 	}
 	return []*scroll.View{&r.view}, 0

@@ -22,18 +22,6 @@ func (r *Runs) tabIndex() int {
 	return 1 + slices.IndexFunc(r.Servers, func(run *engine.Run) bool { return run.ID == r.tab })
 }
 
-// ShowTab turns, from the next Sync on, to the server with an ID or, with 0, to the commands.
-func (r *Runs) ShowTab(server int) { r.tab = server }
-
-// MoveTab is ShowTab for a neighbour, counting round.
-func (r *Runs) MoveTab(by int) {
-	tabs := len(r.Servers) + 1
-	next := (r.tabIndex() + by + tabs) % tabs
-	if r.tab = 0; next > 0 {
-		r.tab = r.Servers[next-1].ID
-	}
-}
-
 // serverLines is the line of tabs, in which a server goes by its addresses. The one shown is never cut off.
 func (r *Runs) serverLines(width int) []string {
 	if len(r.Servers) == 0 {

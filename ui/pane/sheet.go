@@ -13,6 +13,9 @@ import (
 	"teamtui/ui/scroll"
 )
 
+// A longer list of files is cut, so that it cannot push a command or the evidence out of reach.
+const longestList = 24
+
 // sheet gathers the content of a gate. Everything on it wraps, so that nothing is cut.
 type sheet struct {
 	look     *paint.Look
@@ -49,6 +52,7 @@ func (s *sheet) handoff(gate engine.Gate, author string) {
 	}
 	handoff, actions := gate.Handoff, s.actions(gate.Handoff)
 	s.part(actions...)
+	s.aside(describeLeft(handoff.Left))
 	switch {
 	case gate.Kind == engine.ReportGate:
 		s.part(s.markdown(handoff.Prose))
@@ -93,14 +97,33 @@ func (s *sheet) tagged(lines []string, tag string, width int) []string {
 
 func (s *sheet) fileList() []scroll.Section {
 	var sections []scroll.Section
-	for _, file := range s.files {
+	files := s.files
+	if len(files) > longestList {
+		files = files[:longestList/2]
+	}
+	for _, file := range files {
 		sections = append(sections, scroll.Block(func(width int) []string {
 			sign, tag := file.marks(s.look)
 			name := visible.Line(paint.Join(" → ", file.From, file.Path))
 			return s.look.Hang(sign, s.tagged(paint.Bold.Verbatim(name, width-2), tag, width-2))
 		}))
 	}
+	if rest := s.files[len(files):]; len(rest) > 0 {
+		sections = append(sections, hanging(s.look, s.look.Warning.Of("… "), describeRest(rest), s.look.Warning.Wrap))
+	}
 	return sections
+}
+
+func describeRest(files []*changedFile) string {
+	created, deleted := 0, 0
+	for _, file := range files {
+		if file.Created {
+			created++
+		} else if file.Deleted {
+			deleted++
+		}
+	}
+	return locale.F("and %d more files: %d new, %d changed, %d deleted. The diff view lists all.", len(files), created, len(files)-created-deleted, deleted)
 }
 
 func (s *sheet) command(command reply.Command) scroll.Section {
@@ -140,9 +163,35 @@ func (s *sheet) script(script string, tags ...string) scroll.Section {
 
 // diff adds the changes that approving would write.
 func (s *sheet) diff() {
-	if kept := keptFiles(s.files); len(kept) > 0 {
-		s.part(diffOf(s.look, kept...))
+	for _, file := range s.files {
+		if !file.leftOut {
+			s.part(file.section)
+		}
 	}
+}
+
+// aside adds something that is good to know, and no reason to decide either way.
+func (s *sheet) aside(text string) {
+	if text != "" {
+		s.add(hanging(s.look, s.look.Muted.Of("· "), text, s.look.Muted.Wrap))
+	}
+}
+
+func describeLeft(paths []string) string {
+	if len(paths) == 0 {
+		return ""
+	}
+	return locale.F("Left behind in the copy: %s", listSome(paths))
+}
+
+// listSome names the first few of what may be thousands.
+func listSome(names []string) string {
+	const most = 6
+	listed := visible.Line(strings.Join(names[:min(len(names), most)], locale.T(", ")))
+	if len(names) > most {
+		return locale.F("%s and %d more", listed, len(names)-most)
+	}
+	return listed
 }
 
 // indented is a section behind a margin of two cells.

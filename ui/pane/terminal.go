@@ -23,8 +23,13 @@ func (r *Runs) drawTerminal(run *engine.Run, width, height int) paint.Box {
 	}
 	r.history = screen.History
 	box, cursor := paint.Box{Lines: screen.Lines}, image.Pt(screen.CursorX, screen.CursorY)
-	if !IsAttended(run) {
+	switch {
+	case run.Serving:
 		box.Lines, cursor = r.refit(screen.Lines, cursor, width, height)
+	case !IsAttended(run):
+		box.Lines, cursor = r.refit(screen.Lines, cursor, width, max(height-1, 0))
+		box.Lines = append([]string{r.heading(run, width)}, box.Lines...)
+		cursor.Y++
 	}
 	if box.More = moreIf(r.look, r.up > 0); r.up == 0 && screen.CursorVisible && r.Server() == nil {
 		box.Cursor = &cursor

@@ -29,6 +29,17 @@ func NewTimeline(look *paint.Look, state *engine.State) *Timeline {
 	return t
 }
 
+// ChooseLastUnseen chooses the latest handoff that a standing rule passed, and reports whether there is one.
+func (t *Timeline) ChooseLastUnseen() bool {
+	for i, point := range slices.Backward(t.points[:t.onward]) {
+		if point.Unseen {
+			t.menu.Selected = i
+			return true
+		}
+	}
+	return false
+}
+
 // Point is the chosen one.
 func (t *Timeline) Point() engine.Point { return t.points[t.menu.Selected] }
 
@@ -75,6 +86,9 @@ func (t *Timeline) Draw(width, height int) paint.Box {
 		box.Lines = []string{look.Muted.Of(locale.T("Comparing the files…"))}
 	}
 	box.Title, box.Status = paint.Bold.Of(locale.T("Rewind")), look.Muted.Of(locale.F("%s, oldest first", locale.Count(len(t.points), "point")))
+	if slices.ContainsFunc(t.points[:t.onward], func(point engine.Point) bool { return point.Unseen }) {
+		box.Keys = look.Muted.Of(locale.T("◇ passed without you: go back to edit or reject it. /reopen takes the last"))
+	}
 	box.Lines = append(above, box.Lines...)
 	return box
 }
@@ -83,6 +97,9 @@ func (t *Timeline) row(i, width int) string {
 	const stepWidth = 10
 	look, point := t.look, t.points[i]
 	mark, ink, tag := look.Accent.Of("● "), paint.Plain, ""
+	if point.Unseen {
+		mark, tag = look.Accent.Of("◇ "), look.Muted.Of(locale.T("did not wait"))
+	}
 	if i >= t.onward {
 		mark, ink, tag = look.Muted.Of("○ "), look.Muted, look.Warning.Of(locale.T("left branch"))
 	}

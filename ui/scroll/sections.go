@@ -18,6 +18,14 @@ func (gap) Words(int, int) string   { return "" }
 func (gap) Chunks() int             { return 1 }
 func (gap) Chunk(int, int) []string { return []string{""} }
 
+// Nothing takes no line.
+var Nothing Section = nothing{}
+
+type nothing struct{}
+
+func (nothing) Chunks() int             { return 0 }
+func (nothing) Chunk(int, int) []string { return nil }
+
 // Block returns a section of one chunk, which is drawn again only for a new width.
 func Block(draw func(width int) []string) Section { return &block{draw: draw} }
 

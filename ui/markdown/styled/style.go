@@ -65,7 +65,7 @@ func (s Style) after(previous Style) string {
 // Palette holds a theme's styles under the same names. Lip Gloss takes
 // microseconds to render each piece of text, which is too slow for code.
 type Palette struct {
-	Muted, Accent, Success, Border                   Style
+	Muted, Accent, Success, Warning, Border          Style
 	Title, Heading, Code, Link                       Style
 	Added, Removed, AddedLine, RemovedLine           Style
 	Keyword, Type, Function, String, Number, Comment Style
@@ -80,8 +80,8 @@ func For(t *themes.Theme) *Palette {
 	}
 	p := &Palette{
 		Muted: from(t.Muted), Accent: from(t.Accent), Success: from(t.Success),
-		Border: from(t.Border),
-		Title:  from(t.Title), Heading: from(t.Heading), Code: from(t.Code), Link: from(t.Link),
+		Warning: from(t.Warning), Border: from(t.Border),
+		Title: from(t.Title), Heading: from(t.Heading), Code: from(t.Code), Link: from(t.Link),
 		Added: from(t.Added), Removed: from(t.Removed),
 		AddedLine: from(t.AddedLine), RemovedLine: from(t.RemovedLine),
 		Keyword: from(t.Keyword), Type: from(t.Type), Function: from(t.Function),

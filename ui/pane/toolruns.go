@@ -1,0 +1,56 @@
+package pane
+
+import (
+	"strings"
+
+	"teamtui/agents/engine"
+	"teamtui/internal/locale"
+	"teamtui/internal/phrase"
+	"teamtui/internal/visible"
+	"teamtui/ui/paint"
+	"teamtui/ui/scroll"
+)
+
+// A turn may run dozens of commands, so each is folded to a line and this much of the end of its output.
+const foldedOutput = 2
+
+func (r *Runs) addToolRun(run, previous *engine.Run) {
+	if previous != nil && previous.Kind != engine.ToolRun {
+		r.separate()
+	}
+	r.view.Add(&fold{unfolded: &r.unfolded, short: r.inShort(run), whole: scroll.Nothing})
+	for _, section := range append(r.inFull(run), scroll.Gap) {
+		r.view.Add(&fold{unfolded: &r.unfolded, short: scroll.Nothing, whole: section})
+	}
+}
+
+func (r *Runs) inShort(run *engine.Run) scroll.Section {
+	look, prompt := r.look, r.prompt(run)
+	mark, ink := r.markOf(run)
+	return scroll.Block(func(width int) []string {
+		output := strings.FieldsFunc(run.Outcome.Text, func(r rune) bool { return r == '\n' })
+		var tags []string
+		if !run.Outcome.Succeeded() {
+			tags = append(tags, ink.Of(locale.Stored(run.Outcome.Summary())))
+		}
+		if len(output) > foldedOutput {
+			tags = append(tags, look.Muted.Of("▸ "+locale.Count(len(output), "line")))
+		}
+		tag := look.Cut(strings.Join(tags, " "), width/2)
+		lines := []string{look.Spread(ink.Of(mark+" ")+prompt+commandLine(run), tag, width)}
+		for _, line := range output[max(len(output)-foldedOutput, 0):] {
+			lines = append(lines, look.Cut("  "+look.Muted.Of(visible.Line(strings.ReplaceAll(line, "\t", "  "))), width))
+		}
+		return append(lines, paint.Margin("  ", look.Warning.Wrap(describeChanged(run), width-2))...)
+	})
+}
+
+func commandLine(run *engine.Run) string {
+	return paint.Bold.Of(visible.Line(phrase.OneLine(run.Display())))
+}
+
+// Unfold shows or hides the whole of the commands that roles ran in their turns.
+func (r *Runs) Unfold() {
+	r.unfolded = !r.unfolded
+	r.view.Changed()
+}
