@@ -102,7 +102,7 @@ func (s *State) resultOf(check Check) CheckResult {
 	rewritten := slices.DeleteFunc(slices.Clone(o.Changed), func(path string) bool { return !project.IsSource(path) })
 	switch {
 	case len(o.Touched) > 0:
-		r.Result, r.Detail = Void, "a command changed an approved test"
+		r.Result, r.Detail = Void, "the check changed an approved test"
 	case o.Ending != "" && o.Ending != TimedOut:
 		r.Result = NotRun
 	case len(rewritten) > 0 && o.Succeeded() && !check.Suite: // the repository's own tests may generate or format code

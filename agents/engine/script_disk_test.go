@@ -5,7 +5,6 @@ package engine_test
 import (
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -24,12 +23,13 @@ type disk struct {
 	*workspace.Workspace
 	p     *player
 	saved map[checkpoint.ID]map[string]string
+	left  []workspace.Change // in any copy
 }
 
 func newDisk(p *player) *disk {
 	w, err := workspace.Open(p.TempDir())
 	p.must(err)
-	return &disk{w, p, map[checkpoint.ID]map[string]string{}}
+	return &disk{Workspace: w, p: p, saved: map[checkpoint.ID]map[string]string{}}
 }
 
 func (d *disk) files() map[string]string {
@@ -61,24 +61,19 @@ func (d *disk) save(files map[string]string) checkpoint.ID {
 	return id
 }
 
-// snapshot leaves out times, so that no script depends on the clock.
-func (d *disk) snapshot() workspace.Snapshot {
-	snapshot := workspace.Snapshot{}
-	for path, content := range d.files() {
-		snapshot[path] = workspace.Version{Hash: workspace.Hash(content)}
-	}
-	return snapshot
+func (d *disk) fingerprint() string {
+	return d.Fingerprint(nil, func(path string) bool { return d.p.state.Unwatched[path] })
 }
 
 func (d *disk) humanWrites(path, content string) error {
 	if d.put(path, content); d.p.state == nil || len(d.p.state.Checks) == 0 {
 		return nil
 	}
-	return d.p.send(engine.Observed{Snapshot: d.snapshot()})
+	return d.p.send(engine.Observed{Fingerprint: d.fingerprint()})
 }
 
 func (d *disk) resume() error {
-	return d.p.send(engine.Resumed{Rules: d.p.state.Rules, Snapshot: d.snapshot()})
+	return d.p.send(engine.Resumed{Rules: d.p.state.Rules, Fingerprint: d.fingerprint()})
 }
 
 func (d *disk) rewind(from *engine.State) error {
@@ -107,12 +102,12 @@ func (d *disk) chore() engine.Input {
 			err := d.Apply(effect.Changes)
 			return engine.Written{Work: effect.Work, Err: err, Span: checkpoint.Span{From: before, To: d.save(d.files())}}
 		case engine.Observe:
-			return engine.Observed{Work: effect.Work, Snapshot: d.snapshot()}
+			return engine.Observed{Work: effect.Work, Fingerprint: d.fingerprint()}
 		case engine.Restore:
 			for _, path := range differing(d.files(), d.saved[effect.Span.To]) {
 				d.put(path, d.saved[effect.Span.To][path])
 			}
-			return engine.Restored{Snapshot: d.snapshot()}
+			return engine.Restored{Fingerprint: d.fingerprint()}
 		}
 	}
 	return nil
@@ -134,21 +129,30 @@ func (d *disk) awaited() engine.Execute {
 
 // exit ends the command, which made writes of the form PATH=WORD, or PATH= to remove one.
 func (d *disk) exit(status int, output string, writes []string) error {
-	work, before := d.awaited(), d.files()
+	work := d.awaited()
 	delete(d.p.seen.work, work.ID())
 	result := engine.Executed{Work: work.Work, Outcome: engine.Outcome{ExitCode: status, Text: output, Grants: work.Run.Grants}}
 	outcome, command := &result.Outcome, work.Run.Command
-	if work.Run.Undoable() {
-		result.Before = d.snapshot()
-		for _, write := range writes {
-			path, content, _ := strings.Cut(write, "=")
-			d.put(path, content)
-			outcome.Edits = append(outcome.Edits, workspace.Change{Path: path, Before: before[path], After: content, Created: before[path] == "", Deleted: content == ""})
+	if work.Run.Kind == engine.CheckRun {
+		outcome.RanOn, result.Fingerprint = d.fingerprint(), d.fingerprint()
+	}
+	for _, write := range writes {
+		path, content, _ := strings.Cut(write, "=")
+		before, existed := staging.LayerReader(d.Workspace, work.Layer)(path)
+		change := workspace.Change{Path: path, Before: before, After: content, Created: !existed, Deleted: content == "", Ignored: d.Ignorer(nil)(path, false)}
+		switch {
+		case work.Run.Keeps() || work.Run.Kind == engine.ToolRun && !change.Ignored:
+			result.Changes = append(result.Changes, change)
+		case slices.Contains(work.ReadOnly, path):
+			outcome.Touched = append(outcome.Touched, path)
+		case existed && !change.Ignored:
+			outcome.Changed = append(outcome.Changed, path)
+		default:
+			outcome.Left, d.left = append(outcome.Left, path), append(d.left, change)
 		}
-		result.After, outcome.Span = d.snapshot(), checkpoint.Span{From: d.save(before), To: d.save(d.files())}
 	}
 	if command.Check && !command.Cell {
-		outcome.Verdict = script.Judge(command.Script, status, output, staging.Reader(d.Workspace))
+		outcome.Verdict = script.Judge(command.Script, status, output, staging.LayerReader(d.Workspace, work.Layer))
 	} else if command.Check && status == 0 {
 		outcome.Verdict = script.Verdict{Status: script.Passed, Tests: engine.Assertions(command.Script)}
 	}
@@ -159,7 +163,7 @@ func (d *disk) exit(status int, output string, writes []string) error {
 }
 
 func (d *disk) listen(port int) error {
-	return d.p.send(engine.Listening{Work: d.awaited().Work, Ports: []engine.Port{{Inside: port, Host: port}}, Before: d.snapshot(), After: d.snapshot()})
+	return d.p.send(engine.Listening{Work: d.awaited().Work, Ports: []engine.Port{{Inside: port, Host: port}}})
 }
 
 // describe says what a command is run on, or returns "" for another effect.
@@ -169,12 +173,12 @@ func (d *disk) describe(effect engine.Effect) string {
 		return ""
 	}
 	text := fmt.Sprintf("run %s for %s: %s", work.Run.Kind, work.Run.Step, brief(work.Run.Command.Script))
-	overlay := map[string]string{}
-	for _, change := range work.Overlay {
-		overlay[change.Path] = change.After
+	for _, change := range work.Layer {
+		if change.Deleted {
+			text += "; without " + change.Path
+		} else {
+			text += fmt.Sprintf("; with %s: %s", change.Path, brief(change.After))
+		}
 	}
-	for _, path := range slices.Sorted(maps.Keys(overlay)) {
-		text += fmt.Sprintf("; with %s: %s", path, brief(overlay[path]))
-	}
-	return text + list("; on the old files but for", work.Except) + list("; read-only", work.ReadOnly) + list("; granted", work.Run.Grants)
+	return text + list("; read-only", work.ReadOnly) + list("; granted", work.Run.Grants)
 }

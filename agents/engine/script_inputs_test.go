@@ -47,7 +47,9 @@ func (p *player) input(line, body string) error {
 		return p.send(engine.Reject{Gate: p.gate(name).ID, Reason: text})
 	case "edit":
 		gate := p.gate(name)
-		return p.send(engine.Revise{Gate: gate.ID, Handoff: staging.Stage(p.disk.Workspace, p.state.Restage(gate, body)).Draft})
+		return p.send(engine.Revise{Gate: gate.ID, Handoff: staging.Stage(p.disk.Workspace, p.state.Restage(gate, body), staging.Helpers{}).Draft})
+	case "keep":
+		return p.send(engine.Keep{Gate: p.gate(name).ID, Changes: p.disk.left})
 	case "choose":
 		return p.send(engine.Choose{Gate: p.gate(name).ID, Candidate: text})
 	case "grant":
@@ -204,8 +206,7 @@ func (p *player) chore() engine.Input {
 		case engine.Survey:
 			return staging.Survey(p.disk.Workspace, effect)
 		case engine.Stage:
-			effect.Offers = func(tool string) bool { return tool == mcpTool }
-			return staging.Stage(p.disk.Workspace, effect)
+			return staging.Stage(p.disk.Workspace, effect, staging.Helpers{Offers: func(tool string) bool { return tool == mcpTool }})
 		case engine.Remember:
 			for _, lesson := range effect.Lessons {
 				p.print("remembered for %s: %s", cmp.Or(lesson.Role, "all"), lesson.Text)

@@ -3,7 +3,6 @@ package engine_test
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -99,10 +98,9 @@ func (p *player) news(call engine.CallModel) (lines []string) {
 			}
 		}
 	}
-	prompt := regexp.QuoteMeta(strings.TrimSpace(p.state.Team.Step(call.Step).Prompt))
-	ownWords := regexp.MustCompile(strings.ReplaceAll(prompt, `\{module\}`, `\S+`))
+	ownWords := strings.TrimSpace(p.state.PromptOf(p.state.Team.Step(call.Step)))
 	for _, message := range messages[min(from, len(messages)):] {
-		text := ownWords.ReplaceAllString(message.Content, "")
+		text := strings.ReplaceAll(message.Content, ownWords, "")
 		if overview := p.state.Job.Overview.Text; overview != "" {
 			text = strings.ReplaceAll(text, overview, "")
 		}
