@@ -48,12 +48,16 @@ nfpms:
       - {src: build/completions/teamtui.fish, dst: /usr/share/fish/vendor_completions.d/teamtui.fish}
       - {src: build/completions/_teamtui, dst: /usr/share/zsh/vendor-completions/_teamtui, packager: deb}
       - {src: build/completions/_teamtui, dst: /usr/share/zsh/site-functions/_teamtui, packager: rpm}
+      - {src: internal/apparmor/usr.bin.teamtui, dst: /usr/share/teamtui/apparmor/usr.bin.teamtui, packager: deb}
       - {src: README.md, dst: /usr/share/doc/teamtui/README.md}
       - {src: CHANGELOG.md, dst: /usr/share/doc/teamtui/CHANGELOG.md}
       - {src: docs/*, dst: /usr/share/doc/teamtui/docs/}
     overrides:
       deb:
         recommends: [ca-certificates, git, python3, python3-venv]
+        scripts:
+          postinstall: internal/apparmor/postinst
+          postremove: internal/apparmor/postrm
 
 checksum:
   name_template: checksums.txt

@@ -13,6 +13,7 @@ import (
 
 	"teamtui/agents"
 	"teamtui/exec/sandbox"
+	"teamtui/internal/apparmor"
 	"teamtui/internal/locale"
 )
 
@@ -23,12 +24,8 @@ func (x *examination) examineSandbox(context.Context) {
 		x.fail("level", x.noSandbox, "")
 		return
 	}
-	f, exposed := finding{Name: "level", Status: good, Detail: box.Describe()}, box.Exposed(sandbox.Spec{})
-	if level := box.Level(); level == "landlock" || level == "none" {
-		f.Status, f.Remedy = warning, locale.T("Allow user namespaces (on Ubuntu: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0), "+
-			"or set `sandbox: docker` or `podman` in config.yaml.")
-	}
-	x.add(f)
+	x.add(levelFinding(box.Describe(), apparmor.Restricts(apparmor.Switch)))
+	exposed := box.Exposed(sandbox.Spec{})
 	remedy := locale.T("A gate asks you to accept this. Without a screen, pass --allow-exposed.")
 	if x.settings.AllowExposed {
 		remedy = locale.T("You have accepted this for the workspace.")
@@ -38,6 +35,19 @@ func (x *examination) examineSandbox(context.Context) {
 	} else {
 		x.add(finding{Name: "exposed", Status: warning, Detail: locale.Stored(strings.Join(exposed, "\n")), Remedy: remedy})
 	}
+}
+
+func levelFinding(level string, isRestricted bool) finding {
+	f := finding{Name: "level", Status: good, Detail: level}
+	if level != "landlock" && level != "none" {
+		return f
+	}
+	f.Status, f.Remedy = warning, locale.T("Allow user namespaces, or set `sandbox: docker` or `podman` in config.yaml.")
+	if program, err := os.Executable(); isRestricted && err == nil {
+		f.Remedy = locale.T("AppArmor denies user namespaces to a program without a profile. These commands give teamtui one:")
+		f.Commands = apparmor.Commands(program)
+	}
+	return f
 }
 
 type toolchain struct{ name, version, remedy string }

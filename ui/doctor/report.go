@@ -31,6 +31,8 @@ type finding struct {
 	Detail string `json:"detail"`
 	Source string `json:"source,omitempty"`
 	Remedy string `json:"remedy,omitempty"`
+	// Commands carry out the remedy.
+	Commands string `json:"commands,omitempty"`
 }
 
 type report struct {
@@ -74,6 +76,9 @@ func (r *report) add(f finding) {
 	r.hang("  "+mark+" "+name+paint.Spaces(max(nameWidth-ansi.StringWidth(name), 1)), detail)
 	if f.Remedy != "" {
 		r.hang("    → ", f.Remedy)
+	}
+	if f.Commands != "" {
+		r.printf("\n%s\n\n", visible.Text(f.Commands)) // neither indented nor wrapped, so that they can be pasted
 	}
 }
 
