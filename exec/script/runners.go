@@ -141,21 +141,39 @@ func unittestTallies(output string, _ readFunc) []tally {
 
 var (
 	pytestSummaries = summaries(`(?m)^(?:=+ )?(?:no tests (?:ran|collected)|[\d/]+ (?:passed|failed|skipped|deselected|xfailed|xpassed|warnings?|errors?|tests? collected))(?:[, ][^;\n]*)? in [\d.]+(?:s| seconds)\b.*`)
-	pytestProgress  = lazy.Regexp(`(?m)^([.sxXFE]+) +\[ *\d+%\]$`)
+	// sugarSummary is that of the plugin pytest-sugar, which takes over in a terminal.
+	sugarSummary   = lazy.Regexp(`(?m)^Results \([\d.]+s[^\n]*\):(?:\n {3,}\S.*)*`)
+	sugarCount     = lazy.Regexp(`(?m)^ +(\d+) (passed|failed|error)$`)
+	pytestProgress = lazy.Regexp(`(?m)^([.sxXFE]+) +\[ *\d+%\]$`)
 )
 
 func pytestTallies(output string, read readFunc) []tally {
-	if tallies := pytestSummaries(output, read); len(tallies) > 0 {
+	tallies := append(pytestSummaries(output, read), sugarTallies(output)...)
+	if len(tallies) > 0 {
 		return tallies
 	}
 	// With -qq there is only the progress line.
-	var tallies []tally
 	var t tally
 	for _, m := range pytestProgress().FindAllStringSubmatch(output, -1) {
 		t.add(tally{passed: strings.Count(m[1], "."), failed: strings.Count(m[1], "F") + strings.Count(m[1], "E")})
 		if strings.HasSuffix(m[0], "[100%]") {
 			tallies, t = append(tallies, t), tally{}
 		}
+	}
+	return tallies
+}
+
+func sugarTallies(output string) (tallies []tally) {
+	for _, summary := range sugarSummary().FindAllString(output, -1) {
+		var t tally
+		for _, m := range sugarCount().FindAllStringSubmatch(summary, -1) {
+			if m[2] == "passed" {
+				t.passed = number(m[1])
+			} else {
+				t.failed += number(m[1])
+			}
+		}
+		tallies = append(tallies, t)
 	}
 	return tallies
 }

@@ -20,6 +20,7 @@ func TestUsesNetwork(t *testing.T) {
 	expect(t, UsesNetwork, []string{
 		"pip install pygame", "pip3.11 -q install x", "python3 -m pip install -r r.txt", ".venv/bin/pip install x", "A=1 sudo -u me -H pip install x",
 		"cd web && npm ci", "npm --prefix web i", "yarn", "pnpm add x", "npx jest", "uv pip install x", "uv sync", "uv run --with x a.py", "poetry install",
+		"mise install", "corepack install", "./mvnw -B dependency:go-offline",
 		"go mod tidy", "go get x", "cargo +nightly add x", "conda install -y x", "gem install x", "sudo apt-get -y install x", "bash -c 'pip install x'",
 		"python -c 'import x' || pip install x", "if true; then\r\n pip install x\r\nfi", "x=$(npm install)", "pip install x\nif (", "env A=1 'pip' install x",
 	}, []string{
