@@ -41,6 +41,10 @@ func pythonTests(f folder) string {
 	if len(f.matching(sourceLayout)) > 0 && !f.has("src/__init__.py") {
 		python = "PYTHONPATH=src python"
 	}
+	// Commands get the workspace's own environment, but not one that uv or Poetry keeps further down.
+	if f.isSub && (f.has("uv.lock") || f.has("poetry.lock")) {
+		python = `PATH="$PWD/.venv/bin:$PATH" ` + python
+	}
 	switch {
 	case len(tests) == 0 && !strings.Contains(settings.String(), "python_files"):
 		return ""

@@ -14,6 +14,7 @@ import (
 type folder struct {
 	files []string // sorted
 	read  func(path string) (string, bool)
+	isSub bool // it is not the workspace itself
 }
 
 func (f folder) has(file string) bool {
@@ -36,7 +37,7 @@ func (f folder) matching(pattern lazy.Pattern) (files []string) {
 }
 
 func (f folder) sub(dir string) folder {
-	sub := folder{read: func(file string) (string, bool) { return f.read(dir + file) }}
+	sub := folder{isSub: dir != "", read: func(file string) (string, bool) { return f.read(dir + file) }}
 	for _, file := range f.files {
 		if rest, ok := strings.CutPrefix(file, dir); ok {
 			sub.files = append(sub.files, rest)
@@ -54,6 +55,8 @@ var languages = []struct {
 	{manifest(`Cargo\.toml`), lazy.Regexp(`\.rs$`), cargoTests},
 	{manifest(`package\.json`), lazy.Regexp(`\.[cm]?[jt]sx?$`), packageTests},
 	{manifest(`manage\.py|pyproject\.toml|setup\.py|pytest\.ini`), lazy.Regexp(`\.py$`), pythonTests},
+	{manifest(`pom\.xml`), jvmSource, mavenTests},
+	{manifest(`(?:build|settings)\.gradle(?:\.kts)?`), jvmSource, gradleTests},
 }
 
 func manifest(names string) lazy.Pattern {
@@ -68,9 +71,9 @@ var (
 // Tests is the command that runs a repository's own tests, or "" when it has
 // none. Of several languages with tests, it takes the one with the most files.
 func Tests(files []string, read func(path string) (string, bool)) string {
-	root := folder{slices.DeleteFunc(slices.Sorted(slices.Values(files)), func(file string) bool {
+	root := folder{files: slices.DeleteFunc(slices.Sorted(slices.Values(files)), func(file string) bool {
 		return foreign().MatchString(file) || aside().MatchString(file)
-	}), read}
+	}), read: read}
 	best, most := "", -1
 	for _, language := range languages {
 		for _, dir := range homes(root.matching(language.manifest)) {

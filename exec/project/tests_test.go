@@ -42,6 +42,13 @@ func TestTests(t *testing.T) {
 		{tree{"a_test.py": unit}, discover + " -p '*test*.py'"},
 		{tree{"t/a/test_a.py": unit, "t/b/test_b.py": unit}, discover + " -s t/a || failed=1\n" + discover + " -s t/b || failed=1\nexit ${failed:-0}"},
 		{tree{".venv/lib/test_a.py": unit, "examples/package.json": jest}, ""},
+		{tree{"tests/test_a.py": "def test_a(): pass", "pyproject.toml": "", "uv.lock": ""}, pytest},
+		{tree{"api/test_a.py": "def test_a(): pass", "api/pyproject.toml": "", "api/uv.lock": ""}, "cd api\n" + `PATH="$PWD/.venv/bin:$PATH" ` + pytest},
+		{tree{"pom.xml": "", "src/main/java/A.java": ""}, ""},
+		{tree{"pom.xml": "", "a/pom.xml": "", "a/src/test/java/ATest.java": ""}, "mvn --batch-mode --no-transfer-progress --fail-at-end test"},
+		{tree{"api/pom.xml": "", "api/mvnw": "", "api/src/test/java/ATest.java": ""}, "cd api\n./mvnw --batch-mode --no-transfer-progress --fail-at-end test"},
+		{tree{"settings.gradle.kts": "", "gradlew": "", "app/build.gradle.kts": "", "app/src/test/kotlin/ATest.kt": ""}, "./gradlew --continue test"},
+		{tree{"build.gradle": "", "src/test/java/ATest.java": ""}, "gradle --continue test"},
 		{tree{"Makefile": "check test: all\r\n"}, "make -k test"},
 		{tree{"Makefile": ".PHONY: test\ntest := 1\n"}, ""},
 	} {
