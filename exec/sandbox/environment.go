@@ -3,7 +3,6 @@ package sandbox
 import (
 	"cmp"
 	"maps"
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,7 +19,7 @@ var (
 	}
 	// machineVariables name programs, folders and locales that an image does not share with the host.
 	machineVariables = slices.Concat(toolchainVariables, []string{
-		"PATH", "LANG", "PYENV_VERSION", "GOTOOLCHAIN",
+		"PATH", "LANG", "PYENV_VERSION", "MISE_ENV", "GOTOOLCHAIN",
 		"CC", "CXX", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS", "PKG_CONFIG_PATH", "LD_LIBRARY_PATH", "SDKROOT", "DEVELOPER_DIR",
 	})
 	machinePrefixes = []string{"LC_", "CGO_", "RUSTUP_"}
@@ -81,8 +80,8 @@ func isListed(name string, names, prefixes []string) bool {
 	return slices.Contains(names, name) || hasPrefix && !namesCredential(name)
 }
 
-// environment returns the listed part of teamtui's own, on top of an image's, with every
-// tool's home and cache moved to where the command can write.
+// environment returns the listed part of teamtui's own, on top of an image's, with the
+// home folder and the cache moved to where the command can write.
 func (s *Sandbox) environment(p plan) variables {
 	env := variables{}
 	if p.Container != nil {
@@ -101,21 +100,8 @@ func (s *Sandbox) environment(p plan) variables {
 	}
 	maps.Copy(env, variables{
 		"HOME": p.home(), "TMPDIR": p.tmp(), "PWD": p.Workspace, "TERM": terminalType,
-		"PAGER":           "cat",
+		"XDG_CACHE_HOME":  filepath.Join(p.tools(), "cache"),
 		"SDL_AUDIODRIVER": "dummy", // no sound server is in reach, and games fail without a driver
-
-		"XDG_CACHE_HOME":   filepath.Join(p.tools(), "cache"),
-		"PIP_CACHE_DIR":    filepath.Join(p.tools(), "pip"),
-		"npm_config_cache": filepath.Join(p.tools(), "npm"),
-		"GOCACHE":          filepath.Join(p.tools(), "go-build"),
-		"GOPATH":           filepath.Join(p.tools(), "go"),
-		"GOMODCACHE":       filepath.Join(p.tools(), "go", "pkg", "mod"),
-		"CARGO_HOME":       filepath.Join(p.tools(), "cargo"),
-
-		"PYTHONDONTWRITEBYTECODE":       "1",
-		"PIP_DISABLE_PIP_VERSION_CHECK": "1",
-		"PIP_ROOT_USER_ACTION":          "ignore",
-		"UV_LINK_MODE":                  "copy", // no hard link joins the cache to the workspace
 	})
 	if p.hasOwnMounts() {
 		env["TMPDIR"] = "/tmp"
@@ -124,33 +110,10 @@ func (s *Sandbox) environment(p plan) variables {
 		env[userTempVariable] = p.userTempName()
 	}
 	env["XDG_RUNTIME_DIR"] = env["TMPDIR"] // without it, SDL prints an error in a passing test
-	if env["UV_PYTHON_INSTALL_DIR"] == "" && (p.Container != nil || !exists(filepath.Join(homeFolder(), uvPythons))) {
-		env["UV_PYTHON_INSTALL_DIR"] = filepath.Join(p.tools(), "uv-python")
-	}
 	if cmp.Or(env["LC_ALL"], env["LC_CTYPE"], env["LANG"]) == "" {
 		env["LANG"] = "C.UTF-8"
 	}
 	return env
-}
-
-// equip readies the user's tools for a command. It returns its variables, and the paths that it must read.
-func (s *Sandbox) equip(p *plan, _ Spec) (env variables, readable []string, err error) {
-	env = s.environment(*p)
-	certificates, err := copySettings(*p, s.config.Secrets)
-	return env, slices.Concat(certificates, env.namedFiles(), env.lendGoModules(*p)), err
-}
-
-// lendGoModules lets a Go project without the network take its modules from the user's
-// download cache, which has the layout of a proxy. It returns the folder to read.
-func (env variables) lendGoModules(p plan) []string {
-	gopath, _, _ := strings.Cut(cmp.Or(os.Getenv("GOPATH"), filepath.Join(homeFolder(), "go")), ":")
-	downloads := filepath.Join(cmp.Or(os.Getenv("GOMODCACHE"), filepath.Join(gopath, "pkg", "mod")), "cache", "download")
-	if p.Network || !filepath.IsAbs(downloads) || !exists(filepath.Join(p.Workspace, "go.mod")) || !exists(downloads) {
-		return nil
-	}
-	// What the cache lacks is then asked of the network, whose refusal says what to grant.
-	env["GOPROXY"], env["GONOPROXY"] = (&url.URL{Scheme: "file", Path: downloads}).String()+",direct", "none"
-	return []string{downloads}
 }
 
 // grantDisplay lets the command reach the X11 and Wayland servers that teamtui sees.

@@ -19,6 +19,9 @@ func (s *Sandbox) outline(spec Spec) (plan, error) {
 		Network: spec.Network, Server: spec.Serve != nil, Values: variables{},
 	}
 	p.Container, _ = s.container() // Command reports a failure
+	if p.Container == nil {
+		p.PoetryEnvironment = findPoetryEnvironment(p.Workspace)
+	}
 	if spec.StandIn != "" {
 		p.StandIn = realPath(spec.StandIn)
 	}

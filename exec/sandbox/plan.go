@@ -34,6 +34,8 @@ type plan struct {
 	Display   []string // the sockets of X11 and Wayland
 	X11       bool
 
+	PoetryEnvironment string // the project's, if it lies in the home folder
+
 	Ports   []int
 	Sockets []string
 	Folders []string // granted ones, resolved

@@ -26,7 +26,8 @@ func activePython() string { return cmp.Or(os.Getenv("VIRTUAL_ENV"), os.Getenv("
 // may not exist yet.
 func findPython(p plan) string {
 	for _, folder := range []string{filepath.Join(p.Workspace, ".venv"), filepath.Join(p.Workspace, "venv"), activePython()} {
-		if hasPython(folder) && (p.Container == nil || suitsItsPython(folder)) {
+		yieldsToPoetry := p.PoetryEnvironment != "" && folder == os.Getenv("CONDA_PREFIX")
+		if hasPython(folder) && !yieldsToPoetry && (p.Container == nil || suitsItsPython(folder)) {
 			return folder
 		}
 	}
@@ -39,10 +40,13 @@ func suitsItsPython(folder string) bool {
 	return isFolder(filepath.Join(folder, "lib", filepath.Base(realPath(filepath.Join(folder, "bin", "python")))))
 }
 
-// pythonFolder is a place in the cache for what serves one Python only, so each image has its own.
+// pythonFolder is a place in the cache for what serves one Python only, so each image
+// has its own, as has each of Poetry's environments.
 func (p plan) pythonFolder(name string) string {
 	if p.Container != nil {
 		name += fmt.Sprintf("-%.12s", p.Container.Image)
+	} else if p.PoetryEnvironment != "" {
+		name += "-" + filepath.Base(p.PoetryEnvironment)
 	}
 	return filepath.Join(p.tools(), name)
 }
@@ -59,9 +63,14 @@ func (env variables) activate(python string) {
 // withPython puts a Python environment first on PATH. Where one must be made, it
 // returns a command that makes it, inside the sandbox, and then runs argv.
 func withPython(p plan, env variables, argv []string) []string {
-	python := findPython(p)
+	python, base := findPython(p), "python3"
+	if p.PoetryEnvironment != "" && python == p.pythonFolder("python") {
+		// Poetry's own is read-only, so the one in the cache extends it and takes what is installed.
+		env.prependPath(filepath.Join(p.PoetryEnvironment, "bin"))
+		base = filepath.Join(p.PoetryEnvironment, "bin", "python")
+	}
 	if !hasPython(python) {
-		base, err := osexec.LookPath("python3")
+		base, err := osexec.LookPath(base)
 		if err != nil {
 			return argv
 		}
@@ -87,7 +96,9 @@ func installInCache(p plan, env variables, python string) {
 	}
 	prefix := p.pythonFolder("python-packages")
 	version := filepath.Base(filepath.Dir(realPath(libraries[0])))
-	env["PIP_PREFIX"], env["PYTHONPATH"] = prefix, filepath.Join(prefix, "lib", version, "site-packages")
+	// Fedora's Python puts compiled packages in lib64.
+	env["PYTHONPATH"] = filepath.Join(prefix, "lib", version, "site-packages") + ":" + filepath.Join(prefix, "lib64", version, "site-packages")
+	env["PIP_PREFIX"] = prefix
 	env.prependPath(filepath.Join(prefix, "bin"))
 }
 
@@ -102,4 +113,15 @@ func lendPip(p plan, env variables) {
 		_ = os.WriteFile(filepath.Join(bin, name), []byte(firstPip), 0o700) // without it pip fails, and says so
 	}
 	env.prependPath(bin)
+}
+
+func (p plan) adaptUV(env variables) []string {
+	if env["UV_PYTHON_INSTALL_DIR"] == "" && (p.Container != nil || !exists(filepath.Join(homeFolder(), uvPythons))) {
+		env["UV_PYTHON_INSTALL_DIR"] = filepath.Join(p.tools(), "uv-python")
+	}
+	// In a copy uv would build the project again before it runs anything, and that takes the network.
+	if !p.Network && isMarked(p.Workspace, []string{".venv"}) {
+		env["UV_NO_SYNC"] = "1"
+	}
+	return nil
 }

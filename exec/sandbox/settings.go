@@ -1,7 +1,6 @@
 package sandbox
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -9,6 +8,8 @@ import (
 
 	"teamtui/internal/lazy"
 )
+
+const maxSettings = 1 << 20
 
 var (
 	urlLogin = lazy.Regexp(`://[^/\s]*@`)
@@ -39,43 +40,69 @@ func holdsSecret(text string, secrets []string) bool {
 	})
 }
 
-// copySettings gives the command the user's mirror and proxy settings, without
+// readSettings returns "" for a missing file, since most people have few of them.
+func readSettings(path string) string {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxSettings {
+		return ""
+	}
+	content, _ := os.ReadFile(path)
+	return strings.TrimPrefix(string(content), "\ufeff")
+}
+
+// copy gives the command the user's mirror and proxy settings, without
 // their credentials. It returns the certificates that they name.
-func copySettings(p plan, secrets []string) (certificates []string, err error) {
-	home := homeFolder()
-	config := cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config"))
-	cargo := cmp.Or(os.Getenv("CARGO_HOME"), filepath.Join(home, ".cargo"))
-	const macConfig = "Library/Application Support"
-	for _, file := range []struct{ from, folder, to string }{
-		{filepath.Join(home, ".pip/pip.conf"), p.home(), ".pip/pip.conf"},
-		{cmp.Or(os.Getenv("PIP_CONFIG_FILE"), filepath.Join(config, "pip/pip.conf")), p.home(), ".config/pip/pip.conf"},
-		{filepath.Join(home, macConfig, "pip/pip.conf"), p.home(), macConfig + "/pip/pip.conf"},
-		{cmp.Or(os.Getenv("UV_CONFIG_FILE"), filepath.Join(config, "uv/uv.toml")), p.home(), ".config/uv/uv.toml"},
-		{cmp.Or(os.Getenv("NPM_CONFIG_USERCONFIG"), filepath.Join(home, ".npmrc")), p.home(), ".npmrc"},
-		{cmp.Or(os.Getenv("GOENV"), filepath.Join(config, "go/env")), p.home(), ".config/go/env"},
-		{filepath.Join(home, macConfig, "go/env"), p.home(), macConfig + "/go/env"},
-		{filepath.Join(cargo, "config"), p.tools(), "cargo/config"},
-		{filepath.Join(cargo, "config.toml"), p.tools(), "cargo/config.toml"},
-	} {
-		content, err := os.ReadFile(file.from)
-		if err != nil {
-			continue // most people have few of them
-		}
-		text, named := publicSettings(string(content), secrets)
-		certificates = append(certificates, named...)
-		if err := replaceFile(file.folder, file.to, text, filepath.Base(p.Temp)); err != nil {
-			return nil, err
+func (s setting) copy(p plan, secrets []string) (certificates []string, err error) {
+	content := readSettings(s.from)
+	if s.keep != nil {
+		content = s.keep(content)
+	}
+	text, certificates := publicSettings(content, secrets)
+	if text != "" && s.own != "" {
+		text += "\n"
+	}
+	if text += s.own; text == "" || text == readSettings(s.to) {
+		return certificates, nil
+	}
+	folder, name := p.placeOf(s.to)
+	return certificates, replaceFile(folder, name, text, filepath.Base(p.Temp))
+}
+
+// lendIfPublic lends the files that hold no credential.
+func lendIfPublic(secrets []string, files ...string) []string {
+	return slices.DeleteFunc(files, func(file string) bool {
+		content := readSettings(file)
+		return content == "" || namesCredential(content) || withoutLogin(content) != content || holdsSecret(content, secrets)
+	})
+}
+
+// keepLines is for files with one option on each line.
+func keepLines(public lazy.Pattern) func(string) string {
+	return func(content string) string {
+		lines := slices.Collect(strings.Lines(content))
+		return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return !public().MatchString(line) }), "")
+	}
+}
+
+func splitOption(line string) (name, value string) {
+	name, value, _ = strings.Cut(line, "=")
+	return strings.ToLower(strings.TrimSpace(name)), strings.Trim(value, " \t\r\n\"'")
+}
+
+// option returns the first value of that name in a file of "name = value" lines.
+func option(content, wanted string) string {
+	for line := range strings.Lines(content) {
+		if name, value := splitOption(line); name == wanted {
+			return value
 		}
 	}
-	return certificates, nil
+	return ""
 }
 
 // publicSettings filters a file of "name = value" lines.
 func publicSettings(content string, secrets []string) (text string, certificates []string) {
 	var kept strings.Builder
-	for line := range strings.Lines(strings.TrimPrefix(content, "\ufeff")) {
-		name, value, _ := strings.Cut(line, "=")
-		name, value = strings.ToLower(strings.TrimSpace(name)), strings.Trim(value, " \t\r\n\"'")
+	for line := range strings.Lines(content) {
+		name, value := splitOption(line)
 		isComment := strings.HasPrefix(name, "#") || strings.HasPrefix(name, ";")
 		isInlineLogin := strings.HasPrefix(value, "{") && namesCredential(value)
 		if isComment || isInlineLogin || value != "" && namesCredential(name) || holdsSecret(line, secrets) || slices.Contains(placeOptions, name) {

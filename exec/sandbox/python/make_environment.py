@@ -32,8 +32,11 @@ packages = "lib/python%s/site-packages" % version
 os.makedirs(os.path.join(draft, packages))
 os.mkdir(draft + "/bin")
 os.symlink("lib", draft + "/lib64")
-write("pyvenv.cfg", "home = %s\ninclude-system-site-packages = true\nversion = %s.%d\n"
-      % (os.path.dirname(base), version, sys.version_info[2]))
+extends = sys.prefix != sys.base_prefix  # it is made from another virtual environment
+write("pyvenv.cfg", "home = %s\ninclude-system-site-packages = %s\nversion = %s.%d\n"
+      % (os.path.dirname(base), "false" if extends else "true", version, sys.version_info[2]))
+if extends:
+    write(packages + "/_extends.pth", "import site; site.addsitedir(%a)\n" % os.path.join(sys.prefix, packages))
 for name in "python", "python3", "python" + version:
     os.symlink(base, os.path.join(draft, "bin", name))
 
