@@ -52,6 +52,7 @@ func TestSuggest(t *testing.T) {
 		{`connection to server on socket "/var/run/postgresql/.s.PGSQL.5432" failed: No such file or directory`, "socket /var/run/postgresql/.s.PGSQL.5432"},
 		{"Can't connect to local MySQL server through socket '/run/mysqld/mysqld.sock' (2)", "socket /run/mysqld/mysqld.sock"},
 		{"[Errno -3] Temporary failure in name resolution", "network"},
+		{"> Could not determine a usable wildcard IP for this machine.", "network"}, // Gradle, with no loopback
 		{"dial tcp: lookup db.test on [::1]:53: read udp [::1]:4000->[::1]:53: read: connection refused", "network"},
 		{"Error: listen EACCES: permission denied 127.0.0.1:3000", "network"},
 		{"    self.socket.bind(self.server_address)\n    ~~~^^^\nPermissionError: [Errno 13] Permission denied\n", "network"},

@@ -34,7 +34,7 @@ var clues = sync.OnceValue(func() []clue {
 	}
 	return []clue{
 		when(Network, `(?i)failure in name resolution|could not resolve (?:host|proxy)|network is unreachable|ENETUNREACH|EAI_AGAIN|`+
-			`failed to lookup address|dial tcp: lookup .*(?:refused|denied)|listen (?:tcp.*permission denied|EACCES)`, ``, ""),
+			`failed to lookup address|dial tcp: lookup .*(?:refused|denied)|listen (?:tcp.*permission denied|EACCES)|determine a usable wildcard IP`, ``, ""),
 		when(Port, refusal, `(?:^|[^\w.:-])`+loopback+`(?:\x60?:\x60?|["')]*,? \(?port[ =]|', )(\d+)`, ""),
 		when(Port, `connection to server at`, `"`+loopback+`".*, port (\d+) failed: (?:could not create socket|Connection refused|Permission denied)`, ""),
 		when(Port, `OperationalError: connection is bad: no error details`, ``, "5432"), // psycopg, when it may open no socket
