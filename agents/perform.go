@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"teamtui/agents/engine"
 	"teamtui/agents/model"
@@ -89,7 +90,11 @@ func (r *Runner) write(work engine.Write) engine.Written {
 			return written
 		}
 	}
-	if written.Err = r.workspace.Apply(work.Changes); written.Err == nil {
+	kept, err := r.workspace.ApplyOnce(fmt.Sprint(r.ID(), " ", work.ID()), work.Changes)
+	if len(kept) > 0 {
+		_ = r.Send(engine.Note{Text: strings.Join(kept, ", ") + " changed during the write and stayed as it is, without the team's change."})
+	}
+	if written.Err = err; err == nil {
 		span, err := r.checkpoints.Record(work.Changes)
 		if written.Span = span; err != nil {
 			_ = r.Send(engine.Note{Text: fmt.Sprintf("A rewind will not be able to undo this handoff: %v", err)})

@@ -29,7 +29,7 @@ func (r *Runner) planRewind(point int) (*engine.State, checkpoint.Plan, error) {
 	if err != nil {
 		return nil, checkpoint.Plan{}, err
 	}
-	plan, err := r.checkpoints.Plan(now.SpansTo(then), nil)
+	plan, err := r.checkpoints.Plan(now.SpansTo(then))
 	for _, run := range now.Runs {
 		if other := then.Run(run.ID); run.Outcome != nil && run.Outcome.Unaccounted && (other == nil || other.Outcome == nil) {
 			plan.Lost = append(plan.Lost, "what the interrupted `"+run.Display()+"` wrote")

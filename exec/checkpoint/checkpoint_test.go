@@ -1,13 +1,18 @@
 package checkpoint
 
 import (
+	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
+	"math/rand/v2"
 	"os"
 	osexec "os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -52,19 +57,47 @@ func (p *project) shell(script string) string {
 	return string(output)
 }
 
-func (p *project) around(action func()) Span {
-	from, _, err := p.Take(nil)
-	action()
-	to, _, again := p.Take(nil)
-	must(p.t, err, again)
-	return Span{from, to}
+// diff does something in a copy of the workspace, and returns what that changed.
+func (p *project) diff(action func(copied *project)) (changes []workspace.Change) {
+	p.t.Helper()
+	copied := &project{t: p.t, top: p.top + "-copy"}
+	must(p.t, os.RemoveAll(copied.top))
+	p.shell("cp -Rp . " + copied.top)
+	action(copied)
+	all := contents(p.t, p.top)
+	maps.Copy(all, contents(p.t, copied.top))
+	paths := slices.Sorted(maps.Keys(all))
+	var versions [2][]workspace.Version
+	for i, top := range []string{p.top, copied.top} {
+		root, err := os.OpenRoot(top)
+		must(p.t, err)
+		versions[i], err = p.workspace.VersionsAt(root, paths, 1000)
+		must(p.t, err, root.Close())
+	}
+	for i, path := range paths {
+		if versions[0][i] != versions[1][i] {
+			changes = append(changes, workspace.Between(path, versions[0][i], versions[1][i]))
+		}
+	}
+	return changes
 }
 
-func (p *project) command(script string) Span { return p.around(func() { p.shell(script) }) }
+func (p *project) write(changes []workspace.Change) Span {
+	p.t.Helper()
+	must(p.t, p.workspace.Apply(changes))
+	span, err := p.Record(changes)
+	must(p.t, err)
+	return span
+}
+
+func (p *project) command(script string) Span {
+	p.t.Helper()
+	return p.write(p.diff(func(copied *project) { copied.shell(script) }))
+}
 
 func (p *project) play(spans ...Span) Plan {
 	p.t.Helper()
-	plan, err := p.Plan(spans, nil)
+	plan, err := p.Plan(spans)
 	must(p.t, err, p.Restore(plan.Span), p.Restore(plan.Span))
 	return plan
 }
@@ -110,19 +143,16 @@ func (p *project) lists(plan Plan, want string) {
 
 func TestACommandIsUndoneAndRedoneExactly(t *testing.T) {
 	p := open(t, t.TempDir())
-	p.shell(`mkdir -p src/empty .git ../outside; echo '*.db' >.gitignore; printf 'a\0\377' >src/local.db; echo x >'src/a b
+	p.shell(`mkdir -p src .git ../outside; echo '*.db' >.gitignore; printf 'a\0\377' >src/local.db; echo x >'src/a b
 c'; echo x >src/run; chmod 750 src/run; ln -s run src/link; echo x >file; mkdir dir; echo x >dir/a; echo out >../outside/a`)
 	before := contents(t, p.top)
 	span := p.command("rm -rf src file dir; mkdir -p file/sub; echo y >file/sub/a; ln -s ../outside dir")
 	after := contents(t, p.top)
-	plan, err := p.Plan(reversed(span), nil)
-	must(t, err, p.CopyTo(plan.Span.To, p.top+"-copy"))
+	_, err := p.Plan(reversed(span))
+	must(t, err)
 	p.is(after)
 	p.lists(p.play(reversed(span)...), "merged [] kept [] lost []")
 	p.is(before)
-	if delete(before, ".git"); !maps.Equal(contents(t, p.top+"-copy"), before) {
-		t.Errorf("the copy holds %q", contents(t, p.top+"-copy"))
-	}
 	p.play(span)
 	p.is(after)
 	if got := p.shell("ls ../outside; cat ../outside/a"); got != "a\nout\n" {
@@ -132,14 +162,14 @@ c'; echo x >src/run; chmod 750 src/run; ln -s run src/link; echo x >file; mkdir 
 
 func TestTheHumansChangesSurviveBackAndForth(t *testing.T) {
 	p := open(t, t.TempDir())
-	p.shell("seq 5 >merges; echo 1 >clashes; echo 1 >excepted")
-	span := p.command("(echo T; seq 2 5) >merges; echo T >>clashes; echo T >excepted; mkdir new; echo T >new/a; echo T >new/b")
-	p.shell("echo H >>merges; (echo 1; echo T2) >clashes; echo H >new/b; echo H >mine")
+	p.shell("seq 5 >merges; echo 1 >clashes; seq 2000 >long")
+	span := p.command("(echo T; seq 2 5) >merges; echo T >>clashes; (echo T; seq 2 2000) >long; chmod +x long; mkdir new; echo T >new/a; echo T >new/b")
+	p.shell("echo H >>long; chmod o-r long; echo H >>merges; (echo 1; echo T2) >clashes; echo H >new/b; echo H >mine")
 	after := contents(t, p.top)
-	plan, err := p.Plan(reversed(span), []string{"excepted"})
+	plan, err := p.Plan(reversed(span))
 	must(t, err, p.Restore(plan.Span))
-	p.lists(plan, "merged [merges] kept [clashes new/b] lost []")
-	if got := p.shell("cat merges clashes excepted new/* mine | xargs"); got != "1 2 3 4 5 H 1 T2 T H H\n" {
+	p.lists(plan, "merged [long merges] kept [clashes new/b] lost []")
+	if got := p.shell("(cat merges clashes new/* mine; sed -n '1p;$p' long; find long -perm 640) | xargs"); got != "1 2 3 4 5 H 1 T2 H H 1 H long\n" {
 		t.Errorf("got %q", got)
 	}
 	p.play(span)
@@ -163,23 +193,66 @@ func TestAChangeThatTheHumanUndidStaysUndone(t *testing.T) {
 	}
 }
 
-func TestWhatIsNotHeldIsListedAndLeftAlone(t *testing.T) {
-	p := open(t, t.TempDir())
-	p.shell("mkdir -p .venv/lib .git; echo SECRET=1 >.env; ln .env alias; echo SECRET >.git/index")
-	span := p.command("rm -r .venv; mkdir -p node_modules/x pkg/__pycache__; touch pkg/a.py pkg/__pycache__/a.pyc; dd of=big bs=1 seek=70000000 count=0")
-	p.lists(p.play(reversed(span)...), "merged [] kept [] lost [.venv big node_modules]")
-	if got := p.shell("ls | xargs; ! grep -rl SECRET ../store"); got != "alias big node_modules\n" {
-		t.Errorf("got %q", got)
+// The store is of a command and a handoff, and of the plan to undo both.
+func TestAStoreOfAReleasedVersionStillRewinds(t *testing.T) {
+	var spans struct{ Command, Handoff, Restore Span }
+	data, err := os.ReadFile("testdata/released/spans.json")
+	must(t, err, json.Unmarshal(data, &spans))
+	released, err := filepath.Abs("testdata/released")
+	must(t, err)
+	for _, isPending := range []bool{false, true} {
+		p := open(t, t.TempDir())
+		p.shell(`mkdir ../store; for f in content index; do gzip -dc '` + released + `'/$f.gz >../store/$f; done
+			umask 022; mkdir -p src .git node_modules/x made new; (echo T; seq 2 5) >src/a; chmod 750 src/a
+			echo same >same; echo KEY=22 >.env; printf 'a\0b' >made/data; echo c >new/c; echo mine >mine`)
+		p.prune(spans.Command, spans.Handoff, spans.Restore)
+		removals, err := p.Removals(spans.Command.From)
+		must(t, err)
+		if plan, err := p.Plan(reversed(removals)); err != nil || !slices.Equal(plan.Restored, []string{"gone/deep/b", "link"}) {
+			t.Errorf("undoing the removals gave %+v, %v", plan, err)
+		}
+		if isPending {
+			p.shell("mkdir .restore.teamtui-new; touch .restore.teamtui-new/0; rm -r new")
+			must(t, p.Restore(spans.Restore))
+		} else {
+			p.lists(p.play(reversed(spans.Command, spans.Handoff)...), "merged [] kept [] lost [.env node_modules]")
+		}
+		const want = ".env .git gone link mine node_modules same src 1 2 3 4 5 old KEY=22\n"
+		if got := p.shell("(LC_ALL=C ls -A; cat link gone/deep/b .env) | xargs"); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }
 
-func TestIgnoredFilesGiveWayFirstAtTheLimit(t *testing.T) {
-	file := func(size int64, ignored bool) *workspace.Entry {
-		return &workspace.Entry{Stamp: workspace.Stamp{Size: size}, Ignored: ignored}
+func TestARewindLeavesWhatWasOnDiskAlready(t *testing.T) {
+	p := open(t, t.TempDir())
+	changes := p.diff(func(copied *project) { copied.shell("echo same >both; echo T >teams") })
+	p.shell("echo same >both")
+	before := contents(t, p.top)
+	p.undoes(p.write(changes), before)
+}
+
+func TestALargeFileThatChangesALittleIsStoredOnce(t *testing.T) {
+	p := open(t, t.TempDir())
+	data := make([]byte, 3<<20)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(data)
+	must(t, os.WriteFile(filepath.Join(p.top, "db"), data, 0o644))
+	before := contents(t, p.top)
+	spans := []Span{p.command("echo row >>db"), p.command("(echo head; cat db) >new; mv new db")}
+	p.command("echo unwanted >a")
+	p.shell("rm a")
+	if size := len(p.stored(packFile)); size > 4<<20 {
+		t.Errorf("three versions of 3 MB take %d bytes", size)
 	}
-	large, small, source := file(5, true), file(2, true), file(7, false)
-	if got := withinLimit([]*workspace.Entry{large, small, source}, 10); !slices.Equal(got, []*workspace.Entry{source, small}) {
-		t.Errorf("got %v", got)
+	hashes, err := p.Put(func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(data[1<<20:])), nil })
+	must(t, err)
+	p.prune(append(spans, Span{From: ID(hashes[0])})...) // as a draft in the log names its blob
+	var blob bytes.Buffer
+	if err := p.Get(hashes[0], &blob); err != nil || !bytes.Equal(blob.Bytes(), data[1<<20:]) || hashes[0] != workspace.HashBytes(data[1<<20:]) {
+		t.Errorf("the blob has %d bytes, %v", blob.Len(), err)
+	}
+	if p.play(reversed(spans...)...); !maps.Equal(contents(t, p.top), before) {
+		t.Error("the first version did not come back")
 	}
 }
 
@@ -205,9 +278,9 @@ func TestRestoreCompletesAHalfDoneJobAroundALaterChange(t *testing.T) {
 	p := open(t, t.TempDir())
 	p.shell("mkdir dir; for f in done due changed dir/a; do echo old >$f; done")
 	span := p.command("rm -r dir; for f in done due changed dir; do echo new >$f; done")
-	plan, err := p.Plan(reversed(span), nil)
+	plan, err := p.Plan(reversed(span))
 	must(t, err)
-	p.shell("echo old >done; rm dir; echo mine >changed; mkdir " + pendingFolder + "; touch " + pendingPath(0))
+	p.shell("echo old >done; rm dir; echo mine >changed")
 	if changed, _ := errors.AsType[*ChangedError](p.Restore(plan.Span)); changed == nil || !slices.Equal(changed.Paths, []string{"changed"}) {
 		t.Errorf("got %v", changed)
 	}
@@ -237,18 +310,17 @@ func TestADamagedStoreChangesNoFile(t *testing.T) {
 
 func TestAWriteThatFailsChangesNoFile(t *testing.T) {
 	p := open(t, t.TempDir())
-	p.shell("echo old >a; seq 100000 >b")
+	p.shell("echo old >a; head -c 17000000 /dev/zero >b")
 	span := p.command("echo new >a; rm b")
-	p.shell("seq 200000 >c")
 	after := contents(t, p.top)
 	var usual syscall.Rlimit
 	must(t, syscall.Getrlimit(syscall.RLIMIT_FSIZE, &usual))
-	must(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 300_000, Max: usual.Max}))
+	must(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 16_000_000, Max: usual.Max})) // go test's own log must fit
 	restoring := p.Restore(span.reversed())
-	_, _, taking := p.Take(nil)
+	_, putting := p.Put(func() (io.ReadCloser, error) { return io.NopCloser(rand.NewChaCha8([32]byte{})), nil })
 	must(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &usual))
-	if !errors.Is(restoring, syscall.EFBIG) || !errors.Is(taking, syscall.EFBIG) {
-		t.Errorf("got %v and %v", restoring, taking)
+	if !errors.Is(restoring, syscall.EFBIG) || !errors.Is(putting, syscall.EFBIG) {
+		t.Errorf("got %v and %v", restoring, putting)
 	}
 	p.is(after)
 	if plan := p.play(reversed(span)...); !slices.Equal(plan.Restored, []string{"a", "b"}) {
@@ -256,71 +328,75 @@ func TestAWriteThatFailsChangesNoFile(t *testing.T) {
 	}
 }
 
-func TestAReadOnlyFolderComesAndGoes(t *testing.T) {
-	p := open(t, t.TempDir())
-	span := p.command("mkdir d; echo 1 >d/a; chmod 444 d/a; chmod 555 d")
-	after := contents(t, p.top)
-	p.play(reversed(span)...)
-	p.play(span)
-	p.is(after)
-	p.play(reversed(span)...)
-	p.is(nil)
-}
-
-func TestAnUnreadableFileIsLost(t *testing.T) {
+func TestAnUnreadableFileIsKept(t *testing.T) {
 	if os.Getuid() == 0 {
 		t.Skip("root reads everything")
 	}
 	p := open(t, t.TempDir())
-	p.shell("mkdir d; echo 1 >d/a; echo 1 >b")
-	p.lists(p.play(reversed(p.command("chmod 0 b d"))...), "merged [] kept [] lost [b d]")
-	p.shell("chmod 700 b d; test -s b; test -s d/a")
+	span := p.command("echo 1 >a; echo 1 >b")
+	p.shell("chmod 0 b")
+	p.lists(p.play(reversed(span)...), "merged [] kept [b] lost []")
 }
 
-func TestStoresShareAFolderAndKeepContentOnce(t *testing.T) {
+func TestTwoTeamtuisWriteOneWorkspace(t *testing.T) {
 	dir := t.TempDir()
 	p := open(t, dir)
-	p.shell("seq 10000 >a; cp a b; echo b >.gitignore")
-	var takers sync.WaitGroup
-	for _, taker := range []*project{p, open(t, dir), open(t, dir)} {
-		takers.Go(func() {
-			if _, snapshot, err := taker.Take([]string{"b"}); err != nil || len(snapshot) != 3 || !maps.Equal(snapshot, taker.workspace.Snapshot([]string{"b"})) {
-				t.Errorf("got %v, %v", snapshot, err)
+	p.shell("seq 9 >shared")
+	spans := make([]Span, 3)
+	var drafts [3][]workspace.Change
+	for i := range drafts {
+		drafts[i] = p.diff(func(copied *project) {
+			copied.shell(fmt.Sprintf("sed 's/^%d$/T/' shared >new; mv new shared; mkdir -p d; echo T >d/%d", 3*i+1, i))
+		})
+	}
+	var writers sync.WaitGroup
+	for i, changes := range drafts {
+		own := open(t, dir)
+		writers.Go(func() {
+			err := own.workspace.Apply(changes)
+			for outdated := (*workspace.OutdatedError)(nil); errors.As(err, &outdated); err = own.workspace.Apply(changes) {
+				changes = outdated.Changes
+			}
+			if err == nil {
+				spans[i], err = own.Record(changes)
+			}
+			if err != nil {
+				t.Error(err)
 			}
 		})
 	}
-	takers.Wait()
-	if info, err := os.Stat(filepath.Join(dir, "store", "content")); err != nil || info.Size() > 50_000 {
-		t.Errorf("got %v, %v", info, err)
+	writers.Wait()
+	p.play(spans[1].reversed())
+	if got := p.shell("(ls -A . d; cat shared) | xargs"); got != ".: d shared d: 0 2 T 2 3 4 5 6 T 8 9\n" {
+		t.Errorf("got %q", got)
 	}
 }
 
-// BenchmarkAroundACommand changes one file in a copy of Go's own source.
-func BenchmarkAroundACommand(b *testing.B) {
-	dir := b.TempDir()
-	p := open(b, dir)
-	p.shell(`cp -RL "$(go env GOROOT)/src/." .; chmod -R u+w .; sync`)
-	round := 0
-	edit := func() {
-		round++
-		must(b, os.WriteFile(filepath.Join(p.top, "net/http/new.go"), fmt.Append(nil, round), 0o644))
-	}
-	for _, c := range []struct {
-		name string
-		work func()
-	}{
-		{"first", func() { must(b, os.RemoveAll(p.dir)); open(b, dir).around(edit) }},
-		{"later", func() { p.around(edit) }},
-		{"new process", func() { open(b, dir).around(edit) }},
-		{"snapshot on resume", func() { open(b, dir).workspace.Snapshot(nil) }},
+func BenchmarkWriteAndRewind(b *testing.B) {
+	for name, script := range map[string]string{
+		"one file":   "echo $$ >a",
+		"5000 files": "mkdir d; cd d; seq 5000 | split -l 1 -a 3",
+		"300 MB":     "head -c 300000000 /dev/urandom >a",
 	} {
-		b.Run(c.name, func(b *testing.B) {
-			for b.Loop() {
-				c.work()
-			}
-			info, err := os.Stat(filepath.Join(p.dir, "content"))
+		b.Run(name, func(b *testing.B) {
+			p := open(b, b.TempDir())
+			copied := &project{t: b, top: b.TempDir()}
+			paths := strings.Fields(copied.shell(script + "; cd " + copied.top + "; find * -type f"))
+			root, err := os.OpenRoot(copied.top)
 			must(b, err)
-			b.ReportMetric(float64(info.Size())/1e6, "MB-stored")
+			defer root.Close()
+			versions, err := p.workspace.VersionsAt(root, paths, 1000)
+			must(b, err)
+			changes := make([]workspace.Change, len(paths))
+			for i, path := range paths {
+				changes[i] = workspace.Between(path, workspace.Version{}, versions[i])
+			}
+			for b.Loop() {
+				p.play(p.write(changes).reversed())
+			}
+			var memory runtime.MemStats
+			runtime.ReadMemStats(&memory)
+			b.ReportMetric(float64(memory.HeapSys)/1e6, "MB-heap")
 		})
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -150,11 +149,6 @@ func (o *objects) isChunked(hash string) bool { return len(o.place(hash)) > plac
 
 func placeOf(offset int64, length int) []byte {
 	return binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(nil, uint64(offset)), uint64(length))
-}
-
-func (o *objects) putItem(mode fs.FileMode, content []byte) (item, error) {
-	hash, err := o.putContent(bytes.NewReader(content))
-	return item{mode, hash}, err
 }
 
 func (o *objects) get(hash string) ([]byte, error) {

@@ -1,9 +1,13 @@
 package checkpoint
 
 import (
+	"io"
+	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"teamtui/exec/workspace"
 )
@@ -26,24 +30,13 @@ const (
 	lost
 )
 
-// Plan plays the spans in order onto today's files, and changes none of them.
-// The paths in except stay as they are, with all below them.
-func (s *Store) Plan(spans []Span, except ...[]string) (Plan, error) {
+// Plan plays the spans in order onto today's files, and changes none of them. It looks only at the paths that they touch.
+func (s *Store) Plan(spans []Span) (Plan, error) {
 	var plan Plan
-	err := s.use("work out the files to restore", func(o *objects, root *os.Root) error {
-		from, now, _, err := s.take(o, root)
-		if err != nil {
-			return err
-		}
+	err := s.use("work out the files to restore", func(o *objects, root *os.Root) (err error) {
 		p := player{
-			objects: o, files: maps.Clone(now), sizes: map[string]int{},
-			except: map[string]bool{}, skipped: map[string]bool{}, outcomes: map[string]outcome{},
-		}
-		for path := range now {
-			p.sizes[parentOf(path)]++
-		}
-		for _, path := range slices.Concat(except...) {
-			p.except[path] = true
+			objects: o, root: root, now: tree{}, files: tree{}, grown: map[string]int{},
+			skipped: map[string]bool{}, outcomes: map[string]outcome{},
 		}
 		for _, span := range spans {
 			if err := p.play(span); err != nil {
@@ -52,25 +45,51 @@ func (s *Store) Plan(spans []Span, except ...[]string) (Plan, error) {
 		}
 		lists := [...]*[]string{restored: &plan.Restored, merged: &plan.Merged, kept: &plan.Kept, lost: &plan.Lost}
 		for _, path := range slices.Sorted(maps.Keys(p.outcomes)) {
-			was, is := now[path], p.files[path]
+			was, is := p.now[path], p.files[path]
 			if outcome := p.outcomes[path]; outcome >= kept || was != is && (was.hasContent() || is.hasContent()) {
 				*lists[outcome] = append(*lists[outcome], path)
 			}
 		}
-		plan.Span.From = from
-		plan.Span.To, err = o.saveTree(p.files, nil)
+		if plan.Span.From, err = o.saveTree(p.now.apartFrom(p.files)); err == nil {
+			plan.Span.To, err = o.saveTree(p.files.apartFrom(p.now))
+		}
 		return err
 	})
 	return plan, err
 }
 
+// apartFrom is the folders, and the files and links in which t differs from other.
+func (t tree) apartFrom(other tree) tree {
+	apart := maps.Clone(t)
+	maps.DeleteFunc(apart, func(path string, it item) bool { return !it.exists() || !it.isFolder() && it == other[path] })
+	return apart
+}
+
 type player struct {
 	*objects
-	files    tree
-	sizes    map[string]int // how many items each folder holds
-	except   map[string]bool
+	root     *os.Root
+	now      tree            // the paths that were looked at, as they are on disk
+	files    tree            // the same paths, as played so far
+	grown    map[string]int  // by how many items each folder has
 	skipped  map[string]bool // each note serves once, since the same action can recur
 	outcomes map[string]outcome
+}
+
+// look adds a path and the folders above it to those that are played on.
+func (p *player) look(path string) {
+	if _, known := p.now[path]; known || path == "" {
+		return
+	}
+	p.look(workspace.ParentOf(path))
+	v, info, err := workspace.Look(p.root, path)
+	it := item{v.Mode, v.Blob}
+	switch {
+	case err == nil && info != nil && info.IsDir():
+		it.mode = fs.ModeDir | info.Mode().Perm()
+	case err != nil || info != nil && !v.Exists:
+		it = item{mode: fs.ModeIrregular}
+	}
+	p.now[path], p.files[path] = it, it
 }
 
 func (p *player) play(span Span) error {
@@ -88,10 +107,17 @@ func (p *player) play(span Span) error {
 	}
 	order = append(order, slices.DeleteFunc(steps, goesFirst)...)
 	for _, s := range order {
+		if s.isUnheld() {
+			if !p.stillHas(s.path, s.to) {
+				p.outcomes[s.path] = lost
+			}
+			continue
+		}
+		p.look(s.path)
 		before := p.files[s.path]
-		if key := skipKey(span, s.path, before); !s.isUnheld() && !p.skipped[key] && p.skips.has(key) {
+		if key := skipKey(span, s.path, before); !p.skipped[key] && p.skips.has(key) {
 			p.skipped[key] = true
-		} else if !p.isExcepted(s.path) {
+		} else {
 			outcome, err := p.playStep(s)
 			if err != nil {
 				return err
@@ -106,23 +132,41 @@ func (p *player) play(span Span) error {
 	return nil
 }
 
-func (p *player) isExcepted(path string) bool {
-	return path != "" && (p.except[path] || p.isExcepted(parentOf(path)))
+// stillHas is for a step with an end that is not held, which can only be found done. It reads no such file.
+func (p *player) stillHas(path string, to item) bool {
+	if to.exists() && !to.isUnheld() {
+		p.look(path)
+		return p.files[path] == to
+	}
+	info, err := workspace.Lstat(p.root, path)
+	switch {
+	case err != nil || info == nil:
+		return err == nil && !to.exists()
+	case info.IsDir():
+		return to == item{mode: fs.ModeIrregular}
+	}
+	return to.hash == workspace.Stamp{Size: info.Size(), Modified: info.ModTime().UnixNano()}.StandIn()
 }
 
-func (p *player) isBelowUnheld(path string) bool {
-	parent := parentOf(path)
-	return parent != "" && (p.files[parent].isUnheld() || p.isBelowUnheld(parent))
+// isEmpty overlooks caches.
+func (p *player) isEmpty(folder string) bool {
+	size := p.grown[folder]
+	if p.now[folder].isFolder() {
+		names, err := fs.ReadDir(p.root.FS(), folder)
+		if err != nil {
+			return false
+		}
+		size += len(slices.DeleteFunc(names, func(name fs.DirEntry) bool { return workspace.IsDisposable(name.Name()) }))
+	}
+	return size == 0
 }
 
 func (p *player) playStep(s step) (outcome, error) {
 	current := p.files[s.path]
 	switch {
-	case p.isBelowUnheld(s.path) && (s.from.hasContent() || s.to.hasContent()):
-		return lost, nil
 	case current == s.to:
 		return restored, nil
-	case s.isUnheld() || s.to.hasContent() && !p.isIntact(s.to):
+	case s.to.hasContent() && !p.isIntact(s.to):
 		return lost, nil
 	case current.isFolder() && s.to.isFolder():
 		if current == s.from {
@@ -130,13 +174,13 @@ func (p *player) playStep(s step) (outcome, error) {
 		}
 		return restored, nil
 	case current.isFolder() && s.from.isFolder():
-		if p.sizes[s.path] == 0 {
+		if p.isEmpty(s.path) {
 			p.set(s.path, s.to)
 		} else if s.to.exists() {
 			return kept, nil
 		}
 		return restored, nil
-	case current == s.from && p.makeFolder(parentOf(s.path)):
+	case current == s.from && p.makeFolder(workspace.ParentOf(s.path)):
 		p.set(s.path, s.to)
 		return restored, nil
 	case current.isFile() && s.from.isFile() && s.to.isFile():
@@ -147,50 +191,57 @@ func (p *player) playStep(s step) (outcome, error) {
 
 // isIntact keeps one damaged file in the store from stopping the return of all others.
 func (p *player) isIntact(it item) bool {
-	_, err := p.get(it.hash)
-	return err == nil
+	return p.writeContent(it.hash, io.Discard) == nil
 }
 
 // makeFolder is false if something else stands in the way.
 func (p *player) makeFolder(path string) bool {
-	if path != "" && !p.files[path].exists() && p.makeFolder(parentOf(path)) {
+	if path != "" && !p.files[path].exists() && p.makeFolder(workspace.ParentOf(path)) {
 		p.set(path, usualFolder)
 	}
 	return path == "" || p.files[path].isFolder()
 }
 
 func (p *player) set(path string, to item) {
-	if p.files[path].exists() {
-		delete(p.files, path)
-		p.sizes[parentOf(path)]--
+	if p.files[path].exists() != to.exists() && !workspace.IsDisposable(filepath.Base(path)) {
+		if to.exists() {
+			p.grown[workspace.ParentOf(path)]++
+		} else {
+			p.grown[workspace.ParentOf(path)]--
+		}
 	}
-	if to.exists() {
-		p.files[path] = to
-		p.sizes[parentOf(path)]++
-	}
+	p.files[path] = to
 }
 
 func (p *player) merge(s step, current item) (_ outcome, err error) {
 	result := current
-	if current.mode == s.from.mode {
-		result.mode = s.to.mode
-	}
+	result.mode = workspace.MergeModes(s.from.mode, current.mode, s.to.mode)
 	switch {
 	case current.hash == s.from.hash:
 		result.hash = s.to.hash
 	case current.hash != s.to.hash && s.from.hash != s.to.hash:
 		var texts [3]string
 		for i, hash := range []string{s.from.hash, current.hash, s.to.hash} {
-			content, err := p.get(hash)
-			if texts[i] = string(content); err != nil || !workspace.IsText(texts[i]) {
-				return kept, err
+			var isText bool
+			if texts[i], isText = p.text(s.path, hash); !isText {
+				return kept, nil
 			}
 		}
 		text, ok := mergeReversibly(texts[0], texts[1], texts[2])
 		if !ok {
 			return kept, nil
 		}
-		if result.hash, err = p.put([]byte(text)); err != nil {
+		if result.hash, err = p.putContent(strings.NewReader(text)); err != nil {
+			return kept, err
+		}
+	}
+	if result != current && p.place(current.hash) == nil { // undoing the plan needs it
+		content, err := workspace.OpenContent(p.root, s.path, false)
+		if err != nil {
+			return kept, err
+		}
+		defer content.Close()
+		if hash, err := p.putContent(content); err != nil || hash != current.hash {
 			return kept, err
 		}
 	}
@@ -198,19 +249,20 @@ func (p *player) merge(s step, current item) (_ outcome, err error) {
 	return merged, nil
 }
 
+// text finds content in the store, or else on disk.
+func (p *player) text(path, hash string) (string, bool) {
+	if p.place(hash) == nil {
+		return workspace.TextAt(p.root, path, hash)
+	}
+	return workspace.TextOf(func(to io.Writer) error { return p.writeContent(hash, to) })
+}
+
 // mergeReversibly refuses a merge that playing the span the other way would not undo exactly.
 func mergeReversibly(from, current, to string) (string, bool) {
-	there, ok := mergeInAnyOrder(from, current, to)
+	there, ok := workspace.MergeStrictly(from, current, to)
 	if !ok {
 		return "", false
 	}
-	back, ok := mergeInAnyOrder(to, there, from)
+	back, ok := workspace.MergeStrictly(to, there, from)
 	return there, ok && back == current
-}
-
-// mergeInAnyOrder refuses two insertions in one place, since one is often the other, edited.
-func mergeInAnyOrder(base, ours, theirs string) (string, bool) {
-	one, ok := workspace.Merge(base, ours, theirs)
-	other, _ := workspace.Merge(base, theirs, ours)
-	return one, ok && one == other
 }

@@ -56,7 +56,7 @@ func TestRandomHistoriesLoseNothing(t *testing.T) {
 		var humans, teams []string
 		for i, byTeam := range rapid.SliceOfN(rapid.SampledFrom([]bool{true, true, false}), 1, 8).Draw(t, "team") {
 			if byTeam {
-				spans = append(spans, p.around(func() { teams = append(teams, act(t, p.top, fmt.Sprintf("team %d\n", i))) }))
+				spans = append(spans, p.write(p.diff(func(copied *project) { teams = append(teams, act(t, copied.top, fmt.Sprintf("team %d\n", i))) })))
 			} else {
 				humans = append(humans, act(t, p.top, fmt.Sprintf("human %d\n", i)))
 			}

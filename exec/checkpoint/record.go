@@ -9,34 +9,35 @@ import (
 	"teamtui/exec/workspace"
 )
 
-// Record returns the span of an Apply that has just succeeded. Its two IDs hold
-// only the paths that changed, so they serve Plan and not CopyTo.
+// Record returns the span of an Apply that has just succeeded. It leaves out the changes that were on disk already.
 func (s *Store) Record(changes []workspace.Change) (Span, error) {
+	written, folders, err := s.workspace.Written(changes)
+	if err != nil {
+		return Span{}, err
+	}
 	var span Span
-	err := s.use("save a checkpoint", func(o *objects, root *os.Root) (err error) {
+	err = s.use("save a checkpoint", func(o *objects, root *os.Root) (err error) {
 		before, after := tree{}, tree{}
-		for _, change := range changes {
-			was, is := s.modes(root, change.Path)
-			if !change.Created {
-				if before[change.Path], err = o.putItem(cmp.Or(was, is, usualMode(change.Before)), []byte(change.Before)); err != nil {
-					return err
-				}
+		for _, change := range written {
+			if err := o.addVersion(before, change.Path, change.Old()); err != nil {
+				return err
 			}
-			if !change.Deleted {
-				if after[change.Path], err = o.putItem(cmp.Or(is, usualMode(change.After)), []byte(change.After)); err != nil {
-					return err
-				}
-			}
-			for path := parentOf(change.Path); path != ""; path = parentOf(path) {
-				was, is := s.modes(root, path)
-				before.addFolder(path, was, !change.Created)
-				after.addFolder(path, is, !change.Deleted)
+			if err := o.addVersion(after, change.Path, change.New()); err != nil {
+				return err
 			}
 		}
-		if span.From, err = o.saveTree(before, nil); err != nil {
+		before.addFolders(written, func(path string) fs.FileMode { return folders[path] })
+		after.addFolders(written, func(path string) fs.FileMode {
+			mode := workspace.FolderMode(root, path)
+			if mode == 0 {
+				return 0
+			}
+			return cmp.Or(folders[path], mode) // Apply changes no folder's mode, so a new one is the human's
+		})
+		if span.From, err = o.saveTree(before); err != nil {
 			return err
 		}
-		if span.To, err = o.saveTree(after, nil); err != nil {
+		if span.To, err = o.saveTree(after); err != nil {
 			return err
 		}
 		return o.skips.forget(span)
@@ -44,28 +45,64 @@ func (s *Store) Record(changes []workspace.Change) (Span, error) {
 	return span, err
 }
 
-// modes returns a path's permissions before the last Apply and now, or 0 where it is missing.
-func (s *Store) modes(root *os.Root, path string) (was, is fs.FileMode) {
-	if info, err := root.Lstat(path); err == nil {
-		is = info.Mode().Perm()
+func (o *objects) addVersion(t tree, path string, v workspace.Version) (err error) {
+	if !v.Exists {
+		return nil
 	}
-	if former, known := s.workspace.FormerMode(path); known {
-		return former.Perm(), is
+	if v.Blob == "" {
+		v.Blob, err = o.putContent(strings.NewReader(v.Text))
 	}
-	return is, is
+	t[path] = item{v.Mode, v.Blob}
+	return err
 }
 
-// usualMode is for a file that went before anyone noted its mode.
-func usualMode(content string) fs.FileMode {
-	if strings.HasPrefix(content, "#!") {
-		return 0o755
+// addFolders adds those at and above the changes' paths that have a mode, or must have been there for a file in them.
+func (t tree) addFolders(changes []workspace.Change, modeOf func(path string) fs.FileMode) {
+	for _, change := range changes {
+		needed := false
+		for path := change.Path; path != ""; path = workspace.ParentOf(path) {
+			if !t[path].exists() && !t.isBelowFile(path) {
+				if mode := modeOf(path); mode != 0 || needed {
+					t[path] = item{mode: cmp.Or(mode, usualFolder.mode)}
+				}
+			}
+			needed = t[path].exists()
+		}
 	}
-	return 0o644
 }
 
-// addFolder adds a folder that was seen to exist, or that must have because of a file in it.
-func (t tree) addFolder(path string, seen fs.FileMode, needed bool) {
-	if seen != 0 || needed {
-		t[path] = item{mode: fs.ModeDir | cmp.Or(seen, usualFolder.mode)}
-	}
+func (t tree) isBelowFile(path string) bool {
+	parent := workspace.ParentOf(path)
+	return parent != "" && (t[parent].hasContent() || t.isBelowFile(parent))
+}
+
+// Removals returns the span of what has gone since a checkpoint of the whole
+// workspace, such as a released version took before a command that was then killed.
+func (s *Store) Removals(since ID) (Span, error) {
+	var span Span
+	err := s.use("find the removed files", func(o *objects, root *os.Root) error {
+		steps, err := o.compare(nil, "", "", string(since))
+		if err != nil {
+			return err
+		}
+		before, after := tree{}, tree{}
+		for _, s := range steps {
+			parent := workspace.ParentOf(s.path)
+			if parent != "" && !before[parent].isFolder() {
+				continue
+			}
+			switch info, err := workspace.Lstat(root, s.path); {
+			case err != nil:
+			case info == nil:
+				before[s.path] = s.to
+			case info.IsDir() && s.to.isFolder():
+				before[s.path], after[s.path] = s.to, s.to
+			}
+		}
+		if span.From, err = o.saveTree(before); err == nil {
+			span.To, err = o.saveTree(after)
+		}
+		return err
+	})
+	return span, err
 }

@@ -28,16 +28,22 @@ func (i item) isUnheld() bool { return i.mode&fs.ModeIrregular != 0 }
 // hasContent is true of files and links.
 func (i item) hasContent() bool { return i.exists() && !i.isFolder() && !i.isUnheld() }
 
-// tree is a state of the workspace, by path. It is stored as one listing for each folder, so states share their equal folders.
+// tree is a state of some paths, with the folders above them. It is stored as one listing for each folder, so states share their equal folders.
 type tree map[string]item
 
-func parentOf(path string) string { return path[:max(strings.LastIndexByte(path, '/'), 0)] }
+// version is nothing for a folder.
+func (i item) version() workspace.Version {
+	if !i.hasContent() {
+		return workspace.Version{}
+	}
+	return workspace.Version{Exists: true, Blob: i.hash, Mode: i.mode}
+}
 
-// saveTree calls fetch to store each file or link whose content is new, and updates t with the answer.
-func (o *objects) saveTree(t tree, fetch func(path string) (item, error)) (ID, error) {
+// saveTree stores the listings. The content of the files is stored already.
+func (o *objects) saveTree(t tree) (ID, error) {
 	children := map[string][]string{}
 	for path := range t {
-		children[parentOf(path)] = append(children[parentOf(path)], path)
+		children[workspace.ParentOf(path)] = append(children[workspace.ParentOf(path)], path)
 	}
 	var save func(folder string) (string, error)
 	save = func(folder string) (_ string, err error) {
@@ -49,18 +55,6 @@ func (o *objects) saveTree(t tree, fetch func(path string) (item, error)) (ID, e
 				if items[i].hash, err = save(path); err != nil {
 					return "", err
 				}
-			}
-		}
-		// A stored listing has all its content stored.
-		if hash := workspace.HashBytes(encodeListing(paths, items)); o.place(hash) != nil {
-			return hash, nil
-		}
-		for i, path := range paths {
-			if fetch != nil && items[i].hasContent() && o.place(items[i].hash) == nil {
-				if items[i], err = fetch(path); err != nil {
-					return "", err
-				}
-				t[path] = items[i]
 			}
 		}
 		return o.put(encodeListing(paths, items))

@@ -1,23 +1,12 @@
 package workspace
 
 import (
-	"errors"
-	"fmt"
+	"cmp"
 	"io/fs"
-	"os"
-	"path/filepath"
+	"maps"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 )
-
-// PendingSuffix ends the name of what is still being written. Such names are
-// fixed, so that finishing an interrupted write also clears what it left.
-const PendingSuffix = ".teamtui-new"
-
-// flushedAtOnce lets a file system make many files durable with one wait for the disk.
-const flushedAtOnce = 32
 
 // OutdatedError means that files changed after the changes were staged, and nothing was written.
 type OutdatedError struct {
@@ -30,173 +19,178 @@ func (e *OutdatedError) Error() string {
 	return strings.Join(slices.Concat(e.Merged, e.Conflicts), ", ") + " changed meanwhile"
 }
 
-// Apply writes the changes. Every file is written beside its target before any
-// is replaced, deletions come last and take the folders that they empty, and
-// calling Apply again completes a call that was interrupted.
+// Apply is ApplyOnce for a write that nothing will resume. What it keeps counts as changed just after it.
 func (w *Workspace) Apply(changes []Change) error {
-	w.writing.Lock()
-	defer w.writing.Unlock()
-	due, err := w.due(changes)
-	if err != nil {
-		return err
-	}
-	root, err := os.OpenRoot(w.dir)
-	if err != nil {
-		return err
-	}
-	defer root.Close()
-	for _, change := range due {
-		if err := checkWritable(root, change, changes); err != nil {
-			return describe(change.Path, err)
-		}
-	}
-	w.noteModes(root, changes)
-	due = slices.DeleteFunc(due, func(change Change) bool { return change.Deleted })
-	if err := writeAllBeside(root, due); err != nil {
-		for _, change := range due {
-			_ = root.Remove(pendingName(change.Path))
-		}
-		return err
-	}
-	for _, change := range due {
-		if err := root.Rename(pendingName(change.Path), change.Path); err != nil {
-			return describe(change.Path, err)
-		}
-	}
-	return deleteFiles(root, changes)
+	_, err := w.ApplyOnce("", changes)
+	return err
 }
 
-func deleteFiles(root *os.Root, changes []Change) error {
-	for _, change := range changes {
-		if !change.Deleted {
-			continue
-		}
-		if err := root.Remove(change.Path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return describe(change.Path, err)
-		}
-		for folder := filepath.Dir(change.Path); folder != "."; folder = filepath.Dir(folder) {
-			_ = root.Remove(folder) // fails unless it is empty
-		}
-	}
-	return nil
-}
-
-// FormerMode is the mode that a path had before the last Apply that wrote it or below it, and 0 if it did not exist.
-func (w *Workspace) FormerMode(path string) (mode fs.FileMode, known bool) {
-	w.writing.Lock()
-	defer w.writing.Unlock()
-	mode, known = w.former[path]
-	return mode, known
-}
-
-func (w *Workspace) noteModes(root *os.Root, changes []Change) {
-	for _, change := range changes {
-		for path := change.Path; path != "."; path = filepath.Dir(path) {
-			w.former[path] = 0
-			if info, err := root.Lstat(path); err == nil {
-				w.former[path] = info.Mode()
-			}
-		}
-	}
-}
-
-// due returns the changes that are not on disk yet.
-func (w *Workspace) due(changes []Change) ([]Change, error) {
-	var due []Change
-	outdated := &OutdatedError{Changes: slices.Clone(changes)}
-	for i, change := range changes {
-		if resolved, err := w.Resolve(change.Path); err == nil && resolved != change.Path {
-			return nil, fmt.Errorf("%s now leads to %s, by a symlink; have the change made to that file", change.Path, resolved)
-		}
-		current, err := w.Read(change.Path)
-		missing := errors.Is(err, fs.ErrNotExist)
+// ApplyOnce writes the changes, and removes the folders that they empty. It writes nothing if one of them
+// is refused or outdated. Once it has begun it goes to the end, merging with whatever is edited meanwhile.
+// Where that fails the edit stays, and the path is in kept.
+//
+// Calling it again completes a call that was interrupted. If id is that of a finished call it writes
+// nothing, so a caller that died before noting the result gets it again, whatever became of the files.
+func (w *Workspace) ApplyOnce(id string, changes []Change) (kept []string, err error) {
+	key := keyOf(changes)
+	err = w.inBatch(changes, func(b *batch) (err error) {
+		r := w.loadReceipt(key)
 		switch {
-		case err != nil && !missing:
-			return nil, err
-		case missing && change.Deleted, !missing && !change.Deleted && current == change.After:
-		case missing == change.Created && current == change.Before:
-			due = append(due, change)
+		case r != nil && r.Finished && id != "" && r.ID == id:
+		case r != nil && !r.Finished && b.hasWritten(r):
+			r.ID, err = id, b.finish(key, r)
 		default:
-			rebased := change
-			rebased.Before, rebased.Created = current, missing
-			if merged, ok := Merge(change.Before, current, change.After); ok && !missing && !change.Created && !change.Deleted {
-				rebased.After = merged
-				outdated.Merged = append(outdated.Merged, change.Path)
-			} else {
-				outdated.Conflicts = append(outdated.Conflicts, change.Path)
-			}
-			outdated.Changes[i] = rebased
-		}
-	}
-	if len(outdated.Merged)+len(outdated.Conflicts) > 0 {
-		return nil, outdated
-	}
-	return due, nil
-}
-
-func pendingName(path string) string {
-	return filepath.Join(filepath.Dir(path), "."+Hash(path)[:16]+PendingSuffix)
-}
-
-func checkWritable(root *os.Root, change Change, all []Change) error {
-	existing, _ := root.Stat(change.Path)
-	if existing == nil {
-		return nil
-	}
-	if existing.Mode().Perm()&0o200 == 0 {
-		return errors.New("it is read-only; make it writable first")
-	}
-	// Where the file system ignores case, deleting the old name would delete the new.
-	for _, other := range all {
-		if change.Deleted && other.Path != change.Path && strings.EqualFold(other.Path, change.Path) {
-			if info, err := root.Stat(other.Path); err == nil && os.SameFile(info, existing) {
-				return fmt.Errorf("it is the same file as %s here; rename it with a command", other.Path)
+			b.discard()
+			if r, err = b.begin(key, id, r); err == nil {
+				err = b.finish(key, r)
 			}
 		}
-	}
-	return nil
-}
-
-func writeAllBeside(root *os.Root, changes []Change) error {
-	var flushes errgroup.Group
-	flushes.SetLimit(flushedAtOnce)
-	for _, change := range changes {
-		file, err := createBeside(root, change)
-		if err != nil {
-			_ = flushes.Wait()
-			return describe(change.Path, err)
+		if err == nil {
+			w.receipts[key], kept = r, r.Kept
 		}
-		flushes.Go(func() error {
-			_, err := file.WriteString(change.After)
-			if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
-				return describe(change.Path, err)
-			}
-			return nil
-		})
-	}
-	return flushes.Wait()
+		return err
+	})
+	return kept, err
 }
 
-func createBeside(root *os.Root, change Change) (*os.File, error) {
-	existing, _ := root.Stat(change.Path)
-	if existing == nil && change.From != "" {
-		existing, _ = root.Stat(change.From)
-	}
-	if err := root.MkdirAll(filepath.Dir(change.Path), 0o777); err != nil {
+func (b *batch) hasWritten(r *receipt) bool {
+	return b.has(begunMark) && slices.ContainsFunc(slices.Collect(maps.Keys(r.Written)), func(i int) bool { return !b.isDue(i) })
+}
+
+// begin checks and stages everything, and then writes what is still as it was checked.
+func (b *batch) begin(key, id string, earlier *receipt) (*receipt, error) {
+	swaps, err := b.check()
+	if err != nil {
 		return nil, err
 	}
-	mode := fs.FileMode(0o666)
-	if IsScript(change.After) {
-		mode = 0o777
+	r := &receipt{ID: id, Written: map[int]modes{}, Folders: map[string]fs.FileMode{}}
+	if earlier != nil && !earlier.Finished && earlier.Written != nil { // its batch may have been cleaned away
+		r.Written, r.Folders = earlier.Written, earlier.Folders
 	}
-	pending := pendingName(change.Path)
-	_ = root.Remove(pending) // whatever has the name, a link above all, must not be written through
-	file, err := root.OpenFile(pending, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil || existing == nil {
-		return file, err
+	if len(swaps) == 0 {
+		return r, nil
 	}
-	if err := file.Chmod(existing.Mode().Perm()); err != nil {
-		return nil, errors.Join(err, file.Close())
+	if err := b.stage(swaps); err != nil {
+		return nil, err
 	}
-	return file, nil
+	// Staging can take long, and an edit during it can still be shown to the human first.
+	if slices.ContainsFunc(swaps, func(s swap) bool {
+		now, _ := Lstat(b.root, b.changes[s.index].Path)
+		return !isUnchanged(s.seen, now)
+	}) {
+		if _, err := b.check(); err != nil {
+			return nil, err
+		}
+	}
+	for _, s := range swaps {
+		r.Written[s.index] = modes{s.old.Mode, s.next.Mode}
+		for folder := range downTo(b.changes[s.index].Path) {
+			if _, known := r.Folders[folder]; !known {
+				r.Folders[folder] = FolderMode(b.root, folder)
+			}
+		}
+	}
+	b.saveReceipt(key, r)
+	return r, b.run(swaps)
+}
+
+// finish writes what is still due onto today's files, and closes the receipt.
+func (b *batch) finish(key string, r *receipt) error {
+	var swaps []swap
+	indices := slices.Sorted(maps.Keys(r.Written))
+	for _, i := range indices {
+		if !b.isDue(i) {
+			continue
+		}
+		change := b.changes[i]
+		now, seen, err := Look(b.root, change.Path)
+		if err != nil {
+			continue
+		}
+		if !now.Exists && change.AfterMode == 0 {
+			change.AfterMode = r.Written[i].After // its source may have gone by now
+		}
+		next, result := b.onto(change, now, MergeStrictly)
+		if result == conflicting {
+			continue
+		} else if markOf(next) != markOf(now) {
+			swaps = append(swaps, swap{i, now, next, seen})
+		} else if err := b.root.Remove(b.slot(i)); err != nil {
+			return err
+		}
+	}
+	if len(swaps) > 0 {
+		if err := b.stage(swaps); err != nil {
+			return err
+		}
+		if err := b.run(swaps); err != nil {
+			return err
+		}
+	}
+	emptied := map[string]bool{}
+	for _, i := range indices {
+		if change := b.changes[i]; b.isDue(i) {
+			r.Kept = append(r.Kept, change.Path)
+			delete(r.Written, i)
+		} else if change.Deleted {
+			for folder := range downTo(ParentOf(change.Path)) {
+				emptied[folder] = true
+			}
+		}
+	}
+	for _, folder := range slices.Backward(slices.Sorted(maps.Keys(emptied))) {
+		RemoveEmpty(b.root, folder)
+	}
+	r.Kept, r.Finished = append(r.Kept, b.rescued...), true
+	b.saveReceipt(key, r)
+	return nil
+}
+
+// fit is how a change goes with what its path holds.
+type fit int
+
+const (
+	fitting fit = iota
+	merging
+	conflicting
+)
+
+// onto gives what a change makes of the version that Look found. In a conflict that is the change's own.
+func (b *batch) onto(change Change, now Version, merge func(base, ours, theirs string) (string, bool)) (Version, fit) {
+	old, next := change.Old(), change.New()
+	if next.IsLink() {
+		next.Mode = fs.ModeSymlink
+	} else if next.Mode = next.Mode.Perm(); next.Exists && now.isFile() {
+		next.Mode = MergeModes(old.Mode, now.Mode, next.Mode)
+	}
+	switch {
+	case now.hasContentOf(old), now.hasContentOf(next):
+		return next, fitting
+	case !old.isFile() || !now.isFile() || !next.isFile():
+		return next, conflicting
+	}
+	if old.hasContentOf(next) { // only the mode changes, which goes with any content
+		if found, err := b.VersionsAt(b.root, []string{change.Path}, MaxFileSize); err == nil && found[0].hasContentOf(now) {
+			found[0].Mode = next.Mode
+			return found[0], merging
+		}
+		return next, conflicting
+	}
+	base, isBaseText := b.Text(old)
+	theirs, isTheirsText := b.Text(next)
+	if ours, isText := TextAt(b.root, change.Path, now.Hash()); isText && isBaseText && isTheirsText {
+		if text, ok := merge(base, ours, theirs); ok {
+			return Version{Exists: true, Text: text, Mode: next.Mode}, merging
+		}
+	}
+	return next, conflicting
+}
+
+// MergeModes changes in now the bits in which next differs from old. A mode of 0 is not known.
+func MergeModes(old, now, next fs.FileMode) fs.FileMode {
+	if old.Perm() == 0 || next == 0 {
+		return cmp.Or(next, now)
+	}
+	changed := old ^ next
+	return now&^changed | next&changed
 }

@@ -3,8 +3,6 @@ package workspace
 import (
 	"io/fs"
 	"strings"
-
-	"github.com/aymanbagabas/go-udiff"
 )
 
 // ByteOrderMark starts some UTF-8 files.
@@ -45,14 +43,4 @@ func WithLineEndsOf(existing, text string) string {
 		return text
 	}
 	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\n", "\r\n")
-}
-
-// Merge combines two changes to base, or reports that they touch the same lines.
-func Merge(base, ours, theirs string) (merged string, ok bool) {
-	edits, ok := udiff.Merge(udiff.Lines(base, ours), udiff.Lines(base, theirs))
-	if !ok {
-		return "", false
-	}
-	merged, err := udiff.Apply(base, edits)
-	return merged, err == nil
 }

@@ -1,11 +1,8 @@
 package workspace
 
 import (
-	"bytes"
 	"crypto/sha256"
-	"encoding/gob"
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -13,7 +10,6 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
-	"syscall"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -21,12 +17,6 @@ import (
 
 // MaxHashSize is the largest file whose content is hashed. Size and time stand for a larger one's.
 const MaxHashSize = 64 << 20
-
-// Saving the hashes takes longer than reading a few files again. Both are in bytes read.
-const (
-	openingCost = 16 << 10
-	worthSaving = 2 << 20
-)
 
 // Stamp changes whenever a file does.
 type Stamp struct {
@@ -42,12 +32,10 @@ type hashed struct {
 // hashCache spares reading the files whose stamp is as it was.
 type hashCache struct {
 	sync.Mutex
-	file    string
-	known   map[string]hashed
-	unsaved int64 // what the next process would read again, in bytes
+	known map[string]hashed
 }
 
-// Hash is the hash that a file with this content has in a Snapshot.
+// Hash is the hash that a file with this content has in a Version.
 func Hash(content string) string { return HashBytes([]byte(content)) }
 
 // HashBytes is Hash for any content.
@@ -87,29 +75,23 @@ func (e *Entry) stat(folder int, name string) error {
 	return nil
 }
 
-// Content returns a file's bytes or a link's target, given the workspace as root.
-func (e *Entry) Content(root *os.Root) ([]byte, error) {
-	if e.Mode&fs.ModeSymlink != 0 {
-		target, err := root.Readlink(e.Path)
-		return []byte(target), err
-	}
-	file, err := root.OpenFile(e.Path, os.O_RDONLY|unix.O_NONBLOCK, 0)
+func hashAt(root *os.Root, path string, isLink bool) (string, error) {
+	content, err := OpenContent(root, path, isLink)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil || !info.Mode().IsRegular() || info.Sys().(*syscall.Stat_t).Ino != e.Inode || info.Size() > MaxHashSize {
-		return nil, errors.Join(err, fmt.Errorf("%s was replaced, or is too large", e.Path))
+	defer content.Close()
+	digest := sha256.New()
+	if _, err := io.Copy(digest, content); err != nil {
+		return "", describe(path, err)
 	}
-	content := make([]byte, info.Size())
-	_, err = io.ReadFull(file, content)
-	return content, err
+	return hex.EncodeToString(digest.Sum(nil)), nil
 }
 
 // FillHashes gives a Hash to each of these files and links that is readable and at most MaxHashSize.
 func (w *Workspace) FillHashes(entries []*Entry) {
-	cache := w.lockHashes()
+	cache := &w.hashes
+	cache.Lock()
 	defer cache.Unlock()
 	var unknown []*Entry
 	for _, entry := range entries {
@@ -130,59 +112,14 @@ func (w *Workspace) FillHashes(entries []*Entry) {
 	started := time.Now()
 	inParallel(len(unknown), func() func(int) bool {
 		return func(i int) bool {
-			if content, err := unknown[i].Content(root); err == nil {
-				unknown[i].Hash = HashBytes(content)
-			}
+			unknown[i].Hash, _ = hashAt(root, unknown[i].Path, unknown[i].Mode&fs.ModeSymlink != 0)
 			return true
 		}
 	})
 	for _, entry := range unknown {
 		if entry.Hash != "" && entry.settled(started) {
 			cache.known[entry.Path] = hashed{entry.Stamp, entry.Hash}
-			cache.unsaved += entry.Size + openingCost
 		}
-	}
-}
-
-// KeepHashesIn names the file that SaveHashes writes. It is read when the first hash is needed.
-func (w *Workspace) KeepHashesIn(file string) {
-	w.hashes.Lock()
-	defer w.hashes.Unlock()
-	w.hashes.file = file
-}
-
-func (w *Workspace) lockHashes() *hashCache {
-	cache := &w.hashes
-	cache.Lock()
-	if cache.known == nil {
-		data, _ := os.ReadFile(cache.file)
-		if gob.NewDecoder(bytes.NewReader(data)).Decode(&cache.known) != nil || cache.known == nil {
-			cache.known = map[string]hashed{}
-		}
-	}
-	return cache
-}
-
-// SaveHashes keeps the hashes of these entries for the next process, and forgets
-// the rest. Processes must take turns at it. A failure costs nothing but time.
-func (w *Workspace) SaveHashes(entries []*Entry) {
-	cache := w.lockHashes()
-	defer cache.Unlock()
-	if cache.unsaved < worthSaving {
-		return
-	}
-	kept := make(map[string]hashed, len(entries))
-	for _, entry := range entries {
-		if known, ok := cache.known[entry.Path]; ok {
-			kept[entry.Path] = known
-		}
-	}
-	cache.known, cache.unsaved = kept, 0
-	var data bytes.Buffer
-	pending := cache.file + PendingSuffix
-	if gob.NewEncoder(&data).Encode(kept) == nil && os.WriteFile(pending, data.Bytes(), 0o600) == nil {
-		_ = os.Remove(cache.file) // renaming over it would make ext4 wait for the disk
-		_ = os.Rename(pending, cache.file)
 	}
 }
 

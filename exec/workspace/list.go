@@ -28,7 +28,7 @@ type Entry struct {
 	Closed     bool        // not to be looked into: dependencies, a build cache, .git, .teamtui, or unreadable
 	Dependency bool        // a Closed folder of installed packages
 	Secret     bool        // a file or link that secret.IsFile names
-	Hash       string      // of Content, once FillHashes has read it
+	Hash       string      // of its content, once FillHashes has read it
 	Stamp
 }
 

@@ -66,6 +66,9 @@ func hasBrokenLink(top, path string) bool {
 	return false
 }
 
+// IsProtected reports whether a clean, relative path is one that Apply refuses by its name.
+func (w *Workspace) IsProtected(path string) bool { return w.protectedPart(path) != "" }
+
 func (w *Workspace) protectedPart(path string) string {
 	for _, folder := range w.hidden {
 		if Within(path, folder) {

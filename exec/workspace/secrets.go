@@ -43,7 +43,15 @@ func (w *Workspace) Secrets() []string {
 		})
 	}
 	slices.Sort(secrets)
-	return slices.Compact(secrets)
+	secrets = slices.Compact(secrets)
+	w.secrets.Store(new(slices.Clone(secrets)))
+	return secrets
+}
+
+// wasSecret lists the folders again only to confirm a secret, since it is asked at every read.
+func (w *Workspace) wasSecret(path string) bool {
+	known := w.secrets.Load()
+	return (known == nil || slices.Contains(*known, path)) && slices.Contains(w.Secrets(), path)
 }
 
 // inodes last as long as the listing: a name cannot get another without changing its folder.

@@ -17,3 +17,12 @@ func keepsExactTimes(folder int) bool {
 	var system unix.Statfs_t
 	return unix.Fstatfs(folder, &system) == nil && slices.Contains(exact, uint32(system.Type))
 }
+
+const (
+	renameExchange  = unix.RENAME_EXCHANGE
+	renameNoReplace = unix.RENAME_NOREPLACE
+)
+
+func renameWith(fromFolder int, from string, toFolder int, to string, flag uint) error {
+	return unix.Renameat2(fromFolder, from, toFolder, to, flag)
+}

@@ -71,6 +71,35 @@ func (v Version) Hash() string {
 	return Hash(v.Text)
 }
 
+func (v Version) isFile() bool { return v.Exists && !v.IsLink() }
+
+// hasContentOf leaves permissions aside.
+func (v Version) hasContentOf(other Version) bool {
+	return v.IsLink() == other.IsLink() && v.Hash() == other.Hash()
+}
+
+// Text returns the content if it is text, wherever it is held.
+func (w *Workspace) Text(v Version) (string, bool) {
+	return TextOf(func(to io.Writer) error { return w.WriteContent(v, to) })
+}
+
+// TextOf returns what write writes if that is text, and stops it once it is too long.
+func TextOf(write func(io.Writer) error) (string, bool) {
+	var text textBuffer
+	err := write(&text)
+	return string(text), err == nil && IsText(string(text))
+}
+
+type textBuffer []byte
+
+func (t *textBuffer) Write(data []byte) (int, error) {
+	if len(*t)+len(data) > MaxFileSize {
+		return 0, io.ErrShortBuffer
+	}
+	*t = append(*t, data...)
+	return len(data), nil
+}
+
 // WriteContent writes out a file's content or a link's target.
 func (w *Workspace) WriteContent(v Version, to io.Writer) error {
 	if v.Blob == "" {

@@ -29,10 +29,14 @@ type Workspace struct {
 	top     folder // as it was last listed
 	grounds grounds
 	tracked atomic.Pointer[tracked]
+	secrets atomic.Pointer[[]string] // as they were last listed
 
-	writing sync.Mutex
-	former  map[string]fs.FileMode // see FormerMode
-	hashes  hashCache
+	hashes hashCache
+
+	writing       sync.Mutex
+	receipts      map[string]*receipt // of this process, by keyOf
+	receiptFolder string
+	expiring      sync.Once
 }
 
 // Open makes the folder if it is missing. Folders in hidden stay out of reach.
@@ -40,7 +44,7 @@ func Open(dir string, hidden ...string) (*Workspace, error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, fmt.Errorf("cannot use the workspace: %w; name another folder with -C", err)
 	}
-	w := &Workspace{dir: RealPath(dir), former: map[string]fs.FileMode{}}
+	w := &Workspace{dir: RealPath(dir), hashes: hashCache{known: map[string]hashed{}}, receipts: map[string]*receipt{}}
 	home, _ := os.UserHomeDir()
 	if w.dir == "/" || home != "" && Within(RealPath(home), w.dir) {
 		return nil, fmt.Errorf("%s cannot be the workspace, because the team could then read and change all your files; name a project folder with -C", w.dir)
@@ -99,6 +103,9 @@ func (w *Workspace) Read(path string) (string, error) {
 	if secrets, err := root.Stat(".env"); err == nil && os.SameFile(info, secrets) {
 		return "", fmt.Errorf("%s is another name for .env, which holds secrets", path)
 	}
+	if w.wasSecret(path) {
+		return "", fmt.Errorf("%s is another name for a file of secrets", path)
+	}
 	data, err := root.ReadFile(path)
 	if err != nil {
 		return "", describe(path, err)
@@ -118,6 +125,9 @@ func IsText(content string) bool {
 // describe drops the name of the system call, which tells a reader nothing.
 func describe(path string, err error) error {
 	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failed.Err
+	}
+	if failed, ok := errors.AsType[*os.LinkError](err); ok {
 		err = failed.Err
 	}
 	return fmt.Errorf("%s: %w", path, err)

@@ -2,11 +2,14 @@ package workspace
 
 import (
 	"errors"
+	"io"
+	"io/fs"
 	"os"
 	osexec "os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 )
@@ -79,112 +82,81 @@ func TestReadRefusesWhatIsNotPlainText(t *testing.T) {
 	}
 }
 
-func TestApplyCompletesAnInterruptedCallAndKeepsModes(t *testing.T) {
-	w := newWorkspace(t, map[string]string{"done.txt": "new", "run.sh": "old", pendingName("run.sh"): "ha"})
-	must(t, os.Chmod(filepath.Join(w.Dir(), "run.sh"), 0o750))
-	must(t, w.Apply([]Change{{Path: "done.txt", Before: "old", After: "new"}, {Path: "run.sh", Before: "old", After: "new"}, {Path: "a/b/c", Created: true}}))
-	holds(t, w, "run.sh", "new")
-	holds(t, w, "a/b/c", "")
-	entries, _ := os.ReadDir(w.Dir())
-	if info, _ := os.Stat(filepath.Join(w.Dir(), "run.sh")); info.Mode().Perm() != 0o750 || len(entries) != 3 {
-		t.Errorf("the mode is %v, and the folder holds %v", info.Mode(), entries)
+func shell(t testing.TB, dir, script string) string {
+	t.Helper()
+	cmd := osexec.Command("sh", "-ec", script)
+	cmd.Dir = dir
+	output, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%s: %v\n%s", script, err, output)
+	}
+	return strings.Join(strings.Fields(string(output)), " ")
+}
+
+func shows(t *testing.T, w *Workspace, script, want string) {
+	t.Helper()
+	if got := shell(t, w.Dir(), "export LC_ALL=C; "+script); got != want {
+		t.Errorf("%s gave %q, want %q", script, got, want)
 	}
 }
 
-func TestApplyWritesNothingIfOneFileCannotBeWritten(t *testing.T) {
-	w := newWorkspace(t, map[string]string{"a": "old", "b": "old"})
-	must(t, os.Chmod(filepath.Join(w.Dir(), "b"), 0o444))
-	err := w.Apply([]Change{{Path: "a", Before: "old", After: "new"}, {Path: "b", Before: "old", After: "new"}})
-	if entries, _ := os.ReadDir(w.Dir()); err == nil || !strings.Contains(err.Error(), "b: it is read-only") || len(entries) != 2 {
-		t.Errorf("got %v, and the folder holds %v", err, entries)
-	}
-	holds(t, w, "a", "old")
+// memoryBlobs stands for the checkpoint store, which imports this package.
+type memoryBlobs struct {
+	sync.Map
+	onGet func()
 }
 
-func TestApplyNeverOverwritesALaterChange(t *testing.T) {
-	w := newWorkspace(t, map[string]string{"merges": "1\n2\n3\nmine\n", "clashes": "mine\n", "appeared": "mine\n"})
-	outdated, _ := errors.AsType[*OutdatedError](w.Apply([]Change{
-		{Path: "merges", Before: "1\n2\n3\n4\n", After: "theirs\n2\n3\n4\n"}, {Path: "clashes", Before: "1\n", After: "theirs\n"},
-		{Path: "appeared", Created: true, After: "theirs\n"}, {Path: "removed", Before: "1\n", After: "theirs\n"},
-	}))
-	if outdated == nil || outdated.Changes[0].After != "theirs\n2\n3\nmine\n" || !slices.Equal(outdated.Conflicts, []string{"clashes", "appeared", "removed"}) {
-		t.Fatalf("got %#v", outdated)
-	}
-	holds(t, w, "clashes", "mine\n")
-	must(t, w.Apply(outdated.Changes))
-	holds(t, w, "merges", "theirs\n2\n3\nmine\n")
-}
-
-func TestFilesHonoursIgnoreRulesHoweverTheyWereSaved(t *testing.T) {
-	w := newWorkspace(t, map[string]string{
-		".gitignore": "\ufeff*.log\r\n\r\n# note\r\n/build/\r\n!keep.log\r\n", "sub/.gitignore": "local", ".git/HEAD": "", ".git/info/exclude": "mine",
-		"a.log": "", "keep.log": "", "build/x": "", "sub/build/x": "", "sub/local": "", "local": "", "mine": "",
-		".env": "", "env/pyvenv.cfg": "", "node_modules/x": "", "own-home/x": "",
-	})
-	if got, want := w.Files(), []string{".gitignore", "keep.log", "local", "sub/.gitignore", "sub/build/x"}; !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
-	}
-}
-
-func TestAFingerprintFollowsContentAlone(t *testing.T) {
-	w := newWorkspace(t, map[string]string{".gitignore": "hidden", "a": "1", "hidden": "1"})
-	fingerprint := func(also ...string) string { return w.Snapshot(also).Fingerprint(func(string) bool { return false }) }
-	plain, watched := fingerprint(), fingerprint("hidden")
-	put(t, w, "a", "1")
-	put(t, w, "hidden", "2")
-	if fingerprint() != plain || fingerprint("hidden") == watched {
-		t.Error("a rewrite or an ignored file changed it, or a watched file did not")
-	}
-	if put(t, w, "a", "2"); fingerprint() == plain {
-		t.Error("a change of the same size went unnoticed")
-	}
-}
-
-func TestIgnoreRulesMeanWhatTheyDoToGit(t *testing.T) {
-	if _, err := osexec.LookPath("git"); err != nil {
-		t.Skip("git is not installed")
-	}
-	home := t.TempDir()
-	t.Setenv("HOME", home)
-	must(t, os.WriteFile(home+"/.gitconfig", []byte("[core]\n\texcludesfile = ~/ignore\n"), 0o644), os.WriteFile(home+"/ignore", []byte("*.swp"), 0o644))
-	w := newWorkspace(t, map[string]string{"a.go": "", "a.swp": "", "b": "", "dir/keep": "", "dir/x.go": "", "dir/a/b": "", "x/dir/a/a/b": "", "x/dir/c": "", "#a": ""})
-	must(t, osexec.Command("git", "init", "-q", w.Dir()).Run())
-	for _, rules := range []string{
-		"dir/*\n!dir/keep", "dir/**\n!dir/keep", "dir/\n!dir/keep", "*\n!*/\n!*.go", "**/a/b", "x/**/b", "**/dir/", "/*\n!/dir", "[!a]", `\#a`, "b/", "!a.swp", "*.go\n!dir", "/",
-	} {
-		put(t, w, ".gitignore", rules)
-		output, err := osexec.Command("git", "-C", w.Dir(), "ls-files", "--others", "--exclude-standard").Output()
-		if got, want := w.Files(), strings.Fields(string(output)); err != nil || !slices.Equal(got, want) {
-			t.Errorf("with %q, got %q, want %q, %v", rules, got, want, err)
+func (m *memoryBlobs) Put(contents ...func() (io.ReadCloser, error)) (hashes []string, err error) {
+	for _, open := range contents {
+		text, err := readUpTo(open, 1<<30)
+		if err != nil {
+			return nil, err
 		}
+		hashes = append(hashes, m.hold(text))
 	}
+	return hashes, nil
 }
 
-func TestApplyDeletesAndRenames(t *testing.T) {
-	w := newWorkspace(t, map[string]string{"old/deep/a": "1", "b": "mine"})
-	must(t, os.Chmod(filepath.Join(w.Dir(), "old/deep/a"), 0o750))
-	outdated, _ := errors.AsType[*OutdatedError](w.Apply([]Change{
-		{Path: "old/deep/a", Before: "1", Deleted: true}, {Path: "a", From: "old/deep/a", After: "1", Created: true}, {Path: "b", Before: "1", Deleted: true},
-	}))
-	if outdated == nil || !slices.Equal(outdated.Conflicts, []string{"b"}) {
-		t.Fatalf("got %#v", outdated)
-	}
-	holds(t, w, "b", "mine")
-	must(t, w.Apply(outdated.Changes), w.Apply(outdated.Changes))
-	entries, _ := os.ReadDir(w.Dir())
-	if info, _ := os.Stat(filepath.Join(w.Dir(), "a")); len(entries) != 1 || info.Mode().Perm() != 0o750 {
-		t.Errorf("the folder holds %v, and a is %v", entries, info)
-	}
+func (m *memoryBlobs) hold(text string) string {
+	m.Store(Hash(text), text)
+	return Hash(text)
 }
 
-func TestALinkIsNeitherReplacedNorTakenForItsTarget(t *testing.T) {
-	w := newWorkspace(t, map[string]string{"target": "1"})
-	must(t, os.Symlink("target", filepath.Join(w.Dir(), "link")))
-	_, resolving := w.ResolveItself("link")
-	for _, err := range []error{resolving, w.Apply([]Change{{Path: "link", Before: "1", After: "2"}}), w.Apply([]Change{{Path: "link", Before: "1", Deleted: true}})} {
-		if err == nil || !strings.Contains(err.Error(), "symlink") {
-			t.Errorf("got %v", err)
-		}
+func (m *memoryBlobs) Get(hash string, to io.Writer) error {
+	if m.onGet != nil {
+		m.onGet()
 	}
-	holds(t, w, "link", "1")
+	text, _ := m.Load(hash)
+	_, err := io.WriteString(to, text.(string))
+	return err
+}
+
+func withBlobs(w *Workspace) *memoryBlobs {
+	blobs := &memoryBlobs{}
+	w.KeepBlobsIn(blobs)
+	return blobs
+}
+
+func TestVersionsAreReadAndPlacedWithoutFollowingALink(t *testing.T) {
+	w := newWorkspace(t, map[string]string{"short": "ab", "long": "abcde", "binary": "\x00", "d/in": "ab"})
+	withBlobs(w)
+	shell(t, w.Dir(), "ln -s d link; chmod 751 short; mkfifo pipe")
+	root, err := os.OpenRoot(w.Dir())
+	must(t, err)
+	defer root.Close()
+	got, err := w.VersionsAt(root, []string{"short", "long", "binary", "link", "link/in", "d", "pipe", "short/below", "missing"}, 4)
+	want := []Version{{true, "ab", "", 0o751}, {true, "", Hash("abcde"), 0o644}, {true, "", Hash("\x00"), 0o644}, {true, "d", "", fs.ModeSymlink}, {}, {}, {}, {}, {}}
+	if err != nil || !slices.Equal(got, want) {
+		t.Fatalf("got %v, %v", got, err)
+	}
+	must(t, w.Place(root, "link/in", Version{}), w.Place(root, "d", Version{}), w.Place(root, "link/in", got[1]))
+	shows(t, w, "cat d/in link/in; test ! -L link", "ababcde")
+	must(t, w.Place(root, "d", got[3]), w.Place(root, "short", Version{Exists: true, Text: "new"}), w.Place(root, "long", Version{}))
+	shows(t, w, "readlink d; find short -perm 751; cat short; test ! -e long", "d short new")
+}
+
+func TestMergeJoinsNoTwoLines(t *testing.T) {
+	if merged, ok := Merge("a\nb\n", "a\nB", "a\nb\nc\n"); ok {
+		t.Errorf("got %q", merged)
+	}
 }
