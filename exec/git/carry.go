@@ -3,160 +3,206 @@ package git
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"os"
-	"path/filepath"
-	"runtime"
+	"maps"
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
+	"github.com/aymanbagabas/go-udiff"
 
 	"teamtui/exec/workspace"
 	"teamtui/internal/locale"
 )
 
-const (
-	plainMode      = "100644"
-	executableMode = "100755"
-)
-
 var errEntangled = locale.Errorf("the team's change cannot be told apart from your uncommitted work on it; commit that file yourself")
 
-// carry works out what the changes make of the index's files, which may differ
-// from those that the team saw. It returns the versions to set, and those that undo that.
-func (r repository) carry(ctx context.Context, changes []workspace.Change) (set, undo map[string]version, err error) {
-	versions, err := r.versions(ctx)
-	if err != nil {
-		return nil, nil, err
-	}
-	nexts, errs := make([]version, len(changes)), make([]error, len(changes))
-	var workers errgroup.Group
-	workers.SetLimit(2 * runtime.GOMAXPROCS(0)) // each file takes a git process or two
-	for i, change := range changes {
-		workers.Go(func() error {
-			nexts[i], errs[i] = r.carried(ctx, versions, change, changes)
-			return nil
-		})
-	}
-	_ = workers.Wait()
-	set, undo = map[string]version{}, map[string]version{}
-	for i, change := range changes {
-		if errs[i] != nil {
-			return nil, nil, fmt.Errorf("%s: %w", change.Path, errs[i])
-		}
-		if old, next := versions[change.Path], nexts[i]; next != old {
-			removal := version{"0", cmp.Or(old.blob, next.blob)}
-			set[change.Path], undo[change.Path] = cmp.Or(next, removal), cmp.Or(old, removal)
-		}
-	}
-	return set, undo, nil
+// result is what the steps so far make of a path.
+type result struct {
+	version
+	entangled bool   // a step did not fit, and version means nothing
+	origin    string // the path that it was renamed from, at first
 }
 
-func (r repository) carried(ctx context.Context, versions map[string]version, change workspace.Change, all []workspace.Change) (version, error) {
-	old := versions[change.Path]
-	source := slices.IndexFunc(all, func(other workspace.Change) bool { return other.Deleted && other.Path == change.From })
-	switch {
-	case change.Deleted:
-		return version{}, r.checkDeletion(ctx, old, change, all)
-	case change.Created && source >= 0 && old == version{}:
-		change.Before = all[source].Before
-		return r.edited(ctx, versions[change.From], change)
-	case change.Created && source >= 0 && versions[change.From] != version{}:
-		return old, errEntangled
-	case change.Created && source >= 0:
-		return old, nil // renamed already
-	case change.Created:
-		return r.created(ctx, old, change)
+// carry plays the writes onto the files of HEAD or of the index, which may differ from those that the team saw.
+func (k *work) carry(ctx context.Context, base versions) map[string]result {
+	results, later := map[string]result{}, maps.Clone(k.byPath)
+	for path := range k.byPath {
+		results[path] = result{version: base[path]}
 	}
-	return r.edited(ctx, old, change)
-}
-
-// checkDeletion refuses to drop staged content that exists nowhere else.
-func (r repository) checkDeletion(ctx context.Context, old version, change workspace.Change, all []workspace.Change) error {
-	renamed := slices.ContainsFunc(all, func(other workspace.Change) bool { return other.From == change.Path })
-	if r.index != "" || renamed || old == (version{}) {
-		return nil
-	}
-	if committed, _ := r.line(ctx, "", "rev-parse", "--quiet", "--verify", "HEAD:"+change.Path); committed == old.blob {
-		return nil
-	}
-	return locale.Errorf("the team deleted it, and you have staged changes to it; commit or unstage those first")
-}
-
-func (r repository) created(ctx context.Context, old version, change workspace.Change) (version, error) {
-	blob, err := r.store(ctx, "--path="+change.Path, change.After)
-	if err != nil || blob == old.blob {
-		return old, err
-	}
-	if old.blob != "" {
-		// An empty one is what git add --intent-to-add leaves.
-		if content, err := r.read(ctx, old.blob); err != nil || content != "" {
-			return old, cmp.Or(err, errEntangled)
-		}
-	}
-	if info, err := os.Lstat(filepath.Join(r.top, change.Path)); err == nil && info.Mode()&0o100 != 0 && r.setting(ctx, "core.fileMode", "true") {
-		return version{executableMode, blob}, nil
-	}
-	return version{plainMode, blob}, nil
-}
-
-func (r repository) edited(ctx context.Context, old version, change workspace.Change) (version, error) {
-	if change.Before == change.After && change.From == "" {
-		return old, nil
-	}
-	if old.mode != plainMode && old.mode != executableMode {
-		return old, errEntangled
-	}
-	if before, err := r.store(ctx, "--path="+change.Path, change.Before); err == nil && before == old.blob { // the usual case
-		blob, err := r.store(ctx, "--path="+change.Path, change.After)
-		return version{old.mode, blob}, err
-	}
-	current, err := r.read(ctx, old.blob)
-	if err != nil {
-		return old, err
-	}
-	texts := []string{change.Before, change.After}
-	// As with git add, line ends are not converted in a file that was committed with CRLF.
-	if !workspace.IsText(current) || !strings.Contains(current, "\r\n") {
-		for i, text := range texts {
-			if texts[i], err = r.converted(ctx, change.Path, text); err != nil {
-				return old, err
+	for _, write := range k.writes {
+		for _, s := range write {
+			// The file was then as base has it, so base has settled all that came before.
+			if have := base[s.Path]; have.blob == s.old.blob && (results[s.Path].blob != have.blob || results[s.Path].entangled) {
+				results[s.Path] = result{version: version{modeAfterUndo(s, have, results[s.Path].version), have.blob}}
 			}
 		}
+		nexts := make([]result, len(write))
+		for i, s := range write {
+			later[s.Path] = later[s.Path][1:]
+			nexts[i] = k.carryStep(ctx, s, later[s.Path], base, results)
+		}
+		for i, s := range write {
+			results[s.Path] = nexts[i]
+		}
 	}
-	result, ok := texts[1], current == texts[0] || current == texts[1]
-	if !ok && workspace.IsText(current) {
-		result, ok = workspace.Merge(texts[0], current, texts[1])
+	return results
+}
+
+// modeAfterUndo keeps a mode that the team gave, if the file still has it.
+func modeAfterUndo(s *step, have, sofar version) string {
+	if have.exists() && sofar.exists() && s.old.mode == sofar.mode {
+		return sofar.mode
 	}
+	return have.mode
+}
+
+func (k *work) carryStep(ctx context.Context, s *step, later []*step, files versions, results map[string]result) result {
+	sofar, base := results[s.Path], files[s.Path]
+	if s.Deleted {
+		return result{}
+	}
+	if s.Created && sofar.exists() && sofar.blob != s.next.blob {
+		if text, isText := k.text(ctx, sofar.version); isText && text == "" { // as git add --intent-to-add leaves it
+			sofar = result{}
+		}
+	}
+	old, from := s.old, sofar
+	if s.source != nil && (!s.Created || !sofar.exists()) {
+		old, from = s.source.old, results[s.source.Path]
+		from.origin = cmp.Or(from.origin, s.source.Path)
+	}
+	mode := k.modeOnto(s, old, from.version)
+	if base.blob == s.next.blob && (from.entangled || from.blob != old.blob) {
+		return result{version: version{k.modeOnto(s, s.old, base), base.blob}, origin: from.origin}
+	}
+	if !from.entangled {
+		if len(later) > 0 && s.source == nil && !s.Created && k.lacks(ctx, later[0].old, s.old, s.next) {
+			return result{version: version{mode, from.blob}, origin: from.origin} // the human undid it before the next step
+		}
+		if blob, ok := k.merge(ctx, old, from.version, s.next); ok {
+			return result{version: version{mode, blob}, origin: from.origin}
+		}
+	}
+	if old = s.old; s.Created && s.source != nil && !files[s.source.Path].exists() {
+		old = s.source.old // the rename is there, so only what it changed counts
+	}
+	if !sofar.entangled && sofar.blob == base.blob && k.isSuperseded(ctx, s, old, later, base) {
+		return sofar
+	}
+	return result{version: s.next, entangled: true, origin: from.origin}
+}
+
+// modeOnto is the mode that a step from old gives to a file that has another history.
+func (k *work) modeOnto(s *step, old, onto version) string {
+	switch {
+	case s.next.mode != "" && (s.next.mode != old.mode || !onto.exists()):
+		return s.next.mode
+	case onto.exists() && (onto.isFile() || !s.next.isFile()):
+		return onto.mode
+	case s.AfterMode == 0 && workspace.IsScript(s.After) && k.hasModes:
+		return executableMode
+	}
+	return plainMode
+}
+
+// merge gives the blob that the change from old to next makes of onto.
+func (k *work) merge(ctx context.Context, old, onto, next version) (string, bool) {
+	switch {
+	case onto.exists() != old.exists() || onto.isFile() != old.isFile():
+		return next.blob, onto.blob == next.blob
+	case onto.blob == old.blob || onto.blob == next.blob:
+		return next.blob, true
+	case old.blob == next.blob && old.isFile() == next.isFile():
+		return onto.blob, true
+	}
+	texts, ok := k.allText(ctx, old, onto, next)
 	if !ok {
-		return old, errEntangled
+		return "", false
 	}
-	blob, err := r.store(ctx, "--no-filters", result)
-	return version{old.mode, blob}, err
+	before, ours, after := texts[0], texts[1], texts[2]
+	merged, ok := workspace.MergeStrictly(before, ours, after)
+	// Among repeated lines, a change that is there already can fit a second time. That leads away from its result.
+	if !ok || distance(merged, after) > distance(ours, after) || movesUncommitted(before, ours, after, merged) {
+		return "", false
+	}
+	return k.storeText(ctx, merged), true
 }
 
-// converted is text as git stores it at that path.
-func (r repository) converted(ctx context.Context, path, text string) (string, error) {
-	blob, err := r.store(ctx, "--path="+path, text)
-	if err != nil {
-		return "", err
+func distance(from, to string) (bytes int) {
+	for _, edit := range udiff.Lines(from, to) {
+		bytes += edit.End - edit.Start + len(edit.New)
 	}
-	return r.read(ctx, blob)
+	return bytes
 }
 
-// store remembers, since the commit and the index mostly need the same.
-func (r repository) store(ctx context.Context, conversion, text string) (blob string, err error) {
-	key := [2]string{conversion, text}
-	if known, ok := r.stored.Load(key); ok {
-		return known.(string), nil
+// movesUncommitted reports a line of the human's that is in merged because the team moved it.
+func movesUncommitted(before, committed, after, merged string) bool {
+	count := func(text string) map[string]int {
+		counts := map[string]int{}
+		for line := range strings.Lines(text) {
+			counts[strings.TrimSpace(line)]++
+		}
+		return counts
 	}
-	if blob, err = r.line(ctx, text, "hash-object", "-w", "--stdin", conversion); err == nil {
-		r.stored.Store(key, blob)
+	was, has, is := count(before), count(committed), count(after)
+	for line := range count(merged) {
+		if line != "" && has[line] == 0 && is[line] <= was[line] {
+			return true
+		}
 	}
-	return blob, err
+	return false
 }
 
-func (r repository) read(ctx context.Context, blob string) (string, error) {
-	return r.run(ctx, "", "cat-file", "blob", blob)
+// lacks reports whether a file has nothing of the change from old to next, and has old's lines in its place.
+func (k *work) lacks(ctx context.Context, file, old, next version) bool {
+	if old.blob == next.blob || file.blob == next.blob {
+		return false
+	} else if file.blob == old.blob {
+		return true
+	}
+	texts, ok := k.allText(ctx, file, old, next)
+	if !ok || !file.exists() || !old.exists() {
+		return false
+	}
+	reverted, ok := workspace.MergeStrictly(texts[2], texts[0], texts[1])
+	return ok && reverted == texts[0]
+}
+
+// isSuperseded reports whether base has what became of a step: it agrees with
+// some later state of the file wherever the step, or what followed, made a difference.
+func (k *work) isSuperseded(ctx context.Context, s *step, old version, later []*step, base version) bool {
+	states := []version{s.next}
+	for _, next := range later {
+		states = append(states, next.old, next.next)
+	}
+	if s.Created { // for an edit this would not tell the human's commit of it from another branch
+		states = append(states, *k.onDisk[s.Path])
+	}
+	return base.exists() && slices.ContainsFunc(states, func(state version) bool {
+		if state.blob == base.blob || !state.exists() {
+			return state.exists()
+		}
+		texts, ok := k.allText(ctx, state, base, old, s.next)
+		if !ok {
+			return false
+		}
+		toOld, toNext := udiff.Lines(texts[0], texts[2]), udiff.Lines(texts[0], texts[3])
+		return !slices.ContainsFunc(udiff.Lines(texts[0], texts[1]), func(edit udiff.Edit) bool {
+			return workspace.Collides(edit, toOld) && !slices.Contains(toNext, edit)
+		})
+	})
+}
+
+// isUndone reports whether the file on disk has nothing of what the team's work makes of HEAD's.
+func (k *work) isUndone(ctx context.Context, path string, head version, r result) bool {
+	disk := *k.onDisk[path]
+	switch {
+	case disk.exists() != r.exists():
+		return true
+	case r.entangled:
+		last := k.byPath[path][len(k.byPath[path])-1]
+		return disk.blob == head.blob || k.lacks(ctx, disk, last.old, last.next)
+	case r.blob == head.blob:
+		return disk.mode == head.mode
+	}
+	return k.lacks(ctx, disk, head, r.version)
 }

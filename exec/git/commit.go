@@ -3,116 +3,187 @@ package git
 import (
 	"context"
 	"errors"
+	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"teamtui/exec/workspace"
 	"teamtui/internal/locale"
 )
 
-// ErrNothingToCommit means that HEAD has the changes already, or that git ignores their files.
-var ErrNothingToCommit = locale.Errorf("there is nothing to commit: the changes are committed already, or git ignores their files")
+// toldFile, in the git folder, names the undone changes that the human was last told of.
+const toldFile = "teamtui-undone"
 
-// Commit puts the changes, one for each path below dir, on top of HEAD. They go
+// ErrNothingToCommit means that HEAD has the changes already, that they were undone, or that git ignores their files.
+var ErrNothingToCommit = locale.Errorf("there is nothing to commit: the changes are committed already, were undone, or git ignores their files")
+
+// Commit puts on top of HEAD what the team's writes, oldest first, changed. Each change must
+// start from what was on disk just then. What HEAD has already is passed over. The changes go
 // into the index too, so what the human has staged or changed still shows as just that.
+//
+// If the files no longer have some of the changes, the first call says so and the next leaves them out.
 // After an error, HEAD and the index are as they were.
 func Commit(ctx context.Context, w *workspace.Workspace, message string, history [][]workspace.Change) (hash string, err error) {
-	dir, changes := w.Dir(), slices.Concat(history...)
-	own := repository{top: topOf(dir), stored: &sync.Map{}}
-	if own.top == "" {
-		return "", locale.Errorf("%s is not in a git repository; run git init first", dir)
+	top, gitDirs := workspace.Repository(w.Dir())
+	if top == "" {
+		return "", locale.Errorf("%s is not in a git repository; run git init first", w.Dir())
 	}
 	if message = strings.TrimSpace(message); message == "" {
 		return "", locale.Errorf("the commit message is empty; write one")
 	}
+	own := repository{top: top, gitDir: gitDirs[0]}
 	if err := own.checkReady(ctx); err != nil {
 		return "", err
 	}
-	if changes, err = own.committable(ctx, dir, changes); err != nil {
-		return "", err
-	}
-	head, err := unlessNo(own.line(ctx, "", "rev-parse", "--quiet", "--verify", "HEAD^{commit}"))
-	if err != nil {
-		return "", err
-	}
-	if hash, err = own.writeCommit(ctx, head, message, changes); err != nil {
-		return "", err
-	}
-	staged, undo, err := own.carry(ctx, changes)
-	if err != nil {
-		return "", err
-	}
-	// The index goes first, as it is the likelier to be locked. From here on, stopping would leave the two apart.
-	ctx = context.WithoutCancel(ctx)
-	if err := own.setVersions(ctx, staged); err != nil {
-		return "", err
-	}
-	subject, _, _ := strings.Cut(message, "\n")
-	if _, err := own.run(ctx, "", "update-ref", "-m", "commit: "+subject, "HEAD", hash, head); err != nil {
-		return "", errors.Join(err, own.setVersions(ctx, undo))
-	}
-	return hash, nil
-}
-
-// committable names the changes from the repository's top, and leaves out ignored paths.
-func (r repository) committable(ctx context.Context, dir string, changes []workspace.Change) ([]workspace.Change, error) {
-	prefix, err := filepath.Rel(r.top, dir)
-	if err != nil {
-		return nil, err
-	}
-	changes = slices.Clone(changes)
-	var paths strings.Builder
-	for i := range changes {
-		change := &changes[i]
-		change.Path = filepath.Join(prefix, change.Path)
-		if change.From != "" {
-			change.From = filepath.Join(prefix, change.From)
-		}
-		if topOf(filepath.Dir(filepath.Join(r.top, change.Path))) != r.top {
-			return nil, locale.Errorf("%s belongs to another repository or a submodule; commit it there yourself", change.Path)
-		}
-		paths.WriteString("./" + change.Path + "\x00") // a leading colon would mean something to git
-	}
-	output, err := unlessNo(r.run(ctx, paths.String(), "check-ignore", "-z", "--stdin"))
-	ignored := strings.Split(output, "\x00")
-	return slices.DeleteFunc(changes, func(change workspace.Change) bool {
-		return change.Created && change.Deleted || slices.Contains(ignored, "./"+change.Path)
-	}), err
-}
-
-// writeCommit makes the commit in an index of its own, and moves no branch.
-func (r repository) writeCommit(ctx context.Context, head, message string, changes []workspace.Change) (string, error) {
 	scratch, err := os.MkdirTemp("", "teamtui-commit-")
 	if err != nil {
 		return "", err
 	}
 	defer os.RemoveAll(scratch)
-	r.index = filepath.Join(scratch, "index")
-	commit := []string{"commit-tree"}
-	if r.setting(ctx, "commit.gpgSign", "false") {
-		commit = append(commit, "-S")
+	apart := own // the commit is made in an index of its own
+	apart.index = filepath.Join(scratch, "index")
+	head, err := unlessNo(own.line(ctx, "", "rev-parse", "--quiet", "--verify", "HEAD^{commit}"))
+	if err == nil && head != "" {
+		_, err = apart.run(ctx, "", "read-tree", head)
 	}
-	if head != "" {
-		commit = append(commit, "-p", head)
-		if _, err := r.run(ctx, "", "read-tree", head); err != nil {
-			return "", err
-		}
-	}
-	versions, _, err := r.carry(ctx, changes)
 	if err != nil {
 		return "", err
-	} else if len(versions) == 0 {
-		return "", ErrNothingToCommit
 	}
-	if err := r.setVersions(ctx, versions); err != nil {
+	committed, err := apart.versions(ctx)
+	if err != nil {
+		return "", err
+	}
+	staged, err := own.versions(ctx)
+	if err != nil {
+		return "", err
+	}
+	work, err := own.readWork(ctx, w, history, committed, scratch)
+	if err != nil {
+		return "", err
+	}
+	toCommit, err := work.toCommit(ctx, committed)
+	if err != nil {
+		return "", err
+	}
+	toStage, err := work.toStage(ctx, committed, staged, toCommit)
+	if err != nil {
+		return "", err
+	}
+	if hash, err = apart.writeCommit(ctx, head, message, toCommit); err != nil {
+		return "", err
+	}
+	// The index goes first, as it is the likelier to be locked. From here on, stopping would leave the two apart.
+	ctx = context.WithoutCancel(ctx)
+	if err := own.setVersions(ctx, toStage, toStage); err != nil {
+		return "", err
+	}
+	subject, _, _ := strings.Cut(message, "\n")
+	if _, err := own.run(ctx, "", "update-ref", "-m", "commit: "+subject, "HEAD", hash, head); err != nil {
+		return "", errors.Join(err, own.setVersions(ctx, toStage, staged))
+	}
+	return hash, nil
+}
+
+// toCommit gives the versions in which the commit differs from HEAD.
+func (k *work) toCommit(ctx context.Context, committed versions) (versions, error) {
+	results, changed := k.carry(ctx, committed), versions{}
+	var undone []string
+	for _, path := range k.paths {
+		result, head := results[path], committed[path]
+		switch {
+		case result.version == head && !result.entangled:
+		case k.isUndone(ctx, path, head, result):
+			undone = append(undone, path)
+		case result.entangled:
+			return nil, k.refuse(path, errEntangled)
+		default:
+			changed[path] = result.version
+		}
+	}
+	for _, path := range undone {
+		if origin := results[path].origin; !changed[origin].exists() {
+			delete(changed, origin) // or a rename would become a deletion
+		}
+	}
+	if k.failure != nil {
+		return nil, k.failure
+	} else if len(changed) == 0 {
+		return nil, ErrNothingToCommit
+	}
+	return changed, k.tellOnce(undone)
+}
+
+// tellOnce refuses only the first time. A stash wants the refusal, but discarded work stays in the history for good.
+func (k *work) tellOnce(undone []string) error {
+	file := filepath.Join(k.gitDir, toldFile)
+	var marks strings.Builder
+	for _, path := range undone {
+		steps := k.byPath[path]
+		fmt.Fprintln(&marks, path, steps[len(steps)-1].next)
+	}
+	if len(undone) == 0 {
+		_ = os.Remove(file)
+		return nil
+	} else if told, _ := os.ReadFile(file); string(told) == marks.String() {
+		return nil
+	} else if err := os.WriteFile(file, []byte(marks.String()), 0o600); err != nil {
+		return err
+	}
+	names := strings.Join(undone[:min(len(undone), 5)], ", ")
+	if len(undone) > 5 {
+		names += ", …"
+	}
+	return locale.Errorf("the team's change to %s is no longer there, as after an undo, a move, a stash or a switch of branch; bring it back first, or commit again to leave it out", names)
+}
+
+// toStage gives what the index needs for the paths that the commit changes.
+func (k *work) toStage(ctx context.Context, committed, staged, toCommit versions) (versions, error) {
+	results, changed := k.carry(ctx, staged), versions{}
+	moved := map[string]bool{}
+	for _, result := range results {
+		moved[result.origin] = true
+	}
+	for _, path := range slices.Sorted(maps.Keys(toCommit)) {
+		result, index := results[path], staged[path]
+		isTeams := func(s *step) bool { return s.next == index }
+		switch {
+		case result.entangled:
+			return nil, k.refuse(path, errEntangled)
+		case !result.exists() && index.exists() && index != committed[path] && !moved[path] && !slices.ContainsFunc(k.byPath[path], isTeams):
+			// That content exists nowhere else.
+			return nil, k.refuse(path, locale.Errorf("the team deleted it, and you have staged changes to it; commit or unstage those first"))
+		case result.version != index:
+			changed[path] = result.version
+		}
+	}
+	return changed, k.failure
+}
+
+func (k *work) refuse(path string, reason error) error {
+	if k.failure != nil {
+		return k.failure
+	}
+	return fmt.Errorf("%s: %w", path, reason)
+}
+
+// writeCommit moves no branch.
+func (r repository) writeCommit(ctx context.Context, head, message string, changed versions) (string, error) {
+	if err := r.setVersions(ctx, changed, changed); err != nil {
 		return "", err
 	}
 	tree, err := r.line(ctx, "", "write-tree")
 	if err != nil {
 		return "", err
 	}
-	return r.line(ctx, message+"\n", append(commit, tree)...)
+	commit := []string{"commit-tree", tree}
+	if r.setting(ctx, "commit.gpgSign", "false") {
+		commit = append(commit, "-S")
+	}
+	if head != "" {
+		commit = append(commit, "-p", head)
+	}
+	return r.line(ctx, message+"\n", commit...)
 }

@@ -5,15 +5,19 @@ import (
 	"os"
 	osexec "os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
+	"teamtui/exec/checkpoint"
 	"teamtui/exec/workspace"
 )
 
 type change = workspace.Change
 
-func shell(t *testing.T, dir, script string) string {
+const saving = "save() { git add -A; git commit -qm base; }; "
+
+func shell(t tester, dir, script string) string {
 	t.Helper()
 	cmd := osexec.Command("sh", "-ec", script)
 	cmd.Dir = dir
@@ -33,15 +37,132 @@ func prepare(t *testing.T, script, below string, changes []change) string {
 	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
 	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 	top := t.TempDir()
-	shell(t, top, "git init -q; git config user.name A; git config user.email a@example.com; save() { git add -A; git commit -qm base; }; "+script)
-	w, err := workspace.Open(filepath.Join(top, below))
-	if err == nil {
-		err = w.Apply(changes)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
+	shell(t, top, "git init -q; git config user.name A; git config user.email a@example.com; "+saving+script)
+	must(t, open(t, filepath.Join(top, below)).Apply(changes))
 	return top
+}
+
+type tester interface {
+	Helper()
+	Fatalf(format string, args ...any)
+}
+
+func must(t tester, errs ...error) {
+	t.Helper()
+	if err := errors.Join(errs...); err != nil {
+		t.Fatalf("%v", err)
+	}
+}
+
+func open(t tester, dir string) *workspace.Workspace {
+	w, err := workspace.Open(dir)
+	must(t, err)
+	return w
+}
+
+// drafted is what a script changes in a copy.
+func drafted(t tester, w *workspace.Workspace, script string) (changes []change) {
+	copied := w.Dir() + "-copy"
+	const list = "find . -name .git -prune -o ! -type d -print | cut -c3-; "
+	paths := strings.Fields(shell(t, w.Dir(), list+"rm -rf "+copied+"; mkdir "+copied+"; tar c --exclude .git . | tar xp -C "+copied+"; cd "+copied+"; "+editing+script+"; "+list))
+	slices.Sort(paths)
+	paths = slices.Compact(paths)
+	var versions [2][]workspace.Version
+	for i, dir := range []string{w.Dir(), copied} {
+		root, err := os.OpenRoot(dir)
+		must(t, err)
+		versions[i], err = w.VersionsAt(root, paths, 1000)
+		must(t, err, root.Close())
+	}
+	isIgnored := w.Ignorer(nil)
+	for i, path := range paths {
+		if c := workspace.Between(path, versions[0][i], versions[1][i]); c.Old() != c.New() {
+			c.Ignored = isIgnored(path, false)
+			changes = append(changes, c)
+		}
+	}
+	return changes
+}
+
+// editing is sed -i, which differs between systems.
+const editing = `edit() { sed "$1" "$2" >"$2~"; cat "$2~" >"$2"; rm "$2~"; }; `
+
+// Each story starts with a and b committed, and its lines are the team's (T) or the human's. It ends with a commit.
+func TestCommitOverSeveralWrites(t *testing.T) {
+	const entangled, undone = "cannot be told apart", "is no longer there"
+	for name, c := range map[string]struct {
+		story                 []string
+		refusal, look, status string
+		want                  string
+	}{
+		"edits between the writes": {
+			story: []string{"T edit s/1/T/ a; echo x >new", "edit s/3/H/ a; echo H >>new", "T edit s/5/U/ a; edit s/x/y/ new"},
+			look:  "a new", want: "T 2 3 4 U y", status: "M a M new",
+		},
+		"modes, links, binaries, and a folder for a file": {
+			story: []string{`T chmod +x a; ln -s a link; printf 'x\377' >bin; rm b; mkdir b; echo T >b/c`, "echo H >>a", "T rm link; ln -s b link"},
+			look:  "a link b/c; git ls-tree -r --format='%(objectmode)' HEAD", want: "1 2 3 4 5 bT 100755 100644 100644 120000", status: "M a",
+		},
+		"the human's mode": {story: []string{"chmod +x a", "T edit s/1/T/ a"}, look: "a; git ls-tree --format='%(objectmode)' HEAD a", want: "T 2 3 4 5 100644", status: "M a"},
+		"uncommitted lines in a file that a command renamed": {
+			story: []string{"echo H >>a; echo H >>b", "T mv a c; mv b d; edit s/6/T/ d", "T mv c e"}, look: "d e", want: "T 7 8 9 1 2 3 4 5", status: "M d M e",
+		},
+		"an untracked file, renamed":       {story: []string{"echo H >mine", "T mv mine ours"}, refusal: "ours: the team's change " + entangled},
+		"an untracked file, moved over":    {story: []string{"echo H >mine", "T mv mine a"}, refusal: entangled},
+		"an ignored file, renamed":         {story: []string{"echo mine >.git/info/exclude; echo H >mine", "T mv mine ours"}, refusal: entangled},
+		"an untracked file, edited":        {story: []string{"echo H >mine", "T echo T >>mine"}, refusal: entangled},
+		"an untracked file, gone again":    {story: []string{"echo H >mine", "T echo T >>mine; echo T >>a", "T rm mine"}, look: "a", want: "1 2 3 4 5 T"},
+		"an uncommitted line, moved":       {story: []string{"echo H >>a", "T (echo H; seq 5) >a"}, refusal: entangled},
+		"a line among uncommitted ones":    {story: []string{"(echo H; echo I) >>a", "T (seq 5; echo H; echo T; echo I) >a"}, refusal: entangled},
+		"an ignored file":                  {story: []string{"echo db >.git/info/exclude", "T echo T >db; echo T >>a"}, look: "a; git ls-files", want: "1 2 3 4 5 T a b"},
+		"the first job committed":          {story: []string{"T edit s/1/T/ a; echo x >new", "T edit s/T/U/ a", "save; echo H >>a", "T edit s/U/V/ a"}, look: "a new", want: "V 2 3 4 5 x", status: "M a"},
+		"committed with the human's lines": {story: []string{"T echo T >>a; echo x >new", "echo H >>a; echo H >>new; save", "T echo U >>b"}, look: "a new b", want: "1 2 3 4 5 T H x H 6 7 8 9 U"},
+		"committed with a tweak": {
+			story: []string{"T edit s/1/T/ a; seq 3 >new", "edit s/T/H/ a; edit s/1/H/ new; save; edit s/3/I/ a; echo I >>new", "T edit s/5/U/ a; edit s/2/U/ new"},
+			look:  "a new", want: "H 2 3 4 U H U 3", status: "M a M new",
+		},
+		"a rename committed":       {story: []string{"T edit s/1/T/ a", "T mv a c", "echo H >>c; save", "T edit s/2/U/ c"}, look: "c", want: "T U 3 4 5 H"},
+		"staged by the human":      {story: []string{"T edit s/1/T/ a; echo x >new; mv b c", "echo H >>a; git add -A"}, look: "a new c", want: "T 2 3 4 5 x 6 7 8 9", status: "M a"},
+		"a tweak after the write":  {story: []string{"T edit s/1/T/ a", "edit s/T/H/ a"}, look: "a", want: "T 2 3 4 5", status: "M a"},
+		"undone before a write":    {story: []string{"T edit s/1/T/ a", "git checkout -q a; echo H >>a", "T edit s/3/U/ a"}, look: "a", want: "1 2 U 4 5", status: "M a"},
+		"a new branch":             {story: []string{"T edit s/1/T/ a", "git checkout -qb other"}, look: "a; git branch --show-current", want: "T 2 3 4 5 other"},
+		"all of it undone":         {story: []string{"T edit s/1/T/ a; rm b; echo x >new", "git stash -qu"}, refusal: "nothing to commit"},
+		"stashed, but for new":     {story: []string{"T edit s/1/T/ a; echo x >new", "git stash -q; echo H >>a"}, refusal: "a " + undone, look: "a new", want: "1 2 3 4 5 x", status: "M a"},
+		"a renamed file, moved on": {story: []string{"T mv a c; echo T >>b", "mv c d"}, refusal: "c " + undone, look: "a b", want: "1 2 3 4 5 6 7 8 9 T", status: "D a ?? d"},
+		"another branch's lines": {
+			story:   []string{"git checkout -qb other; edit s/1/O/ a; save; git checkout -q -", "T edit s/1/T/ a; echo x >new", "git checkout -qf other"},
+			refusal: "a " + undone, look: "a new", want: "O 2 3 4 5 x",
+		},
+		"a filter": {story: []string{"echo 'a filter=up' >.git/info/attributes; git config filter.up.clean 'tr a-z A-Z'", "T echo t >>a"}, look: "a", want: "1 2 3 4 5 T"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := open(t, prepare(t, "seq 5 >a; seq 6 9 >b; save", "", nil))
+			checkpoint.New(t.TempDir(), w)
+			var history [][]change
+			for _, line := range c.story {
+				if script, isTeams := strings.CutPrefix(line, "T "); isTeams {
+					history = append(history, drafted(t, w, script))
+					must(t, w.Apply(history[len(history)-1]))
+				} else {
+					shell(t, w.Dir(), saving+editing+line)
+				}
+			}
+			_, err := Commit(t.Context(), w, "Subject", history)
+			if c.refusal != "" {
+				if err == nil || !strings.Contains(err.Error(), c.refusal) {
+					t.Fatalf("got %v, want %q", err, c.refusal)
+				}
+				if _, err = Commit(t.Context(), w, "Subject", history); c.look == "" && err != nil {
+					return
+				}
+			}
+			must(t, err)
+			got := shell(t, w.Dir(), `show() { for f; do git show HEAD:$f; done; }; show `+c.look+"; echo '|'; git status --porcelain")
+			if got, want := strings.Join(strings.Fields(got), " "), strings.TrimSpace(c.want+" | "+c.status); got != want {
+				t.Errorf("got %q, want %q", got, want)
+			}
+		})
+	}
 }
 
 func TestCommitHoldsTheTeamsChangesAlone(t *testing.T) {
@@ -82,7 +203,7 @@ func TestCommitHoldsTheTeamsChangesAlone(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			top := prepare(t, c.human, c.below, c.changes)
-			hash, err := Commit(t.Context(), filepath.Join(top, c.below), "Subject\n\nBody", c.changes)
+			hash, err := Commit(t.Context(), open(t, filepath.Join(top, c.below)), "Subject\n\nBody", [][]change{c.changes})
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -90,7 +211,7 @@ func TestCommitHoldsTheTeamsChangesAlone(t *testing.T) {
 			if want := hash + "\n" + c.want; got != want {
 				t.Errorf("got %q, want %q", got, want)
 			}
-			if _, err := Commit(t.Context(), filepath.Join(top, c.below), "Again", c.changes); !errors.Is(err, ErrNothingToCommit) {
+			if _, err := Commit(t.Context(), open(t, filepath.Join(top, c.below)), "Again", [][]change{c.changes}); !errors.Is(err, ErrNothingToCommit) {
 				t.Errorf("a second commit gave %v", err)
 			}
 		})
@@ -112,7 +233,7 @@ func TestARefusedCommitChangesNothing(t *testing.T) {
 		top := prepare(t, "echo 1 >a; echo 1 >b; save; "+c[0], "", changes)
 		const look = "git rev-parse HEAD; git ls-files --stage"
 		before := shell(t, top, look)
-		if _, err := Commit(t.Context(), top, "Subject", changes); err == nil || !strings.Contains(err.Error(), c[1]) || shell(t, top, look) != before {
+		if _, err := Commit(t.Context(), open(t, top), "Subject", [][]change{changes}); err == nil || !strings.Contains(err.Error(), c[1]) || shell(t, top, look) != before {
 			t.Errorf("after %q: got %v, want %q and no change", c[0], err, c[1])
 		}
 	}

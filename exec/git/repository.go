@@ -12,7 +12,6 @@ import (
 	osexec "os/exec"
 	"path/filepath"
 	"strings"
-	"sync"
 	"syscall"
 	"time"
 
@@ -21,17 +20,14 @@ import (
 )
 
 // IsRepository reports whether dir is in a git working tree. It starts no program.
-func IsRepository(dir string) bool { return topOf(dir) != "" }
-
-func topOf(dir string) string {
+func IsRepository(dir string) bool {
 	top, _ := workspace.Repository(dir)
-	return top
+	return top != ""
 }
 
 type repository struct {
-	top    string
-	index  string    // empty for the human's own
-	stored *sync.Map // blobs, by conversion and text
+	top, gitDir string
+	index       string // empty for the human's own
 }
 
 func (r repository) run(ctx context.Context, input string, args ...string) (string, error) {
@@ -74,14 +70,10 @@ func (r repository) setting(ctx context.Context, name, otherwise string) bool {
 }
 
 func (r repository) checkReady(ctx context.Context) error {
-	gitDir, err := r.line(ctx, "", "rev-parse", "--absolute-git-dir")
-	if err != nil {
-		return err
-	}
 	for _, operation := range [][2]string{
 		{"rebase-merge", "rebase"}, {"rebase-apply", "rebase"}, {"MERGE_HEAD", "merge"}, {"CHERRY_PICK_HEAD", "cherry-pick"}, {"REVERT_HEAD", "revert"},
 	} {
-		if _, err := os.Stat(filepath.Join(gitDir, operation[0])); err == nil {
+		if _, err := os.Stat(filepath.Join(r.gitDir, operation[0])); err == nil {
 			return locale.Errorf("a %s is in progress; finish or abort it first", operation[1])
 		}
 	}
@@ -96,25 +88,47 @@ func (r repository) checkReady(ctx context.Context) error {
 // version is a file in an index. The zero version is none.
 type version struct{ mode, blob string }
 
-func (r repository) versions(ctx context.Context) (map[string]version, error) {
+const (
+	plainMode      = "100644"
+	executableMode = "100755"
+	linkMode       = "120000"
+	submoduleMode  = "160000"
+)
+
+func (v version) exists() bool { return v.blob != "" }
+func (v version) isFile() bool { return v.exists() && v.mode != linkMode && v.mode != submoduleMode }
+
+// versions is an index, or a part of one, by path.
+type versions map[string]version
+
+func (r repository) versions(ctx context.Context) (versions, error) {
 	output, err := r.run(ctx, "", "ls-files", "--stage", "-z")
-	versions := map[string]version{}
+	all := versions{}
 	for record := range strings.SplitSeq(output, "\x00") {
 		facts, path, _ := strings.Cut(record, "\t")
 		if fields := strings.Fields(facts); len(fields) == 3 && fields[2] != "0" {
 			return nil, locale.Errorf("%s has an unresolved conflict; resolve it first", path)
 		} else if len(fields) == 3 {
-			versions[path] = version{fields[0], fields[1]}
+			all[path] = version{fields[0], fields[1]}
 		}
 	}
-	return versions, err
+	return all, err
 }
 
-func (r repository) setVersions(ctx context.Context, versions map[string]version) error {
-	var input strings.Builder
-	for path, v := range versions {
-		fmt.Fprintf(&input, "%s %s\t%s\x00", v.mode, v.blob, path)
+// setVersions gives each of the paths what from has for it.
+func (r repository) setVersions(ctx context.Context, paths, from versions) error {
+	none, err := r.line(ctx, "", "hash-object", "--stdin") // a removal must name some object, of this repository's length
+	if err != nil {
+		return err
 	}
-	_, err := r.run(ctx, input.String(), "update-index", "-z", "--index-info")
+	var removals, additions strings.Builder
+	for path := range paths {
+		if v := from[path]; v.exists() {
+			fmt.Fprintf(&additions, "%s %s\t%s\x00", v.mode, v.blob, path)
+		} else {
+			fmt.Fprintf(&removals, "0 %s\t%s\x00", none, path)
+		}
+	}
+	_, err = r.run(ctx, removals.String()+additions.String(), "update-index", "-z", "--index-info")
 	return err
 }
