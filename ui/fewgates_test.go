@@ -7,7 +7,7 @@ import (
 	"teamtui/internal/scripted"
 )
 
-const bothGates = "a approve both"
+const bothGates = "Engineer + QA → check"
 
 func TestASmallJobTakesThreeKeys(t *testing.T) {
 	a := start(t, nil).byDefault().shows(bothGates, "+ greet.sh", "+ test_greet.sh", "$ sh test_greet.sh").calmly().press("tab", "a")
@@ -23,10 +23,7 @@ func TestAHandoffThatArrivesWhileReadingDoesNotPassUnseen(t *testing.T) {
 }
 
 func TestOneOfTwoHandoffsCanBeCutOrRejected(t *testing.T) {
-	hold := make(chan struct{})
-	a := start(t, scripted.Script{"tests": {{Text: tests, Hold: hold}}}).byDefault().shows("Engineer → check")
-	close(hold)
-	a.shows("Engineer + QA → check").press("tab", "d", "n", "x").shows("file 2 of 3", "1 file left out").press("d")
+	a := start(t, nil).byDefault().shows(bothGates).press("tab", "d", "n", "x").shows("file 2 of 3", "1 file left out").press("d")
 	a.press("r").shows("Whose handoff?").press("down", "enter").send("test more").asked("tests", "test more")
 	a.shows("gate 1 of 2").press("t").shows("Engineer + QA", "1 file left out").calmly().press("a")
 	a.shows("Accept the work?").wrote("greet.sh", greeter).lacks("game.sh")

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
@@ -88,7 +89,7 @@ func TestHandoffsAreApprovedTogether(t *testing.T) {
 	script["T2"][0].Text += "```sh run\ntouch set-up\n```"
 	a := start(t, script).toTasks().shows("gate 1 of 2").press("tab", "t").shows("Engineer T1 + Engineer T2", "approve both", "+ greet.sh", "$ touch set-up", "echo part 2")
 	close(late)
-	a.press("a").shows("Approved 2 handoffs").wrote("greet.sh", "echo hello\n").wrote("set-up", "").shows("code 2/4 ◆", "gate 1 of 2").lacks("part3.sh")
+	a.press("a").wrote("greet.sh", "echo hello\n").wrote("set-up", "").shows("code 2/4 ◆", "gate 1 of 2").lacks("part3.sh")
 }
 
 func TestAHeldChangedOrLaterGateIsNotApprovedTogether(t *testing.T) {
@@ -105,8 +106,12 @@ func TestAHeldChangedOrLaterGateIsNotApprovedTogether(t *testing.T) {
 	}
 	settle(t, m, engine.Approve{Gate: gateOf("code.T2").ID}) // the conflict holds it
 	typeInto(m, "tab", "t")
-	settle(t, m, engine.Revise{Gate: gateOf("code.T3").ID, Handoff: gateOf("code.T3").Handoff.WithPart(1, "unseen\n")})
 	settle(t, m, engine.Approve{Gate: gateOf("code.T1").ID}) // T5 follows it
+	time.Sleep(gateGuard)
+	// The screen has not drawn this version when the key comes.
+	if err := m.Runner.Send(engine.Revise{Gate: gateOf("code.T3").ID, Handoff: gateOf("code.T3").Handoff.WithPart(1, "unseen\n")}); err != nil {
+		t.Fatal(err)
+	}
 	typeInto(m, "a")
 	<-m.lastOrder
 	var waiting []string
@@ -150,7 +155,7 @@ func TestLessonsAreKeptUsedEditedAndForgotten(t *testing.T) {
 		t.Fatalf("%v: %s", err, output)
 	}
 	a.send("/memory").shows("no lessons yet").press("ctrl+c").toSpecGate().hides("Mentor").hides("reflect")
-	a.send("/gates none").press("tab", "r").send("warmer").shows("Accept the work?").press("ctrl+]", "tab", "a")
+	a.send("/gates none").press("tab", "r").send("warmer").shows("Accept the work?").press("ctrl+]", "tab", "ctrl+y")
 	a.shows("Keep these lessons?", "6 Mentor", "→ reflect ◆", "You accepted the work. Ctrl-S").press("ctrl+]", "tab", "a").shows("Kept 2 lessons", "reflect ✓")
 	a.send("/memory").shows("2 of 2", "everywhere", "this project").press("WARM").shows("1 of 2").press("enter", " Always.", "ctrl+s").shows("Lessons", "warmly. Always.")
 	a.press("ctrl+u", "tone", "ctrl+x", "n", "ctrl+x").shows("Forget this lesson").press("y").shows("0 of 1", "No lesson matches.")

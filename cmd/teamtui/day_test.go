@@ -113,17 +113,18 @@ func (w *world) startsWork() *desk {
 
 func (d *desk) doesJob(job int) {
 	const specGate, acceptance, done = "Product manager → code, tests", "Accept the work?", "a new request"
+	const accept = "\t\x19" // Tab, Ctrl-Y
 	d.types(fmt.Sprintf("job %d\r", job)).shows(specGate, fmt.Sprintf("Revision %d.", 2*job)).types("\tr").shows("enter send")
 	d.types("be brief\r").shows(specGate, fmt.Sprintf("Revision %d.", 2*job+1), "tab, then").types("\ta").shows(acceptance, "tab, then")
 	d.types(fmt.Sprintf("!seq 2000; echo end of $((%d))\r", job)).shows(fmt.Sprint("end of ", job), "tab, then").hides("esc stop")
 	d.pty.Resize(120+job%80, 40+job%10)
 	d.types("/theme " + []string{"dracula", "nord", "github"}[job%3] + "\r")
-	d.types("\ta").shows(done).hides("esc stop")
+	d.types(accept).shows(done).hides("esc stop")
 	if job%2 == 0 {
-		d.types("\x12").shows("restored.").types("\r").shows("y/n").types("y").shows("Rewound", acceptance, "tab, then").types("\ta").shows(done).hides("esc stop")
+		d.types("\x12").shows("restored.").types("\r").shows("y/n").types("y").shows("Rewound", acceptance, "tab, then").types(accept).shows(done).hides("esc stop")
 	}
 	d.types("@architect any thoughts?\r").shows("Let me think", "esc stop").types("\x03").hides("esc stop")
-	d.types("/accept\r").shows(acceptance, "tab, then").types("\ta").shows(done).hides("esc stop")
+	d.types("/accept\r").shows(acceptance, "tab, then").types(accept).shows(done).hides("esc stop")
 }
 
 // holdsNoMoreThan waits, since what has just ended takes a moment to go.

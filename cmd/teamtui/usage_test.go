@@ -97,7 +97,7 @@ func TestTheDemoReallyFailsAndIsReallyFixed(t *testing.T) {
 func TestTheDemoHasAReplyForEveryStepThatItComesTo(t *testing.T) {
 	needsPython(t)
 	d := newWorld(t, nil).sitDown("demo", "--gates", "none", "--allow-exposed").shows("Accept the work?", "tab, then")
-	d.types("\ta").shows("Mentor", "None.").hides("esc stop")
+	d.types("\t\x19").shows("Mentor", "None.").hides("esc stop")
 }
 
 func TestPastedCodeInARequestKeepsItsFirstIndent(t *testing.T) {

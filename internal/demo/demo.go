@@ -4,6 +4,7 @@ package demo
 
 import (
 	"embed"
+	"encoding/json"
 	"strings"
 
 	"teamtui/internal/scripted"
@@ -16,6 +17,7 @@ const Request = "Write a snake game for the terminal, with tests"
 const Label = "demo: scripted model"
 
 // Each file is named after a step, and holds its reasoning, a line of ---, and its reply.
+// A first line that starts with "$ " is a command that the role runs before that.
 //
 //go:embed replies/*.md
 var replies embed.FS
@@ -26,8 +28,15 @@ func Script() scripted.Script {
 	entries, _ := replies.ReadDir("replies")
 	for _, entry := range entries {
 		data, _ := replies.ReadFile("replies/" + entry.Name())
+		step := strings.TrimSuffix(entry.Name(), ".md")
 		reasoning, text, _ := strings.Cut(string(data), "\n---\n")
-		script[strings.TrimSuffix(entry.Name(), ".md")] = []scripted.Reply{{Reasoning: reasoning, Text: text}}
+		if rest, runs := strings.CutPrefix(reasoning, "$ "); runs {
+			var command string
+			command, reasoning, _ = strings.Cut(rest, "\n")
+			arguments, _ := json.Marshal(map[string]string{"command": command})
+			script[step] = []scripted.Reply{{Calls: []scripted.Call{{Name: "run", Arguments: string(arguments)}}}}
+		}
+		script[step] = append(script[step], scripted.Reply{Reasoning: reasoning, Text: text})
 	}
 	return script
 }

@@ -80,7 +80,7 @@ func (g *Gates) grantCount() int {
 	return n
 }
 
-// Gate is the first of those shown, or the zero Gate.
+// Gate is the oldest of those shown, or the zero Gate.
 func (g *Gates) Gate() engine.Gate {
 	if i := g.Index(); i >= 0 {
 		return g.state.Gates[i]
@@ -88,9 +88,14 @@ func (g *Gates) Gate() engine.Gate {
 	return engine.Gate{}
 }
 
-// Shown lists the gates on show. Only those may be decided.
+// Shown lists the gates on show, in the order of their steps. Only those may be decided.
 func (g *Gates) Shown() []engine.Gate {
-	return slices.DeleteFunc(slices.Clone(g.state.Gates), func(gate engine.Gate) bool { return !slices.Contains(g.shown, gate.ID) })
+	place := func(gate engine.Gate) int {
+		return slices.IndexFunc(g.state.Team.Steps, func(step team.Step) bool { return step.Name == gate.Step })
+	}
+	shown := slices.DeleteFunc(slices.Clone(g.state.Gates), func(gate engine.Gate) bool { return !slices.Contains(g.shown, gate.ID) })
+	slices.SortFunc(shown, func(a, b engine.Gate) int { return place(a) - place(b) })
+	return shown
 }
 
 // Index is the place of Gate among the open ones, or -1.
