@@ -34,13 +34,25 @@ func NamesCredential(name string) bool {
 	return level == certain || level == possible && hasSuffix(strings.ToLower(name), "key", "pass", "auth")
 }
 
+// mayName is the cheap test that most names, and most lines, fail.
+func mayName(text string) bool {
+	text = strings.ToLower(text)
+	return containsAny(text, "key", "token", "pass", "secret", "pw", "auth", "cred", "pat") || namesInChinese(text)
+}
+
+func namesInChinese(text string) bool {
+	return containsAny(text, "密码", "密钥", "令牌", "口令")
+}
+
+func containsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
 func certaintyOf(name string) certainty {
-	lower := strings.ToLower(name)
-	contains := func(part string) bool { return strings.Contains(lower, part) }
-	if slices.ContainsFunc([]string{"密码", "密钥", "令牌", "口令"}, contains) {
+	if !mayName(name) {
+		return unlikely
+	} else if namesInChinese(name) {
 		return certain
-	} else if !slices.ContainsFunc([]string{"key", "token", "pass", "secret", "pw", "auth", "cred", "pat"}, contains) {
-		return unlikely // most names, and cheaply
 	}
 	parts := slices.DeleteFunc(words(name), func(word string) bool { return unicode.IsDigit(rune(word[0])) })
 	joined := strings.Join(parts, "")

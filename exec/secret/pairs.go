@@ -70,7 +70,8 @@ func pairsIn(text string, kind kind, isSecret bool) (pairs []pair) {
 		}
 	}
 	for i, line := range lines {
-		if kind == code && len(line) > longestValue { // it is minified
+		isMinified := kind == code && len(line) > longestValue
+		if isMinified || !isSecret && !mayName(line) {
 			continue
 		}
 		pairs = append(pairs, pairsInLine(line, lines[i+1:], kind == code, isSecret)...)

@@ -111,6 +111,7 @@ func (r *rule) compiled() *regexp.Regexp {
 func (r *rule) find(text string) (spans []span) {
 	for _, match := range r.compiled().FindAllStringSubmatchIndex(text, -1) {
 		s := r.secretIn(match)
+		s.end = s.start + len(strings.TrimRight(text[s.start:s.end], " \r\n"))
 		value, name := text[s.start:s.end], match[0]
 		for name > 0 && (isAlphanumeric(text[name-1]) || strings.Contains("_.-", text[name-1:name])) {
 			name-- // what anyName would have taken, which an allowlist may look at
@@ -180,7 +181,9 @@ func neighbourhoods(text string) (parts []span) {
 		for end < len(text) && isInToken(text[end]) {
 			end++
 		}
-		if end-start < gramSize || end-start > longestSecret || !mayBeSecret(text[start:end]) {
+		if word := text[start:end]; word == "-u" || word == "--user" {
+			end = min(end+1, len(text)) // curl's login follows, whatever it looks like
+		} else if len(word) < gramSize || len(word) > longestSecret || !mayBeSecret(word) {
 			continue
 		}
 		for limit := min(end+reach, len(text)); end < limit && text[end] > ' '; {
@@ -200,11 +203,11 @@ func neighbourhoods(text string) (parts []span) {
 }
 
 func isInToken(c byte) bool {
-	return isAlphanumeric(c) || c == '_' || c == '-' || c == '+' || c == '/' || c == '.' || c == '~'
+	return isAlphanumeric(c) || c == '_' || c == '-' || c == '+' || c == '/' || c == '.' || c == '~' || c == '='
 }
 
 func mayBeSecret(word string) bool {
-	const shortestWithoutDigits = 16
+	const shortestStretch = 16
 	capitals, digits, stretch, longest := 0, 0, 0, 0
 	for i := range len(word) {
 		switch stretch++; {
@@ -217,10 +220,10 @@ func mayBeSecret(word string) bool {
 		}
 		longest = max(longest, stretch)
 	}
-	if longest >= shortestWithoutDigits && (digits > 0 || capitals == 0 || 4*capitals >= longest) {
+	if longest >= shortestStretch && (digits > 0 || capitals == 0 || 4*capitals >= longest) {
 		return true
 	}
-	return digits > 0 && breaks(word) >= 3
+	return digits >= shortestStretch || digits > 0 && breaks(word) >= 3 || looksRandom(word)
 }
 
 // statementStart is where the line that holds at begins, or an earlier one that it continues.

@@ -68,17 +68,18 @@ func TestEveryRuleCompiles(t *testing.T) {
 
 func TestSecretsAreKnownByTheirForm(t *testing.T) {
 	for text, want := range map[string]string{
-		"got ghp_" + madeUp(36) + ".":                                      "got *.",
-		"id AKIA" + "QWERTZUIOPLKJHGF":                                     "id *",
-		`api_key = "` + madeUp(24) + `"` + "\r\n":                          `api_key = "*"` + "\r\n",
-		"\"client_secret\":\n  \"" + madeUp(30) + "\",":                    "\"client_secret\":\n  \"*\",",
-		"> Authorization: Bearer " + madeUp(20):                            "> Authorization: Bearer *",
-		"curl -s \\\n  -u ann:" + madeUp(14) + " x":                        "curl -s \\\n  -u * x",
-		"origin\thttps://ann:p@ss!w@example.com/r.git (fetch)":             "origin\thttps://ann:*@example.com/r.git (fetch)",
-		"https://" + madeUp(20) + ":x-oauth-basic@example.com":             "https://*:x-oauth-basic@example.com",
-		"redis://:hunter2@cache":                                           "redis://:*@cache",
-		"\x1b[31mghp_\x1b[m\x1b[K" + madeUp(36) + "\x1b[0m":                "\x1b[31m*\x1b[0m",
-		"https://hooks.slack.com/services/T0000/B0000/" + madeUp(32) + " ": "* ",
+		"got ghp_" + madeUp(36) + ".":                                                               "got *.",
+		"id AKIA" + "QWERTZUIOPLKJHGF":                                                              "id *",
+		`api_key = "` + madeUp(24) + `"` + "\r\n":                                                   `api_key = "*"` + "\r\n",
+		"\"client_secret\":\n  \"" + madeUp(30) + "\",":                                             "\"client_secret\":\n  \"*\",",
+		"> Authorization: Bearer " + madeUp(20):                                                     "> Authorization: Bearer *",
+		"curl -s \\\n  -u ann:sunshine x":                                                           "curl -s \\\n  -u * x",
+		"origin\thttps://ann:p@ss!w@example.com/r.git (fetch)":                                      "origin\thttps://ann:*@example.com/r.git (fetch)",
+		"https://" + madeUp(20) + ":x-oauth-basic@example.com":                                      "https://*:x-oauth-basic@example.com",
+		"sntrys_eyJpYXQiO" + madeUp(20) + "InJlZ2lvbl91cmwi" + madeUp(21) + "_" + madeUp(43) + "\n": "*\n",
+		"redis://:hunter2@cache":                                                                    "redis://:*@cache",
+		"\x1b[31mghp_\x1b[m\x1b[K" + madeUp(36) + "\x1b[0m":                                         "\x1b[31m*\x1b[0m",
+		"https://hooks.slack.com/services/T0000/B0000/" + madeUp(32) + " ":                          "* ",
 	} {
 		hasShapes(t, New(nil), map[string]string{text: want})
 	}
