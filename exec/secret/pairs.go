@@ -27,7 +27,7 @@ const (
 
 func kindOf(name string) kind {
 	switch extension := strings.ToLower(path.Ext(name)); extension {
-	case ".py", ".js", ".mjs", ".cjs", ".ts", ".tsx", ".jsx", ".rb", ".php", ".go", ".rs", ".java", ".kt", ".kts", ".gradle", ".swift", ".cs", ".c", ".h", ".cpp", ".exs", ".lua", ".dart", ".r", ".html":
+	case ".py", ".pyi", ".js", ".mjs", ".cjs", ".ts", ".tsx", ".jsx", ".rb", ".php", ".go", ".rs", ".java", ".kt", ".kts", ".gradle", ".swift", ".cs", ".c", ".h", ".cpp", ".exs", ".lua", ".dart", ".r", ".html":
 		return code
 	case ".csv", ".tsv":
 		return table

@@ -41,9 +41,9 @@ func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789")
 func isWords(text string) bool { return isPlain(text) && !hasDigit(text) }
 
 var (
-	// referenceForm is a variable, a template, a format, a path or a blank, where a value could stand.
+	// referenceForm is a variable, a template, a call, a format, a path or a blank, where a value could stand.
 	referenceForm = lazy.Regexp(`\$\{|\$\(|\{\{|<%|#\{|\[secret:|^\$(?:[A-Z_][A-Z0-9_]*|[a-z_][A-Za-z_]*|\d)$|^%(?:\w+%|\(\w+\)s|[a-z])$|^\{.*\}$|^<.*>$|^\[.*\]$|` +
-		`^(?:~|\.\.?|/[a-z]+)/[\w./-]*$|^[\w./-]+\.(?:pem|key|json|txt|p12|jks)$|^(?:process\.env|os\.environ|os\.getenv|env)[.(\[]|^[xX*.#_…•-]+$`)
+		`^(?:~|\.\.?|/[a-z]+)/[\w./-]*$|^[\w./-]+\.(?:pem|key|json|txt|p12|jks)$|^(?:process\.env|os\.environ|env)[.(\[]|^[A-Za-z_]+\.[A-Za-z_.]+\(|^[xX*.#_…•-]+$`)
 	// simpleForm is one word, or a number.
 	simpleForm = lazy.Regexp(`^(?:[A-Z]?[a-z]{1,13}|[A-Z]{1,14}|[0-9.:-]{1,11})$`)
 	nameForm   = lazy.Regexp(`^(?:[A-Z_]+|[a-z][A-Za-z_.-]*)$`)
@@ -53,7 +53,7 @@ var (
 func isPlaceholder(value string) bool {
 	switch lower := strings.ToLower(value); lower {
 	case "true", "false", "yes", "off", "null", "nil", "none", "undefined", "auto", "default", "required", "optional", "enabled", "disabled",
-		"read", "write", "inherit", "string", "str", "todo", "redacted", "placeholder", "changeme", "change_me", "change-me", "x-oauth-basic":
+		"read", "write", "inherit", "include", "same-origin", "string", "str", "todo", "redacted", "placeholder", "changeme", "change_me", "change-me", "x-oauth-basic":
 		return true
 	default:
 		return len(value) < shortestValue || hasPrefix(lower, "your_", "your-", "your ") || referenceForm().MatchString(value)
