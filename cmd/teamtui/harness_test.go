@@ -167,7 +167,7 @@ func (w *world) eventually(what string, holds func() bool) {
 
 type event struct {
 	Type, ID, Step, Role, Kind, Text, Reason, Message, Notice, Summary, Title, Status, URL, Task string
-	Files, Commands                                                                              []string
+	Files, Commands, Left                                                                        []string
 	OK                                                                                           bool
 }
 

@@ -229,3 +229,9 @@ func (w *world) initGit() {
 	w.git("config", "user.name", "t")
 	w.git("config", "user.email", "t@example.com")
 }
+
+func (w *world) commitAll() {
+	w.initGit()
+	w.git("add", "-A")
+	w.git("commit", "-qm", "first")
+}

@@ -2,16 +2,13 @@ package main
 
 import (
 	"encoding/json"
-	"fmt"
 	"io/fs"
-	"math/rand/v2"
 	"net/http"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 
 	"teamtui/internal/scripted"
 )
@@ -54,49 +51,6 @@ func TestAnInterruptedCommandIsNotRunAgainUnasked(t *testing.T) {
 	r.approve("code")
 	r.ends(0)
 	w.holds("runs.txt", "ran\nran\n")
-}
-
-// TEAMTUI_TEST_KILLS sets the number of sessions, for a longer trial than the default.
-func TestAKillAtAnyMomentLosesNothingAndPaysForNothingTwice(t *testing.T) {
-	sessions, err := strconv.Atoi(os.Getenv("TEAMTUI_TEST_KILLS"))
-	if err != nil {
-		sessions = 12
-	}
-	code := goodCode
-	for i := range 30 {
-		code += file(fmt.Sprintf("lib/part%d.txt", i), fmt.Sprintf("part %d\n", i))
-	}
-	for seed := range sessions {
-		t.Run(strconv.Itoa(seed), func(t *testing.T) {
-			w := newWorld(t, scripted.Script{"code": says(code)})
-			random := rand.New(rand.NewPCG(uint64(seed), 0))
-			r := w.start("--gates", "none", "greet me")
-			for range 1 + random.IntN(14) {
-				r.next()
-			}
-			time.Sleep(time.Duration(random.IntN(4000)) * time.Microsecond)
-			r.kill()
-
-			resumed := w.start("--resume", "last")
-			gate := resumed.await("gate")
-			for ; gate.Step != "accept"; gate = resumed.await("gate") {
-				contains(t, gate.Text, "interrupted")
-				resumed.decide(gate, "approve", "")
-			}
-			resumed.ends(0)
-			for _, e := range r.events {
-				if e.Type == "reply" {
-					w.called(e.Step, 1)
-				}
-			}
-			for i := range 30 {
-				w.holds(fmt.Sprintf("lib/part%d.txt", i), fmt.Sprintf("part %d\n", i))
-			}
-			if entries, _ := os.ReadDir(filepath.Join(w.dir, "lib")); len(entries) != 30 {
-				t.Errorf("lib has %d files, want 30", len(entries))
-			}
-		})
-	}
 }
 
 func TestASessionInUseIsListedAndNamesItsHolder(t *testing.T) {

@@ -92,3 +92,30 @@ func BenchmarkResumeLongSession(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkSmallJobInALargeWorkspace has 100,000 files beside 1 GB of dependencies. The engineer runs two commands and QA one.
+func BenchmarkSmallJobInALargeWorkspace(b *testing.B) {
+	large := worldAtPace(b, nil, 0)
+	for i := range 100_000 {
+		large.write(fmt.Sprintf("src/part%d/unit%d/file%d.txt", i/1000, i/20, i), fmt.Sprintln("line", i))
+	}
+	for i := range 20_000 {
+		large.write(fmt.Sprintf("node_modules/package%d/file%d.js", i/20, i), strings.Repeat("x", 50_000))
+	}
+	large.write(".gitignore", "node_modules\n")
+	large.write("Makefile", "test:\n\tsh greet.sh | grep .\n")
+	large.commitAll()
+	time.Sleep(3 * time.Second) // until the folders' times can be trusted
+	var used time.Duration
+	for b.Loop() {
+		w := worldAtPace(b, scripted.Script{
+			"code": {runs("sed -i s/goodbye/hello/ greet.sh"), runs("sh greet.sh"), done}, "tests": {runs("sh greet.sh"), {Text: tests}},
+		}, 0)
+		w.dir = large.dir
+		w.write("greet.sh", "echo goodbye\n")
+		_ = os.Remove(filepath.Join(w.dir, "test_greet.sh"))
+		ended := w.unattended(0, "greet me").cmd.ProcessState
+		used += ended.UserTime() + ended.SystemTime()
+	}
+	b.ReportMetric(used.Seconds()/float64(b.N), "cpu-s/op")
+}

@@ -14,12 +14,12 @@ func TestWrongUsageExitsTwoAndSaysWhatToDo(t *testing.T) {
 	w.write(".teamtui/teams/theirs.yaml", "extends: default\nroles: [{name: pm, tools: mcp:mine}]\n")
 	w.write("broken.yaml", "name: x\nrolez: []\n")
 	for advice, args := range map[string][]string{
-		"give a request":           {"run"},
+		"give a request":                    {"run"},
 		"every, changes, documents or none": {"run", "--gates", "some", "greet"},
-		"--help":                   {"run", "--gate", "none", "greet"},
-		"with -C":                  {"run", "-C", "/", "greet"},
-		"all your files":           {"run", "-C", home, "greet"},
-		"company, data, default":   {"run", "--team", "nobody", "greet"},
+		"--help":                            {"run", "--gate", "none", "greet"},
+		"with -C":                           {"run", "-C", "/", "greet"},
+		"all your files":                    {"run", "-C", home, "greet"},
+		"company, data, default":            {"run", "--team", "nobody", "greet"},
 		"theirs.yaml:2: a workspace's team cannot start": {"run", "--team", "theirs", "greet"},
 		"rolez":                {"run", "--team", "broken.yaml", "greet"},
 		"@engineer":            {"run", "@nobody fix it"},
