@@ -99,25 +99,40 @@ type kept struct {
 }
 
 func (e kept) apply(s *State) {
-	p, step := s.Steps[e.Step], s.Team.Step(e.Step)
-	changes := p.Keeping
+	p, step, handoff := s.Steps[e.Step], s.Team.Step(e.Step), s.lastHandoff(e.Step)
+	changes := slices.Clone(p.Keeping)
 	p.Keeping = nil
-	s.noteAction(step.Role, e.Span, changes)
-	_, visible := split(changes, isIgnored)
-	handoff := s.lastHandoff(e.Step)
-	if step.Kind == team.Acceptance || step.Kind == team.Checks || slices.ContainsFunc(handoff.Commands, isCell) {
-		// These are results of running, which the evidence does not rest on.
+	switch {
+	case step.Kind == team.Acceptance:
 		for _, change := range changes {
-			if _, isSource := s.Files[change.Path]; !isSource && (change.Created || step.Kind != team.Acceptance) {
+			if change.Created { // the checks passed without it
 				s.unwatch(change.Path)
 			}
 		}
-	} else if len(visible) > 0 && handoff.ID != 0 {
-		// The next roles get a command's work with the handoff that brought the command.
-		s.own(handoffsPart)
-		s.HandoffsSince(handoff.ID)[0].Changes = Compose(handoff.Changes, visible)
-		for _, change := range visible {
-			s.noteWritten(change, handoff.ID, step.Role, s.Files[change.Path].Keeper)
+	case step.Kind == team.Checks || slices.ContainsFunc(handoff.Commands, isCell):
+		s.noteResults(changes)
+	case handoff.ID != 0:
+		s.addToHandoff(handoff, changes)
+	}
+	s.noteAction(step.Role, e.Span, changes)
+}
+
+// noteResults marks what cells wrote. No evidence rests on it, and what they made themselves is for no commit.
+func (s *State) noteResults(changes []workspace.Change) {
+	for i, change := range changes {
+		if _, isSource := s.Files[change.Path]; !isSource {
+			changes[i].Ignored = change.Ignored || change.Created || s.Unwatched[change.Path]
+			s.unwatch(change.Path)
 		}
+	}
+}
+
+// addToHandoff has the next roles get a command's work with the handoff that brought the command.
+func (s *State) addToHandoff(handoff Handoff, changes []workspace.Change) {
+	_, visible := split(changes, isIgnored)
+	s.own(handoffsPart)
+	s.HandoffsSince(handoff.ID)[0].Changes = Compose(handoff.Changes, visible)
+	for _, change := range visible {
+		s.noteWritten(change, handoff.ID, handoff.Role, s.Files[change.Path].Keeper)
 	}
 }

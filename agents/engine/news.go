@@ -77,10 +77,8 @@ func (s *State) presentTo(c *Conversation, handoff Handoff) string {
 	if handoff.Edited {
 		label += ", as the developer edited it"
 	}
-	var diffs []string
-	if unwritten := pathsOf(handoff.Unwritten()); len(unwritten) > 0 {
-		diffs = append(diffs, "It also changes these, which cannot be shown as text: "+listed(unwritten)+".")
-	}
+	var diffs, named []string
+	room := generatedRoom
 	handoff.Changes = slices.DeleteFunc(slices.Clone(handoff.Changes), func(change workspace.Change) bool {
 		if whole, written := s.Files[change.Path]; written && whole.Handoff == handoff.ID {
 			change = whole.Change
@@ -88,17 +86,38 @@ func (s *State) presentTo(c *Conversation, handoff Handoff) string {
 		if seen := s.lastSeen(c, change.Path, handoff.ID); seen != "" && seen != change.After && !handoff.Apart {
 			change.Before, change.Created = seen, false
 		}
-		if change.Created || change.Deleted || !change.IsText() {
-			return false
+		text, isDiff := shortestForm(change)
+		if size := len(change.Path) + len(text); !change.IsText() || isGenerated(change) && size > room {
+			named = append(named, change.Path)
+			return true
+		} else if isGenerated(change) {
+			room -= size
 		}
-		// Of a long file that was there before, or that the role has had, the change says more than the whole.
-		diff := udiff.Unified(change.Path, change.Path, change.Before, change.After)
-		if 4*len(diff) < len(change.After) {
-			diffs = append(diffs, reply.Fence("diff", diff))
+		if isDiff {
+			diffs = append(diffs, reply.Fence("diff", text))
 		}
-		return 4*len(diff) < len(change.After)
+		return isDiff
 	})
+	if len(named) > 0 {
+		diffs = append(diffs, "It also changes these, which are too long to show or not text: "+listed(named)+".")
+	}
 	return quoted(label, paragraphs(append([]string{handoff.Text()}, diffs...)...))
+}
+
+// generatedRoom bounds, in bytes, what a prompt shows of a handoff's generated files. A lock file alone can fill a window.
+const generatedRoom = 24 << 10
+
+// isGenerated reports whether a command had a hand in a change. Nothing else gives it modes.
+func isGenerated(change workspace.Change) bool { return change.BeforeMode|change.AfterMode != 0 }
+
+// shortestForm is the diff of a long file that was there before, or that the role has had, since that says more than the whole.
+func shortestForm(change workspace.Change) (text string, isDiff bool) {
+	if !change.Created && !change.Deleted {
+		if diff := udiff.Unified(change.Path, change.Path, change.Before, change.After); 4*len(diff) < len(change.After) {
+			return diff, true
+		}
+	}
+	return change.After, false
 }
 
 // lastSeen returns the version of a file that a role was last sent in this job, if its conversation holds that whole.

@@ -193,7 +193,7 @@ func (st *stepper) sendBack(step team.Step, problems []string, why sendingBack) 
 		next = "Give the whole reply again, corrected."
 	}
 	if paths := st.Steps[step.Name].Draft.Paths(); len(paths) > 0 && step.Stages() {
-		next = fmt.Sprintf("These files are kept, so leave them out: %s. Give only what is missing or wrong.", strings.Join(paths, ", "))
+		next = fmt.Sprintf("These files are kept, so leave them out: %s. Give only what is missing or wrong.", excerpt(strings.Join(paths, ", "), failureExcerpt))
 	}
 	st.promptAgain(step, paragraphs(next, "Your reply cannot be handed on yet:\n"+bullets(problems)), why)
 }

@@ -253,3 +253,14 @@ func TestAPromptForExistingCodeHasNoExampleFileToCopy(t *testing.T) {
 		})
 	}
 }
+
+func TestGeneratedFilesReachTheReviewerByNameOnceTheyAreLong(t *testing.T) {
+	w := newProject(t, scripted.Script{"code": says(goodCode + command("seq 100000 130000 > deps.lock; echo short > table.txt; mkdir many; cd many; seq -f %g.txt 2000 | xargs touch"))})
+	w.unattended(0, "greet me")
+	review := w.called("review", 1)[0].Last()
+	contains(t, review, "deps.lock", "echo hello")
+	if len(review) > 100_000 {
+		t.Errorf("the reviewer got %d bytes", len(review))
+	}
+	w.holds("many/2000.txt", "")
+}
