@@ -224,6 +224,17 @@ func TestAStoreOfAReleasedVersionStillRewinds(t *testing.T) {
 	}
 }
 
+func TestARenamedFileStaysIfItsOldNameIsTaken(t *testing.T) {
+	p := open(t, t.TempDir())
+	p.shell("seq 5 >a")
+	span := p.command("mkdir d; mv a d/b; echo T >>d/b; echo T >new")
+	p.shell("echo H >a")
+	p.lists(p.play(span.reversed()), "merged [] kept [a d/b] lost []")
+	if got := p.shell("(ls; cat a d/b) | xargs"); got != "a d H 1 2 3 4 5 T\n" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestARewindLeavesWhatWasOnDiskAlready(t *testing.T) {
 	p := open(t, t.TempDir())
 	changes := p.diff(func(copied *project) { copied.shell("echo same >both; echo T >teams") })

@@ -106,6 +106,7 @@ func (p *player) play(span Span) error {
 		}
 	}
 	order = append(order, slices.DeleteFunc(steps, goesFirst)...)
+	before, blocked := tree{}, map[string]bool{}
 	for _, s := range order {
 		if s.isUnheld() {
 			if !p.stillHas(s.path, s.to) {
@@ -114,22 +115,40 @@ func (p *player) play(span Span) error {
 			continue
 		}
 		p.look(s.path)
-		before := p.files[s.path]
-		if key := skipKey(span, s.path, before); !p.skipped[key] && p.skips.has(key) {
+		before[s.path] = p.files[s.path]
+		if key := skipKey(span, s.path, before[s.path]); !p.skipped[key] && p.skips.has(key) {
 			p.skipped[key] = true
-		} else {
-			outcome, err := p.playStep(s)
-			if err != nil {
-				return err
-			}
-			p.outcomes[s.path] = max(p.outcomes[s.path], outcome)
+			continue
 		}
-		after := p.files[s.path]
-		if err := p.skips.set(skipKey(span.reversed(), s.path, after), before == after); err != nil {
+		outcome, err := p.playStep(s)
+		if err != nil {
+			return err
+		}
+		if p.outcomes[s.path] = max(p.outcomes[s.path], outcome); outcome >= kept {
+			blocked[s.path] = true
+		}
+	}
+	if len(blocked) > 0 {
+		p.keepSources(order, before, blocked)
+	}
+	for path, was := range before {
+		if err := p.skips.set(skipKey(span.reversed(), path, p.files[path]), was == p.files[path]); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// keepSources leaves a file under its old name if it cannot have the new one. Its content would otherwise be nowhere.
+func (p *player) keepSources(steps []step, before tree, blocked map[string]bool) {
+	changes := changesOf(steps)
+	for i, source := range workspace.Sources(changes, func(v workspace.Version) (string, bool) { return p.text("", v.Blob) }) {
+		path := changes[source].Path
+		if blocked[changes[i].Path] && before[path].hasContent() && !p.files[path].isFolder() && p.makeFolder(workspace.ParentOf(path)) {
+			p.set(path, before[path])
+			p.outcomes[path] = max(p.outcomes[path], kept)
+		}
+	}
 }
 
 // stillHas is for a step with an end that is not held, which can only be found done. It reads no such file.

@@ -33,18 +33,14 @@ func (s *Store) Restore(span Span) error {
 	}
 	defer root.Close()
 	_ = root.RemoveAll(".restore" + workspace.PendingSuffix) // what a released version left when it was killed
-	var changes []workspace.Change
 	for _, s := range steps {
 		if mode := workspace.FolderMode(root, s.path); mode != 0 && mode&0o700 != 0o700 {
 			if err := root.Chmod(s.path, mode.Perm()|0o700); err != nil {
 				return err
 			}
 		}
-		if s.from.hasContent() || s.to.hasContent() {
-			changes = append(changes, workspace.Between(s.path, s.from.version(), s.to.version()))
-		}
 	}
-	changed, err := s.workspace.Replace(changes)
+	changed, err := s.workspace.Replace(changesOf(steps))
 	if err != nil {
 		return err
 	}

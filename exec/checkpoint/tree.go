@@ -111,6 +111,16 @@ func (s step) clears() bool {
 
 func (s step) isUnheld() bool { return s.from.isUnheld() || s.to.isUnheld() }
 
+// changesOf is what the steps do to files and links.
+func changesOf(steps []step) (changes []workspace.Change) {
+	for _, s := range steps {
+		if !s.isUnheld() && (s.from.hasContent() || s.to.hasContent()) {
+			changes = append(changes, workspace.Between(s.path, s.from.version(), s.to.version()))
+		}
+	}
+	return changes
+}
+
 // steps lists a folder before what it holds. A span that lacks an end is an action that was never recorded, and has none.
 func (o *objects) steps(span Span) ([]step, error) {
 	if span.From == "" || span.To == "" {

@@ -38,7 +38,7 @@ func (k *work) carry(ctx context.Context, base versions) map[string]result {
 		nexts := make([]result, len(write))
 		for i, s := range write {
 			later[s.Path] = later[s.Path][1:]
-			nexts[i] = k.carryStep(ctx, s, later[s.Path], base, results)
+			nexts[i] = k.carryStep(ctx, s, later[s.Path], base[s.Path], results)
 		}
 		for i, s := range write {
 			results[s.Path] = nexts[i]
@@ -55,8 +55,8 @@ func modeAfterUndo(s *step, have, sofar version) string {
 	return have.mode
 }
 
-func (k *work) carryStep(ctx context.Context, s *step, later []*step, files versions, results map[string]result) result {
-	sofar, base := results[s.Path], files[s.Path]
+func (k *work) carryStep(ctx context.Context, s *step, later []*step, base version, results map[string]result) result {
+	sofar := results[s.Path]
 	if s.Deleted {
 		return result{}
 	}
@@ -66,7 +66,12 @@ func (k *work) carryStep(ctx context.Context, s *step, later []*step, files vers
 		}
 	}
 	old, from := s.old, sofar
-	if s.source != nil && (!s.Created || !sofar.exists()) {
+	switch {
+	case s.source == nil:
+	case k.hasRename(ctx, s, base, results[s.source.Path]):
+		old, from = s.source.old, result{version: base}
+		sofar = from
+	case !s.Created || !sofar.exists():
 		old, from = s.source.old, results[s.source.Path]
 		from.origin = cmp.Or(from.origin, s.source.Path)
 	}
@@ -82,13 +87,22 @@ func (k *work) carryStep(ctx context.Context, s *step, later []*step, files vers
 			return result{version: version{mode, blob}, origin: from.origin}
 		}
 	}
-	if old = s.old; s.Created && s.source != nil && !files[s.source.Path].exists() {
-		old = s.source.old // the rename is there, so only what it changed counts
-	}
-	if !sofar.entangled && sofar.blob == base.blob && k.isSuperseded(ctx, s, old, later, base) {
+	if !sofar.entangled && sofar.blob == base.blob && k.isSuperseded(ctx, s, later, base) {
 		return sofar
 	}
 	return result{version: s.next, entangled: true, origin: from.origin}
+}
+
+// hasRename reports whether base has the renamed file under its new name already. The old name may hold another file by now.
+func (k *work) hasRename(ctx context.Context, s *step, base version, source result) bool {
+	if !base.exists() || base.blob == s.old.blob || source.blob == s.source.old.blob && !source.entangled {
+		return false
+	}
+	if source.entangled {
+		source = result{}
+	}
+	texts, ok := k.allText(ctx, s.source.old, base, source.version)
+	return ok && distance(texts[0], texts[1]) < distance(texts[0], texts[2])
 }
 
 // modeOnto is the mode that a step from old gives to a file that has another history.
@@ -169,7 +183,7 @@ func (k *work) lacks(ctx context.Context, file, old, next version) bool {
 
 // isSuperseded reports whether base has what became of a step: it agrees with
 // some later state of the file wherever the step, or what followed, made a difference.
-func (k *work) isSuperseded(ctx context.Context, s *step, old version, later []*step, base version) bool {
+func (k *work) isSuperseded(ctx context.Context, s *step, later []*step, base version) bool {
 	states := []version{s.next}
 	for _, next := range later {
 		states = append(states, next.old, next.next)
@@ -181,7 +195,7 @@ func (k *work) isSuperseded(ctx context.Context, s *step, old version, later []*
 		if state.blob == base.blob || !state.exists() {
 			return state.exists()
 		}
-		texts, ok := k.allText(ctx, state, base, old, s.next)
+		texts, ok := k.allText(ctx, state, base, s.old, s.next)
 		if !ok {
 			return false
 		}

@@ -121,7 +121,11 @@ func TestCommitOverSeveralWrites(t *testing.T) {
 			story: []string{"T edit s/1/T/ a; seq 3 >new", "edit s/T/H/ a; edit s/1/H/ new; save; edit s/3/I/ a; echo I >>new", "T edit s/5/U/ a; edit s/2/U/ new"},
 			look:  "a new", want: "H 2 3 4 U H U 3", status: "M a M new",
 		},
-		"a rename committed":       {story: []string{"T edit s/1/T/ a", "T mv a c", "echo H >>c; save", "T edit s/2/U/ c"}, look: "c", want: "T U 3 4 5 H"},
+		"a rename committed": {story: []string{"T edit s/1/T/ a", "T mv a c", "echo H >>c; save", "T edit s/2/U/ c"}, look: "c", want: "T U 3 4 5 H"},
+		"a rename committed, and the old name used again": {
+			story: []string{"echo H >>a", "T mv a b", "T echo x >a", "git add a; seq 5 >c; git update-index --cacheinfo 100644,$(git hash-object -w c),b; rm c; git commit -qm first", "T echo y >>a"},
+			look:  "a b", want: "x y 1 2 3 4 5", status: "M b",
+		},
 		"staged by the human":      {story: []string{"T edit s/1/T/ a; echo x >new; mv b c", "echo H >>a; git add -A"}, look: "a new c", want: "T 2 3 4 5 x 6 7 8 9", status: "M a"},
 		"a tweak after the write":  {story: []string{"T edit s/1/T/ a", "edit s/T/H/ a"}, look: "a", want: "T 2 3 4 5", status: "M a"},
 		"undone before a write":    {story: []string{"T edit s/1/T/ a", "git checkout -q a; echo H >>a", "T edit s/3/U/ a"}, look: "a", want: "1 2 U 4 5", status: "M a"},

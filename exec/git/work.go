@@ -43,16 +43,16 @@ func (r repository) readWork(ctx context.Context, w *workspace.Workspace, histor
 	k := &work{repository: r, byPath: map[string][]*step{}, onDisk: map[string]*version{}, texts: map[string]*string{}}
 	k.hasModes = r.setting(ctx, "core.fileMode", "true")
 	for _, changes := range history {
-		var write []*step
-		for _, change := range changes {
-			if change.Path = filepath.Join(prefix, change.Path); change.From != "" {
-				change.From = filepath.Join(prefix, change.From)
-			}
-			if s := (&step{Change: change}); !change.Created || !change.Deleted {
-				write, k.byPath[s.Path] = append(write, s), append(k.byPath[s.Path], s)
-			}
+		changes = slices.DeleteFunc(slices.Clone(changes), func(change workspace.Change) bool { return change.Created && change.Deleted })
+		write := make([]*step, len(changes))
+		for i, change := range changes {
+			change.Path = filepath.Join(prefix, change.Path)
+			write[i] = &step{Change: change}
+			k.byPath[change.Path] = append(k.byPath[change.Path], write[i])
 		}
-		findSources(w, write)
+		for i, source := range workspace.Sources(changes, w.Text) { // a rename may carry the human's uncommitted lines
+			write[i].source = write[source]
+		}
 		k.writes = append(k.writes, write)
 	}
 	if err := k.dropIgnored(ctx); err != nil {
@@ -84,78 +84,6 @@ func (r repository) readWork(ctx context.Context, w *workspace.Workspace, histor
 		})
 	}
 	return k, h.store(ctx)
-}
-
-// findSources finds the renames that a command made too, since one may carry the human's uncommitted lines.
-func findSources(w *workspace.Workspace, write []*step) {
-	byHash, deleted := map[string]*step{}, map[string]*step{}
-	for _, s := range write {
-		hash := s.Old().Hash()
-		if !s.Created && hash != s.New().Hash() && hash != workspace.Hash("") && (s.Deleted || byHash[hash] == nil) {
-			byHash[hash] = s
-		}
-		if s.Deleted {
-			deleted[s.Path] = s
-		}
-	}
-	taken := map[*step]bool{}
-	for _, s := range write {
-		if s.source = deleted[s.From]; s.source == nil && s.Old().Hash() != s.New().Hash() {
-			s.source = byHash[s.New().Hash()]
-		}
-		// A file may come to equal what another was, without being a rename of it.
-		if s.source != nil && !s.Created && !s.source.Deleted && byHash[s.source.New().Hash()] != s {
-			s.source = nil
-		}
-		taken[s.source] = true
-	}
-	holders := map[string][]*step{} // of each line, among the deleted files
-	sizes := map[*step]int{}
-	for _, s := range write {
-		if s.Deleted && !taken[s] {
-			for line := range linesOf(w, s.Old()) {
-				holders[line] = append(holders[line], s)
-				sizes[s]++
-			}
-		}
-	}
-	for _, s := range write {
-		if s.Created && s.source == nil && len(holders) > 0 {
-			s.source = mostAlike(linesOf(w, s.New()), holders, sizes)
-		}
-	}
-}
-
-// maxHolders keeps the search linear. A line that more files have says nothing about a rename.
-const maxHolders = 20
-
-// mostAlike is the deleted file of which the most lines, and at least half, are among these.
-func mostAlike(lines map[string]bool, holders map[string][]*step, sizes map[*step]int) (best *step) {
-	shared := map[*step]int{}
-	for line := range lines {
-		if len(holders[line]) <= maxHolders {
-			for _, s := range holders[line] {
-				shared[s]++
-			}
-		}
-	}
-	for s, count := range shared {
-		if 2*count >= sizes[s] && (count > shared[best] || count == shared[best] && s.Path < best.Path) {
-			best = s
-		}
-	}
-	return best
-}
-
-func linesOf(w *workspace.Workspace, v workspace.Version) map[string]bool {
-	lines := map[string]bool{}
-	if text, isText := w.Text(v); isText {
-		for line := range strings.Lines(text) {
-			lines[strings.TrimSpace(line)] = true
-		}
-	}
-	delete(lines, "")
-	return lines
 }
 
 // dropIgnored sets k.paths. An ignored path keeps its steps only if a file came from it.
