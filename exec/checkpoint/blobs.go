@@ -1,6 +1,7 @@
 package checkpoint
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -48,9 +49,16 @@ func (o *objects) putContent(content io.Reader) (string, error) {
 	if o.buffer == nil {
 		o.buffer = make([]byte, minChunk+maxChunk)
 	}
+	start := o.buffer[:minChunk]
+	n, err := io.ReadFull(content, start)
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return o.put(start[:n]) // setting up a chunker costs far more than a small file
+	} else if err != nil {
+		return "", err
+	}
 	whole := sha256.New()
-	chunks := chunker.New(io.TeeReader(content, whole), polynomial,
-		chunker.WithBuffer(o.buffer[:minChunk]), chunker.WithBoundaries(minChunk, maxChunk), chunker.WithAverageBits(usualChunkBit))
+	chunks := chunker.New(io.TeeReader(io.MultiReader(bytes.NewReader(start), content), whole), polynomial,
+		chunker.WithBoundaries(minChunk, maxChunk), chunker.WithAverageBits(usualChunkBit))
 	var list []byte
 	for {
 		chunk, err := chunks.Next(o.buffer[minChunk:])
@@ -66,10 +74,7 @@ func (o *objects) putContent(content io.Reader) (string, error) {
 		list = append(list, hash...)
 	}
 	hash := hex.EncodeToString(whole.Sum(nil))
-	switch {
-	case len(list) == 0:
-		return o.put(nil)
-	case o.place(hash) != nil:
+	if o.place(hash) != nil {
 		return hash, nil
 	}
 	return hash, o.add(hash, list, chunkedMark)

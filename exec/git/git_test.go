@@ -2,6 +2,7 @@ package git
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	osexec "os/exec"
 	"path/filepath"
@@ -29,7 +30,7 @@ func shell(t tester, dir, script string) string {
 }
 
 // prepare runs the human's script in a new repository, and then applies the team's changes below it.
-func prepare(t *testing.T, script, below string, changes []change) string {
+func prepare(t testing.TB, script, below string, changes []change) string {
 	t.Helper()
 	if _, err := osexec.LookPath("git"); err != nil {
 		t.Skip("git is not installed")
@@ -246,5 +247,18 @@ func TestARefusedCommitChangesNothing(t *testing.T) {
 func TestIsRepositoryLooksUpwards(t *testing.T) {
 	if top := prepare(t, "mkdir sub", "", nil); !IsRepository(filepath.Join(top, "sub")) || IsRepository(t.TempDir()) {
 		t.Error("a folder below the top is in the repository, and one beside it is not")
+	}
+}
+
+func BenchmarkCommit2000Files(b *testing.B) {
+	changes := make([]change, 2000)
+	for i := range changes {
+		changes[i] = change{Path: fmt.Sprintf("part%d/file%d", i%20, i), After: fmt.Sprintln(i), Created: true}
+	}
+	w := open(b, prepare(b, "", "", changes))
+	for b.Loop() {
+		_, err := Commit(b.Context(), w, "Subject", [][]change{changes})
+		must(b, err)
+		shell(b, w.Dir(), "git update-ref -d HEAD; git read-tree --empty")
 	}
 }

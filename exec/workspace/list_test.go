@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 )
@@ -156,6 +157,12 @@ func TestAmongManyFilesAFingerprintGoesByStamps(t *testing.T) {
 	}
 }
 
+func cpuTime() time.Duration {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage)
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
 // BenchmarkLists is of later calls, on 100,000 files in 5,100 folders.
 func BenchmarkLists(b *testing.B) {
 	w, err := Open(b.TempDir())
@@ -184,9 +191,11 @@ func BenchmarkLists(b *testing.B) {
 		{"Fingerprint", func() { w.Fingerprint(nil, nil) }},
 	} {
 		b.Run(c.name, func(b *testing.B) {
+			before := cpuTime()
 			for b.Loop() {
 				c.work()
 			}
+			b.ReportMetric((cpuTime()-before).Seconds()*1000/float64(b.N), "cpu-ms/op")
 		})
 	}
 }
