@@ -1,9 +1,29 @@
-// Package copies gives each command a private view of the workspace.
+// Package copies gives each command a private view of the workspace, and tells what it wrote there.
+//
+// A copy is the workspace as it is now, plus a layer of changes, plus what earlier commands left
+// behind in it. Only the last part is stored under the copy's name. For each visit the whole is put
+// together in a slot of a pool: an overlay where the sandbox can mount one, and otherwise a folder
+// that is kept in step with the workspace.
+//
+// It promises that
+//
+//  1. nothing but KeepDependencies writes to the workspace;
+//  2. a change is the command's alone, and never reverts what the human did meanwhile;
+//  3. secret files read as empty, and neither they nor .git or .teamtui are ever a change;
+//  4. a copy outlives a killed teamtui, without what its command had not finished.
+//
+// The caller enters a copy, confines a command to it, collects once the command
+// has ended, and closes the visit. It does not apply changes during a visit that is not Lasting.
 package copies
 
 import (
 	"context"
-	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
 
 	"teamtui/exec/sandbox"
 	"teamtui/exec/workspace"
@@ -17,67 +37,141 @@ type Config struct {
 	Session   string
 }
 
-// Options describes what one command finds in a copy, and what becomes of its writes.
-type Options struct {
-	Layer   []workspace.Change
-	Scratch bool
-	Keeps   bool
-	Lasting bool
-	Lent    []string
-	Inline  int
+// Store holds the copies of one session. It is safe for concurrent use.
+type Store struct {
+	config Config
+
+	mutex  sync.Mutex
+	copies map[string]*named // by folder
+
+	bases    baseCache
+	overlays overlayTrial
+	arounds  sync.Map // of *workspace.Workspace, by the top of the repository
+	indexes  indexCache
 }
 
-// Result is what a command wrote.
-type Result struct {
-	Changes []workspace.Change
-	Left    []string
-	Touched []string
-	Altered []string
+// named is one copy.
+type named struct {
+	users int // guarded by the store's mutex
+
+	sync.Mutex
+	folder string
+	memory *memory // nil until it is loaded
+	area   *area   // nil between visits
 }
-
-// Store holds the copies of one session.
-type Store struct{ config Config }
-
-// Visit is one command's use of a copy.
-type Visit struct{}
 
 // New does no I/O.
-func New(config Config) *Store { return &Store{config} }
+func New(config Config) *Store { return &Store{config: config, copies: map[string]*named{}} }
 
-// Enter readies the named copy for one command.
-func (s *Store) Enter(context.Context, string, Options) (*Visit, error) {
-	return nil, errors.ErrUnsupported
+func sessionFolder(dir, session string) string {
+	return filepath.Join(workspace.RealPath(dir), "sessions", folderName(session))
 }
 
-// Read returns a text file that commands left behind in a copy.
-func (s *Store) Read(name, path string) (text string, found bool, err error) { return "", false, nil }
+func folderName(name string) string { return workspace.Hash(name)[:16] }
 
-// Leftovers returns what was left behind in a copy, as changes to the workspace.
-func (s *Store) Leftovers(name string) ([]workspace.Change, error) { return nil, nil }
+func (s *Store) folder() string { return sessionFolder(s.config.Dir, s.config.Session) }
+
+// use keeps KeepOnly from a copy until release is called.
+func (s *Store) use(name string) *named {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	key := folderName(name)
+	if s.copies[key] == nil {
+		s.copies[key] = &named{folder: filepath.Join(s.folder(), key)}
+	}
+	s.copies[key].users++
+	return s.copies[key]
+}
+
+func (s *Store) release(c *named) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	c.users--
+}
+
+// Enter readies the named copy, made if missing, for one command.
+// It waits for an open visit to that copy, unless that one is Lasting.
+func (s *Store) Enter(ctx context.Context, name string, o Options) (*Visit, error) {
+	c := s.use(name)
+	v, err := s.enter(ctx, c, o)
+	if err != nil {
+		s.release(c)
+		return nil, s.explain(err)
+	}
+	return v, nil
+}
+
+func (s *Store) enter(ctx context.Context, c *named, o Options) (*Visit, error) {
+	c.Lock()
+	defer c.Unlock()
+	for c.area != nil && !c.area.lasting {
+		closed := c.area.closed
+		c.Unlock()
+		select {
+		case <-closed:
+		case <-ctx.Done():
+		}
+		c.Lock()
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+	}
+	err := c.load(ctx)
+	switch {
+	case err != nil:
+	case c.area == nil:
+		c.area, err = s.open(ctx, c, o)
+	default:
+		c.area.observe()
+		err = c.area.follow(o.Layer)
+	}
+	if err != nil {
+		return nil, err
+	}
+	v := &Visit{copy: c, area: c.area, options: o, pending: writes{}}
+	c.area.visits = append(c.area.visits, v)
+	if err := v.lendSecrets(); err != nil {
+		v.leave()
+		return nil, err
+	}
+	return v, nil
+}
 
 // KeepOnly removes the session's other copies, but none in use.
-func (s *Store) KeepOnly(names []string) {}
+func (s *Store) KeepOnly(names []string) {
+	kept := make([]string, len(names))
+	for i, name := range names {
+		kept[i] = folderName(name)
+	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	for key, c := range s.copies {
+		if c.users == 0 && !slices.Contains(kept, key) {
+			delete(s.copies, key)
+		}
+	}
+	folder := s.folder()
+	stored, _ := os.ReadDir(folder) // it is missing until a copy has something to remember
+	for _, entry := range stored {
+		if key := entry.Name(); s.copies[key] == nil && !slices.Contains(kept, key) && !strings.HasPrefix(key, indexPrefix) {
+			sandbox.Remove(filepath.Join(folder, key))
+		}
+	}
+}
 
-// Close lets go of the copies.
-func (s *Store) Close() {}
+// Close frees the disk of what only a running session needs. The copies stay for a resume.
+func (s *Store) Close() {
+	s.indexes.clear()
+	trimPools(s.config.Dir)
+	_ = os.Remove(s.folder()) // if it is empty
+}
 
-// RemoveSession removes a session's copies.
-func RemoveSession(dir, session string) error { return nil }
-
-// Confine makes a command run in the copy.
-func (v *Visit) Confine(*sandbox.Spec) {}
-
-// Dir is where teamtui itself may write into a Lasting copy.
-func (v *Visit) Dir() string { return "" }
-
-// Follow takes over what has changed in the workspace.
-func (v *Visit) Follow() error { return nil }
-
-// Collect returns what was written.
-func (v *Visit) Collect() (Result, error) { return Result{}, nil }
-
-// KeepDependencies puts the changes to dependency folders in the real place.
-func (v *Visit) KeepDependencies() error { return nil }
-
-// Close ends the visit.
-func (v *Visit) Close() {}
+// RemoveSession removes all of a session's copies.
+func RemoveSession(dir, session string) error {
+	folder := sessionFolder(dir, session)
+	sandbox.Remove(folder)
+	if _, err := os.Lstat(folder); err == nil {
+		return fmt.Errorf("the session's copies could not all be removed; remove %s", folder)
+	}
+	return nil
+}

@@ -48,7 +48,7 @@ func (l *link) carryOut(e errand, files []uintptr, lifeline *os.File, stop chan 
 		return 0, err
 	}
 	env := enterImage(p.Values)
-	shell, err := start(p, func() findings { return findings{} }, ports, shellFor(p, env, e.Script), env, files)
+	shell, err := start(p, ports, shellFor(p, env, e.Script), env, files)
 	if err != nil {
 		return 0, err
 	}

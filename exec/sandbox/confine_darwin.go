@@ -25,18 +25,15 @@ func supervisorCommand(plan) (*osexec.Cmd, error) {
 }
 
 // confine returns the command under sandbox-exec.
-func confine(p plan, found func() findings, _ *ports, argv []string) ([]string, error) {
+func confine(p plan, _ *ports, argv []string) ([]string, error) {
 	if p.Level != levelSeatbelt {
 		return argv, nil
 	}
-	options := seatbeltArguments(p, slices.Concat(found().readOnly, p.Frozen), found().secret)
+	options := seatbeltArguments(p, slices.Concat(p.Found.ReadOnly, p.Frozen), p.Found.Secret)
 	return slices.Concat([]string{"/usr/bin/sandbox-exec"}, options, argv), nil
 }
 
-func keepsExactTimes(folder int) bool {
-	var system unix.Statfs_t
-	return unix.Fstatfs(folder, &system) == nil && unix.ByteSliceToString(system.Fstypename[:]) == "apfs"
-}
+func takesAttributes(string) bool { return false } // there is no overlay to use them
 
 func ownProcess() int { return os.Getpid() }
 

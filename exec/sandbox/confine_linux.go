@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	osexec "os/exec"
-	"slices"
 	"strconv"
 	"syscall"
 
@@ -49,7 +48,7 @@ func supervisorCommand(p plan) (*osexec.Cmd, error) {
 }
 
 // confine restricts the calling thread, and returns the command to start from it.
-func confine(p plan, found func() findings, ps *ports, argv []string) ([]string, error) {
+func confine(p plan, ps *ports, argv []string) ([]string, error) {
 	// Orphans come to the supervisor, so that it can find them all.
 	if err := unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0); err != nil {
 		return nil, fmt.Errorf("adopt orphans: %w", err)
@@ -58,14 +57,14 @@ func confine(p plan, found func() findings, ps *ports, argv []string) ([]string,
 		return argv, nil
 	}
 	if p.Level == levelNamespaces {
-		if err := enterNamespaces(p, found, ps); err != nil {
+		if err := enterNamespaces(p, ps); err != nil {
 			return nil, err
 		}
 	}
 	if err := dropPrivileges(); err != nil {
 		return nil, fmt.Errorf("drop privileges: %w", err)
 	}
-	if err := applyLandlock(p, found()); err != nil {
+	if err := applyLandlock(p); err != nil {
 		return nil, fmt.Errorf("apply Landlock: %w", err)
 	}
 	// Where nothing tells the host's sockets from the command's own, it gets neither
@@ -75,12 +74,7 @@ func confine(p plan, found func() findings, ps *ports, argv []string) ([]string,
 	}); err != nil {
 		return nil, fmt.Errorf("apply seccomp: %w", err)
 	}
-	if p.hasOwnMounts() && p.Network && p.Redirect {
-		if err := redirectConnections(ps); err != nil {
-			notify("a server whose port is taken on this machine is reached only at its forwarded port: %v", err)
-		}
-	}
-	return argv, nil
+	return argv, intercept(p, ps)
 }
 
 func dropPrivileges() error {
@@ -105,13 +99,6 @@ func killDescendants(p plan) {
 		return
 	}
 	eachBelow(os.Getpid(), processTree(), kill)
-}
-
-// keepsExactTimes is false for network, FUSE and FAT file systems, among others.
-func keepsExactTimes(folder int) bool {
-	exact := []uint32{unix.EXT4_SUPER_MAGIC, unix.XFS_SUPER_MAGIC, unix.BTRFS_SUPER_MAGIC, unix.TMPFS_MAGIC, unix.OVERLAYFS_SUPER_MAGIC}
-	var system unix.Statfs_t
-	return unix.Fstatfs(folder, &system) == nil && slices.Contains(exact, uint32(system.Type))
 }
 
 // ownProcess is the supervisor's number on the host.

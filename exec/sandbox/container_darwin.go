@@ -9,6 +9,6 @@ import (
 
 func attend() (int, error) { return 0, errors.ErrUnsupported }
 
-func runInContainer(errand, findings, *ports, []uintptr, chan os.Signal, chan os.Signal) (int, error) {
+func runInContainer(errand, *ports, []uintptr, chan os.Signal, chan os.Signal) (int, error) {
 	return 0, errors.ErrUnsupported
 }

@@ -20,9 +20,9 @@ import (
 // runInContainer has the engine start an attendant, and hands it the command's
 // descriptors. The engine carries no terminal, variable, port or status. The attendant
 // ends with its lifeline and the engine then removes the container, whoever is killed first.
-func runInContainer(e errand, found findings, ps *ports, files []uintptr, interrupts, stop chan os.Signal) (status int, err error) {
+func runInContainer(e errand, ps *ports, files []uintptr, interrupts, stop chan os.Signal) (status int, err error) {
 	p := e.Plan
-	if e.Mounts, err = containerMounts(p, found); err != nil {
+	if e.Mounts, err = containerMounts(p); err != nil {
 		return 0, err
 	}
 	door, err := openDoor(p.Temp)

@@ -1,10 +1,10 @@
 package sandbox
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -49,15 +49,15 @@ var thisMachine = sync.OnceValue(func() machine {
 
 const probeFile = "probe"
 
-// try runs a command in a workspace that holds only probeFile, because a machine may allow
-// the first steps of a level and refuse a later one. The error holds what was printed.
+// try runs a command in the plan's workspace or one that holds only probeFile, because a machine
+// may allow the first steps of a level and refuse a later one. The error holds what was printed.
 func (p plan) try(argv, env []string) (err error) {
 	if p.Temp, err = makeTemp(); err != nil {
 		return err
 	}
 	// A real workspace lies in the hidden home folder, which a level must be able to open again.
-	p.Workspace, p.Hidden = p.home(), []string{p.Temp}
-	if err := os.WriteFile(filepath.Join(p.Workspace, probeFile), []byte("\n"), 0o600); err != nil {
+	p.Workspace, p.Hidden = cmp.Or(p.Workspace, p.home()), []string{p.Temp}
+	if err := os.WriteFile(filepath.Join(p.home(), probeFile), []byte("\n"), 0o600); err != nil {
 		removeTree(p.Temp)
 		return err
 	}
@@ -105,15 +105,14 @@ func (s *sentences) add(exposed bool, sentence string) {
 }
 
 // Exposed returns a sentence for each promise that this machine cannot keep for
-// such a command, with the workspace and the servers as they are now. It is empty
-// when all hold.
+// such a command in a copy, with the granted folders and the servers as they are now.
+// It is empty when all hold.
 func (s *Sandbox) Exposed(spec Spec) []string {
 	p, _ := s.outline(spec) // Command reports a bad grant
 	if spec.Display {
 		grantDisplay(&p, variables{})
 	}
 	var list sentences
-	ownData := slices.Contains(p.Hidden, p.files())
 	switch p.Level {
 	case levelNone:
 		list.add(true, "Commands can change any file of yours, including .git, .env and .teamtui.")
@@ -126,7 +125,8 @@ func (s *Sandbox) Exposed(spec Spec) []string {
 		list.add(!p.Network, "Commands can reach servers on this machine's loopback address.")
 		list.add(true, "Commands can leave a detached process behind.")
 	case levelContainer:
-		list.addLinks(p)
+		found, _ := s.survey(p.Write...) // Command reports a failure
+		list.addLinks(found)
 		fallthrough
 	case levelNamespaces:
 		// With network, a display also opens the abstract sockets. That is part of asking
@@ -135,38 +135,30 @@ func (s *Sandbox) Exposed(spec Spec) []string {
 			list.addSockets(p)
 		}
 	case levelLandlock:
-		list.addFiles(p)
+		for _, folder := range p.Write {
+			found, _ := s.survey(folder)
+			list.addFiles(folder, found)
+		}
+		list.add(p.ABI < abiTruncate, "Commands can empty files outside the workspace.")
 		list.add(p.ABI < abiScopes, "Commands can signal your other processes, and so leave their own behind.")
 		list.addPorts(p)
 		list.addSockets(p)
-		ownData = containsAny(p.files(), p.Hidden)
 	}
-	list.add(ownData, "Commands can read and change teamtui's data, which is in the workspace.")
 	return list
 }
 
 // addFiles names what follows from Landlock's having no way to close a part of a
 // folder that it opens for writing.
-func (s *sentences) addFiles(p plan) {
-	for i, folder := range append([]string{p.files()}, p.Write...) {
-		found := survey(folder, p.unsurveyed(), nil)
-		if i == 0 {
-			folder = "the workspace"
-		}
-		s.add(len(found.readOnly) > 0, "Commands can change .git and .teamtui in "+folder+".")
-		s.add(len(found.secret) > 0, "Commands can read and change .env files in "+folder+".")
-	}
-	s.add(within(realPath(homeFolder()), p.files()), "Commands can read and change your home folder, which is in the workspace.")
-	s.add(p.ABI < abiTruncate, "Commands can empty files outside the workspace.")
+func (s *sentences) addFiles(folder string, found findings) {
+	s.add(len(found.ReadOnly) > 0, "Commands can change .git and .teamtui in "+folder+".")
+	s.add(len(found.Secret) > 0, "Commands can read and change .env files in "+folder+".")
 }
 
 // addLinks names what follows from an engine's mounting what a link leads to, never the link.
-func (s *sentences) addLinks(p plan) {
-	for _, folder := range append([]string{p.files()}, p.Write...) {
-		for _, path := range survey(folder, p.unsurveyed(), nil).protected() {
-			_, err := os.Readlink(path)
-			s.add(err == nil, fmt.Sprintf("Commands can remove or replace the link %q.", relative(p.files(), path)))
-		}
+func (s *sentences) addLinks(found findings) {
+	for _, path := range found.protected() {
+		_, err := os.Readlink(path)
+		s.add(err == nil, fmt.Sprintf("Commands can remove or replace the link %q.", path))
 	}
 }
 

@@ -103,24 +103,6 @@ func TestProtectedPaths(t *testing.T) {
 	}, levelNamespaces)
 }
 
-func TestNewProtectedPathsAreSetAside(t *testing.T) {
-	atLevels(t, func(t *testing.T, f *fixture) {
-		r := f.attach(f.Command(Spec{Script: `mkdir -p .git/hooks .teamtui sub; touch sub/.env; ln -s main.txt .env.local; echo ready; read; chmod 500 sub; chmod 0 .`}))
-		r.await("ready")
-		f.write(".env", "the human's")
-		r.send("\n")
-		output, _ := r.finish()
-
-		f.wantMissing(".git", ".teamtui", ".env", ".env.local", "sub/.env")
-		f.wantFile("main.txt", "code")
-		kept, _ := filepath.Glob(f.config.Cache + "/set-aside/*.env")
-		if len(kept) != 2 || !strings.Contains(output, kept[0]) {
-			t.Fatalf("kept %q, and said:\n%s", kept, output)
-		}
-		f.wantFile(kept[0], "the human's")
-	})
-}
-
 func TestEnvironmentHoldsNoKey(t *testing.T) { everywhere(t, environmentHoldsNoKey) }
 
 func environmentHoldsNoKey(t *testing.T, f *fixture) {
@@ -153,9 +135,7 @@ func TestExposed(t *testing.T) {
 		file, want string
 	}{
 		{machine{levelNamespaces, 0}, ".env", ""},
-		{machine{levelLandlock, 6}, ".env.example", ""},
-		{machine{levelLandlock, 6}, "a/.env.local", ".env files"},
-		{machine{levelLandlock, 6}, ".git/HEAD", ".git"},
+		{machine{levelLandlock, 6}, ".git/HEAD", ""},
 		{machine{levelLandlock, 4}, "a", "signal"},
 		{machine{levelLandlock, 2}, "a", "empty files"},
 		{machine{levelNone, 0}, "a", "use the network"},

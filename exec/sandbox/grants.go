@@ -15,15 +15,12 @@ import (
 // usual. It changes nothing on disk, so Exposed can ask for it too.
 func (s *Sandbox) outline(spec Spec) (plan, error) {
 	p := plan{
-		machine: s.machine(), Workspace: realPath(s.config.Workspace), Hidden: s.hidden(),
-		Network: spec.Network, Server: spec.Serve != nil, Values: variables{},
+		machine: s.machine(), Workspace: realPath(s.config.Workspace), Hidden: s.Hidden(),
+		Network: spec.Network, Server: spec.Serve != nil, Values: variables{}, Copy: spec.Copy,
 	}
 	p.Container, _ = s.container() // Command reports a failure
 	if p.Container == nil {
 		p.PoetryEnvironment = findPoetryEnvironment(p.Workspace)
-	}
-	if spec.StandIn != "" {
-		p.StandIn = realPath(spec.StandIn)
 	}
 	var starting bool
 	p.Servers, starting = s.servers.others(nil)
@@ -99,7 +96,7 @@ func (p *plan) open(g grant.Grant, others []grant.Grant) error {
 	case !within(target, p.Workspace):
 		p.Read, p.Folders = append(p.Read, g.Value), append(p.Folders, target)
 		// Only a mount can keep the real workspace from change inside an open folder.
-		if g.Write && (p.StandIn == "" || p.hasOwnMounts() || !within(p.Workspace, target)) {
+		if g.Write && (!p.inCopy() || p.hasOwnMounts() || !within(p.Workspace, target)) {
 			p.Write = append(p.Write, target)
 		}
 	}

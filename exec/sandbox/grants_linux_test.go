@@ -107,9 +107,7 @@ func TestFolderGrant(t *testing.T) {
 		f.wantOutput(spec, "cp ../in/a ../out/; touch ../in/new 2>/dev/null || true", "")
 		f.wantFile(f.home+"/out/a", "a")
 		f.wantOutput(spec, "cat ../in/sub/.env ../near/b 2>/dev/null || true", "")
-		spec.Script = "mkdir ../out/.teamtui"
-		f.run(spec)
-		f.wantMissing(f.home+"/in/new", f.home+"/out/.teamtui")
+		f.wantMissing(f.home + "/in/new")
 		f.wantExposed(spec, ".env files in "+f.home+"/out", f.Level() == levelLandlock)
 		if f.Level() != levelLandlock {
 			f.wantOutput(spec, "cat ../out/.env; touch ../out/.git/new 2>/dev/null || echo kept", "kept")
@@ -147,27 +145,4 @@ func variableGrant(_ *testing.T, f *fixture) {
 	spec := f.granting("variable URL", "variable UNSET")
 	spec.Values = map[string]string{"URL": "db://me:pw@localhost", "OTHER": "other"}
 	f.wantOutput(spec, `echo "$URL ${OTHER-none} ${UNSET-none}"`, "db://me:pw@localhost none none")
-}
-
-func TestStandIn(t *testing.T) {
-	atLevels(t, func(_ *testing.T, f *fixture) {
-		earlier := f.data + "/earlier"
-		for name, content := range map[string]string{
-			"web/node_modules/lib": "lent\n", "added/node_modules/lib": "", "venv/lib": "newer\n",
-			earlier + "/main.txt": "old\n", earlier + "/web/app": "", earlier + "/venv/lib": "own\n",
-		} {
-			f.write(name, content)
-		}
-		spec := Spec{StandIn: earlier}
-		for range 2 {
-			f.wantOutput(spec, `cat main.txt web/node_modules/lib venv/lib; echo made >made
-				{ touch web/node_modules/new; echo new >'`+f.workspace+`/extra'; } 2>/dev/null || true`, "old\nlent\nown")
-		}
-		f.wantFile(earlier+"/made", "made\n")
-		f.wantMissing("made", "extra", "web/node_modules/new", earlier+"/added")
-		if f.Level() != levelLandlock {
-			f.write(earlier+"/.env", secret)
-			f.wantOutput(spec, "cat .env '"+f.workspace+"/main.txt'; pwd", "old\n"+f.workspace)
-		}
-	})
 }

@@ -46,7 +46,7 @@ func handledAccess(abi int) uint64 {
 }
 
 // applyLandlock restricts the calling thread alone, which go-landlock does not offer.
-func applyLandlock(p plan, found findings) error {
+func applyLandlock(p plan) error {
 	if p.hasOwnMounts() && p.ABI < abiRename {
 		return nil // the first version forbids renaming across folders, and the mounts suffice
 	}
@@ -70,7 +70,7 @@ func applyLandlock(p plan, found findings) error {
 	}
 	defer unix.Close(int(fd))
 	rules := ruleset{fd: fd, handled: attr.Handled_access_fs}
-	rules.allowPlan(p, found)
+	rules.allowPlan(p)
 	if limitsPorts {
 		rules.allowPorts(p.reachablePorts())
 	}
@@ -89,7 +89,7 @@ type ruleset struct {
 	err     error
 }
 
-func (r *ruleset) allowPlan(p plan, found findings) {
+func (r *ruleset) allowPlan(p plan) {
 	r.allow(writeAccess, p.writable()...)
 	r.allow(socketAccess, p.hostSockets()...)
 	for _, stream := range []string{"/proc/self/fd/0", "/proc/self/fd/1", "/proc/self/fd/2"} {
@@ -107,8 +107,8 @@ func (r *ruleset) allowPlan(p plan, found findings) {
 	if len(p.Display) > 0 {
 		r.allow(deviceAccess, graphicsDevices)
 	}
-	// The workspace's own are open in any case, and would split the folders above it.
-	secrets := slices.DeleteFunc(slices.Clone(found.secret), func(path string) bool { return !withinAny(path, p.Folders) || within(path, p.Workspace) })
+	// A workspace's own are open in any case, and would split the folders above it.
+	secrets := slices.DeleteFunc(slices.Clone(p.Found.Secret), func(path string) bool { return !withinAny(path, p.Folders) || within(path, p.Workspace) })
 	for _, path := range p.Read {
 		r.allowReadingAround(realPath(path), slices.Concat(p.Hidden, secrets))
 	}

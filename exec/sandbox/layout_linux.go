@@ -37,8 +37,10 @@ func (p plan) layout() (grants map[string]access, links map[string]string) {
 	for _, path := range p.writable() {
 		grants[path] = write
 	}
-	for _, path := range p.Lent {
-		grants[path] = borrow
+	for path := range p.Copy.Lent {
+		if grants[path] != write {
+			grants[path] = borrow
+		}
 	}
 	delete(grants, p.tmp()) // it is /tmp
 	return grants, links

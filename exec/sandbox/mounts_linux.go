@@ -30,15 +30,10 @@ type mountList struct {
 }
 
 // containerMounts lays out the plan's paths from the outside in, so the innermost decides.
-func containerMounts(p plan, found findings) ([]mount, error) {
-	for _, folder := range found.locked {
-		if folder == p.files() || slices.Contains(p.Write, folder) {
-			return nil, fmt.Errorf("%q could not be searched for protected files; try again", folder) // tidy unlocks it
-		}
-	}
+func containerMounts(p plan) ([]mount, error) {
 	l := mountList{plan: p}
 	l.add(p.tmp(), "/tmp", false)
-	steps := protectedLayout(p, found)
+	steps := protectedLayout(p)
 	for _, path := range slices.Sorted(maps.Keys(steps)) {
 		l.place(path, steps[path])
 	}
@@ -59,22 +54,23 @@ func containerMounts(p plan, found findings) ([]mount, error) {
 	return l.mounts, l.err
 }
 
-func protectedLayout(p plan, found findings) map[string]access {
+func protectedLayout(p plan) map[string]access {
 	steps, _ := p.layout()
 	protect := func(path string, step access) {
 		if earlier, isSet := steps[path]; !isSet || earlier == read || earlier >= pin {
 			steps[path] = step
 		}
 	}
-	for _, path := range p.pinned(slices.Concat(found.protected(), p.Hidden)) {
+	for _, path := range p.pinned(slices.Concat(p.Found.protected(), p.Hidden)) {
 		protect(path, pin)
 	}
-	for _, path := range slices.Concat(found.readOnly, p.Frozen) {
-		if path = rebase(realPath(rebase(path, p.Workspace, p.files())), p.files(), p.Workspace); p.isInside(path) {
+	files := cmp.Or(p.Copy.Places[p.Workspace], p.Workspace)
+	for _, path := range slices.Concat(p.Found.ReadOnly, p.Frozen) {
+		if path = rebase(realPath(rebase(path, p.Workspace, files)), files, p.Workspace); p.isInside(path) {
 			protect(path, freeze)
 		}
 	}
-	for _, path := range found.secret {
+	for _, path := range p.Found.Secret {
 		protect(path, blank)
 	}
 	return steps
@@ -82,12 +78,10 @@ func protectedLayout(p plan, found findings) map[string]access {
 
 func (l *mountList) place(path string, step access) {
 	switch seen := l.at(path); {
-	case path == l.plan.Workspace:
-		l.add(l.plan.files(), path, false)
 	case step == write:
-		l.add(path, path, false)
-	case step == read && seen.Source == "", step == borrow:
-		l.add(path, path, true)
+		l.add(cmp.Or(l.plan.Copy.Places[path], path), path, false)
+	case step == read && seen.Source == "", step == borrow && exists(l.plan.Copy.Lent[path]):
+		l.add(cmp.Or(l.plan.Copy.Lent[path], path), path, true)
 	case seen.Source != "":
 		l.protect(seen, step)
 	}

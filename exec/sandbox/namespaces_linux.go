@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"os"
@@ -16,7 +17,7 @@ const emptyFile = "/.empty"
 
 // enterNamespaces gives the calling thread its own files and, unless the command
 // has the network, its own loopback.
-func enterNamespaces(p plan, found func() findings, ps *ports) error {
+func enterNamespaces(p plan, ps *ports) error {
 	if err := unix.Unshare(unix.CLONE_NEWNS); err != nil {
 		return fmt.Errorf("make a mount namespace: %w", err)
 	}
@@ -36,7 +37,7 @@ func enterNamespaces(p plan, found func() findings, ps *ports) error {
 	v.bind(p.tmp(), "/tmp")
 	v.addGrants(p)
 	v.enter()
-	v.protect(p, found())
+	v.protect(p)
 	return v.err
 }
 
@@ -110,12 +111,12 @@ func (v *view) addGrants(p plan) {
 	grants, links := p.layout()
 	for _, path := range slices.Sorted(maps.Keys(grants)) {
 		switch visible := exists(v.root + path); {
-		case path == p.Workspace:
-			v.bind(p.files(), path)
+		case p.Copy.Places[path] != "" && p.inOverlay():
+			v.overlay(path, p.Copy.Places[path], p.Copy.Work)
 		case grants[path] == write:
-			v.bind(path, path)
-		case grants[path] == read && !visible, grants[path] == borrow:
-			v.bind(path, path)
+			v.bind(cmp.Or(p.Copy.Places[path], path), path)
+		case grants[path] == read && !visible, grants[path] == borrow && exists(p.Copy.Lent[path]):
+			v.bind(cmp.Or(p.Copy.Lent[path], path), path)
 			v.makeReadOnly(path, unix.AT_RECURSIVE)
 		case grants[path] == hide && visible:
 			v.cover(path)
@@ -153,17 +154,17 @@ func (v *view) enter() {
 
 // protect closes what commands may not touch in the workspace and granted folders. It
 // runs inside the view, where a link that a command made can lead to nothing new.
-func (v *view) protect(p plan, found findings) {
-	for _, path := range p.pinned(slices.Concat(found.protected(), v.covers)) {
+func (v *view) protect(p plan) {
+	for _, path := range p.pinned(slices.Concat(p.Found.protected(), v.covers)) {
 		v.pin(path)
 	}
-	for _, path := range slices.Concat(found.readOnly, p.Frozen) {
+	for _, path := range slices.Concat(p.Found.ReadOnly, p.Frozen) {
 		if path = realPath(path); exists(path) && p.isInside(path) {
 			v.pin(path)
 			v.makeReadOnly(path, unix.AT_RECURSIVE)
 		}
 	}
-	for _, path := range found.secret {
+	for _, path := range p.Found.Secret {
 		if info, err := os.Lstat(path); err == nil && p.isCoverable(path, info.Mode()) {
 			v.cover(path)
 		}

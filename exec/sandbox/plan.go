@@ -1,7 +1,6 @@
 package sandbox
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -30,6 +29,7 @@ type plan struct {
 	Read      []string // paths to read, which may be missing or lead through links
 	Hidden    []string // paths to close again inside those and the workspace
 	Frozen    []string // workspace files to keep from change
+	Found     findings // in the granted folders, and in a workspace that has no copy
 	Window    bool     // the command may open one
 	Display   []string // the sockets of X11 and Wayland
 	X11       bool
@@ -47,21 +47,17 @@ type plan struct {
 	Servers  []Forward // the others, when the plan was made
 	Redirect bool      // one of them has, or may get, another port on the host
 
-	StandIn string
-	Lent    []string // dependency folders to mount in the stand-in
+	Copy   Copy
+	Locked bool // Copy.Lock follows the inherited descriptors
 
 	Inherited  int // how many descriptors after reportsFD are for the command
 	Expendable bool
+
+	confined chan func() // takes work to the thread that started the command
 }
 
 // hasOwnMounts reports a command whose file tree is laid out for it.
 func (p plan) hasOwnMounts() bool { return p.Level == levelNamespaces || p.Level == levelContainer }
-
-// files is where the folder that the command sees as its workspace really is.
-func (p plan) files() string { return cmp.Or(p.StandIn, p.Workspace) }
-
-// unsurveyed lists the folders that the search of another one stays out of.
-func (p plan) unsurveyed() []string { return slices.Concat(p.Hidden, p.Folders, []string{p.Workspace}) }
 
 // hostSockets lists those that the command may reach.
 func (p plan) hostSockets() []string { return slices.Concat(p.Display, p.Sockets) }
@@ -76,6 +72,9 @@ func (p plan) writable() []string {
 	paths := append([]string{p.Workspace, p.home(), p.tmp()}, p.Write...)
 	if p.Cache != "" {
 		paths = append(paths, p.tools())
+	}
+	for real := range p.Copy.Places {
+		paths = append(paths, p.seenAt(real))
 	}
 	return paths
 }
@@ -127,7 +126,11 @@ func (p plan) command(argv, env []string, others *servers, serve func([]Forward)
 	}
 	leave := others.join(held, reports, serve)
 	cmd.Args = append([]string{supervisorName}, argv...)
-	cmd.Env = append([]string{planVariable + "=" + string(encoded)}, env...)
+	// The plan for a large copy is longer than one variable can be.
+	for part := range slices.Chunk(encoded, maxScript/2) {
+		cmd.Env = append(cmd.Env, fmt.Sprintf("%s_%d=%s", planVariable, len(cmd.Env), part))
+	}
+	cmd.Env = append(cmd.Env, env...)
 	cmd.Dir = p.Workspace
 	cmd.ExtraFiles = []*os.File{lifeline, reporting}
 	return cmd, sync.OnceFunc(func() {
@@ -138,4 +141,19 @@ func (p plan) command(argv, env []string, others *servers, serve func([]Forward)
 		reports.Close()
 		removeTree(p.Temp)
 	}), nil
+}
+
+// receivePlan takes the plan out of the supervisor's environment.
+func receivePlan() (p plan, err error) {
+	var encoded []byte
+	for i := 0; ; i++ {
+		name := fmt.Sprint(planVariable, "_", i)
+		part := os.Getenv(name)
+		if part == "" {
+			err = json.Unmarshal(encoded, &p)
+			return p, err
+		}
+		encoded = append(encoded, part...)
+		_ = os.Unsetenv(name) // which never fails on Unix
+	}
 }

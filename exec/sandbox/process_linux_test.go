@@ -58,7 +58,7 @@ func playTeamtui(args []string) error {
 func TestTreeDiesWithTeamtui(t *testing.T) {
 	atLevels(t, func(t *testing.T, f *fixture) {
 		temp := t.TempDir()
-		teamtui := osexec.Command("/proc/self/exe", f.Level(), f.workspace, f.config.Cache, "mkdir .git; "+daemon+"sleep 300", f.Engine())
+		teamtui := osexec.Command("/proc/self/exe", f.Level(), f.workspace, f.config.Cache, daemon+"sleep 300", f.Engine())
 		teamtui.Env = append(f.teamtuiVariables(), roleVariable+"=teamtui", "TMPDIR="+temp)
 		output, err := teamtui.StdoutPipe()
 		f.must(errors.Join(err, teamtui.Start()))
@@ -70,7 +70,6 @@ func TestTreeDiesWithTeamtui(t *testing.T) {
 		_ = teamtui.Wait()
 
 		f.wantNoDaemon()
-		f.wantMissing(".git")
 		if left, _ := os.ReadDir(temp); len(left) > 0 {
 			t.Errorf("left %v", left)
 		}
@@ -145,18 +144,6 @@ func TestProbe(t *testing.T) {
 	output, err := osexec.Command("unshare", "-Ur", "env", roleVariable+"=no-namespaces", self).CombinedOutput()
 	if string(output) != levelLandlock {
 		t.Errorf("without namespaces: %q, %v", output, err)
-	}
-}
-
-func BenchmarkLargeWorkspace(b *testing.B) {
-	root, err := osexec.Command("go", "env", "GOROOT").Output()
-	f := best(b)
-	f.must(err)
-	f.must(os.CopyFS(f.path("src"), os.DirFS(strings.TrimSpace(string(root))+"/src")))
-	f.succeeds("sleep 2") // until the folders' times can be trusted
-	f.succeeds("")        // the first command reads every folder
-	for b.Loop() {
-		f.succeeds("")
 	}
 }
 

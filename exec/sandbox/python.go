@@ -25,7 +25,7 @@ func activePython() string { return cmp.Or(os.Getenv("VIRTUAL_ENV"), os.Getenv("
 // findPython returns the workspace's Python environment. The one in the cache
 // may not exist yet.
 func findPython(p plan) string {
-	for _, folder := range []string{filepath.Join(p.Workspace, ".venv"), filepath.Join(p.Workspace, "venv"), activePython()} {
+	for _, folder := range []string{filepath.Join(p.Workspace, ".venv"), filepath.Join(p.Workspace, "venv"), p.seenAt(activePython())} {
 		yieldsToPoetry := p.PoetryEnvironment != "" && folder == os.Getenv("CONDA_PREFIX")
 		if hasPython(folder) && !yieldsToPoetry && (p.Container == nil || suitsItsPython(folder)) {
 			return folder
@@ -48,7 +48,7 @@ func (p plan) pythonFolder(name string) string {
 	} else if p.PoetryEnvironment != "" {
 		name += "-" + filepath.Base(p.PoetryEnvironment)
 	}
-	return filepath.Join(p.tools(), name)
+	return p.seenAt(filepath.Join(p.tools(), name))
 }
 
 func (env variables) activate(python string) {

@@ -1,7 +1,6 @@
 package sandbox
 
 import (
-	"os"
 	osexec "os/exec"
 	"strings"
 	"testing"
@@ -62,25 +61,6 @@ func TestEnvironmentIsMadeOnceDespiteRacesAndKills(t *testing.T) {
 		}
 	}
 	f.wantMissing(python+"/bin/half", python+".draft")
-}
-
-func TestBytecodeHidesNoEdit(t *testing.T) {
-	f := withSystemPython(t, "sys")
-	f.write("m.py", "print(1)")
-	f.prints("python -m compileall -q m.py; python -c 'import m'", "1")
-	f.wantMissing("__pycache__")
-
-	// The human's own run leaves bytecode, and an edit follows in the same instant.
-	f.must(osexec.Command("/usr/bin/python3", "-I", "-m", "compileall", f.workspace).Run())
-	source, err := os.Stat(f.path("m.py"))
-	f.must(err)
-	compiled, err := os.ReadDir(f.path("__pycache__"))
-	f.must(err)
-	f.write("m.py", "print(2)")
-	for _, name := range []string{"m.py", "__pycache__/" + compiled[0].Name()} {
-		f.must(os.Chtimes(f.path(name), source.ModTime(), source.ModTime()))
-	}
-	f.prints("python -c 'import m'", "2")
 }
 
 func TestCommandsRunWithoutPythonOrBash(t *testing.T) {

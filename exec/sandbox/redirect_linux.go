@@ -3,8 +3,6 @@ package sandbox
 import (
 	"encoding/binary"
 	"net/netip"
-	"slices"
-	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -16,54 +14,9 @@ const (
 	sockaddrAddress6 = 8
 )
 
-// notice and verdict are the kernel's seccomp_notif and seccomp_notif_resp.
-type (
-	notice struct {
-		id     uint64
-		thread uint32
-		_      [5]uint32
-		args   [6]uint64
-	}
-	verdict struct {
-		id    uint64
-		_     int64
-		errno int32
-		flags uint32
-	}
-)
-
-// redirectConnections serves a command on the host's network when a server's port
-// is taken there. No tunnel can listen on it, and the command would reach the
-// other program, so its calls to connect get the forwarded port instead. This
-// guards nothing: the command may connect anywhere.
-func redirectConnections(ps *ports) error {
-	program := slices.Concat(load(callOffset), when(unix.SYS_CONNECT, answer(unix.SECCOMP_RET_USER_NOTIF)), answer(unix.SECCOMP_RET_ALLOW))
-	listener, err := install(program, unix.SECCOMP_FILTER_FLAG_NEW_LISTENER)
-	if err != nil {
-		return err
-	}
-	go func() {
-		for {
-			var call notice
-			if _, _, errno := unix.Syscall(unix.SYS_IOCTL, listener, unix.SECCOMP_IOCTL_NOTIF_RECV, uintptr(unsafe.Pointer(&call))); errno != 0 {
-				// ENOENT is a caller that was interrupted, or the end of all callers.
-				fds := []unix.PollFd{{Fd: int32(listener)}}
-				if _, _ = unix.Poll(fds, 0); fds[0].Revents != 0 {
-					return
-				}
-				continue
-			}
-			reply := verdict{id: call.id, flags: unix.SECCOMP_USER_NOTIF_FLAG_CONTINUE}
-			if redirect(ps, call) != nil {
-				reply.errno, reply.flags = -int32(unix.ECONNREFUSED), 0
-			}
-			_, _, _ = unix.Syscall(unix.SYS_IOCTL, listener, unix.SECCOMP_IOCTL_NOTIF_SEND, uintptr(unsafe.Pointer(&reply)))
-		}
-	}()
-	return nil
-}
-
-// redirect changes the port in the caller's address, if it is a server's.
+// redirect serves a command on the host's network when a server's port is taken there.
+// No tunnel can listen on it, and the command would reach the other program, so its calls
+// to connect get the forwarded port instead. This guards nothing: the command may connect anywhere.
 func redirect(ps *ports, call notice) error {
 	var raw [unix.SizeofSockaddrInet6]byte
 	transfer := func(move func(int, []unix.Iovec, []unix.RemoteIovec, uint) (int, error), offset, size int) error {

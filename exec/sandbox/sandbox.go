@@ -1,9 +1,8 @@
 // Package sandbox confines the commands that a team runs. A command
 //
-//  1. writes only to the workspace, its own temp folder and the workspace's
-//     cache, and never to .git, .env or .teamtui;
-//  2. reads system folders and toolchains, but nothing else in the home folder,
-//     no .env and none of teamtui's data, and has no key in its environment;
+//  1. writes only to its Copy, its own temp folder and the workspace's cache;
+//  2. reads system folders and toolchains, but nothing else in the home folder, no
+//     secret file and none of teamtui's data, and has no key in its environment;
 //  3. has no network unless its Spec says so, and never the host's sockets;
 //  4. leaves no process behind, even when teamtui is killed.
 //
@@ -60,9 +59,9 @@ type Spec struct {
 	// Serve, if set, makes the command a server. It is called on any goroutine with
 	// all the server's ports whenever they change, and cleanup waits for the last call.
 	Serve func([]Forward)
-	// StandIn is a scratch copy of the workspace as it was earlier. The command
-	// works in it instead, and cannot change the real one.
-	StandIn string
+	// Copy is where the command works. Without one that is the workspace itself,
+	// where the .git, .teamtui and secret files that it finds are protected.
+	Copy Copy
 	// Files become the command's descriptors 3 and up. The caller closes its own.
 	Files []*os.File
 	// Expendable makes the command the first that Linux kills when memory runs out.
@@ -79,6 +78,9 @@ type Sandbox struct {
 	container  func() (*container, error) // nil for the built-in sandbox
 	toolchains func() []string
 	servers    servers
+
+	makingPython sync.Once
+	surveyed     sync.Map // of *workspace.Workspace, by path
 }
 
 // New does no I/O: the machine is probed at first use.
@@ -130,6 +132,13 @@ func (s *Sandbox) Command(spec Spec) (cmd *osexec.Cmd, cleanup func(), err error
 	if err := cmp.Or(s.Check(), s.checkScript(spec.Script), err); err != nil {
 		return nil, nil, err
 	}
+	reached := p.Folders
+	if !p.inCopy() {
+		reached = append([]string{p.Workspace}, reached...)
+	}
+	if p.Found, err = s.survey(reached...); err != nil {
+		return nil, nil, err
+	}
 	if err := s.makeFolders(&p); err != nil {
 		return nil, nil, fmt.Errorf("prepare the sandbox: %w", err)
 	}
@@ -145,6 +154,7 @@ func (s *Sandbox) Command(spec Spec) (cmd *osexec.Cmd, cleanup func(), err error
 	if spec.Display {
 		grantDisplay(&p, env)
 	}
+	p.moveToCopy(env)
 	for _, name := range spec.ReadOnly {
 		if filepath.IsLocal(name) {
 			p.Frozen = append(p.Frozen, filepath.Join(p.Workspace, name))
@@ -153,15 +163,16 @@ func (s *Sandbox) Command(spec Spec) (cmd *osexec.Cmd, cleanup func(), err error
 	argv := []string{spec.Script}
 	if p.Container == nil {
 		argv = shellFor(p, env, spec.Script)
+		p.preferCopy(env)
 	} else {
 		env = p.passThroughEngine(env)
 	}
-	if p.StandIn == p.Workspace {
-		env.preferStandIn(p.StandIn)
-	}
-	p.Inherited, p.Expendable = len(spec.Files), spec.Expendable
+	p.Inherited, p.Expendable, p.Locked = len(spec.Files), spec.Expendable, p.Copy.Lock != nil
 	if cmd, cleanup, err = p.command(argv, env.list(), &s.servers, spec.Serve); err == nil {
 		cmd.ExtraFiles = append(cmd.ExtraFiles, spec.Files...)
+		if p.Locked {
+			cmd.ExtraFiles = append(cmd.ExtraFiles, p.Copy.Lock)
+		}
 	}
 	return cmd, cleanup, err
 }
@@ -193,7 +204,7 @@ func (s *Sandbox) checkScript(script string) error {
 	return nil
 }
 
-// makeFolders gives the plan its cache, its stand-in and its temp folder.
+// makeFolders gives the plan its cache and its temp folder.
 func (s *Sandbox) makeFolders(p *plan) (err error) {
 	if s.config.Cache == "" {
 		return errors.New("no cache folder is set")
@@ -214,23 +225,8 @@ func (s *Sandbox) makeFolders(p *plan) (err error) {
 			return err
 		}
 	}
-	if p.StandIn != "" {
-		if err := useStandIn(p); err != nil {
-			return err
-		}
-	}
 	p.Temp, err = makeTemp()
 	return err
-}
-
-// hidden lists teamtui's own folders.
-func (s *Sandbox) hidden() (paths []string) {
-	for _, path := range append([]string{s.config.Cache}, s.config.Hidden...) {
-		if path != "" {
-			paths = append(paths, realPath(path))
-		}
-	}
-	return paths
 }
 
 // grantReading opens paths to the command, and hides what is private within

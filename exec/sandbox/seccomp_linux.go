@@ -17,6 +17,7 @@ const (
 	secondArgOffset = 24
 	thirdArgOffset  = 32
 	fourthArgOffset = 40
+	sixthArgOffset  = 56
 )
 
 const (

@@ -1,7 +1,6 @@
 package sandbox
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -58,10 +57,10 @@ func notify(format string, args ...any) {
 	fmt.Fprintf(os.Stderr, "teamtui: "+format+"\n", args...)
 }
 
-// supervise runs the command, ends all that it started and tidies up after it.
+// supervise runs the command, and ends all that it started.
 func supervise(argv []string) (status int, err error) {
-	var p plan
-	if err := errors.Join(json.Unmarshal([]byte(os.Getenv(planVariable)), &p), os.Unsetenv(planVariable)); err != nil {
+	p, err := receivePlan()
+	if err != nil {
 		return 0, err
 	}
 	defer removeTree(p.Temp)
@@ -74,16 +73,17 @@ func supervise(argv []string) (status int, err error) {
 		syscall.CloseOnExec(reportsFD + 1 + i)
 		files = append(files, uintptr(reportsFD+1+i))
 	}
+	if p.Locked {
+		syscall.CloseOnExec(reportsFD + 1 + p.Inherited)
+	}
 	go ports.follow(os.NewFile(lifelineFD, "lifeline"), stop)
-	guarded, tidyUp := guard(p)
-	defer tidyUp()
 	defer ports.close()
 	if p.Container != nil {
-		return runInContainer(errand{Plan: p, Script: argv[0]}, guarded(), ports, files, interrupts, stop)
+		return runInContainer(errand{Plan: p, Script: argv[0]}, ports, files, interrupts, stop)
 	}
 	env := hostVariables()
 	maps.Copy(env, p.Values)
-	shell, err := start(p, guarded, ports, argv, env, files)
+	shell, err := start(p, ports, argv, env, files)
 	if err != nil {
 		return 0, err
 	}
@@ -105,26 +105,33 @@ func catchSignals() (interrupts, stop chan os.Signal) {
 
 func statusOf(stop os.Signal) int { return 128 + int(stop.(syscall.Signal)) }
 
-// start confines one thread and starts the command from it. The thread then
-// ends, and the supervisor keeps the rights that it needs to tidy up.
-func start(p plan, found func() findings, ps *ports, argv []string, env variables, files []uintptr) (pid int, err error) {
+// start confines one thread and starts the command from it. The supervisor's other threads keep their rights.
+func start(p plan, ps *ports, argv []string, env variables, files []uintptr) (pid int, err error) {
 	if p.Expendable {
 		_ = os.WriteFile("/proc/self/oom_score_adj", []byte("1000"), 0) // the command inherits it; only Linux has it
 	}
 	done := make(chan struct{})
+	p.confined = make(chan func())
 	go func() {
-		defer close(done)
 		runtime.LockOSThread()
-		if argv, err = confine(p, found, ps, argv); err != nil {
-			return
-		}
-		found() // the survey must not see the command's work
-		if pid, err = syscall.ForkExec(argv[0], argv, &syscall.ProcAttr{Dir: p.Workspace, Env: env.list(), Files: files}); err != nil {
-			err = fmt.Errorf("%s: %w", argv[0], err)
+		pid, err = startConfined(p, ps, argv, env, files)
+		close(done)
+		for p.inOverlay() {
+			(<-p.confined)()
 		}
 	}()
 	<-done
 	return pid, err
+}
+
+func startConfined(p plan, ps *ports, argv []string, env variables, files []uintptr) (pid int, err error) {
+	if argv, err = confine(p, ps, argv); err != nil {
+		return 0, err
+	}
+	if pid, err = syscall.ForkExec(argv[0], argv, &syscall.ProcAttr{Dir: p.Workspace, Env: env.list(), Files: files}); err != nil {
+		return 0, fmt.Errorf("%s: %w", argv[0], err)
+	}
+	return pid, nil
 }
 
 // await returns the shell's status, once all that it started has ended too.

@@ -1,0 +1,95 @@
+package copies
+
+import (
+	"io"
+	"os"
+	"runtime"
+	"sync"
+	"time"
+
+	"teamtui/exec/workspace"
+)
+
+// When the human and a command both change a file, neither has what it held before.
+// Within these limits that is kept in memory, so that the two changes can be merged.
+const (
+	maxBases     = 6000
+	maxBaseSize  = 1 << 20
+	maxBaseTotal = 64 << 20
+)
+
+// base is a file or folder of the workspace as a visit found it.
+type base struct {
+	item
+	version workspace.Version // nothing, if the content is not kept
+	settled bool              // a later write would have changed its stamp
+}
+
+// baseCache spares reading the files that have not changed since the last visit.
+type baseCache struct {
+	sync.Mutex
+	last map[string]base
+}
+
+// record returns the entries that are not ignored, or nil if they are too many. The result is never changed.
+func (c *baseCache) record(real *os.Root, all names) map[string]base {
+	var paths []string
+	files := 0
+	for _, entry := range all {
+		if entry.Ignored || entry.Closed {
+			continue
+		}
+		if paths = append(paths, entry.Path); !entry.Mode.IsDir() {
+			files++
+		}
+		if files > maxBases {
+			return nil
+		}
+	}
+	c.Lock()
+	defer c.Unlock()
+	now, room := make(map[string]base, len(paths)), int64(maxBaseTotal)
+	settled := time.Now().Add(-clockTick).UnixNano()
+	for i, it := range itemsOf(real.Name(), paths) {
+		path := paths[i]
+		b := c.last[path]
+		if !b.settled || b.Stamp != it.Stamp {
+			b = base{item: it, settled: it.Touched < settled}
+			if it.isFile() && it.Size <= min(maxBaseSize, room) {
+				b.version = readText(real, path, it)
+			}
+		}
+		room -= int64(len(b.version.Text))
+		now[path] = b
+	}
+	c.last = now
+	return now
+}
+
+func readText(root *os.Root, path string, it item) workspace.Version {
+	file, err := workspace.OpenContent(root, path, it.isLink())
+	if err != nil {
+		return workspace.Version{}
+	}
+	defer file.Close()
+	data := make([]byte, it.Size)
+	if _, err := io.ReadFull(file, data); err != nil || !workspace.IsText(string(data)) || !itemOf(root.Name(), path).same(it) {
+		return workspace.Version{}
+	}
+	return workspace.Version{Exists: true, Text: string(data), Mode: it.Mode}
+}
+
+func itemsOf(top string, paths []string) []item {
+	items := make([]item, len(paths))
+	share := len(paths)/runtime.GOMAXPROCS(0) + 256
+	var workers sync.WaitGroup
+	for start := 0; start < len(paths); start += share {
+		workers.Go(func() {
+			for i := start; i < min(start+share, len(paths)); i++ {
+				items[i] = itemOf(top, paths[i])
+			}
+		})
+	}
+	workers.Wait()
+	return items
+}

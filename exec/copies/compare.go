@@ -1,0 +1,107 @@
+package copies
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"io"
+	"os"
+
+	"teamtui/exec/workspace"
+)
+
+// existed reports whether a command saw a file at a path, when the copy was last looked at.
+func (a *area) existed(path string) bool {
+	t := a.files
+	if it := t.seen[path]; it.exists() || !t.overlay {
+		return it.isFile()
+	}
+	return a.hadFile(path) && !anyAbove(path, func(folder string) bool { return t.seen[folder].covers() })
+}
+
+// hadFile reports whether the workspace had a file at a path, when the copy took it over.
+func (a *area) hadFile(path string) bool {
+	if !a.files.overlay {
+		return a.files.source[path].isFile()
+	}
+	entry := a.names.find(path)
+	return entry != nil && !entry.Mode.IsDir()
+}
+
+// isUnchanged reports whether the workspace still has at a path what the copy took over. It returns what is there.
+func (a *area) isUnchanged(path string) (item, bool) {
+	now := itemOf(a.dir, path)
+	if a.hadFile(path) != now.isFile() {
+		return now, false
+	}
+	if b, isRecorded := a.bases[path]; a.files.overlay && isRecorded {
+		return now, b.same(now)
+	} else if a.files.overlay {
+		return now, !now.isFile() || now.Touched <= a.began && !anyAbove(path, a.wasMoved)
+	}
+	return now, !now.isFile() || a.files.source[path].same(now)
+}
+
+// wasMoved reports a folder that the human has renamed during the visit. Its files
+// keep their times. Unlike a change to what it holds, that leaves its own time of writing too.
+func (a *area) wasMoved(folder string) bool {
+	it := itemOf(a.dir, folder)
+	return it.Touched > a.began && it.Touched != it.Modified
+}
+
+// recordedBase returns what the workspace had at a path that it has changed since, if that was kept.
+func (a *area) recordedBase(path string) (workspace.Version, bool) {
+	if !a.hadFile(path) {
+		return workspace.Version{}, true
+	}
+	b := a.bases[path]
+	return b.version, b.version.Exists && (a.files.overlay || b.same(a.files.source[path]))
+}
+
+// compare reports whether a path differs from what the layer or the workspace had there.
+func (a *area) compare(path string) (content, mode bool) {
+	t := a.files
+	it := t.seen[path]
+	old, isKnown := a.known[path]
+	if !isKnown {
+		if real, _ := a.isUnchanged(path); real.isFile() && it.isFile() {
+			differs := real.isLink() != it.isLink() || !it.isLink() && real.Size != it.Size || hashOf(t.real, path, real) != hashOf(t.root, path, it)
+			if _, isUnchanged := a.isUnchanged(path); isUnchanged {
+				return differs, real.Mode != it.Mode
+			}
+		}
+		if old, isKnown = a.recordedBase(path); !isKnown {
+			return true, true
+		}
+	}
+	if !old.Exists || !it.isFile() {
+		return old.Exists != it.isFile(), false
+	}
+	return old.IsLink() != it.isLink() || old.Hash() != hashOf(t.root, path, it), old.Mode != it.Mode
+}
+
+// hashOf is as workspace.Hash. What cannot be read gets a hash that is like no other.
+func hashOf(root *os.Root, path string, it item) string {
+	file, err := workspace.OpenContent(root, path, it.isLink())
+	if err != nil {
+		return root.Name()
+	}
+	defer file.Close()
+	digest := sha256.New()
+	if _, err := io.Copy(digest, file); err != nil {
+		return root.Name()
+	}
+	return hex.EncodeToString(digest.Sum(nil))
+}
+
+// readInCopy reads an ignore file as a command would.
+func (a *area) readInCopy(path string) ([]byte, bool) {
+	root, it := a.files.root, a.files.seen[path]
+	if !it.exists() && a.existed(path) {
+		root, it = a.files.real, itemOf(a.dir, path)
+	}
+	if !it.exists() || !it.Mode.IsRegular() || it.Size > workspace.MaxFileSize {
+		return nil, false
+	}
+	data, err := root.ReadFile(path)
+	return data, err == nil
+}

@@ -1,0 +1,124 @@
+package copies
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"teamtui/exec/secret"
+	"teamtui/exec/workspace"
+)
+
+// leftoverInline is the largest text that Leftovers gives as such.
+const leftoverInline = 256 << 10
+
+func (l leftover) isListed(path string) bool {
+	return l.Item.Kind == plain && !l.Item.isFolder() && !secret.IsFile(path)
+}
+
+// listed names the leftovers, each new ignored folder as one.
+func (m *memory) listed() (paths []string) {
+	for path, left := range m.Left {
+		if !left.isListed(path) {
+			continue
+		}
+		for folder := workspace.ParentOf(path); folder != ""; folder = workspace.ParentOf(folder) {
+			if above := m.Left[folder]; above.Item.isFolder() && above.Ignored {
+				path = folder + "/"
+			}
+		}
+		paths = append(paths, path)
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+// withLeftovers calls use with the folder that holds a copy's leftovers now, unless it has none.
+func (s *Store) withLeftovers(name string, use func(*memory, *os.Root) error) error {
+	c := s.use(name)
+	defer s.release(c)
+	c.Lock()
+	defer c.Unlock()
+	if err := c.load(context.Background()); err != nil || len(c.memory.Left) == 0 {
+		return err
+	}
+	if c.area != nil {
+		return use(c.memory, c.area.files.root)
+	}
+	if err := os.MkdirAll(c.memory.parked(), 0o700); err != nil {
+		return err
+	}
+	root, err := os.OpenRoot(c.memory.parked())
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	return use(c.memory, root)
+}
+
+// holds reports a leftover that the workspace has not overruled, and that is still there.
+func (s *Store) holds(m *memory, root *os.Root, path string) bool {
+	left, ok := m.Left[path]
+	return ok && itemOf(s.config.Workspace.Dir(), path).Stamp == left.Base && itemOf(root.Name(), path).isFile() == left.Item.isFile()
+}
+
+// Read returns a text file that commands left behind in a copy. It follows no link.
+func (s *Store) Read(name, path string) (text string, found bool, err error) {
+	path = filepath.Clean(path)
+	err = s.withLeftovers(name, func(m *memory, root *os.Root) error {
+		if it := m.Left[path].Item; !it.exists() || !it.Mode.IsRegular() || secret.IsFile(path) || !s.holds(m, root, path) {
+			return nil
+		}
+		if info, err := workspace.Lstat(root, path); err != nil || info == nil || !info.Mode().IsRegular() {
+			return err
+		}
+		file, err := workspace.OpenContent(root, path, false)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		data, err := io.ReadAll(io.LimitReader(file, workspace.MaxFileSize+1))
+		if found = true; err == nil && !workspace.IsText(string(data)) {
+			return fmt.Errorf("%s is not UTF-8 text of at most %d MB; work on it with a command", path, workspace.MaxFileSize>>20)
+		}
+		text = string(data)
+		return err
+	})
+	return text, found, err
+}
+
+// Leftovers returns what was left behind in a copy, as changes to the workspace. Caches are not among them.
+func (s *Store) Leftovers(name string) (changes []workspace.Change, err error) {
+	w := s.config.Workspace
+	err = s.withLeftovers(name, func(m *memory, root *os.Root) error {
+		paths := slices.DeleteFunc(sortedPaths(m.Left), func(path string) bool { return !m.Left[path].isListed(path) || !s.holds(m, root, path) })
+		if err := checkCount(paths); err != nil {
+			return err
+		}
+		real, err := os.OpenRoot(w.Dir())
+		if err != nil {
+			return err
+		}
+		defer real.Close()
+		old, err := w.VersionsAt(real, paths, leftoverInline)
+		if err != nil {
+			return err
+		}
+		next, err := w.VersionsAt(root, paths, leftoverInline)
+		if err != nil {
+			return err
+		}
+		for i, path := range paths {
+			if s.holds(m, root, path) && !isSame(old[i], next[i]) {
+				change := workspace.Between(path, old[i], next[i])
+				change.Ignored = m.Left[path].Ignored
+				changes = append(changes, change)
+			}
+		}
+		return spill(w, changes, leftoverInline)
+	})
+	return changes, s.explain(err)
+}

@@ -1,0 +1,207 @@
+package copies
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"teamtui/exec/sandbox"
+	"teamtui/exec/workspace"
+)
+
+// clockTick is longer than a file's time can lag behind the clock.
+const clockTick = 50 * time.Millisecond
+
+// tree is the folder that stands for a real one: a whole copy, or the upper layer of an overlay.
+// It is written through its root, since a command that still runs there could put a link in the way.
+type tree struct {
+	real, root *os.Root
+	overlay    bool
+	kind       kind // of its top
+	known      func(path string) (kind, bool)
+	inward     relocation
+
+	seen   listing // what it held when it was last looked at
+	source listing // what a whole copy was last made from
+}
+
+func (t *tree) dir() string { return t.root.Name() }
+
+func (t *tree) scan(packages bool) listing {
+	s := scanner{top: t.dir(), own: true, overlay: t.overlay, packages: packages, known: t.known}
+	return s.scan(t.kind, "")
+}
+
+// note records what teamtui itself has put at a path.
+func (t *tree) note(path string, k kind) {
+	it := itemOf(t.dir(), path)
+	it.Kind = k
+	t.seen[path] = it
+}
+
+// remove takes away what the tree itself holds at a path.
+func (t *tree) remove(path string) error {
+	if t.seen[path].isFolder() {
+		for below := range t.seen {
+			if workspace.Within(below, path) {
+				delete(t.seen, below)
+			}
+		}
+	}
+	delete(t.seen, path)
+	return removeBelow(t.root, path)
+}
+
+func removeBelow(root *os.Root, path string) error {
+	err := root.RemoveAll(path)
+	if errors.Is(err, fs.ErrPermission) {
+		sandbox.Remove(filepath.Join(root.Name(), path))
+		err = root.RemoveAll(path)
+	}
+	return err
+}
+
+// makeFolder replaces whatever is in the way of a folder, which gets the real one's mode.
+func (t *tree) makeFolder(path string) error {
+	if path == "" || t.seen[path].isFolder() {
+		return nil
+	}
+	parent := workspace.ParentOf(path)
+	if err := t.makeFolder(parent); err != nil {
+		return err
+	}
+	if t.seen[path].exists() {
+		if err := t.remove(path); err != nil {
+			return err
+		}
+	}
+	if err := t.root.Mkdir(path, 0o777); err != nil && !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	if real := itemOf(t.real.Name(), path); real.isFolder() {
+		_ = t.root.Chmod(path, real.Mode.Perm()|0o700) // some disks have no modes
+	}
+	k := cmp.Or(t.seen[parent].Kind, t.kind)
+	if k == plain {
+		k, _ = t.known(path)
+	}
+	t.note(path, k)
+	return nil
+}
+
+// makeRoom leaves nothing at a path, and a folder above it.
+func (t *tree) makeRoom(path string) error {
+	if err := t.makeFolder(workspace.ParentOf(path)); err != nil {
+		return err
+	}
+	return t.remove(path)
+}
+
+// hide makes a path absent for a command.
+func (t *tree) hide(path string) error {
+	if !t.overlay && anyAbove(path, func(folder string) bool { return !t.seen[folder].isFolder() }) ||
+		t.overlay && anyAbove(path, func(folder string) bool { return t.seen[folder].covers() && !t.seen[folder].isFolder() }) {
+		return nil
+	}
+	if !t.overlay || !itemOf(t.real.Name(), path).exists() {
+		return t.remove(path)
+	}
+	if err := t.makeRoom(path); err != nil {
+		return err
+	}
+	defer t.note(path, plain)
+	return unix.Mknod(filepath.Join(t.dir(), path), unix.S_IFCHR, 0) // a whiteout, which needs no privilege
+}
+
+// sync makes a whole copy hold its source and nothing else, and copies only what may differ.
+func (t *tree) sync(ctx context.Context, last span) error {
+	var due []string
+	for path, have := range t.seen {
+		if !t.isCurrent(path, have, last) {
+			due = append(due, path)
+		}
+	}
+	for _, path := range due {
+		delete(t.seen, path)
+	}
+	for _, path := range due {
+		if parent := workspace.ParentOf(path); parent == "" || t.seen[parent].exists() {
+			if err := removeBelow(t.root, path); err != nil {
+				return err
+			}
+		}
+	}
+	missing := listing{}
+	for path, want := range t.source {
+		if have, ok := t.seen[path]; !ok {
+			missing[path] = want
+		} else if have.Kind != want.Kind {
+			have.Kind = want.Kind
+			t.seen[path] = have
+		}
+	}
+	return t.bring(ctx, missing)
+}
+
+// isCurrent needs no record of each file: neither side may have been touched since the last sync.
+func (t *tree) isCurrent(path string, have item, last span) bool {
+	want := t.source[path]
+	if have.isFolder() {
+		return want.isFolder() && have.Kind != protected
+	}
+	return want.isFile() && have.Mode == want.Mode && have.Modified == want.Modified &&
+		(have.Size == want.Size || t.inward.appliesTo(path, want)) &&
+		have.Touched <= last.Finished && want.Touched < last.Started-int64(clockTick)
+}
+
+// bring copies real items to paths at which the tree has nothing. One that has gone or cannot be read is left out.
+func (t *tree) bring(ctx context.Context, items listing) error {
+	var size int64
+	var largest string
+	for path, it := range items {
+		if it.Mode.IsRegular() {
+			size += it.Size
+			if largest == "" || it.Size > items[largest].Size {
+				largest = path
+			}
+		}
+	}
+	if err := needRoom(t.dir(), size+roomToWork); err != nil && largest != "" && !t.canClone(largest) {
+		return err
+	}
+	for path, it := range items {
+		if !it.isFolder() {
+			path = workspace.ParentOf(path)
+		}
+		if err := t.makeFolder(path); err != nil {
+			return err
+		}
+	}
+	made, err := copyFiles(ctx, t.real, t.root, items, t.inward, func(path string) string { return path })
+	for path, it := range made {
+		t.seen[path] = it
+	}
+	return err
+}
+
+// canClone reports whether a copy of a real file takes no room.
+func (t *tree) canClone(path string) bool {
+	source, err := t.real.OpenFile(path, os.O_RDONLY|unix.O_NONBLOCK, 0)
+	if err != nil {
+		return false
+	}
+	defer source.Close()
+	top, err := t.root.Open(".")
+	if err != nil {
+		return false
+	}
+	defer top.Close()
+	defer t.root.Remove(workspace.PendingSuffix)
+	return clone(source, top, workspace.PendingSuffix) == nil
+}
