@@ -55,6 +55,7 @@ func Prune(dir string, records func(see func(json []byte)) error) error {
 	if err := errors.Join(err, s.locked("free space", func(*objects) error { return nil })); err != nil {
 		return err
 	}
+	_ = os.Remove(filepath.Join(dir, "hashes")) // a cache that released versions kept
 	return os.RemoveAll(due)
 }
 

@@ -58,7 +58,8 @@ func (w *Workspace) inBatch(changes []Change, work func(*batch) error) error {
 		return err
 	}
 	defer lock.Close()
-	for errors.Is(unix.Flock(int(lock.Fd()), unix.LOCK_EX), unix.EINTR) { // without locks, the exchange still loses nothing
+	for errors.Is(unix.Flock(int(lock.Fd()), unix.LOCK_EX), unix.EINTR) {
+		continue // any other failure means a file system without locks, where the exchange still loses nothing
 	}
 	defer func() { _ = unix.Flock(int(lock.Fd()), unix.LOCK_UN) }() // a child that is starting may share the descriptor
 	b := &batch{Workspace: w, root: root, folder: "." + keyOf(changes)[:16] + PendingSuffix, changes: changes}
@@ -178,7 +179,9 @@ func (b *batch) try(s swap) error {
 	switch {
 	case err != nil:
 		return err
-	case !s.old.Exists && now != nil && !(now.IsDir() && removeHollow(b.root, path)), s.old.Exists && !isUnchanged(s.seen, now):
+	case s.old.Exists && !isUnchanged(s.seen, now):
+		return nil
+	case !s.old.Exists && now != nil && (!now.IsDir() || !removeHollow(b.root, path)):
 		return nil
 	case !s.old.Exists:
 		if err = makeFolder(b.root, ParentOf(path)); err == nil {
