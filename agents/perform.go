@@ -92,7 +92,7 @@ func (r *Runner) write(work engine.Write) engine.Written {
 	}
 	kept, err := r.workspace.ApplyOnce(fmt.Sprint(r.ID(), " ", work.ID()), work.Changes)
 	if len(kept) > 0 {
-		_ = r.Send(engine.Note{Text: strings.Join(kept, ", ") + " changed during the write and stayed as it is, without the team's change."})
+		_ = r.Send(engine.Note{Text: fmt.Sprintf("Left as you have them, since they changed meanwhile: %s.", strings.Join(kept, ", "))})
 	}
 	if written.Err = err; err == nil {
 		span, err := r.checkpoints.Record(work.Changes)
