@@ -32,12 +32,12 @@ func (w *Workspace) Fingerprint(also []string, skip func(path string) bool) stri
 	if len(hashed)+len(others) <= maxHashed {
 		hashed, others = append(hashed, others...), nil
 	}
-	w.FillHashes(hashed)
+	w.fillHashes(hashed)
 	slices.SortFunc(hashed, func(a, b *Entry) int { return strings.Compare(a.Path, b.Path) })
 	digest := sha256.New()
 	out := bufio.NewWriter(digest)
 	for _, file := range hashed {
-		_, _ = out.WriteString(file.Path + "\x00" + cmp.Or(file.Hash, file.StandIn()) + "\x00")
+		_, _ = out.WriteString(file.Path + "\x00" + cmp.Or(file.hash, file.StandIn()) + "\x00")
 	}
 	for _, file := range others {
 		line := append(append(out.AvailableBuffer(), file.Path...), 0)

@@ -15,8 +15,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// MaxHashSize is the largest file whose content is hashed. Size and time stand for a larger one's.
-const MaxHashSize = 64 << 20
+// maxHashSize is the largest file whose content is hashed. Size and time stand for a larger one's.
+const maxHashSize = 64 << 20
 
 // Stamp changes whenever a file does.
 type Stamp struct {
@@ -88,18 +88,18 @@ func hashAt(root *os.Root, path string, isLink bool) (string, error) {
 	return hex.EncodeToString(digest.Sum(nil)), nil
 }
 
-// FillHashes gives a Hash to each of these files and links that is readable and at most MaxHashSize.
-func (w *Workspace) FillHashes(entries []*Entry) {
+// fillHashes gives a hash to each of these files and links that is readable and at most maxHashSize.
+func (w *Workspace) fillHashes(entries []*Entry) {
 	cache := &w.hashes
 	cache.Lock()
 	defer cache.Unlock()
 	var unknown []*Entry
 	for _, entry := range entries {
-		if entry.Hash != "" || entry.Size > MaxHashSize {
+		if entry.hash != "" || entry.Size > maxHashSize {
 			continue
 		}
 		if known := cache.known[entry.Path]; known.Stamp == entry.Stamp {
-			entry.Hash = known.Hash
+			entry.hash = known.Hash
 		} else {
 			unknown = append(unknown, entry)
 		}
@@ -112,13 +112,13 @@ func (w *Workspace) FillHashes(entries []*Entry) {
 	started := time.Now()
 	inParallel(len(unknown), func() func(int) bool {
 		return func(i int) bool {
-			unknown[i].Hash, _ = hashAt(root, unknown[i].Path, unknown[i].Mode&fs.ModeSymlink != 0)
+			unknown[i].hash, _ = hashAt(root, unknown[i].Path, unknown[i].Mode&fs.ModeSymlink != 0)
 			return true
 		}
 	})
 	for _, entry := range unknown {
-		if entry.Hash != "" && entry.settled(started) {
-			cache.known[entry.Path] = hashed{entry.Stamp, entry.Hash}
+		if entry.hash != "" && entry.settled(started) {
+			cache.known[entry.Path] = hashed{entry.Stamp, entry.hash}
 		}
 	}
 }

@@ -28,8 +28,9 @@ type Entry struct {
 	Closed     bool        // not to be looked into: dependencies, a build cache, .git, .teamtui, or unreadable
 	Dependency bool        // a Closed folder of installed packages
 	Secret     bool        // a file or link that secret.IsFile names
-	Hash       string      // of its content, once FillHashes has read it
 	Stamp
+
+	hash string // of its content, once fillHashes has read it
 }
 
 // IsDisposable reports whether a name is that of a cache or of a half-written file.
