@@ -49,7 +49,11 @@ var (
 func findLogins(text string) (logins []login) {
 	const longestLogin = 4 << 10
 	for at := range occurrences(text, "://") {
-		match := loginForm().FindStringSubmatchIndex(text[at:min(at+longestLogin, len(text))])
+		address, _, _ := strings.Cut(text[at:min(at+longestLogin, len(text))], " ")
+		if !strings.Contains(address, "@") {
+			continue
+		}
+		match := loginForm().FindStringSubmatchIndex(address)
 		if match == nil {
 			continue
 		}

@@ -6,10 +6,10 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -22,7 +22,7 @@ const (
 	mostBytes        = 8 << 20 // of those files together
 	mostBytesOfFile  = 1 << 20
 	mostValuesOfFile = 1000
-	longestValue     = 8 << 10
+	longestValue     = 8 << 10 // anything longer is an image or the like
 	// A file that was written this lately may be written again under the same time.
 	clockStep = 2 * time.Second
 )
@@ -102,10 +102,12 @@ func readHead(name string) ([]byte, error) {
 // Learn masks from now on the values in a private file whose keys name a token, a key or a password.
 func (v *Vault) Learn(name string, content []byte) {
 	content, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), content)
-	if slices.Contains(content, 0) {
+	// Fixed-width exports pad with NUL, and UTF-16 may lack its mark.
+	text := strings.ReplaceAll(string(content), "\x00", "")
+	if len(text) < len(content) && !utf8.ValidString(text) {
 		return
 	}
-	text := strings.ReplaceAll(strings.ReplaceAll(string(content), "\r\n", "\n"), "\r", "\n")
+	text = strings.ReplaceAll(strings.ReplaceAll(withoutColours(text).text, "\r\n", "\n"), "\r", "\n")
 	found := secretsIn(name, text)
 	v.mu.Lock()
 	defer v.mu.Unlock()
@@ -150,6 +152,7 @@ func secretsIn(name, text string) []secret {
 			p.before, p.value = scheme, p.value[len(scheme):]
 		}
 		switch {
+		case len(sure) >= mostValuesOfFile:
 		case strings.Contains(p.value, "PRIVATE KEY"): // its lines are known, and its first and last are no secret
 		case p.certainty == certain:
 			sure = append(sure, valueOf(p.before, p.value)...)

@@ -26,6 +26,7 @@ var privateFiles = map[string]string{
 	"kaggle.json":        `{"username":"ann","key":"Canary_v1"}`,
 	"block.yaml":         "db:\n  password: >-\n    Canary_v1\n  host: localhost\n",
 	"map.yaml":           "secrets:\n  stripe: Canary_v1\n",
+	"noted.yaml":         "tokens: # ours\n- Canary_v1\n",
 	"flow.yaml":          "db: {user: ann, pass: Canary_v1}\n",
 	"pods.yaml":          "env:\n  - name: DB_PASSWORD\n    value: Canary_v1\n",
 	"local.toml":         "tokens = [\"Other_v22\", \"Canary_v1\"]\n",
@@ -49,7 +50,7 @@ func TestAValueIsLearnedHoweverItsFileIsSaved(t *testing.T) {
 	for name, text := range privateFiles {
 		utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
 		for how, content := range map[string]string{
-			"plainly": text, "with a BOM and CRLF": "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n"), "as UTF-16": utf16,
+			"plainly": text, "with a BOM and CRLF": "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n"), "as UTF-16": utf16, "with no mark": utf16[2:],
 			"in capitals": strings.ReplaceAll(strings.ToUpper(text), "CANARY_V1", "Canary_v1"),
 		} {
 			v := New(nil)

@@ -90,10 +90,15 @@ var (
 	quoteForm      = lazy.Regexp(`^(?:"""|'''|"|')`)
 	commentForm    = lazy.Regexp(`\s+(?:[#;]|//).*$`)
 	quotedForm     = lazy.Regexp(`^(?:"((?:[^"\\]|\\.)*)"|'((?:[^']|'')*)'|` + "`([^`]*)`|“([^”]*)”)")
-	blockForm      = lazy.Regexp(`^(?:[|>][+-]?|[\[{(\\])?$`)
+	blockForm      = lazy.Regexp(`^(?:[|>][+-]?|[\[{(\\])?(?:\s*$|\s*# )`)
 )
 
 const longestBlock = 100 // in lines
+
+// opening matches a form at the start of a line's rest. A regular expression costs by the size of its text, even so.
+func opening(form lazy.Pattern, rest string) string {
+	return form().FindString(rest[:min(len(rest), 100)])
+}
 
 func isInName(c byte) bool { return isAlphanumeric(c) || c == '_' || c == '-' || c == '.' || c >= 0x80 }
 
@@ -126,11 +131,11 @@ func (a assignment) read(before string, following []string) []pair {
 	if len(following) > 0 && len(a.rest) <= len(`",`) {
 		withNext += " " + following[0]
 	}
-	if sign := valueFieldForm().FindString(withNext); sign != "" && a.level != unlikely {
+	if sign := opening(valueFieldForm, withNext); sign != "" && a.level != unlikely {
 		a.name, a.sign, a.rest, a.opensLine = "value", ":", withNext[len(sign):], false
 		return a.pairs()
 	}
-	a.sign = assignmentForm().FindString(a.rest)
+	a.sign = opening(assignmentForm, a.rest)
 	a.rest = a.rest[len(a.sign):]
 	switch sign := strings.Trim(a.sign, " \t\"'"); {
 	case a.sign == "", sign == "," && !strings.HasSuffix(strings.TrimRight(before, ` "'`), "("): // a list of names, and no call of define
@@ -139,7 +144,7 @@ func (a assignment) read(before string, following []string) []pair {
 		isProse := func(p pair) bool { return a.level != certain || isWords(p.value) || strings.Contains(p.value, " ") }
 		return slices.DeleteFunc(a.pairs(), isProse)
 	case a.level == unlikely:
-	case blockForm().MatchString(commentForm().ReplaceAllString(strings.TrimSpace(a.rest), "")):
+	case a.rest == "" || opening(blockForm, a.rest) != "":
 		return a.pairsBelow(indentOf(before), following)
 	case a.opensLine:
 		a.rest = withRestOfQuote(a.rest, following)
@@ -149,7 +154,7 @@ func (a assignment) read(before string, following []string) []pair {
 
 // withRestOfQuote adds the lines to which a quote stays open, and gives up on one that never closes.
 func withRestOfQuote(rest string, following []string) string {
-	quote := quoteForm().FindString(rest)
+	quote := opening(quoteForm, rest)
 	if quote == "" || strings.Contains(rest[len(quote):], quote) {
 		return rest
 	}
@@ -181,7 +186,7 @@ func (a assignment) pairs() (pairs []pair) {
 		}
 	}
 	rest := strings.TrimLeft(a.rest, "[ ")
-	if quote := quoteForm().FindString(rest); len(quote) > 1 {
+	if quote := opening(quoteForm, rest); len(quote) > 1 {
 		text, _, _ := strings.Cut(rest[len(quote):], quote)
 		add(text)
 		return pairs
@@ -202,8 +207,11 @@ func (a assignment) pairs() (pairs []pair) {
 		return pairs
 	}
 	rest = strings.TrimLeft(rest, `\"'`)
-	scheme := len(schemeForm().FindString(rest))
-	word := rest[:scheme+strings.IndexAny(rest[scheme:]+" ", " \t,;&\"'\\}]")]
+	scheme := len(opening(schemeForm, rest))
+	word := rest
+	if end := strings.IndexAny(rest[scheme:], " \t,;&\"'\\}]"); end >= 0 {
+		word = rest[:scheme+end]
+	}
 	switch {
 	case a.sign == ">":
 		spelled, _, _ := strings.Cut(rest, "<")

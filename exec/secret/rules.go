@@ -21,6 +21,8 @@ const (
 	anyName = `[\w.-]{0,50}?`
 	// genericRule takes any value after a word such as "key", and so also takes code.
 	genericRule = "generic-api-key"
+	// reach is how far from its secret a rule's keyword is looked for.
+	reach = 100
 )
 
 type rule struct {
@@ -113,10 +115,11 @@ func (r *rule) find(text string) (spans []span) {
 		s := r.secretIn(match)
 		s.end = s.start + len(strings.TrimRight(text[s.start:s.end], " \r\n"))
 		value, name := text[s.start:s.end], match[0]
-		for name > 0 && (isAlphanumeric(text[name-1]) || strings.Contains("_.-", text[name-1:name])) {
+		for name > max(match[0]-reach, 0) && (isAlphanumeric(text[name-1]) || strings.Contains("_.-", text[name-1:name])) {
 			name-- // what anyName would have taken, which an allowlist may look at
 		}
-		allows := func(list *allowlist) bool { return list.allows(value, text[name:match[1]], text) }
+		line := text[statementStart(text, max(name-reach, 0), name):match[1]]
+		allows := func(list *allowlist) bool { return list.allows(value, text[name:match[1]], line) }
 		isCode := r.ID == genericRule && !slices.ContainsFunc(strings.Split(value, "."), looksRandom)
 		switch {
 		case isCode, entropy(value) <= r.Entropy, isPlaceholder(value), strings.ContainsAny(value, "\r\n"):
@@ -175,7 +178,6 @@ func entropy(text string) (bits float64) {
 
 // neighbourhoods lists the parts of text around words that could be secrets. Most code has few.
 func neighbourhoods(text string) (parts []span) {
-	const reach, longestSecret = 100, 8 << 10 // anything longer is an image or the like
 	for end := 0; end < len(text); end++ {
 		start := end
 		for end < len(text) && isInToken(text[end]) {
@@ -183,7 +185,7 @@ func neighbourhoods(text string) (parts []span) {
 		}
 		if word := text[start:end]; word == "-u" || word == "--user" {
 			end = min(end+1, len(text)) // curl's login follows, whatever it looks like
-		} else if len(word) < gramSize || len(word) > longestSecret || !mayBeSecret(word) {
+		} else if len(word) < gramSize || len(word) > longestValue || !mayBeSecret(word) {
 			continue
 		}
 		for limit := min(end+reach, len(text)); end < limit && text[end] > ' '; {
