@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -38,9 +39,12 @@ type stamp struct {
 func (v *Vault) LearnFiles(dir string, paths []string) {
 	v.learning.Lock()
 	defer v.learning.Unlock()
-	secrets, others := likeliest(paths)
+	if !slices.Equal(paths, v.offered) {
+		v.offered = slices.Clone(paths)
+		v.secretFiles, v.otherFiles = likeliest(paths)
+	}
 	room := int64(mostBytes)
-	for i, name := range append(secrets, others...) {
+	for i, name := range slices.Concat(v.secretFiles, v.otherFiles) {
 		full := name
 		if !filepath.IsAbs(name) {
 			full = filepath.Join(dir, name)
@@ -49,7 +53,7 @@ func (v *Vault) LearnFiles(dir string, paths []string) {
 		if err != nil || !info.Mode().IsRegular() { // opening a pipe would wait for ever
 			continue
 		}
-		if size := min(info.Size(), mostBytesOfFile); i >= len(secrets) {
+		if size := min(info.Size(), mostBytesOfFile); i >= len(v.secretFiles) {
 			if size > room {
 				continue
 			}

@@ -31,8 +31,9 @@ type secret struct {
 
 // Vault masks the secrets of one session. It is safe for concurrent use.
 type Vault struct {
-	learning sync.Mutex // guards read, and is taken before mu
-	read     map[string]stamp
+	learning                         sync.Mutex // guards the fields up to mu, and is taken before it
+	offered, secretFiles, otherFiles []string   // the paths last given, and the choice among them
+	read                             map[string]stamp
 
 	mu      sync.Mutex
 	byValue map[string]*secret
