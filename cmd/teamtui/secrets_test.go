@@ -183,7 +183,7 @@ func TestAPastedSecretReachesNeitherTheModelNorTheCommit(t *testing.T) {
 		w.git(args...)
 	}
 	r := w.start("--commit", "@engineer log in with CANARY_pasted")
-	r.approve("code", "accept")
+	r.approve("code")
 	r.ends(0)
 	contains(t, r.leaksNothing()+w.git("log", "--format=subject %s"), "subject log in with [secret:")
 }

@@ -35,7 +35,7 @@ func withoutBackupSuffix(name string) string {
 
 func isEnv(name string) bool {
 	for _, stem := range [...]string{".env", ".envrc", ".dev.vars", ".secrets", ".secret"} {
-		if rest, found := strings.CutPrefix(name, stem); found && (rest == "" || strings.Contains(".-_", rest[:1])) {
+		if rest, found := strings.CutPrefix(name, stem); found && (rest == "" || hasPrefix(rest, ".", "-", "_")) {
 			return rest != ".baseline" // detect-secrets keeps only hashes there
 		}
 	}

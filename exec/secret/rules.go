@@ -115,7 +115,7 @@ func (r *rule) find(text string) (spans []span) {
 		s := r.secretIn(match)
 		s.end = s.start + len(strings.TrimRight(text[s.start:s.end], " \r\n"))
 		value, name := text[s.start:s.end], match[0]
-		for name > max(match[0]-reach, 0) && (isAlphanumeric(text[name-1]) || strings.Contains("_.-", text[name-1:name])) {
+		for name > max(match[0]-reach, 0) && isInName(text[name-1]) {
 			name-- // what anyName would have taken, which an allowlist may look at
 		}
 		line := text[statementStart(text, max(name-reach, 0), name):match[1]]
