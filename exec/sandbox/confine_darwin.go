@@ -33,6 +33,8 @@ func confine(p plan, _ *ports, argv []string) ([]string, error) {
 	return slices.Concat([]string{"/usr/bin/sandbox-exec"}, options, argv), nil
 }
 
+func canIntercept() bool { return false }
+
 func takesAttributes(string) bool { return false } // there is no overlay to use them
 
 func ownProcess() int { return os.Getpid() }

@@ -113,16 +113,20 @@ func processTree() map[int][]int {
 	children := map[int][]int{}
 	entries, _ := os.ReadDir("/proc")
 	for _, entry := range entries {
-		pid, err := strconv.Atoi(entry.Name())
-		if err != nil {
-			continue
-		}
-		// The state and the parent follow the name, which may hold anything.
-		stat, _ := os.ReadFile("/proc/" + entry.Name() + "/stat")
-		if fields := bytes.Fields(stat[bytes.LastIndexByte(stat, ')')+1:]); len(fields) > 1 {
-			parent, _ := strconv.Atoi(string(fields[1]))
+		if pid, err := strconv.Atoi(entry.Name()); err == nil {
+			parent := parentOf(pid)
 			children[parent] = append(children[parent], pid)
 		}
 	}
 	return children
+}
+
+// parentOf is 0 for a process that has ended.
+func parentOf(pid int) (parent int) {
+	// The state and the parent follow the name, which may hold anything.
+	stat, _ := os.ReadFile(fmt.Sprint("/proc/", pid, "/stat"))
+	if fields := bytes.Fields(stat[bytes.LastIndexByte(stat, ')')+1:]); len(fields) > 1 {
+		parent, _ = strconv.Atoi(string(fields[1]))
+	}
+	return parent
 }

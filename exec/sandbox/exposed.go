@@ -140,7 +140,7 @@ func (s *Sandbox) Exposed(spec Spec) []string {
 			list.addFiles(folder, found)
 		}
 		list.add(p.ABI < abiTruncate, "Commands can empty files outside the workspace.")
-		list.add(p.ABI < abiScopes, "Commands can signal your other processes, and so leave their own behind.")
+		list.add(p.ABI < abiScopes && !p.WatchSignals, "Commands can signal your other processes, and so leave their own behind.")
 		list.addPorts(p)
 		list.addSockets(p)
 	}

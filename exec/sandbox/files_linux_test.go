@@ -86,7 +86,6 @@ func TestProtectedPaths(t *testing.T) {
 		f.prints("grep -Rls "+secret+" . || true; cat .env.example .git/config; touch .env.example api/new \"$GOCACHE\"", "KEY=gitdir: ../.bare")
 		f.refuses("echo >.env", "rm -f .env", "mv .env x", "ln .env x", "echo >.env.linked", "mv api x", "mv config x", "mv state x",
 			"mkdir .git/hooks", "mv .git x", "rm -rf .git", "chmod 777 .git", "rm -f sub/.git", "echo >.bare/HEAD", "touch .teamtui/x", "touch state/data/x")
-		f.wantExposed(Spec{}, `replace the link ".env.linked"`, f.Level() == levelContainer)
 		if f.Level() != levelContainer {
 			f.refuses("rm -f .env.linked")
 		}
@@ -101,6 +100,22 @@ func TestProtectedPaths(t *testing.T) {
 			f.wantFile(name, "gitdir: ../.bare")
 		}
 	}, levelNamespaces)
+}
+
+func TestLockedFolderHidesNothing(t *testing.T) {
+	atLevels(t, func(t *testing.T, f *fixture) {
+		t.Cleanup(func() { removeTree(f.home) })
+		spec := f.granting("folder ~/data")
+		spec.Script = "chmod 700 ../data/api || true; cat ../data/api/.env || true"
+		for _, mode := range []os.FileMode{0o300, 0o600} {
+			f.write(f.home+"/data/api/.env", secret)
+			f.must(os.Chmod(f.home+"/data/api", mode))
+			if output, _ := f.run(spec); strings.Contains(output, secret) {
+				t.Errorf("it was read at mode %o", mode)
+			}
+			f.must(os.Chmod(f.home+"/data/api", 0o700))
+		}
+	})
 }
 
 func TestEnvironmentHoldsNoKey(t *testing.T) { everywhere(t, environmentHoldsNoKey) }
@@ -136,7 +151,7 @@ func TestExposed(t *testing.T) {
 	}{
 		{machine{levelNamespaces, 0}, ".env", ""},
 		{machine{levelLandlock, 6}, ".git/HEAD", ""},
-		{machine{levelLandlock, 4}, "a", "signal"},
+		{machine{levelLandlock, 4}, ".env", ""},
 		{machine{levelLandlock, 2}, "a", "empty files"},
 		{machine{levelNone, 0}, "a", "use the network"},
 	} {

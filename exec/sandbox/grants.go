@@ -22,6 +22,7 @@ func (s *Sandbox) outline(spec Spec) (plan, error) {
 	if p.Container == nil {
 		p.PoetryEnvironment = findPoetryEnvironment(p.Workspace)
 	}
+	p.WatchSignals = p.Level == levelLandlock && p.ABI < abiScopes && canIntercept()
 	var starting bool
 	p.Servers, starting = s.servers.others(nil)
 	p.Redirect = starting || slices.ContainsFunc(p.Servers, func(f Forward) bool { return f.Port != f.HostPort })

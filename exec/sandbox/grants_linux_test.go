@@ -109,6 +109,8 @@ func TestFolderGrant(t *testing.T) {
 		f.wantOutput(spec, "cat ../in/sub/.env ../near/b 2>/dev/null || true", "")
 		f.wantMissing(f.home + "/in/new")
 		f.wantExposed(spec, ".env files in "+f.home+"/out", f.Level() == levelLandlock)
+		f.must(os.Symlink(".env", f.home+"/out/.env.linked"))
+		f.wantExposed(spec, `replace the link "`+f.home+`/out/.env.linked"`, f.Level() == levelContainer)
 		if f.Level() != levelLandlock {
 			f.wantOutput(spec, "cat ../out/.env; touch ../out/.git/new 2>/dev/null || echo kept", "kept")
 		}

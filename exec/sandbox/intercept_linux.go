@@ -37,6 +37,9 @@ func intercept(p plan, ps *ports) error {
 	if p.inOverlay() {
 		program = append(program, noticeRenames()...)
 	}
+	if p.WatchSignals {
+		program = append(program, noticeSignals()...)
+	}
 	if program == nil {
 		return nil
 	}
@@ -48,8 +51,8 @@ func intercept(p plan, ps *ports) error {
 	}
 	switch {
 	case err == nil:
-		go listen(listener, func(call notice) unix.Errno { return p.examine(call, ps) })
-	case p.inOverlay():
+		go listen(listener, func(call notice) (verdict, func()) { return p.examine(call, ps) })
+	case p.inOverlay() || p.WatchSignals:
 		return fmt.Errorf("watch the command's calls: %w", err)
 	default:
 		notify("a server whose port is taken on this machine is reached only at its forwarded port: %v", err)
@@ -57,18 +60,25 @@ func intercept(p plan, ps *ports) error {
 	return nil
 }
 
-// examine returns the error with which a call fails, or 0 to let it go on.
-func (p plan) examine(call notice, ps *ports) unix.Errno {
-	if _, renames := renameCalls()[call.number]; renames {
+func goOn() verdict { return verdict{flags: unix.SECCOMP_USER_NOTIF_FLAG_CONTINUE} }
+
+func failWith(errno unix.Errno) verdict { return verdict{errno: -int32(errno)} }
+
+// examine answers a call, and may return work for after that.
+func (p plan) examine(call notice, ps *ports) (reply verdict, afterwards func()) {
+	switch _, renames := renameCalls()[call.number]; {
+	case renames:
 		p.confined <- func() { prepareRename(call) }
 		p.confined <- func() {} // which is taken once that is done
-	} else if redirect(ps, call) != nil {
-		return unix.ECONNREFUSED
+	case call.number != unix.SYS_CONNECT:
+		return examineSignal(call)
+	case redirect(ps, call) != nil:
+		return failWith(unix.ECONNREFUSED), nil
 	}
-	return 0
+	return goOn(), nil
 }
 
-func listen(listener uintptr, examine func(notice) unix.Errno) {
+func listen(listener uintptr, examine func(notice) (verdict, func())) {
 	for {
 		var call notice
 		if _, _, errno := unix.Syscall(unix.SYS_IOCTL, listener, unix.SECCOMP_IOCTL_NOTIF_RECV, uintptr(unsafe.Pointer(&call))); errno != 0 {
@@ -79,10 +89,11 @@ func listen(listener uintptr, examine func(notice) unix.Errno) {
 			}
 			continue
 		}
-		reply := verdict{id: call.id, flags: unix.SECCOMP_USER_NOTIF_FLAG_CONTINUE}
-		if errno := examine(call); errno != 0 {
-			reply.errno, reply.flags = -int32(errno), 0
-		}
+		reply, afterwards := examine(call)
+		reply.id = call.id
 		_, _, _ = unix.Syscall(unix.SYS_IOCTL, listener, unix.SECCOMP_IOCTL_NOTIF_SEND, uintptr(unsafe.Pointer(&reply)))
+		if afterwards != nil {
+			afterwards()
+		}
 	}
 }

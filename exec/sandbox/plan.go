@@ -50,6 +50,8 @@ type plan struct {
 	Copy   Copy
 	Locked bool // Copy.Lock follows the inherited descriptors
 
+	WatchSignals bool // the supervisor keeps them from other processes, since Landlock cannot
+
 	Inherited  int // how many descriptors after reportsFD are for the command
 	Expendable bool
 

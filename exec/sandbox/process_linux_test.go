@@ -42,6 +42,17 @@ func TestWholeTreeDies(t *testing.T) {
 	}, levelNamespaces, levelLandlock, levelNone)
 }
 
+func TestSignalsStayInside(t *testing.T) {
+	atLevels(t, func(_ *testing.T, f *fixture) {
+		other := osexec.Command("sleep", "300")
+		f.must(other.Start())
+		defer func() { _, _ = other.Process.Kill(), other.Wait() }()
+		f.refuses(fmt.Sprint("kill -0 ", other.Process.Pid))
+		f.prints(`exec 2>/dev/null; sleep 300 & kill -9 $!; wait $! || echo $?
+			timeout 0.05 sleep 300 || echo $?; set -m; sleep 300 & kill -9 -- -$!; wait $! || echo $?`, "137\n124\n137")
+	})
+}
+
 // playTeamtui runs "LEVEL WORKSPACE CACHE SCRIPT ENGINE" from a process that a test can kill.
 func playTeamtui(args []string) error {
 	s := New(Config{Workspace: args[1], Cache: args[2], Engine: args[4], Image: os.Getenv(imageVariable)})
