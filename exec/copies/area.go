@@ -235,7 +235,6 @@ func (a *area) sync(ctx context.Context, o Options) error {
 	}
 	a.lendLargeData(o)
 	for _, t := range a.trees() {
-		t.seen = t.scan(true)
 		if err := t.sync(ctx, last); err != nil {
 			return err
 		}
@@ -250,28 +249,41 @@ func (a *area) listSources() error {
 		return err
 	}
 	var dependencies []string
-	source := make(listing, len(entries))
 	for _, entry := range entries {
-		switch k := kindOfEntry(entry); {
-		case entry.Secret || a.isSecret(entry.Path) || a.isOutOfReach(entry.Path):
-		case k == dependency:
+		if entry.Dependency && !a.isOutOfReach(entry.Path) {
 			dependencies = append(dependencies, entry.Path)
-		case k == plain:
+		}
+	}
+	source := a.files.listPackages(len(entries), dependencies...)
+	skipped := "/" // no path lies in it
+	for _, entry := range entries {
+		if a.loans[entry.Path] || slices.Contains(a.hidden, entry.Path) {
+			skipped = entry.Path
+		}
+		if kindOfEntry(entry) == plain && !entry.Secret && !workspace.Within(entry.Path, skipped) {
 			source[entry.Path] = item{Stamp: entry.Stamp, Mode: entry.Mode}
 		}
 	}
+	for _, path := range a.secrets {
+		delete(source, path)
+	}
 	a.files.source = source
-	for _, t := range a.trees() {
-		if t != a.files {
-			t.source, dependencies = listing{}, []string{""}
-		}
-		for path, it := range (&scanner{top: t.real.Name(), packages: true}).scan(dependency, dependencies...) {
-			if it.Kind == dependency && (it.isFile() || it.isFolder()) {
-				t.source[path] = it
-			}
-		}
+	for _, t := range a.environments {
+		t.source = t.listPackages(0, "")
 	}
 	return nil
+}
+
+// listPackages lists real dependency folders, with room for more.
+func (t *tree) listPackages(more int, folders ...string) listing {
+	all := (&scanner{top: t.real.Name(), packages: true}).scan(dependency, folders...)
+	packages := make(listing, len(all)+more)
+	for _, one := range all {
+		if one.Kind == dependency && (one.isFile() || one.isFolder()) {
+			packages[one.path] = one.item
+		}
+	}
+	return packages
 }
 
 func (a *area) close() {

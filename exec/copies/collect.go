@@ -1,6 +1,7 @@
 package copies
 
 import (
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -33,33 +34,52 @@ type write struct {
 // observe tells each open visit what was written outside dependency folders since the last look.
 func (a *area) observe() {
 	t := a.files
-	found, now := writes{}, t.scan(false)
-	for path, it := range now {
-		if it.Kind == dependency || it.same(t.seen[path]) {
-			continue
-		}
-		found[path] = write{it.Kind, a.existed(path)}
-		for _, entry := range a.hiddenBy(path, it, now) {
-			if !entry.Mode.IsDir() && a.existed(entry.Path) {
-				found[entry.Path] = write{kindOfEntry(entry), true}
-			}
+	all, written := t.scan(false), listing{}
+	unmatched := 0
+	for _, it := range t.seen {
+		if it.Kind != dependency {
+			unmatched++
 		}
 	}
-	for path, it := range t.seen {
-		if it.Kind != dependency && !now[path].exists() {
-			found[path] = write{it.Kind, it.isFile()}
+	for _, now := range all {
+		before, ok := t.seen[now.path]
+		if ok && before.Kind != dependency {
+			unmatched--
+		}
+		if !now.same(before) && now.Kind != dependency {
+			written[now.path] = now.item
 		}
 	}
-	for path, w := range found {
-		if it := now[path]; it.exists() && it.Kind != dependency {
-			t.seen[path] = it
-		} else {
-			delete(t.seen, path)
-		}
+	if unmatched > 0 || t.overlay {
+		a.addRemoved(written, listingOf(all))
+	}
+	for path, it := range written {
+		w := write{it.Kind, a.existed(path)}
 		for _, v := range a.visits {
 			if _, isPending := v.pending[path]; !isPending {
 				v.pending[path] = w
 			}
+		}
+	}
+	for path, it := range written {
+		if t.seen[path] = it; !it.exists() {
+			delete(t.seen, path)
+		}
+	}
+}
+
+// addRemoved adds what has gone from the tree, or is now hidden in its lower layer.
+func (a *area) addRemoved(written, now listing) {
+	for path, it := range maps.Clone(written) {
+		for _, entry := range a.hiddenBy(path, it, now) {
+			if _, isListed := written[entry.Path]; !isListed && !entry.Mode.IsDir() && a.existed(entry.Path) {
+				written[entry.Path] = item{Kind: kindOfEntry(entry)}
+			}
+		}
+	}
+	for path, it := range a.files.seen {
+		if it.Kind != dependency && !now[path].exists() {
+			written[path] = item{Kind: it.Kind}
 		}
 	}
 }
@@ -97,7 +117,9 @@ func (v *Visit) sort() (sorted, error) {
 	for path := range s.changed {
 		anyAbove(path, func(folder string) bool { delete(a.memory.Left, folder); return false })
 	}
-	s.Left = a.memory.listed()
+	if s.Left = a.memory.listed(); len(pending) == 0 {
+		return s, nil
+	}
 	return s, a.memory.save()
 }
 

@@ -51,7 +51,7 @@ func (v *Visit) KeepDependencies() error {
 }
 
 func (a *area) plan(t *tree) *delivery {
-	d := &delivery{tree: t, now: t.scan(true), written: listing{}, tops: map[string]string{}}
+	d := &delivery{tree: t, now: listingOf(t.scan(true)), written: listing{}, tops: map[string]string{}}
 	for _, path := range sortedPaths(d.now) {
 		it := d.now[path]
 		top, isBelowTop := d.tops[workspace.ParentOf(path)]

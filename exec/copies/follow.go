@@ -21,19 +21,23 @@ func (a *area) follow(layer []workspace.Change) error {
 	if err := a.listSources(); err != nil {
 		return err
 	}
+	left := len(a.memory.Left)
 	for t, before := range earlier {
 		due := differing(before, t.source)
 		if t == a.files {
 			a.reviseDue(due, layer)
 		}
 		if err := t.takeOver(due); err != nil {
+			for t, before := range earlier {
+				t.source = before // so that the next try does the rest
+			}
 			return err
 		}
 	}
-	if err := a.lay(layer, nil); err != nil {
+	if err := cmp.Or(a.lay(layer, nil), a.blankSecrets()); err != nil || len(layer) == 0 && len(a.memory.Left) == left {
 		return err
 	}
-	return cmp.Or(a.blankSecrets(), a.memory.save())
+	return a.memory.save()
 }
 
 func (a *area) reviseDue(due map[string]bool, layer []workspace.Change) {

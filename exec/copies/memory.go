@@ -104,10 +104,9 @@ func (m *memory) park() {
 		return
 	}
 	defer root.Close()
-	found := (&scanner{top: m.Tree, own: true, packages: true}).scan(cache, tops...)
-	for path, it := range found {
-		if !m.isIntact(path, it) {
-			_ = removeBelow(root, path) // what stays is taken for a new file at worst
+	for _, one := range (&scanner{top: m.Tree, own: true, packages: true}).scan(cache, tops...) {
+		if !m.isIntact(one.path, one.item) {
+			_ = removeBelow(root, one.path) // what stays is taken for a new file at worst
 		}
 	}
 	for _, path := range tops {
@@ -152,9 +151,9 @@ func (m *memory) unpark(t *tree) (removed []string, err error) {
 		}
 	}
 	sandbox.Remove(m.parked())
-	found := (&scanner{top: t.dir(), own: true, overlay: t.overlay, packages: true}).scan(cache, tops...)
+	moved := listingOf((&scanner{top: t.dir(), own: true, overlay: t.overlay, packages: true}).scan(cache, tops...))
 	for path, left := range m.Left {
-		if it, ok := found[path]; ok {
+		if it, ok := moved[path]; ok {
 			it.Kind = left.Item.Kind
 			t.seen[path] = it
 		} else if left.Item.exists() {

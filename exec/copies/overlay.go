@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/sys/unix"
+
 	"teamtui/exec/sandbox"
 	"teamtui/exec/workspace"
 )
@@ -19,7 +21,7 @@ type overlayTrial struct {
 
 // canOverlay is false of a workspace with files of another owner or group. A user namespace
 // has no name for those, so the kernel refuses to copy them up. Each visit looks at the files that
-// have bases, and the first at all others but the inner ones of dependency folders.
+// have bases, and a session's first at the others.
 func (a *area) canOverlay() (bool, error) {
 	s := a.store
 	if s.config.Sandbox.Level() != "namespaces" {
@@ -65,20 +67,41 @@ func (a *area) tryOverlay() (bool, error) {
 	return a.store.config.Sandbox.CanOverlay(c), nil
 }
 
+// hasForeignFiles looks at every folder, and at what those hold that have changed since an
+// earlier session found none. Of a dependency folder it sees only the top.
 func (a *area) hasForeignFiles() bool {
-	var paths []string
+	mark := filepath.Join(a.pool(overlayPool), "owners-checked")
+	checked := itemOf(mark, "").Modified
+	folders := []string{""}
 	for _, entry := range a.names {
-		if _, isChecked := a.bases[entry.Path]; !isChecked && !entry.Secret && (!entry.Closed || entry.Dependency) {
-			paths = append(paths, entry.Path)
-		}
-		if entry.Dependency {
-			packages, _ := os.ReadDir(filepath.Join(a.dir, entry.Path)) // what cannot be read cannot be written
-			for _, one := range packages {
-				paths = append(paths, join(entry.Path, one.Name()))
-			}
+		if entry.Mode.IsDir() && (!entry.Closed || entry.Dependency) {
+			folders = append(folders, entry.Path)
 		}
 	}
-	return slices.ContainsFunc(itemsOf(a.dir, paths), func(it item) bool { return it.foreign })
+	for i, it := range itemsOf(a.dir, folders) {
+		if it.foreign && i > 0 || it.Touched >= checked && holdsForeign(filepath.Join(a.dir, folders[i])) {
+			return true
+		}
+	}
+	if os.WriteFile(mark, nil, 0o600) == nil {
+		_ = setTime(unix.AT_FDCWD, mark, a.began-int64(clockTick)) // which errs towards looking again
+	}
+	return false
+}
+
+// holdsForeign leaves out folders other than packages, since caches that a container made are never written.
+func holdsForeign(dir string) bool {
+	folder, err := os.Open(dir)
+	if err != nil {
+		return false
+	}
+	defer folder.Close()
+	names, _ := folder.Readdirnames(-1)
+	at, isPackages := int(folder.Fd()), workspace.IsDependency(filepath.Base(dir))
+	return slices.ContainsFunc(names, func(name string) bool {
+		it := itemAt(at, name)
+		return it.foreign && (isPackages || !it.isFolder())
+	})
 }
 
 // hideStaleBytecode hides the bytecode beside a Python file that is no older. Python compares only

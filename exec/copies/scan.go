@@ -86,6 +86,20 @@ func join(folder, name string) string {
 	return folder + "/" + name
 }
 
+// found is an item with its path.
+type found struct {
+	path string
+	item
+}
+
+func listingOf(all []found) listing {
+	l := make(listing, len(all))
+	for _, one := range all {
+		l[one.path] = one.item
+	}
+	return l
+}
+
 // scanner lists a folder, and follows no link.
 type scanner struct {
 	top      string
@@ -97,34 +111,35 @@ type scanner struct {
 	mutex   sync.Mutex
 	helpers chan struct{}
 	working sync.WaitGroup
-	found   listing
+	found   [][]found // by folder
 }
 
 // scan returns these paths and all below them. The path "" is the top, which is not listed itself.
-func (s *scanner) scan(within kind, paths ...string) listing {
-	s.found, s.helpers = listing{}, make(chan struct{}, runtime.GOMAXPROCS(0))
+func (s *scanner) scan(within kind, paths ...string) []found {
+	s.found, s.helpers = nil, make(chan struct{}, runtime.GOMAXPROCS(0))
+	var tops []found
 	for _, path := range paths {
 		it := itemOf(s.top, path)
 		it.Kind = within
-		s.enter(unix.AT_FDCWD, filepath.Join(s.top, path), path, it)
+		if !s.enter(unix.AT_FDCWD, filepath.Join(s.top, path), path, it) && it.exists() && path != "" {
+			tops = append(tops, found{path, it})
+		}
 	}
 	s.working.Wait()
-	delete(s.found, "")
-	return s.found
+	return slices.Concat(append(s.found, tops)...)
 }
 
-func (s *scanner) enter(parent int, name, path string, it item) {
+// enter reports whether it lists an item, as a folder with what it holds.
+func (s *scanner) enter(parent int, name, path string, it item) bool {
 	if !it.isFolder() || it.Kind == protected || it.Kind == dependency && !s.packages {
-		s.add(path, it)
-		return
+		return false
 	}
 	if s.own && it.Mode&0o700 != 0o700 {
 		_ = unix.Fchmodat(parent, name, uint32(it.Mode.Perm()|0o700), 0) // the opening tells
 	}
 	fd, err := unix.Openat(parent, name, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_NOFOLLOW|unix.O_CLOEXEC, 0)
 	if err != nil {
-		s.add(path, it)
-		return
+		return false
 	}
 	select {
 	case s.helpers <- struct{}{}:
@@ -132,6 +147,7 @@ func (s *scanner) enter(parent int, name, path string, it item) {
 	default:
 		s.list(fd, path, it)
 	}
+	return true
 }
 
 func (s *scanner) list(fd int, path string, it item) {
@@ -139,28 +155,28 @@ func (s *scanner) list(fd int, path string, it item) {
 	defer folder.Close()
 	names, _ := folder.Readdirnames(-1) // it fails for a folder that has just gone
 	it.Hides = s.overlay && isOpaque(fd)
-	if it.Kind == plain && path != "" && s.known != nil {
+	if it.Kind == plain && path != "" && s.known != nil && kindByMarks(names) != plain {
 		if _, isKnown := s.known(path); !isKnown {
 			it.Kind = kindByMarks(names)
 		}
 	}
-	s.add(path, it)
 	if it.Kind == dependency && !s.packages {
-		return
+		names = nil
+	}
+	items := make([]found, 0, len(names)+1)
+	if path != "" {
+		items = append(items, found{path, it})
 	}
 	for _, name := range names {
 		below, child := join(path, name), itemAt(fd, name)
 		child.Kind = s.kindOf(below, name, child, it.Kind)
-		s.enter(fd, name, below, child)
+		if !s.enter(fd, name, below, child) && child.exists() {
+			items = append(items, found{below, child})
+		}
 	}
-}
-
-func (s *scanner) add(path string, it item) {
-	if it.exists() {
-		s.mutex.Lock()
-		s.found[path] = it
-		s.mutex.Unlock()
-	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.found = append(s.found, items)
 }
 
 func (s *scanner) kindOf(path, name string, it item, within kind) kind {

@@ -33,7 +33,7 @@ type tree struct {
 
 func (t *tree) dir() string { return t.root.Name() }
 
-func (t *tree) scan(packages bool) listing {
+func (t *tree) scan(packages bool) []found {
 	s := scanner{top: t.dir(), own: true, overlay: t.overlay, packages: packages, known: t.known}
 	return s.scan(t.kind, "")
 }
@@ -121,16 +121,18 @@ func (t *tree) hide(path string) error {
 
 // sync makes a whole copy hold its source and nothing else, and copies only what may differ.
 func (t *tree) sync(ctx context.Context, last span) error {
-	var due []string
-	for path, have := range t.seen {
-		if !t.isCurrent(path, have, last) {
-			due = append(due, path)
+	all := t.scan(true)
+	t.seen = make(listing, len(t.source))
+	var stale []string
+	for _, have := range all {
+		if want := t.source[have.path]; t.isCurrent(have, want, last) {
+			have.Kind = want.Kind
+			t.seen[have.path] = have.item
+		} else {
+			stale = append(stale, have.path)
 		}
 	}
-	for _, path := range due {
-		delete(t.seen, path)
-	}
-	for _, path := range due {
+	for _, path := range stale {
 		if parent := workspace.ParentOf(path); parent == "" || t.seen[parent].exists() {
 			if err := removeBelow(t.root, path); err != nil {
 				return err
@@ -139,24 +141,20 @@ func (t *tree) sync(ctx context.Context, last span) error {
 	}
 	missing := listing{}
 	for path, want := range t.source {
-		if have, ok := t.seen[path]; !ok {
+		if _, ok := t.seen[path]; !ok {
 			missing[path] = want
-		} else if have.Kind != want.Kind {
-			have.Kind = want.Kind
-			t.seen[path] = have
 		}
 	}
 	return t.bring(ctx, missing)
 }
 
 // isCurrent needs no record of each file: neither side may have been touched since the last sync.
-func (t *tree) isCurrent(path string, have item, last span) bool {
-	want := t.source[path]
+func (t *tree) isCurrent(have found, want item, last span) bool {
 	if have.isFolder() {
 		return want.isFolder() && have.Kind != protected
 	}
 	return want.isFile() && have.Mode == want.Mode && have.Modified == want.Modified &&
-		(have.Size == want.Size || t.inward.appliesTo(path, want)) &&
+		(have.Size == want.Size || t.inward.appliesTo(have.path, want)) &&
 		have.Touched <= last.Finished && want.Touched < last.Started-int64(clockTick)
 }
 
