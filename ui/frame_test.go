@@ -13,12 +13,13 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"teamtui/agents/engine"
+	"teamtui/exec/workspace"
 	"teamtui/internal/scripted"
 	"teamtui/ui/keymap"
 )
 
 // newTestModel is the screen without a terminal. Commands are not run, so it shows only what settle brings.
-func newTestModel(t *testing.T, script scripted.Script) *model {
+func newTestModel(t testing.TB, script scripted.Script) *model {
 	t.Helper()
 	_, env := serve(t, script)
 	for _, variable := range env {
@@ -36,7 +37,7 @@ func newTestModel(t *testing.T, script scripted.Script) *model {
 	return m
 }
 
-func settle(t *testing.T, m *model, input engine.Input) {
+func settle(t testing.TB, m *model, input engine.Input) {
 	t.Helper()
 	if err := m.Runner.Send(input); err != nil {
 		t.Fatal(err)
@@ -169,4 +170,28 @@ func TestTheDocsListEveryKeyAndCommand(t *testing.T) {
 			t.Errorf("docs/screen.md should hold:\n%s", table)
 		}
 	}
+}
+
+// BenchmarkAGateOfManyFiles opens a gate of 10,000 changed files, and moves through it and its diff view.
+func BenchmarkAGateOfManyFiles(b *testing.B) {
+	m := newTestModel(b, nil)
+	settle(b, m, engine.Say{Text: "greet me"})
+	handoff := m.gates.Gate().Handoff
+	for i := range 10_000 {
+		text := strings.Repeat(fmt.Sprintf("x = %d\n", i), 50)
+		handoff.Changes = append(handoff.Changes, workspace.Change{Path: fmt.Sprintf("gen/%d.py", i), Before: text, After: text + "y = 1\n"})
+	}
+	settle(b, m, engine.Revise{Gate: m.gates.Gate().ID, Handoff: handoff})
+	typeInto(m, "tab")
+	b.Run("open", func(b *testing.B) {
+		for b.Loop() {
+			m.gates.Reset()
+			typeInto(m, "G")
+		}
+	})
+	b.Run("six keys", func(b *testing.B) {
+		for b.Loop() {
+			typeInto(m, "G", "g", "d", "n", "x", "d")
+		}
+	})
 }

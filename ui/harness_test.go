@@ -103,7 +103,7 @@ func running(answer string, commands ...string) []scripted.Reply {
 var never = []scripted.Reply{{Hold: make(chan struct{})}}
 
 // serve starts a model that does the job well, except in the steps that script gives, and returns the settings for it.
-func serve(t *testing.T, script scripted.Script) (*scripted.Server, []string) {
+func serve(t testing.TB, script scripted.Script) (*scripted.Server, []string) {
 	t.Helper()
 	whole := scripted.Script{"spec": says(spec), "code": says(code), "tests": says(tests), "fix": says(code), "review": says(review)}
 	for step, replies := range script {
