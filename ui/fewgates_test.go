@@ -25,13 +25,13 @@ func TestAHandoffThatArrivesWhileReadingDoesNotPassUnseen(t *testing.T) {
 func TestOneOfTwoHandoffsCanBeCutOrRejected(t *testing.T) {
 	a := start(t, nil).byDefault().shows(bothGates).press("tab", "d", "n", "x").shows("file 2 of 3", "1 file left out").press("d")
 	a.press("r").shows("Whose handoff?").press("down", "enter").send("test more").asked("tests", "test more")
-	a.shows("gate 1 of 2").press("t").shows("Engineer + QA", "1 file left out").calmly().press("a")
+	a.shows("gate 1 of 2").calmly().press("t").shows("Engineer + QA", "1 file left out").press("a")
 	a.shows("Accept the work?").wrote("greet.sh", greeter).lacks("game.sh")
 }
 
 func TestHabitDoesNotAccept(t *testing.T) {
 	a := start(t, nil).toAcceptance().press("tab")
-	for _, habit := range [][]string{{"a"}, {"A"}, {"y"}, {"enter"}, {"ctrl+l", "enter"}} {
+	for _, habit := range [][]string{{"a"}, {"A"}, {"y"}, {"enter"}, {"ctrl+l", "accept", "enter"}} {
 		a.press(habit...).shows("Only Ctrl-Y at this gate accepts", "accept ◆").press("esc").hides("Only Ctrl-Y")
 		a.press("ctrl+]").shows("tab, then").press("tab")
 	}

@@ -15,16 +15,16 @@ import (
 )
 
 func TestATeamsCommandBesideAGateHasEightyColumns(t *testing.T) {
-	slow := code + "\n\n```sh run\nread go; stty size | awk '{ print ($2 >= 80) }' >wide\n```"
+	slow := code + "\n\n```sh run\nprintf 'go%s' '?'; read go; stty size | awk '{ print ($2 >= 80) }' >wide\n```"
 	hold := make(chan struct{})
 	a := start(t, scripted.Script{"code": says(slow), "tests": {{Text: tests, Hold: hold}}}).toCodeGate().press("tab", "a").shows("0 Run ●")
 	close(hold)
-	a.shows("QA → check", "0 Run ●").press("tab", "0").send("go").wrote("wide", "1\n")
+	a.shows("QA → check", "go?").press("tab", "0").send("go").wrote("wide", "1\n")
 }
 
 func TestAGrantReachesTheCommandAtItsGate(t *testing.T) {
 	a := start(t, scripted.Script{"code": says(code + "\n\n```sh run\necho ${#TOKEN} >length\n```"), "tests": never})
-	a.has(".env", "TOKEN=0123456789\n").toCodeGate().press("tab", "+").shows("Grant what?").press("jjjj", "enter").shows("› /grant variable")
+	a.has(".env", "TOKEN=0123456789\n").toCodeGate().press("tab", "+").shows("Grant what?").press("jjjjj", "enter").shows("› /grant variable")
 	a.send("TOKEN").shows("for how long?").press("enter").shows(">length  granted variable TOKEN")
 	a.press("tab", "a").wrote("length", "10\n").shows("sandboxed, 1 grant").hides("no network")
 }

@@ -67,7 +67,7 @@ func (r *Runs) confinement(run *engine.Run) string {
 	if run.Command.Cell {
 		text = r.look.Muted.Of(locale.T("kernel, ")) + text
 	}
-	return paint.Join(r.look.Muted.Of(" · "), text, r.look.Muted.Of(copyOf(run)))
+	return text
 }
 
 // exceptions names the holes in a run's sandbox.

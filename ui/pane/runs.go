@@ -256,6 +256,9 @@ func (r *Runs) Draw(width, height int) paint.Box {
 		box.Cursor.Y += len(above)
 	}
 	box.Title, box.Keys = r.Label()+" "+r.confinement(run), r.exceptions(run) // the title has no room left in a narrow pane
+	if where := copyOf(run); where != "" && r.look.Width(box.Title+where)+3 <= width {
+		box.Title += r.look.Muted.Of(" · " + where)
+	}
 	if r.live != nil && r.live.run == run.ID {
 		box.Status = r.look.Accent.Of(r.live.status())
 	} else if others := len(r.Live) - 1; others > 0 && r.Server() == nil && r.showsOneTerminal() {

@@ -49,24 +49,26 @@ func (g *Gates) Together() bool { return len(g.shown) > 1 }
 
 // describeTogether shows all that the handoffs write and run, before any of their texts and diffs.
 func (g *Gates) describeTogether(offers []offer) scroll.View {
-	summary, details := &sheet{look: g.look, granted: g.state.Granted}, &sheet{look: g.look}
+	s := &sheet{look: g.look}
 	for _, o := range offers {
-		summary.files, details.files = o.files, o.files
-		summary.add(hanging(g.look, "", g.Author(o.Gate), g.look.Heading.Wrap))
-		start := len(summary.sections)
-		summary.notice(o.Notice)
-		summary.add(summary.actions(o.Handoff)...)
-		summary.aside(describeLeft(o.Handoff.Left))
-		for i := start; i < len(summary.sections); i++ {
-			summary.sections[i] = indented{summary.sections[i], "  "}
+		own := &sheet{look: g.look, files: o.files, granted: g.state.Granted}
+		own.notice(o.Notice)
+		own.add(own.actions(o.Handoff)...)
+		if own.aside(describeLeft(o.Handoff.Left)); len(own.sections) > 0 {
+			s.add(hanging(g.look, "", g.Author(o.Gate), g.look.Heading.Wrap))
 		}
-		details.part(scroll.Block(func(width int) []string {
-			return []string{divider(g.look, g.look.Heading.Of(g.Author(o.Gate)), width)}
-		}))
-		details.prose(o.Handoff.Prose)
-		details.diff()
+		for _, section := range own.sections {
+			s.add(indented{section, "  "})
+		}
 	}
-	return scroll.View{Sections: slices.Concat(summary.sections, []scroll.Section{scroll.Gap}, details.sections)}
+	for _, o := range offers {
+		heading := g.look.Heading.Of(g.Author(o.Gate))
+		s.part(scroll.Block(func(width int) []string { return []string{divider(g.look, heading, width)} }))
+		s.files = o.files
+		s.prose(o.Handoff.Prose)
+		s.diff()
+	}
+	return scroll.View{Sections: s.sections}
 }
 
 func (g *Gates) titleOfAll(offers []offer) string {
