@@ -74,7 +74,7 @@ func TestReopeningAsksBeforeItChangesFiles(t *testing.T) {
 
 func TestWhatACommandLeftBehindCanBeKept(t *testing.T) {
 	a := start(t, scripted.Script{"code": running(code, "echo built >out.log"), "tests": never}).has(".gitignore", "*.log\n").byDefault()
-	a.shows("Left behind in the copy: out.log", "K keep what is left").press("tab", "K").shows("+ out.log", "ignored").hides("Left behind")
+	a.shows("Left behind in the copy: out.log", "K keep leftovers").press("tab", "K").shows("+ out.log", "ignored").hides("Left behind")
 	a.lacks("out.log").press("a").wrote("out.log", "built\n")
 }
 

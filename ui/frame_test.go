@@ -99,6 +99,37 @@ func TestEveryFrameFillsTheScreenExactly(t *testing.T) {
 	checkSizes(t, "the usage", m)
 }
 
+func TestRunningCommandsAndJoinedGatesFillTheScreenExactly(t *testing.T) {
+	m := newTestModel(t, scripted.Script{"code": running(code, "echo 贪吃蛇", "seq 99; read x"), "tests": running(tests, "read y")})
+	settle(t, m, engine.SetRules{Rules: engine.Rules{Mode: engine.DefaultMode, AllowExposed: true}})
+	settle(t, m, engine.Say{Text: "greet me"})
+	if err := m.Runner.Approve(m.gates.Gate().ID, false); err != nil {
+		t.Fatal(err)
+	}
+	hasStarted := func(run *engine.Run) bool {
+		return strings.Contains(run.Display(), "read") && m.Runner.Terminal(run.ID) != nil
+	}
+	for len(m.runs.Live) < 2 || !hasStarted(m.runs.Live[0]) || !hasStarted(m.runs.Live[1]) {
+		select {
+		case <-m.Runner.Changed():
+		case <-time.After(patience):
+			t.Fatal("the commands never started")
+		}
+		m.Update(changed{})
+	}
+	for _, key := range []string{"tab", "right", "t", "up", "enter", "ctrl+]"} {
+		typeInto(m, key)
+		checkSizes(t, "two commands after "+key, m)
+	}
+	for _, run := range m.runs.Live {
+		m.Runner.Terminal(run.ID).Paste("go\n")
+	}
+	if settle(t, m, engine.Continue{}); !m.gates.Together() {
+		t.Error("the code and the tests are not shown together")
+	}
+	checkSizes(t, "two handoffs", m)
+}
+
 func TestKeysJustAfterTheProgramEndsDoNotQuit(t *testing.T) {
 	m := newTestModel(t, nil)
 	if err := m.Runner.Send(engine.RunOwn{Script: "sleep 60"}); err != nil {

@@ -90,9 +90,10 @@ func (m *model) learnReach(run engine.Run) {
 	branch := m.state.Branch
 	m.aside(func() followUp {
 		grants, exposed := m.Runner.Reach(run)
+		outlets, _ := m.Runner.Outlets() // an error in the grants stops the run itself, which then tells of it
 		return func() {
 			if m.state.Branch == branch {
-				m.runs.SetReach(run.ID, grants, exposed)
+				m.runs.SetReach(run.ID, grants, exposed, outlets.Unconfined)
 			}
 		}
 	})

@@ -58,7 +58,8 @@ func (s *sheet) evidence(gate engine.Gate, e engine.Evidence, unseen []string) {
 	}
 	if len(unseen) > 0 {
 		s.heading(locale.T("Did not wait for you"))
-		s.add(hanging(s.look, "", locale.F("%s. /reopen goes back to the last, to edit or reject it.", listSome(unseen)), s.look.Muted.Wrap))
+		s.add(hanging(s.look, "", listSome(unseen), paint.Plain.Wrap))
+		s.aside(locale.F("/reopen goes back to %s, to edit or reject its handoff.", unseen[len(unseen)-1]))
 	}
 	s.heading(locale.T("Cost"))
 	s.add(hanging(s.look, "", locale.Stored(engine.DescribeUsage(e.Usage)), paint.Plain.Wrap))

@@ -33,8 +33,8 @@ type reach struct {
 }
 
 // SetReach says what a run that goes on is granted, and what the sandbox cannot keep from it.
-func (r *Runs) SetReach(run int, grants []grant.Grant, exposed []string) {
-	r.reaches[run] = reach{grants, exposed}
+func (r *Runs) SetReach(run int, grants []grant.Grant, exposed []string, unconfined bool) {
+	r.reaches[run], r.unconfined = reach{grants, exposed}, unconfined
 }
 
 func (r *Runs) reachOf(run *engine.Run) (_ reach, known bool) {
@@ -49,6 +49,9 @@ func (r *Runs) reachOf(run *engine.Run) (_ reach, known bool) {
 func (r *Runs) confinement(run *engine.Run) string {
 	if run.Kind == engine.OwnRun {
 		return r.look.Warning.Of(locale.T("your shell, not sandboxed"))
+	}
+	if r.unconfined {
+		return r.look.Danger.Of(locale.T("not confined"))
 	}
 	has, known := r.reachOf(run)
 	sandboxed := locale.T("sandboxed")

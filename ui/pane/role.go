@@ -11,6 +11,7 @@ import (
 	"teamtui/agents/engine"
 	"teamtui/agents/team"
 	"teamtui/internal/locale"
+	"teamtui/internal/phrase"
 	"teamtui/internal/visible"
 	"teamtui/ui/paint"
 	"teamtui/ui/scroll"
@@ -40,6 +41,7 @@ type Role struct {
 	state     *engine.State
 	steps     []team.Step
 	seen      int // entries of the state
+	seenRuns  int
 	last      engine.Entry
 	talk      *engine.Conversation
 	live      agents.Live
@@ -49,7 +51,7 @@ type Role struct {
 // reset forgets what was drawn, so that the next sync uses the current theme.
 func (r *Role) reset() {
 	r.view, r.starts, r.ink = scroll.View{Follows: true}, map[string]int{}, r.look.Role(r.index)
-	r.seen, r.Spoke, r.last, r.streaming, r.state = 0, 0, engine.Entry{}, nil, nil
+	r.seen, r.seenRuns, r.Spoke, r.last, r.streaming, r.state = 0, 0, 0, engine.Entry{}, nil, nil
 	if r.Task != nil {
 		r.addNotice(r.Task.Text)
 	}
@@ -61,13 +63,27 @@ func (r *Role) takeIn(state *engine.State) {
 	}
 	r.state, r.Status, r.talk = state, state.RoleStatus(r.Role.Name), state.Roles[r.Role.Name]
 	for ; r.seen < len(state.Entries); r.seen++ {
-		switch entry := state.Entries[r.seen]; {
+		entry := state.Entries[r.seen]
+		r.addCommandsUpTo(entry.ID)
+		switch {
 		case r.Task != nil && entry.ID <= state.Job.ID+1: // the request, and jobs before it, which may have had a task of this name
 		case entry.Role == r.Role.Name:
 			r.Spoke = r.seen + 1
 			r.add(entry)
 		case entry.Role == "", r.Task != nil && entry.Kind == engine.HumanEntry && entry.Step == r.Task.Of:
 			r.add(entry)
+		}
+	}
+	r.addCommandsUpTo(state.Seq)
+}
+
+// addCommandsUpTo lists the role's own commands among its other tool calls. The run pane has their output.
+func (r *Role) addCommandsUpTo(seq int) {
+	for runs := r.state.Runs; r.seenRuns < len(runs) && runs[r.seenRuns].ID <= seq; r.seenRuns++ {
+		run := runs[r.seenRuns]
+		isOfThisJob := r.Task == nil || run.ID > r.state.Job.ID
+		if run.Kind == engine.ToolRun && isOfThisJob && r.state.Team.Step(run.Step).Role == r.Role.Name {
+			r.add(engine.Entry{Kind: engine.ToolEntry, Text: "$ " + phrase.Clip(phrase.OneLine(run.Display()), readingWidth)})
 		}
 	}
 }

@@ -26,22 +26,23 @@ type Runs struct {
 	Terminal *terminal.Terminal // of the server shown or else of Running; nil unless its command has started
 	Focused  bool
 
-	runner    *agents.Runner
-	team      *team.Team
-	roles     []*Role
-	typing    bool // keys go to the command that tab names
-	unfolded  bool
-	look      *paint.Look
-	view      scroll.View
-	seen      int   // runs of the state
-	pending   []int // indexes of the seen runs that had not ended
-	finished  []shownRun
-	last      *engine.Run
-	status    engine.Status // of the last run on today's files, or the worst of its round
-	round     []*engine.Run // the checks and static tools that ran together
-	tab       int           // the ID of the chosen server or command, or 0
-	reaches   map[int]reach // of runs that go on
-	container string        // its engine, if commands run in one
+	runner     *agents.Runner
+	team       *team.Team
+	roles      []*Role
+	typing     bool // keys go to the command that tab names
+	unconfined bool // the machine cannot keep a command to its copy
+	unfolded   bool
+	look       *paint.Look
+	view       scroll.View
+	seen       int   // runs of the state
+	pending    []int // indexes of the seen runs that had not ended
+	finished   []shownRun
+	last       *engine.Run
+	status     engine.Status // of the last run on today's files, or the worst of its round
+	round      []*engine.Run // the checks and static tools that ran together
+	tab        int           // the ID of the chosen server or command, or 0
+	reaches    map[int]reach // of runs that go on
+	container  string        // its engine, if commands run in one
 
 	gallery *Gallery
 	wall    *wall
@@ -59,7 +60,7 @@ func NewRuns(look *paint.Look, gallery *Gallery) *Runs {
 // Reset forgets all runs, so that the next Sync takes them in afresh.
 func (r *Runs) Reset() {
 	fresh := NewRuns(r.look, r.gallery)
-	fresh.Focused = r.Focused
+	fresh.Focused, fresh.unconfined = r.Focused, r.unconfined
 	*r = *fresh
 }
 

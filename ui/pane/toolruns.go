@@ -37,7 +37,7 @@ func (r *Runs) inShort(run *engine.Run) scroll.Section {
 			tags = append(tags, look.Muted.Of("▸ "+locale.Count(len(output), "line")))
 		}
 		tag := look.Cut(strings.Join(tags, " "), width/2)
-		lines := []string{look.Spread(ink.Of(mark+" ")+prompt+commandLine(run), tag, width)}
+		lines := []string{look.Spread(ink.Of(mark+" ")+prompt+commandLine(run), tag, min(width, readingWidth))}
 		for _, line := range output[max(len(output)-foldedOutput, 0):] {
 			lines = append(lines, look.Cut("  "+look.Muted.Of(visible.Line(strings.ReplaceAll(line, "\t", "  "))), width))
 		}
