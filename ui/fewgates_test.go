@@ -74,13 +74,13 @@ func TestReopeningAsksBeforeItChangesFiles(t *testing.T) {
 
 func TestWhatACommandLeftBehindCanBeKept(t *testing.T) {
 	a := start(t, scripted.Script{"code": running(code, "echo built >out.log"), "tests": never}).has(".gitignore", "*.log\n").byDefault()
-	a.shows("Left behind in the copy: out.log", "K keep leftovers").press("tab", "K").shows("+ out.log", "ignored").hides("Left behind")
+	a.shows("Left behind in the copy, unless K keeps it: out.log").press("tab", "K").shows("+ out.log", "ignored").hides("Left behind")
 	a.lacks("out.log").press("a").wrote("out.log", "built\n")
 }
 
 func TestWhatACheckLeftBehindCanBeKept(t *testing.T) {
 	writing := strings.Replace(tests, "sh test_greet.sh", "echo ran >report.txt; sh test_greet.sh", 1)
-	a := start(t, scripted.Script{"tests": says(writing)}).toAcceptance().press("tab", "z").shows("Left behind in the copy: report.txt").lacks("report.txt")
+	a := start(t, scripted.Script{"tests": says(writing)}).toAcceptance().press("tab", "z").shows("unless K keeps it: report.txt").lacks("report.txt")
 	a.press("K").wrote("report.txt", "ran\n").shows("1 of 1 check passed").hides("Left behind")
 }
 

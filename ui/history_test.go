@@ -32,7 +32,8 @@ func TestRewindAndReturn(t *testing.T) {
 }
 
 func TestAcceptedWorkIsOfferedAsACommit(t *testing.T) {
-	a := start(t, nil).has("mine.txt", "not the team's")
+	more := says("```sh path=more.sh\necho more\n```")
+	a := start(t, scripted.Script{"code": append(says(code), more...)}).has("mine.txt", "not the team's")
 	git := func(arguments ...string) string {
 		output, err := osexec.Command("git", append([]string{"-C", a.dir}, arguments...)...).CombinedOutput()
 		if err != nil {
@@ -43,8 +44,10 @@ func TestAcceptedWorkIsOfferedAsACommit(t *testing.T) {
 	git("init")
 	git("config", "user.name", "Ada")
 	git("config", "user.email", "ada@example.com")
-	a.toAcceptance().press("tab", "ctrl+y").shows("Ctrl-S offers a commit").press("ctrl+s").shows("› /commit greet me").send(" well").shows("✓ Committed as")
-	if got := git("show", "--name-only", "--format=%s"); got != "greet me well\n\ngame.sh\ngreet.sh\ntest_greet.sh\n" {
+	a.toAcceptance().press("tab", "ctrl+y").shows("Ctrl-S offers a commit").hides("esc stop")
+	a.send("more").shows("Accept the work?", "+ more.sh").press("tab", "ctrl+y").shows("with those of earlier jobs")
+	a.press("ctrl+s").shows("› /commit greet me; more").send(" well").shows("✓ Committed as")
+	if got := git("show", "--name-only", "--format=%s"); got != "greet me; more well\n\ngame.sh\ngreet.sh\nmore.sh\ntest_greet.sh\n" {
 		t.Errorf("the commit is:\n%s", got)
 	}
 }

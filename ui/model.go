@@ -105,6 +105,7 @@ func newModel(ctx context.Context, o Options) *model {
 	if m.keys, err = readKeys(o.Runner.Settings()); err != nil {
 		m.warn(locale.Explain(err))
 	}
+	m.gates.KeepKey = m.keyName("keep")
 	m.sync()
 	m.offerCommit()
 	m.offerPromotion()

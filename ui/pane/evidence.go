@@ -46,7 +46,7 @@ func (s *sheet) evidence(gate engine.Gate, e engine.Evidence, unseen []string) {
 		s.heading(locale.T("Files"))
 		s.add(s.fileList()...)
 	}
-	s.aside(describeLeft(gate.Handoff.Left))
+	s.leftovers(gate.Handoff.Left)
 	if e.Program != "" {
 		s.heading(locale.T("Starts with"))
 		s.add(s.script(e.Program, s.look.Muted.Of(locale.T("in a copy, with network and display"))))

@@ -56,7 +56,7 @@ func (g *Gates) describe(offers []offer) scroll.View {
 	if len(offers) > 1 {
 		return g.describeTogether(offers)
 	}
-	gate, s := offers[0].Gate, &sheet{look: g.look, files: offers[0].files, granted: g.state.Granted}
+	gate, s := offers[0].Gate, &sheet{look: g.look, files: offers[0].files, granted: g.state.Granted, keepKey: g.KeepKey}
 	if gate.Kind == engine.PickGate {
 		gate.Notice = withoutStandings(gate.Notice, g.state.Candidates())
 	}

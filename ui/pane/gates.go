@@ -17,6 +17,7 @@ import (
 // Gates is the pane that shows an open gate, or several handoffs together.
 type Gates struct {
 	DiffOnly bool
+	KeepKey  string // named beside what was left behind, since a narrow border has no room for it
 
 	look    *paint.Look
 	runner  *agents.Runner
@@ -48,7 +49,9 @@ func (g *Gates) Reset() { clear(g.pages) }
 // A new handoff joins them, unless the human is reading them.
 func (g *Gates) Sync(state *engine.State, focused bool) {
 	if state.Branch != g.state.Branch { // the IDs of gates recur
-		*g = *NewGates(g.look, g.runner, g.gallery)
+		fresh := NewGates(g.look, g.runner, g.gallery)
+		fresh.KeepKey = g.KeepKey
+		*g = *fresh
 	}
 	if state == g.state {
 		return

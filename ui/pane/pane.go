@@ -1,6 +1,6 @@
 // Package pane draws the parts of a session: each role, the tasks, the open gates and
 // the commands that ran. A pane reads state and remembers where it is scrolled to.
-// It gives no orders and knows no keys.
+// It gives no orders and acts on no key.
 package pane
 
 import (

@@ -22,6 +22,7 @@ type sheet struct {
 	files    []*changedFile
 	plots    []scroll.Section
 	granted  map[string][]grant.Grant // by script
+	keepKey  string                   // "" where nothing can be kept
 	sections []scroll.Section
 }
 
@@ -52,7 +53,7 @@ func (s *sheet) handoff(gate engine.Gate, author string) {
 	}
 	handoff, actions := gate.Handoff, s.actions(gate.Handoff)
 	s.part(actions...)
-	s.aside(describeLeft(handoff.Left))
+	s.leftovers(handoff.Left)
 	switch {
 	case gate.Kind == engine.ReportGate:
 		s.part(s.markdown(handoff.Prose))
@@ -172,16 +173,13 @@ func (s *sheet) diff() {
 
 // aside adds something that is good to know, and no reason to decide either way.
 func (s *sheet) aside(text string) {
-	if text != "" {
-		s.add(hanging(s.look, s.look.Muted.Of("· "), text, s.look.Muted.Wrap))
-	}
+	s.add(hanging(s.look, s.look.Muted.Of("· "), text, s.look.Muted.Wrap))
 }
 
-func describeLeft(paths []string) string {
-	if len(paths) == 0 {
-		return ""
+func (s *sheet) leftovers(paths []string) {
+	if len(paths) > 0 && s.keepKey != "" {
+		s.aside(locale.F("Left behind in the copy, unless %s keeps it: %s", s.keepKey, listSome(paths)))
 	}
-	return locale.F("Left behind in the copy: %s", listSome(paths))
 }
 
 // listSome names the first few of what may be thousands.

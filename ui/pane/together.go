@@ -51,10 +51,10 @@ func (g *Gates) Together() bool { return len(g.shown) > 1 }
 func (g *Gates) describeTogether(offers []offer) scroll.View {
 	s := &sheet{look: g.look}
 	for _, o := range offers {
-		own := &sheet{look: g.look, files: o.files, granted: g.state.Granted}
+		own := &sheet{look: g.look, files: o.files, granted: g.state.Granted, keepKey: g.KeepKey}
 		own.notice(o.Notice)
 		own.add(own.actions(o.Handoff)...)
-		if own.aside(describeLeft(o.Handoff.Left)); len(own.sections) > 0 {
+		if own.leftovers(o.Handoff.Left); len(own.sections) > 0 {
 			s.add(hanging(g.look, "", g.Author(o.Gate), g.look.Heading.Wrap))
 		}
 		for _, section := range own.sections {
