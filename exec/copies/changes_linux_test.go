@@ -160,6 +160,15 @@ func TestFilesOfAnotherGroupCanBeChanged(t *testing.T) {
 	})
 }
 
+func TestAMountInTheWorkspaceIsCopied(t *testing.T) {
+	everyKind(t, func(_ *testing.T, f *fixture) {
+		f.write("disk/beneath", "")
+		f.mountDisk(f.dir + "/disk")
+		f.write("disk/a", "a")
+		f.wantChanges(f.prints(Options{}, "ls disk; echo b >disk/a", "a").Changes, "disk/a: a > b")
+	})
+}
+
 func TestTooManyChangesAreRefused(t *testing.T) {
 	paths := append(slices.Repeat([]string{"out/x"}, maxChanges), "a")
 	if err := checkCount(paths); checkCount(paths[1:]) != nil || err == nil || !strings.Contains(err.Error(), "20000 of them in out") {

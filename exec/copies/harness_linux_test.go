@@ -163,6 +163,14 @@ func (f *fixture) needs(programs ...string) {
 	}
 }
 
+func (f *fixture) mountDisk(folder string) {
+	f.must(os.MkdirAll(folder, 0o700))
+	if unix.Mount("tmpfs", folder, "tmpfs", 0, "size=12m") != nil {
+		f.t.Skip("only root can mount a small disk")
+	}
+	f.t.Cleanup(func() { f.must(unix.Unmount(folder, unix.MNT_DETACH)) })
+}
+
 // write takes pairs of a path and its content.
 func (f *fixture) write(pairs ...string) {
 	f.t.Helper()

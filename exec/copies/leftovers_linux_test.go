@@ -9,8 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"golang.org/x/sys/unix"
-
 	"teamtui/exec/sandbox"
 )
 
@@ -115,11 +113,7 @@ func TestACopySurvivesAKill(t *testing.T) {
 func TestAFullDiskRefusesTheCopy(t *testing.T) {
 	everyKind(t, func(t *testing.T, f *fixture) {
 		small := f.home + "/cache/small"
-		f.must(os.MkdirAll(small, 0o700))
-		if unix.Mount("tmpfs", small, "tmpfs", 0, "size=12m") != nil {
-			t.Skip("only root can mount a small disk")
-		}
-		defer unix.Unmount(small, unix.MNT_DETACH) //nolint:errcheck // the folder's removal reports it
+		f.mountDisk(small)
 		f.open(f.dir, small)
 		f.write(".gitignore", "left\n", "a", "a")
 		f.prints(Options{}, "printf kept >left", "")

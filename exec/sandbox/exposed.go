@@ -151,7 +151,7 @@ func (s *Sandbox) Exposed(spec Spec) []string {
 // folder that it opens for writing.
 func (s *sentences) addFiles(folder string, found findings) {
 	s.add(len(found.ReadOnly) > 0, "Commands can change .git and .teamtui in "+folder+".")
-	s.add(len(found.Secret) > 0, "Commands can read and change .env files in "+folder+".")
+	s.add(len(found.Secret) > 0, "Commands can read and change secret files in "+folder+".")
 }
 
 // addLinks names what follows from an engine's mounting what a link leads to, never the link.

@@ -108,7 +108,7 @@ func TestFolderGrant(t *testing.T) {
 		f.wantFile(f.home+"/out/a", "a")
 		f.wantOutput(spec, "cat ../in/sub/.env ../near/b 2>/dev/null || true", "")
 		f.wantMissing(f.home + "/in/new")
-		f.wantExposed(spec, ".env files in "+f.home+"/out", f.Level() == levelLandlock)
+		f.wantExposed(spec, "secret files in "+f.home+"/out", f.Level() == levelLandlock)
 		f.must(os.Symlink(".env", f.home+"/out/.env.linked"))
 		f.wantExposed(spec, `replace the link "`+f.home+`/out/.env.linked"`, f.Level() == levelContainer)
 		if f.Level() != levelLandlock {
