@@ -227,65 +227,6 @@ func (a *area) kindOf(path string) (kind, bool) {
 	return it.Kind, it.isFolder()
 }
 
-// sync brings whole copies in step with the real folders.
-func (a *area) sync(ctx context.Context, o Options) error {
-	last := a.slot.lastSync()
-	if err := a.listSources(); err != nil {
-		return err
-	}
-	a.lendLargeData(o)
-	for _, t := range a.trees() {
-		if err := t.sync(ctx, last); err != nil {
-			return err
-		}
-	}
-	return a.slot.noteSync(span{a.began, time.Now().UnixNano()})
-}
-
-// listSources finds what whole copies must hold: all but secrets, loans and build caches.
-func (a *area) listSources() error {
-	entries, err := a.store.config.Workspace.Entries()
-	if err != nil {
-		return err
-	}
-	var dependencies []string
-	for _, entry := range entries {
-		if entry.Dependency && !a.isOutOfReach(entry.Path) {
-			dependencies = append(dependencies, entry.Path)
-		}
-	}
-	source := a.files.listPackages(len(entries), dependencies...)
-	skipped := "/" // no path lies in it
-	for _, entry := range entries {
-		if a.loans[entry.Path] || slices.Contains(a.hidden, entry.Path) {
-			skipped = entry.Path
-		}
-		if kindOfEntry(entry) == plain && !entry.Secret && !workspace.Within(entry.Path, skipped) {
-			source[entry.Path] = item{Stamp: entry.Stamp, Mode: entry.Mode}
-		}
-	}
-	for _, path := range a.secrets {
-		delete(source, path)
-	}
-	a.files.source = source
-	for _, t := range a.environments {
-		t.source = t.listPackages(0, "")
-	}
-	return nil
-}
-
-// listPackages lists real dependency folders, with room for more.
-func (t *tree) listPackages(more int, folders ...string) listing {
-	all := (&scanner{top: t.real.Name(), packages: true}).scan(dependency, folders...)
-	packages := make(listing, len(all)+more)
-	for _, one := range all {
-		if one.Kind == dependency && (one.isFile() || one.isFolder()) {
-			packages[one.path] = one.item
-		}
-	}
-	return packages
-}
-
 func (a *area) close() {
 	for _, t := range a.trees() {
 		t.real.Close()

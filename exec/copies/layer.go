@@ -122,9 +122,8 @@ func (a *area) renewUndone() error {
 		if _, isLaid := a.layer[path]; isLaid {
 			continue
 		}
-		real, entry := itemOf(a.dir, path), a.names.find(path)
-		if _, isLeft := a.memory.Left[path]; isLeft || entry == nil || !real.isFile() || real.Modified >= last.At || a.isSecret(path) || a.isOutOfReach(path) ||
-			anyAbove(path, func(folder string) bool { return a.files.seen[folder].covers() }) || a.files.seen[path].isFolder() {
+		real := itemOf(a.dir, path)
+		if !a.showsRealFile(path) || !real.isFile() || real.Modified >= last.At {
 			delete(a.memory.Times, path)
 			continue
 		}
@@ -138,6 +137,14 @@ func (a *area) renewUndone() error {
 		}
 	}
 	return a.files.bring(context.Background(), due)
+}
+
+// showsRealFile reports a path of the workspace that nothing in the copy takes the place of.
+func (a *area) showsRealFile(path string) bool {
+	if _, isLeft := a.memory.Left[path]; isLeft || a.isSecret(path) || a.isOutOfReach(path) {
+		return false
+	}
+	return a.hadFile(path) && !a.files.isBlocked(path) && !a.files.seen[path].isFolder()
 }
 
 // standInTime marks the empty files that stand for others, wherever a command moves them.
@@ -166,8 +173,7 @@ func (a *area) isSecret(path string) bool {
 func (a *area) blankSecrets() error {
 	t := a.files
 	for _, path := range a.secrets {
-		isGone := anyAbove(path, func(folder string) bool { return t.seen[folder].covers() && !t.seen[folder].isFolder() })
-		if isGone || slices.ContainsFunc(a.visits, func(v *Visit) bool { return slices.Contains(v.options.Lent, path) }) {
+		if t.isBlocked(path) || slices.ContainsFunc(a.visits, func(v *Visit) bool { return slices.Contains(v.options.Lent, path) }) {
 			continue
 		}
 		delete(a.memory.Left, path)

@@ -1,6 +1,7 @@
 package copies
 
 import (
+	"io/fs"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -24,7 +25,7 @@ func (a *area) isOutOfReach(path string) bool {
 // chooseLoans lends what no command may change.
 func (a *area) chooseLoans() {
 	for _, entry := range a.names {
-		if entry.Closed && kindOfEntry(entry) == protected && !(item{Mode: entry.Mode}).isLink() {
+		if entry.Closed && kindOfEntry(entry) == protected && entry.Mode&fs.ModeSymlink == 0 {
 			a.loans[entry.Path] = true
 		}
 	}
@@ -45,11 +46,12 @@ func (a *area) lendLargeData(o Options) {
 	isOwn := func(path string) bool {
 		return slices.ContainsFunc(own, func(other string) bool { return workspace.Within(other, path) })
 	}
+	mustCopy := func(file string) bool { return isOwn(file) || o.Keeps && a.isDatabase(file) }
 	var large []string
 	var sample string
 	for i := 0; i < len(a.names); i++ {
 		entry := a.names[i]
-		if it := t.source[entry.Path]; it.Mode.IsRegular() && it.Size > largeFile && !isOwn(entry.Path) && !(o.Keeps && a.isDatabase(entry.Path)) {
+		if it := t.source[entry.Path]; it.Mode.IsRegular() && it.Size > largeFile && !mustCopy(entry.Path) {
 			large, sample = append(large, entry.Path), entry.Path
 		}
 		if entry.Ignored && entry.Mode.IsDir() && !entry.Closed && !isOwn(entry.Path) {
@@ -102,7 +104,7 @@ func (a *area) isDatabase(path string) bool {
 
 func (a *area) placeLoans() error {
 	for _, path := range sortedPaths(a.loans) {
-		if anyAbove(path, func(folder string) bool { it := a.files.seen[folder]; return it.covers() && !it.isFolder() }) {
+		if a.files.isBlocked(path) {
 			continue // the layer has replaced its folder
 		}
 		if err := a.lend(path, a.view.Lent); err != nil {

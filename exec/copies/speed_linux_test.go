@@ -38,9 +38,10 @@ func (s *stopwatch) time(step func()) {
 }
 
 // edit times a new copy and its diff, apart from the command between them.
-func (f *fixture) edit(name string) (copying, command stopwatch) {
+func (f *fixture) edit(name string) (copying, command stopwatch, entering time.Duration) {
 	var v *Visit
 	copying.time(func() { v = f.enter(name, layer(put("src/p0/d0/f0.js", name))) })
+	entering = copying.wall
 	command.time(func() { f.command(v, sandbox.Spec{Script: "echo >>src/p0/d0/f1.js"}) })
 	copying.time(func() {
 		if changes := f.collect(v).Changes; len(changes) != 1 {
@@ -49,7 +50,7 @@ func (f *fixture) edit(name string) (copying, command stopwatch) {
 		v.Close()
 		f.KeepOnly(nil)
 	})
-	return copying, command
+	return copying, command, entering
 }
 
 func benchmarkCopies(b *testing.B, files, packages int) {
@@ -61,13 +62,13 @@ func benchmarkCopies(b *testing.B, files, packages int) {
 		b.Run(f.kind, func(b *testing.B) {
 			f.open(f.dir, f.config.Dir)
 			time.Sleep(clockTick)
-			first, _ := f.edit("first")
-			var wall, cpu, running time.Duration
+			first, _, _ := f.edit("first")
+			var wall, cpu, running, entered time.Duration
 			for i := 0; b.Loop(); i++ {
-				copying, command := f.edit(fmt.Sprint(i))
-				wall, cpu, running = wall+copying.wall, cpu+copying.cpu, running+command.wall
+				copying, command, entering := f.edit(fmt.Sprint(i))
+				wall, cpu, running, entered = wall+copying.wall, cpu+copying.cpu, running+command.wall, entered+entering
 			}
-			for unit, total := range map[string]time.Duration{"copy+diff-ms": wall, "copy+diff-cpu-ms": cpu, "command-ms": running} {
+			for unit, total := range map[string]time.Duration{"copy-ms": entered, "copy+diff-ms": wall, "copy+diff-cpu-ms": cpu, "command-ms": running} {
 				b.ReportMetric(total.Seconds()*1000/float64(b.N), unit)
 			}
 			b.ReportMetric(first.wall.Seconds()*1000, "first-ms")

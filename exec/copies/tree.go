@@ -103,10 +103,14 @@ func (t *tree) makeRoom(path string) error {
 	return t.remove(path)
 }
 
+// isBlocked reports a path that cannot exist, since the tree has something else in place of one of its folders.
+func (t *tree) isBlocked(path string) bool {
+	return anyAbove(path, func(folder string) bool { return t.seen[folder].exists() && !t.seen[folder].isFolder() })
+}
+
 // hide makes a path absent for a command.
 func (t *tree) hide(path string) error {
-	if !t.overlay && anyAbove(path, func(folder string) bool { return !t.seen[folder].isFolder() }) ||
-		t.overlay && anyAbove(path, func(folder string) bool { return t.seen[folder].covers() && !t.seen[folder].isFolder() }) {
+	if t.isBlocked(path) {
 		return nil
 	}
 	if !t.overlay || !itemOf(t.real.Name(), path).exists() {
@@ -117,45 +121,6 @@ func (t *tree) hide(path string) error {
 	}
 	defer t.note(path, plain)
 	return unix.Mknod(filepath.Join(t.dir(), path), unix.S_IFCHR, 0) // a whiteout, which needs no privilege
-}
-
-// sync makes a whole copy hold its source and nothing else, and copies only what may differ.
-func (t *tree) sync(ctx context.Context, last span) error {
-	all := t.scan(true)
-	t.seen = make(listing, len(t.source))
-	var stale []string
-	for _, have := range all {
-		if want := t.source[have.path]; t.isCurrent(have, want, last) {
-			have.Kind = want.Kind
-			t.seen[have.path] = have.item
-		} else {
-			stale = append(stale, have.path)
-		}
-	}
-	for _, path := range stale {
-		if parent := workspace.ParentOf(path); parent == "" || t.seen[parent].exists() {
-			if err := removeBelow(t.root, path); err != nil {
-				return err
-			}
-		}
-	}
-	missing := listing{}
-	for path, want := range t.source {
-		if _, ok := t.seen[path]; !ok {
-			missing[path] = want
-		}
-	}
-	return t.bring(ctx, missing)
-}
-
-// isCurrent needs no record of each file: neither side may have been touched since the last sync.
-func (t *tree) isCurrent(have found, want item, last span) bool {
-	if have.isFolder() {
-		return want.isFolder() && have.Kind != protected
-	}
-	return want.isFile() && have.Mode == want.Mode && have.Modified == want.Modified &&
-		(have.Size == want.Size || t.inward.appliesTo(have.path, want)) &&
-		have.Touched <= last.Finished && want.Touched < last.Started-int64(clockTick)
 }
 
 // bring copies real items to paths at which the tree has nothing. One that has gone or cannot be read is left out.

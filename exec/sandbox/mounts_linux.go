@@ -124,7 +124,7 @@ func (l *mountList) at(path string) mount {
 
 func (l *mountList) add(source, target string, readOnly bool) {
 	// A place that the engine made would belong to root, and could not be removed.
-	if place := l.around(target).Source; within(place, l.plan.Temp) {
+	if place := l.around(target).Source; within(place, l.plan.Temp) || withinAny(place, slices.Collect(maps.Values(l.plan.Copy.Places))) {
 		l.err = cmp.Or(l.err, makePlace(place, isFolder(source)))
 	}
 	m := mount{Source: source, Target: target, ReadOnly: readOnly}
