@@ -53,7 +53,7 @@ func (w *world) requestBodies() (bodies []string) {
 func TestApprovedDraftsAreTheCallsThatWouldHaveBeenMade(t *testing.T) {
 	hold := make(chan struct{})
 	w := newWorld(t, scripted.Script{"code": {{Text: goodCode + command("touch ran"), Hold: hold}}})
-	r := w.start("--draft-ahead", "greet me")
+	r := w.start("--gates", "every", "--draft-ahead", "greet me")
 	gate := r.gate("spec")
 	w.drafting("code", 1)
 	r.await("drafts") // the tests are ready, and the code still streams
@@ -117,7 +117,7 @@ func TestAFinishedDraftOutlivesTheProcessButNotAChangeOfModel(t *testing.T) {
 
 func TestARewindDropsDraftsAndStartsNone(t *testing.T) {
 	w := newWorld(t, nil)
-	r := w.start("--draft-ahead", "greet me")
+	r := w.start("--gates", "every", "--draft-ahead", "greet me")
 	r.approve("spec", "code", "tests")
 	r.gate("check")
 	r.ends(3)

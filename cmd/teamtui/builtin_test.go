@@ -40,7 +40,7 @@ func TestAChatPicksItsSpeakerByRuleAndElseByTheManager(t *testing.T) {
 
 func TestAChatRunsNothingBeforeItsGateAndTheHumanOverridesTheManager(t *testing.T) {
 	w := newWorld(t, scripted.Script{"talk": says("Go."), "code": says("```sh\ntouch ran; false\n```"), "manage": says("## Next\nengineer")})
-	r := w.start("--team", "chat", "do it")
+	r := w.start("--gates", "every", "--team", "chat", "do it")
 	r.approve("talk")
 	gate := r.gate("code")
 	same(t, append(gate.Commands, w.read("ran")), "touch ran; false", absent)
@@ -199,7 +199,7 @@ HTTPServer(("127.0.0.1", 8472), Handler).serve_forever()
 func TestACorrectionReachesTheRightRoleNextTimeAndStaysOutOfOtherWork(t *testing.T) {
 	const lesson = "Keep invoice amounts in integer cents."
 	w := newWorld(t, scripted.Script{"reflect": says("## Lessons\n- engineer (project, 2): " + lesson)})
-	r := w.start("total an invoice")
+	r := w.start("--gates", "every", "total an invoice")
 	r.approve("spec", "tests")
 	r.decide(r.gate("code"), "reject", "never floats for money")
 	r.approve("code", "check", "accept")

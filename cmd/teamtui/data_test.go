@@ -175,7 +175,7 @@ func TestAToolIsOfferedStagedAndPromoted(t *testing.T) {
 		t.Fatal(err)
 	}
 	w.plain("", "tools", "add", source)
-	r := w.start("work out a tip in cents")
+	r := w.start("--gates", "every", "work out a tip in cents")
 	r.approve("spec", "tests")
 	gate := r.gate("code")
 	same(t, gate.Files, "bill.py", "toolbox/money.py")

@@ -44,7 +44,7 @@ func TestATestWrittenByBothIsQAsInEitherOrder(t *testing.T) {
 	for _, order := range [][]string{{"code", "tests"}, {"tests", "code"}} {
 		t.Run(order[0]+" first", func(t *testing.T) {
 			w := newWorld(t, scripted.Script{"code": says(goodCode + file("test_greet.sh", "true\n")), "tests": says(tests + file("greet.sh", "stub\n"))})
-			r := w.start("greet me")
+			r := w.start("--gates", "every", "greet me")
 			r.approve("spec")
 			first, second := r.gate(order[0]), r.gate(order[1])
 			r.decide(first, "approve", "")
@@ -140,14 +140,14 @@ func TestOfAFloodTheRoleGetsHeadAndTail(t *testing.T) {
 
 func TestTheEngineerCannotReplaceACheckThatQAGaveToo(t *testing.T) {
 	w := newWorld(t, scripted.Script{"code": says(badCode + check("sh test_greet.sh")), "fix": says(check("sh greet.sh | grep bye"))})
-	r := w.start("greet me")
+	r := w.start("--gates", "every", "greet me")
 	r.approve("spec", "code", "tests", "check", "fix")
 	contains(t, r.gate("check").Text, "1 of 2 checks passed")
 }
 
 func TestEditingOnePartOfAHandoffDoesNotUnlockQAsTest(t *testing.T) {
 	w := newWorld(t, scripted.Script{"code": says(badCode + file("notes.txt", "x\n") + file("test_greet.sh", "sh greet.sh | grep goodbye\n"))})
-	r := w.start("greet me")
+	r := w.start("--gates", "every", "greet me")
 	r.approve("spec")
 	code := r.gate("code")
 	r.approve("tests")

@@ -10,7 +10,7 @@ import (
 
 func TestEveryHandoffWaitsAndNothingHappensBeforeItsGate(t *testing.T) {
 	w := newWorld(t, scripted.Script{"code": says(badCode + command("echo ready > set-up.txt"))})
-	r := w.start("greet me")
+	r := w.start("--gates", "every", "greet me")
 	r.approve("spec")
 	code := r.gate("code")
 	same(t, code.Files, "greet.sh")
@@ -69,7 +69,7 @@ func TestTheArchitectJoinsLargeWork(t *testing.T) {
 
 func TestTheNextRoleGetsTheEditedVersion(t *testing.T) {
 	w := newWorld(t, scripted.Script{"code": says(badCode + file("notes.txt", "x\n"))})
-	r := w.start("greet me")
+	r := w.start("--gates", "every", "greet me")
 	gate := r.gate("spec")
 	r.decide(gate, "edit", strings.Replace(gate.Text, "it is polite", "it is very brief", 1))
 	code := r.gate("code")
@@ -107,7 +107,7 @@ func TestARejectionReachesItsAuthorAndTheConversationOnlyGrows(t *testing.T) {
 
 func TestAlwaysApprovesOnlyItsOwnStep(t *testing.T) {
 	w := newWorld(t, scripted.Script{"code": says(badCode)})
-	r := w.start("greet me")
+	r := w.start("--gates", "every", "greet me")
 	r.approve("spec", "code", "tests")
 	r.decide(r.gate("check"), "always", "")
 	r.approve("fix")
@@ -192,7 +192,7 @@ func TestToolsStageOneChangeAndARunCallPassesAGate(t *testing.T) {
 	}})
 	w.write("greet.sh", "echo goodbye\n")
 	w.write(".env", "SECRET=goodness\n")
-	r := w.start("@engineer make it greet")
+	r := w.start("--gates", "every", "@engineer make it greet")
 	gate := r.gate("code")
 	same(t, gate.Files, "greet.sh")
 	same(t, gate.Commands, "sh greet.sh | tr a-z A-Z")

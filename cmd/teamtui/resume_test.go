@@ -15,7 +15,7 @@ import (
 
 func TestOpenGatesSurviveAResumeWithTheirIDs(t *testing.T) {
 	w := newWorld(t, nil)
-	r := w.start("greet me")
+	r := w.start("--gates", "every", "greet me")
 	id := r.await("session").ID
 	r.approve("spec")
 	r.ends(3)

@@ -34,7 +34,7 @@ func TestABlockedCheckPassesAfterOneGrant(t *testing.T) {
 	t.Cleanup(service.Close)
 	port := fmt.Sprint("port ", service.Listener.Addr().(*net.TCPAddr).Port)
 	w := newWorld(t, scripted.Script{"tests": says(check(fetches(service.URL, "up")))})
-	r := w.start("greet me")
+	r := w.start("--gates", "every", "greet me")
 	r.approve("spec", "code", "tests")
 	report := r.gate("check")
 	contains(t, report.Text, "0 of 1")

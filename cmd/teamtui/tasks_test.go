@@ -62,7 +62,7 @@ func TestATaskWaitsForWhatItNeedsAndOwnsItsFiles(t *testing.T) {
 		"T1": says(file("greet.sh", "cat word.txt\n") + file("word.txt", "stolen\n")), "T2": says(file("word.txt", "hullo\n")),
 		"fix": says(file("word.txt", "hello\n")),
 	})
-	r := w.start("greet me")
+	r := w.start("--gates", "every", "greet me")
 	r.approve("spec", "design", "tests")
 	gate := r.gate("code")
 	same(t, append(w.tasksCalled(), gate.Task, gate.Role), "T2", "T2", "engineer")
