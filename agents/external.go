@@ -42,7 +42,7 @@ func (r *Runner) useTool(ctx context.Context, work engine.UseTool) engine.Input 
 	text, err := r.tools.Call(ctx, namesOf(work.Role), work.Role.Tools, work.Call.Name, arguments)
 	switch {
 	case err == nil:
-		return engine.ToolUsed{Work: work.Work, Text: text}
+		return engine.ToolUsed{Work: work.Work, Text: r.secrets.Mask(text)}
 	case ctx.Err() != nil:
 		return nil
 	}

@@ -52,7 +52,7 @@ func (r *Runner) perform(ctx context.Context, effect engine.Effect) engine.Input
 }
 
 func (r *Runner) stage(ctx context.Context, work engine.Stage) engine.Staged {
-	helpers := staging.Helpers{Lend: r.toolbox().Used, Reveal: r.secrets.Reveal}
+	helpers := staging.Helpers{Lend: r.toolbox().Used, Mask: r.secrets.Mask, Reveal: r.secrets.Reveal}
 	helpers.Offers = func(name string) bool {
 		return slices.ContainsFunc(r.externalTools(ctx, work.Role), func(tool model.Tool) bool { return tool.Name == name })
 	}
@@ -90,7 +90,8 @@ func (r *Runner) write(work engine.Write) engine.Written {
 			return written
 		}
 	}
-	kept, err := r.workspace.ApplyOnce(fmt.Sprint(r.ID(), " ", work.ID()), work.Changes)
+	// A rewind to the middle of a write brings the same work back, to be done anew.
+	kept, err := r.workspace.ApplyOnce(fmt.Sprint(r.ID(), " ", r.State().Branch, " ", work.ID()), work.Changes)
 	if len(kept) > 0 {
 		_ = r.Send(engine.Note{Text: fmt.Sprintf("Left as you have them, since they changed meanwhile: %s.", strings.Join(kept, ", "))})
 	}

@@ -64,7 +64,7 @@ func (in Revise) handle(st *stepper) error {
 func (h Handoff) revisedTo(version Handoff) Handoff {
 	version.Edited, version.Result, version.Saves, version.Candidate, version.ByHand = true, h.Result, h.Saves, h.Candidate, h.ByHand
 	version.Correction = excerpt(paragraphs(h.Correction, udiff.Unified("before", "after", h.Text()+"\n", version.Text()+"\n")), correctionExcerpt)
-	version.Left = h.Left
+	version.Left, version.Rebased = h.Left, h.Rebased
 	earlier := byPath(h.Changes)
 	for _, change := range version.Changes {
 		if earlier[change.Path] != change {

@@ -23,6 +23,7 @@ type Handoff struct {
 	Dropped    []string           `json:"dropped,omitempty"`    // files that the human did not approve
 	Left       []string           `json:"left,omitempty"`       // ignored files that its commands left behind in their copy
 	Reaches    bool               `json:"reaches,omitempty"`    // its commands can change more than their copy
+	Rebased    bool               `json:"rebased,omitempty"`    // its changes are against what was on disk at an earlier try
 	Edited     bool               `json:"edited,omitempty"`     // it differs from what its author wrote
 
 	ID      int    `json:"-"` // set when it passes

@@ -107,6 +107,9 @@ func (st *stepper) tellLater(step team.Step, problems []string) {
 
 // overTeammates lets a new file replace one of the same name that a teammate made meanwhile.
 func (s *State) overTeammates(step team.Step, draft Handoff) Handoff {
+	if draft.Rebased {
+		return draft
+	}
 	draft.Changes = slices.Clone(draft.Changes)
 	for i, change := range draft.Changes {
 		if file := s.Files[change.Path]; change.Created && file.Created && !file.Deleted && file.Handoff > s.Job.ID && file.Role != step.Role && !s.byUnseenTask(step, file) {

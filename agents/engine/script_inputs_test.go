@@ -37,6 +37,8 @@ func (p *player) input(line, body string) error {
 		return p.begin(name, strings.Fields(text))
 	case "file":
 		return p.disk.humanWrites(name, body+"\n")
+	case "remove":
+		return p.disk.humanWrites(name, "")
 	case "say":
 		return p.send(engine.Say{Text: rest})
 	case "stop":

@@ -63,7 +63,7 @@ func (in Written) handle(st *stepper) error {
 	}
 	if outdated, ok := errors.AsType[*workspace.OutdatedError](in.Err); ok {
 		draft := p.Draft
-		draft.Changes, draft.Edited = outdated.Changes, draft.Edited || len(outdated.Merged) > 0
+		draft.Changes, draft.Rebased, draft.Edited = outdated.Changes, true, draft.Edited || len(outdated.Merged) > 0
 		st.draft(step, draft, p.ToolCall)
 		gate.Held, gate.Notice = len(outdated.Conflicts) > 0, outdatedNotice(outdated)
 	}

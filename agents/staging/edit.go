@@ -45,10 +45,10 @@ func (s *stager) editFile(path, old, replacement string, wholeLines bool) error 
 	matches := pattern.FindAllStringIndex(content, 2)
 	switch len(matches) {
 	case 0:
-		return fmt.Errorf("the text to replace is not in %s; quote it exactly. The nearest lines are:\n%s", change.Path, nearest(content, old))
+		return fmt.Errorf("the text to replace is not in %s; quote it exactly. The nearest lines are:\n%s", change.Path, nearest(s.masked(content), old))
 	case 2:
 		return fmt.Errorf("the text to replace is in %s more than once, at lines %d and %d; quote more of the lines around it:\n%s",
-			change.Path, lineAt(content, matches[0][0]), lineAt(content, matches[1][0]), nearest(content, old))
+			change.Path, lineAt(content, matches[0][0]), lineAt(content, matches[1][0]), nearest(s.masked(content), old))
 	}
 	replacement = strings.TrimPrefix(replacement, mark)
 	start, end := matches[0][0], matches[0][1]

@@ -52,7 +52,7 @@ func (s *stager) readFile(a arguments) (string, error) {
 	first, _ := a.Line.Int64()
 	var text strings.Builder
 	number := int64(0)
-	for line := range strings.Lines(change.After) {
+	for line := range strings.Lines(s.masked(change.After)) {
 		if number++; number < first {
 			continue
 		}
@@ -93,8 +93,15 @@ func (s *stager) search(a arguments) (string, error) {
 	})
 	matches = append(matches, s.workspace.Search(pattern, onDisk, maxMatches+1)...)
 	slices.SortStableFunc(matches, func(a, b workspace.Match) int { return strings.Compare(a.Path, b.Path) })
-	var lines []string
-	for _, match := range matches[:min(len(matches), maxMatches)] {
+	var lines, shown []string
+	for i, match := range matches[:min(len(matches), maxMatches)] {
+		if i == 0 || match.Path != matches[i-1].Path {
+			file, _, _ := s.current(match.Path)
+			shown = strings.Split(s.masked(strings.TrimPrefix(file.After, workspace.ByteOrderMark)), "\n")
+		}
+		if match.Line <= len(shown) { // unless the human has just shortened it
+			match.Text = shown[match.Line-1]
+		}
 		lines = append(lines, fmt.Sprintf("%s:%d: %s", match.Path, match.Line, strings.TrimSpace(shortened(match.Text, maxMatchBytes))))
 	}
 	if len(matches) > maxMatches {

@@ -21,6 +21,7 @@ type Helpers struct {
 	Offers func(tool string) bool                                 // whether the role has an MCP tool
 	Lend   func(text string) ([]reply.File, error)                // the toolbox's files that a text uses
 	Left   func(path string) (text string, found bool, err error) // a file that the role's commands left behind
+	Mask   func(text string) string                               // hides secrets, and keeps the lines' numbers
 	Reveal func(text, existing string) (string, error)            // puts back the secrets that the role saw masked
 }
 
@@ -101,6 +102,14 @@ func (s *stager) note(err error) {
 	if err != nil {
 		s.result.Problems = append(s.result.Problems, err.Error())
 	}
+}
+
+// masked takes a whole file, since a secret that is cut first may no longer be known for one.
+func (s *stager) masked(content string) string {
+	if s.Mask == nil {
+		return content
+	}
+	return s.Mask(content)
 }
 
 func (s *stager) revealed(text string, file workspace.Change) (string, error) {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -12,12 +11,9 @@ import (
 	"teamtui/internal/scripted"
 )
 
-func uses(tool string, arguments map[string]string) scripted.Reply {
-	data, _ := json.Marshal(arguments)
-	return scripted.Reply{Calls: []scripted.Call{{Name: tool, Arguments: string(data)}}}
+func runs(script string) scripted.Reply {
+	return scripted.Reply{Calls: []scripted.Call{toolUse("run", "command", script)}}
 }
-
-func runs(script string) scripted.Reply { return uses("run", map[string]string{"command": script}) }
 
 var done = scripted.Reply{Text: "Done."}
 
@@ -164,7 +160,7 @@ func TestASetUpCommandsWorkIsKeptAndAnyOtherWriteToDependenciesIsNot(t *testing.
 
 func TestWhatIsLeftBehindIsListedAndKeptOnlyOnRequest(t *testing.T) {
 	w := newProject(t, scripted.Script{
-		"code":  {runs("mkdir dist; echo built > dist/app"), uses("read_file", map[string]string{"path": "dist/app"}), {Text: goodCode}},
+		"code":  {runs("mkdir dist; echo built > dist/app"), {Calls: []scripted.Call{toolUse("read_file", "path", "dist/app")}}, {Text: goodCode}},
 		"tests": says(testFile + check("echo pinned > deps.lock; sh test_greet.sh") + check("grep pinned deps.lock")),
 	})
 	w.write(".gitignore", "dist/\n")

@@ -60,19 +60,16 @@ func TestATestWrittenByBothIsQAsInEitherOrder(t *testing.T) {
 
 func TestATestChangedByACommandIsNeverAPass(t *testing.T) {
 	// Moving the folder gets around a read-only file.
-	swap := command("mv tests old && mkdir tests && echo 'test -f greet.sh' > tests/greet.sh")
-	qa := file("tests/greet.sh", "sh greet.sh | grep hello\n") + check("sh tests/greet.sh")
-	w := newWorld(t, scripted.Script{"code": says(badCode), "tests": says(qa), "fix": says(swap)})
-	reason := w.unattended(1, "greet me").stopReason()
-	if w.read("tests/greet.sh") == "sh greet.sh | grep hello\n" {
-		return // the sandbox refused it
+	const swap, test = "mv tests old && mkdir tests && echo 'test -f greet.sh' > tests/greet.sh", "sh greet.sh | grep hello\n"
+	for name, fix := range map[string][]scripted.Reply{
+		"set-up": says(command(swap)), "tool": {runs(swap), {Text: badCode}}, "check": says(file("greet.sh", swap+"; echo hello\n")),
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newProject(t, scripted.Script{"code": says(badCode), "tests": says(file("tests/greet.sh", test) + check("sh tests/greet.sh; test -d old")), "fix": fix})
+			contains(t, w.unattended(1, "greet me").stopReason(), "Handed back")
+			w.holds("tests/greet.sh", test)
+		})
 	}
-	contains(t, reason, "void", "tests/greet.sh", "@qa")
-	contains(t, w.unattended(1, "--resume", "last").stopReason(), "void")
-
-	w.write("greet.sh", "echo hello\n")
-	w.unattended(0, "--resume", "last", "@qa write it again")
-	w.holds("tests/greet.sh", "sh greet.sh | grep hello\n")
 }
 
 func TestACheckThatProvesNothingIsNoPass(t *testing.T) {

@@ -75,17 +75,15 @@ func TestAForkTakesAnotherDecisionAndForgetsTheFirst(t *testing.T) {
 	w.holds("b.txt", absent)
 }
 
-func TestWhatAKilledCommandRemovedComesBackAndLaterWorkStays(t *testing.T) {
-	w := newWorld(t, scripted.Script{"code": says(command("rm -r src; sleep 600"))})
+func TestAKilledCommandHasChangedNothing(t *testing.T) {
+	wait := pause{t.TempDir()}
+	w := newWorld(t, scripted.Script{"code": says(command("rm -r src; " + wait.String()))})
 	w.write("src/a.txt", "uncommitted\n")
-	w.write("b.txt", "old\n")
-	r := w.start("--gates", "none", "@engineer tidy up")
-	w.eventually("src is gone", func() bool { return w.read("src/a.txt") == absent })
-	r.kill()
-	w.write("b.txt", "mine\n")
-	contains(t, w.rewind("code"), "Cannot be restored", "interrupted")
+	r := w.start(wait.flags("@engineer tidy up")...)
+	wait.during(w, r.kill)
 	w.holds("src/a.txt", "uncommitted\n")
-	w.holds("b.txt", "mine\n")
+	contains(t, w.rewind("code"), "0 files restored")
+	w.holds("src/a.txt", "uncommitted\n")
 }
 
 func TestSessionsAreSearchedRenamedExportedAndDeleted(t *testing.T) {

@@ -256,3 +256,13 @@ func TestAnExportMasksWhatWasStoredBeforeItWasKnown(t *testing.T) {
 		lacks(t, export, canary)
 	}
 }
+
+func TestAPartOfAKeyBlockIsMaskedToo(t *testing.T) {
+	body := strings.Repeat("MIIEvQIBADANBgkqhkiG9w0BAQEFAASC"+canary+"BKcwggSjAgEAAoIBAQC7VJTUt9\n", 8)
+	w := newWorld(t, looksAround(
+		toolUse("read_file", "path", "deploy.py", "line", "4"), toolUse("search", "pattern", "BKcwgg"),
+		toolUse("edit_file", "path", "deploy.py", "old", "no such text", "new", "x"),
+	))
+	w.write("deploy.py", "KEY = \"\"\"\n-----BEGIN PRIVATE KEY-----\n"+body+"-----END PRIVATE KEY-----\n\"\"\"\nlast = 1\n")
+	contains(t, w.unattended(0, "greet me").leaksNothing(), "last = 1", "copy it unchanged")
+}

@@ -115,10 +115,15 @@ func (a *area) build(ctx context.Context, o Options) error {
 			return err
 		}
 	}
-	if a.files.overlay {
-		return a.hideStaleBytecode()
+	if !a.files.overlay {
+		return nil
 	}
-	return nil
+	if a.bases != nil && !o.Scratch {
+		if err := a.freezeBases(); err != nil {
+			return err
+		}
+	}
+	return a.hideStaleBytecode()
 }
 
 func (a *area) takeSlot() (err error) {

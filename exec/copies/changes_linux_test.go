@@ -67,12 +67,19 @@ func TestTheHumansEditsAreNotTheCommands(t *testing.T) {
 		_, result := f.run(Options{}, "sed -i s/1/one/ both; echo x >>lost; echo x >>binary; echo theirs >twice; rm doomed; pause; rm -r d; sed -i s/1/one/ after", func() {
 			f.human("echo new >mine; echo new >essay; sed -i s/5/five/ both after; echo new >d/new; rm lost; echo y >>binary; echo y >>doomed; echo mine >twice")
 		})
-		after := "after: 1 2 3 4 5 > one 2 3 4 5"
-		if f.kind == "overlay" {
-			after = "after: 1 2 3 4 five > one 2 3 4 five" // it is no snapshot
-		}
-		f.wantChanges(result.Changes, after, "binary: none > blob \x00ax", "both: 1 2 3 4 5 > one 2 3 4 5",
+		f.wantChanges(result.Changes, "after: 1 2 3 4 5 > one 2 3 4 5", "binary: none > blob \x00ax", "both: 1 2 3 4 5 > one 2 3 4 5",
 			"d/old: o > none", "doomed:  > none", "lost: l > lx", "twice: none > theirs")
+	})
+}
+
+func TestAVersionBetweenTwoOfTheHumansSavesIsNotTheCommands(t *testing.T) {
+	everyKind(t, func(_ *testing.T, f *fixture) {
+		f.write("a", "1\n2\n3\n", "gone/b", "b")
+		f.prints(Options{}, "cat gone/b", "b")
+		f.human("rm -r gone; echo 4 >>a")
+		_, result := f.run(Options{}, "test ! -e gone; pause; sed -i s/1/one/ a; pause",
+			func() { f.human("echo draft >>a") }, func() { f.human("sed -i s/draft/final/ a") })
+		f.wantChanges(result.Changes, "a: 1 2 3 4 > one 2 3 4")
 	})
 }
 

@@ -17,6 +17,8 @@ type Copy struct {
 	// Work, if set, makes each of those folders the upper layer of an overlay on
 	// the real one. It is an empty folder on their file system.
 	Work string
+	// Snapshots gives, for any of the real folders, one that lies between it and its upper layer.
+	Snapshots map[string]string
 	// Lent gives, by the path at which Mounts show it, what the command may read but
 	// not change. Without Mounts it is found at its own path, and the copy needs a link to it.
 	Lent map[string]string

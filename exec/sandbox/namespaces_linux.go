@@ -112,7 +112,7 @@ func (v *view) addGrants(p plan) {
 	for _, path := range slices.Sorted(maps.Keys(grants)) {
 		switch visible := exists(v.root + path); {
 		case p.Copy.Places[path] != "" && p.inOverlay():
-			v.overlay(path, p.Copy.Places[path], p.Copy.Work)
+			v.overlay(path, p.Copy.Snapshots[path], p.Copy.Places[path], p.Copy.Work)
 		case grants[path] == write:
 			v.bind(cmp.Or(p.Copy.Places[path], path), path)
 		case grants[path] == read && !visible, grants[path] == borrow && exists(p.Copy.Lent[path]):

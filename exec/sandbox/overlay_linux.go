@@ -23,8 +23,8 @@ func takesAttributes(folder string) bool {
 	return unix.Setxattr(folder, "user.teamtui", nil, 0) == nil
 }
 
-// overlay mounts upper over the real folder at path.
-func (v *view) overlay(path, upper, workParent string) {
+// overlay mounts upper over the real folder at path, with any snapshot between them.
+func (v *view) overlay(path, snapshot, upper, workParent string) {
 	v.makePlace(path, true)
 	v.do("lay a copy over", path, func() error {
 		// Volatile spares a flush of the whole disk at the end, and wants a new work folder each time.
@@ -32,16 +32,17 @@ func (v *view) overlay(path, upper, workParent string) {
 		if err != nil {
 			return err
 		}
-		options := "userxattr,volatile,index=off"
-		for name, folder := range map[string]string{"lowerdir": path, "upperdir": upper, "workdir": work} {
+		var names []string
+		for _, folder := range slices.DeleteFunc([]string{work, upper, snapshot, path}, func(folder string) bool { return folder == "" }) {
 			// A descriptor's name needs no quoting.
 			fd, err := unix.Open(folder, unix.O_PATH|unix.O_DIRECTORY|unix.O_NOFOLLOW|unix.O_CLOEXEC, 0)
 			if err != nil {
 				return err
 			}
 			defer unix.Close(fd)
-			options += fmt.Sprintf(",%s=/proc/self/fd/%d", name, fd)
+			names = append(names, fmt.Sprint("/proc/self/fd/", fd))
 		}
+		options := fmt.Sprintf("userxattr,volatile,index=off,workdir=%s,upperdir=%s,lowerdir=%s", names[0], names[1], strings.Join(names[2:], ":"))
 		return unix.Mount("overlay", v.root+path, "overlay", unix.MS_NOSUID|unix.MS_NODEV, options)
 	})
 }

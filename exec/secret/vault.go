@@ -17,6 +17,9 @@ import (
 // A mask is random, so it says nothing of its value.
 const maskOpening = "[secret:"
 
+// HasMask reports whether text may hold a mask.
+func HasMask(text string) bool { return strings.Contains(text, maskOpening) }
+
 // maskForm is wider than the masks that are given out, to catch one that a model miscopied.
 var maskForm = lazy.Regexp(`\[secret:[0-9a-fA-F]{4,12}\]`)
 
