@@ -23,7 +23,14 @@ func (p plan) mise() tool {
 		return t
 	}
 	const manifest = "/installs/.mise-installs.toml"
-	t.shared = []share{{data + "/installs", "*/*", own + "/installs"}, {data + "/plugins", "*", own + "/plugins"}}
+	for folder, pattern := range map[string]string{"/installs": "*/*", "/plugins": "*", "/shims": "*"} {
+		t.shared = append(t.shared, share{data + folder, pattern, own + folder})
+	}
+	// A shim with no version to run takes the next program on PATH, and knows only these shims for its own.
+	t.adapt = func(env variables) []string {
+		env["PATH"] = strings.ReplaceAll(env["PATH"], data+"/shims", own+"/shims")
+		return nil
+	}
 	t.settings = []setting{{from: data + manifest, to: own + manifest}}
 
 	// The folders above the workspace are closed, so their choices join the global ones, the nearest last.

@@ -134,6 +134,7 @@ func TestMiseRunsTheChosenVersions(t *testing.T) {
 		f.prints("node 2>/dev/null", "1.0.0")
 		f.write("mise.toml", "[env]\nA = 'needs trust'\n[tools]\nnode = '2.0.0'\n")
 		f.prints("node 2>/dev/null", "2.0.0")
+		f.succeeds(`[ "$(command -v node)" = "$MISE_DATA_DIR/shims/node" ]`)
 	})
 }
 
