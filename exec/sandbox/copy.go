@@ -128,6 +128,9 @@ var (
 // preferCopy serves editable installs in an environment that is not copied, which name the closed workspace.
 func (p plan) preferCopy(env variables) {
 	python := findPython(p)
+	if p.extendsPoetry(python) {
+		python = p.PoetryEnvironment
+	}
 	if !p.inCopy() || p.hasOwnMounts() || withinAny(python, p.writable()) {
 		return
 	}

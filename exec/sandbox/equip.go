@@ -18,6 +18,7 @@ const maxSubfolders = 200
 func (s *Sandbox) equip(p *plan, spec Spec) (env variables, readable []string, err error) {
 	env = s.environment(*p)
 	readable = env.namedFiles()
+	p.replacePnpmStore()
 	tools := knownTools(*p, s.config.Secrets)
 	if !spec.Display && spec.Serve == nil {
 		tools = append(tools, unattended(*p, spec.Script))

@@ -5,8 +5,12 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"strings"
+
+	"golang.org/x/sys/unix"
 
 	"teamtui/internal/lazy"
 )
@@ -31,12 +35,50 @@ func (p plan) javaVariables() variables {
 	return variables{"MAVEN_OPTS": maven, "JAVA_TOOL_OPTIONS": options}
 }
 
-func (env variables) lendGradleModules(gradleHome string) []string {
-	modules := filepath.Join(gradleHome, "caches", "modules-2")
+func (p plan) adaptGradle(env variables, users string) []string {
+	// One Gradle asks another for its locks over loopback, which two commands do not share.
+	if isHeld(env["GRADLE_USER_HOME"] + "/caches/journal-1/journal-1.lock") {
+		own := p.secondGradleHome()
+		env["GRADLE_USER_HOME"], env["GRADLE_OPTS"] = own, "-Dorg.gradle.projectcachedir="+filepath.Join(own, "project")
+	}
+	modules := filepath.Join(users, "caches", "modules-2")
 	if exists(modules) {
 		env["GRADLE_RO_DEP_CACHE"] = filepath.Dir(modules)
 	}
 	return []string{modules}
+}
+
+// secondGradleHome makes one with the downloads of the usual one, and none of its locks. Gradle says what it misses.
+func (p plan) secondGradleHome() string {
+	const modules = "caches/modules-2"
+	usual, own := filepath.Join(p.tools(), "gradle"), filepath.Join(p.home(), ".gradle")
+	root, err := os.OpenRoot(p.tools()) // a command may have left links in it
+	if err != nil {
+		return own
+	}
+	defer root.Close()
+	for _, name := range matches(usual, modules+"/metadata-*") {
+		if index, err := fs.Sub(root.FS(), "gradle/"+name); err == nil {
+			_ = os.CopyFS(filepath.Join(own, name), index)
+		}
+	}
+	for _, name := range []string{"gradle.properties", "wrapper", "jdks", modules + "/files-2.1"} {
+		if exists(filepath.Join(usual, name)) && os.MkdirAll(filepath.Join(own, modules), 0o700) == nil {
+			_ = os.Symlink(filepath.Join(usual, name), filepath.Join(own, name))
+		}
+	}
+	return own
+}
+
+// isHeld reports whether another process holds a lock on the file, of the kind that Java takes.
+func isHeld(path string) bool {
+	file, err := os.OpenFile(path, os.O_RDONLY|unix.O_NONBLOCK|unix.O_NOFOLLOW, 0)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	lock := unix.Flock_t{Type: unix.F_WRLCK}
+	return unix.FcntlFlock(file.Fd(), unix.F_GETLK, &lock) == nil && lock.Type != unix.F_UNLCK
 }
 
 // mavenSettings is the part of a settings.xml that holds no login. Servers and properties are left out.

@@ -3,6 +3,7 @@ package sandbox
 import (
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -100,6 +101,7 @@ func (r *ruleset) allowPlan(p plan) {
 	if p.hasOwnMounts() {
 		r.allow(readAccess, "/")
 		r.allow(writeAccess, "/tmp", "/dev")
+		r.allow(writeAccess, slices.Collect(maps.Keys(p.Replaced))...)
 		return
 	}
 	r.allow(readAccess, "/proc")

@@ -36,6 +36,9 @@ func enterNamespaces(p plan, ps *ports) error {
 	v.mountNew("proc", "/proc", unix.MS_RDONLY|unix.MS_NODEV|unix.MS_NOEXEC, "")
 	v.bind(p.tmp(), "/tmp")
 	v.addGrants(p)
+	for path, source := range p.Replaced {
+		v.bind(source, path)
+	}
 	v.enter()
 	v.protect(p)
 	return v.err

@@ -35,6 +35,8 @@ type plan struct {
 	X11       bool
 
 	PoetryEnvironment string // the project's, if it lies in the home folder
+	// Replaced gives, by the path of a folder of the user's, the one in the cache that namespaces show there.
+	Replaced map[string]string
 
 	Ports   []int
 	Sockets []string

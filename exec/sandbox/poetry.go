@@ -42,3 +42,7 @@ func findPoetryEnvironment(workspace string) string {
 	}
 	return ""
 }
+
+func (p plan) extendsPoetry(python string) bool {
+	return p.PoetryEnvironment != "" && python == p.pythonFolder("python")
+}

@@ -7,6 +7,7 @@ import (
 	"os"
 	osexec "os/exec"
 	"path/filepath"
+	"slices"
 )
 
 var (
@@ -25,13 +26,23 @@ func activePython() string { return cmp.Or(os.Getenv("VIRTUAL_ENV"), os.Getenv("
 // findPython returns the workspace's Python environment. The one in the cache
 // may not exist yet.
 func findPython(p plan) string {
-	for _, folder := range []string{filepath.Join(p.Workspace, ".venv"), filepath.Join(p.Workspace, "venv"), p.seenAt(activePython())} {
+	for _, folder := range []string{filepath.Join(p.Workspace, ".venv"), filepath.Join(p.Workspace, "venv"), p.seenAt(activePython()), uvEnvironmentAbove(p.Workspace)} {
 		yieldsToPoetry := p.PoetryEnvironment != "" && folder == os.Getenv("CONDA_PREFIX")
 		if hasPython(folder) && !yieldsToPoetry && (p.Container == nil || suitsItsPython(folder)) {
 			return folder
 		}
 	}
 	return p.pythonFolder("python")
+}
+
+// uvEnvironmentAbove returns the one that the workspace shares with the other packages of a uv project, or "".
+func uvEnvironmentAbove(workspace string) string {
+	for _, folder := range slices.Backward(foldersAbove(workspace)) {
+		if exists(filepath.Join(folder, "uv.lock")) {
+			return filepath.Join(folder, ".venv")
+		}
+	}
+	return ""
 }
 
 // suitsItsPython is false for an environment that was made on the host, if its link
@@ -64,7 +75,7 @@ func (env variables) activate(python string) {
 // returns a command that makes it, inside the sandbox, and then runs argv.
 func withPython(p plan, env variables, argv []string) []string {
 	python, base := findPython(p), "python3"
-	if p.PoetryEnvironment != "" && python == p.pythonFolder("python") {
+	if p.extendsPoetry(python) {
 		// Poetry's own is read-only, so the one in the cache extends it and takes what is installed.
 		env.prependPath(filepath.Join(p.PoetryEnvironment, "bin"))
 		base = filepath.Join(p.PoetryEnvironment, "bin", "python")
@@ -123,5 +134,5 @@ func (p plan) adaptUV(env variables) []string {
 	if !p.Network && isMarked(p.Workspace, []string{".venv"}) {
 		env["UV_NO_SYNC"] = "1"
 	}
-	return nil
+	return []string{uvEnvironmentAbove(p.Workspace)}
 }

@@ -95,7 +95,7 @@ func knownTools(p plan, secrets []string) []tool {
 			settings: []setting{{from: poetrySettings(), to: inHome(ownNative, "pypoetry/config.toml")}},
 		},
 		{ // npm
-			settings:  []setting{{from: hostPath("NPM_CONFIG_USERCONFIG", home, ".npmrc"), to: inHome(".npmrc")}},
+			settings:  []setting{{from: userNpmrc(), to: inHome(".npmrc")}},
 			variables: variables{"npm_config_cache": inCache("npm")},
 		},
 		{ // Corepack
@@ -105,17 +105,16 @@ func knownTools(p plan, secrets []string) []tool {
 				"COREPACK_HOME": inCache("corepack"), "COREPACK_ENABLE_DOWNLOAD_PROMPT": "0", "COREPACK_ENABLE_AUTO_PIN": "0",
 			},
 		},
-		{ // pnpm, which like Yarn would take CI for an order to keep the lock file as it is
-			settings: []setting{{to: inHome(".config/pnpm/rc"), own: "frozen-lockfile=false\nstore-dir=" + inCache("pnpm") + "\n"}},
+		{ // pnpm
+			settings: []setting{{to: inHome(".config/pnpm/rc"), own: pnpmSettings + "store-dir=" + p.pnpmStore() + "\n"}},
 		},
 		{ // Yarn
 			marks: []string{"yarn.lock", ".yarnrc.yml"},
-			lent:  []string{filepath.Join(home, ".yarn/berry/cache"), filepath.Join(userData(), "yarn/berry/cache")},
 			settings: []setting{
 				{from: filepath.Join(home, ".yarnrc"), to: inHome(".yarnrc"), keep: keepLines(classicYarnOption)},
 				{from: filepath.Join(home, ".yarnrc.yml"), to: inHome(".yarnrc.yml"), keep: keepYarnOptions},
 			},
-			// A project that is installed here must not come to depend on teamtui's cache.
+			// A project that is installed here must not come to depend on teamtui's cache, nor CI freeze its lock file.
 			variables: variables{"YARN_ENABLE_GLOBAL_CACHE": "false", "YARN_ENABLE_IMMUTABLE_INSTALLS": "false"},
 			adapt:     p.adaptYarn,
 		},
@@ -152,7 +151,7 @@ func knownTools(p plan, secrets []string) []tool {
 			shared:    []share{{gradle + "/wrapper/dists", "*/*/*", inCache("gradle/wrapper/dists")}, {gradle + "/jdks", "*", inCache("gradle/jdks")}},
 			settings:  []setting{{from: gradle + "/gradle.properties", to: inCache("gradle/gradle.properties"), keep: keepLines(gradleOption), own: gradleSettings}},
 			variables: variables{"GRADLE_USER_HOME": inCache("gradle")},
-			adapt:     func(env variables) []string { return env.lendGradleModules(gradle) },
+			adapt:     func(env variables) []string { return p.adaptGradle(env, gradle) },
 		},
 		p.mise(),
 	}

@@ -75,6 +75,19 @@ func TestOnlyItsOwnProjectsReadAToolsCache(t *testing.T) {
 	})
 }
 
+func TestASecondGradleHasAHomeOfItsOwn(t *testing.T) {
+	f := withSystemPython(t, "fcntl")
+	f.write("build.gradle", "")
+	first := f.attach(f.Command(Spec{Script: `mkdir -p "$GRADLE_USER_HOME"/caches/{journal-1,modules-2/{files-2.1,metadata-2}}; cd "$GRADLE_USER_HOME/caches/journal-1"
+		python -c 'import fcntl; file = open("journal-1.lock", "w"); fcntl.lockf(file, fcntl.LOCK_EX); input("locked")'`}))
+	first.await("locked")
+	const look = `cd "$GRADLE_USER_HOME/caches"; echo */*`
+	f.prints(look, "modules-2/files-2.1 modules-2/metadata-2")
+	first.send("\n")
+	first.finish()
+	f.prints(look, "journal-1/journal-1.lock modules-2/files-2.1 modules-2/metadata-2")
+}
+
 func TestMavenReadsTheUsersRepositoryOffline(t *testing.T) {
 	withPrograms(t, "mvn", func(_ *testing.T, f *fixture) {
 		const start, parent = "<project><modelVersion>4.0.0</modelVersion>", "<groupId>a</groupId><artifactId>parent</artifactId><version>1</version>"
@@ -109,6 +122,38 @@ func TestCorepackFindsItsPackageManagerOffline(t *testing.T) {
 		f.write(cached+"bin/pnpm.cjs", `console.log("cached")`)
 		f.write("package.json", `{"packageManager": "pnpm@9.1.0"}`)
 		f.prints("corepack pnpm test", "cached")
+	})
+}
+
+func TestPnpmKeepsThePathOfTheUsersStore(t *testing.T) {
+	f := working(t, machine{levelNamespaces, landlockABI()})
+	store := f.home + "/pnpm/store"
+	f.write(store+"/private", "")
+	t.Setenv("PNPM_HOME", f.home+"/pnpm")
+	t.Setenv("PATH", f.home+"/pnpm:/usr/bin:/bin")
+	f.succeeds(`grep -qx 'store-dir=` + store + `' ~/.config/pnpm/rc; touch ` + store + "/new")
+	f.prints("ls "+store, "new")
+	f.wantMissing(store + "/new")
+}
+
+func TestAPackageUsesTheEnvironmentOfItsUVProject(t *testing.T) {
+	f := withSystemPython(t, "venv")
+	f.write(f.home+"/repo/uv.lock", "")
+	f.write(f.home+"/repo/a/pyproject.toml", "")
+	f.must(osexec.Command("/usr/bin/python3", "-m", "venv", "--without-pip", f.home+"/repo/.venv").Run())
+	f.config.Workspace = f.home + "/repo/a"
+	f.prints("python -c 'import sys; print(sys.prefix)'", f.home+"/repo/.venv")
+}
+
+func TestYarnsCacheIsAsFarFromACopy(t *testing.T) {
+	withPrograms(t, "cat", func(_ *testing.T, f *fixture) {
+		f.write(f.home+"/.yarn/berry/cache/a.zip", "package")
+		f.write("yarn.lock", "")
+		f.write(f.data+"/copies/project/a", "")
+		spec := Spec{Script: "cat ../.yarn/berry/cache/a.zip", Copy: Copy{Places: map[string]string{f.workspace: f.data + "/copies/project"}}}
+		if output, _ := f.run(spec); output != "package" {
+			f.t.Errorf("got %q", output)
+		}
 	})
 }
 
