@@ -97,7 +97,7 @@ func (a *area) build(ctx context.Context, o Options) error {
 		}
 	}
 	m := a.memory
-	if m.forgetOverruled(a.dir) {
+	if a.forgetOverruled(o.Layer) {
 		clear(m.Times) // what the workspace has built is not built from the layer, so that must be newer
 	}
 	m.Slot, m.Tree = a.slot.dir, a.files.dir()

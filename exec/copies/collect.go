@@ -115,7 +115,7 @@ func (v *Visit) sort() (sorted, error) {
 	}
 	// A folder comes and goes with the changes in it.
 	for path := range s.changed {
-		anyAbove(path, func(folder string) bool { delete(a.memory.Left, folder); return false })
+		anyAbove(path, func(folder string) bool { a.memory.forgetFolder(folder); return false })
 	}
 	if s.Left = a.memory.listed(); len(pending) == 0 {
 		return s, nil
@@ -155,9 +155,6 @@ func (v *Visit) sortFile(s *sorted, path string, existed, ignored bool) {
 	default:
 		a.leave(path, plain, ignored)
 	}
-	if it := a.files.seen[path]; it.isFolder() {
-		a.leave(path, plain, ignored)
-	}
 }
 
 // leave keeps a path for the copy's next command, unless the workspace has changed it meanwhile.
@@ -171,7 +168,7 @@ func (a *area) leave(path string, k kind, ignored bool) {
 		it = item{}
 	}
 	it.Kind = k
-	isNeeded := it.isFile() && !real.isFolder() || it.isFolder() && !real.exists() || !it.exists() && real.isFile()
+	isNeeded := it.isFile() || it.isFolder() && !real.isFolder() || real.isFile()
 	if _, isLaid := a.layer[path]; isUnchanged && isNeeded && !isLaid && !strings.HasSuffix(filepath.Base(path), workspace.PendingSuffix) {
 		a.memory.Left[path] = leftover{Item: it, Base: real.Stamp, Ignored: ignored}
 	}

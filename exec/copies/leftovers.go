@@ -36,6 +36,36 @@ func (m *memory) listed() (paths []string) {
 	return slices.Compact(paths)
 }
 
+// forgetOverruled drops the leftovers whose place the workspace has changed, and those that would
+// hide a file which is not meant to be gone. It reports whether there were any files among them.
+func (a *area) forgetOverruled(layer []workspace.Change) (files bool) {
+	all, gone := a.memory.Left, map[string]bool{}
+	for _, change := range layer {
+		gone[change.Path] = change.Deleted
+	}
+	for _, change := range layer {
+		anyAbove(change.Path, func(folder string) bool { gone[folder] = gone[folder] || !change.Deleted; return false })
+	}
+	stays := func(path string) bool {
+		left, isLeft := all[path]
+		return itemOf(a.dir, path).isFile() && !gone[path] && (!isLeft || left.Item.exists())
+	}
+	for _, path := range sortedPaths(all) {
+		left := all[path]
+		if parent := all[workspace.ParentOf(path)]; parent.Item.isFolder() {
+			continue
+		}
+		hidesFiles := left.Item.isFile() && slices.ContainsFunc(a.names.from(path), func(below *workspace.Entry) bool {
+			return below.Path != path && stays(below.Path)
+		})
+		if hidesFiles || anyAbove(path, stays) || itemOf(a.dir, path).Stamp != left.Base {
+			delete(all, path)
+			files = files || !left.Item.isFolder()
+		}
+	}
+	return files
+}
+
 // withLeftovers calls use with the folder that holds a copy's leftovers now, unless it has none.
 func (s *Store) withLeftovers(name string, use func(*memory, *os.Root) error) error {
 	c := s.use(name)

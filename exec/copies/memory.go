@@ -79,6 +79,15 @@ func (m *memory) save() error {
 	return os.Rename(pending, m.file())
 }
 
+// forgetFolder keeps a note of the file that the folder took the place of, if there was one.
+func (m *memory) forgetFolder(path string) {
+	if left := m.Left[path]; left.Base == (workspace.Stamp{}) {
+		delete(m.Left, path)
+	} else {
+		m.Left[path] = leftover{Base: left.Base, Ignored: left.Ignored}
+	}
+}
+
 // isTop reports a leftover that is moved by itself, with all that it holds.
 func (m *memory) isTop(path string) bool {
 	return m.Left[path].Item.exists() && !m.Left[workspace.ParentOf(path)].Item.isFolder()
@@ -114,22 +123,6 @@ func (m *memory) park() {
 			_ = os.Rename(filepath.Join(m.Tree, path), place) // what is lost was never the workspace's
 		}
 	}
-}
-
-// forgetOverruled drops the leftovers whose place the workspace has changed, and reports whether there were any files among them.
-func (m *memory) forgetOverruled(real string) (files bool) {
-	for _, path := range sortedPaths(m.Left) {
-		left := m.Left[path]
-		if m.Left[workspace.ParentOf(path)].Item.isFolder() {
-			continue
-		}
-		isBelowFile := anyAbove(path, func(folder string) bool { return itemOf(real, folder).isFile() })
-		if isBelowFile || itemOf(real, path).Stamp != left.Base {
-			delete(m.Left, path)
-			files = files || !left.Item.isFolder()
-		}
-	}
-	return files
 }
 
 // unpark puts the leftovers in a tree, and returns the paths at which commands removed a file.

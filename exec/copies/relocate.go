@@ -3,6 +3,7 @@ package copies
 import (
 	"fmt"
 	"maps"
+	"net/url"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -21,17 +22,23 @@ const (
 // environment names its own place and that of editable code. The zero relocation changes nothing.
 type relocation struct {
 	places  map[string]string
+	spelled map[string]string // those, and the same as in a file URL
 	pattern *regexp.Regexp
 }
 
 func relocate(places map[string]string) relocation {
+	spelled := map[string]string{}
+	for from, to := range places {
+		spelled[(&url.URL{Path: from}).EscapedPath()] = (&url.URL{Path: to}).EscapedPath()
+		spelled[from] = to
+	}
 	// One may lie in another, so the longest is tried first.
-	folders := slices.SortedFunc(maps.Keys(places), func(a, b string) int { return len(b) - len(a) })
+	folders := slices.SortedFunc(maps.Keys(spelled), func(a, b string) int { return len(b) - len(a) })
 	for i, folder := range folders {
 		folders[i] = regexp.QuoteMeta(folder)
 	}
 	// What stands on either side shows that it is no part of another path.
-	return relocation{places, regexp.MustCompile(`([^\w.-]|^)(` + strings.Join(folders, "|") + `)([^\w.-]|$)`)}
+	return relocation{places, spelled, regexp.MustCompile(`([^\w.-]|^)(` + strings.Join(folders, "|") + `)([^\w.-]|$)`)}
 }
 
 func (r relocation) reversed() relocation {
@@ -69,7 +76,7 @@ func (r relocation) apply(text string) string {
 			return result.String() + text
 		}
 		start, end := match[4], match[5]
-		result.WriteString(text[:start] + r.places[text[start:end]])
+		result.WriteString(text[:start] + r.spelled[text[start:end]])
 		text = text[end:]
 	}
 }
