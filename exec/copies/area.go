@@ -51,11 +51,11 @@ func (s *Store) open(ctx context.Context, c *named, o Options) (*area, error) {
 		lasting: o.Lasting, closed: make(chan struct{}), loans: map[string]bool{},
 		view: sandbox.Copy{Places: map[string]string{}, Lent: map[string]string{}},
 	}
-	real, err := os.OpenRoot(a.dir)
+	actual, err := os.OpenRoot(a.dir)
 	if err != nil {
 		return nil, fmt.Errorf("open the workspace: %w", err)
 	}
-	a.files = &tree{real: real, known: a.kindOf}
+	a.files = &tree{actual: actual, known: a.kindOf}
 	if err := a.build(ctx, o); err != nil {
 		a.full = isFull(err)
 		a.close()
@@ -73,7 +73,7 @@ func (a *area) look() {
 	w := a.store.config.Workspace
 	a.began = time.Now().UnixNano()
 	a.names, a.secrets = w.Names(), w.Secrets()
-	a.bases = a.store.bases.record(a.files.real, a.names)
+	a.bases = a.store.bases.record(a.files.actual, a.names)
 }
 
 func (a *area) build(ctx context.Context, o Options) error {
@@ -171,23 +171,23 @@ func (a *area) openTrees() error {
 	clearAround(a.view.Places[a.dir], a.slot.path("tree"))
 	folder, environments := a.store.config.Sandbox.Environments()
 	for _, name := range environments {
-		real, err := openBelow(folder, name)
+		actual, err := openBelow(folder, name)
 		if err != nil {
 			return err
 		}
-		a.environments = append(a.environments, &tree{real: real, overlay: a.files.overlay, kind: dependency})
-		a.view.Places[real.Name()] = a.slot.path("environments", name)
+		a.environments = append(a.environments, &tree{actual: actual, overlay: a.files.overlay, kind: dependency})
+		a.view.Places[actual.Name()] = a.slot.path("environments", name)
 	}
 	var inward relocation
 	if !a.mounts {
 		inward = relocate(a.view.Places)
 	}
 	for _, t := range a.trees() {
-		place := a.view.Places[t.real.Name()]
+		place := a.view.Places[t.actual.Name()]
 		if err := os.MkdirAll(place, 0o700); err != nil {
 			return err
 		}
-		_ = os.Chmod(place, itemOf(t.real.Name(), "").Mode.Perm()|0o700) // some disks have no modes
+		_ = os.Chmod(place, itemOf(t.actual.Name(), "").Mode.Perm()|0o700) // some disks have no modes
 		var err error
 		if t.root, err = os.OpenRoot(place); err != nil {
 			return err
@@ -234,7 +234,7 @@ func (a *area) kindOf(path string) (kind, bool) {
 
 func (a *area) close() {
 	for _, t := range a.trees() {
-		t.real.Close()
+		t.actual.Close()
 		if t.root != nil {
 			t.root.Close()
 		}

@@ -32,7 +32,7 @@ type baseCache struct {
 }
 
 // record returns the entries that are not ignored, or nil if they are too many. The result is never changed.
-func (c *baseCache) record(real *os.Root, all names) map[string]base {
+func (c *baseCache) record(actual *os.Root, all names) map[string]base {
 	var paths []string
 	files := 0
 	for _, entry := range all {
@@ -50,13 +50,13 @@ func (c *baseCache) record(real *os.Root, all names) map[string]base {
 	defer c.Unlock()
 	now, room := make(map[string]base, len(paths)), int64(maxBaseTotal)
 	settled := time.Now().Add(-clockTick).UnixNano()
-	for i, it := range itemsOf(real.Name(), paths) {
+	for i, it := range itemsOf(actual.Name(), paths) {
 		path := paths[i]
 		b := c.last[path]
 		if !b.settled || b.Stamp != it.Stamp {
 			b = base{item: it, settled: it.Touched < settled}
 			if it.isFile() && it.Size <= min(maxBaseSize, room) {
-				b.version = readText(real, path, it)
+				b.version = readText(actual, path, it)
 			}
 		}
 		room -= int64(len(b.version.Text))

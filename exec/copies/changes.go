@@ -84,7 +84,7 @@ func (a *area) currentVersions(paths []string, inline int) (map[string]workspace
 		return isKnown || !a.hadFile(path)
 	})
 	for tries := 1; ; tries++ {
-		versions, err := a.store.config.Workspace.VersionsAt(a.files.real, paths, inline)
+		versions, err := a.store.config.Workspace.VersionsAt(a.files.actual, paths, inline)
 		if errors.Is(err, fs.ErrNotExist) && tries < 5 { // the human has just removed one
 			continue
 		}

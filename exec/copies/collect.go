@@ -137,8 +137,8 @@ func (v *Visit) sortFile(s *sorted, path string, existed, ignored bool) {
 	// A log cannot name a file whose name is not text.
 	stays := v.options.Scratch || ignored && !isLaid && !v.options.Keeps || !utf8.ValidString(path)
 	var content, mode bool
-	if it, real := a.files.seen[path], itemOf(a.dir, path); ignored && stays {
-		content = it.Size != real.Size || it.Modified != real.Modified || it.Mode != real.Mode // reading them all would be slow
+	if it, actual := a.files.seen[path], itemOf(a.dir, path); ignored && stays {
+		content = it.Size != actual.Size || it.Modified != actual.Modified || it.Mode != actual.Mode // reading them all would be slow
 	} else {
 		content, mode = a.compare(path)
 	}
@@ -160,17 +160,17 @@ func (v *Visit) sortFile(s *sorted, path string, existed, ignored bool) {
 // leave keeps a path for the copy's next command, unless the workspace has changed it meanwhile.
 func (a *area) leave(path string, k kind, ignored bool) {
 	it := a.files.seen[path]
-	real, isUnchanged := a.isUnchanged(path)
+	actual, isUnchanged := a.isUnchanged(path)
 	if k == cache && !a.hadFile(path) { // the workspace's list leaves caches out
-		isUnchanged = real.Touched <= a.began || real.isFolder()
+		isUnchanged = actual.Touched <= a.began || actual.isFolder()
 	}
 	if !it.isFile() && !it.isFolder() {
 		it = item{}
 	}
 	it.Kind = k
-	isNeeded := it.isFile() || it.isFolder() && !real.isFolder() || real.isFile()
+	isNeeded := it.isFile() || it.isFolder() && !actual.isFolder() || actual.isFile()
 	if _, isLaid := a.layer[path]; isUnchanged && isNeeded && !isLaid && !strings.HasSuffix(filepath.Base(path), workspace.PendingSuffix) {
-		a.memory.Left[path] = leftover{Item: it, Base: real.Stamp, Ignored: ignored}
+		a.memory.Left[path] = leftover{Item: it, Base: actual.Stamp, Ignored: ignored}
 	}
 }
 

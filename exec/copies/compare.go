@@ -63,10 +63,10 @@ func (a *area) compare(path string) (content, mode bool) {
 	it := t.seen[path]
 	old, isKnown := a.known[path]
 	if !isKnown {
-		if real, _ := a.isUnchanged(path); real.isFile() && it.isFile() {
-			differs := real.isLink() != it.isLink() || !it.isLink() && real.Size != it.Size || hashOf(t.real, path, real) != hashOf(t.root, path, it)
+		if actual, _ := a.isUnchanged(path); actual.isFile() && it.isFile() {
+			differs := actual.isLink() != it.isLink() || !it.isLink() && actual.Size != it.Size || hashOf(t.actual, path, actual) != hashOf(t.root, path, it)
 			if _, isUnchanged := a.isUnchanged(path); isUnchanged {
-				return differs, real.Mode != it.Mode
+				return differs, actual.Mode != it.Mode
 			}
 		}
 		if old, isKnown = a.recordedBase(path); !isKnown {
@@ -97,7 +97,7 @@ func hashOf(root *os.Root, path string, it item) string {
 func (a *area) readInCopy(path string) ([]byte, bool) {
 	root, it := a.files.root, a.files.seen[path]
 	if !it.exists() && a.existed(path) {
-		root, it = a.files.real, itemOf(a.dir, path)
+		root, it = a.files.actual, itemOf(a.dir, path)
 	}
 	if !it.exists() || !it.Mode.IsRegular() || it.Size > workspace.MaxFileSize {
 		return nil, false

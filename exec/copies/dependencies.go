@@ -89,7 +89,7 @@ func (d *delivery) isNew(path string, it item) bool {
 	if d.overlay && it.isFolder() && (it.Hides || anyAbove(path, func(folder string) bool { return d.now[folder].Hides })) {
 		return !it.same(d.seen[path])
 	}
-	return !it.same(d.seen[path]) && (it.isFile() || !itemOf(d.real.Name(), path).isFolder())
+	return !it.same(d.seen[path]) && (it.isFile() || !itemOf(d.actual.Name(), path).isFolder())
 }
 
 func staged(top string) string   { return top + workspace.PendingSuffix }
@@ -101,16 +101,16 @@ func (d *delivery) stage() error {
 	for _, path := range sortedPaths(d.written) {
 		var err error
 		if parent := workspace.ParentOf(path); d.tops[path] == path && parent != "" {
-			err = d.real.MkdirAll(parent, 0o777)
+			err = d.actual.MkdirAll(parent, 0o777)
 		}
 		if it := d.written[path]; err == nil && it.isFolder() {
-			err = d.real.Mkdir(target(path), it.Mode.Perm()|0o700)
+			err = d.actual.Mkdir(target(path), it.Mode.Perm()|0o700)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	_, err := copyFiles(context.Background(), d.root, d.real, d.written, d.inward.reversed(), target)
+	_, err := copyFiles(context.Background(), d.root, d.actual, d.written, d.inward.reversed(), target)
 	return err
 }
 
@@ -119,8 +119,8 @@ func (d *delivery) commit() error {
 	for _, path := range slices.Backward(d.removed) {
 		var err error
 		if d.overlay {
-			err = removeBelow(d.real, path)
-		} else if err = d.real.Remove(path); d.seen[path].isFolder() {
+			err = removeBelow(d.actual, path)
+		} else if err = d.actual.Remove(path); d.seen[path].isFolder() {
 			err = nil // it holds what the human has installed meanwhile
 		}
 		if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, unix.ENOTDIR) {
@@ -130,7 +130,7 @@ func (d *delivery) commit() error {
 	}
 	for path, top := range d.tops {
 		if path == top {
-			if err := swap(d.real, top, d.written[top].isFolder()); err != nil {
+			if err := swap(d.actual, top, d.written[top].isFolder()); err != nil {
 				return err
 			}
 		}
@@ -152,7 +152,7 @@ func (d *delivery) clear() {
 	for path, top := range d.tops {
 		if path == top {
 			// Their names keep what stays of them out of every listing.
-			_, _ = removeBelow(d.real, staged(top)), removeBelow(d.real, replaced(top))
+			_, _ = removeBelow(d.actual, staged(top)), removeBelow(d.actual, replaced(top))
 		}
 	}
 }

@@ -82,7 +82,7 @@ func (t *tree) takeOver(due map[string]bool) error {
 			}
 		case !want.exists():
 			err = t.hide(path)
-		case have.isFile() && have.Mode == want.Mode && hashOf(t.root, path, have) == hashOf(t.real, path, want):
+		case have.isFile() && have.Mode == want.Mode && hashOf(t.root, path, have) == hashOf(t.actual, path, want):
 			// Writing it would wake watchers for nothing.
 		case have.exists() && have.Mode.IsRegular() && want.Mode.IsRegular() && want.Kind == plain && t.overwrite(path, want) == nil:
 		default:
@@ -97,10 +97,10 @@ func (t *tree) takeOver(due map[string]bool) error {
 
 // overwrite keeps the file itself, since a watcher may hold on to that rather than to its name.
 func (t *tree) overwrite(path string, want item) error {
-	if !itemOf(t.dir(), path).Mode.IsRegular() || !itemOf(t.real.Name(), path).Mode.IsRegular() {
+	if !itemOf(t.dir(), path).Mode.IsRegular() || !itemOf(t.actual.Name(), path).Mode.IsRegular() {
 		return os.ErrInvalid
 	}
-	source, err := workspace.OpenContent(t.real, path, false)
+	source, err := workspace.OpenContent(t.actual, path, false)
 	if err != nil {
 		return err
 	}

@@ -137,8 +137,8 @@ type madeIndex struct {
 
 // link puts such an index at place, unless git tracks none of those files. Without git there is no one to read it.
 func (c *indexCache) link(folder, top, gitFolder string, d difference, place string) bool {
-	real := itemOf(gitFolder, "index")
-	if !real.exists() || len(d.paths) == 0 && d.outside == "" {
+	actual := itemOf(gitFolder, "index")
+	if !actual.exists() || len(d.paths) == 0 && d.outside == "" {
 		return false
 	}
 	c.Lock()
@@ -147,13 +147,13 @@ func (c *indexCache) link(folder, top, gitFolder string, d difference, place str
 	if c.made == nil {
 		c.made = map[string]madeIndex{}
 	}
-	if c.made[file].from != real.Stamp {
-		c.made[file] = madeIndex{real.Stamp, makeIndex(file, top, filepath.Join(gitFolder, "index"), d)}
+	if c.made[file].from != actual.Stamp {
+		c.made[file] = madeIndex{actual.Stamp, makeIndex(file, top, filepath.Join(gitFolder, "index"), d)}
 	}
 	return c.made[file].needed && os.Link(file, place) == nil
 }
 
-func makeIndex(file, top, real string, d difference) bool {
+func makeIndex(file, top, actual string, d difference) bool {
 	git := func(args ...string) *osexec.Cmd {
 		cmd := osexec.Command("git", workspace.GitArguments(args...)...)
 		cmd.Dir, cmd.Env = top, workspace.GitEnvironment()
@@ -172,9 +172,9 @@ func makeIndex(file, top, real string, d difference) bool {
 	}
 	_ = os.Remove(file) // a command may still be reading it
 	_ = os.Remove(file + ".lock")
-	it := itemOf(real, "")
+	it := itemOf(actual, "")
 	// Git distrusts the entries that are as new as the index, so its time is kept.
-	if unlike.Len() == 0 || cmp.Or(os.MkdirAll(filepath.Dir(file), 0o700), copyAround(real, file, it), setTime(unix.AT_FDCWD, file, it.Modified)) != nil {
+	if unlike.Len() == 0 || cmp.Or(os.MkdirAll(filepath.Dir(file), 0o700), copyAround(actual, file, it), setTime(unix.AT_FDCWD, file, it.Modified)) != nil {
 		return false
 	}
 	update := git("-c", "core.splitIndex=false", "update-index", "--assume-unchanged", "-z", "--stdin")

@@ -59,8 +59,8 @@ func (a *area) place(change workspace.Change) error {
 		return nil
 	}
 	for _, original := range []string{path, change.From} {
-		if real := itemOf(a.dir, original); v.Mode == 0 && real.Mode.IsRegular() {
-			v.Mode = real.Mode
+		if actual := itemOf(a.dir, original); v.Mode == 0 && actual.Mode.IsRegular() {
+			v.Mode = actual.Mode
 		}
 	}
 	at := a.memory.Times[path].At
@@ -122,16 +122,16 @@ func (a *area) renewUndone() error {
 		if _, isLaid := a.layer[path]; isLaid {
 			continue
 		}
-		real := itemOf(a.dir, path)
-		if !a.showsRealFile(path) || !real.isFile() || real.Modified >= last.At {
+		actual := itemOf(a.dir, path)
+		if !a.showsRealFile(path) || !actual.isFile() || actual.Modified >= last.At {
 			delete(a.memory.Times, path)
 			continue
 		}
 		if last.Content != undone {
 			a.memory.Times[path] = placed{undone, now}
 		}
-		real.Modified = a.memory.Times[path].At
-		due[path] = real
+		actual.Modified = a.memory.Times[path].At
+		due[path] = actual
 		if err := a.files.makeRoom(path); err != nil {
 			return err
 		}

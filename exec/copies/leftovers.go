@@ -128,12 +128,12 @@ func (s *Store) Leftovers(name string) (changes []workspace.Change, err error) {
 		if err := checkCount(paths); err != nil {
 			return err
 		}
-		real, err := os.OpenRoot(w.Dir())
+		actual, err := os.OpenRoot(w.Dir())
 		if err != nil {
 			return err
 		}
-		defer real.Close()
-		old, err := w.VersionsAt(real, paths, leftoverInline)
+		defer actual.Close()
+		old, err := w.VersionsAt(actual, paths, leftoverInline)
 		if err != nil {
 			return err
 		}

@@ -92,7 +92,7 @@ func (a *area) isDatabase(path string) bool {
 	if slices.Contains([]string{".db", ".db3", ".sqlite", ".sqlite3", ".duckdb", ".ddb", ".mdb", ".rdb"}, strings.ToLower(filepath.Ext(path))) {
 		return true
 	}
-	file, err := workspace.OpenContent(a.files.real, path, false)
+	file, err := workspace.OpenContent(a.files.actual, path, false)
 	if err != nil {
 		return false
 	}
@@ -138,6 +138,6 @@ func (a *area) standsIn(path string, it item) bool {
 		return it.isStandIn()
 	}
 	target, _ := a.files.root.Readlink(path)
-	real, isInside := strings.CutPrefix(target, a.dir+"/")
-	return isInside && (a.loans[real] || a.isSecret(real))
+	actual, isInside := strings.CutPrefix(target, a.dir+"/")
+	return isInside && (a.loans[actual] || a.isSecret(actual))
 }

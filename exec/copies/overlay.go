@@ -136,7 +136,7 @@ func (a *area) hiddenBy(path string, it item, upper listing) (hidden names) {
 		return nil
 	}
 	for _, entry := range a.names.from(path) {
-		if over := upper[entry.Path]; !over.isFile() && !(over.isFolder() && entry.Mode.IsDir()) {
+		if over := upper[entry.Path]; !over.isFile() && (!over.isFolder() || !entry.Mode.IsDir()) {
 			hidden = append(hidden, entry)
 		}
 	}

@@ -65,7 +65,7 @@ func (a *area) listSources() error {
 
 // listPackages lists real dependency folders, with room for more.
 func (t *tree) listPackages(more int, folders ...string) listing {
-	all := (&scanner{top: t.real.Name(), packages: true}).scan(dependency, folders...)
+	all := (&scanner{top: t.actual.Name(), packages: true}).scan(dependency, folders...)
 	packages := make(listing, len(all)+more)
 	for _, one := range all {
 		if one.Kind == dependency && (one.isFile() || one.isFolder()) {

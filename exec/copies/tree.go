@@ -21,11 +21,11 @@ const clockTick = 50 * time.Millisecond
 // tree is the folder that stands for a real one: a whole copy, or the upper layer of an overlay.
 // It is written through its root, since a command that still runs there could put a link in the way.
 type tree struct {
-	real, root *os.Root
-	overlay    bool
-	kind       kind // of its top
-	known      func(path string) (kind, bool)
-	inward     relocation
+	actual, root *os.Root
+	overlay      bool
+	kind         kind // of its top
+	known        func(path string) (kind, bool)
+	inward       relocation
 
 	seen   listing // what it held when it was last looked at
 	source listing // what a whole copy was last made from
@@ -84,8 +84,8 @@ func (t *tree) makeFolder(path string) error {
 	if err := t.root.Mkdir(path, 0o777); err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
 	}
-	if real := itemOf(t.real.Name(), path); real.isFolder() {
-		_ = t.root.Chmod(path, real.Mode.Perm()|0o700) // some disks have no modes
+	if actual := itemOf(t.actual.Name(), path); actual.isFolder() {
+		_ = t.root.Chmod(path, actual.Mode.Perm()|0o700) // some disks have no modes
 	}
 	k := cmp.Or(t.seen[parent].Kind, t.kind)
 	if k == plain {
@@ -113,7 +113,7 @@ func (t *tree) hide(path string) error {
 	if t.isBlocked(path) {
 		return nil
 	}
-	if !t.overlay || !itemOf(t.real.Name(), path).exists() {
+	if !t.overlay || !itemOf(t.actual.Name(), path).exists() {
 		return t.remove(path)
 	}
 	if err := t.makeRoom(path); err != nil {
@@ -146,7 +146,7 @@ func (t *tree) bring(ctx context.Context, items listing) error {
 			return err
 		}
 	}
-	made, err := copyFiles(ctx, t.real, t.root, items, t.inward, func(path string) string { return path })
+	made, err := copyFiles(ctx, t.actual, t.root, items, t.inward, func(path string) string { return path })
 	for path, it := range made {
 		t.seen[path] = it
 	}
@@ -155,7 +155,7 @@ func (t *tree) bring(ctx context.Context, items listing) error {
 
 // canClone reports whether a copy of a real file takes no room.
 func (t *tree) canClone(path string) bool {
-	source, err := t.real.OpenFile(path, os.O_RDONLY|unix.O_NONBLOCK, 0)
+	source, err := t.actual.OpenFile(path, os.O_RDONLY|unix.O_NONBLOCK, 0)
 	if err != nil {
 		return false
 	}
@@ -165,6 +165,6 @@ func (t *tree) canClone(path string) bool {
 		return false
 	}
 	defer top.Close()
-	defer t.root.Remove(workspace.PendingSuffix)
+	defer func() { _ = t.root.Remove(workspace.PendingSuffix) }() // there is none after a failure
 	return clone(source, top, workspace.PendingSuffix) == nil
 }

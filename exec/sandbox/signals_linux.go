@@ -57,7 +57,7 @@ func examineSignal(call notice) (reply verdict, afterwards func()) {
 	switch {
 	case target > 0 && isBelowSupervisor(target):
 		return goOn(), nil
-	case target > 0 && unix.Kill(target, 0) == unix.ESRCH: //nolint:errorlint // it is a bare number
+	case target > 0 && unix.Kill(target, 0) == unix.ESRCH:
 		return failWith(unix.ESRCH), nil
 	case target > 0 || call.number != unix.SYS_KILL:
 		return failWith(unix.EPERM), nil
