@@ -64,6 +64,7 @@ func TestACommandsGateSaysWhyItWaits(t *testing.T) {
 func TestAReportThatDidNotWaitCanBeReopened(t *testing.T) {
 	a := start(t, nil).send("/reopen").shows("No handoff has passed without you").byDefault().shows(bothGates).calmly().press("tab", "a")
 	a.shows("Accept the work?").press("ctrl+r").shows("◇ check", "did not wait", "/reopen takes the last").press("q")
+	a.send("/reopen").shows("Reviewer → accept")
 	a.send("/reopen").shows("check → review", "tab, then").press("tab", "r").send("try it twice").asked("fix", "try it twice")
 }
 

@@ -10,7 +10,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"teamtui/agents/team"
-	"teamtui/exec/checkpoint"
+	"teamtui/exec/workspace"
 )
 
 // Approve passes a gate. With Always, later gates of its step pass by themselves.
@@ -51,7 +51,7 @@ func (in Revise) handle(st *stepper) error {
 		return errors.New("this gate has nothing to edit; approve or reject it")
 	}
 	switch step := st.Team.Step(gate.Step); {
-	case in.Handoff.Text() == gate.Handoff.Text() && len(in.Handoff.Changes) == len(gate.Handoff.Changes):
+	case len(in.Handoff.Changes) == len(gate.Handoff.Changes) && in.Handoff.Text() == gate.Handoff.Text():
 	case gate.Kind == CommandGate:
 		return st.reviseCommand(step, in.Handoff)
 	default:
@@ -63,15 +63,18 @@ func (in Revise) handle(st *stepper) error {
 // revisedTo keeps what the human's version cannot say for itself, and notes what they changed.
 func (h Handoff) revisedTo(version Handoff) Handoff {
 	version.Edited, version.Result, version.Saves, version.Candidate, version.ByHand = true, h.Result, h.Saves, h.Candidate, h.ByHand
-	version.Correction = excerpt(paragraphs(h.Correction, udiff.Unified("before", "after", h.Text()+"\n", version.Text()+"\n")), correctionExcerpt)
 	version.Left, version.Rebased = h.Left, h.Rebased
-	earlier := byPath(h.Changes)
-	for _, change := range version.Changes {
-		if earlier[change.Path] != change {
-			version.ByHand = append(slices.Clip(version.ByHand), change.Path)
-		}
-	}
+	before, after := h.unlike(version), version.unlike(h)
+	version.Correction = excerpt(paragraphs(h.Correction, udiff.Unified("before", "after", before.Text()+"\n", after.Text()+"\n")), correctionExcerpt)
+	version.ByHand = slices.Concat(version.ByHand, pathsOf(after.Changes))
 	return version
+}
+
+// unlike is the handoff without the changes that another has too.
+func (h Handoff) unlike(other Handoff) Handoff {
+	others := byPath(other.Changes)
+	_, h.Changes = split(h.Changes, func(change workspace.Change) bool { return others[change.Path] == change })
+	return h
 }
 
 // Reject sends what waits at a gate back to its author, with a reason.
@@ -128,10 +131,7 @@ func (st *stepper) offer(step team.Step, gate Gate) {
 	if draft.Saves != "" && !draft.acts() {
 		gate.Notice = paragraphs(gate.Notice, "It will be saved as "+draft.Saves+".")
 	}
-	if gate.Kind == HandoffGate && !gate.Held && !draft.acts() && draft.Saves == "" && len(next) == 1 && st.isShownAt(next[0], step) {
-		st.handOn(step, checkpoint.Span{}) // acceptance shows it, and is its gate
-		return
-	}
+	gate.ShownNext = gate.Kind == HandoffGate && !draft.acts() && draft.Saves == "" && len(next) == 1 && st.isShownAt(next[0], step)
 	st.open(gate)
 }
 

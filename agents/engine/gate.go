@@ -44,6 +44,7 @@ type Gate struct {
 	Wants   []grant.Grant `json:"wants,omitempty"`   // what a failed command seems to have been denied
 
 	Routine   bool `json:"routine,omitempty"`    // it is no document, and passing it changes nothing outside a copy
+	ShownNext bool `json:"shown_next,omitempty"` // acceptance comes next, and shows it
 	OfCommand bool `json:"of_command,omitempty"` // it holds what an approved command changed, which could not simply be written
 
 	Handoff Handoff  `json:"-"`

@@ -64,6 +64,8 @@ func (r Rules) cover(gate Gate) bool {
 		return true
 	case needsNetwork && !r.Network && !r.NetworkGranted:
 		return false
+	case gate.ShownNext && r.Mode != EveryGate:
+		return true
 	case isAllowed || gate.Kind == CommandGate && slices.Contains(r.Always, gate.Base):
 		return true
 	}

@@ -69,16 +69,16 @@ func TestApprovedDraftsAreTheCallsThatWouldHaveBeenMade(t *testing.T) {
 	gate = r.gate("check")
 	w.drafting("review", 1)
 	r.decide(gate, "approve", "")
-	r.approve("accept")
+	r.approve("review", "accept")
 	if got, want := r.spending("accepted").Usage.Input, charged(w.model.Requests()...); got != want {
 		t.Errorf("%d tokens are counted, and %d were charged", got, want)
 	}
 
 	off := worldAtPace(t, scripted.Script{"code": says(goodCode + command("touch ran"))}, 0)
-	r = off.start("greet me")
+	r = off.start("--gates", "every", "greet me")
 	r.approve("spec", "tests")
 	r.handedOn("tests")
-	r.approve("code", "check", "accept")
+	r.approve("code", "check", "review", "accept")
 	r.ends(0)
 	lacks(t, r.transcript(), "drafts")
 	same(t, w.requestBodies(), off.requestBodies()...)

@@ -202,7 +202,7 @@ func TestACorrectionReachesTheRightRoleNextTimeAndStaysOutOfOtherWork(t *testing
 	r := w.start("--gates", "every", "total an invoice")
 	r.approve("spec", "tests")
 	r.decide(r.gate("code"), "reject", "never floats for money")
-	r.approve("code", "check", "accept")
+	r.approve("code", "check", "review", "accept")
 	gate := r.gate("reflect")
 	listing, _ := w.plain("", "memory")
 	lacks(t, listing, lesson)

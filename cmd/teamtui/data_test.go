@@ -183,7 +183,7 @@ func TestAToolIsOfferedStagedAndPromoted(t *testing.T) {
 	r.decide(gate, "promote", "bill.py")
 	contains(t, r.await("error").Message, "checks have passed")
 	r.decide(gate, "approve", "")
-	r.approve("check")
+	r.approve("check", "review")
 	r.decide(r.gate("accept"), "promote", "bill.py")
 	r.ends(0)
 	listing, _ := w.plain("", "tools", "restaurant")

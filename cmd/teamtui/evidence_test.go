@@ -50,7 +50,7 @@ func TestATestWrittenByBothIsQAsInEitherOrder(t *testing.T) {
 			r.decide(first, "approve", "")
 			r.await("handoff")
 			r.decide(second, "approve", "")
-			r.approve("check")
+			r.approve("check", "review")
 			r.ends(0)
 			w.holds("test_greet.sh", "sh greet.sh | grep hello\n")
 			w.holds("greet.sh", "echo hello\n")

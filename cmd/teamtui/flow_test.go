@@ -24,7 +24,7 @@ func TestEveryHandoffWaitsAndNothingHappensBeforeItsGate(t *testing.T) {
 	contains(t, report.Text, "0 of 1 check passed")
 	w.called("fix", 0)
 	r.decide(report, "approve", "")
-	r.approve("fix", "check")
+	r.approve("fix", "check", "review")
 	acceptance := r.gate("accept")
 	contains(t, acceptance.Text, "**AC1** passed", "**AC2** no check", "greet.sh", "cost unknown")
 	r.decide(acceptance, "approve", "")
@@ -110,9 +110,9 @@ func TestAlwaysApprovesOnlyItsOwnStep(t *testing.T) {
 	r := w.start("--gates", "every", "greet me")
 	r.approve("spec", "code", "tests")
 	r.decide(r.gate("check"), "always", "")
-	r.approve("fix")
+	r.approve("fix", "review")
 	r.ends(0)
-	same(t, r.gateSteps()[3:], "check", "fix", "accept")
+	same(t, r.gateSteps()[3:], "check", "fix", "review", "accept")
 }
 
 func TestAReviewThatAsksForChangesIsFixedAndCheckedAgain(t *testing.T) {

@@ -39,7 +39,7 @@ func TestASessionOfFormatOneOpensWholeAndGoesOn(t *testing.T) {
 	contains(t, timeline, "code.T2", "the end of this branch: accepted")
 
 	r := w.start("--resume", "stored", "-C", w.dir)
-	r.approve("check")
+	r.approve("check", "review")
 	contains(t, r.gate("accept").Text, "**AC1** passed", "it is very brief", "As good as then.")
 	r.ends(0)
 	contains(t, w.called("review", 1)[0].Last(), "问候 me", "echo hello")

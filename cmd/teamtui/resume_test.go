@@ -24,7 +24,7 @@ func TestOpenGatesSurviveAResumeWithTheirIDs(t *testing.T) {
 	r = w.start("--resume", id)
 	r.decide(code, "approve", "")
 	r.decide(tests, "approve", "")
-	r.approve("check", "accept")
+	r.approve("check", "review", "accept")
 	r.ends(0)
 	if n := len(w.model.Requests()); n != 4 {
 		t.Errorf("the model was called %d times, want 4", n)

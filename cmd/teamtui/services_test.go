@@ -39,7 +39,7 @@ func TestABlockedCheckPassesAfterOneGrant(t *testing.T) {
 	report := r.gate("check")
 	contains(t, report.Text, "0 of 1")
 	r.decide(report, "grant", port)
-	r.approve("check")
+	r.approve("check", "review")
 	r.ends(0)
 
 	w.unattended(1, "greet me")

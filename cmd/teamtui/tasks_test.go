@@ -67,7 +67,7 @@ func TestATaskWaitsForWhatItNeedsAndOwnsItsFiles(t *testing.T) {
 	gate := r.gate("code")
 	same(t, append(w.tasksCalled(), gate.Task, gate.Role), "T2", "T2", "engineer")
 	r.decide(gate, "always", "")
-	r.approve("check", "fix", "check")
+	r.approve("check", "fix", "check", "review")
 	r.ends(0)
 	contains(t, w.called("code", 2)[1].Last(), "hullo")
 	fix := w.called("fix", 1)[0].Last()
