@@ -160,8 +160,7 @@ func TestUnmarkedPythonRunsOnlyIfTheHumanSaysSo(t *testing.T) {
 	contains(t, gate.Notice, "not marked as a cell")
 	w.holds("ran", absent)
 	r.decide(gate, "approve", "")
-	r.await("output")
-	w.holds("ran", "")
+	w.eventually("the cell's file is kept", func() bool { return w.read("ran") == "" })
 }
 
 func TestAToolIsOfferedStagedAndPromoted(t *testing.T) {

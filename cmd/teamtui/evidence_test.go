@@ -62,10 +62,10 @@ func TestATestChangedByACommandIsNeverAPass(t *testing.T) {
 	// Moving the folder gets around a read-only file.
 	const swap, test = "mv tests old && mkdir tests && echo 'test -f greet.sh' > tests/greet.sh", "sh greet.sh | grep hello\n"
 	for name, fix := range map[string][]scripted.Reply{
-		"set-up": says(command(swap)), "tool": {runs(swap), {Text: badCode}}, "check": says(file("greet.sh", swap+"; echo hello\n")),
+		"set-up": says(command(swap)), "tool": {runs(swap), {Text: badCode}}, "check": says(file("greet.sh", swap+"; true\n")),
 	} {
 		t.Run(name, func(t *testing.T) {
-			w := newProject(t, scripted.Script{"code": says(badCode), "tests": says(file("tests/greet.sh", test) + check("sh tests/greet.sh; test -d old")), "fix": fix})
+			w := newProject(t, scripted.Script{"code": says(badCode), "tests": says(file("tests/greet.sh", test) + check("sh greet.sh; sh tests/greet.sh")), "fix": fix})
 			contains(t, w.unattended(1, "greet me").stopReason(), "Handed back")
 			w.holds("tests/greet.sh", test)
 		})
@@ -96,7 +96,7 @@ func TestEvidenceGoesStaleWithTheFilesItRanOn(t *testing.T) {
 	w.unattended(0, "greet me")
 
 	w.write("debug.log", "ignored")
-	w.write("visits.txt", "made by running")
+	w.holds("visits.txt", absent)
 	w.unattended(0, "--resume", "last")
 
 	r := w.start("--resume", "last")
@@ -165,10 +165,10 @@ func TestAnEarlierCheckProvesNoRewordedCriterion(t *testing.T) {
 }
 
 func TestASourceFileSavedDuringACheckStillCounts(t *testing.T) {
-	w := newWorld(t, scripted.Script{"tests": says(testFile + check("touch started; until test -f lib.sh; do sleep 0.01; done; sh test_greet.sh"))})
-	r := w.start("--gates", "none", "greet me")
-	w.eventually("the check runs", func() bool { return w.read("started") != absent })
-	w.write("lib.sh", "true\n")
+	wait := pause{t.TempDir()}
+	w := newWorld(t, scripted.Script{"tests": says(testFile + check(wait.String()+"; sh test_greet.sh"))})
+	r := w.start(wait.flags("greet me")...)
+	wait.during(w, func() { w.write("lib.sh", "true\n") })
 	r.ends(0)
 	w.write("lib.sh", "exit 1\n")
 	w.unattended(1, "--resume", "last")

@@ -81,6 +81,7 @@ func TestTheNextRoleGetsTheEditedVersion(t *testing.T) {
 	gate = r.gate("check")
 	contains(t, gate.Text, "hello there\nmine")
 	r.decide(gate, "edit", "All fine, says the developer.")
+	r.approve("review")
 	contains(t, r.gate("accept").Text, "it is very brief")
 	r.ends(0)
 

@@ -78,7 +78,7 @@ func TestAShellIsOfferedTeamsSessionsModesAndEngines(t *testing.T) {
 	w.write("app/.teamtui/teams/o$(id).yaml", "extends: default")
 	id := w.unattended(0, "greet me").events[0].ID
 	for line, want := range map[string][]string{
-		"--gates ":            {"every", "documents", "none"},
+		"--gates ":            {"every", "changes", "documents", "none"},
 		"demo --sandbox ":     {"builtin", "docker", "podman"},
 		"run -C app --team o": {"ours"},
 		"teams show so":       {"solo"},

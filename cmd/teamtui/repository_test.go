@@ -208,7 +208,6 @@ func TestTheHumansEditSurvivesAnEditAWholeFileAndADeletion(t *testing.T) {
 func TestFilesThatOnlyARuleHasPassedStillNeedAcceptance(t *testing.T) {
 	w := newWorld(t, scripted.Script{"code": {{Text: goodCode, Calls: []scripted.Call{{Name: "run", Arguments: `{"command":"true"}`}}}, {Text: "Shall I go on?"}}})
 	r := w.start("--gates", "documents", "@engineer do it")
-	r.approve("code")
 	contains(t, r.gate("accept").Text, "greet.sh")
 }
 

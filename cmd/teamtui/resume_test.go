@@ -37,20 +37,19 @@ func TestOpenGatesSurviveAResumeWithTheirIDs(t *testing.T) {
 }
 
 func TestAnInterruptedCommandIsNotRunAgainUnasked(t *testing.T) {
-	w := newWorld(t, scripted.Script{"code": says(goodCode + command("echo ran >> runs.txt; test -f again || sleep 600"))})
-	r := w.start("--gates", "none", "greet me")
-	w.eventually("the command runs", func() bool { return w.read("runs.txt") == "ran\n" })
-	r.kill()
+	wait := pause{t.TempDir()}
+	w := newWorld(t, scripted.Script{"code": says(goodCode + command("echo ran >> runs.txt; "+wait.String()))})
+	r := w.start(wait.flags("greet me")...)
+	wait.during(w, r.kill)
 	listing, _ := w.plain("", "sessions")
 	contains(t, listing, "stopped")
 
-	w.write("again", "")
 	contains(t, w.unattended(3, "--resume", "last").gate("code").Text, "interrupted")
-	w.holds("runs.txt", "ran\n")
+	w.holds("runs.txt", absent)
 	r = w.start("--resume", "last")
 	r.approve("code")
 	r.ends(0)
-	w.holds("runs.txt", "ran\nran\n")
+	w.holds("runs.txt", "ran\n")
 }
 
 func TestASessionInUseIsListedAndNamesItsHolder(t *testing.T) {
