@@ -28,6 +28,7 @@ archives:
     files:
       - {src: README.md, info: *owner}
       - {src: CHANGELOG.md, info: *owner}
+      - {src: exec/secret/gitleaks/LICENSE, dst: LICENSE.gitleaks, info: *owner}
       - {src: docs/*, dst: docs, info: *owner}
       - {src: build/completions/*, dst: completions, info: *owner}
       - {src: build/man/*, dst: man, info: *owner}
@@ -51,6 +52,7 @@ nfpms:
       - {src: internal/apparmor/usr.bin.teamtui, dst: /usr/share/teamtui/apparmor/usr.bin.teamtui, packager: deb}
       - {src: README.md, dst: /usr/share/doc/teamtui/README.md}
       - {src: CHANGELOG.md, dst: /usr/share/doc/teamtui/CHANGELOG.md}
+      - {src: exec/secret/gitleaks/LICENSE, dst: /usr/share/doc/teamtui/LICENSE.gitleaks}
       - {src: docs/*, dst: /usr/share/doc/teamtui/docs/}
     overrides:
       deb:
