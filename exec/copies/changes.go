@@ -17,6 +17,8 @@ const (
 	maxChanges = 20_000
 	// maxText is the most text that one command's changes hold themselves.
 	maxText = 4 << 20
+	// lostBase stands for content that was not recorded. Any two versions both replace its one line, so they never merge.
+	lostBase = "(the file as it was, which teamtui does not hold)\n"
 )
 
 func checkCount(paths []string) error {
@@ -81,7 +83,7 @@ func (a *area) changes(changed map[string]bool, inline int) (changes []workspace
 func (a *area) currentVersions(paths []string, inline int) (map[string]workspace.Version, error) {
 	paths = slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
 		_, isKnown := a.known[path]
-		return isKnown || !a.hadFile(path)
+		return isKnown || !a.hadFile(path) && !itemOf(a.dir, path).isFile()
 	})
 	for tries := 1; ; tries++ {
 		versions, err := a.store.config.Workspace.VersionsAt(a.files.actual, paths, inline)
@@ -101,21 +103,19 @@ func (a *area) oldVersion(path string, current, next workspace.Version) workspac
 	if known, ok := a.known[path]; ok {
 		return known
 	}
-	if _, isUnchanged := a.isUnchanged(path); isUnchanged || !a.hadFile(path) {
+	if _, isUnchanged := a.isUnchanged(path); isUnchanged {
 		return current
 	}
 	old, isRecorded := a.recordedBase(path)
 	switch {
-	case isSame(current, next), isRecorded && includes(next, current, old):
+	case isSame(current, next), isRecorded && old.Exists && includes(next, current, old):
 		return current // the command saw the human's edit, which is then no part of its change
 	case isRecorded:
 		return old
 	case current.Exists && next.Exists:
 		return workspace.Version{}
-	case current.Hash() == workspace.Hash(""):
-		return workspace.Version{Exists: true, Text: "\n", Mode: 0o644}
 	}
-	return workspace.Version{Exists: true, Mode: 0o644}
+	return workspace.Version{Exists: true, Text: lostBase, Mode: 0o644}
 }
 
 // includes reports whether a version of a text has all the edits that another has made to their base.

@@ -68,7 +68,7 @@ func TestTheHumansEditsAreNotTheCommands(t *testing.T) {
 			f.human("echo new >mine; echo new >essay; sed -i s/5/five/ both after; echo new >d/new; rm lost; echo y >>binary; echo y >>doomed; echo mine >twice")
 		})
 		f.wantChanges(result.Changes, "after: 1 2 3 4 5 > one 2 3 4 5", "binary: none > blob \x00ax", "both: 1 2 3 4 5 > one 2 3 4 5",
-			"d/old: o > none", "doomed:  > none", "lost: l > lx", "twice: none > theirs")
+			"d/old: o > none", "doomed: lost > none", "lost: l > lx", "twice: none > theirs")
 	})
 }
 
@@ -90,7 +90,7 @@ func TestWithoutABaseBothChangingIsAConflict(t *testing.T) {
 		_, result := f.run(Options{}, "sed -i s/1/one/ both; echo b | tee theirs lost lib/x; pause", func() {
 			f.human("sed -i s/5/five/ both; rm lost; mv lib earlier; mv next lib")
 		})
-		f.wantChanges(result.Changes, "both: none > one 2 3 4 5", "lib/x: none > b", "lost:  > b", "theirs: a > b")
+		f.wantChanges(result.Changes, "both: none > one 2 3 4 5", "lib/x: none > b", "lost: lost > b", "theirs: a > b")
 	})
 }
 

@@ -36,16 +36,15 @@ func (a *area) isUnchanged(path string) (item, bool) {
 	if b, isRecorded := a.bases[path]; a.files.overlay && isRecorded {
 		return now, b.same(now)
 	} else if a.files.overlay {
-		return now, !now.isFile() || now.Touched <= a.began && !anyAbove(path, a.wasMoved)
+		return now, !now.isFile() || now.Touched <= a.began && !a.wasReplaced(workspace.ParentOf(path))
 	}
 	return now, !now.isFile() || a.files.source[path].same(now)
 }
 
-// wasMoved reports a folder that the human has renamed during the visit. Its files
-// keep their times. Unlike a change to what it holds, that leaves its own time of writing too.
-func (a *area) wasMoved(folder string) bool {
-	it := itemOf(a.dir, folder)
-	return it.Touched > a.began && it.Touched != it.Modified
+// wasReplaced reports a folder whose name the human has given to another during the visit, whose files keep their times.
+func (a *area) wasReplaced(folder string) bool {
+	entry := a.names.find(folder)
+	return entry != nil && entry.Inode != itemOf(a.dir, folder).Inode
 }
 
 // recordedBase returns what the workspace had at a path that it has changed since, if that was kept.

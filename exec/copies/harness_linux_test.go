@@ -288,6 +288,8 @@ func (f *fixture) show(v workspace.Version) string {
 	switch {
 	case !v.Exists:
 		return "none"
+	case v.Text == lostBase:
+		return "lost"
 	case v.IsLink():
 		return "link " + text
 	case v.Blob != "":

@@ -1,12 +1,16 @@
 package copies
 
 import (
+	"bytes"
 	"context"
-	"encoding/binary"
+	"encoding/gob"
 	"errors"
+	"io"
+	"math"
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -33,11 +37,31 @@ const (
 // slot is a place in which copies are put together, one at a time. Its lock holds against every process.
 type slot struct {
 	dir  string
-	lock *os.File // which also holds its span
+	lock *os.File // which also holds its syncNote
 }
 
-// span is when a slot's folder was last brought in step.
-type span struct{ Started, Finished int64 }
+// syncNote tells when a slot's files were last brought in step, and between which folders.
+// Renaming a folder changes no time of the files in it, so only its inode shows that they are others.
+type syncNote struct {
+	Started, Finished int64
+	Folders           map[string]folderPairs // by the real top
+}
+
+// folderPairs holds, by path, the inodes of a real folder and of the one that stands for it.
+type folderPairs map[string]struct{ Actual, Own uint64 }
+
+func (p folderPairs) add(path string, actual, own item) {
+	p[path] = struct{ Actual, Own uint64 }{actual.Inode, own.Inode}
+}
+
+// keptSince returns the folders that are the same on both sides as they were.
+func (p folderPairs) keptSince(earlier folderPairs) map[string]bool {
+	kept := make(map[string]bool, len(p))
+	for path, pair := range p {
+		kept[path] = pair == earlier[path]
+	}
+	return kept
+}
 
 func (s *slot) path(names ...string) string {
 	return filepath.Join(append([]string{s.dir}, names...)...)
@@ -112,16 +136,19 @@ func (s *slot) release() {
 	s.lock.Close()
 }
 
-func (s *slot) lastSync() (last span) {
-	var data [16]byte
-	_, _ = s.lock.ReadAt(data[:], 0) // a new slot has none
-	_, _ = binary.Decode(data[:], binary.LittleEndian, &last)
+func (s *slot) lastSync() (last syncNote) {
+	if gob.NewDecoder(io.NewSectionReader(s.lock, 0, math.MaxInt64)).Decode(&last) != nil {
+		return syncNote{} // a new slot has none
+	}
 	return last
 }
 
-func (s *slot) noteSync(last span) error {
-	data, _ := binary.Append(nil, binary.LittleEndian, last) // its size is fixed
-	_, err := s.lock.WriteAt(data, 0)
+func (s *slot) noteSync(last syncNote) error {
+	var data bytes.Buffer
+	if err := gob.NewEncoder(&data).Encode(last); err != nil {
+		return err
+	}
+	_, err := s.lock.WriteAt(data.Bytes(), 0) // what stays of a longer one is never read
 	return err
 }
 
@@ -145,15 +172,16 @@ func reclaim(ctx context.Context, m *memory) error {
 }
 
 func trimPools(dir string) {
-	for _, pool := range []string{mountedPool, movedPool} {
+	for _, pool := range []string{overlayPool, mountedPool, movedPool} {
 		pool = filepath.Join(workspace.RealPath(dir), pool)
 		entries, _ := os.ReadDir(pool) // most machines use one of them
 		for _, entry := range entries {
-			if number, err := strconv.Atoi(entry.Name()); err != nil || number < slotsKept {
+			name := strings.TrimSuffix(entry.Name(), snapshotSuffix)
+			if number, err := strconv.Atoi(name); err != nil || number < slotsKept {
 				continue
 			}
-			if s, _ := trySlot(filepath.Join(pool, entry.Name())); s != nil {
-				sandbox.Remove(s.dir)
+			if s, _ := trySlot(filepath.Join(pool, name)); s != nil {
+				sandbox.Remove(filepath.Join(pool, entry.Name()))
 				s.release()
 			}
 		}

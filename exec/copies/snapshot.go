@@ -12,9 +12,12 @@ import (
 // An overlay shows the workspace live. A command could then read a file between two of the human's saves,
 // and the first would count as the command's work. So the recorded bases lie between the two, as files.
 
+// snapshotSuffix names a snapshot, which lies beside its slot so that it lasts from visit to visit.
+const snapshotSuffix = ".snapshot"
+
 // freezeBases brings the slot's snapshot in step with the bases, and has the overlay use it.
 func (a *area) freezeBases() error {
-	dir := a.slot.dir + ".snapshot" // beside the slot, so that it lasts from visit to visit
+	dir := a.slot.dir + snapshotSuffix
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
@@ -23,29 +26,36 @@ func (a *area) freezeBases() error {
 		return err
 	}
 	defer root.Close()
-	current, err := a.thinSnapshot(root)
+	pairs := a.files.topPair(root)
+	for path, b := range a.bases {
+		if b.isFolder() {
+			pairs.add(path, b.item, item{}) // no command can move the snapshot's own
+		}
+	}
+	current, err := a.thinSnapshot(root, pairs.keptSince(a.slot.lastSync().Folders[a.dir]))
 	if err != nil {
 		return err
 	}
 	for _, path := range sortedPaths(a.bases) {
-		if b := a.bases[path]; !current[path] {
+		if b := a.bases[path]; !current[path] && !a.isSecret(path) {
 			if err := a.freeze(root, path, b); err != nil {
 				return err
 			}
 		}
 	}
 	a.view.Snapshots = map[string]string{a.dir: dir}
-	return nil
+	return a.slot.noteSync(syncNote{Folders: map[string]folderPairs{a.dir: pairs}})
 }
 
 // thinSnapshot removes what is not as the bases have it, and returns the rest.
-func (a *area) thinSnapshot(root *os.Root) (current map[string]bool, err error) {
+func (a *area) thinSnapshot(root *os.Root, keptFolders map[string]bool) (current map[string]bool, err error) {
 	current = make(map[string]bool, len(a.bases))
 	return current, fs.WalkDir(root.FS(), ".", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || path == "." {
 			return err
 		}
-		if current[path] = holdsBase(itemOf(root.Name(), path), a.bases[path]); current[path] {
+		mayStay := entry.IsDir() || keptFolders[workspace.ParentOf(path)] && !a.isSecret(path)
+		if current[path] = mayStay && holdsBase(itemOf(root.Name(), path), a.bases[path]); current[path] {
 			return nil
 		} else if err := root.RemoveAll(path); err != nil || !entry.IsDir() {
 			return err

@@ -2,6 +2,7 @@ package copies
 
 import (
 	"context"
+	"os"
 	"slices"
 	"sync"
 	"time"
@@ -23,12 +24,15 @@ func (a *area) sync(ctx context.Context, o Options) error {
 	}
 	scanning.Wait()
 	a.lendLargeData(o)
+	folders := map[string]folderPairs{}
 	for i, t := range trees {
-		if err := t.sync(ctx, held[i], last); err != nil {
+		pairs, err := t.sync(ctx, held[i], last)
+		if err != nil {
 			return err
 		}
+		folders[t.actual.Name()] = pairs
 	}
-	return a.slot.noteSync(span{a.began, time.Now().UnixNano()})
+	return a.slot.noteSync(syncNote{a.began, time.Now().UnixNano(), folders})
 }
 
 // listSources finds what whole copies must hold: all but secrets, loans and build caches.
@@ -76,11 +80,18 @@ func (t *tree) listPackages(more int, folders ...string) listing {
 }
 
 // sync makes a whole copy, in which all was found, hold its source and nothing else, and copies only what may differ.
-func (t *tree) sync(ctx context.Context, all []found, last span) error {
+func (t *tree) sync(ctx context.Context, all []found, last syncNote) (folderPairs, error) {
+	pairs := t.topPair(t.root)
+	for _, have := range all {
+		if have.isFolder() {
+			pairs.add(have.path, t.source[have.path], have.item)
+		}
+	}
+	kept := pairs.keptSince(last.Folders[t.actual.Name()])
 	t.seen = make(listing, len(t.source))
 	var stale []string
 	for _, have := range all {
-		if want := t.source[have.path]; t.isCurrent(have, want, last) {
+		if want := t.source[have.path]; t.isCurrent(have, want, last) && (have.isFolder() || kept[workspace.ParentOf(have.path)]) {
 			have.Kind = want.Kind
 			t.seen[have.path] = have.item
 		} else {
@@ -90,7 +101,7 @@ func (t *tree) sync(ctx context.Context, all []found, last span) error {
 	for _, path := range stale {
 		if parent := workspace.ParentOf(path); parent == "" || t.seen[parent].exists() {
 			if err := removeBelow(t.root, path); err != nil {
-				return err
+				return nil, err
 			}
 		}
 	}
@@ -100,11 +111,24 @@ func (t *tree) sync(ctx context.Context, all []found, last span) error {
 			missing[path] = want
 		}
 	}
-	return t.bring(ctx, missing)
+	err := t.bring(ctx, missing)
+	for path, want := range missing {
+		if want.isFolder() {
+			pairs.add(path, want, t.seen[path])
+		}
+	}
+	return pairs, err
+}
+
+// topPair starts the pairs of the real folder and one that stands for it.
+func (t *tree) topPair(own *os.Root) folderPairs {
+	pairs := folderPairs{}
+	pairs.add("", itemOf(t.actual.Name(), ""), itemOf(own.Name(), ""))
+	return pairs
 }
 
 // isCurrent needs no record of each file: neither side may have been touched since the last sync.
-func (t *tree) isCurrent(have found, want item, last span) bool {
+func (t *tree) isCurrent(have found, want item, last syncNote) bool {
 	if have.isFolder() {
 		return want.isFolder() && have.Kind != protected
 	}

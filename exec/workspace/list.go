@@ -48,8 +48,8 @@ func MarksDependency(name string) bool { return slices.Contains(environmentMarks
 func (e *Entry) isListed() bool { return e.Mode.IsRegular() && !e.Ignored && !e.Closed }
 
 // Names lists everything, ignored or not, but for what is disposable, special files, teamtui's own
-// folders and what Closed folders hold. A folder comes before what it holds. The entries have no
-// stamps and are shared, so they must not be changed. A later call costs a stat for each unchanged folder.
+// folders and what Closed folders hold. A folder comes before what it holds. Of stamps the entries have
+// only a folder's inode. They are shared, so they must not be changed. A later call costs a stat for each unchanged folder.
 func (w *Workspace) Names() []*Entry { return w.entries(func(*Entry) bool { return true }) }
 
 // Entries is Names with stamps, and the caller's own.

@@ -18,7 +18,8 @@ import (
 
 // folder remembers a listing and what was made of it, so that an unchanged folder costs one stat.
 type folder struct {
-	stamp      folderStamp // zero if the listing must not be used again
+	stamp      folderStamp
+	reusable   bool // while the folder has that stamp
 	items      []item
 	unreadable bool
 
@@ -72,10 +73,10 @@ func (k *walker) enter(f *folder, entry Entry, above verdict, rejudge bool) Entr
 	dir := k.dir + "/" + prefixOf(entry.Path)
 	relisted := k.list(f, entry.Path)
 	isTop := entry.Path == ""
-	entry.Dependency = f.isEnvironment && !isTop
+	entry.Inode, entry.Dependency = f.stamp.inode, f.isEnvironment && !isTop
 	entry.Closed = f.unreadable || entry.Dependency || f.isBuildCache && !isTop
 	if entry.Dependency {
-		f.stamp, f.items = folderStamp{}, nil
+		f.reusable, f.items = false, nil
 		return entry
 	}
 	var ignores []byte
@@ -131,12 +132,12 @@ func isClosedName(name string) bool { return IsDependency(name) || grant.IsReadO
 func (w *Workspace) list(f *folder, path string) bool {
 	dir := strings.TrimSuffix(w.dir+"/"+path, "/")
 	var stat unix.Stat_t
-	if f.stamp != (folderStamp{}) && unix.Lstat(dir, &stat) == nil && folderStampOf(&stat) == f.stamp {
+	if f.reusable && unix.Lstat(dir, &stat) == nil && folderStampOf(&stat) == f.stamp {
 		return false
 	}
 	earlier := f.items
-	found, stamp, err := readFolder(dir)
-	*f = folder{stamp: stamp, unreadable: err != nil, ignoreFile: f.ignoreFile, items: make([]item, 0, len(found))}
+	found, stamp, reusable, err := readFolder(dir)
+	*f = folder{stamp: stamp, reusable: reusable, unreadable: err != nil, ignoreFile: f.ignoreFile, items: make([]item, 0, len(found))}
 	entries, prefix := make([]Entry, len(found)), prefixOf(path)
 	for i, one := range found {
 		name := one.Name()
@@ -160,25 +161,25 @@ func (w *Workspace) list(f *folder, path string) bool {
 	return true
 }
 
-// readFolder gives no stamp where the next change could leave the folder's
+// readFolder's result is not reusable where the next change could leave the folder's
 // time as it is, since a stale listing would hide a secret file.
-func readFolder(dir string) (found []os.DirEntry, stamp folderStamp, err error) {
+func readFolder(dir string) (found []os.DirEntry, stamp folderStamp, reusable bool, err error) {
 	fd, err := openFolder(dir)
 	if err != nil {
-		return nil, stamp, err
+		return nil, stamp, false, err
 	}
 	file := os.NewFile(uintptr(fd), dir)
 	defer file.Close()
 	var stat unix.Stat_t
 	now := time.Now()
-	if unix.Fstat(fd, &stat) == nil && (Stamp{Touched: stat.Ctim.Nano()}).settled(now) && keepsExactTimes(fd) {
-		stamp = folderStampOf(&stat)
+	if unix.Fstat(fd, &stat) == nil {
+		stamp, reusable = folderStampOf(&stat), (Stamp{Touched: stat.Ctim.Nano()}).settled(now) && keepsExactTimes(fd)
 	}
 	if found, err = file.ReadDir(-1); err != nil {
-		return nil, folderStamp{}, err
+		return nil, stamp, false, err
 	}
 	slices.SortFunc(found, func(a, b os.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
-	return found, stamp, nil
+	return found, stamp, reusable, nil
 }
 
 func openFolder(dir string) (int, error) {
