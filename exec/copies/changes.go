@@ -67,7 +67,7 @@ func (a *area) changes(changed map[string]bool, inline int) (changes []workspace
 			changes = append(changes, change)
 		}
 	}
-	findRenames(changes)
+	markRenames(changes)
 	if err := spill(w, changes, inline); err != nil {
 		return nil, err
 	}
@@ -77,6 +77,18 @@ func (a *area) changes(changed map[string]bool, inline int) (changes []workspace
 	}
 	slices.SortFunc(changes, func(a, b workspace.Change) int { return cmp.Compare(a.Path, b.Path) })
 	return changes, a.memory.save()
+}
+
+// markRenames gives each deleted file to one new file at most. It reads no blob, of which there may be thousands.
+func markRenames(changes []workspace.Change) {
+	sources := workspace.Sources(changes, func(v workspace.Version) (string, bool) { return v.Text, v.Blob == "" && !v.IsLink() })
+	taken := map[int]bool{}
+	for i := range changes {
+		source, found := sources[i]
+		if c, old := &changes[i], changes[source]; found && !taken[source] && c.Created && old.Deleted && c.New().IsLink() == old.Old().IsLink() {
+			c.From, taken[source] = old.Path, true
+		}
+	}
 }
 
 // currentVersions reads from the workspace the paths whose old version can only be there.

@@ -60,6 +60,14 @@ func TestRenames(t *testing.T) {
 	})
 }
 
+func TestFilesAlikeAreRenamedOneToOne(t *testing.T) {
+	f := newFixture(t, kinds(t)[0])
+	f.write("p/a/init", "", "p/b/init", "", "p/x", "same", "p/y", "same")
+	_, result := f.run(Options{}, "mv p q; cp q/y q/z")
+	f.wantChanges(result.Changes[4:], "q/a/init: none >  from p/a/init", "q/b/init: none >  from p/b/init",
+		"q/x: none > same from p/x", "q/y: none > same from p/y", "q/z: none > same")
+}
+
 func TestTheHumansEditsAreNotTheCommands(t *testing.T) {
 	everyKind(t, func(_ *testing.T, f *fixture) {
 		const lines = "1\n2\n3\n4\n5\n"

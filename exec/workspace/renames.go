@@ -1,6 +1,9 @@
 package workspace
 
-import "strings"
+import (
+	"path/filepath"
+	"strings"
+)
 
 // maxHolders keeps the search for renames linear. A line that more files have says nothing about one.
 const maxHolders = 20
@@ -10,19 +13,23 @@ const maxHolders = 20
 func Sources(changes []Change, text func(Version) (string, bool)) map[int]int {
 	olds, news := make([]string, len(changes)), make([]string, len(changes))
 	byHash, deleted := map[string]int{}, map[string]int{}
+	namesakes := map[[2]string][]int{} // deleted files, by name and content: a moved folder may hold many alike, or empty ones
 	for i, change := range changes {
 		olds[i], news[i] = change.Old().Hash(), change.New().Hash()
 		if _, known := byHash[olds[i]]; !change.Created && olds[i] != news[i] && olds[i] != Hash("") && (change.Deleted || !known) {
 			byHash[olds[i]] = i
 		}
 		if change.Deleted {
-			deleted[change.Path] = i
+			key := [2]string{filepath.Base(change.Path), olds[i]}
+			deleted[change.Path], namesakes[key] = i, append(namesakes[key], i)
 		}
 	}
 	sources, taken := map[int]int{}, map[int]bool{}
 	for i, change := range changes {
 		source, found := deleted[change.From]
-		if !found && olds[i] != news[i] {
+		if key := [2]string{filepath.Base(change.Path), news[i]}; !found && change.Created && len(namesakes[key]) > 0 {
+			source, found, namesakes[key] = namesakes[key][0], true, namesakes[key][1:]
+		} else if !found && olds[i] != news[i] {
 			source, found = byHash[news[i]]
 		}
 		// An edit may make a file what another was. That is a rename only if the other has gone, or the two changed places.
