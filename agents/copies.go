@@ -79,6 +79,9 @@ func (r *Runner) collect(visit *copies.Visit, work engine.Execute, result *engin
 		return
 	}
 	o.Left = written.Left
+	if len(written.Dropped) > 0 {
+		o.Text = strings.TrimSpace(fmt.Sprintf("%s\nteamtui: not kept, being protected from the team: %s. The human can make such changes with `!command`.", o.Text, strings.Join(written.Dropped, ", ")))
+	}
 	if run.Command.Check && !run.Command.Cell {
 		o.Changed = written.Altered
 		o.Touched = slices.DeleteFunc(written.Touched, func(path string) bool { return !slices.Contains(work.ReadOnly, path) })

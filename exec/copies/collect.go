@@ -21,6 +21,8 @@ type Result struct {
 	Touched []string
 	// Altered is those of them that are not ignored, and whose content now differs.
 	Altered []string
+	// Dropped is, with Keeps, the secret files, .git and .teamtui that it wrote, which never reach the workspace.
+	Dropped []string
 }
 
 // writes holds, by path, the kind of each that was written and whether a file was there before.
@@ -100,11 +102,16 @@ func (v *Visit) sort() (sorted, error) {
 	for _, path := range sortedPaths(pending) {
 		w, it := pending[path], a.files.seen[path]
 		delete(a.memory.Left, path)
+		isNewSecret := w.kind == plain && secret.IsFile(path) && !it.isFolder()
+		isNewProtected := w.kind == protected && it.exists() && a.files.seen[workspace.ParentOf(path)].Kind == plain
+		if v.options.Keeps && (isNewSecret && it.isFile() || isNewProtected || a.isSecret(path)) {
+			s.Dropped = append(s.Dropped, path)
+		}
 		if a.isDropped(path, w, it) {
 			continue
 		}
 		ignored := ignores(path, it.isFolder())
-		if w.kind == plain && secret.IsFile(path) && !it.isFolder() {
+		if isNewSecret {
 			w.kind = cache // the command made it, and the next one may need it
 		}
 		if w.kind != plain || !w.existed && !it.isFile() {

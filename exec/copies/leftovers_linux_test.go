@@ -51,10 +51,25 @@ func TestScratchKeepsAllBehind(t *testing.T) {
 		f.write("a", "a", "b", "b", "c", "c")
 		scratch := Options{Scratch: true, Layer: layer(put("d", "d")).Layer}
 		result := f.prints(scratch, "printf 1 | tee a d >new; rm b; printf c >c", "")
-		f.equal("result", result, "{[] [a b new] [a b c d] [a b d]}")
+		f.equal("result", result, "{[] [a b new] [a b c d] [a b d] []}")
 		f.prints(scratch, "cat *", "1cd1")
 		f.write("a", "A")
 		f.wantChanges(f.prints(Options{}, "cat *; printf 2 >new", "Ac1").Changes, "new: none > 2")
+	})
+}
+
+func TestWhatTheRealProjectDoesNotGetIsNamed(t *testing.T) {
+	everyKind(t, func(_ *testing.T, f *fixture) {
+		f.needs("git")
+		f.write(".env.example", "A=", "old/.env", canary, "same/.env", canary, "gone/.env", canary)
+		f.human("git init -q same")
+		const script = "cp .env.example .env; echo B= >old/.env; rm gone/.env; git init -q; mkdir -p sub/.teamtui node_modules/p/.git; touch node_modules/p/.env"
+		f.equal("dropped", f.prints(Options{}, script, "").Dropped, "[]")
+		f.KeepOnly(nil)
+		result := f.prints(Options{Keeps: true}, script, "")
+		f.wantChanges(result.Changes)
+		f.equal("dropped", result.Dropped, "[.env .git gone/.env old/.env sub/.teamtui]")
+		f.equal("dropped", f.prints(Options{Keeps: true}, "true", "").Dropped, "[]")
 	})
 }
 
@@ -149,7 +164,7 @@ func TestALastingCopyIsSharedAndFollows(t *testing.T) {
 		output := f.command(server, sandbox.Spec{Script: script}, func() {
 			f.human("printf 2 | tee edited both node_modules/p; rm -r gone; mkdir new; printf y >new/y; touch stays; echo more >>.env; echo $0 >tls.key")
 			f.must(server.Follow())
-			f.equal("the check", f.prints(shared, "cat log tls.key; printf c >checked", "own"), "{[] [checked log] [] []}")
+			f.equal("the check", f.prints(shared, "cat log tls.key; printf c >checked", "own"), "{[] [checked log] [] [] []}")
 		})
 		f.equal("the server", output, "22y2c\nboth\nchecked\nedited\nlog\nnew\nnode_modules\nstays\ntls.key")
 	})
