@@ -13,9 +13,9 @@ func TestApprovingEveryGateLeadsToAcceptance(t *testing.T) {
 	a := start(t, nil).toSpecGate().press("tab", "a").asked("code", "AC2: it is polite")
 	a.shows("gate 1 of 2").press("tab", "a").hides("gate 1 of 2").press("i").shows("tab, then").press("tab", "a")
 	a.shows("check → review", "sandboxed, no network").wrote("greet.sh", greeter).press("tab", "a")
-	a.shows("Reviewer → accept", "tab, then").press("tab", "a")
+	a.shows("Reviewer → accept").calmly().press("ctrl+]", "tab", "a")
 	a.shows("Accept the work?", "1 of 1 check passed", "AC1 it prints hello", "no check", "Nothing to add.", "cost unknown")
-	a.press("tab", "ctrl+y").shows("You accepted the work", "accept ✓").press("ctrl+c").exits()
+	a.calmly().press("ctrl+]", "tab", "ctrl+y").shows("You accepted the work", "accept ✓").press("ctrl+c").exits()
 }
 
 func TestTypingWhileAGateOpensApprovesNothing(t *testing.T) {
