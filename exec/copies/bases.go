@@ -54,16 +54,30 @@ func (c *baseCache) record(actual *os.Root, all names) map[string]base {
 		path := paths[i]
 		b := c.last[path]
 		if !b.settled || b.Stamp != it.Stamp {
-			b = base{item: it, settled: it.Touched < settled}
-			if it.isFile() && it.Size <= min(maxBaseSize, room) {
-				b.version = readText(actual, path, it)
-			}
+			b = readBase(actual, path, it, min(maxBaseSize, room))
+			b.settled = b.Touched < settled
 		}
 		room -= int64(len(b.version.Text))
 		now[path] = b
 	}
 	c.last = now
 	return now
+}
+
+// readBase tries again if the human saves the file just then.
+func readBase(root *os.Root, path string, it item, room int64) base {
+	for tries := 1; ; tries++ {
+		b := base{item: it}
+		if !it.isFile() || it.Size > room {
+			return b
+		}
+		b.version = readText(root, path, it)
+		if it = itemOf(root.Name(), path); it.same(b.item) {
+			return b
+		} else if tries == 5 {
+			return base{item: it}
+		}
+	}
 }
 
 func readText(root *os.Root, path string, it item) workspace.Version {
@@ -73,7 +87,7 @@ func readText(root *os.Root, path string, it item) workspace.Version {
 	}
 	defer file.Close()
 	data := make([]byte, it.Size)
-	if _, err := io.ReadFull(file, data); err != nil || !workspace.IsText(string(data)) || !itemOf(root.Name(), path).same(it) {
+	if _, err := io.ReadFull(file, data); err != nil || !workspace.IsText(string(data)) {
 		return workspace.Version{}
 	}
 	return workspace.Version{Exists: true, Text: string(data), Mode: it.Mode}

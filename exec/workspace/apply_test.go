@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 func TestApplyPassesOverWhatIsThereAndKeepsModes(t *testing.T) {
@@ -148,4 +149,34 @@ func BenchmarkApply200Files(b *testing.B) {
 			b.Fatal(err)
 		}
 	}
+}
+
+func TestAMergeNeverUndoesASaveThatComesDuringIt(t *testing.T) {
+	w := newWorkspace(t, map[string]string{"a": "old\n-\nmine\n"})
+	file, err := os.OpenFile(filepath.Join(w.Dir(), "a"), os.O_APPEND|os.O_WRONLY, 0)
+	must(t, err)
+	defer file.Close()
+	saved := make(chan struct{})
+	go func() {
+		defer close(saved)
+		for i := range 1500 {
+			_, _ = fmt.Fprintln(file, i)
+			time.Sleep(20 * time.Microsecond)
+		}
+	}()
+	for saving := true; saving; {
+		select {
+		case <-saved:
+			saving = false
+		default:
+		}
+		outdated, ok := errors.AsType[*OutdatedError](w.Apply([]Change{{Path: "a", Before: "old\n-\n", After: "new\n-\n"}}))
+		if !ok {
+			t.Fatal("the edits went unnoticed")
+		}
+		if c := outdated.Changes[0]; len(outdated.Merged) > 0 && c.Before[3:] != c.After[3:] {
+			t.Errorf("the merge changes %d bytes of the human's", len(c.Before)-len(c.After))
+		}
+	}
+	<-saved
 }

@@ -33,6 +33,7 @@ func (b *batch) check() ([]swap, error) {
 	}
 	var swaps []swap
 	var stale []int
+	mergedWith := map[int]string{} // hashes
 	outdated := &OutdatedError{Changes: slices.Clone(b.changes)}
 	for i, change := range b.changes {
 		if change.Created && change.Deleted {
@@ -45,7 +46,7 @@ func (b *batch) check() ([]swap, error) {
 		next, result := b.onto(change, now, Merge)
 		switch {
 		case result == merging:
-			outdated.Merged = append(outdated.Merged, change.Path)
+			outdated.Merged, mergedWith[i] = append(outdated.Merged, change.Path), now.Hash()
 			outdated.Changes[i].After, outdated.Changes[i].AfterBlob = next.Text, next.Blob
 		case result == conflicting:
 			outdated.Conflicts = append(outdated.Conflicts, change.Path)
@@ -62,13 +63,13 @@ func (b *batch) check() ([]swap, error) {
 		}
 	}
 	if len(stale) > 0 {
-		return nil, b.rebase(outdated, stale)
+		return nil, b.rebase(outdated, stale, mergedWith)
 	}
 	return swaps, nil
 }
 
 // rebase has the stale changes start from today's files, and returns the error that tells of them.
-func (b *batch) rebase(outdated *OutdatedError, stale []int) error {
+func (b *batch) rebase(outdated *OutdatedError, stale []int, mergedWith map[int]string) error {
 	paths := make([]string, len(stale))
 	for n, i := range stale {
 		paths[n] = b.changes[i].Path
@@ -79,6 +80,10 @@ func (b *batch) rebase(outdated *OutdatedError, stale []int) error {
 	}
 	for n, i := range stale {
 		change, now := &outdated.Changes[i], found[n]
+		if hash, isMerged := mergedWith[i]; isMerged && hash != now.Hash() {
+			*change = b.changes[i] // saved again since, so the merge would undo that; the next try merges anew
+			continue
+		}
 		if change.BeforeMode == 0 && change.AfterMode == 0 && !now.IsLink() {
 			now.Mode = 0 // the change stays one of content alone
 		}
