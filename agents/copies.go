@@ -11,6 +11,7 @@ import (
 	"teamtui/agents/engine"
 	"teamtui/exec/copies"
 	"teamtui/exec/grant"
+	"teamtui/exec/secret"
 	"teamtui/exec/workspace"
 	"teamtui/internal/settings"
 )
@@ -86,13 +87,36 @@ func (r *Runner) collect(visit *copies.Visit, work engine.Execute, result *engin
 		o.Changed = written.Altered
 		o.Touched = slices.DeleteFunc(written.Touched, func(path string) bool { return !slices.Contains(work.ReadOnly, path) })
 	}
-	for _, change := range written.Changes {
-		if change.After, err = r.secrets.Reveal(change.After, change.Before); err != nil {
-			o.Text += fmt.Sprintf("\nteamtui: the change to %s is left out: %v", change.Path, err)
-		} else if change.Old() != change.New() {
-			result.Changes = append(result.Changes, change)
+	var refusals []string
+	result.Changes, refusals = r.revealed(written.Changes)
+	for _, refusal := range refusals {
+		o.Text += "\nteamtui: " + refusal
+	}
+}
+
+// revealed puts back the secrets whose masks a command wrote. Where that cannot be, it leaves the file out and says why.
+func (r *Runner) revealed(written []workspace.Change) (changes []workspace.Change, refusals []string) {
+	for _, change := range written {
+		text := change.After
+		if change.AfterBlob != "" && !change.Created {
+			if whole, isText := r.workspace.Text(change.New()); isText {
+				text = whole
+			}
+		}
+		if secret.HasMask(text) {
+			existing, _ := r.workspace.Text(change.Old())
+			var err error
+			if change.After, err = r.secrets.Reveal(text, existing); err != nil {
+				refusals = append(refusals, fmt.Sprintf("the change to %s is left out: %v", change.Path, err))
+				continue
+			}
+			change.AfterBlob = ""
+		}
+		if change.Old() != change.New() {
+			changes = append(changes, change)
 		}
 	}
+	return changes, refusals
 }
 
 // Keep takes what was left behind in the copies of a gate: into its handoff or, at acceptance, into the workspace.
@@ -112,6 +136,10 @@ func (r *Runner) Keep(id string) error {
 			return err
 		}
 		changes = engine.Stacked(changes, left)
+	}
+	changes, refusals := r.revealed(changes)
+	for _, refusal := range refusals {
+		_ = r.Send(engine.Note{Text: "Of what was left behind, " + refusal + "."})
 	}
 	return r.Send(engine.Keep{Gate: id, Changes: changes})
 }

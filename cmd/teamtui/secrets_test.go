@@ -266,3 +266,25 @@ func TestAPartOfAKeyBlockIsMaskedToo(t *testing.T) {
 	w.write("deploy.py", "KEY = \"\"\"\n-----BEGIN PRIVATE KEY-----\n"+body+"-----END PRIVATE KEY-----\n\"\"\"\nlast = 1\n")
 	contains(t, w.unattended(0, "greet me").leaksNothing(), "last = 1", "copy it unchanged")
 }
+
+func TestAMaskThatACommandWritesNeverReplacesItsValue(t *testing.T) {
+	var w *world
+	rewrites := scripted.Reply{Raw: func(out http.ResponseWriter, _ *http.Request) {
+		requests := w.model.Requests()
+		mask := anyMask.FindString(requests[len(requests)-1].Prompt)
+		arguments, _ := json.Marshal(map[string]string{"command": "echo 'token=" + mask + "' | tee local.ini > .long; echo debug=1 >> local.ini; seq 100000 >> .long"})
+		fmt.Fprintf(out, `data: {"choices":[{"delta":{"tool_calls":[{"index":0,"id":"c1","function":{"name":"run","arguments":%q}}]},"finish_reason":"tool_calls"}]}`+"\n\ndata: [DONE]\n\n", arguments)
+	}}
+	w = newProject(t, scripted.Script{"code": {runs("cat local.ini"), rewrites, done}})
+	const setting = "token=CANARY_local_1\n"
+	w.writeAll(map[string]string{".gitignore": "local.ini\n", "local.ini": setting, ".long": setting})
+	r := w.start("@engineer turn debugging on")
+	gate := r.gate("code")
+	r.decide(gate, "keep", "")
+	r.decide(gate, "approve", "")
+	r.handedOn("code")
+	r.exitStatus()
+	w.holds("local.ini", setting+"debug=1\n")
+	contains(t, w.read(".long")[:40], setting+"1\n2\n")
+	r.leaksNothing()
+}
