@@ -123,8 +123,11 @@ func shortestForm(change workspace.Change) (text string, isDiff bool) {
 // lastSeen returns the version of a file that a role was last sent in this job, if its conversation holds that whole.
 func (s *State) lastSeen(c *Conversation, path string, before int) string {
 	for _, handoff := range slices.Backward(s.jobHandoffs()) {
+		if handoff.ID >= before || handoff.Apart || !slices.Contains(c.Sent, handoff.ID) {
+			continue
+		}
 		i := slices.IndexFunc(handoff.Changes, func(change workspace.Change) bool { return change.Path == path })
-		if i < 0 || handoff.ID >= before || handoff.Apart || !slices.Contains(c.Sent, handoff.ID) {
+		if i < 0 {
 			continue
 		}
 		content := handoff.Changes[i].After

@@ -29,8 +29,8 @@ func (s *stager) filesUnder(written string) ([]string, error) {
 	files := slices.AppendSeq(s.workspace.Files(), maps.Keys(layered))
 	slices.Sort(files)
 	return slices.DeleteFunc(slices.Compact(files), func(path string) bool {
-		exists, isLayered := layered[path]
-		return isLayered && !exists || folder != "." && path != folder && !strings.HasPrefix(path, folder+"/")
+		version, isLayered := layered[path]
+		return isLayered && !version.Exists || folder != "." && path != folder && !strings.HasPrefix(path, folder+"/")
 	}), nil
 }
 
@@ -84,11 +84,12 @@ func (s *stager) search(a arguments) (string, error) {
 	var matches []workspace.Match
 	layered := s.layered()
 	onDisk := slices.DeleteFunc(files, func(path string) bool {
-		if !layered[path] {
+		if !layered[path].Exists {
 			return false
 		}
-		change, _, _ := s.current(path)
-		matches = append(matches, workspace.MatchesIn(pattern, path, change.After, maxMatches+1)...)
+		if version, err := s.inline(path, layered[path]); err == nil {
+			matches = append(matches, workspace.MatchesIn(pattern, path, version.Text, maxMatches+1)...)
+		}
 		return true
 	})
 	matches = append(matches, s.workspace.Search(pattern, onDisk, maxMatches+1)...)

@@ -32,13 +32,13 @@ func indexOf(changes []workspace.Change, path string) int {
 	return slices.IndexFunc(changes, func(change workspace.Change) bool { return change.Path == path })
 }
 
-// layered says of each path that is not as the workspace has it whether it is there.
-func (v view) layered() map[string]bool {
-	exists := map[string]bool{}
+// layered gives what each path holds that is not as the workspace has it.
+func (v view) layered() map[string]workspace.Version {
+	versions := map[string]workspace.Version{}
 	for _, change := range slices.Concat(v.beneath, *v.draft) {
-		exists[change.Path] = !change.Deleted
+		versions[change.Path] = change.New()
 	}
-	return exists
+	return versions
 }
 
 // current returns a text file as a change that is in the draft, or that could go there.
