@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"teamtui/agents/engine"
 	"teamtui/agents/model"
@@ -91,11 +90,8 @@ func (r *Runner) write(work engine.Write) engine.Written {
 		}
 	}
 	// A rewind to the middle of a write brings the same work back, to be done anew.
-	kept, err := r.workspace.ApplyOnce(fmt.Sprint(r.ID(), " ", r.State().Branch, " ", work.ID()), work.Changes)
-	if len(kept) > 0 {
-		_ = r.Send(engine.Note{Text: fmt.Sprintf("Left as you have them, since they changed meanwhile: %s.", strings.Join(kept, ", "))})
-	}
-	if written.Err = err; err == nil {
+	written.Kept, written.Err = r.workspace.ApplyOnce(fmt.Sprint(r.ID(), " ", r.State().Branch, " ", work.ID()), work.Changes)
+	if written.Err == nil {
 		span, err := r.checkpoints.Record(work.Changes)
 		if written.Span = span; err != nil {
 			_ = r.Send(engine.Note{Text: fmt.Sprintf("A rewind will not be able to undo this handoff: %v", err)})

@@ -92,28 +92,6 @@ func (e continued) apply(s *State) {
 	p.Halt, p.Work, p.Failures, p.Calls = "", s.Seq, nil, 0
 }
 
-type drafted struct {
-	Step     string  `json:"step"`
-	Draft    Handoff `json:"draft"`
-	ToolCall string  `json:"tool_call,omitempty"`
-	Same     []int   `json:"same,omitempty"` // changes given by path alone, which are as in the last draft
-}
-
-func (e drafted) apply(s *State) {
-	p := s.Steps[e.Step]
-	e.Draft.Changes = slices.Clone(e.Draft.Changes)
-	earlier := byPath(p.Draft.Changes)
-	for _, i := range e.Same {
-		e.Draft.Changes[i] = earlier[e.Draft.Changes[i].Path]
-	}
-	p.Draft, p.ToolCall = e.Draft, e.ToolCall
-	for i, gate := range s.Gates {
-		if gate.Step == e.Step {
-			s.Gates[i].Handoff, s.Gates[i].Version = e.Draft.at(gate), s.Seq
-		}
-	}
-}
-
 type gateOpened struct {
 	Gate Gate `json:"gate"`
 }

@@ -72,7 +72,7 @@ func (s *State) isRoutine(step team.Step, kind GateKind) bool {
 		return kind == ReportGate
 	case isDocument(step) || step.Kind == team.Reflection:
 		return false
-	case draft.Reaches && len(draft.Commands) > 0:
+	case draft.Reaches && draft.acts(): // a trial runs a candidate's files
 		return false
 	}
 	return !changesWorkspace || s.isApart(step)

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"slices"
 
+	"teamtui/agents/reply"
 	"teamtui/agents/team"
 	"teamtui/exec/checkpoint"
+	"teamtui/exec/project"
 	"teamtui/exec/workspace"
 )
 
@@ -30,13 +32,16 @@ func (st *stepper) goOnAfterKeeping(step team.Step) {
 	st.emit(phaseEntered{Step: step.Name, Phase: next})
 }
 
-func (st *stepper) keepingEnded(step team.Step, span checkpoint.Span, err error) {
-	p := st.Steps[step.Name]
+func (st *stepper) keepingEnded(step team.Step, in Written) {
+	p, err := st.Steps[step.Name], in.Err
 	outdated, isOutdated := errors.AsType[*workspace.OutdatedError](err)
 	hasOwnGate := step.Kind != team.Acceptance && p.ToolCall == ""
 	switch {
 	case err == nil:
-		st.emit(kept{Step: step.Name, Span: span})
+		if len(in.Kept) > 0 {
+			st.emit(keepingBegan{Step: step.Name, Changes: st.leaveOut(step, p.Keeping, in.Kept)})
+		}
+		st.emit(kept{Step: step.Name, Span: in.Span})
 		st.goOnAfterKeeping(step)
 	case isOutdated && len(outdated.Conflicts) == 0:
 		st.show(NoticeEntry, step, "Merged with your edits: "+listed(outdated.Merged)+".")
@@ -44,7 +49,7 @@ func (st *stepper) keepingEnded(step team.Step, span checkpoint.Span, err error)
 	case isOutdated && hasOwnGate:
 		st.offerKeeping(step, outdated.Changes, outdatedNotice(outdated))
 	case isOutdated:
-		st.show(NoticeEntry, step, "Left as you have them, since they changed meanwhile: "+listed(outdated.Conflicts)+".")
+		st.show(NoticeEntry, step, leftAsTheyAre(outdated.Conflicts))
 		st.keep(step, Handoff{Changes: outdated.Changes}.Without(outdated.Conflicts...).Changes)
 	case hasOwnGate:
 		st.offerKeeping(step, p.Keeping, cannotWrite(err))
@@ -99,22 +104,32 @@ type kept struct {
 }
 
 func (e kept) apply(s *State) {
-	p, step, handoff := s.Steps[e.Step], s.Team.Step(e.Step), s.lastHandoff(e.Step)
+	p, step := s.Steps[e.Step], s.Team.Step(e.Step)
 	changes := slices.Clone(p.Keeping)
 	p.Keeping = nil
-	switch {
+	switch run := s.lastRunOf(step); {
 	case step.Kind == team.Acceptance:
 		for _, change := range changes {
-			if change.Created { // the checks passed without it
+			if change.Created && !project.IsSource(change.Path) { // a result, without which the checks passed
 				s.unwatch(change.Path)
 			}
 		}
-	case step.Kind == team.Checks || slices.ContainsFunc(handoff.Commands, isCell):
+	case run.Command.Cell:
 		s.noteResults(changes)
-	case handoff.ID != 0:
-		s.addToHandoff(handoff, changes)
+	case run.Kind == SetUpRun:
+		s.addToHandoff(run.Command, changes)
 	}
 	s.noteAction(step.Role, e.Span, changes)
+}
+
+// lastRunOf returns the zero Run if the step has run nothing in this turn.
+func (s *State) lastRunOf(step team.Step) Run {
+	for _, run := range slices.Backward(s.RunsSince(s.Steps[step.Name].Began)) {
+		if run.Step == step.Name {
+			return *run
+		}
+	}
+	return Run{}
 }
 
 // noteResults marks what cells wrote. No evidence rests on it, and what they made themselves is for no commit.
@@ -128,11 +143,17 @@ func (s *State) noteResults(changes []workspace.Change) {
 }
 
 // addToHandoff has the next roles get a command's work with the handoff that brought the command.
-func (s *State) addToHandoff(handoff Handoff, changes []workspace.Change) {
+func (s *State) addToHandoff(command reply.Command, changes []workspace.Change) {
 	_, visible := split(changes, isIgnored)
 	s.own(handoffsPart)
-	s.HandoffsSince(handoff.ID)[0].Changes = Compose(handoff.Changes, visible)
-	for _, change := range visible {
-		s.noteWritten(change, handoff.ID, handoff.Role, s.Files[change.Path].Keeper)
+	handoffs := s.jobHandoffs()
+	for i, handoff := range slices.Backward(handoffs) {
+		if !handoff.Apart && slices.Contains(handoff.Scripts(), command.Script) {
+			handoffs[i].Changes = Compose(handoff.Changes, visible)
+			for _, change := range visible {
+				s.noteWritten(change, handoff.ID, handoff.Role, s.Files[change.Path].Keeper)
+			}
+			return
+		}
 	}
 }

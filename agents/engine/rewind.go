@@ -140,7 +140,7 @@ func (in Restored) handle(st *stepper) error {
 	}
 	st.emit(restored{})
 	if len(in.Kept) > 0 {
-		st.show(NoticeEntry, team.Step{}, "Left as you have them, since they changed meanwhile: "+strings.Join(in.Kept, ", ")+".")
+		st.show(NoticeEntry, team.Step{}, leftAsTheyAre(in.Kept))
 	}
 	st.interrupt(in.Fingerprint, nil)
 	// The human came here to look or to decide anew, so nothing is paid for until they go on.

@@ -73,10 +73,8 @@ func (st *stepper) joinDraft(step team.Step, run *Run, changes []workspace.Chang
 // answerCommand gives the role what came of its last command.
 func (st *stepper) answerCommand(step team.Step) {
 	p, result := st.Steps[step.Name], "The command did not run."
-	for _, run := range st.RunsSince(p.Began) {
-		if o := run.Outcome; run.Step == step.Name && o != nil {
-			result = paragraphs(o.Summary(), excerpt(o.Text, failureExcerpt), changedNote(step, o.Changed))
-		}
+	if o := st.lastRunOf(step).Outcome; o != nil {
+		result = paragraphs(o.Summary(), excerpt(o.Text, failureExcerpt), changedNote(step, o.Changed))
 	}
 	call := p.ToolCall
 	st.draft(step, p.Draft, "")

@@ -24,6 +24,7 @@ type disk struct {
 	p     *player
 	saved map[checkpoint.ID]map[string]string
 	left  []workspace.Change // in any copy
+	raced []string           // what the next write must leave as it is
 }
 
 func newDisk(p *player) *disk {
@@ -98,9 +99,10 @@ func (d *disk) chore() engine.Input {
 	for _, effect := range engine.Effects(d.p.state) {
 		switch effect := effect.(type) {
 		case engine.Write:
-			before := d.save(d.files())
-			err := d.Apply(effect.Changes)
-			return engine.Written{Work: effect.Work, Err: err, Span: checkpoint.Span{From: before, To: d.save(d.files())}}
+			before, kept := d.save(d.files()), d.raced
+			d.raced = nil
+			err := d.Apply(slices.DeleteFunc(slices.Clone(effect.Changes), func(change workspace.Change) bool { return slices.Contains(kept, change.Path) }))
+			return engine.Written{Work: effect.Work, Err: err, Kept: kept, Span: checkpoint.Span{From: before, To: d.save(d.files())}}
 		case engine.Observe:
 			return engine.Observed{Work: effect.Work, Fingerprint: d.fingerprint()}
 		case engine.Restore:

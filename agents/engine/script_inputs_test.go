@@ -39,6 +39,9 @@ func (p *player) input(line, body string) error {
 		return p.disk.humanWrites(name, body+"\n")
 	case "remove":
 		return p.disk.humanWrites(name, "")
+	case "race":
+		p.disk.raced = append(p.disk.raced, name)
+		return nil
 	case "say":
 		return p.send(engine.Say{Text: rest})
 	case "stop":
@@ -105,6 +108,8 @@ func (p *player) begin(name string, options []string) error {
 			rules.Mode = engine.Mode(value)
 		case "cap":
 			rules.MaxTokens = p.number(value)
+		case "reaching":
+			p.reaches = true
 		case "ahead":
 			rules.DraftAhead = true
 		default:
@@ -208,7 +213,9 @@ func (p *player) chore() engine.Input {
 		case engine.Survey:
 			return staging.Survey(p.disk.Workspace, effect)
 		case engine.Stage:
-			return staging.Stage(p.disk.Workspace, effect, staging.Helpers{Offers: func(tool string) bool { return tool == mcpTool }})
+			staged := staging.Stage(p.disk.Workspace, effect, staging.Helpers{Offers: func(tool string) bool { return tool == mcpTool }})
+			staged.Draft.Reaches = p.reaches
+			return staged
 		case engine.Remember:
 			for _, lesson := range effect.Lessons {
 				p.print("remembered for %s: %s", cmp.Or(lesson.Role, "all"), lesson.Text)

@@ -49,6 +49,7 @@ type player struct {
 	log      []engine.Event         // of this branch, as decoded
 	logs     map[int][]engine.Event // the same, up to each moment
 	calls    int                    // of tools, to name them by
+	reaches  bool                   // every command can change more than its copy
 	seen     seen
 }
 

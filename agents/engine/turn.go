@@ -11,7 +11,6 @@ import (
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
 	"teamtui/exec/project"
-	"teamtui/exec/workspace"
 )
 
 const (
@@ -127,18 +126,6 @@ func (in Staged) handle(st *stepper) error {
 	}
 	st.offerCommand(step, draft, in.RunCall, in.Run)
 	return nil
-}
-
-// draft stores a step's draft without the files that the last one has too, or the log would grow with every tool call.
-func (st *stepper) draft(step team.Step, draft Handoff, toolCall string) {
-	event, earlier := drafted{Step: step.Name, Draft: draft, ToolCall: toolCall}, byPath(st.Steps[step.Name].Draft.Changes)
-	event.Draft.Changes = slices.Clone(draft.Changes)
-	for i, change := range draft.Changes {
-		if earlier[change.Path] == change {
-			event.Same, event.Draft.Changes[i] = append(event.Same, i), workspace.Change{Path: change.Path}
-		}
-	}
-	st.emit(event)
 }
 
 func bullets(items []string) string { return "- " + strings.Join(items, "\n- ") }

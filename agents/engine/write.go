@@ -40,23 +40,28 @@ func (s *State) withDocument(draft Handoff) Handoff {
 type Written struct {
 	Work
 	Span checkpoint.Span
+	Kept []string // left as they are, since the human changed them in mid-write
 	Err  error
 }
 
 func (in Written) handle(st *stepper) error {
 	if step, err := st.awaiting(in.ID(), Keeping); err == nil {
-		st.keepingEnded(step, in.Span, in.Err)
+		st.keepingEnded(step, in)
 		return nil
 	}
 	step, err := st.awaiting(in.ID(), Writing)
 	if err != nil {
 		return err
 	}
+	p := st.Steps[step.Name]
 	if in.Err == nil {
+		if draft := p.Draft; len(in.Kept) > 0 {
+			draft.Changes = st.leaveOut(step, draft.Changes, in.Kept)
+			st.draft(step, draft, p.ToolCall)
+		}
 		st.handOn(step, in.Span)
 		return nil
 	}
-	p := st.Steps[step.Name]
 	gate := Gate{Kind: HandoffGate, Held: true, Notice: cannotWrite(in.Err)}
 	if step.Kind == team.Pick {
 		gate.Kind = PickGate
@@ -69,6 +74,17 @@ func (in Written) handle(st *stepper) error {
 	}
 	st.offer(step, gate)
 	return nil
+}
+
+// leaveOut drops the changes that a write did not make, so that no diff or commit has them.
+func (st *stepper) leaveOut(step team.Step, changes []workspace.Change, kept []string) []workspace.Change {
+	st.show(NoticeEntry, step, leftAsTheyAre(kept))
+	_, written := split(changes, func(change workspace.Change) bool { return slices.Contains(kept, change.Path) })
+	return written
+}
+
+func leftAsTheyAre(paths []string) string {
+	return "Left as you have them, since they changed meanwhile: " + strings.Join(paths, ", ") + "."
 }
 
 func cannotWrite(err error) string {
