@@ -110,7 +110,7 @@ func (d *delivery) stage() error {
 			return err
 		}
 	}
-	_, err := copyFiles(context.Background(), d.root, d.actual, d.written, d.inward.reversed(), target)
+	_, _, err := copyFiles(context.Background(), d.root, d.actual, d.written, d.inward.reversed(), target)
 	return err
 }
 

@@ -17,6 +17,7 @@ func (a *area) follow(layer []workspace.Change) error {
 	for _, t := range a.trees() {
 		earlier[t] = t.source
 	}
+	secrets := a.secrets
 	a.look()
 	if err := a.listSources(); err != nil {
 		return err
@@ -25,7 +26,7 @@ func (a *area) follow(layer []workspace.Change) error {
 	for t, before := range earlier {
 		due := differing(before, t.source)
 		if t == a.files {
-			a.reviseDue(due, layer)
+			a.reviseDue(due, layer, secrets)
 		}
 		if err := t.takeOver(due); err != nil {
 			for t, before := range earlier {
@@ -40,7 +41,12 @@ func (a *area) follow(layer []workspace.Change) error {
 	return a.memory.save()
 }
 
-func (a *area) reviseDue(due map[string]bool, layer []workspace.Change) {
+func (a *area) reviseDue(due map[string]bool, layer []workspace.Change, earlierSecrets []string) {
+	for _, path := range earlierSecrets {
+		if !a.isSecret(path) {
+			due[path] = true // its stand-in must go
+		}
+	}
 	for path := range a.known {
 		due[path] = true
 	}

@@ -3,8 +3,10 @@ package copies
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"testing"
 
+	"teamtui/exec/sandbox"
 	"teamtui/exec/workspace"
 )
 
@@ -61,6 +63,27 @@ func TestAFileWithoutABaseIsNotMergedWhenItComesBack(t *testing.T) {
 			t.Errorf("got %#v", outdated)
 		}
 	})
+}
+
+func TestASaveWhileTheCopyIsMadeIsNotTheCommands(t *testing.T) {
+	f := newFixture(t, kinds(t)[0])
+	f.write("undone", "1\n2\n3\n", "stays", "1\n")
+	v := f.enter("a", Options{Lasting: true})
+	f.human("echo draft >>undone; sed -i s/1/2/ stays")
+	files := v.area.files // which now copies what it listed before those saves
+	f.must(errors.Join(files.remove("undone"), files.remove("stays"), files.bring(t.Context(), maps.Clone(files.source))))
+	f.command(v, sandbox.Spec{Script: "sed -i s/2/two/ undone stays"})
+	f.human("sed -i /draft/d undone; sed -i s/1/one/ undone")
+	f.wantChanges(f.collect(v).Changes, "stays: 2 > two", "undone: none > 1 two 3 draft")
+}
+
+func TestALastingCopyLosesTheSecretsThatHaveGone(t *testing.T) {
+	f := newFixture(t, kinds(t)[0])
+	f.write("old/.env", canary)
+	v := f.enter("a", Options{Lasting: true})
+	f.human("mv old new")
+	f.must(v.Follow())
+	f.equal("files", f.command(v, sandbox.Spec{Script: "find . -mindepth 1; cat new/.env"}), "./new\n./new/.env")
 }
 
 func TestNoSecretIsStoredWithTheCopies(t *testing.T) {

@@ -141,7 +141,12 @@ func (s *Store) Leftovers(name string) (changes []workspace.Change, err error) {
 		if err != nil {
 			return err
 		}
+		var outward relocation
+		if !s.config.Sandbox.Mounts() {
+			outward = relocate(map[string]string{m.Tree: w.Dir()})
+		}
 		for i, path := range paths {
+			next[i].Text = outward.apply(next[i].Text)
 			if s.holds(m, root, path) && !isSame(old[i], next[i]) {
 				change := workspace.Between(path, old[i], next[i])
 				change.Ignored = m.Left[path].Ignored

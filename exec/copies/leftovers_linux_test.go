@@ -73,6 +73,15 @@ func TestWhatTheRealProjectDoesNotGetIsNamed(t *testing.T) {
 	})
 }
 
+func TestLeftoversNameTheWorkspaceAndNotTheCopy(t *testing.T) {
+	everyKind(t, func(_ *testing.T, f *fixture) {
+		f.prints(Options{Scratch: true}, `ln -s "$PWD/a" link; echo "$PWD" >text`, "")
+		changes, err := f.Leftovers("a")
+		f.must(err)
+		f.wantChanges(changes, "link: none > link "+f.dir+"/a", "text: none > "+f.dir)
+	})
+}
+
 func TestCopiesAreRemoved(t *testing.T) {
 	f := newFixture(t, kinds(t)[0])
 	f.prints(Options{Scratch: true}, "printf x >x", "")

@@ -62,6 +62,10 @@ func itemAt(folder int, name string) item {
 	if unix.Fstatat(folder, name, &stat, unix.AT_SYMLINK_NOFOLLOW) != nil {
 		return item{}
 	}
+	return itemFrom(&stat)
+}
+
+func itemFrom(stat *unix.Stat_t) item {
 	uid, gid := user()
 	it := item{Mode: fs.FileMode(stat.Mode).Perm(), foreign: stat.Uid != uid || stat.Gid != gid}
 	it.Inode, it.Size, it.Modified, it.Touched = stat.Ino, stat.Size, stat.Mtim.Nano(), stat.Ctim.Nano()

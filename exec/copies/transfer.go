@@ -19,16 +19,16 @@ import (
 	"teamtui/exec/workspace"
 )
 
-// copyFiles copies files and links, with their modes and times, into folders that exist. It returns what it made.
-func copyFiles(ctx context.Context, from, to *os.Root, items listing, moved relocation, target func(path string) string) (listing, error) {
+// copyFiles copies files and links, with their modes and times, into folders that exist. It returns
+// what it made, and the sources that it found changed since they were listed.
+func copyFiles(ctx context.Context, from, to *os.Root, items listing, moved relocation, target func(path string) string) (made, newer listing, err error) {
 	byFolder := map[string][]string{}
 	for path, it := range items {
 		if it.isFile() {
 			byFolder[workspace.ParentOf(path)] = append(byFolder[workspace.ParentOf(path)], path)
 		}
 	}
-	made, c := listing{}, &copier{moved: moved}
-	var noting sync.Mutex
+	made, c := listing{}, &copier{moved: moved, newer: listing{}}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for folder, paths := range byFolder {
@@ -50,15 +50,15 @@ func copyFiles(ctx context.Context, from, to *os.Root, items listing, moved relo
 				}
 				if it := itemAt(int(destination.Fd()), name); it.exists() {
 					it.Kind = items[path].Kind
-					noting.Lock()
+					c.noting.Lock()
 					made[path] = it
-					noting.Unlock()
+					c.noting.Unlock()
 				}
 			}
 			return nil
 		})
 	}
-	return made, group.Wait()
+	return made, c.newer, group.Wait()
 }
 
 // unlessGone passes over a source that was removed or replaced since it was listed, or is closed to the user.
@@ -74,6 +74,23 @@ func unlessGone(err error) error {
 type copier struct {
 	moved       relocation
 	cannotClone atomic.Bool
+
+	noting sync.Mutex
+	newer  listing
+}
+
+// current returns a listed file as it is now that it is open.
+func (c *copier) current(source *os.File, path string, listed item) item {
+	var stat unix.Stat_t
+	if unix.Fstat(int(source.Fd()), &stat) != nil || stat.Ino == listed.Inode && stat.Ctim.Nano() == listed.Touched {
+		return listed
+	}
+	now := itemFrom(&stat)
+	now.Kind = listed.Kind
+	c.noting.Lock()
+	defer c.noting.Unlock()
+	c.newer[path] = now
+	return now
 }
 
 func (c *copier) copy(from *os.Root, path string, it item, folder *os.File, name string) error {
@@ -97,6 +114,7 @@ func (c *copier) copy(from *os.Root, path string, it item, folder *os.File, name
 	if !itemAt(unix.AT_FDCWD, source.Name()).Mode.IsRegular() {
 		return nil
 	}
+	it = c.current(source, path, it)
 	var content io.Reader = source
 	if c.moved.appliesTo(path, it) {
 		text, err := io.ReadAll(source)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"time"
@@ -146,9 +147,9 @@ func (t *tree) bring(ctx context.Context, items listing) error {
 			return err
 		}
 	}
-	made, err := copyFiles(ctx, t.actual, t.root, items, t.inward, func(path string) string { return path })
-	for path, it := range made {
-		t.seen[path] = it
+	made, newer, err := copyFiles(ctx, t.actual, t.root, items, t.inward, func(path string) string { return path })
+	if maps.Copy(t.seen, made); !t.overlay {
+		maps.Copy(t.source, newer) // or the human's save would count as a command's
 	}
 	return err
 }
