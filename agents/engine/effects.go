@@ -218,7 +218,7 @@ func (s *State) stage(work Work, step team.Step) Stage {
 // Restage is the work of reading the human's own text as the whole handoff at a gate.
 func (s *State) Restage(gate Gate, text string) Stage {
 	step := s.Team.Step(gate.Step)
-	return Stage{Text: text, Blocks: step.Stages(), Loose: step.Loose && step.Stages()}
+	return Stage{Text: text, Blocks: step.Stages() || gate.Kind == CommandGate || gate.OfCommand, Loose: step.Loose && step.Stages()}
 }
 
 // Covered lists the files that the fingerprint covers even if they are ignored.

@@ -74,19 +74,31 @@ func (st *stepper) joinDraft(step team.Step, run *Run, changes []workspace.Chang
 func (st *stepper) answerCommand(step team.Step) {
 	p, result := st.Steps[step.Name], "The command did not run."
 	if o := st.lastRunOf(step).Outcome; o != nil {
-		result = paragraphs(o.Summary(), excerpt(o.Text, failureExcerpt), changedNote(step, o.Changed))
+		result = paragraphs(o.Summary(), excerpt(o.Text, failureExcerpt), changedNote(step, p.Draft, o.Changed))
 	}
 	call := p.ToolCall
 	st.draft(step, p.Draft, "")
 	st.answer(step, call, result)
 }
 
-func changedNote(step team.Step, paths []string) string {
-	switch {
-	case len(paths) == 0:
-		return ""
-	case !step.Stages():
+func changedNote(step team.Step, draft Handoff, paths []string) string {
+	if len(paths) > 0 && !step.Stages() {
 		return "It changed " + listed(paths) + " in your copy only."
 	}
-	return "It changed " + listed(paths) + ". That is now part of your handoff, unless you undo it."
+	var joined, dropped, notes []string
+	drafted := byPath(draft.Changes)
+	for _, path := range paths {
+		if _, isDrafted := drafted[path]; isDrafted {
+			joined = append(joined, path)
+		} else {
+			dropped = append(dropped, path)
+		}
+	}
+	if len(joined) > 0 {
+		notes = append(notes, "It changed "+listed(joined)+". That is now part of your handoff, unless you undo it.")
+	}
+	if len(dropped) > 0 {
+		notes = append(notes, "Your handoff has no change to "+listed(dropped)+": that is undone, or another's to write.")
+	}
+	return paragraphs(notes...)
 }
