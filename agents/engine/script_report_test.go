@@ -104,9 +104,10 @@ func (p *player) news(call engine.CallModel) (lines []string) {
 		if overview := p.state.Job.Overview.Text; overview != "" {
 			text = strings.ReplaceAll(text, overview, "")
 		}
-		if message.Role == model.ToolResult {
+		switch message.Role {
+		case model.ToolResult:
 			lines = append(lines, "result: "+brief(text))
-		} else if message.Role == model.User {
+		case model.User:
 			for paragraph := range strings.SplitSeq(text, "\n\n") {
 				lines = append(lines, brief(paragraph))
 			}
