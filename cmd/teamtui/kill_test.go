@@ -31,7 +31,7 @@ func (h *busyHuman) work() (stop func()) {
 			select {
 			case <-stopping:
 				return
-			case <-time.After(time.Duration(h.random.IntN(40)) * time.Millisecond):
+			case <-time.After(time.Duration(h.random.IntN(20)) * time.Millisecond):
 				h.act()
 			}
 		}
