@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"teamtui/agents/engine"
@@ -96,6 +97,15 @@ func (r *Runner) collect(visit *copies.Visit, work engine.Execute, result *engin
 
 // revealed puts back the secrets whose masks a command wrote. Where that cannot be, it leaves the file out and says why.
 func (r *Runner) revealed(written []workspace.Change) (changes []workspace.Change, refusals []string) {
+	held := sync.OnceValue(func() string { // by the files that are not ignored, between which a value may move
+		var texts strings.Builder
+		for _, change := range written {
+			if text, _ := r.workspace.Text(change.Old()); !change.Ignored {
+				texts.WriteString(text + "\n")
+			}
+		}
+		return texts.String()
+	})
 	for _, change := range written {
 		text := change.After
 		if change.AfterBlob != "" && !change.Created {
@@ -111,6 +121,12 @@ func (r *Runner) revealed(written []workspace.Change) (changes []workspace.Chang
 				continue
 			}
 			change.AfterBlob = ""
+		}
+		if masked := r.secrets.Mask(text); masked != text && !change.Ignored {
+			if _, err := r.secrets.Reveal(masked, held()); err != nil {
+				refusals = append(refusals, fmt.Sprintf("the change to %s is left out: %v", change.Path, err))
+				continue
+			}
 		}
 		if change.Old() != change.New() {
 			changes = append(changes, change)

@@ -54,9 +54,9 @@ func (r *Runner) Commit(ctx context.Context, message string) error {
 		return fmt.Errorf("this work is committed already, as %s", state.Delivery.Commit)
 	}
 	subject := r.secrets.Mask(state.Delivery.Subject)
-	hash, err := git.Commit(ctx, r.workspace, cmp.Or(message, subject), state.Delivered())
+	made, err := git.Commit(ctx, r.workspace, cmp.Or(message, subject), state.Delivered())
 	if err != nil {
 		return err
 	}
-	return r.Send(engine.Committed{Hash: hash})
+	return r.Send(engine.Committed(made))
 }

@@ -168,7 +168,7 @@ func (st *stepper) pass(gate Gate, how closing) {
 	case step.Kind == team.Reflection:
 		st.emit(phaseEntered{Step: step.Name, Phase: Remembering})
 	default:
-		if how == byApproval && gate.Handoff.Edited {
+		if how == byApproval && gate.Handoff.Correction != "" {
 			st.show(NoticeEntry, step, "Approved with your edits.")
 		}
 		st.write(step)

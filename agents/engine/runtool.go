@@ -74,7 +74,7 @@ func (st *stepper) joinDraft(step team.Step, run *Run, changes []workspace.Chang
 func (st *stepper) answerCommand(step team.Step) {
 	p, result := st.Steps[step.Name], "The command did not run."
 	if o := st.lastRunOf(step).Outcome; o != nil {
-		result = paragraphs(o.Summary(), excerpt(o.Text, failureExcerpt), changedNote(step, p.Draft, o.Changed))
+		result = paragraphs(o.Summary(), excerpt(o.Text, failureExcerpt), changedNote(step, p.Draft, o.Changed), leftNote(step, o.Left))
 	}
 	call := p.ToolCall
 	st.draft(step, p.Draft, "")
@@ -101,4 +101,11 @@ func changedNote(step team.Step, draft Handoff, paths []string) string {
 		notes = append(notes, "Your handoff has no change to "+listed(dropped)+": that is undone, or another's to write.")
 	}
 	return paragraphs(notes...)
+}
+
+func leftNote(step team.Step, paths []string) string {
+	if len(paths) == 0 || !step.Stages() {
+		return ""
+	}
+	return "Not handed on, being ignored files or copies of such: " + listed(paths) + "."
 }

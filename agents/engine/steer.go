@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -116,11 +117,18 @@ func (in Rename) handle(st *stepper) error {
 }
 
 // Committed says that the accepted work is in git.
-type Committed struct{ Hash string }
+type Committed struct {
+	Hash, Branch string
+	Untracked    []string // the human's own files, which the team changed and the commit leaves out
+}
 
 func (in Committed) handle(st *stepper) error {
-	st.emit(committed(in))
-	st.show(NoticeEntry, team.Step{}, "Committed the team's changes as "+in.Hash+".")
+	st.emit(committed{in.Hash})
+	notice := "Committed the team's changes as " + in.Hash + ", on " + cmp.Or(in.Branch, "HEAD") + "."
+	if len(in.Untracked) > 0 {
+		notice += "\nLeft out, since they are untracked files of yours: " + listed(in.Untracked) + "."
+	}
+	st.show(NoticeEntry, team.Step{}, notice)
 	return nil
 }
 

@@ -19,7 +19,7 @@ func (RunProgram) handle(st *stepper) error {
 	}
 	switch {
 	case len(st.Servers) > 0 && (st.Program == "" || st.isServer(st.Program)):
-		return errors.New("the server is running already; open its address")
+		return errors.New("the server is running already; open the address that the run pane shows")
 	case st.Program == "":
 		return errors.New("the team has named no command to start; run one yourself with !command")
 	}

@@ -184,6 +184,9 @@ func (s *stager) moveFile(from, to string) error {
 		} else if taken {
 			return fmt.Errorf("%s exists already; choose another name, or delete it first", target.Path)
 		}
+		if ignores := s.workspace.Ignorer(nil); !source.Created && ignores(source.Path, false) && !ignores(target.Path, false) {
+			return fmt.Errorf("%s is ignored and may be private, so it cannot move to where it would be committed; leave that to the developer", source.Path)
+		}
 		if target.After, target.Deleted, target.From = source.After, false, source.From; !source.Created && target.Created {
 			target.From = source.Path
 		}

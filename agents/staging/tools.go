@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,6 +15,7 @@ import (
 	"teamtui/agents/model"
 	"teamtui/agents/reply"
 	"teamtui/exec/script"
+	"teamtui/exec/workspace"
 	"teamtui/internal/phrase"
 )
 
@@ -62,7 +65,7 @@ var tools = []tool{
 		}
 		return "Staged.", s.moveFile(a.Path, a.To)
 	}},
-	{runTool, "Run a shell command in your own copy of the workspace, which has what you have staged, and get its output. What it changes is staged too.", []string{"command"}, nil, func(*stager, arguments) (string, error) {
+	{runTool, "Run a shell command in your own copy of the workspace, which has what you have staged, and get its output. What it changes is staged too. Git is read-only.", []string{"command"}, nil, func(*stager, arguments) (string, error) {
 		return "", errors.New("the argument command is missing")
 	}},
 }
@@ -108,7 +111,7 @@ func (s *stager) callTools() {
 		case err != nil:
 			err = fmt.Errorf("the arguments are not the JSON object that the tool takes: %w", err)
 		case call.Name == runTool && command != "":
-			s.result.RunCall, s.result.Run = call.ID, reply.Command{Script: command, Network: script.UsesNetwork(command)}
+			s.result.RunCall, s.result.Run = call.ID, reply.Command{Script: command, Network: script.UsesNetworkBeside(command, s.hasPackageProgram)}
 			return
 		default:
 			text, err = tools[i].call(s, args)
@@ -120,4 +123,17 @@ func (s *stager) callTools() {
 		}
 		s.result.Answers = append(s.result.Answers, engine.Answer{Call: call.ID, Text: text, Label: label})
 	}
+}
+
+// hasPackageProgram looks where npx does, which in a monorepo is also above the workspace.
+func (s *stager) hasPackageProgram(name string) bool {
+	top, _ := workspace.Repository(s.workspace.Dir())
+	for dir := s.workspace.Dir(); name == filepath.Base(name); dir = filepath.Dir(dir) {
+		if info, err := os.Stat(filepath.Join(dir, "node_modules", ".bin", name)); err == nil && !info.IsDir() {
+			return true
+		} else if top == "" || dir == top {
+			break
+		}
+	}
+	return false
 }

@@ -98,9 +98,9 @@ func (v *Visit) sort() (sorted, error) {
 	a.observe()
 	pending, ignores := v.pending, a.store.config.Workspace.Ignorer(a.readInCopy)
 	v.pending, v.collected = writes{}, true
-	s := sorted{changed: map[string]bool{}}
+	s, isPrivate := sorted{changed: map[string]bool{}}, a.privateTwins()
 	for _, path := range sortedPaths(pending) {
-		w, it := pending[path], a.files.seen[path]
+		w, it, wasIgnored := pending[path], a.files.seen[path], a.wasIgnored(path)
 		delete(a.memory.Left, path)
 		isNewSecret := w.kind == plain && secret.IsFile(path) && !it.isFolder()
 		isNewProtected := w.kind == protected && it.exists() && a.files.seen[workspace.ParentOf(path)].Kind == plain
@@ -110,7 +110,7 @@ func (v *Visit) sort() (sorted, error) {
 		if a.isDropped(path, w, it) {
 			continue
 		}
-		ignored := ignores(path, it.isFolder())
+		ignored := wasIgnored || ignores(path, it.isFolder()) || w.kind == plain && !w.existed && it.isFile() && isPrivate(path)
 		if isNewSecret {
 			w.kind = cache // the command made it, and the next one may need it
 		}

@@ -15,8 +15,9 @@ import (
 // leftoverInline is the largest text that Leftovers gives as such.
 const leftoverInline = 256 << 10
 
+// isListed is false of a removal, since keeping what is left behind must never cost the human a file.
 func (l leftover) isListed(path string) bool {
-	return l.Item.Kind == plain && !l.Item.isFolder() && !secret.IsFile(path)
+	return l.Item.Kind == plain && l.Item.isFile() && !secret.IsFile(path)
 }
 
 // listed names the leftovers, each new ignored folder as one.

@@ -51,7 +51,7 @@ func TestScratchKeepsAllBehind(t *testing.T) {
 		f.write("a", "a", "b", "b", "c", "c")
 		scratch := Options{Scratch: true, Layer: layer(put("d", "d")).Layer}
 		result := f.prints(scratch, "printf 1 | tee a d >new; rm b; printf c >c", "")
-		f.equal("result", result, "{[] [a b new] [a b c d] [a b d] []}")
+		f.equal("result", result, "{[] [a new] [a b c d] [a b d] []}")
 		f.prints(scratch, "cat *", "1cd1")
 		f.write("a", "A")
 		f.wantChanges(f.prints(Options{}, "cat *; printf 2 >new", "Ac1").Changes, "new: none > 2")

@@ -20,27 +20,34 @@ const toldFile = "teamtui-undone"
 // ErrNothingToCommit means that HEAD has the changes already, that they were undone, or that git ignores their files.
 var ErrNothingToCommit = locale.Errorf("there is nothing to commit: the changes are committed already, were undone, or git ignores their files")
 
+// Made is a commit.
+type Made struct {
+	Hash      string
+	Branch    string   // "" on a detached HEAD
+	Untracked []string // the human's own files, which the team changed and the commit leaves out
+}
+
 // Commit puts on top of HEAD what the team's writes, oldest first, changed. Each change must
 // start from what was on disk just then. What HEAD has already is passed over. The changes go
 // into the index too, so what the human has staged or changed still shows as just that.
 //
 // If the files no longer have some of the changes, the first call says so and the next leaves them out.
 // After an error, HEAD and the index are as they were.
-func Commit(ctx context.Context, w *workspace.Workspace, message string, history [][]workspace.Change) (hash string, err error) {
+func Commit(ctx context.Context, w *workspace.Workspace, message string, history [][]workspace.Change) (made Made, err error) {
 	top, gitDirs := workspace.Repository(w.Dir())
 	if top == "" {
-		return "", locale.Errorf("%s is not in a git repository; run git init first", w.Dir())
+		return Made{}, locale.Errorf("%s is not in a git repository; run git init first", w.Dir())
 	}
 	if message = strings.TrimSpace(message); message == "" {
-		return "", locale.Errorf("the commit message is empty; write one")
+		return Made{}, locale.Errorf("the commit message is empty; write one")
 	}
 	own := repository{top: top, gitDir: gitDirs[0]}
 	if err := own.checkReady(ctx); err != nil {
-		return "", err
+		return Made{}, err
 	}
 	scratch, err := os.MkdirTemp("", "teamtui-commit-")
 	if err != nil {
-		return "", err
+		return Made{}, err
 	}
 	defer os.RemoveAll(scratch)
 	apart := own // the commit is made in an index of its own
@@ -50,45 +57,47 @@ func Commit(ctx context.Context, w *workspace.Workspace, message string, history
 		_, err = apart.run(ctx, "", "read-tree", head)
 	}
 	if err != nil {
-		return "", err
+		return Made{}, err
 	}
 	committed, err := apart.versions(ctx)
 	if err != nil {
-		return "", err
+		return Made{}, err
 	}
 	staged, err := own.versions(ctx)
 	if err != nil {
-		return "", err
+		return Made{}, err
 	}
 	work, err := own.readWork(ctx, w, history, committed, scratch)
 	if err != nil {
-		return "", err
+		return Made{}, err
 	}
-	toCommit, err := work.toCommit(ctx, committed)
+	toCommit, untracked, err := work.toCommit(ctx, committed)
 	if err != nil {
-		return "", err
+		return Made{}, err
 	}
 	toStage, err := work.toStage(ctx, committed, staged, toCommit)
 	if err != nil {
-		return "", err
+		return Made{}, err
 	}
-	if hash, err = apart.writeCommit(ctx, head, message, toCommit); err != nil {
-		return "", err
+	if made.Hash, err = apart.writeCommit(ctx, head, message, toCommit); err != nil {
+		return Made{}, err
 	}
 	// The index goes first, as it is the likelier to be locked. From here on, stopping would leave the two apart.
 	ctx = context.WithoutCancel(ctx)
 	if err := own.setVersions(ctx, toStage, toStage); err != nil {
-		return "", err
+		return Made{}, err
 	}
 	subject, _, _ := strings.Cut(message, "\n")
-	if _, err := own.run(ctx, "", "update-ref", "-m", "commit: "+subject, "HEAD", hash, head); err != nil {
-		return "", errors.Join(err, own.setVersions(ctx, toStage, staged))
+	if _, err := own.run(ctx, "", "update-ref", "-m", "commit: "+subject, "HEAD", made.Hash, head); err != nil {
+		return Made{}, errors.Join(err, own.setVersions(ctx, toStage, staged))
 	}
-	return hash, nil
+	made.Branch, _ = own.line(ctx, "", "symbolic-ref", "--quiet", "--short", "HEAD")
+	made.Untracked = untracked
+	return made, nil
 }
 
-// toCommit gives the versions in which the commit differs from HEAD.
-func (k *work) toCommit(ctx context.Context, committed versions) (versions, error) {
+// toCommit gives the versions in which the commit differs from HEAD, and the untracked files that it leaves out.
+func (k *work) toCommit(ctx context.Context, committed versions) (changed versions, untracked []string, err error) {
 	results, changed := k.carry(ctx, committed), versions{}
 	var undone []string
 	for _, path := range k.paths {
@@ -97,8 +106,10 @@ func (k *work) toCommit(ctx context.Context, committed versions) (versions, erro
 		case result.version == head && !result.entangled:
 		case k.isUndone(ctx, path, head, result):
 			undone = append(undone, path)
+		case result.entangled && !head.exists() && !committed[result.origin].exists():
+			untracked = append(untracked, path)
 		case result.entangled:
-			return nil, k.refuse(path, errEntangled)
+			return nil, nil, k.refuse(path, errEntangled)
 		default:
 			changed[path] = result.version
 		}
@@ -109,11 +120,13 @@ func (k *work) toCommit(ctx context.Context, committed versions) (versions, erro
 		}
 	}
 	if k.failure != nil {
-		return nil, k.failure
+		return nil, nil, k.failure
+	} else if len(changed) == 0 && len(untracked) > 0 {
+		return nil, nil, k.refuse(untracked[0], errEntangled)
 	} else if len(changed) == 0 {
-		return nil, ErrNothingToCommit
+		return nil, nil, ErrNothingToCommit
 	}
-	return changed, k.tellOnce(undone)
+	return changed, untracked, k.tellOnce(undone)
 }
 
 // tellOnce refuses only the first time. A stash wants the refusal, but discarded work stays in the history for good.

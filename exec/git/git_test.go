@@ -208,12 +208,12 @@ func TestCommitHoldsTheTeamsChangesAlone(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			top := prepare(t, c.human, c.below, c.changes)
-			hash, err := Commit(t.Context(), open(t, filepath.Join(top, c.below)), "Subject\n\nBody", [][]change{c.changes})
+			made, err := Commit(t.Context(), open(t, filepath.Join(top, c.below)), "Subject\n\nBody", [][]change{c.changes})
 			if err != nil {
 				t.Fatal(err)
 			}
 			got := shell(t, top, "git rev-parse HEAD; git -c core.fsmonitor=false --no-optional-locks status --porcelain; "+c.look)
-			if want := hash + "\n" + c.want; got != want {
+			if want := made.Hash + "\n" + c.want; got != want {
 				t.Errorf("got %q, want %q", got, want)
 			}
 			if _, err := Commit(t.Context(), open(t, filepath.Join(top, c.below)), "Again", [][]change{c.changes}); !errors.Is(err, ErrNothingToCommit) {
@@ -227,7 +227,6 @@ func TestARefusedCommitChangesNothing(t *testing.T) {
 	changes := []change{{Path: "new", Created: true}, {Path: "a", Before: "1\n", After: "2\n"}, {Path: "b", Before: "1\n", Deleted: true}}
 	for _, c := range [][2]string{
 		{"echo 0 >a; save; echo 1 >a", "a: the team's change cannot be told apart"},
-		{"git rm -q --cached a; git commit -qm untrack", "a: the team's change cannot be told apart"},
 		{"echo 0 >a; git add a; echo 1 >a", "a: the team's change cannot be told apart"},
 		{"echo 0 >b; git add b; echo 1 >b", "b: the team deleted it"},
 		{"git rev-parse HEAD >.git/MERGE_HEAD", "a merge is in progress"},

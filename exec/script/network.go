@@ -5,18 +5,18 @@ import (
 	"strings"
 )
 
-// installers lists, by program, the subcommands that fetch packages.
+// installers lists, by program, the subcommands that fetch packages or change a project's.
 var installers = map[string]string{
-	"pip":        "install,download,wheel",
+	"pip":        "install,download,wheel,uninstall",
 	"pipx":       "install",
-	"uv":         "add,sync,lock,pip install,pip sync,pip compile,tool install,python install",
-	"poetry":     "install,add,update,lock,sync",
-	"pipenv":     "install,sync,update",
-	"pdm":        "install,add,sync,update",
-	"npm":        "install,i,ci,add,update",
-	"pnpm":       "install,i,add,update",
-	"yarn":       "install,add,upgrade",
-	"bun":        "install,i,add",
+	"uv":         "add,remove,sync,lock,pip install,pip uninstall,pip sync,pip compile,tool install,python install",
+	"poetry":     "install,add,remove,update,lock,sync",
+	"pipenv":     "install,uninstall,sync,update",
+	"pdm":        "install,add,remove,sync,update",
+	"npm":        "install,i,ci,add,update,uninstall,un,remove,rm,prune,dedupe",
+	"pnpm":       "install,i,add,update,remove,rm,uninstall,prune,dedupe",
+	"yarn":       "install,add,upgrade,up,remove,dedupe",
+	"bun":        "install,i,add,update,remove,rm",
 	"corepack":   "install,prepare,use,up",
 	"mise":       "install,i,use,upgrade",
 	"mvn":        "dependency:go-offline,dependency:resolve",
@@ -28,7 +28,7 @@ var installers = map[string]string{
 	"micromamba": "install,create,update,env create",
 	"gem":        "install,update",
 	"bundle":     "install,add,update",
-	"composer":   "install,require,update",
+	"composer":   "install,require,remove,update",
 	"dotnet":     "restore,add package",
 	"playwright": "install",
 	"apt":        "install,update,upgrade",
@@ -51,8 +51,14 @@ var valueFlags = strings.Fields("-C --prefix --cwd --dir --directory --project -
 // UsesNetwork reports whether a script runs a known installer. curl and wget
 // do not count, since a check may call its own server on loopback.
 func UsesNetwork(script string) bool {
+	return UsesNetworkBeside(script, func(string) bool { return false })
+}
+
+// UsesNetworkBeside knows which programs the project's packages bring, which npx runs without fetching them.
+func UsesNetworkBeside(script string, isInstalled func(program string) bool) bool {
 	return slices.ContainsFunc(parseCalls(script, noFiles), func(c call) bool {
-		return c.installs() || c.launched().installs() || c.module().matches(fetchers) || c.name() == "uv" && slices.Contains(c.args, "--with")
+		runsInstalled := (c.name() == "npx" || c.name() == "bunx") && len(c.args) > 0 && isInstalled(c.args[0])
+		return c.installs() || c.launched().installs() || c.module().matches(fetchers) && !runsInstalled || c.name() == "uv" && slices.Contains(c.args, "--with")
 	})
 }
 
