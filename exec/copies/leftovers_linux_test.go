@@ -24,7 +24,7 @@ func TestIgnoredFilesStayBehind(t *testing.T) {
 		result := f.prints(Options{}, `mkdir -p build/deep .pytest_cache target; printf 1 >build/deep/x; printf 1 >>app.db; rm old.db; printf '\0' >src/b.db
 			echo '*.tmp' >src/.gitignore; touch src/c.tmp .pytest_cache/v target/CACHEDIR.TAG; echo made >.env; ln -s ../../private build/link`, "")
 		f.wantChanges(result.Changes, "src/.gitignore: none > *.tmp")
-		f.equal("left", result.Left, "[app.db build/ old.db src/b.db src/c.tmp]")
+		f.equal("left", result.Left, "[app.db build/ src/b.db src/c.tmp]")
 		f.equal("altered", result.Altered, "[]")
 		f.wantRead("build/deep/x", "1 true false")
 		f.wantRead("src/b.db", " true true")
@@ -42,7 +42,7 @@ func TestIgnoredFilesStayBehind(t *testing.T) {
 
 		f.write("app.db", "mine", "build/own", "2")
 		f.wantRead("app.db", " false false")
-		f.equal("left", f.prints(Options{}, "cat app.db build/own build/deep/x", "mine21").Left, "[build/deep/ old.db]")
+		f.equal("left", f.prints(Options{}, "cat app.db build/own build/deep/x", "mine21").Left, "[build/deep/]")
 	})
 }
 
