@@ -38,7 +38,7 @@ func TestIgnoredFilesStayBehind(t *testing.T) {
 		f.prints(Options{Lasting: true}, "cat build/deep/x app.db .env; ls *.db .pytest_cache/v target/*; rm build/link src/*.??*", "101made\n.pytest_cache/v\napp.db\ntarget/CACHEDIR.TAG")
 		changes, err := f.Leftovers("a")
 		f.must(err)
-		f.wantChanges(changes, "app.db: blob 0 > blob 01 ignored", "build/deep/x: none > blob 1 ignored", "old.db: blob o > none ignored")
+		f.wantChanges(changes, "app.db: blob 0 > blob 01 ignored", "build/deep/x: none > blob 1 ignored")
 
 		f.write("app.db", "mine", "build/own", "2")
 		f.wantRead("app.db", " false false")

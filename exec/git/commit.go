@@ -119,11 +119,12 @@ func (k *work) toCommit(ctx context.Context, committed versions) (changed versio
 			delete(changed, origin) // or a rename would become a deletion
 		}
 	}
-	if k.failure != nil {
+	switch {
+	case k.failure != nil:
 		return nil, nil, k.failure
-	} else if len(changed) == 0 && len(untracked) > 0 {
+	case len(changed) == 0 && len(untracked) > 0:
 		return nil, nil, k.refuse(untracked[0], errEntangled)
-	} else if len(changed) == 0 {
+	case len(changed) == 0:
 		return nil, nil, ErrNothingToCommit
 	}
 	return changed, untracked, k.tellOnce(undone)
