@@ -37,6 +37,12 @@ func Sources(changes []Change, text func(Version) (string, bool)) map[int]int {
 			sources[i], taken[source] = source, true
 		}
 	}
+	addEdited(sources, changes, taken, text)
+	return sources
+}
+
+// addEdited finds the other new files' sources among the deleted files that are not taken.
+func addEdited(sources map[int]int, changes []Change, taken map[int]bool, text func(Version) (string, bool)) {
 	holders, sizes := map[string][]int{}, map[int]int{}
 	for i, change := range changes {
 		if change.Deleted && !taken[i] {
@@ -53,7 +59,6 @@ func Sources(changes []Change, text func(Version) (string, bool)) map[int]int {
 			}
 		}
 	}
-	return sources
 }
 
 // mostAlike is the deleted file of which the most lines, and at least half, are among these, or -1.
