@@ -158,6 +158,13 @@ func TestASetUpCommandsWorkIsKeptAndAnyOtherWriteToDependenciesIsNot(t *testing.
 	w.holds("app.db", absent)
 }
 
+func TestASetUpCommandSaysWhichProtectedFilesItCannotMake(t *testing.T) {
+	w := newProject(t, scripted.Script{"code": says(goodCode + command("echo A= > .env; git init -q"))})
+	r := w.unattended(0, "greet me")
+	contains(t, r.transcript(), "not kept, being protected from the team: .env, .git.", "`!command`")
+	w.holds(".env", absent)
+}
+
 func TestWhatIsLeftBehindIsListedAndKeptOnlyOnRequest(t *testing.T) {
 	w := newProject(t, scripted.Script{
 		"code":  {runs("mkdir dist; echo built > dist/app"), {Calls: []scripted.Call{toolUse("read_file", "path", "dist/app")}}, {Text: goodCode}},
