@@ -7,8 +7,8 @@ import (
 )
 
 var (
-	jvmSource   = lazy.Regexp(`\.(?:java|kt|groovy|scala)$`)
-	jvmTestFile = lazy.Regexp(`(?:^|/)test/.*\.(?:java|kt|groovy|scala)$`)
+	jvmExtensions = []string{".java", ".kt", ".groovy", ".scala"}
+	jvmTestFile   = lazy.Regexp(`(?:^|/)test/`)
 )
 
 func mavenTests(f folder) string {
@@ -21,7 +21,7 @@ func gradleTests(f folder) string {
 
 // jvmTests prefers the project's wrapper, which runs the version that the project is built with.
 func jvmTests(f folder, program, wrapper, arguments string, manifests ...string) string {
-	if !slices.ContainsFunc(manifests, f.has) || len(f.matching(jvmTestFile)) == 0 {
+	if !slices.ContainsFunc(manifests, f.has) || !slices.ContainsFunc(f.sources, jvmTestFile().MatchString) {
 		return ""
 	}
 	if f.has(wrapper) {

@@ -16,7 +16,7 @@ var (
 	// pytestStyle is what unittest would pass over. A bare class may be a mixin, so it must assert plainly.
 	pytestStyle    = lazy.Regexp(`(?m)^(?:async )?def test_|^(?:import|from) pytest\b|^class Test\w*(?:\((?:object)?\))?:(?s:.*)^\s+assert `)
 	pytestFile     = lazy.Regexp(`(?:^|/)(?:test_[^/]*|[^/]*_test)\.py$`)
-	pytestOwn      = lazy.Regexp(`(?:^|/)conftest\.py$|^\.?pytest\.(?:ini|toml)$`)
+	pytestSettings = []string{"pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml"}
 	pythonSettings = lazy.Regexp(`^(?:pyproject\.toml|setup\.(?:cfg|py)|(?:tox|pytest)\.ini|Pipfile|[^/]*requirements.*\.(?:txt|in))$`)
 	namesPytest    = lazy.Regexp(`(?m)^[^#\n]*\bpytest\b`)
 	pytestDjango   = lazy.Regexp(`pytest[-_]django|DJANGO_SETTINGS_MODULE`)
@@ -26,19 +26,20 @@ var (
 func pythonTests(f folder) string {
 	var tests []string
 	plain := false
-	for _, file := range f.matching(pythonTestFile) {
+	for _, file := range matching(f.sources, pythonTestFile) {
 		if text := f.text(file); definesTest().MatchString(text) {
 			tests = append(tests, file)
 			plain = plain || pytestFile().MatchString(file) && pytestStyle().MatchString(text)
 		}
 	}
 	var settings strings.Builder
-	for _, file := range f.matching(pythonSettings) {
+	for _, file := range matching(f.files, pythonSettings) {
 		settings.WriteString(f.text(file) + "\n")
 	}
-	configured := len(f.matching(pytestOwn)) > 0
+	configured := slices.ContainsFunc(pytestSettings, f.has) ||
+		slices.ContainsFunc(f.sources, func(file string) bool { return path.Base(file) == "conftest.py" })
 	python := "python"
-	if len(f.matching(sourceLayout)) > 0 && !f.has("src/__init__.py") {
+	if slices.ContainsFunc(f.sources, sourceLayout().MatchString) && !f.has("src/__init__.py") {
 		python = "PYTHONPATH=src python"
 	}
 	// Commands get the workspace's own environment, but not one that uv or Poetry keeps further down.

@@ -12,9 +12,10 @@ import (
 
 // folder is the part of a repository that one manifest governs.
 type folder struct {
-	files []string // sorted
-	read  func(path string) (string, bool)
-	isSub bool // it is not the workspace itself
+	files   []string // sorted
+	sources []string // those of the files that are in the manifest's language
+	read    func(path string) (string, bool)
+	isSub   bool // it is not the workspace itself
 }
 
 func (f folder) has(file string) bool {
@@ -27,20 +28,23 @@ func (f folder) text(file string) string {
 	return strings.TrimPrefix(text, "\ufeff")
 }
 
-func (f folder) matching(pattern lazy.Pattern) (files []string) {
-	for _, file := range f.files {
+func matching(files []string, pattern lazy.Pattern) (found []string) {
+	for _, file := range files {
 		if pattern().MatchString(file) {
-			files = append(files, file)
+			found = append(found, file)
 		}
 	}
-	return files
+	return found
 }
 
-func (f folder) sub(dir string) folder {
+func (f folder) sub(dir string, extensions []string) folder {
 	sub := folder{isSub: dir != "", read: func(file string) (string, bool) { return f.read(dir + file) }}
 	for _, file := range f.files {
 		if rest, ok := strings.CutPrefix(file, dir); ok {
 			sub.files = append(sub.files, rest)
+			if slices.Contains(extensions, path.Ext(rest)) {
+				sub.sources = append(sub.sources, rest)
+			}
 		}
 	}
 	return sub
@@ -48,15 +52,16 @@ func (f folder) sub(dir string) folder {
 
 // languages give each a manifest at the top or one folder down, source files and a test command.
 var languages = []struct {
-	manifest, source lazy.Pattern
-	tests            func(folder) string
+	manifest   lazy.Pattern
+	extensions []string
+	tests      func(folder) string
 }{
-	{manifest(`go\.mod`), lazy.Regexp(`\.go$`), goTests},
-	{manifest(`Cargo\.toml`), lazy.Regexp(`\.rs$`), cargoTests},
-	{manifest(`package\.json`), lazy.Regexp(`\.[cm]?[jt]sx?$`), packageTests},
-	{manifest(`manage\.py|pyproject\.toml|setup\.py|pytest\.ini`), lazy.Regexp(`\.py$`), pythonTests},
-	{manifest(`pom\.xml`), jvmSource, mavenTests},
-	{manifest(`(?:build|settings)\.gradle(?:\.kts)?`), jvmSource, gradleTests},
+	{manifest(`go\.mod`), []string{".go"}, goTests},
+	{manifest(`Cargo\.toml`), []string{".rs"}, cargoTests},
+	{manifest(`package\.json`), []string{".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"}, packageTests},
+	{manifest(`manage\.py|pyproject\.toml|setup\.py|pytest\.ini`), []string{".py"}, pythonTests},
+	{manifest(`pom\.xml`), jvmExtensions, mavenTests},
+	{manifest(`(?:build|settings)\.gradle(?:\.kts)?`), jvmExtensions, gradleTests},
 }
 
 func manifest(names string) lazy.Pattern {
@@ -71,14 +76,13 @@ var (
 // Tests is the command that runs a repository's own tests, or "" when it has
 // none. Of several languages with tests, it takes the one with the most files.
 func Tests(files []string, read func(path string) (string, bool)) string {
-	root := folder{files: slices.DeleteFunc(slices.Sorted(slices.Values(files)), func(file string) bool {
-		return foreign().MatchString(file) || aside().MatchString(file)
-	}), read: read}
+	root := folder{files: ownFiles(files), read: read}
+	shallow := slices.DeleteFunc(slices.Clone(root.files), func(file string) bool { return strings.Count(file, "/") > 1 })
 	best, most := "", -1
 	for _, language := range languages {
-		for _, dir := range homes(root.matching(language.manifest)) {
-			f := root.sub(dir)
-			size := len(f.matching(language.source))
+		for _, dir := range homes(matching(shallow, language.manifest)) {
+			f := root.sub(dir, language.extensions)
+			size := len(f.sources)
 			if size <= most {
 				continue
 			}
@@ -95,6 +99,18 @@ func Tests(files []string, read func(path string) (string, bool)) string {
 	return best
 }
 
+// ownFiles sorts the files and leaves out examples, templates and other people's code. It judges each folder once, since patterns are slow.
+func ownFiles(files []string) []string {
+	isOthers := map[string]bool{}
+	return slices.DeleteFunc(slices.Sorted(slices.Values(files)), func(file string) bool {
+		dir, name := path.Split(file)
+		if _, judged := isOthers[dir]; !judged {
+			isOthers[dir] = foreign().MatchString(dir) || aside().MatchString(dir)
+		}
+		return isOthers[dir] || strings.Contains(name, "{{")
+	})
+}
+
 // homes returns the folders that hold the manifests, or just the top if it has one or none has.
 func homes(manifests []string) (dirs []string) {
 	for _, file := range manifests {
@@ -109,10 +125,8 @@ func homes(manifests []string) (dirs []string) {
 	return slices.Compact(dirs)
 }
 
-var goTestFile = lazy.Regexp(`_test\.go$`)
-
 func goTests(f folder) string {
-	if !f.has("go.mod") || len(f.matching(goTestFile)) == 0 {
+	if !f.has("go.mod") || !slices.ContainsFunc(f.sources, func(file string) bool { return strings.HasSuffix(file, "_test.go") }) {
 		return ""
 	}
 	return "go test ./..."
@@ -121,8 +135,8 @@ func goTests(f folder) string {
 var rustTest = lazy.Regexp("#\\[(?:\\w+::)*\\w*test\\b|#\\[cfg\\(test|//[/!] ```")
 
 func cargoTests(f folder) string {
-	tested := func(file string) bool { return strings.HasSuffix(file, ".rs") && rustTest().MatchString(f.text(file)) }
-	if !f.has("Cargo.toml") || !slices.ContainsFunc(f.files, tested) {
+	tested := func(file string) bool { return rustTest().MatchString(f.text(file)) }
+	if !f.has("Cargo.toml") || !slices.ContainsFunc(f.sources, tested) {
 		return ""
 	}
 	return "cargo test --workspace --no-fail-fast"
