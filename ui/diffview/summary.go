@@ -60,6 +60,7 @@ func remarks(f File) (said []string) {
 		said = append(said, locale.F("was a link to %s", visible.Line(old.Text)))
 	}
 	switch {
+	case f.Ignored && (next.Blob != "" || old.Blob != ""): // stored apart whatever its size
 	case next.Blob != "" && next.Blob != old.Blob:
 		said = append(said, locale.T("binary or large, not shown"))
 	case next.Blob == "" && old.Blob != "":
