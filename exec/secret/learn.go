@@ -133,6 +133,9 @@ func (v *Vault) addSpellings(s secret) {
 var (
 	schemeForm    = lazy.Regexp(`(?i)^(?:basic|bearer|token) +`)
 	randomRunForm = lazy.Regexp(`[\w+-]{16,}`)
+	// These programs take a password after an option of one letter, which does not name it.
+	optionForm = lazy.Regexp(`\b(?:(?i:mysql|mariadb)[^\n|;&]*? -[pP]|(?i:sshpass +-p) *|(?i:redis-cli[^\n|;&]*? -a) +|` +
+		`(?i:curl[^\n|;&]*? (?:-u|--user)) +["']?[^\s:]*:)["']?([^\s"']+)`)
 )
 
 // secretsIn lists the surest first.
@@ -151,6 +154,7 @@ func secretsIn(name, text string) []secret {
 		decoded, _ := url.PathUnescape(value)
 		sure = append(append(sure, valueOf(login.user, value)...), valueOf(login.user, decoded)...)
 	}
+	sure = append(sure, inOptions(text)...)
 	for _, p := range pairsIn(text, kind, isSecret) {
 		if scheme := schemeForm().FindString(p.value); scheme != "" {
 			p.before, p.value = scheme, p.value[len(scheme):]
@@ -167,6 +171,17 @@ func secretsIn(name, text string) []secret {
 		}
 	}
 	return append(sure, others...)
+}
+
+func inOptions(text string) (found []secret) {
+	for line := range strings.Lines(text) {
+		if len(line) <= longestValue && strings.Contains(line, " -") { // the pattern is too slow for every line
+			for _, match := range optionForm().FindAllStringSubmatch(line, -1) {
+				found = append(found, valueOf("", match[1])...)
+			}
+		}
+	}
+	return found
 }
 
 // valueOf says where a value is masked: everywhere, or only after what stands before it, or nowhere.
