@@ -74,10 +74,7 @@ func (b *batch) begin(key, id string, earlier *receipt) (*receipt, error) {
 		return nil, err
 	}
 	// Staging can take long, and an edit during it can still be shown to the human first.
-	if slices.ContainsFunc(swaps, func(s swap) bool {
-		now, _ := Lstat(b.root, b.changes[s.index].Path)
-		return !isUnchanged(s.seen, now)
-	}) {
+	if slices.ContainsFunc(swaps, func(s swap) bool { return b.wasSavedSince(s.index, s.seen) }) {
 		if _, err := b.check(); err != nil {
 			return nil, err
 		}
@@ -94,10 +91,12 @@ func (b *batch) begin(key, id string, earlier *receipt) (*receipt, error) {
 	return r, b.run(swaps)
 }
 
-// finish writes what is still due onto today's files, and closes the receipt.
-func (b *batch) finish(key string, r *receipt) error {
+// mostTries bounds the merges with a file that the human saves again during each.
+const mostTries = 10
+
+// writeDue writes what is still due onto today's files, and reports whether another try could write more.
+func (b *batch) writeDue(r *receipt, indices []int) (again bool, err error) {
 	var swaps []swap
-	indices := slices.Sorted(maps.Keys(r.Written))
 	for _, i := range indices {
 		if !b.isDue(i) {
 			continue
@@ -112,19 +111,35 @@ func (b *batch) finish(key string, r *receipt) error {
 		}
 		next, result := b.onto(change, now, MergeStrictly)
 		if result == conflicting {
-			continue
+			again = again || b.wasSavedSince(i, seen)
 		} else if markOf(next) != markOf(now) {
 			swaps = append(swaps, swap{i, now, next, seen})
 		} else if err := b.root.Remove(b.slot(i)); err != nil {
-			return err
+			return false, err
 		}
 	}
-	if len(swaps) > 0 {
-		if err := b.stage(swaps); err != nil {
+	if len(swaps) == 0 {
+		return again, nil
+	}
+	if err := b.stage(swaps); err != nil {
+		return false, err
+	}
+	return true, b.run(swaps)
+}
+
+func (b *batch) wasSavedSince(index int, seen fs.FileInfo) bool {
+	now, _ := Lstat(b.root, b.changes[index].Path)
+	return !isUnchanged(seen, now)
+}
+
+// finish writes what is still due, and closes the receipt.
+func (b *batch) finish(key string, r *receipt) error {
+	indices := slices.Sorted(maps.Keys(r.Written))
+	for range mostTries {
+		if again, err := b.writeDue(r, indices); err != nil {
 			return err
-		}
-		if err := b.run(swaps); err != nil {
-			return err
+		} else if !again {
+			break
 		}
 	}
 	emptied := map[string]bool{}

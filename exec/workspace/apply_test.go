@@ -4,10 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 )
@@ -179,4 +181,41 @@ func TestAMergeNeverUndoesASaveThatComesDuringIt(t *testing.T) {
 		}
 	}
 	<-saved
+}
+
+func TestSavesDuringAWriteNeitherConflictNorDropTheChange(t *testing.T) {
+	w, random := newWorkspace(t, nil), rand.New(rand.NewPCG(1, 2))
+	before := "old\n" + strings.Repeat("-\n", 20_000)
+	for round := range 40 {
+		name := fmt.Sprint("file", round)
+		path := filepath.Join(w.Dir(), name)
+		must(t, os.WriteFile(path, []byte(before+"mine\n"), 0o644))
+		var human sync.WaitGroup
+		human.Go(func() {
+			for range mostTries / 2 {
+				time.Sleep(time.Duration(random.IntN(4000)) * time.Microsecond)
+				if file, err := os.OpenFile(path, os.O_APPEND|os.O_WRONLY, 0); err == nil {
+					_, _ = file.WriteString("mine\n")
+					_ = file.Close()
+				}
+			}
+		})
+		changes := []Change{{Path: name, Before: before, After: "new" + before[3:]}}
+		for {
+			kept, err := w.ApplyOnce("", changes)
+			outdated, isOutdated := errors.AsType[*OutdatedError](err)
+			if len(kept) > 0 || isOutdated && len(outdated.Conflicts) > 0 {
+				t.Errorf("round %d kept %v, with %v", round, kept, err)
+			}
+			if !isOutdated {
+				must(t, err)
+				break
+			}
+			changes = outdated.Changes
+		}
+		human.Wait()
+		if text, _ := os.ReadFile(path); !strings.HasPrefix(string(text), "new\n") {
+			t.Errorf("round %d lost the change", round)
+		}
+	}
 }

@@ -39,11 +39,11 @@ func (b *batch) check() ([]swap, error) {
 		if change.Created && change.Deleted {
 			continue
 		}
-		now, seen, err := c.look(change)
+		s, result, err := c.fit(i)
 		if err != nil {
 			return nil, err
 		}
-		next, result := b.onto(change, now, Merge)
+		now, next, seen := s.old, s.next, s.seen
 		switch {
 		case result == merging:
 			outdated.Merged, mergedWith[i] = append(outdated.Merged, change.Path), now.Hash()
@@ -66,6 +66,20 @@ func (b *batch) check() ([]swap, error) {
 		return nil, b.rebase(outdated, stale, mergedWith)
 	}
 	return swaps, nil
+}
+
+// fit lays a change onto today's file. A save between reading its hash and its text only looks like a conflict.
+func (c *checker) fit(index int) (swap, fit, error) {
+	for tries := 1; ; tries++ {
+		now, seen, err := c.look(c.changes[index])
+		if err != nil {
+			return swap{}, conflicting, err
+		}
+		next, result := c.onto(c.changes[index], now, Merge)
+		if result != conflicting || tries == mostTries || !c.wasSavedSince(index, seen) {
+			return swap{index, now, next, seen}, result, nil
+		}
+	}
 }
 
 // rebase has the stale changes start from today's files, and returns the error that tells of them.
