@@ -77,7 +77,7 @@ func (w *wire) write(keys string) *wire {
 
 func TestTheTerminalIsRestoredHoweverTheProgramEnds(t *testing.T) {
 	for signal, words := range map[syscall.Signal][]string{
-		syscall.SIGTERM: nil, syscall.SIGUSR1: {"teamtui resume ", "panic: a worker's fault", "panicOnSignal"},
+		syscall.SIGTERM: nil, syscall.SIGUSR1: {"teamtui resume ", "panic: a worker's fault", "created by teamtui/ui.TestMain"},
 	} {
 		t.Run(signal.String(), func(t *testing.T) {
 			w := prepare(t, nil).onWire()

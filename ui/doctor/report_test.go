@@ -14,7 +14,7 @@ func TestRestrictedNamespacesGetAProfileToPaste(t *testing.T) {
 		t.Fatal(err)
 	}
 	var out strings.Builder
-	r := &report{Options: Options{Out: &out, Width: 30}}
+	r := &report{Options: Options{Out: &out, Width: 30}, secrets: secret.New(nil)}
 	r.begin()
 	r.add(levelFinding("landlock", true))
 	if got := out.String(); !strings.Contains(got, `"`+program+`" flags=(unconfined) {`) || !strings.Contains(got, "\nEND\nsudo apparmor_parser") {
