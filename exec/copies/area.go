@@ -72,7 +72,7 @@ func (a *area) pool(name string) string {
 func (a *area) look() {
 	w := a.store.config.Workspace
 	a.began = time.Now().UnixNano()
-	a.names, a.secrets = w.Names(), w.Secrets()
+	a.names, a.secrets = w.NamesAndSecrets()
 	a.bases = a.store.bases.record(a.files.actual, a.names)
 }
 

@@ -25,10 +25,11 @@ func (s *Sandbox) survey(tops ...string) (found findings, err error) {
 		if err != nil {
 			return found, err
 		}
-		for _, name := range folder.Secrets() {
+		names, secrets := folder.NamesAndSecrets()
+		for _, name := range secrets {
 			found.Secret = append(found.Secret, withTarget(filepath.Join(top, name))...)
 		}
-		for _, entry := range folder.Names() {
+		for _, entry := range names {
 			if !entry.Closed {
 				continue
 			}

@@ -50,7 +50,17 @@ func (e *Entry) isListed() bool { return e.Mode.IsRegular() && !e.Ignored && !e.
 // Names lists everything, ignored or not, but for what is disposable, special files, teamtui's own
 // folders and what Closed folders hold. A folder comes before what it holds. Of stamps the entries have
 // only a folder's inode. They are shared, so they must not be changed. A later call costs a stat for each unchanged folder.
-func (w *Workspace) Names() []*Entry { return w.entries(func(*Entry) bool { return true }) }
+func (w *Workspace) Names() []*Entry { return w.entries(anyEntry) }
+
+// NamesAndSecrets is Names and Secrets for one look at the folders.
+func (w *Workspace) NamesAndSecrets() ([]*Entry, []string) {
+	w.listing.Lock()
+	defer w.listing.Unlock()
+	w.refresh()
+	return w.top.entries(anyEntry), w.listedSecrets()
+}
+
+func anyEntry(*Entry) bool { return true }
 
 // Entries is Names with stamps, and the caller's own.
 func (w *Workspace) Entries() ([]*Entry, error) {
@@ -75,11 +85,15 @@ func (w *Workspace) Private() []*Entry {
 	})
 }
 
-func (w *Workspace) entries(wanted func(*Entry) bool) (entries []*Entry) {
+func (w *Workspace) entries(wanted func(*Entry) bool) []*Entry {
 	w.listing.Lock()
 	defer w.listing.Unlock()
 	w.refresh()
-	w.top.each(func(in *folder, i int) bool {
+	return w.top.entries(wanted)
+}
+
+func (f *folder) entries(wanted func(*Entry) bool) (entries []*Entry) {
+	f.each(func(in *folder, i int) bool {
 		entry := in.items[i].entry
 		if wanted(entry) {
 			entries = append(entries, entry)

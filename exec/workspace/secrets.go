@@ -14,6 +14,11 @@ func (w *Workspace) Secrets() []string {
 	w.listing.Lock()
 	defer w.listing.Unlock()
 	w.refresh()
+	return w.listedSecrets()
+}
+
+// listedSecrets needs w.listing.
+func (w *Workspace) listedSecrets() []string {
 	var secrets, targets []string
 	w.top.each(func(in *folder, i int) bool {
 		entry := in.items[i].entry
