@@ -109,8 +109,13 @@ func (p page) opening(i int, f fence) block {
 		if name := p.commentPath(i); isDocument(name) || !isMarkdown(b.lang) && !isDocument(b.path) {
 			b.name(name)
 		}
+		// The label itself may have slipped inside. It is no line of a program.
+		if name := sourceLabel(p.text(i + 1)); name != "" && b.path == "" && isCodeLanguage(b.lang) {
+			b.name(name)
+			b.open = p.below(i+1) - 1
+		}
 	}
-	if p.startsHunk(p.below(i)) {
+	if p.startsHunk(p.below(b.open)) {
 		b.kind = editBlock
 	}
 	return b

@@ -112,6 +112,18 @@ func labelPath(line string) string {
 	return ""
 }
 
+// sourceLabel returns the source file that a line of the form "File: x.py" names.
+func sourceLabel(line string) string {
+	if m := fileLabel().FindStringSubmatch(line); m != nil && isFileName(m[1]) && slices.Contains(codeExtensions, extension(m[1])) {
+		return m[1]
+	}
+	return ""
+}
+
+func isCodeLanguage(lang string) bool {
+	return lang != "" && !slices.Contains(slices.Concat(otherExtensions, shellLanguages, outputLanguages), lang)
+}
+
 var commentLine = lazy.Regexp(`^(?:#+|//+|--|;+|<!--|\{?/\*+)\s*(.*?)\s*(?:-->|\*+/\}?)?$`)
 
 // commentPath returns the path in the comment that opens a block, below any shebang.

@@ -255,3 +255,15 @@ func TestAWordForWordRepeatCountsOnce(t *testing.T) {
 		t.Errorf("criteria = %v", got)
 	}
 }
+
+func TestALabelInsideItsBlockNamesTheFile(t *testing.T) {
+	for text, want := range map[string]int{
+		"```python\nFile: a.py\nx = 1\n```": 1, "```python\r\nFile: a.py\r\n\r\nx = 1\r\n```": 1,
+		"```text\nFile: a.py\nx = 1\n```": 0, "```yaml\nFile: a.py\n```": 0, "```\nFile: a.py\nSize: 3\n```": 0,
+	} {
+		files := Read(text).Files
+		if len(files) != want || want == 1 && (files[0].Path != "a.py" || files[0].Content != "x = 1\n") {
+			t.Errorf("%q gives %+v", text, files)
+		}
+	}
+}
