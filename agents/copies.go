@@ -6,13 +6,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"teamtui/agents/engine"
 	"teamtui/exec/copies"
 	"teamtui/exec/grant"
-	"teamtui/exec/secret"
 	"teamtui/exec/workspace"
 	"teamtui/internal/settings"
 )
@@ -89,50 +87,10 @@ func (r *Runner) collect(visit *copies.Visit, work engine.Execute, result *engin
 		o.Touched = slices.DeleteFunc(written.Touched, func(path string) bool { return !slices.Contains(work.ReadOnly, path) })
 	}
 	var refusals []string
-	result.Changes, refusals = r.revealed(written.Changes)
+	result.Changes, refusals = revealed(r.secrets, r.workspace, written.Changes)
 	for _, refusal := range refusals {
 		o.Text += "\nteamtui: " + refusal
 	}
-}
-
-// revealed puts back the secrets whose masks a command wrote. Where that cannot be, it leaves the file out and says why.
-func (r *Runner) revealed(written []workspace.Change) (changes []workspace.Change, refusals []string) {
-	held := sync.OnceValue(func() string { // by the files that are not ignored, between which a value may move
-		var texts strings.Builder
-		for _, change := range written {
-			if text, _ := r.workspace.Text(change.Old()); !change.Ignored {
-				texts.WriteString(text + "\n")
-			}
-		}
-		return texts.String()
-	})
-	for _, change := range written {
-		text := change.After
-		if change.AfterBlob != "" && !change.Created {
-			if whole, isText := r.workspace.Text(change.New()); isText {
-				text = whole
-			}
-		}
-		if secret.HasMask(text) {
-			existing, _ := r.workspace.Text(change.Old())
-			var err error
-			if change.After, err = r.secrets.Reveal(text, existing); err != nil {
-				refusals = append(refusals, fmt.Sprintf("the change to %s is left out: %v", change.Path, err))
-				continue
-			}
-			change.AfterBlob = ""
-		}
-		if masked := r.secrets.Mask(text); masked != text && !change.Ignored {
-			if _, err := r.secrets.Reveal(masked, held()); err != nil {
-				refusals = append(refusals, fmt.Sprintf("the change to %s is left out: %v", change.Path, err))
-				continue
-			}
-		}
-		if change.Old() != change.New() {
-			changes = append(changes, change)
-		}
-	}
-	return changes, refusals
 }
 
 // Keep takes what was left behind in the copies of a gate: into its handoff or, at acceptance, into the workspace.
@@ -153,7 +111,7 @@ func (r *Runner) Keep(id string) error {
 		}
 		changes = engine.Stacked(changes, left)
 	}
-	changes, refusals := r.revealed(changes)
+	changes, refusals := revealed(r.secrets, r.workspace, changes)
 	for _, refusal := range refusals {
 		_ = r.Send(engine.Note{Text: "Of what was left behind, " + refusal + "."})
 	}

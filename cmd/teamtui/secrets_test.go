@@ -288,3 +288,17 @@ func TestAMaskThatACommandWritesNeverReplacesItsValue(t *testing.T) {
 	contains(t, w.read(".long")[:40], setting+"1\n2\n")
 	r.leaksNothing()
 }
+
+func TestACommandCarriesNoSecretIntoAFileOfAnyKind(t *testing.T) {
+	script := "cp local.ini small; (seq 100000; cat local.ini) > long; (seq 900000; cat local.ini) > huge; tar cf archive local.ini; " +
+		`printf '\0' >> stored.db; seq 100000 > harmless`
+	w := newProject(t, scripted.Script{"code": {runs(script), done}})
+	const setting = "token=CANARY_local_1\n"
+	w.writeAll(map[string]string{".gitignore": "local.ini\n", "local.ini": setting})
+	w.runsToItsEnd("@engineer pack it").leaksNothing()
+	for name, want := range map[string]bool{"small": false, "long": false, "huge": false, "archive": false, "stored.db": true, "harmless": true} {
+		if _, err := os.Stat(filepath.Join(w.dir, name)); (err == nil) != want {
+			t.Errorf("%s: want it kept: %v, got %v", name, want, err)
+		}
+	}
+}

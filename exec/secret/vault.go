@@ -153,7 +153,7 @@ func (v *Vault) Reveal(text, existing string) (string, error) {
 			case s == nil:
 				refusal = fmt.Errorf("%s stands for no value that is known; read the file again and copy its masks exactly, or leave those lines as they are", mask)
 			case s.Private && !holdsValue:
-				refusal = fmt.Errorf("%s stands for one of the human's secrets, which is not copied to another file; read it from the environment or its own file when the program runs, or write a placeholder", mask)
+				refusal = notCopied(mask)
 			default:
 				return s.Value
 			}
