@@ -3,10 +3,8 @@ package staging
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"slices"
-	"strings"
 
 	"teamtui/exec/workspace"
 )
@@ -87,19 +85,9 @@ func (v view) inline(path string, version workspace.Version) (workspace.Version,
 	} else if version.Blob == "" {
 		return version, nil
 	}
-	var text boundedText
-	err := v.workspace.WriteContent(version, &text)
-	if errors.Is(err, io.ErrShortWrite) || err == nil && !workspace.IsText(text.content.String()) {
+	text, isText := v.workspace.Text(version)
+	if !isText {
 		return version, fmt.Errorf("%s is not UTF-8 text of at most %d MB; work on it with a command", path, workspace.MaxFileSize>>20)
 	}
-	return workspace.Version{Exists: true, Text: text.content.String(), Mode: version.Mode}, err
-}
-
-type boundedText struct{ content strings.Builder }
-
-func (b *boundedText) Write(data []byte) (int, error) {
-	if b.content.Len()+len(data) > workspace.MaxFileSize {
-		return 0, io.ErrShortWrite
-	}
-	return b.content.Write(data)
+	return workspace.Version{Exists: true, Text: text, Mode: version.Mode}, nil
 }

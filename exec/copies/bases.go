@@ -3,7 +3,6 @@ package copies
 import (
 	"io"
 	"os"
-	"runtime"
 	"sync"
 	"time"
 
@@ -95,15 +94,11 @@ func readText(root *os.Root, path string, it item) workspace.Version {
 
 func itemsOf(top string, paths []string) []item {
 	items := make([]item, len(paths))
-	share := len(paths)/runtime.GOMAXPROCS(0) + 256
-	var workers sync.WaitGroup
-	for start := 0; start < len(paths); start += share {
-		workers.Go(func() {
-			for i := start; i < min(start+share, len(paths)); i++ {
-				items[i] = itemOf(top, paths[i])
-			}
-		})
-	}
-	workers.Wait()
+	workspace.InParallel(len(paths), func() func(int) bool {
+		return func(i int) bool {
+			items[i] = itemOf(top, paths[i])
+			return true
+		}
+	})
 	return items
 }

@@ -1,9 +1,6 @@
 package copies
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
-	"io"
 	"os"
 
 	"teamtui/exec/workspace"
@@ -80,16 +77,11 @@ func (a *area) compare(path string) (content, mode bool) {
 
 // hashOf is as workspace.Hash. What cannot be read gets a hash that is like no other.
 func hashOf(root *os.Root, path string, it item) string {
-	file, err := workspace.OpenContent(root, path, it.isLink())
+	hash, err := workspace.HashAt(root, path, it.isLink())
 	if err != nil {
 		return root.Name()
 	}
-	defer file.Close()
-	digest := sha256.New()
-	if _, err := io.Copy(digest, file); err != nil {
-		return root.Name()
-	}
-	return hex.EncodeToString(digest.Sum(nil))
+	return hash
 }
 
 // readInCopy reads an ignore file as a command would.

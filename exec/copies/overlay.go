@@ -7,8 +7,6 @@ import (
 	"strings"
 	"sync"
 
-	"golang.org/x/sys/unix"
-
 	"teamtui/exec/sandbox"
 	"teamtui/exec/workspace"
 )
@@ -67,26 +65,15 @@ func (a *area) tryOverlay() (bool, error) {
 	return a.store.config.Sandbox.CanOverlay(c), nil
 }
 
-// hasForeignFiles looks at every folder, and at what those hold that have changed since an
-// earlier session found none. Of a dependency folder it sees only the top.
+// hasForeignFiles sees only the top of a dependency folder.
 func (a *area) hasForeignFiles() bool {
-	mark := filepath.Join(a.pool(overlayPool), "owners-checked")
-	checked := itemOf(mark, "").Modified
-	folders := []string{""}
-	for _, entry := range a.names {
-		if entry.Mode.IsDir() && (!entry.Closed || entry.Dependency) {
-			folders = append(folders, entry.Path)
+	entries, _ := a.store.config.Workspace.Entries() // a workspace that has gone fails later
+	return slices.ContainsFunc(entries, func(entry *workspace.Entry) bool {
+		if entry.Dependency {
+			return entry.Foreign || holdsForeign(filepath.Join(a.dir, entry.Path))
 		}
-	}
-	for i, it := range itemsOf(a.dir, folders) {
-		if it.foreign && i > 0 || it.Touched >= checked && holdsForeign(filepath.Join(a.dir, folders[i])) {
-			return true
-		}
-	}
-	if os.WriteFile(mark, nil, 0o600) == nil {
-		_ = setTime(unix.AT_FDCWD, mark, a.began-int64(clockTick)) // which errs towards looking again
-	}
-	return false
+		return entry.Foreign && !entry.Closed
+	})
 }
 
 // holdsForeign leaves out folders other than packages, since caches that a container made are never written.

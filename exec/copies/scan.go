@@ -55,7 +55,6 @@ func (i item) same(other item) bool {
 type listing map[string]item
 
 // user spares two system calls for each item.
-var user = sync.OnceValues(func() (uid, gid uint32) { return uint32(os.Getuid()), uint32(os.Getgid()) })
 
 func itemAt(folder int, name string) item {
 	var stat unix.Stat_t
@@ -66,8 +65,7 @@ func itemAt(folder int, name string) item {
 }
 
 func itemFrom(stat *unix.Stat_t) item {
-	uid, gid := user()
-	it := item{Mode: fs.FileMode(stat.Mode).Perm(), foreign: stat.Uid != uid || stat.Gid != gid}
+	it := item{Mode: fs.FileMode(stat.Mode).Perm(), foreign: workspace.IsForeign(stat)}
 	it.Inode, it.Size, it.Modified, it.Touched = stat.Ino, stat.Size, stat.Mtim.Nano(), stat.Ctim.Nano()
 	switch format := stat.Mode & unix.S_IFMT; {
 	case format == unix.S_IFDIR:
@@ -206,7 +204,7 @@ func kindByMarks(names []string) kind {
 	switch {
 	case slices.ContainsFunc(names, workspace.MarksDependency):
 		return dependency
-	case slices.Contains(names, "CACHEDIR.TAG"):
+	case slices.Contains(names, workspace.BuildCacheMark):
 		return cache
 	}
 	return plain

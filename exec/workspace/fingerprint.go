@@ -28,7 +28,7 @@ func (w *Workspace) Fingerprint(also []string, skip func(path string) bool) stri
 			hashed, isNamed[path] = append(hashed, entry), true
 		}
 	}
-	others := w.stamped(slices.DeleteFunc(w.entries((*Entry).isListed), func(entry *Entry) bool { return isNamed[entry.Path] || isSkipped(entry) }))
+	others := w.stamped(func(entry *Entry) bool { return entry.isListed() && !isNamed[entry.Path] && !isSkipped(entry) })
 	if len(hashed)+len(others) <= maxHashed {
 		hashed, others = append(hashed, others...), nil
 	}

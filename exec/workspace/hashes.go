@@ -11,18 +11,10 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
-
-	"golang.org/x/sys/unix"
 )
 
 // maxHashSize is the largest file whose content is hashed. Size and time stand for a larger one's.
 const maxHashSize = 64 << 20
-
-// Stamp changes whenever a file does.
-type Stamp struct {
-	Inode                   uint64
-	Size, Modified, Touched int64
-}
 
 type hashed struct {
 	Stamp Stamp
@@ -47,35 +39,8 @@ func HashBytes(content []byte) string {
 // StandIn takes the place of the hash of a file that is not read.
 func (s Stamp) StandIn() string { return Hash(fmt.Sprint(s.Size, s.Modified)) }
 
-// settled is false for a file that can still change within the same tick of its file system's clock.
-func (s Stamp) settled(now time.Time) bool {
-	tick := 50 * time.Millisecond
-	if s.Touched%int64(time.Millisecond) == 0 {
-		tick = 2 * time.Second
-	}
-	return s.Touched < now.Add(-tick).UnixNano()
-}
-
-func (e *Entry) stat(folder int, name string) error {
-	var stat unix.Stat_t
-	if err := unix.Fstatat(folder, name, &stat, unix.AT_SYMLINK_NOFOLLOW); err != nil {
-		return err
-	}
-	e.Mode = fs.FileMode(stat.Mode) & fs.ModePerm
-	switch stat.Mode & unix.S_IFMT {
-	case unix.S_IFREG:
-	case unix.S_IFDIR:
-		e.Mode |= fs.ModeDir
-	case unix.S_IFLNK:
-		e.Mode = fs.ModeSymlink
-	default:
-		e.Mode |= fs.ModeIrregular
-	}
-	e.Stamp = Stamp{Inode: stat.Ino, Size: stat.Size, Modified: stat.Mtim.Nano(), Touched: stat.Ctim.Nano()}
-	return nil
-}
-
-func hashAt(root *os.Root, path string, isLink bool) (string, error) {
+// HashAt is the Hash of a file's content or a link's target.
+func HashAt(root *os.Root, path string, isLink bool) (string, error) {
 	content, err := OpenContent(root, path, isLink)
 	if err != nil {
 		return "", err
@@ -110,9 +75,9 @@ func (w *Workspace) fillHashes(entries []*Entry) {
 	}
 	defer root.Close()
 	started := time.Now()
-	inParallel(len(unknown), func() func(int) bool {
+	InParallel(len(unknown), func() func(int) bool {
 		return func(i int) bool {
-			unknown[i].hash, _ = hashAt(root, unknown[i].Path, unknown[i].Mode&fs.ModeSymlink != 0)
+			unknown[i].hash, _ = HashAt(root, unknown[i].Path, unknown[i].Mode&fs.ModeSymlink != 0)
 			return true
 		}
 	})
@@ -123,8 +88,8 @@ func (w *Workspace) fillHashes(entries []*Entry) {
 	}
 }
 
-// inParallel deals the numbers below n, in order, to a worker on each core, until the workers return false.
-func inParallel(n int, newWorker func() func(i int) bool) {
+// InParallel deals the numbers below n, in order, to a worker on each core, until the workers return false.
+func InParallel(n int, newWorker func() func(i int) bool) {
 	var next atomic.Int64
 	var workers sync.WaitGroup
 	for range min(n, runtime.GOMAXPROCS(0), 8) {

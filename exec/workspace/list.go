@@ -1,14 +1,10 @@
 package workspace
 
 import (
-	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
-
-	"golang.org/x/sys/unix"
 )
 
 // Dependencies and caches are never the team's work, with or without a .gitignore.
@@ -18,7 +14,8 @@ var (
 	caches           = []string{"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".DS_Store"}
 )
 
-const buildCacheMark = "CACHEDIR.TAG"
+// BuildCacheMark is the name of a file that makes its folder a cache.
+const BuildCacheMark = "CACHEDIR.TAG"
 
 // Entry is a file, a link or a folder.
 type Entry struct {
@@ -28,6 +25,7 @@ type Entry struct {
 	Closed     bool        // not to be looked into: dependencies, a build cache, .git, .teamtui, or unreadable
 	Dependency bool        // a Closed folder of installed packages
 	Secret     bool        // a file or link that secret.IsFile names
+	Foreign    bool        // with a Stamp: it has another owner or group than this process
 	Stamp
 
 	hash string // of its content, once fillHashes has read it
@@ -67,16 +65,11 @@ func (w *Workspace) Entries() ([]*Entry, error) {
 	if _, err := os.Stat(w.dir); err != nil {
 		return nil, describe(w.dir, err)
 	}
-	return w.stamped(w.Names()), nil
+	return w.stamped(anyEntry), nil
 }
 
 // Files lists the regular files that are neither ignored nor protected, in path order.
 func (w *Workspace) Files() []string { return pathsOf(w.entries((*Entry).isListed)) }
-
-// Dependencies lists the dependency folders, but none inside another.
-func (w *Workspace) Dependencies() []string {
-	return pathsOf(w.entries(func(entry *Entry) bool { return entry.Dependency }))
-}
 
 // Private lists, as Names does, the regular files that are ignored or secret, or have a dot before their name or a folder's.
 func (w *Workspace) Private() []*Entry {
@@ -109,34 +102,4 @@ func pathsOf(entries []*Entry) []string {
 		paths[i] = entry.Path
 	}
 	return paths
-}
-
-// stamped returns copies with stamps, of those entries that still exist.
-func (w *Workspace) stamped(entries []*Entry) []*Entry {
-	copies, stamped := make([]Entry, len(entries)), make([]*Entry, len(entries))
-	var starts []int // of each run of entries in one folder, which is then looked up once
-	for i, entry := range entries {
-		if i == 0 || ParentOf(entry.Path) != ParentOf(entries[i-1].Path) {
-			starts = append(starts, i)
-		}
-	}
-	starts = append(starts, len(entries))
-	inParallel(len(starts)-1, func() func(int) bool {
-		return func(run int) bool {
-			folder, err := openFolder(filepath.Join(w.dir, ParentOf(entries[starts[run]].Path)))
-			if err != nil {
-				return true
-			}
-			defer unix.Close(folder)
-			for i := starts[run]; i < starts[run+1]; i++ {
-				copies[i] = *entries[i]
-				if err := copies[i].stat(folder, filepath.Base(entries[i].Path)); !errors.Is(err, fs.ErrNotExist) {
-					copies[i].Closed = copies[i].Closed || err != nil
-					stamped[i] = &copies[i]
-				}
-			}
-			return true
-		}
-	})
-	return slices.DeleteFunc(stamped, func(entry *Entry) bool { return entry == nil })
 }

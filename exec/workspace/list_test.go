@@ -5,6 +5,7 @@ import (
 	"os"
 	osexec "os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -122,7 +123,7 @@ func TestListsTellSecretsAndDependenciesApartAsFoldersChange(t *testing.T) {
 		}
 	}
 	check("secrets", w.Secrets(), ".env alias conf/local out/deep/.env src/.env.local target/debug/.env")
-	check("dependencies", w.Dependencies(), "node_modules sub/.env")
+	check("dependencies", pathsOf(w.entries(func(entry *Entry) bool { return entry.Dependency })), "node_modules sub/.env")
 	check("private files", pathsOf(w.Private()), ".env .gitignore .npmrc out/deep/.env out/token")
 	holds(t, w, "sub/.env/activate", "")
 	holds(t, w, "credentials/a.py", "")
@@ -197,5 +198,29 @@ func BenchmarkLists(b *testing.B) {
 			}
 			b.ReportMetric((cpuTime()-before).Seconds()*1000/float64(b.N), "cpu-ms/op")
 		})
+	}
+}
+
+func TestAWatchedWorkspaceSeesWhatAFreshOneDoes(t *testing.T) {
+	w := newWorkspace(t, map[string]string{"a/deep/er/f": "1", "b/deep/er/f": "22", "c/f": "", "c/.gitignore": "", "d/linked": ""})
+	shell(t, w.Dir(), fmt.Sprintf("ln d/linked top; mkdir many; cd many; seq %d | xargs touch", maxHashed))
+	for _, change := range []string{
+		"true", "echo more >> a/deep/er/f", "chmod +x c/f", "touch -t 200001010000 many/7", "touch a/deep/er/.env", "echo f > c/.gitignore",
+		"echo through >> top", "mv a old; mv b a", "echo again >> a/deep/er/f", "rm -r old/deep; mkdir -p old/deep/er", "touch old/deep/er/id_rsa",
+		"cd many; for n in 1 2 3 4; do touch *; done; echo lost >> ../a/deep/er/f",
+	} {
+		time.Sleep(60 * time.Millisecond) // until listings are kept, and then watched
+		for range 3 {
+			w.Fingerprint(nil, nil)
+		}
+		shell(t, w.Dir(), change)
+		fresh, err := Open(w.Dir())
+		must(t, err)
+		if w.Fingerprint(nil, nil) != fresh.Fingerprint(nil, nil) || !slices.Equal(w.Secrets(), fresh.Secrets()) {
+			t.Errorf("%q went unseen", change)
+		}
+	}
+	if runtime.GOOS == "linux" && w.watcher == nil {
+		t.Error("it was never watched")
 	}
 }

@@ -28,7 +28,16 @@ type folder struct {
 	ignoreFile []byte
 	verdict    verdict
 	inodes     []uint64 // of the items, once they were needed
+
+	watch  *watch
+	seen   int         // the watch's events when the folder was last looked at
+	stamps []fileStamp // of the items, while it has had no other
 }
+
+// watch counts what has happened in a folder and to its files.
+type watch struct{ events int }
+
+func (f *folder) isQuiet() bool { return f.watch != nil && f.watch.events == f.seen }
 
 // item is a name in a folder.
 type item struct {
@@ -64,13 +73,19 @@ func (w *Workspace) refresh() {
 	now := grounds{w.outerRules(top, gitDirs), w.trackedNow(gitDirs)}
 	changed := now.tracked != w.grounds.tracked || !slices.EqualFunc(now.outer, w.grounds.outer, rule.equals)
 	w.grounds = now
+	// A large workspace is watched, since a stat for each of its files takes too long.
+	if w.watcher == nil && w.namesRead.Load() > maxHashed {
+		w.watcher = newWatcher()
+	}
+	if w.watcher != nil {
+		w.watcher.drain()
+	}
 	k := walker{w, make(chan struct{}, runtime.GOMAXPROCS(0)-1)}
 	k.enter(&w.top, Entry{}, verdict{rules: now.outer}, changed)
 }
 
 // enter refreshes the folder of an entry, and returns the entry with what that showed.
 func (k *walker) enter(f *folder, entry Entry, above verdict, rejudge bool) Entry {
-	dir := k.dir + "/" + prefixOf(entry.Path)
 	relisted := k.list(f, entry.Path)
 	isTop := entry.Path == ""
 	entry.Inode, entry.Dependency = f.stamp.inode, f.isEnvironment && !isTop
@@ -81,7 +96,7 @@ func (k *walker) enter(f *folder, entry Entry, above verdict, rejudge bool) Entr
 	}
 	var ignores []byte
 	if f.hasIgnoreFile {
-		ignores = readSmall(dir + ignoreFile)
+		ignores = readSmall(k.dir + "/" + prefixOf(entry.Path) + ignoreFile)
 	}
 	if rejudge = rejudge || !bytes.Equal(ignores, f.ignoreFile); rejudge || relisted {
 		f.ignoreFile, f.verdict = ignores, above.within(entry.Path, ignores)
@@ -130,20 +145,34 @@ func isClosedName(name string) bool { return IsDependency(name) || grant.IsReadO
 
 // list reads a folder again unless it is unchanged, and reports whether it did.
 func (w *Workspace) list(f *folder, path string) bool {
-	dir := strings.TrimSuffix(w.dir+"/"+path, "/")
+	dir := w.dir
+	if path != "" {
+		if f.isQuiet() {
+			return false
+		}
+		dir += "/" + path
+	}
+	f.watch, f.stamps = nil, nil
+	if f.reusable && w.watcher != nil {
+		f.watch, f.seen = w.watcher.add(dir) // before the stat, so that no change falls between them
+	}
 	var stat unix.Stat_t
 	if f.reusable && unix.Lstat(dir, &stat) == nil && folderStampOf(&stat) == f.stamp {
 		return false
 	}
 	earlier := f.items
 	found, stamp, reusable, err := readFolder(dir)
+	if stamp.device != f.stamp.device || stamp.inode != f.stamp.inode {
+		earlier = nil // they are another folder's, and so are their watches
+	}
+	w.namesRead.Add(int64(len(found) - len(earlier)))
 	*f = folder{stamp: stamp, reusable: reusable, unreadable: err != nil, ignoreFile: f.ignoreFile, items: make([]item, 0, len(found))}
 	entries, prefix := make([]Entry, len(found)), prefixOf(path)
 	for i, one := range found {
 		name := one.Name()
 		f.hasIgnoreFile = f.hasIgnoreFile || name == ignoreFile
 		f.isEnvironment = f.isEnvironment || slices.Contains(environmentMarks, name)
-		f.isBuildCache = f.isBuildCache || name == buildCacheMark
+		f.isBuildCache = f.isBuildCache || name == BuildCacheMark
 		entries[i] = Entry{Path: prefix + name, Mode: one.Type()}
 		if one.Type()&^(fs.ModeDir|fs.ModeSymlink) != 0 || IsDisposable(name) || slices.Contains(w.hidden, entries[i].Path) {
 			continue

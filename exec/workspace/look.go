@@ -67,7 +67,7 @@ func Look(root *os.Root, path string) (Version, fs.FileInfo, error) {
 	if !exists {
 		return Version{}, info, err
 	}
-	hash, err := hashAt(root, path, mode == fs.ModeSymlink)
+	hash, err := HashAt(root, path, mode == fs.ModeSymlink)
 	if errors.Is(err, fs.ErrNotExist) {
 		return Version{}, nil, nil
 	}

@@ -19,7 +19,7 @@ func (w *Workspace) Search(pattern *regexp.Regexp, paths []string, limit int) []
 	finder := newFinder(pattern)
 	found := make([][]Match, len(paths))
 	var count atomic.Int64
-	inParallel(len(paths), func() func(int) bool {
+	InParallel(len(paths), func() func(int) bool {
 		var data []byte
 		return func(i int) bool {
 			// The quick look only rules files out. What is returned comes through Read and its checks.

@@ -25,11 +25,13 @@ type Workspace struct {
 
 	blobs Blobs
 
-	listing sync.Mutex
-	top     folder // as it was last listed
-	grounds grounds
-	tracked atomic.Pointer[tracked]
-	secrets atomic.Pointer[[]string] // as they were last listed
+	listing   sync.Mutex
+	top       folder // as it was last listed
+	grounds   grounds
+	watcher   *watcher
+	namesRead atomic.Int64 // roughly how many the listing holds
+	tracked   atomic.Pointer[tracked]
+	secrets   atomic.Pointer[[]string] // as they were last listed
 
 	hashes hashCache
 
