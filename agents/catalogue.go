@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"teamtui/agents/engine"
+	"teamtui/exec/patch"
 	"teamtui/exec/secret"
 	"teamtui/exec/workspace"
 	"teamtui/internal/settings"
@@ -22,7 +23,7 @@ func Sessions(dirs settings.Dirs) session.Store {
 
 // ownFolder is where one workspace keeps something of its own.
 func ownFolder(parent, kind, workspaceDir string) string {
-	return filepath.Join(parent, kind, workspace.Hash(workspaceDir)[:16])
+	return filepath.Join(parent, kind, patch.Hash(workspaceDir)[:16])
 }
 
 func checkpointFolder(dirs settings.Dirs, workspaceDir string) string {

@@ -11,7 +11,7 @@ import (
 	"teamtui/agents/engine"
 	"teamtui/exec/copies"
 	"teamtui/exec/grant"
-	"teamtui/exec/workspace"
+	"teamtui/exec/patch"
 	"teamtui/internal/settings"
 )
 
@@ -103,13 +103,13 @@ func (r *Runner) Keep(id string) error {
 	} else if gate.Kind != engine.AcceptanceGate {
 		names = []string{state.TurnCopy(gate.Step)}
 	}
-	var changes []workspace.Change
+	var changes []patch.Change
 	for _, name := range names {
 		left, err := r.copies.Leftovers(name)
 		if err != nil {
 			return err
 		}
-		changes = engine.Stacked(changes, left)
+		changes = patch.Stacked(changes, left)
 	}
 	changes, refusals := revealed(r.secrets, r.workspace, changes)
 	for _, refusal := range refusals {

@@ -10,7 +10,7 @@ import (
 
 	"teamtui/agents/engine"
 	"teamtui/exec/git"
-	"teamtui/exec/workspace"
+	"teamtui/exec/patch"
 )
 
 // SaveDocument writes an approved document into the workspace, by default as docs/STEP.md.
@@ -24,7 +24,7 @@ func (r *Runner) SaveDocument(step, path string) error {
 	if path, err = r.workspace.Resolve(cmp.Or(path, "docs/"+step+".md")); err != nil {
 		return err
 	}
-	change := workspace.Change{Path: path, After: document.Prose + "\n"}
+	change := patch.Change{Path: path, After: document.Prose + "\n"}
 	change.Before, err = r.workspace.Read(path)
 	if change.Created = errors.Is(err, fs.ErrNotExist); err != nil && !change.Created {
 		return err
@@ -32,7 +32,7 @@ func (r *Runner) SaveDocument(step, path string) error {
 	if !change.Created && !slices.ContainsFunc(state.Handoffs, func(h engine.Handoff) bool { return h.Step == step && h.Prose+"\n" == change.Before }) {
 		return fmt.Errorf("%s exists and holds something else; name another path", path)
 	}
-	if err := r.workspace.Apply([]workspace.Change{change}); err != nil {
+	if err := r.workspace.Apply([]patch.Change{change}); err != nil {
 		return err
 	}
 	return r.Send(engine.SavedDocument{Path: path})

@@ -9,6 +9,7 @@ import (
 
 	"teamtui/agents/engine"
 	"teamtui/agents/staging"
+	"teamtui/exec/patch"
 )
 
 // Say sends a request, or a message to the team or to one @role, with the files that it names as @path.
@@ -70,7 +71,7 @@ func (r *Runner) Rewrite(id, text string) error {
 			}
 		}
 	}
-	staged.Draft.Changes = engine.Stacked(gate.Handoff.Unwritten(), staged.Draft.Changes)
+	staged.Draft.Changes = patch.Stacked(gate.Handoff.Unwritten(), staged.Draft.Changes)
 	return r.Send(engine.Revise{Gate: id, Handoff: staged.Draft})
 }
 

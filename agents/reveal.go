@@ -5,13 +5,14 @@ import (
 	"io"
 	"sync"
 
+	"teamtui/exec/patch"
 	"teamtui/exec/secret"
 	"teamtui/exec/workspace"
 )
 
 // revealed puts back the secrets whose masks a command wrote. It leaves a file out, and says why,
 // where that cannot be, or where the file would carry a private value into the repository.
-func revealed(vault *secret.Vault, w *workspace.Workspace, written []workspace.Change) (changes []workspace.Change, refusals []string) {
+func revealed(vault *secret.Vault, w *workspace.Workspace, written []patch.Change) (changes []patch.Change, refusals []string) {
 	// A value may move between the files that are not ignored.
 	allowed := sync.OnceValue(func() secret.Carried {
 		var earlier []secret.Content
@@ -40,7 +41,7 @@ func revealed(vault *secret.Vault, w *workspace.Workspace, written []workspace.C
 	return changes, refusals
 }
 
-func unmasked(vault *secret.Vault, w *workspace.Workspace, change workspace.Change) (_ workspace.Change, err error) {
+func unmasked(vault *secret.Vault, w *workspace.Workspace, change patch.Change) (_ patch.Change, err error) {
 	if text, isText := w.Text(change.New()); isText && secret.HasMask(text) {
 		existing, _ := w.Text(change.Old())
 		change.After, err = vault.Reveal(text, existing)
@@ -49,6 +50,6 @@ func unmasked(vault *secret.Vault, w *workspace.Workspace, change workspace.Chan
 	return change, err
 }
 
-func contentOf(w *workspace.Workspace, v workspace.Version) secret.Content {
+func contentOf(w *workspace.Workspace, v patch.Version) secret.Content {
 	return func(to io.Writer) error { return w.WriteContent(v, to) }
 }

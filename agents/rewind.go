@@ -7,27 +7,27 @@ import (
 	"fmt"
 
 	"teamtui/agents/engine"
-	"teamtui/exec/checkpoint"
+	"teamtui/exec/patch"
 	"teamtui/exec/workspace"
 	"teamtui/internal/settings"
 )
 
 // PlanRewind says what going to a point would do to the files, and changes nothing.
-func (r *Runner) PlanRewind(point int) (checkpoint.Plan, error) {
+func (r *Runner) PlanRewind(point int) (patch.Plan, error) {
 	r.stepping.Lock()
 	defer r.stepping.Unlock()
 	_, plan, err := r.planRewind(point)
 	return plan, err
 }
 
-func (r *Runner) planRewind(point int) (*engine.State, checkpoint.Plan, error) {
+func (r *Runner) planRewind(point int) (*engine.State, patch.Plan, error) {
 	now := r.State()
 	if !now.HasPoint(point) {
-		return nil, checkpoint.Plan{}, noSuchPoint(point)
+		return nil, patch.Plan{}, noSuchPoint(point)
 	}
 	then, err := fold(r.log, point)
 	if err != nil {
-		return nil, checkpoint.Plan{}, err
+		return nil, patch.Plan{}, err
 	}
 	plan, err := r.checkpoints.Plan(now.SpansTo(then))
 	for _, run := range now.Runs {
@@ -56,17 +56,17 @@ func (r *Runner) Rewind(point int) error {
 }
 
 // Rewind does the same for a session that is not open, and sets nothing going.
-func Rewind(s settings.Settings, w *workspace.Workspace, id string, point int) (checkpoint.Plan, error) {
+func Rewind(s settings.Settings, w *workspace.Workspace, id string, point int) (patch.Plan, error) {
 	r, err := reopen(s, w, id, nil)
 	if err != nil {
-		return checkpoint.Plan{}, err
+		return patch.Plan{}, err
 	}
 	plan, err := r.rewind(point)
 	return plan, errors.Join(err, r.Close())
 }
 
 // rewind needs the runner paused.
-func (r *Runner) rewind(point int) (checkpoint.Plan, error) {
+func (r *Runner) rewind(point int) (patch.Plan, error) {
 	r.settleFiles() // only a handoff or a rewind that is wholly on disk can be undone
 	plan, err := r.branch(point)
 	r.settleFiles()
@@ -82,7 +82,7 @@ func (r *Runner) settleFiles() {
 	}
 }
 
-func (r *Runner) branch(point int) (checkpoint.Plan, error) {
+func (r *Runner) branch(point int) (patch.Plan, error) {
 	r.stepping.Lock()
 	defer r.stepping.Unlock()
 	then, plan, err := r.planRewind(point)
@@ -100,8 +100,8 @@ func noSuchPoint(point int) error {
 
 // interruptedSpans finds what can safely be undone of commands from before copies that a kill cut short.
 // The human may have worked on since, so only files that are missing are put down to the command.
-func (r *Runner) interruptedSpans(state *engine.State) map[int]checkpoint.Span {
-	spans := map[int]checkpoint.Span{}
+func (r *Runner) interruptedSpans(state *engine.State) map[int]patch.Span {
+	spans := map[int]patch.Span{}
 	for _, run := range state.ActiveRuns() {
 		if run.Before != "" {
 			spans[run.ID], _ = r.checkpoints.Removals(run.Before) // without it, a rewind lists the command as lost

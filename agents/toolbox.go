@@ -9,7 +9,7 @@ import (
 
 	"teamtui/agents/engine"
 	"teamtui/agents/toolbox"
-	"teamtui/exec/workspace"
+	"teamtui/exec/patch"
 )
 
 const toolsOffered = 4
@@ -75,7 +75,7 @@ func (r *Runner) Promote(name, description string) error {
 }
 
 func sourceOf(state *engine.State, evidence engine.Evidence, name string) (file, source string, err error) {
-	if i := slices.IndexFunc(evidence.Changes, func(change workspace.Change) bool { return change.Path == name }); i >= 0 {
+	if i := slices.IndexFunc(evidence.Changes, func(change patch.Change) bool { return change.Path == name }); i >= 0 {
 		return path.Base(name), evidence.Changes[i].After, nil
 	}
 	var cells []string

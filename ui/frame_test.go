@@ -13,7 +13,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"teamtui/agents/engine"
-	"teamtui/exec/workspace"
+	"teamtui/exec/patch"
 	"teamtui/internal/scripted"
 	"teamtui/ui/keymap"
 )
@@ -210,7 +210,7 @@ func BenchmarkAGateOfManyFiles(b *testing.B) {
 	handoff := m.gates.Gate().Handoff
 	for i := range 10_000 {
 		text := strings.Repeat(fmt.Sprintf("x = %d\n", i), 50)
-		handoff.Changes = append(handoff.Changes, workspace.Change{Path: fmt.Sprintf("gen/%d.py", i), Before: text, After: text + "y = 1\n"})
+		handoff.Changes = append(handoff.Changes, patch.Change{Path: fmt.Sprintf("gen/%d.py", i), Before: text, After: text + "y = 1\n"})
 	}
 	settle(b, m, engine.Revise{Gate: m.gates.Gate().ID, Handoff: handoff})
 	typeInto(m, "tab")

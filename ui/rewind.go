@@ -5,7 +5,7 @@ import (
 
 	"teamtui/agents"
 	"teamtui/agents/engine"
-	"teamtui/exec/checkpoint"
+	"teamtui/exec/patch"
 	"teamtui/internal/locale"
 	"teamtui/ui/pane"
 )
@@ -37,7 +37,7 @@ func (m *model) reopen() {
 		return
 	}
 	r.wanted = r.Point()
-	var plan checkpoint.Plan
+	var plan patch.Plan
 	m.decide(func(runner *agents.Runner) (err error) {
 		plan, err = runner.PlanRewind(r.wanted.Seq)
 		return err

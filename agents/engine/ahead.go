@@ -6,8 +6,7 @@ import (
 
 	"teamtui/agents/model"
 	"teamtui/agents/team"
-	"teamtui/exec/checkpoint"
-	"teamtui/exec/workspace"
+	"teamtui/exec/patch"
 )
 
 // Ahead holds the model calls that are made before the approval that leads to them.
@@ -132,7 +131,7 @@ func foresee(future *State) (*State, map[string]string) {
 func (st *stepper) assumeWritten() {
 	for _, step := range st.Team.Steps {
 		if p := st.Steps[step.Name]; p != nil && p.Phase == Writing {
-			st.handOn(step, checkpoint.Span{})
+			st.handOn(step, patch.Span{})
 			st.advance()
 		}
 	}
@@ -145,7 +144,7 @@ func (s *State) keyOf(call CallModel) string {
 // Digest names the parts of a request. It is the same after they have been through the log.
 func Digest(parts ...any) string {
 	data, _ := json.Marshal(parts) // requests are stored and sent as JSON
-	return workspace.Hash(string(data))
+	return patch.Hash(string(data))
 }
 
 // DraftAhead asks for a draft. DraftEnded answers it, even if it is cancelled.

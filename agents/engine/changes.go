@@ -4,20 +4,19 @@ import (
 	"fmt"
 	"slices"
 
-	"teamtui/exec/checkpoint"
+	"teamtui/exec/patch"
 	"teamtui/exec/script"
-	"teamtui/exec/workspace"
 )
 
 // Action is one write of the team's to the workspace. Rewinds and commits take these, and nothing else.
 type Action struct {
 	ID      int
 	Role    string
-	Span    checkpoint.Span
-	Changes []workspace.Change
+	Span    patch.Span
+	Changes []patch.Change
 }
 
-func (s *State) noteAction(role string, span checkpoint.Span, changes []workspace.Change) {
+func (s *State) noteAction(role string, span patch.Span, changes []patch.Change) {
 	if span.From != span.To || len(changes) > 0 {
 		s.Actions = append(s.Actions, Action{s.Seq, role, span, changes})
 	}
@@ -29,26 +28,26 @@ func (s *State) actionsSince(seq int) []Action {
 }
 
 // Delivered is each write of the Delivery, oldest first.
-func (s *State) Delivered() [][]workspace.Change {
+func (s *State) Delivered() [][]patch.Change {
 	return s.writesBetween(s.Delivery.From, s.Delivery.To)
 }
 
 // writesBetween leaves out ignored files.
-func (s *State) writesBetween(from, to int) (writes [][]workspace.Change) {
+func (s *State) writesBetween(from, to int) (writes [][]patch.Change) {
 	for _, action := range s.actionsSince(from) {
-		if _, visible := split(action.Changes, isIgnored); action.ID <= to && len(visible) > 0 {
+		if _, visible := patch.Split(action.Changes, patch.IsIgnored); action.ID <= to && len(visible) > 0 {
 			writes = append(writes, visible)
 		}
 	}
 	return writes
 }
 
-func (s *State) changesSince(from int) []workspace.Change {
-	return Compose(s.writesBetween(from, s.Seq)...)
+func (s *State) changesSince(from int) []patch.Change {
+	return patch.Compose(s.writesBetween(from, s.Seq)...)
 }
 
 // flags lists what could make passing checks mean less than they seem to.
-func (s *State) flags(changes []workspace.Change) []string {
+func (s *State) flags(changes []patch.Change) []string {
 	var tests, configuration []string
 	flags := s.withdrawnAssertions()
 	for _, change := range changes {

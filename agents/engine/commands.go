@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"teamtui/agents/team"
-	"teamtui/exec/workspace"
+	"teamtui/exec/patch"
 )
 
 // runNext starts the step's next command, once nothing can change the workspace beneath it.
@@ -114,8 +114,8 @@ func (in Listening) handle(st *stepper) error {
 type Executed struct {
 	Work
 	Outcome     Outcome
-	Changes     []workspace.Change // what a role's command, or one that Keeps, did to its copy
-	Fingerprint string             // of the workspace after a check
+	Changes     []patch.Change // what a role's command, or one that Keeps, did to its copy
+	Fingerprint string         // of the workspace after a check
 }
 
 func (in Executed) handle(st *stepper) error {
@@ -128,9 +128,9 @@ func (in Executed) handle(st *stepper) error {
 	return nil
 }
 
-func (st *stepper) ended(run *Run, outcome Outcome, changes []workspace.Change) {
-	if _, visible := split(changes, isIgnored); len(visible) > 0 && run.Kind != CheckRun {
-		outcome.Changed = pathsOf(visible)
+func (st *stepper) ended(run *Run, outcome Outcome, changes []patch.Change) {
+	if _, visible := patch.Split(changes, patch.IsIgnored); len(visible) > 0 && run.Kind != CheckRun {
+		outcome.Changed = patch.Paths(visible)
 	}
 	st.emit(runEnded{Run: run.ID, Outcome: outcome})
 	step := st.Team.Step(run.Step)
@@ -161,16 +161,16 @@ func (st *stepper) ended(run *Run, outcome Outcome, changes []workspace.Change) 
 }
 
 // takeChanges sends a command's work where it belongs: a role's own to its draft, and the rest to the workspace.
-func (st *stepper) takeChanges(step team.Step, run *Run, changes []workspace.Change) {
+func (st *stepper) takeChanges(step team.Step, run *Run, changes []patch.Change) {
 	if run.Kind == ToolRun {
-		var drafted []workspace.Change
-		changes, drafted = split(changes, func(change workspace.Change) bool { return change.Ignored && run.Keeps() })
+		var drafted []patch.Change
+		changes, drafted = patch.Split(changes, func(change patch.Change) bool { return change.Ignored && run.Keeps() })
 		st.joinDraft(step, run, drafted)
 	}
 	locked := st.readOnlyIn(run)
-	refused, changes := split(changes, func(change workspace.Change) bool { return slices.Contains(locked, change.Path) })
+	refused, changes := patch.Split(changes, func(change patch.Change) bool { return slices.Contains(locked, change.Path) })
 	if len(refused) > 0 {
-		st.show(NoticeEntry, step, "The command may not change "+listed(pathsOf(refused))+", so that is left out.")
+		st.show(NoticeEntry, step, "The command may not change "+listed(patch.Paths(refused))+", so that is left out.")
 	}
 	if len(changes) > 0 && run.Kind != TrialRun {
 		st.keep(step, changes)

@@ -10,7 +10,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"teamtui/agents/team"
-	"teamtui/exec/workspace"
+	"teamtui/exec/patch"
 )
 
 // Approve passes a gate. With Always, later gates of its step pass by themselves.
@@ -66,14 +66,14 @@ func (h Handoff) revisedTo(version Handoff) Handoff {
 	version.Left, version.Rebased = h.Left, h.Rebased
 	before, after := h.unlike(version), version.unlike(h)
 	version.Correction = excerpt(paragraphs(h.Correction, udiff.Unified("before", "after", before.Text()+"\n", after.Text()+"\n")), correctionExcerpt)
-	version.ByHand = slices.Concat(version.ByHand, pathsOf(after.Changes))
+	version.ByHand = slices.Concat(version.ByHand, patch.Paths(after.Changes))
 	return version
 }
 
 // unlike is the handoff without the changes that another has too.
 func (h Handoff) unlike(other Handoff) Handoff {
-	others := byPath(other.Changes)
-	_, h.Changes = split(h.Changes, func(change workspace.Change) bool { return others[change.Path] == change })
+	others := patch.ByPath(other.Changes)
+	_, h.Changes = patch.Split(h.Changes, func(change patch.Change) bool { return others[change.Path] == change })
 	return h
 }
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"teamtui/agents/team"
-	"teamtui/exec/workspace"
+	"teamtui/exec/patch"
 )
 
 // A draft is stored with every tool call, so the log holds only how it differs from the last one.
@@ -15,12 +15,12 @@ const editContext = 100
 
 // draft stores a step's draft.
 func (st *stepper) draft(step team.Step, draft Handoff, toolCall string) {
-	event, earlier := drafted{Step: step.Name, Draft: draft, ToolCall: toolCall}, byPath(st.Steps[step.Name].Draft.Changes)
+	event, earlier := drafted{Step: step.Name, Draft: draft, ToolCall: toolCall}, patch.ByPath(st.Steps[step.Name].Draft.Changes)
 	event.Draft.Changes = slices.Clone(draft.Changes)
 	for i, change := range draft.Changes {
 		last, stored := earlier[change.Path], &event.Draft.Changes[i]
 		if last == change {
-			event.Same, *stored = append(event.Same, i), workspace.Change{Path: change.Path}
+			event.Same, *stored = append(event.Same, i), patch.Change{Path: change.Path}
 		} else if head, middle, tail := differingLines(last.After, change.After); head+tail > 0 && last.Before == change.Before {
 			event.Alike, stored.Before, stored.After = append(event.Alike, alike{i, head, tail}), "", middle
 		}
@@ -61,7 +61,7 @@ type alike struct {
 func (e drafted) apply(s *State) {
 	p := s.Steps[e.Step]
 	e.Draft.Changes = slices.Clone(e.Draft.Changes)
-	earlier := byPath(p.Draft.Changes)
+	earlier := patch.ByPath(p.Draft.Changes)
 	for _, i := range e.Same {
 		e.Draft.Changes[i] = earlier[e.Draft.Changes[i].Path]
 	}

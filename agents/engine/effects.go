@@ -8,8 +8,7 @@ import (
 	"teamtui/agents/model"
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
-	"teamtui/exec/checkpoint"
-	"teamtui/exec/workspace"
+	"teamtui/exec/patch"
 )
 
 // Effect is work for the caller. The same work keeps its ID for as long as it
@@ -54,23 +53,23 @@ type Stage struct {
 	Calls   []model.ToolCall // still to be answered
 	Tools   []string         // that the role may use
 	Draft   Handoff
-	Known   map[string]string  // contents that the role takes the files to have
-	Beneath []workspace.Change // the layer between the workspace and Draft
-	Copy    string             // in which the role's commands run
+	Known   map[string]string // contents that the role takes the files to have
+	Beneath []patch.Change    // the layer between the workspace and Draft
+	Copy    string            // in which the role's commands run
 }
 
 // Write asks for approved changes to be written. Written answers it.
 type Write struct {
 	Work
-	Changes []workspace.Change
+	Changes []patch.Change
 }
 
 // Execute asks for an approved command to be run in its copy. Executed answers it, after Listening if it is a server.
 type Execute struct {
 	Work
 	Run          Run
-	Layer        []workspace.Change // what the copy has that the workspace has not
-	Lasting      bool               // the copy follows later edits
+	Layer        []patch.Change // what the copy has that the workspace has not
+	Lasting      bool           // the copy follows later edits
 	ReadOnly     []string
 	AllowExposed bool
 	Kernel       KernelWork // for a cell
@@ -79,7 +78,7 @@ type Execute struct {
 // Restore asks for a rewind's files to be put in place. Restored answers it.
 type Restore struct {
 	Work
-	Span checkpoint.Span
+	Span patch.Span
 }
 
 // Observe asks for the fingerprint of the workspace, with State.Covered and without State.Unwatched. Observed answers it.

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"teamtui/exec/checkpoint"
 	"teamtui/exec/grant"
+	"teamtui/exec/patch"
 )
 
 type queueSet struct {
@@ -46,8 +46,8 @@ func (s *State) changeRun(id int) *Run {
 
 // runPrepared is only in sessions from before copies.
 type runPrepared struct {
-	Run    int           `json:"run"`
-	Before checkpoint.ID `json:"before"`
+	Run    int              `json:"run"`
+	Before patch.Checkpoint `json:"before"`
 }
 
 func (e runPrepared) apply(s *State) { s.changeRun(e.Run).Before = e.Before }

@@ -6,8 +6,7 @@ import (
 
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
-	"teamtui/exec/checkpoint"
-	"teamtui/exec/workspace"
+	"teamtui/exec/patch"
 )
 
 func (s *State) enter(step string, phase Phase) *Progress {
@@ -144,7 +143,7 @@ type handedOn struct {
 	Criteria []reply.Criterion `json:"criteria,omitempty"`
 	Program  string            `json:"program,omitempty"`
 	Keepers  map[string]string `json:"keepers,omitempty"` // by path
-	Span     checkpoint.Span   `json:"span,omitzero"`
+	Span     patch.Span        `json:"span,omitzero"`
 }
 
 func (e handedOn) apply(s *State) {
@@ -180,7 +179,7 @@ func (s *State) noteCriteria(criteria []reply.Criterion) {
 	s.Criteria = criteria
 }
 
-func (s *State) noteWritten(change workspace.Change, handoff int, role, keeper string) {
+func (s *State) noteWritten(change patch.Change, handoff int, role, keeper string) {
 	// An edit keeps lines that the role has not seen, and its next whole file must not undo them.
 	if c := s.Roles[role]; c != nil && !change.Created {
 		if believed := cmp.Or(c.Read[change.Path], s.Known[change.Path]); believed != "" && believed != change.Before {
@@ -188,7 +187,7 @@ func (s *State) noteWritten(change workspace.Change, handoff int, role, keeper s
 		}
 	}
 	if earlier := s.Files[change.Path]; earlier.Handoff > s.Job.ID {
-		change = workspace.Between(change.Path, earlier.Old(), change.New())
+		change = patch.Between(change.Path, earlier.Old(), change.New())
 		change.From = earlier.From
 	}
 	s.own(filesPart)

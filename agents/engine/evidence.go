@@ -8,9 +8,9 @@ import (
 	"teamtui/agents/model"
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
+	"teamtui/exec/patch"
 	"teamtui/exec/project"
 	"teamtui/exec/script"
-	"teamtui/exec/workspace"
 )
 
 // Result is what a check says about today's files.
@@ -56,8 +56,8 @@ type Evidence struct {
 	Checks   []CheckResult
 	Flags    []string
 	Review   string
-	Changes  []workspace.Change // the whole job's
-	Left     []string           // what the checks, a server or the program wrote in their copy
+	Changes  []patch.Change // the whole job's
+	Left     []string       // what the checks, a server or the program wrote in their copy
 	Notebook string
 	Program  string
 	Usage    model.Usage

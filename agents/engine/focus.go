@@ -8,7 +8,7 @@ import (
 
 	"teamtui/agents/model"
 	"teamtui/agents/team"
-	"teamtui/exec/workspace"
+	"teamtui/exec/patch"
 )
 
 // Up to this many bytes, sending files costs less than the calls that would read them.
@@ -35,7 +35,7 @@ func (s *State) focused(step team.Step, summons []Summons, news []Handoff) (kept
 			kept = append(kept, handoff)
 			continue
 		}
-		handoff.Changes = slices.DeleteFunc(slices.Clone(handoff.Changes), func(change workspace.Change) bool {
+		handoff.Changes = slices.DeleteFunc(slices.Clone(handoff.Changes), func(change patch.Change) bool {
 			isNamed := named[stem(change.Path)]
 			if anyNamed = anyNamed || isNamed; isNamed || change.Deleted || s.mayRecall(step.Role, change.Path) {
 				return false

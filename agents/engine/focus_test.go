@@ -7,7 +7,7 @@ import (
 	"teamtui/agents/model"
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
-	"teamtui/exec/workspace"
+	"teamtui/exec/patch"
 )
 
 // A whole file from the role would replace the newer version, since it is taken to know that.
@@ -19,9 +19,9 @@ func TestAFixIsToldOfChangesToAFileThatItHasAnOlderVersionOf(t *testing.T) {
 	drafts := map[string]Handoff{
 		"spec":    {Prose: specText + "large"},
 		"design":  {Prose: designText + "- T1: a\n- T2: b"},
-		"code.T1": {Changes: []workspace.Change{{Path: "util.txt", Before: "the old helper\n", After: "the new helper\n"}}},
-		"code.T2": {Changes: []workspace.Change{{Path: "broken.txt", After: "x", Created: true}, {Path: "big.txt", After: strings.Repeat("unrelated\n", 2000), Created: true}}},
-		"tests":   {Changes: []workspace.Change{{Path: "test_broken.txt", After: "y", Created: true}}, Commands: []reply.Command{{Script: "pytest", Check: true}}},
+		"code.T1": {Changes: []patch.Change{{Path: "util.txt", Before: "the old helper\n", After: "the new helper\n"}}},
+		"code.T2": {Changes: []patch.Change{{Path: "broken.txt", After: "x", Created: true}, {Path: "big.txt", After: strings.Repeat("unrelated\n", 2000), Created: true}}},
+		"tests":   {Changes: []patch.Change{{Path: "test_broken.txt", After: "y", Created: true}}, Commands: []reply.Command{{Script: "pytest", Check: true}}},
 	}
 	next := func(state *State) Input {
 		effects := Effects(state)

@@ -6,25 +6,25 @@ import (
 
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
+	"teamtui/exec/patch"
 	"teamtui/exec/script"
-	"teamtui/exec/workspace"
 )
 
 // Handoff is what a step passes on.
 type Handoff struct {
-	Prose      string             `json:"prose,omitempty"`
-	Changes    []workspace.Change `json:"changes,omitempty"`
-	Commands   []reply.Command    `json:"commands,omitempty"`
-	Result     team.Result        `json:"result,omitempty"`     // of a run report; "" when nothing failed
-	Saves      string             `json:"saves,omitempty"`      // where its prose lands in the workspace
-	Candidate  string             `json:"candidate,omitempty"`  // the step that a pick takes it from
-	Correction string             `json:"correction,omitempty"` // the human's edits, as a diff
-	ByHand     []string           `json:"by_hand,omitempty"`    // files that the human edited, which no rule for roles refuses
-	Dropped    []string           `json:"dropped,omitempty"`    // files that the human did not approve
-	Left       []string           `json:"left,omitempty"`       // ignored files that its commands left behind in their copy
-	Reaches    bool               `json:"reaches,omitempty"`    // its commands can change more than their copy
-	Rebased    bool               `json:"rebased,omitempty"`    // its changes are against what was on disk at an earlier try
-	Edited     bool               `json:"edited,omitempty"`     // it differs from what its author wrote
+	Prose      string          `json:"prose,omitempty"`
+	Changes    []patch.Change  `json:"changes,omitempty"`
+	Commands   []reply.Command `json:"commands,omitempty"`
+	Result     team.Result     `json:"result,omitempty"`     // of a run report; "" when nothing failed
+	Saves      string          `json:"saves,omitempty"`      // where its prose lands in the workspace
+	Candidate  string          `json:"candidate,omitempty"`  // the step that a pick takes it from
+	Correction string          `json:"correction,omitempty"` // the human's edits, as a diff
+	ByHand     []string        `json:"by_hand,omitempty"`    // files that the human edited, which no rule for roles refuses
+	Dropped    []string        `json:"dropped,omitempty"`    // files that the human did not approve
+	Left       []string        `json:"left,omitempty"`       // ignored files that its commands left behind in their copy
+	Reaches    bool            `json:"reaches,omitempty"`    // its commands can change more than their copy
+	Rebased    bool            `json:"rebased,omitempty"`    // its changes are against what was on disk at an earlier try
+	Edited     bool            `json:"edited,omitempty"`     // it differs from what its author wrote
 
 	ID      int    `json:"-"` // set when it passes
 	Step    string `json:"-"`
@@ -39,9 +39,9 @@ func (h Handoff) Text() string {
 	if !h.acts() {
 		return h.Prose
 	}
-	_, h.Changes = split(h.Changes, isUnwritten)
+	_, h.Changes = patch.Split(h.Changes, isUnwritten)
 	var files []reply.File
-	all := byPath(h.Changes)
+	all := patch.ByPath(h.Changes)
 	for _, change := range h.Changes {
 		old := all[change.From]
 		if isPureRename := old.Deleted && old.Before == change.After; !change.Deleted && !isPureRename {
@@ -56,12 +56,12 @@ func (h Handoff) Text() string {
 }
 
 // Unwritten lists the changes that no block can say: to links, and to files that are large or not text.
-func (h Handoff) Unwritten() []workspace.Change {
-	unwritten, _ := split(h.Changes, isUnwritten)
+func (h Handoff) Unwritten() []patch.Change {
+	unwritten, _ := patch.Split(h.Changes, isUnwritten)
 	return unwritten
 }
 
-func isUnwritten(change workspace.Change) bool { return !change.IsText() }
+func isUnwritten(change patch.Change) bool { return !change.IsText() }
 
 func (h Handoff) moves() []reply.Move {
 	var moves []reply.Move
@@ -97,7 +97,7 @@ func (h Handoff) Without(paths ...string) Handoff {
 			paths = append(slices.Clip(paths), change.From, change.Path)
 		}
 	}
-	h.Changes = slices.DeleteFunc(slices.Clone(h.Changes), func(change workspace.Change) bool {
+	h.Changes = slices.DeleteFunc(slices.Clone(h.Changes), func(change patch.Change) bool {
 		dropped := slices.Contains(paths, change.Path)
 		if dropped {
 			h.Dropped = append(slices.Clip(h.Dropped), change.Path)
@@ -109,7 +109,7 @@ func (h Handoff) Without(paths ...string) Handoff {
 
 // Paths lists the staged files.
 func (h Handoff) Paths() []string {
-	paths := pathsOf(h.Changes)
+	paths := patch.Paths(h.Changes)
 	if h.Saves != "" && !slices.Contains(paths, h.Saves) {
 		paths = append(paths, h.Saves)
 	}
@@ -178,7 +178,7 @@ func (h Handoff) WithPart(i int, text string) Handoff {
 	case command < 0 && h.Changes[file].Deleted && emptied:
 	case command < 0:
 		h.Changes[file].Deleted = false
-		h.Changes[file].After = workspace.InStyleOf(h.Changes[file].After, text)
+		h.Changes[file].After = patch.InStyleOf(h.Changes[file].After, text)
 	case emptied:
 		h.Commands = slices.Delete(h.Commands, command, command+1)
 	default:

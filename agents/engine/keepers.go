@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"teamtui/agents/team"
+	"teamtui/exec/patch"
 	"teamtui/exec/script"
-	"teamtui/exec/workspace"
 )
 
 // keeperOf returns the only role that may change a file, or "".
@@ -57,7 +57,7 @@ func (s *State) keepersAfter(step team.Step, handoff Handoff) map[string]string 
 // withoutRefused removes the changes that the step's role may not make, and says why.
 func (s *State) withoutRefused(step team.Step, draft Handoff) (Handoff, []string) {
 	var refusals, others []string
-	draft.Changes = slices.DeleteFunc(slices.Clone(draft.Changes), func(change workspace.Change) bool {
+	draft.Changes = slices.DeleteFunc(slices.Clone(draft.Changes), func(change patch.Change) bool {
 		file, keeper := s.Files[change.Path], s.keeperOf(change.Path)
 		var refusal string
 		switch {
@@ -113,7 +113,7 @@ func (s *State) overTeammates(step team.Step, draft Handoff) Handoff {
 	draft.Changes = slices.Clone(draft.Changes)
 	for i, change := range draft.Changes {
 		if file := s.Files[change.Path]; change.Created && file.Created && !file.Deleted && file.Handoff > s.Job.ID && file.Role != step.Role && !s.byUnseenTask(step, file) {
-			draft.Changes[i] = workspace.Between(change.Path, file.New(), change.New())
+			draft.Changes[i] = patch.Between(change.Path, file.New(), change.New())
 		}
 	}
 	return draft

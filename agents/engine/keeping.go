@@ -7,16 +7,15 @@ import (
 
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
-	"teamtui/exec/checkpoint"
+	"teamtui/exec/patch"
 	"teamtui/exec/project"
-	"teamtui/exec/workspace"
 )
 
 // Changes reach the workspace outside a handoff in two ways: an approved command for the real
 // project made them, or the human keeps what was left behind in a copy.
 
 // keep has changes written. The step then goes on with its queue, or at acceptance with a fresh look.
-func (st *stepper) keep(step team.Step, changes []workspace.Change) {
+func (st *stepper) keep(step team.Step, changes []patch.Change) {
 	if len(changes) > 0 {
 		st.emit(keepingBegan{Step: step.Name, Changes: changes})
 	} else {
@@ -34,7 +33,7 @@ func (st *stepper) goOnAfterKeeping(step team.Step) {
 
 func (st *stepper) keepingEnded(step team.Step, in Written) {
 	p, err := st.Steps[step.Name], in.Err
-	outdated, isOutdated := errors.AsType[*workspace.OutdatedError](err)
+	outdated, isOutdated := errors.AsType[*patch.OutdatedError](err)
 	hasOwnGate := step.Kind != team.Acceptance && p.ToolCall == ""
 	switch {
 	case err == nil:
@@ -59,7 +58,7 @@ func (st *stepper) keepingEnded(step team.Step, in Written) {
 	}
 }
 
-func (st *stepper) offerKeeping(step team.Step, changes []workspace.Change, notice string) {
+func (st *stepper) offerKeeping(step team.Step, changes []patch.Change, notice string) {
 	st.draft(step, Handoff{Changes: changes}, "")
 	st.open(Gate{Kind: HandoffGate, Step: step.Name, Role: step.Role, Held: true, OfCommand: true, Notice: notice})
 }
@@ -67,7 +66,7 @@ func (st *stepper) offerKeeping(step team.Step, changes []workspace.Change, noti
 // Keep takes what was left behind in a copy: at a handoff's gate into that handoff, and at acceptance into the workspace.
 type Keep struct {
 	Gate    string
-	Changes []workspace.Change
+	Changes []patch.Change
 }
 
 func (in Keep) handle(st *stepper) error {
@@ -80,27 +79,27 @@ func (in Keep) handle(st *stepper) error {
 		return errors.New("nothing is left behind at this gate, so there is nothing to keep")
 	case gate.Kind == AcceptanceGate:
 		st.emit(gateClosed{Gate: gate.ID, How: withdrawn})
-		st.show(NoticeEntry, step, "Keeping "+listed(pathsOf(in.Changes))+".")
+		st.show(NoticeEntry, step, "Keeping "+listed(patch.Paths(in.Changes))+".")
 		st.keep(step, in.Changes)
 	default:
 		draft := gate.Handoff
-		draft.Changes, draft.Left = Stacked(in.Changes, draft.Changes), nil
+		draft.Changes, draft.Left = patch.Stacked(in.Changes, draft.Changes), nil
 		st.draft(step, draft, "")
 	}
 	return nil
 }
 
 type keepingBegan struct {
-	Step    string             `json:"step"`
-	Changes []workspace.Change `json:"changes"`
+	Step    string         `json:"step"`
+	Changes []patch.Change `json:"changes"`
 }
 
 func (e keepingBegan) apply(s *State) { s.enter(e.Step, Keeping).Keeping = e.Changes }
 
 // kept means that what a step was keeping is on disk.
 type kept struct {
-	Step string          `json:"step"`
-	Span checkpoint.Span `json:"span,omitzero"`
+	Step string     `json:"step"`
+	Span patch.Span `json:"span,omitzero"`
 }
 
 func (e kept) apply(s *State) {
@@ -133,7 +132,7 @@ func (s *State) lastRunOf(step team.Step) Run {
 }
 
 // noteResults marks what cells wrote. No evidence rests on it, and what they made themselves is for no commit.
-func (s *State) noteResults(changes []workspace.Change) {
+func (s *State) noteResults(changes []patch.Change) {
 	for i, change := range changes {
 		if _, isSource := s.Files[change.Path]; !isSource {
 			changes[i].Ignored = change.Ignored || change.Created || s.Unwatched[change.Path]
@@ -143,13 +142,13 @@ func (s *State) noteResults(changes []workspace.Change) {
 }
 
 // addToHandoff has the next roles get a command's work with the handoff that brought the command.
-func (s *State) addToHandoff(command reply.Command, changes []workspace.Change) {
-	_, visible := split(changes, isIgnored)
+func (s *State) addToHandoff(command reply.Command, changes []patch.Change) {
+	_, visible := patch.Split(changes, patch.IsIgnored)
 	s.own(handoffsPart)
 	handoffs := s.jobHandoffs()
 	for i, handoff := range slices.Backward(handoffs) {
 		if !handoff.Apart && slices.Contains(handoff.Scripts(), command.Script) {
-			handoffs[i].Changes = Compose(handoff.Changes, visible)
+			handoffs[i].Changes = patch.Compose(handoff.Changes, visible)
 			for _, change := range visible {
 				s.noteWritten(change, handoff.ID, handoff.Role, s.Files[change.Path].Keeper)
 			}

@@ -11,7 +11,7 @@ import (
 	"teamtui/agents/model"
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
-	"teamtui/exec/workspace"
+	"teamtui/exec/patch"
 )
 
 // news lists the handoffs that the step's role may see and has not had, without what later ones replaced.
@@ -25,7 +25,7 @@ func (s *State) news(step team.Step, summons []Summons) []Handoff {
 		if !isRouted && !s.concerns(handoff, step) || slices.Contains(c.Sent, handoff.ID) {
 			continue
 		}
-		handoff.Changes = slices.DeleteFunc(slices.Clone(handoff.Changes), func(change workspace.Change) bool {
+		handoff.Changes = slices.DeleteFunc(slices.Clone(handoff.Changes), func(change patch.Change) bool {
 			return !handoff.Apart && s.Files[change.Path].Handoff != handoff.ID || change.Path == handoff.Saves
 		})
 		news = append(news, handoff)
@@ -79,7 +79,7 @@ func (s *State) presentTo(c *Conversation, handoff Handoff) string {
 	}
 	var diffs, named []string
 	room := generatedRoom
-	handoff.Changes = slices.DeleteFunc(slices.Clone(handoff.Changes), func(change workspace.Change) bool {
+	handoff.Changes = slices.DeleteFunc(slices.Clone(handoff.Changes), func(change patch.Change) bool {
 		if whole, written := s.Files[change.Path]; written && whole.Handoff == handoff.ID {
 			change = whole.Change
 		}
@@ -108,10 +108,10 @@ func (s *State) presentTo(c *Conversation, handoff Handoff) string {
 const generatedRoom = 24 << 10
 
 // isGenerated reports whether a command had a hand in a change. Nothing else gives it modes.
-func isGenerated(change workspace.Change) bool { return change.BeforeMode|change.AfterMode != 0 }
+func isGenerated(change patch.Change) bool { return change.BeforeMode|change.AfterMode != 0 }
 
 // shortestForm is the diff of a long file that was there before, or that the role has had, since that says more than the whole.
-func shortestForm(change workspace.Change) (text string, isDiff bool) {
+func shortestForm(change patch.Change) (text string, isDiff bool) {
 	if !change.Created && !change.Deleted {
 		if diff := udiff.Unified(change.Path, change.Path, change.Before, change.After); 4*len(diff) < len(change.After) {
 			return diff, true
@@ -126,7 +126,7 @@ func (s *State) lastSeen(c *Conversation, path string, before int) string {
 		if handoff.ID >= before || handoff.Apart || !slices.Contains(c.Sent, handoff.ID) {
 			continue
 		}
-		i := slices.IndexFunc(handoff.Changes, func(change workspace.Change) bool { return change.Path == path })
+		i := slices.IndexFunc(handoff.Changes, func(change patch.Change) bool { return change.Path == path })
 		if i < 0 {
 			continue
 		}

@@ -14,8 +14,8 @@ import (
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
 	"teamtui/exec/grant"
+	"teamtui/exec/patch"
 	"teamtui/exec/script"
-	"teamtui/exec/workspace"
 )
 
 const specText = "## Goal\ng\n## Features\nf\n## Interface\ni\n## Acceptance criteria\n- AC1: a\n## User stories\nu\n## Competitive analysis\nc\n## Requirements\nr\n## Size\n"
@@ -250,7 +250,7 @@ func (s *simulation) perform(effect Effect) Input {
 		return s.stage(effect)
 	case Write:
 		if s.rarely("conflict") {
-			return Written{Work: effect.Work, Err: &workspace.OutdatedError{Changes: effect.Changes, Conflicts: []string{"a.py"}}}
+			return Written{Work: effect.Work, Err: &patch.OutdatedError{Changes: effect.Changes, Conflicts: []string{"a.py"}}}
 		}
 		for _, change := range effect.Changes {
 			s.disk[change.Path] = change.After
@@ -281,8 +281,8 @@ func (s *simulation) stage(work Stage) Staged {
 		staged.Answers = append(staged.Answers, Answer{Call: call.ID, Text: "found"})
 	}
 	s.serial++
-	change := func(path string) []workspace.Change {
-		return []workspace.Change{{Path: path, After: fmt.Sprint(s.serial), Created: true}}
+	change := func(path string) []patch.Change {
+		return []patch.Change{{Path: path, After: fmt.Sprint(s.serial), Created: true}}
 	}
 	setUp := []reply.Command{{Script: "pip install x", Network: true}}
 	code := []Handoff{{Changes: change("a.py")}, {Changes: change("a.py"), Commands: setUp}, {Changes: change("test_a.py")}, {Prose: "## Dispute\nwrong"},
@@ -327,7 +327,7 @@ func (s *simulation) execute(work Execute) Executed {
 		s.serial++
 		path := rapid.SampledFrom([]string{"test_a.py", "a.py", "data.json"}).Draw(s.t, "path")
 		if work.Run.Keeps() || work.Run.Kind == ToolRun {
-			result.Changes = []workspace.Change{{Path: path, Before: s.disk[path], After: fmt.Sprint(s.serial), Ignored: path == "data.json" && work.Run.Keeps()}}
+			result.Changes = []patch.Change{{Path: path, Before: s.disk[path], After: fmt.Sprint(s.serial), Ignored: path == "data.json" && work.Run.Keeps()}}
 		}
 		result.Outcome.Left = []string{"out/"}
 	}
@@ -345,7 +345,7 @@ func (s *simulation) interfere() Input {
 	}
 	for _, gate := range s.state.Gates {
 		inputs = append(inputs, Reject{Gate: gate.ID, Reason: "no"}, Approve{Gate: gate.ID, Always: true}, Choose{gate.ID, "gamma"},
-			Keep{gate.ID, []workspace.Change{{Path: "out/log", Created: true, Ignored: true}}},
+			Keep{gate.ID, []patch.Change{{Path: "out/log", Created: true, Ignored: true}}},
 			Revise{Gate: gate.ID, Handoff: gate.Handoff.WithPart(len(gate.Handoff.Parts())-1, "")})
 	}
 	return rapid.SampledFrom(inputs).Draw(s.t, "order")

@@ -3,14 +3,14 @@ package engine
 import (
 	"reflect"
 
-	"teamtui/exec/checkpoint"
+	"teamtui/exec/patch"
 )
 
 // Resumed is the first input after a stored session is opened.
 type Resumed struct {
-	Rules       Rules                   // if they differ from the stored ones, they also apply to the open gates
-	Fingerprint string                  // "" when there is no evidence to compare
-	Spans       map[int]checkpoint.Span // by run, what commands from before copies removed before a kill
+	Rules       Rules              // if they differ from the stored ones, they also apply to the open gates
+	Fingerprint string             // "" when there is no evidence to compare
+	Spans       map[int]patch.Span // by run, what commands from before copies removed before a kill
 }
 
 func (in Resumed) handle(st *stepper) error {
@@ -24,7 +24,7 @@ func (in Resumed) handle(st *stepper) error {
 }
 
 // interrupt ends the runs that the log shows as going on, and compares the evidence with the files.
-func (st *stepper) interrupt(fingerprint string, spans map[int]checkpoint.Span) {
+func (st *stepper) interrupt(fingerprint string, spans map[int]patch.Span) {
 	st.interruptCalls("")
 	for _, run := range st.ActiveRuns() {
 		span, unaccounted := spans[run.ID]

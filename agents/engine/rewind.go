@@ -10,7 +10,7 @@ import (
 
 	"teamtui/agents/model"
 	"teamtui/agents/team"
-	"teamtui/exec/checkpoint"
+	"teamtui/exec/patch"
 	"teamtui/internal/phrase"
 )
 
@@ -27,10 +27,10 @@ type Point struct {
 	Unseen bool   `json:"unseen,omitempty"` // a standing rule passed the gate
 }
 
-func undoing(actions []Action) []checkpoint.Span {
-	var spans []checkpoint.Span
+func undoing(actions []Action) []patch.Span {
+	var spans []patch.Span
 	for _, action := range slices.Backward(actions) {
-		spans = append(spans, checkpoint.Span{From: action.Span.To, To: action.Span.From})
+		spans = append(spans, patch.Span{From: action.Span.To, To: action.Span.From})
 	}
 	return spans
 }
@@ -41,7 +41,7 @@ func (s *State) HasPoint(seq int) bool {
 }
 
 // SpansTo leads from this state's files to another's: back to where their branches part, then forwards.
-func (s *State) SpansTo(other *State) []checkpoint.Span {
+func (s *State) SpansTo(other *State) []patch.Span {
 	shared := 0
 	for shared < min(len(s.Actions), len(other.Actions)) && s.Actions[shared].ID == other.Actions[shared].ID {
 		shared++
@@ -57,7 +57,7 @@ func (s *State) SpansTo(other *State) []checkpoint.Span {
 // the log, as a new branch, and the branch of From stays there to return to.
 type Rewind struct {
 	From *State
-	Plan checkpoint.Plan
+	Plan patch.Plan
 }
 
 func (in Rewind) handle(st *stepper) error {
@@ -80,7 +80,7 @@ func (in Rewind) handle(st *stepper) error {
 }
 
 // DescribePlan says what a rewind does to the files.
-func DescribePlan(plan checkpoint.Plan) string {
+func DescribePlan(plan patch.Plan) string {
 	lines := []string{phrase.Count(len(plan.Restored), "file") + " restored."}
 	for _, list := range []struct {
 		what  string
@@ -111,7 +111,7 @@ type rewound struct {
 	Spent     map[string]spent  `json:"spent"`
 	Ahead     Ahead             `json:"ahead,omitzero"`
 	Abandoned []Point           `json:"abandoned"`
-	Restore   checkpoint.Span   `json:"restore"`
+	Restore   patch.Span        `json:"restore"`
 }
 
 func (e rewound) apply(s *State) {

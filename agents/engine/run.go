@@ -7,11 +7,10 @@ import (
 	"time"
 
 	"teamtui/agents/reply"
-	"teamtui/exec/checkpoint"
 	"teamtui/exec/grant"
 	"teamtui/exec/kernel"
+	"teamtui/exec/patch"
 	"teamtui/exec/script"
-	"teamtui/exec/workspace"
 	"teamtui/internal/phrase"
 )
 
@@ -45,13 +44,13 @@ type Run struct {
 	Grants    []grant.Grant `json:"grants,omitempty"`    // beside those of the workspace
 	Copy      string        `json:"copy,omitempty"`      // of the workspace, in which it runs
 
-	Before   checkpoint.ID `json:"-"` // in a session from before copies, the files just before it started
-	Serving  bool          `json:"-"` // a server that has finished starting
-	Listened int           `json:"-"` // when Ports was set
-	Ports    []Port        `json:"-"`
-	Retired  bool          `json:"-"` // a server that is being stopped
-	Ended    int           `json:"-"`
-	Outcome  *Outcome      `json:"-"` // nil while it runs
+	Before   patch.Checkpoint `json:"-"` // in a session from before copies, the files just before it started
+	Serving  bool             `json:"-"` // a server that has finished starting
+	Listened int              `json:"-"` // when Ports was set
+	Ports    []Port           `json:"-"`
+	Retired  bool             `json:"-"` // a server that is being stopped
+	Ended    int              `json:"-"`
+	Outcome  *Outcome         `json:"-"` // nil while it runs
 }
 
 // Port is where a server listens, and where that is forwarded to on the host's loopback.
@@ -129,9 +128,9 @@ type Outcome struct {
 	Left    []string       `json:"left,omitempty"`    // what lies behind in its copy
 
 	// Before there were copies, a command wrote to the workspace itself. Sessions of that time have these.
-	Span        checkpoint.Span    `json:"span,omitzero"`
-	Edits       []workspace.Change `json:"edits,omitempty"`       // what Span did to text files
-	Unaccounted bool               `json:"unaccounted,omitempty"` // Span holds only the files that it removed
+	Span        patch.Span     `json:"span,omitzero"`
+	Edits       []patch.Change `json:"edits,omitempty"`       // what Span did to text files
+	Unaccounted bool           `json:"unaccounted,omitempty"` // Span holds only the files that it removed
 }
 
 // Succeeded reports whether the command exited with 0 and, for a check, proved something.

@@ -7,7 +7,7 @@ import (
 
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
-	"teamtui/exec/workspace"
+	"teamtui/exec/patch"
 )
 
 // A role's `run` call waits as the last command of its draft. It runs in the turn's copy, and what it changes joins the draft.
@@ -61,10 +61,10 @@ func (st *stepper) reviseCommand(step team.Step, version Handoff) error {
 }
 
 // joinDraft adds what a command changed in the turn's copy, but for what the role may not change.
-func (st *stepper) joinDraft(step team.Step, run *Run, changes []workspace.Change) {
+func (st *stepper) joinDraft(step team.Step, run *Run, changes []patch.Change) {
 	p := st.Steps[step.Name]
 	draft := p.Draft
-	if draft.Changes = Compose(draft.Changes, changes); !run.Keeps() {
+	if draft.Changes = patch.Compose(draft.Changes, changes); !run.Keeps() {
 		draft.Left = run.Outcome.Left
 	}
 	st.draft(step, st.permitted(step, draft), p.ToolCall)
@@ -86,7 +86,7 @@ func changedNote(step team.Step, draft Handoff, paths []string) string {
 		return "It changed " + listed(paths) + " in your copy only."
 	}
 	var joined, dropped, notes []string
-	drafted := byPath(draft.Changes)
+	drafted := patch.ByPath(draft.Changes)
 	for _, path := range paths {
 		if _, isDrafted := drafted[path]; isDrafted {
 			joined = append(joined, path)

@@ -7,7 +7,7 @@ import (
 	"teamtui/agents/model"
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
-	"teamtui/exec/workspace"
+	"teamtui/exec/patch"
 )
 
 // longSession does one small job after another with the default team, and approves every gate.
@@ -31,8 +31,8 @@ func (l *longSession) next() Input {
 	case CallModel:
 		return Replied{Work: effect.Work, Reply: model.Reply{Message: model.Message{Role: model.Assistant, Content: effect.Step}}}
 	case Stage:
-		change := func(path string) []workspace.Change {
-			return []workspace.Change{{Path: fmt.Sprintf(path, l.state.Job.ID%50), After: fmt.Sprint(l.state.Seq), Created: true}}
+		change := func(path string) []patch.Change {
+			return []patch.Change{{Path: fmt.Sprintf(path, l.state.Job.ID%50), After: fmt.Sprint(l.state.Seq), Created: true}}
 		}
 		return Staged{Work: effect.Work, Draft: map[string]Handoff{
 			"spec": {Prose: specText + "small"}, "code": {Changes: change("m%d.txt")}, "review": {Prose: "## Verdict\npass\n## Findings\nnone"},

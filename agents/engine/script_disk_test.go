@@ -12,8 +12,8 @@ import (
 
 	"teamtui/agents/engine"
 	"teamtui/agents/staging"
-	"teamtui/exec/checkpoint"
 	"teamtui/exec/grant"
+	"teamtui/exec/patch"
 	"teamtui/exec/script"
 	"teamtui/exec/workspace"
 )
@@ -22,15 +22,15 @@ import (
 type disk struct {
 	*workspace.Workspace
 	p     *player
-	saved map[checkpoint.ID]map[string]string
-	left  []workspace.Change // in any copy
-	raced []string           // what the next write must leave as it is
+	saved map[patch.Checkpoint]map[string]string
+	left  []patch.Change // in any copy
+	raced []string       // what the next write must leave as it is
 }
 
 func newDisk(p *player) *disk {
 	w, err := workspace.Open(p.TempDir())
 	p.must(err)
-	return &disk{Workspace: w, p: p, saved: map[checkpoint.ID]map[string]string{}}
+	return &disk{Workspace: w, p: p, saved: map[patch.Checkpoint]map[string]string{}}
 }
 
 func (d *disk) files() map[string]string {
@@ -56,8 +56,8 @@ func (d *disk) put(path, content string) {
 	d.p.must(os.WriteFile(path, []byte(content), 0o644))
 }
 
-func (d *disk) save(files map[string]string) checkpoint.ID {
-	id := checkpoint.ID(engine.Digest(files))
+func (d *disk) save(files map[string]string) patch.Checkpoint {
+	id := patch.Checkpoint(engine.Digest(files))
 	d.saved[id] = files
 	return id
 }
@@ -84,7 +84,7 @@ func (d *disk) rewind(from *engine.State) error {
 			then[path] = d.saved[span.To][path]
 		}
 	}
-	plan := checkpoint.Plan{Span: checkpoint.Span{From: d.save(now), To: d.save(then)}, Restored: differing(now, then)}
+	plan := patch.Plan{Span: patch.Span{From: d.save(now), To: d.save(then)}, Restored: differing(now, then)}
 	return d.p.send(engine.Rewind{From: from, Plan: plan})
 }
 
@@ -101,8 +101,8 @@ func (d *disk) chore() engine.Input {
 		case engine.Write:
 			before, kept := d.save(d.files()), d.raced
 			d.raced = nil
-			err := d.Apply(slices.DeleteFunc(slices.Clone(effect.Changes), func(change workspace.Change) bool { return slices.Contains(kept, change.Path) }))
-			return engine.Written{Work: effect.Work, Err: err, Kept: kept, Span: checkpoint.Span{From: before, To: d.save(d.files())}}
+			err := d.Apply(slices.DeleteFunc(slices.Clone(effect.Changes), func(change patch.Change) bool { return slices.Contains(kept, change.Path) }))
+			return engine.Written{Work: effect.Work, Err: err, Kept: kept, Span: patch.Span{From: before, To: d.save(d.files())}}
 		case engine.Observe:
 			return engine.Observed{Work: effect.Work, Fingerprint: d.fingerprint()}
 		case engine.Restore:
@@ -141,7 +141,7 @@ func (d *disk) exit(status int, output string, writes []string) error {
 	for _, write := range writes {
 		path, content, _ := strings.Cut(write, "=")
 		before, existed := staging.LayerReader(d.Workspace, work.Layer)(path)
-		change := workspace.Change{Path: path, Before: before, After: content, Created: !existed, Deleted: content == "", Ignored: d.Ignorer(nil)(path, false)}
+		change := patch.Change{Path: path, Before: before, After: content, Created: !existed, Deleted: content == "", Ignored: d.Ignorer(nil)(path, false)}
 		switch {
 		case work.Run.Keeps() || work.Run.Kind == engine.ToolRun && !change.Ignored:
 			result.Changes = append(result.Changes, change)

@@ -19,9 +19,8 @@ import (
 	"teamtui/agents/model"
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
-	"teamtui/exec/checkpoint"
 	"teamtui/exec/grant"
-	"teamtui/exec/workspace"
+	"teamtui/exec/patch"
 )
 
 // State is the fold of a session's events. Fields called ID, and the moments
@@ -53,11 +52,11 @@ type State struct {
 	Models  map[string]string        // by role, where the human switched it
 	Granted map[string][]grant.Grant // by script, for this job
 
-	Branch    int              // changes with each rewind, after which Entries and Runs are no longer those of before
-	Timeline  []Point          // where the work can be rewound to, oldest first
-	Abandoned []Point          // the same, on branches that a rewind left
-	Actions   []Action         // what the team did to the files, oldest first
-	Restoring *checkpoint.Span // of a rewind that is not on disk yet
+	Branch    int         // changes with each rewind, after which Entries and Runs are no longer those of before
+	Timeline  []Point     // where the work can be rewound to, oldest first
+	Abandoned []Point     // the same, on branches that a rewind left
+	Actions   []Action    // what the team did to the files, oldest first
+	Restoring *patch.Span // of a rewind that is not on disk yet
 
 	Files       map[string]File   // those that the team wrote
 	Known       map[string]string // contents as the team last wrote them or was shown them
@@ -147,7 +146,7 @@ type Progress struct {
 	Wrote     bool   // it has handed files on in this turn
 	Compacted bool   // for the call that it waits for
 	Queue     []Run  // approved, and not yet over
-	Keeping   []workspace.Change
+	Keeping   []patch.Change
 }
 
 // Summons is why a step must run again. The zero one is a message from the human, which is in the role's inbox.
@@ -172,10 +171,10 @@ type Conversation struct {
 
 // File is a file that the team wrote.
 type File struct {
-	workspace.Change        // from before the job to the latest content
-	Handoff          int    // that wrote it last
-	Role             string // that wrote it last
-	Keeper           string // the only role that may change it, if any
+	patch.Change        // from before the job to the latest content
+	Handoff      int    // that wrote it last
+	Role         string // that wrote it last
+	Keeper       string // the only role that may change it, if any
 }
 
 // EntryKind is what an Entry holds.

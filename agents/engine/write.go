@@ -8,8 +8,7 @@ import (
 
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
-	"teamtui/exec/checkpoint"
-	"teamtui/exec/workspace"
+	"teamtui/exec/patch"
 )
 
 // write has the files of a passed gate written.
@@ -21,7 +20,7 @@ func (st *stepper) write(step team.Step) {
 		st.draft(step, draft, p.ToolCall)
 	}
 	if len(draft.Changes) == 0 || st.isApart(step) {
-		st.handOn(step, checkpoint.Span{})
+		st.handOn(step, patch.Span{})
 		return
 	}
 	st.emit(phaseEntered{Step: step.Name, Phase: Writing})
@@ -31,7 +30,7 @@ func (st *stepper) write(step team.Step) {
 func (s *State) withDocument(draft Handoff) Handoff {
 	if draft.Saves != "" && len(draft.Changes) == 0 {
 		earlier, written := s.Files[draft.Saves]
-		draft.Changes = []workspace.Change{{Path: draft.Saves, Before: earlier.After, After: draft.Prose + "\n", Created: !written}}
+		draft.Changes = []patch.Change{{Path: draft.Saves, Before: earlier.After, After: draft.Prose + "\n", Created: !written}}
 	}
 	return draft
 }
@@ -39,7 +38,7 @@ func (s *State) withDocument(draft Handoff) Handoff {
 // Written answers Write.
 type Written struct {
 	Work
-	Span checkpoint.Span
+	Span patch.Span
 	Kept []string // left as they are, since the human changed them in mid-write
 	Err  error
 }
@@ -66,7 +65,7 @@ func (in Written) handle(st *stepper) error {
 	if step.Kind == team.Pick {
 		gate.Kind = PickGate
 	}
-	if outdated, ok := errors.AsType[*workspace.OutdatedError](in.Err); ok {
+	if outdated, ok := errors.AsType[*patch.OutdatedError](in.Err); ok {
 		draft := p.Draft
 		draft.Changes, draft.Rebased, draft.Edited = outdated.Changes, true, draft.Edited || len(outdated.Merged) > 0
 		st.draft(step, draft, p.ToolCall)
@@ -77,9 +76,9 @@ func (in Written) handle(st *stepper) error {
 }
 
 // leaveOut drops the changes that a write did not make, so that no diff or commit has them.
-func (st *stepper) leaveOut(step team.Step, changes []workspace.Change, kept []string) []workspace.Change {
+func (st *stepper) leaveOut(step team.Step, changes []patch.Change, kept []string) []patch.Change {
 	st.show(NoticeEntry, step, leftAsTheyAre(kept))
-	_, written := split(changes, func(change workspace.Change) bool { return slices.Contains(kept, change.Path) })
+	_, written := patch.Split(changes, func(change patch.Change) bool { return slices.Contains(kept, change.Path) })
 	return written
 }
 
@@ -91,7 +90,7 @@ func cannotWrite(err error) string {
 	return fmt.Sprintf("Could not write %v. Approve to try again.", err)
 }
 
-func outdatedNotice(outdated *workspace.OutdatedError) string {
+func outdatedNotice(outdated *patch.OutdatedError) string {
 	notice := "Nothing was written yet: " + outdated.Error() + "."
 	if len(outdated.Merged) > 0 {
 		notice += " Both changes are now merged in " + strings.Join(outdated.Merged, ", ") + "."
@@ -103,7 +102,7 @@ func outdatedNotice(outdated *workspace.OutdatedError) string {
 }
 
 // handOn records a draft whose files are on disk, and queues its commands.
-func (st *stepper) handOn(step team.Step, span checkpoint.Span) {
+func (st *stepper) handOn(step team.Step, span patch.Span) {
 	p := st.Steps[step.Name]
 	draft := p.Draft
 	sections := st.Team.Sections(step, draft.Prose)

@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"teamtui/exec/workspace"
+	"teamtui/exec/patch"
 )
 
 // journal is the file that holds one attempt's result until its eval has finished.
@@ -21,7 +21,7 @@ func (e *Eval) journalOf(task Task, entrant Entrant) journal {
 		task, entrant, address.Hostname(), s.Endpoint.Model, s.Endpoint.MaxTokens, s.Endpoint.ReasoningEffort, s.Endpoint.NoTools,
 		s.RoleModels, s.Sandbox, s.SandboxImage, e.MaxTokens, e.Network,
 	})
-	return journal(filepath.Join(s.Dirs.Data, "evals", workspace.HashBytes(key)+".json"))
+	return journal(filepath.Join(s.Dirs.Data, "evals", patch.HashBytes(key)+".json"))
 }
 
 // read gives nil for a file that is missing, or that a crash cut short.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"teamtui/agents/reply"
-	"teamtui/exec/workspace"
+	"teamtui/exec/patch"
 )
 
 // editFile replaces text that occurs exactly once, whatever the line ends. All other bytes stay.
@@ -29,7 +29,7 @@ func (s *stager) editFile(path, old, replacement string, wholeLines bool) error 
 	case old == "":
 		return fmt.Errorf("the edit of %s has no text to find; quote the lines to replace", change.Path)
 	}
-	quoted := regexp.QuoteMeta(strings.ReplaceAll(strings.TrimPrefix(old, workspace.ByteOrderMark), "\r\n", "\n"))
+	quoted := regexp.QuoteMeta(strings.ReplaceAll(strings.TrimPrefix(old, patch.ByteOrderMark), "\r\n", "\n"))
 	if body, endsLine := strings.CutSuffix(quoted, "\n"); endsLine {
 		quoted = body + `(?:\r?\n|\z)` // the file's last line may lack its end
 	}
@@ -40,7 +40,7 @@ func (s *stager) editFile(path, old, replacement string, wholeLines bool) error 
 	if err != nil {
 		return fmt.Errorf("the edit of %s quotes too much; give the whole file", change.Path)
 	}
-	content := strings.TrimPrefix(change.After, workspace.ByteOrderMark)
+	content := strings.TrimPrefix(change.After, patch.ByteOrderMark)
 	mark := change.After[:len(change.After)-len(content)]
 	matches := pattern.FindAllStringIndex(content, 2)
 	switch len(matches) {
@@ -55,7 +55,7 @@ func (s *stager) editFile(path, old, replacement string, wholeLines bool) error 
 	if strings.HasSuffix(old, "\n") && !strings.HasSuffix(content[:end], "\n") {
 		replacement = strings.TrimRight(replacement, "\r\n")
 	}
-	change.After = mark + content[:start] + workspace.WithLineEndsOf(content, replacement) + content[end:]
+	change.After = mark + content[:start] + patch.WithLineEndsOf(content, replacement) + content[end:]
 	return s.put(change)
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"teamtui/exec/patch"
 	"teamtui/exec/workspace"
 )
 
@@ -98,7 +99,7 @@ func (s *stager) search(a arguments) (string, error) {
 	for i, match := range matches[:min(len(matches), maxMatches)] {
 		if i == 0 || match.Path != matches[i-1].Path {
 			file, _, _ := s.current(match.Path)
-			shown = strings.Split(s.masked(strings.TrimPrefix(file.After, workspace.ByteOrderMark)), "\n")
+			shown = strings.Split(s.masked(strings.TrimPrefix(file.After, patch.ByteOrderMark)), "\n")
 		}
 		if match.Line <= len(shown) { // unless the human has just shortened it
 			match.Text = shown[match.Line-1]

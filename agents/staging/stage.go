@@ -11,6 +11,7 @@ import (
 
 	"teamtui/agents/engine"
 	"teamtui/agents/reply"
+	"teamtui/exec/patch"
 	"teamtui/exec/workspace"
 )
 
@@ -112,7 +113,7 @@ func (s *stager) masked(content string) string {
 	return s.Mask(content)
 }
 
-func (s *stager) revealed(text string, file workspace.Change) (string, error) {
+func (s *stager) revealed(text string, file patch.Change) (string, error) {
 	if s.Reveal == nil {
 		return text, nil
 	}
@@ -125,7 +126,7 @@ func (s *stager) revealed(text string, file workspace.Change) (string, error) {
 
 func (s *stager) stagedIndex(path string) int { return indexOf(s.result.Draft.Changes, path) }
 
-func (s *stager) put(change workspace.Change) error {
+func (s *stager) put(change patch.Change) error {
 	if len(change.After) > workspace.MaxFileSize || strings.Contains(change.After, "\x00") {
 		return fmt.Errorf("%s must be text of at most %d MB; make such a file with a command", change.Path, workspace.MaxFileSize>>20)
 	}
@@ -152,10 +153,10 @@ func (s *stager) writeFile(path, content string) error {
 	if err != nil {
 		return err
 	}
-	change.After, change.Deleted = workspace.InStyleOf(cmp.Or(change.After, change.Before), content), false
+	change.After, change.Deleted = patch.InStyleOf(cmp.Or(change.After, change.Before), content), false
 	known, isKnown := s.believed()[change.Path]
 	if exists && !change.Created && isKnown && known != change.Before && change.After != change.Before {
-		merged, ok := workspace.Merge(known, change.Before, workspace.InStyleOf(known, content))
+		merged, ok := patch.Merge(known, change.Before, patch.InStyleOf(known, content))
 		if !ok || known == "" {
 			s.result.Read[change.Path] = change.Before
 			return fmt.Errorf("%s has changed since you saw it, in lines that you change too. Give it again, keeping those changes. It now reads:\n%s",

@@ -11,6 +11,7 @@ import (
 
 	"teamtui/agents/engine"
 	"teamtui/agents/model"
+	"teamtui/exec/patch"
 	"teamtui/exec/workspace"
 )
 
@@ -88,7 +89,7 @@ func TestToolsSeeTheRolesOwnChangesAndNotWhatIsHiddenFromIt(t *testing.T) {
 	w := newWorkspace(t, map[string]string{"old.py": "value = 'new'\n", "made.py": "value = 1\n", ".gitignore": "out", "out": "value"})
 	work := withTools(call("write_file", "path", "mine.py", "content", "value = 2\n"), call("search", "pattern", "val.e"), call("list_files"),
 		call("read_file", "path", "made.py"), call("write_file", "path", "old.py"), call("delete_everything"), model.ToolCall{Name: "search", Arguments: "{"})
-	work.Beneath = []workspace.Change{{Path: "old.py", After: "value = 'old'\n"}, {Path: "made.py", Deleted: true}}
+	work.Beneath = []patch.Change{{Path: "old.py", After: "value = 'old'\n"}, {Path: "made.py", Deleted: true}}
 	answers := Stage(w, work, Helpers{}).Answers
 	for i, want := range []string{"Staged.", "mine.py:1: value = 2\nold.py:1: value = 'old'", ".gitignore\nmine.py\nold.py"} {
 		if answers[i].Text != want {

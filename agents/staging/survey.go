@@ -10,6 +10,7 @@ import (
 
 	"teamtui/agents/engine"
 	"teamtui/agents/reply"
+	"teamtui/exec/patch"
 	"teamtui/exec/profile"
 	"teamtui/exec/project"
 	"teamtui/exec/workspace"
@@ -49,7 +50,7 @@ func Survey(w *workspace.Workspace, work engine.Survey) engine.Surveyed {
 		}
 	}
 	if content, found := Reader(w)(instructionsIn(files)); found {
-		overview.Instructions = "The project's instructions:\n" + reply.Fence("markdown", shortened(strings.TrimPrefix(content, workspace.ByteOrderMark), maxShownBytes))
+		overview.Instructions = "The project's instructions:\n" + reply.Fence("markdown", shortened(strings.TrimPrefix(content, patch.ByteOrderMark), maxShownBytes))
 	}
 	if overview.Data = data[:min(len(data), maxDataFiles)]; len(data) > 0 {
 		overview.Instructions = strings.TrimSpace(overview.Instructions + "\n\nThe data:\n" + profile.Describe(w.Dir(), data))

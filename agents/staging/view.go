@@ -6,19 +6,20 @@ import (
 	"io/fs"
 	"slices"
 
+	"teamtui/exec/patch"
 	"teamtui/exec/workspace"
 )
 
 // view is the files of a role's copy: its draft, over what lies beneath that, over the workspace.
 type view struct {
 	workspace *workspace.Workspace
-	draft     *[]workspace.Change
-	beneath   []workspace.Change
+	draft     *[]patch.Change
+	beneath   []patch.Change
 	left      func(path string) (text string, found bool, err error)
 }
 
 // LayerReader is Reader for a copy with this layer.
-func LayerReader(w *workspace.Workspace, layer []workspace.Change) func(path string) (string, bool) {
+func LayerReader(w *workspace.Workspace, layer []patch.Change) func(path string) (string, bool) {
 	v := view{workspace: w, draft: &layer}
 	return func(path string) (string, bool) {
 		change, exists, err := v.current(path)
@@ -26,13 +27,13 @@ func LayerReader(w *workspace.Workspace, layer []workspace.Change) func(path str
 	}
 }
 
-func indexOf(changes []workspace.Change, path string) int {
-	return slices.IndexFunc(changes, func(change workspace.Change) bool { return change.Path == path })
+func indexOf(changes []patch.Change, path string) int {
+	return slices.IndexFunc(changes, func(change patch.Change) bool { return change.Path == path })
 }
 
 // layered gives what each path holds that is not as the workspace has it.
-func (v view) layered() map[string]workspace.Version {
-	versions := map[string]workspace.Version{}
+func (v view) layered() map[string]patch.Version {
+	versions := map[string]patch.Version{}
 	for _, change := range slices.Concat(v.beneath, *v.draft) {
 		versions[change.Path] = change.New()
 	}
@@ -40,7 +41,7 @@ func (v view) layered() map[string]workspace.Version {
 }
 
 // current returns a text file as a change that is in the draft, or that could go there.
-func (v view) current(written string) (change workspace.Change, exists bool, err error) {
+func (v view) current(written string) (change patch.Change, exists bool, err error) {
 	path, err := v.workspace.Resolve(written)
 	if err != nil {
 		return change, false, err
@@ -59,18 +60,18 @@ func (v view) current(written string) (change workspace.Change, exists bool, err
 	return change, isLeft || !change.Created, err
 }
 
-func (v view) beneathDraft(path string) (change workspace.Change, err error) {
-	found := workspace.Version{Exists: true}
+func (v view) beneathDraft(path string) (change patch.Change, err error) {
+	found := patch.Version{Exists: true}
 	if i := indexOf(v.beneath, path); i >= 0 {
 		found, err = v.inline(path, v.beneath[i].New())
 	} else if found.Text, err = v.workspace.Read(path); errors.Is(err, fs.ErrNotExist) {
-		found, err = workspace.Version{}, nil
+		found, err = patch.Version{}, nil
 	}
-	return workspace.Change{Path: path, Before: found.Text, After: found.Text, Created: !found.Exists}, err
+	return patch.Change{Path: path, Before: found.Text, After: found.Text, Created: !found.Exists}, err
 }
 
 // asText fetches the content of a change that a command made, if that is text.
-func (v view) asText(change workspace.Change) (workspace.Change, error) {
+func (v view) asText(change patch.Change) (patch.Change, error) {
 	next, err := v.inline(change.Path, change.New())
 	change.After, change.AfterBlob = next.Text, next.Blob
 	if old, err := v.inline(change.Path, change.Old()); err == nil {
@@ -79,7 +80,7 @@ func (v view) asText(change workspace.Change) (workspace.Change, error) {
 	return change, err
 }
 
-func (v view) inline(path string, version workspace.Version) (workspace.Version, error) {
+func (v view) inline(path string, version patch.Version) (patch.Version, error) {
 	if version.IsLink() {
 		return version, fmt.Errorf("%s is a symlink to %s; name that file, or work on the link with a command", path, version.Text)
 	} else if version.Blob == "" {
@@ -89,5 +90,5 @@ func (v view) inline(path string, version workspace.Version) (workspace.Version,
 	if !isText {
 		return version, fmt.Errorf("%s is not UTF-8 text of at most %d MB; work on it with a command", path, workspace.MaxFileSize>>20)
 	}
-	return workspace.Version{Exists: true, Text: text, Mode: version.Mode}, nil
+	return patch.Version{Exists: true, Text: text, Mode: version.Mode}, nil
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"teamtui/exec/workspace"
+	"teamtui/exec/patch"
 	"teamtui/internal/scripted"
 )
 
@@ -134,7 +134,7 @@ func TestRecordedRepliesAreStagedOrSentBack(t *testing.T) {
 				t.Fatalf("staged %q and %q, want %v", gate.Files, gate.Commands, want)
 			}
 			for _, file := range want {
-				if workspace.Hash(w.read(file.Path)) != file.SHA256 {
+				if patch.Hash(w.read(file.Path)) != file.SHA256 {
 					t.Errorf("%s differs from the recorded file", file.Path)
 				}
 			}

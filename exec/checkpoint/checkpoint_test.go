@@ -19,6 +19,7 @@ import (
 	"syscall"
 	"testing"
 
+	"teamtui/exec/patch"
 	"teamtui/exec/workspace"
 )
 
@@ -58,7 +59,7 @@ func (p *project) shell(script string) string {
 }
 
 // diff does something in a copy of the workspace, and returns what that changed.
-func (p *project) diff(action func(copied *project)) (changes []workspace.Change) {
+func (p *project) diff(action func(copied *project)) (changes []patch.Change) {
 	p.t.Helper()
 	copied := &project{t: p.t, top: p.top + "-copy"}
 	must(p.t, os.RemoveAll(copied.top))
@@ -67,7 +68,7 @@ func (p *project) diff(action func(copied *project)) (changes []workspace.Change
 	all := contents(p.t, p.top)
 	maps.Copy(all, contents(p.t, copied.top))
 	paths := slices.Sorted(maps.Keys(all))
-	var versions [2][]workspace.Version
+	var versions [2][]patch.Version
 	for i, top := range []string{p.top, copied.top} {
 		root, err := os.OpenRoot(top)
 		must(p.t, err)
@@ -76,13 +77,13 @@ func (p *project) diff(action func(copied *project)) (changes []workspace.Change
 	}
 	for i, path := range paths {
 		if versions[0][i] != versions[1][i] {
-			changes = append(changes, workspace.Between(path, versions[0][i], versions[1][i]))
+			changes = append(changes, patch.Between(path, versions[0][i], versions[1][i]))
 		}
 	}
 	return changes
 }
 
-func (p *project) write(changes []workspace.Change) Span {
+func (p *project) write(changes []patch.Change) patch.Span {
 	p.t.Helper()
 	must(p.t, p.workspace.Apply(changes))
 	span, err := p.Record(changes)
@@ -90,21 +91,21 @@ func (p *project) write(changes []workspace.Change) Span {
 	return span
 }
 
-func (p *project) command(script string) Span {
+func (p *project) command(script string) patch.Span {
 	p.t.Helper()
 	return p.write(p.diff(func(copied *project) { copied.shell(script) }))
 }
 
-func (p *project) play(spans ...Span) Plan {
+func (p *project) play(spans ...patch.Span) patch.Plan {
 	p.t.Helper()
 	plan, err := p.Plan(spans)
 	must(p.t, err, p.Restore(plan.Span), p.Restore(plan.Span))
 	return plan
 }
 
-func reversed(spans ...Span) (back []Span) {
+func reversed(spans ...patch.Span) (back []patch.Span) {
 	for _, span := range slices.Backward(spans) {
-		back = append(back, span.reversed())
+		back = append(back, span.Reversed())
 	}
 	return back
 }
@@ -134,7 +135,7 @@ func (p *project) is(want map[string]string) {
 	}
 }
 
-func (p *project) lists(plan Plan, want string) {
+func (p *project) lists(plan patch.Plan, want string) {
 	p.t.Helper()
 	if got := fmt.Sprint("merged ", plan.Merged, " kept ", plan.Kept, " lost ", plan.Lost); got != want {
 		p.t.Fatalf("got %s, want %s", got, want)
@@ -180,7 +181,7 @@ func TestAChangeThatTheHumanUndidStaysUndone(t *testing.T) {
 	for _, second := range []string{"echo first >a", "echo second >a"} {
 		p := open(t, t.TempDir())
 		p.shell("echo start >a")
-		spans := []Span{p.command("echo first >a")}
+		spans := []patch.Span{p.command("echo first >a")}
 		p.shell("echo start >a")
 		spans = append(spans, p.command(second))
 		end := contents(t, p.top)
@@ -195,7 +196,7 @@ func TestAChangeThatTheHumanUndidStaysUndone(t *testing.T) {
 
 // The store is of a command and a handoff, and of the plan to undo both.
 func TestAStoreOfAReleasedVersionStillRewinds(t *testing.T) {
-	var spans struct{ Command, Handoff, Restore Span }
+	var spans struct{ Command, Handoff, Restore patch.Span }
 	data, err := os.ReadFile("testdata/released/spans.json")
 	must(t, err, json.Unmarshal(data, &spans))
 	released, err := filepath.Abs("testdata/released")
@@ -229,7 +230,7 @@ func TestARenamedFileStaysIfItsOldNameIsTaken(t *testing.T) {
 	p.shell("seq 5 >a")
 	span := p.command("mkdir d; mv a d/b; echo T >>d/b; echo T >new")
 	p.shell("echo H >a")
-	p.lists(p.play(span.reversed()), "merged [] kept [a d/b] lost []")
+	p.lists(p.play(span.Reversed()), "merged [] kept [a d/b] lost []")
 	if got := p.shell("(ls; cat a d/b) | xargs"); got != "a d H 1 2 3 4 5 T\n" {
 		t.Errorf("got %q", got)
 	}
@@ -249,7 +250,7 @@ func TestALargeFileThatChangesALittleIsStoredOnce(t *testing.T) {
 	_, _ = rand.NewChaCha8([32]byte{}).Read(data)
 	must(t, os.WriteFile(filepath.Join(p.top, "db"), data, 0o644))
 	before := contents(t, p.top)
-	spans := []Span{p.command("echo row >>db"), p.command("(echo head; cat db) >new; mv new db")}
+	spans := []patch.Span{p.command("echo row >>db"), p.command("(echo head; cat db) >new; mv new db")}
 	p.command("echo unwanted >a")
 	p.shell("rm a")
 	if size := len(p.stored(packFile)); size > 4<<20 {
@@ -257,9 +258,9 @@ func TestALargeFileThatChangesALittleIsStoredOnce(t *testing.T) {
 	}
 	hashes, err := p.Put(func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(data[1<<20:])), nil })
 	must(t, err)
-	p.prune(append(spans, Span{From: ID(hashes[0])})...) // as a draft in the log names its blob
+	p.prune(append(spans, patch.Span{From: patch.Checkpoint(hashes[0])})...) // as a draft in the log names its blob
 	var blob bytes.Buffer
-	if err := p.Get(hashes[0], &blob); err != nil || !bytes.Equal(blob.Bytes(), data[1<<20:]) || hashes[0] != workspace.HashBytes(data[1<<20:]) {
+	if err := p.Get(hashes[0], &blob); err != nil || !bytes.Equal(blob.Bytes(), data[1<<20:]) || hashes[0] != patch.HashBytes(data[1<<20:]) {
 		t.Errorf("the blob has %d bytes, %v", blob.Len(), err)
 	}
 	if p.play(reversed(spans...)...); !maps.Equal(contents(t, p.top), before) {
@@ -271,7 +272,7 @@ func TestRecordUndoesAnApplyWithItsModesAndFolders(t *testing.T) {
 	p := open(t, t.TempDir())
 	p.shell("mkdir empty; mkdir -m 700 old; printf 1 >old/a; chmod 710 old/a; printf 1 >b; printf 1 >c; chmod 600 c")
 	before := contents(t, p.top)
-	changes := []workspace.Change{
+	changes := []patch.Change{
 		{Path: "new/deep/a", From: "old/a", Created: true, After: "1"}, {Path: "old/a", Deleted: true, Before: "1"},
 		{Path: "b", Before: "1", After: "2"}, {Path: "c", Deleted: true, Before: "1"}, {Path: "empty/d", Created: true},
 	}
@@ -311,7 +312,7 @@ func TestADamagedStoreChangesNoFile(t *testing.T) {
 		p.shell(damage)
 		after := contents(t, p.top)
 		for range 2 {
-			if err := p.Restore(span.reversed()); err == nil || !strings.Contains(err.Error(), "store away") {
+			if err := p.Restore(span.Reversed()); err == nil || !strings.Contains(err.Error(), "store away") {
 				t.Errorf("%s: got %v", damage, err)
 			}
 		}
@@ -327,7 +328,7 @@ func TestAWriteThatFailsChangesNoFile(t *testing.T) {
 	var usual syscall.Rlimit
 	must(t, syscall.Getrlimit(syscall.RLIMIT_FSIZE, &usual))
 	must(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 16_000_000, Max: usual.Max})) // go test's own log must fit
-	restoring := p.Restore(span.reversed())
+	restoring := p.Restore(span.Reversed())
 	_, putting := p.Put(func() (io.ReadCloser, error) { return io.NopCloser(rand.NewChaCha8([32]byte{})), nil })
 	must(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &usual))
 	if !errors.Is(restoring, syscall.EFBIG) || !errors.Is(putting, syscall.EFBIG) {
@@ -353,8 +354,8 @@ func TestTwoTeamtuisWriteOneWorkspace(t *testing.T) {
 	dir := t.TempDir()
 	p := open(t, dir)
 	p.shell("seq 9 >shared")
-	spans := make([]Span, 3)
-	var drafts [3][]workspace.Change
+	spans := make([]patch.Span, 3)
+	var drafts [3][]patch.Change
 	for i := range drafts {
 		drafts[i] = p.diff(func(copied *project) {
 			copied.shell(fmt.Sprintf("sed 's/^%d$/T/' shared >new; mv new shared; mkdir -p d; echo T >d/%d", 3*i+1, i))
@@ -365,7 +366,7 @@ func TestTwoTeamtuisWriteOneWorkspace(t *testing.T) {
 		own := open(t, dir)
 		writers.Go(func() {
 			err := own.workspace.Apply(changes)
-			for outdated := (*workspace.OutdatedError)(nil); errors.As(err, &outdated); err = own.workspace.Apply(changes) {
+			for outdated := (*patch.OutdatedError)(nil); errors.As(err, &outdated); err = own.workspace.Apply(changes) {
 				changes = outdated.Changes
 			}
 			if err == nil {
@@ -377,7 +378,7 @@ func TestTwoTeamtuisWriteOneWorkspace(t *testing.T) {
 		})
 	}
 	writers.Wait()
-	p.play(spans[1].reversed())
+	p.play(spans[1].Reversed())
 	if got := p.shell("(ls -A . d; cat shared) | xargs"); got != ".: d shared d: 0 2 T 2 3 4 5 6 T 8 9\n" {
 		t.Errorf("got %q", got)
 	}
@@ -398,12 +399,12 @@ func BenchmarkWriteAndRewind(b *testing.B) {
 			defer root.Close()
 			versions, err := p.workspace.VersionsAt(root, paths, 1000)
 			must(b, err)
-			changes := make([]workspace.Change, len(paths))
+			changes := make([]patch.Change, len(paths))
 			for i, path := range paths {
-				changes[i] = workspace.Between(path, workspace.Version{}, versions[i])
+				changes[i] = patch.Between(path, patch.Version{}, versions[i])
 			}
 			for b.Loop() {
-				p.play(p.write(changes).reversed())
+				p.play(p.write(changes).Reversed())
 			}
 			var memory runtime.MemStats
 			runtime.ReadMemStats(&memory)

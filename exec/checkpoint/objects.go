@@ -16,7 +16,7 @@ import (
 	"go.etcd.io/bbolt"
 	berrors "go.etcd.io/bbolt/errors"
 
-	"teamtui/exec/workspace"
+	"teamtui/exec/patch"
 	"teamtui/internal/boltfile"
 )
 
@@ -129,7 +129,7 @@ func (o *objects) place(hash string) []byte {
 }
 
 func (o *objects) put(content []byte) (string, error) {
-	hash := workspace.HashBytes(content)
+	hash := patch.HashBytes(content)
 	if o.place(hash) != nil {
 		return hash, nil
 	}

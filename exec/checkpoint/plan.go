@@ -9,17 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"teamtui/exec/patch"
 	"teamtui/exec/workspace"
 )
-
-// Plan is what playing spans comes to. A path is in one list at most, the last that applies.
-type Plan struct {
-	Span     Span     `json:"span"`               // from the files now to the wanted ones; reversed, it undoes the plan
-	Restored []string `json:"restored,omitempty"` // files and links that are written or removed
-	Merged   []string `json:"merged,omitempty"`   // changed by someone else too, and both changes survive
-	Kept     []string `json:"kept,omitempty"`     // someone else's change stands in the way of a span's, and stays
-	Lost     []string `json:"lost,omitempty"`     // changed by a span, but not held
-}
 
 type outcome int
 
@@ -31,8 +23,8 @@ const (
 )
 
 // Plan plays the spans in order onto today's files, and changes none of them. It looks only at the paths that they touch.
-func (s *Store) Plan(spans []Span) (Plan, error) {
-	var plan Plan
+func (s *Store) Plan(spans []patch.Span) (patch.Plan, error) {
+	var plan patch.Plan
 	err := s.use("work out the files to restore", func(o *objects, root *os.Root) (err error) {
 		p := player{
 			objects: o, root: root, now: tree{}, files: tree{}, grown: map[string]int{},
@@ -92,7 +84,7 @@ func (p *player) look(path string) {
 	p.now[path], p.files[path] = it, it
 }
 
-func (p *player) play(span Span) error {
+func (p *player) play(span patch.Span) error {
 	steps, err := p.steps(span)
 	if err != nil {
 		return err
@@ -132,7 +124,7 @@ func (p *player) play(span Span) error {
 		p.keepSources(order, before, blocked)
 	}
 	for path, was := range before {
-		if err := p.skips.set(skipKey(span.reversed(), path, p.files[path]), was == p.files[path]); err != nil {
+		if err := p.skips.set(skipKey(span.Reversed(), path, p.files[path]), was == p.files[path]); err != nil {
 			return err
 		}
 	}
@@ -142,7 +134,7 @@ func (p *player) play(span Span) error {
 // keepSources leaves a file under its old name if it cannot have the new one. Its content would otherwise be nowhere.
 func (p *player) keepSources(steps []step, before tree, blocked map[string]bool) {
 	changes := changesOf(steps)
-	for i, source := range workspace.Sources(changes, func(v workspace.Version) (string, bool) { return p.text("", v.Blob) }) {
+	for i, source := range workspace.Sources(changes, func(v patch.Version) (string, bool) { return p.text("", v.Blob) }) {
 		path := changes[source].Path
 		if blocked[changes[i].Path] && before[path].hasContent() && !p.files[path].isFolder() && p.makeFolder(workspace.ParentOf(path)) {
 			p.set(path, before[path])
@@ -278,10 +270,10 @@ func (p *player) text(path, hash string) (string, bool) {
 
 // mergeReversibly refuses a merge that playing the span the other way would not undo exactly.
 func mergeReversibly(from, current, to string) (string, bool) {
-	there, ok := workspace.MergeStrictly(from, current, to)
+	there, ok := patch.MergeStrictly(from, current, to)
 	if !ok {
 		return "", false
 	}
-	back, ok := workspace.MergeStrictly(to, there, from)
+	back, ok := patch.MergeStrictly(to, there, from)
 	return there, ok && back == current
 }

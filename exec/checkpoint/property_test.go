@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"teamtui/exec/patch"
+
 	"pgregory.net/rapid"
 )
 
@@ -52,7 +54,7 @@ func TestRandomHistoriesLoseNothing(t *testing.T) {
 			act(t, p.top, fmt.Sprintf("start %d\n", i))
 		}
 		start := contents(t, p.top)
-		var spans []Span
+		var spans []patch.Span
 		var humans, teams []string
 		for i, byTeam := range rapid.SliceOfN(rapid.SampledFrom([]bool{true, true, false}), 1, 8).Draw(t, "team") {
 			if byTeam {
@@ -81,7 +83,7 @@ func TestRandomHistoriesLoseNothing(t *testing.T) {
 		if len(humans) == 0 {
 			p.is(end)
 		}
-		must(t, p.Restore(forth.Span.reversed()), p.Restore(back.Span.reversed()))
+		must(t, p.Restore(forth.Span.Reversed()), p.Restore(back.Span.Reversed()))
 		p.is(end)
 	})
 }

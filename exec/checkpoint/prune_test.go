@@ -8,9 +8,11 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"teamtui/exec/patch"
 )
 
-func (p *project) prune(spans ...Span) {
+func (p *project) prune(spans ...patch.Span) {
 	p.t.Helper()
 	must(p.t, WantPrune(p.dir), Prune(p.dir, func(see func([]byte)) error {
 		record, err := json.Marshal(spans)
@@ -25,19 +27,19 @@ func (p *project) stored(name string) []byte {
 }
 
 // unevenPast has a span to keep between two that nobody needs.
-func unevenPast(t *testing.T) (p *project, kept Span, before map[string]string) {
+func unevenPast(t *testing.T) (p *project, kept patch.Span, before map[string]string) {
 	p = open(t, t.TempDir())
 	p.command("echo unwanted one > a")
 	p.shell("mkdir -p deep/er; echo shared > deep/er/b; echo old > a; ln -s a link; touch empty")
 	before = contents(t, p.top)
 	kept = p.command("echo new > a; rm -r deep link empty")
-	p.play(p.command("echo unwanted two > c").reversed())
+	p.play(p.command("echo unwanted two > c").Reversed())
 	return p, kept, before
 }
 
-func (p *project) undoes(span Span, want map[string]string) {
+func (p *project) undoes(span patch.Span, want map[string]string) {
 	p.t.Helper()
-	if plan := p.play(span.reversed()); len(plan.Lost) > 0 || !maps.Equal(contents(p.t, p.top), want) {
+	if plan := p.play(span.Reversed()); len(plan.Lost) > 0 || !maps.Equal(contents(p.t, p.top), want) {
 		p.t.Fatalf("after %+v the files are %q, want %q", plan, contents(p.t, p.top), want)
 	}
 }

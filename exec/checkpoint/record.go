@@ -6,16 +6,17 @@ import (
 	"os"
 	"strings"
 
+	"teamtui/exec/patch"
 	"teamtui/exec/workspace"
 )
 
 // Record returns the span of an Apply that has just succeeded. It leaves out the changes that were on disk already.
-func (s *Store) Record(changes []workspace.Change) (Span, error) {
+func (s *Store) Record(changes []patch.Change) (patch.Span, error) {
 	written, folders, err := s.workspace.Written(changes)
 	if err != nil {
-		return Span{}, err
+		return patch.Span{}, err
 	}
-	var span Span
+	var span patch.Span
 	err = s.use("save a checkpoint", func(o *objects, root *os.Root) (err error) {
 		before, after := tree{}, tree{}
 		for _, change := range written {
@@ -45,7 +46,7 @@ func (s *Store) Record(changes []workspace.Change) (Span, error) {
 	return span, err
 }
 
-func (o *objects) addVersion(t tree, path string, v workspace.Version) (err error) {
+func (o *objects) addVersion(t tree, path string, v patch.Version) (err error) {
 	if !v.Exists {
 		return nil
 	}
@@ -57,7 +58,7 @@ func (o *objects) addVersion(t tree, path string, v workspace.Version) (err erro
 }
 
 // addFolders adds those at and above the changes' paths that have a mode, or must have been there for a file in them.
-func (t tree) addFolders(changes []workspace.Change, modeOf func(path string) fs.FileMode) {
+func (t tree) addFolders(changes []patch.Change, modeOf func(path string) fs.FileMode) {
 	for _, change := range changes {
 		needed := false
 		for path := change.Path; path != ""; path = workspace.ParentOf(path) {
@@ -78,8 +79,8 @@ func (t tree) isBelowFile(path string) bool {
 
 // Removals returns the span of what has gone since a checkpoint of the whole
 // workspace, such as a released version took before a command that was then killed.
-func (s *Store) Removals(since ID) (Span, error) {
-	var span Span
+func (s *Store) Removals(since patch.Checkpoint) (patch.Span, error) {
+	var span patch.Span
 	err := s.use("find the removed files", func(o *objects, root *os.Root) error {
 		steps, err := o.compare(nil, "", "", string(since))
 		if err != nil {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"teamtui/exec/patch"
 	"teamtui/exec/workspace"
 )
 
@@ -18,7 +19,7 @@ func (e *ChangedError) Error() string {
 }
 
 // Restore carries out a plan's span. Calling it again completes a call that was interrupted.
-func (s *Store) Restore(span Span) error {
+func (s *Store) Restore(span patch.Span) error {
 	var steps []step
 	err := s.locked("restore the files", func(o *objects) (err error) {
 		steps, err = o.steps(span)

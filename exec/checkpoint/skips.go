@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	"go.etcd.io/bbolt"
+	"teamtui/exec/patch"
 
-	"teamtui/exec/workspace"
+	"go.etcd.io/bbolt"
 )
 
 // skips notes where a span left a path as it found it, so that its reverse does
@@ -18,12 +18,10 @@ type skips struct {
 	changed bool
 }
 
-func (s Span) reversed() Span { return Span{From: s.To, To: s.From} }
+func keyOf(s patch.Span) string { return fmt.Sprint(s) }
 
-func (s Span) key() string { return fmt.Sprint(s) }
-
-func skipKey(span Span, path string, found item) string {
-	return span.key() + workspace.Hash(fmt.Sprint(path, found))
+func skipKey(span patch.Span, path string, found item) string {
+	return keyOf(span) + patch.Hash(fmt.Sprint(path, found))
 }
 
 func (s *skips) has(key string) bool { return s.bucket.Get([]byte(key)) != nil }
@@ -58,8 +56,8 @@ func (s *skips) keepOnly(kept map[string]bool) error {
 }
 
 // forget is for an action that has just happened. An earlier one with the same span says nothing about undoing it.
-func (s *skips) forget(action Span) error {
-	prefix := []byte(action.reversed().key())
+func (s *skips) forget(action patch.Span) error {
+	prefix := []byte(keyOf(action.Reversed()))
 	for {
 		key, _ := s.bucket.Cursor().Seek(prefix)
 		if !bytes.HasPrefix(key, prefix) {

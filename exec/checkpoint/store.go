@@ -15,15 +15,6 @@ import (
 	"teamtui/exec/workspace"
 )
 
-// ID names a state of some of the workspace's paths.
-type ID string
-
-// Span is what one action did. Reversed, it undoes it.
-type Span struct {
-	From ID `json:"from"`
-	To   ID `json:"to"`
-}
-
 // Store holds one workspace's checkpoints. It is safe for concurrent use.
 type Store struct {
 	dir       string

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"teamtui/exec/patch"
 	"teamtui/exec/workspace"
 )
 
@@ -32,15 +33,15 @@ func (i item) hasContent() bool { return i.exists() && !i.isFolder() && !i.isUnh
 type tree map[string]item
 
 // version is nothing for a folder.
-func (i item) version() workspace.Version {
+func (i item) version() patch.Version {
 	if !i.hasContent() {
-		return workspace.Version{}
+		return patch.Version{}
 	}
-	return workspace.Version{Exists: true, Blob: i.hash, Mode: i.mode}
+	return patch.Version{Exists: true, Blob: i.hash, Mode: i.mode}
 }
 
 // saveTree stores the listings. The content of the files is stored already.
-func (o *objects) saveTree(t tree) (ID, error) {
+func (o *objects) saveTree(t tree) (patch.Checkpoint, error) {
 	children := map[string][]string{}
 	for path := range t {
 		children[workspace.ParentOf(path)] = append(children[workspace.ParentOf(path)], path)
@@ -60,7 +61,7 @@ func (o *objects) saveTree(t tree) (ID, error) {
 		return o.put(encodeListing(paths, items))
 	}
 	hash, err := save("")
-	return ID(hash), err
+	return patch.Checkpoint(hash), err
 }
 
 func encodeListing(paths []string, items []item) []byte {
@@ -112,17 +113,17 @@ func (s step) clears() bool {
 func (s step) isUnheld() bool { return s.from.isUnheld() || s.to.isUnheld() }
 
 // changesOf is what the steps do to files and links.
-func changesOf(steps []step) (changes []workspace.Change) {
+func changesOf(steps []step) (changes []patch.Change) {
 	for _, s := range steps {
 		if !s.isUnheld() && (s.from.hasContent() || s.to.hasContent()) {
-			changes = append(changes, workspace.Between(s.path, s.from.version(), s.to.version()))
+			changes = append(changes, patch.Between(s.path, s.from.version(), s.to.version()))
 		}
 	}
 	return changes
 }
 
 // steps lists a folder before what it holds. A span that lacks an end is an action that was never recorded, and has none.
-func (o *objects) steps(span Span) ([]step, error) {
+func (o *objects) steps(span patch.Span) ([]step, error) {
 	if span.From == "" || span.To == "" {
 		return nil, nil
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"teamtui/exec/patch"
 	"teamtui/exec/sandbox"
 	"teamtui/exec/workspace"
 )
@@ -41,8 +42,8 @@ type area struct {
 	hidden  []string // teamtui's own folders in it
 	loans   map[string]bool
 
-	layer map[string]workspace.Change
-	known map[string]workspace.Version // what the layer, or a change that was reported, has put at a path
+	layer map[string]patch.Change
+	known map[string]patch.Version // what the layer, or a change that was reported, has put at a path
 }
 
 func (s *Store) open(ctx context.Context, c *named, o Options) (*area, error) {

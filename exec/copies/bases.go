@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"teamtui/exec/patch"
 	"teamtui/exec/workspace"
 )
 
@@ -20,8 +21,8 @@ const (
 // base is a file or folder of the workspace as a visit found it.
 type base struct {
 	item
-	version workspace.Version // nothing, if the content is not kept
-	settled bool              // a later write would have changed its stamp
+	version patch.Version // nothing, if the content is not kept
+	settled bool          // a later write would have changed its stamp
 }
 
 // baseCache spares reading the files that have not changed since the last visit.
@@ -79,17 +80,17 @@ func readBase(root *os.Root, path string, it item, room int64) base {
 	}
 }
 
-func readText(root *os.Root, path string, it item) workspace.Version {
+func readText(root *os.Root, path string, it item) patch.Version {
 	file, err := workspace.OpenContent(root, path, it.isLink())
 	if err != nil {
-		return workspace.Version{}
+		return patch.Version{}
 	}
 	defer file.Close()
 	data := make([]byte, it.Size)
 	if _, err := io.ReadFull(file, data); err != nil || !workspace.IsText(string(data)) {
-		return workspace.Version{}
+		return patch.Version{}
 	}
-	return workspace.Version{Exists: true, Text: string(data), Mode: it.Mode}
+	return patch.Version{Exists: true, Text: string(data), Mode: it.Mode}
 }
 
 func itemsOf(top string, paths []string) []item {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"teamtui/exec/patch"
 	"teamtui/exec/workspace"
 )
 
@@ -36,10 +37,10 @@ func checkCount(paths []string) error {
 		len(paths), counts[most], most, maxChanges)
 }
 
-func isSame(a, b workspace.Version) bool { return a.Mode == b.Mode && a.Hash() == b.Hash() }
+func isSame(a, b patch.Version) bool { return a.Mode == b.Mode && a.Hash() == b.Hash() }
 
 // changes reads the paths, which are marked if they are ignored, and takes them for reported.
-func (a *area) changes(changed map[string]bool, inline int) (changes []workspace.Change, err error) {
+func (a *area) changes(changed map[string]bool, inline int) (changes []patch.Change, err error) {
 	if len(changed) == 0 {
 		return nil, nil
 	}
@@ -62,7 +63,7 @@ func (a *area) changes(changed map[string]bool, inline int) (changes []workspace
 	for i, path := range paths {
 		next[i].Text = outward.apply(next[i].Text)
 		if old := a.oldVersion(path, current[path], next[i]); !isSame(old, next[i]) {
-			change := workspace.Between(path, old, next[i])
+			change := patch.Between(path, old, next[i])
 			change.Ignored = changed[path]
 			changes = append(changes, change)
 		}
@@ -75,13 +76,13 @@ func (a *area) changes(changed map[string]bool, inline int) (changes []workspace
 		a.known[path] = next[i]
 		a.memory.Times[path] = placed{contentOf(next[i]), a.files.seen[path].Modified}
 	}
-	slices.SortFunc(changes, func(a, b workspace.Change) int { return cmp.Compare(a.Path, b.Path) })
+	slices.SortFunc(changes, func(a, b patch.Change) int { return cmp.Compare(a.Path, b.Path) })
 	return changes, a.memory.save()
 }
 
 // markRenames gives each deleted file to one new file at most. It reads no blob, of which there may be thousands.
-func markRenames(changes []workspace.Change) {
-	sources := workspace.Sources(changes, func(v workspace.Version) (string, bool) { return v.Text, v.Blob == "" && !v.IsLink() })
+func markRenames(changes []patch.Change) {
+	sources := workspace.Sources(changes, func(v patch.Version) (string, bool) { return v.Text, v.Blob == "" && !v.IsLink() })
 	taken := map[int]bool{}
 	for i := range changes {
 		source, found := sources[i]
@@ -92,7 +93,7 @@ func markRenames(changes []workspace.Change) {
 }
 
 // currentVersions reads from the workspace the paths whose old version can only be there.
-func (a *area) currentVersions(paths []string, inline int) (map[string]workspace.Version, error) {
+func (a *area) currentVersions(paths []string, inline int) (map[string]patch.Version, error) {
 	paths = slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
 		_, isKnown := a.known[path]
 		return isKnown || !a.hadFile(path) && !itemOf(a.dir, path).isFile()
@@ -102,7 +103,7 @@ func (a *area) currentVersions(paths []string, inline int) (map[string]workspace
 		if errors.Is(err, fs.ErrNotExist) && tries < 5 { // the human has just removed one
 			continue
 		}
-		current := map[string]workspace.Version{}
+		current := map[string]patch.Version{}
 		for i, v := range versions {
 			current[paths[i]] = v
 		}
@@ -111,7 +112,7 @@ func (a *area) currentVersions(paths []string, inline int) (map[string]workspace
 }
 
 // oldVersion returns what the command found at a path. Where that is lost, it returns what makes Apply see a conflict.
-func (a *area) oldVersion(path string, current, next workspace.Version) workspace.Version {
+func (a *area) oldVersion(path string, current, next patch.Version) patch.Version {
 	if known, ok := a.known[path]; ok {
 		return known
 	}
@@ -125,22 +126,22 @@ func (a *area) oldVersion(path string, current, next workspace.Version) workspac
 	case isRecorded:
 		return old
 	case current.Exists && next.Exists:
-		return workspace.Version{}
+		return patch.Version{}
 	}
-	return workspace.Version{Exists: true, Text: lostBase, Mode: 0o644}
+	return patch.Version{Exists: true, Text: lostBase, Mode: 0o644}
 }
 
 // includes reports whether a version of a text has all the edits that another has made to their base.
-func includes(version, other, base workspace.Version) bool {
+func includes(version, other, base patch.Version) bool {
 	if !version.Exists || !other.Exists || version.Blob != "" || other.Blob != "" || other.Mode != base.Mode {
 		return false
 	}
-	merged, ok := workspace.Merge(base.Text, other.Text, version.Text)
+	merged, ok := patch.Merge(base.Text, other.Text, version.Text)
 	return ok && merged == version.Text
 }
 
 // spill moves to the workspace's blobs the text that is ignored, too large, or beyond maxText.
-func spill(w *workspace.Workspace, changes []workspace.Change, inline int) error {
+func spill(w *workspace.Workspace, changes []patch.Change, inline int) error {
 	var blobs []*string
 	var contents []func() (io.ReadCloser, error)
 	room := maxText

@@ -8,8 +8,8 @@ import (
 	"sync"
 	"testing"
 
+	"teamtui/exec/patch"
 	"teamtui/exec/sandbox"
-	"teamtui/exec/workspace"
 )
 
 func TestEveryKindOfWriteIsAChange(t *testing.T) {
@@ -42,7 +42,7 @@ func TestChangesStartFromTheLayer(t *testing.T) {
 	everyKind(t, func(_ *testing.T, f *fixture) {
 		f.write(".gitignore", "*.log\n", "a", "real", "b", "b", "d/c", "c")
 		f.human("chmod +x a")
-		o := layer(put("a", "draft"), put("new/x.log", "x"), put("new/y", "y"), workspace.Change{Path: "b", Deleted: true}, workspace.Change{Path: "d/c", Deleted: true})
+		o := layer(put("a", "draft"), put("new/x.log", "x"), put("new/y", "y"), patch.Change{Path: "b", Deleted: true}, patch.Change{Path: "d/c", Deleted: true})
 		result := f.prints(o, "ls; echo ' more' | tee -a a new/x.log >b; rm new/y", "a\nnew")
 		f.wantChanges(result.Changes, "a: program draft > program draft more", "b: none > more", "new/x.log: x > x more", "new/y: y > none")
 		f.prints(Options{}, "echo *; cat a b d/c", "a b d\nrealbc")
@@ -196,7 +196,7 @@ func TestTextBeyondTheLimitIsABlob(t *testing.T) {
 	text := strings.Repeat("a", maxText/3)
 	f.write("a", text, "b", text)
 	_, result := f.run(Options{Inline: maxText}, "echo | tee -a a b")
-	if c := result.Changes; len(c) != 2 || c[0].After != text+"\n" || c[1].Before != "" || c[1].AfterBlob != workspace.Hash(text+"\n") {
+	if c := result.Changes; len(c) != 2 || c[0].After != text+"\n" || c[1].Before != "" || c[1].AfterBlob != patch.Hash(text+"\n") {
 		t.Errorf("%d changes, or not the first as text and the second as blobs", len(c))
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"teamtui/exec/patch"
 	"teamtui/exec/secret"
 	"teamtui/exec/workspace"
 )
@@ -14,7 +15,7 @@ import (
 // Result is what a command wrote.
 type Result struct {
 	// Changes lead from each path as the command found it to what it left. There are none with Scratch.
-	Changes []workspace.Change
+	Changes []patch.Change
 	// Left is all that stays behind in the copy so far, but for caches. A new ignored folder is one entry, ending in a slash.
 	Left []string
 	// Touched is the files that existed for the command and that it wrote to, replaced or removed.
@@ -206,7 +207,7 @@ func (v *Visit) Collect() (result Result, err error) {
 func (a *area) reset(changed map[string]bool) {
 	for path := range changed {
 		if _, isKnown := a.known[path]; !isKnown {
-			a.known[path] = workspace.Version{}
+			a.known[path] = patch.Version{}
 		}
 	}
 }

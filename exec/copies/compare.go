@@ -3,6 +3,7 @@ package copies
 import (
 	"os"
 
+	"teamtui/exec/patch"
 	"teamtui/exec/workspace"
 )
 
@@ -45,9 +46,9 @@ func (a *area) wasReplaced(folder string) bool {
 }
 
 // recordedBase returns what the workspace had at a path that it has changed since, if that was kept.
-func (a *area) recordedBase(path string) (workspace.Version, bool) {
+func (a *area) recordedBase(path string) (patch.Version, bool) {
 	if !a.hadFile(path) {
-		return workspace.Version{}, true
+		return patch.Version{}, true
 	}
 	b := a.bases[path]
 	return b.version, b.version.Exists && (a.files.overlay || b.same(a.files.source[path]))
@@ -75,7 +76,7 @@ func (a *area) compare(path string) (content, mode bool) {
 	return old.IsLink() != it.isLink() || old.Hash() != hashOf(t.root, path, it), old.Mode != it.Mode
 }
 
-// hashOf is as workspace.Hash. What cannot be read gets a hash that is like no other.
+// hashOf is as patch.Hash. What cannot be read gets a hash that is like no other.
 func hashOf(root *os.Root, path string, it item) string {
 	hash, err := workspace.HashAt(root, path, it.isLink())
 	if err != nil {

@@ -7,12 +7,13 @@ import (
 	"os"
 	"slices"
 
+	"teamtui/exec/patch"
 	"teamtui/exec/workspace"
 )
 
 // follow brings a whole copy in step while commands run in it. It touches only
 // the paths that the workspace has changed, or that were a change and are no more.
-func (a *area) follow(layer []workspace.Change) error {
+func (a *area) follow(layer []patch.Change) error {
 	earlier := map[*tree]listing{}
 	for _, t := range a.trees() {
 		earlier[t] = t.source
@@ -41,7 +42,7 @@ func (a *area) follow(layer []workspace.Change) error {
 	return a.memory.save()
 }
 
-func (a *area) reviseDue(due map[string]bool, layer []workspace.Change, earlierSecrets []string) {
+func (a *area) reviseDue(due map[string]bool, layer []patch.Change, earlierSecrets []string) {
 	for _, path := range earlierSecrets {
 		if !a.isSecret(path) {
 			due[path] = true // its stand-in must go

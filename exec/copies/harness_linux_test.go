@@ -16,6 +16,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"teamtui/exec/patch"
 	"teamtui/exec/sandbox"
 	"teamtui/exec/workspace"
 )
@@ -82,8 +83,8 @@ func (b *blobs) Put(contents ...func() (io.ReadCloser, error)) (hashes []string,
 		}
 		data, _ := io.ReadAll(content)
 		content.Close()
-		hashes = append(hashes, workspace.HashBytes(data))
-		b.Store(workspace.HashBytes(data), data)
+		hashes = append(hashes, patch.HashBytes(data))
+		b.Store(patch.HashBytes(data), data)
 	}
 	return hashes, nil
 }
@@ -265,7 +266,7 @@ func (f *fixture) equal(what string, got any, want string) {
 }
 
 // wantChanges takes each as "path: old > new".
-func (f *fixture) wantChanges(changes []workspace.Change, want ...string) {
+func (f *fixture) wantChanges(changes []patch.Change, want ...string) {
 	f.t.Helper()
 	var got []string
 	for _, c := range changes {
@@ -281,7 +282,7 @@ func (f *fixture) wantChanges(changes []workspace.Change, want ...string) {
 	f.equal("changes", strings.Join(got, "; "), strings.Join(want, "; "))
 }
 
-func (f *fixture) show(v workspace.Version) string {
+func (f *fixture) show(v patch.Version) string {
 	var content strings.Builder
 	f.must(f.config.Workspace.WriteContent(v, &content))
 	text := strings.Join(strings.Fields(content.String()), " ")
@@ -300,6 +301,6 @@ func (f *fixture) show(v workspace.Version) string {
 	return text
 }
 
-func layer(changes ...workspace.Change) Options { return Options{Layer: changes} }
+func layer(changes ...patch.Change) Options { return Options{Layer: changes} }
 
-func put(path, text string) workspace.Change { return workspace.Change{Path: path, After: text} }
+func put(path, text string) patch.Change { return patch.Change{Path: path, After: text} }

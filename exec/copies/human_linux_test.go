@@ -6,8 +6,8 @@ import (
 	"maps"
 	"testing"
 
+	"teamtui/exec/patch"
 	"teamtui/exec/sandbox"
-	"teamtui/exec/workspace"
 )
 
 // twins makes lib/x and next/x, which differ in nothing but content, as files from one archive do.
@@ -58,7 +58,7 @@ func TestAFileWithoutABaseIsNotMergedWhenItComesBack(t *testing.T) {
 		f.human(fmt.Sprintf("mkdir many; cd many; seq %d | xargs touch", maxBases))
 		_, result := f.run(Options{}, "echo 3 >>a; pause", func() { f.human("mv a ..") })
 		f.human("mv ../a .")
-		outdated, ok := errors.AsType[*workspace.OutdatedError](f.config.Workspace.Apply(result.Changes))
+		outdated, ok := errors.AsType[*patch.OutdatedError](f.config.Workspace.Apply(result.Changes))
 		if !ok || len(outdated.Conflicts) != 1 {
 			t.Errorf("got %#v", outdated)
 		}

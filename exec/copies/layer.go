@@ -11,17 +11,18 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"teamtui/exec/patch"
 	"teamtui/exec/workspace"
 )
 
 // undone is the content of a path that has the workspace's again.
 const undone = "undone"
 
-func contentOf(v workspace.Version) string { return fmt.Sprint(v.Hash(), v.IsLink()) }
+func contentOf(v patch.Version) string { return fmt.Sprint(v.Hash(), v.IsLink()) }
 
 // lay puts the layer in the copy, and takes out the files that commands have removed.
-func (a *area) lay(layer []workspace.Change, removed []string) error {
-	a.layer, a.known = map[string]workspace.Change{}, map[string]workspace.Version{}
+func (a *area) lay(layer []patch.Change, removed []string) error {
+	a.layer, a.known = map[string]patch.Change{}, map[string]patch.Version{}
 	for _, change := range layer {
 		if !filepath.IsLocal(change.Path) || change.Path != filepath.Clean(change.Path) || change.Path == "." {
 			return fmt.Errorf("%q is not a path in the workspace", change.Path)
@@ -52,7 +53,7 @@ func (a *area) lay(layer []workspace.Change, removed []string) error {
 	return a.hideEmptied(removed)
 }
 
-func (a *area) place(change workspace.Change) error {
+func (a *area) place(change patch.Change) error {
 	t, path, v := a.files, change.Path, change.New()
 	a.known[path] = v
 	if !v.Exists {

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"teamtui/exec/patch"
 	"teamtui/exec/secret"
 	"teamtui/exec/workspace"
 )
@@ -39,7 +40,7 @@ func (m *memory) listed() (paths []string) {
 
 // forgetOverruled drops the leftovers whose place the workspace has changed, and those that would
 // hide a file which is not meant to be gone. It reports whether there were any files among them.
-func (a *area) forgetOverruled(layer []workspace.Change) (files bool) {
+func (a *area) forgetOverruled(layer []patch.Change) (files bool) {
 	all, gone := a.memory.Left, map[string]bool{}
 	for _, change := range layer {
 		gone[change.Path] = change.Deleted
@@ -122,7 +123,7 @@ func (s *Store) Read(name, path string) (text string, found bool, err error) {
 }
 
 // Leftovers returns what was left behind in a copy, as changes to the workspace. Caches are not among them.
-func (s *Store) Leftovers(name string) (changes []workspace.Change, err error) {
+func (s *Store) Leftovers(name string) (changes []patch.Change, err error) {
 	w := s.config.Workspace
 	err = s.withLeftovers(name, func(m *memory, root *os.Root) error {
 		paths := slices.DeleteFunc(sortedPaths(m.Left), func(path string) bool { return !m.Left[path].isListed(path) || !s.holds(m, root, path) })
@@ -149,7 +150,7 @@ func (s *Store) Leftovers(name string) (changes []workspace.Change, err error) {
 		for i, path := range paths {
 			next[i].Text = outward.apply(next[i].Text)
 			if s.holds(m, root, path) && !isSame(old[i], next[i]) {
-				change := workspace.Between(path, old[i], next[i])
+				change := patch.Between(path, old[i], next[i])
 				change.Ignored = m.Left[path].Ignored
 				changes = append(changes, change)
 			}

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"teamtui/exec/workspace"
+	"teamtui/exec/patch"
 )
 
 // randomScript changes files under a few names, so that files, links and folders take each other's places.
@@ -41,7 +41,7 @@ func TestCopiesActAsAPlainFolder(t *testing.T) {
 			f.open(fmt.Sprint(f.home, "/", seed), fmt.Sprint(f.home, "/cache/", seed))
 			f.write(".gitignore", "*.log\n")
 			f.human(randomScript(random, 25) + "cp -a . ../plain-${PWD##*/}")
-			var draft []workspace.Change
+			var draft []patch.Change
 			for range 6 {
 				script := "echo ---; " + look + "\n" + randomScript(random, 6) + "echo ---; " + look
 				cmd := osexec.Command("bash", "-c", script)
@@ -53,7 +53,7 @@ func TestCopiesActAsAPlainFolder(t *testing.T) {
 					t.Fatalf("seed %d", seed)
 				}
 				for _, change := range result.Changes {
-					draft = append(slices.DeleteFunc(draft, func(c workspace.Change) bool { return c.Path == change.Path }), change)
+					draft = append(slices.DeleteFunc(draft, func(c patch.Change) bool { return c.Path == change.Path }), change)
 				}
 			}
 		}

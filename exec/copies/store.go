@@ -25,6 +25,7 @@ import (
 	"strings"
 	"sync"
 
+	"teamtui/exec/patch"
 	"teamtui/exec/sandbox"
 	"teamtui/exec/workspace"
 )
@@ -67,7 +68,7 @@ func sessionFolder(dir, session string) string {
 	return filepath.Join(workspace.RealPath(dir), "sessions", folderName(session))
 }
 
-func folderName(name string) string { return workspace.Hash(name)[:16] }
+func folderName(name string) string { return patch.Hash(name)[:16] }
 
 func (s *Store) folder() string { return sessionFolder(s.config.Dir, s.config.Session) }
 

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"teamtui/exec/patch"
 	"teamtui/exec/sandbox"
 	"teamtui/exec/workspace"
 )
@@ -13,7 +14,7 @@ import (
 type Options struct {
 	// Layer gives the paths that hold change.New(). All else is as the
 	// workspace has it now, or as earlier commands left it behind in this copy.
-	Layer []workspace.Change
+	Layer []patch.Change
 	// Scratch leaves all that the command writes behind in the copy.
 	Scratch bool
 	// Keeps marks a command for the real project, whose ignored files are changes too.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"teamtui/exec/workspace"
+	"teamtui/exec/patch"
 	"teamtui/internal/locale"
 )
 
@@ -112,7 +112,7 @@ func (k *work) modeOnto(s *step, old, onto version) string {
 		return s.next.mode
 	case onto.exists() && (onto.isFile() || !s.next.isFile()):
 		return onto.mode
-	case s.AfterMode == 0 && workspace.IsScript(s.After) && k.hasModes:
+	case s.AfterMode == 0 && patch.IsScript(s.After) && k.hasModes:
 		return executableMode
 	}
 	return plainMode
@@ -133,7 +133,7 @@ func (k *work) merge(ctx context.Context, old, onto, next version) (string, bool
 		return "", false
 	}
 	before, ours, after := texts[0], texts[1], texts[2]
-	merged, ok := workspace.MergeStrictly(before, ours, after)
+	merged, ok := patch.MergeStrictly(before, ours, after)
 	// Among repeated lines, a change that is there already can fit a second time. That leads away from its result.
 	if !ok || distance(merged, after) > distance(ours, after) || movesUncommitted(before, ours, after, merged) {
 		return "", false
@@ -177,7 +177,7 @@ func (k *work) lacks(ctx context.Context, file, old, next version) bool {
 	if !ok || !file.exists() || !old.exists() {
 		return false
 	}
-	reverted, ok := workspace.MergeStrictly(texts[2], texts[0], texts[1])
+	reverted, ok := patch.MergeStrictly(texts[2], texts[0], texts[1])
 	return ok && reverted == texts[0]
 }
 
@@ -201,7 +201,7 @@ func (k *work) isSuperseded(ctx context.Context, s *step, later []*step, base ve
 		}
 		toOld, toNext := udiff.Lines(texts[0], texts[2]), udiff.Lines(texts[0], texts[3])
 		return !slices.ContainsFunc(udiff.Lines(texts[0], texts[1]), func(edit udiff.Edit) bool {
-			return workspace.Collides(edit, toOld) && !slices.Contains(toNext, edit)
+			return patch.Collides(edit, toOld) && !slices.Contains(toNext, edit)
 		})
 	})
 }

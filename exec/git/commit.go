@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"teamtui/exec/patch"
 	"teamtui/exec/workspace"
 	"teamtui/internal/locale"
 )
@@ -33,7 +34,7 @@ type Made struct {
 //
 // If the files no longer have some of the changes, the first call says so and the next leaves them out.
 // After an error, HEAD and the index are as they were.
-func Commit(ctx context.Context, w *workspace.Workspace, message string, history [][]workspace.Change) (made Made, err error) {
+func Commit(ctx context.Context, w *workspace.Workspace, message string, history [][]patch.Change) (made Made, err error) {
 	top, gitDirs := workspace.Repository(w.Dir())
 	if top == "" {
 		return Made{}, locale.Errorf("%s is not in a git repository; run git init first", w.Dir())

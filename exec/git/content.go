@@ -16,6 +16,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"teamtui/exec/patch"
 	"teamtui/exec/workspace"
 )
 
@@ -34,7 +35,7 @@ type content struct {
 	holders []*version
 }
 
-func (h *hasher) add(holder *version, path string, v workspace.Version, write func(io.Writer) error) {
+func (h *hasher) add(holder *version, path string, v patch.Version, write func(io.Writer) error) {
 	switch {
 	case !v.Exists:
 		return

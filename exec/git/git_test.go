@@ -11,10 +11,11 @@ import (
 	"testing"
 
 	"teamtui/exec/checkpoint"
+	"teamtui/exec/patch"
 	"teamtui/exec/workspace"
 )
 
-type change = workspace.Change
+type change = patch.Change
 
 const saving = "save() { git add -A; git commit -qm base; }; "
 
@@ -68,7 +69,7 @@ func drafted(t tester, w *workspace.Workspace, script string) (changes []change)
 	paths := strings.Fields(shell(t, w.Dir(), list+"rm -rf "+copied+"; mkdir "+copied+"; tar c --exclude .git . | tar xp -C "+copied+"; cd "+copied+"; "+editing+script+"; "+list))
 	slices.Sort(paths)
 	paths = slices.Compact(paths)
-	var versions [2][]workspace.Version
+	var versions [2][]patch.Version
 	for i, dir := range []string{w.Dir(), copied} {
 		root, err := os.OpenRoot(dir)
 		must(t, err)
@@ -77,7 +78,7 @@ func drafted(t tester, w *workspace.Workspace, script string) (changes []change)
 	}
 	isIgnored := w.Ignorer(nil)
 	for i, path := range paths {
-		if c := workspace.Between(path, versions[0][i], versions[1][i]); c.Old() != c.New() {
+		if c := patch.Between(path, versions[0][i], versions[1][i]); c.Old() != c.New() {
 			c.Ignored = isIgnored(path, false)
 			changes = append(changes, c)
 		}

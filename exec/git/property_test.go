@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"teamtui/exec/checkpoint"
+	"teamtui/exec/patch"
 	"teamtui/exec/workspace"
 )
 
@@ -24,7 +25,7 @@ type story struct {
 	store   *checkpoint.Store
 	serial  int
 	history [][]change
-	spans   []checkpoint.Span
+	spans   []patch.Span
 	humans  int // actions
 }
 
@@ -60,7 +61,7 @@ func (s *story) write() {
 	s.maybeHuman()
 	before := s.lines("human", onDisk)
 	err := s.w.Apply(changes)
-	if outdated, ok := errors.AsType[*workspace.OutdatedError](err); ok {
+	if outdated, ok := errors.AsType[*patch.OutdatedError](err); ok {
 		s.has(before, "human", onDisk, "a refused write")
 		if s.Log(outdated); len(outdated.Conflicts) > 0 {
 			return
@@ -93,7 +94,7 @@ func (s *story) has(lines []string, who, where, after string) {
 	}
 }
 
-func (s *story) play(spans []checkpoint.Span) checkpoint.Plan {
+func (s *story) play(spans []patch.Span) patch.Plan {
 	plan, err := s.store.Plan(spans)
 	must(s, err, s.store.Restore(plan.Span))
 	return plan
@@ -101,16 +102,16 @@ func (s *story) play(spans []checkpoint.Span) checkpoint.Plan {
 
 func (s *story) rewindAndReturn() {
 	end, humans := shell(s, s.w.Dir(), whole), s.lines("human", onDisk)
-	var back []checkpoint.Span
+	var back []patch.Span
 	for _, span := range slices.Backward(s.spans) {
-		back = append(back, checkpoint.Span{From: span.To, To: span.From})
+		back = append(back, patch.Span{From: span.To, To: span.From})
 	}
 	plan := s.play(back)
 	s.has(humans, "human", onDisk, "a rewind")
 	if status := shell(s, s.w.Dir(), "git status --porcelain"); s.humans == 0 && status != "" {
 		s.Fatalf("a rewind left %s", status)
 	}
-	must(s, s.store.Restore(checkpoint.Span{From: plan.Span.To, To: plan.Span.From}))
+	must(s, s.store.Restore(patch.Span{From: plan.Span.To, To: plan.Span.From}))
 	if now := shell(s, s.w.Dir(), whole); now != end {
 		s.Fatalf("undoing the rewind gave\n%s\nwant\n%s", now, end)
 	}

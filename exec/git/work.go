@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"teamtui/exec/patch"
 	"teamtui/exec/workspace"
 	"teamtui/internal/locale"
 )
@@ -30,12 +31,12 @@ type work struct {
 
 // step is one change. A mode is empty where it is not known, or means nothing to this repository.
 type step struct {
-	workspace.Change
+	patch.Change
 	old, next version
 	source    *step // the change in the same write whose file became this one
 }
 
-func (r repository) readWork(ctx context.Context, w *workspace.Workspace, history [][]workspace.Change, committed versions, scratch string) (*work, error) {
+func (r repository) readWork(ctx context.Context, w *workspace.Workspace, history [][]patch.Change, committed versions, scratch string) (*work, error) {
 	prefix, err := filepath.Rel(r.top, w.Dir())
 	if err != nil {
 		return nil, err
@@ -43,7 +44,7 @@ func (r repository) readWork(ctx context.Context, w *workspace.Workspace, histor
 	k := &work{repository: r, byPath: map[string][]*step{}, onDisk: map[string]*version{}, texts: map[string]*string{}}
 	k.hasModes = r.setting(ctx, "core.fileMode", "true")
 	for _, changes := range history {
-		changes = slices.DeleteFunc(slices.Clone(changes), func(change workspace.Change) bool { return change.Created && change.Deleted })
+		changes = slices.DeleteFunc(slices.Clone(changes), func(change patch.Change) bool { return change.Created && change.Deleted })
 		write := make([]*step, len(changes))
 		for i, change := range changes {
 			change.Path = filepath.Join(prefix, change.Path)

@@ -12,7 +12,7 @@ import (
 	"unicode"
 
 	"teamtui/exec/kernel"
-	"teamtui/exec/workspace"
+	"teamtui/exec/patch"
 )
 
 // Cell holds either Markdown, or Code and its outputs.
@@ -125,7 +125,7 @@ func encodeOutput(out kernel.Output, count int) object {
 
 func lines(text string) []string { return slices.AppendSeq([]string{}, strings.Lines(text)) }
 
-func digest(sources []string) string { return workspace.Hash(fmt.Sprintf("%q", sources)) }
+func digest(sources []string) string { return patch.Hash(fmt.Sprintf("%q", sources)) }
 
 // multiline is a text that nbformat stores either whole or as a list of lines.
 type multiline string

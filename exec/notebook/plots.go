@@ -15,7 +15,7 @@ import (
 	"unicode"
 
 	"teamtui/exec/kernel"
-	"teamtui/exec/workspace"
+	"teamtui/exec/patch"
 )
 
 const (
@@ -88,7 +88,7 @@ func stemOf(name string) string {
 
 // markFor returns a text chunk with the image's hash, since an editor may keep the chunk and change the picture.
 func markFor(image []byte) []byte {
-	body := []byte("tEXtteamtui\x00" + workspace.HashBytes(image))
+	body := []byte("tEXtteamtui\x00" + patch.HashBytes(image))
 	chunk := append(binary.BigEndian.AppendUint32(nil, uint32(len(body)-len("tEXt"))), body...)
 	return binary.BigEndian.AppendUint32(chunk, crc32.ChecksumIEEE(body))
 }

@@ -5,22 +5,12 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
-	"strings"
+
+	"teamtui/exec/patch"
 )
 
-// OutdatedError means that files changed after the changes were staged, and nothing was written.
-type OutdatedError struct {
-	Changes   []Change // all of them, against today's files
-	Merged    []string // paths in which both changes survive
-	Conflicts []string // paths in which Changes would replace the other change
-}
-
-func (e *OutdatedError) Error() string {
-	return strings.Join(slices.Concat(e.Merged, e.Conflicts), ", ") + " changed meanwhile"
-}
-
 // Apply is ApplyOnce for a write that nothing will resume. What it keeps counts as changed just after it.
-func (w *Workspace) Apply(changes []Change) error {
+func (w *Workspace) Apply(changes []patch.Change) error {
 	_, err := w.ApplyOnce("", changes)
 	return err
 }
@@ -31,7 +21,7 @@ func (w *Workspace) Apply(changes []Change) error {
 //
 // Calling it again completes a call that was interrupted. If id is that of a finished call it writes
 // nothing, so a caller that died before noting the result gets it again, whatever became of the files.
-func (w *Workspace) ApplyOnce(id string, changes []Change) (kept []string, err error) {
+func (w *Workspace) ApplyOnce(id string, changes []patch.Change) (kept []string, err error) {
 	key := keyOf(changes)
 	err = w.inBatch(changes, func(b *batch) (err error) {
 		r := w.loadReceipt(key)
@@ -109,7 +99,7 @@ func (b *batch) writeDue(r *receipt, indices []int) (again bool, err error) {
 		if !now.Exists && change.AfterMode == 0 {
 			change.AfterMode = r.Written[i].After // its source may have gone by now
 		}
-		next, result := b.onto(change, now, MergeStrictly)
+		next, result := b.onto(change, now, patch.MergeStrictly)
 		if result == conflicting {
 			again = again || b.wasSavedSince(i, seen)
 		} else if markOf(next) != markOf(now) {
@@ -171,21 +161,21 @@ const (
 )
 
 // onto gives what a change makes of the version that Look found. In a conflict that is the change's own.
-func (b *batch) onto(change Change, now Version, merge func(base, ours, theirs string) (string, bool)) (Version, fit) {
+func (b *batch) onto(change patch.Change, now patch.Version, merge func(base, ours, theirs string) (string, bool)) (patch.Version, fit) {
 	old, next := change.Old(), change.New()
 	if next.IsLink() {
 		next.Mode = fs.ModeSymlink
-	} else if next.Mode = next.Mode.Perm(); next.Exists && now.isFile() {
+	} else if next.Mode = next.Mode.Perm(); next.Exists && now.IsFile() {
 		next.Mode = MergeModes(old.Mode, now.Mode, next.Mode)
 	}
 	switch {
-	case now.hasContentOf(old), now.hasContentOf(next):
+	case now.HasContentOf(old), now.HasContentOf(next):
 		return next, fitting
-	case !old.isFile() || !now.isFile() || !next.isFile():
+	case !old.IsFile() || !now.IsFile() || !next.IsFile():
 		return next, conflicting
 	}
-	if old.hasContentOf(next) { // only the mode changes, which goes with any content
-		if found, err := b.VersionsAt(b.root, []string{change.Path}, MaxFileSize); err == nil && found[0].hasContentOf(now) {
+	if old.HasContentOf(next) { // only the mode changes, which goes with any content
+		if found, err := b.VersionsAt(b.root, []string{change.Path}, MaxFileSize); err == nil && found[0].HasContentOf(now) {
 			found[0].Mode = next.Mode
 			return found[0], merging
 		}
@@ -195,7 +185,7 @@ func (b *batch) onto(change Change, now Version, merge func(base, ours, theirs s
 	theirs, isTheirsText := b.Text(next)
 	if ours, isText := TextAt(b.root, change.Path, now.Hash()); isText && isBaseText && isTheirsText {
 		if text, ok := merge(base, ours, theirs); ok {
-			return Version{Exists: true, Text: text, Mode: next.Mode}, merging
+			return patch.Version{Exists: true, Text: text, Mode: next.Mode}, merging
 		}
 	}
 	return next, conflicting

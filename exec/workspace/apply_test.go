@@ -12,12 +12,14 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"teamtui/exec/patch"
 )
 
 func TestApplyPassesOverWhatIsThereAndKeepsModes(t *testing.T) {
 	w := newWorkspace(t, map[string]string{"done.txt": "new", "run.sh": "old"})
 	must(t, os.Chmod(filepath.Join(w.Dir(), "run.sh"), 0o750))
-	must(t, w.Apply([]Change{{Path: "done.txt", Before: "old", After: "new"}, {Path: "run.sh", Before: "old", After: "new"}, {Path: "a/b/c", Created: true}}))
+	must(t, w.Apply([]patch.Change{{Path: "done.txt", Before: "old", After: "new"}, {Path: "run.sh", Before: "old", After: "new"}, {Path: "a/b/c", Created: true}}))
 	holds(t, w, "run.sh", "new")
 	holds(t, w, "a/b/c", "")
 	entries, _ := os.ReadDir(w.Dir())
@@ -29,7 +31,7 @@ func TestApplyPassesOverWhatIsThereAndKeepsModes(t *testing.T) {
 func TestApplyWritesNothingIfOneFileCannotBeWritten(t *testing.T) {
 	w := newWorkspace(t, map[string]string{"a": "old", "b": "old"})
 	must(t, os.Chmod(filepath.Join(w.Dir(), "b"), 0o444))
-	err := w.Apply([]Change{{Path: "a", Before: "old", After: "new"}, {Path: "b", Before: "old", After: "new"}})
+	err := w.Apply([]patch.Change{{Path: "a", Before: "old", After: "new"}, {Path: "b", Before: "old", After: "new"}})
 	if entries, _ := os.ReadDir(w.Dir()); err == nil || !strings.Contains(err.Error(), "b: it is read-only") || len(entries) != 2 {
 		t.Errorf("got %v, and the folder holds %v", err, entries)
 	}
@@ -38,7 +40,7 @@ func TestApplyWritesNothingIfOneFileCannotBeWritten(t *testing.T) {
 
 func TestApplyNeverOverwritesALaterChange(t *testing.T) {
 	w := newWorkspace(t, map[string]string{"merges": "1\n2\n3\nmine\n", "clashes": "mine\n", "appeared": "mine\n"})
-	outdated, _ := errors.AsType[*OutdatedError](w.Apply([]Change{
+	outdated, _ := errors.AsType[*patch.OutdatedError](w.Apply([]patch.Change{
 		{Path: "merges", Before: "1\n2\n3\n4\n", After: "theirs\n2\n3\n4\n"}, {Path: "clashes", Before: "1\n", After: "theirs\n"},
 		{Path: "appeared", Created: true, After: "theirs\n"}, {Path: "removed", Before: "1\n", After: "theirs\n"},
 	}))
@@ -53,7 +55,7 @@ func TestApplyNeverOverwritesALaterChange(t *testing.T) {
 func TestApplyDeletesAndRenames(t *testing.T) {
 	w := newWorkspace(t, map[string]string{"old/deep/a": "1", "b": "mine"})
 	must(t, os.Chmod(filepath.Join(w.Dir(), "old/deep/a"), 0o750))
-	outdated, _ := errors.AsType[*OutdatedError](w.Apply([]Change{
+	outdated, _ := errors.AsType[*patch.OutdatedError](w.Apply([]patch.Change{
 		{Path: "old/deep/a", Before: "1", Deleted: true}, {Path: "a", From: "old/deep/a", After: "1", Created: true}, {Path: "b", Before: "1", Deleted: true},
 	}))
 	if outdated == nil || !slices.Equal(outdated.Conflicts, []string{"b"}) {
@@ -71,7 +73,7 @@ func TestALinkIsNeitherReplacedNorTakenForItsTarget(t *testing.T) {
 	w := newWorkspace(t, map[string]string{"target": "1"})
 	must(t, os.Symlink("target", filepath.Join(w.Dir(), "link")))
 	_, resolving := w.ResolveItself("link")
-	for _, err := range []error{resolving, w.Apply([]Change{{Path: "link", Before: "1", After: "2"}}), w.Apply([]Change{{Path: "link", Before: "1", Deleted: true}})} {
+	for _, err := range []error{resolving, w.Apply([]patch.Change{{Path: "link", Before: "1", After: "2"}}), w.Apply([]patch.Change{{Path: "link", Before: "1", Deleted: true}})} {
 		if err == nil || !strings.Contains(err.Error(), "symlink") {
 			t.Errorf("got %v", err)
 		}
@@ -83,7 +85,7 @@ func TestApplyHandlesModesLinksBlobsAndFolders(t *testing.T) {
 	w := newWorkspace(t, map[string]string{"folder/deep/a": "1", "folder/__pycache__/a.pyc": "", "file": "1", "run": "1", "real/x": "mine", "data": "\x001"})
 	blobs := withBlobs(w)
 	shell(t, w.Dir(), "ln -s real link; ln -s real relinked; chmod 640 run")
-	changes := []Change{
+	changes := []patch.Change{
 		{Path: "folder", Created: true, After: "2"}, {Path: "folder/deep/a", Deleted: true, Before: "1"},
 		{Path: "file/a", Created: true, After: "3", AfterMode: 0o600}, {Path: "file", Deleted: true, Before: "1"},
 		{Path: "link/x", Created: true, After: "4"}, {Path: "link", Deleted: true, Before: "real", BeforeMode: fs.ModeSymlink},
@@ -100,7 +102,7 @@ func TestApplyMergesBlobsAndModesButNoBinaries(t *testing.T) {
 	w := newWorkspace(t, map[string]string{"text": "1\n2\nmine\n", "clash": "\x00mine", "chmod": "\x00mine"})
 	blobs := withBlobs(w)
 	base := blobs.hold("\x00")
-	outdated, _ := errors.AsType[*OutdatedError](w.Apply([]Change{
+	outdated, _ := errors.AsType[*patch.OutdatedError](w.Apply([]patch.Change{
 		{Path: "text", BeforeBlob: blobs.hold("1\n2\n3\n"), AfterBlob: blobs.hold("T\n2\n3\n")},
 		{Path: "clash", BeforeBlob: base, AfterBlob: blobs.hold("\x00T")},
 		{Path: "chmod", BeforeBlob: base, AfterBlob: base, BeforeMode: 0o644, AfterMode: 0o755},
@@ -119,7 +121,7 @@ func TestApplyRefusesWhatIsNotTheTeams(t *testing.T) {
 		".git/hooks/x": "protected", "a/.TEAMTUI/x": "protected", "a/.env": "protected", "local": "protected", "own-home/x": "protected",
 		"../x": "no plain path", "repo/x": "symlink", "d": "holds d/.env", "file/x": "not a folder", "pipe": "special", "new": "twice", "new/x": "as a file too",
 	} {
-		if err := w.Apply([]Change{{Path: "new", Created: true}, {Path: path, Created: true, After: "T"}}); err == nil || !strings.Contains(err.Error(), reason) {
+		if err := w.Apply([]patch.Change{{Path: "new", Created: true}, {Path: path, Created: true, After: "T"}}); err == nil || !strings.Contains(err.Error(), reason) {
 			t.Errorf("%s gave %v, want %q", path, err, reason)
 		}
 	}
@@ -130,17 +132,17 @@ func TestAnEditDuringStagingIsShownFirst(t *testing.T) {
 	w := newWorkspace(t, map[string]string{"a": "1\n2\n3\n"})
 	blobs := withBlobs(w)
 	blobs.onGet = func() { _ = os.WriteFile(w.Dir()+"/a", []byte("1\n2\nmine\n"), 0o644) }
-	err := w.Apply([]Change{{Path: "b", Created: true, AfterBlob: blobs.hold("T")}, {Path: "a", Before: "1\n2\n3\n", After: "T\n2\n3\n"}})
-	if _, ok := errors.AsType[*OutdatedError](err); !ok {
+	err := w.Apply([]patch.Change{{Path: "b", Created: true, AfterBlob: blobs.hold("T")}, {Path: "a", Before: "1\n2\n3\n", After: "T\n2\n3\n"}})
+	if _, ok := errors.AsType[*patch.OutdatedError](err); !ok {
 		t.Errorf("got %v", err)
 	}
 	shows(t, w, "ls -A; cat a", "a 1 2 mine")
 }
 
 func BenchmarkApply200Files(b *testing.B) {
-	changes := make([]Change, 200)
+	changes := make([]patch.Change, 200)
 	for i := range changes {
-		changes[i] = Change{Path: fmt.Sprintf("part%d/file%d.py", i%20, i), After: strings.Repeat("print(1)\n", 300), Created: true}
+		changes[i] = patch.Change{Path: fmt.Sprintf("part%d/file%d.py", i%20, i), After: strings.Repeat("print(1)\n", 300), Created: true}
 	}
 	for b.Loop() {
 		w, err := Open(b.TempDir())
@@ -172,7 +174,7 @@ func TestAMergeNeverUndoesASaveThatComesDuringIt(t *testing.T) {
 			saving = false
 		default:
 		}
-		outdated, ok := errors.AsType[*OutdatedError](w.Apply([]Change{{Path: "a", Before: "old\n-\n", After: "new\n-\n"}}))
+		outdated, ok := errors.AsType[*patch.OutdatedError](w.Apply([]patch.Change{{Path: "a", Before: "old\n-\n", After: "new\n-\n"}}))
 		if !ok {
 			t.Fatal("the edits went unnoticed")
 		}
@@ -200,10 +202,10 @@ func TestSavesDuringAWriteNeitherConflictNorDropTheChange(t *testing.T) {
 				}
 			}
 		})
-		changes := []Change{{Path: name, Before: before, After: "new" + before[3:]}}
+		changes := []patch.Change{{Path: name, Before: before, After: "new" + before[3:]}}
 		for {
 			kept, err := w.ApplyOnce("", changes)
-			outdated, isOutdated := errors.AsType[*OutdatedError](err)
+			outdated, isOutdated := errors.AsType[*patch.OutdatedError](err)
 			if len(kept) > 0 || isOutdated && len(outdated.Conflicts) > 0 {
 				t.Errorf("round %d kept %v, with %v", round, kept, err)
 			}

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"teamtui/exec/patch"
+
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sys/unix"
 )
@@ -33,19 +35,19 @@ type batch struct {
 	*Workspace
 	root    *os.Root
 	folder  string
-	changes []Change
+	changes []patch.Change
 	rescued []string
 }
 
 // swap is a change as it is carried out. Its versions are exact, and old was seen on disk.
 type swap struct {
 	index     int
-	old, next Version
+	old, next patch.Version
 	seen      fs.FileInfo // just before old was read
 }
 
 // inBatch runs work while no other teamtui writes the workspace, after settling what a killed one left of these changes.
-func (w *Workspace) inBatch(changes []Change, work func(*batch) error) error {
+func (w *Workspace) inBatch(changes []patch.Change, work func(*batch) error) error {
 	w.writing.Lock()
 	defer w.writing.Unlock()
 	root, err := os.OpenRoot(w.dir)
@@ -74,15 +76,15 @@ func (w *Workspace) inBatch(changes []Change, work func(*batch) error) error {
 }
 
 // keyOf is the same for the same changes.
-func keyOf(changes []Change) string {
+func keyOf(changes []patch.Change) string {
 	var all strings.Builder
 	for _, change := range changes {
 		all.WriteString(change.Path + "\x00" + markOf(change.Old()) + markOf(change.New()))
 	}
-	return Hash(all.String())
+	return patch.Hash(all.String())
 }
 
-func markOf(v Version) string { return Hash(v.Hash() + v.Mode.String())[:24] }
+func markOf(v patch.Version) string { return patch.Hash(v.Hash() + v.Mode.String())[:24] }
 
 func (b *batch) slot(index int) string { return b.folder + "/" + strconv.Itoa(index) }
 
@@ -213,11 +215,11 @@ func isUnchanged(seen, now fs.FileInfo) bool {
 }
 
 // replaceInPlace is for a path on another mount than the batch's folder.
-func (b *batch) replaceInPlace(path string, v Version) error {
+func (b *batch) replaceInPlace(path string, v patch.Version) error {
 	if !v.Exists {
 		return b.root.Remove(path)
 	}
-	beside := prefixOf(ParentOf(path)) + "." + Hash(path)[:16] + PendingSuffix
+	beside := prefixOf(ParentOf(path)) + "." + patch.Hash(path)[:16] + PendingSuffix
 	_ = b.root.Remove(beside)
 	defer func() { _ = b.root.Remove(beside) }()
 	if err := b.create(b.root, beside, v, func(file *os.File) error { return errors.Join(file.Sync(), file.Close()) }); err != nil {
@@ -310,7 +312,7 @@ func (b *batch) rescue(live, path string) error {
 // Replace carries out the changes whose path holds just what they expect, modes included, and returns
 // the paths that hold something else. It is for undoing: it merges nothing, and removes no emptied folder.
 // Calling it again completes a call that was interrupted.
-func (w *Workspace) Replace(changes []Change) (kept []string, err error) {
+func (w *Workspace) Replace(changes []patch.Change) (kept []string, err error) {
 	err = w.inBatch(changes, func(b *batch) error {
 		var swaps []swap
 		for i, change := range changes {

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"teamtui/exec/patch"
 )
 
 // reopened is the workspace as another process has it.
@@ -25,9 +27,9 @@ func reopened(t *testing.T, dir string) *Workspace {
 func TestAnEditAtTheLastMomentGoesBackInPlace(t *testing.T) {
 	for _, isKilled := range []bool{false, true} {
 		w := newWorkspace(t, map[string]string{"edited": "old", "deleted": "old"})
-		changes := []Change{
-			Between("edited", Version{true, "old", "", 0o644}, Version{true, "new", "", 0o644}),
-			Between("deleted", Version{true, "old", "", 0o644}, Version{}),
+		changes := []patch.Change{
+			patch.Between("edited", patch.Version{Exists: true, Text: "old", Mode: 0o644}, patch.Version{Exists: true, Text: "new", Mode: 0o644}),
+			patch.Between("deleted", patch.Version{Exists: true, Text: "old", Mode: 0o644}, patch.Version{}),
 		}
 		killed := errors.New("killed")
 		err := w.inBatch(changes, func(b *batch) error {
@@ -54,7 +56,7 @@ func TestAnEditAtTheLastMomentGoesBackInPlace(t *testing.T) {
 
 func TestAFinishedWriteIsNotRepeatedForTheSameID(t *testing.T) {
 	dir := t.TempDir()
-	changes := []Change{{Path: "a", Before: "1", After: "2"}, {Path: "b", Created: true}}
+	changes := []patch.Change{{Path: "a", Before: "1", After: "2"}, {Path: "b", Created: true}}
 	w := reopened(t, dir)
 	shell(t, w.Dir(), "printf 1 >a; chmod 700 a")
 	_, err := w.ApplyOnce("first", changes)
@@ -71,16 +73,16 @@ func TestAFinishedWriteIsNotRepeatedForTheSameID(t *testing.T) {
 	shows(t, w, "ls -A; cat a", "a b c 2")
 }
 
-func manyChanges() (changes []Change) {
+func manyChanges() (changes []patch.Change) {
 	for i := range 60 {
 		path := fmt.Sprintf("d%d/%d", i%5, i)
-		switch change := (Change{Path: path, Before: "1\n2\n3\n", After: "T\n2\n3\n"}); i % 3 {
+		switch change := (patch.Change{Path: path, Before: "1\n2\n3\n", After: "T\n2\n3\n"}); i % 3 {
 		case 0:
 			changes = append(changes, change)
 		case 1:
-			changes = append(changes, Between(path, Version{}, change.New()))
+			changes = append(changes, patch.Between(path, patch.Version{}, change.New()))
 		default:
-			changes = append(changes, Between(path, change.Old(), Version{}))
+			changes = append(changes, patch.Between(path, change.Old(), patch.Version{}))
 		}
 	}
 	return changes

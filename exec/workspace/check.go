@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"teamtui/exec/patch"
+
 	"golang.org/x/sys/unix"
 )
 
@@ -34,7 +36,7 @@ func (b *batch) check() ([]swap, error) {
 	var swaps []swap
 	var stale []int
 	mergedWith := map[int]string{} // hashes
-	outdated := &OutdatedError{Changes: slices.Clone(b.changes)}
+	outdated := &patch.OutdatedError{Changes: slices.Clone(b.changes)}
 	for i, change := range b.changes {
 		if change.Created && change.Deleted {
 			continue
@@ -75,7 +77,7 @@ func (c *checker) fit(index int) (swap, fit, error) {
 		if err != nil {
 			return swap{}, conflicting, err
 		}
-		next, result := c.onto(c.changes[index], now, Merge)
+		next, result := c.onto(c.changes[index], now, patch.Merge)
 		if result != conflicting || tries == mostTries || !c.wasSavedSince(index, seen) {
 			return swap{index, now, next, seen}, result, nil
 		}
@@ -83,7 +85,7 @@ func (c *checker) fit(index int) (swap, fit, error) {
 }
 
 // rebase has the stale changes start from today's files, and returns the error that tells of them.
-func (b *batch) rebase(outdated *OutdatedError, stale []int, mergedWith map[int]string) error {
+func (b *batch) rebase(outdated *patch.OutdatedError, stale []int, mergedWith map[int]string) error {
 	paths := make([]string, len(stale))
 	for n, i := range stale {
 		paths[n] = b.changes[i].Path
@@ -107,13 +109,13 @@ func (b *batch) rebase(outdated *OutdatedError, stale []int, mergedWith map[int]
 }
 
 // look is Look for a path that may be written.
-func (c *checker) look(change Change) (Version, fs.FileInfo, error) {
+func (c *checker) look(change patch.Change) (patch.Version, fs.FileInfo, error) {
 	path := change.Path
 	if !filepath.IsLocal(path) || filepath.Clean(path) != path || path == "." {
-		return Version{}, nil, fmt.Errorf("%s is no plain path inside the workspace", path)
+		return patch.Version{}, nil, fmt.Errorf("%s is no plain path inside the workspace", path)
 	}
 	if _, isSecret := slices.BinarySearch(c.secrets, path); isSecret || c.IsProtected(path) {
-		return Version{}, nil, fmt.Errorf("%s is protected from the team; leave it out, and change it yourself", path)
+		return patch.Version{}, nil, fmt.Errorf("%s is protected from the team; leave it out, and change it yourself", path)
 	}
 	now, seen, err := Look(c.root, path)
 	if err != nil {
@@ -122,10 +124,10 @@ func (c *checker) look(change Change) (Version, fs.FileInfo, error) {
 	// Where the file system ignores case, the old name of a renamed file answers to the new one.
 	if former, ok := c.byFolded[strings.ToLower(path)]; ok && change.Created && now.Exists {
 		if info, _ := Lstat(c.root, former); info != nil && os.SameFile(info, seen) && !c.isListed(path) {
-			return Version{}, seen, nil
+			return patch.Version{}, seen, nil
 		}
 	}
-	if now.IsLink() && change.Old().isFile() && !change.New().IsLink() {
+	if now.IsLink() && change.Old().IsFile() && !change.New().IsLink() {
 		return now, seen, fmt.Errorf("%s now leads to %s, by a symlink; have the change made to that file", path, c.through(path))
 	}
 	return now, seen, nil
@@ -140,7 +142,7 @@ func (c *checker) through(path string) string {
 	return strings.TrimPrefix(RealPath(filepath.Join(c.dir, path)), c.dir+"/")
 }
 
-func (c *checker) checkWritable(change Change, now Version, seen fs.FileInfo) error {
+func (c *checker) checkWritable(change patch.Change, now patch.Version, seen fs.FileInfo) error {
 	nearest := ""
 	for folder := range downTo(ParentOf(change.Path)) {
 		info, err := c.root.Lstat(folder)
@@ -161,7 +163,7 @@ func (c *checker) checkWritable(change Change, now Version, seen fs.FileInfo) er
 	switch {
 	case unix.Access(filepath.Join(c.dir, nearest), unix.W_OK) != nil:
 		return errors.New("its folder is read-only; make that writable first")
-	case now.isFile() && now.Mode&0o200 == 0 && !knowsMode:
+	case now.IsFile() && now.Mode&0o200 == 0 && !knowsMode:
 		return errors.New("it is read-only; make it writable first")
 	case seen == nil || now.Exists:
 	case seen.IsDir():
@@ -174,7 +176,7 @@ func (c *checker) checkWritable(change Change, now Version, seen fs.FileInfo) er
 	return nil
 }
 
-func (c *checker) withModeOfSource(change Change, next Version) Version {
+func (c *checker) withModeOfSource(change patch.Change, next patch.Version) patch.Version {
 	if next.Exists && next.Mode == 0 && change.From != "" {
 		if info, _ := Lstat(c.root, change.From); info != nil && info.Mode().IsRegular() {
 			next.Mode = info.Mode().Perm()

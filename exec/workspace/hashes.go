@@ -11,6 +11,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"teamtui/exec/patch"
 )
 
 // maxHashSize is the largest file whose content is hashed. Size and time stand for a larger one's.
@@ -27,17 +29,8 @@ type hashCache struct {
 	known map[string]hashed
 }
 
-// Hash is the hash that a file with this content has in a Version.
-func Hash(content string) string { return HashBytes([]byte(content)) }
-
-// HashBytes is Hash for any content.
-func HashBytes(content []byte) string {
-	sum := sha256.Sum256(content)
-	return hex.EncodeToString(sum[:])
-}
-
 // StandIn takes the place of the hash of a file that is not read.
-func (s Stamp) StandIn() string { return Hash(fmt.Sprint(s.Size, s.Modified)) }
+func (s Stamp) StandIn() string { return patch.Hash(fmt.Sprint(s.Size, s.Modified)) }
 
 // HashAt is the Hash of a file's content or a link's target.
 func HashAt(root *os.Root, path string, isLink bool) (string, error) {

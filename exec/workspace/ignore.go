@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 
+	"teamtui/exec/patch"
+
 	"github.com/go-git/go-git/v5/plumbing/format/config"
 )
 
@@ -28,7 +30,7 @@ type rule struct {
 
 func parseRules(base string, data []byte) []rule {
 	var rules []rule
-	for line := range strings.Lines(strings.TrimPrefix(string(data), ByteOrderMark)) {
+	for line := range strings.Lines(strings.TrimPrefix(string(data), patch.ByteOrderMark)) {
 		if line = strings.TrimRight(line, "\r\n"); !strings.HasSuffix(line, `\ `) {
 			line = strings.TrimRight(line, " ")
 		}

@@ -7,6 +7,8 @@ import (
 	"os"
 	"strings"
 	"syscall"
+
+	"teamtui/exec/patch"
 )
 
 // maxInline is the most text that one call of VersionsAt returns.
@@ -61,30 +63,30 @@ func FolderMode(root *os.Root, path string) fs.FileMode {
 }
 
 // Look is VersionsAt for comparing: the content's hash is in Blob, and nothing is stored. The FileInfo is Lstat's.
-func Look(root *os.Root, path string) (Version, fs.FileInfo, error) {
+func Look(root *os.Root, path string) (patch.Version, fs.FileInfo, error) {
 	info, err := Lstat(root, path)
 	mode, exists := modeOf(info)
 	if !exists {
-		return Version{}, info, err
+		return patch.Version{}, info, err
 	}
 	hash, err := HashAt(root, path, mode == fs.ModeSymlink)
 	if errors.Is(err, fs.ErrNotExist) {
-		return Version{}, nil, nil
+		return patch.Version{}, nil, nil
 	}
-	return Version{Exists: true, Blob: hash, Mode: mode}, info, err
+	return patch.Version{Exists: true, Blob: hash, Mode: mode}, info, err
 }
 
 // TextAt returns a file's content if that is text and has this hash.
 func TextAt(root *os.Root, path, hash string) (string, bool) {
 	text, err := readUpTo(func() (io.ReadCloser, error) { return OpenContent(root, path, false) }, MaxFileSize+1)
-	return text, err == nil && IsText(text) && Hash(text) == hash
+	return text, err == nil && IsText(text) && patch.Hash(text) == hash
 }
 
 // VersionsAt returns what each path holds under root. A link's target and text of up to inline bytes come
 // as Text, while there is room, and other content is put in Blobs. A folder or a special file counts as nothing.
-func (w *Workspace) VersionsAt(root *os.Root, paths []string, inline int) ([]Version, error) {
-	versions, room := make([]Version, len(paths)), maxInline
-	var large []*Version
+func (w *Workspace) VersionsAt(root *os.Root, paths []string, inline int) ([]patch.Version, error) {
+	versions, room := make([]patch.Version, len(paths)), maxInline
+	var large []*patch.Version
 	var contents []func() (io.ReadCloser, error)
 	for i, path := range paths {
 		info, err := Lstat(root, path)

@@ -5,11 +5,13 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+
+	"teamtui/exec/patch"
 )
 
 // Place makes a path under root hold v, and does not wait for the disk. It is for copies: a file or link in the
 // way of a folder goes, and so does a folder in the way of v. Placing nothing leaves folders as they are.
-func (w *Workspace) Place(root *os.Root, path string, v Version) error {
+func (w *Workspace) Place(root *os.Root, path string, v patch.Version) error {
 	info, err := Lstat(root, path)
 	if err != nil || !v.Exists && (info == nil || info.IsDir()) {
 		return err
@@ -45,7 +47,7 @@ func forceFolder(root *os.Root, path string) error {
 }
 
 // create makes a file or a link where there is nothing yet. finish must close the file.
-func (w *Workspace) create(root *os.Root, path string, v Version, finish func(*os.File) error) error {
+func (w *Workspace) create(root *os.Root, path string, v patch.Version, finish func(*os.File) error) error {
 	if v.IsLink() {
 		var target strings.Builder
 		if err := w.WriteContent(v, &target); err != nil {
@@ -56,7 +58,7 @@ func (w *Workspace) create(root *os.Root, path string, v Version, finish func(*o
 	mode := v.Mode.Perm()
 	if mode == 0 {
 		mode = 0o666 // less the umask
-		if IsScript(v.Text) {
+		if patch.IsScript(v.Text) {
 			mode = 0o777
 		}
 	}

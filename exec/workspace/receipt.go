@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"teamtui/exec/patch"
 )
 
 // receiptLife is how long a write can wait for its session to be resumed.
@@ -61,7 +63,7 @@ func (w *Workspace) saveReceipt(key string, r *receipt) {
 
 // Written is what this process's last Apply of the changes came to: those that it wrote, with their
 // true modes, and the modes that the folders at and above them had before, with 0 for none.
-func (w *Workspace) Written(changes []Change) (written []Change, folders map[string]fs.FileMode, err error) {
+func (w *Workspace) Written(changes []patch.Change) (written []patch.Change, folders map[string]fs.FileMode, err error) {
 	w.writing.Lock()
 	defer w.writing.Unlock()
 	r := w.receipts[keyOf(changes)]

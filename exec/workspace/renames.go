@@ -3,6 +3,8 @@ package workspace
 import (
 	"path/filepath"
 	"strings"
+
+	"teamtui/exec/patch"
 )
 
 // maxHolders keeps the search for renames linear. A line that more files have says nothing about one.
@@ -10,13 +12,13 @@ const maxHolders = 20
 
 // Sources gives, by index, the change whose file became that of another change in the list. Besides
 // those with From, it finds the renames that a command made: by equal content, or by half the lines.
-func Sources(changes []Change, text func(Version) (string, bool)) map[int]int {
+func Sources(changes []patch.Change, text func(patch.Version) (string, bool)) map[int]int {
 	olds, news := make([]string, len(changes)), make([]string, len(changes))
 	byHash, deleted := map[string]int{}, map[string]int{}
 	namesakes := map[[2]string][]int{} // deleted files, by name and content: a moved folder may hold many alike, or empty ones
 	for i, change := range changes {
 		olds[i], news[i] = change.Old().Hash(), change.New().Hash()
-		if _, known := byHash[olds[i]]; !change.Created && olds[i] != news[i] && olds[i] != Hash("") && (change.Deleted || !known) {
+		if _, known := byHash[olds[i]]; !change.Created && olds[i] != news[i] && olds[i] != patch.Hash("") && (change.Deleted || !known) {
 			byHash[olds[i]] = i
 		}
 		if change.Deleted {
@@ -42,7 +44,7 @@ func Sources(changes []Change, text func(Version) (string, bool)) map[int]int {
 }
 
 // addEdited finds the other new files' sources among the deleted files that are not taken.
-func addEdited(sources map[int]int, changes []Change, taken map[int]bool, text func(Version) (string, bool)) {
+func addEdited(sources map[int]int, changes []patch.Change, taken map[int]bool, text func(patch.Version) (string, bool)) {
 	holders, sizes := map[string][]int{}, map[int]int{}
 	for i, change := range changes {
 		if change.Deleted && !taken[i] {

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"sync/atomic"
+
+	"teamtui/exec/patch"
 )
 
 // Match is a line that a pattern matches, without its line end.
@@ -50,7 +52,7 @@ type finder struct {
 func newFinder(pattern *regexp.Regexp) finder { return finder{pattern, needlesOf(pattern)} }
 
 func (f finder) matches(path string, text []byte, limit int) []Match {
-	text = bytes.TrimPrefix(text, []byte(ByteOrderMark))
+	text = bytes.TrimPrefix(text, []byte(patch.ByteOrderMark))
 	next := make([]int, len(f.needles)) // where each needle was last found
 	for i, needle := range f.needles {
 		next[i] = needle.find(text, 0)

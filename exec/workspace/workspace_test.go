@@ -12,6 +12,8 @@ import (
 	"sync"
 	"syscall"
 	"testing"
+
+	"teamtui/exec/patch"
 )
 
 func newWorkspace(t *testing.T, files map[string]string) *Workspace {
@@ -118,8 +120,8 @@ func (m *memoryBlobs) Put(contents ...func() (io.ReadCloser, error)) (hashes []s
 }
 
 func (m *memoryBlobs) hold(text string) string {
-	m.Store(Hash(text), text)
-	return Hash(text)
+	m.Store(patch.Hash(text), text)
+	return patch.Hash(text)
 }
 
 func (m *memoryBlobs) Get(hash string, to io.Writer) error {
@@ -145,18 +147,18 @@ func TestVersionsAreReadAndPlacedWithoutFollowingALink(t *testing.T) {
 	must(t, err)
 	defer root.Close()
 	got, err := w.VersionsAt(root, []string{"short", "long", "binary", "link", "link/in", "d", "pipe", "short/below", "missing"}, 4)
-	want := []Version{{true, "ab", "", 0o751}, {true, "", Hash("abcde"), 0o644}, {true, "", Hash("\x00"), 0o644}, {true, "d", "", fs.ModeSymlink}, {}, {}, {}, {}, {}}
+	want := []patch.Version{{Exists: true, Text: "ab", Mode: 0o751}, {Exists: true, Blob: patch.Hash("abcde"), Mode: 0o644}, {Exists: true, Blob: patch.Hash("\x00"), Mode: 0o644}, {Exists: true, Text: "d", Mode: fs.ModeSymlink}, {}, {}, {}, {}, {}}
 	if err != nil || !slices.Equal(got, want) {
 		t.Fatalf("got %v, %v", got, err)
 	}
-	must(t, w.Place(root, "link/in", Version{}), w.Place(root, "d", Version{}), w.Place(root, "link/in", got[1]))
+	must(t, w.Place(root, "link/in", patch.Version{}), w.Place(root, "d", patch.Version{}), w.Place(root, "link/in", got[1]))
 	shows(t, w, "cat d/in link/in; test ! -L link", "ababcde")
-	must(t, w.Place(root, "d", got[3]), w.Place(root, "short", Version{Exists: true, Text: "new"}), w.Place(root, "long", Version{}))
+	must(t, w.Place(root, "d", got[3]), w.Place(root, "short", patch.Version{Exists: true, Text: "new"}), w.Place(root, "long", patch.Version{}))
 	shows(t, w, "readlink d; find short -perm 751; cat short; test ! -e long", "d short new")
 }
 
 func TestMergeJoinsNoTwoLines(t *testing.T) {
-	if merged, ok := Merge("a\nb\n", "a\nB", "a\nb\nc\n"); ok {
+	if merged, ok := patch.Merge("a\nb\n", "a\nB", "a\nb\nc\n"); ok {
 		t.Errorf("got %q", merged)
 	}
 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"teamtui/exec/workspace"
+	"teamtui/exec/patch"
 	"teamtui/themes"
 	"teamtui/ui/markdown/styled"
 )
@@ -21,7 +21,7 @@ const (
 )
 
 // File is one file before and after a change. A rename is one File, as JoinRenames makes it.
-type File = workspace.Change
+type File = patch.Change
 
 // JoinRenames makes one file of the two halves of each rename, so that it is compared with the old file.
 func JoinRenames(files []File) []File {

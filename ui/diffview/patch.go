@@ -5,30 +5,30 @@ import (
 	"fmt"
 	"strings"
 
-	"teamtui/exec/workspace"
+	"teamtui/exec/patch"
 )
 
 // Patch returns the changes as `git apply` takes them. Those that are not Patchable it names in comments, which git skips.
 func Patch(files ...File) string {
-	var lacks, patch strings.Builder
+	var lacks, out strings.Builder
 	for _, f := range files {
 		switch {
 		case !Patchable(f):
 			fmt.Fprintf(&lacks, "# Left out, as it is binary or large: %s\n", quoted(f.Path))
 		case f.Created == f.Deleted && f.Old().IsLink() != f.New().IsLink(): // git has no change of type
-			newFileDiff(nil, workspace.Between(f.Path, f.Old(), workspace.Version{})).writePatch(&patch)
-			newFileDiff(nil, workspace.Between(f.Path, workspace.Version{}, f.New())).writePatch(&patch)
+			newFileDiff(nil, patch.Between(f.Path, f.Old(), patch.Version{})).writePatch(&out)
+			newFileDiff(nil, patch.Between(f.Path, patch.Version{}, f.New())).writePatch(&out)
 		case !hasSameContent(f) || f.From != "" || changesGitMode(f):
-			newFileDiff(nil, f).writePatch(&patch)
+			newFileDiff(nil, f).writePatch(&out)
 		}
 	}
-	return lacks.String() + patch.String()
+	return lacks.String() + out.String()
 }
 
 // Patchable reports whether a patch can say the change without content that is in a blob.
 func Patchable(f File) bool { return f.BeforeBlob == f.AfterBlob }
 
-func gitMode(v workspace.Version) string {
+func gitMode(v patch.Version) string {
 	switch {
 	case v.IsLink():
 		return "120000"
@@ -40,35 +40,35 @@ func gitMode(v workspace.Version) string {
 
 func changesGitMode(f File) bool { return f.AfterMode != 0 && gitMode(f.Old()) != gitMode(f.New()) }
 
-func (d *fileDiff) writePatch(patch *strings.Builder) {
+func (d *fileDiff) writePatch(out *strings.Builder) {
 	from, to := quoted("a/"+cmp.Or(d.From, d.Path)), quoted("b/"+d.Path)
-	fmt.Fprintf(patch, "diff --git %s %s\n", from, to)
+	fmt.Fprintf(out, "diff --git %s %s\n", from, to)
 	switch {
-	case d.Created && d.AfterMode == 0 && workspace.IsScript(d.After):
+	case d.Created && d.AfterMode == 0 && patch.IsScript(d.After):
 		from = "/dev/null"
-		patch.WriteString("new file mode 100755\n")
+		out.WriteString("new file mode 100755\n")
 	case d.Created:
 		from = "/dev/null"
-		fmt.Fprintf(patch, "new file mode %s\n", gitMode(d.New()))
+		fmt.Fprintf(out, "new file mode %s\n", gitMode(d.New()))
 	case d.Deleted:
 		to = "/dev/null"
-		fmt.Fprintf(patch, "deleted file mode %s\n", gitMode(d.Old()))
+		fmt.Fprintf(out, "deleted file mode %s\n", gitMode(d.Old()))
 	case changesGitMode(d.File):
-		fmt.Fprintf(patch, "old mode %s\nnew mode %s\n", gitMode(d.Old()), gitMode(d.New()))
+		fmt.Fprintf(out, "old mode %s\nnew mode %s\n", gitMode(d.Old()), gitMode(d.New()))
 	}
 	if d.From != "" && !d.Created {
-		fmt.Fprintf(patch, "rename from %s\nrename to %s\n", quoted(d.From), quoted(d.Path))
+		fmt.Fprintf(out, "rename from %s\nrename to %s\n", quoted(d.From), quoted(d.Path))
 	}
 	if len(d.changes) == 0 {
 		return
 	}
-	fmt.Fprintf(patch, "--- %s\n+++ %s\n", from, to)
+	fmt.Fprintf(out, "--- %s\n+++ %s\n", from, to)
 	for _, hunk := range d.hunks() {
-		fmt.Fprintf(patch, "@@ -%s +%s @@\n", lineRange(hunk, hunk[0].before, '+'), lineRange(hunk, hunk[0].after, '-'))
+		fmt.Fprintf(out, "@@ -%s +%s @@\n", lineRange(hunk, hunk[0].before, '+'), lineRange(hunk, hunk[0].after, '-'))
 		for _, r := range hunk {
-			patch.WriteByte(r.mark)
-			if patch.WriteString(d.source(r)); !strings.HasSuffix(d.source(r), "\n") {
-				patch.WriteString("\n\\ No newline at end of file\n")
+			out.WriteByte(r.mark)
+			if out.WriteString(d.source(r)); !strings.HasSuffix(d.source(r), "\n") {
+				out.WriteString("\n\\ No newline at end of file\n")
 			}
 		}
 	}

@@ -12,8 +12,8 @@ import (
 	"teamtui/agents/engine"
 	"teamtui/agents/model"
 	"teamtui/agents/reply"
+	"teamtui/exec/patch"
 	"teamtui/exec/secret"
-	"teamtui/exec/workspace"
 	"teamtui/internal/visible"
 )
 
@@ -217,7 +217,7 @@ func (e gateEvent) plain() string {
 // withDiffs shows a person the change to an existing file, rather than the whole of it.
 func withDiffs(handoff engine.Handoff) string {
 	var diffs string
-	handoff.Changes = slices.DeleteFunc(slices.Clone(handoff.Changes), func(change workspace.Change) bool {
+	handoff.Changes = slices.DeleteFunc(slices.Clone(handoff.Changes), func(change patch.Change) bool {
 		if change.BeforeMode != change.AfterMode && change.BeforeMode != 0 && change.AfterMode != 0 {
 			diffs += fmt.Sprintf("\n%s: mode %s → %s", change.Path, change.BeforeMode, change.AfterMode)
 		}
@@ -233,7 +233,7 @@ func withDiffs(handoff engine.Handoff) string {
 	return strings.TrimSpace(handoff.Text() + diffs)
 }
 
-func unwritten(change workspace.Change) string {
+func unwritten(change patch.Change) string {
 	switch {
 	case change.Deleted:
 		return "deleted"

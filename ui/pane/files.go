@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"teamtui/exec/workspace"
+	"teamtui/exec/patch"
 	"teamtui/internal/locale"
 	"teamtui/internal/visible"
 	"teamtui/ui/diffview"
@@ -28,7 +28,7 @@ type changedFile struct {
 	diff    scroll.View    // of this file alone
 }
 
-func changedFiles(look *paint.Look, changes []workspace.Change, leftOut []string) []*changedFile {
+func changedFiles(look *paint.Look, changes []patch.Change, leftOut []string) []*changedFile {
 	var files []*changedFile
 	for _, file := range diffview.JoinRenames(changes) {
 		f := &changedFile{File: file, leftOut: slices.Contains(leftOut, file.Path)}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"teamtui/agents/engine"
-	"teamtui/exec/checkpoint"
+	"teamtui/exec/patch"
 	"teamtui/internal/locale"
 	"teamtui/internal/visible"
 	"teamtui/ui/paint"
@@ -52,7 +52,7 @@ func (t *Timeline) Move(by int) {
 }
 
 // Preview shows what going to the chosen point would do to the files, or why that is not known.
-func (t *Timeline) Preview(plan checkpoint.Plan, err error) {
+func (t *Timeline) Preview(plan patch.Plan, err error) {
 	s := &sheet{look: t.look}
 	if err != nil {
 		s.add(hanging(t.look, t.look.Danger.Of("✗ "), locale.Explain(err), t.look.Danger.Wrap))

@@ -1,4 +1,5 @@
-package workspace
+// Package patch describes changes to files, and combines them. It touches no disk.
+package patch
 
 import (
 	"io/fs"

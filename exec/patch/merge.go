@@ -1,4 +1,4 @@
-package workspace
+package patch
 
 import (
 	"slices"
@@ -44,4 +44,15 @@ func mergeEdits(base string, ours, theirs []udiff.Edit) (string, bool) {
 	}
 	merged, err := udiff.Apply(base, edits)
 	return merged, err == nil
+}
+
+// OutdatedError means that files changed after the changes were staged, and nothing was written.
+type OutdatedError struct {
+	Changes   []Change // all of them, against today's files
+	Merged    []string // paths in which both changes survive
+	Conflicts []string // paths in which Changes would replace the other change
+}
+
+func (e *OutdatedError) Error() string {
+	return strings.Join(slices.Concat(e.Merged, e.Conflicts), ", ") + " changed meanwhile"
 }
