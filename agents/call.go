@@ -9,6 +9,7 @@ import (
 
 	"teamtui/agents/engine"
 	"teamtui/agents/model"
+	"teamtui/agents/model/client"
 	"teamtui/agents/staging"
 )
 
@@ -56,7 +57,7 @@ func (r *Runner) tryToCall(ctx context.Context, call engine.CallModel) (engine.I
 		return engine.DraftTried{Work: call.Work, Fits: call.Draft == r.digestOf(request)}, ctx.Err()
 	}
 	reply, err := r.ask(ctx, request, progress)
-	if overflow, ok := errors.AsType[*model.OverflowError](err); ok {
+	if overflow, ok := errors.AsType[*client.OverflowError](err); ok {
 		size := model.EstimateTokens(request)
 		return engine.Overflowed{Work: call.Work, Budget: min(cmp.Or(overflow.Window, size), size) * compactTo / 100, Refusal: err.Error()}, nil
 	}

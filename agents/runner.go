@@ -14,7 +14,7 @@ import (
 
 	"teamtui/agents/engine"
 	"teamtui/agents/mcp"
-	"teamtui/agents/model"
+	"teamtui/agents/model/client"
 	"teamtui/agents/team"
 	"teamtui/exec/checkpoint"
 	"teamtui/exec/copies"
@@ -32,7 +32,7 @@ type Runner struct {
 	settings    settings.Settings
 	workspace   *workspace.Workspace
 	sandbox     *sandbox.Sandbox
-	client      *model.Client
+	client      *client.Client
 	log         *session.Log
 	tools       *mcp.Pool
 	checkpoints *checkpoint.Store
@@ -120,7 +120,7 @@ func newRunner(s settings.Settings, w *workspace.Workspace, log *session.Log) *R
 		log.SetModel(s.ModelFlag)
 	}
 	r := &Runner{
-		settings: s, workspace: w, log: log, client: model.New(s),
+		settings: s, workspace: w, log: log, client: client.New(s),
 		tools:       mcp.New(s),
 		secrets:     log.Secrets(),
 		checkpoints: checkpoint.New(checkpointFolder(s.Dirs, log.Origin()), w), fingerprints: fingerprints{workspace: w},

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"teamtui/agents/model"
+	"teamtui/agents/model/client"
 	"teamtui/agents/reply"
 	"teamtui/agents/staging"
 )
@@ -21,7 +22,7 @@ func (s *site) callOnce(ctx context.Context, task Task) (Result, error) {
 	request := model.Request{Role: Bare, Step: Bare, Messages: []model.Message{
 		{Role: model.System, Content: "You are a programmer."}, {Role: model.User, Content: s.barePrompt(task)},
 	}}
-	answer, err := model.New(s.settings).Complete(ctx, request, nil)
+	answer, err := client.New(s.settings).Complete(ctx, request, nil)
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		return Result{Cap: timeCap}, nil
 	} else if err != nil {

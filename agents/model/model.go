@@ -1,10 +1,5 @@
-// Package model streams replies from OpenAI-compatible servers, by chat completions or the
-// Responses API, and knows each model's window and prices.
-//
-// A Reply is always whole: a stream that breaks is asked for again, within
-// bounds. An error says what happened and what to do, and never holds the key.
-// Callers keep each Reply.Message unchanged in their history, and answer its
-// tool calls; the client shapes that history into what strict servers accept.
+// Package model holds a conversation with a model as plain data, and estimates its size in tokens.
+// It does no I/O: package client sends the requests.
 package model
 
 import "encoding/json"

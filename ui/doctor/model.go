@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"teamtui/agents/model"
+	"teamtui/agents/model/client"
 	"teamtui/internal/locale"
 	"teamtui/internal/phrase"
 	"teamtui/internal/settings"
@@ -45,9 +46,9 @@ func (x *examination) call(ctx context.Context, e settings.Endpoint) finding {
 	var reply model.Reply
 	var err error
 	started := time.Now()
-	x.await(locale.F("Calling %s", e.Host()), func() { reply, err = model.TestCall(ctx, e) })
+	x.await(locale.F("Calling %s", e.Host()), func() { reply, err = client.TestCall(ctx, e) })
 	f := finding{Name: "call", Status: problem}
-	switch failed, is := errors.AsType[*model.CallError](err); {
+	switch failed, is := errors.AsType[*client.CallError](err); {
 	case err == nil:
 		f.Status, f.Detail = good, locale.F("%s answered in %.1f s.", reply.Message.Model+" ("+e.Host()+")", time.Since(started).Seconds())
 	case ctx.Err() != nil:
@@ -55,7 +56,7 @@ func (x *examination) call(ctx context.Context, e settings.Endpoint) finding {
 		f.Remedy = locale.T("Try again when the server has loaded its model, or look at its log or status page.")
 	case is:
 		f.Detail, f.Remedy = locale.Stored(failed.What), locale.Stored(failed.Advice)
-		if failed.Cause == model.BadModel {
+		if failed.Cause == client.BadModel {
 			f.Detail += offered(ctx, e)
 		}
 	default:
@@ -66,7 +67,7 @@ func (x *examination) call(ctx context.Context, e settings.Endpoint) finding {
 
 // offered names the models that a server does have, if it lists them.
 func offered(ctx context.Context, e settings.Endpoint) string {
-	names, err := model.List(ctx, e)
+	names, err := client.List(ctx, e)
 	if err != nil || len(names) == 0 {
 		return ""
 	}

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"time"
 
-	"teamtui/agents/model"
+	"teamtui/agents/model/client"
 	"teamtui/internal/locale"
 	"teamtui/internal/settings"
 )
@@ -73,7 +73,7 @@ func (f *Form) fetchModels() {
 	}
 	f.listFailed = false
 	f.await(locale.F("Asking %s for its models", e.Host()), locale.T("cancel"), func(ctx context.Context) func() {
-		names, err := model.List(ctx, e)
+		names, err := client.List(ctx, e)
 		return func() {
 			if err == nil {
 				f.showModels(names)
@@ -103,7 +103,7 @@ func (f *Form) testModel() {
 	f.models.chosen = e.Model
 	f.await(locale.F("Calling %s", describe(e)), locale.T("cancel"), func(ctx context.Context) func() {
 		started := time.Now()
-		_, err := model.TestCall(ctx, e)
+		_, err := client.TestCall(ctx, e)
 		took := time.Since(started)
 		return func() {
 			if err != nil {
@@ -117,24 +117,24 @@ func (f *Form) testModel() {
 
 // fail says what went wrong, at the step where it can be mended.
 func (f *Form) fail(err error, e settings.Endpoint) {
-	failed, is := errors.AsType[*model.CallError](err)
+	failed, is := errors.AsType[*client.CallError](err)
 	if !is {
 		f.problem = locale.Explain(err)
 		return
 	}
 	advice := locale.T("Press Enter to try again.")
 	switch {
-	case failed.Cause == model.BadKey && e.Key == "":
+	case failed.Cause == client.BadKey && e.Key == "":
 		f.step, advice = atKey, locale.T("Paste the server's key.")
-	case failed.Cause == model.BadKey:
+	case failed.Cause == client.BadKey:
 		f.step, advice = atKey, locale.T("Paste the key again, and check that it is for this provider and region.")
-	case failed.Cause == model.NoCredit:
+	case failed.Cause == client.NoCredit:
 		advice = locale.T("Add credit and press Enter, or go back for another key.")
-	case failed.Cause == model.BadModel || failed.Cause == model.BadAddress && f.step == atModel && f.models.listed:
+	case failed.Cause == client.BadModel || failed.Cause == client.BadAddress && f.step == atModel && f.models.listed:
 		advice = locale.T("Choose another model, or press Enter to try again.")
-	case failed.Cause == model.BadAddress && f.hosted():
+	case failed.Cause == client.BadAddress && f.hosted():
 		advice = locale.T("Check your network or HTTPS_PROXY, and press Enter to try again.")
-	case failed.Cause == model.BadAddress:
+	case failed.Cause == client.BadAddress:
 		f.step, advice = atAddress, locale.T("Check that the server is running and that the address is right. Most end in /v1.")
 	}
 	f.problem = locale.Stored(failed.What) + "\n" + advice

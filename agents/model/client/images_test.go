@@ -1,0 +1,135 @@
+package client
+
+import (
+	"bytes"
+	"image"
+	"image/png"
+	"net/http"
+	"slices"
+	"testing"
+
+	"teamtui/agents/model"
+	"teamtui/internal/scripted"
+	"teamtui/internal/settings"
+)
+
+func plot(t *testing.T, width, height int) []byte {
+	t.Helper()
+	var file bytes.Buffer
+	if err := png.Encode(&file, image.NewGray(image.Rect(0, 0, width, height))); err != nil {
+		t.Fatal(err)
+	}
+	return file.Bytes()
+}
+
+func withPlots(t *testing.T) []model.Message {
+	t.Helper()
+	one := [][]byte{plot(t, 4, 3)}
+	return []model.Message{
+		opening[0],
+		{Role: model.User, Content: "Look.", Images: one},
+		{Role: model.User, Images: one},
+		{Role: model.User, Content: "Well?"},
+		{Role: model.Assistant, Content: "Seen."},
+		{Role: model.User, Images: one},
+	}
+}
+
+func seeingRig(t *testing.T, replies ...scripted.Reply) *rig {
+	t.Helper()
+	r := newRig(t, replies...)
+	r.overrides = map[string]settings.ModelFacts{"m": {Images: new(true)}}
+	return r
+}
+
+func (r *rig) imagesSent() (counts []int) {
+	for _, request := range r.server.Requests() {
+		total := 0
+		for _, m := range request.Messages {
+			total += m.Images
+		}
+		counts = append(counts, total)
+	}
+	return counts
+}
+
+func TestImagesReachAModelThatAcceptsThem(t *testing.T) {
+	for path, pattern := range map[string]string{"/v1/chat/completions": "", "/v1/responses": "m"} {
+		r := seeingRig(t, okReply)
+		r.endpoint.Preset.Responses = pattern
+		r.reply(t, withPlots(t)...)
+		want := []scripted.Message{
+			{Role: model.System, Content: "Be brief."},
+			{Role: model.User, Content: "Look.\n\nWell?", Images: 2},
+			{Role: model.Assistant, Content: "Seen."},
+			{Role: model.User, Images: 1},
+		}
+		if got := r.server.Requests()[0]; got.Path != path || !slices.Equal(got.Messages, want) {
+			t.Errorf("%s got %+v, want %+v at %s", got.Path, got.Messages, want, path)
+		}
+	}
+}
+
+func TestImagesLeaveNoTraceForOtherModels(t *testing.T) {
+	r := newRig(t, okReply)
+	messages := withPlots(t)
+	r.reply(t, messages...)
+	if len(messages[1].Images) != 1 {
+		t.Error("the caller's history lost its image")
+	}
+	for i := range messages {
+		messages[i].Images = nil
+	}
+	r.reply(t, messages...)
+	if sent := r.server.Requests(); !bytes.Equal(sent[0].Body, sent[1].Body) {
+		t.Errorf("with images:\n%s\nwithout:\n%s", sent[0].Body, sent[1].Body)
+	}
+}
+
+func TestRefusedImagesAreLeftOutFromThenOn(t *testing.T) {
+	for said, code := range map[string]int{
+		"unknown variant `image_url`, expected `text`":       http.StatusBadRequest,
+		"No endpoints found that support image input":        http.StatusNotFound,
+		"image input is not supported - provide the mmproj":  http.StatusInternalServerError,
+		"messages[1].content: invalid type, expected string": http.StatusUnprocessableEntity,
+	} {
+		r := seeingRig(t, status(code, `{"error":{"message":"`+said+`"}}`), okReply)
+		warnings := 0
+		r.onProgress = func(p model.Progress) {
+			if p.Warning != "" {
+				warnings++
+			}
+		}
+		r.reply(t, withPlots(t)...)
+		r.reply(t, withPlots(t)...)
+		if got := r.imagesSent(); !slices.Equal(got, []int{3, 0, 0}) || warnings != 1 {
+			t.Errorf("%s: sent %v images, with %d warnings", said, got, warnings)
+		}
+	}
+}
+
+func TestImagesOutliveOtherFailures(t *testing.T) {
+	r := seeingRig(t, status(500, "oops"), status(400, "stream_options is unknown"), okReply)
+	r.reply(t, withPlots(t)...)
+	if got := r.imagesSent(); !slices.Equal(got, []int{3, 3, 3}) {
+		t.Errorf("sent %v images", got)
+	}
+}
+
+func TestWhichModelsAcceptImages(t *testing.T) {
+	for _, c := range []struct {
+		catalogue, model string
+		set              settings.ModelFacts
+		want             bool
+	}{
+		{"openai", "gpt-5.5", settings.ModelFacts{}, true},
+		{"openai", "gpt-5.6-sol", settings.ModelFacts{Input: new(1.0), Output: new(1.0)}, true},
+		{"openai", "gpt-5.5", settings.ModelFacts{Images: new(false)}, false},
+		{"deepseek", "deepseek-v4-pro", settings.ModelFacts{}, false},
+		{"", "gpt-5.5", settings.ModelFacts{}, false},
+	} {
+		if got := published(c.catalogue, c.model).with(c.set).images; got != c.want {
+			t.Errorf("%+v: got %v", c, got)
+		}
+	}
+}
