@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"teamtui/agents/model"
+	"teamtui/agents/model/wire"
 )
 
 // callSet puts tool calls together from their fragments.
@@ -24,8 +25,8 @@ type partialCall struct {
 const callOverhead = 1 << 10
 
 // add takes a fragment and returns how many bytes it adds to the reply.
-func (s *callSet) add(piece callDelta) int {
-	size := len(piece.Function.Arguments)
+func (s *callSet) add(piece wire.CallPiece) int {
+	size := len(piece.Arguments)
 	var call *partialCall
 	if piece.Index != nil {
 		call = s.byIndex[*piece.Index]
@@ -35,7 +36,7 @@ func (s *callSet) add(piece callDelta) int {
 	if call == nil || call.endedBy(piece) {
 		call = &partialCall{}
 		s.calls = append(s.calls, call)
-		size += callOverhead + len(piece.ID) + len(piece.Function.Name) + len(piece.ExtraContent)
+		size += callOverhead + len(piece.ID) + len(piece.Name) + len(piece.ExtraContent)
 	}
 	if piece.Index != nil {
 		if s.byIndex == nil {
@@ -44,8 +45,8 @@ func (s *callSet) add(piece callDelta) int {
 		s.byIndex[*piece.Index] = call
 	}
 	call.ID = cmp.Or(call.ID, piece.ID)
-	call.Name = cmp.Or(call.Name, piece.Function.Name)
-	call.arguments.WriteString(string(piece.Function.Arguments))
+	call.Name = cmp.Or(call.Name, piece.Name)
+	call.arguments.WriteString(piece.Arguments)
 	if len(piece.ExtraContent) > 0 && string(piece.ExtraContent) != "null" {
 		call.ExtraContent = piece.ExtraContent
 	}
@@ -53,13 +54,13 @@ func (s *callSet) add(piece callDelta) int {
 }
 
 // endedBy reports whether a fragment in this call's place starts another call.
-func (c *partialCall) endedBy(piece callDelta) bool {
+func (c *partialCall) endedBy(piece wire.CallPiece) bool {
 	if piece.ID != "" && c.ID != "" && piece.ID != c.ID {
 		return true
 	}
 	// Without a new id, the sign is a name and a new object after a complete one.
 	sofar := c.arguments.String()
-	return piece.Function.Name != "" && strings.HasPrefix(string(piece.Function.Arguments), "{") &&
+	return piece.Name != "" && strings.HasPrefix(piece.Arguments, "{") &&
 		strings.HasSuffix(sofar, "}") && json.Valid([]byte(sofar))
 }
 

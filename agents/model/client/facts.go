@@ -93,7 +93,7 @@ func (c *link) loadedWindow(ctx context.Context, model string) int {
 	if c.endpoint.Key != "" {
 		request.Header.Set("Authorization", "Bearer "+c.endpoint.Key)
 	}
-	response, err := exchange{client: c.http}.Do(request)
+	response, err := c.server(nil).Do(request)
 	if err != nil {
 		return 0
 	}

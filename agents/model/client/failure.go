@@ -14,6 +14,7 @@ import (
 	"time"
 	"unicode"
 
+	"teamtui/agents/model/wire"
 	"teamtui/internal/phrase"
 )
 
@@ -79,11 +80,11 @@ const (
 
 func (c *link) classify(err error) failure {
 	address := c.endpoint.BaseURL
-	if refusal, ok := errors.AsType[*serverError](err); ok {
+	if refusal, ok := errors.AsType[*wire.Refusal](err); ok {
 		f := c.classifyRefusal(refusal)
-		f.what, f.retryAfter = address+" "+f.what, refusal.retryAfter
-		if f.detail = c.quote(refusal.message); !refusal.inStream {
-			f.detail = strings.TrimSuffix(fmt.Sprintf("HTTP %d: %s", refusal.status, f.detail), ": ")
+		f.what, f.retryAfter = address+" "+f.what, refusal.RetryAfter
+		if f.detail = c.quote(refusal.Message); !refusal.InStream {
+			f.detail = strings.TrimSuffix(fmt.Sprintf("HTTP %d: %s", refusal.Status, f.detail), ": ")
 		}
 		return f
 	}
@@ -96,12 +97,12 @@ func (c *link) classify(err error) failure {
 	switch {
 	case errors.Is(err, errSilent):
 		return failure{what: address + " sent nothing for " + span(c.limits.silence), advice: tryLater, brief: "no answer", tries: 2}
-	case errors.Is(err, errFiltered):
+	case errors.Is(err, wire.ErrFiltered):
 		return failure{what: address + " stopped the reply with its content filter", advice: "reword the request, or use another model"}
-	case errors.Is(err, errNotAStream):
+	case errors.Is(err, wire.ErrNotAStream):
 		return failure{what: address + " answered with a web page or text, not as a model server", advice: checkAddress, cause: BadAddress}
 	case errors.Is(err, bufio.ErrTooLong):
-		return failure{what: fmt.Sprintf("%s sent a line of more than %d MiB", address, maxLine>>20), advice: checkAddress, cause: BadAddress}
+		return failure{what: fmt.Sprintf("%s sent a line of more than %d MiB", address, wire.MaxLine>>20), advice: checkAddress, cause: BadAddress}
 	}
 	return failure{
 		what: "the reply from " + address + " broke off", detail: c.quote(err.Error()), advice: tryLater,
@@ -137,36 +138,36 @@ const (
 )
 
 // classifyRefusal goes by the body first, since providers disagree about statuses.
-func (c *link) classifyRefusal(e *serverError) failure {
+func (c *link) classifyRefusal(e *wire.Refusal) failure {
 	keySource := cmp.Or(c.endpoint.KeySource, "the API key")
-	switch status := e.status; {
-	case e.overflow():
+	switch status := e.Status; {
+	case isOverflow(e):
 		return failure{
 			what:   "says that the conversation is too long for the model's context window",
-			advice: largerWindow, overflow: true, window: e.window(),
+			advice: largerWindow, overflow: true, window: namedWindow(e),
 		}
-	case e.unpaid():
+	case isUnpaid(e):
 		return failure{what: "says that the account is out of credit or quota", advice: "add credit, or put another key in " + keySource, cause: NoCredit}
 	case status == http.StatusUnauthorized && c.endpoint.Key == "":
 		return failure{what: "needs a key", advice: "put one in " + keySource, cause: BadKey}
-	case status == http.StatusUnauthorized || status == http.StatusBadRequest && matches(aboutKey, e.message):
+	case status == http.StatusUnauthorized || status == http.StatusBadRequest && wire.Matches(aboutKey, e.Message):
 		return failure{what: "refused the key", advice: "check the key in " + keySource, cause: BadKey}
 	case status == http.StatusForbidden:
 		return failure{what: "denied access", advice: "check that the key in " + keySource + " may use this model", cause: BadKey}
-	case status/100 == 4 && status != http.StatusTooManyRequests && matches(aboutModel, e.message):
+	case status/100 == 4 && status != http.StatusTooManyRequests && wire.Matches(aboutModel, e.Message):
 		return failure{what: "has no such model", advice: "check TEAMTUI_MODEL, the model in config.yaml, or the role's model", cause: BadModel}
 	case status == http.StatusNotFound || status == http.StatusMethodNotAllowed:
 		return failure{what: "has no such model or path", advice: "check TEAMTUI_MODEL or the role's model, and " + checkAddress, cause: BadAddress}
 	case status/100 == 3:
 		return failure{
-			what: "redirects to " + c.quote(e.location), cause: BadAddress,
+			what: "redirects to " + c.quote(e.Location), cause: BadAddress,
 			advice: "redirects are not followed, so set the base URL to the new address if you trust it",
 		}
 	case status == http.StatusTooManyRequests || status == http.StatusPaymentRequired:
 		return failure{what: "is limiting the rate of requests", advice: "wait a minute and try again", brief: "rate limited", tries: maxTries, busy: true}
-	case status/100 == 4 && status != http.StatusRequestTimeout || matches(templateRefusal, e.body):
+	case status/100 == 4 && status != http.StatusRequestTimeout || wire.Matches(templateRefusal, e.Body):
 		return failure{what: "refused the request", advice: "check TEAMTUI_MODEL and the model settings in config.yaml"}
-	case strings.Contains(e.body, "loading model"):
+	case strings.Contains(e.Body, "loading model"):
 		return failure{what: "is still loading its model", advice: "try again when it is ready", brief: "the model is loading", tries: maxTries, busy: true}
 	}
 	return failure{what: "failed", advice: tryLater, brief: "server error", tries: maxTries}

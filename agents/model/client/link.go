@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"teamtui/agents/model"
+	"teamtui/agents/model/wire"
 	"teamtui/internal/settings"
 )
 
@@ -79,13 +80,20 @@ func (c *link) complete(ctx context.Context, r model.Request, progress func(mode
 		}
 	}
 	known := c.dialectOf(r.Model)
-	d := known
+	d, adapted := known, false
+	request := wire.Request{
+		Request: r, Origin: c.origin, NoTools: c.endpoint.NoTools,
+		Limit: cmp.Or(c.endpoint.MaxTokens, c.endpoint.Preset.OutputLimit), Effort: c.endpoint.ReasoningEffort,
+	}
 	var reply model.Reply
 	err = c.retry(ctx, report, func() error {
 		for {
-			if reply, err = c.stream(ctx, r, d, report); !d.adapt(err, r) {
+			request.NoImages = !d.images
+			reply, err = c.stream(ctx, d.protocol(), request, report)
+			if !d.adapt(err, request) {
 				return err
 			}
+			adapted = true
 		}
 	})
 	if err == nil {
@@ -102,7 +110,7 @@ func (c *link) complete(ctx context.Context, r model.Request, progress func(mode
 		report.send(model.Progress{Warning: c.endpoint.Host() + " refused the images, so " + r.Model + " gets only text until teamtui exits"})
 	}
 	// Only a dialect that worked is kept, so one odd refusal cannot switch tools off for good.
-	if d != known {
+	if adapted {
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		c.dialects[r.Model] = d
@@ -116,9 +124,7 @@ func (c *link) dialectOf(model string) dialect {
 	if d, known := c.dialects[model]; known {
 		return d
 	}
-	d := newDialect(c.endpoint, model)
-	d.images = c.listing(model).images
-	return d
+	return newDialect(c.endpoint.Preset.Quirks, model, c.listing(model).images)
 }
 
 // retry runs try until it succeeds, fails for good, or has used up its tries.

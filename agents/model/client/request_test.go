@@ -53,8 +53,8 @@ func TestRequestCarriesOnlyWhatIsSet(t *testing.T) {
 		t.Fatal(err)
 	}
 	got := r.lastRequest()
-	want := `{"model":"o3","messages":[{"role":"system","content":"Be brief."},{"role":"user","content":"Hi"}],` +
-		`"stream":true,"stream_options":{"include_usage":true}}`
+	want := `{"messages":[{"role":"system","content":"Be brief."},{"role":"user","content":"Hi"}],` +
+		`"model":"o3","stream":true,"stream_options":{"include_usage":true}}`
 	if string(got.Body) != want || got.Step != step || got.Header.Get("Authorization") != "Bearer "+testKey {
 		t.Errorf("got %s with %v", got.Body, got.Header)
 	}
@@ -142,7 +142,7 @@ func TestDeepSeekToolLoopKeepsItsPrefix(t *testing.T) {
 	history := answered(t, r.reply(t).Message)
 	last := r.reply(t, history...)
 	r.wantSent(t, true, `"reasoning_content":" "`)
-	prefix, _, _ := strings.Cut(string(r.lastRequest().Body), `],"tools"`)
+	prefix, _, _ := strings.Cut(string(r.lastRequest().Body), `],"model"`)
 	r.reply(t, append(history, last.Message, model.Message{Role: model.User, Content: "More"})...)
 	r.wantSent(t, true, prefix)
 	r.wantRequests(t, 3)
@@ -153,7 +153,7 @@ func TestDeepSeekToolLoopKeepsItsPrefix(t *testing.T) {
 
 func TestRefusedPartsAreDroppedAndRemembered(t *testing.T) {
 	history := answered(t, model.Message{
-		Role: model.Assistant, Reasoning: "Hm", ReasoningField: fieldReasoning, Origin: "127.0.0.1",
+		Role: model.Assistant, Reasoning: "Hm", ReasoningField: "reasoning", Origin: "127.0.0.1",
 		ToolCalls: []model.ToolCall{{ID: "call_plain_1", Name: "f"}},
 	})
 	for _, test := range []struct {

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -8,7 +9,7 @@ import (
 	"teamtui/internal/scripted"
 )
 
-func responsesRig(t *testing.T, replies ...scripted.Reply) *rig {
+func responsesRig(t testing.TB, replies ...scripted.Reply) *rig {
 	t.Helper()
 	r := newRig(t, replies...)
 	r.endpoint.Preset, r.defaultModel = presetOf("openai"), "gpt-6.1-sol"
@@ -28,14 +29,14 @@ func TestResponsesToolLoop(t *testing.T) {
 	r.reply(t, history...)
 	const want = `{"include":["reasoning.encrypted_content"],"input":[` +
 		`{"type":"message","role":"system","content":"Be brief."},{"type":"message","role":"user","content":"Hi"},` +
-		`{"encrypted_content":"sealed-rs_1","id":"rs_1","summary":[{"text":"Hm","type":"summary_text"}],"type":"reasoning"},` +
+		`{"encrypted_content":"sealed-rs_1","id":"rs_1","summary":[{"type":"summary_text","text":"Hm"}],"type":"reasoning"},` +
 		`{"type":"message","role":"assistant","content":"Look","phase":"commentary"},` +
 		`{"type":"function_call","call_id":"call_1_0","name":"f","arguments":"{\"n\":1}"},` +
 		`{"type":"function_call","call_id":"call_1_1","name":"g","arguments":"{}"},` +
 		`{"type":"function_call_output","call_id":"call_1_0","output":"(no output)"},` +
 		`{"type":"function_call_output","call_id":"call_1_1","output":"(no output)"}],` +
 		`"max_output_tokens":99,"model":"gpt-6.1-sol","reasoning":{"effort":"low","summary":"auto"},"store":false,"stream":true,` +
-		`"tools":[{"description":"","name":"read_file","parameters":{"type":"object"},"strict":false,"type":"function"}]}`
+		`"tools":[{"name":"read_file","parameters":{"type":"object"},"strict":false,"type":"function"}]}`
 	if got := r.lastRequest(); string(got.Body) != want || got.Path != "/v1/responses" || got.Step != "spec" {
 		t.Errorf("sent %s to %s", got.Body, got.Path)
 	}
@@ -78,9 +79,10 @@ func TestResponsesEndings(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 	for want, fault := range map[string]scripted.Reply{
-		"content filter": {Finish: "content_filter"},
-		"too long":       events(`{"type":"response.failed","response":{"error":{"code":"context_length_exceeded"}}}`),
-		"out of credit":  events(`{"type":"error","error":{"type":"insufficient_quota"}}`),
+		"content filter":  {Finish: "content_filter"},
+		"too long":        events(`{"type":"response.failed","response":{"error":{"code":"context_length_exceeded"}}}`),
+		"refused the key": events(`{"type":"error","code":401,"message":"no"}`),
+		"out of credit":   events(`{"type":"error","error":{"type":"insufficient_quota"}}`),
 	} {
 		r := responsesRig(t, fault)
 		_, err := r.ask(t.Context())
@@ -113,5 +115,19 @@ func TestTheAPIFollowsTheServer(t *testing.T) {
 		r.server.Enforce(scripted.NoReasoningWithTools, scripted.ChatOnly)
 		r.reply(t)
 		r.wantSent(t, true, `"reasoning_effort":"none"`, `"tools"`)
+	}
+}
+
+// BenchmarkResponsesFlood reads 40,000 events over HTTP, in the form that OpenAI sends.
+func BenchmarkResponsesFlood(b *testing.B) {
+	var objects []string
+	for i := range 40000 {
+		objects = append(objects, fmt.Sprintf(`{"type":"response.output_text.delta","sequence_number":%d,"item_id":"msg_1",`+
+			`"output_index":0,"content_index":0,"delta":"w%d ","logprobs":[],"obfuscation":"x%d"}`, i, i, i%16))
+	}
+	r := responsesRig(b, events(append(objects, `{"type":"response.completed"}`)...))
+	b.ReportAllocs()
+	for b.Loop() {
+		r.reply(b)
 	}
 }

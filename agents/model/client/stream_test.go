@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"pgregory.net/rapid"
+	openai "github.com/sashabaranov/go-openai"
 
 	"teamtui/internal/scripted"
 )
@@ -24,7 +24,7 @@ func TestRecordedStreams(t *testing.T) {
 	var expected map[string]struct {
 		Text, Reasoning, Error string
 		Calls                  []scripted.Call `json:"tool_calls"`
-		Usage                  wireUsage
+		Usage                  openai.Usage
 	}
 	if err := json.Unmarshal(data, &expected); err != nil {
 		t.Fatal(err)
@@ -54,7 +54,7 @@ func TestRecordedStreams(t *testing.T) {
 				got = append(got, scripted.Call{Name: call.Name, Arguments: call.Arguments})
 			}
 			if err != nil || reply.Cut || reply.Message.Content != want.Text || reply.Message.Reasoning != want.Reasoning ||
-				!cmp.Equal(got, want.Calls) || reply.Usage.Input != want.Usage.Prompt || reply.Usage.Output != want.Usage.Completion {
+				!cmp.Equal(got, want.Calls) || reply.Usage.Input != want.Usage.PromptTokens || reply.Usage.Output != want.Usage.CompletionTokens {
 				t.Errorf("got %+v, %v; want %+v", reply, err, want)
 			}
 		})
@@ -75,6 +75,7 @@ func TestFraming(t *testing.T) {
 		"torn after finish": followedBy(says("你好")+finishing("stop"), tear),
 		"unknown finish":    raw(says("你好") + finishing("eos")),
 		"finish twice":      raw(says("你好") + finishing("stop") + stopping),
+		"as a refusal":      raw(deltas(`{"content":null,"refusal":"你好"}`) + stopping),
 		"not streamed":      raw("{\n \"choices\": [{\"message\": {\"content\": \"你好\"},\n \"finish_reason\": \"stop\"}]\n}"),
 		"a byte at a time": {Raw: func(w http.ResponseWriter, _ *http.Request) {
 			for _, b := range []byte(plain) {
@@ -202,26 +203,6 @@ func TestEndlessReplyIsCut(t *testing.T) {
 			t.Errorf("got cut %v, %d bytes", got.Cut, len(got.Message.Content))
 		}
 	}
-}
-
-func TestDecodingDoesNotDependOnEarlierChunks(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		var shared chunkDecoder
-		for range 10 {
-			text, _ := json.Marshal(rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{`"content":"`, `\`, "a"})).Draw(t, "text"))
-			line := fmt.Appendf(nil, rapid.SampledFrom([]string{
-				`{"choices":[{"delta":{"content":%s}}]}`,
-				`{"choices":[{"delta":{"content": %s},"finish_reason":"stop"}]}`,
-				`{"choices":[{"delta":{"content":%s,"reasoning":"r"}}]}`,
-				`{"x":{"content":%s},"choices":[{"delta":{"content":"a"}}]}`,
-			}).Draw(t, "form"), text)
-			got, err := shared.decode(line)
-			want, _ := new(chunkDecoder).decode(line)
-			if diff := cmp.Diff(want, got, cmp.AllowUnexported(content{}, chunk{})); err != nil || diff != "" {
-				t.Fatal(err, diff)
-			}
-		}
-	})
 }
 
 // BenchmarkFlood reads 40,000 chunks over HTTP. Padding, as OpenAI adds, makes every chunk differ outside its text.

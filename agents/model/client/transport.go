@@ -1,17 +1,15 @@
 package client
 
 import (
-	"bufio"
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
-	"io"
-	"maps"
 	"net"
 	"net/http"
 	"strings"
 	"time"
+
+	"teamtui/agents/model/wire"
 
 	openai "github.com/sashabaranov/go-openai"
 )
@@ -20,11 +18,7 @@ const (
 	// Two tries of this length keep a dead address under 15 s.
 	connectTimeout = 6 * time.Second
 	listTimeout    = 6 * time.Second
-	maxErrorBody   = 64 << 10
-	maxLine        = 4 * maxReply
 )
-
-var errNotAStream = errors.New("the answer is not a chat stream")
 
 func newHTTPClient() *http.Client {
 	return &http.Client{
@@ -43,47 +37,8 @@ func newHTTPClient() *http.Client {
 	}
 }
 
-// An exchange stands between go-openai and the network for one request. It sends
-// our body and headers, keeps all of an error response, and tidies the stream.
-type exchange struct {
-	client *http.Client
-	header http.Header
-	// body is nil for a request that is not a chat.
-	body []byte
-}
-
-func (c *link) api(header http.Header, body []byte) *openai.Client {
-	config := openai.DefaultConfig(c.endpoint.Key)
-	config.BaseURL = c.endpoint.BaseURL
-	config.HTTPClient = exchange{c.http, header, body}
-	return openai.NewClientWithConfig(config)
-}
-
-func (x exchange) Do(request *http.Request) (*http.Response, error) {
-	sent, err := http.NewRequestWithContext(request.Context(), request.Method, request.URL.String(), bytes.NewReader(x.body))
-	if err != nil {
-		return nil, err
-	}
-	sent.Header = request.Header
-	sent.Header.Set("User-Agent", "teamtui")
-	maps.Copy(sent.Header, x.header)
-	response, err := x.client.Do(sent)
-	if err != nil {
-		return nil, err
-	}
-	if response.StatusCode >= http.StatusMultipleChoices {
-		defer response.Body.Close()
-		body, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBody)) // The status is enough without it.
-		return nil, newServerError(response.StatusCode, response.Header, body)
-	}
-	if x.body == nil {
-		response.Body = http.MaxBytesReader(nil, response.Body, maxLine)
-		return response, nil
-	}
-	lines := bufio.NewScanner(response.Body)
-	lines.Buffer(make([]byte, 32<<10), maxLine)
-	response.Body = &dataLines{Closer: response.Body, lines: lines}
-	return response, nil
+func (c *link) server(header http.Header) wire.Server {
+	return wire.Server{BaseURL: c.endpoint.BaseURL, Key: c.endpoint.Key, Header: header, HTTP: c.http}
 }
 
 func (c *link) listModels(ctx context.Context) ([]string, error) {
@@ -93,9 +48,9 @@ func (c *link) listModels(ctx context.Context) ([]string, error) {
 	if c.endpoint.Preset.AnthropicList {
 		header = http.Header{"X-Api-Key": {c.endpoint.Key}, "Anthropic-Version": {"2023-06-01"}}
 	}
-	list, err := c.api(header, nil).ListModels(ctx)
+	list, err := openai.NewClientWithConfig(c.server(header).OpenAI()).ListModels(ctx)
 	if _, notJSON := errors.AsType[*json.SyntaxError](err); notJSON {
-		return nil, errNotAStream
+		return nil, wire.ErrNotAStream
 	}
 	var names []string
 	for _, m := range list.Models {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"teamtui/agents/model"
+	"teamtui/agents/model/wire"
 )
 
 func TestUsage(t *testing.T) {
@@ -41,7 +42,7 @@ func TestUsage(t *testing.T) {
 }
 
 func TestDeepSeekPrices(t *testing.T) {
-	usage := &wireUsage{Prompt: 3e6, CacheHits: 2e6, Completion: 1e6}
+	usage := &wire.Usage{Input: 3e6, Cached: 2e6, Output: 1e6}
 	for _, test := range []struct {
 		model, at string
 		want      float64
@@ -53,7 +54,7 @@ func TestDeepSeekPrices(t *testing.T) {
 		{"deepseek-v4-pro", "2027-01-08T06:00:00Z", 5.368},
 	} {
 		at, _ := time.Parse(time.RFC3339, test.at)
-		if got := usage.priced(published("deepseek", test.model), 0, at); !got.Priced || math.Abs(got.Cost-test.want) > 1e-9 {
+		if got := published("deepseek", test.model).usage(usage, at); !got.Priced || math.Abs(got.Cost-test.want) > 1e-9 {
 			t.Errorf("%s at %s: got %+v, want $%v", test.model, test.at, got, test.want)
 		}
 	}

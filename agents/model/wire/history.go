@@ -1,4 +1,4 @@
-package client
+package wire
 
 import (
 	"cmp"
@@ -10,16 +10,21 @@ import (
 	"teamtui/agents/model"
 )
 
-// history shapes a conversation into the order that the strictest servers need.
-// A longer conversation keeps the shape of a shorter one, so prompt caches hit.
-type history struct {
-	dialect
-	origin, model string
-	ids           map[string]int
-	out           []wireMessage
+// History returns the conversation in the order that the strictest servers need, with only the reasoning and
+// signatures that this model can read. A longer conversation keeps the shape of a shorter one, so prompt caches hit.
+func (r Request) History() []model.Message {
+	h := history{Request: r, ids: map[string]int{}}
+	return h.shape(r.Messages)
 }
 
-func (h *history) shape(messages []model.Message) []wireMessage {
+type history struct {
+	Request
+	// ids counts the uses of each call's id.
+	ids map[string]int
+	out []model.Message
+}
+
+func (h *history) shape(messages []model.Message) []model.Message {
 	messages = slices.DeleteFunc(slices.Clone(messages), func(m model.Message) bool {
 		return m.Role != model.ToolResult && len(m.ToolCalls) == 0 && strings.TrimSpace(m.Content) == "" && len(h.imagesOf(m)) == 0
 	})
@@ -33,13 +38,13 @@ func (h *history) shape(messages []model.Message) []wireMessage {
 			h.addTurn(m, messages[i+1:end])
 			i = end - 1
 		case m.Role == model.System && (i == 0 || len(h.out) == 1 && h.out[0].Role == model.System):
-			h.add(wireMessage{Role: model.System, text: m.Content})
+			h.add(model.Message{Role: model.System, Content: m.Content})
 		default:
 			h.add(h.asUser(m))
 		}
 	}
 	if len(h.out) > 0 && h.out[len(h.out)-1].Role == model.Assistant {
-		h.add(wireMessage{Role: model.User, text: "Continue."})
+		h.add(model.Message{Role: model.User, Content: "Continue."})
 	}
 	return h.out
 }
@@ -47,29 +52,25 @@ func (h *history) shape(messages []model.Message) []wireMessage {
 // addTurn adds an assistant message, one result for each of its calls, then whatever else followed it.
 func (h *history) addTurn(m model.Message, following []model.Message) {
 	turn := h.withReasoning(m)
-	var results []wireMessage
+	var results []model.Message
 	for _, call := range m.ToolCalls {
 		output := "(interrupted: the call has no result)"
 		if i := slices.IndexFunc(following, func(f model.Message) bool { return f.Role == model.ToolResult && f.ToolCallID == call.ID }); i >= 0 {
 			output = cmp.Or(following[i].Content, "(no output)")
 			following = slices.Delete(following, i, i+1)
 		}
-		if h.noTools {
+		if h.NoTools {
 			// A server without tools has no template for their messages either.
-			turn.text = strings.TrimSpace(fmt.Sprintf("%s\n(called %s %s)", turn.text, call.Name, call.Arguments))
-			results = append(results, wireMessage{Role: model.User, text: "Result of " + call.Name + ":\n" + output})
+			turn.Content = strings.TrimSpace(fmt.Sprintf("%s\n(called %s %s)", turn.Content, call.Name, call.Arguments))
+			results = append(results, model.Message{Role: model.User, Content: "Result of " + call.Name + ":\n" + output})
 			continue
 		}
-		sent := wireCall{ID: h.uniqueID(call.ID), Type: "function", Function: wireFunction{call.Name, asObject(call.Arguments)}}
+		sent := model.ToolCall{ID: h.uniqueID(call.ID), Name: call.Name, Arguments: asObject(call.Arguments)}
 		if h.wrote(m) {
 			sent.ExtraContent = call.ExtraContent
 		}
-		// Of parallel calls, only the first is signed.
-		if len(sent.ExtraContent) == 0 && len(turn.ToolCalls) == 0 {
-			sent.ExtraContent = json.RawMessage(h.standIn)
-		}
 		turn.ToolCalls = append(turn.ToolCalls, sent)
-		results = append(results, wireMessage{Role: model.ToolResult, text: output, ToolCallID: sent.ID})
+		results = append(results, model.Message{Role: model.ToolResult, Content: output, ToolCallID: sent.ID})
 	}
 	h.add(turn)
 	for _, result := range results {
@@ -80,12 +81,12 @@ func (h *history) addTurn(m model.Message, following []model.Message) {
 	}
 }
 
-func (h *history) asUser(m model.Message) wireMessage {
-	return wireMessage{Role: model.User, text: m.Content, images: h.imagesOf(m)}
+func (h *history) asUser(m model.Message) model.Message {
+	return model.Message{Role: model.User, Content: m.Content, Images: h.imagesOf(m)}
 }
 
 func (h *history) imagesOf(m model.Message) [][]byte {
-	if h.images && m.Role == model.User {
+	if !h.NoImages && m.Role == model.User {
 		return m.Images
 	}
 	return nil
@@ -93,39 +94,31 @@ func (h *history) imagesOf(m model.Message) [][]byte {
 
 // wrote reports whether the model that is being asked made m. A message without a model's name passes.
 func (h *history) wrote(m model.Message) bool {
-	return m.Origin == h.origin && cmp.Or(m.Model, h.model) == h.model
+	return m.Origin == h.Origin && cmp.Or(m.Model, h.Model) == h.Model
 }
 
-func (h *history) withReasoning(m model.Message) wireMessage {
-	w := wireMessage{Role: model.Assistant, text: m.Content}
-	if h.wrote(m) && !h.noReasoning {
-		w.ReasoningDetails, w.reasoningItems, w.phase = m.ReasoningDetails, m.ReasoningItems, m.Phase
+func (h *history) withReasoning(m model.Message) model.Message {
+	turn := model.Message{Role: model.Assistant, Content: m.Content}
+	if m.Origin == h.Origin {
+		turn.Reasoning, turn.ReasoningField = m.Reasoning, m.ReasoningField
 	}
-	if m.Origin == h.origin && !h.noReasoning {
-		switch m.ReasoningField {
-		case fieldReasoningContent:
-			w.ReasoningContent = m.Reasoning
-		case fieldReasoning:
-			w.Reasoning = m.Reasoning
-		}
+	if h.wrote(m) {
+		turn.ReasoningDetails, turn.ReasoningItems, turn.Phase = m.ReasoningDetails, m.ReasoningItems, m.Phase
 	}
-	if h.padReasoning && !h.noReasoning {
-		w.ReasoningContent = cmp.Or(w.ReasoningContent, " ")
-	}
-	return w
+	return turn
 }
 
 // add appends a message, or merges it with the last one if that has the same role.
-func (h *history) add(m wireMessage) {
+func (h *history) add(m model.Message) {
 	last := len(h.out) - 1
 	switch {
-	case m.text == "" && m.ToolCalls == nil && len(m.images) == 0:
+	case m.Content == "" && m.ToolCalls == nil && len(m.Images) == 0:
 	case last >= 0 && h.out[last].Role == m.Role && m.Role != model.ToolResult:
 		before := h.out[last]
-		if before.text != "" && (m.text != "" || len(m.images) == 0) {
-			before.text += "\n\n"
+		if before.Content != "" && (m.Content != "" || len(m.Images) == 0) {
+			before.Content += "\n\n"
 		}
-		m.text, m.images = before.text+m.text, slices.Concat(before.images, m.images)
+		m.Content, m.Images = before.Content+m.Content, slices.Concat(before.Images, m.Images)
 		h.out[last] = m
 	default:
 		h.out = append(h.out, m)

@@ -1,11 +1,15 @@
-package client
+package wire
 
 import (
 	"bufio"
 	"bytes"
 	"encoding/json"
+	"errors"
 	"io"
 )
+
+// ErrNotAStream means that the answer is neither events nor JSON, as from a web server.
+var ErrNotAStream = errors.New("the answer is not a chat stream")
 
 // dataLines reduces a response to the data lines that go-openai reads without loss.
 // A response that is one JSON value, a whole completion or an error, becomes one such line.
@@ -31,7 +35,7 @@ func (d *dataLines) Read(p []byte) (int, error) {
 			d.pass(bytes.TrimSpace(payload))
 		} else if failure, ok := bytes.CutPrefix(line, []byte("error:")); ok {
 			d.pass(bytes.Join([][]byte{[]byte(`{"error":`), failure, []byte("}")}, nil)) // Older llama.cpp.
-		} else if !d.sawData && len(d.other) < maxLine && !isStreamField(line) {
+		} else if !d.sawData && len(d.other) < MaxLine && !isStreamField(line) {
 			d.other = append(d.other, bytes.TrimSpace(line)...)
 		}
 	}
@@ -65,7 +69,7 @@ func (d *dataLines) end() error {
 	case len(d.other) == 0:
 		return io.EOF
 	case !json.Valid(d.other):
-		return errNotAStream
+		return ErrNotAStream
 	}
 	d.pass(d.other)
 	return nil
