@@ -10,7 +10,7 @@ import (
 	"teamtui/agents/engine"
 	"teamtui/agents/model"
 	"teamtui/agents/model/client"
-	"teamtui/agents/staging"
+	"teamtui/agents/tool"
 )
 
 // Shares of the model's window, in percent. The rest is left for the reply, and
@@ -73,7 +73,7 @@ func (r *Runner) prepare(ctx context.Context, state *engine.State, call engine.C
 		return request, equipped, nil
 	}
 	request = call.Request
-	request.Model, request.Tools = r.ModelOf(state, call.Role.Name), append(staging.Tools(call.Tools), r.awaitExternalTools(ctx, call.Role, progress)...)
+	request.Model, request.Tools = r.ModelOf(state, call.Role.Name), append(tool.Describe(call.Tools), r.awaitExternalTools(ctx, call.Role, progress)...)
 	facts, err := r.client.Facts(ctx, request.Model)
 	switch {
 	case err != nil:

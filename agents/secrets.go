@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"teamtui/agents/brief"
 	"teamtui/agents/model"
 	"teamtui/exec/secret"
 	"teamtui/exec/workspace"
@@ -48,8 +49,6 @@ func privateAround(dir string) (paths []string) {
 	return paths
 }
 
-const aboutMasks = "([secret:…] stands for a hidden value. Where you edit or rewrite a file that has one, copy it unchanged.)"
-
 // masked is a request as a model may see it. Signed reasoning stays whole: it goes back only to the host that wrote it.
 func masked(vault *secret.Vault, request model.Request) model.Request {
 	request.Messages, request.Tools = slices.Clone(request.Messages), slices.Clone(request.Tools)
@@ -72,7 +71,7 @@ func masked(vault *secret.Vault, request model.Request) model.Request {
 	vault.MaskAll(texts...)
 	// Always after the first mask, so that a conversation still only grows at its end.
 	if i := slices.IndexFunc(request.Messages, func(m model.Message) bool { return m.Role != model.Assistant && secret.HasMask(m.Content) }); i >= 0 {
-		request.Messages[i].Content += "\n\n" + aboutMasks
+		request.Messages[i].Content += "\n\n" + brief.AboutMasks
 	}
 	return request
 }

@@ -1,33 +1,37 @@
 package staging
 
 import (
-	"fmt"
+	"errors"
 	"regexp"
 	"strings"
 
-	"teamtui/agents/reply"
+	"teamtui/agents/brief"
 	"teamtui/exec/patch"
 )
 
-// editFile replaces text that occurs exactly once, whatever the line ends. All other bytes stay.
+func (f *roleFiles) Edit(path, old, replacement string) error {
+	return f.replace(path, old, replacement, false)
+}
+
+// replace changes text that occurs exactly once, whatever the line ends. All other bytes stay.
 // With wholeLines, the text must start a line, or a quote with too little indentation would match.
-func (s *stager) editFile(path, old, replacement string, wholeLines bool) error {
-	change, exists, err := s.current(path)
+func (f *roleFiles) replace(path, old, replacement string, wholeLines bool) error {
+	change, exists, err := f.current(path)
 	if err == nil {
-		old, err = s.revealed(old, change)
+		old, err = f.revealed(old, change)
 	}
 	if err == nil {
-		replacement, err = s.revealed(replacement, change)
+		replacement, err = f.revealed(replacement, change)
 	}
 	switch {
 	case err != nil:
 		return err
 	case old == "" && change.After == "":
-		return s.writeFile(path, replacement)
+		return f.Write(path, replacement)
 	case !exists:
-		return fmt.Errorf("%s does not exist, so it cannot be edited; give the whole file", change.Path)
+		return errors.New(brief.NothingToEdit(change.Path))
 	case old == "":
-		return fmt.Errorf("the edit of %s has no text to find; quote the lines to replace", change.Path)
+		return errors.New(brief.EditQuotesNothing(change.Path))
 	}
 	quoted := regexp.QuoteMeta(strings.ReplaceAll(strings.TrimPrefix(old, patch.ByteOrderMark), "\r\n", "\n"))
 	if body, endsLine := strings.CutSuffix(quoted, "\n"); endsLine {
@@ -38,17 +42,17 @@ func (s *stager) editFile(path, old, replacement string, wholeLines bool) error 
 	}
 	pattern, err := regexp.Compile(strings.ReplaceAll(quoted, "\n", `\r?\n`))
 	if err != nil {
-		return fmt.Errorf("the edit of %s quotes too much; give the whole file", change.Path)
+		return errors.New(brief.EditQuotesTooMuch(change.Path))
 	}
 	content := strings.TrimPrefix(change.After, patch.ByteOrderMark)
 	mark := change.After[:len(change.After)-len(content)]
 	matches := pattern.FindAllStringIndex(content, 2)
 	switch len(matches) {
 	case 0:
-		return fmt.Errorf("the text to replace is not in %s; quote it exactly. The nearest lines are:\n%s", change.Path, nearest(s.masked(content), old))
+		return errors.New(brief.EditMisses(change.Path, nearest(f.masked(content), old)))
 	case 2:
-		return fmt.Errorf("the text to replace is in %s more than once, at lines %d and %d; quote more of the lines around it:\n%s",
-			change.Path, lineAt(content, matches[0][0]), lineAt(content, matches[1][0]), nearest(s.masked(content), old))
+		first, second := lineAt(content, matches[0][0]), lineAt(content, matches[1][0])
+		return errors.New(brief.EditIsAmbiguous(change.Path, first, second, nearest(f.masked(content), old)))
 	}
 	replacement = strings.TrimPrefix(replacement, mark)
 	start, end := matches[0][0], matches[0][1]
@@ -56,12 +60,12 @@ func (s *stager) editFile(path, old, replacement string, wholeLines bool) error 
 		replacement = strings.TrimRight(replacement, "\r\n")
 	}
 	change.After = mark + content[:start] + patch.WithLineEndsOf(content, replacement) + content[end:]
-	return s.put(change)
+	return f.put(change)
 }
 
 func lineAt(content string, offset int) int { return strings.Count(content[:offset], "\n") + 1 }
 
-// nearest quotes the stretch of the file that shares the most words with the wanted text.
+// nearest returns the stretch of the file that shares the most words with the wanted text.
 func nearest(content, wanted string) string {
 	const margin, longest = 2, 40
 	words := map[string]bool{}
@@ -85,5 +89,5 @@ func nearest(content, wanted string) string {
 			best, bestEnd = score, i+1
 		}
 	}
-	return reply.Fence("", strings.Join(lines[max(bestEnd-span-margin, 0):min(bestEnd+margin, len(lines))], "\n"))
+	return strings.Join(lines[max(bestEnd-span-margin, 0):min(bestEnd+margin, len(lines))], "\n")
 }

@@ -11,6 +11,7 @@ import (
 
 	"teamtui/agents/engine"
 	"teamtui/agents/model"
+	"teamtui/agents/tool"
 	"teamtui/exec/patch"
 	"teamtui/exec/workspace"
 )
@@ -39,11 +40,7 @@ func call(name string, pairs ...string) model.ToolCall {
 }
 
 func withTools(calls ...model.ToolCall) engine.Stage {
-	work := engine.Stage{Blocks: true, Calls: calls, Known: map[string]string{}}
-	for _, tool := range tools {
-		work.Tools = append(work.Tools, tool.name)
-	}
-	return work
+	return engine.Stage{Blocks: true, Calls: calls, Known: map[string]string{}, Tools: tool.Names()}
 }
 
 func TestAnEditChangesOnlyWhatItQuotes(t *testing.T) {

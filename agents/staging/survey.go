@@ -1,19 +1,21 @@
 package staging
 
 import (
-	"fmt"
 	"path"
 	"runtime"
 	"slices"
 	"strings"
 	"unicode"
 
+	"teamtui/agents/brief"
 	"teamtui/agents/engine"
 	"teamtui/agents/reply"
+	"teamtui/agents/tool"
 	"teamtui/exec/patch"
 	"teamtui/exec/profile"
 	"teamtui/exec/project"
 	"teamtui/exec/workspace"
+	"teamtui/internal/phrase"
 )
 
 const (
@@ -30,30 +32,25 @@ const (
 func Survey(w *workspace.Workspace, work engine.Survey) engine.Surveyed {
 	files := w.Files()
 	overview := engine.Overview{Files: len(files), Shown: map[string]string{}}
-	overview.Text = fmt.Sprintf("Commands run in bash on %s.", runtime.GOOS)
 	var data []string
 	if work.Data {
 		data = dataFiles(w, work.Request)
 	}
 	if len(files)+len(work.Attached)+len(data) == 0 {
-		overview.Text += " There are no files yet."
+		overview.Text = brief.EmptyWorkspace(runtime.GOOS)
 		return engine.Surveyed{Work: work.Work, Overview: overview}
 	}
-	overview.Text += " The files are:\n" + fileMap(files, maxMapBytes)
 	overview.Tests = project.Tests(files, Reader(w))
-	if overview.Tests != "" {
-		overview.Text += "\nIts tests run with: " + overview.Tests
-	}
 	for _, file := range files {
 		if path.Base(file) == "go.mod" && len(overview.Manifests) < maxManifests {
 			overview.Manifests = append(overview.Manifests, file)
 		}
 	}
 	if content, found := Reader(w)(instructionsIn(files)); found {
-		overview.Instructions = "The project's instructions:\n" + reply.Fence("markdown", shortened(strings.TrimPrefix(content, patch.ByteOrderMark), maxShownBytes))
+		overview.Instructions = brief.ProjectInstructions(phrase.Truncate(strings.TrimPrefix(content, patch.ByteOrderMark), maxShownBytes))
 	}
 	if overview.Data = data[:min(len(data), maxDataFiles)]; len(data) > 0 {
-		overview.Instructions = strings.TrimSpace(overview.Instructions + "\n\nThe data:\n" + profile.Describe(w.Dir(), data))
+		overview.Instructions = brief.WithDataProfile(overview.Instructions, profile.Describe(w.Dir(), data))
 	}
 	shown, room := slices.Clone(work.Attached), maxShownBytes
 	for _, name := range named(files, work.Request) {
@@ -67,7 +64,9 @@ func Survey(w *workspace.Workspace, work engine.Survey) engine.Surveyed {
 	for _, file := range shown {
 		overview.Shown[file.Path] = file.Content
 	}
-	overview.Text = strings.TrimSpace(overview.Text + "\n\n" + overview.Instructions + "\n" + reply.Format("", shown, nil))
+	overview.Text = brief.Survey{
+		System: runtime.GOOS, FileMap: tool.FileMap(files, maxMapBytes), Tests: overview.Tests, Instructions: overview.Instructions, Shown: shown,
+	}.Text()
 	return engine.Surveyed{Work: work.Work, Overview: overview}
 }
 
@@ -111,41 +110,4 @@ func named(files []string, request string) []string {
 	})
 	slices.SortStableFunc(found, func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") })
 	return found
-}
-
-// fileMap lists files as deep as fits the size, and below that depth gives each folder's count.
-func fileMap(files []string, size int) string {
-	best := ""
-	for depth := 1; ; depth++ {
-		listing, complete := listToDepth(files, depth)
-		if len(listing) > size {
-			if strings.Count(best, "\n") > 0 {
-				return best
-			}
-			return listing[:strings.LastIndex(listing[:size], "\n")+1] + "[and more]"
-		}
-		if best = listing; complete {
-			return best
-		}
-	}
-}
-
-func listToDepth(files []string, depth int) (listing string, complete bool) {
-	var names []string
-	counts := map[string]int{}
-	for _, file := range files {
-		if parts := strings.SplitAfterN(file, "/", depth+1); len(parts) > depth {
-			file = file[:len(file)-len(parts[depth])]
-			if counts[file]++; counts[file] > 1 {
-				continue
-			}
-		}
-		names = append(names, file)
-	}
-	for i, name := range names {
-		if n := counts[name]; n > 0 {
-			names[i] = fmt.Sprintf("%s (%d files)", name, n)
-		}
-	}
-	return strings.Join(names, "\n"), len(counts) == 0
 }

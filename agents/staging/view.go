@@ -2,10 +2,10 @@ package staging
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"slices"
 
+	"teamtui/agents/brief"
 	"teamtui/exec/patch"
 	"teamtui/exec/workspace"
 )
@@ -82,13 +82,13 @@ func (v view) asText(change patch.Change) (patch.Change, error) {
 
 func (v view) inline(path string, version patch.Version) (patch.Version, error) {
 	if version.IsLink() {
-		return version, fmt.Errorf("%s is a symlink to %s; name that file, or work on the link with a command", path, version.Text)
+		return version, errors.New(brief.FileIsLink(path, version.Text))
 	} else if version.Blob == "" {
 		return version, nil
 	}
 	text, isText := v.workspace.Text(version)
 	if !isText {
-		return version, fmt.Errorf("%s is not UTF-8 text of at most %d MB; work on it with a command", path, workspace.MaxFileSize>>20)
+		return version, errors.New(brief.FileIsNotText(path, workspace.MaxFileSize>>20))
 	}
 	return patch.Version{Exists: true, Text: text, Mode: version.Mode}, nil
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"teamtui/agents/reply"
+	"teamtui/agents/tool"
 )
 
 // MaxTasks is the longest task list that is shared out. A longer one is one turn.
@@ -105,7 +106,7 @@ func (t *Team) WithRole(name, profile string) *Team {
 	for _, other := range t.WithoutTasks("").Steps {
 		step.Sees = append(step.Sees, other.Name)
 	}
-	team.Roles = append(slices.Clone(t.Roles), Role{Name: name, Title: name, Profile: profile, Tools: []string{"list_files", "search", "read_file"}})
+	team.Roles = append(slices.Clone(t.Roles), Role{Name: name, Title: name, Profile: profile, Tools: tool.NamesWith(tool.Reads)})
 	team.Steps = append(slices.Clone(t.Steps), step)
 	return &team
 }

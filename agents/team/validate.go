@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"teamtui/agents/tool"
 	"teamtui/internal/locale"
 )
 
@@ -20,7 +21,7 @@ var (
 	kinds       = []string{"turn", string(Checks), string(Acceptance), string(Trial), string(Pick), string(Reflection)}
 	results     = []string{string(Failed), string(NoTests), string(Passed), string(OnlyText)}
 	products    = []string{ProducesFiles, ProducesChecks, ProducesCells}
-	nativeTools = []string{"list_files", "search", "read_file", "write_file", "edit_file", "delete_file", "rename_file", "run"}
+	nativeTools = tool.Names()
 )
 
 // ValidName reports whether a team, role or step may have this name.

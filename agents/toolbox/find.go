@@ -2,10 +2,10 @@ package toolbox
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
+	"teamtui/agents/brief"
 	"teamtui/agents/retrieval"
 )
 
@@ -74,14 +74,14 @@ func (ix *index) candidates(query string, terms []string) (found []*candidate) {
 	return found
 }
 
-// Offer describes each tool to a model in two lines: what it does, and its import or command.
+// Offer describes each tool to a model.
 func Offer(tools []Tool) string {
 	var offer strings.Builder
 	for _, t := range tools {
 		if t.Name == t.File {
-			fmt.Fprintf(&offer, "- %s: %s\n  `%s`\n", t.Name, t.Description, t.Signature)
+			offer.WriteString(brief.ToolboxScript(t.Name, t.Description, t.Signature))
 		} else {
-			fmt.Fprintf(&offer, "- `%s`: %s\n  `from %s.%s import %s`\n", t.Signature, t.Description, folder, strings.TrimSuffix(t.File, ".py"), t.Name)
+			offer.WriteString(brief.ToolboxFunction(t.Signature, t.Description, folder+"."+strings.TrimSuffix(t.File, ".py"), t.Name))
 		}
 	}
 	return offer.String()

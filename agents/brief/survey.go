@@ -1,0 +1,41 @@
+package brief
+
+import (
+	"fmt"
+	"strings"
+
+	"teamtui/agents/reply"
+)
+
+// Survey is what a role is told of the workspace when a job starts.
+type Survey struct {
+	System       string // the operating system
+	FileMap      string
+	Tests        string // the command that runs them, if it is known
+	Instructions string
+	Shown        []reply.File
+}
+
+// Text is the whole overview.
+func (s Survey) Text() string {
+	text := commandsRunOn(s.System) + " The files are:\n" + s.FileMap
+	if s.Tests != "" {
+		text += "\nIts tests run with: " + s.Tests
+	}
+	return strings.TrimSpace(text + "\n\n" + s.Instructions + "\n" + reply.Format("", s.Shown, nil))
+}
+
+// EmptyWorkspace is the overview where there is nothing to show.
+func EmptyWorkspace(system string) string { return commandsRunOn(system) + " There are no files yet." }
+
+func commandsRunOn(system string) string { return fmt.Sprintf("Commands run in bash on %s.", system) }
+
+// ProjectInstructions quotes the project's file of instructions.
+func ProjectInstructions(content string) string {
+	return "The project's instructions:\n" + reply.Fence("markdown", content)
+}
+
+// WithDataProfile adds the profile of the data files to the instructions, which may be empty.
+func WithDataProfile(instructions, profile string) string {
+	return strings.TrimSpace(instructions + "\n\nThe data:\n" + profile)
+}

@@ -1,0 +1,54 @@
+package tool
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"teamtui/agents/model"
+	"teamtui/internal/phrase"
+)
+
+// Result is a tool's answer.
+type Result struct {
+	Text string
+	// Images are PNG files. No tool gives one, and a conversation has no place yet for those of a tool.
+	Images [][]byte
+	// Command, if it is set, is a script that the caller must run. Its outcome is then the answer.
+	Command string
+	// Label is one line about the call, for the role's pane. Call sets it.
+	Label string
+}
+
+// Call answers a call by a role that may use the allowed tools. A failure is an answer too, since the role can act on it.
+func Call(files Files, allowed []string, call model.ToolCall) Result {
+	arguments := []byte(cmp.Or(strings.TrimSpace(call.Arguments), "{}"))
+	var subject struct{ Pattern, Path string }
+	_ = json.Unmarshal(arguments, &subject) // The tool reports broken arguments.
+	label := phrase.OneLine(call.Name + " " + subject.Pattern + " " + subject.Path)
+
+	tool, found := find(call.Name)
+	if !found || !slices.Contains(allowed, call.Name) {
+		return failed(label, fmt.Errorf("you have no tool called %q; yours are: %s", call.Name, strings.Join(allowed, ", ")))
+	}
+	result, err := tool.call(files, arguments)
+	if err != nil {
+		return failed(label, err)
+	}
+	result.Label = label
+	return result
+}
+
+func failed(label string, err error) Result {
+	cause, _, _ := strings.Cut(err.Error(), "\n")
+	return Result{Text: "Error: " + err.Error(), Label: label + ": " + cause}
+}
+
+// staged is the answer of a tool that changes files.
+func staged(err error) (Result, error) { return Result{Text: "Staged."}, err }
+
+func missing(argument string) (Result, error) {
+	return Result{}, fmt.Errorf("the argument %s is missing", argument)
+}
