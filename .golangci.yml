@@ -50,6 +50,10 @@ linters:
             - {pkg: teamtui/ui, desc: this package lies below ui}
             - {pkg: teamtui/agents, desc: this package lies below agents}
             - {pkg: teamtui/session, desc: only agents and the layers above it store sessions}
+        front-ends:
+          files: ["${base-path}/ui/**", "${base-path}/cmd/**", "${base-path}/agents/eval/**"]
+          deny:
+            - {pkg: teamtui/agents$, desc: front ends reach the runner through agents/app}
         screen-parts:
           files: ["${base-path}/ui/*/**", "!${base-path}/ui/doctor/**"]
           deny:

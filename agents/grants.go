@@ -8,22 +8,6 @@ import (
 	"teamtui/exec/sandbox"
 )
 
-// Grant lets the commands at a gate, or those that failed, reach something.
-// With keep it holds for every command in this workspace, in later sessions too.
-func (r *Runner) Grant(gate string, g grant.Grant, keep bool) error {
-	if g.Kind == grant.Variable {
-		if _, err := r.settings.Variable(g.Value); err != nil {
-			return err
-		}
-	}
-	if keep {
-		if err := r.settings.AddGrant(g); err != nil {
-			return err
-		}
-	}
-	return r.Send(engine.Grant{Gate: gate, Grant: g, Kept: keep})
-}
-
 // Reach returns all that a run is granted, and the promises that the sandbox
 // cannot keep for it. It reads files and may probe the machine.
 func (r *Runner) Reach(run engine.Run) (grants []grant.Grant, exposed []string) {

@@ -3,8 +3,6 @@ package agents
 import (
 	"context"
 	"errors"
-	"fmt"
-	"slices"
 	"strings"
 
 	"teamtui/agents/engine"
@@ -33,25 +31,6 @@ func (r *Runner) Stop(role string) error {
 	return err
 }
 
-// Approve passes a gate. Acceptance passes only if its evidence still holds for the files as they are.
-func (r *Runner) Approve(id string, always bool) error {
-	gate, _ := r.State().Gate(id)
-	if gate.Kind == engine.AcceptanceGate {
-		if err := r.Refresh(); err != nil {
-			return err
-		}
-		if _, open := r.State().Gate(id); !open {
-			return errors.New("files changed after this evidence was shown; look at it again before you accept")
-		}
-	}
-	if len(gate.Exposed) > 0 {
-		if err := r.settings.AcceptExposed(); err != nil {
-			return err
-		}
-	}
-	return r.Send(engine.Approve{Gate: id, Always: always})
-}
-
 // Rewrite replaces the whole handoff at a gate with text, blocks included. The gate stays open.
 func (r *Runner) Rewrite(id, text string) error {
 	state := r.State()
@@ -73,20 +52,6 @@ func (r *Runner) Rewrite(id, text string) error {
 	}
 	staged.Draft.Changes = patch.Stacked(gate.Handoff.Unwritten(), staged.Draft.Changes)
 	return r.Send(engine.Revise{Gate: id, Handoff: staged.Draft})
-}
-
-// ApproveWithout passes a gate but for some of its files. Their author is told which.
-func (r *Runner) ApproveWithout(id string, paths []string) error {
-	gate, _ := r.State().Gate(id)
-	for _, path := range paths {
-		if gate.ID != "" && !slices.Contains(gate.Handoff.Paths(), path) {
-			return fmt.Errorf("%s is not among the files at this gate", path)
-		}
-	}
-	if err := r.Send(engine.Revise{Gate: id, Handoff: gate.Handoff.Without(paths...)}); err != nil {
-		return err
-	}
-	return r.Approve(id, false)
 }
 
 // Refresh compares the evidence with the files as they are now.

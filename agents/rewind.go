@@ -57,7 +57,7 @@ func (r *Runner) Rewind(point int) error {
 
 // Rewind does the same for a session that is not open, and sets nothing going.
 func Rewind(s settings.Settings, w *workspace.Workspace, id string, point int) (patch.Plan, error) {
-	r, err := reopen(s, w, id, nil)
+	r, err := reopen(s, w, NewSandbox(s, w.Dir()), id, nil)
 	if err != nil {
 		return patch.Plan{}, err
 	}

@@ -1,8 +1,7 @@
 // Package agents runs a team. Its Runner joins the pure engine to the session
 // log, the model, the workspace and the sandbox: it stores each step's events
 // before anyone sees them, and keeps the effects that the state wants going.
-// The screen and the headless mode differ only in who reads the state and
-// sends the inputs.
+// Front ends reach it through package app.
 package agents
 
 import (
@@ -42,9 +41,9 @@ type Runner struct {
 	fingerprints fingerprints
 	dropping     sync.Mutex // one removal of copies at a time
 
-	state   atomic.Pointer[engine.State]
-	failure atomic.Pointer[error]
-	changed chan struct{}
+	state    atomic.Pointer[engine.State]
+	failure  atomic.Pointer[error]
+	watchers watchers
 
 	usingKernel sync.Mutex
 	kernel      liveKernel
@@ -66,8 +65,8 @@ type Runner struct {
 }
 
 // Start begins a session. It is stored once there is something in it to resume.
-func Start(s settings.Settings, w *workspace.Workspace, t *team.Team, rules engine.Rules) *Runner {
-	r := newRunner(s, w, Sessions(s.Dirs).Create(w.Dir()))
+func Start(s settings.Settings, w *workspace.Workspace, box *sandbox.Sandbox, t *team.Team, rules engine.Rules) *Runner {
+	r := newRunner(s, w, box, Sessions(s.Dirs).Create(w.Dir()))
 	state, events := engine.New(t, rules)
 	r.state.Store(state)
 	r.unsaved = events
@@ -76,8 +75,8 @@ func Start(s settings.Settings, w *workspace.Workspace, t *team.Team, rules engi
 
 // Resume reopens a session where it stood. A command that was interrupted waits at a gate.
 // If amend is not nil, it changes the stored standing rules before anything goes on.
-func Resume(s settings.Settings, w *workspace.Workspace, id string, amend func(engine.Rules) engine.Rules) (*Runner, error) {
-	r, err := reopen(s, w, id, amend)
+func Resume(s settings.Settings, w *workspace.Workspace, box *sandbox.Sandbox, id string, amend func(engine.Rules) engine.Rules) (*Runner, error) {
+	r, err := reopen(s, w, box, id, amend)
 	if err == nil {
 		r.unpause()
 	}
@@ -85,12 +84,12 @@ func Resume(s settings.Settings, w *workspace.Workspace, id string, amend func(e
 }
 
 // reopen leaves the runner paused.
-func reopen(s settings.Settings, w *workspace.Workspace, id string, amend func(engine.Rules) engine.Rules) (*Runner, error) {
+func reopen(s settings.Settings, w *workspace.Workspace, box *sandbox.Sandbox, id string, amend func(engine.Rules) engine.Rules) (*Runner, error) {
 	log, err := Sessions(s.Dirs).Open(id, w.Dir())
 	if err != nil {
 		return nil, err
 	}
-	r := newRunner(s, w, log)
+	r := newRunner(s, w, box, log)
 	r.paused = true
 	state, err := fold(log, 0)
 	if err == nil {
@@ -114,26 +113,21 @@ func reopen(s settings.Settings, w *workspace.Workspace, id string, amend func(e
 	return r, nil
 }
 
-func newRunner(s settings.Settings, w *workspace.Workspace, log *session.Log) *Runner {
+func newRunner(s settings.Settings, w *workspace.Workspace, box *sandbox.Sandbox, log *session.Log) *Runner {
 	log.UseKeys(s.Secrets)
 	if s.ModelFlag != "" {
 		log.SetModel(s.ModelFlag)
 	}
 	r := &Runner{
-		settings: s, workspace: w, log: log, client: client.New(s),
+		settings: s, workspace: w, sandbox: box, log: log, client: client.New(s),
 		tools:       mcp.New(s),
 		secrets:     log.Secrets(),
 		checkpoints: checkpoint.New(checkpointFolder(s.Dirs, log.Origin()), w), fingerprints: fingerprints{workspace: w},
-		changed: make(chan struct{}, 1), working: map[int]context.CancelFunc{},
-		live: map[string]*liveReply{}, cells: map[int]liveCell{}, terminals: map[int]*terminal.Terminal{}, cols: 100, rows: 30,
+		working: map[int]context.CancelFunc{},
+		live:    map[string]*liveReply{}, cells: map[int]liveCell{}, terminals: map[int]*terminal.Terminal{}, cols: 100, rows: 30,
 	}
-	r.useSandbox(NewSandbox(s, w.Dir()))
+	r.copies = copies.New(copies.Config{Workspace: w, Sandbox: box, Dir: copiesFolder(s.Dirs, log.Origin()), Session: log.ID()})
 	return r
-}
-
-func (r *Runner) useSandbox(box *sandbox.Sandbox) {
-	r.sandbox = box
-	r.copies = copies.New(copies.Config{Workspace: r.workspace, Sandbox: box, Dir: copiesFolder(r.settings.Dirs, r.log.Origin()), Session: r.ID()})
 }
 
 // ID names the session.
@@ -153,9 +147,6 @@ func (r *Runner) Settings() settings.Settings { return r.settings }
 // State is the latest stored state. It never changes.
 func (r *Runner) State() *engine.State { return r.state.Load() }
 
-// Changed signals that the state, a live reply, a terminal or Err has changed. Signals merge.
-func (r *Runner) Changed() <-chan struct{} { return r.changed }
-
 // Err is why the session cannot go on until it is resumed, such as a full disk.
 func (r *Runner) Err() error {
 	if err := r.failure.Load(); err != nil {
@@ -164,12 +155,7 @@ func (r *Runner) Err() error {
 	return nil
 }
 
-func (r *Runner) notify() {
-	select {
-	case r.changed <- struct{}{}:
-	default:
-	}
-}
+func (r *Runner) notify() { r.watchers.notify() }
 
 func (r *Runner) fail(err error) {
 	r.failure.Store(&err)
@@ -248,6 +234,7 @@ func (r *Runner) unpause() {
 
 // Close stops all work, saves what had finished, and lets go of the session.
 func (r *Runner) Close() error {
+	defer r.watchers.close()
 	r.rewinding.Lock()
 	defer r.rewinding.Unlock()
 	r.pause()

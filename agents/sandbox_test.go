@@ -22,7 +22,7 @@ func TestContainerIsKeptAsLongAsItsSession(t *testing.T) {
 	must(err)
 	roles, err := team.Load(team.Default, team.FoldersOf(s.Dirs.Config, w.Dir()))
 	must(err)
-	r := Start(s, w, roles, engine.Rules{Mode: engine.EveryGate})
+	r := Start(s, w, NewSandbox(s, w.Dir()), roles, engine.Rules{Mode: engine.EveryGate})
 	r.pause() // so that no model is called
 	want := func(when string, want Container) {
 		t.Helper()

@@ -3,6 +3,7 @@ package ui
 import (
 	"slices"
 
+	"teamtui/agents/app"
 	"teamtui/agents/engine"
 	"teamtui/internal/locale"
 )
@@ -36,6 +37,6 @@ func (m *model) conclude() {
 	if gate, open := m.state.Acceptance(); open {
 		m.showGate(m.indexOf(gate))
 	} else {
-		m.give(sending(engine.Conclude{}), nil)
+		m.decide(app.Order(engine.Conclude{}), nil)
 	}
 }

@@ -3,6 +3,7 @@ package ui
 import (
 	"strings"
 
+	"teamtui/agents/app"
 	"teamtui/agents/engine"
 	"teamtui/internal/locale"
 	"teamtui/ui/paint"
@@ -19,7 +20,7 @@ func (m *model) setAhead(argument string) {
 	if on {
 		success = locale.T("The next step drafts while you read a gate. A dropped draft costs too.")
 	}
-	m.give(changingRules(func(rules *engine.Rules) { rules.DraftAhead = on }), m.confirming("/ahead "+argument, success))
+	m.decide(app.ChangeRules(func(rules *engine.Rules) { rules.DraftAhead = on }), m.confirming("/ahead "+argument, success))
 }
 
 func (m *model) aheadStatus() string {

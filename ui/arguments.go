@@ -78,7 +78,7 @@ func rolesAndModels(m *model, before []string) []suggestion {
 			all = append(all, offer(role.Role.Name, m.roleTitle(role.Role.Name)))
 		}
 	}
-	s := m.Runner.Settings()
+	s := m.Session.Settings()
 	names := slices.Concat([]string{s.Endpoint.Model}, slices.Collect(maps.Keys(s.Models)), slices.Collect(maps.Values(s.RoleModels)), slices.Collect(maps.Values(m.state.Models)))
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {

@@ -24,10 +24,10 @@ func (m *model) attend(before *engine.State) {
 	} else if m.state.Status() == engine.StatusStopped {
 		need = locale.T("The work has stopped")
 	}
-	name := cmp.Or(m.state.Title, filepath.Base(m.Runner.Settings().Workspace))
+	name := cmp.Or(m.state.Title, filepath.Base(m.Session.Settings().Workspace))
 	m.title = window.Text(paint.Join(" ", mark, paint.Join(" · ", need, name, "teamtui")))
 	if news := m.news(before); news != "" && !m.watched {
-		m.write(window.Notice(m.Runner.Settings().Notify, news+" · "+name))
+		m.write(window.Notice(m.Session.Settings().Notify, news+" · "+name))
 	}
 }
 

@@ -3,6 +3,7 @@ package ui
 import (
 	"slices"
 
+	"teamtui/agents/app"
 	"teamtui/agents/engine"
 	"teamtui/ui/pane"
 	"teamtui/ui/scroll"
@@ -62,7 +63,7 @@ func inputBindings() []binding {
 		{scope: inInput, on: "send", hint: "send", help: "Send; on an empty input, go on with what was stopped",
 			when: func(m *model) bool { return !inputIsEmpty(m) }, do: plain((*model).send)},
 		{scope: inInput, on: "send", hint: "go on", when: func(m *model) bool { return len(m.state.Halts()) > 0 },
-			do: plain(func(m *model) { m.give(sending(engine.Continue{}), nil) })},
+			do: plain(func(m *model) { m.decide(app.Order(engine.Continue{}), nil) })},
 		{scope: inInput, on: "complete", hint: "complete", help: "Complete a @role, @path, /command or its argument",
 			when: func(m *model) bool { return len(m.suggestions()) > 0 }, do: plain((*model).complete)},
 		{scope: inInput, on: "next_pane", hint: "to the gate", help: "Go to the gate that waits", when: func(m *model) bool { return len(m.state.Gates) > 0 }, do: next},
@@ -124,7 +125,7 @@ func gateBindings() []binding {
 		{scope: atAcceptance, on: "diff", hint: "diff", help: "Open or close the diff view", when: hasDiff, do: plain((*model).toggleDiff)},
 		{scope: atAcceptance, on: "keep", hint: "keep leftovers", help: "Write what the checks or the program left behind into the workspace", when: leftBehind, do: keep},
 		{scope: atAcceptance, on: "recheck", hint: "recheck", help: "Run the checks again",
-			do: plain(func(m *model) { m.decide(sending(engine.Recheck{}), nil) })},
+			do: plain(func(m *model) { m.decideHoldingKeys(app.Order(engine.Recheck{}), nil) })},
 		{scope: atAcceptance, on: "toolbox", hint: "to the toolbox", when: canPromote, do: plain((*model).choosePromotion)},
 		{scope: atAcceptance, on: "grant", hint: "grant", do: grant},
 		{scope: atAcceptance, on: "reject", hint: "send back", help: "Send the work back, with a note", do: reject},

@@ -25,7 +25,7 @@ func (m *model) loadPaths() {
 	} else if !m.paths.current && !m.paths.loading {
 		m.paths.loading = true
 		m.aside(func() followUp {
-			fresh := mention.NewPaths(m.Runner.Files())
+			fresh := mention.NewPaths(m.Session.Files())
 			return func() { m.paths = paths{Paths: fresh, current: true} }
 		})
 	}

@@ -38,7 +38,7 @@ func analysis(t *testing.T, changes scripted.Script) (scripted.Script, []string)
 	return script, []string{teamVariable + "=data", "VIRTUAL_ENV=" + venv, "COLORTERM=truecolor", "NO_COLOR=", "TMUX="}
 }
 
-func startAnalysis(t *testing.T, changes scripted.Script) *app {
+func startAnalysis(t *testing.T, changes scripted.Script) *screen {
 	t.Helper()
 	script, env := analysis(t, changes)
 	return start(t, script, env...)

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"teamtui/agents"
+	"teamtui/agents/app"
 	"teamtui/agents/engine"
 	"teamtui/internal/locale"
 )
@@ -40,8 +40,8 @@ func (m *model) editDocument(step string) {
 func (m *model) editDocuments(documents []engine.Handoff, outside bool) {
 	var all []editable
 	for _, d := range documents {
-		all = append(all, editable{locale.F("the %s", d.Step), "document.md", d.Prose, func(runner *agents.Runner, text string) error {
-			return runner.Send(engine.EditDocument{Step: d.Step, Text: text})
+		all = append(all, editable{locale.F("the %s", d.Step), "document.md", d.Prose, func(text string) error {
+			return m.Session.Decide(m.ctx, app.Order(engine.EditDocument{Step: d.Step, Text: text}))
 		}})
 	}
 	m.editOneOf(all, "", outside)
@@ -65,7 +65,7 @@ func (m *model) saveDocument(argument string) {
 	for _, d := range documents {
 		to := cmp.Or(strings.Trim(path, `"`), "docs/"+d.Step+".md")
 		options = append(options, option{locale.F("the %s", d.Step), locale.F("as %s", to), func() {
-			m.give(func(runner *agents.Runner) error { return runner.SaveDocument(d.Step, to) }, m.confirming("/save "+argument, locale.F("Saved %s.", to)))
+			m.decide(app.SaveDocument{Step: d.Step, Path: to}, m.confirming("/save "+argument, locale.F("Saved %s.", to)))
 		}})
 	}
 	m.askIfSeveral("", locale.T("Save which document?"), options)

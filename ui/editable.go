@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"teamtui/agents"
+	"teamtui/agents/app"
 	"teamtui/agents/engine"
 	"teamtui/internal/locale"
 )
@@ -12,21 +12,21 @@ import (
 // editable is a text at a gate or a document, and the order that puts a new version in its place.
 type editable struct {
 	name, fileName, original string
-	save                     func(runner *agents.Runner, text string) error
+	save                     func(text string) error
 }
 
 // editables lists a gate's text files, commands and prose, and last all of them as one text.
-func editables(gate engine.Gate) []editable {
-	whole := editable{locale.T("everything"), "handoff.md", gate.Handoff.Text(), func(runner *agents.Runner, text string) error {
-		return runner.Rewrite(gate.ID, text)
+func (m *model) editables(gate engine.Gate) []editable {
+	whole := editable{locale.T("everything"), "handoff.md", gate.Handoff.Text(), func(text string) error {
+		return m.Session.Decide(m.ctx, app.Rewrite{Gate: gate.ID, Text: text})
 	}}
 	var parts []editable
 	for i, part := range gate.Handoff.Parts() {
 		if part.Fixed {
 			continue
 		}
-		e := editable{locale.T("the text"), "text.md", part.Text, func(runner *agents.Runner, text string) error {
-			return runner.Send(engine.Revise{Gate: gate.ID, Handoff: gate.Handoff.WithPart(i, text)})
+		e := editable{locale.T("the text"), "text.md", part.Text, func(text string) error {
+			return m.Session.Decide(m.ctx, app.Order(engine.Revise{Gate: gate.ID, Handoff: gate.Handoff.WithPart(i, text)}))
 		}}
 		switch part.Kind {
 		case engine.FilePart:
@@ -52,7 +52,7 @@ func editables(gate engine.Gate) []editable {
 
 func (m *model) edit(outside bool) {
 	gate := m.gates.Gate()
-	m.editOneOf(editables(gate), gate.ID, outside)
+	m.editOneOf(m.editables(gate), gate.ID, outside)
 }
 
 // editOneOf asks which text to edit, in place or in the human's own editor.

@@ -9,7 +9,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"teamtui/agents"
 	"teamtui/agents/engine"
 	"teamtui/internal/locale"
 	"teamtui/internal/visible"
@@ -49,7 +48,7 @@ func (ed *editor) isOrphan(state *engine.State) bool {
 func (m *model) saveEditor() {
 	ed := m.editor
 	text := ed.Text()
-	m.decide(func(runner *agents.Runner) error { return ed.save(runner, text) }, func(err error) {
+	m.queueHoldingKeys(func() error { return ed.save(text) }, func(err error) {
 		if err != nil && !ed.isOrphan(m.state) {
 			return
 		}

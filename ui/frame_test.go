@@ -12,6 +12,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
+	"teamtui/agents/app"
 	"teamtui/agents/engine"
 	"teamtui/exec/patch"
 	"teamtui/internal/scripted"
@@ -26,12 +27,12 @@ func newTestModel(t testing.TB, script scripted.Script) *model {
 		name, value, _ := strings.Cut(variable, "=")
 		t.Setenv(name, value)
 	}
-	runner, err := openRunner(t.TempDir())
+	session, err := openSession(t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { runner.Close() })
-	m := newModel(t.Context(), Options{Runner: runner})
+	t.Cleanup(func() { session.Close() })
+	m := newModel(t.Context(), Options{Session: session})
 	t.Cleanup(func() { <-m.lastOrder })
 	m.Update(tea.WindowSizeMsg{Width: 120, Height: 35})
 	return m
@@ -39,12 +40,12 @@ func newTestModel(t testing.TB, script scripted.Script) *model {
 
 func settle(t testing.TB, m *model, input engine.Input) {
 	t.Helper()
-	if err := m.Runner.Send(input); err != nil {
+	if err := m.Session.Decide(t.Context(), app.Order(input)); err != nil {
 		t.Fatal(err)
 	}
-	for m.Runner.State().Busy() {
+	for m.Session.State().Busy() {
 		select {
-		case <-m.Runner.Changed():
+		case <-m.changes:
 		case <-time.After(patience):
 			t.Fatal("the team never came to rest")
 		}
@@ -103,15 +104,15 @@ func TestRunningCommandsAndJoinedGatesFillTheScreenExactly(t *testing.T) {
 	m := newTestModel(t, scripted.Script{"code": running(code, "echo 贪吃蛇", "seq 99; read x"), "tests": running(tests, "read y")})
 	settle(t, m, engine.SetRules{Rules: engine.Rules{Mode: engine.DefaultMode, AllowExposed: true}})
 	settle(t, m, engine.Say{Text: "greet me"})
-	if err := m.Runner.Approve(m.gates.Gate().ID, false); err != nil {
+	if err := m.Session.Decide(t.Context(), app.Approve{Gate: m.gates.Gate().ID}); err != nil {
 		t.Fatal(err)
 	}
 	hasStarted := func(run *engine.Run) bool {
-		return strings.Contains(run.Display(), "read") && m.Runner.Terminal(run.ID) != nil
+		return strings.Contains(run.Display(), "read") && m.Session.Terminal(run.ID) != nil
 	}
 	for len(m.runs.Live) < 2 || !hasStarted(m.runs.Live[0]) || !hasStarted(m.runs.Live[1]) {
 		select {
-		case <-m.Runner.Changed():
+		case <-m.changes:
 		case <-time.After(patience):
 			t.Fatal("the commands never started")
 		}
@@ -122,7 +123,7 @@ func TestRunningCommandsAndJoinedGatesFillTheScreenExactly(t *testing.T) {
 		checkSizes(t, "two commands after "+key, m)
 	}
 	for _, run := range m.runs.Live {
-		m.Runner.Terminal(run.ID).Paste("go\n")
+		m.Session.Terminal(run.ID).Paste("go\n")
 	}
 	if settle(t, m, engine.Continue{}); !m.gates.Together() {
 		t.Error("the code and the tests are not shown together")
@@ -132,15 +133,15 @@ func TestRunningCommandsAndJoinedGatesFillTheScreenExactly(t *testing.T) {
 
 func TestKeysJustAfterTheProgramEndsDoNotQuit(t *testing.T) {
 	m := newTestModel(t, nil)
-	if err := m.Runner.Send(engine.RunOwn{Script: "sleep 60"}); err != nil {
+	if err := m.Session.Decide(t.Context(), app.Order(engine.RunOwn{Script: "sleep 60"})); err != nil {
 		t.Fatal(err)
 	}
 	m.Update(changed{})
 	typeInto(m, "tab")
-	for m.Runner.Terminal(m.runs.Running.ID) == nil {
-		<-m.Runner.Changed()
+	for m.Session.Terminal(m.runs.Running.ID) == nil {
+		<-m.changes
 	}
-	m.Runner.Terminal(m.runs.Running.ID).Stop()
+	m.Session.Terminal(m.runs.Running.ID).Stop()
 	settle(t, m, engine.Continue{})
 	if _, command := m.Update(keys("ctrl+c")[0]); command != nil {
 		t.Errorf("Ctrl-C gave %T", command())

@@ -3,7 +3,7 @@ package ui
 import (
 	"slices"
 
-	"teamtui/agents"
+	"teamtui/agents/app"
 	"teamtui/agents/engine"
 	"teamtui/internal/locale"
 )
@@ -16,12 +16,12 @@ func (m *model) approve(always bool) {
 		leftOut[gate.ID] = m.gates.LeftOut(gate.ID)
 	}
 	rules := len(m.state.Rules.Always)
-	m.decide(func(runner *agents.Runner) error {
+	m.queueHoldingKeys(func() error {
 		for _, gate := range shown {
-			if now, open := runner.State().Gate(gate.ID); !open || !isSameOffer(now, gate) {
+			if now, open := m.Session.State().Gate(gate.ID); !open || !isSameOffer(now, gate) {
 				continue
 			}
-			if err := approving(gate.ID, leftOut[gate.ID], always)(runner); err != nil {
+			if err := m.Session.Decide(m.ctx, app.Approve{Gate: gate.ID, Always: always, Except: leftOut[gate.ID]}); err != nil {
 				return err
 			}
 			approved++
@@ -39,15 +39,6 @@ func (m *model) approve(always bool) {
 }
 
 func isSameOffer(a, b engine.Gate) bool { return a.ID == b.ID && a.Version == b.Version }
-
-func approving(gate string, leftOut []string, always bool) order {
-	return func(runner *agents.Runner) error {
-		if len(leftOut) > 0 {
-			return runner.ApproveWithout(gate, leftOut)
-		}
-		return runner.Approve(gate, always)
-	}
-}
 
 // onOne is for what is done to one gate. Where several that fit are on show, it asks which, and turns to that one.
 func onOne(fits func(engine.Gate) bool, do func(*model)) func(*model, string) {
@@ -78,12 +69,12 @@ func (m *model) indexOf(gate engine.Gate) int {
 // keepLeftovers takes what was left behind at the gates on show.
 func (m *model) keepLeftovers() {
 	shown := m.gates.Shown()
-	m.decide(func(runner *agents.Runner) error {
+	m.queueHoldingKeys(func() error {
 		for _, gate := range shown {
 			if !hasLeftovers(gate) {
 				continue
 			}
-			if err := runner.Keep(gate.ID); err != nil {
+			if err := m.Session.Decide(m.ctx, app.Keep{Gate: gate.ID}); err != nil {
 				return err
 			}
 		}
@@ -93,11 +84,11 @@ func (m *model) keepLeftovers() {
 
 func (m *model) askReason() {
 	gate := m.gates.Gate()
-	reject := func(runner *agents.Runner, text string) error {
-		return runner.Send(engine.Reject{Gate: gate.ID, Reason: text})
+	reject := func(text string) error {
+		return m.Session.Decide(m.ctx, app.Order(engine.Reject{Gate: gate.ID, Reason: text}))
 	}
 	if gate.Kind == engine.RerunGate || offersLessons(m) { // nobody would read a reason
-		m.decide(sending(engine.Reject{Gate: gate.ID}), nil)
+		m.decideHoldingKeys(app.Order(engine.Reject{Gate: gate.ID}), nil)
 		return
 	}
 	m.editor = m.newEditor(editable{save: reject}, gate.ID)
@@ -107,7 +98,7 @@ func (m *model) askReason() {
 // chooseCandidate asks first if that would lose the human's edit.
 func (m *model) chooseCandidate(action string) {
 	gate, name := m.gates.Gate(), m.gates.Neighbour(direction(action))
-	choose := func() { m.decide(sending(engine.Choose{Gate: gate.ID, Candidate: name}), nil) }
+	choose := func() { m.decideHoldingKeys(app.Order(engine.Choose{Gate: gate.ID, Candidate: name}), nil) }
 	if !gate.Handoff.Edited {
 		choose()
 		return

@@ -3,7 +3,7 @@ package ui
 import (
 	"slices"
 
-	"teamtui/agents"
+	"teamtui/agents/app"
 	"teamtui/agents/engine"
 	"teamtui/exec/grant"
 	"teamtui/internal/locale"
@@ -57,7 +57,7 @@ func (m *model) grant(what string) {
 func (m *model) askHowLong(gate string, g grant.Grant) {
 	span := func(name, detail, success string, keep bool) option {
 		return option{name, detail, func() {
-			m.decide(func(runner *agents.Runner) error { return runner.Grant(gate, g, keep) }, func(err error) {
+			m.decideHoldingKeys(app.Grant{Gate: gate, Grant: g, Always: keep}, func(err error) {
 				if err == nil {
 					m.tell(success)
 				}
@@ -71,8 +71,8 @@ func (m *model) askHowLong(gate string, g grant.Grant) {
 
 func (m *model) listGrants() {
 	var kept []grant.Grant
-	m.decide(func(runner *agents.Runner) (err error) {
-		kept, err = runner.Settings().CurrentGrants()
+	m.queueHoldingKeys(func() (err error) {
+		kept, err = m.Session.Settings().CurrentGrants()
 		return err
 	}, func(err error) {
 		var options []option
@@ -82,7 +82,7 @@ func (m *model) listGrants() {
 				holds = locale.T("for this session")
 			}
 			options = append(options, option{g.String(), holds, func() {
-				m.give(revoking(g), m.confirming("", locale.F("Took back %s. Commands that are running keep it.", g)))
+				m.decide(app.Revoke{Grant: g}, m.confirming("", locale.F("Took back %s. Commands that are running keep it.", g)))
 			}})
 		}
 		if len(options) > 0 {
@@ -91,18 +91,4 @@ func (m *model) listGrants() {
 			m.tell(locale.T("There is no standing grant. /grant gives one."))
 		}
 	})
-}
-
-func revoking(g grant.Grant) order {
-	return func(runner *agents.Runner) error {
-		if err := runner.Settings().RemoveGrant(g); err != nil {
-			return err
-		}
-		return changingRules(func(rules *engine.Rules) {
-			rules.Grants = slices.DeleteFunc(slices.Clone(rules.Grants), func(other grant.Grant) bool { return other == g })
-			if g.Kind == grant.Network {
-				rules.Network, rules.NetworkGranted = false, false
-			}
-		})(runner)
-	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/goccy/go-yaml"
 
+	"teamtui/agents/app"
 	"teamtui/agents/engine"
 	"teamtui/internal/scripted"
 	"teamtui/internal/settings"
@@ -126,11 +127,11 @@ func TestEveryBindingHasAKeyByDefault(t *testing.T) {
 
 func TestALongWaitIsToldAndTheClockStopsAtRest(t *testing.T) {
 	m := newTestModel(t, scripted.Script{"spec": never})
-	if err := m.Runner.Say("greet me"); err != nil {
+	if err := m.Session.Decide(t.Context(), app.Say{Text: "greet me"}); err != nil {
 		t.Fatal(err)
 	}
 	for m.Update(changed{}); !m.roles[0].Streams(); m.Update(changed{}) {
-		<-m.Runner.Changed()
+		<-m.changes
 	}
 	m.waits[0].since = time.Now().Add(-time.Hour)
 	m.Update(changed{})
@@ -169,7 +170,7 @@ func TestEnterRunsTheMarkedCommandUnlessItNeedsAnArgument(t *testing.T) {
 
 func TestARefusalShowsAboveTheMenuThatItOpens(t *testing.T) {
 	m := newTestModel(t, nil)
-	folder := filepath.Join(m.Runner.Settings().Dirs.Config, "themes")
+	folder := filepath.Join(m.Session.Settings().Dirs.Config, "themes")
 	if err := errors.Join(os.MkdirAll(folder, 0o700), os.WriteFile(filepath.Join(folder, "mine.yaml"), []byte("accent: nope"), 0o600)); err != nil {
 		t.Fatal(err)
 	}

@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -18,14 +17,11 @@ import (
 	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/ansi"
 
-	"teamtui/agents"
+	"teamtui/agents/app"
 	"teamtui/agents/engine"
-	"teamtui/agents/team"
 	"teamtui/exec/sandbox"
 	"teamtui/exec/terminal"
-	"teamtui/exec/workspace"
 	"teamtui/internal/scripted"
-	"teamtui/internal/settings"
 )
 
 // With this variable set, the test binary shows the screen for the workspace that it names.
@@ -44,9 +40,9 @@ func TestMain(m *testing.M) {
 		os.Exit(m.Run())
 	}
 	go panicOnSignal()
-	runner, err := openRunner(dir)
+	session, err := openSession(dir)
 	if err == nil {
-		err = errors.Join(Run(context.Background(), Options{Runner: runner, Resume: "teamtui resume " + runner.ID()}), runner.Close())
+		err = errors.Join(Run(context.Background(), Options{Session: session, Resume: "teamtui resume " + session.ID()}), session.Close())
 	}
 	if err != nil {
 		fmt.Println(err)
@@ -54,18 +50,17 @@ func TestMain(m *testing.M) {
 	}
 }
 
-// openRunner resumes the workspace's session, or starts one.
-func openRunner(dir string) (*agents.Runner, error) {
-	s, settingsErr := settings.Load(dir, "")
-	w, workspaceErr := workspace.Open(dir)
-	roles, teamErr := team.Load(cmp.Or(os.Getenv(teamVariable), team.Default), team.Folders{})
-	if err := errors.Join(settingsErr, workspaceErr, teamErr); err != nil {
+// openSession resumes the workspace's session, or starts one.
+func openSession(dir string) (*app.Session, error) {
+	if stored, err := app.Prepare(app.Target{Dir: dir, Resume: app.Last}); err == nil {
+		return app.Open(stored)
+	}
+	options, err := app.Prepare(app.Target{Dir: dir, Team: os.Getenv(teamVariable)})
+	if err != nil {
 		return nil, err
 	}
-	if last, err := agents.Sessions(s.Dirs).Last(w.Dir()); err == nil {
-		return agents.Resume(s, w, last.ID, func(rules engine.Rules) engine.Rules { return rules })
-	}
-	return agents.Start(s, w, roles, engine.Rules{Mode: engine.EveryGate, AllowExposed: true}), nil
+	options.Rules = func(engine.Rules) engine.Rules { return engine.Rules{Mode: engine.EveryGate, AllowExposed: true} }
+	return app.Open(options)
 }
 
 // A shell program and its check stand in for a project, so that the stories need no toolchain.
@@ -120,8 +115,8 @@ func serve(t testing.TB, script scripted.Script) (*scripted.Server, []string) {
 	}
 }
 
-// app is the screen in a real pty, as a person sees it.
-type app struct {
+// screen is the program in a real pty, as a person sees it.
+type screen struct {
 	*terminal.Terminal
 	t     *testing.T
 	model *scripted.Server
@@ -129,22 +124,22 @@ type app struct {
 	env   []string
 }
 
-func start(t *testing.T, script scripted.Script, env ...string) *app {
+func start(t *testing.T, script scripted.Script, env ...string) *screen {
 	t.Helper()
 	return prepare(t, script, env...).open()
 }
 
-func prepare(t *testing.T, script scripted.Script, env ...string) *app {
+func prepare(t *testing.T, script scripted.Script, env ...string) *screen {
 	t.Helper()
 	t.Parallel()
-	a := &app{t: t, dir: t.TempDir()}
+	a := &screen{t: t, dir: t.TempDir()}
 	a.model, a.env = serve(t, script)
 	a.env = slices.Concat(os.Environ(), a.env, []string{workspaceVariable + "=" + a.dir, "SHELL=/bin/sh", "VISUAL="}, env)
 	return a
 }
 
 // configured writes the user's config.yaml.
-func (a *app) configured(text string) *app {
+func (a *screen) configured(text string) *screen {
 	a.t.Helper()
 	var home string
 	for _, variable := range a.env {
@@ -158,7 +153,7 @@ func (a *app) configured(text string) *app {
 	return a
 }
 
-func (a *app) open() *app {
+func (a *screen) open() *screen {
 	a.t.Helper()
 	self, err := os.Executable()
 	if err != nil {
@@ -197,18 +192,18 @@ func keys(words ...string) []tea.KeyPressMsg {
 	return presses
 }
 
-func (a *app) press(words ...string) *app {
+func (a *screen) press(words ...string) *screen {
 	for _, key := range keys(words...) {
 		a.Key(uv.Key(key))
 	}
 	return a
 }
 
-func (a *app) send(text string) *app { return a.press(text, "enter") }
+func (a *screen) send(text string) *screen { return a.press(text, "enter") }
 
-func (a *app) text() string { return ansi.Strip(strings.Join(a.Screen(0).Lines, "\n")) }
+func (a *screen) text() string { return ansi.Strip(strings.Join(a.Screen(0).Lines, "\n")) }
 
-func (a *app) until(what string, holds func() bool) *app {
+func (a *screen) until(what string, holds func() bool) *screen {
 	a.t.Helper()
 	for deadline := time.Now().Add(patience); !holds(); time.Sleep(5 * time.Millisecond) {
 		if time.Now().After(deadline) {
@@ -218,7 +213,7 @@ func (a *app) until(what string, holds func() bool) *app {
 	return a
 }
 
-func (a *app) shows(texts ...string) *app {
+func (a *screen) shows(texts ...string) *screen {
 	a.t.Helper()
 	return a.until(fmt.Sprintf("%q", texts), func() bool {
 		screen := a.text()
@@ -226,20 +221,20 @@ func (a *app) shows(texts ...string) *app {
 	})
 }
 
-func (a *app) hides(text string) *app {
+func (a *screen) hides(text string) *screen {
 	a.t.Helper()
 	return a.until("the end of "+text, func() bool { return !strings.Contains(a.text(), text) })
 }
 
 // asked waits until a step's model has been sent some text.
-func (a *app) asked(step, text string) *app {
+func (a *screen) asked(step, text string) *screen {
 	a.t.Helper()
 	return a.until(step+" to be told "+text, func() bool {
 		return slices.ContainsFunc(a.model.Requests(), func(r scripted.Request) bool { return r.Step == step && strings.Contains(r.Last(), text) })
 	})
 }
 
-func (a *app) wrote(path, content string) *app {
+func (a *screen) wrote(path, content string) *screen {
 	a.t.Helper()
 	return a.until(fmt.Sprintf("%s to hold %q", path, content), func() bool {
 		data, err := os.ReadFile(filepath.Join(a.dir, path))
@@ -248,7 +243,7 @@ func (a *app) wrote(path, content string) *app {
 }
 
 // has puts a file into the workspace.
-func (a *app) has(path, content string) *app {
+func (a *screen) has(path, content string) *screen {
 	a.t.Helper()
 	path = filepath.Join(a.dir, path)
 	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600)); err != nil {
@@ -257,7 +252,7 @@ func (a *app) has(path, content string) *app {
 	return a
 }
 
-func (a *app) lacks(path string) *app {
+func (a *screen) lacks(path string) *screen {
 	a.t.Helper()
 	return a.until(path+" to be absent", func() bool {
 		_, err := os.Stat(filepath.Join(a.dir, path))
@@ -266,31 +261,31 @@ func (a *app) lacks(path string) *app {
 }
 
 // toCodeGate leaves the engineer's gate as the only one, provided that the script holds the tests back.
-func (a *app) toCodeGate() *app {
+func (a *screen) toCodeGate() *screen {
 	a.t.Helper()
 	return a.toSpecGate().press("tab", "a").shows("Engineer → check")
 }
 
-func (a *app) toSpecGate() *app { a.t.Helper(); return a.send("greet me").shows(specGate) }
+func (a *screen) toSpecGate() *screen { a.t.Helper(); return a.send("greet me").shows(specGate) }
 
 // byDefault starts the job in the default mode, and approves the spec.
-func (a *app) byDefault() *app {
+func (a *screen) byDefault() *screen {
 	a.t.Helper()
 	return a.send("/gates changes").shows("gates: changes").toSpecGate().press("tab", "a").hides(specGate)
 }
 
 // calmly waits out the moment in which a new gate ignores keys.
-func (a *app) calmly() *app {
+func (a *screen) calmly() *screen {
 	time.Sleep(gateGuard)
 	return a
 }
 
-func (a *app) toAcceptance() *app {
+func (a *screen) toAcceptance() *screen {
 	a.t.Helper()
 	return a.send("/gates none").send("greet me").shows("Accept the work?")
 }
 
-func (a *app) exits() {
+func (a *screen) exits() {
 	a.t.Helper()
 	ended := make(chan terminal.Result, 1)
 	go func() { ended <- a.Wait() }()

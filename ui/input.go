@@ -6,7 +6,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"teamtui/agents"
+	"teamtui/agents/app"
 	"teamtui/agents/engine"
 	"teamtui/internal/locale"
 	"teamtui/ui/field"
@@ -92,7 +92,7 @@ func (m *model) readHistory() {
 			said = append(said, field.Content{{Text: entry.Text}})
 		}
 	}
-	kept, err := history.Of(m.Runner.Settings()).Read()
+	kept, err := history.Of(m.Session.Settings()).Read()
 	if err != nil {
 		m.warn(locale.F("Cannot read what you sent in earlier sessions: %s", locale.Explain(err)))
 	}
@@ -121,8 +121,8 @@ func (m *model) send() {
 	content, shown := m.input.Content(), strings.TrimSpace(m.input.Shown())
 	typed := content.String()
 	m.input.clear()
-	m.give(func(runner *agents.Runner) error {
-		if err := history.Of(runner.Settings()).Add(content, runner.Secrets()); err != nil {
+	m.queue(func() error {
+		if err := history.Of(m.Session.Settings()).Add(content, m.Session.Secrets()); err != nil {
 			return locale.Errorf("cannot keep this in the input's history: %w", err)
 		}
 		return nil
@@ -130,17 +130,17 @@ func (m *model) send() {
 	switch text := strings.TrimSpace(typed); {
 	case text == "":
 	case shown[0] == '!':
-		m.submit(typed, sending(engine.RunOwn{Script: text[1:]}))
+		m.submit(typed, app.Order(engine.RunOwn{Script: text[1:]}))
 		m.ownLeads = true
 	case shown[0] != '/' || !m.runSlashCommand(text):
-		m.submit(typed, saying(typed))
+		m.submit(typed, app.Say{Text: typed})
 	}
 }
 
 // submit gives an order for what was typed, which comes back to the input if the order is refused.
-func (m *model) submit(typed string, o order) {
+func (m *model) submit(typed string, d app.Decision) {
 	m.chosen, m.ownLeads = nil, false
-	m.give(o, func(err error) {
+	m.decide(d, func(err error) {
 		if err != nil {
 			m.ownLeads = false
 			m.input.keep(typed)

@@ -88,9 +88,9 @@ func (m *model) arrange() {
 		return
 	}
 	// Roles and the judge read what the team's commands print, so no pane is reason to narrow it.
-	m.Runner.ResizeTerminals(max(room.X, playWidth), room.Y)
+	m.Session.ResizeTerminals(max(room.X, playWidth), room.Y)
 	if run := m.runs.Running; run != nil && pane.IsAttended(run) {
-		if t := m.Runner.Terminal(run.ID); t != nil {
+		if t := m.Session.Terminal(run.ID); t != nil {
 			t.Resize(room.X, room.Y)
 		}
 	}
@@ -128,7 +128,7 @@ func (m *model) paneRows() [][]pane.Pane {
 	case m.overlay() != nil || m.zoomed:
 		return [][]pane.Pane{{lead}}
 	case m.state.Job.ID == 0 && m.focus == nil && !m.runs.Used():
-		return [][]pane.Pane{{welcome{m.look, m.Runner.Settings().Workspace, m.firstKey("palette", true), m.firstKey("help", true)}}}
+		return [][]pane.Pane{{welcome{m.look, m.Session.Settings().Workspace, m.firstKey("palette", true), m.firstKey("help", true)}}}
 	case !m.tabbed():
 		rows = m.tiledRows(gated && !small)
 	case lead == m.gates && small:

@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"teamtui/agents"
 	"teamtui/agents/memory"
 	"teamtui/exec/workspace"
 	"teamtui/internal/locale"
@@ -26,9 +25,9 @@ func (m *model) changeLessons(change func(*memory.Store) error) {
 	var all []memory.Lesson
 	var project string
 	var refusal error
-	m.decide(func(runner *agents.Runner) (err error) {
-		refusal, project = change(runner.Memory()), workspace.RealPath(runner.Settings().Workspace)
-		all, err = runner.Memory().List()
+	m.queueHoldingKeys(func() (err error) {
+		refusal, project = change(memory.Open(m.Session.Settings().Dirs)), workspace.RealPath(m.Session.Settings().Workspace)
+		all, err = memory.Open(m.Session.Settings().Dirs).List()
 		return err
 	}, func(err error) {
 		if refusal != nil {
@@ -46,13 +45,13 @@ func (m *model) changeLessons(change func(*memory.Store) error) {
 
 func (m *model) editLesson() {
 	chosen, _ := m.lessons.Chosen()
-	m.editor = m.newEditor(editable{name: locale.T("a lesson"), original: chosen.Text, save: func(runner *agents.Runner, text string) error {
-		lesson, err := runner.Memory().Get(chosen.ID)
+	m.editor = m.newEditor(editable{name: locale.T("a lesson"), original: chosen.Text, save: func(text string) error {
+		lesson, err := memory.Open(m.Session.Settings().Dirs).Get(chosen.ID)
 		if err != nil {
 			return err
 		}
 		lesson.Text = text
-		return runner.Memory().Update(lesson)
+		return memory.Open(m.Session.Settings().Dirs).Update(lesson)
 	}}, "")
 	m.editor.SetText(chosen.Text)
 }

@@ -8,6 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
+	"teamtui/agents/app"
 	"teamtui/agents/engine"
 	"teamtui/internal/locale"
 	"teamtui/ui/field"
@@ -27,7 +28,7 @@ const (
 	mashGuard = 600 * time.Millisecond
 )
 
-// changed says that the runner has something new to show.
+// changed says that the session has something new to show.
 type changed struct{}
 
 // followUp is the result of work done off the screen's goroutine, as what the model does about it.
@@ -39,6 +40,7 @@ type model struct {
 	look     *paint.Look
 	bindings []binding
 	keys     keymap.Map
+	changes  <-chan struct{}
 	state    *engine.State
 	pending  []tea.Cmd // that the current Update returns
 
@@ -92,29 +94,29 @@ type model struct {
 }
 
 func newModel(ctx context.Context, o Options) *model {
-	look, state := paint.NewLook(o.Runner.Settings().Theme), o.Runner.State()
+	look, state := paint.NewLook(o.Session.Settings().Theme), o.Session.State()
 	gallery := pane.NewGallery(look)
 	m := &model{
-		Options: o, ctx: ctx, look: look, bindings: bindings(), state: state,
-		cast: pane.NewCast(look), board: pane.NewBoard(look), gates: pane.NewGates(look, o.Runner, gallery),
+		Options: o, ctx: ctx, look: look, bindings: bindings(), state: state, changes: o.Session.Watch(ctx),
+		cast: pane.NewCast(look), board: pane.NewBoard(look), gates: pane.NewGates(look, o.Session, gallery),
 		runs: pane.NewRuns(look, gallery), gallery: gallery, variables: pane.NewVariables(look),
 		input: input{Field: field.New(look, "")}, entriesAtStart: len(state.Entries), lastOrder: make(chan struct{}),
 	}
 	close(m.lastOrder)
 	var err error
-	if m.keys, err = readKeys(o.Runner.Settings()); err != nil {
+	if m.keys, err = readKeys(o.Session.Settings()); err != nil {
 		m.warn(locale.Explain(err))
 	}
 	m.gates.KeepKey = m.keyName("keep")
 	m.sync()
 	m.offerCommit()
-	m.offerPromotion()
+	m.promotable = app.Promotable(m.state)
 	return m
 }
 
 func (m *model) Init() tea.Cmd {
 	if m.Request != "" {
-		m.submit(m.Request, saying(m.Request))
+		m.submit(m.Request, app.Say{Text: m.Request})
 	}
 	m.later(m.look.Ask())
 	m.watch()
@@ -198,18 +200,17 @@ func (m *model) act(msg tea.Msg) {
 	}
 }
 
-// watch wakes the model at the runner's next change, but no sooner than a frame from now.
+// watch wakes the model at the session's next change, but no sooner than a frame from now.
 func (m *model) watch() {
 	next := time.Now().Add(streamFrame)
 	if m.typesIntoCommand() {
 		next = time.Now().Add(terminalFrame)
 	}
 	m.later(func() tea.Msg {
-		select {
-		case <-m.ctx.Done():
-		case <-m.Runner.Changed():
-			time.Sleep(time.Until(next))
+		if _, open := <-m.changes; !open {
+			return nil
 		}
+		time.Sleep(time.Until(next))
 		return changed{}
 	})
 }

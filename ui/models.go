@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"teamtui/agents/app"
 	"teamtui/internal/locale"
 	"teamtui/ui/pane"
 )
@@ -12,7 +13,7 @@ import (
 func (m *model) nameModels() {
 	uses := map[string]int{}
 	for _, role := range m.roles {
-		role.Model = pane.ModelOf(m.Runner, m.state, role.Role.Name)
+		role.Model = pane.ModelOf(m.Session, m.state, role.Role.Name)
 		if uses[role.Model]++; uses[role.Model] > uses[m.modelName] {
 			m.modelName = role.Model
 		}
@@ -41,7 +42,7 @@ func (m *model) setModel(argument string) {
 		name = ""
 	}
 	m.aside(func() followUp { // it may ask the provider, and Esc must not wait for that
-		err := m.Runner.SetModel(m.ctx, role, name)
+		err := m.Session.Decide(m.ctx, app.SetModel{Role: role, Model: name})
 		return func() {
 			if m.sync(); err != nil {
 				m.refuse(typed, locale.Explain(err))

@@ -5,24 +5,22 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"teamtui/agents"
-	"teamtui/agents/engine"
+	"teamtui/agents/app"
 	"teamtui/internal/locale"
 )
 
-// order is something asked of the runner. It runs off the screen's goroutine.
-type order func(*agents.Runner) error
-
-func sending(input engine.Input) order {
-	return func(runner *agents.Runner) error { return runner.Send(input) }
+// decide gives the session a decision after all earlier ones. It then shows any refusal, and calls done if that is not nil.
+func (m *model) decide(d app.Decision, done func(error)) {
+	m.queue(func() error { return m.Session.Decide(m.ctx, d) }, done)
 }
 
-func saying(text string) order {
-	return func(runner *agents.Runner) error { return runner.Say(text) }
+// decideHoldingKeys is decide for a decision that changes what keys mean.
+func (m *model) decideHoldingKeys(d app.Decision, done func(error)) {
+	m.decide(d, m.holdKeysUntil(done))
 }
 
-// give carries out an order after all earlier ones. It then shows any refusal, and calls done if that is not nil.
-func (m *model) give(o order, done func(error)) {
+// queue is decide for any work that must keep its place among the decisions. It runs off the screen's goroutine.
+func (m *model) queue(work func() error, done func(error)) {
 	earlier, finished := m.lastOrder, make(chan struct{})
 	m.lastOrder = finished
 	if m.orders++; m.orders == 1 {
@@ -32,7 +30,7 @@ func (m *model) give(o order, done func(error)) {
 	go func() {
 		defer close(finished)
 		<-earlier
-		err = o(m.Runner)
+		err = work()
 	}()
 	m.later(func() tea.Msg {
 		<-finished
@@ -49,36 +47,41 @@ func (m *model) give(o order, done func(error)) {
 	})
 }
 
-// decide is give for an order that changes what keys mean. Keys pressed meanwhile wait for it, and are
-// dropped if it is refused: an "a" meant for an edited handoff must not approve the unedited one.
-func (m *model) decide(o order, done func(error)) {
+// queueHoldingKeys is queue for work that changes what keys mean.
+func (m *model) queueHoldingKeys(work func() error, done func(error)) {
+	m.queue(work, m.holdKeysUntil(done))
+}
+
+// holdKeysUntil makes keys wait until the function that it returns is called, and drops them
+// on an error: an "a" meant for an edited handoff must not approve the unedited one.
+func (m *model) holdKeysUntil(done func(error)) func(error) {
 	m.deciding = true
 	seen := m.gates.Gate().ID
-	m.give(o, func(err error) {
+	return func(err error) {
 		held := m.held
 		m.deciding, m.held = false, nil
 		if done != nil {
 			done(err)
 		}
 		if m.focus == m.gates && m.gates.Gate().ID != seen {
-			m.deafTill = time.Now().Add(gateGuard) // however long the order took
+			m.deafTill = time.Now().Add(gateGuard) // however long the work took
 		}
 		if err == nil {
 			for _, msg := range held {
 				m.act(msg)
 			}
 		}
-	})
+	}
 }
 
 // aside does slow work that changes nothing, or that later orders need not wait for.
 func (m *model) aside(work func() followUp) { m.later(func() tea.Msg { return work() }) }
 
-func (m *model) refresh() { m.give((*agents.Runner).Refresh, nil) }
+func (m *model) refresh() { m.decide(app.Refresh{}, nil) }
 
 func (m *model) stop(role string) {
 	m.stopping++
-	m.give(func(runner *agents.Runner) error { return runner.Stop(role) }, func(error) { m.stopping-- })
+	m.decide(app.Stop{Role: role}, func(error) { m.stopping-- })
 }
 
 // interrupt does the mildest thing that Ctrl-C can mean.

@@ -66,7 +66,7 @@ func listActions(b binding) []string {
 	return actions
 }
 
-func (m *model) openUsage() { m.page = pane.NewUsage(m.look, m.Runner) }
+func (m *model) openUsage() { m.page = pane.NewUsage(m.look, m.Session) }
 
 func (m *model) openTeam() {
 	m.page = &pane.Page{Look: m.look, Title: locale.T("The team")}

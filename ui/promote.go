@@ -4,21 +4,12 @@ import (
 	"errors"
 	"strings"
 
-	"teamtui/agents"
+	"teamtui/agents/app"
 	"teamtui/agents/toolbox"
 	"teamtui/internal/locale"
 )
 
 func canPromote(m *model) bool { return len(m.promotable) > 0 }
-
-func (m *model) offerPromotion() {
-	m.promotable = nil
-	if _, waits := m.state.Acceptance(); waits || m.state.Accepted {
-		if names := agents.Promotable(m.state); len(names) > 0 && m.state.Evidence().Passed {
-			m.promotable = names
-		}
-	}
-}
 
 // choosePromotion asks even about a single piece of code, since the toolbox outlasts the session.
 func (m *model) choosePromotion() {
@@ -58,7 +49,7 @@ func (m *model) promote(argument string) {
 
 func (m *model) promoteAs(name, description string) {
 	description = strings.TrimSpace(description)
-	m.give(func(runner *agents.Runner) error { return runner.Promote(name, description) }, func(err error) {
+	m.decide(app.Promote{Name: name, Description: description}, func(err error) {
 		_, undescribed := errors.AsType[toolbox.UndescribedError](err)
 		switch typed := "/promote " + name + " " + description; {
 		case err == nil:

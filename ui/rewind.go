@@ -3,7 +3,7 @@ package ui
 import (
 	"slices"
 
-	"teamtui/agents"
+	"teamtui/agents/app"
 	"teamtui/agents/engine"
 	"teamtui/exec/patch"
 	"teamtui/internal/locale"
@@ -38,8 +38,8 @@ func (m *model) reopen() {
 	}
 	r.wanted = r.Point()
 	var plan patch.Plan
-	m.decide(func(runner *agents.Runner) (err error) {
-		plan, err = runner.PlanRewind(r.wanted.Seq)
+	m.queueHoldingKeys(func() (err error) {
+		plan, err = m.Session.PlanRewind(r.wanted.Seq)
 		return err
 	}, func(err error) {
 		switch {
@@ -57,7 +57,7 @@ func (m *model) reopen() {
 func (m *model) askToRewind() {
 	r := m.rewinding
 	var show func()
-	m.decide(func(*agents.Runner) (err error) {
+	m.queueHoldingKeys(func() (err error) {
 		show, err = m.plan(r, r.wanted)
 		return err
 	}, func(err error) {
@@ -87,7 +87,7 @@ func (m *model) preview() {
 
 // plan runs off the screen's goroutine, and show on it.
 func (m *model) plan(r *rewinding, point engine.Point) (show func(), err error) {
-	plan, err := m.Runner.PlanRewind(point.Seq)
+	plan, err := m.Session.PlanRewind(point.Seq)
 	return func() { r.Preview(plan, err) }, err
 }
 
@@ -98,7 +98,7 @@ func (m *model) rewind() {
 
 func (m *model) rewindTo(point engine.Point) {
 	m.tell(locale.T("Rewinding…"))
-	m.decide(func(runner *agents.Runner) error { return runner.Rewind(point.Seq) }, func(err error) {
+	m.decideHoldingKeys(app.Rewind{Point: point.Seq}, func(err error) {
 		if err == nil {
 			m.rewinding = nil
 			m.gates.Show(max(slices.IndexFunc(m.state.Gates, func(gate engine.Gate) bool { return gate.Step == point.Step }), 0))

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"teamtui/agents/app"
 	"teamtui/agents/engine"
 	"teamtui/internal/locale"
 	"teamtui/ui/pane"
@@ -11,7 +12,7 @@ import (
 
 // syncRoles follows the team, which gains and loses roles as the session goes on.
 func (m *model) syncRoles() {
-	m.roles = m.cast.Sync(m.Runner, m.state)
+	m.roles = m.cast.Sync(m.Session, m.state)
 	m.board.Sync(m.state)
 	if m.hasLeft(m.chosen) {
 		m.chosen = nil
@@ -37,7 +38,7 @@ func (m *model) listedRoles() []*pane.Role {
 func (m *model) addRole(argument string) {
 	name, profile, _ := strings.Cut(argument, " ")
 	joined := locale.F("@%s has joined, and speaks when you write to it.", strings.TrimPrefix(name, "@"))
-	m.give(sending(engine.AddRole{Name: name, Profile: profile}), m.confirming("/role "+argument, joined))
+	m.decide(app.Order(engine.AddRole{Name: name, Profile: profile}), m.confirming("/role "+argument, joined))
 }
 
 // roleTitle is in the human's language if it is that of a built-in role.

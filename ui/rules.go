@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"teamtui/agents"
+	"teamtui/agents/app"
 	"teamtui/agents/engine"
 	"teamtui/internal/lazy"
 	"teamtui/internal/locale"
@@ -13,15 +13,6 @@ import (
 	"teamtui/internal/visible"
 	"teamtui/ui/paint"
 )
-
-// changingRules starts from the rules as the order finds them, which may be newer than those on the screen.
-func changingRules(change func(*engine.Rules)) order {
-	return func(runner *agents.Runner) error {
-		rules := runner.State().Rules
-		change(&rules)
-		return runner.Send(engine.SetRules{Rules: rules})
-	}
-}
 
 func explainMode(mode engine.Mode) string {
 	switch mode {
@@ -48,7 +39,7 @@ func describeRules(rules []string, width int) string {
 }
 
 func (m *model) changeMode(change func(*engine.Rules)) {
-	m.give(changingRules(change), func(err error) {
+	m.decide(app.ChangeRules(change), func(err error) {
 		if err == nil {
 			m.tell(explainMode(m.state.Rules.Mode))
 		}
@@ -99,10 +90,7 @@ func (m *model) setCap(amount string) {
 	case tokens > 0:
 		change, success = func(rules *engine.Rules) { rules.MaxTokens = tokens }, locale.F("The session pauses at %s, uncached.", paint.Tokens(tokens))
 	}
-	m.give(func(runner *agents.Runner) error {
-		if err := changingRules(change)(runner); err != nil {
-			return err
-		}
-		return runner.Send(engine.Continue{KeepCaps: true})
+	m.queue(func() error {
+		return m.Session.Decide(m.ctx, app.ChangeRules(change), app.Order(engine.Continue{KeepCaps: true}))
 	}, m.confirming("/cap "+amount, success))
 }

@@ -3,6 +3,7 @@ package ui
 import (
 	"slices"
 
+	"teamtui/agents/app"
 	"teamtui/agents/engine"
 	"teamtui/agents/reply"
 	"teamtui/internal/locale"
@@ -11,7 +12,7 @@ import (
 )
 
 func (m *model) stopServer() {
-	m.Runner.StopRun(m.runs.Server().ID)
+	m.decide(app.StopRun{Run: m.runs.Server().ID}, nil)
 	m.tell(locale.T("Stopping the server. /run starts it again."))
 }
 
@@ -46,7 +47,7 @@ func (m *model) startProgram() {
 	m.runs.ShowTab(0)
 	m.playing, m.ownLeads, m.zoomed = true, true, !m.hasRoomToPlay()
 	m.arrange()
-	m.decide(sending(engine.RunProgram{}), func(err error) {
+	m.decideHoldingKeys(app.Order(engine.RunProgram{}), func(err error) {
 		if m.syncRuns(); err != nil {
 			m.focusOn(before)
 		}
@@ -59,7 +60,7 @@ func (m *model) attach(note string) {
 		if run.Kind == engine.OwnRun && run.Outcome != nil {
 			output := reply.Fence("text", "$ "+run.Command.Script+"\n"+run.Outcome.Text)
 			text := paint.Join("\n\n", note, "I ran this ("+run.Outcome.Summary()+"):\n"+output)
-			m.submit(typed, saying(text))
+			m.submit(typed, app.Say{Text: text})
 			return
 		}
 	}

@@ -4,16 +4,17 @@ import (
 	"slices"
 	"time"
 
+	"teamtui/agents/app"
 	"teamtui/agents/engine"
 )
 
-// sync brings the panes up to the runner's state, and the focus up to the panes.
+// sync brings the panes up to the session's state, and the focus up to the panes.
 func (m *model) sync() {
-	if m.Runner.Err() != nil {
+	if m.Session.Err() != nil {
 		m.quit()
 	}
 	before := m.state
-	if m.state = m.Runner.State(); m.state.Branch != before.Branch {
+	if m.state = m.Session.State(); m.state.Branch != before.Branch {
 		m.write(m.gallery.Free())
 		m.resetPanes()
 		m.focusInput()
@@ -33,7 +34,7 @@ func (m *model) sync() {
 	}
 	if m.state != before {
 		m.offerCommit()
-		m.offerPromotion()
+		m.promotable = app.Promotable(m.state)
 	}
 }
 
@@ -62,7 +63,7 @@ func (m *model) syncGates() {
 
 func (m *model) syncRuns() {
 	before, wasTyping := m.runs.Running, m.runs.Typing()
-	for _, started := range m.runs.Sync(m.Runner, m.state, m.roles) {
+	for _, started := range m.runs.Sync(m.Session, m.state, m.roles) {
 		m.learnReach(*started)
 	}
 	run := m.runs.Running
@@ -89,8 +90,8 @@ func (m *model) syncRuns() {
 func (m *model) learnReach(run engine.Run) {
 	branch := m.state.Branch
 	m.aside(func() followUp {
-		grants, exposed := m.Runner.Reach(run)
-		outlets, _ := m.Runner.Outlets() // an error in the grants stops the run itself, which then tells of it
+		grants, exposed := m.Session.Reach(run)
+		outlets, _ := m.Session.Outlets() // an error in the grants stops the run itself, which then tells of it
 		return func() {
 			if m.state.Branch == branch {
 				m.runs.SetReach(run.ID, grants, exposed, outlets.Unconfined)
@@ -105,7 +106,7 @@ func (m *model) learnOutlets() {
 		return
 	}
 	m.aside(func() followUp {
-		outlets, _ := m.Runner.Outlets() // without them the gate gives the general reason
+		outlets, _ := m.Session.Outlets() // without them the gate gives the general reason
 		return func() { m.gates.SetOutlets(outlets) }
 	})
 }

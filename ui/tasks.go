@@ -3,7 +3,7 @@ package ui
 import (
 	"slices"
 
-	"teamtui/agents"
+	"teamtui/agents/app"
 	"teamtui/agents/engine"
 	"teamtui/internal/locale"
 	"teamtui/ui/pane"
@@ -15,8 +15,8 @@ func (m *model) editCell(outside bool) {
 		m.warn(locale.F("%s is at work. A finished cell can be edited once the tasks are through.", m.roleTitle(task.Role)))
 		return
 	}
-	m.editOneOf([]editable{{locale.F("the cell of %s", task.Task.ID), cellFile, m.state.CodeOf(task.Name), func(runner *agents.Runner, code string) error {
-		return runner.Send(engine.EditCell{Step: task.Name, Code: code})
+	m.editOneOf([]editable{{locale.F("the cell of %s", task.Task.ID), cellFile, m.state.CodeOf(task.Name), func(code string) error {
+		return m.Session.Decide(m.ctx, app.Order(engine.EditCell{Step: task.Name, Code: code}))
 	}}}, "", outside)
 }
 

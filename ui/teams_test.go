@@ -17,6 +17,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"teamtui/agents/app"
 	"teamtui/agents/engine"
 	"teamtui/internal/scripted"
 )
@@ -51,7 +52,7 @@ func chatScript() scripted.Script {
 	return scripted.Script{"talk": says("Go.", "Enough. TERMINATE"), "code": says("```sh\nfalse\n```"), "manage": says("## Next\nengineer")}
 }
 
-func (a *app) toTasks() *app {
+func (a *screen) toTasks() *screen {
 	a.t.Helper()
 	a.send("greet me").shows("Product manager → design").press("tab", "a").shows("Architect → code")
 	return a.press("ctrl+]", "tab", "a")
@@ -101,7 +102,7 @@ func TestAHeldChangedOrLaterGateIsNotApprovedTogether(t *testing.T) {
 	for _, step := range []string{"spec", "design", "tests"} {
 		settle(t, m, engine.Approve{Gate: gateOf(step).ID})
 	}
-	if err := os.WriteFile(filepath.Join(m.Runner.Settings().Workspace, "part2.sh"), []byte("mine\n"), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(m.Session.Settings().Workspace, "part2.sh"), []byte("mine\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	settle(t, m, engine.Approve{Gate: gateOf("code.T2").ID}) // the conflict holds it
@@ -109,13 +110,13 @@ func TestAHeldChangedOrLaterGateIsNotApprovedTogether(t *testing.T) {
 	settle(t, m, engine.Approve{Gate: gateOf("code.T1").ID}) // T5 follows it
 	time.Sleep(gateGuard)
 	// The screen has not drawn this version when the key comes.
-	if err := m.Runner.Send(engine.Revise{Gate: gateOf("code.T3").ID, Handoff: gateOf("code.T3").Handoff.WithPart(1, "unseen\n")}); err != nil {
+	if err := m.Session.Decide(t.Context(), app.Order(engine.Revise{Gate: gateOf("code.T3").ID, Handoff: gateOf("code.T3").Handoff.WithPart(1, "unseen\n")})); err != nil {
 		t.Fatal(err)
 	}
 	typeInto(m, "a")
 	<-m.lastOrder
 	var waiting []string
-	for _, gate := range m.Runner.State().Gates {
+	for _, gate := range m.Session.State().Gates {
 		waiting = append(waiting, gate.Step)
 	}
 	if slices.Sort(waiting); !slices.Equal(waiting, []string{"code.T2", "code.T3", "code.T5"}) {

@@ -27,7 +27,7 @@ func (m *model) keepTheme(family *themes.Family) {
 	if m.look.Choose(family) {
 		m.restyle()
 	}
-	if err := settings.Save(m.Runner.Settings().Dirs, "theme", family.Name); err != nil {
+	if err := settings.Save(m.Session.Settings().Dirs, "theme", family.Name); err != nil {
 		m.warn(locale.Explain(err))
 	}
 }

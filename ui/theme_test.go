@@ -15,7 +15,7 @@ import (
 )
 
 func savedConfig(m *model) string {
-	data, _ := os.ReadFile(filepath.Join(m.Runner.Settings().Dirs.Config, "config.yaml"))
+	data, _ := os.ReadFile(filepath.Join(m.Session.Settings().Dirs.Config, "config.yaml"))
 	return string(data)
 }
 

@@ -1,4 +1,4 @@
-// Package ui is teamtui's screen. It draws a runner's state and turns keys and
+// Package ui is teamtui's screen. It draws a session's state and turns keys and
 // clicks into orders; it decides nothing that a session stores.
 //
 // One model routes messages and lays out the panes of package pane. Orders wait for the disk,
@@ -17,7 +17,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"teamtui/agents"
+	"teamtui/agents/app"
 	"teamtui/internal/locale"
 	"teamtui/ui/paint"
 	"teamtui/ui/window"
@@ -25,13 +25,13 @@ import (
 
 // Options says what Run shows.
 type Options struct {
-	Runner  *agents.Runner
+	Session *app.Session
 	Request string // sent at once if not ""
 	Label   string // shown in the header in place of the model's name
 	Resume  string // how to go on, to be printed if the program crashes
 }
 
-// Run shows the session until the human quits, ctx ends or the runner fails. The caller closes the runner.
+// Run shows the session until the human quits, ctx ends or the session fails. The caller closes the session.
 func Run(ctx context.Context, o Options) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -43,5 +43,5 @@ func Run(ctx context.Context, o Options) error {
 	}
 	release()
 	<-m.lastOrder // a message sent just before quitting is still stored
-	return cmp.Or(o.Runner.Err(), err)
+	return cmp.Or(o.Session.Err(), err)
 }

@@ -84,7 +84,7 @@ func (m *model) waitStatus(width int) string {
 func (m *model) describeWork(effect engine.Effect) string {
 	switch work := effect.(type) {
 	case engine.CallModel:
-		live, _ := m.Runner.Live(m.state, work.Step)
+		live, _ := m.Session.Live(m.state, work.Step)
 		if live.Waiting != "" || !live.FirstToken.IsZero() {
 			return locale.Stored(live.Waiting)
 		}
@@ -112,7 +112,7 @@ func (m *model) describeRun(run *engine.Run) string {
 	switch {
 	case run.Command.Cell:
 		return locale.T("Running a cell")
-	case m.Runner.Terminal(run.ID) == nil && run.Copy != "":
+	case m.Session.Terminal(run.ID) == nil && run.Copy != "":
 		return locale.T("Copying the workspace")
 	}
 	return locale.F("Running %s", run.Display())

@@ -33,7 +33,7 @@ type wire struct {
 	got []byte
 }
 
-func (a *app) onWire() *wire {
+func (a *screen) onWire() *wire {
 	a.t.Helper()
 	self, err := os.Executable()
 	if err != nil {

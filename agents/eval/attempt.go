@@ -8,7 +8,7 @@ import (
 	"regexp"
 	"time"
 
-	"teamtui/agents"
+	"teamtui/agents/app"
 	"teamtui/agents/engine"
 	"teamtui/agents/model"
 	"teamtui/agents/team"
@@ -69,26 +69,32 @@ const timeCap = "time"
 
 func (e *Eval) work(ctx context.Context, s *site, task Task, t *team.Team) (Result, error) {
 	rules := engine.Rules{Mode: engine.NoGates, Network: e.Network, AllowExposed: e.AllowExposed, MaxTokens: e.MaxTokens}
-	runner := agents.StartIn(s.sandbox, s.settings, s.workspace, t, rules)
-	var result Result
-	err := runner.Say(task.Request)
-	if err == nil {
-		result.Cap, err = attend(ctx, runner)
+	session, err := app.Open(app.Options{
+		Settings: s.settings, Workspace: s.workspace, Team: t, Hidden: s.hidden, Rules: func(engine.Rules) engine.Rules { return rules },
+	})
+	if err != nil {
+		return Result{}, err
 	}
-	err = errors.Join(err, runner.Close())
-	result.Usage = runner.State().Usage()
+	var result Result
+	err = session.Decide(ctx, app.Say{Text: task.Request})
+	if err == nil {
+		result.Cap, err = attend(ctx, session)
+	}
+	err = errors.Join(err, session.Close())
+	result.Usage = session.State().Usage()
 	return result, err
 }
 
 // attend stands in for a human who passes everything but the network, and never helps.
 // It returns once the work waits for acceptance or has stopped, with the cap that stopped it.
-func attend(ctx context.Context, runner *agents.Runner) (reached string, err error) {
+func attend(ctx context.Context, session *app.Session) (reached string, err error) {
+	changes := session.Watch(ctx)
 	for decisions := 0; ; {
-		state := runner.State()
+		state := session.State()
 		_, finished := state.Acceptance()
 		switch outage := state.Outage(); {
-		case runner.Err() != nil:
-			return "", runner.Err()
+		case session.Err() != nil:
+			return "", session.Err()
 		case outage != "":
 			return "", errors.New(outage)
 		case finished:
@@ -97,7 +103,7 @@ func attend(ctx context.Context, runner *agents.Runner) (reached string, err err
 			return "gates", nil
 		case len(state.Gates) > 0:
 			decisions++
-			decide(runner, state.Gates[0])
+			_ = session.Decide(ctx, decisionAt(state.Gates[0], state.Rules)) // a refusal means that the gate was replaced meanwhile
 			continue
 		case !state.Busy() && state.AtCap():
 			return "tokens", nil
@@ -105,18 +111,17 @@ func attend(ctx context.Context, runner *agents.Runner) (reached string, err err
 			return "", nil
 		}
 		select {
-		case <-runner.Changed():
+		case <-changes:
 		case <-ctx.Done():
 			return timeCap, nil
 		}
 	}
 }
 
-// decide ignores a refusal, which means that the gate was replaced meanwhile.
-func decide(runner *agents.Runner, gate engine.Gate) {
+func decisionAt(gate engine.Gate, rules engine.Rules) app.Decision {
 	refusal := ""
 	for _, command := range gate.Handoff.Commands {
-		if command.Network && !runner.State().Rules.Network {
+		if command.Network && !rules.Network {
 			refusal = "There is no network here. Use only what is installed."
 		}
 	}
@@ -124,8 +129,7 @@ func decide(runner *agents.Runner, gate engine.Gate) {
 		refusal = "The sandbox cannot confine this command."
 	}
 	if refusal == "" {
-		_ = runner.Approve(gate.ID, false)
-	} else {
-		_ = runner.Send(engine.Reject{Gate: gate.ID, Reason: refusal})
+		return app.Approve{Gate: gate.ID}
 	}
+	return app.Order(engine.Reject{Gate: gate.ID, Reason: refusal})
 }

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"teamtui/agents"
+	"teamtui/agents/app"
 	"teamtui/exec/sandbox"
 	"teamtui/exec/terminal"
 	"teamtui/exec/workspace"
@@ -22,6 +22,7 @@ type site struct {
 	settings  settings.Settings
 	workspace *workspace.Workspace
 	sandbox   *sandbox.Sandbox
+	hidden    []string // from commands
 	network   bool
 }
 
@@ -31,8 +32,9 @@ func (e *Eval) newSite(folder string, hidden ...string) (*site, error) {
 		return nil, err
 	}
 	s, own := e.Settings.Apart(filepath.Join(folder, "home"), w.Dir()), e.Settings.Dirs
-	box := agents.NewSandbox(s, w.Dir()).Hiding(e.Source, e.Keep, own.Config, own.Data, own.Cache).Hiding(hidden...)
-	return &site{settings: s, workspace: w, sandbox: box, network: e.Network}, nil
+	hidden = append([]string{e.Source, e.Keep, own.Config, own.Data, own.Cache}, hidden...)
+	box := app.NewSandbox(s, w.Dir()).Hiding(hidden...)
+	return &site{settings: s, workspace: w, sandbox: box, hidden: hidden, network: e.Network}, nil
 }
 
 // place writes files over whatever is in their way, links included.

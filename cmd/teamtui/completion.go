@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"teamtui/agents"
+	"teamtui/agents/app"
 	"teamtui/agents/engine"
 	"teamtui/agents/team"
 	"teamtui/exec/sandbox"
@@ -36,7 +36,7 @@ func addCompletions(cmd *cobra.Command) {
 		cmd.ValidArgsFunction = cobra.NoFileCompletions
 	case arguments == "NAME|FILE":
 		cmd.ValidArgsFunction = firstArgument(completeTeam)
-	case strings.Contains(arguments, "ID") && strings.Contains(arguments, lastSession):
+	case strings.Contains(arguments, "ID") && strings.Contains(arguments, app.Last):
 		cmd.ValidArgsFunction = firstArgument(completeSession)
 	}
 }
@@ -88,9 +88,9 @@ func completeSession(*cobra.Command, []string, string) (ids []string, _ cobra.Sh
 	if err != nil {
 		return nil, cobra.ShellCompDirectiveError
 	}
-	summaries, _ := agents.Sessions(dirs).List()
+	summaries, _ := app.CatalogueOf(dirs).List()
 	for _, s := range summaries {
 		ids = append(ids, cobra.CompletionWithDesc(s.ID, visible.Line(s.Title)))
 	}
-	return append(ids, lastSession), cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+	return append(ids, app.Last), cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
 }

@@ -14,7 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"teamtui/agents"
+	"teamtui/agents/app"
 	"teamtui/agents/engine"
 	"teamtui/agents/team"
 	"teamtui/exec/sandbox"
@@ -67,13 +67,13 @@ func playDemo(ctx context.Context, flags *teamFlags, asJSON bool) error {
 		return err
 	}
 	defer os.RemoveAll(folder)
-	runner, err := startDemo(flags, folder, server.URL(), rules)
+	session, err := startDemo(flags, folder, server.URL(), rules)
 	if err != nil {
 		return err
 	}
 	if watched {
 		defer fmt.Println(locale.T("That was a script. For real work, run `teamtui` in a project folder."))
-		return show(ctx, ui.Options{Runner: runner, Request: demo.Request, Label: demo.Label})
+		return show(ctx, ui.Options{Session: session, Request: demo.Request, Label: demo.Label})
 	}
 	var decisions io.Reader = strings.NewReader("")
 	if asJSON || rules.Mode != engine.NoGates {
@@ -81,10 +81,10 @@ func playDemo(ctx context.Context, flags *teamFlags, asJSON bool) error {
 	}
 	printer := headless.Printer{Out: os.Stdout, JSON: asJSON, Demo: true}
 	printer.Note("This is the " + demo.Label + ". The replies are fixed; the engine, the sandbox and the tests are real.")
-	return follow(ctx, runner, demo.Request, headless.Options{Printer: printer, Decisions: decisions})
+	return follow(ctx, session, demo.Request, headless.Options{Printer: printer, Decisions: decisions})
 }
 
-func startDemo(flags *teamFlags, folder, address string, rules engine.Rules) (*agents.Runner, error) {
+func startDemo(flags *teamFlags, folder, address string, rules engine.Rules) (*app.Session, error) {
 	w, err := workspace.Open(filepath.Join(folder, "snake"))
 	if err != nil {
 		return nil, err
@@ -101,18 +101,20 @@ func startDemo(flags *teamFlags, folder, address string, rules engine.Rules) (*a
 		Endpoint:    settings.Endpoint{BaseURL: address, Model: "scripted"},
 		Preferences: user.Preferences, Secrets: user.Secrets, CommandTimeout: cmp.Or(user.CommandTimeout, time.Minute),
 	}
-	flags.chooseSandbox(&s, agents.Container{})
-	box := agents.NewSandbox(s, w.Dir())
-	if err := flags.checkSandbox(box); err != nil {
+	options := app.Options{Settings: s, Workspace: w, Team: t, Rules: func(engine.Rules) engine.Rules { return rules }}
+	options.Engine, options.Image = flags.container()
+	session, err := app.Open(options)
+	if err != nil {
 		return nil, err
 	}
-	if err := needPython(box); err != nil {
-		return nil, err
+	if err := needPython(session.Settings()); err != nil {
+		return nil, errors.Join(err, session.Close())
 	}
-	return agents.Start(s, w, t, rules), nil
+	return session, nil
 }
 
-func needPython(box *sandbox.Sandbox) error {
+func needPython(s settings.Settings) error {
+	box := app.NewSandbox(s, s.Workspace)
 	const why = "the demo really runs its tests, and they need python3; "
 	if box.Engine() == "" {
 		if _, err := osexec.LookPath("python3"); err != nil {

@@ -8,9 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"teamtui/agents"
+	"teamtui/agents/app"
 	"teamtui/agents/engine"
-	"teamtui/exec/workspace"
 	"teamtui/internal/locale"
 	"teamtui/internal/settings"
 	"teamtui/internal/visible"
@@ -27,7 +26,7 @@ func rewindCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			name := append(args, lastSession)[0]
+			name := append(args, app.Last)[0]
 			if !cmd.Flags().Changed("to") {
 				return listTimeline(dirs, name, cmp.Or(dir, "."), asJSON)
 			}
@@ -41,11 +40,11 @@ func rewindCommand() *cobra.Command {
 }
 
 func listTimeline(dirs settings.Dirs, name, here string, asJSON bool) error {
-	summary, err := findSession(agents.Sessions(dirs), name, here)
+	summary, err := app.CatalogueOf(dirs).Find(name, here)
 	if err != nil {
 		return err
 	}
-	state, err := agents.Stored(dirs, summary)
+	state, err := app.CatalogueOf(dirs).State(summary)
 	if err != nil {
 		return err
 	}
@@ -76,23 +75,19 @@ func listTimeline(dirs settings.Dirs, name, here string, asJSON bool) error {
 }
 
 func rewindTo(dirs settings.Dirs, name, dirFlag string, point int, asJSON bool) error {
-	summary, err := locateSession(agents.Sessions(dirs), name, dirFlag)
+	summary, err := app.CatalogueOf(dirs).Locate(name, dirFlag)
 	id, dir := summary.ID, summary.Workspace
 	if err != nil {
 		return err
 	}
-	if err := refuseStranger(name, summary, cmp.Or(dirFlag, ".")); err != nil {
+	if err := refuseOtherProject(name, summary, cmp.Or(dirFlag, ".")); err != nil {
 		return err
 	}
-	w, err := workspace.Open(dir, dirs.Config, dirs.Data, dirs.Cache)
+	s, err := loadSettings(dir, "")
 	if err != nil {
 		return err
 	}
-	s, err := loadSettings(w.Dir(), "")
-	if err != nil {
-		return err
-	}
-	plan, err := agents.Rewind(s, w, id, point)
+	plan, err := app.CatalogueOf(dirs).Rewind(s, summary, point)
 	if err != nil {
 		return err
 	} else if asJSON {

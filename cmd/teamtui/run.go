@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"teamtui/agents"
+	"teamtui/agents/app"
 	"teamtui/agents/engine"
 	"teamtui/internal/locale"
 	"teamtui/ui/headless"
@@ -36,18 +36,18 @@ otherwise, failed or handed back; 2 wrong usage or settings; 3 waiting at anothe
 			if request == "" && resume == "" {
 				return locale.Errorf(`give a request, as in teamtui run "a to-do tool", or --resume last`)
 			}
-			p, err := newPlan(&flags, resume)
+			options, err := flags.prepare(resume)
 			if err != nil {
 				return err
 			}
-			if err := p.settings.Ready(); err != nil {
+			if err := options.Settings.Ready(); err != nil {
 				return err
 			}
-			runner, err := p.open()
+			session, err := app.Open(options)
 			if err != nil {
 				return err
 			}
-			return follow(cmd.Context(), runner, request, headless.Options{Printer: headless.Printer{Out: os.Stdout, JSON: asJSON}, Decisions: os.Stdin, Commit: commit})
+			return follow(cmd.Context(), session, request, headless.Options{Printer: headless.Printer{Out: os.Stdout, JSON: asJSON}, Decisions: os.Stdin, Commit: commit})
 		},
 	}
 	flags.addTo(cmd)
@@ -93,21 +93,19 @@ func addJSONFlag(cmd *cobra.Command, asJSON *bool) {
 	cmd.Flags().BoolVar(asJSON, "json", false, "print one JSON object a line")
 }
 
-// follow gives the team a message, or else has it go on, and closes the runner at the end.
-func follow(ctx context.Context, runner *agents.Runner, message string, options headless.Options) error {
+// follow gives the team a message, or else has it go on, and closes the session at the end.
+func follow(ctx context.Context, session *app.Session, message string, options headless.Options) error {
 	defer func() {
-		if err := runner.Close(); err != nil {
+		if err := session.Close(); err != nil {
 			report(err)
 		}
 	}()
-	follower := headless.Follow(runner, options)
-	var err error
-	if message == "" {
-		err = runner.Send(engine.Continue{KeepCaps: true})
-	} else {
-		err = runner.Say(message)
+	follower := headless.Follow(session, options)
+	first := app.Order(engine.Continue{KeepCaps: true})
+	if message != "" {
+		first = app.Say{Text: message}
 	}
-	if err != nil && runner.Err() == nil {
+	if err := session.Decide(ctx, first); err != nil && session.Err() == nil {
 		return err
 	}
 	return exitStatus(follower.Run(ctx))

@@ -9,7 +9,7 @@ import (
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
-	"teamtui/agents"
+	"teamtui/agents/app"
 	"teamtui/internal/locale"
 	"teamtui/ui"
 	"teamtui/ui/headless"
@@ -22,41 +22,41 @@ var errNoScreen = locale.Errorf("this needs a terminal; without one, use `teamtu
 func hasScreen() bool { return term.IsTerminal(os.Stdin.Fd()) && term.IsTerminal(os.Stdout.Fd()) }
 
 func onScreen(ctx context.Context, flags *teamFlags, resume, request string) error {
-	p, err := newPlan(flags, resume)
+	options, err := flags.prepare(resume)
 	if err != nil {
 		return err
 	}
 	if !hasScreen() {
 		return errNoScreen
 	}
-	if err := ui.CheckPreferences(p.settings); err != nil {
+	if err := ui.CheckPreferences(options.Settings); err != nil {
 		return err
 	}
-	for p.settings.Ready() != nil {
-		choice, err := setup.Run(ctx, p.settings)
+	for options.Settings.Ready() != nil {
+		choice, err := setup.Run(ctx, options.Settings)
 		if err != nil || choice == setup.Quit {
 			return err
 		}
 		if choice == setup.PlayDemo {
 			return playDemo(ctx, flags, false)
 		}
-		if err := p.loadSettings(); err != nil {
+		if options, err = flags.prepare(resume); err != nil {
 			return err
 		}
 	}
-	runner, err := p.open()
+	session, err := app.Open(options)
 	if err != nil {
 		return err
 	}
-	err = show(ctx, ui.Options{Runner: runner, Request: request, Resume: locale.F("If you had sent a request, go on with: teamtui resume %s", runner.ID())})
-	if runner.Stored() {
-		fmt.Println(locale.F("Saved. Go on with: teamtui resume %s", runner.ID()))
+	err = show(ctx, ui.Options{Session: session, Request: request, Resume: locale.F("If you had sent a request, go on with: teamtui resume %s", session.ID())})
+	if session.Stored() {
+		fmt.Println(locale.F("Saved. Go on with: teamtui resume %s", session.ID()))
 	}
 	return err
 }
 
 func show(ctx context.Context, options ui.Options) error {
-	if err := errors.Join(ui.Run(ctx, options), options.Runner.Close()); err != nil {
+	if err := errors.Join(ui.Run(ctx, options), options.Session.Close()); err != nil {
 		report(err)
 		return exitStatus(headless.ExitFailed)
 	}
@@ -74,7 +74,7 @@ func resumeCommand() *cobra.Command {
 			case last && len(args) > 0:
 				return locale.Errorf("give an id or --last, not both")
 			case last:
-				id = lastSession
+				id = app.Last
 			case len(args) > 0 && args[0] != "":
 				id = args[0]
 			default:
@@ -98,12 +98,12 @@ func pickSession(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	summaries, err := agents.Sessions(s.Dirs).List()
+	summaries, err := app.CatalogueOf(s.Dirs).List()
 	if err != nil {
 		return "", err
 	}
 	if len(summaries) == 0 {
-		return lastSession, nil // which explains that there is none
+		return app.Last, nil // which explains that there is none
 	}
 	return picker.Run(ctx, summaries, s)
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
-	"teamtui/agents"
+	"teamtui/agents/app"
 	"teamtui/internal/locale"
 	"teamtui/internal/settings"
 	"teamtui/internal/visible"
@@ -28,7 +28,7 @@ func sessionsCommand() *cobra.Command {
 	export := &cobra.Command{
 		Use: "export ID|last", Short: "Print a session as markdown, or as JSON", Args: cobra.ExactArgs(1),
 		RunE: withSession(func(dirs settings.Dirs, summary session.Summary, _ []string) error {
-			state, secrets, err := agents.ForExport(dirs, summary)
+			state, secrets, err := app.CatalogueOf(dirs).ForExport(summary)
 			if err != nil {
 				return err
 			} else if asJSON {
@@ -41,12 +41,12 @@ func sessionsCommand() *cobra.Command {
 	cmd.AddCommand(export, &cobra.Command{
 		Use: "rename ID|last TITLE", Short: "Give a session another title", Args: cobra.MinimumNArgs(2),
 		RunE: withSession(func(dirs settings.Dirs, summary session.Summary, title []string) error {
-			return agents.Rename(dirs, summary, strings.Join(title, " "))
+			return app.CatalogueOf(dirs).Rename(summary, strings.Join(title, " "))
 		}),
 	}, &cobra.Command{
 		Use: "delete ID|last", Short: "Delete a session for good; its workspace stays", Args: cobra.ExactArgs(1),
 		RunE: withSession(func(dirs settings.Dirs, summary session.Summary, _ []string) error {
-			err := agents.Delete(dirs, summary)
+			err := app.CatalogueOf(dirs).Delete(summary)
 			if err == nil {
 				fmt.Println(locale.F("Deleted %s: %s", summary.ID, visible.Line(summary.Title)))
 			}
@@ -63,11 +63,11 @@ func withSession(act func(settings.Dirs, session.Summary, []string) error) func(
 		if err != nil {
 			return err
 		}
-		summary, err := findSession(agents.Sessions(dirs), args[0], ".")
+		summary, err := app.CatalogueOf(dirs).Find(args[0], ".")
 		if err != nil {
 			return err
 		}
-		if err := refuseStranger(args[0], summary, "."); err != nil && cmd.Name() == "delete" {
+		if err := refuseOtherProject(args[0], summary, "."); err != nil && cmd.Name() == "delete" {
 			return err
 		}
 		return act(dirs, summary, args[1:])
@@ -79,7 +79,7 @@ func listSessions(query string, asJSON bool) error {
 	if err != nil {
 		return err
 	}
-	summaries, err := agents.Sessions(dirs).List()
+	summaries, err := app.CatalogueOf(dirs).List()
 	if err != nil {
 		return err
 	}

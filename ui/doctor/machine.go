@@ -11,14 +11,14 @@ import (
 	"syscall"
 	"time"
 
-	"teamtui/agents"
+	"teamtui/agents/app"
 	"teamtui/exec/sandbox"
 	"teamtui/internal/apparmor"
 	"teamtui/internal/locale"
 )
 
 func (x *examination) examineSandbox(context.Context) {
-	box := agents.NewSandbox(x.settings, x.settings.Workspace)
+	box := app.NewSandbox(x.settings, x.settings.Workspace)
 	x.await(locale.T("Trying the sandbox"), func() { x.noSandbox = box.Check() })
 	if x.noSandbox != nil {
 		x.fail("level", x.noSandbox, "")
@@ -111,7 +111,7 @@ func (x *examination) findVersions(ctx context.Context) (map[string]string, erro
 	for _, tool := range toolchains() {
 		script.WriteString("{ v=$(" + tool.version + " 2>/dev/null) && printf '%s\\n' \"" + tool.name + "=$v\"; } &\n")
 	}
-	cmd, cleanup, err := agents.NewSandbox(s, empty).Command(sandbox.Spec{Script: script.String() + "wait"})
+	cmd, cleanup, err := app.NewSandbox(s, empty).Command(sandbox.Spec{Script: script.String() + "wait"})
 	if err != nil {
 		return nil, err
 	}

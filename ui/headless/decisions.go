@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"teamtui/agents/app"
 	"teamtui/agents/engine"
 	"teamtui/exec/grant"
 )
@@ -64,6 +65,7 @@ func (r *lineReader) took(l line) line {
 	return l
 }
 
+// decision is a line of input.
 type decision struct {
 	Gate     string   `json:"gate"`
 	Decision string   `json:"decision"`
@@ -73,7 +75,7 @@ type decision struct {
 
 var shortDecisions = map[string]string{"a": "approve", "y": "approve", "accept": "approve", "A": "always", "r": "reject", "k": "keep", "p": "pick", "g": "grant", "G": "grant-always"}
 
-func (f *Follower) decide(state *engine.State, input line) error {
+func (f *Follower) decide(ctx context.Context, state *engine.State, input line) error {
 	text := strings.TrimSpace(input.text)
 	if input.err != nil {
 		return fmt.Errorf("cannot read decisions: %w; a line may have up to %d MB", input.err, maxDecisionSize>>20)
@@ -92,43 +94,35 @@ func (f *Follower) decide(state *engine.State, input line) error {
 			return errors.New("answer with a, A, or r and a reason; to edit, use `teamtui resume` or a line of JSON")
 		}
 	}
-	return f.carryOut(d)
+	decisions, err := d.meaning()
+	if err != nil {
+		return err
+	}
+	return f.session.Decide(ctx, decisions...)
 }
 
-func (f *Follower) carryOut(d decision) error {
-	text := *cmp.Or(d.Text, new(string))
+func (d decision) meaning() ([]app.Decision, error) {
+	text, approve := *cmp.Or(d.Text, new(string)), app.Approve{Gate: d.Gate}
 	switch verb := strings.ToLower(strings.TrimSpace(d.Decision)); verb {
 	case "grant", "grant-always":
 		g, err := grant.Parse(text)
-		if err != nil {
-			return err
-		}
-		return f.runner.Grant(d.Gate, g, verb == "grant-always")
+		return []app.Decision{app.Grant{Gate: d.Gate, Grant: g, Always: verb == "grant-always"}}, err
 	case "approve", "always":
-		if len(d.Except) > 0 {
-			return f.runner.ApproveWithout(d.Gate, d.Except)
-		}
-		return f.runner.Approve(d.Gate, verb == "always")
+		return []app.Decision{app.Approve{Gate: d.Gate, Always: verb == "always", Except: d.Except}}, nil
 	case "keep":
-		return f.runner.Keep(d.Gate)
+		return []app.Decision{app.Keep{Gate: d.Gate}}, nil
 	case "promote":
 		name, description, _ := strings.Cut(strings.TrimSpace(text), " ")
-		return f.runner.Promote(name, description)
+		return []app.Decision{app.Promote{Name: name, Description: description}}, nil
 	case "pick":
-		if err := f.runner.Send(engine.Choose{Gate: d.Gate, Candidate: strings.TrimSpace(text)}); err != nil {
-			return err
-		}
-		return f.runner.Approve(d.Gate, false)
+		return []app.Decision{app.Order(engine.Choose{Gate: d.Gate, Candidate: strings.TrimSpace(text)}), approve}, nil
 	case "reject":
-		return f.runner.Send(engine.Reject{Gate: d.Gate, Reason: text})
+		return []app.Decision{app.Order(engine.Reject{Gate: d.Gate, Reason: text})}, nil
 	case "edit":
 		if strings.TrimSpace(text) == "" {
-			return errors.New(`an edit needs the whole handoff in "text"`)
+			return nil, errors.New(`an edit needs the whole handoff in "text"`)
 		}
-		if err := f.runner.Rewrite(d.Gate, text); err != nil {
-			return err
-		}
-		return f.runner.Approve(d.Gate, false)
+		return []app.Decision{app.Rewrite{Gate: d.Gate, Text: text}, approve}, nil
 	}
-	return fmt.Errorf("the decision %q is unknown; use approve, always, edit, reject, keep, pick, promote, grant or grant-always", d.Decision)
+	return nil, fmt.Errorf("the decision %q is unknown; use approve, always, edit, reject, keep, pick, promote, grant or grant-always", d.Decision)
 }

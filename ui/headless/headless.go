@@ -7,7 +7,7 @@ import (
 	"io"
 	"strings"
 
-	"teamtui/agents"
+	"teamtui/agents/app"
 	"teamtui/agents/engine"
 )
 
@@ -28,7 +28,7 @@ type Options struct {
 
 // Follower prints a session from the point where it was made.
 type Follower struct {
-	runner *agents.Runner
+	session *app.Session
 	Options
 
 	printed *engine.State   // what happened up to here has been printed
@@ -37,8 +37,8 @@ type Follower struct {
 }
 
 // Follow marks the point from which Run prints, so that a resumed session's past is not printed again.
-func Follow(runner *agents.Runner, options Options) *Follower {
-	return &Follower{runner: runner, Options: options, printed: runner.State(), gates: map[string]bool{}}
+func Follow(session *app.Session, options Options) *Follower {
+	return &Follower{session: session, Options: options, printed: session.State(), gates: map[string]bool{}}
 }
 
 // Run returns an exit status once nothing more can happen: the work is
@@ -46,50 +46,51 @@ func Follow(runner *agents.Runner, options Options) *Follower {
 func (f *Follower) Run(ctx context.Context) int {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
+	changes := f.session.Watch(ctx)
 	input := newLineReader(ctx, f.Decisions)
-	f.Printer.Print(sessionEvent{"session", f.runner.ID(), f.runner.Settings().Workspace})
-	f.Printer.secrets = f.runner.Secrets() // only now: a key such as "lm-studio" can be part of that path
+	f.Printer.Print(sessionEvent{"session", f.session.ID(), f.session.Settings().Workspace})
+	f.Printer.secrets = f.session.Secrets() // only now: a key such as "lm-studio" can be part of that path
 	for {
-		state := f.runner.State()
+		state := f.session.State()
 		f.printNews(state)
-		if err := f.runner.Err(); err != nil {
+		if err := f.session.Err(); err != nil {
 			return f.stop(err.Error())
 		}
 		// A draft that finishes is kept for the resume, and one that is cut off is paid for in vain.
 		if !state.Busy() && !state.Ahead.Streams() && (len(state.Gates) == 0 || input.ended) {
 			if state.Accepted && f.Commit && state.Delivery.To != 0 && state.Delivery.Commit == "" {
-				if err := f.runner.Commit(ctx, ""); err != nil {
+				if err := f.session.Decide(ctx, app.Commit{}); err != nil {
 					return f.stop("Accepted, but not committed: " + err.Error())
 				}
 			}
-			return f.finish()
+			return f.finish(ctx)
 		}
 		var lines <-chan line
 		if len(state.Gates) > 0 {
 			lines = input.next()
 		}
 		select {
-		case <-f.runner.Changed():
+		case <-changes:
 		case line := <-lines:
-			if err := f.decide(state, input.took(line)); err != nil {
+			if err := f.decide(ctx, state, input.took(line)); err != nil {
 				f.Printer.Print(errorEvent{"error", err.Error()})
 			}
 		case <-ctx.Done():
 			if len(state.Gates) > 0 {
-				return f.finish()
+				return f.finish(ctx)
 			}
 			return f.stop("Interrupted. " + f.howToResume())
 		}
 	}
 }
 
-func (f *Follower) finish() int {
-	if _, waits := f.runner.State().Acceptance(); waits {
-		if err := f.runner.Refresh(); err != nil {
+func (f *Follower) finish(ctx context.Context) int {
+	if _, waits := f.session.State().Acceptance(); waits {
+		if err := f.session.Decide(ctx, app.Refresh{}); err != nil {
 			return f.stop(err.Error())
 		}
 	}
-	state := f.runner.State()
+	state := f.session.State()
 	f.printNews(state)
 	_, atAcceptance := state.Acceptance()
 	switch {
@@ -113,7 +114,7 @@ func (f *Follower) howToResume() string {
 	if f.Printer.Demo {
 		return "The demo ends here; in a terminal, you decide at every gate."
 	}
-	return "The session is saved: go on with `teamtui resume " + f.runner.ID() + "` or `teamtui run --resume " + f.runner.ID() + " [MESSAGE]`."
+	return "The session is saved: go on with `teamtui resume " + f.session.ID() + "` or `teamtui run --resume " + f.session.ID() + " [MESSAGE]`."
 }
 
 func (f *Follower) stop(reason string) int {

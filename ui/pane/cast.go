@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"teamtui/agents"
+	"teamtui/agents/app"
 	"teamtui/agents/engine"
 	"teamtui/agents/team"
 	"teamtui/internal/locale"
@@ -31,13 +31,13 @@ func (c *Cast) Reset() {
 
 // Sync brings every pane up to date, and lists those to show. The ones with a number come first,
 // in the order in which they first act.
-func (c *Cast) Sync(runner *agents.Runner, state *engine.State) []*Role {
+func (c *Cast) Sync(session app.View, state *engine.State) []*Role {
 	if c.team != state.Team {
 		c.follow(state.Team)
 	}
 	var shown []*Role
 	for _, role := range c.panes {
-		if role.sync(runner, state); role.reflects && role.Spoke == 0 {
+		if role.sync(session, state); role.reflects && role.Spoke == 0 {
 			continue
 		}
 		if shown = append(shown, role); role.Task == nil {
@@ -96,6 +96,6 @@ func TitleOf(t *team.Team, role string) string {
 }
 
 // ModelOf names the model of a role's next call.
-func ModelOf(runner *agents.Runner, state *engine.State, role string) string {
-	return cmp.Or(runner.ModelOf(state, role), runner.Settings().Endpoint.Label())
+func ModelOf(session app.View, state *engine.State, role string) string {
+	return cmp.Or(session.ModelOf(state, role), session.Settings().Endpoint.Label())
 }

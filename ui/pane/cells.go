@@ -4,7 +4,7 @@ import (
 	"strings"
 	"time"
 
-	"teamtui/agents"
+	"teamtui/agents/app"
 	"teamtui/agents/engine"
 	"teamtui/agents/team"
 	"teamtui/exec/kernel"
@@ -50,7 +50,7 @@ func (r *Runs) dropLive() {
 }
 
 // followCell shows a check only in the title, since it prints what the pane already has.
-func (r *Runs) followCell(runner *agents.Runner, t *team.Team) {
+func (r *Runs) followCell(session app.View, t *team.Team) {
 	run := r.Running
 	if run == nil || !run.Command.Cell {
 		r.dropLive()
@@ -66,7 +66,7 @@ func (r *Runs) followCell(runner *agents.Runner, t *team.Team) {
 			r.view.Add(r.live.output)
 		}
 	}
-	r.live.output.SetText(runner.CellOutput(run.ID))
+	r.live.output.SetText(session.CellOutput(run.ID))
 }
 
 func (r *Runs) addCode(t *team.Team, run *engine.Run) {

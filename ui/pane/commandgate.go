@@ -3,14 +3,14 @@ package pane
 import (
 	"slices"
 
-	"teamtui/agents"
+	"teamtui/agents/app"
 	"teamtui/agents/engine"
 	"teamtui/agents/reply"
 	"teamtui/internal/locale"
 )
 
 // SetOutlets says how every command can reach outside its copy.
-func (g *Gates) SetOutlets(outlets agents.Outlets) {
+func (g *Gates) SetOutlets(outlets app.Outlets) {
 	if outlets.Unconfined != g.outlets.Unconfined || !slices.Equal(outlets.Grants, g.outlets.Grants) {
 		g.outlets = outlets
 		g.Reset()

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"teamtui/agents"
+	"teamtui/agents/app"
 	"teamtui/agents/engine"
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
@@ -20,13 +20,13 @@ type Gates struct {
 	KeepKey  string // named beside what was left behind, since a narrow border has no room for it
 
 	look    *paint.Look
-	runner  *agents.Runner
+	session app.View
 	gallery *Gallery
 	wall    *wall
 	state   *engine.State
 	shown   []string // IDs, oldest first
 	apart   bool     // the human takes the open gates one by one
-	outlets agents.Outlets
+	outlets app.Outlets
 	pages   map[string]*gatePage
 	leftOut map[string][]string // by offerOf; it outlives an edit and a change of theme
 }
@@ -35,9 +35,9 @@ type Gates struct {
 func offerOf(gate engine.Gate) string { return gate.ID + " " + gate.Handoff.Candidate }
 
 // NewGates returns a pane with no gate.
-func NewGates(look *paint.Look, runner *agents.Runner, gallery *Gallery) *Gates {
+func NewGates(look *paint.Look, session app.View, gallery *Gallery) *Gates {
 	return &Gates{
-		look: look, runner: runner, gallery: gallery, wall: &wall{name: "gate"},
+		look: look, session: session, gallery: gallery, wall: &wall{name: "gate"},
 		state: &engine.State{Team: &team.Team{}}, pages: map[string]*gatePage{}, leftOut: map[string][]string{},
 	}
 }
@@ -49,7 +49,7 @@ func (g *Gates) Reset() { clear(g.pages) }
 // A new handoff joins them, unless the human is reading them.
 func (g *Gates) Sync(state *engine.State, focused bool) {
 	if state.Branch != g.state.Branch { // the IDs of gates recur
-		fresh := NewGates(g.look, g.runner, g.gallery)
+		fresh := NewGates(g.look, g.session, g.gallery)
 		fresh.KeepKey = g.KeepKey
 		*g = *fresh
 	}

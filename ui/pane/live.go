@@ -32,7 +32,7 @@ func (r *Runs) settleChoice() {
 	}
 	var shown *terminal.Terminal
 	if run := cmp.Or(r.Server(), r.Running); run != nil {
-		shown = r.runner.Terminal(run.ID)
+		shown = r.session.Terminal(run.ID)
 	}
 	if shown != r.Terminal {
 		r.Terminal, r.up, r.history = shown, 0, 0
@@ -100,7 +100,7 @@ func (r *Runs) drawAll(width, height int) paint.Box {
 	var below []string
 	for _, run := range runs {
 		below = append(below, r.heading(run, width))
-		if t := r.runner.Terminal(run.ID); t != nil && !r.view.Scrolled() {
+		if t := r.session.Terminal(run.ID); t != nil && !r.view.Scrolled() {
 			screen := t.Screen(0)
 			lines, _ := r.refit(screen.Lines, image.Pt(screen.CursorX, screen.CursorY), width, height/len(runs)-1)
 			if below = append(below, lines...); t == r.Terminal {

@@ -33,7 +33,7 @@ func (g *Gates) columns(gate engine.Gate, page *gatePage) []column {
 			s.diff()
 			view = &scroll.View{Sections: s.sections}
 		}
-		author := cmp.Or(TitleOf(g.state.Team, c.Role), c.Role) + " · " + ModelOf(g.runner, g.state, c.Role)
+		author := cmp.Or(TitleOf(g.state.Team, c.Role), c.Role) + " · " + ModelOf(g.session, g.state, c.Role)
 		columns = append(columns, column{c, visible.Line(author), view})
 	}
 	return columns

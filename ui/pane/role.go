@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"teamtui/agents"
+	"teamtui/agents/app"
 	"teamtui/agents/engine"
 	"teamtui/agents/team"
 	"teamtui/internal/locale"
@@ -44,7 +44,7 @@ type Role struct {
 	seenRuns  int
 	last      engine.Entry
 	talk      *engine.Conversation
-	live      agents.Live
+	live      app.Live
 	streaming *replySection
 }
 
@@ -89,13 +89,13 @@ func (r *Role) addCommandsUpTo(seq int) {
 }
 
 // sync takes in the new entries, and what has streamed.
-func (r *Role) sync(runner *agents.Runner, state *engine.State) {
+func (r *Role) sync(session app.View, state *engine.State) {
 	if state != r.state {
 		r.takeIn(state)
 	}
-	r.live = agents.Live{}
+	r.live = app.Live{}
 	for _, step := range r.steps {
-		if live, streams := runner.Live(state, step.Name); streams {
+		if live, streams := session.Live(state, step.Name); streams {
 			if r.live = live; r.streaming == nil && (live.Text != "" || live.Reasoning != "") {
 				r.streaming = r.addReply(engine.Entry{Kind: engine.ReplyEntry, Step: step.Name})
 			}

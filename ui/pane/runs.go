@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"teamtui/agents"
+	"teamtui/agents/app"
 	"teamtui/agents/engine"
 	"teamtui/agents/team"
 	"teamtui/exec/terminal"
@@ -26,7 +26,7 @@ type Runs struct {
 	Terminal *terminal.Terminal // of the server shown or else of Running; nil unless its command has started
 	Focused  bool
 
-	runner     *agents.Runner
+	session    app.View
 	team       *team.Team
 	roles      []*Role
 	typing     bool // keys go to the command that tab names
@@ -65,15 +65,15 @@ func (r *Runs) Reset() {
 }
 
 // Sync takes in the runs that have started or ended. It returns the sandboxed ones that need a SetReach.
-func (r *Runs) Sync(runner *agents.Runner, state *engine.State, roles []*Role) (started []*engine.Run) {
-	r.runner, r.team, r.roles = runner, state.Team, roles
+func (r *Runs) Sync(session app.View, state *engine.State, roles []*Role) (started []*engine.Run) {
+	r.session, r.team, r.roles = session, state.Team, roles
 	for ; r.seen < len(state.Runs); r.seen++ {
 		r.pending = append(r.pending, r.seen)
 		if run := state.Runs[r.seen]; run.Outcome == nil && run.Kind != engine.OwnRun {
 			started = append(started, run)
 		}
 	}
-	r.Live, r.Servers, r.container = nil, nil, runner.SandboxEngine()
+	r.Live, r.Servers, r.container = nil, nil, session.SandboxEngine()
 	r.pending = slices.DeleteFunc(r.pending, func(i int) bool {
 		switch run := state.Runs[i]; {
 		case run.Outcome != nil:
@@ -89,7 +89,7 @@ func (r *Runs) Sync(runner *agents.Runner, state *engine.State, roles []*Role) (
 		return false
 	})
 	r.settleChoice()
-	r.followCell(runner, state.Team)
+	r.followCell(session, state.Team)
 	return started
 }
 

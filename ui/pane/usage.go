@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"teamtui/agents"
+	"teamtui/agents/app"
 	"teamtui/agents/engine"
 	"teamtui/agents/model"
 	"teamtui/internal/locale"
@@ -14,27 +14,27 @@ import (
 
 const nameWidth = 15
 
-// NewUsage returns the page of tokens, cost, models and caps. It keeps up with the runner.
-func NewUsage(look *paint.Look, runner *agents.Runner) *Page {
+// NewUsage returns the page of tokens, cost, models and caps. It keeps up with the session.
+func NewUsage(look *paint.Look, session app.View) *Page {
 	page := &Page{Look: look, Title: locale.T("Tokens, cost and models")}
-	page.Add(usageTable{look, runner})
+	page.Add(usageTable{look, session})
 	return page
 }
 
 type usageTable struct {
-	look   *paint.Look
-	runner *agents.Runner
+	look    *paint.Look
+	session app.View
 }
 
 func (usageTable) Chunks() int { return 1 }
 
 func (u usageTable) Chunk(_, width int) []string {
-	look, state := u.look, u.runner.State()
+	look, state := u.look, u.session.State()
 	lines := []string{look.Heading.Of(u.row(locale.T("Role"), locale.T("In"), locale.T("Cached"), locale.T("Out"), locale.T("Cost"), locale.T("Model")))}
 	for i, role := range state.Team.Roles {
 		usage := usageOf(state, role.Name)
 		if state.Team.FirstStepOf(role.Name).Task == nil && (usage.Input > 0 || !onlyReflects(state.Team, role.Name)) {
-			lines = append(lines, u.figures(look.Role(i).Of(visible.Line(role.Name)), usage, look.Muted.Of(visible.Line(ModelOf(u.runner, state, role.Name)))))
+			lines = append(lines, u.figures(look.Role(i).Of(visible.Line(role.Name)), usage, look.Muted.Of(visible.Line(ModelOf(u.session, state, role.Name)))))
 		}
 	}
 	total, money := state.Usage(), locale.T("none")

@@ -8,7 +8,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"teamtui/agents"
+	"teamtui/agents/app"
 	"teamtui/internal/locale"
 	"teamtui/internal/settings"
 	"teamtui/session"
@@ -93,7 +93,7 @@ func (p *picker) Press(key tea.KeyPressMsg) {
 	switch name, hasChoice := key.String(), len(p.matches) > 0; {
 	case p.deleting:
 		if p.deleting = false; name == "y" {
-			p.report(locale.T("Deleted."), agents.Delete(p.settings.Dirs, p.chosen()))
+			p.report(locale.T("Deleted."), app.CatalogueOf(p.settings.Dirs).Delete(p.chosen()))
 		}
 	case p.question != nil:
 		p.answer(key)
@@ -131,11 +131,11 @@ func (p *picker) answer(key tea.KeyPressMsg) {
 }
 
 func (p *picker) rename(chosen session.Summary, title string) (string, error) {
-	return locale.T("Renamed."), agents.Rename(p.settings.Dirs, chosen, title)
+	return locale.T("Renamed."), app.CatalogueOf(p.settings.Dirs).Rename(chosen, title)
 }
 
 func (p *picker) export(chosen session.Summary, path string) (string, error) {
-	state, secrets, err := agents.ForExport(p.settings.Dirs, chosen)
+	state, secrets, err := app.CatalogueOf(p.settings.Dirs).ForExport(chosen)
 	if err == nil {
 		path, err = export.ToFile(p.settings, chosen.ID, state, secrets, path)
 	}
@@ -146,7 +146,7 @@ func (p *picker) export(chosen session.Summary, path string) (string, error) {
 func (p *picker) report(done string, err error) {
 	id, all := p.chosen().ID, p.all
 	if err == nil {
-		all, err = agents.Sessions(p.settings.Dirs).List()
+		all, err = app.CatalogueOf(p.settings.Dirs).List()
 	}
 	if err != nil {
 		p.note = note{"✗ " + locale.Explain(err), p.look.Danger}

@@ -12,8 +12,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
-	"teamtui/agents"
-	"teamtui/agents/engine"
+	"teamtui/agents/app"
 	"teamtui/agents/team"
 	"teamtui/exec/workspace"
 	"teamtui/internal/scripted"
@@ -80,8 +79,11 @@ func storeSession(t *testing.T) settings.Settings {
 		Dirs: settings.Dirs{Config: home, Data: home, Cache: home}, Workspace: w.Dir(),
 		Endpoint: settings.Endpoint{BaseURL: server.URL(), Model: "scripted"},
 	}
-	runner := agents.Start(s, w, roles, engine.Rules{Mode: engine.EveryGate})
-	if err := errors.Join(runner.Say("greet me"), runner.Close()); err != nil {
+	opened, err := app.Open(app.Options{Settings: s, Workspace: w, Team: roles})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := errors.Join(opened.Decide(t.Context(), app.Say{Text: "greet me"}), opened.Close()); err != nil {
 		t.Fatal(err)
 	}
 	return s
@@ -89,7 +91,7 @@ func storeSession(t *testing.T) settings.Settings {
 
 func TestRenamingExportingAndDeleting(t *testing.T) {
 	s := storeSession(t)
-	summaries, err := agents.Sessions(s.Dirs).List()
+	summaries, err := app.CatalogueOf(s.Dirs).List()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -106,7 +108,7 @@ func TestRenamingExportingAndDeleting(t *testing.T) {
 		t.Fatalf("%v, %d sessions, and:\n%s", err, len(p.matches), data)
 	}
 	typeInto(screen, "y", "enter", "ctrl+x")
-	if left, err := agents.Sessions(s.Dirs).List(); err != nil || len(left) > 0 || p.picked != "" {
+	if left, err := app.CatalogueOf(s.Dirs).List(); err != nil || len(left) > 0 || p.picked != "" {
 		t.Errorf("left %v, picked %q, %v", left, p.picked, err)
 	}
 }

@@ -9,11 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"teamtui/agents"
+	"teamtui/agents/app"
 	"teamtui/agents/engine"
-	"teamtui/exec/workspace"
 	"teamtui/internal/scripted"
-	"teamtui/internal/settings"
 )
 
 const (
@@ -280,31 +278,27 @@ func TestTheAnalystMayQuoteCodeInAnAnswer(t *testing.T) {
 	w.called("analyse", 3)
 }
 
-// openRunner drives the last session as the screen does.
-func (w *world) openRunner() *agents.Runner {
+// openSession drives the last session as the screen does.
+func (w *world) openSession() *app.Session {
 	w.t.Helper()
 	for _, variable := range w.env {
 		name, value, _ := strings.Cut(variable, "=")
 		w.t.Setenv(name, value)
 	}
-	s, err := settings.Load(w.dir, "")
+	options, err := app.Prepare(app.Target{Dir: w.dir, Resume: app.Last})
 	if err != nil {
 		w.t.Fatal(err)
 	}
-	folder, err := workspace.Open(w.dir)
+	opened, err := app.Open(options)
 	if err != nil {
 		w.t.Fatal(err)
 	}
-	runner, err := agents.Resume(s, folder, w.onlySession(), func(rules engine.Rules) engine.Rules { return rules })
-	if err != nil {
-		w.t.Fatal(err)
-	}
-	w.t.Cleanup(func() { _ = runner.Close() })
-	return runner
+	w.t.Cleanup(func() { _ = opened.Close() })
+	return opened
 }
 
 // analysedWorld waits at acceptance. It sets variables, so its test runs alone.
-func analysedWorld(t *testing.T, script scripted.Script) (*world, *agents.Runner) {
+func analysedWorld(t *testing.T, script scripted.Script) (*world, *app.Session) {
 	t.Helper()
 	venv := os.Getenv("TEAMTUI_TEST_DATA_VENV")
 	if venv == "" {
@@ -319,73 +313,73 @@ func analysedWorld(t *testing.T, script scripted.Script) (*world, *agents.Runner
 	w := worldAtPace(t, whole, 0)
 	w.env = append(w.env, "VIRTUAL_ENV="+venv)
 	w.unattended(0, "--team", "data", "double it")
-	return w, w.openRunner()
+	return w, w.openSession()
 }
 
-func (w *world) tell(runner *agents.Runner, input engine.Input) {
+func (w *world) tell(opened *app.Session, input engine.Input) {
 	w.t.Helper()
-	if err := runner.Send(input); err != nil {
+	if err := opened.Decide(w.t.Context(), app.Order(input)); err != nil {
 		w.t.Fatal(err)
 	}
 }
 
-func (w *world) settles(runner *agents.Runner) {
+func (w *world) settles(opened *app.Session) {
 	w.t.Helper()
-	w.eventually("the team rests", func() bool { return !runner.State().Busy() })
+	w.eventually("the team rests", func() bool { return !opened.State().Busy() })
 }
 
 func TestEditingACellRedoesWhatNeedsIt(t *testing.T) {
-	w, runner := analysedWorld(t, nil)
-	w.tell(runner, engine.EditCell{Step: "analyse.T1", Code: "n = 5\nassert n"})
-	w.settles(runner)
+	w, opened := analysedWorld(t, nil)
+	w.tell(opened, engine.EditCell{Step: "analyse.T1", Code: "n = 5\nassert n"})
+	w.settles(opened)
 	contains(t, w.notebookPrinted(), "twice 10")
 	same(t, w.analystCalls(), "T1", "T2", "T2")
 }
 
 func TestEditingACellRefreshesALaterOneThatUsesItUnannounced(t *testing.T) {
-	w, runner := analysedWorld(t, scripted.Script{"plan": says("## Tasks\n- T1: set\n- T2: double")})
-	w.tell(runner, engine.EditCell{Step: "analyse.T1", Code: "n = 5\nassert n"})
-	w.settles(runner)
-	if runner.State().Evidence().Passed {
+	w, opened := analysedWorld(t, scripted.Script{"plan": says("## Tasks\n- T1: set\n- T2: double")})
+	w.tell(opened, engine.EditCell{Step: "analyse.T1", Code: "n = 5\nassert n"})
+	w.settles(opened)
+	if opened.State().Evidence().Passed {
 		contains(t, w.notebookPrinted(), "twice 10")
 	}
 }
 
 func TestEditingThePlanKeepsTheHumansCell(t *testing.T) {
-	w, runner := analysedWorld(t, nil)
-	w.tell(runner, engine.EditCell{Step: "analyse.T1", Code: "n = 5\nassert n"})
-	w.settles(runner)
-	w.tell(runner, engine.EditDocument{Step: "plan", Text: twoTasks + "\n- T3: more (needs: T1)"})
-	w.settles(runner)
+	w, opened := analysedWorld(t, nil)
+	w.tell(opened, engine.EditCell{Step: "analyse.T1", Code: "n = 5\nassert n"})
+	w.settles(opened)
+	w.tell(opened, engine.EditDocument{Step: "plan", Text: twoTasks + "\n- T3: more (needs: T1)"})
+	w.settles(opened)
 	contains(t, w.notebookPrinted(), "twice 10")
 }
 
 func TestEditingACellWhileTheChecksRunCausesNoReplan(t *testing.T) {
-	w, runner := analysedWorld(t, scripted.Script{"T2": says(cell("import time\ntime.sleep(1)\nprint('twice', 2 * n)\nassert n"))})
-	w.tell(runner, engine.EditCell{Step: "analyse.T1", Code: "n = 5\nassert n"})
+	w, opened := analysedWorld(t, scripted.Script{"T2": says(cell("import time\ntime.sleep(1)\nprint('twice', 2 * n)\nassert n"))})
+	w.tell(opened, engine.EditCell{Step: "analyse.T1", Code: "n = 5\nassert n"})
 	w.eventually("the checks run", func() bool {
-		return slices.ContainsFunc(runner.State().ActiveRuns(), func(run *engine.Run) bool { return run.Kind == engine.CheckRun }) || !runner.State().Busy()
+		return slices.ContainsFunc(opened.State().ActiveRuns(), func(run *engine.Run) bool { return run.Kind == engine.CheckRun }) || !opened.State().Busy()
 	})
-	w.tell(runner, engine.EditCell{Step: "analyse.T1", Code: "n = 6\nassert n"})
-	w.settles(runner)
+	w.tell(opened, engine.EditCell{Step: "analyse.T1", Code: "n = 6\nassert n"})
+	w.settles(opened)
 	contains(t, w.notebookPrinted(), "twice 12")
 	w.called("plan", 1)
-	if !runner.State().Evidence().Passed {
-		t.Error(runner.State().Evidence().Markdown())
+	if !opened.State().Evidence().Passed {
+		t.Error(opened.State().Evidence().Markdown())
 	}
 }
 
 func TestAnInterruptedCellWaitsAtAGate(t *testing.T) {
-	w, runner := analysedWorld(t, nil)
-	w.tell(runner, engine.EditCell{Step: "analyse.T1", Code: "import time\nprint('asleep')\ntime.sleep(999)"})
+	w, opened := analysedWorld(t, nil)
+	w.tell(opened, engine.EditCell{Step: "analyse.T1", Code: "import time\nprint('asleep')\ntime.sleep(999)"})
 	w.eventually("the cell runs", func() bool {
-		return slices.ContainsFunc(runner.State().ActiveRuns(), func(run *engine.Run) bool { return strings.Contains(runner.CellOutput(run.ID), "asleep") })
+		return slices.ContainsFunc(opened.State().ActiveRuns(), func(run *engine.Run) bool { return strings.Contains(opened.CellOutput(run.ID), "asleep") })
 	})
-	if err := runner.Stop(""); err != nil {
+	if err := opened.Decide(t.Context(), app.Stop{}); err != nil {
 		t.Fatal(err)
 	}
-	w.settles(runner)
-	if gates := runner.State().Gates; len(gates) != 1 || gates[0].Kind != engine.RerunGate {
+	w.settles(opened)
+	if gates := opened.State().Gates; len(gates) != 1 || gates[0].Kind != engine.RerunGate {
 		t.Errorf("the gates are %v", gates)
 	}
 }

@@ -10,10 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"teamtui/agents"
 	"teamtui/agents/engine"
 	"teamtui/internal/scripted"
-	"teamtui/internal/settings"
 	"teamtui/session"
 )
 
@@ -85,23 +83,23 @@ func longSession(b *testing.B, events int) *world {
 	w := worldAtPace(b, script, 0)
 	w.configure("models:\n  scripted: {window: 100000}\n")
 	w.unattended(0, "--max-tokens", "9999999999", "build a shop")
-	runner := w.openRunner()
-	for job := 1; runner.State().Seq < events; job++ {
-		w.tell(runner, engine.Approve{Gate: runner.State().Gates[0].ID})
-		w.settles(runner)
-		w.tell(runner, engine.Say{Text: fmt.Sprint("make change ", job)})
-		if w.settles(runner); len(runner.State().Gates) == 0 {
-			b.Fatalf("job %d stopped: %s", job, runner.State().Halts())
+	opened := w.openSession()
+	for job := 1; opened.State().Seq < events; job++ {
+		w.tell(opened, engine.Approve{Gate: opened.State().Gates[0].ID})
+		w.settles(opened)
+		w.tell(opened, engine.Say{Text: fmt.Sprint("make change ", job)})
+		if w.settles(opened); len(opened.State().Gates) == 0 {
+			b.Fatalf("job %d stopped: %s", job, opened.State().Halts())
 		}
 	}
-	if err := runner.Close(); err != nil {
+	if err := opened.Close(); err != nil {
 		b.Fatal(err)
 	}
 	return w
 }
 
 func (w *world) store() session.Store {
-	return agents.Sessions(settings.Dirs{Data: filepath.Join(w.home, "data")})
+	return session.Store{Dir: filepath.Join(w.home, "data", "sessions")}
 }
 
 // logSize counts the events of the last session, and their bytes.
