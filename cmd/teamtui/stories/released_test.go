@@ -96,13 +96,18 @@ func releasedWorld(t *testing.T, name string) *world {
 		t.Fatal(err)
 	}
 	defer archive.Close()
+	w.unpack(archive, name)
+	return w
+}
+
+// unpack fills the home and the workspace from a stored session's folder.
+func (w *world) unpack(archive fs.FS, name string) {
 	for folder, to := range map[string]string{"home": w.home, "project": w.dir} {
 		from, err := fs.Sub(archive, name+"/"+folder)
 		if err := errors.Join(err, os.CopyFS(to, from)); err != nil {
-			t.Fatal(err)
+			w.t.Fatal(err)
 		}
 	}
-	return w
 }
 
 // acceptsReleased approves whatever gates there are.
@@ -117,6 +122,11 @@ func (w *world) acceptsReleased(args ...string) {
 		}
 	}
 	r.ends(0)
+	w.isAccepted()
+}
+
+func (w *world) isAccepted() {
+	w.t.Helper()
 	if listing, _ := w.plain("", "sessions", "--json"); !strings.Contains(listing, `"status":"accepted"`) {
 		w.t.Errorf("the work is not accepted: %s", listing)
 	}
