@@ -11,17 +11,28 @@ import (
 // habitualActions are those that mean yes elsewhere. None of their keys accepts the work.
 func habitualActions() []string { return []string{"approve", "always", "confirm", "send", "take"} }
 
+var whenAskedAgain = &scope{name: "When asked again"}
+
+func acceptAnywayBindings() []binding {
+	return confirmationBindings(binding{scope: whenAskedAgain, on: "accept", hint: "accept anyway", help: "Accept work whose checks did not all pass"}, "look again")
+}
+
+// accept asks once more unless every check has passed.
 func (m *model) accept() {
-	if m.state.Evidence().Passed {
+	evidence := m.state.Evidence()
+	if evidence.Passed {
 		m.approve(false)
-	} else {
-		m.doubted = m.gates.Gate().ID
+		return
 	}
+	m.overlays.open(&confirmation{
+		m: m, keys: whenAskedAgain, applies: m.whileSameGates(), yes: func() { m.approve(false) },
+		question: locale.F("%s Accept anyway? %s again does.", locale.Stored(evidence.Summary()), m.keyName("accept")),
+	})
 }
 
 // answerHabit says which key accepts, to a human who may have meant that by another.
 func (m *model) answerHabit(key string) {
-	if s := m.scope(); s != atAcceptance && s != inDoubt {
+	if s := m.scope(); s != atAcceptance && s != whenAskedAgain {
 		return
 	}
 	if slices.ContainsFunc(habitualActions(), func(action string) bool { return slices.Contains(m.keys.Keys(action, false), key) }) {

@@ -14,6 +14,14 @@ const paneActions = "pane_1 pane_2 pane_3 pane_4 pane_5 pane_6 pane_7 pane_8 pan
 // plain is the work of a binding whose actions all do the same.
 func plain(do func(*model)) func(*model, string) { return func(m *model, _ string) { do(m) } }
 
+func onInput(do func(*input)) func(*model, string) {
+	return func(m *model, _ string) { do(m.input) }
+}
+
+func whenInput(holds func(*input) bool) func(*model) bool {
+	return func(m *model) bool { return holds(m.input) }
+}
+
 // direction is -1 for the actions that go up or back, and 1 for the others.
 func direction(action string) int {
 	if slices.Contains([]string{"up", "left", "page_up", "previous_file", "previous_pane", "previous_match"}, action) {
@@ -45,27 +53,25 @@ func leftBehind(m *model) bool    { return slices.ContainsFunc(m.gates.Shown(), 
 func runsSeveral(m *model) bool   { return len(m.runs.Live) > 1 }
 func offersCommit(m *model) bool  { return m.canCommit && inputIsEmpty(m) }
 
-func openSearch(m *model) { m.search.open(m) }
-
-func proposeCommit(m *model, _ string) { m.propose("/commit " + m.state.Delivery.Subject) }
+func proposeCommit(m *model, _ string) { m.input.propose("/commit " + m.state.Delivery.Subject) }
 
 // bindings is the table of what each action does where. Of those that share a key in a scope, the first that is available acts.
 // It is in English, and is translated as it is drawn.
 func bindings() []binding {
-	return slices.Concat(inputBindings(), gateBindings(), viewBindings(), paneBindings(), searchBindings(), timelineBindings(), teamBindings(), writingBindings())
+	return slices.Concat(inputBindings(), gateBindings(), acceptAnywayBindings(), viewBindings(), paneBindings(), boardBindings(), overlayBindings())
 }
 
 func inputBindings() []binding {
 	next := plain(func(m *model) { m.moveFocus(1) })
 	return []binding{
-		{scope: inInput, on: "send", hint: "do it", when: (*model).suggestsWholeCommand, do: plain((*model).runSuggested)},
-		{scope: inInput, on: "send", hint: "take it", when: (*model).isUnfinished, do: plain((*model).complete)},
+		{scope: inInput, on: "send", hint: "do it", when: whenInput((*input).suggestsWholeCommand), do: onInput((*input).runSuggested)},
+		{scope: inInput, on: "send", hint: "take it", when: whenInput((*input).isUnfinished), do: onInput((*input).complete)},
 		{scope: inInput, on: "send", hint: "send", help: "Send; on an empty input, go on with what was stopped",
-			when: func(m *model) bool { return !inputIsEmpty(m) }, do: plain((*model).send)},
+			when: func(m *model) bool { return !inputIsEmpty(m) }, do: onInput((*input).send)},
 		{scope: inInput, on: "send", hint: "go on", when: func(m *model) bool { return len(m.state.Halts()) > 0 },
 			do: plain(func(m *model) { m.decide(app.Order(engine.Continue{}), nil) })},
 		{scope: inInput, on: "complete", hint: "complete", help: "Complete a @role, @path, /command or its argument",
-			when: func(m *model) bool { return len(m.suggestions()) > 0 }, do: plain((*model).complete)},
+			when: func(m *model) bool { return len(m.input.suggestions()) > 0 }, do: onInput((*input).complete)},
 		{scope: inInput, on: "next_pane", hint: "to the gate", help: "Go to the gate that waits", when: func(m *model) bool { return len(m.state.Gates) > 0 }, do: next},
 		{scope: inInput, on: "next_pane", hint: "choose a command", when: runsSeveral, do: next},
 		{scope: inInput, on: "next_pane", hint: "type into the command", help: "Go to the running commands", when: func(m *model) bool { return m.runs.Running != nil && !m.runs.RunsCell() }, do: next},
@@ -76,12 +82,12 @@ func inputBindings() []binding {
 			when: func(m *model) bool { return m.input.HasFolds() }, do: plain(func(m *model) { m.input.Unfold() })},
 		{scope: inInput, on: "new_line", hint: "new line", help: "Start a new line",
 			do: plain(func(m *model) { m.input.Insert("\n") })},
-		{scope: inInput, on: "up down", help: "Recall what you sent before in this workspace", do: func(m *model, action string) { m.moveInInput(direction(action)) }},
+		{scope: inInput, on: "up down", help: "Recall what you sent before in this workspace", do: func(m *model, action string) { m.input.moveInInput(direction(action)) }},
 	}
 }
 
 func gateBindings() []binding {
-	approve, reject := plain(func(m *model) { m.approve(false) }), onOne(anyGate, (*model).askReason)
+	approve, reject := plain(func(m *model) { m.approve(false) }), onOne(anyGate, (*model).reject)
 	grant, always := onOne(hasCommands, func(m *model) { m.grant("") }), plain(func(m *model) { m.approve(true) })
 	keep := plain((*model).keepLeftovers)
 	return []binding{
@@ -129,9 +135,6 @@ func gateBindings() []binding {
 		{scope: atAcceptance, on: "toolbox", hint: "to the toolbox", when: canPromote, do: plain((*model).choosePromotion)},
 		{scope: atAcceptance, on: "grant", hint: "grant", do: grant},
 		{scope: atAcceptance, on: "reject", hint: "send back", help: "Send the work back, with a note", do: reject},
-
-		{scope: inDoubt, on: "accept", hint: "accept anyway", help: "Accept work whose checks did not all pass", do: approve},
-		{scope: inDoubt, on: "decline", hint: "look again", help: "Do not; any other key does the same", do: plain(func(m *model) { m.doubted = "" })},
 	}
 }
 
@@ -156,20 +159,7 @@ func viewBindings() []binding {
 	}
 }
 
-func timelineBindings() []binding {
-	return []binding{
-		{scope: inTimeline, on: "up down", hint: "choose", help: "Choose a point, and see what going there does to the files",
-			do: func(m *model, action string) { m.rewinding.Move(direction(action)); m.preview() }},
-		{scope: inTimeline, on: "take", hint: "rewind to here", help: "Rewind to it, after a question", do: plain((*model).askToRewind)},
-		{scope: inTimeline, on: "page_up page_down", help: "Scroll the list of files", do: scrollPage},
-		{scope: inTimeline, on: "close rewind", hint: "close", help: "Close it", do: plain(func(m *model) { m.rewinding = nil })},
-
-		{scope: inRewind, on: "confirm", hint: "rewind", help: "Rewind", do: plain((*model).rewind)},
-		{scope: inRewind, on: "decline", hint: "look again", help: "Do not; any other key does the same", do: plain(func(m *model) { m.rewinding.asked = false })},
-	}
-}
-
-func teamBindings() []binding {
+func boardBindings() []binding {
 	return []binding{
 		{scope: inBoard, on: "up down", hint: "choose", help: "Choose a task", do: scrollLine},
 		{scope: inBoard, on: "take", hint: "to its pane", help: "Go to the task's pane", do: plain((*model).goToTask)},
@@ -177,15 +167,6 @@ func teamBindings() []binding {
 		{scope: inBoard, on: "edit_outside", help: "Edit a finished task's cell in $EDITOR", when: hasCell, do: plain(func(m *model) { m.editCell(true) })},
 		{scope: inBoard, on: "edit_plan", hint: "edit the plan", help: "Edit the document that lists the tasks", do: plain(func(m *model) { m.editPlan(false) })},
 		{scope: inBoard, on: "edit_plan_outside", help: "Edit the document that lists the tasks in $EDITOR", do: plain(func(m *model) { m.editPlan(true) })},
-
-		{scope: inLessons, on: "up down", hint: "choose", help: "Choose a lesson; letters search", do: scrollLine},
-		{scope: inLessons, on: "page_up page_down", help: "Move by a page", do: scrollPage},
-		{scope: inLessons, on: "take", hint: "edit", help: "Edit its text", when: hasLesson, do: plain((*model).editLesson)},
-		{scope: inLessons, on: "forget", hint: "forget", help: "Forget it, after a question", when: hasLesson, do: plain(func(m *model) { m.lessons.asked = true })},
-		{scope: inLessons, on: "close", hint: "close", help: "Close the list", do: plain(func(m *model) { m.lessons = nil })},
-
-		{scope: inForget, on: "confirm", hint: "forget it", help: "Forget the lesson", do: plain((*model).forgetLesson)},
-		{scope: inForget, on: "decline", hint: "keep it", help: "Do not; any other key does the same", do: plain(func(m *model) { m.lessons.asked = false })},
 	}
 }
 
@@ -223,64 +204,18 @@ func paneBindings() []binding {
 			when: func(m *model) bool { return canPromote(m) && m.focus != m.gates }, do: plain((*model).choosePromotion)},
 		{scope: anywhere, on: "tasks", hint: "tasks", help: "Go to the task board",
 			when: func(m *model) bool { return hasTasks(m) && m.focus != m.board }, do: plain((*model).openBoard)},
-		{scope: anywhere, on: "palette", hint: "palette", help: "Open the palette, to search every command and action", do: plain((*model).openPalette)},
+		{scope: anywhere, on: "palette", hint: "palette", help: "Open the palette, to search every command and action", do: plain(openPalette)},
 		{scope: anywhere, on: "next_pane previous_pane", hint: "next pane", help: "Go to the next or previous pane",
 			do: func(m *model, action string) { m.moveFocus(direction(action)) }},
 		{scope: anywhere, on: paneActions, help: "Go to a role's pane by its number, or with 0 the run pane", do: (*model).chooseNumber},
 		{scope: anywhere, on: "page_up page_down", help: "Scroll by a page", do: scrollPage},
 		{scope: anywhere, on: "rewind", hint: "rewind", help: "Open the timeline, to rewind",
-			when: canRewind, do: plain((*model).openTimeline)},
+			when: canRewind, do: plain(openTimeline)},
 		{scope: anywhere, on: "gate_mode", hint: "gate mode", help: "Change which gates wait: every, changes, documents, none", do: plain((*model).cycleMode)},
 		{scope: anywhere, on: "interrupt", help: "Clear the input; else stop the work; else quit", do: plain((*model).interrupt)},
 		{scope: anywhere, on: "help", hint: "help", help: "Show this help, unless you are writing",
-			when: func(m *model) bool { return m.focus != nil || inputIsEmpty(m) }, do: plain((*model).openHelp)},
+			when: func(m *model) bool { return m.focus != nil || inputIsEmpty(m) }, do: plain(openHelp)},
 
 		{scope: outsideCommands, on: "suspend", help: "Suspend; the shell's fg comes back", do: plain((*model).suspend)},
-	}
-}
-
-func searchBindings() []binding {
-	step := func(m *model, action string) { m.search.next(m, direction(action)) }
-	end, isOpen := plain(func(m *model) { m.search.close() }), func(m *model) bool { return m.search.isOpen() }
-	return []binding{
-		{scope: inQuery, on: "take", hint: "done", help: "End the typing, and keep the matches", do: plain(func(m *model) { m.search.confirm() })},
-		{scope: inQuery, on: "up down", hint: "match", help: "Go to the previous or next match", do: step},
-		{scope: inQuery, on: "close", hint: "cancel", help: "Cancel", do: end},
-
-		{scope: inSearch, on: "next_match", hint: "next", help: "Go to the next match", when: isOpen, do: step},
-		{scope: inSearch, on: "previous_match", hint: "previous", help: "Go to the previous match", when: isOpen, do: step},
-		{scope: inSearch, on: "end_search", hint: "end the search", help: "End the search", when: isOpen, do: end},
-	}
-}
-
-func writingBindings() []binding {
-	newLine := plain(func(m *model) { m.editor.Insert("\n") })
-	save, cancel := plain((*model).saveEditor), plain((*model).closeEditor)
-	return []binding{
-		{scope: inChoice, on: "up down", hint: "choose", help: "Choose",
-			do: func(m *model, action string) { m.choice.Move(direction(action)) }},
-		{scope: inChoice, on: "page_up page_down", help: "Move by a page", do: func(m *model, action string) { m.choice.Move(direction(action) * (menuLines - 1)) }},
-		{scope: inChoice, on: "take", hint: "take it", help: "Take the choice", do: plain((*model).takeChoice)},
-		{scope: inChoice, on: "close", hint: "cancel", help: "Cancel", do: plain(func(m *model) { m.choice = nil })},
-
-		{scope: inPalette, on: "up down", hint: "choose", help: "Choose; letters search", do: func(m *model, action string) { m.palette.Move(direction(action)) }},
-		{scope: inPalette, on: "page_up page_down", help: "Move by a page", do: func(m *model, action string) { m.palette.Move(direction(action) * menuLines) }},
-		{scope: inPalette, on: "take", hint: "do it", help: "Do what is chosen", do: plain((*model).takeFromPalette)},
-		{scope: inPalette, on: "close palette", hint: "close", help: "Close it", do: plain(func(m *model) { m.palette = nil })},
-
-		{scope: inEditor, on: "save", hint: "save", help: "Save", do: save},
-		{scope: inEditor, on: "new_line", help: "Start a new line", do: newLine},
-		{scope: inEditor, on: "page_up page_down", help: "Move by a page", do: scrollPage},
-		{scope: inEditor, on: "close", hint: "discard", help: "Discard the edit; twice if you changed anything", do: cancel},
-
-		{scope: inReason, on: "send", hint: "send it back", help: "Send it", do: save},
-		{scope: inReason, on: "new_line", hint: "new line", help: "Start a new line", do: newLine},
-		{scope: inReason, on: "page_up page_down", hint: "scroll the gate", help: "Scroll the gate", do: scrollPage},
-		{scope: inReason, on: "close", hint: "cancel", help: "Cancel", do: cancel},
-
-		{scope: inPage, on: "up down", hint: "scroll", help: "Scroll by a line", do: scrollLine},
-		{scope: inPage, on: "page_up page_down", help: "Scroll by a page", do: scrollPage},
-		{scope: inPage, on: "search", hint: "search", help: "Search it", when: canSearch, do: plain(openSearch)},
-		{scope: inPage, on: "close help", hint: "close", help: "Close it", do: plain(func(m *model) { m.page = nil })},
 	}
 }

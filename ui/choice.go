@@ -4,18 +4,30 @@ import (
 	"fmt"
 
 	"teamtui/internal/visible"
-	"teamtui/themes"
 	"teamtui/ui/paint"
 	"teamtui/ui/scroll"
 )
 
-// choice is a question above the input, which takes the keys until it is answered.
+var inChoice = &scope{name: "While choosing"}
+
+func choiceBindings() []binding {
+	return []binding{
+		{scope: inChoice, on: "up down", hint: "choose", help: "Choose", do: moveOverlay((*choice).Move, 1)},
+		{scope: inChoice, on: "page_up page_down", help: "Move by a page", do: moveOverlay((*choice).Move, menuLines-1)},
+		{scope: inChoice, on: "take", hint: "take it", help: "Take the choice", do: onOverlay((*choice).take)},
+		{scope: inChoice, on: "close", hint: "cancel", help: "Cancel", do: closeOverlay},
+	}
+}
+
+// choice is the overlay that asks a question above the input, with a menu of answers.
 type choice struct {
+	overlayDefaults
 	scroll.Menu
+	m        *model
 	question string
 	options  []option
-	gate     string           // with which it closes, if any
-	previews []*themes.Family // for each option, if the question is the theme
+	applies  func() bool        // nil if nothing can outdate the question
+	preview  func(selected int) // if not nil, shows the selected option; it gets -1 when the choice closes
 }
 
 type option struct {
@@ -23,24 +35,49 @@ type option struct {
 	take         func()
 }
 
-func (m *model) ask(gate, question string, options ...option) {
-	m.choice = &choice{Menu: scroll.Menu{Count: len(options)}, question: question, options: options, gate: gate}
+// ask opens a choice. One that is about a gate closes when the gates on show change.
+func (m *model) ask(gate, question string, options ...option) *choice {
+	c := &choice{Menu: scroll.Menu{Count: len(options)}, m: m, question: question, options: options}
+	if gate != "" {
+		c.applies = m.whileSameGates()
+	}
+	m.overlays.open(c)
+	return c
 }
 
 // askIfSeveral takes the only option without asking.
 func (m *model) askIfSeveral(gate, question string, options []option) {
-	if m.ask(gate, question, options...); len(options) == 1 {
-		m.takeChoice()
+	if len(options) == 1 {
+		options[0].take()
+	} else {
+		m.ask(gate, question, options...)
 	}
 }
 
-func (m *model) takeChoice() {
-	chosen := m.choice.options[m.choice.Selected]
-	m.choice = nil
-	chosen.take()
+func (c *choice) scope() *scope { return inChoice }
+
+func (c *choice) changeFooter(f *footer) { f.menu = c.lines }
+
+func (c *choice) sync() bool {
+	if c.preview != nil {
+		c.preview(c.Selected)
+	}
+	return c.applies == nil || c.applies()
 }
 
-func (c *choice) lines(look *paint.Look, height int) []string {
+func (c *choice) closed() {
+	if c.preview != nil {
+		c.preview(-1)
+	}
+}
+
+func (c *choice) take() {
+	c.m.overlays.close(c)
+	c.options[c.Selected].take()
+}
+
+func (c *choice) lines(height int) []string {
+	look := c.m.look
 	nameWidth := 0
 	for _, o := range c.options {
 		nameWidth = max(nameWidth, look.Width(visible.Line(o.name)))

@@ -7,6 +7,7 @@ import (
 	"teamtui/internal/locale"
 	"teamtui/internal/visible"
 	"teamtui/ui/mention"
+	"teamtui/ui/scroll"
 )
 
 // suggestion is a way to finish a @role, a @path, a /command or its argument.
@@ -19,30 +20,30 @@ type paths struct {
 }
 
 // loadPaths lists the files anew whenever a mention begins. Until that is done, the last list serves.
-func (m *model) loadPaths() {
-	if !strings.HasPrefix(m.begun(), "@") {
-		m.paths.current = false
-	} else if !m.paths.current && !m.paths.loading {
-		m.paths.loading = true
-		m.aside(func() followUp {
-			fresh := mention.NewPaths(m.Session.Files())
-			return func() { m.paths = paths{Paths: fresh, current: true} }
+func (in *input) loadPaths() {
+	if !strings.HasPrefix(in.begun(), "@") {
+		in.paths.current = false
+	} else if !in.paths.current && !in.paths.loading {
+		in.paths.loading = true
+		in.m.aside(func() followUp {
+			fresh := mention.NewPaths(in.m.Session.Files())
+			return func() { in.paths = paths{Paths: fresh, current: true} }
 		})
 	}
 }
 
 // commandInHand returns the /command that the input starts with, once a space follows its name.
-func (m *model) commandInHand() (slashCommand, bool) {
-	if name, _, hasArgument := strings.Cut(m.input.Shown(), " "); hasArgument && strings.HasPrefix(name, "/") {
+func (in *input) commandInHand() (slashCommand, bool) {
+	if name, _, hasArgument := strings.Cut(in.Shown(), " "); hasArgument && strings.HasPrefix(name, "/") {
 		return commandNamed(name)
 	}
 	return slashCommand{}, false
 }
 
 // begun is the word before the caret that suggestions would finish, if any.
-func (m *model) begun() string {
-	typed, before := m.input.Shown(), m.input.BeforeCaret()
-	_, inCommand := m.commandInHand()
+func (in *input) begun() string {
+	typed, before := in.Shown(), in.BeforeCaret()
+	_, inCommand := in.commandInHand()
 	switch {
 	case inCommand && typed == before, strings.HasPrefix(typed, "/") && typed == before && !strings.Contains(typed, " "):
 		return typed[strings.LastIndexByte(typed, ' ')+1:]
@@ -52,13 +53,13 @@ func (m *model) begun() string {
 	return mention.AtEnd(before)
 }
 
-func (m *model) suggestions() []suggestion {
-	begun := m.begun()
-	before := strings.TrimSuffix(m.input.BeforeCaret(), begun)
+func (in *input) suggestions() []suggestion {
+	begun := in.begun()
+	before := strings.TrimSuffix(in.BeforeCaret(), begun)
 	var all, files []suggestion
-	switch command, inCommand := m.commandInHand(); {
-	case inCommand && command.offers != nil && m.input.Shown() == m.input.BeforeCaret():
-		all = command.offers(m, strings.Fields(before)[1:])
+	switch command, inCommand := in.commandInHand(); {
+	case inCommand && command.offers != nil && in.Shown() == in.BeforeCaret():
+		all = command.offers(in.m, strings.Fields(before)[1:])
 	case inCommand || begun == "":
 		return nil
 	case begun[0] == '/':
@@ -66,8 +67,8 @@ func (m *model) suggestions() []suggestion {
 			all = append(all, suggestion{c.name, c.usage(), locale.T(c.help)})
 		}
 	default:
-		all = m.addressees(strings.Fields(before), begun)
-		for _, path := range m.paths.Matching(begun) {
+		all = in.addressees(strings.Fields(before), begun)
+		for _, path := range in.paths.Matching(begun) {
 			files = append(files, suggestion{word: mention.Of(path), label: visible.Line(path)})
 		}
 	}
@@ -81,19 +82,19 @@ func (m *model) suggestions() []suggestion {
 }
 
 // onlyOffers reports whether the menu lists arguments that the command can do without, and none is chosen yet.
-func (m *model) onlyOffers() bool {
-	command, inCommand := m.commandInHand()
-	return inCommand && !m.input.picked && m.begun() == "" && (!command.needsArgument() || len(strings.Fields(m.input.Shown())) > 1)
+func (in *input) onlyOffers() bool {
+	command, inCommand := in.commandInHand()
+	return inCommand && !in.picked && in.begun() == "" && (!command.needsArgument() || len(strings.Fields(in.Shown())) > 1)
 }
 
 // addressees offers the roles not yet named, if only roles stand before. Tasks at rest wait for the dot in their name.
-func (m *model) addressees(before []string, begun string) []suggestion {
+func (in *input) addressees(before []string, begun string) []suggestion {
 	var all []suggestion
-	for _, role := range m.roles {
+	for _, role := range in.m.roles {
 		word, count := "@"+role.Role.Name, len(before)
 		before = slices.DeleteFunc(before, func(named string) bool { return strings.EqualFold(strings.TrimRight(named, ",:"), word) })
 		if len(before) == count && (role.Task == nil || role.Active() || strings.Contains(begun, ".")) {
-			all = append(all, offer(word, m.roleTitle(role.Role.Name)))
+			all = append(all, offer(word, in.m.roleTitle(role.Role.Name)))
 		}
 	}
 	if len(before) > 0 {
@@ -103,45 +104,64 @@ func (m *model) addressees(before []string, begun string) []suggestion {
 }
 
 // suggested is the chosen suggestion, or the zero one.
-func (m *model) suggested() suggestion {
-	if all := m.suggestions(); len(all) > 0 {
-		return all[min(m.input.menu.Selected, len(all)-1)]
+func (in *input) suggested() suggestion {
+	if all := in.suggestions(); len(all) > 0 {
+		return all[min(in.menu.Selected, len(all)-1)]
 	}
 	return suggestion{}
 }
 
-func (m *model) complete() {
-	m.input.Complete(len(m.begun()), m.suggested().word+" ")
-	m.input.menu.Selected, m.input.picked = 0, false
+func (in *input) complete() {
+	in.Complete(len(in.begun()), in.suggested().word+" ")
+	in.menu.Selected, in.picked = 0, false
 }
 
 // suggestsWholeCommand reports whether the mark is on a /command that needs no argument, so that Enter can run it.
-func (m *model) suggestsWholeCommand() bool {
-	_, inCommand := m.commandInHand()
-	command, known := commandNamed(m.suggested().word)
+func (in *input) suggestsWholeCommand() bool {
+	_, inCommand := in.commandInHand()
+	command, known := commandNamed(in.suggested().word)
 	return known && !inCommand && !command.needsArgument()
 }
 
-func (m *model) runSuggested() {
-	m.input.Complete(len(m.begun()), m.suggested().word)
-	m.send()
+func (in *input) runSuggested() {
+	in.Complete(len(in.begun()), in.suggested().word)
+	in.send()
 }
 
 // isUnfinished reports whether Enter should complete a word, so that it is seen before it acts.
-func (m *model) isUnfinished() bool {
-	begun, word := m.begun(), m.suggested().word
-	_, inCommand := m.commandInHand()
+func (in *input) isUnfinished() bool {
+	begun, word := in.begun(), in.suggested().word
+	_, inCommand := in.commandInHand()
 	switch {
-	case word == "" || m.onlyOffers():
+	case word == "" || in.onlyOffers():
 		return false
 	case inCommand:
 		return !strings.EqualFold(word, begun)
-	case begun[0] == '/' || m.input.menu.Selected > 0:
+	case begun[0] == '/' || in.menu.Selected > 0:
 		return word != begun
-	case begun == m.input.Shown():
+	case begun == in.Shown():
 		return true // alone, it says nothing yet
 	}
 	// A role or a word such as @property may end a sentence, and only Tab takes a path for its scattered letters.
 	letters := strings.ToLower(strings.TrimLeft(begun, `@"`))
-	return word != begun && m.state.Roles[letters] == nil && strings.Contains(strings.ToLower(word), letters)
+	return word != begun && in.m.state.Roles[letters] == nil && strings.Contains(strings.ToLower(word), letters)
+}
+
+func (in *input) menuLines(height int) []string {
+	if in.m.scope() != inInput {
+		return nil
+	}
+	suggestions := in.suggestions()
+	in.menu.Count = len(suggestions)
+	menu := &in.menu
+	if len(suggestions) > 0 && in.onlyOffers() {
+		menu = &scroll.Menu{Count: len(suggestions), Selected: -1}
+	}
+	return menu.Lines(in.m.look, height, func(i int) string {
+		s := suggestions[i]
+		if s.help == "" {
+			return in.m.look.CutStart(s.label, in.m.size.X-4)
+		}
+		return in.m.look.Fit(in.m.look.Accent.Of(s.label), max(suggestWidth, min(in.m.look.Width(s.label)+2, in.m.size.X/2))) + in.m.look.Muted.Of(s.help)
+	})
 }

@@ -9,7 +9,7 @@ import (
 	"teamtui/internal/locale"
 )
 
-// editable is a text at a gate or a document, and the order that puts a new version in its place.
+// editable is a text at a gate or a document, and the way to put a new version in its place.
 type editable struct {
 	name, fileName, original string
 	save                     func(text string) error
@@ -60,9 +60,10 @@ func (m *model) editOneOf(all []editable, gate string, outside bool) {
 	var options []option
 	for _, e := range all {
 		options = append(options, option{name: e.name, take: func() {
+			ed := newEditor(m, e, gate)
 			if !outside {
-				m.editor = m.newEditor(e, gate)
-			} else if err := m.editOutside(m.newEditor(e, gate)); err != nil {
+				m.overlays.open(ed)
+			} else if err := ed.runOutside(); err != nil {
 				m.warn(locale.F("Cannot make a file for the editor: %s", locale.Explain(err)))
 			}
 		}})

@@ -9,70 +9,68 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"teamtui/agents/engine"
 	"teamtui/internal/locale"
 	"teamtui/internal/visible"
 	"teamtui/ui/field"
 	"teamtui/ui/paint"
 )
 
-// editor holds what the human writes: an edit or a reason. It outlives its gate, so no text is lost.
+var inEditor = &scope{name: "While editing", takesText: true}
+
+func editorBindings() []binding {
+	return []binding{
+		{scope: inEditor, on: "save", hint: "save", help: "Save", do: onOverlay((*editor).submit)},
+		{scope: inEditor, on: "new_line", help: "Start a new line", do: onOverlay((*editor).newLine)},
+		{scope: inEditor, on: "page_up page_down", help: "Move by a page", do: scrollPage},
+		{scope: inEditor, on: "close", hint: "discard", help: "Discard the edit; twice if you changed anything", do: onOverlay((*editor).discard)},
+	}
+}
+
+// editor is the overlay in which the human edits a part of a handoff, a document, a cell or a lesson.
 type editor struct {
-	*field.Field
+	writing
 	editable
-	look     *paint.Look
-	gate     string // "" for a document
-	isReason bool
-	warned   bool // that cancelling loses the changes
+	saved  func() // called after a save, if not nil
+	warned bool   // the last key asked to discard changes
 }
 
-func (m *model) newEditor(e editable, gate string) *editor {
-	return &editor{Field: field.New(m.look, e.original), editable: e, look: m.look, gate: gate}
+func newEditor(m *model, e editable, gate string) *editor {
+	return &editor{writing: writing{Field: field.New(m.look, e.original), m: m, gate: gate}, editable: e}
 }
 
-// press takes Enter and Tab as text in an edit, whatever keys the actions have.
+func (ed *editor) scope() *scope { return inEditor }
+
+// press takes Enter and Tab as text, whatever keys the actions have.
 func (ed *editor) press(key tea.KeyPressMsg) {
-	if text := map[string]string{"enter": "\n", "tab": "\t"}[key.String()]; text != "" && !ed.isReason {
+	if text := map[string]string{"enter": "\n", "tab": "\t"}[key.String()]; text != "" {
 		key = tea.KeyPressMsg{Text: text}
 	}
 	ed.warned = false
 	ed.Press(key)
 }
 
-// isOrphan reports whether the editor's gate has closed.
-func (ed *editor) isOrphan(state *engine.State) bool {
-	_, open := state.Gate(ed.gate)
-	return ed.gate != "" && !open
-}
-
-func (m *model) saveEditor() {
-	ed := m.editor
-	text := ed.Text()
-	m.queueHoldingKeys(func() error { return ed.save(text) }, func(err error) {
-		if err != nil && !ed.isOrphan(m.state) {
-			return
-		}
-		if m.editor = nil; err != nil {
-			m.focusInput()
-			m.input.keep(text)
-			m.warn(locale.T("That gate closed while you were writing. Your text is in the input."))
-		} else if m.lessons != nil {
-			m.openLessons()
+func (ed *editor) submit() {
+	ed.store(ed.save, func() {
+		ed.m.overlays.close(ed)
+		if ed.saved != nil {
+			ed.saved()
 		}
 	})
 }
 
-func (m *model) closeEditor() {
-	if ed := m.editor; !ed.isReason && !ed.warned && ed.Text() != ed.original {
+func (ed *editor) discard() {
+	m := ed.m
+	if !ed.warned && ed.Text() != ed.original {
 		ed.warned = true
 		m.warn(locale.F("%s again discards your changes. %s saves them.", m.keyName("close"), m.keyName("save")))
 		return
 	}
-	m.editor = nil
+	m.overlays.close(ed)
 }
 
-// editOutside runs the human's editor on a private copy. An edit that is refused opens in place, to be mended.
-func (m *model) editOutside(ed *editor) error {
+// runOutside runs the human's editor on a private copy. An edit that is refused opens in place, to be mended.
+func (ed *editor) runOutside() error {
+	m := ed.m
 	dir, err := os.MkdirTemp("", "teamtui-edit-")
 	if err != nil {
 		return err
@@ -98,20 +96,20 @@ func (m *model) editOutside(ed *editor) error {
 				m.tell(locale.T("Nothing changed."))
 			default:
 				ed.SetText(text)
-				m.editor = ed
-				m.saveEditor()
+				m.overlays.open(ed)
+				ed.submit()
 			}
 		})
 	}))
 	return nil
 }
 
-// Draw makes an editor a pane.
+// Draw makes the editor cover the panes.
 func (ed *editor) Draw(width, height int) paint.Box {
 	lines, caret := ed.Lines(width, height)
 	line, of := ed.Line()
 	return paint.Box{
-		Title: paint.Bold.Of(locale.F("Editing %s", visible.Line(ed.name))), Status: ed.look.Muted.Of(locale.F("line %d of %d", line, of)),
+		Title: paint.Bold.Of(locale.F("Editing %s", visible.Line(ed.name))), Status: ed.m.look.Muted.Of(locale.F("line %d of %d", line, of)),
 		Lines: lines, Cursor: &caret,
 	}
 }

@@ -13,75 +13,75 @@ import (
 )
 
 // flow shows the steps in order. Where room is short, finished ones give way, and then the spaces around the joints.
-func (m *model) flow(width int) string {
+func (h header) flow(width int) string {
 	var pieces []string
 	var previous team.Step
 	finished := 0 // steps at the start
-	for _, step := range m.state.Team.Steps {
+	for _, step := range h.state.Team.Steps {
 		if step.Task != nil {
 			continue
 		}
-		status := m.state.StepStatus(step.Name)
-		if !m.isInFlow(step, status) {
+		status := h.state.StepStatus(step.Name)
+		if !h.isInFlow(step, status) {
 			continue
 		}
 		if step.Kind == team.Reflection && status == engine.StatusIdle { // it ends with no handoff
 			status = engine.StatusDone
 		}
-		if status != engine.StatusWaiting && m.board.Failed(step.Name) {
+		if status != engine.StatusWaiting && h.board.Failed(step.Name) {
 			status = engine.StatusFailed
 		}
 		joint, progress := "", ""
 		if len(pieces) > 0 {
-			joint = m.joint(previous, step)
+			joint = h.joint(previous, step)
 		}
 		if status == engine.StatusDone && finished == len(pieces) {
 			finished++
 		}
-		mark, ink := pane.Mark(m.look, status)
+		mark, ink := pane.Mark(h.look, status)
 		if status != engine.StatusDone && mark != "" {
 			ink += paint.Bold
 		}
-		if done, all := m.board.Progress(step.Name); all > 0 {
+		if done, all := h.board.Progress(step.Name); all > 0 {
 			progress = fmt.Sprintf("%d/%d", done, all)
 		}
-		pieces, previous = append(pieces, m.look.Border.Of(joint)+ink.Of(paint.Join(" ", visible.Line(step.Name), progress, mark))), step
+		pieces, previous = append(pieces, h.look.Border.Of(joint)+ink.Of(paint.Join(" ", visible.Line(step.Name), progress, mark))), step
 	}
 	line := strings.Join(pieces, "")
-	for i := 1; i <= min(finished, len(pieces)-1) && m.look.Width(line) > width; i++ {
-		line = m.look.Success.Of("…") + strings.Join(pieces[i:], "")
+	for i := 1; i <= min(finished, len(pieces)-1) && h.look.Width(line) > width; i++ {
+		line = h.look.Success.Of("…") + strings.Join(pieces[i:], "")
 	}
-	if m.look.Width(line) > width {
+	if h.look.Width(line) > width {
 		line = strings.NewReplacer(" → ", "→", " ∥ ", "∥", " ⇄ ", "⇄").Replace(line)
 	}
 	return line
 }
 
-func (m *model) isInFlow(step team.Step, status engine.Status) bool {
-	switch began := m.state.Steps[step.Name].Began > 0; {
+func (h header) isInFlow(step team.Step, status engine.Status) bool {
+	switch began := h.state.Steps[step.Name].Began > 0; {
 	case status == engine.StatusSkipped:
 		return false
 	case step.Kind == team.Reflection:
-		return began && slices.ContainsFunc(m.roles, func(role *pane.Role) bool { return role.Role.Name == step.Role })
+		return began && slices.ContainsFunc(h.roles, func(role *pane.Role) bool { return role.Role.Name == step.Role })
 	case began || status != engine.StatusIdle:
 		return true
 	}
-	return m.state.Job.Direct == "" && (!step.OnDemand || m.takesTurns(step))
+	return h.state.Job.Direct == "" && (!step.OnDemand || h.takesTurns(step))
 }
 
 // takesTurns reports whether a step is part of a chat, which goes round in no fixed order.
-func (m *model) takesTurns(step team.Step) bool {
-	return m.state.Team.Rounds > 0 && step.OnDemand && len(step.Routes) > 0
+func (h header) takesTurns(step team.Step) bool {
+	return h.state.Team.Rounds > 0 && step.OnDemand && len(step.Routes) > 0
 }
 
 // joint is ⇄ within a chat, · before a role that only speaks when written to, and ∥ between steps that run at once.
-func (m *model) joint(previous, step team.Step) string {
+func (h header) joint(previous, step team.Step) string {
 	switch {
-	case m.takesTurns(step):
+	case h.takesTurns(step):
 		return " ⇄ "
 	case step.OnDemand && step.Talks && len(step.Routes) == 0:
 		return " · "
-	case step.OnDemand || previous.OnDemand || step.Kind == team.Reflection || m.state.Team.Follows(step, previous.Name):
+	case step.OnDemand || previous.OnDemand || step.Kind == team.Reflection || h.state.Team.Follows(step, previous.Name):
 		return " → "
 	}
 	return " ∥ "

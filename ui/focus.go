@@ -22,7 +22,9 @@ func (m *model) focusOn(p pane.Pane) {
 	if p == nil {
 		m.zoomed = false
 	}
-	m.focus, m.choice, m.doubted, m.deafTill, m.gates.DiffOnly = p, nil, "", time.Time{}, false
+	m.focus = p
+	m.deafTill = time.Time{}
+	m.gates.DiffOnly = false
 	m.board.Focused = p == m.board
 	m.runs.SetFocus(p == m.runs)
 	if p == m.gates {
@@ -118,29 +120,14 @@ func (m *model) focusedRole() *pane.Role {
 }
 
 func (m *model) typesIntoCommand() bool {
-	return m.focus == m.runs && m.runs.Typing() && m.overlay() == nil
-}
-
-// overlay is what covers all panes, if anything does.
-func (m *model) overlay() pane.Pane {
-	switch {
-	case m.page != nil:
-		return m.page
-	case m.rewinding != nil:
-		return m.rewinding
-	case m.editor != nil && !m.editor.isReason:
-		return m.editor
-	case m.lessons != nil:
-		return m.lessons
-	}
-	return nil
+	return m.focus == m.runs && m.runs.Typing() && m.overlays.cover() == nil
 }
 
 // lead is the pane that the human is most likely to look at: the one in focus or chosen, or else the action.
 func (m *model) lead() pane.Pane {
-	switch {
-	case m.overlay() != nil:
-		return m.overlay()
+	switch cover := m.overlays.cover(); {
+	case cover != nil:
+		return cover
 	case m.focus != nil:
 		return m.focus
 	case m.chosen != nil:
@@ -158,9 +145,7 @@ func (m *model) lead() pane.Pane {
 // commandLeads reports whether a running command is worth the room. A role's many short ones would make the screen flicker.
 func (m *model) commandLeads() bool {
 	return slices.ContainsFunc(m.runs.Live, func(run *engine.Run) bool {
-		return run.Kind != engine.ToolRun || slices.ContainsFunc(m.waits, func(w wait) bool {
-			return w.effect.ID() == run.ID && time.Since(w.since) >= longWait
-		})
+		return run.Kind != engine.ToolRun || m.waits.isLong(run.ID)
 	})
 }
 
@@ -200,10 +185,10 @@ func (m *model) wheel(mouse tea.Mouse) {
 }
 
 func (m *model) click(mouse tea.Mouse) {
-	if mouse.Button != tea.MouseLeft || m.overlay() != nil || m.editor != nil {
+	if mouse.Button != tea.MouseLeft || m.overlays.cover() != nil || m.scope().ignoresClicks {
 		return
 	}
-	m.palette = nil
+	m.overlays.close(m.overlays.top())
 	if p := m.layout.at(image.Pt(mouse.X, mouse.Y)); p != nil && p != m.focus {
 		m.choose(p)
 	} else if p == nil && mouse.Y >= m.layout.body.Max.Y {

@@ -33,7 +33,7 @@ func newTestModel(t testing.TB, script scripted.Script) *model {
 	}
 	t.Cleanup(func() { session.Close() })
 	m := newModel(t.Context(), Options{Session: session})
-	t.Cleanup(func() { <-m.lastOrder })
+	t.Cleanup(func() { <-m.orders.last })
 	m.Update(tea.WindowSizeMsg{Width: 120, Height: 35})
 	return m
 }
@@ -187,7 +187,7 @@ func TestTheDocsListEveryKeyAndCommand(t *testing.T) {
 	keyTable, commandTable := "| Where | Keys | Action | Does |\n| --- | --- | --- | --- |\n", "| Command | Does |\n| --- | --- |\n"
 	for _, b := range bindings() {
 		if b.help != "" {
-			keyTable += fmt.Sprintf("| %s | %s | %s | %s |\n", b.scope, asCode(listKeys(keymap.Default(), b)), asCode(listActions(b)), b.help)
+			keyTable += fmt.Sprintf("| %s | %s | %s | %s |\n", b.scope.name, asCode(listKeys(keymap.Default(), b)), asCode(listActions(b)), b.help)
 		}
 	}
 	for _, c := range slashCommands() {

@@ -10,7 +10,6 @@ import (
 
 // approve passes the gates on show, and none that has changed since it was drawn.
 func (m *model) approve(always bool) {
-	m.doubted = ""
 	shown, leftOut, approved := m.gates.Shown(), map[string][]string{}, 0
 	for _, gate := range shown {
 		leftOut[gate.ID] = m.gates.LeftOut(gate.ID)
@@ -37,6 +36,14 @@ func (m *model) approve(always bool) {
 		}
 	})
 }
+
+// whileSameGates returns a test of whether the gates on show are still those of now.
+func (m *model) whileSameGates() func() bool {
+	shown := m.gates.Shown()
+	return func() bool { return slices.EqualFunc(shown, m.gates.Shown(), isSameGate) }
+}
+
+func isSameGate(a, b engine.Gate) bool { return a.ID == b.ID }
 
 func isSameOffer(a, b engine.Gate) bool { return a.ID == b.ID && a.Version == b.Version }
 
@@ -80,19 +87,6 @@ func (m *model) keepLeftovers() {
 		}
 		return nil
 	}, nil)
-}
-
-func (m *model) askReason() {
-	gate := m.gates.Gate()
-	reject := func(text string) error {
-		return m.Session.Decide(m.ctx, app.Order(engine.Reject{Gate: gate.ID, Reason: text}))
-	}
-	if gate.Kind == engine.RerunGate || offersLessons(m) { // nobody would read a reason
-		m.decideHoldingKeys(app.Order(engine.Reject{Gate: gate.ID}), nil)
-		return
-	}
-	m.editor = m.newEditor(editable{save: reject}, gate.ID)
-	m.editor.isReason = true
 }
 
 // chooseCandidate asks first if that would lose the human's edit.

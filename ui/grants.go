@@ -49,7 +49,7 @@ func (m *model) grant(what string) {
 		add(network, kinds[0].help)
 	}
 	for _, kind := range kinds[1:] {
-		options = append(options, option{kind.word + " …", kind.help, func() { m.propose("/grant " + kind.word + " ") }})
+		options = append(options, option{kind.word + " …", kind.help, func() { m.input.propose("/grant " + kind.word + " ") }})
 	}
 	m.ask(gate, locale.T("Grant what?"), options...)
 }

@@ -34,7 +34,7 @@ func TestThePaletteDoesNotApproveAGateThatCameLater(t *testing.T) {
 	typeInto(m, "tab", "ctrl+l", "enter", "approve")
 	settle(t, m, engine.Approve{Gate: m.gates.Gate().ID})
 	typeInto(m, "enter")
-	if m.deciding || !strings.Contains(m.View().Content, "nothing was done") {
+	if m.orders.holdsKeys || !strings.Contains(m.View().Content, "nothing was done") {
 		t.Errorf("it acted:\n%s", m.View().Content)
 	}
 }
@@ -118,8 +118,8 @@ func TestEveryBindingHasAKeyByDefault(t *testing.T) {
 	keys := keymap.Default()
 	for _, b := range bindings() {
 		for action := range strings.FieldsSeq(b.on) {
-			if len(keys.Keys(action, b.scope.takesText())) == 0 {
-				t.Errorf("%s: %s has no key", b.scope, action)
+			if len(keys.Keys(action, b.scope.takesText)) == 0 {
+				t.Errorf("%s: %s has no key", b.scope.name, action)
 			}
 		}
 	}
@@ -133,7 +133,7 @@ func TestALongWaitIsToldAndTheClockStopsAtRest(t *testing.T) {
 	for m.Update(changed{}); !m.roles[0].Streams(); m.Update(changed{}) {
 		<-m.changes
 	}
-	m.waits[0].since = time.Now().Add(-time.Hour)
+	m.waits.list[0].since = time.Now().Add(-time.Hour)
 	m.Update(changed{})
 	if screen := ansi.Strip(m.View().Content); !strings.Contains(screen, "Product manager awaits its model · 1h0m") {
 		t.Errorf("no wait in:\n%s", screen)

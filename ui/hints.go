@@ -20,7 +20,7 @@ func (m *model) firstKey(action string, typing bool) string {
 
 // keyName names an action's key in a sentence. For one that has none, it points to the palette.
 func (m *model) keyName(action string) string {
-	if key := cmp.Or(m.firstKey(action, m.scope().takesText()), m.firstKey(action, false)); key != "" {
+	if key := cmp.Or(m.firstKey(action, m.scope().takesText), m.firstKey(action, false)); key != "" {
 		return keymap.InProse(key)
 	}
 	return locale.F("%s (in the palette)", action)
@@ -40,13 +40,13 @@ func (m *model) hintKey(b binding, typing bool) string {
 }
 
 // hints shows as many bindings of some scopes as fit. The last always stays, since it is the way out or the help.
-func (m *model) hints(width int, scopes ...scope) string {
+func (m *model) hints(width int, scopes ...*scope) string {
 	var hints, keys []string
 	for _, b := range m.available(scopes...) {
 		if b.hint == "" {
 			continue
 		}
-		if key := m.hintKey(b, scopes[0].takesText()); key != "" && !slices.Contains(keys, key) {
+		if key := m.hintKey(b, scopes[0].takesText); key != "" && !slices.Contains(keys, key) {
 			hints, keys = append(hints, m.look.Key(key, locale.T(b.hint))), append(keys, key)
 		}
 	}
@@ -73,8 +73,8 @@ func (m *model) gateKeys(width int) string {
 
 // hintLine leaves out a gate's keys, which stand in its border. A long wait takes up to half of it.
 func (m *model) hintLine(width int) string {
-	scopes := slices.DeleteFunc(m.scope().stack(), func(s scope) bool { return s == atGate || s == atAcceptance })
-	wait := m.waitStatus(width / 2)
+	scopes := slices.DeleteFunc(m.scope().stack(), (*scope).decidesGate)
+	wait := m.waits.status(width/2, m.orders.busySince())
 	if wait == "" {
 		return m.hints(width, scopes...)
 	}

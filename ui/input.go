@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"image"
 	"slices"
 	"strings"
 
@@ -11,18 +12,22 @@ import (
 	"teamtui/internal/locale"
 	"teamtui/ui/field"
 	"teamtui/ui/history"
+	"teamtui/ui/paint"
 	"teamtui/ui/scroll"
 )
 
 // input is where the human writes to the team.
 type input struct {
 	*field.Field
-	history  []field.Content
-	recalled bool          // the history holds what earlier sessions sent, which is read when first wanted
-	back     int           // how far into the history the text is recalled from
-	unsent   field.Content // the text from before that
-	menu     scroll.Menu
-	picked   bool // the human has moved in the menu
+	m              *model
+	paths          paths
+	entriesAtStart int // of the session; later messages are in the history already
+	history        []field.Content
+	recalled       bool          // the history holds what earlier sessions sent, which is read when first wanted
+	back           int           // how far into the history the text is recalled from
+	unsent         field.Content // the text from before that
+	menu           scroll.Menu
+	picked         bool // the human has moved in the menu
 }
 
 func (in *input) press(key tea.KeyPressMsg) {
@@ -85,44 +90,43 @@ func latestOfEach(all []field.Content) []field.Content {
 }
 
 // readHistory puts the session's messages and the workspace's history before what this screen has sent.
-func (m *model) readHistory() {
+func (in *input) readHistory() {
 	var said []field.Content
-	for _, entry := range m.state.Entries[:min(m.entriesAtStart, len(m.state.Entries))] {
+	for _, entry := range in.m.state.Entries[:min(in.entriesAtStart, len(in.m.state.Entries))] {
 		if entry.Kind == engine.HumanEntry {
 			said = append(said, field.Content{{Text: entry.Text}})
 		}
 	}
-	kept, err := history.Of(m.Session.Settings()).Read()
+	kept, err := history.Of(in.m.Session.Settings()).Read()
 	if err != nil {
-		m.warn(locale.F("Cannot read what you sent in earlier sessions: %s", locale.Explain(err)))
+		in.m.warn(locale.F("Cannot read what you sent in earlier sessions: %s", locale.Explain(err)))
 	}
-	m.input.history, m.input.recalled = slices.Concat(said, kept, m.input.history), true
+	in.history, in.recalled = slices.Concat(said, kept, in.history), true
 }
 
 // moveInInput goes up or down: in the suggestions, else in the text, else in the history.
 // A recalled text is passed in one step, however long, until the caret has moved in it.
-func (m *model) moveInInput(by int) {
-	in := &m.input
-	if in.menu.Count = len(m.suggestions()); in.menu.Count > 0 && !in.showsRecalled() {
-		if !m.onlyOffers() {
+func (in *input) moveInInput(by int) {
+	if in.menu.Count = len(in.suggestions()); in.menu.Count > 0 && !in.showsRecalled() {
+		if !in.onlyOffers() {
 			in.menu.Move(by)
 		}
 		in.picked = true
 	} else if in.showsRecalled() && in.BeforeCaret() == in.Shown() || !in.MoveRows(by) {
 		if !in.recalled {
-			m.readHistory()
+			in.readHistory()
 		}
 		in.recall(by)
 	}
 }
 
 // send acts on the input. Only what is in sight can make it a command: a folded paste never does.
-func (m *model) send() {
-	content, shown := m.input.Content(), strings.TrimSpace(m.input.Shown())
+func (in *input) send() {
+	content, shown := in.Content(), strings.TrimSpace(in.Shown())
 	typed := content.String()
-	m.input.clear()
-	m.queue(func() error {
-		if err := history.Of(m.Session.Settings()).Add(content, m.Session.Secrets()); err != nil {
+	in.clear()
+	in.m.queue(func() error {
+		if err := history.Of(in.m.Session.Settings()).Add(content, in.m.Session.Secrets()); err != nil {
 			return locale.Errorf("cannot keep this in the input's history: %w", err)
 		}
 		return nil
@@ -130,30 +134,19 @@ func (m *model) send() {
 	switch text := strings.TrimSpace(typed); {
 	case text == "":
 	case shown[0] == '!':
-		m.submit(typed, app.Order(engine.RunOwn{Script: text[1:]}))
-		m.ownLeads = true
-	case shown[0] != '/' || !m.runSlashCommand(text):
-		m.submit(typed, app.Say{Text: typed})
+		in.m.submit(typed, app.Order(engine.RunOwn{Script: text[1:]}))
+		in.m.ownLeads = true
+	case shown[0] != '/' || !in.m.runSlashCommand(text):
+		in.m.submit(typed, app.Say{Text: typed})
 	}
 }
 
-// submit gives an order for what was typed, which comes back to the input if the order is refused.
-func (m *model) submit(typed string, d app.Decision) {
-	m.chosen, m.ownLeads = nil, false
-	m.decide(d, func(err error) {
-		if err != nil {
-			m.ownLeads = false
-			m.input.keep(typed)
-		}
-	})
-}
-
-func (m *model) placeholder() string {
-	gate := m.gates.Gate()
+func (in *input) placeholder() string {
+	gate := in.m.gates.Gate()
 	switch {
-	case m.state.Job.ID == 0:
+	case in.m.state.Job.ID == 0:
 		return locale.T("describe what to build or change")
-	case m.state.Accepted:
+	case in.m.state.Accepted:
 		return locale.T("a new request, @role, @path, !command or /")
 	case gate.Kind == engine.QuestionGate:
 		return locale.T("your answer, @role, !command or /")
@@ -164,9 +157,25 @@ func (m *model) placeholder() string {
 }
 
 // propose puts a command into the input, for the human to finish and send. What was there can be recalled.
-func (m *model) propose(command string) {
-	if m.focusInput(); !inputIsEmpty(m) {
-		m.input.clear()
+func (in *input) propose(command string) {
+	if in.m.focusInput(); in.Shown() != "" {
+		in.clear()
 	}
-	m.input.SetText(command)
+	in.SetText(command)
+}
+
+func (in *input) lines(height int) ([]string, *image.Point) {
+	look, hasKeys := in.m.look, in.m.scope() == inInput
+	prompt := (paint.Bold + look.Accent).Of(" › ")
+	switch {
+	case !hasKeys:
+		prompt = look.Muted.Of(" › ")
+	case strings.HasPrefix(in.Shown(), "!"):
+		prompt = (paint.Bold + look.Warning).Of(" $ ")
+	}
+	lines, caret := in.Prompt(prompt, in.placeholder(), in.m.size.X, min(height, tallestInput))
+	if !hasKeys {
+		return lines, nil
+	}
+	return lines, &caret
 }

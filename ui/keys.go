@@ -13,7 +13,7 @@ import (
 
 // binding is what some actions do in a scope. It drives dispatch, the hints, the palette, the help and the table in the docs.
 type binding struct {
-	scope scope
+	scope *scope
 	on    string // actions of package keymap, separated by spaces
 	help  string // "" if another binding of the action explains both
 	hint  string // "" keeps it off the hint line
@@ -24,7 +24,7 @@ type binding struct {
 func (b binding) applies(m *model) bool { return b.when == nil || b.when(m) }
 
 // available lists the bindings of some scopes that would act now.
-func (m *model) available(scopes ...scope) []binding {
+func (m *model) available(scopes ...*scope) []binding {
 	var available []binding
 	for _, s := range scopes {
 		for _, b := range m.bindings {
@@ -45,7 +45,7 @@ func (m *model) bound(key string) (_ binding, action string) {
 				continue
 			}
 			for action := range strings.FieldsSeq(b.on) {
-				if slices.Contains(m.keys.Keys(action, here.takesText()), key) && b.applies(m) {
+				if slices.Contains(m.keys.Keys(action, here.takesText), key) && b.applies(m) {
 					return b, action
 				}
 			}
@@ -54,10 +54,10 @@ func (m *model) bound(key string) (_ binding, action string) {
 	return binding{}, ""
 }
 
-// onlyTypes reports whether a message changes nothing but the text of the input or the palette.
+// onlyTypes reports whether a message changes nothing but text in the footer.
 func (m *model) onlyTypes(msg tea.Msg) bool {
 	key, isKey := msg.(tea.KeyPressMsg)
-	if s := m.scope(); !isKey || s != inInput && s != inPalette {
+	if !isKey || !m.scope().typesInFooter {
 		return false
 	}
 	_, action := m.bound(key.String())
@@ -69,27 +69,14 @@ func (m *model) press(key tea.KeyPressMsg) {
 	if m.ignores(action, b) {
 		return
 	}
-	m.note, m.interrupted = note{}, m.interrupted && action == "interrupt"
+	m.note = note{}
+	m.interrupted = m.interrupted && action == "interrupt"
 	m.answerHabit(key.String())
-	switch {
+	switch top := m.overlays.top(); {
 	case action != "":
 		b.do(m, action)
-	case m.search.typing:
-		m.search.press(m, key)
-	case m.palette != nil:
-		m.palette.Press(key)
-	case m.page != nil, m.choice != nil:
-	case m.rewinding != nil:
-		m.rewinding.asked = false
-	case m.editor != nil:
-		m.editor.press(key)
-	case m.lessons != nil && m.lessons.asked:
-		m.lessons.asked = false
-	case m.lessons != nil:
-		m.lessons.Search.Press(key)
-		m.lessons.Filter()
-	case m.doubted != "":
-		m.doubted = ""
+	case top != nil:
+		top.press(key)
 	case m.typesIntoCommand() && m.runs.Terminal != nil:
 		m.runs.Scroll(scroll.ToEnd)
 		m.runs.Terminal.Key(uv.Key(key))
@@ -98,15 +85,17 @@ func (m *model) press(key tea.KeyPressMsg) {
 	}
 }
 
-// ignores reports whether a key was most likely meant for a gate or a command that has just gone, or for fewer gates than are now on show.
+// ignores reports whether a key was most likely meant for something that has just gone:
+// a gate, a command, or fewer gates than are now on show.
 func (m *model) ignores(action string, b binding) bool {
+	approves := b.scope == atGate && (action == "approve" || action == "always")
 	switch {
-	case b.scope == atGate && (action == "approve" || action == "always") && time.Since(m.joinedAt) < gateGuard:
+	case approves && time.Since(m.joinedAt) < gateGuard:
 		return true
-	case time.Now().After(m.deafTill) || m.editor != nil || m.palette != nil || m.search.typing || m.overlay() != nil:
+	case time.Now().After(m.deafTill) || m.overlays.top() != nil:
 		return false
 	case m.focus != m.runs:
-		return b.scope == atGate || b.scope == atAcceptance
+		return b.scope.decidesGate()
 	case action == "leave":
 		return false
 	case !m.runs.Typing():
@@ -116,22 +105,16 @@ func (m *model) ignores(action string, b binding) bool {
 }
 
 func (m *model) paste(text string) {
-	switch {
-	case m.search.typing:
-		m.search.paste(m, text)
-	case m.palette != nil:
-		m.palette.Paste(text)
-	case m.editor != nil:
-		m.editor.Paste(text)
-	case m.lessons != nil:
-		m.lessons.asked = false
-		m.lessons.Search.PasteLine(text)
-		m.lessons.Filter()
-	case m.typesIntoCommand() && m.runs.Terminal != nil:
-		m.runs.Terminal.Paste(text)
-	default:
-		m.page, m.rewinding = nil, nil
-		m.focusInput()
-		m.input.PasteFolded(text)
+	for top := m.overlays.top(); top != nil; top = m.overlays.top() {
+		if top.paste(text) {
+			return
+		}
+		m.overlays.close(top)
 	}
+	if m.typesIntoCommand() && m.runs.Terminal != nil {
+		m.runs.Terminal.Paste(text)
+		return
+	}
+	m.focusInput()
+	m.input.PasteFolded(text)
 }

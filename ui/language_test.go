@@ -32,7 +32,7 @@ func TestEveryBindingAndCommandIsTranslated(t *testing.T) {
 		}
 	}
 	for _, b := range bindings() {
-		want(string(b.scope), b.hint, b.help)
+		want(b.scope.name, b.hint, b.help)
 	}
 	for _, c := range slashCommands() {
 		want(c.argument, c.help)

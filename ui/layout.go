@@ -70,7 +70,8 @@ func (m *model) hasRoomToPlay() bool {
 
 // arrange lays the screen out, and sizes the terminals of commands to match.
 func (m *model) arrange() {
-	if m.zoomed && (m.typesIntoCommand() || m.playing && m.focus == m.runs) {
+	inProgram := m.typesIntoCommand() || m.playing && m.focus == m.runs
+	if m.zoomed && inProgram && m.overlays.top() == nil { // an overlay needs the footer
 		screen := image.Rectangle{Max: m.size}
 		m.layout = layout{body: screen, rows: [][]tile{{{m.lead(), screen}}}, bare: true}
 	} else {
@@ -98,13 +99,13 @@ func (m *model) arrange() {
 
 func (m *model) framedLayout() layout {
 	var l layout
-	l.footer, l.caret = m.footer()
+	l.footer, l.caret = m.drawFooter()
 	room := m.size.Y - len(l.footer)
-	l.header = m.header()
+	l.header = header{look: m.look, state: m.state, board: m.board, roles: m.roles, model: m.modelName, label: m.Label}.lines(m.size.X - 2)
 	l.header = l.header[:min(len(l.header), room/4)]
 	l.body = image.Rect(0, len(l.header), m.size.X, room)
 
-	rows, covered := m.paneRows(), m.overlay() != nil || m.zoomed
+	rows, covered := m.paneRows(), m.overlays.cover() != nil || m.zoomed
 	if closed := m.tabPanes(slices.Concat(rows...)); len(closed) > 0 && !covered && l.body.Dy() > 4 {
 		var line string
 		line, l.tabs = m.tabLine(closed, rows[0][0], l.body.Min.Y)
@@ -125,7 +126,7 @@ func (m *model) paneRows() [][]pane.Pane {
 	small := gated && m.gates.Small()
 	var rows [][]pane.Pane
 	switch {
-	case m.overlay() != nil || m.zoomed:
+	case m.overlays.cover() != nil || m.zoomed:
 		return [][]pane.Pane{{lead}}
 	case m.state.Job.ID == 0 && m.focus == nil && !m.runs.Used():
 		return [][]pane.Pane{{welcome{m.look, m.Session.Settings().Workspace, m.firstKey("palette", true), m.firstKey("help", true)}}}
@@ -196,10 +197,13 @@ func (m *model) openRoles(withGate bool) []pane.Pane {
 	if !withGate {
 		room *= 2
 	}
+	showsIdle := !withGate && !m.playing && m.state.Job.ID != 0
 	open := slices.DeleteFunc(slices.Clone(m.roles), func(role *pane.Role) bool { return m.focus != role && m.chosen != role })
 	for i, role := range m.rolesByRelevance() {
-		fills := !withGate && !m.playing && m.state.Job.ID != 0 && role.Task == nil && (i == 0 || role.Spoke > 0 && len(open) < m.size.X/roomyPane && !m.runs.ShowsCell())
-		wanted := fills || role.Active() || role.Answered() || role.Role.Name == asker || isPick(m) && role.Votes()
+		hasSpareRoom := len(open) < m.size.X/roomyPane && !m.runs.ShowsCell()
+		fills := showsIdle && role.Task == nil && (i == 0 || role.Spoke > 0 && hasSpareRoom)
+		concernsGate := role.Role.Name == asker || isPick(m) && role.Votes()
+		wanted := fills || concernsGate || role.Active() || role.Answered()
 		if wanted && len(open) < room && !slices.Contains(open, role) {
 			open = append(open, role)
 		}

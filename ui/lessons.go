@@ -1,63 +1,98 @@
 package ui
 
 import (
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
 	"teamtui/agents/memory"
 	"teamtui/exec/workspace"
 	"teamtui/internal/locale"
 	"teamtui/ui/pane"
 )
 
-// lessonList is the open list of lessons.
+var (
+	inLessons         = &scope{name: "In /memory", takesText: true}
+	whenAskedToForget = &scope{name: "When asked to forget"}
+)
+
+func lessonBindings() []binding {
+	hasLesson := func(m *model) bool {
+		_, found := latest[*lessonList](m.overlays).Chosen()
+		return found
+	}
+	return slices.Concat([]binding{
+		{scope: inLessons, on: "up down", hint: "choose", help: "Choose a lesson; letters search", do: scrollLine},
+		{scope: inLessons, on: "page_up page_down", help: "Move by a page", do: scrollPage},
+		{scope: inLessons, on: "take", hint: "edit", help: "Edit its text", when: hasLesson, do: onOverlay((*lessonList).edit)},
+		{scope: inLessons, on: "forget", hint: "forget", help: "Forget it, after a question", when: hasLesson, do: onOverlay((*lessonList).askToForget)},
+		{scope: inLessons, on: "close", hint: "close", help: "Close the list", do: closeOverlay},
+	}, confirmationBindings(binding{scope: whenAskedToForget, on: "confirm", hint: "forget it", help: "Forget the lesson"}, "keep it"))
+}
+
+// lessonList is the overlay that lists, searches, edits and forgets lessons.
 type lessonList struct {
+	overlayDefaults
 	*pane.Lessons
-	asked bool // whether to forget the chosen one
+	m     *model
+	store *memory.Store
 }
 
-func hasLesson(m *model) bool {
-	_, found := m.lessons.Chosen()
-	return found
+func openLessons(m *model) {
+	s := m.Session.Settings()
+	l := &lessonList{Lessons: pane.NewLessons(m.look, workspace.RealPath(s.Workspace)), m: m, store: memory.Open(s.Dirs)}
+	l.load(func() { m.overlays.open(l) })
 }
 
-func (m *model) openLessons() { m.changeLessons(func(*memory.Store) error { return nil }) }
+func (l *lessonList) scope() *scope { return inLessons }
 
-// changeLessons reads the list again after a change, since another teamtui may have made its own.
-func (m *model) changeLessons(change func(*memory.Store) error) {
+func (l *lessonList) press(key tea.KeyPressMsg) {
+	l.Search.Press(key)
+	l.Filter()
+}
+
+func (l *lessonList) paste(text string) bool {
+	l.Search.PasteLine(text)
+	l.Filter()
+	return true
+}
+
+// load reads the lessons, and calls loaded if it could.
+func (l *lessonList) load(loaded func()) {
 	var all []memory.Lesson
-	var project string
-	var refusal error
-	m.queueHoldingKeys(func() (err error) {
-		refusal, project = change(memory.Open(m.Session.Settings().Dirs)), workspace.RealPath(m.Session.Settings().Workspace)
-		all, err = memory.Open(m.Session.Settings().Dirs).List()
+	l.m.queueHoldingKeys(func() (err error) {
+		all, err = l.store.List()
 		return err
 	}, func(err error) {
-		if refusal != nil {
-			m.warn(locale.Explain(refusal))
+		if err == nil {
+			l.Set(all)
+			loaded()
 		}
-		if err != nil {
-			return
-		}
-		if m.lessons == nil {
-			m.lessons = &lessonList{Lessons: pane.NewLessons(m.look, project)}
-		}
-		m.lessons.Set(all)
 	})
 }
 
-func (m *model) editLesson() {
-	chosen, _ := m.lessons.Chosen()
-	m.editor = m.newEditor(editable{name: locale.T("a lesson"), original: chosen.Text, save: func(text string) error {
-		lesson, err := memory.Open(m.Session.Settings().Dirs).Get(chosen.ID)
+// reload follows each change, since another teamtui may have made changes of its own.
+func (l *lessonList) reload() { l.load(func() {}) }
+
+func (l *lessonList) edit() {
+	chosen, _ := l.Chosen()
+	ed := newEditor(l.m, editable{name: locale.T("a lesson"), original: chosen.Text, save: func(text string) error {
+		lesson, err := l.store.Get(chosen.ID)
 		if err != nil {
 			return err
 		}
 		lesson.Text = text
-		return memory.Open(m.Session.Settings().Dirs).Update(lesson)
+		return l.store.Update(lesson)
 	}}, "")
-	m.editor.SetText(chosen.Text)
+	ed.SetText(chosen.Text) // which puts the caret at the end
+	ed.saved = l.reload
+	l.m.overlays.open(ed)
 }
 
-func (m *model) forgetLesson() {
-	chosen, _ := m.lessons.Chosen()
-	m.lessons.asked = false
-	m.changeLessons(func(store *memory.Store) error { return store.Forget(chosen.ID) })
+func (l *lessonList) askToForget() {
+	chosen, _ := l.Chosen()
+	l.m.overlays.open(yesOrNo(l.m, whenAskedToForget, locale.T("Forget this lesson for good?"), func() {
+		l.m.queue(func() error { return l.store.Forget(chosen.ID) }, nil)
+		l.reload()
+	}))
 }

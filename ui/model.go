@@ -14,7 +14,6 @@ import (
 	"teamtui/ui/field"
 	"teamtui/ui/keymap"
 	"teamtui/ui/paint"
-	"teamtui/ui/palette"
 	"teamtui/ui/pane"
 )
 
@@ -37,56 +36,42 @@ type followUp func()
 type model struct {
 	Options
 	ctx      context.Context
+	changes  <-chan struct{}
+	state    *engine.State // as drawn
 	look     *paint.Look
 	bindings []binding
 	keys     keymap.Map
-	changes  <-chan struct{}
-	state    *engine.State
 	pending  []tea.Cmd // that the current Update returns
 
-	cast       *pane.Cast
-	roles      []*pane.Role
-	board      *pane.Board
-	gates      *pane.Gates
-	runs       *pane.Runs
-	gallery    *pane.Gallery
-	variables  *pane.Variables
-	page       *pane.Page // the help, the usage or the like; nil unless open
-	input      input
-	paths      paths
-	search     search
-	editor     *editor          // nil unless the human is writing an edit or a reason
-	choice     *choice          // nil unless the human is choosing
-	palette    *palette.Palette // nil unless open
-	rewinding  *rewinding       // nil unless the timeline is open
-	lessons    *lessonList      // nil unless they are listed
+	cast      *pane.Cast
+	roles     []*pane.Role
+	board     *pane.Board
+	gates     *pane.Gates
+	runs      *pane.Runs
+	gallery   *pane.Gallery
+	variables *pane.Variables
+	input     *input
+	overlays  overlayStack
+	note      note
+
 	canCommit  bool
 	promotable []string
 	modelName  string // the one that most roles have
-	doubted    string // the acceptance gate that waits for its key once more
-	note       note
 
 	focus    pane.Pane // nil is the input
 	chosen   pane.Pane // the tab that the human picked
 	zoomed   bool
 	playing  bool // the human has started the program
 	ownLeads bool // the human's own command is the latest action
-	deafTill time.Time
-	joinedAt time.Time // when a handoff last joined those on show by itself
 
-	lastOrder   chan struct{} // closed when every order so far is done
-	deciding    bool          // keys wait in held, since what they mean depends on an order's result
-	held        []tea.Msg
-	orders      int // that are not done
-	ordersSince time.Time
-	stopping    int  // orders to stop that are not done
-	interrupted bool // by the last key, so the same again quits
+	deafTill    time.Time
+	joinedAt    time.Time // when a handoff last joined those on show by itself
+	interrupted bool      // the last key stopped the work, so the same key again quits
 
-	waits          []wait
-	ticking        bool
-	title          string // of the window
-	watched        bool   // the terminal has said that it has the focus
-	entriesAtStart int
+	orders    orderQueue
+	waits     waits
+	ticking   bool // a redraw of the clocks is due
+	attention attention
 
 	size   image.Point
 	layout layout
@@ -100,9 +85,11 @@ func newModel(ctx context.Context, o Options) *model {
 		Options: o, ctx: ctx, look: look, bindings: bindings(), state: state, changes: o.Session.Watch(ctx),
 		cast: pane.NewCast(look), board: pane.NewBoard(look), gates: pane.NewGates(look, o.Session, gallery),
 		runs: pane.NewRuns(look, gallery), gallery: gallery, variables: pane.NewVariables(look),
-		input: input{Field: field.New(look, "")}, entriesAtStart: len(state.Entries), lastOrder: make(chan struct{}),
+		waits: waits{look: look, session: o.Session}, attention: attention{look: look, settings: o.Session.Settings()},
+		orders: orderQueue{last: make(chan struct{})},
 	}
-	close(m.lastOrder)
+	m.input = &input{Field: field.New(look, ""), m: m, entriesAtStart: len(state.Entries)}
+	close(m.orders.last)
 	var err error
 	if m.keys, err = readKeys(o.Session.Settings()); err != nil {
 		m.warn(locale.Explain(err))
@@ -126,9 +113,8 @@ func (m *model) Init() tea.Cmd {
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	m.body.stale = m.body.stale || !m.onlyTypes(msg)
 	m.handle(msg)
-	m.search.sync(m)
-	m.previewTheme()
-	m.loadPaths()
+	m.overlays.sync()
+	m.input.loadPaths()
 	m.arrange()
 	m.paintPlots()
 	m.keepTime()
@@ -163,10 +149,10 @@ func (m *model) handle(msg tea.Msg) {
 		}
 		m.size = image.Pt(msg.Width, msg.Height)
 	case tea.FocusMsg:
-		m.watched = true
+		m.attention.terminalFocused = true
 		m.refresh()
 	case tea.BlurMsg:
-		m.watched = false
+		m.attention.terminalFocused = false
 	case tea.TerminalVersionMsg:
 		m.gallery.Adapt(msg)
 	case tea.ColorProfileMsg:
@@ -186,10 +172,11 @@ func (m *model) handle(msg tea.Msg) {
 
 // act takes what the human did, or holds it while a decision is under way.
 func (m *model) act(msg tea.Msg) {
-	if m.deciding {
-		m.held = append(m.held, msg)
+	if m.orders.holdsKeys {
+		m.orders.held = append(m.orders.held, msg)
 		return
 	}
+	m.overlays.sync() // a key that was held comes straight after a change
 	switch msg := msg.(type) {
 	case tea.KeyPressMsg:
 		m.press(msg)

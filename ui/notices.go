@@ -9,7 +9,7 @@ import (
 
 const noticeLines = 4
 
-// note is a line above the input, until the next key.
+// note is a line above the input. The one from tell or warn stays until the next key.
 type note struct {
 	mark, text string
 	ink        paint.Ink
@@ -24,52 +24,30 @@ func (m *model) refuse(typed, why string) {
 	m.warn(why)
 }
 
-func (m *model) drawNote(n note) []string {
+func (n note) lines(look *paint.Look, width int) []string {
 	if n.text == "" {
 		return nil
 	}
-	wrapped := n.ink.Wrap(n.text, m.size.X-4)
+	wrapped := n.ink.Wrap(n.text, width-4)
 	if len(wrapped) > noticeLines {
 		wrapped = append(wrapped[:noticeLines-1], n.ink.Of("…"))
 	}
-	return m.look.Hang(" "+n.ink.Of(n.mark)+" ", wrapped)
+	return look.Hang(" "+n.ink.Of(n.mark)+" ", wrapped)
 }
 
-// notices asks what must be confirmed, or says why nothing is happening.
-func (m *model) notices() []string {
-	var lines []string
-	add := func(mark string, ink paint.Ink, text string) {
-		lines = append(lines, m.drawNote(note{mark, text, ink})...)
+// notices say why nothing is happening: the work is accepted, or has stopped.
+func (m *model) notices() []note {
+	look, halts := m.look, strings.Join(m.state.Halts(), "\n")
+	if halts != "" {
+		halts = locale.Stored(halts)
 	}
-	switch halts := m.state.Halts(); {
-	case m.editor != nil:
-		if m.editor.isOrphan(m.state) && !m.deciding {
-			add("!", m.look.Warning, locale.T("This gate has closed. Saving or sending moves your text to the input."))
-		}
-	case m.rewinding != nil:
-		if m.rewinding.asked {
-			add("!", paint.Bold+m.look.Warning, m.yesOrNo(locale.T("Stop all work and rewind to here? The branch that you leave is kept.")))
-		}
-	case m.lessons != nil:
-		if m.lessons.asked {
-			add("!", paint.Bold+m.look.Warning, m.yesOrNo(locale.T("Forget this lesson for good?")))
-		}
-	case m.doubted != "":
-		add("!", paint.Bold+m.look.Warning, locale.F("%s Accept anyway? %s again does.", locale.Stored(m.state.Evidence().Summary()), m.keyName("accept")))
-	case m.state.Accepted:
-		add("✓", paint.Bold+m.look.Success, m.delivery())
-		if len(halts) > 0 { // of the reflection
-			add("■", m.look.Danger, locale.Stored(strings.Join(halts, "\n")))
-		}
-	case len(halts) > 0:
-		add("■", paint.Bold+m.look.Danger, locale.Stored(strings.Join(halts, "\n")))
-		add(" ", m.look.Muted, m.waysOn())
+	switch {
+	case m.state.Accepted: // only the reflection can have stopped
+		return []note{{"✓", m.delivery(), paint.Bold + look.Success}, {"■", halts, look.Danger}}
+	case halts != "":
+		return []note{{"■", halts, paint.Bold + look.Danger}, {" ", m.waysOn(), look.Muted}}
 	}
-	return lines
-}
-
-func (m *model) yesOrNo(question string) string {
-	return question + " " + paint.Join("/", m.firstKey("confirm", false), m.firstKey("decline", false))
+	return nil
 }
 
 // delivery says where accepted work stands.

@@ -9,6 +9,40 @@ import (
 	"teamtui/internal/locale"
 )
 
+// orderQueue is the work that the human has asked for. It waits for the disk, so it runs off the screen's goroutine, in order.
+type orderQueue struct {
+	last       chan struct{} // closed when all work so far is done
+	unfinished int
+	since      time.Time // when the queue was last empty
+
+	holdsKeys bool // what keys mean depends on work that is not done
+	held      []tea.Msg
+}
+
+// add starts work once all earlier work is done. The channel closes after it.
+func (q *orderQueue) add(work func()) <-chan struct{} {
+	if q.unfinished == 0 {
+		q.since = time.Now()
+	}
+	q.unfinished++
+	earlier, finished := q.last, make(chan struct{})
+	q.last = finished
+	go func() {
+		defer close(finished)
+		<-earlier
+		work()
+	}()
+	return finished
+}
+
+// busySince is zero while the queue is empty.
+func (q *orderQueue) busySince() time.Time {
+	if q.unfinished == 0 {
+		return time.Time{}
+	}
+	return q.since
+}
+
 // decide gives the session a decision after all earlier ones. It then shows any refusal, and calls done if that is not nil.
 func (m *model) decide(d app.Decision, done func(error)) {
 	m.queue(func() error { return m.Session.Decide(m.ctx, d) }, done)
@@ -19,23 +53,14 @@ func (m *model) decideHoldingKeys(d app.Decision, done func(error)) {
 	m.decide(d, m.holdKeysUntil(done))
 }
 
-// queue is decide for any work that must keep its place among the decisions. It runs off the screen's goroutine.
+// queue is decide for any work that must keep its place among the decisions.
 func (m *model) queue(work func() error, done func(error)) {
-	earlier, finished := m.lastOrder, make(chan struct{})
-	m.lastOrder = finished
-	if m.orders++; m.orders == 1 {
-		m.ordersSince = time.Now()
-	}
 	var err error
-	go func() {
-		defer close(finished)
-		<-earlier
-		err = work()
-	}()
+	finished := m.orders.add(func() { err = work() })
 	m.later(func() tea.Msg {
 		<-finished
 		return followUp(func() {
-			m.orders--
+			m.orders.unfinished--
 			m.sync()
 			if err != nil {
 				m.warn(locale.Explain(err))
@@ -55,11 +80,11 @@ func (m *model) queueHoldingKeys(work func() error, done func(error)) {
 // holdKeysUntil makes keys wait until the function that it returns is called, and drops them
 // on an error: an "a" meant for an edited handoff must not approve the unedited one.
 func (m *model) holdKeysUntil(done func(error)) func(error) {
-	m.deciding = true
+	m.orders.holdsKeys = true
 	seen := m.gates.Gate().ID
 	return func(err error) {
-		held := m.held
-		m.deciding, m.held = false, nil
+		held := m.orders.held
+		m.orders.holdsKeys, m.orders.held = false, nil
 		if done != nil {
 			done(err)
 		}
@@ -80,8 +105,8 @@ func (m *model) aside(work func() followUp) { m.later(func() tea.Msg { return wo
 func (m *model) refresh() { m.decide(app.Refresh{}, nil) }
 
 func (m *model) stop(role string) {
-	m.stopping++
-	m.decide(app.Stop{Role: role}, func(error) { m.stopping-- })
+	m.attention.stopping++
+	m.decide(app.Stop{Role: role}, func(error) { m.attention.stopping-- })
 }
 
 // interrupt does the mildest thing that Ctrl-C can mean.
@@ -107,4 +132,15 @@ func (m *model) confirming(typed, success string) func(error) {
 			m.tell(success)
 		}
 	}
+}
+
+// submit gives an order for what was typed, which comes back to the input if the order is refused.
+func (m *model) submit(typed string, d app.Decision) {
+	m.chosen, m.ownLeads = nil, false
+	m.decide(d, func(err error) {
+		if err != nil {
+			m.ownLeads = false
+			m.input.keep(typed)
+		}
+	})
 }

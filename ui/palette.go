@@ -2,43 +2,84 @@ package ui
 
 import (
 	"cmp"
+	"image"
 	"slices"
 	"strconv"
 	"strings"
+
+	tea "charm.land/bubbletea/v2"
 
 	"teamtui/internal/locale"
 	"teamtui/ui/keymap"
 	"teamtui/ui/palette"
 )
 
-// openPalette lists what applies at the focus and at a gate in sight, then the commands, the panes and the rest.
-func (m *model) openPalette() {
-	scopes := m.scope().stack()
-	if m.focus != m.gates && !m.layout.inside(m.gates).Empty() && len(m.state.Gates) > 0 {
-		scopes = append(scopes, m.gateScope())
+var inPalette = &scope{name: "In the palette", takesText: true, typesInFooter: true}
+
+func paletteBindings() []binding {
+	return []binding{
+		{scope: inPalette, on: "up down", hint: "choose", help: "Choose; letters search", do: moveOverlay((*commandPalette).Move, 1)},
+		{scope: inPalette, on: "page_up page_down", help: "Move by a page", do: moveOverlay((*commandPalette).Move, menuLines)},
+		{scope: inPalette, on: "take", hint: "do it", help: "Do what is chosen", do: onOverlay((*commandPalette).take)},
+		{scope: inPalette, on: "close palette", hint: "close", help: "Close it", do: closeOverlay},
 	}
-	near, far := m.actionEntries(scopes)
-	m.palette = palette.New(m.look, slices.Concat(near, m.commandEntries(), m.paneEntries(), far))
 }
 
-func (m *model) takeFromPalette() {
-	if entry, fits := m.palette.Chosen(); fits {
-		m.palette = nil
+// commandPalette is the overlay that searches every action and command that applies.
+type commandPalette struct {
+	overlayDefaults
+	*palette.Palette
+	m *model
+}
+
+// openPalette lists what applies at the focus and at a gate in sight, then the commands, the panes and the rest.
+func openPalette(m *model) {
+	scopes := m.scope().stack()
+	gateInSight := len(m.state.Gates) > 0 && !m.layout.inside(m.gates).Empty()
+	if gateInSight && m.focus != m.gates {
+		scopes = append(scopes, m.gateScope())
+	}
+	p := &commandPalette{m: m}
+	near, far := p.actionEntries(scopes)
+	p.Palette = palette.New(m.look, slices.Concat(near, p.commandEntries(), p.paneEntries(), far))
+	m.overlays.open(p)
+}
+
+func (p *commandPalette) scope() *scope { return inPalette }
+
+func (p *commandPalette) press(key tea.KeyPressMsg) { p.Press(key) }
+
+func (p *commandPalette) paste(text string) bool {
+	p.Paste(text)
+	return true
+}
+
+func (p *commandPalette) changeFooter(f *footer) {
+	*f = footer{prompt: func(height int) ([]string, *image.Point) {
+		lines, caret := p.Lines(p.m.size.X, height)
+		return lines, &caret
+	}}
+}
+
+func (p *commandPalette) take() {
+	if entry, found := p.Chosen(); found {
+		p.m.overlays.close(p)
 		entry.Do()
 	}
 }
 
-// actionEntries sets what is particular to the place apart from moves and from what applies all over.
-func (m *model) actionEntries(scopes []scope) (near, far []palette.Entry) {
+// actionEntries returns the actions of this very place as near, and moves and general actions as far.
+func (p *commandPalette) actionEntries(scopes []*scope) (near, far []palette.Entry) {
+	m := p.m
 	listed := []string{"palette", "leave"}
 	for _, b := range m.available(scopes...) {
 		for action := range strings.FieldsSeq(b.on) {
 			switch {
 			case b.on == paneActions || slices.Contains(listed, action): // of an action's bindings, the first acts
 			case b.on == action && b.scope != anywhere && b.scope != outsideCommands && action != "new_line":
-				near = append(near, m.actionEntry(b, action))
+				near = append(near, p.actionEntry(b, action))
 			default:
-				far = append(far, m.actionEntry(b, action))
+				far = append(far, p.actionEntry(b, action))
 			}
 			listed = append(listed, action)
 		}
@@ -47,10 +88,12 @@ func (m *model) actionEntries(scopes []scope) (near, far []palette.Entry) {
 }
 
 // actionEntry acts only if things still stand as they did, since the team goes on behind the palette.
-func (m *model) actionEntry(b binding, action string) palette.Entry {
-	shown, focus, forGate := m.gates.Shown(), m.focus, b.scope == atGate || b.scope == atAcceptance
-	entry := palette.Entry{Name: action, Help: locale.T(m.explain(b)), English: m.explain(b), Key: m.keyNow(action), Do: func() {
-		if m.focus != focus || forGate && !slices.EqualFunc(shown, m.gates.Shown(), isSameOffer) || !b.applies(m) {
+func (p *commandPalette) actionEntry(b binding, action string) palette.Entry {
+	m := p.m
+	shown, focus, forGate := m.gates.Shown(), m.focus, b.scope.decidesGate()
+	entry := palette.Entry{Name: action, Help: locale.T(p.explain(b)), English: p.explain(b), Key: p.keyNow(action), Do: func() {
+		gatesChanged := forGate && !slices.EqualFunc(shown, m.gates.Shown(), isSameOffer)
+		if m.focus != focus || gatesChanged || !b.applies(m) {
 			m.warn(locale.T("Things changed while the palette was open, so nothing was done."))
 			return
 		}
@@ -71,8 +114,9 @@ func (m *model) actionEntry(b binding, action string) palette.Entry {
 	return entry
 }
 
-// explain gives a binding's help, or that of its like.
-func (m *model) explain(b binding) string {
+// explain gives a binding's help, or that of another binding of the same actions.
+func (p *commandPalette) explain(b binding) string {
+	m := p.m
 	help := b.help
 	for _, other := range m.bindings {
 		if other.on == b.on && other.scope == b.scope {
@@ -83,7 +127,8 @@ func (m *model) explain(b binding) string {
 }
 
 // keyNow is the first key that would do an action now, or "".
-func (m *model) keyNow(action string) string {
+func (p *commandPalette) keyNow(action string) string {
+	m := p.m
 	for _, key := range m.keys.Keys(action, false) {
 		if _, does := m.bound(key); does == action {
 			return keymap.Short(key)
@@ -93,12 +138,13 @@ func (m *model) keyNow(action string) string {
 }
 
 // commandEntries runs a command at once, unless it needs an argument.
-func (m *model) commandEntries() []palette.Entry {
+func (p *commandPalette) commandEntries() []palette.Entry {
+	m := p.m
 	var entries []palette.Entry
 	for _, c := range slashCommands() {
 		entries = append(entries, palette.Entry{Name: c.name, Help: locale.T(c.help), English: c.help, Do: func() {
 			if c.needsArgument() {
-				m.propose(c.name + " ")
+				m.input.propose(c.name + " ")
 				return
 			}
 			typed := m.input.Content()
@@ -109,11 +155,12 @@ func (m *model) commandEntries() []palette.Entry {
 	return entries
 }
 
-func (m *model) paneEntries() []palette.Entry {
+func (p *commandPalette) paneEntries() []palette.Entry {
+	m := p.m
 	var entries []palette.Entry
 	add := func(number int, help, english string) {
 		action := "pane_" + strconv.Itoa(number)
-		entries = append(entries, palette.Entry{Name: action, Help: help, English: english, Key: m.keyNow(action), Do: func() { m.chooseNumber(action) }})
+		entries = append(entries, palette.Entry{Name: action, Help: help, English: english, Key: p.keyNow(action), Do: func() { m.chooseNumber(action) }})
 	}
 	for i, role := range m.roles[:min(len(m.roles), 9)] {
 		if role.Task == nil {

@@ -40,8 +40,8 @@ func readKeys(s settings.Settings) (keymap.Map, error) {
 
 // places gives, for each scope that the human can be in, the actions that apply there.
 func places(all []binding) []keymap.Place {
-	actions := map[scope][]string{}
-	var scopes []scope
+	actions := map[*scope][]string{}
+	var scopes []*scope
 	for _, b := range all {
 		if actions[b.scope] == nil && b.scope != anywhere && b.scope != outsideCommands {
 			scopes = append(scopes, b.scope)
@@ -50,7 +50,7 @@ func places(all []binding) []keymap.Place {
 	}
 	places := make([]keymap.Place, len(scopes))
 	for i, here := range scopes {
-		places[i].Typing = here.takesText()
+		places[i].Typing = here.takesText
 		for _, s := range here.stack() {
 			places[i].Actions = append(places[i].Actions, actions[s]...)
 		}

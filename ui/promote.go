@@ -55,7 +55,7 @@ func (m *model) promoteAs(name, description string) {
 		case err == nil:
 			m.tell(locale.F("%s is in the toolbox. `teamtui tools` lists it.", name))
 		case description == "" && undescribed:
-			m.propose(typed)
+			m.input.propose(typed)
 			m.tell(locale.T("What does it do? It has no docstring, so add a description."))
 		case description != "":
 			m.input.keep(typed)

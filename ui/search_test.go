@@ -29,11 +29,12 @@ func TestSearchInTheDiffViewTurnsToTheFileWithTheMatch(t *testing.T) {
 func copied(t *testing.T, m *model, name string) string {
 	t.Helper()
 	typeInto(m, "y")
-	if m.choice == nil {
+	menu := latest[*choice](m.overlays)
+	if menu == nil {
 		t.Fatalf("nothing is offered:\n%s", ansi.Strip(m.View().Content))
 	}
-	for !strings.HasPrefix(m.choice.options[m.choice.Selected].name, name) {
-		if m.choice.Selected == m.choice.Count-1 {
+	for !strings.HasPrefix(menu.options[menu.Selected].name, name) {
+		if menu.Selected == menu.Count-1 {
 			t.Fatalf("%q is not offered:\n%s", name, ansi.Strip(m.View().Content))
 		}
 		typeInto(m, "down")

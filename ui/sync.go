@@ -27,10 +27,10 @@ func (m *model) sync() {
 	m.syncGates()
 	m.syncRuns()
 	m.variables.Sync(m.state)
-	if m.state != before || m.title == "" {
-		m.syncWaits()
+	if m.state != before || m.attention.title == "" {
+		m.waits.sync(m.state)
 		m.learnOutlets()
-		m.attend(before)
+		m.write(m.attention.sync(before, m.state, m.roles))
 	}
 	if m.state != before {
 		m.offerCommit()
@@ -42,14 +42,11 @@ func (m *model) syncGates() {
 	before, shown := m.gates.Gate(), m.gates.Shown()
 	m.gates.Sync(m.state, m.focus == m.gates)
 	gate, now := m.gates.Gate(), m.gates.Shown()
-	if slices.EqualFunc(shown, now, func(a, b engine.Gate) bool { return a.ID == b.ID }) {
+	if slices.EqualFunc(shown, now, isSameGate) {
 		return
 	}
 	if gate.ID == before.ID && len(now) > len(shown) {
 		m.joinedAt = time.Now()
-	}
-	if m.doubted = ""; m.choice != nil && m.choice.gate != "" {
-		m.choice = nil
 	}
 	m.ownLeads = m.ownLeads && gate.Step == before.Step // refreshed evidence is no new action
 	switch {
@@ -67,7 +64,7 @@ func (m *model) syncRuns() {
 		m.learnReach(*started)
 	}
 	run := m.runs.Running
-	if m.playing && !m.deciding && (run == nil || run.Kind != engine.ProgramRun) {
+	if m.playing && !m.orders.holdsKeys && (run == nil || run.Kind != engine.ProgramRun) {
 		m.playing, m.zoomed = false, false
 	}
 	if run == before || run != nil && before != nil && run.ID == before.ID {

@@ -114,7 +114,7 @@ func TestAHeldChangedOrLaterGateIsNotApprovedTogether(t *testing.T) {
 		t.Fatal(err)
 	}
 	typeInto(m, "a")
-	<-m.lastOrder
+	<-m.orders.last
 	var waiting []string
 	for _, gate := range m.Session.State().Gates {
 		waiting = append(waiting, gate.Step)

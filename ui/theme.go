@@ -35,7 +35,7 @@ func (m *model) keepTheme(family *themes.Family) {
 // listThemes puts the names that pin a family last, so that each step down shows a new one.
 func (m *model) listThemes() {
 	var options []option
-	var previews []*themes.Family
+	families := map[int]*themes.Family{} // by option; nil shows the kept theme again
 	names := themes.Names()
 	for i := 0; i < len(names); i++ {
 		family, err := themes.Load(names[i])
@@ -46,10 +46,15 @@ func (m *model) listThemes() {
 			o.detail = m.describeTheme(family)
 			names = append(names, slices.DeleteFunc(family.Pinned(), func(name string) bool { return slices.Contains(names, name) })...)
 		}
-		options, previews = append(options, o), append(previews, family)
+		options, families[i] = append(options, o), family
 	}
-	m.ask("", locale.T("Which theme?"), options...)
-	m.choice.previews, m.choice.Selected = previews, max(slices.Index(names, m.look.Family.Name), 0)
+	list := m.ask("", locale.T("Which theme?"), options...)
+	list.Selected = max(slices.Index(names, m.look.Family.Name), 0)
+	list.preview = func(selected int) {
+		if m.look.Preview(families[selected]) {
+			m.restyle()
+		}
+	}
 }
 
 func (m *model) describeTheme(family *themes.Family) string {
@@ -63,15 +68,4 @@ func (m *model) describeTheme(family *themes.Family) string {
 		use = locale.T("in use")
 	}
 	return paint.Join(" · ", kind, use)
-}
-
-// previewTheme shows the theme that is selected in the list, and the kept one again however the list closes.
-func (m *model) previewTheme() {
-	var family *themes.Family
-	if c := m.choice; c != nil && c.previews != nil {
-		family = c.previews[c.Selected]
-	}
-	if m.look.Preview(family) {
-		m.restyle()
-	}
 }

@@ -1,12 +1,12 @@
 // Package ui is teamtui's screen. It draws a session's state and turns keys and
-// clicks into orders; it decides nothing that a session stores.
+// clicks into decisions; it decides nothing that a session stores.
 //
-// One model routes messages and lays out the panes of package pane. Orders wait for the disk,
-// so they run off the screen's goroutine, in the order given.
+// One model routes messages and lays out the panes of package pane, the input, and one stack of
+// overlays (overlay.go). Decisions wait for the disk, so they run off the screen's goroutine, in the order given.
 //
 // A new key is an action in keymap/actions.go and a row in bindings.go. A new /command is a row in
 // commands.go. The hints, the palette, the help and completion follow from those rows, and the tests
-// name what docs/screen.md and internal/locale/zh then lack. What a row does is a method in the file
+// name what docs/screen.md and internal/locale/zh then lack. What a row does is in the file
 // of its subject, such as gates.go or grants.go.
 package ui
 
@@ -42,6 +42,6 @@ func Run(ctx context.Context, o Options) error {
 		fmt.Print(ansi.SetModeAltScreenSaveCursor + freeing + ansi.ResetModeAltScreenSaveCursor)
 	}
 	release()
-	<-m.lastOrder // a message sent just before quitting is still stored
+	<-m.orders.last // a message sent just before quitting is still stored
 	return cmp.Or(o.Session.Err(), err)
 }

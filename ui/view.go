@@ -3,11 +3,13 @@ package ui
 import (
 	"image"
 	"slices"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
 	"teamtui/internal/locale"
 	"teamtui/ui/paint"
+	"teamtui/ui/pane"
 	"teamtui/ui/window"
 )
 
@@ -27,7 +29,7 @@ func (m *model) View() tea.View {
 		cursor = &image.Point{X: l.caret.X, Y: l.body.Max.Y + l.caret.Y}
 	}
 	view := window.View(m.size, slices.Concat(fitAll(m.look, l.header, m.size.X), m.body.lines, fitAll(m.look, l.footer, m.size.X)), cursor)
-	view.MouseMode, view.ReportFocus, view.WindowTitle = tea.MouseModeCellMotion, true, m.title
+	view.MouseMode, view.ReportFocus, view.WindowTitle = tea.MouseModeCellMotion, true, m.attention.title
 	return m.look.Tint(view)
 }
 
@@ -74,7 +76,7 @@ func (m *model) drawBody() drawnBody {
 		for _, t := range row {
 			inside := m.layout.inside(t.pane)
 			box := t.pane.Draw(max(inside.Dx(), 1), max(inside.Dy(), 0))
-			focused := t.pane == m.overlay() || t.pane == m.focus
+			focused := t.pane == m.overlays.cover() || t.pane == m.focus
 			if focused && box.Cursor != nil && box.Cursor.Add(inside.Min).In(inside) {
 				body.cursor = &image.Point{X: inside.Min.X + box.Cursor.X, Y: inside.Min.Y + box.Cursor.Y}
 			}
@@ -99,4 +101,18 @@ func (m *model) frame(t tile, box paint.Box, focused bool) []string {
 		box.Status = m.look.Key(m.firstKey("tasks", true), locale.T("choose"))
 	}
 	return m.look.Frame(box, t.Dx(), t.Dy(), focused)
+}
+
+// keepTime redraws the screen's clocks each second, for as long as any runs.
+func (m *model) keepTime() {
+	anyClockRuns := len(m.waits.list) > 0 || m.orders.unfinished > 0 || slices.ContainsFunc(m.roles, (*pane.Role).Streams)
+	if m.ticking || !anyClockRuns {
+		return
+	}
+	m.ticking = true
+	m.later(tea.Tick(time.Second, func(time.Time) tea.Msg { return followUp(func() { m.ticking = false }) }))
+}
+
+func (m *model) suspend() {
+	m.later(tea.Exec(&window.Suspension{}, func(error) tea.Msg { return followUp(m.regainScreen) }))
 }

@@ -4,11 +4,11 @@ import (
 	"slices"
 	"time"
 
-	tea "charm.land/bubbletea/v2"
-
+	"teamtui/agents/app"
 	"teamtui/agents/engine"
 	"teamtui/internal/locale"
 	"teamtui/internal/visible"
+	"teamtui/ui/paint"
 	"teamtui/ui/pane"
 )
 
@@ -21,79 +21,82 @@ type wait struct {
 	since  time.Time
 }
 
-// syncWaits lists the work under way, the oldest first.
-func (m *model) syncWaits() {
-	var waits []wait
-	for _, effect := range engine.Effects(m.state) {
-		if !m.keepsWaiting(effect) {
+// waits follows the work under way, so that the hint line can tell of what takes long.
+type waits struct {
+	look    *paint.Look
+	session app.View
+	state   *engine.State
+	list    []wait // the oldest first
+}
+
+func (ws *waits) isLong(effect int) bool {
+	return slices.ContainsFunc(ws.list, func(w wait) bool { return w.effect.ID() == effect && time.Since(w.since) >= longWait })
+}
+
+func (ws *waits) sync(state *engine.State) {
+	ws.state = state
+	var list []wait
+	for _, effect := range engine.Effects(ws.state) {
+		if !ws.keepsWaiting(effect) {
 			continue
 		}
 		w := wait{effect, time.Now()}
-		if i := slices.IndexFunc(m.waits, func(old wait) bool { return old.effect.ID() == effect.ID() }); i >= 0 {
-			w.since = m.waits[i].since
+		if i := slices.IndexFunc(ws.list, func(old wait) bool { return old.effect.ID() == effect.ID() }); i >= 0 {
+			w.since = ws.list[i].since
 		}
-		waits = append(waits, w)
+		list = append(list, w)
 	}
-	slices.SortStableFunc(waits, func(a, b wait) int { return a.since.Compare(b.since) })
-	m.waits = waits
+	slices.SortStableFunc(list, func(a, b wait) int { return a.since.Compare(b.since) })
+	ws.list = list
 }
 
 // keepsWaiting is false for a server that has started, and for a draft whose step is still behind a gate.
-func (m *model) keepsWaiting(effect engine.Effect) bool {
+func (ws *waits) keepsWaiting(effect engine.Effect) bool {
 	switch work := effect.(type) {
 	case engine.Execute:
 		return !work.Run.Serving
 	case engine.DraftAhead:
-		_, due := m.state.Call(work.Step)
+		_, due := ws.state.Call(work.Step)
 		return due
 	}
 	return true
 }
 
-// keepTime redraws the screen's clocks each second, for as long as any runs.
-func (m *model) keepTime() {
-	if m.ticking || len(m.waits)+m.orders == 0 && !slices.ContainsFunc(m.roles, (*pane.Role).Streams) {
-		return
-	}
-	m.ticking = true
-	m.later(tea.Tick(time.Second, func(time.Time) tea.Msg { return followUp(func() { m.ticking = false }) }))
-}
-
-// waitStatus says what the longest wait is for and how long it has taken, or nothing while all are short.
-func (m *model) waitStatus(width int) string {
+// status says what the longest wait is for and how long it has taken, or nothing while all are short.
+func (ws *waits) status(width int, ordersSince time.Time) string {
 	show := func(what string, since time.Time) string {
-		mark, ink := pane.Mark(m.look, engine.StatusWorking)
+		mark, ink := pane.Mark(ws.look, engine.StatusWorking)
 		clock := " · " + time.Since(since).Truncate(time.Second).String()
-		return ink.Of(mark+" ") + m.look.Muted.Of(m.look.Cut(visible.Line(what), width-m.look.Width(mark+" "+clock))+clock)
+		return ink.Of(mark+" ") + ws.look.Muted.Of(ws.look.Cut(visible.Line(what), width-ws.look.Width(mark+" "+clock))+clock)
 	}
-	for _, w := range m.waits {
+	for _, w := range ws.list {
 		if time.Since(w.since) < longWait {
 			break
 		}
-		if what := m.describeWork(w.effect); what != "" {
+		if what := ws.describeWork(w.effect); what != "" {
 			return show(what, w.since)
 		}
 	}
-	if m.orders > 0 && time.Since(m.ordersSince) >= longWait {
-		return show(locale.T("Doing what you asked"), m.ordersSince)
+	if !ordersSince.IsZero() && time.Since(ordersSince) >= longWait {
+		return show(locale.T("Doing what you asked"), ordersSince)
 	}
 	return ""
 }
 
 // describeWork is "" for a reply that streams, which is its own sign of progress.
-func (m *model) describeWork(effect engine.Effect) string {
+func (ws *waits) describeWork(effect engine.Effect) string {
 	switch work := effect.(type) {
 	case engine.CallModel:
-		live, _ := m.Session.Live(m.state, work.Step)
+		live, _ := ws.session.Live(ws.state, work.Step)
 		if live.Waiting != "" || !live.FirstToken.IsZero() {
 			return locale.Stored(live.Waiting)
 		}
-		return locale.F("%s awaits its model", m.roleTitle(work.Role.Name))
+		return locale.F("%s awaits its model", pane.TitleOf(ws.state.Team, work.Role.Name))
 	case engine.DraftAhead:
-		call, _ := m.state.Call(work.Step)
-		return m.describeWork(call)
+		call, _ := ws.state.Call(work.Step)
+		return ws.describeWork(call)
 	case engine.Execute:
-		return m.describeRun(&work.Run)
+		return ws.describeRun(&work.Run)
 	case engine.UseTool:
 		return locale.F("Calling %s", work.Call.Name)
 	case engine.Survey, engine.Observe:
@@ -108,11 +111,11 @@ func (m *model) describeWork(effect engine.Effect) string {
 	return locale.T("Working")
 }
 
-func (m *model) describeRun(run *engine.Run) string {
+func (ws *waits) describeRun(run *engine.Run) string {
 	switch {
 	case run.Command.Cell:
 		return locale.T("Running a cell")
-	case m.Session.Terminal(run.ID) == nil && run.Copy != "":
+	case ws.session.Terminal(run.ID) == nil && run.Copy != "":
 		return locale.T("Copying the workspace")
 	}
 	return locale.F("Running %s", run.Display())

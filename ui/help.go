@@ -10,25 +10,25 @@ import (
 	"teamtui/ui/scroll"
 )
 
-func (m *model) openHelp() {
+func openHelp(m *model) {
 	const keysWidth = 32
-	m.page = &pane.Page{Look: m.look, Title: locale.T("Keys and commands")}
+	help := &pane.Page{Look: m.look, Title: locale.T("Keys and commands")}
 	heading := func(text string) {
-		if len(m.page.Sections) > 0 {
-			m.page.Add(scroll.Gap)
+		if len(help.Sections) > 0 {
+			help.Add(scroll.Gap)
 		}
-		m.page.Add(scroll.NewText(text, m.look.Heading.Wrap))
+		help.Add(scroll.NewText(text, m.look.Heading.Wrap))
 	}
-	row := func(keys, help string) {
-		m.page.Add(scroll.Block(func(width int) []string {
-			return m.look.Hang(m.look.Fit("  "+m.look.Accent.Of(keys), keysWidth), paint.Plain.Wrap(help, width-keysWidth))
+	row := func(keys, text string) {
+		help.Add(scroll.Block(func(width int) []string {
+			return m.look.Hang(m.look.Fit("  "+m.look.Accent.Of(keys), keysWidth), paint.Plain.Wrap(text, width-keysWidth))
 		}))
 	}
-	var last scope
+	var last *scope
 	for _, b := range m.bindings {
 		if b.scope != last {
 			last = b.scope
-			heading(locale.T(string(last)))
+			heading(locale.T(last.name))
 		}
 		if b.help != "" {
 			row(strings.Join(listKeys(m.keys, b), " "), locale.T(b.help))
@@ -41,6 +41,7 @@ func (m *model) openHelp() {
 	for _, c := range slashCommands() {
 		row(c.usage(), locale.T(c.help))
 	}
+	openPage(m, help)
 }
 
 // listKeys gives a binding's keys as the help and the docs show them.
@@ -50,7 +51,7 @@ func listKeys(keys keymap.Map, b binding) []string {
 		if action == "…" {
 			names = append(names, action)
 		}
-		for _, key := range keys.Keys(action, b.scope.takesText()) {
+		for _, key := range keys.Keys(action, b.scope.takesText) {
 			names = append(names, keymap.Short(key))
 		}
 	}
@@ -64,20 +65,4 @@ func listActions(b binding) []string {
 		return []string{actions[0], "…", actions[len(actions)-1]}
 	}
 	return actions
-}
-
-func (m *model) openUsage() { m.page = pane.NewUsage(m.look, m.Session) }
-
-func (m *model) openTeam() {
-	m.page = &pane.Page{Look: m.look, Title: locale.T("The team")}
-	whole := m.state.Team.WithoutTasks("")
-	m.page.Add(scroll.Block(func(width int) []string { return paint.Plain.Verbatim(whole.Describe(width), width) }))
-}
-
-func (m *model) openVariables() {
-	if m.variables.Count() == 0 {
-		m.tell(locale.T("There are no variables. They appear when a cell has run in the kernel."))
-		return
-	}
-	m.page = m.variables.InFull()
 }
