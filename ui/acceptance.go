@@ -8,8 +8,8 @@ import (
 	"teamtui/internal/locale"
 )
 
-// habitualActions are those that mean yes elsewhere. None of their keys accepts the work.
-func habitualActions() []string { return []string{"approve", "always", "confirm", "send", "take"} }
+// yesActions are those that mean yes elsewhere. None of their keys accepts the work.
+func yesActions() []string { return []string{"approve", "always", "confirm", "send", "take"} }
 
 var whenAskedAgain = &scope{name: "When asked again"}
 
@@ -30,12 +30,12 @@ func (m *model) accept() {
 	})
 }
 
-// answerHabit says which key accepts, to a human who may have meant that by another.
-func (m *model) answerHabit(key string) {
+// nameAcceptKeyOnYes points to the key that accepts when the human presses one that means yes elsewhere.
+func (m *model) nameAcceptKeyOnYes(key string) {
 	if s := m.scope(); s != atAcceptance && s != whenAskedAgain {
 		return
 	}
-	if slices.ContainsFunc(habitualActions(), func(action string) bool { return slices.Contains(m.keys.Keys(action, false), key) }) {
+	if slices.ContainsFunc(yesActions(), func(action string) bool { return slices.Contains(m.keys.Keys(action, false), key) }) {
 		m.nameAcceptKey()
 	}
 }
@@ -44,7 +44,7 @@ func (m *model) nameAcceptKey() {
 	m.note = note{"!", locale.F("Only %s at this gate accepts the work, so that habit cannot.", m.keyName("accept")), m.look.Warning}
 }
 
-func (m *model) conclude() {
+func (m *model) goToAcceptance() {
 	if gate, open := m.state.Acceptance(); open {
 		m.showGate(m.indexOf(gate))
 	} else {

@@ -19,5 +19,5 @@ func (m *model) setAhead(argument string) {
 	if on {
 		success = locale.T("The next step drafts while you read a gate. A dropped draft costs too.")
 	}
-	m.decide(app.ChangeRules(func(rules *engine.Rules) { rules.DraftAhead = on }), m.confirming("/ahead "+argument, success))
+	m.decide(app.ChangeRules(func(rules *engine.Rules) { rules.DraftAhead = on }), m.reportOutcome("/ahead "+argument, success))
 }

@@ -15,7 +15,7 @@ import (
 // arguments offers the next word of a command, given those before it.
 type arguments func(m *model, before []string) []suggestion
 
-// offer suggests a word that comes from a team, a model or a file.
+// offer makes a suggestion that is safe to draw, since its words may come from a team, a model or a file.
 func offer(word, help string) suggestion {
 	return suggestion{word, visible.Line(word), visible.Line(help)}
 }
@@ -28,8 +28,8 @@ func offerAll(words ...string) []suggestion {
 	return all
 }
 
-// first offers something for a command's first word only.
-func first(list func(*model) []suggestion) arguments {
+// firstArgument offers a list for a command's first word only.
+func firstArgument(list func(*model) []suggestion) arguments {
 	return func(m *model, before []string) []suggestion {
 		if len(before) > 0 {
 			return nil

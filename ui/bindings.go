@@ -11,7 +11,7 @@ import (
 
 const paneActions = "pane_1 pane_2 pane_3 pane_4 pane_5 pane_6 pane_7 pane_8 pane_9 pane_0"
 
-// plain is the work of a binding whose actions all do the same.
+// plain adapts a function that needs neither the action's name nor a command's argument.
 func plain(do func(*model)) func(*model, string) { return func(m *model, _ string) { do(m) } }
 
 func onInput(do func(*input)) func(*model, string) {
@@ -33,27 +33,27 @@ func direction(action string) int {
 func scrollLine(m *model, action string) { m.scroll(direction(action)) }
 func scrollPage(m *model, action string) { m.scroll(direction(action) * m.pageLines()) }
 
-func inputIsEmpty(m *model) bool  { return m.input.Shown() == "" }
-func isBusy(m *model) bool        { return m.state.Busy() || m.state.Ahead.Streams() }
-func isEditable(m *model) bool    { return m.gates.Gate().Editable() }
-func hasDiff(m *model) bool       { return m.gates.HasDiff() }
-func showsFiles(m *model) bool    { return m.gates.ShowsFiles() }
-func leavesOut(m *model) bool     { return m.gates.CountLeftOut() > 0 }
-func wantsGrant(m *model) bool    { return len(m.gates.Gate().Wants) > 0 }
-func showsServer(m *model) bool   { return m.runs.Server() != nil }
-func hasDocument(m *model) bool   { return len(m.documentsInFocus()) > 0 }
-func hasTasks(m *model) bool      { _, all := m.board.Progress(""); return all > 0 }
-func hasCell(m *model) bool       { return m.state.CodeOf(m.board.Chosen().Name) != "" }
-func isPick(m *model) bool        { return m.gates.Gate().Kind == engine.PickGate }
-func isToolCall(m *model) bool    { return m.gates.Gate().Kind == engine.ToolGate }
-func offersLessons(m *model) bool { return m.gates.OffersLessons() }
-func isOfCommand(m *model) bool   { return m.gates.Gate().OfCommand }
-func isTogether(m *model) bool    { return m.gates.Together() }
-func leftBehind(m *model) bool    { return slices.ContainsFunc(m.gates.Shown(), hasLeftovers) }
-func runsSeveral(m *model) bool   { return len(m.runs.Live) > 1 }
-func offersCommit(m *model) bool  { return m.canCommit && inputIsEmpty(m) }
+func inputIsEmpty(m *model) bool   { return m.input.Shown() == "" }
+func isBusy(m *model) bool         { return m.state.Busy() || m.state.Ahead.Streams() }
+func isEditable(m *model) bool     { return m.gates.Gate().Editable() }
+func hasDiff(m *model) bool        { return m.gates.HasDiff() }
+func showsFiles(m *model) bool     { return m.gates.ShowsFiles() }
+func leavesOut(m *model) bool      { return m.gates.CountLeftOut() > 0 }
+func wantsGrant(m *model) bool     { return len(m.gates.Gate().Wants) > 0 }
+func showsServer(m *model) bool    { return m.runs.Server() != nil }
+func hasDocument(m *model) bool    { return len(m.documentsInFocus()) > 0 }
+func hasTasks(m *model) bool       { _, all := m.board.Progress(""); return all > 0 }
+func hasCell(m *model) bool        { return m.state.CodeOf(m.board.Chosen().Name) != "" }
+func isPick(m *model) bool         { return m.gates.Gate().Kind == engine.PickGate }
+func isToolCall(m *model) bool     { return m.gates.Gate().Kind == engine.ToolGate }
+func offersLessons(m *model) bool  { return m.gates.OffersLessons() }
+func isOfCommand(m *model) bool    { return m.gates.Gate().OfCommand }
+func isTogether(m *model) bool     { return m.gates.Together() }
+func showsLeftovers(m *model) bool { return slices.ContainsFunc(m.gates.Shown(), hasLeftovers) }
+func runsSeveral(m *model) bool    { return len(m.runs.Live) > 1 }
+func offersCommit(m *model) bool   { return m.canCommit && inputIsEmpty(m) }
 
-func proposeCommit(m *model, _ string) { m.input.propose("/commit " + m.state.Delivery.Subject) }
+func prefillCommit(m *model, _ string) { m.input.prefill("/commit " + m.state.Delivery.Subject) }
 
 // bindings is the table of what each action does where. Of those that share a key in a scope, the first that is available acts.
 // It is in English, and is translated as it is drawn.
@@ -76,19 +76,19 @@ func inputBindings() []binding {
 		{scope: inInput, on: "next_pane", hint: "choose a command", when: runsSeveral, do: next},
 		{scope: inInput, on: "next_pane", hint: "type into the command", help: "Go to the running commands", when: func(m *model) bool { return m.runs.Running != nil && !m.runs.RunsCell() }, do: next},
 		{scope: inInput, on: "commit", hint: "commit", help: "After acceptance, offer a commit with a message that you can edit",
-			when: offersCommit, do: proposeCommit},
+			when: offersCommit, do: prefillCommit},
 		{scope: inInput, on: "stop", hint: "stop", help: "Stop every turn and command", when: isBusy, do: plain(func(m *model) { m.stop("") })},
 		{scope: inInput, on: "unfold_paste", hint: "unfold", help: "Unfold the paste nearest to the caret",
 			when: func(m *model) bool { return m.input.HasFolds() }, do: plain(func(m *model) { m.input.Unfold() })},
 		{scope: inInput, on: "new_line", hint: "new line", help: "Start a new line",
 			do: plain(func(m *model) { m.input.Insert("\n") })},
-		{scope: inInput, on: "up down", help: "Recall what you sent before in this workspace", do: func(m *model, action string) { m.input.moveInInput(direction(action)) }},
+		{scope: inInput, on: "up down", help: "Recall what you sent before in this workspace", do: func(m *model, action string) { m.input.moveUpOrDown(direction(action)) }},
 	}
 }
 
 func gateBindings() []binding {
-	approve, reject := plain(func(m *model) { m.approve(false) }), onOne(anyGate, (*model).reject)
-	grant, always := onOne(hasCommands, func(m *model) { m.grant("") }), plain(func(m *model) { m.approve(true) })
+	approve, reject := plain(func(m *model) { m.approve(false) }), onOneGate(anyGate, (*model).reject)
+	grant, always := onOneGate(hasCommands, func(m *model) { m.grant("") }), plain(func(m *model) { m.approve(true) })
 	keep := plain((*model).keepLeftovers)
 	return []binding{
 		{scope: atGate, on: "approve", hint: "hand on", help: "Approve what is on show, or hand a reply on as it is", do: approve,
@@ -111,14 +111,14 @@ func gateBindings() []binding {
 		{scope: atGate, on: "always", hint: "always", help: "Approve, and from now on the step's handoffs; at a command, only commands; at an MCP call, that tool",
 			when: func(m *model) bool { return m.gates.Gate().Repeats() && !leavesOut(m) }, do: always},
 		{scope: atGate, on: "edit", hint: "edit", help: "Edit the text, a file or a command in place",
-			when: isEditable, do: onOne(anyGate, func(m *model) { m.edit(false) })},
+			when: isEditable, do: onOneGate(anyGate, func(m *model) { m.edit(false) })},
 		{scope: atGate, on: "diff", hint: "diff", help: "Open or close the diff view, to read and approve file by file", when: hasDiff, do: plain((*model).toggleDiff)},
-		{scope: atGate, on: "keep", hint: "keep leftovers", help: "Add the files left behind in the copy to the handoff", when: leftBehind, do: keep},
+		{scope: atGate, on: "keep", hint: "keep leftovers", help: "Add the files left behind in the copy to the handoff", when: showsLeftovers, do: keep},
 		{scope: atGate, on: "together", hint: "one by one", when: isTogether, do: plain(func(m *model) { m.gates.Show(m.gates.Index()) })},
 		{scope: atGate, on: "grant", hint: "grant", do: grant,
 			when: func(m *model) bool { return m.gateToGrant() != "" || slices.ContainsFunc(m.gates.Shown(), hasCommands) }},
 		{scope: atGate, on: "edit_outside", hint: "$EDITOR", help: "Edit in $VISUAL or $EDITOR",
-			when: isEditable, do: onOne(anyGate, func(m *model) { m.edit(true) })},
+			when: isEditable, do: onOneGate(anyGate, func(m *model) { m.edit(true) })},
 		{scope: atGate, on: "reject", hint: "reject all", when: isPick, do: reject},
 		{scope: atGate, on: "reject", hint: "keep none", when: offersLessons, do: reject},
 		{scope: atGate, on: "reject", hint: "keep none", when: isOfCommand, do: reject},
@@ -129,7 +129,7 @@ func gateBindings() []binding {
 		{scope: atAcceptance, on: "start", hint: "start it", help: "Start the program or its server in the run pane",
 			when: func(m *model) bool { return m.state.Program != "" || len(m.state.Servers) > len(m.runs.Servers) }, do: plain((*model).startProgram)},
 		{scope: atAcceptance, on: "diff", hint: "diff", help: "Open or close the diff view", when: hasDiff, do: plain((*model).toggleDiff)},
-		{scope: atAcceptance, on: "keep", hint: "keep leftovers", help: "Write what the checks or the program left behind into the workspace", when: leftBehind, do: keep},
+		{scope: atAcceptance, on: "keep", hint: "keep leftovers", help: "Write what the checks or the program left behind into the workspace", when: showsLeftovers, do: keep},
 		{scope: atAcceptance, on: "recheck", hint: "recheck", help: "Run the checks again",
 			do: plain(func(m *model) { m.decideHoldingKeys(app.Order(engine.Recheck{}), nil) })},
 		{scope: atAcceptance, on: "toolbox", hint: "to the toolbox", when: canPromote, do: plain((*model).choosePromotion)},
@@ -181,7 +181,7 @@ func paneBindings() []binding {
 			when: func(m *model) bool { return m.focus == m.gates && len(m.state.Gates) > 1 && !isPick(m) },
 			do:   func(m *model, action string) { m.showOtherGate(direction(action)) }},
 		{scope: inPane, on: "next_pane", hint: "back to the gate", do: plain(func(m *model) { m.focusOn(m.gates) }),
-			when: func(m *model) bool { return m.focus == m.runs && m.ownLeads && len(m.state.Gates) > 0 }},
+			when: func(m *model) bool { return m.focus == m.runs && m.ownCommandIsLatest && len(m.state.Gates) > 0 }},
 		{scope: inPane, on: "edit", hint: "edit its document", help: "Edit the role's document, such as the spec",
 			when: hasDocument, do: plain(func(m *model) { m.editDocuments(m.documentsInFocus(), false) })},
 		{scope: inPane, on: "edit_outside", help: "Edit the role's document in $EDITOR",
@@ -199,7 +199,7 @@ func paneBindings() []binding {
 
 		{scope: anywhere, on: "browser", hint: "browser", help: "Open a running server in the browser",
 			when: func(m *model) bool { return len(m.runs.Servers) > 0 && (m.focus != m.runs || !showsServer(m)) }, do: plain(func(m *model) { m.openServer(m.runs.Servers...) })},
-		{scope: anywhere, on: "commit", hint: "commit", when: offersCommit, do: proposeCommit},
+		{scope: anywhere, on: "commit", hint: "commit", when: offersCommit, do: prefillCommit},
 		{scope: anywhere, on: "toolbox", hint: "toolbox", help: "At acceptance or after it, promote checked code into the toolbox",
 			when: func(m *model) bool { return canPromote(m) && m.focus != m.gates }, do: plain((*model).choosePromotion)},
 		{scope: anywhere, on: "tasks", hint: "tasks", help: "Go to the task board",

@@ -21,29 +21,29 @@ type paths struct {
 
 // loadPaths lists the files anew whenever a mention begins. Until that is done, the last list serves.
 func (in *input) loadPaths() {
-	if !strings.HasPrefix(in.begun(), "@") {
+	if !strings.HasPrefix(in.partialWord(), "@") {
 		in.paths.current = false
 	} else if !in.paths.current && !in.paths.loading {
 		in.paths.loading = true
-		in.m.aside(func() followUp {
+		in.m.inBackground(func() followUp {
 			fresh := mention.NewPaths(in.m.Session.Files())
 			return func() { in.paths = paths{Paths: fresh, current: true} }
 		})
 	}
 }
 
-// commandInHand returns the /command that the input starts with, once a space follows its name.
-func (in *input) commandInHand() (slashCommand, bool) {
+// typedCommand returns the /command that the input starts with, once a space follows its name.
+func (in *input) typedCommand() (slashCommand, bool) {
 	if name, _, hasArgument := strings.Cut(in.Shown(), " "); hasArgument && strings.HasPrefix(name, "/") {
 		return commandNamed(name)
 	}
 	return slashCommand{}, false
 }
 
-// begun is the word before the caret that suggestions would finish, if any.
-func (in *input) begun() string {
+// partialWord is the word before the caret that suggestions would finish, if any.
+func (in *input) partialWord() string {
 	typed, before := in.Shown(), in.BeforeCaret()
-	_, inCommand := in.commandInHand()
+	_, inCommand := in.typedCommand()
 	switch {
 	case inCommand && typed == before, strings.HasPrefix(typed, "/") && typed == before && !strings.Contains(typed, " "):
 		return typed[strings.LastIndexByte(typed, ' ')+1:]
@@ -54,46 +54,46 @@ func (in *input) begun() string {
 }
 
 func (in *input) suggestions() []suggestion {
-	begun := in.begun()
-	before := strings.TrimSuffix(in.BeforeCaret(), begun)
+	partial := in.partialWord()
+	before := strings.TrimSuffix(in.BeforeCaret(), partial)
 	var all, files []suggestion
-	switch command, inCommand := in.commandInHand(); {
+	switch command, inCommand := in.typedCommand(); {
 	case inCommand && command.offers != nil && in.Shown() == in.BeforeCaret():
 		all = command.offers(in.m, strings.Fields(before)[1:])
-	case inCommand || begun == "":
+	case inCommand || partial == "":
 		return nil
-	case begun[0] == '/':
+	case partial[0] == '/':
 		for _, c := range slashCommands() {
 			all = append(all, suggestion{c.name, c.usage(), locale.T(c.help)})
 		}
 	default:
-		all = in.addressees(strings.Fields(before), begun)
-		for _, path := range in.paths.Matching(begun) {
+		all = in.roleSuggestions(strings.Fields(before), partial)
+		for _, path := range in.paths.Matching(partial) {
 			files = append(files, suggestion{word: mention.Of(path), label: visible.Line(path)})
 		}
 	}
 	all = slices.DeleteFunc(all, func(s suggestion) bool {
-		return len(begun) > len(s.word) || !strings.EqualFold(s.word[:len(begun)], begun)
+		return len(partial) > len(s.word) || !strings.EqualFold(s.word[:len(partial)], partial)
 	})
-	if exact := slices.IndexFunc(all, func(s suggestion) bool { return strings.EqualFold(s.word, begun) }); exact > 0 {
+	if exact := slices.IndexFunc(all, func(s suggestion) bool { return strings.EqualFold(s.word, partial) }); exact > 0 {
 		all[0], all[exact] = all[exact], all[0]
 	}
 	return append(all, files...)
 }
 
-// onlyOffers reports whether the menu lists arguments that the command can do without, and none is chosen yet.
-func (in *input) onlyOffers() bool {
-	command, inCommand := in.commandInHand()
-	return inCommand && !in.picked && in.begun() == "" && (!command.needsArgument() || len(strings.Fields(in.Shown())) > 1)
+// offersOptionalArguments reports whether the menu lists arguments that the command can do without, and none is chosen yet.
+func (in *input) offersOptionalArguments() bool {
+	command, inCommand := in.typedCommand()
+	return inCommand && !in.picked && in.partialWord() == "" && (!command.needsArgument() || len(strings.Fields(in.Shown())) > 1)
 }
 
-// addressees offers the roles not yet named, if only roles stand before. Tasks at rest wait for the dot in their name.
-func (in *input) addressees(before []string, begun string) []suggestion {
+// roleSuggestions offers the roles not yet named, if only roles stand before. An idle task is offered only once the dot in its name is typed.
+func (in *input) roleSuggestions(before []string, partial string) []suggestion {
 	var all []suggestion
 	for _, role := range in.m.roles {
 		word, count := "@"+role.Role.Name, len(before)
 		before = slices.DeleteFunc(before, func(named string) bool { return strings.EqualFold(strings.TrimRight(named, ",:"), word) })
-		if len(before) == count && (role.Task == nil || role.Active() || strings.Contains(begun, ".")) {
+		if len(before) == count && (role.Task == nil || role.Active() || strings.Contains(partial, ".")) {
 			all = append(all, offer(word, in.m.roleTitle(role.Role.Name)))
 		}
 	}
@@ -112,39 +112,39 @@ func (in *input) suggested() suggestion {
 }
 
 func (in *input) complete() {
-	in.Complete(len(in.begun()), in.suggested().word+" ")
+	in.Complete(len(in.partialWord()), in.suggested().word+" ")
 	in.menu.Selected, in.picked = 0, false
 }
 
 // suggestsWholeCommand reports whether the mark is on a /command that needs no argument, so that Enter can run it.
 func (in *input) suggestsWholeCommand() bool {
-	_, inCommand := in.commandInHand()
+	_, inCommand := in.typedCommand()
 	command, known := commandNamed(in.suggested().word)
 	return known && !inCommand && !command.needsArgument()
 }
 
 func (in *input) runSuggested() {
-	in.Complete(len(in.begun()), in.suggested().word)
+	in.Complete(len(in.partialWord()), in.suggested().word)
 	in.send()
 }
 
 // isUnfinished reports whether Enter should complete a word, so that it is seen before it acts.
 func (in *input) isUnfinished() bool {
-	begun, word := in.begun(), in.suggested().word
-	_, inCommand := in.commandInHand()
+	partial, word := in.partialWord(), in.suggested().word
+	_, inCommand := in.typedCommand()
 	switch {
-	case word == "" || in.onlyOffers():
+	case word == "" || in.offersOptionalArguments():
 		return false
 	case inCommand:
-		return !strings.EqualFold(word, begun)
-	case begun[0] == '/' || in.menu.Selected > 0:
-		return word != begun
-	case begun == in.Shown():
-		return true // alone, it says nothing yet
+		return !strings.EqualFold(word, partial)
+	case partial[0] == '/' || in.menu.Selected > 0:
+		return word != partial
+	case partial == in.Shown():
+		return true // a mention alone is no message
 	}
 	// A role or a word such as @property may end a sentence, and only Tab takes a path for its scattered letters.
-	letters := strings.ToLower(strings.TrimLeft(begun, `@"`))
-	return word != begun && in.m.state.Roles[letters] == nil && strings.Contains(strings.ToLower(word), letters)
+	letters := strings.ToLower(strings.TrimLeft(partial, `@"`))
+	return word != partial && in.m.state.Roles[letters] == nil && strings.Contains(strings.ToLower(word), letters)
 }
 
 func (in *input) menuLines(height int) []string {
@@ -154,7 +154,7 @@ func (in *input) menuLines(height int) []string {
 	suggestions := in.suggestions()
 	in.menu.Count = len(suggestions)
 	menu := &in.menu
-	if len(suggestions) > 0 && in.onlyOffers() {
+	if len(suggestions) > 0 && in.offersOptionalArguments() {
 		menu = &scroll.Menu{Count: len(suggestions), Selected: -1}
 	}
 	return menu.Lines(in.m.look, height, func(i int) string {

@@ -15,7 +15,7 @@ import (
 const largestCopy = 512 << 10
 
 func canCopy(m *model) bool {
-	_, ok := m.reading().(pane.Copyable)
+	_, ok := m.paneBeingRead().(pane.Copyable)
 	return ok
 }
 
@@ -24,7 +24,7 @@ func canCopy(m *model) bool {
 func (m *model) openCopy() {
 	var options []option
 	offered := map[string]bool{"": true}
-	for _, clip := range m.reading().(pane.Copyable).Clips() {
+	for _, clip := range m.paneBeingRead().(pane.Copyable).Clips() {
 		if offered[clip.Text] {
 			continue
 		}
@@ -45,6 +45,6 @@ func (m *model) copy(name, text string) {
 		m.warn(locale.F("Nothing was copied: %s has %d KB, and terminals take %d KB. Copy a part of it, or use /export.", name, len(text)>>10+1, largestCopy>>10))
 		return
 	}
-	m.later(tea.SetClipboard(text))
+	m.schedule(tea.SetClipboard(text))
 	m.tell(locale.F("Copied %s (%s).", name, locale.Count(field.CountLines(text), "line")))
 }

@@ -65,7 +65,7 @@ func (m *model) saveDocument(argument string) {
 	for _, d := range documents {
 		to := cmp.Or(strings.Trim(path, `"`), "docs/"+d.Step+".md")
 		options = append(options, option{locale.F("the %s", d.Step), locale.F("as %s", to), func() {
-			m.decide(app.SaveDocument{Step: d.Step, Path: to}, m.confirming("/save "+argument, locale.F("Saved %s.", to)))
+			m.decide(app.SaveDocument{Step: d.Step, Path: to}, m.reportOutcome("/save "+argument, locale.F("Saved %s.", to)))
 		}})
 	}
 	m.askIfSeveral("", locale.T("Save which document?"), options)

@@ -81,14 +81,14 @@ func (ed *editor) runOutside() error {
 		return err
 	}
 	program := cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), "vi")
-	m.later(tea.ExecProcess(osexec.Command("sh", "-c", program+` "$1"`, "sh", path), func(err error) tea.Msg {
+	m.schedule(tea.ExecProcess(osexec.Command("sh", "-c", program+` "$1"`, "sh", path), func(err error) tea.Msg {
 		defer os.RemoveAll(dir)
 		var edited []byte
 		if err == nil {
 			edited, err = os.ReadFile(path)
 		}
 		return followUp(func() {
-			m.regainScreen()
+			m.afterOtherProgram()
 			switch text := string(edited); {
 			case err != nil:
 				m.warn(locale.F("Nothing changed, because %s failed: %v. Set $EDITOR, or press %s to edit in place.", program, err, m.keyName("edit")))

@@ -12,7 +12,7 @@ import (
 	"teamtui/ui/pane"
 )
 
-// flow shows the steps in order. Where room is short, finished ones give way, and then the spaces around the joints.
+// flow shows the steps in order. Where room is short it drops finished steps, and then the spaces around the connectors.
 func (h header) flow(width int) string {
 	var pieces []string
 	var previous team.Step
@@ -31,9 +31,9 @@ func (h header) flow(width int) string {
 		if status != engine.StatusWaiting && h.board.Failed(step.Name) {
 			status = engine.StatusFailed
 		}
-		joint, progress := "", ""
+		before, progress := "", ""
 		if len(pieces) > 0 {
-			joint = h.joint(previous, step)
+			before = h.connector(previous, step)
 		}
 		if status == engine.StatusDone && finished == len(pieces) {
 			finished++
@@ -45,7 +45,7 @@ func (h header) flow(width int) string {
 		if done, all := h.board.Progress(step.Name); all > 0 {
 			progress = fmt.Sprintf("%d/%d", done, all)
 		}
-		pieces, previous = append(pieces, h.look.Border.Of(joint)+ink.Of(paint.Join(" ", visible.Line(step.Name), progress, mark))), step
+		pieces, previous = append(pieces, h.look.Border.Of(before)+ink.Of(paint.Join(" ", visible.Line(step.Name), progress, mark))), step
 	}
 	line := strings.Join(pieces, "")
 	for i := 1; i <= min(finished, len(pieces)-1) && h.look.Width(line) > width; i++ {
@@ -74,8 +74,8 @@ func (h header) takesTurns(step team.Step) bool {
 	return h.state.Team.Rounds > 0 && step.OnDemand && len(step.Routes) > 0
 }
 
-// joint is ⇄ within a chat, · before a role that only speaks when written to, and ∥ between steps that run at once.
-func (h header) joint(previous, step team.Step) string {
+// connector is ⇄ within a chat, · before a role that only speaks when written to, and ∥ between steps that run at once.
+func (h header) connector(previous, step team.Step) string {
 	switch {
 	case h.takesTurns(step):
 		return " ⇄ "

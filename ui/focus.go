@@ -23,12 +23,12 @@ func (m *model) focusOn(p pane.Pane) {
 		m.zoomed = false
 	}
 	m.focus = p
-	m.deafTill = time.Time{}
+	m.ignoreKeysUntil = time.Time{}
 	m.gates.DiffOnly = false
 	m.board.Focused = p == m.board
 	m.runs.SetFocus(p == m.runs)
 	if p == m.gates {
-		m.chosen, m.ownLeads = nil, false
+		m.chosenTab, m.ownCommandIsLatest = nil, false
 		if m.gates.Gate().Kind == engine.AcceptanceGate {
 			m.refresh()
 		}
@@ -37,11 +37,11 @@ func (m *model) focusOn(p pane.Pane) {
 
 // choose focuses a pane, and keeps its tab in front after the focus has left.
 func (m *model) choose(p pane.Pane) {
-	m.chosen = p
+	m.chosenTab = p
 	m.focusOn(p)
 }
 
-// chooseNumber goes to the pane with the digit that ends an action's name.
+// chooseNumber goes to the pane that an action such as "pane_3" names.
 func (m *model) chooseNumber(action string) {
 	if n := int(action[len(action)-1] - '0'); n == 0 {
 		m.choose(m.runs)
@@ -50,28 +50,28 @@ func (m *model) chooseNumber(action string) {
 	}
 }
 
-// ring lists the stops of Tab: the input, what waits for the human, and then the rest.
-func (m *model) ring() []pane.Pane {
-	ring := []pane.Pane{nil}
+// focusOrder lists the panes that Tab goes through: the input, what waits for the human, and then the rest.
+func (m *model) focusOrder() []pane.Pane {
+	order := []pane.Pane{nil}
 	if len(m.state.Gates) > 0 {
-		ring = append(ring, m.gates)
+		order = append(order, m.gates)
 	}
 	if m.runs.Running != nil {
-		ring = append(ring, m.runs)
+		order = append(order, m.runs)
 	}
 	for _, role := range m.listedRoles() {
-		ring = append(ring, role)
+		order = append(order, role)
 	}
 	if hasTasks(m) {
-		ring = append(ring, m.board)
+		order = append(order, m.board)
 	}
 	if m.runs.Running == nil && m.runs.Used() {
-		ring = append(ring, m.runs)
+		order = append(order, m.runs)
 	}
 	if m.showsVariables() {
-		ring = append(ring, m.variables)
+		order = append(order, m.variables)
 	}
-	return ring
+	return order
 }
 
 func (m *model) moveFocus(by int) {
@@ -82,9 +82,9 @@ func (m *model) moveFocus(by int) {
 		}
 		m.gates.ShowOldest()
 	}
-	ring := m.ring()
-	m.chosen = nil
-	m.focusOn(ring[(max(slices.Index(ring, m.focus), 0)+by+len(ring))%len(ring)])
+	order := m.focusOrder()
+	m.chosenTab = nil
+	m.focusOn(order[(max(slices.Index(order, m.focus), 0)+by+len(order))%len(order)])
 }
 
 func (m *model) showGate(index int) {
@@ -123,27 +123,27 @@ func (m *model) typesIntoCommand() bool {
 	return m.focus == m.runs && m.runs.Typing() && m.overlays.cover() == nil
 }
 
-// lead is the pane that the human is most likely to look at: the one in focus or chosen, or else the action.
-func (m *model) lead() pane.Pane {
+// mainPane is the one that the human is most likely to look at: in focus, chosen, or else where most is happening.
+func (m *model) mainPane() pane.Pane {
 	switch cover := m.overlays.cover(); {
 	case cover != nil:
 		return cover
 	case m.focus != nil:
 		return m.focus
-	case m.chosen != nil:
-		return m.chosen
-	case m.ownLeads:
+	case m.chosenTab != nil:
+		return m.chosenTab
+	case m.ownCommandIsLatest:
 		return m.runs
 	case len(m.state.Gates) > 0 && !m.gates.Small():
 		return m.gates
-	case m.commandLeads():
+	case m.commandNeedsRoom():
 		return m.runs
 	}
 	return m.rolesByRelevance()[0]
 }
 
-// commandLeads reports whether a running command is worth the room. A role's many short ones would make the screen flicker.
-func (m *model) commandLeads() bool {
+// commandNeedsRoom reports whether a running command is worth the room. A role's many short ones would make the screen flicker.
+func (m *model) commandNeedsRoom() bool {
 	return slices.ContainsFunc(m.runs.Live, func(run *engine.Run) bool {
 		return run.Kind != engine.ToolRun || m.waits.isLong(run.ID)
 	})
@@ -166,11 +166,11 @@ func (m *model) rolesByRelevance() []*pane.Role {
 	return slices.SortedStableFunc(slices.Values(m.roles), func(a, b *pane.Role) int { return rank(b) - rank(a) })
 }
 
-func (m *model) scroll(lines int) { m.reading().Scroll(lines) }
+func (m *model) scroll(lines int) { m.paneBeingRead().Scroll(lines) }
 
-// pageLines is a little less than the height of the leading pane.
+// pageLines is a little less than the height of the main pane.
 func (m *model) pageLines() int {
-	return max(m.layout.inside(m.lead()).Dy()-1, 1)
+	return max(m.layout.inside(m.mainPane()).Dy()-1, 1)
 }
 
 func (m *model) wheel(mouse tea.Mouse) {
@@ -196,10 +196,10 @@ func (m *model) click(mouse tea.Mouse) {
 	}
 }
 
-// reading is the leading pane, or the role's pane that a small gate points to.
-func (m *model) reading() pane.Pane {
-	if m.lead() == m.gates && m.gates.Small() && !m.zoomed {
+// paneBeingRead is the main pane, or the role's pane that a small gate points to.
+func (m *model) paneBeingRead() pane.Pane {
+	if m.mainPane() == m.gates && m.gates.Small() && !m.zoomed {
 		return m.rolesByRelevance()[0]
 	}
-	return m.lead()
+	return m.mainPane()
 }

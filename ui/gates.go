@@ -17,7 +17,7 @@ func (m *model) approve(always bool) {
 	rules := len(m.state.Rules.Always)
 	m.queueHoldingKeys(func() error {
 		for _, gate := range shown {
-			if now, open := m.Session.State().Gate(gate.ID); !open || !isSameOffer(now, gate) {
+			if now, open := m.Session.State().Gate(gate.ID); !open || !isSameVersion(now, gate) {
 				continue
 			}
 			if err := m.Session.Decide(m.ctx, app.Approve{Gate: gate.ID, Always: always, Except: leftOut[gate.ID]}); err != nil {
@@ -45,10 +45,10 @@ func (m *model) whileSameGates() func() bool {
 
 func isSameGate(a, b engine.Gate) bool { return a.ID == b.ID }
 
-func isSameOffer(a, b engine.Gate) bool { return a.ID == b.ID && a.Version == b.Version }
+func isSameVersion(a, b engine.Gate) bool { return a.ID == b.ID && a.Version == b.Version }
 
-// onOne is for what is done to one gate. Where several that fit are on show, it asks which, and turns to that one.
-func onOne(fits func(engine.Gate) bool, do func(*model)) func(*model, string) {
+// onOneGate adapts an action that needs a single gate. If several that fit are on show, it first asks which.
+func onOneGate(fits func(engine.Gate) bool, do func(*model)) func(*model, string) {
 	return func(m *model, _ string) {
 		if !m.gates.Together() {
 			do(m)

@@ -49,7 +49,7 @@ func (m *model) grant(what string) {
 		add(network, kinds[0].help)
 	}
 	for _, kind := range kinds[1:] {
-		options = append(options, option{kind.word + " …", kind.help, func() { m.input.propose("/grant " + kind.word + " ") }})
+		options = append(options, option{kind.word + " …", kind.help, func() { m.input.prefill("/grant " + kind.word + " ") }})
 	}
 	m.ask(gate, locale.T("Grant what?"), options...)
 }
@@ -82,7 +82,7 @@ func (m *model) listGrants() {
 				holds = locale.T("for this session")
 			}
 			options = append(options, option{g.String(), holds, func() {
-				m.decide(app.Revoke{Grant: g}, m.confirming("", locale.F("Took back %s. Commands that are running keep it.", g)))
+				m.decide(app.Revoke{Grant: g}, m.reportOutcome("", locale.F("Took back %s. Commands that are running keep it.", g)))
 			}})
 		}
 		if len(options) > 0 {

@@ -9,7 +9,7 @@ import (
 	"teamtui/ui/pane"
 )
 
-// roomForNames is what the session's title and its model keep before the drafts' cost is shown.
+// roomForNames is the width kept for the session's title and its model. The drafts' cost shows only beyond it.
 const roomForNames = 36
 
 // longestRule is how much of an always-approved command the header shows.
@@ -63,7 +63,7 @@ func (h header) spending() string {
 	return paint.Tokens(tokens) + " · " + paint.Cost(usage.Cost)
 }
 
-// rulesStatus is calm unless more passes unseen than by default. Where room is short it counts the standing rules.
+// rulesStatus takes the warning colour if more passes without the human than by default. Where room is short it counts the standing rules.
 func (h header) rulesStatus(width int) string {
 	rules, ink := h.state.Rules, h.look.Warning
 	text := locale.F("gates: %s", rules.Mode)

@@ -60,15 +60,15 @@ func (m *model) hints(width int, scopes ...*scope) string {
 
 // gateKeys stand in the gate's own border, and say so when they do not act yet.
 func (m *model) gateKeys(width int) string {
-	lead := ""
+	prefix := ""
 	switch m.scope() {
 	case atGate, atAcceptance:
 	case inInput:
-		lead = m.look.Muted.Of(locale.F("%s, then ", (paint.Bold+m.look.Warning).Of(m.firstKey("next_pane", true))+string(m.look.Muted)))
+		prefix = m.look.Muted.Of(locale.F("%s, then ", (paint.Bold+m.look.Warning).Of(m.firstKey("next_pane", true))+string(m.look.Muted)))
 	default:
 		return ""
 	}
-	return lead + m.hints(width-m.look.Width(lead), m.gateScope())
+	return prefix + m.hints(width-m.look.Width(prefix), m.gateScope())
 }
 
 // hintLine leaves out a gate's keys, which stand in its border. A long wait takes up to half of it.

@@ -23,9 +23,9 @@ type input struct {
 	paths          paths
 	entriesAtStart int // of the session; later messages are in the history already
 	history        []field.Content
-	recalled       bool          // the history holds what earlier sessions sent, which is read when first wanted
-	back           int           // how far into the history the text is recalled from
-	unsent         field.Content // the text from before that
+	historyRead    bool          // that of earlier sessions is read only when first needed
+	back           int           // how many entries back the recalled text is; 0 for none
+	unsent         field.Content // what was being typed before recalling
 	menu           scroll.Menu
 	picked         bool // the human has moved in the menu
 }
@@ -41,8 +41,8 @@ func (in *input) clear() {
 	in.SetText("")
 }
 
-// keep puts text into the input, before whatever is being typed there. What has just left it comes back as it was folded.
-func (in *input) keep(text string) {
+// putBack inserts text before whatever is being typed. If it is the text last sent, its pastes are folded as they were.
+func (in *input) putBack(text string) {
 	kept := field.Content{{Text: text}}
 	if n := len(in.history); n > 0 && in.history[n-1].String() == text {
 		kept = in.history[n-1]
@@ -58,7 +58,7 @@ func (in *input) showsRecalled() bool {
 	return in.back > 0 && in.Text() == in.history[len(in.history)-in.back].String()
 }
 
-// recall takes a recalled text that has been changed for a new one, so that neither it nor the unsent one is lost.
+// recall moves through the history. A recalled text that was edited counts as a new one, so that no text is lost.
 func (in *input) recall(by int) {
 	if !in.showsRecalled() {
 		if in.back > 0 {
@@ -70,7 +70,8 @@ func (in *input) recall(by int) {
 	if back < 0 || back > len(in.history) {
 		return
 	}
-	if in.back = back; back == 0 {
+	in.back = back
+	if back == 0 {
 		in.SetContent(in.unsent)
 	} else {
 		in.SetContent(in.history[len(in.history)-back])
@@ -101,19 +102,20 @@ func (in *input) readHistory() {
 	if err != nil {
 		in.m.warn(locale.F("Cannot read what you sent in earlier sessions: %s", locale.Explain(err)))
 	}
-	in.history, in.recalled = slices.Concat(said, kept, in.history), true
+	in.history, in.historyRead = slices.Concat(said, kept, in.history), true
 }
 
-// moveInInput goes up or down: in the suggestions, else in the text, else in the history.
+// moveUpOrDown goes up or down: in the suggestions, else in the text, else in the history.
 // A recalled text is passed in one step, however long, until the caret has moved in it.
-func (in *input) moveInInput(by int) {
-	if in.menu.Count = len(in.suggestions()); in.menu.Count > 0 && !in.showsRecalled() {
-		if !in.onlyOffers() {
+func (in *input) moveUpOrDown(by int) {
+	in.menu.Count = len(in.suggestions())
+	if in.menu.Count > 0 && !in.showsRecalled() {
+		if !in.offersOptionalArguments() {
 			in.menu.Move(by)
 		}
 		in.picked = true
 	} else if in.showsRecalled() && in.BeforeCaret() == in.Shown() || !in.MoveRows(by) {
-		if !in.recalled {
+		if !in.historyRead {
 			in.readHistory()
 		}
 		in.recall(by)
@@ -135,7 +137,7 @@ func (in *input) send() {
 	case text == "":
 	case shown[0] == '!':
 		in.m.submit(typed, app.Order(engine.RunOwn{Script: text[1:]}))
-		in.m.ownLeads = true
+		in.m.ownCommandIsLatest = true
 	case shown[0] != '/' || !in.m.runSlashCommand(text):
 		in.m.submit(typed, app.Say{Text: typed})
 	}
@@ -156,9 +158,10 @@ func (in *input) placeholder() string {
 	return locale.T("message the team, @role, @path, !command or /")
 }
 
-// propose puts a command into the input, for the human to finish and send. What was there can be recalled.
-func (in *input) propose(command string) {
-	if in.m.focusInput(); in.Shown() != "" {
+// prefill puts a command into the input, for the human to finish and send. What was there can be recalled.
+func (in *input) prefill(command string) {
+	in.m.focusInput()
+	if in.Shown() != "" {
 		in.clear()
 	}
 	in.SetText(command)

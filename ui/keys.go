@@ -11,7 +11,7 @@ import (
 	"teamtui/ui/scroll"
 )
 
-// binding is what some actions do in a scope. It drives dispatch, the hints, the palette, the help and the table in the docs.
+// binding says what some actions do in a scope. It drives dispatch, the hints, the palette, the help and the table in the docs.
 type binding struct {
 	scope *scope
 	on    string // actions of package keymap, separated by spaces
@@ -36,7 +36,7 @@ func (m *model) available(scopes ...*scope) []binding {
 	return available
 }
 
-// bound returns what a key does now. The action is "" if it has none.
+// bound returns the binding and the action that a key has now. The action is "" if it has none.
 func (m *model) bound(key string) (_ binding, action string) {
 	here := m.scope()
 	for _, s := range here.stack() {
@@ -71,7 +71,7 @@ func (m *model) press(key tea.KeyPressMsg) {
 	}
 	m.note = note{}
 	m.interrupted = m.interrupted && action == "interrupt"
-	m.answerHabit(key.String())
+	m.nameAcceptKeyOnYes(key.String())
 	switch top := m.overlays.top(); {
 	case action != "":
 		b.do(m, action)
@@ -90,16 +90,16 @@ func (m *model) press(key tea.KeyPressMsg) {
 func (m *model) ignores(action string, b binding) bool {
 	approves := b.scope == atGate && (action == "approve" || action == "always")
 	switch {
-	case approves && time.Since(m.joinedAt) < gateGuard:
+	case approves && time.Since(m.handoffJoinedAt) < gateGuard:
 		return true
-	case time.Now().After(m.deafTill) || m.overlays.top() != nil:
+	case time.Now().After(m.ignoreKeysUntil) || m.overlays.top() != nil:
 		return false
 	case m.focus != m.runs:
 		return b.scope.decidesGate()
 	case action == "leave":
 		return false
 	case !m.runs.Typing():
-		m.deafTill = time.Now().Add(mashGuard)
+		m.ignoreKeysUntil = time.Now().Add(commandEndGuard)
 	}
 	return true
 }

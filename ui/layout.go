@@ -38,7 +38,7 @@ type layout struct {
 	tabs           []tile
 	body           image.Rectangle
 	rows           [][]tile
-	bare           bool // the one pane has the whole screen, and a title in place of a frame
+	fullScreen     bool // the one pane has the whole screen, and a title in place of a frame
 }
 
 func (l layout) at(point image.Point) pane.Pane {
@@ -53,7 +53,7 @@ func (l layout) at(point image.Point) pane.Pane {
 // inside is the room within a pane's frame. It is empty if the pane is not shown.
 func (l layout) inside(p pane.Pane) image.Rectangle {
 	for _, t := range slices.Concat(l.rows...) {
-		if t.pane == p && l.bare {
+		if t.pane == p && l.fullScreen {
 			return image.Rectangle{Min: t.Min.Add(image.Pt(0, 1)), Max: t.Max}
 		} else if t.pane == p {
 			return image.Rectangle{Min: t.Min.Add(paint.Inset), Max: t.Max.Sub(paint.Inset)}
@@ -70,25 +70,26 @@ func (m *model) hasRoomToPlay() bool {
 
 // arrange lays the screen out, and sizes the terminals of commands to match.
 func (m *model) arrange() {
-	inProgram := m.typesIntoCommand() || m.playing && m.focus == m.runs
+	inProgram := m.typesIntoCommand() || m.programStarted && m.focus == m.runs
 	if m.zoomed && inProgram && m.overlays.top() == nil { // an overlay needs the footer
 		screen := image.Rectangle{Max: m.size}
-		m.layout = layout{body: screen, rows: [][]tile{{{m.lead(), screen}}}, bare: true}
+		m.layout = layout{body: screen, rows: [][]tile{{{m.mainPane(), screen}}}, fullScreen: true}
 	} else {
 		m.layout = m.framedLayout()
 	}
 	room := m.layout.inside(m.runs).Size()
-	if m.runs.Running == nil && !m.playing || room.X <= 0 || room.Y <= 0 {
+	if m.runs.Running == nil && !m.programStarted || room.X <= 0 || room.Y <= 0 {
 		// The next command gets the whole width, as tools cut their reports to fit.
 		room = image.Pt(m.size.X-paint.FrameWidth, m.layout.body.Dy()-paint.FrameHeight)
 		if !m.tabbed() {
 			room.Y = m.layout.body.Dy()/2 - paint.FrameHeight
 		}
 	}
-	if room.Y -= m.runs.TabHeight(); room.X <= 0 || room.Y <= 0 {
+	room.Y -= m.runs.TabHeight()
+	if room.X <= 0 || room.Y <= 0 {
 		return
 	}
-	// Roles and the judge read what the team's commands print, so no pane is reason to narrow it.
+	// Models read what the team's commands print, so a narrow pane must not narrow their terminals.
 	m.Session.ResizeTerminals(max(room.X, playWidth), room.Y)
 	if run := m.runs.Running; run != nil && pane.IsAttended(run) {
 		if t := m.Session.Terminal(run.ID); t != nil {
@@ -122,22 +123,22 @@ func (m *model) framedLayout() layout {
 
 // paneRows chooses the panes to show. Room goes to what is active.
 func (m *model) paneRows() [][]pane.Pane {
-	lead, gated := m.lead(), len(m.state.Gates) > 0
+	front, gated := m.mainPane(), len(m.state.Gates) > 0
 	small := gated && m.gates.Small()
 	var rows [][]pane.Pane
 	switch {
 	case m.overlays.cover() != nil || m.zoomed:
-		return [][]pane.Pane{{lead}}
+		return [][]pane.Pane{{front}}
 	case m.state.Job.ID == 0 && m.focus == nil && !m.runs.Used():
 		return [][]pane.Pane{{welcome{m.look, m.Session.Settings().Workspace, m.firstKey("palette", true), m.firstKey("help", true)}}}
 	case !m.tabbed():
 		rows = m.tiledRows(gated && !small)
-	case lead == m.gates && small:
+	case front == m.gates && small:
 		rows = [][]pane.Pane{{m.rolesByRelevance()[0]}}
-	case lead == m.gates && m.gates.HoldsCell() && m.runs.ShowsCell() && m.cellGateHeight()+leastResults+linesAroundTabs <= m.size.Y:
+	case front == m.gates && m.gates.HoldsCell() && m.runs.ShowsCell() && m.cellGateHeight()+leastResults+linesAroundTabs <= m.size.Y:
 		rows = [][]pane.Pane{{m.runs}, {m.gates}} // a cell is judged by what the last one showed
 	default:
-		rows = [][]pane.Pane{{lead}}
+		rows = [][]pane.Pane{{front}}
 	}
 	if small {
 		rows = append(rows, []pane.Pane{m.gates})
@@ -150,13 +151,13 @@ func (m *model) tiledRows(withGate bool) [][]pane.Pane {
 	if withGate {
 		lower = append(lower, m.gates)
 	}
-	if m.runs.Used() && !isPick(m) || m.focus == m.runs || m.ownLeads && m.runs.Used() { // candidates need the whole width
+	if m.runs.Used() && !isPick(m) || m.focus == m.runs || m.ownCommandIsLatest && m.runs.Used() { // candidates need the whole width
 		lower = append(lower, m.runs)
 	}
 	upper := m.openRoles(withGate)
 	switch {
 	case !m.showsBoard():
-	case len(lower) == 1 && !m.playing && !m.runs.ShowsCell():
+	case len(lower) == 1 && !m.programStarted && !m.runs.ShowsCell():
 		lower = append(lower, m.board)
 	default:
 		upper = append(upper, m.board)
@@ -187,7 +188,7 @@ func (m *model) showsVariables() bool {
 }
 
 func (m *model) showsBoard() bool {
-	return m.focus == m.board || m.chosen == m.board || m.board.Unfinished() && m.size.X >= boardWidth
+	return m.focus == m.board || m.chosenTab == m.board || m.board.Unfinished() && m.size.X >= boardWidth
 }
 
 // openRoles lists, in the team's order, as many active roles as fit and, unless a gate needs the room, those that
@@ -197,8 +198,8 @@ func (m *model) openRoles(withGate bool) []pane.Pane {
 	if !withGate {
 		room *= 2
 	}
-	showsIdle := !withGate && !m.playing && m.state.Job.ID != 0
-	open := slices.DeleteFunc(slices.Clone(m.roles), func(role *pane.Role) bool { return m.focus != role && m.chosen != role })
+	showsIdle := !withGate && !m.programStarted && m.state.Job.ID != 0
+	open := slices.DeleteFunc(slices.Clone(m.roles), func(role *pane.Role) bool { return m.focus != role && m.chosenTab != role })
 	for i, role := range m.rolesByRelevance() {
 		hasSpareRoom := len(open) < m.size.X/roomyPane && !m.runs.ShowsCell()
 		fills := showsIdle && role.Task == nil && (i == 0 || role.Spoke > 0 && hasSpareRoom)
@@ -217,7 +218,7 @@ func (m *model) openRoles(withGate bool) []pane.Pane {
 	return panes
 }
 
-// rowHeights serves the rows from the bottom, where the gate and the run pane are. Rows of roles share the rest.
+// rowHeights gives out heights from the bottom up, where the gate and the run pane are. Rows of roles share the rest.
 func (m *model) rowHeights(rows [][]pane.Pane, room int) []int {
 	heights := make([]int, len(rows))
 	for i, row := range slices.Backward(rows) {
@@ -228,13 +229,13 @@ func (m *model) rowHeights(rows [][]pane.Pane, room int) []int {
 			heights[i] = min(m.gates.Height(m.size.X-paint.FrameWidth, smallGate)+paint.FrameHeight, room/2)
 		case row[0] == m.gates && m.tabbed():
 			heights[i] = min(m.cellGateHeight(), room)
-		case m.playing && slices.Contains(row, pane.Pane(m.runs)):
+		case m.programStarted && slices.Contains(row, pane.Pane(m.runs)):
 			heights[i] = min(max(playHeight+paint.FrameHeight, room*2/3), room)
 		case row[0] == m.gates && m.focusedRole() != nil:
 			heights[i] = room / 3
 		case row[0] == m.gates, row[0] == m.runs && m.runs.ShowsCell() && m.focusedRole() == nil:
 			heights[i] = room * 2 / 3
-		case row[0] == m.runs && (m.commandLeads() || m.ownLeads || m.focus == m.runs):
+		case row[0] == m.runs && (m.commandNeedsRoom() || m.ownCommandIsLatest || m.focus == m.runs):
 			heights[i] = room / 2
 		case row[0] == m.runs:
 			heights[i] = room / 3
@@ -254,7 +255,7 @@ func (m *model) splitRow(panes []pane.Pane, area image.Rectangle) []tile {
 		if m.runs.ShowsCell() && panes[1] == m.runs {
 			gateWidth = min(gateWidth, max(area.Dx()/2, codeWidth))
 		}
-		if m.playing && gate == 0 {
+		if m.programStarted && gate == 0 {
 			gateWidth = max(min(area.Dx()/2, area.Dx()-playWidth-paint.FrameWidth), narrowestPane)
 		}
 		edges := []int{0, []int{gateWidth, area.Dx() - gateWidth}[gate], area.Dx()}

@@ -24,13 +24,13 @@ const (
 	// Keys are ignored for this long after a new gate replaces the one in focus.
 	gateGuard = 400 * time.Millisecond
 	// After a command in focus ends, keys are ignored until they pause for this long.
-	mashGuard = 600 * time.Millisecond
+	commandEndGuard = 600 * time.Millisecond
 )
 
 // changed says that the session has something new to show.
 type changed struct{}
 
-// followUp is the result of work done off the screen's goroutine, as what the model does about it.
+// followUp is a message from work in the background. Update calls it, so it may change the model.
 type followUp func()
 
 type model struct {
@@ -41,7 +41,7 @@ type model struct {
 	look     *paint.Look
 	bindings []binding
 	keys     keymap.Map
-	pending  []tea.Cmd // that the current Update returns
+	pending  []tea.Cmd
 
 	cast      *pane.Cast
 	roles     []*pane.Role
@@ -58,15 +58,15 @@ type model struct {
 	promotable []string
 	modelName  string // the one that most roles have
 
-	focus    pane.Pane // nil is the input
-	chosen   pane.Pane // the tab that the human picked
-	zoomed   bool
-	playing  bool // the human has started the program
-	ownLeads bool // the human's own command is the latest action
+	focus              pane.Pane // nil is the input
+	chosenTab          pane.Pane // the tab that the human picked
+	zoomed             bool
+	programStarted     bool // the human has started the program
+	ownCommandIsLatest bool // so the run pane is in front
 
-	deafTill    time.Time
-	joinedAt    time.Time // when a handoff last joined those on show by itself
-	interrupted bool      // the last key stopped the work, so the same key again quits
+	ignoreKeysUntil time.Time
+	handoffJoinedAt time.Time // when a handoff last joined those on show by itself
+	interrupted     bool      // the last key stopped the work, so the same key again quits
 
 	orders    orderQueue
 	waits     waits
@@ -96,7 +96,7 @@ func newModel(ctx context.Context, o Options) *model {
 	}
 	m.gates.KeepKey = m.keyName("keep")
 	m.sync()
-	m.offerCommit()
+	m.checkCanCommit()
 	m.promotable = app.Promotable(m.state)
 	return m
 }
@@ -105,7 +105,7 @@ func (m *model) Init() tea.Cmd {
 	if m.Request != "" {
 		m.submit(m.Request, app.Say{Text: m.Request})
 	}
-	m.later(m.look.Ask())
+	m.schedule(m.look.Ask())
 	m.watch()
 	return m.flush()
 }
@@ -117,16 +117,17 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	m.input.loadPaths()
 	m.arrange()
 	m.paintPlots()
-	m.keepTime()
+	m.tickClocks()
 	return m, m.flush()
 }
 
-func (m *model) later(command tea.Cmd) { m.pending = append(m.pending, command) }
+// schedule adds a command to those that the current Update returns.
+func (m *model) schedule(command tea.Cmd) { m.pending = append(m.pending, command) }
 
 // write sends the terminal a sequence that is no part of a frame.
 func (m *model) write(sequence string) {
 	if sequence != "" {
-		m.later(tea.Raw(sequence))
+		m.schedule(tea.Raw(sequence))
 	}
 }
 
@@ -145,7 +146,7 @@ func (m *model) handle(msg tea.Msg) {
 	case tea.WindowSizeMsg:
 		if m.size.Y > 0 && msg.Height > m.size.Y {
 			// A frame for the old size may have arrived late, and left its last row as the end of the scroll region.
-			m.later(tea.Sequence(tea.Raw(ansi.SetTopBottomMargins(0, 0)), tea.ClearScreen))
+			m.schedule(tea.Sequence(tea.Raw(ansi.SetTopBottomMargins(0, 0)), tea.ClearScreen))
 		}
 		m.size = image.Pt(msg.Width, msg.Height)
 	case tea.FocusMsg:
@@ -156,7 +157,8 @@ func (m *model) handle(msg tea.Msg) {
 	case tea.TerminalVersionMsg:
 		m.gallery.Adapt(msg)
 	case tea.ColorProfileMsg:
-		if m.gallery.Adapt(msg); m.look.Adapt(msg) {
+		m.gallery.Adapt(msg)
+		if m.look.Adapt(msg) {
 			m.restyle()
 		}
 	case tea.MouseWheelMsg:
@@ -170,7 +172,7 @@ func (m *model) handle(msg tea.Msg) {
 	}
 }
 
-// act takes what the human did, or holds it while a decision is under way.
+// act handles a key, a paste or a click, or holds it while a decision is under way.
 func (m *model) act(msg tea.Msg) {
 	if m.orders.holdsKeys {
 		m.orders.held = append(m.orders.held, msg)
@@ -193,7 +195,7 @@ func (m *model) watch() {
 	if m.typesIntoCommand() {
 		next = time.Now().Add(terminalFrame)
 	}
-	m.later(func() tea.Msg {
+	m.schedule(func() tea.Msg {
 		if _, open := <-m.changes; !open {
 			return nil
 		}
@@ -202,4 +204,4 @@ func (m *model) watch() {
 	})
 }
 
-func (m *model) quit() { m.later(tea.Quit) }
+func (m *model) quit() { m.schedule(tea.Quit) }

@@ -14,7 +14,8 @@ func (m *model) nameModels() {
 	uses := map[string]int{}
 	for _, role := range m.roles {
 		role.Model = pane.ModelOf(m.Session, m.state, role.Role.Name)
-		if uses[role.Model]++; uses[role.Model] > uses[m.modelName] {
+		uses[role.Model]++
+		if uses[role.Model] > uses[m.modelName] {
 			m.modelName = role.Model
 		}
 	}
@@ -41,10 +42,11 @@ func (m *model) setModel(argument string) {
 	if strings.EqualFold(name, "default") {
 		name = ""
 	}
-	m.aside(func() followUp { // it may ask the provider, and Esc must not wait for that
+	m.inBackground(func() followUp { // it may ask the provider, and Esc must not wait for that
 		err := m.Session.Decide(m.ctx, app.SetModel{Role: role, Model: name})
 		return func() {
-			if m.sync(); err != nil {
+			m.sync()
+			if err != nil {
 				m.refuse(typed, locale.Explain(err))
 			} else {
 				m.tell(locale.F("From its next call on, %s uses %s.", cmp.Or(role, locale.T("every role")), cmp.Or(name, locale.T("its default model"))))

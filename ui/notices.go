@@ -20,7 +20,7 @@ func (m *model) tell(text string) { m.note = note{"•", text, m.look.Muted} }
 func (m *model) warn(text string) { m.note = note{"✗", text, m.look.Danger} }
 
 func (m *model) refuse(typed, why string) {
-	m.input.keep(typed)
+	m.input.putBack(typed)
 	m.warn(why)
 }
 
@@ -45,7 +45,7 @@ func (m *model) notices() []note {
 	case m.state.Accepted: // only the reflection can have stopped
 		return []note{{"✓", m.delivery(), paint.Bold + look.Success}, {"■", halts, look.Danger}}
 	case halts != "":
-		return []note{{"■", halts, paint.Bold + look.Danger}, {" ", m.waysOn(), look.Muted}}
+		return []note{{"■", halts, paint.Bold + look.Danger}, {" ", m.howToGoOn(), look.Muted}}
 	}
 	return nil
 }
@@ -63,8 +63,8 @@ func (m *model) delivery() string {
 	return locale.F("You accepted the work. A new request goes on from here; %s quits.", m.keyName("interrupt"))
 }
 
-// waysOn says what the human can do about work that has stopped.
-func (m *model) waysOn() string {
+// howToGoOn says what the human can do about work that has stopped.
+func (m *model) howToGoOn() string {
 	if m.state.AtCap() {
 		return locale.F("%s goes on, /cap sets another cap, /usage shows where it went.", m.keyName("send"))
 	}

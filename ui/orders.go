@@ -57,7 +57,7 @@ func (m *model) decideHoldingKeys(d app.Decision, done func(error)) {
 func (m *model) queue(work func() error, done func(error)) {
 	var err error
 	finished := m.orders.add(func() { err = work() })
-	m.later(func() tea.Msg {
+	m.schedule(func() tea.Msg {
 		<-finished
 		return followUp(func() {
 			m.orders.unfinished--
@@ -89,7 +89,7 @@ func (m *model) holdKeysUntil(done func(error)) func(error) {
 			done(err)
 		}
 		if m.focus == m.gates && m.gates.Gate().ID != seen {
-			m.deafTill = time.Now().Add(gateGuard) // however long the work took
+			m.ignoreKeysUntil = time.Now().Add(gateGuard) // however long the work took
 		}
 		if err == nil {
 			for _, msg := range held {
@@ -99,8 +99,8 @@ func (m *model) holdKeysUntil(done func(error)) func(error) {
 	}
 }
 
-// aside does slow work that changes nothing, or that later orders need not wait for.
-func (m *model) aside(work func() followUp) { m.later(func() tea.Msg { return work() }) }
+// inBackground does slow work outside the queue, so that later decisions do not wait for it.
+func (m *model) inBackground(work func() followUp) { m.schedule(func() tea.Msg { return work() }) }
 
 func (m *model) refresh() { m.decide(app.Refresh{}, nil) }
 
@@ -123,24 +123,24 @@ func (m *model) interrupt() {
 	}
 }
 
-// confirming tells of an order's success, and gives back what was typed for one that is refused.
-func (m *model) confirming(typed, success string) func(error) {
+// reportOutcome shows a message on success, and on a refusal puts what was typed back into the input.
+func (m *model) reportOutcome(typed, success string) func(error) {
 	return func(err error) {
 		if err != nil {
-			m.input.keep(typed)
+			m.input.putBack(typed)
 		} else {
 			m.tell(success)
 		}
 	}
 }
 
-// submit gives an order for what was typed, which comes back to the input if the order is refused.
+// submit decides on what was typed, which comes back to the input if it is refused.
 func (m *model) submit(typed string, d app.Decision) {
-	m.chosen, m.ownLeads = nil, false
+	m.chosenTab, m.ownCommandIsLatest = nil, false
 	m.decide(d, func(err error) {
 		if err != nil {
-			m.ownLeads = false
-			m.input.keep(typed)
+			m.ownCommandIsLatest = false
+			m.input.putBack(typed)
 		}
 	})
 }

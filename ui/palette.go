@@ -92,7 +92,7 @@ func (p *commandPalette) actionEntry(b binding, action string) palette.Entry {
 	m := p.m
 	shown, focus, forGate := m.gates.Shown(), m.focus, b.scope.decidesGate()
 	entry := palette.Entry{Name: action, Help: locale.T(p.explain(b)), English: p.explain(b), Key: p.keyNow(action), Do: func() {
-		gatesChanged := forGate && !slices.EqualFunc(shown, m.gates.Shown(), isSameOffer)
+		gatesChanged := forGate && !slices.EqualFunc(shown, m.gates.Shown(), isSameVersion)
 		if m.focus != focus || gatesChanged || !b.applies(m) {
 			m.warn(locale.T("Things changed while the palette was open, so nothing was done."))
 			return
@@ -107,7 +107,8 @@ func (p *commandPalette) actionEntry(b binding, action string) palette.Entry {
 		b.do(m, action)
 	}}
 	if forGate && focus != m.gates {
-		if entry.Key = ""; m.firstKey(action, false) != "" {
+		entry.Key = ""
+		if m.firstKey(action, false) != "" {
 			entry.Key = locale.F("%s at the gate", keymap.Short(m.firstKey(action, false)))
 		}
 	}
@@ -144,7 +145,7 @@ func (p *commandPalette) commandEntries() []palette.Entry {
 	for _, c := range slashCommands() {
 		entries = append(entries, palette.Entry{Name: c.name, Help: locale.T(c.help), English: c.help, Do: func() {
 			if c.needsArgument() {
-				m.input.propose(c.name + " ")
+				m.input.prefill(c.name + " ")
 				return
 			}
 			typed := m.input.Content()

@@ -56,7 +56,7 @@ func places(all []binding) []keymap.Place {
 		}
 	}
 	// Habit must not accept the work, so accept also shares no key with what decides other gates and questions.
-	for _, other := range slices.Concat(actions[atGate], habitualActions()) {
+	for _, other := range slices.Concat(actions[atGate], yesActions()) {
 		places = append(places, keymap.Place{Actions: []string{"accept", other}})
 	}
 	return places

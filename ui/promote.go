@@ -55,10 +55,10 @@ func (m *model) promoteAs(name, description string) {
 		case err == nil:
 			m.tell(locale.F("%s is in the toolbox. `teamtui tools` lists it.", name))
 		case description == "" && undescribed:
-			m.input.propose(typed)
+			m.input.prefill(typed)
 			m.tell(locale.T("What does it do? It has no docstring, so add a description."))
 		case description != "":
-			m.input.keep(typed)
+			m.input.putBack(typed)
 		}
 	})
 }

@@ -14,15 +14,15 @@ import (
 func (m *model) syncRoles() {
 	m.roles = m.cast.Sync(m.Session, m.state)
 	m.board.Sync(m.state)
-	if m.hasLeft(m.chosen) {
-		m.chosen = nil
+	if m.isGone(m.chosenTab) {
+		m.chosenTab = nil
 	}
-	if m.hasLeft(m.focus) {
+	if m.isGone(m.focus) {
 		m.focusInput()
 	}
 }
 
-func (m *model) hasLeft(p pane.Pane) bool {
+func (m *model) isGone(p pane.Pane) bool {
 	if role, isRole := p.(*pane.Role); isRole {
 		return !slices.Contains(m.roles, role)
 	}
@@ -31,14 +31,14 @@ func (m *model) hasLeft(p pane.Pane) bool {
 
 // listedRoles are those with a tab and a stop for Tab. A task has them only while it is at work or looked at.
 func (m *model) listedRoles() []*pane.Role {
-	lead := m.lead()
-	return slices.DeleteFunc(slices.Clone(m.roles), func(role *pane.Role) bool { return role.Task != nil && !role.Active() && lead != role })
+	front := m.mainPane()
+	return slices.DeleteFunc(slices.Clone(m.roles), func(role *pane.Role) bool { return role.Task != nil && !role.Active() && front != role })
 }
 
 func (m *model) addRole(argument string) {
 	name, profile, _ := strings.Cut(argument, " ")
 	joined := locale.F("@%s has joined, and speaks when you write to it.", strings.TrimPrefix(name, "@"))
-	m.decide(app.Order(engine.AddRole{Name: name, Profile: profile}), m.confirming("/role "+argument, joined))
+	m.decide(app.Order(engine.AddRole{Name: name, Profile: profile}), m.reportOutcome("/role "+argument, joined))
 }
 
 // roleTitle is in the human's language if it is that of a built-in role.

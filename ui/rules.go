@@ -92,5 +92,5 @@ func (m *model) setCap(amount string) {
 	}
 	m.queue(func() error {
 		return m.Session.Decide(m.ctx, app.ChangeRules(change), app.Order(engine.Continue{KeepCaps: true}))
-	}, m.confirming("/cap "+amount, success))
+	}, m.reportOutcome("/cap "+amount, success))
 }

@@ -32,7 +32,7 @@ func (m *model) openServer(servers ...*engine.Run) {
 
 func (m *model) browse(url string) {
 	m.tell(locale.F("Opening %s", url))
-	m.aside(func() followUp {
+	m.inBackground(func() followUp {
 		if browser.Open(url) {
 			return func() {}
 		}
@@ -45,10 +45,11 @@ func (m *model) startProgram() {
 	before := m.focus
 	m.focusOn(m.runs)
 	m.runs.ShowTab(0)
-	m.playing, m.ownLeads, m.zoomed = true, true, !m.hasRoomToPlay()
+	m.programStarted, m.ownCommandIsLatest, m.zoomed = true, true, !m.hasRoomToPlay()
 	m.arrange()
 	m.decideHoldingKeys(app.Order(engine.RunProgram{}), func(err error) {
-		if m.syncRuns(); err != nil {
+		m.syncRuns()
+		if err != nil {
 			m.focusOn(before)
 		}
 	})

@@ -83,7 +83,7 @@ func TestTheHumanChoosesAmongTheRolesCommandsAndTypesIntoOne(t *testing.T) {
 	}
 	a.shows("▸ QA $").press("enter", "Ada").shows("what? Ada", "1 more running").press("enter").asked("tests", "tests for Ada")
 	a.shows("QA $ echo next", "who?", "enter type into it") // the keys did not pass on to another command
-	time.Sleep(mashGuard)
+	time.Sleep(commandEndGuard)
 	a.shows("▸ Engineer $").press("enter").send("Bob").asked("code", "code for Bob")
 }
 

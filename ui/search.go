@@ -44,7 +44,7 @@ type search struct {
 
 // searchedViews lists the views of the pane being read.
 func searchedViews(m *model) (views []*scroll.View, shown int) {
-	if p, ok := m.reading().(pane.Searchable); ok {
+	if p, ok := m.paneBeingRead().(pane.Searchable); ok {
 		return p.Views()
 	}
 	return nil, 0
@@ -59,7 +59,7 @@ func openSearch(m *model) {
 	if earlier := latest[*search](m.overlays); earlier != nil {
 		earlier.end()
 	}
-	m.overlays.open(&search{Search: scroll.NewSearch(searchedViews(m)), m: m, within: m.lead(), query: field.New(m.look, ""), typing: true})
+	m.overlays.open(&search{Search: scroll.NewSearch(searchedViews(m)), m: m, within: m.mainPane(), query: field.New(m.look, ""), typing: true})
 }
 
 func (s *search) scope() *scope {
@@ -88,7 +88,7 @@ func (s *search) paste(text string) bool {
 func (s *search) sync() bool {
 	m := s.m
 	inputHasFocus := m.focus == nil && m.overlays.cover() == nil
-	if inputHasFocus || m.lead() != s.within {
+	if inputHasFocus || m.mainPane() != s.within {
 		return false
 	}
 	views, shown := searchedViews(m)

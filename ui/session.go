@@ -8,7 +8,7 @@ import (
 )
 
 func (m *model) rename(title string) {
-	m.decide(app.Order(engine.Rename{Title: title}), m.confirming("/rename "+title, locale.T("Renamed.")))
+	m.decide(app.Order(engine.Rename{Title: title}), m.reportOutcome("/rename "+title, locale.T("Renamed.")))
 }
 
 func (m *model) export(path string) {
@@ -19,20 +19,20 @@ func (m *model) export(path string) {
 		}
 		written, err = export.ToFile(m.Session.Settings(), m.Session.ID(), m.Session.State(), m.Session.Secrets(), path)
 		return err
-	}, func(err error) { m.confirming("/export "+path, locale.F("Exported to %s", written))(err) })
+	}, func(err error) { m.reportOutcome("/export "+path, locale.F("Exported to %s", written))(err) })
 }
 
 func (m *model) commit(message string) {
 	m.submit("/commit "+message, app.Commit{Message: message})
 }
 
-func (m *model) offerCommit() {
+func (m *model) checkCanCommit() {
 	state := m.state
 	if !state.Accepted || state.Delivery.Commit != "" {
 		m.canCommit = false
 		return
 	}
-	m.aside(func() followUp {
+	m.inBackground(func() followUp {
 		can := m.Session.CanCommit()
 		return func() { m.canCommit = can && m.state.Accepted && m.state.Delivery.Commit == "" }
 	})

@@ -8,17 +8,18 @@ import (
 	"teamtui/agents/engine"
 )
 
-// sync brings the panes up to the session's state, and the focus up to the panes.
+// sync updates the panes from the session's state, and moves the focus off any that has gone.
 func (m *model) sync() {
 	if m.Session.Err() != nil {
 		m.quit()
 	}
 	before := m.state
-	if m.state = m.Session.State(); m.state.Branch != before.Branch {
+	m.state = m.Session.State()
+	if m.state.Branch != before.Branch {
 		m.write(m.gallery.Free())
 		m.resetPanes()
 		m.focusInput()
-		m.chosen, m.ownLeads = nil, false
+		m.chosenTab, m.ownCommandIsLatest = nil, false
 	}
 	m.syncRoles()
 	if m.state != before || m.modelName == "" {
@@ -29,11 +30,11 @@ func (m *model) sync() {
 	m.variables.Sync(m.state)
 	if m.state != before || m.attention.title == "" {
 		m.waits.sync(m.state)
-		m.learnOutlets()
+		m.loadOutlets()
 		m.write(m.attention.sync(before, m.state, m.roles))
 	}
 	if m.state != before {
-		m.offerCommit()
+		m.checkCanCommit()
 		m.promotable = app.Promotable(m.state)
 	}
 }
@@ -46,37 +47,37 @@ func (m *model) syncGates() {
 		return
 	}
 	if gate.ID == before.ID && len(now) > len(shown) {
-		m.joinedAt = time.Now()
+		m.handoffJoinedAt = time.Now()
 	}
-	m.ownLeads = m.ownLeads && gate.Step == before.Step // refreshed evidence is no new action
+	m.ownCommandIsLatest = m.ownCommandIsLatest && gate.Step == before.Step // a gate that only refreshed its evidence takes nothing over
 	switch {
 	case m.focus != m.gates:
 	case gate.ID == "":
 		m.focusInput()
 	default:
-		m.deafTill = time.Now().Add(gateGuard)
+		m.ignoreKeysUntil = time.Now().Add(gateGuard)
 	}
 }
 
 func (m *model) syncRuns() {
 	before, wasTyping := m.runs.Running, m.runs.Typing()
 	for _, started := range m.runs.Sync(m.Session, m.state, m.roles) {
-		m.learnReach(*started)
+		m.loadReach(*started)
 	}
 	run := m.runs.Running
-	if m.playing && !m.orders.holdsKeys && (run == nil || run.Kind != engine.ProgramRun) {
-		m.playing, m.zoomed = false, false
+	if m.programStarted && !m.orders.holdsKeys && (run == nil || run.Kind != engine.ProgramRun) {
+		m.programStarted, m.zoomed = false, false
 	}
 	if run == before || run != nil && before != nil && run.ID == before.ID {
 		return
 	}
 	if wasTyping && m.runs.Server() == nil {
-		m.deafTill = time.Now().Add(mashGuard)
+		m.ignoreKeysUntil = time.Now().Add(commandEndGuard)
 	}
 	switch {
 	case run != nil && m.focus != m.runs:
 		m.runs.ShowTab(0)
-	case run != nil && run.Step == "" && m.playing:
+	case run != nil && run.Step == "" && m.programStarted:
 		m.runs.ShowTab(run.ID)
 		m.runs.StartTyping()
 	case before != nil && before.Kind == engine.ServerRun && before.Step == "": // the human started it to look at it
@@ -84,9 +85,9 @@ func (m *model) syncRuns() {
 	}
 }
 
-func (m *model) learnReach(run engine.Run) {
+func (m *model) loadReach(run engine.Run) {
 	branch := m.state.Branch
-	m.aside(func() followUp {
+	m.inBackground(func() followUp {
 		grants, exposed := m.Session.Reach(run)
 		outlets, _ := m.Session.Outlets() // an error in the grants stops the run itself, which then tells of it
 		return func() {
@@ -97,12 +98,12 @@ func (m *model) learnReach(run engine.Run) {
 	})
 }
 
-// learnOutlets finds out why a command waits, if one does.
-func (m *model) learnOutlets() {
+// loadOutlets finds out how a waiting command could reach outside its copy, which its gate then explains.
+func (m *model) loadOutlets() {
 	if !slices.ContainsFunc(m.state.Gates, func(gate engine.Gate) bool { return gate.Kind == engine.CommandGate && !gate.Routine }) {
 		return
 	}
-	m.aside(func() followUp {
+	m.inBackground(func() followUp {
 		outlets, _ := m.Session.Outlets() // without them the gate gives the general reason
 		return func() { m.gates.SetOutlets(outlets) }
 	})

@@ -36,7 +36,7 @@ func (m *model) tabPanes(open []pane.Pane) []pane.Pane {
 }
 
 // tabLine names roles by title if there is room, else by ever less of their name, else by number alone.
-// Those at work, and the one in front, give way last.
+// Active roles and the one in front keep their names longest.
 func (m *model) tabLine(panes []pane.Pane, front pane.Pane, y int) (line string, tabs []tile) {
 	nameIn := func(atWork, atRest int) func(*pane.Role) string {
 		return func(role *pane.Role) string {
@@ -66,7 +66,8 @@ func (m *model) tabLine(panes []pane.Pane, front pane.Pane, y int) (line string,
 			labels, tabs = append(labels, label), append(tabs, tile{p, image.Rect(x, y, x+width, y+1)})
 			x += width
 		}
-		if line = strings.Join(labels, m.look.Border.Of(style.separator)); m.look.Width(line) <= m.size.X {
+		line = strings.Join(labels, m.look.Border.Of(style.separator))
+		if m.look.Width(line) <= m.size.X {
 			break
 		}
 	}

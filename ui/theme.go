@@ -32,7 +32,7 @@ func (m *model) keepTheme(family *themes.Family) {
 	}
 }
 
-// listThemes puts the names that pin a family last, so that each step down shows a new one.
+// listThemes puts the always-dark and always-light variants last, so that each step down shows a different theme.
 func (m *model) listThemes() {
 	var options []option
 	families := map[int]*themes.Family{} // by option; nil shows the kept theme again

@@ -78,7 +78,7 @@ func (t *timeline) updatePreview() {
 	}
 	t.planning = true
 	point := t.Point()
-	t.m.aside(func() followUp {
+	t.m.inBackground(func() followUp {
 		plan, err := t.m.Session.PlanRewind(point.Seq)
 		return func() {
 			t.planning = false

@@ -46,17 +46,17 @@ func (m *model) paintPlots() {
 	}
 	m.gallery.Zoomed = m.zoomed
 	m.redraw()
-	m.later(m.gallery.Ask())
+	m.schedule(m.gallery.Ask())
 	for _, job := range m.gallery.Jobs() {
-		m.aside(func() followUp {
-			hang := job()
-			return func() { m.write(hang()) }
+		m.inBackground(func() followUp {
+			show := job()
+			return func() { m.write(show()) }
 		})
 	}
 }
 
-// regainScreen follows another program, which may have changed files and cleared the terminal's images.
-func (m *model) regainScreen() {
+// afterOtherProgram is called when an editor or the shell gives the terminal back. It may have changed files and cleared the terminal's images.
+func (m *model) afterOtherProgram() {
 	m.refresh()
 	m.gallery.Repaint()
 }
@@ -90,7 +90,7 @@ func (m *model) drawBody() drawnBody {
 }
 
 func (m *model) frame(t tile, box paint.Box, focused bool) []string {
-	if m.layout.bare {
+	if m.layout.fullScreen {
 		title := m.look.Spread(" "+paint.Join("  ", box.Title, box.Keys), m.hints(t.Dx(), inCommand)+" ", t.Dx())
 		return fitAll(m.look, slices.Concat([]string{title}, box.Lines, make([]string, t.Dy()))[:t.Dy()], t.Dx())
 	}
@@ -103,16 +103,16 @@ func (m *model) frame(t tile, box paint.Box, focused bool) []string {
 	return m.look.Frame(box, t.Dx(), t.Dy(), focused)
 }
 
-// keepTime redraws the screen's clocks each second, for as long as any runs.
-func (m *model) keepTime() {
+// tickClocks redraws the screen's clocks each second, for as long as any runs.
+func (m *model) tickClocks() {
 	anyClockRuns := len(m.waits.list) > 0 || m.orders.unfinished > 0 || slices.ContainsFunc(m.roles, (*pane.Role).Streams)
 	if m.ticking || !anyClockRuns {
 		return
 	}
 	m.ticking = true
-	m.later(tea.Tick(time.Second, func(time.Time) tea.Msg { return followUp(func() { m.ticking = false }) }))
+	m.schedule(tea.Tick(time.Second, func(time.Time) tea.Msg { return followUp(func() { m.ticking = false }) }))
 }
 
 func (m *model) suspend() {
-	m.later(tea.Exec(&window.Suspension{}, func(error) tea.Msg { return followUp(m.regainScreen) }))
+	m.schedule(tea.Exec(&window.Suspension{}, func(error) tea.Msg { return followUp(m.afterOtherProgram) }))
 }

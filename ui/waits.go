@@ -37,7 +37,7 @@ func (ws *waits) sync(state *engine.State) {
 	ws.state = state
 	var list []wait
 	for _, effect := range engine.Effects(ws.state) {
-		if !ws.keepsWaiting(effect) {
+		if !ws.isWorthTelling(effect) {
 			continue
 		}
 		w := wait{effect, time.Now()}
@@ -50,8 +50,8 @@ func (ws *waits) sync(state *engine.State) {
 	ws.list = list
 }
 
-// keepsWaiting is false for a server that has started, and for a draft whose step is still behind a gate.
-func (ws *waits) keepsWaiting(effect engine.Effect) bool {
+// isWorthTelling is false for a server that has started, and for a draft whose step is still behind a gate.
+func (ws *waits) isWorthTelling(effect engine.Effect) bool {
 	switch work := effect.(type) {
 	case engine.Execute:
 		return !work.Run.Serving

@@ -42,7 +42,7 @@ func (w *writing) store(save func(text string) error, done func()) {
 		case w.gateHasClosed():
 			done()
 			m.focusInput()
-			m.input.keep(text)
+			m.input.putBack(text)
 			m.warn(locale.T("That gate closed while you were writing. Your text is in the input."))
 		}
 	})
