@@ -44,6 +44,11 @@ linters:
             - {pkg: net, desc: the engine is pure; ask for an effect}
             - {pkg: math/rand, desc: the engine is pure; pass it an input}
             - {pkg: teamtui/session, desc: the runner stores the engine's events}
+            - {pkg: teamtui/agents/kinds, desc: the engine knows no kind by name}
+        kinds:
+          files: ["${base-path}/agents/kinds/*/**", "${base-path}/ui/**", "${base-path}/cmd/**", "${base-path}/agents/*.go"]
+          deny:
+            - {pkg: teamtui/agents/kinds, desc: "a kind must be removable; reach it through engine.View or package orders"}
         foundations:
           files: ["${base-path}/session/**", "${base-path}/exec/**", "${base-path}/themes/**", "${base-path}/internal/**"]
           deny:

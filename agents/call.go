@@ -10,6 +10,7 @@ import (
 	"teamtui/agents/engine"
 	"teamtui/agents/model"
 	"teamtui/agents/model/client"
+	"teamtui/agents/orders"
 	"teamtui/agents/tool"
 )
 
@@ -31,7 +32,7 @@ func (r *Runner) SetModel(ctx context.Context, role, name string) error {
 	if _, err := r.client.Facts(ctx, name); err != nil {
 		return err
 	}
-	return r.Send(engine.SetModel{Role: role, Model: name})
+	return r.Send(orders.SetModel{Role: role, Model: name})
 }
 
 func (r *Runner) callModel(ctx context.Context, call engine.CallModel) engine.Input {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"teamtui/agents/engine"
+	"teamtui/agents/orders"
 	"teamtui/exec/patch"
 	"teamtui/exec/secret"
 	"teamtui/exec/workspace"
@@ -118,7 +119,7 @@ func Rename(dirs settings.Dirs, summary session.Summary, title string) error {
 	if err != nil {
 		return err
 	}
-	state, events, err := engine.Step(state, engine.Rename{Title: title})
+	state, events, err := engine.Step(state, orders.Rename{Title: title})
 	if err != nil {
 		return err
 	}

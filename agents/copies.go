@@ -9,9 +9,11 @@ import (
 	"time"
 
 	"teamtui/agents/engine"
+	"teamtui/agents/record"
 	"teamtui/exec/copies"
 	"teamtui/exec/grant"
 	"teamtui/exec/patch"
+	"teamtui/exec/sandbox"
 	"teamtui/internal/settings"
 )
 
@@ -32,7 +34,7 @@ func copiesFolder(dirs settings.Dirs, origin string) string {
 func optionsOf(work engine.Execute, grants []grant.Grant) copies.Options {
 	run := work.Run
 	options := copies.Options{Layer: work.Layer, Lasting: work.Lasting, Keeps: run.Keeps(), Inline: maxTextInLog}
-	options.Scratch = !options.Keeps && run.Kind != engine.ToolRun
+	options.Scratch = !options.Keeps && run.Kind != record.ToolRun
 	if run.Command.Cell {
 		options.Inline = maxResultInLog
 	}
@@ -42,6 +44,14 @@ func optionsOf(work engine.Execute, grants []grant.Grant) copies.Options {
 		}
 	}
 	return options
+}
+
+func (r *Runner) enter(ctx context.Context, work engine.Execute, spec *sandbox.Spec) (*copies.Visit, error) {
+	visit, err := r.copies.Enter(ctx, work.Run.Copy, optionsOf(work, spec.Grants))
+	if err == nil {
+		visit.Confine(spec)
+	}
+	return visit, err
 }
 
 // follow keeps a lasting copy in step with the workspace until stop is called, which waits for that.
@@ -67,7 +77,7 @@ func follow(ctx context.Context, visit *copies.Visit) (stop func()) {
 // collect adds what a command wrote in its copy to its result. If that cannot be told, the command has failed.
 func (r *Runner) collect(visit *copies.Visit, work engine.Execute, result *engine.Executed) {
 	run, o := &work.Run, &result.Outcome
-	if o.Ending == engine.Stopped && run.Keeps() || o.Ending == engine.Interrupted {
+	if o.Ending == record.Stopped && run.Keeps() || o.Ending == record.Interrupted {
 		return // it waits at a gate, to be run again from the start
 	}
 	written, err := visit.Collect()
@@ -113,7 +123,7 @@ func (r *Runner) Keep(id string) error {
 	}
 	changes, refusals := revealed(r.secrets, r.workspace, changes)
 	for _, refusal := range refusals {
-		_ = r.Send(engine.Note{Text: "Of what was left behind, " + refusal + "."})
+		r.note(leftoverRefused.With(refusal))
 	}
 	return r.Send(engine.Keep{Gate: id, Changes: changes})
 }

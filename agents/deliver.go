@@ -8,7 +8,8 @@ import (
 	"io/fs"
 	"slices"
 
-	"teamtui/agents/engine"
+	"teamtui/agents/orders"
+	"teamtui/agents/record"
 	"teamtui/exec/git"
 	"teamtui/exec/patch"
 )
@@ -17,7 +18,7 @@ import (
 // It replaces only an earlier version of the same document.
 func (r *Runner) SaveDocument(step, path string) error {
 	state := r.State()
-	document, err := state.Document(step)
+	document, err := orders.Document(state, step)
 	if err != nil {
 		return err
 	}
@@ -29,13 +30,13 @@ func (r *Runner) SaveDocument(step, path string) error {
 	if change.Created = errors.Is(err, fs.ErrNotExist); err != nil && !change.Created {
 		return err
 	}
-	if !change.Created && !slices.ContainsFunc(state.Handoffs, func(h engine.Handoff) bool { return h.Step == step && h.Prose+"\n" == change.Before }) {
+	if !change.Created && !slices.ContainsFunc(state.Handoffs, func(h record.Handoff) bool { return h.Step == step && h.Prose+"\n" == change.Before }) {
 		return fmt.Errorf("%s exists and holds something else; name another path", path)
 	}
 	if err := r.workspace.Apply([]patch.Change{change}); err != nil {
 		return err
 	}
-	return r.Send(engine.SavedDocument{Path: path})
+	return r.Send(orders.SavedDocument{Path: path})
 }
 
 // CanCommit reports whether there is accepted work, in a git repository, that is not committed yet.
@@ -58,5 +59,5 @@ func (r *Runner) Commit(ctx context.Context, message string) error {
 	if err != nil {
 		return err
 	}
-	return r.Send(engine.Committed(made))
+	return r.Send(orders.Committed(made))
 }

@@ -6,6 +6,7 @@ import (
 
 	"teamtui/agents/engine"
 	"teamtui/agents/model"
+	"teamtui/agents/notice"
 	"teamtui/agents/team"
 )
 
@@ -17,7 +18,7 @@ func namesOf(role team.Role) []string { return []string{role.Name, role.Base()} 
 func (r *Runner) externalTools(ctx context.Context, role team.Role) []model.Tool {
 	tools, warnings := r.tools.Offer(ctx, namesOf(role), role.Tools)
 	for _, warning := range warnings {
-		_ = r.Send(engine.Note{Text: warning})
+		r.note(notice.Plain(warning))
 	}
 	return tools
 }

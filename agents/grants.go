@@ -3,14 +3,14 @@ package agents
 import (
 	"slices"
 
-	"teamtui/agents/engine"
+	"teamtui/agents/record"
 	"teamtui/exec/grant"
 	"teamtui/exec/sandbox"
 )
 
 // Reach returns all that a run is granted, and the promises that the sandbox
 // cannot keep for it. It reads files and may probe the machine.
-func (r *Runner) Reach(run engine.Run) (grants []grant.Grant, exposed []string) {
+func (r *Runner) Reach(run record.Run) (grants []grant.Grant, exposed []string) {
 	spec, _ := r.specOf(run)
 	return spec.Grants, r.exposedBy(run, spec)
 }
@@ -23,7 +23,7 @@ type Outlets struct {
 
 // Outlets reads files and may probe the machine.
 func (r *Runner) Outlets() (Outlets, error) {
-	spec, err := r.specOf(engine.Run{Grants: r.State().Rules.Grants})
+	spec, err := r.specOf(record.Run{Grants: r.State().Rules.Grants})
 	return Outlets{Unconfined: r.sandbox.Level() == "none", Grants: slices.DeleteFunc(spec.Grants, func(g grant.Grant) bool {
 		return g.Kind != grant.Network && g.Kind != grant.Port && g.Kind != grant.Socket && !g.Write
 	})}, err
@@ -34,16 +34,16 @@ func (r *Runner) reachesOutside() bool {
 	return err != nil || outlets.Unconfined || len(outlets.Grants) > 0
 }
 
-func (r *Runner) exposedBy(run engine.Run, spec sandbox.Spec) []string {
-	if run.Kind == engine.OwnRun {
+func (r *Runner) exposedBy(run record.Run, spec sandbox.Spec) []string {
+	if run.Kind == record.OwnRun {
 		return nil
 	}
 	return r.sandbox.Exposed(spec)
 }
 
-func (r *Runner) specOf(run engine.Run) (sandbox.Spec, error) {
-	spec := sandbox.Spec{Script: run.Command.Script, Network: run.Command.Network, Display: run.Kind == engine.ProgramRun}
-	if run.Kind == engine.OwnRun || run.Kind == engine.LintRun {
+func (r *Runner) specOf(run record.Run) (sandbox.Spec, error) {
+	spec := sandbox.Spec{Script: run.Command.Script, Network: run.Command.Network, Display: run.Kind == record.ProgramRun}
+	if run.Kind == record.OwnRun || run.Kind == record.LintRun {
 		return spec, nil
 	}
 	kept, err := r.settings.CurrentGrants()

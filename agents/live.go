@@ -6,6 +6,7 @@ import (
 
 	"teamtui/agents/engine"
 	"teamtui/agents/model"
+	"teamtui/agents/notice"
 )
 
 // Live is a reply that is still streaming.
@@ -27,7 +28,7 @@ func (r *Runner) Live(state *engine.State, step string) (Live, bool) {
 	r.watching.Lock()
 	defer r.watching.Unlock()
 	progress, live := state.Steps[step], r.live[step]
-	if live == nil || progress == nil || progress.Halt != "" {
+	if live == nil || progress == nil || progress.IsHalted() {
 		return Live{}, false
 	}
 	if isItsDraft := progress.Phase == engine.Calling && live.work == state.Ahead.Of(step).ID; live.work != progress.Work && !isItsDraft {
@@ -60,7 +61,7 @@ func (r *Runner) stream(work engine.Work, step string) (*liveReply, func(model.P
 			_ = r.Send(engine.PushedBack{Work: work})
 		}
 		if progress.Warning != "" {
-			_ = r.Send(engine.Note{Text: progress.Warning})
+			r.note(notice.Plain(progress.Warning))
 		}
 		r.watching.Lock()
 		defer r.watching.Unlock()

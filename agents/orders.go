@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"teamtui/agents/engine"
+	"teamtui/agents/record"
 	"teamtui/agents/staging"
 	"teamtui/exec/patch"
 )
@@ -56,7 +57,7 @@ func (r *Runner) Rewrite(id, text string) error {
 
 // Refresh compares the evidence with the files as they are now.
 func (r *Runner) Refresh() error {
-	if len(r.State().Checks) == 0 {
+	if len(engine.View[record.Checks](r.State())) == 0 {
 		return nil
 	}
 	return r.Send(r.observe(0))

@@ -26,8 +26,6 @@ func (r *Runner) perform(ctx context.Context, effect engine.Effect) engine.Input
 		return r.survey(effect)
 	case engine.UseTool:
 		return r.useTool(ctx, effect)
-	case engine.Remember:
-		return r.remember(effect)
 	case engine.CallModel:
 		return r.callModel(ctx, effect)
 	case engine.DraftAhead:
@@ -42,12 +40,31 @@ func (r *Runner) perform(ctx context.Context, effect engine.Effect) engine.Input
 	case engine.Execute:
 		return r.execute(ctx, effect)
 	case engine.Observe:
-		r.releaseKernel() // acceptance can wait for days, and a kernel holds much memory
+		r.rest()
 		return r.observe(effect.Work)
 	case engine.Restore:
 		return r.restore(effect)
 	}
+	for _, extension := range r.extensions {
+		if extension.Perform == nil {
+			continue
+		}
+		if result := extension.Perform(ctx, effect); result != nil {
+			return result
+		}
+	}
 	panic("the engine asked for an unknown effect")
+}
+
+func (r *Runner) survey(work engine.Survey) engine.Surveyed {
+	surveyed := staging.Survey(r.workspace, work)
+	surveyed.Overview.Toolbox = !r.toolbox().Empty()
+	for _, extension := range r.extensions {
+		if extension.Survey != nil {
+			extension.Survey(work, &surveyed.Overview)
+		}
+	}
+	return surveyed
 }
 
 func (r *Runner) stage(ctx context.Context, work engine.Stage) engine.Staged {
@@ -94,7 +111,7 @@ func (r *Runner) write(work engine.Write) engine.Written {
 	if written.Err == nil {
 		span, err := r.checkpoints.Record(work.Changes)
 		if written.Span = span; err != nil {
-			_ = r.Send(engine.Note{Text: fmt.Sprintf("A rewind will not be able to undo this handoff: %v", err)})
+			r.note(cannotBeUndone.With(err))
 		}
 	}
 	return written

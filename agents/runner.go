@@ -14,6 +14,7 @@ import (
 	"teamtui/agents/engine"
 	"teamtui/agents/mcp"
 	"teamtui/agents/model/client"
+	"teamtui/agents/record"
 	"teamtui/agents/team"
 	"teamtui/exec/checkpoint"
 	"teamtui/exec/copies"
@@ -45,8 +46,7 @@ type Runner struct {
 	failure  atomic.Pointer[error]
 	watchers watchers
 
-	usingKernel sync.Mutex
-	kernel      liveKernel
+	extensions []Extension
 
 	rewinding sync.Mutex // keeps Close from overlapping a rewind, which ends by setting work going
 
@@ -59,7 +59,7 @@ type Runner struct {
 
 	watching   sync.Mutex // guards what streams past the log
 	live       map[string]*liveReply
-	cells      map[int]liveCell
+	outputs    map[int]liveOutput
 	terminals  map[int]*terminal.Terminal
 	cols, rows int
 }
@@ -98,7 +98,7 @@ func reopen(s settings.Settings, w *workspace.Workspace, box *sandbox.Sandbox, i
 		if amend != nil {
 			resumed.Rules = amend(state.Rules)
 		}
-		if len(state.Checks) > 0 {
+		if len(engine.View[record.Checks](state)) > 0 {
 			resumed.Fingerprint = r.fingerprints.now(state)
 		}
 		err = r.Send(resumed)
@@ -124,9 +124,10 @@ func newRunner(s settings.Settings, w *workspace.Workspace, box *sandbox.Sandbox
 		secrets:     log.Secrets(),
 		checkpoints: checkpoint.New(checkpointFolder(s.Dirs, log.Origin()), w), fingerprints: fingerprints{workspace: w},
 		working: map[int]context.CancelFunc{},
-		live:    map[string]*liveReply{}, cells: map[int]liveCell{}, terminals: map[int]*terminal.Terminal{}, cols: 100, rows: 30,
+		live:    map[string]*liveReply{}, outputs: map[int]liveOutput{}, terminals: map[int]*terminal.Terminal{}, cols: 100, rows: 30,
 	}
 	r.copies = copies.New(copies.Config{Workspace: w, Sandbox: box, Dir: copiesFolder(s.Dirs, log.Origin()), Session: log.ID()})
+	r.extensions = extensionsFor(r)
 	return r
 }
 
@@ -239,7 +240,7 @@ func (r *Runner) Close() error {
 	defer r.rewinding.Unlock()
 	r.pause()
 	r.tools.Close()
-	r.releaseKernel()
+	r.rest()
 	if r.State() != nil { // which a session that cannot be read lacks
 		r.dropCopies()
 	}

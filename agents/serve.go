@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"teamtui/agents/engine"
+	"teamtui/agents/record"
 	"teamtui/exec/sandbox"
 )
 
@@ -13,14 +14,14 @@ import (
 const longestServerStart = 30 * time.Second
 
 // serve runs a server, and tells the engine when it has started and where it listens.
-func (r *Runner) serve(ctx context.Context, run engine.Run, spec sandbox.Spec) (engine.Outcome, error) {
+func (r *Runner) serve(ctx context.Context, run record.Run, spec sandbox.Spec) (record.Outcome, error) {
 	var reporting sync.Mutex
 	report := func(forwards []sandbox.Forward, onlyIfStarting bool) {
 		reporting.Lock()
 		defer reporting.Unlock()
 		listening := engine.Listening{Work: engine.Work(run.ID)}
 		for _, forward := range forwards {
-			listening.Ports = append(listening.Ports, engine.Port{Inside: forward.Port, Host: forward.HostPort})
+			listening.Ports = append(listening.Ports, record.Port{Inside: forward.Port, Host: forward.HostPort})
 		}
 		if now := r.State().Run(run.ID); onlyIfStarting && (now == nil || now.Serving) {
 			return

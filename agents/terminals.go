@@ -43,3 +43,27 @@ func (r *Runner) startTerminal(run int, cmd *osexec.Cmd, options terminal.Option
 		delete(r.terminals, run)
 	}, nil
 }
+
+// liveOutput is that of a run without a terminal.
+type liveOutput struct {
+	text string
+	stop func()
+}
+
+// CellOutput returns what a running cell has printed so far.
+func (r *Runner) CellOutput(run int) string {
+	r.watching.Lock()
+	defer r.watching.Unlock()
+	return r.outputs[run].text
+}
+
+// StopRun interrupts a cell, or ends a command.
+func (r *Runner) StopRun(run int) {
+	r.watching.Lock()
+	defer r.watching.Unlock()
+	if t := r.terminals[run]; t != nil {
+		t.Stop()
+	} else if output, runs := r.outputs[run]; runs {
+		output.stop()
+	}
+}

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"teamtui/agents/engine"
+	"teamtui/agents/memory"
+	"teamtui/agents/record"
 	"teamtui/agents/toolbox"
 	"teamtui/exec/patch"
 )
@@ -23,7 +25,7 @@ func (r *Runner) equip(call engine.CallModel) engine.Input {
 	}
 	tools, err := r.toolbox().Find(call.Task, toolsOffered)
 	if err != nil {
-		_ = r.Send(engine.Note{Text: "The team works without the toolbox: " + err.Error()})
+		r.note(toolboxNotRead.With(err))
 	}
 	if len(tools) == 0 {
 		return nil
@@ -44,7 +46,7 @@ func Promotable(state *engine.State) []string {
 		}
 	}
 	for _, step := range state.Team.Steps {
-		if code := state.CodeOf(step.Name); strings.Contains("\n"+code, "\ndef ") || strings.Contains("\n"+code, "\nclass ") {
+		if code := engine.View[record.StepCells](state)[step.Name].Code; strings.Contains("\n"+code, "\ndef ") || strings.Contains("\n"+code, "\nclass ") {
 			names = append(names, step.Name)
 		}
 	}
@@ -71,19 +73,23 @@ func (r *Runner) Promote(name, description string) error {
 	if err != nil {
 		return err
 	}
-	return r.Send(engine.Note{Text: fmt.Sprintf("Promoted %s: the toolbox has %d more.", name, len(tools))})
+	return r.Send(engine.Note{Notice: promoted.With(name, len(tools))})
 }
 
-func sourceOf(state *engine.State, evidence engine.Evidence, name string) (file, source string, err error) {
+func sourceOf(state *engine.State, evidence record.Evidence, name string) (file, source string, err error) {
 	if i := slices.IndexFunc(evidence.Changes, func(change patch.Change) bool { return change.Path == name }); i >= 0 {
 		return path.Base(name), evidence.Changes[i].After, nil
 	}
-	var cells []string
-	for _, cell := range state.Cells() {
-		if slices.Contains(state.Steps[name].Cells, cell.ID) {
+	var sources []string
+	cells := engine.View[record.Cells](state)
+	for i, cell := range cells.All() {
+		if i >= len(cells.Earlier) && cell.Step == name {
 			break
 		}
-		cells = append(cells, cell.Run.Command.Script)
+		sources = append(sources, cell.Run.Command.Script)
 	}
-	return toolbox.Extract(append(cells, state.CodeOf(name)))
+	return toolbox.Extract(append(sources, engine.View[record.StepCells](state)[name].Code))
 }
+
+// Memory holds the lessons of all sessions.
+func (r *Runner) Memory() *memory.Store { return memory.Open(r.settings.Dirs) }

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"teamtui/agents/app"
-	"teamtui/agents/engine"
+	"teamtui/agents/orders"
 	"teamtui/internal/locale"
 )
 
@@ -48,6 +48,6 @@ func (m *model) goToAcceptance() {
 	if gate, open := m.state.Acceptance(); open {
 		m.showGate(m.indexOf(gate))
 	} else {
-		m.decide(app.Order(engine.Conclude{}), nil)
+		m.decide(app.Order(orders.Conclude{}), nil)
 	}
 }

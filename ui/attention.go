@@ -53,7 +53,7 @@ func (a *attention) news(before *engine.State, roles []*pane.Role) string {
 		}
 	}
 	if halts := a.state.Halts(); len(halts) > len(before.Halts()) {
-		return locale.F("The work has stopped: %s", locale.Stored(halts[len(halts)-1]))
+		return locale.F("The work has stopped: %s", halts[len(halts)-1].Local())
 	}
 	for _, role := range roles {
 		if role.Answered() && role.Status != engine.StatusWorking && before.RoleStatus(role.Role.Name) == engine.StatusWorking {

@@ -5,6 +5,8 @@ import (
 
 	"teamtui/agents/app"
 	"teamtui/agents/engine"
+	"teamtui/agents/orders"
+	"teamtui/agents/record"
 	"teamtui/ui/pane"
 	"teamtui/ui/scroll"
 )
@@ -33,18 +35,20 @@ func direction(action string) int {
 func scrollLine(m *model, action string) { m.scroll(direction(action)) }
 func scrollPage(m *model, action string) { m.scroll(direction(action) * m.pageLines()) }
 
-func inputIsEmpty(m *model) bool   { return m.input.Shown() == "" }
-func isBusy(m *model) bool         { return m.state.Busy() || m.state.Ahead.Streams() }
-func isEditable(m *model) bool     { return m.gates.Gate().Editable() }
-func hasDiff(m *model) bool        { return m.gates.HasDiff() }
-func showsFiles(m *model) bool     { return m.gates.ShowsFiles() }
-func leavesOut(m *model) bool      { return m.gates.CountLeftOut() > 0 }
-func wantsGrant(m *model) bool     { return len(m.gates.Gate().Wants) > 0 }
-func showsServer(m *model) bool    { return m.runs.Server() != nil }
-func hasDocument(m *model) bool    { return len(m.documentsInFocus()) > 0 }
-func hasTasks(m *model) bool       { _, all := m.board.Progress(""); return all > 0 }
-func hasCell(m *model) bool        { return m.state.CodeOf(m.board.Chosen().Name) != "" }
-func isPick(m *model) bool         { return m.gates.Gate().Kind == engine.PickGate }
+func inputIsEmpty(m *model) bool { return m.input.Shown() == "" }
+func isBusy(m *model) bool       { return m.state.Busy() || m.state.Ahead.Streams() }
+func isEditable(m *model) bool   { return m.gates.Gate().Editable() }
+func hasDiff(m *model) bool      { return m.gates.HasDiff() }
+func showsFiles(m *model) bool   { return m.gates.ShowsFiles() }
+func leavesOut(m *model) bool    { return m.gates.CountLeftOut() > 0 }
+func wantsGrant(m *model) bool   { return len(m.gates.Gate().Wants) > 0 }
+func showsServer(m *model) bool  { return m.runs.Server() != nil }
+func hasDocument(m *model) bool  { return len(m.documentsInFocus()) > 0 }
+func hasTasks(m *model) bool     { _, all := m.board.Progress(""); return all > 0 }
+func hasCell(m *model) bool {
+	return engine.View[record.StepCells](m.state)[m.board.Chosen().Name].Code != ""
+}
+func isPick(m *model) bool         { return m.gates.Gate().Kind == orders.PickGate }
 func isToolCall(m *model) bool     { return m.gates.Gate().Kind == engine.ToolGate }
 func offersLessons(m *model) bool  { return m.gates.OffersLessons() }
 func isOfCommand(m *model) bool    { return m.gates.Gate().OfCommand }
@@ -127,11 +131,13 @@ func gateBindings() []binding {
 		{scope: atAcceptance, on: "accept", hint: "accept", help: "Accept the work; no other gate has this key", do: plain((*model).accept)},
 		{scope: atAcceptance, on: "grant", hint: "grant", help: "Grant the checks that failed, or the program, something that the sandbox denies", when: wantsGrant, do: grant},
 		{scope: atAcceptance, on: "start", hint: "start it", help: "Start the program or its server in the run pane",
-			when: func(m *model) bool { return m.state.Program != "" || len(m.state.Servers) > len(m.runs.Servers) }, do: plain((*model).startProgram)},
+			when: func(m *model) bool {
+				return m.state.Program != "" || len(engine.View[record.Servers](m.state)) > len(m.runs.Servers)
+			}, do: plain((*model).startProgram)},
 		{scope: atAcceptance, on: "diff", hint: "diff", help: "Open or close the diff view", when: hasDiff, do: plain((*model).toggleDiff)},
 		{scope: atAcceptance, on: "keep", hint: "keep leftovers", help: "Write what the checks or the program left behind into the workspace", when: showsLeftovers, do: keep},
 		{scope: atAcceptance, on: "recheck", hint: "recheck", help: "Run the checks again",
-			do: plain(func(m *model) { m.decideHoldingKeys(app.Order(engine.Recheck{}), nil) })},
+			do: plain(func(m *model) { m.decideHoldingKeys(app.Order(orders.Recheck{}), nil) })},
 		{scope: atAcceptance, on: "toolbox", hint: "to the toolbox", when: canPromote, do: plain((*model).choosePromotion)},
 		{scope: atAcceptance, on: "grant", hint: "grant", do: grant},
 		{scope: atAcceptance, on: "reject", hint: "send back", help: "Send the work back, with a note", do: reject},

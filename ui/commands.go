@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"teamtui/agents/app"
-	"teamtui/agents/engine"
+	"teamtui/agents/orders"
 	"teamtui/internal/lazy"
 	"teamtui/internal/locale"
 	"teamtui/ui/paint"
@@ -36,7 +36,7 @@ func commandNamed(name string) (slashCommand, bool) {
 func slashCommands() []slashCommand {
 	return []slashCommand{
 		{"/help", "", "Show the keys and commands", plain(openHelp), nil},
-		{"/check", "", "Run the checks again", plain(func(m *model) { m.decide(app.Order(engine.Recheck{}), nil) }), nil},
+		{"/check", "", "Run the checks again", plain(func(m *model) { m.decide(app.Order(orders.Recheck{}), nil) }), nil},
 		{"/run", "", "Start the program in the run pane", plain((*model).startProgram), nil},
 		{"/accept", "", "Go to acceptance, also with work that has stopped", plain((*model).goToAcceptance), nil},
 		{"/attach", "[NOTE]", "Send the team your last !command and its output", (*model).attach, nil},

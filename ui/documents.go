@@ -6,7 +6,8 @@ import (
 	"strings"
 
 	"teamtui/agents/app"
-	"teamtui/agents/engine"
+	"teamtui/agents/orders"
+	"teamtui/agents/record"
 	"teamtui/internal/locale"
 )
 
@@ -15,16 +16,16 @@ func (m *model) warnOfNoDocument() {
 }
 
 // documentsInFocus lists those of the role in focus.
-func (m *model) documentsInFocus() []engine.Handoff {
+func (m *model) documentsInFocus() []record.Handoff {
 	role := m.focusedRole()
 	if role == nil {
 		return nil
 	}
-	return slices.DeleteFunc(m.state.Documents(), func(d engine.Handoff) bool { return m.state.Team.Step(d.Step).Role != role.Role.Name })
+	return slices.DeleteFunc(m.state.Documents(), func(d record.Handoff) bool { return m.state.Team.Step(d.Step).Role != role.Role.Name })
 }
 
 func (m *model) editDocument(step string) {
-	document, err := m.state.Document(strings.ToLower(step))
+	document, err := orders.Document(m.state, strings.ToLower(step))
 	switch all := m.state.Documents(); {
 	case len(all) == 0:
 		m.warnOfNoDocument()
@@ -33,15 +34,15 @@ func (m *model) editDocument(step string) {
 	case err != nil:
 		m.refuse("/doc "+step, locale.Explain(err))
 	default:
-		m.editDocuments([]engine.Handoff{document}, false)
+		m.editDocuments([]record.Handoff{document}, false)
 	}
 }
 
-func (m *model) editDocuments(documents []engine.Handoff, outside bool) {
+func (m *model) editDocuments(documents []record.Handoff, outside bool) {
 	var all []editable
 	for _, d := range documents {
 		all = append(all, editable{locale.F("the %s", d.Step), "document.md", d.Prose, func(text string) error {
-			return m.Session.Decide(m.ctx, app.Order(engine.EditDocument{Step: d.Step, Text: text}))
+			return m.Session.Decide(m.ctx, app.Order(orders.EditDocument{Step: d.Step, Text: text}))
 		}})
 	}
 	m.editOneOf(all, "", outside)
@@ -55,8 +56,8 @@ func (m *model) saveDocument(argument string) {
 		return
 	}
 	step, rest, _ := strings.Cut(argument, " ")
-	if named, err := m.state.Document(strings.ToLower(step)); err == nil {
-		documents, path = []engine.Handoff{named}, strings.TrimSpace(rest)
+	if named, err := orders.Document(m.state, strings.ToLower(step)); err == nil {
+		documents, path = []record.Handoff{named}, strings.TrimSpace(rest)
 	} else if m.state.Steps[strings.ToLower(step)] != nil {
 		m.refuse("/save "+argument, locale.Explain(err))
 		return

@@ -6,6 +6,7 @@ import (
 
 	"teamtui/agents/app"
 	"teamtui/agents/engine"
+	"teamtui/agents/record"
 	"teamtui/internal/locale"
 )
 
@@ -29,12 +30,12 @@ func (m *model) editables(gate engine.Gate) []editable {
 			return m.Session.Decide(m.ctx, app.Order(engine.Revise{Gate: gate.ID, Handoff: gate.Handoff.WithPart(i, text)}))
 		}}
 		switch part.Kind {
-		case engine.FilePart:
+		case record.FilePart:
 			e.name, e.fileName = part.Path, filepath.Base(part.Path)
 			if gate.Handoff.Changes[i-1].Deleted {
 				e.name = locale.F("%s (to be deleted)", e.name)
 			}
-		case engine.CommandPart:
+		case record.CommandPart:
 			e.name, e.fileName = "$ "+part.Text, "command.sh"
 			if gate.Handoff.Commands[i-1-len(gate.Handoff.Changes)].Cell {
 				first, _, _ := strings.Cut(part.Text, "\n")

@@ -8,6 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"teamtui/agents/engine"
+	"teamtui/agents/record"
 	"teamtui/ui/pane"
 )
 
@@ -144,8 +145,8 @@ func (m *model) mainPane() pane.Pane {
 
 // commandNeedsRoom reports whether a running command is worth the room. A role's many short ones would make the screen flicker.
 func (m *model) commandNeedsRoom() bool {
-	return slices.ContainsFunc(m.runs.Live, func(run *engine.Run) bool {
-		return run.Kind != engine.ToolRun || m.waits.isLong(run.ID)
+	return slices.ContainsFunc(m.runs.Live, func(run *record.Run) bool {
+		return run.Kind != record.ToolRun || m.waits.isLong(run.ID)
 	})
 }
 

@@ -14,6 +14,8 @@ import (
 
 	"teamtui/agents/app"
 	"teamtui/agents/engine"
+	"teamtui/agents/orders"
+	"teamtui/agents/record"
 	"teamtui/exec/patch"
 	"teamtui/internal/scripted"
 	"teamtui/ui/keymap"
@@ -107,7 +109,7 @@ func TestRunningCommandsAndJoinedGatesFillTheScreenExactly(t *testing.T) {
 	if err := m.Session.Decide(t.Context(), app.Approve{Gate: m.gates.Gate().ID}); err != nil {
 		t.Fatal(err)
 	}
-	hasStarted := func(run *engine.Run) bool {
+	hasStarted := func(run *record.Run) bool {
 		return strings.Contains(run.Display(), "read") && m.Session.Terminal(run.ID) != nil
 	}
 	for len(m.runs.Live) < 2 || !hasStarted(m.runs.Live[0]) || !hasStarted(m.runs.Live[1]) {
@@ -133,7 +135,7 @@ func TestRunningCommandsAndJoinedGatesFillTheScreenExactly(t *testing.T) {
 
 func TestKeysJustAfterTheProgramEndsDoNotQuit(t *testing.T) {
 	m := newTestModel(t, nil)
-	if err := m.Session.Decide(t.Context(), app.Order(engine.RunOwn{Script: "sleep 60"})); err != nil {
+	if err := m.Session.Decide(t.Context(), app.Order(orders.RunOwn{Script: "sleep 60"})); err != nil {
 		t.Fatal(err)
 	}
 	m.Update(changed{})

@@ -5,6 +5,7 @@ import (
 
 	"teamtui/agents/app"
 	"teamtui/agents/engine"
+	"teamtui/agents/orders"
 	"teamtui/internal/locale"
 )
 
@@ -92,7 +93,7 @@ func (m *model) keepLeftovers() {
 // chooseCandidate asks first if that would lose the human's edit.
 func (m *model) chooseCandidate(action string) {
 	gate, name := m.gates.Gate(), m.gates.Neighbour(direction(action))
-	choose := func() { m.decideHoldingKeys(app.Order(engine.Choose{Gate: gate.ID, Candidate: name}), nil) }
+	choose := func() { m.decideHoldingKeys(app.Order(orders.Choose{Gate: gate.ID, Candidate: name}), nil) }
 	if !gate.Handoff.Edited {
 		choose()
 		return

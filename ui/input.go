@@ -9,6 +9,7 @@ import (
 
 	"teamtui/agents/app"
 	"teamtui/agents/engine"
+	"teamtui/agents/orders"
 	"teamtui/internal/locale"
 	"teamtui/ui/field"
 	"teamtui/ui/history"
@@ -136,7 +137,7 @@ func (in *input) send() {
 	switch text := strings.TrimSpace(typed); {
 	case text == "":
 	case shown[0] == '!':
-		in.m.submit(typed, app.Order(engine.RunOwn{Script: text[1:]}))
+		in.m.submit(typed, app.Order(orders.RunOwn{Script: text[1:]}))
 		in.m.ownCommandIsLatest = true
 	case shown[0] != '/' || !in.m.runSlashCommand(text):
 		in.m.submit(typed, app.Say{Text: typed})

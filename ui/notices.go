@@ -1,8 +1,7 @@
 package ui
 
 import (
-	"strings"
-
+	"teamtui/agents/notice"
 	"teamtui/internal/locale"
 	"teamtui/ui/paint"
 )
@@ -37,10 +36,7 @@ func (n note) lines(look *paint.Look, width int) []string {
 
 // notices say why nothing is happening: the work is accepted, or has stopped.
 func (m *model) notices() []note {
-	look, halts := m.look, strings.Join(m.state.Halts(), "\n")
-	if halts != "" {
-		halts = locale.Stored(halts)
-	}
+	look, halts := m.look, notice.Join("\n", m.state.Halts()...).Local()
 	switch {
 	case m.state.Accepted: // only the reflection can have stopped
 		return []note{{"✓", m.delivery(), paint.Bold + look.Success}, {"■", halts, look.Danger}}

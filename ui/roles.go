@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"teamtui/agents/app"
-	"teamtui/agents/engine"
+	"teamtui/agents/orders"
 	"teamtui/internal/locale"
 	"teamtui/ui/pane"
 )
@@ -38,7 +38,7 @@ func (m *model) listedRoles() []*pane.Role {
 func (m *model) addRole(argument string) {
 	name, profile, _ := strings.Cut(argument, " ")
 	joined := locale.F("@%s has joined, and speaks when you write to it.", strings.TrimPrefix(name, "@"))
-	m.decide(app.Order(engine.AddRole{Name: name, Profile: profile}), m.reportOutcome("/role "+argument, joined))
+	m.decide(app.Order(orders.AddRole{Name: name, Profile: profile}), m.reportOutcome("/role "+argument, joined))
 }
 
 // roleTitle is in the human's language if it is that of a built-in role.

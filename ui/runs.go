@@ -4,7 +4,8 @@ import (
 	"slices"
 
 	"teamtui/agents/app"
-	"teamtui/agents/engine"
+	"teamtui/agents/orders"
+	"teamtui/agents/record"
 	"teamtui/agents/reply"
 	"teamtui/internal/locale"
 	"teamtui/ui/browser"
@@ -16,7 +17,7 @@ func (m *model) stopServer() {
 	m.tell(locale.T("Stopping the server. /run starts it again."))
 }
 
-func (m *model) openServer(servers ...*engine.Run) {
+func (m *model) openServer(servers ...*record.Run) {
 	var options []option
 	for _, server := range servers {
 		for _, port := range server.Ports {
@@ -47,7 +48,7 @@ func (m *model) startProgram() {
 	m.runs.ShowTab(0)
 	m.programStarted, m.ownCommandIsLatest, m.zoomed = true, true, !m.hasRoomToPlay()
 	m.arrange()
-	m.decideHoldingKeys(app.Order(engine.RunProgram{}), func(err error) {
+	m.decideHoldingKeys(app.Order(orders.RunProgram{}), func(err error) {
 		m.syncRuns()
 		if err != nil {
 			m.focusOn(before)
@@ -58,7 +59,7 @@ func (m *model) startProgram() {
 func (m *model) attach(note string) {
 	typed := "/attach " + note
 	for _, run := range slices.Backward(m.state.Runs) {
-		if run.Kind == engine.OwnRun && run.Outcome != nil {
+		if run.Kind == record.OwnRun && run.Outcome != nil {
 			output := reply.Fence("text", "$ "+run.Command.Script+"\n"+run.Outcome.Text)
 			text := paint.Join("\n\n", note, "I ran this ("+run.Outcome.Summary()+"):\n"+output)
 			m.submit(typed, app.Say{Text: text})

@@ -2,13 +2,13 @@ package ui
 
 import (
 	"teamtui/agents/app"
-	"teamtui/agents/engine"
+	"teamtui/agents/orders"
 	"teamtui/internal/locale"
 	"teamtui/ui/export"
 )
 
 func (m *model) rename(title string) {
-	m.decide(app.Order(engine.Rename{Title: title}), m.reportOutcome("/rename "+title, locale.T("Renamed.")))
+	m.decide(app.Order(orders.Rename{Title: title}), m.reportOutcome("/rename "+title, locale.T("Renamed.")))
 }
 
 func (m *model) export(path string) {

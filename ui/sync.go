@@ -6,6 +6,7 @@ import (
 
 	"teamtui/agents/app"
 	"teamtui/agents/engine"
+	"teamtui/agents/record"
 )
 
 // sync updates the panes from the session's state, and moves the focus off any that has gone.
@@ -65,7 +66,7 @@ func (m *model) syncRuns() {
 		m.loadReach(*started)
 	}
 	run := m.runs.Running
-	if m.programStarted && !m.orders.holdsKeys && (run == nil || run.Kind != engine.ProgramRun) {
+	if m.programStarted && !m.orders.holdsKeys && (run == nil || run.Kind != record.ProgramRun) {
 		m.programStarted, m.zoomed = false, false
 	}
 	if run == before || run != nil && before != nil && run.ID == before.ID {
@@ -80,12 +81,12 @@ func (m *model) syncRuns() {
 	case run != nil && run.Step == "" && m.programStarted:
 		m.runs.ShowTab(run.ID)
 		m.runs.StartTyping()
-	case before != nil && before.Kind == engine.ServerRun && before.Step == "": // the human started it to look at it
+	case before != nil && before.Kind == record.ServerRun && before.Step == "": // the human started it to look at it
 		m.runs.ShowTab(before.ID)
 	}
 }
 
-func (m *model) loadReach(run engine.Run) {
+func (m *model) loadReach(run record.Run) {
 	branch := m.state.Branch
 	m.inBackground(func() followUp {
 		grants, exposed := m.Session.Reach(run)

@@ -5,6 +5,8 @@ import (
 
 	"teamtui/agents/app"
 	"teamtui/agents/engine"
+	"teamtui/agents/orders"
+	"teamtui/agents/record"
 	"teamtui/internal/locale"
 	"teamtui/ui/pane"
 )
@@ -15,18 +17,18 @@ func (m *model) editCell(outside bool) {
 		m.warn(locale.F("%s is at work. A finished cell can be edited once the tasks are through.", m.roleTitle(task.Role)))
 		return
 	}
-	m.editOneOf([]editable{{locale.F("the cell of %s", task.Task.ID), cellFile, m.state.CodeOf(task.Name), func(code string) error {
-		return m.Session.Decide(m.ctx, app.Order(engine.EditCell{Step: task.Name, Code: code}))
+	m.editOneOf([]editable{{locale.F("the cell of %s", task.Task.ID), cellFile, engine.View[record.StepCells](m.state)[task.Name].Code, func(code string) error {
+		return m.Session.Decide(m.ctx, app.Order(orders.EditCell{Step: task.Name, Code: code}))
 	}}}, "", outside)
 }
 
 func (m *model) editPlan(outside bool) {
-	plan, err := m.state.Document(m.state.Team.Step(m.board.Chosen().Task.Of).ForEach.Step)
+	plan, err := orders.Document(m.state, m.state.Team.Step(m.board.Chosen().Task.Of).ForEach.Step)
 	if err != nil {
 		m.warn(locale.Explain(err))
 		return
 	}
-	m.editDocuments([]engine.Handoff{plan}, outside)
+	m.editDocuments([]record.Handoff{plan}, outside)
 }
 
 func (m *model) openBoard() {

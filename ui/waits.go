@@ -6,6 +6,7 @@ import (
 
 	"teamtui/agents/app"
 	"teamtui/agents/engine"
+	"teamtui/agents/record"
 	"teamtui/internal/locale"
 	"teamtui/internal/visible"
 	"teamtui/ui/paint"
@@ -111,7 +112,7 @@ func (ws *waits) describeWork(effect engine.Effect) string {
 	return locale.T("Working")
 }
 
-func (ws *waits) describeRun(run *engine.Run) string {
+func (ws *waits) describeRun(run *record.Run) string {
 	switch {
 	case run.Command.Cell:
 		return locale.T("Running a cell")

@@ -17,6 +17,8 @@ import (
 
 	"teamtui/agents"
 	"teamtui/agents/engine"
+	_ "teamtui/agents/kinds" // which register themselves
+	"teamtui/agents/record"
 	"teamtui/exec/grant"
 	"teamtui/exec/patch"
 	"teamtui/exec/secret"
@@ -63,7 +65,7 @@ type Lookups interface {
 	// Secrets masks the session's text for whoever prints or stores some.
 	Secrets() *secret.Vault
 	// Reach returns all that a run is granted, and the promises that the sandbox cannot keep for it.
-	Reach(run engine.Run) (grants []grant.Grant, exposed []string)
+	Reach(run record.Run) (grants []grant.Grant, exposed []string)
 	Outlets() (Outlets, error)
 	// PlanRewind says what a Rewind to a point would do to the files.
 	PlanRewind(point int) (patch.Plan, error)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"teamtui/agents/engine"
+	"teamtui/agents/orders"
 	"teamtui/exec/sandbox"
 	"teamtui/internal/scripted"
 )
@@ -96,7 +97,7 @@ func TestTheLastChangeIsSignalledBeforeWatchingEnds(t *testing.T) {
 	firstGate(t.Context(), session)
 	changes := session.Watch(t.Context())
 	<-changes
-	decide(t, session, Order(engine.Rename{Title: "Last words"}))
+	decide(t, session, Order(orders.Rename{Title: "Last words"}))
 	if err := session.Close(); err != nil {
 		t.Fatal(err)
 	}

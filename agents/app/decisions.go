@@ -8,6 +8,7 @@ import (
 
 	"teamtui/agents"
 	"teamtui/agents/engine"
+	"teamtui/agents/orders"
 	"teamtui/exec/grant"
 )
 
@@ -17,7 +18,7 @@ type Decision interface {
 	carryOut(ctx context.Context, r *agents.Runner) error
 }
 
-// Order gives the engine an input as it is, such as Reject, Continue or Recheck.
+// Order gives the engine an input as it is, such as engine.Reject or one of package orders.
 func Order(input engine.Input) Decision { return order{input} }
 
 type order struct{ input engine.Input }
@@ -118,7 +119,7 @@ func (d Grant) carryOut(_ context.Context, r *agents.Runner) error {
 			return err
 		}
 	}
-	return r.Send(engine.Grant{Gate: d.Gate, Grant: d.Grant, Kept: d.Always})
+	return r.Send(orders.Grant{Gate: d.Gate, Grant: d.Grant, Kept: d.Always})
 }
 
 // Revoke takes a grant back from the workspace and the session. Commands that are running keep it.

@@ -40,10 +40,11 @@ func (a Ahead) find(matches func(Draft) bool) Draft {
 	return Draft{}
 }
 
-func (d Draft) streams() bool { return d.ID != 0 && d.Ready == nil }
+// Streams reports whether the draft is still being written.
+func (d Draft) Streams() bool { return d.ID != 0 && d.Ready == nil }
 
 // Streams reports whether a draft is still being written. That does not make the state Busy.
-func (a Ahead) Streams() bool { return slices.ContainsFunc(a.Drafts, Draft.streams) }
+func (a Ahead) Streams() bool { return slices.ContainsFunc(a.Drafts, Draft.Streams) }
 
 // Spent is the usage of all drafts.
 func (a Ahead) Spent() model.Usage { return addUsage(a.Used, a.unused()) }
@@ -60,7 +61,7 @@ func (a Ahead) unused() model.Usage {
 
 // lookAhead drops the drafts that the flow will not come to, and begins those that it would
 // come to by approvals alone. A gate gets one draft of each step, whatever becomes of that.
-func (st *stepper) lookAhead() {
+func (st *Stepper) lookAhead() {
 	if !st.Rules.DraftAhead && len(st.Ahead.Drafts) == 0 || st.Restoring != nil {
 		return
 	}
@@ -68,7 +69,9 @@ func (st *stepper) lookAhead() {
 	for _, draft := range st.Ahead.Drafts {
 		isForeseen := slices.ContainsFunc(foreseen, func(next draftBegan) bool { return next.Draft.Key == draft.Key })
 		// The caller may still add to the real call, so only it can tell whether a finished draft fits.
-		if call, isDue := st.Call(draft.Step); isDue && draft.streams() && st.keyOf(call) != draft.Key || !isDue && !isForeseen {
+		call, isDue := st.Call(draft.Step)
+		isForAnotherCall := isDue && draft.Streams() && st.keyOf(call) != draft.Key
+		if isForAnotherCall || !isDue && !isForeseen {
 			st.dropDraft(draft)
 		}
 	}
@@ -77,16 +80,16 @@ func (st *stepper) lookAhead() {
 		isNew := open && !slices.Contains(gate.Drafted, next.Draft.Step) && st.Ahead.Of(next.Draft.Step).ID == 0
 		// After a rewind nothing is paid for until the human goes on.
 		if isNew && gate.Version > st.Branch && !st.AtCap() && len(st.calling(next.Draft.Role)) == 0 {
-			st.emit(next)
+			st.Emit(next)
 		}
 	}
 }
 
 // dropDraft has a step that was waiting for the draft make its own call, if the caps allow.
-func (st *stepper) dropDraft(draft Draft) {
-	st.emit(draftDropped{Draft: draft.ID})
+func (st *Stepper) dropDraft(draft Draft) {
+	st.Emit(draftDropped{Draft: draft.ID})
 	if _, isDue := st.Call(draft.Step); isDue {
-		st.emit(phaseEntered{Step: draft.Step, Phase: Calling})
+		st.Emit(PhaseEntered{Step: draft.Step, Phase: Calling})
 		st.advance()
 	}
 }
@@ -95,7 +98,7 @@ func (s *State) foreseenCalls() (calls []draftBegan) {
 	if !s.Rules.DraftAhead {
 		return nil
 	}
-	future, gates := foresee(s.borrowed())
+	future, gates := foresee(s.clone(true))
 	for _, step := range future.calling("") {
 		if call, _ := future.Call(step.Name); call.ID() > s.Seq {
 			calls = append(calls, draftBegan{Gate: gates[step.Name], Draft: Draft{Step: step.Name, Role: step.Role, Key: future.keyOf(call)}})
@@ -109,10 +112,10 @@ func (s *State) foreseenCalls() (calls []draftBegan) {
 //
 // A question is likelier to be answered than handed on, and the cost that acceptance shows must stand.
 func foresee(future *State) (*State, map[string]string) {
-	st, gates := &stepper{State: future, since: future.Seq}, map[string]string{}
+	st, gates := &Stepper{State: future, since: future.Seq}, map[string]string{}
 	st.assumeWritten()
 	for _, gate := range slices.Clone(st.Gates) {
-		if _, open := st.Gate(gate.ID); !open || gate.OfCommand || gate.Kind != HandoffGate && gate.Kind != ReportGate && gate.Kind != PickGate {
+		if _, open := st.Gate(gate.ID); !open || !gate.endsStep() {
 			continue
 		}
 		before := st.Seq
@@ -128,7 +131,7 @@ func foresee(future *State) (*State, map[string]string) {
 	return future, gates
 }
 
-func (st *stepper) assumeWritten() {
+func (st *Stepper) assumeWritten() {
 	for _, step := range st.Team.Steps {
 		if p := st.Steps[step.Name]; p != nil && p.Phase == Writing {
 			st.handOn(step, patch.Span{})
@@ -156,7 +159,7 @@ type DraftAhead struct {
 
 // Foreseen is the state in which the step makes the call that is to be drafted. It is never stored.
 func (d DraftAhead) Foreseen() *State {
-	future := d.from.forked()
+	future := d.from.clone(false)
 	if _, isDue := future.Call(d.Step); !isDue {
 		foresee(future)
 	}
@@ -171,18 +174,18 @@ type DraftEnded struct {
 	Lost  model.Usage // of one that did not finish
 }
 
-func (in DraftEnded) handle(st *stepper) error {
+func (in DraftEnded) Handle(st *Stepper) error {
 	draft := st.Ahead.byID(in.ID())
-	if in.Ready != nil && draft.streams() {
-		st.emit(draftReady{Draft: draft.ID, Ready: *in.Ready})
+	if in.Ready != nil && draft.Streams() {
+		st.Emit(draftReady{Draft: draft.ID, Ready: *in.Ready})
 		return nil
 	} else if in.Ready != nil {
 		in.Lost = in.Ready.Reply.Usage
 	}
 	if in.Lost != (model.Usage{}) {
-		st.emit(draftLost{in.Lost})
+		st.Emit(draftLost{in.Lost})
 		if gate, open := st.Acceptance(); open { // only its cost changes, so a decision on it still holds
-			st.emit(drafted{Step: gate.Step, Draft: st.Evidence().handoff()})
+			st.Emit(Drafted{Step: gate.Step, Draft: st.Evidence().Handoff()})
 		}
 	}
 	if draft.ID != 0 {
@@ -197,15 +200,15 @@ type DraftTried struct {
 	Fits bool
 }
 
-func (in DraftTried) handle(st *stepper) error {
-	step, err := st.awaiting(in.ID(), Calling)
+func (in DraftTried) Handle(st *Stepper) error {
+	step, err := st.Awaiting(in.ID(), Calling)
 	draft := st.Ahead.Of(step.Name)
 	switch {
 	case err != nil || draft.Ready == nil:
 		return ErrStale
 	case in.Fits:
-		st.emit(draftUsed{Draft: draft.ID})
-		st.emit(replied{Step: step.Name, Reply: draft.Ready.Reply, Elapsed: draft.Ready.Elapsed})
+		st.Emit(draftUsed{Draft: draft.ID})
+		st.Emit(replied{Step: step.Name, Reply: draft.Ready.Reply, Elapsed: draft.Ready.Elapsed})
 	default:
 		st.dropDraft(draft)
 	}

@@ -1,4 +1,4 @@
-package engine
+package engine_test
 
 import (
 	"encoding/json"
@@ -7,28 +7,31 @@ import (
 
 	"pgregory.net/rapid"
 
+	"teamtui/agents/engine"
+	"teamtui/agents/kinds/lessons"
 	"teamtui/agents/model"
+	"teamtui/agents/orders"
 	"teamtui/agents/team"
 )
 
-func replyTo(call CallModel) model.Reply {
+func replyTo(call engine.CallModel) model.Reply {
 	// The reasoning shows which request a reply answers, so a draft used for another would be seen.
-	return model.Reply{Message: model.Message{Role: model.Assistant, Content: call.Request.Step, Reasoning: Digest(call.Request)}, Usage: model.Usage{Input: 1000}}
+	return model.Reply{Message: model.Message{Role: model.Assistant, Content: call.Request.Step, Reasoning: engine.Digest(call.Request)}, Usage: model.Usage{Input: 1000}}
 }
 
-func draftOf(work DraftAhead) DraftEnded {
-	ended := DraftEnded{Work: work.Work}
+func draftOf(work engine.DraftAhead) engine.DraftEnded {
+	ended := engine.DraftEnded{Work: work.Work}
 	if call, isDue := work.Foreseen().Call(work.Step); isDue {
-		ended.Ready = &ReadyDraft{Request: Digest(call.Request), Reply: replyTo(call)}
+		ended.Ready = &engine.ReadyDraft{Request: engine.Digest(call.Request), Reply: replyTo(call)}
 	}
 	return ended
 }
 
-func tokensOfInput(input Input) int {
+func tokensOfInput(input engine.Input) int {
 	switch input := input.(type) {
-	case Replied:
+	case engine.Replied:
 		return input.Reply.Usage.Input
-	case DraftEnded:
+	case engine.DraftEnded:
 		if input.Ready != nil {
 			return input.Ready.Reply.Usage.Input
 		}
@@ -40,14 +43,22 @@ func tokensOfInput(input Input) int {
 // twin is a session that drafts ahead, and gets every input of one that does not.
 type twin struct {
 	t     *rapid.T
-	state *State
+	state *engine.State
 }
 
-func (w *twin) send(input Input) {
-	w.state, _, _ = Step(w.state, input)
-	for _, effect := range Effects(w.state) {
-		if draft, ok := effect.(DraftAhead); ok && rapid.Bool().Draw(w.t, "draft ends") {
-			w.state, _, _ = Step(w.state, draftOf(draft))
+func (w *twin) send(input engine.Input) {
+	w.state, _, _ = engine.Step(w.state, input)
+	for _, effect := range engine.Effects(w.state) {
+		if draft, ok := effect.(engine.DraftAhead); ok && rapid.Bool().Draw(w.t, "draft ends") {
+			w.state, _, _ = engine.Step(w.state, draftOf(draft))
+		}
+	}
+}
+
+func (w *twin) finishDraft(step string) {
+	for _, effect := range engine.Effects(w.state) {
+		if draft, isDraft := effect.(engine.DraftAhead); isDraft && draft.Step == step {
+			w.send(draftOf(draft))
 		}
 	}
 }
@@ -56,59 +67,59 @@ func (w *twin) send(input Input) {
 func (w *twin) answer(step string) {
 	for call, isDue := w.state.Call(step); isDue; call, isDue = w.state.Call(step) {
 		switch draft := w.state.Ahead.Of(step); {
-		case draft.streams():
-			w.send(draftOf(DraftAhead{Work(draft.ID), step, w.state}))
+		case draft.Streams():
+			w.finishDraft(step)
 		case draft.Ready != nil:
-			w.send(DraftTried{call.Work, call.Draft == Digest(call.Request)})
+			w.send(engine.DraftTried{Work: call.Work, Fits: call.Draft == engine.Digest(call.Request)})
 		default:
-			w.send(Replied{Work: call.Work, Reply: replyTo(call)})
+			w.send(engine.Replied{Work: call.Work, Reply: replyTo(call)})
 		}
 	}
 }
 
 // work lists the effects that do not depend on drafting.
-func work(s *State) []Effect {
-	return slices.DeleteFunc(Effects(s), func(effect Effect) bool {
-		_, isCall := effect.(CallModel)
-		_, isDraft := effect.(DraftAhead)
+func work(s *engine.State) []engine.Effect {
+	return slices.DeleteFunc(engine.Effects(s), func(effect engine.Effect) bool {
+		_, isCall := effect.(engine.CallModel)
+		_, isDraft := effect.(engine.DraftAhead)
 		return isCall || isDraft
 	})
 }
 
 // renumbered gives the result of one session's effect to another's.
-func renumbered(input Input, effect Effect) Input {
-	id := Work(effect.ID())
+func renumbered(input engine.Input, effect engine.Effect) engine.Input {
+	id := engine.Work(effect.ID())
 	switch in := input.(type) {
-	case Surveyed:
+	case engine.Surveyed:
 		in.Work = id
 		return in
-	case Staged:
+	case engine.Staged:
 		in.Work = id
 		return in
-	case Written:
+	case engine.Written:
 		in.Work = id
 		return in
-	case Executed:
+	case engine.Executed:
 		in.Work = id
 		return in
-	case Listening:
+	case engine.Listening:
 		in.Work = id
 		return in
-	case Observed:
+	case engine.Observed:
 		in.Work = id
 		return in
 	}
-	return Remembered{Work: id}
+	return lessons.Remembered{Work: id}
 }
 
-func conversations(s *State) string {
+func conversations(s *engine.State) string {
 	said := map[string]any{}
 	for name, role := range s.Roles {
 		said[name] = []any{role.Messages, role.Inbox, role.Usage}
 	}
 	var shown []string
 	for _, entry := range s.Entries {
-		shown = append(shown, entry.Text)
+		shown = append(shown, entry.Text+entry.Notice.String())
 	}
 	for _, gate := range s.Gates {
 		shown = append(shown, gate.Step)
@@ -118,9 +129,9 @@ func conversations(s *State) string {
 }
 
 func (w *twin) follow(s *simulation) {
-	gates, calls, effects := s.state.Gates, s.state.calling(""), work(s.state)
+	gates, calls, effects := s.state.Gates, s.state.CallingSteps(), work(s.state)
 	if s.rarely("human speaks") || len(gates)+len(calls)+len(effects) == 0 {
-		input := rapid.SampledFrom([]Input{Say{Text: "note"}, Say{Text: "@engineer do"}, Stop{}, Continue{}, SetModel{Model: "other"}}).Draw(w.t, "order")
+		input := rapid.SampledFrom([]engine.Input{engine.Say{Text: "note"}, engine.Say{Text: "@engineer do"}, engine.Stop{}, engine.Continue{}, orders.SetModel{Model: "other"}}).Draw(w.t, "order")
 		s.send(input)
 		w.send(input)
 		return
@@ -128,7 +139,7 @@ func (w *twin) follow(s *simulation) {
 	switch i := rapid.IntRange(0, len(gates)+len(calls)+len(effects)-1).Draw(w.t, "next"); {
 	case i < len(calls):
 		call, _ := s.state.Call(calls[i].Name)
-		s.send(Replied{Work: call.Work, Reply: replyTo(call)})
+		s.send(engine.Replied{Work: call.Work, Reply: replyTo(call)})
 		w.answer(call.Step)
 	case i < len(calls)+len(effects):
 		result := s.perform(effects[i-len(calls)])
@@ -136,11 +147,13 @@ func (w *twin) follow(s *simulation) {
 		w.send(renumbered(result, work(w.state)[i-len(calls)]))
 	default:
 		i -= len(calls) + len(effects)
-		decide := func(gate Gate) Input { return Approve{Gate: gate.ID} }
+		decide := func(gate engine.Gate) engine.Input { return engine.Approve{Gate: gate.ID} }
 		if s.rarely("rejects") {
-			decide = func(gate Gate) Input { return Reject{Gate: gate.ID} }
+			decide = func(gate engine.Gate) engine.Input { return engine.Reject{Gate: gate.ID} }
 		} else if s.rarely("edits") {
-			decide = func(gate Gate) Input { return Revise{gate.ID, gate.Handoff.WithPart(0, gate.Handoff.Prose+"\nMore.")} }
+			decide = func(gate engine.Gate) engine.Input {
+				return engine.Revise{Gate: gate.ID, Handoff: gate.Handoff.WithPart(0, gate.Handoff.Prose+"\nMore.")}
+			}
 		}
 		s.send(decide(gates[i]))
 		w.send(decide(w.state.Gates[i]))
@@ -162,8 +175,8 @@ func TestDraftingAheadChangesNoConversation(t *testing.T) {
 				rules := s.state.Rules
 				rules.DraftAhead = true
 				w := &twin{t, s.state}
-				w.send(SetRules{Rules: rules})
-				s.send(SetRules{Rules: Rules{Mode: rules.Mode}})
+				w.send(engine.SetRules{Rules: rules})
+				s.send(engine.SetRules{Rules: engine.Rules{Mode: rules.Mode}})
 				for range 50 {
 					if w.follow(s); conversations(w.state) != conversations(s.state) {
 						t.Fatalf("drafting ahead gives\n%s\nand not\n%s", conversations(w.state), conversations(s.state))

@@ -2,90 +2,74 @@ package engine
 
 import (
 	"slices"
+	"strings"
 
+	"teamtui/agents/notice"
+	"teamtui/agents/record"
 	"teamtui/agents/team"
+	"teamtui/exec/grant"
 	"teamtui/exec/patch"
+	"teamtui/internal/phrase"
 )
 
 // runNext starts the step's next command, once nothing can change the workspace beneath it.
-func (st *stepper) runNext(step team.Step) {
-	p := st.Steps[step.Name]
-	switch {
-	case len(p.Queue) == 0:
-		st.queueDone(step)
-	case st.mustWait(step):
-	case p.Queue[0].Of != 0 && (st.outdated(step) || !st.needsSettled(step)): // the cells are being changed
-		st.emit(stepDropped{Step: step.Name})
-		st.emit(summoned{Step: step.Name})
-	case p.Queue[0].Kind == ServerRun && st.retireServers(p.Queue[0].Command.Script):
-	default:
-		run := p.Queue[0]
-		run.Step = step.Name
-		st.start(run)
+func (st *Stepper) runNext(step team.Step) {
+	queue := st.Steps[step.Name].Queue
+	if len(queue) == 0 {
+		st.endQueue(step)
+		return
+	}
+	run := queue[0]
+	run.Step = step.Name
+	if !st.mustWait(step) && !anyHook(step, func(h *Hooks) bool { return h.DelayRun != nil && h.DelayRun(st, step, run) }) {
+		st.Start(run)
 	}
 }
 
 // mustWait lets the steps' commands run side by side in their copies, but one for the real project only alone.
 func (s *State) mustWait(step team.Step) bool {
 	next := &s.Steps[step.Name].Queue[0]
-	writes := slices.ContainsFunc(s.Team.Steps, func(other team.Step) bool { return s.Steps[other.Name].Phase.writes() })
-	return writes || slices.ContainsFunc(s.ActiveRuns(), func(run *Run) bool {
+	writes := slices.ContainsFunc(s.Team.Steps, func(other team.Step) bool { return s.Steps[other.Name].Phase.Writes() })
+	return writes || slices.ContainsFunc(s.ActiveRuns(), func(run *record.Run) bool {
 		return run.Step != "" && !run.Serving && (run.Step == step.Name || run.Keeps() || next.Keeps())
 	})
 }
 
-func (st *stepper) start(run Run) {
-	if run.Kind != OwnRun {
+// Start has a command run at once.
+func (st *Stepper) Start(run record.Run) {
+	if run.Kind != record.OwnRun {
 		run.Grants = slices.Concat(st.Rules.Grants, st.Granted[run.Command.Script])
 	}
 	run.Copy = st.copyFor(run)
-	st.emit(runStarted{run})
+	st.Emit(runStarted{run})
 }
 
-// retireServers stops the server that is about to start afresh, and those that
-// were replaced. It reports whether one of them still holds its port.
-func (st *stepper) retireServers(script string) (waits bool) {
-	for _, run := range st.ActiveRuns() {
-		if run.Kind == ServerRun && (run.Command.Script == script || !st.isServer(run.Command.Script)) {
-			if waits = true; !run.Retired {
-				st.emit(runRetired{run.ID})
-			}
-		}
-	}
-	return waits
-}
-
-func (st *stepper) queueDone(step team.Step) {
-	p := st.Steps[step.Name]
-	reports := (step.Kind == team.Checks || step.Kind == team.Trial) && st.lastHandoff(step.Name).ID < p.Began
-	var followUps []Run
-	if p.ToolCall == "" && (reports && step.Kind == team.Checks || st.Job.Direct != "") {
-		followUps = st.followUps(p.Began)
-	}
+func (st *Stepper) endQueue(step team.Step) {
 	switch {
-	case reports && st.outdated(step):
-		st.emit(stepDropped{Step: step.Name})
-	case len(followUps) > 0:
-		st.emit(queueSet{Step: step.Name, Queue: followUps})
-	case reports:
-		st.emit(drafted{Step: step.Name, Draft: st.report(step)})
-		st.offer(step, Gate{Kind: ReportGate})
-	case p.ToolCall != "":
+	case st.Steps[step.Name].ToolCall != "":
 		st.answerCommand(step)
-	case step.RunsCells():
-		st.cellsDone(step)
+	case anyHook(step, func(h *Hooks) bool { return h.EndQueue != nil && h.EndQueue(st, step) }):
 	default:
-		st.finish(step)
+		st.Finish(step)
 	}
 }
 
-// answer gives a `run` call its result, and goes on with the calls after it.
-func (st *stepper) answer(step team.Step, call, text string) {
-	st.emit(answered{Step: step.Name, Answers: []Answer{{Call: call, Text: text}}})
-	st.emit(phaseEntered{Step: step.Name, Phase: Staging})
+// HasHandedOn reports whether a step has done so since it last began.
+func (s *State) HasHandedOn(step team.Step) bool {
+	return s.LastHandoff(step.Name).ID > s.Steps[step.Name].Began
 }
 
-func (s *State) activeRun(work Work) (*Run, error) {
+// OfferReport ends the commands of a step that has no role. A report on older work is dropped.
+func (st *Stepper) OfferReport(step team.Step, report record.Handoff) {
+	if st.IsOutdated(step) {
+		st.Emit(StepDropped{Step: step.Name})
+		return
+	}
+	st.Emit(Drafted{Step: step.Name, Draft: report})
+	st.Offer(step, Gate{Kind: ReportGate})
+}
+
+func (s *State) activeRun(work Work) (*record.Run, error) {
 	if run := s.Run(work.ID()); run != nil && run.Outcome == nil {
 		return run, nil
 	}
@@ -95,15 +79,15 @@ func (s *State) activeRun(work Work) (*Run, error) {
 // Listening says that a server has finished starting, or that its ports have changed.
 type Listening struct {
 	Work
-	Ports []Port
+	Ports []record.Port
 }
 
-func (in Listening) handle(st *stepper) error {
+func (in Listening) Handle(st *Stepper) error {
 	run, err := st.activeRun(in.Work)
 	if err != nil {
 		return err
 	}
-	st.emit(runListening{Run: run.ID, Ports: in.Ports})
+	st.Emit(runListening{Run: run.ID, Ports: in.Ports})
 	if !run.Serving && run.Step != "" {
 		st.commandOver(st.Team.Step(run.Step), true)
 	}
@@ -113,12 +97,12 @@ func (in Listening) handle(st *stepper) error {
 // Executed answers Execute.
 type Executed struct {
 	Work
-	Outcome     Outcome
+	Outcome     record.Outcome
 	Changes     []patch.Change // what a role's command, or one that Keeps, did to its copy
 	Fingerprint string         // of the workspace after a check
 }
 
-func (in Executed) handle(st *stepper) error {
+func (in Executed) Handle(st *Stepper) error {
 	run, err := st.activeRun(in.Work)
 	if err != nil {
 		return err
@@ -128,71 +112,99 @@ func (in Executed) handle(st *stepper) error {
 	return nil
 }
 
-func (st *stepper) ended(run *Run, outcome Outcome, changes []patch.Change) {
-	if _, visible := patch.Split(changes, patch.IsIgnored); len(visible) > 0 && run.Kind != CheckRun {
+func (st *Stepper) ended(run *record.Run, outcome record.Outcome, changes []patch.Change) {
+	if _, visible := patch.Split(changes, patch.IsIgnored); len(visible) > 0 && run.Kind != record.CheckRun {
 		outcome.Changed = patch.Paths(visible)
 	}
-	st.emit(runEnded{Run: run.ID, Outcome: outcome})
+	st.Emit(RunEnded{Run: run.ID, Outcome: outcome})
 	step := st.Team.Step(run.Step)
 	gate := Gate{Kind: RerunGate, Step: run.Step, Role: step.Role, Run: run.ID}
 	switch {
-	case outcome.Ending == NotStarted && len(outcome.Exposed) > 0:
+	case outcome.Ending == record.NotStarted && len(outcome.Exposed) > 0:
 		gate.Exposed = outcome.Exposed
-		gate.Notice = "This machine cannot keep all of the sandbox's promises:\n" + bullets(outcome.Exposed) +
-			"\nApprove to accept that for this workspace (without a screen: --allow-exposed)."
+		gate.Notice = notice.Join("\n", promisesBroken.With(), notice.Plain(phrase.Bullets(outcome.Exposed)), acceptExposure.With())
 		if run.Step == "" {
 			gate.Step = ProgramStep
 		}
 	case run.Step == "" || run.Serving:
-		st.refreshAcceptance()
+		st.RefreshAcceptance()
 		return
-	case outcome.Broken != 0 && st.mendEarlierCell(run, outcome):
+	case anyHook(step, func(h *Hooks) bool { return h.EndRun != nil && h.EndRun(st, step, st.Run(run.ID)) }):
 		return
-	case outcome.Ending == NotStarted && !run.OnOldFiles(): // a comparison is not worth holding the work up for
-		gate.Notice = outcome.Text + " Approve to try again, or reject to skip it."
-	case outcome.Ending == Stopped || outcome.Ending == Interrupted:
-		gate.Notice = "This command was " + string(outcome.Ending) + " and may have done part of its work. Approve to run it again, or reject to skip it."
+	case outcome.Ending == record.NotStarted && !run.OnOldFiles(): // a comparison is not worth holding the work up for
+		gate.Notice = notStarted.With(outcome.Text)
+	case outcome.Ending == record.Stopped || outcome.Ending == record.Interrupted:
+		gate.Notice = cutShort.With(outcome.Ending)
 	default:
+		readOnly := st.execute(run).ReadOnly
 		st.commandOver(step, outcome.Succeeded())
-		st.takeChanges(step, st.Run(run.ID), changes)
+		st.takeChanges(step, st.Run(run.ID), changes, readOnly)
 		return
 	}
-	st.emit(gateOpened{gate})
+	st.Emit(gateOpened{gate})
 }
 
 // takeChanges sends a command's work where it belongs: a role's own to its draft, and the rest to the workspace.
-func (st *stepper) takeChanges(step team.Step, run *Run, changes []patch.Change) {
-	if run.Kind == ToolRun {
+func (st *Stepper) takeChanges(step team.Step, run *record.Run, changes []patch.Change, readOnly []string) {
+	if run.Kind == record.ToolRun {
 		var drafted []patch.Change
 		changes, drafted = patch.Split(changes, func(change patch.Change) bool { return change.Ignored && run.Keeps() })
 		st.joinDraft(step, run, drafted)
 	}
-	locked := st.readOnlyIn(run)
-	refused, changes := patch.Split(changes, func(change patch.Change) bool { return slices.Contains(locked, change.Path) })
+	refused, changes := patch.Split(changes, func(change patch.Change) bool { return slices.Contains(readOnly, change.Path) })
 	if len(refused) > 0 {
-		st.show(NoticeEntry, step, "The command may not change "+listed(patch.Paths(refused))+", so that is left out.")
+		st.Notify(step, mayNotChange.With(phrase.Listed(patch.Paths(refused))))
 	}
-	if len(changes) > 0 && run.Kind != TrialRun {
+	if len(changes) > 0 && !run.OnOtherFiles() {
 		st.keep(step, changes)
 	}
 }
 
 // commandOver moves a queue on. Set-up commands build on each other, so a failure skips the rest of them.
-func (st *stepper) commandOver(step team.Step, succeeded bool) {
+func (st *Stepper) commandOver(step team.Step, succeeded bool) {
 	rest := slices.Clone(st.Steps[step.Name].Queue[1:])
 	if !succeeded {
-		rest = slices.DeleteFunc(rest, func(run Run) bool { return run.Kind == SetUpRun || run.Kind == ToolRun || run.Kind == CellRun })
+		rest = slices.DeleteFunc(rest, func(run record.Run) bool { return run.BuildsOnEarlier() })
 	}
-	st.emit(queueSet{Step: step.Name, Queue: rest})
+	st.Emit(QueueSet{Step: step.Name, Queue: rest})
 }
 
-// finalRuns lists the matching runs since a moment that have ended, without those that were started again.
-func (s *State) finalRuns(since int, matches func(*Run) bool) []*Run {
-	var runs []*Run
-	for _, run := range s.RunsSince(since) {
-		if matches(run) {
-			runs = append(slices.DeleteFunc(runs, func(earlier *Run) bool { return earlier.Command.Script == run.Command.Script }), run)
+// FailedRuns lists the job's commands whose latest run did not succeed.
+func (s *State) FailedRuns() []*record.Run {
+	runs := s.FinalRuns(s.Job.ID, func(run *record.Run) bool {
+		return run.Kind == record.SetUpRun || run.Kind == record.CheckRun || run.Kind == record.ServerRun && !run.Serving
+	})
+	return slices.DeleteFunc(runs, func(run *record.Run) bool { return run.Outcome.Succeeded() })
+}
+
+// Wants lists what failed commands seem to have been denied.
+func (s *State) Wants() []grant.Grant {
+	var wants []grant.Grant
+	for _, run := range s.FailedRuns() {
+		for _, want := range run.Outcome.Wants {
+			if !s.isOwnPort(want) && !slices.Contains(wants, want) {
+				wants = append(wants, want)
+			}
 		}
 	}
-	return slices.DeleteFunc(runs, func(run *Run) bool { return run.Outcome == nil })
+	return wants
+}
+
+// isOwnPort reports a port of the team's own server, which no grant would bring up.
+func (s *State) isOwnPort(want grant.Grant) bool {
+	return want.Kind == grant.Port && slices.ContainsFunc(s.RunsSince(s.Job.ID), func(run *record.Run) bool {
+		return run.Kind == record.ServerRun && strings.Contains(run.Command.Script, want.Value)
+	})
+}
+
+// WantsNotice offers the grants, if there are any.
+func WantsNotice(wants []grant.Grant) notice.Notice {
+	if len(wants) == 0 {
+		return notice.Notice{}
+	}
+	names := make([]string, len(wants))
+	for i, want := range wants {
+		names[i] = "`" + want.String() + "`"
+	}
+	return mayGrant.With(strings.Join(names, " or "))
 }

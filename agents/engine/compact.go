@@ -3,12 +3,11 @@ package engine
 import (
 	"slices"
 
+	"teamtui/agents/brief"
 	"teamtui/agents/model"
 	"teamtui/agents/team"
+	"teamtui/internal/phrase"
 )
-
-// Below this, a shortened message says too little to work on.
-const shortestExcerpt = 400
 
 // Overflowed answers CallModel when the conversation does not fit the model's window.
 type Overflowed struct {
@@ -17,8 +16,8 @@ type Overflowed struct {
 	Refusal string // the provider's, if the call was made
 }
 
-func (in Overflowed) handle(st *stepper) error {
-	step, err := st.awaiting(in.ID(), Calling)
+func (in Overflowed) Handle(st *Stepper) error {
+	step, err := st.Awaiting(in.ID(), Calling)
 	if err != nil {
 		return err
 	}
@@ -27,12 +26,12 @@ func (in Overflowed) handle(st *stepper) error {
 	shorter := slices.Concat(messages[:1], event.Middle, messages[len(messages)-event.Keep:])
 	switch {
 	case tokensOf(shorter...) < tokensOf(messages...)*9/10:
-		st.emit(event)
-		st.show(NoticeEntry, step, "Earlier turns were left out to fit the model's window. The request and the approved documents stay word for word.")
+		st.Emit(event)
+		st.Notify(step, turnsLeftOut.With())
 	case in.Refusal == "":
-		st.emit(compacted{Step: step.Name, Keep: len(messages) - 1}) // the estimate runs high, so it may yet fit
+		st.Emit(compacted{Step: step.Name, Keep: len(messages) - 1}) // the estimate runs high, so it may yet fit
 	default:
-		st.halt(step, in.Refusal+" Even the request and the approved documents alone are too long; shorten them, or switch to a model with a larger window.")
+		st.Halt(step, tooLongToCompact.With(in.Refusal))
 	}
 	return nil
 }
@@ -45,7 +44,7 @@ func tokensOf(messages ...model.Message) int {
 // no model, so it costs nothing and cannot misquote.
 func (s *State) compaction(step team.Step, budget int) compacted {
 	messages := s.Roles[step.Role].Messages
-	recap := model.Message{Role: model.User, Content: s.recap(step)}
+	recap := model.Message{Role: model.User, Content: s.History(step).recap()}
 	room := budget - tokensOf(messages[0], recap)
 	start, last := len(messages), 0
 	for i := len(messages) - 1; i > 1 && (room >= 0 || last == 0); i-- {
@@ -64,35 +63,28 @@ func (s *State) compaction(step team.Step, budget int) compacted {
 	share := (budget - tokensOf(messages[0], recap)) / len(latest)
 	for i, message := range latest {
 		if tokens := tokensOf(message); tokens > share {
-			latest[i].Content = excerpt(message.Content, max(len(message.Content)*share/tokens, shortestExcerpt))
+			latest[i].Content = phrase.Excerpt(message.Content, max(len(message.Content)*share/tokens, brief.ShortestExcerpt))
 		}
 	}
 	return compacted{Step: step.Name, Middle: append([]model.Message{recap}, latest...)}
 }
 
-// recap is all that a role must not forget.
-func (s *State) recap(step team.Step) string {
-	parts := []string{"Earlier turns are left out to save room. Read a file again before you change it.", s.requestFor(step)}
-	for _, document := range s.Documents() {
-		parts = append(parts, s.present(document))
+func (h History) recap() string {
+	s := h.state
+	recap := brief.Recap{
+		Task: h.task(), IsAskedAlone: s.Job.Direct != "", Instructions: s.Job.Overview.Instructions,
+		Files: slices.Concat(h.Files(), s.Steps[h.Step.Name].Draft.Paths()),
 	}
-	if variables := s.Variables(); len(variables) > 0 {
-		parts = append(parts, "The kernel holds:\n"+describeVariables(variables))
+	for _, document := range h.Documents() {
+		recap.Documents = append(recap.Documents, brief.Handoff(document, s.Team.Role(document.Role).Title))
 	}
-	var said, written []string
-	for _, entry := range s.Entries {
-		if entry.ID > s.Job.ID+1 && entry.Kind == HumanEntry && (entry.Role == "" || entry.Role == step.Role) {
-			said = append(said, entry.Text)
+	for _, entry := range h.Said() {
+		recap.Said = append(recap.Said, entry.Text)
+	}
+	for hooks := range hooksOf(h.Step) {
+		if hooks.Recap != nil {
+			hooks.Recap(s, h, &recap)
 		}
 	}
-	if len(said) > 0 {
-		parts = append(parts, "The developer has said since:\n"+bullets(said))
-	}
-	if written = slices.Concat(s.Watched(), s.Steps[step.Name].Draft.Paths()); len(written) > 0 {
-		parts = append(parts, "Files that the team has written or that you have staged:\n"+excerpt(bullets(written), failureExcerpt))
-	}
-	if s.Job.Direct == "" {
-		parts = append(parts, "Your task:\n"+s.promptOf(step), assignment(step))
-	}
-	return paragraphs(append(parts, s.Job.Overview.Instructions)...)
+	return recap.Text()
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"teamtui/agents/record"
 	"teamtui/agents/team"
 	"teamtui/exec/patch"
 )
@@ -13,9 +14,9 @@ import (
 // The lines that are stored around an edit. A new secret is known by its surroundings, such as a key block's first line.
 const editContext = 100
 
-// draft stores a step's draft.
-func (st *stepper) draft(step team.Step, draft Handoff, toolCall string) {
-	event, earlier := drafted{Step: step.Name, Draft: draft, ToolCall: toolCall}, patch.ByPath(st.Steps[step.Name].Draft.Changes)
+// SetDraft stores a step's draft, and the `run` call that it serves, if any.
+func (st *Stepper) SetDraft(step team.Step, draft record.Handoff, toolCall string) {
+	event, earlier := Drafted{Step: step.Name, Draft: draft, ToolCall: toolCall}, patch.ByPath(st.Steps[step.Name].Draft.Changes)
 	event.Draft.Changes = slices.Clone(draft.Changes)
 	for i, change := range draft.Changes {
 		last, stored := earlier[change.Path], &event.Draft.Changes[i]
@@ -25,7 +26,7 @@ func (st *stepper) draft(step team.Step, draft Handoff, toolCall string) {
 			event.Alike, stored.Before, stored.After = append(event.Alike, alike{i, head, tail}), "", middle
 		}
 	}
-	st.emit(event)
+	st.Emit(event)
 }
 
 // differingLines gives how many lines at each end of next can be taken from last, and the text between them.
@@ -42,12 +43,13 @@ func differingLines(last, next string) (head int, middle string, tail int) {
 	return head, strings.Join(b[head:len(b)-tail], ""), tail
 }
 
-type drafted struct {
-	Step     string  `json:"step"`
-	Draft    Handoff `json:"draft"`
-	ToolCall string  `json:"tool_call,omitempty"`
-	Same     []int   `json:"same,omitempty"` // changes given by path alone, which are as in the last draft
-	Alike    []alike `json:"alike,omitempty"`
+// Drafted sets what a step will hand on.
+type Drafted struct {
+	Step     string         `json:"step"`
+	Draft    record.Handoff `json:"draft"`
+	ToolCall string         `json:"tool_call,omitempty"`
+	Same     []int          `json:"same,omitempty"` // changes given by path alone, which are as in the last draft
+	Alike    []alike        `json:"alike,omitempty"`
 }
 
 // alike marks a change that has the last draft's Before, and so many lines at each end of its After.
@@ -58,7 +60,7 @@ type alike struct {
 	Tail   int `json:"tail"`
 }
 
-func (e drafted) apply(s *State) {
+func (e Drafted) Apply(s *State) {
 	p := s.Steps[e.Step]
 	e.Draft.Changes = slices.Clone(e.Draft.Changes)
 	earlier := patch.ByPath(p.Draft.Changes)
@@ -74,7 +76,7 @@ func (e drafted) apply(s *State) {
 	p.Draft, p.ToolCall = e.Draft, e.ToolCall
 	for i, gate := range s.Gates {
 		if gate.Step == e.Step {
-			s.Gates[i].Handoff, s.Gates[i].Version = e.Draft.at(gate), s.Seq
+			s.Gates[i].Handoff, s.Gates[i].Version = gate.show(e.Draft), s.Seq
 		}
 	}
 }

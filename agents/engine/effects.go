@@ -3,11 +3,12 @@ package engine
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"teamtui/agents/model"
+	"teamtui/agents/record"
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
+	"teamtui/agents/tool"
 	"teamtui/exec/patch"
 )
 
@@ -52,7 +53,7 @@ type Stage struct {
 	Blocks  bool             // if false, blocks in Text are prose
 	Calls   []model.ToolCall // still to be answered
 	Tools   []string         // that the role may use
-	Draft   Handoff
+	Draft   record.Handoff
 	Known   map[string]string // contents that the role takes the files to have
 	Beneath []patch.Change    // the layer between the workspace and Draft
 	Copy    string            // in which the role's commands run
@@ -67,12 +68,12 @@ type Write struct {
 // Execute asks for an approved command to be run in its copy. Executed answers it, after Listening if it is a server.
 type Execute struct {
 	Work
-	Run          Run
+	Run          record.Run
 	Layer        []patch.Change // what the copy has that the workspace has not
 	Lasting      bool           // the copy follows later edits
 	ReadOnly     []string
 	AllowExposed bool
-	Kernel       KernelWork // for a cell
+	Detail       any // what the kind that runs it needs besides
 }
 
 // Restore asks for a rewind's files to be put in place. Restored answers it.
@@ -94,24 +95,8 @@ func Effects(s *State) []Effect {
 		effects = append(effects, Survey{Work(s.Job.ID), s.Job.Request, s.Team.HasKernel(), s.Job.Attached})
 	}
 	for _, step := range s.Team.Steps {
-		p := s.Steps[step.Name]
-		switch work := Work(p.Work); {
-		case !s.awaitsWork(step):
-		case p.Phase == Calling && s.Ahead.Of(step.Name).streams(): // the draft is the call
-		case p.Phase == Calling:
-			effects = append(effects, s.callModel(work, step))
-		case p.Phase == Staging:
-			effects = append(effects, s.stage(work, step))
-		case p.Phase == Writing:
-			effects = append(effects, Write{work, p.Draft.Changes})
-		case p.Phase == Keeping:
-			effects = append(effects, Write{work, p.Keeping})
-		case p.Phase == Using:
-			effects = append(effects, UseTool{work, s.Team.Role(step.Role), s.pendingCall(step)})
-		case p.Phase == Remembering:
-			effects = append(effects, Remember{work, s.lessonsIn(step, p.Draft.Prose)})
-		case p.Phase == Observing:
-			effects = append(effects, Observe{work})
+		if effect := s.effectOf(step); effect != nil {
+			effects = append(effects, effect)
 		}
 	}
 	for _, run := range s.ActiveRuns() {
@@ -120,11 +105,39 @@ func Effects(s *State) []Effect {
 		}
 	}
 	for _, draft := range s.Ahead.Drafts {
-		if draft.streams() {
+		if draft.Streams() {
 			effects = append(effects, DraftAhead{Work(draft.ID), draft.Step, s})
 		}
 	}
 	return effects
+}
+
+func (s *State) effectOf(step team.Step) Effect {
+	p := s.Steps[step.Name]
+	switch work := Work(p.Work); {
+	case !s.awaitsWork(step):
+		return nil
+	case p.Phase == Calling && s.Ahead.Of(step.Name).Streams(): // the draft is the call
+		return nil
+	case p.Phase == Calling:
+		return s.callModel(work, step)
+	case p.Phase == Staging:
+		return s.stage(work, step)
+	case p.Phase == Writing:
+		return Write{work, p.Draft.Changes}
+	case p.Phase == Keeping:
+		return Write{work, p.Keeping}
+	case p.Phase == Using:
+		return UseTool{work, s.Team.Role(step.Role), s.pendingCall(step)}
+	case p.Phase == Observing:
+		return Observe{work}
+	}
+	for h := range hooksOf(step) {
+		if h.Effect != nil {
+			return h.Effect(s, step)
+		}
+	}
+	return nil
 }
 
 func (s *State) surveys() bool { return s.Job.ID != 0 && s.Job.Overview == nil }
@@ -132,48 +145,45 @@ func (s *State) surveys() bool { return s.Job.ID != 0 && s.Job.Overview == nil }
 // awaitsWork reports whether the step's phase has an effect of its own just now.
 func (s *State) awaitsWork(step team.Step) bool {
 	switch p := s.Steps[step.Name]; {
-	case p.Halt != "":
+	case p.IsHalted():
 		return false
-	case p.Phase.writes():
-		return !s.isRunning(true) // or the files would change beneath a command's copy
+	case p.Phase.Writes():
+		return !s.IsRunning(true) // or the files would change beneath a command's copy
 	default:
-		return p.Phase != Idle && p.Phase != Waiting && p.Phase != Running && p.Phase != Joining
+		return p.Phase.isActive() && p.Phase != Waiting && p.Phase != Running
 	}
 }
 
 // Call returns the model call that a step waits for, if it does.
 func (s *State) Call(step string) (CallModel, bool) {
-	if p := s.Steps[step]; p != nil && p.Phase == Calling && p.Halt == "" {
+	if p := s.Steps[step]; p != nil && p.Phase == Calling && !p.IsHalted() {
 		return s.callModel(Work(p.Work), s.Team.Step(step)), true
 	}
 	return CallModel{}, false
 }
 
-func (s *State) execute(run *Run) Execute {
-	work := Execute{Work: Work(run.ID), Run: *run, Layer: s.layerOf(run), Lasting: s.isLasting(run), ReadOnly: s.readOnlyIn(run), AllowExposed: s.Rules.AllowExposed}
-	if run.Command.Cell {
-		work.Kernel = s.kernelWork(run)
+func (s *State) execute(run *record.Run) Execute {
+	work := Execute{Work: Work(run.ID), Run: *run, ReadOnly: s.readOnlyIn(run), AllowExposed: s.Rules.AllowExposed}
+	if run.Kind == record.ToolRun {
+		work.Layer = patch.Stacked(s.History(s.Team.Step(run.Step)).Hidden(), s.Steps[run.Step].Draft.Changes)
+	}
+	for i := range kinds {
+		if add := kinds[i].Execute; add != nil {
+			add(s, &work)
+		}
 	}
 	return work
 }
 
 func (s *State) callModel(work Work, step team.Step) CallModel {
-	role := s.Team.Role(step.Role)
-	call := CallModel{Work: work, Step: step.Name, Role: role, Compacted: s.Steps[step.Name].Compacted, NeedsPrice: s.Rules.MaxCost > 0 && s.Rules.MaxTokens == 0}
-	call.Request = model.Request{
-		Role: role.Base(), Step: step.Base(), Messages: slices.Clip(s.Roles[role.Name].Messages),
-	}
+	role, p := s.Team.Role(step.Role), s.Steps[step.Name]
+	call := CallModel{Work: work, Step: step.Name, Role: role, Compacted: p.Compacted, NeedsPrice: s.Rules.MaxCost > 0 && s.Rules.MaxTokens == 0}
+	call.Request = model.Request{Role: role.Base(), Step: step.Base(), Messages: slices.Clip(s.Roles[role.Name].Messages)}
 	if ready := s.Ahead.Of(step.Name).Ready; ready != nil {
 		call.Draft = ready.Request
 	}
-	if step.Task != nil {
-		call.Request.Task = step.Task.ID
-	}
-	if p := s.Steps[step.Name]; s.Job.Overview.Toolbox && p.Calls == 1 && !p.Compacted && step.Stages() && (p.Done == 0 && !step.OnDemand || step.Task != nil) {
+	if p.Done == 0 && !step.OnDemand {
 		call.Task = s.Job.Request
-		if step.Task != nil {
-			call.Task = step.Task.Text
-		}
 	}
 	// In a new project there is nothing to look up, and blocks cost fewer calls than tools.
 	// A role whose copies wrote the files has not seen them, and reads those that it needs.
@@ -181,15 +191,28 @@ func (s *State) callModel(work Work, step team.Step) CallModel {
 	if s.Job.Overview.Files > 0 || s.Roles[role.Name].Compacted || step.HandsOn || hasCopies {
 		call.Tools = s.toolsOf(step)
 	}
+	for h := range hooksOf(step) {
+		if h.Call != nil {
+			h.Call(s, step, &call)
+		}
+	}
+	if opensTurn := p.Calls == 1 && !p.Compacted; !opensTurn || !step.Stages() || !s.Job.Overview.Toolbox {
+		call.Task = ""
+	}
 	return call
 }
 
-// toolsOf withholds the tools with which a step would write what it is not meant to. A vote is on candidates that no copy holds, so it runs nothing.
+// toolsOf withholds the tools with which a step would write what it is not meant to.
 func (s *State) toolsOf(step team.Step) []string {
-	return slices.DeleteFunc(slices.Clone(s.Team.Role(step.Role).Tools), func(tool string) bool {
-		stages := strings.HasSuffix(tool, "_file") && tool != "read_file"
-		return stages && !step.Stages() || tool == "run" && step.Votes != ""
+	tools := slices.DeleteFunc(slices.Clone(s.Team.Role(step.Role).Tools), func(name string) bool {
+		return tool.AccessOf(name) == tool.ChangesFiles && !step.Stages()
 	})
+	for h := range hooksOf(step) {
+		if h.Tools != nil {
+			tools = h.Tools(tools)
+		}
+	}
+	return tools
 }
 
 func (s *State) stage(work Work, step team.Step) Stage {
@@ -197,7 +220,7 @@ func (s *State) stage(work Work, step team.Step) Stage {
 	message, calls := c.lastReply()
 	stage := Stage{
 		Work: work, Cut: c.Cut, Blocks: step.Stages(), Calls: calls, Tools: s.toolsOf(step), Loose: step.Loose && step.Stages(), Role: s.Team.Role(step.Role),
-		Draft: p.Draft, Known: maps.Clone(s.Known), Beneath: s.beneathDraft(step), Copy: s.TurnCopy(step.Name),
+		Draft: p.Draft, Known: maps.Clone(s.Known), Beneath: s.History(step).Hidden(), Copy: s.TurnCopy(step.Name),
 	}
 	if len(calls) == len(message.ToolCalls) {
 		stage.Text = message.Content
@@ -207,7 +230,7 @@ func (s *State) stage(work Work, step team.Step) Stage {
 		delete(stage.Known, hidden.Path)
 	}
 	for path, file := range s.Files {
-		if _, read := c.Read[path]; !read && s.byUnseenTask(step, file) {
+		if _, read := c.Read[path]; !read && s.isUnseen(step, file) {
 			stage.Known[path] = file.Before
 		}
 	}
@@ -219,17 +242,3 @@ func (s *State) Restage(gate Gate, text string) Stage {
 	step := s.Team.Step(gate.Step)
 	return Stage{Text: text, Blocks: step.Stages() || gate.Kind == CommandGate || gate.OfCommand, Loose: step.Loose && step.Stages()}
 }
-
-// Covered lists the files that the fingerprint covers even if they are ignored.
-func (s *State) Covered() []string { return append(s.Watched(), s.inputs()...) }
-
-// inputs are the data files that cells work from, rather than those that cells have made.
-func (s *State) inputs() []string {
-	if s.Job.Overview == nil {
-		return nil
-	}
-	return slices.DeleteFunc(slices.Clone(s.Job.Overview.Data), func(path string) bool { return s.Unwatched[path] })
-}
-
-// Watched lists the files that the team has written.
-func (s *State) Watched() []string { return slices.Sorted(maps.Keys(s.Files)) }

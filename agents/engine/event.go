@@ -10,76 +10,87 @@ import (
 
 // Event is a fact in a session's log. Its JSON is the stored format: fields
 // may be added, and none may change its name or meaning.
-type Event interface{ apply(*State) }
+type Event interface{ Apply(*State) }
 
-var eventTypes = map[string]reflect.Type{
-	"began":         reflect.TypeFor[began](),
-	"rules_set":     reflect.TypeFor[rulesSet](),
-	"job_started":   reflect.TypeFor[jobStarted](),
-	"surveyed":      reflect.TypeFor[surveyed](),
-	"shown":         reflect.TypeFor[shown](),
-	"queued":        reflect.TypeFor[queued](),
-	"observed":      reflect.TypeFor[observed](),
-	"accepted":      reflect.TypeFor[accepted](),
-	"summoned":      reflect.TypeFor[summoned](),
-	"step_began":    reflect.TypeFor[stepBegan](),
-	"phase_entered": reflect.TypeFor[phaseEntered](),
-	"step_done":     reflect.TypeFor[stepDone](),
-	"step_dropped":  reflect.TypeFor[stepDropped](),
-	"halted":        reflect.TypeFor[halted](),
-	"continued":     reflect.TypeFor[continued](),
-	"prompted":      reflect.TypeFor[prompted](),
-	"replied":       reflect.TypeFor[replied](),
-	"answered":      reflect.TypeFor[answered](),
-	"drafted":       reflect.TypeFor[drafted](),
-	"gate_opened":   reflect.TypeFor[gateOpened](),
-	"gate_closed":   reflect.TypeFor[gateClosed](),
-	"handed_on":     reflect.TypeFor[handedOn](),
-	"queue_set":     reflect.TypeFor[queueSet](),
-	"run_started":   reflect.TypeFor[runStarted](),
-	"run_prepared":  reflect.TypeFor[runPrepared](),
-	"run_listening": reflect.TypeFor[runListening](),
-	"run_retired":   reflect.TypeFor[runRetired](),
-	"committed":     reflect.TypeFor[committed](),
-	"team_set":      reflect.TypeFor[teamSet](),
-	"narrowed":      reflect.TypeFor[narrowed](),
-	"cells_kept":    reflect.TypeFor[cellsKept](),
-	"cells_checked": reflect.TypeFor[cellsChecked](),
-	"gave_up":       reflect.TypeFor[gaveUp](),
-	"step_reset":    reflect.TypeFor[stepReset](),
-	"reopened":      reflect.TypeFor[reopened](),
-	"cells_dropped": reflect.TypeFor[cellsDropped](),
-	"granted":       reflect.TypeFor[granted](),
-	"model_set":     reflect.TypeFor[modelSet](),
-	"renamed":       reflect.TypeFor[renamed](),
-	"compacted":     reflect.TypeFor[compacted](),
-	"rewound":       reflect.TypeFor[rewound](),
-	"restored":      reflect.TypeFor[restored](),
-	"draft_began":   reflect.TypeFor[draftBegan](),
-	"draft_ready":   reflect.TypeFor[draftReady](),
-	"draft_used":    reflect.TypeFor[draftUsed](),
-	"draft_dropped": reflect.TypeFor[draftDropped](),
-	"draft_lost":    reflect.TypeFor[draftLost](),
-	"keeping_began": reflect.TypeFor[keepingBegan](),
-	"kept":          reflect.TypeFor[kept](),
-	"run_ended":     reflect.TypeFor[runEnded](),
+var (
+	eventTypes = map[string]reflect.Type{}
+	eventNames = map[reflect.Type]string{}
+)
+
+func init() {
+	registerEvents(map[string]Event{
+		"began":         began{},
+		"rules_set":     RulesSet{},
+		"job_started":   JobStarted{},
+		"surveyed":      surveyed{},
+		"shown":         shown{},
+		"queued":        Queued{},
+		"observed":      WorkspaceSeen{},
+		"accepted":      accepted{},
+		"summoned":      RerunRequested{},
+		"step_began":    StepBegan{},
+		"phase_entered": PhaseEntered{},
+		"step_done":     StepDone{},
+		"step_dropped":  StepDropped{},
+		"halted":        halted{},
+		"continued":     continued{},
+		"prompted":      prompted{},
+		"replied":       replied{},
+		"answered":      answered{},
+		"drafted":       Drafted{},
+		"gate_opened":   gateOpened{},
+		"gate_closed":   gateClosed{},
+		"handed_on":     HandedOn{},
+		"queue_set":     QueueSet{},
+		"run_started":   runStarted{},
+		"run_prepared":  runPrepared{},
+		"run_listening": runListening{},
+		"run_retired":   RunRetired{},
+		"team_set":      TeamSet{},
+		"gave_up":       GaveUp{},
+		"step_reset":    StepReset{},
+		"compacted":     compacted{},
+		"rewound":       rewound{},
+		"restored":      restored{},
+		"draft_began":   draftBegan{},
+		"draft_ready":   draftReady{},
+		"draft_used":    draftUsed{},
+		"draft_dropped": draftDropped{},
+		"draft_lost":    draftLost{},
+		"keeping_began": keepingBegan{},
+		"kept":          Kept{},
+		"run_ended":     RunEnded{},
+	})
+}
+
+func registerEvents(events map[string]Event) {
+	for name, event := range events {
+		if eventTypes[name] != nil {
+			panic("two events are stored as " + name)
+		}
+		eventTypes[name], eventNames[reflect.TypeOf(event)] = reflect.TypeOf(event), name
+	}
 }
 
 // Apply folds one event into a state that nobody else holds yet.
 func Apply(s *State, event Event) {
 	s.Seq++
-	event.apply(s)
+	for i := range kinds {
+		if observe := kinds[i].Observe; observe != nil && s.Parts != nil {
+			observe(s, event)
+		}
+	}
+	event.Apply(s)
 }
 
 // Encode gives an event's stored name and data.
 func Encode(event Event) (name string, data []byte, err error) {
-	for name, known := range eventTypes {
-		if known == reflect.TypeOf(event) {
-			data, err = json.Marshal(event)
-			return name, data, err
-		}
+	name, isKnown := eventNames[reflect.TypeOf(event)]
+	if !isKnown {
+		return "", nil, fmt.Errorf("the event %T has no stored name", event)
 	}
-	return "", nil, fmt.Errorf("the event %T has no stored name", event)
+	data, err = json.Marshal(event)
+	return name, data, err
 }
 
 // Decode is the inverse of Encode. Its decoder is four times as fast as the standard one, which a long session needs.

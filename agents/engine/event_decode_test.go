@@ -1,4 +1,4 @@
-package engine
+package engine_test
 
 import (
 	"encoding/json"
@@ -6,6 +6,8 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+
+	"teamtui/agents/engine"
 )
 
 var awkwardTexts = []string{"", "plain", "a\"b\\c\n\r\t\x00\x1b", "<&>\u2028", "中文😀", "\xff\xc3", `\ud83d`, strings.Repeat("long \"é\" ", 700)}
@@ -53,7 +55,7 @@ func fill(v reflect.Value, random *rand.Rand, depth int) {
 }
 
 func TestEveryEventDecodesAsTheStandardDecoderHasItAndOutlivesItsBytes(t *testing.T) {
-	for name, known := range eventTypes {
+	for name, known := range engine.EventTypes {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			random := rand.New(rand.NewPCG(1, 2))
@@ -61,13 +63,13 @@ func TestEveryEventDecodesAsTheStandardDecoderHasItAndOutlivesItsBytes(t *testin
 			for range 40 {
 				value, standard := reflect.New(known), reflect.New(known)
 				fill(value.Elem(), random, 0)
-				_, data, err := Encode(value.Elem().Interface().(Event))
+				_, data, err := engine.Encode(value.Elem().Interface().(engine.Event))
 				if err != nil {
 					t.Fatal(err)
 				} else if err := json.Unmarshal(data, standard.Interface()); err != nil {
 					t.Fatal(err)
 				}
-				event, err := Decode(name, data)
+				event, err := engine.Decode(name, data)
 				if err != nil {
 					t.Fatalf("%v in %s", err, data)
 				}

@@ -12,7 +12,7 @@ type draftBegan struct {
 	Draft Draft  `json:"draft"`
 }
 
-func (e draftBegan) apply(s *State) {
+func (e draftBegan) Apply(s *State) {
 	e.Draft.ID = s.Seq
 	s.Ahead.Drafts = append(slices.Clip(s.Ahead.Drafts), e.Draft)
 	for i, gate := range s.Gates {
@@ -34,7 +34,7 @@ type draftReady struct {
 	Ready ReadyDraft `json:"ready"`
 }
 
-func (e draftReady) apply(s *State) {
+func (e draftReady) Apply(s *State) {
 	draft := s.takeDraft(e.Draft)
 	draft.Ready = &e.Ready
 	s.Ahead.Drafts = append(s.Ahead.Drafts, draft)
@@ -45,7 +45,7 @@ type draftUsed struct {
 	Draft int `json:"draft"`
 }
 
-func (e draftUsed) apply(s *State) {
+func (e draftUsed) Apply(s *State) {
 	usage := s.takeDraft(e.Draft).Ready.Reply.Usage
 	s.Ahead.Used = addUsage(s.Ahead.Used, usage)
 }
@@ -54,9 +54,9 @@ type draftDropped struct {
 	Draft int `json:"draft"`
 }
 
-func (e draftDropped) apply(s *State) {
+func (e draftDropped) Apply(s *State) {
 	if ready := s.takeDraft(e.Draft).Ready; ready != nil {
-		draftLost{ready.Reply.Usage}.apply(s)
+		draftLost{ready.Reply.Usage}.Apply(s)
 	}
 }
 
@@ -65,7 +65,7 @@ type draftLost struct {
 	Usage model.Usage `json:"usage"`
 }
 
-func (e draftLost) apply(s *State) { s.Ahead.Dropped = addUsage(s.Ahead.Dropped, e.Usage) }
+func (e draftLost) Apply(s *State) { s.Ahead.Dropped = addUsage(s.Ahead.Dropped, e.Usage) }
 
 func (s *State) takeDraft(id int) Draft {
 	taken := s.Ahead.byID(id)

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"teamtui/agents/notice"
+	"teamtui/agents/record"
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
 	"teamtui/exec/patch"
@@ -15,17 +17,17 @@ func (s *State) enter(step string, phase Phase) *Progress {
 	return p
 }
 
-// summoned means that a step must run although it may be done.
-type summoned struct {
+// RerunRequested means that a step must run although it may be done.
+type RerunRequested struct {
 	Step    string `json:"step"`
 	Why     string `json:"why,omitempty"`
 	Handoff int    `json:"handoff,omitempty"`
 	Failure string `json:"failure,omitempty"` // a signature when a route led here, and "" when the human did
 }
 
-func (e summoned) apply(s *State) {
+func (e RerunRequested) Apply(s *State) {
 	p := s.Steps[e.Step]
-	p.Summons = append(p.Summons, Summons{e.Why, e.Handoff})
+	p.Reruns = append(p.Reruns, RerunRequest{e.Why, e.Handoff})
 	if e.Failure != "" {
 		p.Failures = append(p.Failures, e.Failure)
 		return
@@ -35,78 +37,78 @@ func (e summoned) apply(s *State) {
 	}
 }
 
-type stepBegan struct {
-	Step  string `json:"step"`
-	Aside bool   `json:"aside,omitempty"`
+// StepBegan opens a turn, or a round of commands.
+type StepBegan struct {
+	Step       string `json:"step"`
+	AnswerOnly bool   `json:"aside,omitempty"`
 }
 
-func (e stepBegan) apply(s *State) {
+func (e StepBegan) Apply(s *State) {
 	p := s.Steps[e.Step]
-	if !e.Aside {
-		p.Cells = nil
-	}
-	*p = Progress{Cells: p.Cells, Began: s.Seq, Done: p.Done, Skipped: p.Skipped, Failures: p.Failures, Aside: e.Aside}
+	*p = Progress{Began: s.Seq, Done: p.Done, Skipped: p.Skipped, Failures: p.Failures, AnswerOnly: e.AnswerOnly}
 }
 
-type phaseEntered struct {
+// PhaseEntered moves a step on, and names the work that it then waits for.
+type PhaseEntered struct {
 	Step  string `json:"step"`
 	Phase Phase  `json:"phase"`
 }
 
-func (e phaseEntered) apply(s *State) { s.enter(e.Step, e.Phase) }
+func (e PhaseEntered) Apply(s *State) { s.enter(e.Step, e.Phase) }
 
-type stepDone struct {
+// StepDone means that what needs the step may begin.
+type StepDone struct {
 	Step    string `json:"step"`
 	Skipped bool   `json:"skipped,omitempty"`
 }
 
-func (e stepDone) apply(s *State) {
+func (e StepDone) Apply(s *State) {
 	p := s.enter(e.Step, Idle)
 	p.Done, p.Skipped = s.Seq, e.Skipped
 }
 
-// stepDropped ends a step's turn with nothing handed on.
-type stepDropped struct {
+// StepDropped ends a step's turn with nothing handed on.
+type StepDropped struct {
 	Step string `json:"step"`
 }
 
-func (e stepDropped) apply(s *State) {
+func (e StepDropped) Apply(s *State) {
 	p := s.enter(e.Step, Idle)
-	p.Halt, p.Summons, p.Draft = "", nil, Handoff{}
+	p.Halt, p.Reruns, p.Draft = notice.Notice{}, nil, record.Handoff{}
 }
 
 type halted struct {
-	Step   string `json:"step"`
-	Reason string `json:"reason"`
+	Step   string        `json:"step"`
+	Reason notice.Notice `json:"reason"`
 }
 
-func (e halted) apply(s *State) { s.Steps[e.Step].Halt = e.Reason }
+func (e halted) Apply(s *State) { s.Steps[e.Step].Halt = e.Reason }
 
 type continued struct {
 	Step string `json:"step"`
 }
 
-func (e continued) apply(s *State) {
+func (e continued) Apply(s *State) {
 	p := s.Steps[e.Step]
-	p.Halt, p.Work, p.Failures, p.Calls = "", s.Seq, nil, 0
+	p.Halt, p.Work, p.Failures, p.Calls = notice.Notice{}, s.Seq, nil, 0
 }
 
 type gateOpened struct {
 	Gate Gate `json:"gate"`
 }
 
-func (e gateOpened) apply(s *State) {
+func (e gateOpened) Apply(s *State) {
 	gate := e.Gate
 	step := s.Team.Step(gate.Step)
 	gate.ID, gate.Version, gate.Base = gateID(s.Seq), s.Seq, cmp.Or(step.Base(), gate.Step)
 	if s.Steps[gate.Step] != nil {
-		gate.Handoff = s.enter(gate.Step, Waiting).Draft.at(gate)
+		gate.Handoff = gate.show(s.enter(gate.Step, Waiting).Draft)
 	}
 	if gate.Kind == RerunGate {
-		gate.Handoff = Handoff{Commands: []reply.Command{s.Run(gate.Run).Command}}
+		gate.Handoff = record.Handoff{Commands: []reply.Command{s.Run(gate.Run).Command}}
 	}
 	if gate.Kind == ToolGate {
-		gate.Handoff = Handoff{Prose: describeCall(s.pendingCall(step))}
+		gate.Handoff = record.Handoff{Prose: describeCall(s.pendingCall(step))}
 	}
 	s.Gates = append(s.Gates, gate)
 }
@@ -126,19 +128,19 @@ type gateClosed struct {
 	How  closing `json:"how"`
 }
 
-func (e gateClosed) apply(s *State) {
+func (e gateClosed) Apply(s *State) {
 	gate, _ := s.Gate(e.Gate)
 	if p := s.Steps[gate.Step]; p != nil {
 		p.Draft.ByHuman, p.SentBack, p.Reminded = e.How == byApproval, 0, false
 	}
 	if (e.How == byApproval || e.How == byRule) && gate.Kind != RerunGate {
-		s.Timeline = append(s.Timeline, Point{Seq: s.Seq - 1, Step: gate.Step, Role: gate.Role, Label: gate.Handoff.label(), Unseen: e.How == byRule})
+		s.Timeline = append(s.Timeline, Point{Seq: s.Seq - 1, Step: gate.Step, Role: gate.Role, Label: gate.Handoff.Label(), Unseen: e.How == byRule})
 	}
 	s.Gates = slices.DeleteFunc(s.Gates, func(open Gate) bool { return open.ID == e.Gate })
 }
 
-// handedOn means that a step's draft has passed and its files are on disk.
-type handedOn struct {
+// HandedOn means that a step's draft has passed and its files are on disk.
+type HandedOn struct {
 	Step     string            `json:"step"`
 	Criteria []reply.Criterion `json:"criteria,omitempty"`
 	Program  string            `json:"program,omitempty"`
@@ -146,17 +148,14 @@ type handedOn struct {
 	Span     patch.Span        `json:"span,omitzero"`
 }
 
-func (e handedOn) apply(s *State) {
+func (e HandedOn) Apply(s *State) {
 	p, step := s.Steps[e.Step], s.Team.Step(e.Step)
 	handoff, role := p.Draft, step.Role
-	handoff.ID, handoff.Step, handoff.Base, handoff.Role, handoff.Apart = s.Seq, e.Step, step.Base(), role, s.isApart(step)
+	handoff.ID, handoff.Step, handoff.Base, handoff.Role, handoff.Apart = s.Seq, e.Step, step.Base(), role, s.IsApart(step)
 	s.Handoffs = append(s.Handoffs, handoff)
-	p.Draft, p.Wrote = Handoff{}, p.Wrote || len(handoff.Changes) > 0
+	p.Draft, p.Wrote = record.Handoff{}, p.Wrote || len(handoff.Changes) > 0
 	if handoff.Apart {
 		return
-	}
-	if len(e.Criteria) > 0 {
-		s.noteCriteria(e.Criteria)
 	}
 	if e.Program != "" {
 		s.Program = e.Program
@@ -164,75 +163,22 @@ func (e handedOn) apply(s *State) {
 	for _, change := range handoff.Changes {
 		s.noteWritten(change, s.Seq, role, e.Keepers[change.Path])
 	}
-	s.noteAction(role, e.Span, handoff.Changes)
-	s.noteChecks(handoff.Commands, step)
-	s.noteServers(handoff.Commands, role)
+	s.noteAction(step, e.Span, handoff.Changes)
 }
 
-// noteCriteria unties checks from the criteria that no longer say what they were written for.
-func (s *State) noteCriteria(criteria []reply.Criterion) {
-	for i, check := range s.Checks {
-		s.Checks[i].Command.Criteria = slices.DeleteFunc(slices.Clone(check.Command.Criteria), func(id string) bool {
-			return !slices.ContainsFunc(criteria, func(c reply.Criterion) bool { return c.ID == id && slices.Contains(s.Criteria, c) })
-		})
-	}
-	s.Criteria = criteria
+// GaveUp marks a step's last handoff as failed, for its route to take on.
+type GaveUp struct {
+	Step string `json:"step"`
 }
 
-func (s *State) noteWritten(change patch.Change, handoff int, role, keeper string) {
-	// An edit keeps lines that the role has not seen, and its next whole file must not undo them.
-	if c := s.Roles[role]; c != nil && !change.Created {
-		if believed := cmp.Or(c.Read[change.Path], s.Known[change.Path]); believed != "" && believed != change.Before {
-			defer func() { c.Read[change.Path] = believed }()
-		}
-	}
-	if earlier := s.Files[change.Path]; earlier.Handoff > s.Job.ID {
-		change = patch.Between(change.Path, earlier.Old(), change.New())
-		change.From = earlier.From
-	}
-	s.own(filesPart)
-	s.Files[change.Path] = File{Change: change, Handoff: handoff, Role: role, Keeper: keeper}
-	s.learn(map[string]string{change.Path: change.After})
-	if s.Unwatched[change.Path] {
-		s.own(unwatchedPart)
-		delete(s.Unwatched, change.Path)
-	}
+func (e GaveUp) Apply(s *State) {
+	own(s, &s.Handoffs, slices.Clone)
+	s.HandoffsSince(s.LastHandoff(e.Step).ID)[0].Result = team.Failed
 }
 
-// noteChecks lets new checks replace those that the role gave earlier in the job.
-func (s *State) noteChecks(commands []reply.Command, step team.Step) {
-	role := step.Role
-	isSuite := func(command reply.Command) bool {
-		return s.Job.Overview != nil && command.Script == s.Job.Overview.Tests
-	}
-	if slices.ContainsFunc(commands, func(command reply.Command) bool { return command.Check && !isSuite(command) }) {
-		s.Checks = slices.DeleteFunc(s.Checks, func(check Check) bool { return check.Role == role && check.Job == s.Job.ID && !check.Suite })
-	}
-	for _, command := range commands {
-		if !command.Check {
-			continue
-		}
-		if i := slices.IndexFunc(s.Checks, func(check Check) bool { return check.Command.Script == command.Script }); i < 0 {
-			s.Checks = append(s.Checks, Check{Command: command, Role: role, Job: s.Job.ID, Suite: isSuite(command), Kept: step.Keeps})
-		} else {
-			criteria := slices.Concat(s.Checks[i].Command.Criteria, command.Criteria)
-			slices.Sort(criteria)
-			s.Checks[i].Command.Criteria = slices.Compact(criteria)
-			if step.Keeps { // or the other role could replace it
-				s.Checks[i].Role, s.Checks[i].Job, s.Checks[i].Kept = role, s.Job.ID, true
-			}
-		}
-	}
+// StepReset has a step done anew, as if it had never begun.
+type StepReset struct {
+	Step string `json:"step"`
 }
 
-// noteServers lets new servers replace those that the role gave earlier.
-func (s *State) noteServers(commands []reply.Command, role string) {
-	if slices.ContainsFunc(commands, isServer) {
-		s.Servers = slices.DeleteFunc(s.Servers, func(server Server) bool { return server.Role == role })
-	}
-	for _, command := range commands {
-		if command.Serve && !s.isServer(command.Script) {
-			s.Servers = append(s.Servers, Server{Command: command, Role: role})
-		}
-	}
-}
+func (e StepReset) Apply(s *State) { s.Steps[e.Step] = &Progress{} }

@@ -8,14 +8,17 @@ import (
 	"teamtui/agents/model"
 )
 
-// sendingBack is why a prompt sends a reply back, if it does.
-type sendingBack string
+// SendingBack is why a prompt sends a reply back, if it does.
+type SendingBack string
 
 const (
-	forFaults    sendingBack = "faults"
-	forFailure   sendingBack = "failure" // of its cell
-	forOmissions sendingBack = "omissions"
+	forFaults    SendingBack = "faults"
+	forOmissions SendingBack = "omissions"
+	// ForFailure is for work that failed when it ran.
+	ForFailure SendingBack = "failure"
 )
+
+const maxImagesInPrompt = 4
 
 // prompted adds to a role's conversation and has its model called. It empties the role's inbox.
 type prompted struct {
@@ -23,22 +26,25 @@ type prompted struct {
 	System string      `json:"system,omitempty"`
 	Text   string      `json:"text,omitempty"`
 	Sent   []int       `json:"sent,omitempty"` // the handoffs that Text gives
-	Back   sendingBack `json:"back,omitempty"`
+	Back   SendingBack `json:"back,omitempty"`
 }
 
-func (e prompted) apply(s *State) {
+func (e prompted) Apply(s *State) {
 	p, c := s.enter(e.Step, Calling), s.conversationOf(e.Step)
 	p.Calls, p.Compacted = p.Calls+1, false
-	if p.Reminded = p.Reminded || e.Back == forOmissions; e.Back == forFaults {
+	switch e.Back {
+	case forOmissions:
+		p.Reminded = true
+	case forFaults:
 		p.SentBack++
-	} else if e.Back == forFailure {
+	case ForFailure:
 		p.Tries++
 	}
 	if e.System != "" {
 		c.Messages = append(c.Messages, model.Message{Role: model.System, Content: e.System})
 	}
 	if e.Text != "" {
-		c.Messages = append(c.Messages, model.Message{Role: model.User, Content: e.Text, Images: s.plotsOf(e.Sent)})
+		c.Messages = append(c.Messages, model.Message{Role: model.User, Content: e.Text, Images: s.imagesOf(e.Sent)})
 	}
 	if c.Job != s.Job.ID {
 		c.Job, c.Briefed = s.Job.ID, nil
@@ -49,6 +55,17 @@ func (e prompted) apply(s *State) {
 	c.Inbox, c.Sent = nil, append(c.Sent, e.Sent...)
 }
 
+// imagesOf returns the latest images among the results of some of the job's handoffs.
+func (s *State) imagesOf(handoffs []int) (images [][]byte) {
+	for _, id := range handoffs {
+		if id > s.Job.ID {
+			_, more := s.resultsOf(s.HandoffsSince(id)[0])
+			images = append(images, more...)
+		}
+	}
+	return images[max(len(images)-maxImagesInPrompt, 0):]
+}
+
 // compacted replaces the middle of a conversation, between its system prompt and Keep messages at its end.
 type compacted struct {
 	Step   string          `json:"step"`
@@ -56,7 +73,7 @@ type compacted struct {
 	Keep   int             `json:"keep"`
 }
 
-func (e compacted) apply(s *State) {
+func (e compacted) Apply(s *State) {
 	c := s.conversationOf(e.Step)
 	c.Compacted = c.Compacted || len(e.Middle) > 0
 	c.Messages = slices.Concat(c.Messages[:1], e.Middle, c.Messages[len(c.Messages)-e.Keep:])
@@ -69,7 +86,7 @@ type replied struct {
 	Elapsed time.Duration `json:"elapsed,omitempty"`
 }
 
-func (e replied) apply(s *State) {
+func (e replied) Apply(s *State) {
 	s.enter(e.Step, Staging)
 	c, message := s.conversationOf(e.Step), e.Reply.Message
 	c.Messages, c.Cut = append(c.Messages, message), e.Reply.Cut
@@ -95,7 +112,7 @@ type answered struct {
 	Read    map[string]string `json:"read,omitempty"`
 }
 
-func (e answered) apply(s *State) {
+func (e answered) Apply(s *State) {
 	c := s.conversationOf(e.Step)
 	maps.Copy(c.Read, e.Read)
 	for _, answer := range e.Answers {

@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 
 	"teamtui/agents/model"
+	"teamtui/agents/notice"
 	"teamtui/agents/team"
+	"teamtui/internal/phrase"
 )
 
 // UseTool asks for an approved call of an MCP tool. ToolUsed answers it.
@@ -21,11 +23,11 @@ type ToolUsed struct {
 	Text string
 }
 
-func (in ToolUsed) handle(st *stepper) error {
-	step, err := st.awaiting(in.ID(), Using)
+func (in ToolUsed) Handle(st *Stepper) error {
+	step, err := st.Awaiting(in.ID(), Using)
 	if err == nil {
 		call := st.pendingCall(step)
-		st.show(ToolEntry, step, call.Name+": "+titleOf(in.Text))
+		st.Emit(shown{Entry{Kind: ToolEntry, Role: step.Role, Step: step.Name, Text: call.Name + ": " + phrase.Title(in.Text)}})
 		st.answer(step, call.ID, in.Text)
 	}
 	return err
@@ -45,17 +47,17 @@ func describeCall(call model.ToolCall) string {
 	return call.Name + "\n" + arguments.String()
 }
 
-func (st *stepper) offerCall(step team.Step, gate Gate) {
+func (st *Stepper) offerCall(step team.Step, gate Gate) {
 	gate.Kind, gate.Tool = ToolGate, st.pendingCall(step).Name
-	gate.Notice = paragraphs(gate.Notice, "This MCP tool runs outside the sandbox.")
-	st.offer(step, gate)
+	gate.Notice = notice.Join("\n\n", gate.Notice, outsideSandbox.With())
+	st.Offer(step, gate)
 }
 
 // interruptCalls puts calls that were cut short back at their gates, since they may have had their effect.
-func (st *stepper) interruptCalls(role string) {
+func (st *Stepper) interruptCalls(role string) {
 	for _, step := range st.Team.Steps {
 		if st.Steps[step.Name].Phase == Using && (role == "" || role == step.Role) {
-			st.offerCall(step, Gate{Held: true, Notice: "This call was interrupted and may have had its effect. Approve to make it again."})
+			st.offerCall(step, Gate{Held: true, Notice: callInterrupted.With()})
 		}
 	}
 }

@@ -7,37 +7,38 @@ import (
 	"unicode"
 
 	"teamtui/agents/model"
+	"teamtui/agents/record"
 	"teamtui/agents/team"
 	"teamtui/exec/patch"
+	"teamtui/internal/phrase"
 )
 
 // Up to this many bytes, sending files costs less than the calls that would read them.
 const unnamedFilesRoom = 12 << 10
 
 // focused spares a fix the files that its failure does not name, if they are many and the role can read them.
-func (s *State) focused(step team.Step, summons []Summons, news []Handoff) (kept []Handoff, leftOut []string) {
-	if !step.OnDemand || !step.Stages() || step.Talks || !slices.Contains(s.callModel(0, step).Tools, "read_file") {
+func (s *State) focused(step team.Step, requests []RerunRequest, news []record.Handoff) (kept []record.Handoff, leftOut []string) {
+	isFix := step.OnDemand && step.Stages() && isPlainTurn(step)
+	if !isFix || !slices.Contains(s.callModel(0, step).Tools, "read_file") {
 		return news, nil
-	}
-	isFailure := func(handoff Handoff) bool {
-		return slices.ContainsFunc(summons, func(one Summons) bool { return one.Handoff == handoff.ID })
 	}
 	var failure string
 	for _, handoff := range news {
-		if isFailure(handoff) {
-			failure = paragraphs(failure, handoff.Prose)
+		if wasRouted(handoff, requests) {
+			failure = phrase.Paragraphs(failure, handoff.Prose)
 		}
 	}
 	named, size, anyNamed := namesIn(failure), 0, false
 	for _, handoff := range news {
-		// A candidate is not on the disk, and what the human edited or a route sent is the point of the turn.
-		if len(handoff.Changes) == 0 || handoff.Apart || handoff.Edited || isFailure(handoff) {
+		// What is apart is not on the disk, and what the human edited or a route sent is the point of the turn.
+		if len(handoff.Changes) == 0 || handoff.Apart || handoff.Edited || wasRouted(handoff, requests) {
 			kept = append(kept, handoff)
 			continue
 		}
 		handoff.Changes = slices.DeleteFunc(slices.Clone(handoff.Changes), func(change patch.Change) bool {
 			isNamed := named[stem(change.Path)]
-			if anyNamed = anyNamed || isNamed; isNamed || change.Deleted || s.mayRecall(step.Role, change.Path) {
+			anyNamed = anyNamed || isNamed
+			if isNamed || change.Deleted || s.mayRecall(step.Role, change.Path) {
 				return false
 			}
 			leftOut, size = append(leftOut, change.Path), size+len(change.After)

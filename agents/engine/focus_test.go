@@ -1,10 +1,12 @@
-package engine
+package engine_test
 
 import (
 	"strings"
 	"testing"
 
+	"teamtui/agents/engine"
 	"teamtui/agents/model"
+	"teamtui/agents/record"
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
 	"teamtui/exec/patch"
@@ -16,35 +18,35 @@ func TestAFixIsToldOfChangesToAFileThatItHasAnOlderVersionOf(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	drafts := map[string]Handoff{
+	drafts := map[string]record.Handoff{
 		"spec":    {Prose: specText + "large"},
 		"design":  {Prose: designText + "- T1: a\n- T2: b"},
 		"code.T1": {Changes: []patch.Change{{Path: "util.txt", Before: "the old helper\n", After: "the new helper\n"}}},
 		"code.T2": {Changes: []patch.Change{{Path: "broken.txt", After: "x", Created: true}, {Path: "big.txt", After: strings.Repeat("unrelated\n", 2000), Created: true}}},
 		"tests":   {Changes: []patch.Change{{Path: "test_broken.txt", After: "y", Created: true}}, Commands: []reply.Command{{Script: "pytest", Check: true}}},
 	}
-	next := func(state *State) Input {
-		effects := Effects(state)
+	next := func(state *engine.State) engine.Input {
+		effects := engine.Effects(state)
 		if len(effects) == 0 && len(state.Gates) > 0 {
-			return Approve{Gate: state.Gates[0].ID}
+			return engine.Approve{Gate: state.Gates[0].ID}
 		} else if len(effects) == 0 {
-			return Say{Text: "build it"}
+			return engine.Say{Text: "build it"}
 		}
 		switch effect := effects[0].(type) {
-		case Survey:
-			return Surveyed{Work: effect.Work, Overview: Overview{Text: "the old helper\n", Files: 1, Shown: map[string]string{"util.txt": "the old helper\n"}}}
-		case CallModel:
-			return Replied{Work: effect.Work, Reply: model.Reply{Message: model.Message{Role: model.Assistant, Content: effect.Step}}}
-		case Stage:
-			return Staged{Work: effect.Work, Draft: drafts[effect.Text]}
-		case Write:
-			return Written{Work: effect.Work}
-		case Execute:
-			return Executed{Work: effect.Work, Outcome: Outcome{ExitCode: 1, Text: "error in broken.txt\n"}}
+		case engine.Survey:
+			return engine.Surveyed{Work: effect.Work, Overview: engine.Overview{Text: "the old helper\n", Files: 1, Shown: map[string]string{"util.txt": "the old helper\n"}}}
+		case engine.CallModel:
+			return engine.Replied{Work: effect.Work, Reply: model.Reply{Message: model.Message{Role: model.Assistant, Content: effect.Step}}}
+		case engine.Stage:
+			return engine.Staged{Work: effect.Work, Draft: drafts[effect.Text]}
+		case engine.Write:
+			return engine.Written{Work: effect.Work}
+		case engine.Execute:
+			return engine.Executed{Work: effect.Work, Outcome: record.Outcome{ExitCode: 1, Text: "error in broken.txt\n"}}
 		}
-		return Observed{Work: Work(effects[0].ID())}
+		return engine.Observed{Work: engine.Work(effects[0].ID())}
 	}
-	state, _ := New(played, Rules{Mode: EveryGate})
+	state, _ := engine.New(played, engine.Rules{Mode: engine.EveryGate})
 	for range 100 {
 		if call, isDue := state.Call("fix"); isDue {
 			prompt := call.Request.Messages[len(call.Request.Messages)-1].Content
@@ -52,7 +54,7 @@ func TestAFixIsToldOfChangesToAFileThatItHasAnOlderVersionOf(t *testing.T) {
 				t.Fatalf("the fix is told:\n%.3000s", prompt)
 			}
 			return
-		} else if state, _, err = Step(state, next(state)); err != nil {
+		} else if state, _, err = engine.Step(state, next(state)); err != nil {
 			t.Fatal(err)
 		}
 	}

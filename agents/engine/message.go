@@ -8,15 +8,14 @@ import (
 	"strings"
 	"unicode"
 
+	"teamtui/agents/brief"
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
+	"teamtui/internal/phrase"
 )
 
 // MaxMessageSize bounds a request or a message, in bytes.
 const MaxMessageSize = 1 << 20
-
-// The most letters of a request that make a title, and a commit's subject.
-const titleLength, subjectLength = 60, 300
 
 // Partials holds what each step's model has streamed so far, which stays in its pane if the call is cancelled.
 type Partials map[string]Entry
@@ -28,47 +27,34 @@ type Say struct {
 	Partials Partials
 }
 
-// message is the human's words, which panes show, and the files that roles get with them.
-type message struct {
-	text  string
-	files []reply.File
+// Message is the human's words, which panes show, and the files that roles get with them.
+type Message struct {
+	Text  string
+	Files []reply.File
 }
 
-func (m message) whole() string {
-	if len(m.files) == 0 {
-		return m.text
+// Whole is the message as a role gets it.
+func (m Message) Whole() string {
+	if len(m.Files) == 0 {
+		return m.Text
 	}
-	return leadOf(m.text) + reply.Format(m.text, m.files, nil)
+	return phrase.LeadingSpace(m.Text) + reply.Format(m.Text, m.Files, nil)
 }
 
-func (in Say) handle(st *stepper) error {
+func (in Say) Handle(st *Stepper) error {
 	if len(in.Text) > MaxMessageSize {
 		return fmt.Errorf("the message is over %d MB; put the text in a file in the workspace and name that", MaxMessageSize>>20)
 	}
-	roles, text, err := st.addressees(Trim(strings.ToValidUTF8(in.Text, "\uFFFD")), len(in.Attached) > 0)
+	roles, text, err := st.addressees(phrase.Trim(strings.ToValidUTF8(in.Text, "\uFFFD")), len(in.Attached) > 0)
 	if err != nil {
 		return err
 	}
 	for _, role := range roles {
-		if err := st.say(role, message{text, in.Attached}, in.Partials); err != nil {
+		if err := st.say(role, Message{text, in.Attached}, in.Partials); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// Trim drops the space around a text, but for the indent of the first of several lines, which pasted code needs.
-func Trim(text string) string {
-	bare := strings.TrimSpace(text)
-	if !strings.Contains(bare, "\n") {
-		return bare
-	}
-	lead := leadOf(text)
-	return lead[strings.LastIndexAny(lead, "\r\n")+1:] + bare
-}
-
-func leadOf(text string) string {
-	return text[:len(text)-len(strings.TrimLeftFunc(text, unicode.IsSpace))]
 }
 
 // addressees splits the leading @roles from a message. The whole team is the one role "".
@@ -90,14 +76,14 @@ func (s *State) addressees(message string, namesFiles bool) (roles []string, tex
 	return roles, text, nil
 }
 
-func (st *stepper) say(role string, said message, partials Partials) error {
+func (st *Stepper) say(role string, said Message, partials Partials) error {
 	gate, atGate := st.findGate(func(gate Gate) bool { return gate.Kind != RerunGate && role != "" && gate.Role == role })
 	switch {
 	case atGate:
-		st.goOn()
-		return st.reject(gate, said)
+		st.GoOn()
+		return st.Reject(gate, said)
 	case st.Job.ID == 0 || st.Accepted || role != "" && st.onlyTalked():
-		st.startJob(role, said)
+		st.StartJob(role, said)
 	case role != "":
 		st.tellRole(role, said, partials)
 	default:
@@ -111,14 +97,14 @@ func (s *State) addressee(message string, namesFiles bool) (role, text string, e
 	text = message
 	bare := strings.TrimSpace(message)
 	if rest := strings.TrimLeft(bare, "@＠"); rest != bare {
-		for _, name := range s.rolesBut("") {
+		for _, name := range s.RolesBut("") {
 			matches := len(rest) >= len(name) && strings.EqualFold(rest[:len(name)], name)
 			if matches && !startsWithWord(rest[len(name):]) && len(name) > len(role) {
-				role, text = name, Trim(strings.TrimPrefix(strings.TrimLeft(rest[len(name):], ":,：，"), " "))
+				role, text = name, phrase.Trim(strings.TrimPrefix(strings.TrimLeft(rest[len(name):], ":,：，"), " "))
 			}
 		}
 		if role == "" && !namesFiles && bare == message { // indented, it is a decorator in pasted code
-			return "", "", fmt.Errorf("no role or file is called %s; the team has @%s", strings.Fields(message)[0], strings.Join(s.rolesBut(""), ", @"))
+			return "", "", fmt.Errorf("no role or file is called %s; the team has @%s", strings.Fields(message)[0], strings.Join(s.RolesBut(""), ", @"))
 		}
 	}
 	if text == "" {
@@ -134,63 +120,57 @@ func startsWithWord(text string) bool {
 // onlyTalked reports whether the job so far is questions and answers, which a new job can replace.
 func (s *State) onlyTalked() bool {
 	isWork := func(gate Gate) bool { return gate.Kind != QuestionGate }
-	return len(s.jobHandoffs()) == 0 && len(s.Gates) > 0 && !slices.ContainsFunc(s.Gates, isWork) && !s.Busy()
+	return len(s.JobHandoffs()) == 0 && len(s.Gates) > 0 && !slices.ContainsFunc(s.Gates, isWork) && !s.Busy()
 }
 
-func (st *stepper) startJob(role string, request message) {
+// StartJob ends all work, and begins a job for the team or, unless role is "", for that role alone.
+func (st *Stepper) StartJob(role string, request Message) {
 	for _, step := range st.Team.Steps {
-		st.drop(step)
+		st.Drop(step)
 	}
 	var step team.Step
 	if role != "" {
-		step = st.Team.Step(st.Team.FirstStepOf(role).Base()) // tasks end with their job
+		step = st.Team.Step(st.Team.FirstStepOf(role).Base()) // parts of a step end with their job
 	}
-	st.emit(jobStarted{Request: request.text, Attached: request.files, Title: cmp.Or(st.Title, titleOf(request.text)), Direct: step.Name})
-	st.show(HumanEntry, step, request.text)
+	st.Emit(JobStarted{Request: request.Text, Attached: request.Files, Title: cmp.Or(st.Title, phrase.Title(request.Text)), Direct: step.Name})
+	st.ShowSaid(step, request.Text)
 	if role != "" {
-		st.emit(summoned{Step: step.Name})
+		st.Emit(RerunRequested{Step: step.Name})
 	}
 }
 
-func titleOf(request string) string { return firstLine(request, titleLength) }
-
-func firstLine(request string, length int) string {
-	line, _, _ := strings.Cut(request, "\n")
-	if runes := []rune(strings.TrimSpace(line)); len(runes) > length {
-		// Half a pasted key would escape being masked, so no word of ASCII is cut.
-		return strings.TrimRightFunc(string(runes[:length-1]), func(r rune) bool { return r > ' ' && r <= '~' }) + "…"
-	}
-	return strings.TrimSpace(line)
-}
-
-func (st *stepper) tellRole(role string, said message, partials Partials) {
+func (st *Stepper) tellRole(role string, said Message, partials Partials) {
 	step := st.stepToHear(role)
-	if step.Name == "" { // a task's role, whose job has just ended
-		return
-	} else if st.Steps[step.Name].Phase == Joining {
-		st.tellTasks(step, said, partials)
+	if step.Name == "" { // the role has left the team with its job
 		return
 	}
-	st.takeFloor(step)
-	st.cancelCalls(role, partials)
-	st.emit(shown{Entry{Kind: HumanEntry, Role: step.Role, Step: step.Name, Text: said.text, Private: true}})
-	st.emit(queued{Roles: []string{role}, Text: fromDeveloper(said.whole())})
-	isDue := slices.ContainsFunc(st.Team.Steps, func(own team.Step) bool { return own.Role == role && len(st.Steps[own.Name].Summons) > 0 })
-	st.goOn()
+	if anyHook(step, func(h *Hooks) bool { return h.Hear != nil && h.Hear(st, step, said, partials) }) {
+		return
+	}
+	st.CancelCalls(role, partials)
+	st.TellPrivately(step, said)
+	isDue := slices.ContainsFunc(st.Team.Steps, func(own team.Step) bool { return own.Role == role && len(st.Steps[own.Name].Reruns) > 0 })
+	st.GoOn()
 	switch {
-	case st.restartCalls(role) || isDue:
-	case st.owed(step) && st.Steps[step.Name].Phase == Idle:
-		st.show(NoticeEntry, step, st.Team.Role(role).Title+" gets this when its turn comes.")
+	case st.RestartCalls(role) || isDue:
+	case st.NeedsRun(step) && st.Steps[step.Name].Phase == Idle:
+		st.Notify(step, roleGetsItLater.With(st.Team.Role(role).Title))
 	default:
-		st.emit(summoned{Step: step.Name})
+		st.Emit(RerunRequested{Step: step.Name})
 	}
+}
+
+// TellPrivately gives a message to a step's role, and to no other.
+func (st *Stepper) TellPrivately(step team.Step, said Message) {
+	st.Emit(shown{Entry{Kind: HumanEntry, Role: step.Role, Step: step.Name, Text: said.Text, Private: true}})
+	st.Tell(step.Role, brief.FromDeveloper(said.Whole()))
 }
 
 // stepToHear is the step in which a role takes a message: the one that it is at, or will come to, or else its first.
 func (s *State) stepToHear(role string) team.Step {
 	for _, fits := range []func(team.Step) bool{
 		func(step team.Step) bool { return s.Steps[step.Name].Phase == Joining },
-		func(step team.Step) bool { return s.owed(step) && s.Steps[s.Team.FirstStepOf(role).Name].Done == 0 },
+		func(step team.Step) bool { return s.NeedsRun(step) && s.Steps[s.Team.FirstStepOf(role).Name].Done == 0 },
 	} {
 		if i := slices.IndexFunc(s.Team.Steps, func(step team.Step) bool { return step.Role == role && fits(step) }); i >= 0 {
 			return s.Team.Steps[i]
@@ -199,44 +179,26 @@ func (s *State) stepToHear(role string) team.Step {
 	return s.Team.FirstStepOf(role)
 }
 
-// tellTasks gives a message for a role to all its copies.
-func (st *stepper) tellTasks(step team.Step, said message, partials Partials) {
-	st.emit(shown{Entry{Kind: HumanEntry, Role: step.Role, Step: step.Name, Text: said.text, Private: true}})
-	st.emit(queued{Roles: []string{step.Role}, Text: fromDeveloper(said.whole())})
-	st.goOn()
-	for _, task := range st.Team.TasksOf(step.Name) {
-		if gate, waits := st.gateOf(task.Name); waits && gate.Kind != RerunGate {
-			_ = st.reject(gate, said) // only a report or acceptance can refuse
-		} else if task.Role != step.Role {
-			st.cancelCalls(task.Role, partials)
-			st.emit(queued{Roles: []string{task.Role}, Text: fromDeveloper(said.whole())})
-			st.restartCalls(task.Role)
-		}
-	}
-	st.cancelCalls(step.Role, partials)
-	st.restartCalls(step.Role)
-}
-
-func (st *stepper) tellTeam(said message, partials Partials) error {
+func (st *Stepper) tellTeam(said Message, partials Partials) error {
 	if gate, open := st.Acceptance(); open {
-		return st.reject(gate, said)
+		return st.Reject(gate, said)
 	}
-	st.cancelCalls("", partials)
-	st.show(HumanEntry, team.Step{}, said.text)
-	st.emit(queued{Roles: st.rolesBut(""), Text: fromDeveloper(said.whole())})
+	st.CancelCalls("", partials)
+	st.ShowSaid(team.Step{}, said.Text)
+	st.Emit(Queued{Roles: st.RolesBut(""), Text: brief.FromDeveloper(said.Whole())})
 	heard := len(st.Halts()) > 0
-	st.goOn()
-	heard = st.restartCalls("") || heard
+	st.GoOn()
+	heard = st.RestartCalls("") || heard
 	for _, gate := range slices.Clone(st.Gates) {
 		if gate.Kind == QuestionGate {
 			heard = true
-			st.emit(gateClosed{Gate: gate.ID, How: byRejection})
-			st.emit(drafted{Step: gate.Step})
-			st.prompt(st.Team.Step(gate.Step), "")
+			st.Emit(gateClosed{Gate: gate.ID, How: byRejection})
+			st.Emit(Drafted{Step: gate.Step})
+			st.Prompt(st.Team.Step(gate.Step), "")
 		}
 	}
 	if !heard && len(st.Gates) > 0 {
-		st.show(NoticeEntry, team.Step{}, "Each role gets this with its next turn. To have what waits at the gate redone, reject it.")
+		st.Notify(team.Step{}, rolesGetItLater.With())
 	}
 	return nil
 }
@@ -245,24 +207,25 @@ func (st *stepper) tellTeam(said message, partials Partials) error {
 func (s *State) calling(role string) []team.Step {
 	return slices.DeleteFunc(slices.Clone(s.Team.Steps), func(step team.Step) bool {
 		p := s.Steps[step.Name]
-		return p.Phase != Calling || p.Halt != "" || role != "" && step.Role != role
+		return p.Phase != Calling || p.IsHalted() || role != "" && step.Role != role
 	})
 }
 
-func (st *stepper) cancelCalls(role string, partials Partials) {
+// CancelCalls keeps in the panes what a role, or with "" any role, had streamed.
+func (st *Stepper) CancelCalls(role string, partials Partials) {
 	for _, step := range st.calling(role) {
 		if partial := partials[step.Name]; partial.Text != "" || partial.Reasoning != "" {
 			partial.Kind, partial.Role, partial.Step = PartialEntry, step.Role, step.Name
-			st.emit(shown{partial})
+			st.Emit(shown{partial})
 		}
 	}
 }
 
-// restartCalls asks again with the new message, since a reply written without it would be thrown away.
-func (st *stepper) restartCalls(role string) bool {
+// RestartCalls asks again with the new message, since a reply written without it would be thrown away.
+func (st *Stepper) RestartCalls(role string) bool {
 	steps := st.calling(role)
 	for _, step := range steps {
-		st.prompt(step, "")
+		st.Prompt(step, "")
 	}
 	return len(steps) > 0
 }

@@ -1,9 +1,10 @@
-package engine
+package engine_test
 
 import (
 	"strings"
 	"testing"
 
+	"teamtui/agents/engine"
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
 )
@@ -22,17 +23,17 @@ func TestPastedCodeKeepsTheIndentOfItsFirstLine(t *testing.T) {
 		{"  one line ", "spec", "one line"},
 	} {
 		for _, attached := range [][]reply.File{nil, {{Path: "a.py", Content: "pass\n"}}} {
-			state, _ := New(roles, Rules{})
-			if state, _, err = Step(state, Say{Text: c.typed}); err != nil {
+			state, _ := engine.New(roles, engine.Rules{})
+			if state, _, err = engine.Step(state, engine.Say{Text: c.typed}); err != nil {
 				t.Fatal(err)
 			}
-			if state, _, err = Step(state, Surveyed{Work: Work(Effects(state)[0].ID())}); err != nil {
+			if state, _, err = engine.Step(state, engine.Surveyed{Work: engine.Work(engine.Effects(state)[0].ID())}); err != nil {
 				t.Fatal(err)
 			}
-			if state, _, err = Step(state, Say{Text: c.typed, Attached: attached}); err != nil {
+			if state, _, err = engine.Step(state, engine.Say{Text: c.typed, Attached: attached}); err != nil {
 				t.Fatal(err)
 			}
-			for _, told := range state.conversationOf(c.step).Messages[1:3] {
+			for _, told := range state.Roles[roles.Step(c.step).Role].Messages[1:3] {
 				if !strings.Contains(told.Content, "\"\"\"\n"+c.want+"\n") {
 					t.Errorf("%q is passed on as:\n%s", c.typed, told.Content)
 				}

@@ -1,128 +1,91 @@
 package engine
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
-
+	"teamtui/agents/brief"
 	"teamtui/agents/model"
-	"teamtui/agents/reply"
-	"teamtui/agents/team"
+	"teamtui/agents/record"
 	"teamtui/exec/patch"
+	"teamtui/internal/phrase"
 )
 
-// news lists the handoffs that the step's role may see and has not had, without what later ones replaced.
-func (s *State) news(step team.Step, summons []Summons) []Handoff {
-	c := s.Roles[step.Role]
-	var news []Handoff
-	for _, handoff := range s.HandoffsSince(c.Job) { // the first brief of that job gave what came before
-		isRouted := slices.ContainsFunc(summons, func(one Summons) bool { return one.Handoff == handoff.ID })
-		sees := s.Team.Role(step.Role).Sees
-		isRouted = isRouted && (len(sees) == 0 || slices.Contains(sees, handoff.Base))
-		if !isRouted && !s.concerns(handoff, step) || slices.Contains(c.Sent, handoff.ID) {
+// news lists the handoffs that the role is due and has not had, without what later ones replaced.
+func (h History) news(requests []RerunRequest) (news []record.Handoff) {
+	s, c := h.state, h.state.Roles[h.role.Name]
+	for _, handoff := range h.Handoffs(c.Job) { // the first prompt of that job gave what came before
+		if slices.Contains(c.Sent, handoff.ID) || !wasRouted(handoff, requests) && !h.isDue(handoff) {
 			continue
 		}
 		handoff.Changes = slices.DeleteFunc(slices.Clone(handoff.Changes), func(change patch.Change) bool {
-			return !handoff.Apart && s.Files[change.Path].Handoff != handoff.ID || change.Path == handoff.Saves
+			isReplaced := !handoff.Apart && s.Files[change.Path].Handoff != handoff.ID
+			return isReplaced || change.Path == handoff.Saves
 		})
 		news = append(news, handoff)
 	}
 	return news
 }
 
-func (s *State) concerns(handoff Handoff, step team.Step) bool {
+func wasRouted(handoff record.Handoff, requests []RerunRequest) bool {
+	return slices.ContainsFunc(requests, func(request RerunRequest) bool { return request.Handoff == handoff.ID })
+}
+
+func (h History) isDue(handoff record.Handoff) bool {
+	s, isOwn := h.state, handoff.Role == h.role.Name
 	if handoff.ID < s.Job.ID { // of an earlier job, only what the human changed in the role's own files
-		return handoff.Role == step.Role && handoff.Edited && len(handoff.Changes) > 0
+		return isOwn && handoff.Edited && len(handoff.Changes) > 0
 	}
-	from := s.Team.Step(handoff.Base)
-	addsUp := from.Stages() && !from.Apart && !from.RunsCells() || from.Talks || step.Talks
-	switch {
-	case !addsUp && s.lastHandoff(handoff.Step).ID != handoff.ID:
-		return false
-	case from.RunsCells() && (s.Steps[handoff.Step] == nil || len(s.Steps[handoff.Step].Cells) == 0): // it failed, or its task is gone
-		return false
-	case handoff.Role == step.Role:
-		return handoff.Edited || from.RunsCells() // for what came of its cells
-	}
-	// A role answers for what its copies did, so it needs their work and what they worked from.
-	sees := step.Sees
-	for _, shared := range s.Team.Steps {
-		if shared.Role == step.Role && shared.ForEach != nil {
-			sees = slices.Concat(sees, shared.Sees, []string{shared.Name})
+	// Files add up. Of anything else the latest replaces the others.
+	stands := s.Team.Step(handoff.Base).Stages() && !handoff.Apart || s.LastHandoff(handoff.Step).ID == handoff.ID
+	for hooks := range hooksOf(h.Step) {
+		if hooks.Stands != nil {
+			stands = hooks.Stands(s, handoff, h.Step, stands)
 		}
 	}
-	return slices.Contains(sees, handoff.Step) || slices.Contains(sees, from.Name)
+	if !stands {
+		return false
+	}
+	if isOwn {
+		results, _ := s.resultsOf(handoff)
+		return handoff.Edited || len(results) > 0
+	}
+	return slices.Contains(h.sight.Given, handoff.Step) || slices.Contains(h.sight.Given, handoff.Base)
 }
 
-// tell is a handoff as a role gets it, with what came of its cells. Their author has the code already.
-func (s *State) tell(role string, handoff Handoff) string {
-	var parts []string
-	if handoff.Role != role || handoff.Edited || !slices.ContainsFunc(handoff.Commands, isCell) {
-		parts = append(parts, s.presentTo(s.Roles[role], handoff))
+func (s *State) resultsOf(handoff record.Handoff) (texts []string, images [][]byte) {
+	for i := range kinds {
+		if results := kinds[i].Results; results != nil {
+			moreTexts, moreImages := results(s, handoff)
+			texts, images = append(texts, moreTexts...), append(images, moreImages...)
+		}
 	}
-	for _, run := range s.cellsOf(handoff) {
-		parts = append(parts, s.outcomeOf(run))
-	}
-	return paragraphs(parts...)
+	return texts, images
 }
 
-// present writes a handoff out for another role.
-func (s *State) present(handoff Handoff) string { return s.presentTo(&Conversation{}, handoff) }
-
-func (s *State) presentTo(c *Conversation, handoff Handoff) string {
-	label := fmt.Sprintf("The %s handoff, from %s", handoff.Step, cmp.Or(s.Team.Role(handoff.Role).Title, handoff.Role, handoff.Candidate, "the sandbox"))
-	if handoff.Edited {
-		label += ", as the developer edited it"
+// tell is a handoff as the role gets it, with its results. Their author needs only those.
+func (h History) tell(handoff record.Handoff) string {
+	s := h.state
+	results, _ := s.resultsOf(handoff)
+	if handoff.Role == h.role.Name && !handoff.Edited && len(results) > 0 {
+		return phrase.Paragraphs(results...)
 	}
-	var diffs, named []string
-	room := generatedRoom
-	handoff.Changes = slices.DeleteFunc(slices.Clone(handoff.Changes), func(change patch.Change) bool {
-		if whole, written := s.Files[change.Path]; written && whole.Handoff == handoff.ID {
+	for i, change := range handoff.Changes { // which news has copied
+		if whole, isWritten := s.Files[change.Path]; isWritten && whole.Handoff == handoff.ID {
 			change = whole.Change
 		}
-		if seen := s.lastSeen(c, change.Path, handoff.ID); seen != "" && seen != change.After && !handoff.Apart {
+		if seen := h.lastSeen(change.Path, handoff.ID); seen != "" && seen != change.After && !handoff.Apart {
 			change.Before, change.Created = seen, false
 		}
-		text, isDiff := shortestForm(change)
-		if size := len(change.Path) + len(text); !change.IsText() || isGenerated(change) && size > room {
-			named = append(named, change.Path)
-			return true
-		} else if isGenerated(change) {
-			room -= size
-		}
-		if isDiff {
-			diffs = append(diffs, reply.Fence("diff", text))
-		}
-		return isDiff
-	})
-	if len(named) > 0 {
-		diffs = append(diffs, "It also changes these, which are too long to show or not text: "+listed(named)+".")
+		handoff.Changes[i] = change
 	}
-	return quoted(label, paragraphs(append([]string{handoff.Text()}, diffs...)...))
-}
-
-// generatedRoom bounds, in bytes, what a prompt shows of a handoff's generated files. A lock file alone can fill a window.
-const generatedRoom = 24 << 10
-
-// isGenerated reports whether a command had a hand in a change. Nothing else gives it modes.
-func isGenerated(change patch.Change) bool { return change.BeforeMode|change.AfterMode != 0 }
-
-// shortestForm is the diff of a long file that was there before, or that the role has had, since that says more than the whole.
-func shortestForm(change patch.Change) (text string, isDiff bool) {
-	if !change.Created && !change.Deleted {
-		if diff := udiff.Unified(change.Path, change.Path, change.Before, change.After); 4*len(diff) < len(change.After) {
-			return diff, true
-		}
-	}
-	return change.After, false
+	return phrase.Paragraphs(append([]string{brief.Handoff(handoff, s.Team.Role(handoff.Role).Title)}, results...)...)
 }
 
 // lastSeen returns the version of a file that a role was last sent in this job, if its conversation holds that whole.
-func (s *State) lastSeen(c *Conversation, path string, before int) string {
-	for _, handoff := range slices.Backward(s.jobHandoffs()) {
+func (h History) lastSeen(path string, before int) string {
+	s, c := h.state, h.state.Roles[h.role.Name]
+	for _, handoff := range slices.Backward(s.JobHandoffs()) {
 		if handoff.ID >= before || handoff.Apart || !slices.Contains(c.Sent, handoff.ID) {
 			continue
 		}

@@ -1,4 +1,4 @@
-package engine
+package engine_test
 
 import (
 	"encoding/json"
@@ -10,7 +10,11 @@ import (
 
 	"pgregory.net/rapid"
 
+	"teamtui/agents/engine"
+	"teamtui/agents/kinds/lessons"
 	"teamtui/agents/model"
+	"teamtui/agents/orders"
+	"teamtui/agents/record"
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
 	"teamtui/exec/grant"
@@ -24,50 +28,50 @@ const designText = "## Stack\ns\n## Modules\nm\n## Interfaces\ni\n## Class diagr
 // simulation plays the human, the model and the disk against the engine, in any order.
 type simulation struct {
 	t        *rapid.T
-	state    *State
-	replayed *State // folded from the events as they are stored
+	state    *engine.State
+	replayed *engine.State // folded from the events as they are stored
 	disk     map[string]string
 	reached  []string // steps that began
 	serial   int
-	history  map[int][]Event // the path to each event
-	path     []Event
+	history  map[int][]engine.Event // the path to each event
+	path     []engine.Event
 	paid     int // tokens that the model has charged for
 }
 
 func newSimulation(t *rapid.T, played *team.Team) *simulation {
-	rules := Rules{Mode: rapid.SampledFrom(Modes).Draw(t, "mode"), DraftAhead: rapid.Bool().Draw(t, "drafts ahead")}
-	state, events := New(played, rules)
-	s := &simulation{t: t, state: state, replayed: &State{}, disk: map[string]string{}, history: map[int][]Event{}}
+	rules := engine.Rules{Mode: rapid.SampledFrom(engine.Modes).Draw(t, "mode"), DraftAhead: rapid.Bool().Draw(t, "drafts ahead")}
+	state, events := engine.New(played, rules)
+	s := &simulation{t: t, state: state, replayed: &engine.State{}, disk: map[string]string{}, history: map[int][]engine.Event{}}
 	s.store(events)
-	s.send(Say{Text: "build it"})
+	s.send(engine.Say{Text: "build it"})
 	return s
 }
 
-func (s *simulation) store(events []Event) {
+func (s *simulation) store(events []engine.Event) {
 	for _, event := range events {
-		name, data, err := Encode(event)
-		decoded, decodeErr := Decode(name, data)
+		name, data, err := engine.Encode(event)
+		decoded, decodeErr := engine.Decode(name, data)
 		if err := errors.Join(err, decodeErr); err != nil {
 			s.t.Fatal(err)
 		}
-		if began, ok := decoded.(stepBegan); ok {
+		if began, ok := decoded.(engine.StepBegan); ok {
 			s.reached = append(s.reached, began.Step)
 		}
-		Apply(s.replayed, decoded)
+		engine.Apply(s.replayed, decoded)
 		s.path = append(slices.Clip(s.path), decoded)
 		s.history[s.replayed.Seq] = s.path
 	}
 }
 
 // dump covers the fields that the stored form leaves out, too.
-func dump(s *State) string {
-	stored, _ := json.Marshal([]any{s.Seq, s.Rules, s.Job, s.Accepted, s.Files, s.Known, s.Unwatched, s.Actions, s.Delivery, s.Fingerprint, s.Entries, s.Roles, s.Ahead})
-	text := fmt.Sprintf("%s %+v %+v %+v", stored, s.Gates, s.Handoffs, s.Checks)
+func dump(s *engine.State) string {
+	stored, _ := json.Marshal([]any{s.Seq, s.Rules, s.Job, s.Accepted, s.Files, s.Known, s.Unwatched, s.Actions, s.Delivery, s.Fingerprint, s.Entries, s.Roles, s.Ahead, s.Models, s.Granted, s.Active, s.Timeline})
+	text := fmt.Sprintf("%s %+v %+v %+v", stored, s.Gates, s.Handoffs, partsOf(s))
 	for _, step := range s.Team.Steps {
 		text += fmt.Sprintf("%+v", *s.Steps[step.Name])
 	}
 	for _, draft := range s.Ahead.Drafts {
-		text += fmt.Sprint(draft.ID, draft.Key, draft.streams())
+		text += fmt.Sprint(draft.ID, draft.Key, draft.Streams())
 	}
 	for _, run := range s.Runs {
 		text += fmt.Sprintf("%d %v %+v", run.ID, run.Command, run.Outcome)
@@ -75,11 +79,20 @@ func dump(s *State) string {
 	return text
 }
 
-func (s *simulation) send(input Input) {
+func partsOf(s *engine.State) (parts []string) {
+	for of, part := range s.Parts {
+		data, _ := json.Marshal(part)
+		parts = append(parts, of.PkgPath()+string(data))
+	}
+	slices.Sort(parts)
+	return parts
+}
+
+func (s *simulation) send(input engine.Input) {
 	before, beforeDump := s.state, dump(s.state)
-	state, events, err := Step(before, input)
+	state, events, err := engine.Step(before, input)
 	if s.rarely("forks") { // a second future of the same state must leave the first alone
-		_, _, _ = Step(before, Say{Text: "elsewhere"})
+		_, _, _ = engine.Step(before, engine.Say{Text: "elsewhere"})
 	}
 	if err == nil {
 		s.paid += tokensOfInput(input)
@@ -93,7 +106,7 @@ func (s *simulation) send(input Input) {
 	if live, replayed := dump(state), dump(s.replayed); live != replayed {
 		s.t.Fatalf("the log folds to another state:\n%s\n%s", live, replayed)
 	}
-	if _, approves := input.(Approve); state.Accepted && !before.Accepted && !approves && state.Job.Direct == "" {
+	if _, approves := input.(engine.Approve); state.Accepted && !before.Accepted && !approves && state.Job.Direct == "" {
 		s.t.Fatalf("%T ended the session", input)
 	}
 	s.checkInvariants()
@@ -102,16 +115,16 @@ func (s *simulation) send(input Input) {
 func (s *simulation) rewind() {
 	from := s.state
 	point := rapid.SampledFrom(slices.Concat(from.Timeline, from.Abandoned)).Draw(s.t, "point")
-	s.state, s.replayed, s.path = &State{}, &State{}, s.history[point.Seq]
+	s.state, s.replayed, s.path = &engine.State{}, &engine.State{}, s.history[point.Seq]
 	for _, event := range s.path {
-		Apply(s.state, event)
-		Apply(s.replayed, event)
+		engine.Apply(s.state, event)
+		engine.Apply(s.replayed, event)
 	}
-	if _, open := s.state.gateOf(point.Step); point.Step != "" && !open {
+	if _, open := s.state.GateOf(point.Step); point.Step != "" && !open {
 		s.t.Fatalf("no gate is open at %+v", point)
 	}
-	s.send(Rewind{From: from})
-	s.send(Restored{Fingerprint: s.fingerprint()})
+	s.send(engine.Rewind{From: from})
+	s.send(engine.Restored{Fingerprint: s.fingerprint()})
 	if !s.state.HasPoint(from.Seq) || s.state.Usage() != from.Usage() {
 		s.t.Fatal("the rewind lost the branch that it left, or what was spent")
 	}
@@ -119,35 +132,35 @@ func (s *simulation) rewind() {
 
 func (s *simulation) checkInvariants() {
 	state := s.state
-	if state.Status() == StatusIdle {
+	if state.Status() == engine.StatusIdle {
 		s.t.Fatal("the flow is stuck: nothing works, waits or has stopped")
 	}
 	if state.Usage().Input != s.paid {
 		s.t.Fatalf("%d tokens are counted, and %d were paid for", state.Usage().Input, s.paid)
 	}
 	if state.Busy() != hasWork(state) {
-		s.t.Fatalf("busy is %v with the effects %+v", state.Busy(), Effects(state))
+		s.t.Fatalf("busy is %v with the effects %+v", state.Busy(), engine.Effects(state))
 	}
 	for _, handoff := range state.Handoffs {
-		mustWait := state.Rules.Mode == EveryGate && handoff.acts() || state.Rules.Mode == ChangeGates && len(handoff.Changes) > 0 && !handoff.Apart
-		if mustWait = mustWait && !slices.Contains(state.Rules.Always, handoff.Base); !handoff.ByHuman && (mustWait || handoff.usesNetwork()) {
+		mustWait := state.Rules.Mode == engine.EveryGate && handoff.Acts() || state.Rules.Mode == engine.ChangeGates && len(handoff.Changes) > 0 && !handoff.Apart
+		if mustWait = mustWait && !slices.Contains(state.Rules.Always, handoff.Base); !handoff.ByHuman && (mustWait || handoff.UsesNetwork()) {
 			s.t.Fatalf("a handoff passed without the human: %+v", handoff)
 		}
 	}
 	for _, step := range state.Team.Steps {
-		if _, hasGate := state.gateOf(step.Name); hasGate != (state.Steps[step.Name].Phase == Waiting) {
+		if _, hasGate := state.GateOf(step.Name); hasGate != (state.Steps[step.Name].Phase == engine.Waiting) {
 			s.t.Fatalf("%s is %q, and has a gate: %v", step.Name, state.Steps[step.Name].Phase, hasGate)
 		}
 	}
 	s.checkCopies()
-	for _, effect := range Effects(state) {
-		if call, ok := effect.(CallModel); ok {
+	for _, effect := range engine.Effects(state) {
+		if call, ok := effect.(engine.CallModel); ok {
 			s.checkConversation(call.Request.Messages)
 		}
 	}
 	if evidence := state.Evidence(); evidence.Passed {
-		for _, check := range slices.DeleteFunc(slices.Clone(state.Checks), state.isEmptySuite) {
-			if o := state.Run(check.Run).Outcome; !o.Succeeded() || o.RanOn != state.Fingerprint || len(o.Touched) > 0 {
+		for _, check := range evidence.Checks {
+			if o := state.LatestRun(record.CheckRun, check.Command.Script, 0).Outcome; !o.Succeeded() || o.RanOn != state.Fingerprint || len(o.Touched) > 0 {
 				s.t.Fatalf("the evidence passes on %+v", o)
 			}
 		}
@@ -156,22 +169,23 @@ func (s *simulation) checkInvariants() {
 
 // checkCopies holds the engine to what copies need of it.
 func (s *simulation) checkCopies() {
-	var working []Run
+	var working []engine.Execute
 	writes := false
-	for _, effect := range Effects(s.state) {
+	for _, effect := range engine.Effects(s.state) {
 		switch effect := effect.(type) {
-		case Write:
+		case engine.Write:
 			writes = true
-		case Execute:
-			if run := effect.Run; run.Kind != OwnRun && (run.Copy == "" || !slices.Contains(s.state.Copies(), run.Copy)) {
+		case engine.Execute:
+			if run := effect.Run; run.Kind != record.OwnRun && (run.Copy == "" || !slices.Contains(s.state.Copies(), run.Copy)) {
 				s.t.Fatalf("%+v has no copy", run)
 			} else if run.Step != "" && !run.Serving {
-				working = append(working, run)
+				working = append(working, effect)
 			}
 		}
 	}
-	for i, run := range working {
-		sharesCopy := slices.ContainsFunc(working[:i], func(other Run) bool { return other.Copy == run.Copy && !s.state.isLasting(&run) })
+	for i, work := range working {
+		run := work.Run
+		sharesCopy := slices.ContainsFunc(working[:i], func(other engine.Execute) bool { return other.Run.Copy == run.Copy && !work.Lasting })
 		if writes || sharesCopy || run.Keeps() && len(working) > 1 {
 			s.t.Fatalf("these run at once, and files are written meanwhile (%v): %+v", writes, working)
 		}
@@ -179,13 +193,13 @@ func (s *simulation) checkCopies() {
 }
 
 // hasWork is what Busy means, found the long way.
-func hasWork(state *State) bool {
-	return slices.ContainsFunc(state.Runs, func(run *Run) bool { return run.Retired && run.Outcome == nil }) ||
-		slices.ContainsFunc(Effects(state), func(effect Effect) bool {
+func hasWork(state *engine.State) bool {
+	return slices.ContainsFunc(state.Runs, func(run *record.Run) bool { return run.Retired && run.Outcome == nil }) ||
+		slices.ContainsFunc(engine.Effects(state), func(effect engine.Effect) bool {
 			switch effect := effect.(type) {
-			case Execute:
+			case engine.Execute:
 				return !effect.Run.Serving
-			case DraftAhead:
+			case engine.DraftAhead:
 				_, isDue := state.Call(effect.Step)
 				return isDue
 			}
@@ -221,56 +235,56 @@ func (s *simulation) touch(path string) {
 
 func (s *simulation) fingerprint() string { return fmt.Sprint(s.disk) }
 
-func (s *simulation) perform(effect Effect) Input {
+func (s *simulation) perform(effect engine.Effect) engine.Input {
 	switch effect := effect.(type) {
-	case Survey:
-		return Surveyed{Work: effect.Work, Overview: rapid.SampledFrom([]Overview{{}, {Files: 3, Tests: "make test"}}).Draw(s.t, "workspace")}
-	case DraftAhead:
+	case engine.Survey:
+		return engine.Surveyed{Work: effect.Work, Overview: rapid.SampledFrom([]engine.Overview{{}, {Files: 3, Tests: "make test"}}).Draw(s.t, "workspace")}
+	case engine.DraftAhead:
 		if s.rarely("draft breaks") {
-			return DraftEnded{Work: effect.Work, Lost: model.Usage{Input: 70}}
+			return engine.DraftEnded{Work: effect.Work, Lost: model.Usage{Input: 70}}
 		}
 		return draftOf(effect)
-	case CallModel:
+	case engine.CallModel:
 		if effect.Draft != "" {
-			return DraftTried{effect.Work, effect.Draft == Digest(effect.Request)}
+			return engine.DraftTried{Work: effect.Work, Fits: effect.Draft == engine.Digest(effect.Request)}
 		}
 		if s.rarely("call fails") {
-			return CallFailed{effect.Work, "no balance"}
+			return engine.CallFailed{Work: effect.Work, Reason: "no balance"}
 		}
 		if s.rarely("overflows") {
-			return Overflowed{Work: effect.Work, Budget: 100}
+			return engine.Overflowed{Work: effect.Work, Budget: 100}
 		}
 		message := model.Message{Role: model.Assistant, Content: effect.Request.Step}
 		if s.rarely("calls tools") {
 			message.ToolCalls = []model.ToolCall{{ID: fmt.Sprint("a", effect.Work), Name: "run"}, {ID: fmt.Sprint("b", effect.Work), Name: "search"},
 				{ID: fmt.Sprint("c", effect.Work), Name: "mcp"}}
 		}
-		return Replied{Work: effect.Work, Reply: model.Reply{Message: message, Usage: model.Usage{Input: 150_000}}}
-	case Stage:
+		return engine.Replied{Work: effect.Work, Reply: model.Reply{Message: message, Usage: model.Usage{Input: 150_000}}}
+	case engine.Stage:
 		return s.stage(effect)
-	case Write:
+	case engine.Write:
 		if s.rarely("conflict") {
-			return Written{Work: effect.Work, Err: &patch.OutdatedError{Changes: effect.Changes, Conflicts: []string{"a.py"}}}
+			return engine.Written{Work: effect.Work, Err: &patch.OutdatedError{Changes: effect.Changes, Conflicts: []string{"a.py"}}}
 		}
 		for _, change := range effect.Changes {
 			s.disk[change.Path] = change.After
 		}
-		return Written{Work: effect.Work}
-	case UseTool:
-		return ToolUsed{effect.Work, "found"}
-	case Remember:
-		return Remembered{Work: effect.Work}
-	case Execute:
-		if effect.Run.Kind == ServerRun && !effect.Run.Serving && !s.rarely("server dies") {
-			return Listening{Work: effect.Work}
+		return engine.Written{Work: effect.Work}
+	case engine.UseTool:
+		return engine.ToolUsed{Work: effect.Work, Text: "found"}
+	case lessons.Remember:
+		return lessons.Remembered{Work: effect.Work}
+	case engine.Execute:
+		if effect.Run.Kind == record.ServerRun && !effect.Run.Serving && !s.rarely("server dies") {
+			return engine.Listening{Work: effect.Work}
 		}
 		return s.execute(effect)
 	}
-	return Observed{Work: Work(effect.ID()), Fingerprint: s.fingerprint()}
+	return engine.Observed{Work: engine.Work(effect.ID()), Fingerprint: s.fingerprint()}
 }
 
-func (s *simulation) stage(work Stage) Staged {
-	staged := Staged{Work: work.Work, Draft: work.Draft}
+func (s *simulation) stage(work engine.Stage) engine.Staged {
+	staged := engine.Staged{Work: work.Work, Draft: work.Draft}
 	for _, call := range work.Calls {
 		if staged.External = call.Name == "mcp"; staged.External {
 			return staged
@@ -278,19 +292,19 @@ func (s *simulation) stage(work Stage) Staged {
 			staged.RunCall, staged.Run = call.ID, reply.Command{Script: "ls"}
 			return staged
 		}
-		staged.Answers = append(staged.Answers, Answer{Call: call.ID, Text: "found"})
+		staged.Answers = append(staged.Answers, engine.Answer{Call: call.ID, Text: "found"})
 	}
 	s.serial++
 	change := func(path string) []patch.Change {
 		return []patch.Change{{Path: path, After: fmt.Sprint(s.serial), Created: true}}
 	}
 	setUp := []reply.Command{{Script: "pip install x", Network: true}}
-	code := []Handoff{{Changes: change("a.py")}, {Changes: change("a.py"), Commands: setUp}, {Changes: change("test_a.py")}, {Prose: "## Dispute\nwrong"},
+	code := []record.Handoff{{Changes: change("a.py")}, {Changes: change("a.py"), Commands: setUp}, {Changes: change("test_a.py")}, {Prose: "## Dispute\nwrong"},
 		{Changes: change("a.py"), Commands: []reply.Command{{Script: "python a.py", Serve: true}}}}
-	designs := []Handoff{{Prose: designText + "t"}, {Prose: designText + "- T1: a (files: a.py; needs: T3)\n- T2: b\n- T3: c (needs: T1)"}}
-	cells := []Handoff{{Commands: []reply.Command{{Script: fmt.Sprint("assert ", s.serial), Cell: true}}}}
-	vote := []Handoff{{Prose: "## Critique\nc\n## Vote\nbeta"}}
-	drafts := map[string][]Handoff{
+	designs := []record.Handoff{{Prose: designText + "t"}, {Prose: designText + "- T1: a (files: a.py; needs: T3)\n- T2: b\n- T3: c (needs: T1)"}}
+	cells := []record.Handoff{{Commands: []reply.Command{{Script: fmt.Sprint("assert ", s.serial), Cell: true}}}}
+	vote := []record.Handoff{{Prose: "## Critique\nc\n## Vote\nbeta"}}
+	drafts := map[string][]record.Handoff{
 		"spec":   {{Prose: specText + "small"}, {Prose: specText + "large"}, {Prose: "## Goal\ng"}},
 		"design": designs, "plan": designs, "alpha": code, "beta": code, "gamma": code, "vote1": vote, "vote2": vote, "vote3": vote,
 		"analyse": cells, "verify": cells,
@@ -303,7 +317,7 @@ func (s *simulation) stage(work Stage) Staged {
 	switch {
 	case len(work.Calls) > 0 || drafts == nil:
 	case s.rarely("asks"):
-		staged.Draft = Handoff{Prose: "What do you mean?"}
+		staged.Draft = record.Handoff{Prose: "What do you mean?"}
 	case s.rarely("faulty"):
 		staged.Problems = []string{"no path"}
 	default:
@@ -312,21 +326,21 @@ func (s *simulation) stage(work Stage) Staged {
 	return staged
 }
 
-func (s *simulation) execute(work Execute) Executed {
-	result := Executed{Work: work.Work, Outcome: Outcome{RanOn: s.fingerprint()}, Fingerprint: s.fingerprint()}
+func (s *simulation) execute(work engine.Execute) engine.Executed {
+	result := engine.Executed{Work: work.Work, Outcome: record.Outcome{RanOn: s.fingerprint()}, Fingerprint: s.fingerprint()}
 	switch {
 	case s.rarely("fails"):
 		result.Outcome.ExitCode = 1
 	case s.rarely("is stopped"):
-		result.Outcome.Ending = Stopped
-	case s.rarely("is exposed") && !work.AllowExposed && work.Run.Kind != OwnRun && !work.Run.Serving:
-		result.Outcome = Outcome{Ending: NotStarted, Exposed: []string{"the network"}}
-	case s.rarely("has no tests") && work.Run.Kind == CheckRun:
+		result.Outcome.Ending = record.Stopped
+	case s.rarely("is exposed") && !work.AllowExposed && work.Run.Kind != record.OwnRun && !work.Run.Serving:
+		result.Outcome = record.Outcome{Ending: record.NotStarted, Exposed: []string{"the network"}}
+	case s.rarely("has no tests") && work.Run.Kind == record.CheckRun:
 		result.Outcome.Verdict.Status = script.NoTests
 	case s.rarely("writes"):
 		s.serial++
 		path := rapid.SampledFrom([]string{"test_a.py", "a.py", "data.json"}).Draw(s.t, "path")
-		if work.Run.Keeps() || work.Run.Kind == ToolRun {
+		if work.Run.Keeps() || work.Run.Kind == record.ToolRun {
 			result.Changes = []patch.Change{{Path: path, Before: s.disk[path], After: fmt.Sprint(s.serial), Ignored: path == "data.json" && work.Run.Keeps()}}
 		}
 		result.Outcome.Left = []string{"out/"}
@@ -334,34 +348,34 @@ func (s *simulation) execute(work Execute) Executed {
 	return result
 }
 
-func (s *simulation) interfere() Input {
-	inputs := []Input{
-		Say{Text: "note"}, Say{Text: "@engineer do"}, Say{Text: "@qa do"}, Say{Text: "@pm do"}, Say{Text: "@architect do"}, Say{Text: "@reviewer @mentor do"},
-		Say{Text: "@engineer.T2 do"}, Say{Text: "@guest do"}, EditCell{"analyse.T1", fmt.Sprint("assert -", s.serial)},
-		EditDocument{Step: "plan", Text: fmt.Sprint(designText, "- T1: a\n- T2: b ", s.serial)}, AddRole{"guest", "You help."},
-		Stop{}, Continue{}, Recheck{}, Conclude{}, RunOwn{Script: "ls"}, RunProgram{},
-		EditDocument{Step: "spec", Text: fmt.Sprint(specText, s.serial)}, Grant{Grant: grant.Grant{Kind: grant.Port, Value: "1"}},
-		Resumed{Rules: s.state.Rules, Fingerprint: s.fingerprint()}, Observed{Fingerprint: s.fingerprint()},
+func (s *simulation) interfere() engine.Input {
+	inputs := []engine.Input{
+		engine.Say{Text: "note"}, engine.Say{Text: "@engineer do"}, engine.Say{Text: "@qa do"}, engine.Say{Text: "@pm do"}, engine.Say{Text: "@architect do"}, engine.Say{Text: "@reviewer @mentor do"},
+		engine.Say{Text: "@engineer.T2 do"}, engine.Say{Text: "@guest do"}, orders.EditCell{Step: "analyse.T1", Code: fmt.Sprint("assert -", s.serial)},
+		orders.EditDocument{Step: "plan", Text: fmt.Sprint(designText, "- T1: a\n- T2: b ", s.serial)}, orders.AddRole{Name: "guest", Profile: "You help."},
+		engine.Stop{}, engine.Continue{}, orders.Recheck{}, orders.Conclude{}, orders.RunOwn{Script: "ls"}, orders.RunProgram{},
+		orders.EditDocument{Step: "spec", Text: fmt.Sprint(specText, s.serial)}, orders.Grant{Grant: grant.Grant{Kind: grant.Port, Value: "1"}},
+		engine.Resumed{Rules: s.state.Rules, Fingerprint: s.fingerprint()}, engine.Observed{Fingerprint: s.fingerprint()},
 	}
 	for _, gate := range s.state.Gates {
-		inputs = append(inputs, Reject{Gate: gate.ID, Reason: "no"}, Approve{Gate: gate.ID, Always: true}, Choose{gate.ID, "gamma"},
-			Keep{gate.ID, []patch.Change{{Path: "out/log", Created: true, Ignored: true}}},
-			Revise{Gate: gate.ID, Handoff: gate.Handoff.WithPart(len(gate.Handoff.Parts())-1, "")})
+		inputs = append(inputs, engine.Reject{Gate: gate.ID, Reason: "no"}, engine.Approve{Gate: gate.ID, Always: true}, orders.Choose{Gate: gate.ID, Candidate: "gamma"},
+			engine.Keep{Gate: gate.ID, Changes: []patch.Change{{Path: "out/log", Created: true, Ignored: true}}},
+			engine.Revise{Gate: gate.ID, Handoff: gate.Handoff.WithPart(len(gate.Handoff.Parts())-1, "")})
 	}
 	return rapid.SampledFrom(inputs).Draw(s.t, "order")
 }
 
-func (s *simulation) nextInput() Input {
-	effects, gates := Effects(s.state), s.state.Gates
+func (s *simulation) nextInput() engine.Input {
+	effects, gates := engine.Effects(s.state), s.state.Gates
 	for _, run := range s.state.ActiveRuns() {
 		if run.Retired {
-			effects = append(effects, Execute{Work: Work(run.ID), Run: *run})
+			effects = append(effects, engine.Execute{Work: engine.Work(run.ID), Run: *run})
 		}
 	}
 	switch {
 	case s.rarely("human edits"):
 		s.touch("a.py")
-		return Observed{Fingerprint: s.fingerprint()}
+		return engine.Observed{Fingerprint: s.fingerprint()}
 	case s.rarely("human interferes") || len(effects)+len(gates) == 0:
 		return s.interfere()
 	}
@@ -369,7 +383,7 @@ func (s *simulation) nextInput() Input {
 	if i < len(effects) {
 		return s.perform(effects[i])
 	}
-	return Approve{Gate: gates[i-len(effects)].ID}
+	return engine.Approve{Gate: gates[i-len(effects)].ID}
 }
 
 var builtinTeams = []string{team.Default, "company", "chat", "solo", "panel", "data"}

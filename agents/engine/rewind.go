@@ -2,16 +2,15 @@ package engine
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"teamtui/agents/model"
+	"teamtui/agents/notice"
 	"teamtui/agents/team"
 	"teamtui/exec/patch"
-	"teamtui/internal/phrase"
 )
 
 // No other effect is wanted during a restore, so its number need only differ from theirs.
@@ -30,7 +29,7 @@ type Point struct {
 func undoing(actions []Action) []patch.Span {
 	var spans []patch.Span
 	for _, action := range slices.Backward(actions) {
-		spans = append(spans, patch.Span{From: action.Span.To, To: action.Span.From})
+		spans = append(spans, action.Span.Reversed())
 	}
 	return spans
 }
@@ -60,7 +59,7 @@ type Rewind struct {
 	Plan patch.Plan
 }
 
-func (in Rewind) handle(st *stepper) error {
+func (in Rewind) Handle(st *Stepper) error {
 	from, target := in.From, st.Seq
 	event := rewound{At: from.Seq + 1, Title: from.Title, Rules: from.Rules, Models: from.Models, Spent: map[string]spent{}, Restore: in.Plan.Span}
 	for name, conversation := range from.Roles {
@@ -74,27 +73,27 @@ func (in Rewind) handle(st *stepper) error {
 		}
 	}
 	slices.SortStableFunc(event.Abandoned, func(a, b Point) int { return a.Seq - b.Seq })
-	st.emit(event)
-	st.show(NoticeEntry, team.Step{}, "Rewound. "+DescribePlan(in.Plan))
+	st.Emit(event)
+	st.Notify(team.Step{}, rewoundTo.With(DescribePlan(in.Plan)))
 	return nil
 }
 
-// DescribePlan says what a rewind does to the files.
-func DescribePlan(plan patch.Plan) string {
-	lines := []string{phrase.Count(len(plan.Restored), "file") + " restored."}
-	for _, list := range []struct {
-		what  string
-		paths []string
-	}{
-		{"Merged with your later edits", plan.Merged},
-		{"Left as you have them, since you changed the same lines", plan.Kept},
-		{"Cannot be restored", plan.Lost},
-	} {
-		if len(list.paths) > 0 {
-			lines = append(lines, fmt.Sprintf("%s: %s.", list.what, strings.Join(list.paths, ", ")))
+// Exceptions says which files a rewind does not simply restore, and why.
+func Exceptions(plan patch.Plan) (exceptions []notice.Notice) {
+	add := func(why notice.Code, paths []string) {
+		if len(paths) > 0 {
+			exceptions = append(exceptions, why.With(strings.Join(paths, ", ")))
 		}
 	}
-	return strings.Join(lines, "\n")
+	add(rewindMerged, plan.Merged)
+	add(rewindKept, plan.Kept)
+	add(rewindLost, plan.Lost)
+	return exceptions
+}
+
+// DescribePlan says what a rewind does to the files.
+func DescribePlan(plan patch.Plan) notice.Notice {
+	return notice.Join("\n", append([]notice.Notice{filesRestored.With(notice.Count(len(plan.Restored), "file"))}, Exceptions(plan)...)...)
 }
 
 type spent struct {
@@ -114,7 +113,7 @@ type rewound struct {
 	Restore   patch.Span        `json:"restore"`
 }
 
-func (e rewound) apply(s *State) {
+func (e rewound) Apply(s *State) {
 	s.Seq, s.Title, s.Rules, s.Abandoned, s.Restoring = e.At, e.Title, e.Rules, e.Abandoned, &e.Restore
 	s.Branch, s.Ahead, s.Models = e.At, e.Ahead, map[string]string{}
 	maps.Copy(s.Models, e.Models)
@@ -126,7 +125,7 @@ func (e rewound) apply(s *State) {
 
 type restored struct{}
 
-func (restored) apply(s *State) { s.Restoring = nil }
+func (restored) Apply(s *State) { s.Restoring = nil }
 
 // Restored answers Restore. If that fails, the caller gives no answer, and a resume tries again.
 type Restored struct {
@@ -134,18 +133,18 @@ type Restored struct {
 	Kept        []string // changed after the plan was made
 }
 
-func (in Restored) handle(st *stepper) error {
+func (in Restored) Handle(st *Stepper) error {
 	if st.Restoring == nil {
 		return ErrStale
 	}
-	st.emit(restored{})
+	st.Emit(restored{})
 	if len(in.Kept) > 0 {
-		st.show(NoticeEntry, team.Step{}, leftAsTheyAre(in.Kept))
+		st.Notify(team.Step{}, leftAsTheyAre.With(strings.Join(in.Kept, ", ")))
 	}
 	st.interrupt(in.Fingerprint, nil)
 	// The human came here to look or to decide anew, so nothing is paid for until they go on.
 	for _, step := range st.calling("") {
-		st.halt(step, "Paused after the rewind.")
+		st.Halt(step, pausedByRewind.With())
 	}
 	return nil
 }

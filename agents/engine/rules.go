@@ -42,7 +42,7 @@ func (g Gate) rule() string {
 	switch {
 	case g.Kind == ToolGate:
 		return g.Tool
-	case g.Kind == CommandGate && g.Handoff.usesNetwork():
+	case g.Kind == CommandGate && g.Handoff.UsesNetwork():
 		return "$ " + g.Handoff.Commands[0].Script
 	case g.Kind == CommandGate:
 		return g.Base + " commands"
@@ -56,7 +56,7 @@ func (r Rules) cover(gate Gate) bool {
 	}
 	isAllowed := slices.Contains(r.Always, gate.rule())
 	// An MCP tool can reach the network, so a mode passes it only as it would a command that does.
-	needsNetwork := gate.Handoff.usesNetwork() || gate.Kind == ToolGate
+	needsNetwork := gate.Handoff.UsesNetwork() || gate.Kind == ToolGate
 	switch {
 	case gate.Held || !gate.Repeats():
 		return false
@@ -69,6 +69,11 @@ func (r Rules) cover(gate Gate) bool {
 	case isAllowed || gate.Kind == CommandGate && slices.Contains(r.Always, gate.Base):
 		return true
 	}
-	isDocument := gate.Kind == HandoffGate && !gate.Handoff.acts() || gate.Kind == PickGate
-	return r.Mode == NoGates || r.Mode == DocumentGates && !isDocument || r.Mode == ChangeGates && gate.Routine
+	switch r.Mode {
+	case DocumentGates:
+		return !gate.endsStep() || gate.Kind == ReportGate || gate.Kind == HandoffGate && gate.Handoff.Acts()
+	case ChangeGates:
+		return gate.Routine
+	}
+	return r.Mode == NoGates
 }

@@ -1,10 +1,12 @@
-package engine
+package engine_test
 
 import (
 	"fmt"
 	"testing"
 
+	"teamtui/agents/engine"
 	"teamtui/agents/model"
+	"teamtui/agents/record"
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
 	"teamtui/exec/patch"
@@ -13,41 +15,41 @@ import (
 // longSession does one small job after another with the default team, and approves every gate.
 type longSession struct {
 	b      *testing.B
-	state  *State
-	events []Event
+	state  *engine.State
+	events []engine.Event
 }
 
-func (l *longSession) next() Input {
-	effects := Effects(l.state)
+func (l *longSession) next() engine.Input {
+	effects := engine.Effects(l.state)
 	switch {
 	case len(effects) == 0 && len(l.state.Gates) > 0:
-		return Approve{Gate: l.state.Gates[0].ID}
+		return engine.Approve{Gate: l.state.Gates[0].ID}
 	case len(effects) == 0:
-		return Say{Text: "add a feature"}
+		return engine.Say{Text: "add a feature"}
 	}
 	switch effect := effects[0].(type) {
-	case Survey:
-		return Surveyed{Work: effect.Work}
-	case CallModel:
-		return Replied{Work: effect.Work, Reply: model.Reply{Message: model.Message{Role: model.Assistant, Content: effect.Step}}}
-	case Stage:
+	case engine.Survey:
+		return engine.Surveyed{Work: effect.Work}
+	case engine.CallModel:
+		return engine.Replied{Work: effect.Work, Reply: model.Reply{Message: model.Message{Role: model.Assistant, Content: effect.Step}}}
+	case engine.Stage:
 		change := func(path string) []patch.Change {
 			return []patch.Change{{Path: fmt.Sprintf(path, l.state.Job.ID%50), After: fmt.Sprint(l.state.Seq), Created: true}}
 		}
-		return Staged{Work: effect.Work, Draft: map[string]Handoff{
+		return engine.Staged{Work: effect.Work, Draft: map[string]record.Handoff{
 			"spec": {Prose: specText + "small"}, "code": {Changes: change("m%d.txt")}, "review": {Prose: "## Verdict\npass\n## Findings\nnone"},
 			"tests": {Changes: change("test_m%d.txt"), Commands: []reply.Command{{Script: "pytest", Check: true}}},
 		}[effect.Text]}
-	case Write:
-		return Written{Work: effect.Work}
-	case Execute:
-		return Executed{Work: effect.Work}
+	case engine.Write:
+		return engine.Written{Work: effect.Work}
+	case engine.Execute:
+		return engine.Executed{Work: effect.Work}
 	}
-	return Observed{Work: Work(effects[0].ID())}
+	return engine.Observed{Work: engine.Work(effects[0].ID())}
 }
 
 func (l *longSession) step() {
-	state, events, err := Step(l.state, l.next())
+	state, events, err := engine.Step(l.state, l.next())
 	if err != nil {
 		l.b.Fatal(err)
 	}
@@ -60,7 +62,7 @@ func BenchmarkLongSession(b *testing.B) {
 		b.Fatal(err)
 	}
 	l := &longSession{b: b}
-	l.state, l.events = New(played, Rules{Mode: EveryGate})
+	l.state, l.events = engine.New(played, engine.Rules{Mode: engine.EveryGate})
 	for _, size := range []int{10_000, 100_000} {
 		for l.state.Seq < size {
 			l.step()
@@ -71,9 +73,9 @@ func BenchmarkLongSession(b *testing.B) {
 		b.Run(fmt.Sprint("fold/", size), func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				state := &State{}
+				state := &engine.State{}
 				for _, event := range l.events[:size] {
-					Apply(state, event)
+					engine.Apply(state, event)
 				}
 			}
 		})

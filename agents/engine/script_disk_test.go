@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"teamtui/agents/engine"
+	"teamtui/agents/record"
 	"teamtui/agents/staging"
 	"teamtui/exec/grant"
 	"teamtui/exec/patch"
@@ -67,7 +68,7 @@ func (d *disk) fingerprint() string {
 }
 
 func (d *disk) humanWrites(path, content string) error {
-	if d.put(path, content); d.p.state == nil || len(d.p.state.Checks) == 0 {
+	if d.put(path, content); d.p.state == nil || len(engine.View[record.Checks](d.p.state)) == 0 {
 		return nil
 	}
 	return d.p.send(engine.Observed{Fingerprint: d.fingerprint()})
@@ -91,8 +92,8 @@ func (d *disk) rewind(from *engine.State) error {
 func (d *disk) chore() engine.Input {
 	for _, run := range d.p.state.ActiveRuns() {
 		if run.Retired {
-			return engine.Executed{Work: engine.Work(run.ID), Outcome: engine.Outcome{Ending: engine.Stopped}}
-		} else if run.Kind == engine.LintRun {
+			return engine.Executed{Work: engine.Work(run.ID), Outcome: record.Outcome{Ending: record.Stopped}}
+		} else if run.Kind == record.LintRun {
 			return engine.Executed{Work: engine.Work(run.ID)}
 		}
 	}
@@ -116,13 +117,13 @@ func (d *disk) chore() engine.Input {
 }
 
 // running returns the command that the team waits for, if any.
-func (d *disk) running() engine.Run {
+func (d *disk) running() record.Run {
 	for _, work := range wanted[engine.Execute](d.p) {
 		if !work.Run.Serving {
 			return work.Run
 		}
 	}
-	return engine.Run{}
+	return record.Run{}
 }
 
 func (d *disk) awaited() engine.Execute {
@@ -133,9 +134,9 @@ func (d *disk) awaited() engine.Execute {
 func (d *disk) exit(status int, output string, writes []string) error {
 	work := d.awaited()
 	delete(d.p.seen.work, work.ID())
-	result := engine.Executed{Work: work.Work, Outcome: engine.Outcome{ExitCode: status, Text: output, Grants: work.Run.Grants}}
+	result := engine.Executed{Work: work.Work, Outcome: record.Outcome{ExitCode: status, Text: output, Grants: work.Run.Grants}}
 	outcome, command := &result.Outcome, work.Run.Command
-	if work.Run.Kind == engine.CheckRun {
+	if work.Run.Kind == record.CheckRun {
 		outcome.RanOn, result.Fingerprint = d.fingerprint(), d.fingerprint()
 	}
 	for _, write := range writes {
@@ -143,7 +144,7 @@ func (d *disk) exit(status int, output string, writes []string) error {
 		before, existed := staging.LayerReader(d.Workspace, work.Layer)(path)
 		change := patch.Change{Path: path, Before: before, After: content, Created: !existed, Deleted: content == "", Ignored: d.Ignorer(nil)(path, false)}
 		switch {
-		case work.Run.Keeps() || work.Run.Kind == engine.ToolRun && !change.Ignored:
+		case work.Run.Keeps() || work.Run.Kind == record.ToolRun && !change.Ignored:
 			result.Changes = append(result.Changes, change)
 		case slices.Contains(work.ReadOnly, path):
 			outcome.Touched = append(outcome.Touched, path)
@@ -156,7 +157,7 @@ func (d *disk) exit(status int, output string, writes []string) error {
 	if command.Check && !command.Cell {
 		outcome.Verdict = script.Judge(command.Script, status, output, staging.LayerReader(d.Workspace, work.Layer))
 	} else if command.Check && status == 0 {
-		outcome.Verdict = script.Verdict{Status: script.Passed, Tests: engine.Assertions(command.Script)}
+		outcome.Verdict = script.Verdict{Status: script.Passed, Tests: record.Assertions(command.Script)}
 	}
 	if status != 0 {
 		outcome.Wants = grant.Suggest(output)
@@ -165,7 +166,7 @@ func (d *disk) exit(status int, output string, writes []string) error {
 }
 
 func (d *disk) listen(port int) error {
-	return d.p.send(engine.Listening{Work: d.awaited().Work, Ports: []engine.Port{{Inside: port, Host: port}}})
+	return d.p.send(engine.Listening{Work: d.awaited().Work, Ports: []record.Port{{Inside: port, Host: port}}})
 }
 
 // describe says what a command is run on, or returns "" for another effect.

@@ -10,7 +10,10 @@ import (
 	"strings"
 
 	"teamtui/agents/engine"
+	"teamtui/agents/kinds/lessons"
 	"teamtui/agents/model"
+	"teamtui/agents/orders"
+	"teamtui/agents/record"
 	"teamtui/agents/staging"
 	"teamtui/agents/team"
 	"teamtui/exec/grant"
@@ -23,7 +26,7 @@ const (
 	testsFail     = "FAIL: test_hello (test_greet.Greet.test_hello)\nRan 1 test in 0.001s\n\nFAILED (failures=1)"
 )
 
-var plainInputs = map[string]engine.Input{"continue": engine.Continue{}, "recheck": engine.Recheck{}, "conclude": engine.Conclude{}}
+var plainInputs = map[string]engine.Input{"continue": engine.Continue{}, "recheck": orders.Recheck{}, "conclude": orders.Conclude{}}
 
 // input does what one line of a script says. An error is the engine's refusal.
 func (p *player) input(line, body string) error {
@@ -56,11 +59,11 @@ func (p *player) input(line, body string) error {
 	case "keep":
 		return p.send(engine.Keep{Gate: p.gate(name).ID, Changes: p.disk.left})
 	case "choose":
-		return p.send(engine.Choose{Gate: p.gate(name).ID, Candidate: text})
+		return p.send(orders.Choose{Gate: p.gate(name).ID, Candidate: text})
 	case "grant":
 		granted, err := grant.Parse(text)
 		p.must(err)
-		return p.send(engine.Grant{Gate: p.gate(name).ID, Grant: granted})
+		return p.send(orders.Grant{Gate: p.gate(name).ID, Grant: granted})
 	case "reply":
 		return p.reply(name, p.text(name, text, body))
 	case "tools":
@@ -190,7 +193,7 @@ func (p *player) until(what, step string) error {
 			what == "command" && run.Step == step:
 			p.seen.gates, p.seen.work, p.seen.lines, p.seen.seq, p.seen.files = nil, nil, nil, p.state.Seq, p.disk.files()
 			return nil
-		case run.Kind == engine.ProofRun:
+		case run.Kind == record.ProofRun:
 			err = p.disk.exit(1, testsFail, nil)
 		case run.ID != 0:
 			err = p.disk.exit(0, testsPass, nil)
@@ -216,11 +219,11 @@ func (p *player) chore() engine.Input {
 			staged := staging.Stage(p.disk.Workspace, effect, staging.Helpers{Offers: func(tool string) bool { return tool == mcpTool }})
 			staged.Draft.Reaches = p.reaches
 			return staged
-		case engine.Remember:
+		case lessons.Remember:
 			for _, lesson := range effect.Lessons {
 				p.print("remembered for %s: %s", cmp.Or(lesson.Role, "all"), lesson.Text)
 			}
-			return engine.Remembered{Work: effect.Work}
+			return lessons.Remembered{Work: effect.Work}
 		case engine.CallModel:
 			if effect.Draft != "" {
 				fits := effect.Draft == engine.Digest(effect.Request)

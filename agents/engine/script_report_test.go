@@ -8,6 +8,7 @@ import (
 
 	"teamtui/agents/engine"
 	"teamtui/agents/model"
+	"teamtui/agents/record"
 )
 
 // seen is what a script has been told, so that each input shows only what it led to.
@@ -43,7 +44,7 @@ func (p *player) report() []string {
 	}
 	for _, entry := range p.state.EntriesSince(p.seen.seq + 1) {
 		if entry.Kind == engine.NoticeEntry {
-			p.print("notice: %s", brief(entry.Text))
+			p.print("notice: %s", brief(entry.Notice.String()))
 		}
 	}
 	p.reportWork()
@@ -123,8 +124,8 @@ func (p *player) reportGates() {
 			continue
 		}
 		p.print("gate %s (%s)%s%s", gate.Step, gate.Kind, list(" files", gate.Handoff.Paths()), brief(list("; commands", gate.Handoff.Scripts())))
-		if gate.Notice != "" {
-			p.print("  %s", brief(gate.Notice))
+		if !gate.Notice.IsZero() {
+			p.print("  %s", brief(gate.Notice.String()))
 		}
 		if gate.Kind == engine.AcceptanceGate {
 			p.reportEvidence(p.state.Evidence())
@@ -135,7 +136,7 @@ func (p *player) reportGates() {
 	p.seen.gates = gates
 }
 
-func (p *player) reportEvidence(evidence engine.Evidence) {
+func (p *player) reportEvidence(evidence record.Evidence) {
 	var results, changed []string
 	for _, criterion := range evidence.Criteria {
 		results = append(results, criterion.ID+" "+string(criterion.Result))

@@ -15,6 +15,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"teamtui/agents/engine"
+	_ "teamtui/agents/kinds"
 )
 
 var update = flag.Bool("update", false, "rewrite what the scripts in testdata expect")

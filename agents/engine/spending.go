@@ -3,6 +3,11 @@ package engine
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"slices"
+
+	"teamtui/agents/model"
+	"teamtui/agents/notice"
 )
 
 // DefaultMaxTokens is where a session pauses unless it has another cap in tokens.
@@ -18,25 +23,24 @@ func (s *State) UncachedTokens() int {
 }
 
 // AtCap reports whether no further call may be made.
-func (s *State) AtCap() bool { return s.overCap() != "" }
+func (s *State) AtCap() bool { return !s.overCap().IsZero() }
 
 func (s *State) overCostCap() bool { return s.Rules.MaxCost > 0 && s.Usage().Cost >= s.Rules.MaxCost }
 
-// overCap says why no further call may be made, or "".
-func (s *State) overCap() string {
+// overCap says why no further call may be made, if none may.
+func (s *State) overCap() notice.Notice {
 	switch {
 	case s.overCostCap():
-		return fmt.Sprintf("Paused: $%.4f is spent, and the cap is $%.4g. Going on doubles it, and /cap or --max-cost sets another.", s.Usage().Cost, s.Rules.MaxCost)
+		return costCapReached.With(fmt.Sprintf("%.4f", s.Usage().Cost), fmt.Sprintf("%.4g", s.Rules.MaxCost))
 	case s.UncachedTokens() >= s.Rules.TokenCap():
-		return fmt.Sprintf("Paused: %d uncached tokens are used, and the cap is %d. Going on doubles it, and /cap or --max-tokens sets another.",
-			s.UncachedTokens(), s.Rules.TokenCap())
+		return tokenCapReached.With(s.UncachedTokens(), s.Rules.TokenCap())
 	}
-	return ""
+	return notice.Notice{}
 }
 
 // raiseCaps starts from what is used, since the last call may have gone past the cap.
-func (st *stepper) raiseCaps() {
-	if st.overCap() == "" {
+func (st *Stepper) raiseCaps() {
+	if !st.AtCap() {
 		return
 	}
 	rules := st.Rules
@@ -46,5 +50,27 @@ func (st *stepper) raiseCaps() {
 	if used := st.UncachedTokens(); used >= rules.TokenCap() {
 		rules.MaxTokens = rules.TokenCap() + used
 	}
-	st.emit(rulesSet{rules})
+	st.Emit(RulesSet{rules})
+}
+
+// Usage is the sum over all roles, and the drafts that none of them has used.
+func (s *State) Usage() model.Usage {
+	total := s.Ahead.unused()
+	for _, role := range slices.Sorted(maps.Keys(s.Roles)) {
+		total = addUsage(total, s.Roles[role].Usage)
+	}
+	return total
+}
+
+// addUsage keeps the price unknown if it is unknown for any part.
+func addUsage(a, b model.Usage) model.Usage {
+	if a == (model.Usage{}) {
+		return b
+	} else if b == (model.Usage{}) {
+		return a
+	}
+	return model.Usage{
+		Input: a.Input + b.Input, Cached: a.Cached + b.Cached, Output: a.Output + b.Output,
+		Cost: a.Cost + b.Cost, Priced: a.Priced && b.Priced,
+	}
 }

@@ -1,30 +1,21 @@
-// Package engine decides what a team does next. It has no clock, disk, network
-// or goroutine.
-//
-// Step turns an input into events and a new State. The caller stores the
-// events, then performs whatever Effects lists for that state, and gives each
-// result back as an input. Folding the stored events with Apply gives the same
-// state, and so the same effects: that is all there is to resuming.
-//
-// Events record what was decided and applying one decides nothing, so an old
-// log means the same to a later engine. A State that Step returned is never
-// changed again, and any goroutine may read it.
 package engine
 
 import (
-	"slices"
-	"sync/atomic"
+	"reflect"
 	"time"
 
 	"teamtui/agents/model"
+	"teamtui/agents/notice"
+	"teamtui/agents/record"
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
 	"teamtui/exec/grant"
 	"teamtui/exec/patch"
+	"teamtui/internal/phrase"
 )
 
-// State is the fold of a session's events. Fields called ID, and the moments
-// Began, Done and Ended, are the Seq of the event that set them.
+// State is the fold of a session's events. A moment is the Seq of an event: fields called ID,
+// and Began, Done and Ended, hold the moment at which they were set. See clone.go for the tags.
 type State struct {
 	Seq      int
 	Team     *team.Team
@@ -37,36 +28,29 @@ type State struct {
 
 	Steps    map[string]*Progress
 	Roles    map[string]*Conversation
-	Gates    []Gate    // open, oldest first
-	Handoffs []Handoff // passed, oldest first
-	Runs     []*Run    // oldest first
-	Entries  []Entry   // what the panes show; within a branch it only grows
+	Parts    map[reflect.Type]any // each kind's own state
+	Gates    []Gate               // open, oldest first
+	Handoffs []record.Handoff     `clone:"shared"` // passed, oldest first
+	Runs     []*record.Run        `clone:"shared"` // oldest first
+	Active   []int                // the runs that have not ended
+	Entries  []Entry              `clone:"shared"` // what the panes show; within a branch it only grows
 
-	Criteria     []reply.Criterion
-	Checks       []Check
-	Program      string // the command that starts what was built
-	EarlierCells []Cell // of earlier jobs, which this one builds on
-	Notebook     string // where the cells are saved
-	Servers      []Server
-
+	Program string                   // the command that starts what was built
 	Models  map[string]string        // by role, where the human switched it
 	Granted map[string][]grant.Grant // by script, for this job
 
 	Branch    int         // changes with each rewind, after which Entries and Runs are no longer those of before
-	Timeline  []Point     // where the work can be rewound to, oldest first
-	Abandoned []Point     // the same, on branches that a rewind left
-	Actions   []Action    // what the team did to the files, oldest first
+	Timeline  []Point     `clone:"shared"` // where the work can be rewound to, oldest first
+	Abandoned []Point     `clone:"shared"` // the same, on branches that a rewind left
+	Actions   []Action    `clone:"shared"` // what the team did to the files, oldest first
 	Restoring *patch.Span // of a rewind that is not on disk yet
 
-	Files       map[string]File   // those that the team wrote
-	Known       map[string]string // contents as the team last wrote them or was shown them
-	Unwatched   map[string]bool   // results and saved documents, which make no evidence stale
+	Files       map[string]File   `clone:"shared"` // those that the team wrote
+	Known       map[string]string `clone:"shared"` // contents as the team last wrote them or was shown them
+	Unwatched   map[string]bool   `clone:"shared"` // results and saved documents, which make no evidence stale
 	Fingerprint string            // of the workspace, when last observed
 
-	active    []int        // the runs that have not ended
-	plotted   []string     // where cells have saved their plots
-	shared    part         // with the state before it
-	roomTaken *atomic.Bool // by a later state, at the end of its lists
+	sharing *sharing
 }
 
 // Job is one request and the work on it. Its ID is 0 before the first request.
@@ -75,19 +59,11 @@ type Job struct {
 	Request  string
 	Direct   string // the one step asked for with @role; "" when the whole flow runs
 	Attached []reply.File
-	Parallel int       // tasks at once, if the provider has pushed back
 	Overview *Overview // nil until the workspace has been surveyed
 }
 
-// Delivery is the accepted work for the next commit, of one job or several, or else the work in the last commit.
-type Delivery struct {
-	From, To int // moments
-	Subject  string
-	Commit   string // once it is in git
-}
-
 // Title is the request in one short line.
-func (j Job) Title() string { return titleOf(j.Request) }
+func (j Job) Title() string { return phrase.Title(j.Request) }
 
 // Overview is what roles are told of the workspace at the start of a job.
 type Overview struct {
@@ -106,63 +82,68 @@ type Overview struct {
 // Phase is what a step is doing.
 type Phase string
 
-// The phases of a step.
+// The phases of a step. A kind may add its own, with the hook Effect.
 const (
-	Idle        Phase = ""
-	Calling     Phase = "calling"     // its role's model is answering
-	Staging     Phase = "staging"     // the reply is being read against the workspace
-	Waiting     Phase = "waiting"     // at a gate
-	Writing     Phase = "writing"     // its approved files are being written
-	Keeping     Phase = "keeping"     // what a command changed for the real project is being written
-	Running     Phase = "running"     // its approved commands run
-	Joining     Phase = "joining"     // its tasks are being done
-	Using       Phase = "using"       // its approved call of an MCP tool is being made
-	Remembering Phase = "remembering" // its approved lessons are being kept
-	Observing   Phase = "observing"   // the workspace is being compared with the evidence
+	Idle      Phase = ""
+	Calling   Phase = "calling"   // its role's model is answering
+	Staging   Phase = "staging"   // the reply is being read against the workspace
+	Waiting   Phase = "waiting"   // at a gate
+	Writing   Phase = "writing"   // its approved files are being written
+	Keeping   Phase = "keeping"   // what a command changed for the real project is being written
+	Running   Phase = "running"   // its approved commands run
+	Joining   Phase = "joining"   // other steps do its parts
+	Using     Phase = "using"     // its approved call of an MCP tool is being made
+	Observing Phase = "observing" // the workspace is being compared with the evidence
 )
 
-func (p Phase) writes() bool { return p == Writing || p == Keeping }
+// Writes reports whether the workspace is being changed.
+func (p Phase) Writes() bool { return p == Writing || p == Keeping }
 
 // Progress is where one step stands.
 type Progress struct {
 	Phase   Phase
-	Work    int    // names the effect that the phase waits for
-	Halt    string // why it does nothing until the human goes on
+	Work    int           // names the effect that the phase waits for
+	Halt    notice.Notice // why it does nothing until the human goes on
 	Began   int
 	Done    int
 	Skipped bool
 
-	Summons  []Summons
+	Reruns   []RerunRequest
 	Failures []string // signatures of what routes brought it since the human last spoke
 
-	Aside     bool  // it only answers a message, and an answer needs no gate
-	Calls     int   // to the model, in this turn
-	Tries     int   // cells that failed, in this turn
-	Cells     []int // the runs of its good cells
-	Reminded  bool  // of something that its reply lacked, in this turn
-	SentBack  int   // times in this turn
-	Draft     Handoff
-	ToolCall  string // the `run` call that Draft serves, if any
-	Wrote     bool   // it has handed files on in this turn
-	Compacted bool   // for the call that it waits for
-	Queue     []Run  // approved, and not yet over
-	Keeping   []patch.Change
+	AnswerOnly bool           // it only answers a message, and an answer needs no gate
+	Calls      int            // to the model, in this turn
+	Tries      int            // at work that failed when it ran, in this turn
+	Reminded   bool           // of something that its reply lacked, in this turn
+	SentBack   int            // times in this turn
+	Draft      record.Handoff `clone:"shared"`
+	ToolCall   string         // the `run` call that Draft serves, if any
+	Wrote      bool           // it has handed files on in this turn
+	Compacted  bool           // for the call that it waits for
+	Queue      []record.Run   // approved, and not yet over
+	Keeping    []patch.Change
 }
 
-// Summons is why a step must run again. The zero one is a message from the human, which is in the role's inbox.
-type Summons struct {
+// IsHalted reports whether the step does nothing until the human goes on.
+func (p *Progress) IsHalted() bool { return !p.Halt.IsZero() }
+
+// IsAtRest reports whether the step neither works nor is about to.
+func (p *Progress) IsAtRest() bool { return p.Phase == Idle && !p.IsHalted() && len(p.Reruns) == 0 }
+
+// RerunRequest is why a step must run again. The zero one is a message from the human, which is in the role's inbox.
+type RerunRequest struct {
 	Why     string
 	Handoff int // that a route sent
 }
 
 // Conversation is what one role has been told and has said. It grows only at its end, so providers can cache it.
 type Conversation struct {
-	Messages  []model.Message
+	Messages  []model.Message   `clone:"shared"`
 	Cut       bool              // the last reply ran into the output limit
 	Inbox     []string          // the human's messages that it has not had yet
 	Job       int               // the last job that it was told of
 	Briefed   []string          // steps of that job whose prompt it has had
-	Sent      []int             // handoffs that it has had
+	Sent      []int             `clone:"shared"` // handoffs that it has had
 	Read      map[string]string // contents that it read itself, where newer than State.Known
 	Compacted bool
 	Usage     model.Usage
@@ -191,22 +172,20 @@ const (
 
 // Entry is one item of a pane. With no Role it concerns the whole team.
 type Entry struct {
-	ID        int       `json:"-"`
-	Kind      EntryKind `json:"kind"`
-	Role      string    `json:"role,omitempty"`
-	Step      string    `json:"step,omitempty"`
-	Text      string    `json:"text,omitempty"`
-	Reasoning string    `json:"reasoning,omitempty"`
-	Private   bool      `json:"private,omitempty"` // a message for its role alone
+	ID        int           `json:"-"`
+	Kind      EntryKind     `json:"kind"`
+	Role      string        `json:"role,omitempty"`
+	Step      string        `json:"step,omitempty"`
+	Text      string        `json:"text,omitempty"`
+	Reasoning string        `json:"reasoning,omitempty"`
+	Notice    notice.Notice `json:"notice,omitzero"`   // in place of Text
+	Private   bool          `json:"private,omitempty"` // a message for its role alone
 }
 
 func (s *State) addEntry(entry Entry) {
 	entry.ID = s.Seq
+	if entry.Kind == NoticeEntry && entry.Notice.IsZero() { // format 1 stored its words
+		entry.Notice, entry.Text = notice.Plain(entry.Text), ""
+	}
 	s.Entries = append(s.Entries, entry)
-}
-
-// EntriesSince lists those added at a moment or after it.
-func (s *State) EntriesSince(seq int) []Entry {
-	first, _ := slices.BinarySearchFunc(s.Entries, seq, func(entry Entry, id int) int { return entry.ID - id })
-	return s.Entries[first:]
 }

@@ -1,11 +1,10 @@
 package engine
 
 import (
-	"fmt"
-	"maps"
 	"slices"
 
-	"teamtui/agents/model"
+	"teamtui/agents/notice"
+	"teamtui/agents/record"
 	"teamtui/agents/team"
 )
 
@@ -19,7 +18,7 @@ const (
 	StatusWaiting  Status = "waiting" // at a gate
 	StatusStopped  Status = "stopped" // by the human, by an error, or handed back
 	StatusDone     Status = "done"
-	StatusFailed   Status = "failed" // not all checks passed, or its cell was given up
+	StatusFailed   Status = "failed" // its last handoff failed
 	StatusStale    Status = "stale"  // done, but what it rests on has changed since
 	StatusSkipped  Status = "skipped"
 	StatusAccepted Status = "accepted"
@@ -43,14 +42,14 @@ func (s *State) Status() Status {
 // Busy reports whether anything can still happen without the human.
 func (s *State) Busy() bool {
 	return s.Restoring != nil || s.surveys() || slices.ContainsFunc(s.Team.Steps, s.awaitsWork) ||
-		slices.ContainsFunc(s.ActiveRuns(), func(run *Run) bool { return run.Retired || !run.Serving })
+		slices.ContainsFunc(s.ActiveRuns(), func(run *record.Run) bool { return run.Retired || !run.Serving })
 }
 
 // StepStatus is that of one step.
 func (s *State) StepStatus(name string) Status {
 	step, p := s.Team.Step(name), s.Steps[name]
 	switch {
-	case p.Halt != "":
+	case p.IsHalted():
 		return StatusStopped
 	case p.Phase == Waiting:
 		return StatusWaiting
@@ -64,19 +63,20 @@ func (s *State) StepStatus(name string) Status {
 		return StatusIdle
 	case p.Skipped:
 		return StatusSkipped
-	case s.lastHandoff(name).Result != "":
+	case s.LastHandoff(name).Result != "":
 		return StatusFailed
-	case s.stale(step):
+	case s.IsStale(step):
 		return StatusStale
 	}
 	return StatusDone
 }
 
-func (s *State) stale(step team.Step) bool {
+// IsStale reports whether what a step rests on has changed, or is changing.
+func (s *State) IsStale(step team.Step) bool {
 	isDone := func(need team.Step) bool { return s.Steps[need.Name].Done > 0 }
-	return s.outdated(step) || slices.ContainsFunc(s.Team.Upstream(step, isDone), func(need team.Step) bool {
+	return s.IsOutdated(step) || slices.ContainsFunc(s.Team.Upstream(step, isDone), func(need team.Step) bool {
 		p := s.Steps[need.Name]
-		return p.Phase != Idle && !p.Aside || s.outdated(need)
+		return p.Phase != Idle && !p.AnswerOnly || s.IsOutdated(need)
 	})
 }
 
@@ -93,43 +93,28 @@ func (s *State) RoleStatus(role string) Status {
 }
 
 // Halts gives the reason of each stopped step, without repeats.
-func (s *State) Halts() []string {
-	var reasons []string
+func (s *State) Halts() (reasons []notice.Notice) {
 	for _, step := range s.Team.Steps {
-		if reason := s.Steps[step.Name].Halt; reason != "" && !slices.Contains(reasons, reason) {
-			reasons = append(reasons, reason)
+		p := s.Steps[step.Name]
+		if p.IsHalted() && !slices.ContainsFunc(reasons, func(other notice.Notice) bool { return other.String() == p.Halt.String() }) {
+			reasons = append(reasons, p.Halt)
 		}
 	}
 	return reasons
 }
 
-// Usage is the sum over all roles, and the drafts that none of them has used.
-func (s *State) Usage() model.Usage {
-	total := s.Ahead.unused()
-	for _, role := range slices.Sorted(maps.Keys(s.Roles)) {
-		total = addUsage(total, s.Roles[role].Usage)
+// Outage says what kept the team from working through no fault of its own: a model that
+// could not be called, or a command that could not start. It is "" if nothing did.
+func (s *State) Outage() string {
+	for _, step := range s.Team.Steps {
+		if p := s.Steps[step.Name]; p.IsHalted() && p.Phase == Calling && p.Calls <= maxCallsInTurn && !s.AtCap() {
+			return p.Halt.String()
+		}
 	}
-	return total
-}
-
-// addUsage keeps the price unknown if it is unknown for any part.
-func addUsage(a, b model.Usage) model.Usage {
-	if a == (model.Usage{}) {
-		return b
-	} else if b == (model.Usage{}) {
-		return a
+	for _, run := range s.Runs {
+		if o := run.Outcome; o != nil && o.Ending == record.NotStarted && len(o.Exposed) == 0 && !run.OnOldFiles() {
+			return o.Text
+		}
 	}
-	return model.Usage{
-		Input: a.Input + b.Input, Cached: a.Cached + b.Cached, Output: a.Output + b.Output,
-		Cost: a.Cost + b.Cost, Priced: a.Priced && b.Priced,
-	}
-}
-
-// DescribeUsage gives tokens and cost in words.
-func DescribeUsage(u model.Usage) string {
-	cost := "cost unknown"
-	if u.Priced {
-		cost = fmt.Sprintf("$%.4f", u.Cost)
-	}
-	return fmt.Sprintf("%d tokens in (%d cached), %d out, %s", u.Input, u.Cached, u.Output, cost)
+	return ""
 }

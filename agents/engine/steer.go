@@ -1,12 +1,12 @@
 package engine
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
-	"strings"
+	"reflect"
 
+	"teamtui/agents/notice"
+	"teamtui/agents/record"
 	"teamtui/agents/team"
+	"teamtui/exec/patch"
 )
 
 // Stop ends the turn of one role, or with no Role of all, until the human goes on.
@@ -15,13 +15,13 @@ type Stop struct {
 	Partials Partials
 }
 
-func (in Stop) handle(st *stepper) error {
-	st.cancelCalls(in.Role, in.Partials)
+func (in Stop) Handle(st *Stepper) error {
+	st.CancelCalls(in.Role, in.Partials)
 	st.interruptCalls(in.Role)
 	for _, step := range st.Team.Steps {
 		p := st.Steps[step.Name]
-		if (p.Phase == Calling || p.Phase == Staging) && p.Halt == "" && (in.Role == "" || in.Role == step.Role) {
-			st.stopTurn(step, "You stopped this turn.")
+		if (p.Phase == Calling || p.Phase == Staging) && !p.IsHalted() && (in.Role == "" || in.Role == step.Role) {
+			st.stopTurn(step, turnStopped.With())
 		}
 	}
 	for _, draft := range st.Ahead.Drafts {
@@ -35,107 +35,57 @@ func (in Stop) handle(st *stepper) error {
 // Continue goes on with whatever was stopped, failed or handed back. It doubles a cap that has been reached.
 type Continue struct{ KeepCaps bool }
 
-func (in Continue) handle(st *stepper) error {
+func (in Continue) Handle(st *Stepper) error {
 	if !in.KeepCaps && len(st.Halts()) > 0 {
 		st.raiseCaps()
 	}
-	st.goOn()
+	st.GoOn()
 	return nil
 }
 
-func (st *stepper) goOn() {
+// GoOn lifts every halt.
+func (st *Stepper) GoOn() {
 	for _, step := range st.Team.Steps {
-		if st.Steps[step.Name].Halt != "" {
-			st.emit(continued{Step: step.Name})
+		if st.Steps[step.Name].IsHalted() {
+			st.Emit(continued{Step: step.Name})
 		}
 	}
 }
 
-// Recheck runs the checks again, on today's files.
-type Recheck struct{}
-
-func (Recheck) handle(st *stepper) error {
-	step := st.Team.StepOfKind(team.Checks)
-	if len(st.Checks) == 0 || step.Name == "" || st.Accepted {
-		return errors.New("there is no check to run")
-	}
-	if st.Steps[step.Name].Phase == Running {
-		return errors.New("the checks are running now")
-	}
-	st.recheck(step)
-	return nil
+// Resumed is the first input after a stored session is opened.
+type Resumed struct {
+	Rules       Rules              // if they differ from the stored ones, they also apply to the open gates
+	Fingerprint string             // "" when there is no evidence to compare
+	Spans       map[int]patch.Span // by run, what commands from before copies removed before a kill
 }
 
-func (st *stepper) recheck(step team.Step) {
-	for _, other := range st.Team.Steps {
-		// The human has taken over from whoever was to fix the failure.
-		gate, waits := st.gateOf(other.Name)
-		if p := st.Steps[other.Name]; waits && st.isAboutFailures(gate) || p.Halt != "" && (p.Phase == Idle || other.OnDemand) {
-			st.drop(other)
-		}
+func (in Resumed) Handle(st *Stepper) error {
+	if st.Restoring == nil {
+		st.interrupt(in.Fingerprint, in.Spans)
 	}
-	st.emit(summoned{Step: step.Name})
-}
-
-// Conclude opens acceptance on the work as it stands, after it was stopped or handed back.
-type Conclude struct{}
-
-func (Conclude) handle(st *stepper) error {
-	if len(st.Halts()) == 0 || st.Busy() || len(st.Gates) > 0 {
-		return errors.New("acceptance opens by itself when the work is done; open it early only after the work has stopped")
-	}
-	st.emit(summoned{Step: st.Team.StepOfKind(team.Acceptance).Name})
-	return nil
-}
-
-// SetModel switches the model of one role, or with no Role of all, from the next call on. With no Model it switches back.
-type SetModel struct{ Role, Model string }
-
-func (in SetModel) handle(st *stepper) error {
-	roles := st.rolesBut("")
-	if in.Role != "" && st.Roles[in.Role] == nil {
-		return fmt.Errorf("no role is called %s; the team has %s", in.Role, strings.Join(roles, ", "))
-	}
-	for _, role := range roles {
-		if in.Role == "" || in.Role == role {
-			st.emit(modelSet{Role: role, Model: in.Model})
-		}
+	if !reflect.DeepEqual(in.Rules, st.Rules) {
+		return SetRules{Rules: in.Rules, Now: true}.Handle(st)
 	}
 	return nil
 }
 
-// Rename gives the session another title.
-type Rename struct{ Title string }
-
-func (in Rename) handle(st *stepper) error {
-	title := titleOf(strings.TrimSpace(in.Title))
-	if title == "" {
-		return errors.New("the title is empty; give one")
+// interrupt ends the runs that the log shows as going on, and compares the evidence with the files.
+func (st *Stepper) interrupt(fingerprint string, spans map[int]patch.Span) {
+	st.interruptCalls("")
+	for _, run := range st.ActiveRuns() {
+		span, unaccounted := spans[run.ID]
+		st.ended(run, record.Outcome{Ending: record.Interrupted, Span: span, Unaccounted: unaccounted}, nil)
 	}
-	st.emit(renamed{title})
-	return nil
-}
-
-// Committed says that the accepted work is in git.
-type Committed struct {
-	Hash, Branch string
-	Untracked    []string // the human's own files, which the team changed and the commit leaves out
-}
-
-func (in Committed) handle(st *stepper) error {
-	st.emit(committed{in.Hash})
-	notice := "Committed the team's changes as " + in.Hash + ", on " + cmp.Or(in.Branch, "HEAD") + "."
-	if len(in.Untracked) > 0 {
-		notice += "\nLeft out, since they are untracked files of yours: " + listed(in.Untracked) + "."
+	if fingerprint != "" {
+		st.observe(fingerprint)
+		st.RefreshAcceptance()
 	}
-	st.show(NoticeEntry, team.Step{}, notice)
-	return nil
 }
 
 // Note tells the human something that the caller has met with.
-type Note struct{ Text string }
+type Note struct{ Notice notice.Notice }
 
-func (in Note) handle(st *stepper) error {
-	st.show(NoticeEntry, team.Step{}, in.Text)
+func (in Note) Handle(st *Stepper) error {
+	st.Notify(team.Step{}, in.Notice)
 	return nil
 }

@@ -222,3 +222,8 @@ func (t *Team) HasKernel() bool { return slices.ContainsFunc(t.Steps, Step.RunsC
 func (s Step) Target(result Result) string {
 	return find(s.Routes, func(route Route) bool { return route.On == result && result != "" }).To
 }
+
+// DecidesBy reports whether the word under a heading decides something: a route, or a vote.
+func (s Step) DecidesBy(heading string) bool {
+	return heading == s.Votes || slices.ContainsFunc(s.Routes, func(route Route) bool { return route.When != nil && route.When.Heading == heading })
+}

@@ -93,6 +93,6 @@ func rewindTo(dirs settings.Dirs, name, dirFlag string, point int, asJSON bool) 
 	} else if asJSON {
 		return visible.WriteJSON(os.Stdout, plan)
 	}
-	fmt.Println(locale.F("Rewound %s. %s\nGo on with `teamtui resume %s`.", visible.Line(dir), visible.Text(locale.Stored(engine.DescribePlan(plan))), id))
+	fmt.Println(locale.F("Rewound %s. %s\nGo on with `teamtui resume %s`.", visible.Line(dir), visible.Text(engine.DescribePlan(plan).Local()), id))
 	return nil
 }

@@ -15,6 +15,7 @@ import (
 	"teamtui/agents/app"
 	"teamtui/agents/engine"
 	"teamtui/internal/locale"
+	"teamtui/internal/phrase"
 	"teamtui/ui/headless"
 )
 
@@ -63,7 +64,7 @@ func readRequest(args []string, file string) (string, error) {
 	if i := slices.Index(args, "-"); file == "" && i >= 0 && i == len(args)-1 {
 		args, file = args[:i], "-"
 	}
-	words := engine.Trim(strings.Join(args, " "))
+	words := phrase.Trim(strings.Join(args, " "))
 	if file == "" {
 		return words, nil
 	}
@@ -75,7 +76,7 @@ func readRequest(args []string, file string) (string, error) {
 		defer source.Close()
 	}
 	data, err := io.ReadAll(io.LimitReader(transform.NewReader(source, unicode.BOMOverride(transform.Nop)), engine.MaxMessageSize+1))
-	text := engine.Trim(strings.ReplaceAll(string(data), "\r\n", "\n"))
+	text := phrase.Trim(strings.ReplaceAll(string(data), "\r\n", "\n"))
 	switch {
 	case err != nil:
 		return "", locale.Errorf("cannot read the request: %w", err)
@@ -86,7 +87,7 @@ func readRequest(args []string, file string) (string, error) {
 	case text == "":
 		return "", locale.Errorf("the request in %s is empty", file)
 	}
-	return engine.Trim(words + "\n\n" + text), nil
+	return phrase.Trim(words + "\n\n" + text), nil
 }
 
 func addJSONFlag(cmd *cobra.Command, asJSON *bool) {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"teamtui/exec/display"
 	"teamtui/internal/phrase"
 )
 
@@ -28,7 +29,7 @@ const (
 )
 
 type piece struct {
-	Output
+	display.Output
 	raw     excerpt
 	cleaned bool // Text is up to date with raw
 }
@@ -45,21 +46,21 @@ type collector struct {
 
 // add reports whether the message was an output.
 func (c *collector) add(kind string, m content) bool {
-	var out Output
+	var out display.Output
 	text := m.Data.Text
 	switch kind {
 	case "stream":
-		out, text = Output{Kind: Stream, Name: "stdout"}, m.Text
+		out, text = display.Output{Kind: display.Stream, Name: "stdout"}, m.Text
 		if m.Name == "stderr" {
 			out.Name = m.Name
 		}
 	case "execute_result":
-		out.Kind = Value
+		out.Kind = display.Value
 	case "display_data":
-		out.Kind = Display
+		out.Kind = display.Shown
 	case "error":
 		c.exception = cmp.Or(phrase.ClipBytes(c.filter.clean(m.Ename), maxName), "Exception")
-		out, text = Output{Kind: Error, Name: c.exception}, cmp.Or(strings.Join(m.Traceback, "\n"), m.Ename+": "+m.Evalue)
+		out, text = display.Output{Kind: display.Error, Name: c.exception}, cmp.Or(strings.Join(m.Traceback, "\n"), m.Ename+": "+m.Evalue)
 		text = strings.TrimLeft(c.filter.clean(text), "-\n")
 	default:
 		return false
@@ -88,8 +89,8 @@ func (c *collector) add(kind string, m content) bool {
 }
 
 // pieceFor joins a stream to the one before it.
-func (c *collector) pieceFor(out Output) *piece {
-	if n := len(c.pieces); n > 0 && out.Kind == Stream && c.pieces[n-1].Kind == Stream && c.pieces[n-1].Name == out.Name {
+func (c *collector) pieceFor(out display.Output) *piece {
+	if n := len(c.pieces); n > 0 && out.Kind == display.Stream && c.pieces[n-1].Kind == display.Stream && c.pieces[n-1].Name == out.Name {
 		return c.pieces[n-1]
 	}
 	if len(c.pieces) == maxOutputs {
@@ -102,7 +103,7 @@ func (c *collector) pieceFor(out Output) *piece {
 	return p
 }
 
-func (c *collector) list() (outputs []Output) {
+func (c *collector) list() (outputs []display.Output) {
 	for _, p := range c.pieces {
 		if !p.cleaned {
 			p.Text, p.cleaned = c.filter.excerpt(&p.raw), true
@@ -134,7 +135,7 @@ func (c *collector) omissions() string {
 	return strings.Join(notes, "\n")
 }
 
-func textOf(outputs []Output) string {
+func textOf(outputs []display.Output) string {
 	var text excerpt
 	for i, out := range outputs {
 		_, _ = text.Write([]byte(out.Text))

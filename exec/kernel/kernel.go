@@ -22,6 +22,7 @@ import (
 
 	"github.com/go-zeromq/zmq4"
 
+	"teamtui/exec/display"
 	"teamtui/exec/sandbox"
 	"teamtui/internal/phrase"
 )
@@ -46,7 +47,7 @@ type Kernel struct {
 
 	mu        sync.Mutex
 	cell      *cell
-	variables []Variable
+	variables []display.Variable
 	memory    int64
 	killedFor string
 }

@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"teamtui/exec/display"
 	"teamtui/exec/grant"
 	"teamtui/exec/sandbox"
 )
@@ -92,7 +93,7 @@ func TestCells(t *testing.T) {
 	}
 	s := startIn(t, box, sandbox.Spec{})
 	r := s.expect("ok", "x = 41\nprint('\\x1b[31m红\\x1b[0m', '1%\\r99%')\nx + 1", "99%\n42")
-	if len(r.Outputs) != 2 || r.Outputs[1].Kind != Value || !slices.Equal(r.Variables, []Variable{{"x", "int", "41"}}) {
+	if len(r.Outputs) != 2 || r.Outputs[1].Kind != display.Value || !slices.Equal(r.Variables, []display.Variable{{Name: "x", Type: "int", Detail: "41"}}) {
 		t.Errorf("%+v", r)
 	}
 	s.expect("ok", "")
@@ -140,7 +141,7 @@ func TestFramesAndFigures(t *testing.T) {
 	}
 	s.expect("failed", "plt.figure(figsize=(600, 600)); plt.plot([1]);", "too large to show")
 	r = s.expect("interrupted", "for i in range(1000):\n  plt.figure(figsize=(.2, .2)).text(0, 0, i); plt.gca().axis('off'); plt.show()", "more than 100 figures", "20 of")
-	if kept := slices.DeleteFunc(r.Outputs, func(o Output) bool { return o.PNG == nil }); len(kept) != maxImages {
+	if kept := slices.DeleteFunc(r.Outputs, func(o display.Output) bool { return o.PNG == nil }); len(kept) != maxImages {
 		t.Errorf("%d images", len(kept))
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"teamtui/exec/display"
 )
 
 const (
@@ -21,7 +23,7 @@ type cell struct {
 	id      string
 	outputs collector
 	failed  bool
-	changed []Variable
+	changed []display.Variable
 
 	news chan struct{}
 	done chan struct{}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"teamtui/exec/display"
 	"teamtui/exec/terminal"
 	"teamtui/internal/phrase"
 	"teamtui/internal/visible"
@@ -94,14 +95,14 @@ func (f filter) withoutOpenValue(text string) string {
 	return text[:keep]
 }
 
-func (f filter) variables(raw []Variable) (list []Variable) {
+func (f filter) variables(raw []display.Variable) (list []display.Variable) {
 	line := func(text string, limit int) string { return phrase.ClipBytes(visible.Line(f.clean(text)), limit) }
 	for _, v := range raw[:min(len(raw), maxVariables)] {
 		limit := maxName
 		if v.Type == "DataFrame" {
 			limit = maxDetail
 		}
-		list = append(list, Variable{line(v.Name, maxName), line(v.Type, maxName), line(v.Detail, limit)})
+		list = append(list, display.Variable{Name: line(v.Name, maxName), Type: line(v.Type, maxName), Detail: line(v.Detail, limit)})
 	}
 	return list
 }

@@ -15,6 +15,8 @@ import (
 	"sync"
 	"time"
 
+	"teamtui/exec/display"
+
 	"github.com/go-zeromq/zmq4"
 	"github.com/go-zeromq/zmq4/security/null"
 )
@@ -142,7 +144,7 @@ type content struct {
 	// These come in launch.py's cell_report.
 	Failed             bool
 	Memory             int64
-	Changed, Variables []Variable
+	Changed, Variables []display.Variable
 }
 
 func (c *channel) sign(parts [][]byte) []byte {

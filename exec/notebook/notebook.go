@@ -11,6 +11,7 @@ import (
 	"strings"
 	"unicode"
 
+	"teamtui/exec/display"
 	"teamtui/exec/kernel"
 	"teamtui/exec/patch"
 )
@@ -18,7 +19,7 @@ import (
 // Cell holds either Markdown, or Code and its outputs.
 type Cell struct {
 	Markdown, Code string
-	Outputs        []kernel.Output
+	Outputs        []display.Output
 }
 
 type object = map[string]any
@@ -102,11 +103,11 @@ func encode(owner string, cells []Cell) ([]byte, error) {
 	return content.Bytes(), err
 }
 
-func encodeOutput(out kernel.Output, count int) object {
+func encodeOutput(out display.Output, count int) object {
 	switch out.Kind {
-	case kernel.Stream:
+	case display.Stream:
 		return object{"output_type": "stream", "name": cmp.Or(out.Name, "stdout"), "text": lines(out.Text)}
-	case kernel.Error:
+	case display.Error:
 		_, value, _ := strings.Cut(out.Text, "\n"+out.Name+": ")
 		return object{"output_type": "error", "ename": out.Name, "evalue": value, "traceback": strings.Split(out.Text, "\n")}
 	}
@@ -117,7 +118,7 @@ func encodeOutput(out kernel.Output, count int) object {
 	if len(out.PNG) > 0 {
 		data["image/png"] = out.PNG
 	}
-	if out.Kind == kernel.Value {
+	if out.Kind == display.Value {
 		return object{"output_type": "execute_result", "execution_count": count, "data": data, "metadata": object{}}
 	}
 	return object{"output_type": "display_data", "data": data, "metadata": object{}}

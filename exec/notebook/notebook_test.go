@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"teamtui/exec/display"
 	"teamtui/exec/kernel"
 	"teamtui/exec/sandbox"
 )
@@ -64,21 +65,21 @@ func TestSaveSparesOthersWork(t *testing.T) {
 	saveAs(t, "analysis-4.ipynb", dir, "a", cells)
 }
 
-func picture(t *testing.T, width int) kernel.Output {
+func picture(t *testing.T, width int) display.Output {
 	var encoded bytes.Buffer
 	must(t, png.Encode(&encoded, image.NewGray(image.Rect(0, 0, width, 1))))
-	return kernel.Output{Kind: kernel.Display, PNG: encoded.Bytes()}
+	return display.Output{Kind: display.Shown, PNG: encoded.Bytes()}
 }
 
 func TestSavePlots(t *testing.T) {
 	dir := t.TempDir()
-	save := func(name string, outputs []kernel.Output, want ...string) {
+	save := func(name string, outputs []display.Output, want ...string) {
 		t.Helper()
 		if got, err := SavePlots(dir, name, outputs); !slices.Equal(got, want) || err != nil {
 			t.Fatalf("saved %q, %v; want %q", got, err, want)
 		}
 	}
-	two := []kernel.Output{picture(t, 1), {Text: "words"}, picture(t, 2)}
+	two := []display.Output{picture(t, 1), {Text: "words"}, picture(t, 2)}
 	save("t", nil)
 	save("../销量 a", two[:1], "plots/销量-a-1.png")
 	theirs := picture(t, 9).PNG

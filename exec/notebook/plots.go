@@ -14,7 +14,7 @@ import (
 	"strings"
 	"unicode"
 
-	"teamtui/exec/kernel"
+	"teamtui/exec/display"
 	"teamtui/exec/patch"
 )
 
@@ -27,8 +27,8 @@ const (
 // SavePlots writes a cell's images as plots/NAME-1.png and so on, and returns their paths in dir.
 // It replaces only images that it wrote, and passes over the number of any other file. Images that
 // an earlier call wrote under higher numbers are removed.
-func SavePlots(dir, name string, outputs []kernel.Output) (paths []string, err error) {
-	images := slices.DeleteFunc(slices.Clone(outputs), func(out kernel.Output) bool { return len(out.PNG) == 0 })
+func SavePlots(dir, name string, outputs []display.Output) (paths []string, err error) {
+	images := slices.DeleteFunc(slices.Clone(outputs), func(out display.Output) bool { return len(out.PNG) == 0 })
 	plots, err := openPlots(dir, len(images) > 0)
 	if err != nil && len(images) > 0 {
 		return nil, fmt.Errorf("save the plots: %w", err)

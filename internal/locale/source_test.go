@@ -73,7 +73,9 @@ func (s *source) add(path string, file *ast.File) {
 		switch name {
 		case "locale.T", "locale.F", "locale.Errorf":
 			key, _ = literal(call.Args[0])
-		case "locale.Count", "phrase.Count":
+		case "notice.Define":
+			key, _ = literal(call.Args[1])
+		case "locale.Count", "phrase.Count", "notice.Count":
 			if noun, isLiteral := literal(call.Args[1]); isLiteral {
 				key = countKey(noun)
 				s.literals[key], s.literals["1 "+noun] = true, true
@@ -83,7 +85,7 @@ func (s *source) add(path string, file *ast.File) {
 			return true
 		}
 		s.wanted[path] = append(s.wanted[path], key)
-		if name != "locale.Errorf" && !slices.ContainsFunc(stack, isFunction) {
+		if name != "locale.Errorf" && name != "notice.Define" && !slices.ContainsFunc(stack, isFunction) {
 			s.early = append(s.early, fmt.Sprintf("%s: %s(%q)", path, name, key))
 		}
 		return true

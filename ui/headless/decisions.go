@@ -15,6 +15,7 @@ import (
 
 	"teamtui/agents/app"
 	"teamtui/agents/engine"
+	"teamtui/agents/orders"
 	"teamtui/exec/grant"
 )
 
@@ -115,7 +116,7 @@ func (d decision) meaning() ([]app.Decision, error) {
 		name, description, _ := strings.Cut(strings.TrimSpace(text), " ")
 		return []app.Decision{app.Promote{Name: name, Description: description}}, nil
 	case "pick":
-		return []app.Decision{app.Order(engine.Choose{Gate: d.Gate, Candidate: strings.TrimSpace(text)}), approve}, nil
+		return []app.Decision{app.Order(orders.Choose{Gate: d.Gate, Candidate: strings.TrimSpace(text)}), approve}, nil
 	case "reject":
 		return []app.Decision{app.Order(engine.Reject{Gate: d.Gate, Reason: text})}, nil
 	case "edit":

@@ -11,6 +11,8 @@ import (
 
 	"teamtui/agents/engine"
 	"teamtui/agents/model"
+	"teamtui/agents/orders"
+	"teamtui/agents/record"
 	"teamtui/agents/reply"
 	"teamtui/exec/patch"
 	"teamtui/exec/secret"
@@ -107,16 +109,16 @@ func (e handoffEvent) plain() string {
 type commandEvent struct {
 	Type    string         `json:"type"`
 	Step    string         `json:"step"`
-	Kind    engine.RunKind `json:"kind"`
+	Kind    record.RunKind `json:"kind"`
 	Command string         `json:"command"`
 	Network bool           `json:"network"`
 }
 
 func (e commandEvent) plain() string {
 	switch e.Kind {
-	case engine.BaselineRun, engine.ProofRun:
+	case record.BaselineRun, record.ProofRun:
 		return "$ " + e.Command + "  (on a copy of the code as it was before)"
-	case engine.TrialRun:
+	case record.TrialRun:
 		return "$ " + e.Command + "  (on a copy with one candidate)"
 	}
 	return "$ " + e.Command
@@ -133,7 +135,7 @@ func (e servingEvent) plain() string { return "Serving at " + e.URL }
 type outputEvent struct {
 	Type     string         `json:"type"`
 	Step     string         `json:"step"`
-	Kind     engine.RunKind `json:"kind"`
+	Kind     record.RunKind `json:"kind"`
 	Command  string         `json:"command"`
 	OK       bool           `json:"ok"`
 	ExitCode int            `json:"exit_code"`
@@ -143,9 +145,9 @@ type outputEvent struct {
 }
 
 func (e outputEvent) plain() string {
-	result := engine.Failed
+	result := record.Failed
 	if e.OK {
-		result = engine.Passed
+		result = record.Passed
 	}
 	return strings.TrimSpace(strings.TrimSpace(e.Text) + "\n" + result.Mark() + " " + strings.Join(append([]string{e.Summary}, e.Plots...), " · "))
 }
@@ -165,13 +167,13 @@ type gateEvent struct {
 	Candidate string          `json:"candidate,omitempty"`
 	Notice    string          `json:"notice,omitempty"`
 
-	handoff engine.Handoff
+	handoff record.Handoff
 }
 
 func newGateEvent(state *engine.State, gate engine.Gate) gateEvent {
 	handoff := gate.Handoff
 	event := gateEvent{
-		Type: "gate", ID: gate.ID, Step: gate.Base, Role: state.Team.Role(gate.Role).Base(), Candidate: handoff.Candidate, handoff: handoff, Kind: gate.Kind, Notice: gate.Notice,
+		Type: "gate", ID: gate.ID, Step: gate.Base, Role: state.Team.Role(gate.Role).Base(), Candidate: handoff.Candidate, handoff: handoff, Kind: gate.Kind, Notice: gate.Notice.String(),
 		Text: handoff.Text(), Files: handoff.Paths(), Commands: handoff.Scripts(), Left: handoff.Left,
 		Network: slices.ContainsFunc(handoff.Commands, func(command reply.Command) bool { return command.Network }),
 	}
@@ -179,7 +181,7 @@ func newGateEvent(state *engine.State, gate engine.Gate) gateEvent {
 		event.Task = task.ID
 	}
 	if gate.Kind == engine.RerunGate {
-		event.Text, event.Notice = gate.Notice+"\n\n"+event.Text, ""
+		event.Text, event.Notice = event.Notice+"\n\n"+event.Text, ""
 	}
 	return event
 }
@@ -192,7 +194,7 @@ func (e gateEvent) plain() string {
 		choices = "r ANSWER reply · a hand on as it is"
 	case engine.AcceptanceGate:
 		lines, choices = append(lines, e.Text), "a accept · r NOTE send back"
-	case engine.PickGate:
+	case orders.PickGate:
 		lines, choices = append(lines, withDiffs(e.handoff)), "a take "+e.Candidate+" · p NAME take another · r REASON reject all"
 	case engine.RerunGate:
 		lines = append(lines, e.Text)
@@ -215,7 +217,7 @@ func (e gateEvent) plain() string {
 }
 
 // withDiffs shows a person the change to an existing file, rather than the whole of it.
-func withDiffs(handoff engine.Handoff) string {
+func withDiffs(handoff record.Handoff) string {
 	var diffs string
 	handoff.Changes = slices.DeleteFunc(slices.Clone(handoff.Changes), func(change patch.Change) bool {
 		if change.BeforeMode != change.AfterMode && change.BeforeMode != 0 && change.AfterMode != 0 {
@@ -248,7 +250,7 @@ type acceptedEvent struct {
 	Usage model.Usage `json:"usage"`
 }
 
-func (e acceptedEvent) plain() string { return "\nAccepted. " + engine.DescribeUsage(e.Usage) + "." }
+func (e acceptedEvent) plain() string { return "\nAccepted. " + record.DescribeUsage(e.Usage) + "." }
 
 type draftsEvent struct {
 	Type    string      `json:"type"`
@@ -259,9 +261,9 @@ type draftsEvent struct {
 func (e draftsEvent) plain() string {
 	dropped := "nothing"
 	if e.Dropped != (model.Usage{}) {
-		dropped = engine.DescribeUsage(e.Dropped)
+		dropped = record.DescribeUsage(e.Dropped)
 	}
-	return "· Drafted ahead so far: " + engine.DescribeUsage(e.Spent) + ". Dropped of that: " + dropped + "."
+	return "· Drafted ahead so far: " + record.DescribeUsage(e.Spent) + ". Dropped of that: " + dropped + "."
 }
 
 type errorEvent struct {

@@ -9,6 +9,7 @@ import (
 
 	"teamtui/agents/engine"
 	"teamtui/agents/model"
+	"teamtui/agents/record"
 	"teamtui/agents/reply"
 	"teamtui/exec/secret"
 	"teamtui/internal/visible"
@@ -56,7 +57,7 @@ func ExportMarkdown(w io.Writer, id string, state *engine.State, secrets *secret
 			fmt.Fprintf(&text, "\n## %s\n\n%s", heading, reply.Fence(language, visible.Text(secrets.Mask(body))))
 		}
 	}
-	fmt.Fprintf(&text, "# Session %s\n\n%s\nStatus: %s. %s.\n", id, reply.Fence("text", visible.Line(state.Title)), state.Status(), engine.DescribeUsage(state.Usage()))
+	fmt.Fprintf(&text, "# Session %s\n\n%s\nStatus: %s. %s.\n", id, reply.Fence("text", visible.Line(state.Title)), state.Status(), record.DescribeUsage(state.Usage()))
 	for _, news := range newsSince(state, 0, 0) {
 		switch e := news.event.(type) {
 		case entryEvent:

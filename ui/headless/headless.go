@@ -5,10 +5,10 @@ package headless
 import (
 	"context"
 	"io"
-	"strings"
 
 	"teamtui/agents/app"
 	"teamtui/agents/engine"
+	"teamtui/agents/notice"
 )
 
 // The exit statuses of `teamtui run`.
@@ -98,7 +98,7 @@ func (f *Follower) finish(ctx context.Context) int {
 		f.Printer.Print(acceptedEvent{"accepted", state.Usage()})
 		return ExitPassed
 	case len(state.Gates) == 0:
-		return f.stop(strings.Join(append(state.Halts(), f.howToResume()), " "))
+		return f.stop(notice.Join(" ", append(state.Halts(), notice.Plain(f.howToResume()))...).String())
 	}
 	f.Printer.Note("A gate waits. " + f.howToResume())
 	switch {

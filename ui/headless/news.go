@@ -49,7 +49,7 @@ func newsSince(state *engine.State, since, oldestRun int) []news {
 		}
 	}
 	for _, entry := range state.EntriesSince(since) {
-		add(entry.ID, entryEvent{string(entry.Kind), entry.Step, entry.Role, entry.Text})
+		add(entry.ID, entryEvent{string(entry.Kind), entry.Step, entry.Role, entry.Text + entry.Notice.String()})
 	}
 	for _, handoff := range state.HandoffsSince(since) {
 		add(handoff.ID, handoffEvent{"handoff", handoff.Step, handoff.Role, handoff.Paths(), handoff.Scripts(), handoff.Apart, ""})
@@ -64,7 +64,7 @@ func newsSince(state *engine.State, since, oldestRun int) []news {
 		}
 	}
 	for _, step := range state.Team.Steps {
-		if p := state.Steps[step.Name]; p.Phase == engine.Calling && p.Halt == "" {
+		if p := state.Steps[step.Name]; p.Phase == engine.Calling && !p.IsHalted() {
 			add(p.Work, turnEvent{"turn", step.Name, step.Role})
 		}
 	}

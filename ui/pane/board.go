@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"teamtui/agents/engine"
+	"teamtui/agents/record"
 	"teamtui/agents/team"
 	"teamtui/internal/locale"
 	"teamtui/internal/visible"
@@ -178,7 +179,7 @@ func (b *Board) details(c card, width int) []string {
 	if needs := b.needs(c, func(card) bool { return true }); needs != "" {
 		lines = append(lines, b.look.Muted.Wrap(locale.F("Starts after %s.", needs), width)...)
 	}
-	if code := b.state.CodeOf(c.Name); code != "" {
+	if code := engine.View[record.StepCells](b.state)[c.Name].Code; code != "" {
 		if code != b.code {
 			b.code, b.drawn = code, python(b.look, code)
 		}

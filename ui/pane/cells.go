@@ -5,9 +5,9 @@ import (
 	"time"
 
 	"teamtui/agents/app"
-	"teamtui/agents/engine"
+	"teamtui/agents/record"
 	"teamtui/agents/team"
-	"teamtui/exec/kernel"
+	"teamtui/exec/display"
 	"teamtui/internal/locale"
 	"teamtui/internal/visible"
 	"teamtui/ui/markdown"
@@ -59,7 +59,7 @@ func (r *Runs) followCell(session app.View, t *team.Team) {
 	if r.live == nil || r.live.run != run.ID {
 		r.dropLive()
 		r.live = &liveCell{run.ID, locale.T("running"), time.Now(), len(r.view.Sections), scroll.NewText("", markdown.Plain)}
-		if run.Kind == engine.CheckRun {
+		if run.Kind == record.CheckRun {
 			r.live.doing = locale.F("checking %s", criteriaOf(run.Command))
 		} else {
 			r.addCode(t, run)
@@ -69,7 +69,7 @@ func (r *Runs) followCell(session app.View, t *team.Team) {
 	r.live.output.SetText(session.CellOutput(run.ID))
 }
 
-func (r *Runs) addCode(t *team.Team, run *engine.Run) {
+func (r *Runs) addCode(t *team.Team, run *record.Run) {
 	name := run.Step
 	if task := t.Step(name).Task; task != nil {
 		name = nameOfTask(task)
@@ -78,8 +78,8 @@ func (r *Runs) addCode(t *team.Team, run *engine.Run) {
 	r.view.Add(hanging(r.look, "", name, paint.Bold.Wrap), python(r.look, run.Command.Script))
 }
 
-func (r *Runs) addCell(t *team.Team, run *engine.Run) {
-	if run.Kind == engine.CheckRun {
+func (r *Runs) addCell(t *team.Team, run *record.Run) {
+	if run.Kind == record.CheckRun {
 		r.addRerun(run)
 		return
 	}
@@ -88,14 +88,14 @@ func (r *Runs) addCell(t *team.Team, run *engine.Run) {
 	r.addCode(t, run)
 	plots := r.gallery.plotsOf(run, r.wall)
 	for i, output := range outcome.Outputs {
-		if i > 0 && output.Kind != kernel.Stream {
+		if i > 0 && output.Kind != display.Stream {
 			r.view.Add(scroll.Gap)
 		}
 		switch {
 		case len(output.PNG) > 0:
 			r.view.Add(plots[0])
 			plots = plots[1:]
-		case output.Kind == kernel.Error:
+		case output.Kind == display.Error:
 			r.view.Add(r.traceback(output))
 		case output.Name == "stderr":
 			r.view.Add(scroll.NewText(output.Text, r.stderr))
@@ -120,7 +120,7 @@ func (r *Runs) stderr(text string, width int) []string {
 }
 
 // causeOf is what a failed cell's text says beyond its outputs, such as that the kernel died.
-func causeOf(outcome *engine.Outcome) string {
+func causeOf(outcome *record.Outcome) string {
 	switch n := len(outcome.Outputs); {
 	case outcome.Succeeded():
 	case n == 0:
@@ -134,18 +134,18 @@ func causeOf(outcome *engine.Outcome) string {
 	return ""
 }
 
-func endingOf(run *engine.Run) string {
+func endingOf(run *record.Run) string {
 	switch outcome := run.Outcome; {
 	case outcome.Ending != "":
 		return locale.Stored(string(outcome.Ending))
 	case !outcome.Succeeded():
 		return locale.T("failed")
 	}
-	return locale.F("ran with %s", locale.Count(engine.Assertions(run.Command.Script), "assertion"))
+	return locale.F("ran with %s", locale.Count(record.Assertions(run.Command.Script), "assertion"))
 }
 
 // traceback keeps the exception and the line at which each frame stood, without the lines around it.
-func (r *Runs) traceback(output kernel.Output) scroll.Section {
+func (r *Runs) traceback(output display.Output) scroll.Section {
 	return scroll.Block(func(width int) (lines []string) {
 		inMessage := false
 		for line := range strings.Lines(output.Text) {
@@ -164,7 +164,7 @@ func (r *Runs) traceback(output kernel.Output) scroll.Section {
 	})
 }
 
-func (r *Runs) changes(changed []kernel.Variable) scroll.Section {
+func (r *Runs) changes(changed []display.Variable) scroll.Section {
 	mark := r.look.Muted.Of(locale.T("set "))
 	return scroll.Block(func(width int) []string {
 		if len(changed) <= mostChanges {
@@ -184,7 +184,7 @@ type reruns struct {
 	results []string
 }
 
-func (r *Runs) addRerun(run *engine.Run) {
+func (r *Runs) addRerun(run *record.Run) {
 	if r.reruns == nil || run.Afresh {
 		r.reruns = &reruns{}
 		r.view.Add(r.reruns)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"teamtui/agents/engine"
+	"teamtui/agents/record"
 	"teamtui/internal/locale"
 	"teamtui/ui/diffview"
 	"teamtui/ui/markdown"
@@ -102,7 +103,7 @@ func (f *changedFile) clip() Clip {
 
 // shownRun is a finished run, and the first of its sections.
 type shownRun struct {
-	*engine.Run
+	*record.Run
 	first int
 }
 

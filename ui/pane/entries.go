@@ -36,19 +36,8 @@ func (r *Role) add(entry engine.Entry) {
 		r.separate(entry)
 		r.view.Add(hanging(look, look.Muted.Of("→ "), entry.Text, look.Muted.Wrap))
 	case engine.NoticeEntry:
-		r.addNotice(translateNotice(entry.Text))
+		r.addNotice(entry.Notice.Local())
 	}
-}
-
-// translateNotice leaves the items of a list as they are: they are lessons, or what a model was told.
-func translateNotice(text string) string {
-	lines := strings.Split(text, "\n")
-	for i, line := range lines {
-		if !strings.HasPrefix(line, "- ") {
-			lines[i] = locale.Stored(line)
-		}
-	}
-	return strings.Join(lines, "\n")
 }
 
 func (r *Role) addNotice(text string) {

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"teamtui/agents/engine"
+	"teamtui/agents/notice"
+	"teamtui/agents/record"
 	"teamtui/internal/locale"
 	"teamtui/internal/visible"
 	"teamtui/ui/paint"
@@ -27,7 +29,7 @@ func unseenSteps(state *engine.State) (steps []string) {
 	return steps
 }
 
-func (s *sheet) evidence(gate engine.Gate, e engine.Evidence, unseen []string) {
+func (s *sheet) evidence(gate engine.Gate, e record.Evidence, unseen []string) {
 	// An analysis is wanted for its answer, but an answer that the checks do not bear out must not lead.
 	if e.Notebook != "" && e.Passed && e.Review != "" {
 		s.add(s.markdown(e.Review))
@@ -62,10 +64,10 @@ func (s *sheet) evidence(gate engine.Gate, e engine.Evidence, unseen []string) {
 		s.aside(locale.F("/reopen goes back to %s, to edit or reject its handoff.", unseen[len(unseen)-1]))
 	}
 	s.heading(locale.T("Cost"))
-	s.add(hanging(s.look, "", locale.Stored(engine.DescribeUsage(e.Usage)), paint.Plain.Wrap))
+	s.add(hanging(s.look, "", locale.Stored(record.DescribeUsage(e.Usage)), paint.Plain.Wrap))
 }
 
-func (s *sheet) checks(gate engine.Gate, e engine.Evidence) {
+func (s *sheet) checks(gate engine.Gate, e record.Evidence) {
 	mark, ink := "✓ ", paint.Bold+s.look.Success
 	if !e.Passed {
 		mark, ink = "✗ ", paint.Bold+s.look.Danger
@@ -73,7 +75,7 @@ func (s *sheet) checks(gate engine.Gate, e engine.Evidence) {
 	s.part(hanging(s.look, ink.Of(mark), locale.Stored(e.Summary()), ink.Wrap))
 	s.notice(gate.Notice)
 	for _, flag := range e.Flags {
-		s.notice(flag)
+		s.notice(notice.Plain(flag))
 	}
 	if len(e.Criteria) > 0 {
 		s.heading(locale.T("Criteria"))
@@ -86,7 +88,7 @@ func (s *sheet) checks(gate engine.Gate, e engine.Evidence) {
 			}
 		}
 	}
-	if slices.ContainsFunc(e.Checks, func(check engine.CheckResult) bool { return !check.Command.Cell }) {
+	if slices.ContainsFunc(e.Checks, func(check record.CheckResult) bool { return !check.Command.Cell }) {
 		s.heading(locale.T("Checks"))
 	}
 	for i, check := range e.Checks {
@@ -96,17 +98,17 @@ func (s *sheet) checks(gate engine.Gate, e engine.Evidence) {
 	}
 }
 
-func (s *sheet) inkOf(result engine.Result) paint.Ink {
+func (s *sheet) inkOf(result record.Result) paint.Ink {
 	switch result {
-	case engine.Passed, engine.NoNewFailures:
+	case record.Passed, record.NoNewFailures:
 		return s.look.Success
-	case engine.Failed, engine.Void, engine.NoTests:
+	case record.Failed, record.Void, record.NoTests:
 		return s.look.Danger
 	}
 	return s.look.Warning
 }
 
-func (s *sheet) criterion(criterion engine.CriterionResult, all []engine.CheckResult) scroll.Section {
+func (s *sheet) criterion(criterion record.CriterionResult, all []record.CheckResult) scroll.Section {
 	ink, sign, result := s.inkOf(criterion.Result), criterion.Result.Mark(), locale.T(string(criterion.Result))
 	if criterion.Result.OK() && !slices.ContainsFunc(criterion.Checks, func(i int) bool { return !all[i].ProvesNothing }) {
 		ink, sign, result = s.look.Warning, emptyPass, locale.T("passed before too")
@@ -115,7 +117,7 @@ func (s *sheet) criterion(criterion engine.CriterionResult, all []engine.CheckRe
 	checks := make([]string, len(criterion.Checks))
 	for i, check := range criterion.Checks {
 		if checks[i] = locale.F("check %d", check+1); all[check].Command.Cell {
-			checks[i] = locale.Count(engine.Assertions(all[check].Command.Script), "assertion")
+			checks[i] = locale.Count(record.Assertions(all[check].Command.Script), "assertion")
 		}
 	}
 	tag := paint.Join(" ", ink.Of(result), s.look.Muted.Of(strings.Join(checks, ", ")))
@@ -131,14 +133,14 @@ func (s *sheet) criterion(criterion engine.CriterionResult, all []engine.CheckRe
 	})
 }
 
-func (s *sheet) check(index int, check engine.CheckResult) scroll.Section {
+func (s *sheet) check(index int, check record.CheckResult) scroll.Section {
 	ink, sign := s.inkOf(check.Result), check.Result.Mark()
 	if check.ProvesNothing {
 		ink, sign = s.look.Warning, emptyPass
 	}
 	mark := ink.Of(sign) + " " + paint.Bold.Of(fmt.Sprint(index+1)) + " "
 	outcome := locale.Stored(check.Detail)
-	if check.Result != engine.Passed {
+	if check.Result != record.Passed {
 		outcome = paint.Join(locale.T(": "), locale.T(string(check.Result)), outcome)
 	}
 	return scroll.Block(func(width int) []string {
@@ -149,10 +151,10 @@ func (s *sheet) check(index int, check engine.CheckResult) scroll.Section {
 }
 
 // assertions is a cell as a check, in one line unless it failed.
-func (s *sheet) assertions(check engine.CheckResult) scroll.Section {
+func (s *sheet) assertions(check record.CheckResult) scroll.Section {
 	var claims []string
 	for line := range strings.Lines(check.Command.Script) {
-		if engine.Assertions(line) > 0 {
+		if record.Assertions(line) > 0 {
 			claims = append(claims, visible.Line(strings.TrimPrefix(strings.TrimSpace(line), "assert ")))
 		}
 	}
@@ -162,8 +164,8 @@ func (s *sheet) assertions(check engine.CheckResult) scroll.Section {
 }
 
 // failure is the end of a check's output, if it failed.
-func (s *sheet) failure(check engine.CheckResult, width int) []string {
-	if s.inkOf(check.Result) != s.look.Danger && check.Result != engine.FailedBefore {
+func (s *sheet) failure(check record.CheckResult, width int) []string {
+	if s.inkOf(check.Result) != s.look.Danger && check.Result != record.FailedBefore {
 		return nil
 	}
 	output := s.look.Muted.Verbatim(strings.TrimSpace(check.Output), width)

@@ -7,7 +7,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
 
-	"teamtui/agents/engine"
+	"teamtui/agents/record"
 	"teamtui/internal/locale"
 	"teamtui/ui/paint"
 	"teamtui/ui/picture"
@@ -138,7 +138,7 @@ func paintPlot(id int, png []byte, size image.Point, images bool) (lines []strin
 }
 
 // plotsOf returns a section for each of a cell's images.
-func (g *Gallery) plotsOf(run *engine.Run, on *wall) (sections []scroll.Section) {
+func (g *Gallery) plotsOf(run *record.Run, on *wall) (sections []scroll.Section) {
 	for i, output := range run.Outcome.Outputs {
 		if len(output.PNG) == 0 {
 			continue

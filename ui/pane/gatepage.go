@@ -5,6 +5,9 @@ import (
 	"strings"
 
 	"teamtui/agents/engine"
+	"teamtui/agents/notice"
+	"teamtui/agents/orders"
+	"teamtui/agents/record"
 	"teamtui/agents/team"
 	"teamtui/internal/locale"
 	"teamtui/internal/visible"
@@ -46,7 +49,7 @@ func (g *Gates) page() *gatePage {
 		page.offers, page.files = append(page.offers, offer{gate, files}), append(page.files, files...)
 	}
 	page.whole, page.menu.Count = g.describe(page.offers), len(page.files)
-	if g.pages[key] = page; gates[0].Kind == engine.PickGate {
+	if g.pages[key] = page; gates[0].Kind == orders.PickGate {
 		page.columns = g.columns(gates[0], page)
 	}
 	return page
@@ -57,8 +60,8 @@ func (g *Gates) describe(offers []offer) scroll.View {
 		return g.describeTogether(offers)
 	}
 	gate, s := offers[0].Gate, &sheet{look: g.look, files: offers[0].files, granted: g.state.Granted, keepKey: g.KeepKey}
-	if gate.Kind == engine.PickGate {
-		gate.Notice = withoutStandings(gate.Notice, g.state.Candidates())
+	if gate.Kind == orders.PickGate && listsStandings(gate.Notice, engine.View[record.Candidates](g.state)) {
+		gate.Notice = notice.Notice{}
 	}
 	if speakers := g.speakers(gate); speakers != "" {
 		s.add(hanging(g.look, "", locale.F("To pick the speaker yourself, write to %s in the input.", speakers), g.look.Muted.Wrap))
@@ -68,14 +71,14 @@ func (g *Gates) describe(offers []offer) scroll.View {
 	}
 	switch {
 	case gate.Kind == engine.AcceptanceGate:
-		for _, cell := range g.state.Cells()[len(g.state.EarlierCells):] {
+		for _, cell := range engine.View[record.Cells](g.state).OfJob {
 			s.plots = append(s.plots, g.gallery.plotsOf(cell.Run, g.wall)...)
 		}
 		s.evidence(gate, g.state.Evidence(), unseenSteps(g.state))
 	case gate.Kind == engine.CommandGate:
 		s.handoff(gate, "")
 		s.part(hanging(g.look, "", g.whyItWaits(gate), paint.Plain.Wrap), hanging(g.look, "", whatAlwaysApproves(gate), g.look.Muted.Wrap))
-	case gate.Kind == engine.ReportGate && g.state.Team.Step(gate.Step).Kind == team.Checks && len(g.state.Cells()) > 0 && !gate.Handoff.Edited:
+	case gate.Kind == engine.ReportGate && g.state.Team.Step(gate.Step).Kind == team.Checks && len(engine.View[record.Cells](g.state).All()) > 0 && !gate.Handoff.Edited:
 		s.checks(gate, g.state.Evidence()) // the report repeats every cell and all that it printed
 	default:
 		s.handoff(gate, g.Author(gate))
@@ -116,7 +119,7 @@ func (g *Gates) title(gate engine.Gate) string {
 		return locale.T("Run this command?")
 	case engine.ToolGate:
 		return locale.F("%s asks to call %s", g.Author(gate), gate.Tool)
-	case engine.PickGate:
+	case orders.PickGate:
 		return locale.F("Take %s?", gate.Handoff.Candidate)
 	}
 	if g.offersLessons(gate) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"teamtui/agents/engine"
+	"teamtui/agents/record"
 	"teamtui/exec/terminal"
 	"teamtui/ui/paint"
 )
@@ -92,7 +93,7 @@ func (r *Runs) showsOneTerminal() bool {
 
 // drawAll sets the end of each running command below those that have ended. While the human reads back, they take a line each.
 func (r *Runs) drawAll(width, height int) paint.Box {
-	runs := slices.DeleteFunc(slices.Clone(r.Live), func(run *engine.Run) bool { return run.Command.Cell })
+	runs := slices.DeleteFunc(slices.Clone(r.Live), func(run *record.Run) bool { return run.Command.Cell })
 	if len(runs) > height {
 		start := min(max(slices.Index(runs, r.Running), 0), len(runs)-height)
 		runs = runs[start : start+height]
@@ -114,7 +115,7 @@ func (r *Runs) drawAll(width, height int) paint.Box {
 }
 
 // heading is the line above a running command's output.
-func (r *Runs) heading(run *engine.Run, width int) string {
+func (r *Runs) heading(run *record.Run, width int) string {
 	mark, ink := Mark(r.look, engine.StatusWorking)
 	if r.Focused && run == r.Running {
 		mark, ink = "▸", paint.Reversed+paint.Bold+r.look.Accent

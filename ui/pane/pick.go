@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"teamtui/agents/engine"
+	"teamtui/agents/notice"
+	"teamtui/agents/record"
 	"teamtui/internal/locale"
 	"teamtui/internal/visible"
 	"teamtui/ui/paint"
@@ -17,7 +19,7 @@ const candidateWidth = 36
 
 // column is a candidate at a pick's gate.
 type column struct {
-	engine.Candidate
+	record.Candidate
 	author string
 	view   *scroll.View
 }
@@ -25,7 +27,7 @@ type column struct {
 // columns gives the chosen candidate the gate's own page, since that is what approving writes.
 func (g *Gates) columns(gate engine.Gate, page *gatePage) []column {
 	var columns []column
-	for _, c := range g.state.Candidates() {
+	for _, c := range engine.View[record.Candidates](g.state) {
 		view := &page.whole
 		if c.Step != gate.Handoff.Candidate {
 			s := &sheet{look: g.look, files: changedFiles(g.look, c.Handoff.Changes, nil), granted: g.state.Granted}
@@ -39,11 +41,9 @@ func (g *Gates) columns(gate engine.Gate, page *gatePage) []column {
 	return columns
 }
 
-// withoutStandings drops from a notice what the columns show.
-func withoutStandings(notice string, candidates []engine.Candidate) string {
-	return paint.Join("\n", slices.DeleteFunc(strings.Split(notice, "\n"), func(line string) bool {
-		return slices.ContainsFunc(candidates, func(c engine.Candidate) bool { return strings.HasSuffix(line, c.Summary()) })
-	})...)
+// listsStandings reports whether a notice says only what the columns show.
+func listsStandings(n notice.Notice, candidates []record.Candidate) bool {
+	return strings.HasSuffix(n.String(), candidates[len(candidates)-1].Summary())
 }
 
 // Neighbour names the candidate after or before the chosen one, counting round.

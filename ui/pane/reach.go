@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"teamtui/agents/engine"
+	"teamtui/agents/record"
 	"teamtui/exec/grant"
 	"teamtui/internal/locale"
 	"teamtui/internal/visible"
@@ -12,11 +12,11 @@ import (
 )
 
 // copyOf says which files a run works on, or that what it changes is for the real project.
-func copyOf(run *engine.Run) string {
+func copyOf(run *record.Run) string {
 	switch {
 	case run.OnOldFiles():
 		return locale.T("on a copy of the old code")
-	case run.Kind == engine.TrialRun:
+	case run.Kind == record.TrialRun:
 		return locale.F("on a copy with %s", visible.Line(run.Candidate))
 	case run.Copy == "": // from before copies
 		return ""
@@ -37,7 +37,7 @@ func (r *Runs) SetReach(run int, grants []grant.Grant, exposed []string, unconfi
 	r.reaches[run], r.unconfined = reach{grants, exposed}, unconfined
 }
 
-func (r *Runs) reachOf(run *engine.Run) (_ reach, known bool) {
+func (r *Runs) reachOf(run *record.Run) (_ reach, known bool) {
 	if run.Outcome != nil {
 		return reach{run.Outcome.Grants, run.Outcome.Exposed}, true
 	}
@@ -46,8 +46,8 @@ func (r *Runs) reachOf(run *engine.Run) (_ reach, known bool) {
 }
 
 // confinement promises "no network" only once it is known that no grant opens any.
-func (r *Runs) confinement(run *engine.Run) string {
-	if run.Kind == engine.OwnRun {
+func (r *Runs) confinement(run *record.Run) string {
+	if run.Kind == record.OwnRun {
 		return r.look.Warning.Of(locale.T("your shell, not sandboxed"))
 	}
 	if r.unconfined {
@@ -74,7 +74,7 @@ func (r *Runs) confinement(run *engine.Run) string {
 }
 
 // exceptions names the holes in a run's sandbox.
-func (r *Runs) exceptions(run *engine.Run) string {
+func (r *Runs) exceptions(run *record.Run) string {
 	has, _ := r.reachOf(run)
 	exposed := ""
 	if len(has.exposed) > 0 {

@@ -9,6 +9,7 @@ import (
 
 	"teamtui/agents/app"
 	"teamtui/agents/engine"
+	"teamtui/agents/record"
 	"teamtui/agents/team"
 	"teamtui/internal/locale"
 	"teamtui/internal/phrase"
@@ -82,7 +83,7 @@ func (r *Role) addCommandsUpTo(seq int) {
 	for runs := r.state.Runs; r.seenRuns < len(runs) && runs[r.seenRuns].ID <= seq; r.seenRuns++ {
 		run := runs[r.seenRuns]
 		isOfThisJob := r.Task == nil || run.ID > r.state.Job.ID
-		if run.Kind == engine.ToolRun && isOfThisJob && r.state.Team.Step(run.Step).Role == r.Role.Name {
+		if run.Kind == record.ToolRun && isOfThisJob && r.state.Team.Step(run.Step).Role == r.Role.Name {
 			r.add(engine.Entry{Kind: engine.ToolEntry, Text: "$ " + phrase.Clip(phrase.OneLine(run.Display()), readingWidth)})
 		}
 	}
@@ -122,7 +123,7 @@ func (r *Role) Active() bool {
 // Answered reports whether the latest thing said in the session is the role's answer to a message.
 func (r *Role) Answered() bool {
 	progress := r.state.Steps[r.last.Step]
-	return r.Spoke == r.seen && progress != nil && progress.Aside
+	return r.Spoke == r.seen && progress != nil && progress.AnswerOnly
 }
 
 // Votes reports whether the role has a say among candidates.

@@ -8,6 +8,7 @@ import (
 
 	"teamtui/agents/app"
 	"teamtui/agents/engine"
+	"teamtui/agents/record"
 	"teamtui/agents/team"
 	"teamtui/exec/terminal"
 	"teamtui/internal/locale"
@@ -20,9 +21,9 @@ import (
 // Runs is the pane of commands: the output of all that ran and, below that, those that run now.
 // A command that the human works in has the pane to itself, and each server has a tab.
 type Runs struct {
-	Live     []*engine.Run      // those that run, oldest first, but no server that has started
-	Running  *engine.Run        // the chosen one of Live: by default the human's own, or else the oldest
-	Servers  []*engine.Run      // those that have started
+	Live     []*record.Run      // those that run, oldest first, but no server that has started
+	Running  *record.Run        // the chosen one of Live: by default the human's own, or else the oldest
+	Servers  []*record.Run      // those that have started
 	Terminal *terminal.Terminal // of the server shown or else of Running; nil unless its command has started
 	Focused  bool
 
@@ -37,9 +38,9 @@ type Runs struct {
 	seen       int   // runs of the state
 	pending    []int // indexes of the seen runs that had not ended
 	finished   []shownRun
-	last       *engine.Run
+	last       *record.Run
 	status     engine.Status // of the last run on today's files, or the worst of its round
-	round      []*engine.Run // the checks and static tools that ran together
+	round      []*record.Run // the checks and static tools that ran together
 	tab        int           // the ID of the chosen server or command, or 0
 	reaches    map[int]reach // of runs that go on
 	container  string        // its engine, if commands run in one
@@ -65,11 +66,11 @@ func (r *Runs) Reset() {
 }
 
 // Sync takes in the runs that have started or ended. It returns the sandboxed ones that need a SetReach.
-func (r *Runs) Sync(session app.View, state *engine.State, roles []*Role) (started []*engine.Run) {
+func (r *Runs) Sync(session app.View, state *engine.State, roles []*Role) (started []*record.Run) {
 	r.session, r.team, r.roles = session, state.Team, roles
 	for ; r.seen < len(state.Runs); r.seen++ {
 		r.pending = append(r.pending, r.seen)
-		if run := state.Runs[r.seen]; run.Outcome == nil && run.Kind != engine.OwnRun {
+		if run := state.Runs[r.seen]; run.Outcome == nil && run.Kind != record.OwnRun {
 			started = append(started, run)
 		}
 	}
@@ -93,7 +94,7 @@ func (r *Runs) Sync(session app.View, state *engine.State, roles []*Role) (start
 	return started
 }
 
-func (r *Runs) add(t *team.Team, run *engine.Run) {
+func (r *Runs) add(t *team.Team, run *record.Run) {
 	previous := r.last
 	r.last, r.finished = run, append(r.finished, shownRun{run, len(r.view.Sections)})
 	delete(r.reaches, run.ID)
@@ -102,7 +103,7 @@ func (r *Runs) add(t *team.Team, run *engine.Run) {
 		return
 	}
 	r.reruns = nil
-	if run.Kind == engine.ToolRun {
+	if run.Kind == record.ToolRun {
 		r.addToolRun(run, previous)
 		return
 	}
@@ -110,15 +111,15 @@ func (r *Runs) add(t *team.Team, run *engine.Run) {
 	r.view.Add(r.inFull(run)...)
 }
 
-func (r *Runs) inFull(run *engine.Run) []scroll.Section {
+func (r *Runs) inFull(run *record.Run) []scroll.Section {
 	outcome := run.Outcome
 	mark, ink := r.markOf(run)
 	draw := wrapColoured
-	if run.Kind == engine.ProgramRun && outcome.Succeeded() {
+	if run.Kind == record.ProgramRun && outcome.Succeeded() {
 		draw = unwrapped // the last screen of a game would fall apart
 	}
 	sections := []scroll.Section{hanging(r.look, r.prompt(run), run.Display(), paint.Bold.Verbatim)}
-	if run.Kind != engine.ProofRun { // which is meant to fail, and would fill the pane with failures at acceptance
+	if run.Kind != record.ProofRun { // which is meant to fail, and would fill the pane with failures at acceptance
 		sections = append(sections, scroll.Lazy(func() scroll.Section {
 			if len(outcome.Lines) == 0 {
 				return scroll.NewText(outcome.Text, markdown.Plain)
@@ -129,14 +130,14 @@ func (r *Runs) inFull(run *engine.Run) []scroll.Section {
 	return append(sections, hanging(r.look, ink.Of(mark+" "), summaryOf(run), ink.Wrap))
 }
 
-func (r *Runs) markOf(run *engine.Run) (string, paint.Ink) {
+func (r *Runs) markOf(run *record.Run) (string, paint.Ink) {
 	if run.OnOldFiles() { // a failure there is no fault of the work
 		return "•", r.look.Muted
 	}
 	return Mark(r.look, statusOf(run))
 }
 
-func summaryOf(run *engine.Run) string {
+func summaryOf(run *record.Run) string {
 	outcome := run.Outcome
 	summary := locale.Stored(outcome.Summary())
 	if outcome.Ending == "" {
@@ -148,7 +149,7 @@ func summaryOf(run *engine.Run) string {
 	return paint.Join(" · ", summary, describeChanged(run), describeGrants(outcome.Grants))
 }
 
-func describeChanged(run *engine.Run) string {
+func describeChanged(run *record.Run) string {
 	if len(run.Outcome.Changed) == 0 {
 		return ""
 	}
@@ -156,11 +157,11 @@ func describeChanged(run *engine.Run) string {
 }
 
 // prompt says whose command follows: a role's, in its colour, or else a step's. The human's own needs no name.
-func (r *Runs) prompt(run *engine.Run) string {
+func (r *Runs) prompt(run *record.Run) string {
 	return paint.Join(" ", r.ownerOf(run), r.look.Accent.Of("$ "))
 }
 
-func (r *Runs) ownerOf(run *engine.Run) string {
+func (r *Runs) ownerOf(run *record.Run) string {
 	const longest = 20
 	name := r.team.Step(run.Step).Role
 	ink := r.look.Muted
@@ -181,39 +182,39 @@ func unwrapped(text string, _ int) []string {
 	return strings.Split(strings.TrimSuffix(text, "\n"), "\n")
 }
 
-func statusOf(run *engine.Run) engine.Status {
+func statusOf(run *record.Run) engine.Status {
 	switch {
 	case run.Outcome.Succeeded():
 		return engine.StatusDone
-	case run.Serving && run.Outcome.Ending != "", run.Command.Cell && run.Outcome.Ending == engine.Stopped:
+	case run.Serving && run.Outcome.Ending != "", run.Command.Cell && run.Outcome.Ending == record.Stopped:
 		return engine.StatusStopped
 	}
 	return engine.StatusFailed
 }
 
 // judge takes a run that has ended into the pane's mark. Within a round of checks, a pass does not hide a failure.
-func (r *Runs) judge(state *engine.State, run *engine.Run) {
-	if run.Kind == engine.ToolRun { // a role that looks around may fail often, and that says nothing about the work
+func (r *Runs) judge(state *engine.State, run *record.Run) {
+	if run.Kind == record.ToolRun { // a role that looks around may fail often, and that says nothing about the work
 		r.status = cmp.Or(r.status, engine.StatusDone)
 	}
-	if run.OnOtherFiles() || run.Kind == engine.ToolRun {
+	if run.OnOtherFiles() || run.Kind == record.ToolRun {
 		return
 	}
 	r.status = statusOf(run)
-	if run.Kind != engine.CheckRun && run.Kind != engine.LintRun {
+	if run.Kind != record.CheckRun && run.Kind != record.LintRun {
 		return
 	}
 	progress := state.Steps[run.Step]
-	r.round = append(slices.DeleteFunc(r.round, func(earlier *engine.Run) bool {
+	r.round = append(slices.DeleteFunc(r.round, func(earlier *record.Run) bool {
 		return progress == nil || earlier.ID < progress.Began || earlier.Command.Script == run.Command.Script
 	}), run)
-	if slices.ContainsFunc(r.round, func(other *engine.Run) bool { return statusOf(other) == engine.StatusFailed }) {
+	if slices.ContainsFunc(r.round, func(other *record.Run) bool { return statusOf(other) == engine.StatusFailed }) {
 		r.status = engine.StatusFailed
 	}
 }
 
 // latest is the run that the title speaks of.
-func (r *Runs) latest() *engine.Run { return cmp.Or(r.Server(), r.Running, r.last) }
+func (r *Runs) latest() *record.Run { return cmp.Or(r.Server(), r.Running, r.last) }
 
 // Used reports whether anything has run.
 func (r *Runs) Used() bool { return r.latest() != nil }

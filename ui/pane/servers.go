@@ -3,7 +3,7 @@ package pane
 import (
 	"slices"
 
-	"teamtui/agents/engine"
+	"teamtui/agents/record"
 	"teamtui/internal/locale"
 	"teamtui/ui/paint"
 )
@@ -11,7 +11,7 @@ import (
 const serving = "▶"
 
 // Server is the one whose tab is shown, or nil.
-func (r *Runs) Server() *engine.Run {
+func (r *Runs) Server() *record.Run {
 	if i := r.tabIndex(); i > 0 {
 		return r.Servers[i-1]
 	}
@@ -19,7 +19,7 @@ func (r *Runs) Server() *engine.Run {
 }
 
 func (r *Runs) tabIndex() int {
-	return 1 + slices.IndexFunc(r.Servers, func(run *engine.Run) bool { return run.ID == r.tab })
+	return 1 + slices.IndexFunc(r.Servers, func(run *record.Run) bool { return run.ID == r.tab })
 }
 
 // serverLines is the line of tabs, in which a server goes by its addresses. The one shown is never cut off.

@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"teamtui/agents/engine"
+	"teamtui/agents/notice"
+	"teamtui/agents/record"
 	"teamtui/agents/reply"
 	"teamtui/exec/grant"
 	"teamtui/internal/locale"
@@ -65,9 +67,9 @@ func (s *sheet) handoff(gate engine.Gate, author string) {
 }
 
 // notice adds teamtui's own words.
-func (s *sheet) notice(text string) {
-	if text != "" {
-		s.add(hanging(s.look, (paint.Bold + s.look.Warning).Of("! "), locale.Stored(text), s.look.Warning.Wrap))
+func (s *sheet) notice(n notice.Notice) {
+	if !n.IsZero() {
+		s.add(hanging(s.look, (paint.Bold + s.look.Warning).Of("! "), n.Local(), s.look.Warning.Wrap))
 	}
 }
 
@@ -77,7 +79,7 @@ func (s *sheet) prose(text string) {
 	}
 }
 
-func (s *sheet) actions(handoff engine.Handoff) []scroll.Section {
+func (s *sheet) actions(handoff record.Handoff) []scroll.Section {
 	actions := s.fileList()
 	for _, command := range handoff.Commands {
 		actions = append(actions, s.command(command))

@@ -6,16 +6,16 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"teamtui/agents/engine"
+	"teamtui/agents/record"
 	"teamtui/ui/paint"
 )
 
 // IsAttended reports whether the run is one that the human started to work in, and so fits the pane exactly.
-func IsAttended(run *engine.Run) bool {
-	return run.Kind == engine.OwnRun || run.Kind == engine.ProgramRun
+func IsAttended(run *record.Run) bool {
+	return run.Kind == record.OwnRun || run.Kind == record.ProgramRun
 }
 
-func (r *Runs) drawTerminal(run *engine.Run, width, height int) paint.Box {
+func (r *Runs) drawTerminal(run *record.Run, width, height int) paint.Box {
 	screen := r.Terminal.Screen(r.up)
 	if r.up > 0 && screen.History > r.history { // new output must not move what the human is reading
 		r.up += screen.History - r.history

@@ -3,7 +3,6 @@ package pane
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"teamtui/agents/engine"
 	"teamtui/exec/patch"
@@ -57,9 +56,8 @@ func (t *Timeline) Preview(plan patch.Plan, err error) {
 	if err != nil {
 		s.add(hanging(t.look, t.look.Danger.Of("✗ "), locale.Explain(err), t.look.Danger.Wrap))
 	} else {
-		_, exceptions, _ := strings.Cut(engine.DescribePlan(plan), "\n")
-		for line := range strings.Lines(exceptions) {
-			s.notice(line)
+		for _, exception := range engine.Exceptions(plan) {
+			s.notice(exception)
 		}
 		s.add(hanging(t.look, "", locale.F("%s restored.", locale.Count(len(plan.Restored), "file")), paint.Bold.Wrap))
 		for _, path := range plan.Restored {

@@ -3,7 +3,7 @@ package pane
 import (
 	"strings"
 
-	"teamtui/agents/engine"
+	"teamtui/agents/record"
 	"teamtui/internal/locale"
 	"teamtui/internal/phrase"
 	"teamtui/internal/visible"
@@ -14,8 +14,8 @@ import (
 // A turn may run dozens of commands, so each is folded to a line and this much of the end of its output.
 const foldedOutput = 2
 
-func (r *Runs) addToolRun(run, previous *engine.Run) {
-	if previous != nil && previous.Kind != engine.ToolRun {
+func (r *Runs) addToolRun(run, previous *record.Run) {
+	if previous != nil && previous.Kind != record.ToolRun {
 		r.separate()
 	}
 	r.view.Add(&fold{unfolded: &r.unfolded, short: r.inShort(run), whole: scroll.Nothing})
@@ -24,7 +24,7 @@ func (r *Runs) addToolRun(run, previous *engine.Run) {
 	}
 }
 
-func (r *Runs) inShort(run *engine.Run) scroll.Section {
+func (r *Runs) inShort(run *record.Run) scroll.Section {
 	look, prompt := r.look, r.prompt(run)
 	mark, ink := r.markOf(run)
 	return scroll.Block(func(width int) []string {
@@ -45,7 +45,7 @@ func (r *Runs) inShort(run *engine.Run) scroll.Section {
 	})
 }
 
-func commandLine(run *engine.Run) string {
+func commandLine(run *record.Run) string {
 	return paint.Bold.Of(visible.Line(phrase.OneLine(run.Display())))
 }
 

@@ -4,7 +4,8 @@ import (
 	"slices"
 
 	"teamtui/agents/engine"
-	"teamtui/exec/kernel"
+	"teamtui/agents/record"
+	"teamtui/exec/display"
 	"teamtui/internal/locale"
 	"teamtui/internal/phrase"
 	"teamtui/internal/visible"
@@ -17,7 +18,7 @@ type Variables struct {
 	Page
 
 	state *engine.State
-	all   []kernel.Variable
+	all   []display.Variable
 }
 
 // NewVariables returns a pane with no variable.
@@ -34,7 +35,7 @@ func (v *Variables) Sync(state *engine.State) {
 		return
 	}
 	v.state = state
-	if all := state.Variables(); !slices.Equal(all, v.all) {
+	if all := engine.View[record.Variables](state); !slices.Equal(all, v.all) {
 		v.all, v.Sections = all, v.table(all, cutTo(v.Look))
 	}
 }
@@ -47,7 +48,7 @@ func (v *Variables) InFull() *Page {
 	return &Page{Look: v.Look, Title: v.Title, View: scroll.View{Sections: v.table(v.all, paint.Plain.Wrap)}}
 }
 
-func (v *Variables) table(all []kernel.Variable, fit func(string, int) []string) []scroll.Section {
+func (v *Variables) table(all []display.Variable, fit func(string, int) []string) []scroll.Section {
 	return []scroll.Section{scroll.Block(func(width int) []string { return variableRows(v.Look, all, width, fit) })}
 }
 
@@ -56,7 +57,7 @@ func cutTo(look *paint.Look) func(string, int) []string {
 }
 
 // variableRows lines up names, types and details. A detail is fitted to the room that is left.
-func variableRows(look *paint.Look, all []kernel.Variable, width int, fit func(string, int) []string) (lines []string) {
+func variableRows(look *paint.Look, all []display.Variable, width int, fit func(string, int) []string) (lines []string) {
 	names, types := 0, 0
 	for _, v := range all {
 		names, types = max(names, look.Width(visible.Line(v.Name))), max(types, look.Width(visible.Line(v.Type)))

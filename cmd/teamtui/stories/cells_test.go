@@ -11,6 +11,8 @@ import (
 
 	"teamtui/agents/app"
 	"teamtui/agents/engine"
+	"teamtui/agents/orders"
+	"teamtui/agents/record"
 	"teamtui/internal/scripted"
 )
 
@@ -330,7 +332,7 @@ func (w *world) settles(opened *app.Session) {
 
 func TestEditingACellRedoesWhatNeedsIt(t *testing.T) {
 	w, opened := analysedWorld(t, nil)
-	w.tell(opened, engine.EditCell{Step: "analyse.T1", Code: "n = 5\nassert n"})
+	w.tell(opened, orders.EditCell{Step: "analyse.T1", Code: "n = 5\nassert n"})
 	w.settles(opened)
 	contains(t, w.notebookPrinted(), "twice 10")
 	same(t, w.analystCalls(), "T1", "T2", "T2")
@@ -338,7 +340,7 @@ func TestEditingACellRedoesWhatNeedsIt(t *testing.T) {
 
 func TestEditingACellRefreshesALaterOneThatUsesItUnannounced(t *testing.T) {
 	w, opened := analysedWorld(t, scripted.Script{"plan": says("## Tasks\n- T1: set\n- T2: double")})
-	w.tell(opened, engine.EditCell{Step: "analyse.T1", Code: "n = 5\nassert n"})
+	w.tell(opened, orders.EditCell{Step: "analyse.T1", Code: "n = 5\nassert n"})
 	w.settles(opened)
 	if opened.State().Evidence().Passed {
 		contains(t, w.notebookPrinted(), "twice 10")
@@ -347,20 +349,20 @@ func TestEditingACellRefreshesALaterOneThatUsesItUnannounced(t *testing.T) {
 
 func TestEditingThePlanKeepsTheHumansCell(t *testing.T) {
 	w, opened := analysedWorld(t, nil)
-	w.tell(opened, engine.EditCell{Step: "analyse.T1", Code: "n = 5\nassert n"})
+	w.tell(opened, orders.EditCell{Step: "analyse.T1", Code: "n = 5\nassert n"})
 	w.settles(opened)
-	w.tell(opened, engine.EditDocument{Step: "plan", Text: twoTasks + "\n- T3: more (needs: T1)"})
+	w.tell(opened, orders.EditDocument{Step: "plan", Text: twoTasks + "\n- T3: more (needs: T1)"})
 	w.settles(opened)
 	contains(t, w.notebookPrinted(), "twice 10")
 }
 
 func TestEditingACellWhileTheChecksRunCausesNoReplan(t *testing.T) {
 	w, opened := analysedWorld(t, scripted.Script{"T2": says(cell("import time\ntime.sleep(1)\nprint('twice', 2 * n)\nassert n"))})
-	w.tell(opened, engine.EditCell{Step: "analyse.T1", Code: "n = 5\nassert n"})
+	w.tell(opened, orders.EditCell{Step: "analyse.T1", Code: "n = 5\nassert n"})
 	w.eventually("the checks run", func() bool {
-		return slices.ContainsFunc(opened.State().ActiveRuns(), func(run *engine.Run) bool { return run.Kind == engine.CheckRun }) || !opened.State().Busy()
+		return slices.ContainsFunc(opened.State().ActiveRuns(), func(run *record.Run) bool { return run.Kind == record.CheckRun }) || !opened.State().Busy()
 	})
-	w.tell(opened, engine.EditCell{Step: "analyse.T1", Code: "n = 6\nassert n"})
+	w.tell(opened, orders.EditCell{Step: "analyse.T1", Code: "n = 6\nassert n"})
 	w.settles(opened)
 	contains(t, w.notebookPrinted(), "twice 12")
 	w.called("plan", 1)
@@ -371,9 +373,9 @@ func TestEditingACellWhileTheChecksRunCausesNoReplan(t *testing.T) {
 
 func TestAnInterruptedCellWaitsAtAGate(t *testing.T) {
 	w, opened := analysedWorld(t, nil)
-	w.tell(opened, engine.EditCell{Step: "analyse.T1", Code: "import time\nprint('asleep')\ntime.sleep(999)"})
+	w.tell(opened, orders.EditCell{Step: "analyse.T1", Code: "import time\nprint('asleep')\ntime.sleep(999)"})
 	w.eventually("the cell runs", func() bool {
-		return slices.ContainsFunc(opened.State().ActiveRuns(), func(run *engine.Run) bool { return strings.Contains(opened.CellOutput(run.ID), "asleep") })
+		return slices.ContainsFunc(opened.State().ActiveRuns(), func(run *record.Run) bool { return strings.Contains(opened.CellOutput(run.ID), "asleep") })
 	})
 	if err := opened.Decide(t.Context(), app.Stop{}); err != nil {
 		t.Fatal(err)

@@ -15,6 +15,9 @@ import (
 	"teamtui/internal/scripted"
 )
 
+// Two saves around one exchange of a file leave the earlier one beside it, under this name.
+const rescuedSuffix = ".teamtui-kept"
+
 // busyHuman edits, adds and renames files and switches branch, at random moments.
 type busyHuman struct {
 	*world
@@ -71,17 +74,21 @@ func (h *busyHuman) add(path string) {
 
 func (h *busyHuman) hasLostNothing(when string) {
 	h.t.Helper()
-	var all strings.Builder
+	var all, rescued strings.Builder
 	_ = filepath.WalkDir(h.dir, func(path string, entry fs.DirEntry, err error) error {
 		if entry.Name() == ".git" {
 			return fs.SkipDir
 		}
 		data, _ := os.ReadFile(path)
-		all.Write(data)
+		if strings.HasSuffix(path, rescuedSuffix) {
+			rescued.Write(data)
+		} else {
+			all.Write(data)
+		}
 		return err
 	})
 	for _, line := range h.lines {
-		if n := strings.Count(all.String(), line); n != 1 {
+		if n := strings.Count(all.String(), line); n > 1 || n == 0 && !strings.Contains(rescued.String(), line) {
 			h.t.Errorf("%s, %q is there %d times", when, line, n)
 		}
 	}
@@ -135,7 +142,7 @@ func TestAKillAtAnyMomentLosesNothingAndPaysForNothingTwice(t *testing.T) {
 			human.hasLostNothing("after the commit")
 			lacks(t, w.git("log", "--all", "-p"), "MINE")
 			contains(t, w.git("show", "HEAD"), "+EDITED", "+SETUP", "+echo hello", "+part 0", "+part 29")
-			if status := w.git("status", "--porcelain", "-uall"); strings.Contains(status, "part") || strings.Contains(status, "teamtui") {
+			if status := w.git("status", "--porcelain", "-uall"); strings.Contains(status, "part") || strings.Contains(strings.ReplaceAll(status, rescuedSuffix, ""), "teamtui") {
 				t.Errorf("the commit left:\n%s", status)
 			}
 

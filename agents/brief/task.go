@@ -1,0 +1,122 @@
+package brief
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"teamtui/agents/team"
+	"teamtui/internal/lazy"
+	"teamtui/internal/phrase"
+)
+
+// Task is what a step asks of its role.
+type Task struct {
+	Step         team.Step
+	Role         team.Role
+	Request      string // "" if it was for another role alone
+	IsNewProject bool
+}
+
+// Orders say how much of its task a role is told.
+type Orders int
+
+// The orders.
+const (
+	InFull    Orders = iota // the step's prompt, and the form of the reply
+	Again                   // it has had them
+	Alone                   // the human asks this role and no other
+	MayAnswer               // it has a message, and its work is done
+	Speak                   // the prompt alone
+)
+
+func (t Task) orders(orders Orders) string {
+	switch orders {
+	case Again:
+		return fmt.Sprintf("Do your %s task again in the light of this, in the same form.", t.Step.Base())
+	case Alone:
+		return phrase.Paragraphs("The developer asks you alone. Do just that, or answer if it is a question.", t.blockFormUnless(t.Role.Constraints))
+	case MayAnswer:
+		return "If this changes your handoff, give it again in its usual form. Otherwise just answer."
+	case Speak:
+		return cmp.Or(t.Prompt(), "It is your turn.")
+	}
+	return phrase.Paragraphs(t.Prompt(), t.formOfReply())
+}
+
+// assignment follows the step's prompt, so that all its tasks share a cacheable start.
+func (t Task) assignment() string {
+	if t.Step.Task == nil {
+		return ""
+	}
+	return quoted("Do only task "+t.Step.Task.ID+", and no part of another", t.Step.Task.Text)
+}
+
+// formOfReply says what a short team file has left unsaid about the form of a reply.
+func (t Task) formOfReply() string {
+	said := t.Prompt() + t.Role.Constraints
+	var headings []string
+	for _, heading := range t.Step.Headings {
+		if strings.Contains(said, "# "+heading) {
+			continue
+		}
+		if choices := t.Step.Choices[heading]; len(choices) > 0 {
+			heading += "\nOne word: " + strings.Join(choices, " or ") + "."
+		}
+		headings = append(headings, "## "+heading)
+	}
+	form := t.blockFormUnless(said)
+	if slices.Contains(t.Step.Produces, team.ProducesChecks) && !strings.Contains(said, "sh check") {
+		form += " Give the command that runs the tests in a block opened with ```sh check"
+	}
+	if len(headings) > 0 {
+		form = phrase.Paragraphs(form, "Use these headings:\n"+strings.Join(headings, "\n"))
+	}
+	return form
+}
+
+func (t Task) blockFormUnless(said string) string {
+	knowsFileForm := strings.Contains(said, "File: ") || strings.Contains(said, "path=")
+	switch {
+	case t.Step.RunsCells() && !strings.Contains(said, "python cell"):
+		return cellForm
+	case !t.Step.Stages(), t.Step.Loose, t.Step.RunsCells(), knowsFileForm:
+		return ""
+	}
+	return "Give each file whole: a line `File: ` with its path, then its code block."
+}
+
+var (
+	pythonFile      = lazy.Regexp(`(?:^|[^\w/.@-])([A-Za-z_]\w*)\.py\b`)
+	conditionalPart = lazy.Regexp(`(?s)\{if (empty|existing)\}\n?(.*?)\{end\}\n?`)
+)
+
+// Prompt fits the step's prompt to the workspace. An example of a whole file helps in an empty one, and in a project is copied in place of the real work.
+func (t Task) Prompt() string {
+	module, applies := "main", "existing"
+	if t.IsNewProject {
+		module, applies = moduleNamedIn(t.Request, module), "empty"
+	}
+	prompt := conditionalPart().ReplaceAllStringFunc(t.Step.Prompt, func(part string) string {
+		if match := conditionalPart().FindStringSubmatch(part); match[1] == applies {
+			return match[2]
+		}
+		return ""
+	})
+	return strings.ReplaceAll(prompt, "{module}", module)
+}
+
+// moduleNamedIn is the one Python module, other than a test, whose file a text names.
+func moduleNamedIn(text, otherwise string) string {
+	var names []string
+	for _, match := range pythonFile().FindAllStringSubmatch(text, -1) {
+		if name := match[1]; !strings.HasPrefix(name, "test_") && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+		if len(names) > 1 {
+			return otherwise
+		}
+	}
+	return append(names, otherwise)[0]
+}

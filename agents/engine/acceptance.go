@@ -1,0 +1,125 @@
+package engine
+
+import (
+	"slices"
+
+	"teamtui/agents/record"
+	"teamtui/agents/team"
+	"teamtui/exec/patch"
+	"teamtui/internal/phrase"
+)
+
+// The most letters of a request that make a commit's subject.
+const subjectLength = 300
+
+// Delivery is the accepted work for the next commit, of one job or several, or else the work in the last commit.
+type Delivery struct {
+	From, To int // moments
+	Subject  string
+	Commit   string // once it is in git
+}
+
+// Evidence is as fresh as the last observation of the workspace.
+func (s *State) Evidence() record.Evidence {
+	e := record.Evidence{Changes: s.ChangesSince(s.Job.ID), Program: s.Program, Usage: s.Usage()}
+	for _, need := range s.Team.StepOfKind(team.Acceptance).Needs {
+		if step := s.Team.Step(need); step.Role != "" && !step.Stages() {
+			e.Review = phrase.Paragraphs(e.Review, s.LastHandoff(need).Prose)
+		}
+	}
+	for i := range kinds {
+		if add := kinds[i].Evidence; add != nil {
+			add(s, &e)
+		}
+	}
+	return e
+}
+
+// Observed answers Observe. With no Work, it reports a look at the workspace that nobody asked for.
+type Observed struct {
+	Work
+	Fingerprint string
+}
+
+func (in Observed) Handle(st *Stepper) error {
+	if in.Work == 0 {
+		st.observe(in.Fingerprint)
+		st.RefreshAcceptance()
+		return nil
+	}
+	step, err := st.Awaiting(in.ID(), Observing)
+	if err != nil {
+		return err
+	}
+	st.observe(in.Fingerprint)
+	switch {
+	case st.othersActive(step):
+		st.Emit(StepDropped{Step: step.Name})
+	case st.Job.Direct != "" && st.isApprovedAndSound():
+		st.accept(step) // the one gate of a direct job was the human's acceptance
+	default:
+		st.openAcceptance(step)
+	}
+	return nil
+}
+
+// isApprovedAndSound reports whether the human has seen all of the job, and nothing has failed since.
+func (s *State) isApprovedAndSound() bool {
+	handoffs := s.JobHandoffs()
+	if len(handoffs) == 0 || !handoffs[len(handoffs)-1].ByHuman {
+		return false
+	}
+	passedUnseen := slices.ContainsFunc(handoffs, func(h record.Handoff) bool { return h.Acts() && !h.ByHuman })
+	return !passedUnseen && !s.Evidence().Doubtful
+}
+
+func (st *Stepper) openAcceptance(step team.Step) {
+	st.Emit(Drafted{Step: step.Name, Draft: st.Evidence().Handoff()})
+	st.Offer(step, Gate{Kind: AcceptanceGate})
+}
+
+// RefreshAcceptance replaces the gate when its evidence changed, so that no decision rests on the old.
+func (st *Stepper) RefreshAcceptance() {
+	if gate, open := st.Acceptance(); open && gate.Handoff.Prose != st.Evidence().Markdown() {
+		st.Emit(gateClosed{Gate: gate.ID, How: withdrawn})
+		st.openAcceptance(st.Team.Step(gate.Step))
+	}
+}
+
+// observe notes the workspace's fingerprint, if one was taken.
+func (st *Stepper) observe(fingerprint string) {
+	if fingerprint != "" && fingerprint != st.Fingerprint {
+		st.Emit(WorkspaceSeen{Fingerprint: fingerprint})
+	}
+}
+
+func (st *Stepper) accept(step team.Step) {
+	for _, other := range st.Team.Steps {
+		st.Drop(other)
+	}
+	st.Emit(accepted{})
+	st.Notify(step, workAccepted.With())
+}
+
+type accepted struct{}
+
+func (accepted) Apply(s *State) {
+	s.Accepted = true
+	earlier, subject := s.Delivery, phrase.FirstLine(s.Job.Request, subjectLength)
+	from := max(s.Job.ID, earlier.To)
+	if len(s.ChangesSince(from)) == 0 {
+		return
+	}
+	s.Delivery = Delivery{From: from, To: s.Seq, Subject: subject}
+	if earlier.To != 0 && earlier.Commit == "" {
+		s.Delivery.From, s.Delivery.Subject = earlier.From, earlier.Subject
+		if earlier.To < s.Job.ID { // and not the same job, accepted again
+			s.Delivery.Subject = phrase.FirstLine(earlier.Subject+"; "+subject, subjectLength)
+		}
+	}
+}
+
+// Delivered is each write of the Delivery, oldest first.
+func (s *State) Delivered() [][]patch.Change {
+	return s.writesBetween(s.Delivery.From, s.Delivery.To)
+}

@@ -1,0 +1,171 @@
+package engine
+
+import (
+	"errors"
+	"iter"
+	"reflect"
+	"slices"
+
+	"teamtui/agents/brief"
+	"teamtui/agents/notice"
+	"teamtui/agents/record"
+	"teamtui/agents/team"
+)
+
+// Kind is a kind of step, with its own state and events. The engine knows none by name: each registers
+// itself, and has its say through these functions, any of which may be nil. Kinds never import each other.
+type Kind struct {
+	State  any              // the zero value of a struct with exported fields; Part returns the session's
+	Events map[string]Event // its own, by their stored names
+	// Observe keeps its state in step with the other events. It sees each before that is applied.
+	Observe func(*State, Event)
+
+	Steps    []Hooks
+	Services []Service
+
+	// Evidence adds to what the human accepts the work on.
+	Evidence func(*State, *record.Evidence)
+	// Results is what came of a handoff after it passed. Roles get it with the handoff, its author too.
+	Results func(*State, record.Handoff) (texts []string, images [][]byte)
+
+	// Copy names the copy in which a run is about to start, or leaves that to others with "".
+	Copy func(*State, record.Run) string
+	// EvidenceCopies names the copies whose leftovers the human can keep at acceptance.
+	EvidenceCopies func(*State) []string
+	// Execute adds to the work of running a command.
+	Execute func(*State, *Execute)
+}
+
+// Hooks are a kind's say in the life of some steps, in the order of that life. A hook that returns
+// a bool, and whose name is a verb, reports whether it has taken over from the engine.
+type Hooks struct {
+	// For picks the steps. With nil the hooks are for every step, and come before the others.
+	For func(team.Step) bool
+
+	AlwaysHandsOn bool // even a mere answer to the human is a handoff
+	IsNoRound     bool // its turns do not count towards the team's rounds
+
+	IsUnwanted           func(*State, team.Step) bool // by the flow, though it is not done
+	MustWait             func(*State, team.Step) bool // though its needs are met
+	IsDueAfterAcceptance func(*State, team.Step) bool
+	Begin                func(st *Stepper, step team.Step, isRerun bool) bool
+	Advance              func(*Stepper, team.Step)      // in a phase that the engine has nothing to do in
+	Effect               func(*State, team.Step) Effect // of a phase of the kind's own, or nil
+
+	Sight  func(*State, team.Step, *Sight)
+	Stands func(s *State, h record.Handoff, reader team.Step, usually bool) bool // whether a handoff is still news
+	Brief  func(*Stepper, History, *brief.Opening)
+	Recap  func(*State, History, *brief.Recap)
+	Tools  func(tools []string) []string
+	Call   func(*State, team.Step, *CallModel)
+
+	Hear       func(*Stepper, team.Step, Message, Partials) bool // a message for its role
+	Stop       func(*Stepper, team.Step, notice.Notice) bool     // a turn that cannot go on
+	PushedBack func(*Stepper, team.Step)                         // the provider has told its call to wait
+
+	Read     func(team.Step, *Staged)
+	IsUnseen func(*State, team.Step, File) bool                 // a file that its role has not been shown
+	Owner    func(s *State, step team.Step, path string) string // says why a file is another's to write, or ""
+	Judge    func(st *Stepper, step team.Step, draft record.Handoff, problems []string) bool
+	Form     func(*State, team.Step, record.Handoff, *Form)
+	Complete func(*State, team.Step, *record.Handoff) // adds the commands that its gate must show
+
+	Gate    func(*State, team.Step, *Gate)
+	Pass    func(*Stepper, team.Step) bool
+	Reject  func(*Stepper, team.Step, Gate, Message) bool
+	IsApart func(*State) bool // its handoff passes, but nothing of it is written or run
+
+	Queue    func(s *State, step team.Step, draft record.Handoff, queue []record.Run) []record.Run
+	DelayRun func(*Stepper, team.Step, record.Run) bool
+	EndRun   func(*Stepper, team.Step, *record.Run) bool
+	EndQueue func(*Stepper, team.Step) bool
+	Finished func(*Stepper, team.Step)
+}
+
+var (
+	kinds    []Kind
+	allHooks []Hooks
+	services = map[reflect.Type]any{}
+)
+
+// Register is for a kind's init function.
+func Register(kind Kind) {
+	kinds = append(kinds, kind)
+	for _, hooks := range kind.Steps {
+		if hooks.For == nil {
+			allHooks = slices.Insert(allHooks, 0, hooks)
+		} else {
+			allHooks = append(allHooks, hooks)
+		}
+	}
+	for _, service := range kind.Services {
+		services[service.of] = service.serve
+	}
+	registerEvents(kind.Events)
+}
+
+// Part is a kind's own state. Only its events and Observe may change it.
+func Part[T any](s *State) *T { return s.Parts[reflect.TypeFor[T]()].(*T) }
+
+func newParts() map[reflect.Type]any {
+	parts := map[reflect.Type]any{}
+	for _, kind := range kinds {
+		if of := reflect.TypeOf(kind.State); of != nil {
+			parts[of] = reflect.New(of).Interface()
+		}
+	}
+	return parts
+}
+
+func hooksOf(step team.Step) iter.Seq[*Hooks] {
+	return func(yield func(*Hooks) bool) {
+		for i := range allHooks {
+			if h := &allHooks[i]; (h.For == nil || h.For(step)) && !yield(h) {
+				return
+			}
+		}
+	}
+}
+
+// anyHook stops at the first that holds.
+func anyHook(step team.Step, holds func(*Hooks) bool) bool {
+	for h := range hooksOf(step) {
+		if holds(h) {
+			return true
+		}
+	}
+	return false
+}
+
+// isPlainTurn reports whether a step is a role's turn that no kind has picked.
+func isPlainTurn(step team.Step) bool {
+	return step.Kind == team.Turn && !anyHook(step, func(h *Hooks) bool { return h.For != nil })
+}
+
+// Service lets a front end, or another kind, use a kind without importing it.
+type Service struct {
+	of    reflect.Type
+	serve any
+}
+
+// Shows answers View.
+func Shows[T any](show func(*State) T) Service { return Service{reflect.TypeFor[T](), show} }
+
+// View returns what a kind shows of itself, or the zero T where there is no such kind.
+func View[T any](s *State) (view T) {
+	if show, ok := services[reflect.TypeFor[T]()].(func(*State) T); ok {
+		return show(s)
+	}
+	return view
+}
+
+// Takes answers Forward.
+func Takes[T Input](take func(*Stepper, T) error) Service { return Service{reflect.TypeFor[T](), take} }
+
+// Forward gives an order to the kind that takes it.
+func Forward[T Input](st *Stepper, order T) error {
+	if take, ok := services[reflect.TypeFor[T]()].(func(*Stepper, T) error); ok {
+		return take(st, order)
+	}
+	return errors.New("this build has no kind of step that takes that order")
+}

@@ -1,0 +1,61 @@
+package cells
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"teamtui/agents/brief"
+	"teamtui/agents/engine"
+	"teamtui/agents/record"
+	"teamtui/agents/reply"
+	"teamtui/exec/display"
+	"teamtui/internal/phrase"
+)
+
+// lendChecks runs every cell of the job again in a fresh kernel, as a notebook does. What they show then is
+// what counts. Each cell that asserts something is a check, and each task a criterion.
+func lendChecks(s *engine.State) (lent record.LentChecks) {
+	for i, cell := range showCells(s).OfJob {
+		criterion, code := criterionOf(s, cell), cell.Run.Command.Script
+		if !slices.Contains(lent.Criteria, criterion) {
+			lent.Criteria = append(lent.Criteria, criterion)
+		}
+		command := reply.Command{Script: code, Cell: true, Check: record.Assertions(code) > 0, Criteria: []string{criterion.ID}}
+		lent.Runs = append(lent.Runs, record.Run{Kind: record.CheckRun, Command: command, Of: cell.ID, Afresh: i == 0})
+		if text := cell.Run.Outcome.Text; text != s.Run(cell.ID).Outcome.Text {
+			lent.Notes = append(lent.Notes, brief.CellChanged(cell.Step, text))
+		}
+	}
+	return lent
+}
+
+func criterionOf(s *engine.State, cell record.Cell) reply.Criterion {
+	step := s.Team.Step(cell.Step)
+	if step.Task != nil {
+		return reply.Criterion{ID: step.Task.ID, Text: phrase.Title(step.Task.Title())}
+	}
+	return reply.Criterion{ID: step.Name, Text: "the cell of " + s.Team.Role(step.Role).Title}
+}
+
+func addEvidence(s *engine.State, e *record.Evidence) {
+	e.Notebook, e.Flags = stateOf(s).Notebook, append(withdrawnAssertions(s), e.Flags...)
+}
+
+// withdrawnAssertions lists the assertions of a step that checks others' work, which failed and were then rewritten.
+func withdrawnAssertions(s *engine.State) []string {
+	var flags []string
+	for _, run := range s.RunsSince(s.Job.ID) {
+		step := s.Team.Step(run.Step)
+		checksOthers := step.Name != "" && step.Task == nil && step.ForEach == nil
+		if run.Kind != record.CellRun || run.Outcome == nil || !checksOthers {
+			continue
+		}
+		failed := slices.ContainsFunc(run.Outcome.Outputs, func(output display.Output) bool { return output.Name == "AssertionError" })
+		if failed && s.Steps[step.Name].Began < run.ID && codeOf(s, step.Name) != run.Command.Script {
+			lines := strings.Split(strings.TrimSpace(run.Outcome.Text), "\n")
+			flags = append(flags, fmt.Sprintf("An assertion of %s failed, and its cell was then rewritten: %s", s.Team.Role(step.Role).Title, phrase.Excerpt(lines[len(lines)-1], brief.ShortestExcerpt)))
+		}
+	}
+	return flags
+}

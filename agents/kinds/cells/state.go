@@ -1,0 +1,69 @@
+package cells
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"teamtui/agents/engine"
+	"teamtui/agents/record"
+	"teamtui/exec/patch"
+)
+
+type state struct {
+	Good     map[string][]int // by step, the first runs of its good cells
+	Earlier  []record.Cell    `clone:"shared"` // of earlier jobs, which this one builds on
+	Plotted  []string         `clone:"shared"` // where cells have saved their plots
+	Notebook string           // where the cells are saved
+}
+
+func stateOf(s *engine.State) *state { return engine.Part[state](s) }
+
+type cellsKept struct {
+	Step string `json:"step"`
+	Runs []int  `json:"runs,omitempty"`
+}
+
+func (e cellsKept) Apply(s *engine.State) {
+	good := stateOf(s).Good
+	good[e.Step] = slices.Concat(good[e.Step], e.Runs)
+}
+
+// cellsDropped gives up the cells of earlier jobs, but for the first few.
+type cellsDropped struct {
+	Keep int `json:"keep"`
+}
+
+func (e cellsDropped) Apply(s *engine.State) { stateOf(s).Earlier = stateOf(s).Earlier[:e.Keep] }
+
+func observe(s *engine.State, event engine.Event) {
+	switch e := event.(type) {
+	case engine.JobStarted:
+		stateOf(s).Earlier, stateOf(s).Good = allCells(s), map[string][]int{}
+	case engine.TeamSet:
+		maps.DeleteFunc(stateOf(s).Good, func(step string, _ []int) bool { return e.Team.Step(step).Name == "" })
+	case engine.StepReset:
+		delete(stateOf(s).Good, e.Step)
+	case engine.StepBegan:
+		if !e.AnswerOnly {
+			delete(stateOf(s).Good, e.Step)
+		}
+	case engine.RunEnded:
+		own := stateOf(s)
+		own.Plotted, own.Notebook = append(own.Plotted, e.Outcome.Plots...), cmp.Or(e.Outcome.Notebook, own.Notebook)
+	case engine.Kept:
+		if s.LastRunOf(s.Team.Step(e.Step)).Command.Cell {
+			noteResults(s, s.Steps[e.Step].Keeping)
+		}
+	}
+}
+
+// noteResults marks what cells wrote. No evidence rests on it, and what they made themselves is for no commit.
+func noteResults(s *engine.State, changes []patch.Change) {
+	for i, change := range changes {
+		if _, isSource := s.Files[change.Path]; !isSource {
+			changes[i].Ignored = change.Ignored || change.Created || s.Unwatched[change.Path]
+			s.Unwatch(change.Path)
+		}
+	}
+}

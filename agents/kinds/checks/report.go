@@ -1,0 +1,103 @@
+package checks
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"teamtui/agents/brief"
+	"teamtui/agents/engine"
+	"teamtui/agents/record"
+	"teamtui/agents/team"
+	"teamtui/exec/project"
+	"teamtui/internal/phrase"
+)
+
+// report is the handoff of the checks: their results, after those of the set-up commands not yet reported.
+func report(s *engine.State, step team.Step) record.Handoff {
+	size := func(result record.Result) int {
+		// Without checks, what a command prints is the point of running it.
+		if result.OK() && len(stateOf(s).Checks) > 0 {
+			return brief.SuccessExcerpt
+		}
+		return brief.FailureExcerpt
+	}
+	var handoff record.Handoff
+	var parts []string
+	since := max(s.Steps[step.Name].Done, s.Job.ID)
+	for _, p := range preparations(s, since) {
+		if p.result == record.Failed {
+			handoff.Result = team.Failed
+		}
+		parts = append(parts, brief.PreparationReport(p.run, p.result, size(p.result)))
+	}
+	evidence := s.Evidence()
+	for _, c := range evidence.Checks {
+		switch {
+		case c.Result.OK() || c.Result == record.FailedBefore: // nothing that the team did, or can be asked to mend
+		case c.Result == record.NoTests && step.Target(team.NoTests) != "":
+			handoff.Result = cmp.Or(handoff.Result, team.NoTests)
+		default:
+			handoff.Result = team.Failed
+		}
+		parts = append(parts, brief.CheckReport(c, size(c.Result)))
+	}
+	parts = append(parts, engine.View[record.LentChecks](s).Notes...)
+	if testDoesNotParse(s, since) && step.Target(team.NoTests) != "" {
+		handoff.Result = team.NoTests // whatever else failed, only its keeper can mend that
+	}
+	if len(evidence.Checks) > 0 || len(parts) == 0 || !step.OnDemand {
+		parts = append([]string{evidence.Summary()}, parts...)
+	}
+	handoff.Prose = phrase.Paragraphs(parts...)
+	return handoff
+}
+
+// preparation is a command that is no check, but whose failure the team must mend.
+type preparation struct {
+	run    *record.Run
+	result record.Result
+}
+
+func testDoesNotParse(s *engine.State, since int) bool {
+	return slices.ContainsFunc(preparations(s, since), func(p preparation) bool {
+		return p.run.Kind == record.LintRun && slices.ContainsFunc(project.Findings(p.run.Outcome.Text), func(finding string) bool {
+			path, message, _ := strings.Cut(finding, ": ")
+			return s.KeeperOf(path) != "" && project.IsSyntaxError(message)
+		})
+	})
+}
+
+// preparations lists the set-up commands, servers and lint since a moment.
+func preparations(s *engine.State, since int) []preparation {
+	var all []preparation
+	var lint *record.Run
+	for _, run := range s.FinalRuns(since, func(run *record.Run) bool {
+		return run.Kind == record.SetUpRun || run.Kind == record.ServerRun || run.Kind == record.LintRun
+	}) {
+		switch o := run.Outcome; {
+		case run.Kind == record.LintRun:
+			lint = run
+		case s.Team.Step(run.Step).RunsCells() && !o.Succeeded(): // its author has had it back already
+		case run.Kind == record.SetUpRun && o.Succeeded():
+			all = append(all, preparation{run, record.Passed})
+		case run.Kind == record.SetUpRun || o.Ending == "": // a server that ends by itself has failed
+			all = append(all, preparation{run, record.Failed})
+		}
+	}
+	if lint == nil || lint.Outcome.Ending != "" || lint.Outcome.Succeeded() {
+		return all
+	}
+	findings := project.Findings(lint.Outcome.Text)
+	if baseline := baselineOf(s, lint); baseline != nil {
+		for _, old := range project.Findings(baseline.Outcome.Text) {
+			if i := slices.Index(findings, old); i >= 0 {
+				findings = slices.Delete(findings, i, i+1)
+			}
+		}
+	}
+	if len(findings) > 0 {
+		all = append(all, preparation{lint, record.Failed})
+	}
+	return all
+}

@@ -1,0 +1,11 @@
+// Package kinds names the kinds of step that teamtui has. To remove one, delete its folder and its line.
+package kinds
+
+import (
+	_ "teamtui/agents/kinds/cells"   // code in a live kernel
+	_ "teamtui/agents/kinds/chat"    // roles that talk in turn
+	_ "teamtui/agents/kinds/checks"  // tests as evidence
+	_ "teamtui/agents/kinds/lessons" // what the team keeps for later sessions
+	_ "teamtui/agents/kinds/panel"   // candidates, a trial, votes and a pick
+	_ "teamtui/agents/kinds/tasks"   // one step shared out among copies of its role
+)

@@ -1,0 +1,60 @@
+package orders
+
+import (
+	"errors"
+
+	"teamtui/agents/engine"
+	"teamtui/agents/record"
+	"teamtui/agents/team"
+)
+
+// Recheck runs the checks again, on today's files.
+type Recheck struct{}
+
+func (Recheck) Handle(st *engine.Stepper) error {
+	step := st.Team.StepOfKind(team.Checks)
+	if len(engine.View[record.Checks](st.State)) == 0 || step.Name == "" || st.Accepted {
+		return errors.New("there is no check to run")
+	}
+	if st.Steps[step.Name].Phase == engine.Running {
+		return errors.New("the checks are running now")
+	}
+	recheck(st, step)
+	return nil
+}
+
+func recheck(st *engine.Stepper, step team.Step) {
+	for _, other := range st.Team.Steps {
+		// The human has taken over from whoever was to fix the failure.
+		gate, waits := st.GateOf(other.Name)
+		p := st.Steps[other.Name]
+		wasHandedBack := p.IsHalted() && (p.Phase == engine.Idle || other.OnDemand)
+		if wasHandedBack || waits && IsAboutFailures(st.State, gate) {
+			st.Drop(other)
+		}
+	}
+	st.Emit(engine.RerunRequested{Step: step.Name})
+}
+
+// Conclude opens acceptance on the work as it stands, after it was stopped or handed back.
+type Conclude struct{}
+
+func (Conclude) Handle(st *engine.Stepper) error {
+	if len(st.Halts()) == 0 || st.Busy() || len(st.Gates) > 0 {
+		return errors.New("acceptance opens by itself when the work is done; open it early only after the work has stopped")
+	}
+	st.Emit(engine.RerunRequested{Step: st.Team.StepOfKind(team.Acceptance).Name})
+	return nil
+}
+
+// IsAboutFailures reports whether a gate comes after the checks: their report, a question from whoever is to fix them, or acceptance.
+func IsAboutFailures(s *engine.State, gate engine.Gate) bool {
+	step := s.Team.Step(gate.Step)
+	switch gate.Kind {
+	case engine.ReportGate:
+		return step.Kind == team.Checks
+	case engine.QuestionGate:
+		return step.OnDemand
+	}
+	return gate.Kind == engine.AcceptanceGate
+}

@@ -1,0 +1,29 @@
+// Package orders holds what the human can ask beside deciding at a gate and writing a message.
+// Each order is an input of the engine, made of the engine's own moves.
+package orders
+
+import "teamtui/agents/engine"
+
+func init() {
+	engine.Register(engine.Kind{Events: map[string]engine.Event{
+		"committed": committed{}, "renamed": renamed{}, "model_set": modelSet{}, "granted": granted{}, "reopened": reopened{},
+	}})
+}
+
+// PickGate holds one of several candidates.
+const PickGate engine.GateKind = "pick"
+
+// Choose puts another candidate at a PickGate. The gate stays open.
+type Choose struct{ Gate, Candidate string }
+
+func (in Choose) Handle(st *engine.Stepper) error { return engine.Forward(st, in) }
+
+// EditCell replaces a step's good cell with the human's. It runs at once, and what needs it is done again.
+type EditCell struct{ Step, Code string }
+
+func (in EditCell) Handle(st *engine.Stepper) error { return engine.Forward(st, in) }
+
+// AddRole brings one more role into the session. It speaks when it is written to.
+type AddRole struct{ Name, Profile string }
+
+func (in AddRole) Handle(st *engine.Stepper) error { return engine.Forward(st, in) }

@@ -1,0 +1,47 @@
+package record
+
+import (
+	"slices"
+	"strings"
+
+	"teamtui/exec/display"
+)
+
+// Cell is code that ran to its end in the kernel, and that later cells build on.
+type Cell struct {
+	ID    int // of its first run
+	Step  string
+	Title string // of its task, or else its step
+	Intro string // its job's request and plan
+	Run   *Run   // its latest that succeeded
+}
+
+// Cells are the good cells, in the order of the notebook.
+type Cells struct{ Earlier, OfJob []Cell }
+
+// All has those of earlier jobs first.
+func (c Cells) All() []Cell { return slices.Concat(c.Earlier, c.OfJob) }
+
+// StepCells has, by step, what its good cells come to.
+type StepCells map[string]StepCell
+
+// StepCell is a step's good cells together.
+type StepCell struct {
+	Code    string
+	HoldsUp bool // none failed when it was last checked
+}
+
+// Variables are those of the kernel after the latest good cell.
+type Variables []display.Variable
+
+// Assertions counts the statements with which a cell checks itself.
+func Assertions(code string) int {
+	n := 0
+	for line := range strings.Lines(code) {
+		line = strings.TrimSpace(line)
+		if strings.HasPrefix(line, "assert ") || strings.HasPrefix(line, "assert(") || strings.Contains(line, "testing.assert_") && line[0] != '#' {
+			n++
+		}
+	}
+	return n
+}

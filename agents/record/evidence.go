@@ -1,0 +1,139 @@
+package record
+
+import (
+	"fmt"
+	"strings"
+
+	"teamtui/agents/model"
+	"teamtui/agents/reply"
+	"teamtui/exec/patch"
+	"teamtui/internal/phrase"
+)
+
+// Result is what a check says about today's files.
+type Result string
+
+// The results.
+const (
+	Passed  Result = "passed"
+	Failed  Result = "failed"
+	NoTests Result = "no tests"
+	Void    Result = "void"  // it changed an approved test, or the code that it was to check
+	Stale   Result = "stale" // files changed after it ran
+	NotRun  Result = "not run"
+	NoCheck Result = "no check"
+
+	NoNewFailures Result = "no new failures"   // the repository's tests, of which some failed before too
+	FailedBefore  Result = "failed before too" // the same, where old and new failures cannot be told apart
+)
+
+// OK reports whether the result counts as a pass.
+func (r Result) OK() bool { return r == Passed || r == NoNewFailures }
+
+// CheckResult is one check and its latest result.
+type CheckResult struct {
+	Command       reply.Command
+	Result        Result
+	Detail        string
+	Output        string
+	ProvesNothing bool // it is new, and passed before the change too
+}
+
+// CriterionResult is one acceptance criterion, with the worst result among its checks.
+type CriterionResult struct {
+	reply.Criterion
+	Result Result
+	Checks []int // indexes into Evidence.Checks
+}
+
+// Evidence is all that the human accepts the work on.
+type Evidence struct {
+	Passed   bool // there is a check, and all passed on today's files
+	Doubtful bool // something failed, so that even a job of one gate needs its acceptance
+	Criteria []CriterionResult
+	Checks   []CheckResult
+	Flags    []string
+	Review   string
+	Changes  []patch.Change // the whole job's
+	Left     []string       // what the checks, a server or the program wrote in their copy
+	Notebook string
+	Program  string
+	Usage    model.Usage
+}
+
+// Mark tells results apart without colour.
+func (r Result) Mark() string {
+	switch r {
+	case Passed, NoNewFailures:
+		return "✓"
+	case Failed, Void, NoTests:
+		return "✗"
+	}
+	return "?"
+}
+
+// Outcome is the result with its detail.
+func (c CheckResult) Outcome() string {
+	if c.Detail == "" {
+		return string(c.Result)
+	}
+	return fmt.Sprintf("%s (%s)", c.Result, c.Detail)
+}
+
+// Summary is the evidence in one sentence.
+func (e Evidence) Summary() string {
+	if len(e.Checks) == 0 {
+		return "There is no check, so nothing shows that this works."
+	}
+	passed := 0
+	for _, check := range e.Checks {
+		if check.Result.OK() {
+			passed++
+		}
+	}
+	return fmt.Sprintf("%d of %s passed on the current files.", passed, phrase.Count(len(e.Checks), "check"))
+}
+
+// Handoff is what waits at the gate of acceptance.
+func (e Evidence) Handoff() Handoff { return Handoff{Prose: e.Markdown(), Left: e.Left} }
+
+// Markdown is the text of the acceptance gate.
+func (e Evidence) Markdown() string {
+	var criteria, checks, files []string
+	for _, criterion := range e.Criteria {
+		line := fmt.Sprintf("%s **%s** %s: %s", criterion.Result.Mark(), criterion.ID, criterion.Result, criterion.Text)
+		for _, i := range criterion.Checks {
+			line += fmt.Sprintf(" (check %d)", i+1)
+		}
+		criteria = append(criteria, line)
+	}
+	for i, check := range e.Checks {
+		checks = append(checks, fmt.Sprintf("%s Check %d %s\n%s", check.Result.Mark(), i+1, check.Outcome(), reply.Fence(LanguageOf(check.Command), check.Command.Script)))
+	}
+	for _, change := range e.Changes {
+		files = append(files, change.Path)
+	}
+	section := func(heading, body string) string {
+		if strings.Trim(body, "- ") == "" {
+			return ""
+		}
+		return "## " + heading + "\n" + body
+	}
+	program := ""
+	if e.Program != "" {
+		program = reply.Fence("sh", e.Program)
+	}
+	return phrase.Paragraphs(e.Summary(), section("Look out", phrase.Bullets(e.Flags)), section("Criteria", phrase.Bullets(criteria)),
+		section("Checks", phrase.Paragraphs(checks...)), section("Files", phrase.Bullets(files)), section("Left behind", phrase.Listed(e.Left)),
+		section("Start it with", program), section("Notebook", e.Notebook),
+		e.Review, section("Cost", DescribeUsage(e.Usage)))
+}
+
+// DescribeUsage gives tokens and cost in words.
+func DescribeUsage(u model.Usage) string {
+	cost := "cost unknown"
+	if u.Priced {
+		cost = fmt.Sprintf("$%.4f", u.Cost)
+	}
+	return fmt.Sprintf("%d tokens in (%d cached), %d out, %s", u.Input, u.Cached, u.Output, cost)
+}

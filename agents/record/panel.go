@@ -1,0 +1,29 @@
+package record
+
+import (
+	"fmt"
+
+	"teamtui/internal/phrase"
+)
+
+// Candidate is one role's solution, of which nothing is in the workspace unless it is picked.
+type Candidate struct {
+	Step, Role     string
+	Handoff        Handoff
+	Trials         []*Run // of its set-up commands and of the checks
+	Passed, Checks int
+	Votes          []string // the roles that prefer it
+}
+
+// Candidates are those of the trial, in the team's order.
+type Candidates []Candidate
+
+// Summary gives a candidate's standing in one line.
+func (c Candidate) Summary() string {
+	return c.TrialSummary() + ", " + phrase.Count(len(c.Votes), "vote")
+}
+
+// TrialSummary is its standing before the votes.
+func (c Candidate) TrialSummary() string {
+	return fmt.Sprintf("%s, by %s: %d of %s passed", c.Step, c.Role, c.Passed, phrase.Count(c.Checks, "check"))
+}

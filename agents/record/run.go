@@ -1,0 +1,158 @@
+package record
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"teamtui/agents/reply"
+	"teamtui/exec/display"
+	"teamtui/exec/grant"
+	"teamtui/exec/patch"
+	"teamtui/exec/script"
+	"teamtui/internal/phrase"
+)
+
+// RunKind is why a command runs.
+type RunKind string
+
+// The kinds of run.
+const (
+	SetUpRun    RunKind = "set-up"   // from a handoff
+	ToolRun     RunKind = "tool"     // from a role's `run` call
+	CheckRun    RunKind = "check"    // gives evidence
+	LintRun     RunKind = "lint"     // static tools, which run none of the project's code
+	ServerRun   RunKind = "server"   // keeps running once it listens
+	BaselineRun RunKind = "baseline" // a failed command again, on a copy of the files as they were before the job
+	ProofRun    RunKind = "proof"    // a passed check again, on such a copy with the new tests
+	CellRun     RunKind = "cell"     // in the kernel
+	TrialRun    RunKind = "trial"    // on a copy of the files with a candidate's changes
+	ProgramRun  RunKind = "program"  // the human tries what was built: sandboxed, with network and display
+	OwnRun      RunKind = "own"      // the human's own shell, unsandboxed
+)
+
+// Run is one execution of a command.
+type Run struct {
+	ID        int           `json:"-"`
+	Kind      RunKind       `json:"kind"`
+	Step      string        `json:"step,omitempty"` // "" for the human's runs
+	Command   reply.Command `json:"command"`
+	Of        int           `json:"of,omitempty"`        // the cell that a check runs again
+	Afresh    bool          `json:"afresh,omitempty"`    // it starts a new kernel
+	Candidate string        `json:"candidate,omitempty"` // of a trial
+	Grants    []grant.Grant `json:"grants,omitempty"`    // beside those of the workspace
+	Copy      string        `json:"copy,omitempty"`      // of the workspace, in which it runs
+
+	Before   patch.Checkpoint `json:"-"` // in a session from before copies, the files just before it started
+	Serving  bool             `json:"-"` // a server that has finished starting
+	Listened int              `json:"-"` // when Ports was set
+	Ports    []Port           `json:"-"`
+	Retired  bool             `json:"-"` // a server that is being stopped
+	Ended    int              `json:"-"`
+	Outcome  *Outcome         `json:"-"` // nil while it runs
+}
+
+// Port is where a server listens, and where that is forwarded to on the host's loopback.
+type Port struct {
+	Inside int `json:"inside"`
+	Host   int `json:"host"`
+}
+
+// URL opens the port in a browser.
+func (p Port) URL() string { return fmt.Sprintf("http://127.0.0.1:%d/", p.Host) }
+
+// Display is the command as it is shown. A lint script names its tools in its first line.
+func (r *Run) Display() string {
+	isLint := r.Kind == LintRun || r.Kind == BaselineRun && !r.Command.Check
+	if first, _, _ := strings.Cut(r.Command.Script, "\n"); isLint && strings.HasPrefix(first, "# ") {
+		return first[2:]
+	}
+	return r.Command.Script
+}
+
+// OnOldFiles reports whether the run works on a copy of the files as they were before the job.
+func (r *Run) OnOldFiles() bool { return r.Kind == BaselineRun || r.Kind == ProofRun }
+
+// OnOtherFiles reports whether the run is a comparison, and not about the work as it stands.
+func (r *Run) OnOtherFiles() bool { return r.OnOldFiles() || r.Kind == TrialRun }
+
+// Keeps reports whether the run is for the real project, which gets what it changes: a set-up command, a cell or an install.
+func (r *Run) Keeps() bool {
+	isRolesOwn := r.Kind == ToolRun || r.Kind == TrialRun
+	installs := isRolesOwn && r.Command.Network && !r.Command.Check
+	return r.Kind == SetUpRun || r.Command.Cell || installs
+}
+
+// BuildsOnEarlier reports whether the run is skipped after a failure before it.
+func (r *Run) BuildsOnEarlier() bool {
+	return r.Kind == SetUpRun || r.Kind == ToolRun || r.Kind == CellRun
+}
+
+// Ending is how a run ended, other than by exiting.
+type Ending string
+
+// The endings.
+const (
+	TimedOut    Ending = "timed out"
+	Stopped     Ending = "stopped"
+	Interrupted Ending = "interrupted" // teamtui itself ended meanwhile
+	NotStarted  Ending = "not started"
+)
+
+// Outcome is what came of a run.
+type Outcome struct {
+	ExitCode int           `json:"exit_code,omitempty"`
+	Ending   Ending        `json:"ending,omitempty"`
+	Elapsed  time.Duration `json:"elapsed,omitempty"`
+	Text     string        `json:"text,omitempty"`  // plain, head and tail
+	Lines    []string      `json:"lines,omitempty"` // the end of the output, with its colours
+	Exposed  []string      `json:"exposed,omitempty"`
+	Grants   []grant.Grant `json:"grants,omitempty"` // all that it had
+	Wants    []grant.Grant `json:"wants,omitempty"`  // what its output says that it lacked
+
+	Outputs          []display.Output   `json:"outputs,omitempty"` // of a cell
+	ChangedVariables []display.Variable `json:"changed_variables,omitempty"`
+	Variables        []display.Variable `json:"variables,omitempty"`
+	Plots            []string           `json:"plots,omitempty"`  // where its images are saved
+	Broken           int                `json:"broken,omitempty"` // the earlier cell that failed, so that this one did not run
+	Notebook         string             `json:"notebook,omitempty"`
+
+	Verdict script.Verdict `json:"verdict,omitzero"`  // of a check
+	RanOn   string         `json:"ran_on,omitempty"`  // the fingerprint of the files before it
+	Changed []string       `json:"changed,omitempty"` // files that it changed in its copy; for a check, only those that were there
+	Touched []string       `json:"touched,omitempty"` // kept files that a check wrote to
+	Left    []string       `json:"left,omitempty"`    // what lies behind in its copy
+
+	// Before there were copies, a command wrote to the workspace itself. Sessions of that time have these.
+	Span        patch.Span     `json:"span,omitzero"`
+	Edits       []patch.Change `json:"edits,omitempty"`       // what Span did to text files
+	Unaccounted bool           `json:"unaccounted,omitempty"` // Span holds only the files that it removed
+}
+
+// Succeeded reports whether the command exited with 0 and, for a check, proved something.
+func (o *Outcome) Succeeded() bool {
+	return o.Ending == "" && o.ExitCode == 0 && (o.Verdict.Status == "" || o.Verdict.Status == script.Passed)
+}
+
+// Summary says in a few words how the run ended.
+func (o *Outcome) Summary() string {
+	switch {
+	case o.Ending == TimedOut:
+		return fmt.Sprintf("timed out after %s and was killed; it may wait for input or never end", o.Elapsed.Round(time.Second))
+	case o.Ending != "":
+		return string(o.Ending)
+	case o.Verdict.Why != "":
+		return o.Verdict.Why
+	case o.Verdict.Status == script.Passed && o.Verdict.Tests > 0:
+		return phrase.Count(o.Verdict.Tests, "test") + " passed"
+	}
+	return fmt.Sprintf("exit %d", o.ExitCode)
+}
+
+// LanguageOf names a command's language, as a fence does.
+func LanguageOf(command reply.Command) string {
+	if command.Cell {
+		return "python"
+	}
+	return "sh"
+}
