@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/yuin/goldmark/ast"
+
 	"teamtui/themes"
 	"teamtui/ui/markdown/styled"
 	"teamtui/ui/markdown/syntax"
@@ -61,10 +63,15 @@ func drawHeader(p *styled.Palette, lead, info string, width int) []styled.Line {
 	header := func(width int) []styled.Line {
 		return styled.Hang(p.Border.Text("╭ "), p.Border.Text("┆ "), width, p.Muted.Text(styled.Clean(info)).Wrap)
 	}
-	if mark != "" {
-		return drawItem(p, mark, len(lead), width, header)
+	if mark == "" {
+		return styled.Indent(len(lead), width, header)
 	}
-	return styled.Indent(len(lead), width, header)
+	return styled.Indent(len(lead)-len(mark)-1, width, func(width int) []styled.Line {
+		p, document := &page{Palette: p}, ast.NewDocument()
+		item, _ := p.addMark(add(document, ast.NewList('-')), mark, nil)
+		p.addApart(item, header)
+		return p.draw(document, width)
+	})
 }
 
 // drawCode sets code beside a rule, which is dotted where a line continues.
@@ -83,6 +90,17 @@ func Code(theme *themes.Theme, language, code string, width int) []string {
 }
 
 // drawQuotedFence draws a code block within a quote, which is never split.
-func drawQuotedFence(p *styled.Palette, info, code string, width int) []styled.Line {
-	return slices.Concat(drawHeader(p, "", info, width), drawCode(p, highlighterFor(p, info).Lines(code), width))
+func drawQuotedFence(p *styled.Palette, node *ast.FencedCodeBlock, source []byte, width int) []styled.Line {
+	info := ""
+	if node.Info != nil {
+		info = string(node.Info.Value(source))
+	}
+	code := highlighterFor(p, info).Lines(string(node.Lines().Value(source)))
+	return slices.Concat(drawHeader(p, "", info, width), drawCode(p, code, width))
+}
+
+func drawIndentedCode(node *ast.CodeBlock, source []byte, width int) []styled.Line {
+	return styled.Indent(codeIndent, width, func(width int) []styled.Line {
+		return plain(string(node.Lines().Value(source)), width)
+	})
 }

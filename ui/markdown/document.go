@@ -1,5 +1,8 @@
 // Package markdown draws a model's reply for a terminal, as it streams.
 //
+// Glamour draws prose, lists, quotes and tables, from a tree that a stricter
+// parser than its own has read. Code is drawn here, a few lines at a time.
+//
 // Only markup is restyled: heading and list marks, fences, table rules, and
 // the marks of emphasis and inline code. All else is shown as written, with its
 // line breaks, and no escape from the text reaches the terminal. A document

@@ -66,6 +66,8 @@ func checkLines(t rapid.TB, lines []string, width int) {
 		switch {
 		case ansi.StringWidth(line) > width:
 			t.Fatalf("wider than %d: %q", width, line)
+		case strings.ContainsAny(line, lineStart+guard+mayBreak+filler+padding):
+			t.Fatalf("holds a signal to Glamour: %q", line)
 		case strings.ContainsFunc(colour.ReplaceAllString(line, ""), unicode.IsControl):
 			t.Fatalf("holds a control: %q", line)
 		case escapes != nil && escapes[len(escapes)-1] != "\x1b[m":
@@ -93,7 +95,7 @@ func checkNothingLost(t rapid.TB, text string, lines []string) {
 
 var fragments = []string{
 	"\n", "\n", "\n", "\n\n", "\r\n", " ", "  ", "    ", "\t", "word", "two words ", "中文，", "。", "👩‍💻", "e\u0301", "\xff", "\x1b[2J",
-	"# ", "## ", "- ", "* ", "1. ", "12) ", "> ", "[x] ", "---", "===", "*", "**", "~~", "`", "\\", "|", "<b>", "[a](http://b \"c\")", "://",
+	"# ", "## ", "- ", "* ", "1. ", "12) ", "> ", "[x] ", "---", "===", "*", "**", "~~", "`", "\\", "|", "<b>", "[a](http://b \"c\")", "://", "&lt;", "a-b-c",
 	"```", "\n```\n", "\n```python\n", "\n````md\n", "~~~", `"""`, "/*", "| a | b |\n|-|-:|\n", "| 1 | 2 | 3 |\n",
 	strings.Repeat("y = 1\n", codeChunkLines-1),
 }
@@ -173,6 +175,8 @@ var hostile = map[string]string{
 	"long list":      strings.Repeat("- item\n  - inner\n", 10_000),
 	"long table":     "| a | b |\n|-|-|\n" + strings.Repeat("| 1 | 2 |\n", 20_000),
 	"wide table":     strings.Repeat("|a", 500) + "\n" + strings.Repeat("|-", 500) + strings.Repeat("\nb", 100),
+	"full table":     strings.Repeat("|a", 8) + "\n" + strings.Repeat("|-", 8) + strings.Repeat("\n"+strings.Repeat("|中", 8), 126),
+	"long paragraph": strings.Repeat("some **bold** words and `code` ", 250),
 	"long fence":     "```python\n" + strings.Repeat("total = add(total, 'one')  # more\n", 20_000),
 }
 

@@ -5,7 +5,11 @@ import (
 	"strings"
 	"testing"
 
+	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
+
+	"teamtui/themes"
+	"teamtui/ui/markdown/styled"
 )
 
 func shown(text string, width int) string {
@@ -38,7 +42,15 @@ func TestLayout(t *testing.T) {
 		"saved on Windows": {40, "\ufeff# Title\r\n\r\n```\r\na\r\n```\r\nb\r\n", "Title\n\n│ a\nb"},
 		"hanging list":     {14, "- one two three four\n  1. five six seven", "• one two\n  three four\n  1. five six\n     seven"},
 		"loose list":       {20, "1. a\n\n   b\n\n   - c\n2. d", "1. a\n\n   b\n\n   • c\n2. d"},
-		"tasks":            {20, "- [x] a\n- [ ] b", "• [✓] a\n• [ ] b"},
+		"tasks":            {20, "- [x] a\n- [ ] b\n3. [x] c", "[✓] a\n[ ] b\n3. [✓] c"},
+		"list in a quote":  {14, "> 3. one two three\n> 3. b\n>    - c\n> 0) d", "▎ 3. one two\n▎    three\n▎ 3. b\n▎    • c\n▎ 0) d"},
+		"quote in an item": {20, "- a\nb\n  > c", "• a\n  b\n  ▎ c"},
+		"heading in items": {20, "7) # a\n   b\n- # [x] c", "7) a\n   b\n[✓] c"},
+		"code over lines":  {20, "- `a\n  b` c\n    d", "• a\n  b c\n    d"},
+		"wrapped header":   {11, "|a|one two three|\n|-|-|\n|1|2|", "a │ one two\n  │ three\n──┼────────\n1 │ 2"},
+		"Chinese cell":     {12, "|a|b|\n|-|-|\n|1|go 一二三四五六，七|", "a │ b\n──┼─────────\n1 │ go 一二\n  │ 三四五\n  │ 六，七"},
+		"narrow table":     {12, "|first|second|\n|-|-|\n|one|two|", "• first │\n  second\n• one │ two"},
+		"escapes in code":  {40, "`&lt; \\*`\n\n|`&lt; \\*`|~~&lt; \\.~~|\n|-|-|", "&lt; \\*\n\n&lt; \\* │ &lt; \\.\n────────┼────────"},
 		"quote":            {20, "> a\n>\n> b", "▎ a\n▎\n▎ b"},
 		"rule after text":  {5, "a\n---", "a\n─────"},
 		"mixed text":       {12, "use 中文字符填满这一行", "use 中文字符\n填满这一行"},
@@ -72,6 +84,35 @@ func TestEmphasis(t *testing.T) {
 		if got := tags.Replace(document(text).Chunk(0, 40)[0]); got != want {
 			t.Errorf("%q gave %q, want %q", text, got, want)
 		}
+	}
+}
+
+func TestColumnsLineUpHoweverTheTerminalMeasuresEmoji(t *testing.T) {
+	defer styled.MeasureBy(ansi.GraphemeWidth)
+	for _, method := range []ansi.Method{ansi.WcWidth, ansi.GraphemeWidth} {
+		styled.MeasureBy(method)
+		lines := strings.Split(shown("|a|b|\n|-|-|\n|⚠️|1|\n|👩‍💻|2|\n|中|3|", 40), "\n")
+		column := func(line string) int { return method.StringWidth(line[:strings.IndexAny(line, "│┼")]) }
+		for _, line := range lines {
+			if column(line) != column(lines[0]) {
+				t.Errorf("crooked:\n%s", strings.Join(lines, "\n"))
+			}
+		}
+	}
+}
+
+func TestTheThemeGivesTheStyles(t *testing.T) {
+	theme := themes.Theme{
+		Title:  lipgloss.NewStyle().Foreground(lipgloss.Color("#010203")).Bold(true),
+		Code:   lipgloss.NewStyle().Faint(true),
+		Link:   lipgloss.NewStyle().Foreground(ansi.Cyan).Underline(true),
+		Accent: lipgloss.NewStyle().Foreground(ansi.Red),
+	}
+	d := New(&theme)
+	d.SetText("# a\n2. `b` http://c")
+	want := []string{"\x1b[1;38;2;1;2;3ma\x1b[m", "\x1b[38;5;1m2. \x1b[0;2mb \x1b[0;4;38;5;6mhttp://c\x1b[m"}
+	if got := allLines(d, 40); !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 

@@ -64,11 +64,15 @@ func (c container) Open(parent ast.Node, reader text.Reader, pc parser.Context) 
 func nesting(node ast.Node) int {
 	depth := 0
 	for ; node != nil; node = node.Parent() {
-		if kind := node.Kind(); kind == ast.KindList || kind == ast.KindBlockquote {
+		if isContainer(node) {
 			depth++
 		}
 	}
 	return depth
+}
+
+func isContainer(node ast.Node) bool {
+	return node.Kind() == ast.KindList || node.Kind() == ast.KindBlockquote
 }
 
 // emphasisParser reads *, ** and ~~. It is stricter than CommonMark beside

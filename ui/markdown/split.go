@@ -32,6 +32,7 @@ type chunk struct {
 	lines      int
 	indent     int  // of its first line; no later line of prose has less
 	spaced     bool // a blank line comes before it
+	inList     bool
 	fence      *fence
 }
 
@@ -129,16 +130,22 @@ func (s *splitter) readProse(line string) {
 		s.begin(chunk{kind: fenceHeader, fence: s.fence})
 		return
 	}
+	// Each item is a chunk, so that a streaming list draws only its last one again.
+	startsItem := item != body && (indent < codeIndent || s.last.inList)
 	// A line that began like a fence already has a chunk, and keeps it.
-	if marks != "" || s.afterBlank || s.last.kind != prose && s.last.kind != verbatim ||
-		indent < s.last.indent || s.last.full(proseChunkLines) {
-		c := chunk{kind: prose, indent: indent}
+	if marks != "" || startsItem || !s.continuesChunk(indent) {
+		c := chunk{kind: prose, indent: indent, inList: s.inList}
 		if indent >= codeIndent && !wasInList {
-			c.kind = verbatim
+			c = chunk{kind: verbatim, indent: indent}
 		}
 		s.begin(c)
 	}
 	s.extend(line)
+}
+
+func (s *splitter) continuesChunk(indent int) bool {
+	isText := s.last.kind == prose || s.last.kind == verbatim
+	return isText && !s.afterBlank && indent >= s.last.indent && !s.last.full(proseChunkLines)
 }
 
 func (s *splitter) readCode(line string) {

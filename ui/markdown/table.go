@@ -3,7 +3,9 @@ package markdown
 import (
 	"slices"
 	"strings"
+	"unicode"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/yuin/goldmark/ast"
 	extast "github.com/yuin/goldmark/extension/ast"
 
@@ -12,123 +14,147 @@ import (
 
 const (
 	columnGap       = 3 // " │ "
+	outerMargins    = 2 // Glamour's, which are cut off to line the table up with the prose
 	narrowestColumn = 5
+	mostCells       = 1024 // Glamour lays out every cell again at each frame of a stream
 )
 
-func (p painter) table(table *extast.Table, width int) []styled.Line {
-	var rows [][]styled.Line
-	natural := make([]int, len(table.Alignments))
+// drawTable draws a table in columns, or as a list where they would not show all of it.
+func drawTable(palette *styled.Palette, table *extast.Table, source []byte, width int) []styled.Line {
+	if table.ChildCount()*len(table.Alignments) <= mostCells {
+		if lines, whole := (&page{Palette: palette, source: source}).drawColumns(table, width); whole {
+			return lines
+		}
+	}
+	return (&page{Palette: palette, source: source}).drawAsList(table, width)
+}
+
+func (p *page) drawColumns(from *extast.Table, width int) (lines []styled.Line, whole bool) {
+	document := ast.NewDocument()
+	natural, least := widthsOf(p.addTable(document, from))
+	if least > width {
+		return nil, false
+	}
+	room := natural
+	if natural > width {
+		// Lip Gloss forgets the rules between columns when it asks whether a table fits.
+		room = min(width, natural-len(from.Alignments))
+	}
+	drawn := slices.DeleteFunc(p.render(document, room+outerMargins), func(line styled.Line) bool {
+		return strings.Trim(line.String(), " ") == ""
+	})
+	at := slices.IndexFunc(drawn, func(line styled.Line) bool { return strings.Contains(line.String(), "─") })
+	rule := p.Border.Text(strings.TrimPrefix(strings.TrimSuffix(drawn[at].String(), "─"), "─"))
+	rows, letters := 0, 0
+	for _, line := range drawn[at+1:] {
+		_, line, _ = line.Cut(" ")
+		if _, _, startsRow := line.Cut(lineStart); startsRow {
+			// Rows of several lines need rules between them.
+			if rows == 1 || rows > 1 && natural > width {
+				lines = append(lines, rule)
+			}
+			rows++
+		}
+		letters += countLetters(line.String())
+		lines = append(lines, withoutSignals(line).TrimRight())
+	}
+	if rows == 1 {
+		lines = append(lines, rule)
+	}
+	// Lip Gloss can wrap a cell too wide, as at a hyphen, and then cuts it off.
+	tooWide := slices.ContainsFunc(lines, func(line styled.Line) bool { return line.Width() > width })
+	return lines, !tooWide && letters == countLetters(string(p.words))
+}
+
+// addTable returns the width of each column's longest cell. The header goes in as
+// a row, beneath an empty one, since Glamour would cut it rather than wrap it.
+func (p *page) addTable(parent ast.Node, from *extast.Table) (columns []int) {
+	table := add(parent, extast.NewTable())
+	table.Alignments = from.Alignments
+	header := add(table, extast.NewTableHeader(extast.NewTableRow(nil)))
+	for range from.Alignments {
+		add(header, extast.NewTableCell())
+	}
+	columns = make([]int, len(from.Alignments))
+	for source := from.FirstChild(); source != nil; source = source.NextSibling() {
+		row, column := add(table, extast.NewTableRow(nil)), 0
+		for content := source.FirstChild(); content != nil; content = content.NextSibling() {
+			cell, start := add(row, extast.NewTableCell()), len(p.words)
+			if column == 0 {
+				p.addText(cell, lineStart)
+			}
+			p.addCell(cell, content, forColumns)
+			columns[column] = max(columns[column], ansi.StringWidth(string(p.words[start:])))
+			column++
+		}
+	}
+	return columns
+}
+
+// widthsOf returns the width that a table needs to wrap nothing, and to be readable at all.
+func widthsOf(columns []int) (natural, least int) {
+	natural = (len(columns) - 1) * columnGap
+	least = natural
+	for _, width := range columns {
+		natural += max(width, 1)
+		least += min(max(width, 1), narrowestColumn)
+	}
+	return natural, least
+}
+
+// addCell gives a row's last cell any surplus cells, which the parser drops.
+func (p *page) addCell(parent, cell ast.Node, prepare func(string) string) {
+	if cell.Parent().Kind() == extast.KindTableHeader {
+		parent = add(parent, ast.NewEmphasis(2))
+	}
+	p.addInlines(parent, cell, prepare)
+	if cell.NextSibling() != nil || cell.Lines().Len() == 0 {
+		return
+	}
+	if surplus := strings.TrimRight(p.restOfLine(cell.Lines().At(0).Stop), "| "); surplus != "" {
+		p.addText(parent, prepare(" "+surplus))
+	}
+}
+
+// forColumns tells Glamour where Chinese may break, and how wide this terminal draws a joined emoji.
+func forColumns(text string) string {
+	var out strings.Builder
+	for glyph, breaksBefore := range styled.Glyphs(text) {
+		if breaksBefore && !strings.HasSuffix(out.String(), " ") {
+			out.WriteString(mayBreak)
+		}
+		out.WriteString(glyph)
+		if len(glyph) > 1 {
+			extra := styled.Style{}.Text(glyph).Width() - ansi.StringWidth(glyph)
+			out.WriteString(strings.Repeat(filler, max(extra, 0)))
+			out.WriteString(strings.Repeat(padding, max(-extra, 0)))
+		}
+	}
+	return out.String()
+}
+
+// countLetters counts all but spaces and rules.
+func countLetters(text string) (n int) {
+	for _, r := range text {
+		if !unicode.IsSpace(r) && r != '│' {
+			n++
+		}
+	}
+	return n
+}
+
+func (p *page) drawAsList(table *extast.Table, width int) []styled.Line {
+	document := ast.NewDocument()
 	for row := table.FirstChild(); row != nil; row = row.NextSibling() {
-		cells := p.cells(row)
-		for i, cell := range cells {
-			natural[i] = max(natural[i], cell.Width(), 1)
-		}
-		rows = append(rows, cells)
-	}
-	widths := fitColumns(natural, width-columnGap*(len(natural)-1))
-	if widths == nil {
-		return p.flowedRows(rows, width)
-	}
-	dashes := make([]string, len(widths))
-	for i, w := range widths {
-		dashes[i] = strings.Repeat("─", w)
-	}
-	rule := p.Border.Text(strings.Join(dashes, "─┼─"))
-	wraps := !slices.Equal(widths, natural)
-	var lines []styled.Line
-	for i, cells := range rows {
-		if i == 1 || i > 1 && wraps { // Rows of several lines need rules between them.
-			lines = append(lines, rule)
-		}
-		lines = append(lines, p.row(cells, widths, table.Alignments)...)
-	}
-	return lines
-}
-
-// cells returns a row's cells. The last also gets any surplus cells, which the parser drops.
-func (p painter) cells(row ast.Node) []styled.Line {
-	style := styled.Style{Bold: row.Kind() == extast.KindTableHeader}
-	var cells []styled.Line
-	for cell := row.FirstChild(); cell != nil; cell = cell.NextSibling() {
-		lines := p.inline([]styled.Line{nil}, cell, style)
-		if cell.NextSibling() == nil && cell.Lines().Len() > 0 {
-			if surplus := strings.TrimRight(p.restOfLine(cell.Lines().At(0).Stop), "| "); surplus != "" {
-				lines = styled.Append(lines, " "+surplus, style)
+		item, _ := p.addMark(add(document, ast.NewList('-')), "-", nil)
+		p.startLine(item, styled.Line.Wrap)
+		// The parser fills a short row with cells that have no lines.
+		for cell := row.FirstChild(); cell != nil && cell.Lines().Len() > 0; cell = cell.NextSibling() {
+			if cell.PreviousSibling() != nil {
+				p.addText(item, " │ ")
 			}
-		}
-		cells = append(cells, lines[0])
-	}
-	return cells
-}
-
-// fitColumns narrows the widest columns until all fit, and returns nil if they cannot.
-func fitColumns(natural []int, room int) []int {
-	widths := make([]int, len(natural))
-	for grew := true; grew; {
-		grew = false
-		for i := range widths {
-			if room > 0 && widths[i] < natural[i] {
-				widths[i]++
-				room--
-				grew = true
-			}
+			p.addCell(item, cell, asWritten)
 		}
 	}
-	for i, w := range widths {
-		if w < min(natural[i], narrowestColumn) {
-			return nil
-		}
-	}
-	return widths
-}
-
-func (p painter) row(cells []styled.Line, widths []int, alignments []extast.Alignment) []styled.Line {
-	wrapped, height := make([][]styled.Line, len(cells)), 0
-	for i, cell := range cells {
-		wrapped[i] = cell.Wrap(widths[i])
-		height = max(height, len(wrapped[i]))
-	}
-	lines := make([]styled.Line, height)
-	for y := range lines {
-		var line styled.Line
-		for i, cell := range wrapped {
-			if i > 0 {
-				line = append(line, p.Border.Text(" │ ")...)
-			}
-			var content styled.Line
-			if y < len(cell) {
-				content = cell[y]
-			}
-			line = append(line, align(content, widths[i], alignments[i])...)
-		}
-		lines[y] = line.TrimRight()
-	}
-	return lines
-}
-
-func align(content styled.Line, width int, alignment extast.Alignment) styled.Line {
-	spare, left := width-content.Width(), 0
-	switch alignment {
-	case extast.AlignRight:
-		left = spare
-	case extast.AlignCenter:
-		left = spare / 2
-	}
-	return slices.Concat(styled.Spaces(left), content, styled.Spaces(spare-left))
-}
-
-// flowedRows draws each row as a list item, for a table with no room for its columns.
-func (p painter) flowedRows(rows [][]styled.Line, width int) []styled.Line {
-	var lines []styled.Line
-	for _, cells := range rows {
-		for len(cells) > 1 && len(cells[len(cells)-1]) == 0 {
-			cells = cells[:len(cells)-1]
-		}
-		line := cells[0]
-		for _, cell := range cells[1:] {
-			line = append(append(line, p.Border.Text(" │ ")...), cell...)
-		}
-		lines = append(lines, drawItem(p.Palette, "-", 0, width, line.Wrap)...)
-	}
-	return lines
+	return p.draw(document, width)
 }

@@ -74,6 +74,25 @@ func (l Line) Width() int {
 	return width
 }
 
+// String returns the line's text without its styles.
+func (l Line) String() string {
+	var text strings.Builder
+	for _, span := range l {
+		text.WriteString(span.Text)
+	}
+	return text.String()
+}
+
+// Cut is strings.Cut, for a separator that lies within one span.
+func (l Line) Cut(separator string) (before, after Line, found bool) {
+	for i, span := range l {
+		if at := strings.Index(span.Text, separator); at >= 0 {
+			return l.between(place{}, place{i, at}), l.between(place{i, at + len(separator)}, place{len(l), 0}), true
+		}
+	}
+	return l, nil, false
+}
+
 // Over returns the line with base beneath each of its styles.
 func (l Line) Over(base Style) Line {
 	out := make(Line, len(l))

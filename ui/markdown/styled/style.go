@@ -9,6 +9,7 @@ import (
 	"image/color"
 	"sync"
 
+	glamour "charm.land/glamour/v2/ansi"
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
 
@@ -66,9 +67,11 @@ func (s Style) after(previous Style) string {
 // microseconds to render each piece of text, which is too slow for code.
 type Palette struct {
 	Muted, Accent, Success, Warning, Border          Style
-	Title, Heading, Code, Link                       Style
+	Heading                                          Style
 	Added, Removed, AddedLine, RemovedLine           Style
 	Keyword, Type, Function, String, Number, Comment Style
+
+	Glamour glamour.StyleConfig
 }
 
 var palettes sync.Map
@@ -81,7 +84,7 @@ func For(t *themes.Theme) *Palette {
 	p := &Palette{
 		Muted: from(t.Muted), Accent: from(t.Accent), Success: from(t.Success),
 		Warning: from(t.Warning), Border: from(t.Border),
-		Title: from(t.Title), Heading: from(t.Heading), Code: from(t.Code), Link: from(t.Link),
+		Heading: from(t.Heading), Glamour: t.Glamour(),
 		Added: from(t.Added), Removed: from(t.Removed),
 		AddedLine: from(t.AddedLine), RemovedLine: from(t.RemovedLine),
 		Keyword: from(t.Keyword), Type: from(t.Type), Function: from(t.Function),
@@ -100,7 +103,7 @@ func from(s lipgloss.Style) Style {
 }
 
 func colorParameter(layer string, c color.Color) string {
-	if _, unset := c.(lipgloss.NoColor); unset {
+	if _, unset := c.(lipgloss.NoColor); unset || c == nil {
 		return ""
 	}
 	if basic, is := c.(ansi.BasicColor); is { // the terminal decides how these look

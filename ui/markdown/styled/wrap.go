@@ -1,6 +1,7 @@
 package styled
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -104,6 +105,20 @@ func firstGlyph(s string) glyph {
 	}
 	text, width := ansi.FirstGraphemeCluster(s, measure())
 	return glyph{text, width}
+}
+
+// Glyphs yields each grapheme cluster of text, and whether a line may break before it.
+func Glyphs(text string) iter.Seq2[string, bool] {
+	return func(yield func(string, bool) bool) {
+		var previous glyph
+		for text != "" {
+			g := firstGlyph(text)
+			if !yield(g.text, previous.breaksBefore(g)) {
+				return
+			}
+			previous, text = g, text[len(g.text):]
+		}
+	}
 }
 
 func (g glyph) breaksBefore(next glyph) bool {

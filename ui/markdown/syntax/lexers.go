@@ -6,8 +6,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/alecthomas/chroma/v3"
-	"github.com/alecthomas/chroma/v3/lexers"
+	"github.com/alecthomas/chroma/v2"
+	"github.com/alecthomas/chroma/v2/lexers"
 )
 
 // index finds lexers by lower-case name, file name or "*.ext". Chroma's own
@@ -17,9 +17,6 @@ var index = sync.OnceValue(func() map[string]chroma.Lexer {
 	priority := func(l chroma.Lexer) float32 { return cmp.Or(l.Config().Priority, 1) }
 	for _, lexer := range lexers.GlobalLexerRegistry.Lexers {
 		config := lexer.Config()
-		if config.Name == "Plan 9 rc" { // Its scanner has no time limit, and can loop for ever.
-			continue
-		}
 		for _, keys := range [][]string{{config.Name}, config.Aliases, config.Filenames} {
 			for _, key := range keys {
 				key = strings.ToLower(key)

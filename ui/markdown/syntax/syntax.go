@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/alecthomas/chroma/v3"
+	"github.com/alecthomas/chroma/v2"
 
 	"teamtui/ui/markdown/styled"
 )
@@ -91,7 +91,7 @@ func (h Highlighter) lex(text string) (lines []styled.Line) {
 		return nil
 	}
 	deadline, at, end := time.Now().Add(patience), 0, lead+len(text)
-	for token := range tokens {
+	for token := tokens(); token != chroma.EOF; token = tokens() {
 		h.language.slow = time.Now().After(deadline)
 		if h.language.slow || !strings.HasPrefix(source[at:], token.Value) {
 			return nil

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/alecthomas/chroma/v3"
+	"github.com/alecthomas/chroma/v2"
 
 	"teamtui/themes"
 	"teamtui/ui/markdown/styled"
@@ -49,11 +49,5 @@ func TestASlowLexerIsGivenUp(t *testing.T) {
 		if got := styled.Render(h.Lines(code)); !slices.Equal(got, []string{code}) {
 			t.Errorf("got %q, want %q", got, code)
 		}
-	}
-}
-
-func TestTheLexerThatCanHangIsLeftOut(t *testing.T) {
-	if lexer := findLexer("Plan 9 rc", ""); lexer != nil {
-		t.Errorf("found %s", lexer.Config().Name)
 	}
 }
