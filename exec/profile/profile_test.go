@@ -7,10 +7,12 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"github.com/xuri/excelize/v2"
@@ -134,6 +136,51 @@ func TestAWorkbook(t *testing.T) {
 	must(t, err)
 	wantParts(t, describe(t, "d.xlsx", file.String()), `sheet_name="Sheet1", skiprows=2, usecols=list(range(1, 3))`,
 		"date, 2024-02-01 to", "number, 1234.567 to", `sheet_name="Years").rename(columns=str)`)
+}
+
+func TestTheValuesOfAWorkbook(t *testing.T) {
+	for _, from1904 := range []bool{false, true} {
+		book := excelize.NewFile()
+		must(t, book.SetWorkbookProps(&excelize.WorkbookPropsOptions{Date1904: &from1904}))
+		must(t, book.SetSheetRow("Sheet1", "A2", &[]any{"007", nil, true, 0.35, 12345678901234, time.Date(2024, 2, 29, 13, 5, 9, 0, time.UTC), 90 * time.Minute}))
+		must(t, book.SetCellRichText("Sheet1", "A4", []excelize.RichTextRun{{Text: "中 "}, {Text: "<b>", Font: &excelize.Font{Bold: true}}}))
+		must(t, book.SetCellDefault("Sheet1", "B4", "inline"))
+		must(t, book.SetCellDefault("Sheet1", "C4", "0.30000000000000004"))
+		file, err := book.WriteToBuffer()
+		must(t, err)
+		archive, err := zip.NewReader(bytes.NewReader(file.Bytes()), int64(file.Len()))
+		must(t, err)
+		x, err := openXLSX(archive)
+		must(t, err)
+		got, _, err := x.readRows(x.sheets[0], sheetCells)
+		must(t, err)
+		want := [][]string{nil, {"007", "", "TRUE", "0.35", "12345678901234", "2024-02-29 13:05:09", "01:30:00"}, nil, {"中 <b>", "inline", "0.3"}}
+		if !slices.EqualFunc(got, want, slices.Equal) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+		if got, unread, _ := x.readRows(x.sheets[0], 1); len(got) != 2 || unread != 1 {
+			t.Errorf("within one cell: %q and %d more", got, unread)
+		}
+	}
+}
+
+func TestADamagedWorkbookIsExplained(t *testing.T) {
+	for _, sheet := range []string{"<sheetData><row>", `<row><c r="ZZZZZZZZZZZZZZZZ1"><v>1</v></c></row>`, `<row r="2000000000"><c><v>1</v></c></row>`} {
+		var file bytes.Buffer
+		archive := zip.NewWriter(&file)
+		must(t, archive.AddFS(fstest.MapFS{
+			"_rels/.rels":     {Data: []byte(`<a><Relationship Type="x/officeDocument" Target="book"/></a>`)},
+			"_rels/book.rels": {Data: []byte(`<a><Relationship Id="1" Type="x/worksheet" Target="/sheet"/></a>`)},
+			"book":            {Data: []byte(`<a><sheets><sheet name="s" id="1"/></sheets></a>`)},
+			"sheet":           {Data: []byte(sheet)},
+		}))
+		must(t, archive.Close())
+		got := describe(t, "d.xlsx", file.String())
+		wantParts(t, got, "the workbook is damaged")
+		if strings.Contains(got, "does not exist") {
+			t.Errorf("the sheet was not reached: %s", got)
+		}
+	}
 }
 
 func TestAWorkbookThatUnpacksTooFarIsRefused(t *testing.T) {

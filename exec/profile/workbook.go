@@ -7,11 +7,6 @@ import (
 	"io"
 	"slices"
 	"strconv"
-	"strings"
-
-	"github.com/xuri/excelize/v2"
-
-	"teamtui/internal/lazy"
 )
 
 const (
@@ -23,25 +18,21 @@ const (
 )
 
 func readWorkbook(file *io.SectionReader) (tables []*table, err error) {
-	defer func() {
-		if cause := recover(); cause != nil { // A fault in the library must cost one profile, not the session.
-			tables, err = nil, damaged(cause)
-		}
-	}()
-	if err := checkWorkbook(file); err != nil {
+	archive, err := openArchive(file)
+	if err != nil {
 		return nil, err
 	}
-	// With both limits alike, nothing is unpacked to disk.
-	book, err := excelize.OpenReader(file, excelize.Options{UnzipSizeLimit: maxWorkbook, UnzipXMLSizeLimit: maxWorkbook, ShortDatePattern: "yyyy-mm-dd hh:mm:ss"})
+	book, err := openXLSX(archive)
 	if err != nil {
 		return nil, damaged(err)
 	}
-	defer book.Close()
-	plainFormats(book)
-	sheets := book.GetSheetList()
-	for i, sheet := range sheets {
+	for i, sheet := range book.sheets {
 		if len(tables) == maxSheets {
-			tables[0].note("These sheets are not profiled: %s", list(quoteAll(sheets[i:]), namesBudget))
+			var names []string
+			for _, other := range book.sheets[i:] {
+				names = append(names, other.name)
+			}
+			tables[0].note("These sheets are not profiled: %s", list(quoteAll(names), namesBudget))
 			break
 		}
 		t, err := readSheet(book, sheet)
@@ -58,78 +49,37 @@ func readWorkbook(file *io.SectionReader) (tables []*table, err error) {
 	return tables, nil
 }
 
-// checkWorkbook goes by the archive's directory, whose sizes the zip reader holds each part to.
-func checkWorkbook(file *io.SectionReader) error {
+// openArchive goes by the archive's directory, whose sizes the zip reader holds each part to.
+func openArchive(file *io.SectionReader) (*zip.Reader, error) {
 	tooLarge := fmt.Errorf("it is over %d MB when unpacked: look at it with pd.read_excel and nrows=100, or save it as CSV", maxWorkbook>>20)
 	if file.Size() > maxWorkbook {
-		return tooLarge
+		return nil, tooLarge
 	}
 	archive, err := zip.NewReader(file, file.Size())
 	if err != nil {
-		return errors.New("it is not an xlsx workbook: it may be cut short, locked with a password, or another format under the wrong name")
+		return nil, errors.New("it is not an xlsx workbook: it may be cut short, locked with a password, or another format under the wrong name")
 	}
 	var size uint64
 	for _, part := range archive.File {
 		if size += min(part.UncompressedSize64, maxWorkbook+1); size > maxWorkbook {
-			return tooLarge
+			return nil, tooLarge
 		}
 	}
-	return nil
+	return archive, nil
 }
 
-func damaged(cause any) error {
-	return fmt.Errorf("the workbook is damaged (%.200q): open it and save it again", fmt.Sprint(cause))
+func damaged(cause error) error {
+	return fmt.Errorf("the workbook is damaged (%.200q): open it and save it again", cause.Error())
 }
 
-// formatLiterals matches the parts of a number format that say nothing of the value's kind.
-var formatLiterals = lazy.Regexp(`"[^"]*"|\[[^\]]*\]|[\\_*].`)
-
-// plainFormats makes cells read as pandas sees them: numbers unrounded, and dates in one form.
-func plainFormats(book *excelize.File) {
-	const general, date, clock = 0, 14, 21 // Excel's built-in formats
-	if book.Styles == nil || book.Styles.CellXfs == nil {
-		return
-	}
-	codes := map[int]string{}
-	if book.Styles.NumFmts != nil {
-		for _, format := range book.Styles.NumFmts.NumFmt {
-			codes[format.NumFmtID] = strings.ToLower(formatLiterals().ReplaceAllString(format.FormatCode, ""))
-		}
-		book.Styles.NumFmts = nil
-	}
-	for _, style := range book.Styles.CellXfs.Xf {
-		if style.NumFmtID == nil {
-			continue
-		}
-		switch id := *style.NumFmtID; {
-		case id >= 14 && id <= 17 || id == 22 || strings.ContainsAny(codes[id], "yd"):
-			*style.NumFmtID = date
-		case id >= 18 && id <= 21 || id >= 45 && id <= 47 || strings.ContainsAny(codes[id], "hs"):
-			*style.NumFmtID = clock
-		default:
-			*style.NumFmtID = general
-		}
-	}
-}
-
-func readSheet(book *excelize.File, sheet string) (*table, error) {
-	rows, err := book.Rows(sheet)
+func readSheet(book *xlsx, sheet sheet) (*table, error) {
+	grid, unread, err := book.readRows(sheet, sheetCells)
 	if err != nil {
 		return nil, err
 	}
-	defer rows.Close()
-	var grid [][]string
-	cells, width, unread := 0, 0, 0
-	for rows.Next() {
-		if cells > sheetCells {
-			unread++
-			continue
-		}
-		row, err := rows.Columns()
-		if err != nil {
-			return nil, err
-		}
-		grid, cells, width = append(grid, row), cells+len(row), max(width, len(row))
+	width := 0
+	for _, row := range grid {
+		width = max(width, len(row))
 	}
 	for len(grid) > 0 && isBlank(grid[len(grid)-1]) {
 		grid = grid[:len(grid)-1]
@@ -137,11 +87,11 @@ func readSheet(book *excelize.File, sheet string) (*table, error) {
 	if at := findHeader(grid); at >= 0 {
 		grid[at] = slices.Concat(grid[at], make([]string, width-len(grid[at]))) // A row ends at its last value.
 	}
-	t := &table{function: "read_excel", sheet: sheet, sampled: unread > 0, pointUsual: true}
-	t.argument("sheet_name", strconv.Quote(sheet))
+	t := &table{function: "read_excel", sheet: sheet.name, sampled: unread > 0, pointUsual: true}
+	t.argument("sheet_name", strconv.Quote(sheet.name))
 	t.setGrid(grid)
 	if t.count += unread; t.sampled {
 		t.note("The sample is the sheet's first rows.")
 	}
-	return t, rows.Error()
+	return t, nil
 }
