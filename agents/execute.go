@@ -113,7 +113,7 @@ func (r *Runner) runInTerminal(ctx context.Context, run record.Run, spec sandbox
 		return record.Outcome{}, err
 	}
 	defer cleanup()
-	var options terminal.Options
+	options := terminal.Options{Start: sandbox.Start}
 	for _, value := range spec.Values {
 		options.Mask = append(options.Mask, value)
 	}

@@ -66,7 +66,7 @@ func (s *site) run(ctx context.Context, script string, timeout time.Duration) (t
 		return terminal.Result{}, err
 	}
 	defer cleanup()
-	t, err := terminal.Start(cmd, terminal.Options{Timeout: timeout})
+	t, err := terminal.Start(cmd, terminal.Options{Timeout: timeout, Start: sandbox.Start})
 	if err != nil {
 		return terminal.Result{}, err
 	}

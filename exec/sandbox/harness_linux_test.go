@@ -152,8 +152,12 @@ func (f *fixture) attach(cmd *osexec.Cmd, cleanup func(), err error) *running {
 	f.t.Helper()
 	f.must(err)
 	cmd.SysProcAttr.Setsid, cmd.SysProcAttr.Setctty = true, true
-	terminal, err := pty.StartWithAttrs(cmd, &pty.Winsize{Rows: 24, Cols: 80}, cmd.SysProcAttr)
+	terminal, tty, err := pty.Open()
 	f.must(err)
+	defer tty.Close()
+	f.must(pty.Setsize(terminal, &pty.Winsize{Rows: 24, Cols: 80}))
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = tty, tty, tty
+	f.must(Start(cmd))
 	watchdog := time.AfterFunc(patience, func() { _ = cmd.Process.Signal(syscall.SIGTERM) })
 	f.t.Cleanup(func() { watchdog.Stop(); terminal.Close(); cleanup() })
 	return &running{t: f.t, cmd: cmd, terminal: terminal, cleanup: cleanup}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/creack/pty"
 )
@@ -164,6 +165,9 @@ func BenchmarkCommand(b *testing.B) {
 			f := working(b, machine{level, landlockABI()})
 			f.succeeds("")
 			for b.Loop() {
+				b.StopTimer()
+				time.Sleep(100 * time.Millisecond) // A model takes longer than this between commands, and the spare less.
+				b.StartTimer()
 				f.succeeds("")
 			}
 		})

@@ -10,7 +10,7 @@
 //
 // Each command runs under a supervisor, which is this program started again, so
 // the program must call Main first. The caller attaches a terminal to a command,
-// starts it, waits for it and then calls its cleanup. SIGTERM stops it, with all
+// starts it with Start, waits for it and then calls its cleanup. SIGTERM stops it, with all
 // that it started. With an engine in the Config, the supervisor stays on the host and
 // hands the command to an attendant, which is this program again, inside a container.
 package sandbox

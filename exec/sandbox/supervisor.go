@@ -23,11 +23,12 @@ const (
 var mainCalled bool
 
 func isSupervisor() bool { return len(os.Args) > 1 && os.Args[0] == supervisorName }
+func isSpare() bool      { return len(os.Args) == 1 && os.Args[0] == supervisorName }
 func isAttendant() bool  { return len(os.Args) > 0 && os.Args[0] == attendantPath }
 
 func init() {
 	// The main thread cannot end, so it must never be the one that start confines.
-	if isSupervisor() || isAttendant() {
+	if isSupervisor() || isSpare() || isAttendant() {
 		runtime.LockOSThread()
 	}
 }
@@ -35,6 +36,9 @@ func init() {
 // Main is called first in main and TestMain. In a supervisor or an attendant it never returns.
 func Main() {
 	mainCalled = true
+	if isSpare() && awaitCommand() != nil {
+		os.Exit(cannotRun) // Either teamtui has ended, or it will start the command afresh.
+	}
 	switch {
 	case isSupervisor():
 		os.Exit(settle(supervise(os.Args[1:])))

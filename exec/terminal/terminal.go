@@ -41,6 +41,8 @@ type Options struct {
 	// Mask lists values that never appear on the screen or in the Result. One shorter than four
 	// bytes is left alone, since it is part of ordinary words.
 	Mask []string
+	// Start, if set, is called in place of cmd.Start.
+	Start func(cmd *osexec.Cmd) error
 }
 
 // Screen is what the pane draws.
@@ -103,7 +105,10 @@ func startOn(pair *ptyPair, cmd *osexec.Cmd, o Options) (*Terminal, error) {
 		cmd.SysProcAttr = &syscall.SysProcAttr{}
 	}
 	cmd.SysProcAttr.Setsid, cmd.SysProcAttr.Setctty = true, true
-	if err := cmd.Start(); err != nil {
+	if o.Start == nil {
+		o.Start = (*osexec.Cmd).Start
+	}
+	if err := o.Start(cmd); err != nil {
 		pair.close()
 		return nil, fmt.Errorf("start the command: %w", err)
 	}
