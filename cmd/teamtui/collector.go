@@ -3,20 +3,16 @@ package main
 import (
 	"runtime/debug"
 	"time"
+
+	"teamtui/internal/ballast"
 )
 
-const (
-	startingUp = 200 * time.Millisecond
-	// startingGCPercent lets the heap reach 16 MB, which holds the first frame.
-	startingGCPercent = 400
-)
+const startingUp = 200 * time.Millisecond
 
-// postponeCollection keeps the garbage collector out of the start, a fifth of which it would take,
-// and then gives back what the start has left behind.
-func postponeCollection() {
-	usual := debug.SetGCPercent(startingGCPercent)
+// collectAfterStart gives back what the start has left behind.
+func collectAfterStart() {
 	time.AfterFunc(startingUp, func() {
-		debug.SetGCPercent(usual)
+		ballast.Drop()
 		debug.FreeOSMemory()
 	})
 }

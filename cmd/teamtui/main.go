@@ -27,8 +27,8 @@ type exitStatus int
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
 func main() {
+	collectAfterStart()
 	sandbox.Main()
-	postponeCollection()
 	os.Exit(execute())
 }
 
