@@ -38,7 +38,7 @@ func (d Stop) carryOut(_ context.Context, r *agents.Runner) error { return r.Sto
 // StopRun interrupts a cell, or ends a command or a server.
 type StopRun struct{ Run int }
 
-func (d StopRun) carryOut(_ context.Context, r *agents.Runner) error {
+func (d StopRun) carryOut(_ context.Context, r *agents.Runner) error { //nolint:unparam // Decision fixes the signature
 	r.StopRun(d.Run)
 	return nil
 }
