@@ -38,7 +38,8 @@ func (in *input) press(key tea.KeyPressMsg) {
 
 // clear empties the input. Its text can be recalled.
 func (in *input) clear() {
-	in.history, in.back, in.menu.Selected, in.picked = append(in.history, in.Content()), 0, 0, false
+	in.history, in.back = append(in.history, in.Content()), 0
+	in.menu.Selected, in.picked = 0, false
 	in.SetText("")
 }
 
@@ -65,7 +66,8 @@ func (in *input) recall(by int) {
 		if in.back > 0 {
 			in.history = append(in.history, in.unsent)
 		}
-		in.back, in.unsent, in.history = 0, in.Content(), latestOfEach(in.history)
+		in.back, in.unsent = 0, in.Content()
+		in.history = latestOfEach(in.history)
 	}
 	back := in.back - by
 	if back < 0 || back > len(in.history) {

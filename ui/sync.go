@@ -69,7 +69,8 @@ func (m *model) syncRuns() {
 	if m.programStarted && !m.orders.holdsKeys && (run == nil || run.Kind != record.ProgramRun) {
 		m.programStarted, m.zoomed = false, false
 	}
-	if run == before || run != nil && before != nil && run.ID == before.ID {
+	isSameRun := run == before || run != nil && before != nil && run.ID == before.ID
+	if isSameRun {
 		return
 	}
 	if wasTyping && m.runs.Server() == nil {
