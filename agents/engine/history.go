@@ -47,7 +47,7 @@ func (s *State) History(step team.Step) History {
 }
 
 func (h History) isForbidden(step string) bool {
-	return len(h.role.Sees) > 0 && !slices.Contains(h.role.Sees, step) && !slices.Contains(h.own, step)
+	return h.role.Sees != nil && !slices.Contains(h.role.Sees, step) && !slices.Contains(h.own, step)
 }
 
 func (h History) maySee(step string) bool {
@@ -102,7 +102,7 @@ func (h History) hears(role, step string) bool {
 // In a blind step's first turn that is all the others' work.
 func (h History) Hidden() []patch.Change {
 	isBlind := h.Step.Blind && h.state.Steps[h.Step.Name].Done == 0
-	if !isBlind && len(h.role.Sees) == 0 {
+	if !isBlind && h.role.Sees == nil {
 		return nil
 	}
 	return h.state.UndoneInJob(func(action Action, change patch.Change) bool {

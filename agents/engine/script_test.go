@@ -52,6 +52,8 @@ type player struct {
 	calls    int                    // of tools, to name them by
 	reaches  bool                   // every command can change more than its copy
 	seen     seen
+
+	skipsReplay bool // which is slow
 }
 
 func newPlayer(t *testing.T) *player {
@@ -107,6 +109,10 @@ func (p *player) send(input engine.Input) error {
 
 // store checks that the encoded log folds to the live state.
 func (p *player) store(state *engine.State, events []engine.Event) {
+	if p.skipsReplay {
+		p.state = state
+		return
+	}
 	for _, event := range events {
 		name, data, err := engine.Encode(event)
 		decoded, decodeErr := engine.Decode(name, data)

@@ -30,7 +30,7 @@ type Role struct {
 	Constraints string   `json:"constraints,omitempty"`
 	Model       string   `json:"model,omitempty"`
 	Tools       []string `json:"tools,omitempty"` // native tools, and mcp:SERVER or mcp:SERVER/TOOL
-	Sees        []string `json:"sees,omitempty"`  // if given, the only steps whose handoffs it may get
+	Sees        []string `json:"sees,omitzero"`   // unless nil, the only steps whose handoffs it may get
 	Like        string   `json:"like,omitempty"`  // the role that it is a copy of, and whose name its requests carry
 }
 

@@ -103,6 +103,9 @@ func (b *builder) checkStep(step Step, at *node) {
 	}
 	if each := at.get("for_each"); step.ForEach != nil && b.namesStep(each, "step", step.ForEach.Step) {
 		b.oneOf(each.get("heading"), errUnknownHeading, step.ForEach.Heading, b.Step(step.ForEach.Step).Headings)
+		if source := step.ForEach.Step; !b.maySee(step.Role, source) && b.Step(source).Role != step.Role {
+			b.add(each, locale.Errorf("step %q takes its tasks from %q, which role %q may not see; add it to the role's `sees`", step.Name, source, step.Role))
+		}
 		if !slices.Contains(step.Produces, ProducesFiles) && !step.RunsCells() {
 			b.add(each, locale.Errorf("`for_each` shares out files to write; add `produces: files`"))
 		}
