@@ -4,13 +4,14 @@ import (
 	"context"
 	"time"
 
+	"teamtui/agents/ahead"
 	"teamtui/agents/engine"
 	"teamtui/agents/model"
 )
 
 // draftAhead makes a call early. A failure is kept from the human, since the real call will meet it too if it lasts.
-func (r *Runner) draftAhead(ctx context.Context, work engine.DraftAhead) engine.Input {
-	ended := engine.DraftEnded{Work: work.Work}
+func (r *Runner) draftAhead(ctx context.Context, work ahead.Make) engine.Input {
+	ended := ahead.Ended{Work: work.Work}
 	request, ok := r.foreseenRequest(ctx, work)
 	if ctx.Err() != nil {
 		return nil // nothing was sent, so a resume may still make it
@@ -18,14 +19,14 @@ func (r *Runner) draftAhead(ctx context.Context, work engine.DraftAhead) engine.
 		return ended
 	}
 	started, refused := time.Now(), false
-	live, show := r.stream(work.Work, work.Step)
+	live, show := r.stream(work.Work, work.Step, ahead.PushedBack{Work: work.Work})
 	reply, err := r.ask(ctx, request, func(progress model.Progress) {
 		refused = progress.PushedBack
 		show(progress)
 	})
 	switch {
 	case err == nil:
-		ended.Ready = &engine.ReadyDraft{Request: r.digestOf(request), Reply: reply, Elapsed: time.Since(started)}
+		ended.Ready = &ahead.Ready{Request: r.digestOf(request), Reply: reply, Elapsed: time.Since(started)}
 	case live.Text+live.Reasoning != "" || ctx.Err() != nil && !refused:
 		ended.Lost = r.client.Estimate(request, model.Message{Content: live.Text, Reasoning: live.Reasoning}, r.State().Usage())
 	}
@@ -33,7 +34,7 @@ func (r *Runner) draftAhead(ctx context.Context, work engine.DraftAhead) engine.
 }
 
 // foreseenRequest prepares the call as the real one will be, on a state that is then thrown away.
-func (r *Runner) foreseenRequest(ctx context.Context, work engine.DraftAhead) (model.Request, bool) {
+func (r *Runner) foreseenRequest(ctx context.Context, work ahead.Make) (model.Request, bool) {
 	for state := work.Foreseen(); ; {
 		call, isDue := state.Call(work.Step)
 		if !isDue || !r.tools.Started(namesOf(call.Role), call.Role.Tools) {
@@ -54,5 +55,5 @@ func (r *Runner) foreseenRequest(ctx context.Context, work engine.DraftAhead) (m
 // digestOf includes the server and its default model, which a resume may have changed.
 func (r *Runner) digestOf(request model.Request) string {
 	endpoint, _ := r.settings.Resolve(request.Model) // prepare has found it usable
-	return engine.Digest(request, endpoint.BaseURL, endpoint.Model)
+	return ahead.Digest(request, endpoint.BaseURL, endpoint.Model)
 }

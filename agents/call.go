@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"time"
 
+	"teamtui/agents/ahead"
 	"teamtui/agents/engine"
 	"teamtui/agents/model"
 	"teamtui/agents/model/client"
@@ -48,14 +49,14 @@ func (r *Runner) callModel(ctx context.Context, call engine.CallModel) engine.In
 
 func (r *Runner) tryToCall(ctx context.Context, call engine.CallModel) (engine.Input, error) {
 	started, progress := time.Now(), func(model.Progress) {}
-	if call.Draft == "" {
-		_, progress = r.stream(call.Work, call.Step)
+	if call.Answered == "" {
+		_, progress = r.stream(call.Work, call.Step, engine.PushedBack{Work: call.Work})
 	}
 	request, first, err := r.prepare(ctx, r.State(), call, progress)
 	if err != nil || first != nil {
 		return first, err
-	} else if call.Draft != "" {
-		return engine.DraftTried{Work: call.Work, Fits: call.Draft == r.digestOf(request)}, ctx.Err()
+	} else if call.Answered != "" {
+		return ahead.Tried{Work: call.Work, Fits: call.Answered == r.digestOf(request)}, ctx.Err()
 	}
 	reply, err := r.ask(ctx, request, progress)
 	if overflow, ok := errors.AsType[*client.OverflowError](err); ok {

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"time"
 
+	"teamtui/agents/ahead"
 	"teamtui/agents/engine"
 	"teamtui/agents/model"
 	"teamtui/agents/notice"
@@ -31,7 +32,7 @@ func (r *Runner) Live(state *engine.State, step string) (Live, bool) {
 	if live == nil || progress == nil || progress.IsHalted() {
 		return Live{}, false
 	}
-	if isItsDraft := progress.Phase == engine.Calling && live.work == state.Ahead.Of(step).ID; live.work != progress.Work && !isItsDraft {
+	if isItsDraft := progress.Phase == engine.Calling && live.work == ahead.Of(state).Of(step).ID; live.work != progress.Work && !isItsDraft {
 		return Live{}, false
 	}
 	return live.Live, true
@@ -48,7 +49,7 @@ func (r *Runner) partials() engine.Partials {
 }
 
 // stream shows a call's progress until the step's next call replaces it.
-func (r *Runner) stream(work engine.Work, step string) (*liveReply, func(model.Progress)) {
+func (r *Runner) stream(work engine.Work, step string, pushedBack engine.Input) (*liveReply, func(model.Progress)) {
 	live := &liveReply{work: work.ID(), Live: Live{Started: time.Now()}}
 	r.watching.Lock()
 	defer r.watching.Unlock()
@@ -58,7 +59,7 @@ func (r *Runner) stream(work engine.Work, step string) (*liveReply, func(model.P
 	r.notify()
 	return live, func(progress model.Progress) {
 		if progress.PushedBack {
-			_ = r.Send(engine.PushedBack{Work: work})
+			_ = r.Send(pushedBack)
 		}
 		if progress.Warning != "" {
 			r.note(notice.Plain(progress.Warning))

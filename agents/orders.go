@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"teamtui/agents/engine"
+	"teamtui/agents/orders"
 	"teamtui/agents/record"
 	"teamtui/agents/staging"
 	"teamtui/exec/patch"
@@ -18,7 +19,7 @@ func (r *Runner) Say(text string) error {
 	if err != nil {
 		return err
 	}
-	return r.Send(engine.Say{Text: text, Attached: attached, Partials: r.partials()})
+	return r.Send(orders.Say{Text: text, Attached: attached, Partials: r.partials()})
 }
 
 // Stop ends one role's turn or, with "", every turn and every running command but the servers.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"teamtui/agents/ahead"
 	"teamtui/agents/engine"
 	"teamtui/agents/model"
 	"teamtui/agents/staging"
@@ -28,7 +29,7 @@ func (r *Runner) perform(ctx context.Context, effect engine.Effect) engine.Input
 		return r.useTool(ctx, effect)
 	case engine.CallModel:
 		return r.callModel(ctx, effect)
-	case engine.DraftAhead:
+	case ahead.Make:
 		return r.draftAhead(ctx, effect)
 	case engine.Stage:
 		if staged := r.stage(ctx, effect); ctx.Err() == nil { // or its role's MCP servers may not have answered

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"teamtui/agents/engine"
+	"teamtui/agents/orders"
 	"teamtui/agents/team"
 	"teamtui/exec/workspace"
 	"teamtui/internal/settings"
@@ -31,7 +32,7 @@ func TestContainerIsKeptAsLongAsItsSession(t *testing.T) {
 		}
 	}
 	want("before a request", Container{})
-	must(r.Send(engine.Say{Text: "greet me"}))
+	must(r.Send(orders.Say{Text: "greet me"}))
 	must(r.Close())
 	want("once stored", Container{"podman", "python"})
 	summary, err := Sessions(s.Dirs).Find(r.ID())

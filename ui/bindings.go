@@ -3,6 +3,7 @@ package ui
 import (
 	"slices"
 
+	"teamtui/agents/ahead"
 	"teamtui/agents/app"
 	"teamtui/agents/engine"
 	"teamtui/agents/orders"
@@ -36,7 +37,7 @@ func scrollLine(m *model, action string) { m.scroll(direction(action)) }
 func scrollPage(m *model, action string) { m.scroll(direction(action) * m.pageLines()) }
 
 func inputIsEmpty(m *model) bool { return m.input.Shown() == "" }
-func isBusy(m *model) bool       { return m.state.Busy() || m.state.Ahead.Streams() }
+func isBusy(m *model) bool       { return m.state.Busy() || ahead.Of(m.state).Streams() }
 func isEditable(m *model) bool   { return m.gates.Gate().Editable() }
 func hasDiff(m *model) bool      { return m.gates.HasDiff() }
 func showsFiles(m *model) bool   { return m.gates.ShowsFiles() }

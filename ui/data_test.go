@@ -11,6 +11,7 @@ import (
 	"github.com/charmbracelet/x/ansi/kitty"
 
 	"teamtui/agents/engine"
+	"teamtui/agents/orders"
 	"teamtui/internal/scripted"
 )
 
@@ -117,7 +118,7 @@ func TestKittyGetsEachPlotOnceAndGivesItBack(t *testing.T) {
 	m.Update(tea.TerminalVersionMsg{Name: "kitty(0.35.2)"})
 	m.Update(tea.WindowSizeMsg{Width: 80, Height: 12})
 	settle(t, m, engine.SetRules{Rules: engine.Rules{Mode: engine.NoGates, AllowExposed: true}})
-	settle(t, m, engine.Say{Text: "total"})
+	settle(t, m, orders.Say{Text: "total"})
 	resize := func() string {
 		_, command := m.Update(tea.WindowSizeMsg{Width: 90, Height: 60})
 		return written(m, command)

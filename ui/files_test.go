@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"teamtui/agents/engine"
+	"teamtui/agents/orders"
 	"teamtui/agents/reply"
 	"teamtui/internal/scripted"
 )
@@ -48,7 +48,7 @@ func TestTheFilesOfAcceptanceCanBeWalkedButNotLeftOut(t *testing.T) {
 
 func TestAJoinedEmojiIsNotCutAtAGate(t *testing.T) {
 	m := newTestModel(t, scripted.Script{"spec": says(strings.Repeat("👩‍👩‍👧", 40) + "\n" + spec)})
-	settle(t, m, engine.Say{Text: "greet me"})
+	settle(t, m, orders.Say{Text: "greet me"})
 	typeInto(m, "tab", "z")
 	if screen := m.View().Content; strings.Count(screen, "👧") != 40 {
 		t.Errorf("some are missing:\n%s", screen)

@@ -80,10 +80,10 @@ func TestEveryFrameFillsTheScreenExactly(t *testing.T) {
 	wide := strings.Repeat("贪吃蛇👩‍👩‍👧❤️\tx", 30)
 	m := newTestModel(t, scripted.Script{"spec": says(wide, wide+"\n"+spec)})
 	checkSizes(t, "the empty session", m)
-	settle(t, m, engine.Say{Text: wide})
+	settle(t, m, orders.Say{Text: wide})
 	typeInto(m, wide)
 	checkSizes(t, "a question", m)
-	settle(t, m, engine.Say{Text: "go on"})
+	settle(t, m, orders.Say{Text: "go on"})
 	typeInto(m, "ctrl+c", "/")
 	checkSizes(t, "a gate under the menu", m)
 	settle(t, m, engine.Approve{Gate: m.gates.Gate().ID})
@@ -105,7 +105,7 @@ func TestEveryFrameFillsTheScreenExactly(t *testing.T) {
 func TestRunningCommandsAndJoinedGatesFillTheScreenExactly(t *testing.T) {
 	m := newTestModel(t, scripted.Script{"code": running(code, "echo 贪吃蛇", "seq 99; read x"), "tests": running(tests, "read y")})
 	settle(t, m, engine.SetRules{Rules: engine.Rules{Mode: engine.DefaultMode, AllowExposed: true}})
-	settle(t, m, engine.Say{Text: "greet me"})
+	settle(t, m, orders.Say{Text: "greet me"})
 	if err := m.Session.Decide(t.Context(), app.Approve{Gate: m.gates.Gate().ID}); err != nil {
 		t.Fatal(err)
 	}
@@ -152,7 +152,7 @@ func TestKeysJustAfterTheProgramEndsDoNotQuit(t *testing.T) {
 
 func TestTheMouseFocusesAndScrolls(t *testing.T) {
 	m := newTestModel(t, scripted.Script{"spec": says(strings.Repeat("filler\n", 60) + spec)})
-	settle(t, m, engine.Say{Text: "greet me"})
+	settle(t, m, orders.Say{Text: "greet me"})
 	m.View()
 	at := m.layout.inside(m.gates).Min
 	for range 30 {
@@ -169,7 +169,7 @@ func TestTheMouseFocusesAndScrolls(t *testing.T) {
 
 func TestTheThemeFollowsTheTerminalUntilOneIsChosen(t *testing.T) {
 	m := newTestModel(t, nil)
-	settle(t, m, engine.Say{Text: "greet me"})
+	settle(t, m, orders.Say{Text: "greet me"})
 	dark := m.View().Content
 	m.Update(tea.BackgroundColorMsg{Color: color.White})
 	if light := m.View().Content; light == dark || ansi.Strip(light) != ansi.Strip(dark) {
@@ -209,7 +209,7 @@ func TestTheDocsListEveryKeyAndCommand(t *testing.T) {
 // BenchmarkAGateOfManyFiles opens a gate of 10,000 changed files, and moves through it and its diff view.
 func BenchmarkAGateOfManyFiles(b *testing.B) {
 	m := newTestModel(b, nil)
-	settle(b, m, engine.Say{Text: "greet me"})
+	settle(b, m, orders.Say{Text: "greet me"})
 	handoff := m.gates.Gate().Handoff
 	for i := range 10_000 {
 		text := strings.Repeat(fmt.Sprintf("x = %d\n", i), 50)

@@ -15,6 +15,7 @@ import (
 
 	"teamtui/agents/app"
 	"teamtui/agents/engine"
+	"teamtui/agents/orders"
 	"teamtui/internal/scripted"
 	"teamtui/internal/settings"
 	"teamtui/ui/keymap"
@@ -30,7 +31,7 @@ func TestThePaletteRunsCommandsAndActions(t *testing.T) {
 
 func TestThePaletteDoesNotApproveAGateThatCameLater(t *testing.T) {
 	m := newTestModel(t, nil)
-	settle(t, m, engine.Say{Text: "greet me"})
+	settle(t, m, orders.Say{Text: "greet me"})
 	typeInto(m, "tab", "ctrl+l", "enter", "approve")
 	settle(t, m, engine.Approve{Gate: m.gates.Gate().ID})
 	typeInto(m, "enter")
@@ -146,7 +147,7 @@ func TestALongWaitIsToldAndTheClockStopsAtRest(t *testing.T) {
 
 func TestTypingLeavesTheBodyAsDrawn(t *testing.T) {
 	m := newTestModel(t, nil)
-	settle(t, m, engine.Say{Text: "greet me"})
+	settle(t, m, orders.Say{Text: "greet me"})
 	for _, opening := range []string{"h", "ctrl+l"} {
 		typeInto(m, opening)
 		drawn := &m.body.lines[0]

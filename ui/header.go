@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"teamtui/agents/ahead"
 	"teamtui/agents/engine"
 	"teamtui/agents/team"
 	"teamtui/internal/locale"
@@ -83,10 +84,10 @@ func (h header) rulesStatus(width int) string {
 }
 
 func (h header) aheadStatus() string {
-	switch ahead := h.state.Ahead; {
-	case ahead.Streams():
+	switch calls := ahead.Of(h.state); {
+	case calls.Streams():
 		return locale.T("ahead") + " ●"
-	case len(ahead.Drafts) > 0:
+	case len(calls.Calls) > 0:
 		return locale.T("ahead") + " ✓"
 	case h.state.Rules.DraftAhead:
 		return locale.T("ahead")
@@ -96,7 +97,7 @@ func (h header) aheadStatus() string {
 
 // spendingAhead is the drafts' share of the session's spending, in money if that is known.
 func (h header) spendingAhead() string {
-	spent, dropped := h.state.Ahead.Spent(), h.state.Ahead.Dropped
+	spent, dropped := ahead.Of(h.state).Spent(), ahead.Of(h.state).Dropped
 	all, lost := paint.Tokens(spent.Input+spent.Output), paint.Tokens(dropped.Input+dropped.Output)
 	if spent.Priced {
 		all, lost = paint.Cost(spent.Cost), paint.Cost(dropped.Cost)

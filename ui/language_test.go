@@ -7,7 +7,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
-	"teamtui/agents/engine"
+	"teamtui/agents/orders"
 	"teamtui/internal/locale"
 )
 
@@ -43,7 +43,7 @@ func TestTheScreenSpeaksChineseAndThePaletteBothLanguages(t *testing.T) {
 	speakChinese(t)
 	m := newTestModel(t, nil)
 	checkSizes(t, "the empty session", m)
-	settle(t, m, engine.Say{Text: "greet me"})
+	settle(t, m, orders.Say{Text: "greet me"})
 	for _, step := range []struct {
 		keys []string
 		want string

@@ -8,6 +8,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"teamtui/agents/engine"
+	"teamtui/agents/orders"
 	"teamtui/internal/scripted"
 )
 
@@ -20,7 +21,7 @@ func expect(t *testing.T, m *model, shown, hidden string) {
 
 func TestClosingAnOverlayReturnsToTheOneUnderIt(t *testing.T) {
 	m := newTestModel(t, nil)
-	settle(t, m, engine.Say{Text: "greet me"})
+	settle(t, m, orders.Say{Text: "greet me"})
 	typeInto(m, "tab", "/", "ac1", "enter", "r", "too short")
 	expect(t, m, "Reason › too short", " / ac1")
 	typeInto(m, "esc", "ctrl+l")
@@ -37,7 +38,7 @@ func TestClosingAnOverlayReturnsToTheOneUnderIt(t *testing.T) {
 
 func TestAGateThatClosesTakesItsQuestionButNotItsReason(t *testing.T) {
 	m := newTestModel(t, scripted.Script{"review": never})
-	settle(t, m, engine.Say{Text: "greet me"})
+	settle(t, m, orders.Say{Text: "greet me"})
 	typeInto(m, "tab", "/", "ac1", "enter", "r", "too short")
 	settle(t, m, engine.Approve{Gate: m.gates.Gate().ID})
 	expect(t, m, "Reason › too short", " / ac1")

@@ -8,6 +8,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"teamtui/agents/engine"
+	"teamtui/agents/orders"
 	"teamtui/internal/scripted"
 )
 
@@ -30,7 +31,7 @@ func TestPanesSpeakChineseAndKeepWhatARoleWrote(t *testing.T) {
 	script["review"] = says("## Verdict\npass\n## Findings\nThe handoff is empty.")
 	m := newTestModel(t, script)
 	settle(t, m, engine.SetRules{Rules: engine.Rules{Mode: engine.NoGates, AllowExposed: true}})
-	settle(t, m, engine.Say{Text: "greet me"})
+	settle(t, m, orders.Say{Text: "greet me"})
 	typeInto(m, "ctrl+t", "g", "enter")
 	checkSizes(t, "acceptance", m)
 	m.Update(tea.WindowSizeMsg{Width: 200, Height: 80})

@@ -9,6 +9,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"teamtui/agents/engine"
+	"teamtui/agents/orders"
 	"teamtui/internal/scripted"
 )
 
@@ -53,7 +54,7 @@ func TestCopyGivesTheSource(t *testing.T) {
 			t.Errorf("%s gives %.200q, want %q", name, got, want)
 		}
 	}
-	settle(t, m, engine.Say{Text: "greet me"})
+	settle(t, m, orders.Say{Text: "greet me"})
 	settle(t, m, engine.Approve{Gate: m.gates.Gate().ID})
 	for m.gates.Gate().Step != "code" {
 		m.showGate(m.gates.Index() + 1)

@@ -19,6 +19,7 @@ import (
 
 	"teamtui/agents/app"
 	"teamtui/agents/engine"
+	"teamtui/agents/orders"
 	"teamtui/internal/scripted"
 )
 
@@ -75,10 +76,10 @@ func TestTasksLeaveTheScreenWithARewind(t *testing.T) {
 func TestTheNextJobTakesTheFocusFromATask(t *testing.T) {
 	m := newTestModel(t, withTasks(3))
 	settle(t, m, engine.SetRules{Rules: engine.Rules{Mode: engine.NoGates, AllowExposed: true}})
-	settle(t, m, engine.Say{Text: "greet me"})
+	settle(t, m, orders.Say{Text: "greet me"})
 	typeInto(m, "ctrl+t", "enter", "z")
 	settle(t, m, engine.Approve{Gate: m.gates.Gate().ID})
-	settle(t, m, engine.Say{Text: "@pm why?"})
+	settle(t, m, orders.Say{Text: "@pm why?"})
 	if screen := m.View().Content; m.focus != nil || strings.Contains(screen, "Engineer T1") {
 		t.Errorf("the task's pane stays:\n%s", screen)
 	}
@@ -98,7 +99,7 @@ func TestAHeldChangedOrLaterGateIsNotApprovedTogether(t *testing.T) {
 	gateOf := func(step string) engine.Gate {
 		return m.state.Gates[slices.IndexFunc(m.state.Gates, func(gate engine.Gate) bool { return gate.Step == step })]
 	}
-	settle(t, m, engine.Say{Text: "greet me"})
+	settle(t, m, orders.Say{Text: "greet me"})
 	for _, step := range []string{"spec", "design", "tests"} {
 		settle(t, m, engine.Approve{Gate: gateOf(step).ID})
 	}
@@ -199,7 +200,7 @@ func TestEveryTeamFillsTheScreenExactly(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Setenv(teamVariable, name)
 			m := newTestModel(t, story.script)
-			settle(t, m, engine.Say{Text: "greet me"})
+			settle(t, m, orders.Say{Text: "greet me"})
 			for i := 0; i < story.passes && !isPick(m); i++ {
 				settle(t, m, engine.Approve{Gate: m.state.Gates[0].ID})
 			}
@@ -215,7 +216,7 @@ func TestEveryTeamFillsTheScreenExactly(t *testing.T) {
 func TestTabsFollowTheFlowAndNameWhoIsAtWork(t *testing.T) {
 	t.Setenv(teamVariable, "company")
 	m := newTestModel(t, scripted.Script{"spec": says("## User stories\nu\n## Competitive analysis\nc\n" + spec)})
-	settle(t, m, engine.Say{Text: "greet me"})
+	settle(t, m, orders.Say{Text: "greet me"})
 	if name := m.roles[2].Role.Name; name != "project_manager" {
 		t.Errorf("the third pane is that of %s", name)
 	}

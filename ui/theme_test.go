@@ -7,11 +7,11 @@ import (
 	"strings"
 	"testing"
 
+	"teamtui/agents/orders"
+
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
-
-	"teamtui/agents/engine"
 )
 
 func savedConfig(m *model) string {
@@ -21,7 +21,7 @@ func savedConfig(m *model) string {
 
 func TestTheListPreviewsAThemeUntilItIsKeptOrLeft(t *testing.T) {
 	m := newTestModel(t, nil)
-	settle(t, m, engine.Say{Text: "greet me"})
+	settle(t, m, orders.Say{Text: "greet me"})
 	m.Update(tea.BackgroundColorMsg{Color: color.Black})
 	header := func() string { line, _, _ := strings.Cut(m.View().Content, "\n"); return line }
 	before, first := m.View(), header()
@@ -47,7 +47,7 @@ func TestTheListPreviewsAThemeUntilItIsKeptOrLeft(t *testing.T) {
 
 func TestSixteenColoursLeaveTheTerminalItsOwn(t *testing.T) {
 	m := newTestModel(t, nil)
-	settle(t, m, engine.Say{Text: "greet me"})
+	settle(t, m, orders.Say{Text: "greet me"})
 	m.Update(tea.BackgroundColorMsg{Color: color.Black})
 	typeInto(m, "/theme gruvbox", "enter")
 	m.Update(tea.ColorProfileMsg{Profile: colorprofile.ANSI})

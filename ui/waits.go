@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"teamtui/agents/ahead"
 	"teamtui/agents/app"
 	"teamtui/agents/engine"
 	"teamtui/agents/record"
@@ -56,7 +57,7 @@ func (ws *waits) isWorthTelling(effect engine.Effect) bool {
 	switch work := effect.(type) {
 	case engine.Execute:
 		return !work.Run.Serving
-	case engine.DraftAhead:
+	case ahead.Make:
 		_, due := ws.state.Call(work.Step)
 		return due
 	}
@@ -93,7 +94,7 @@ func (ws *waits) describeWork(effect engine.Effect) string {
 			return locale.Stored(live.Waiting)
 		}
 		return locale.F("%s awaits its model", pane.TitleOf(ws.state.Team, work.Role.Name))
-	case engine.DraftAhead:
+	case ahead.Make:
 		call, _ := ws.state.Call(work.Step)
 		return ws.describeWork(call)
 	case engine.Execute:

@@ -61,32 +61,6 @@ func (o Opening) Text() string {
 	return phrase.Paragraphs(parts...)
 }
 
-// Recap is all that a role must not forget when its earlier turns are left out.
-type Recap struct {
-	Task
-	IsAskedAlone bool
-	Documents    []string
-	Said         []string // by the human, since the request
-	Files        []string
-	Instructions string // the project's
-}
-
-// Text is the whole recap.
-func (r Recap) Text() string {
-	parts := []string{"Earlier turns are left out to save room. Read a file again before you change it.", request(r.Request)}
-	parts = append(parts, r.Documents...)
-	if len(r.Said) > 0 {
-		parts = append(parts, "The developer has said since:\n"+phrase.Bullets(r.Said))
-	}
-	if len(r.Files) > 0 {
-		parts = append(parts, "Files that the team has written or that you have staged:\n"+phrase.Excerpt(phrase.Bullets(r.Files), FailureExcerpt))
-	}
-	if !r.IsAskedAlone {
-		parts = append(parts, "Your task:\n"+r.Prompt(), r.assignment())
-	}
-	return phrase.Paragraphs(append(parts, r.Instructions)...)
-}
-
 func request(text string) string {
 	if text == "" {
 		return ""

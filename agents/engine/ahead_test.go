@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"teamtui/agents/ahead"
 	"teamtui/agents/engine"
 	"teamtui/agents/kinds/lessons"
 	"teamtui/agents/model"
@@ -16,13 +17,13 @@ import (
 
 func replyTo(call engine.CallModel) model.Reply {
 	// The reasoning shows which request a reply answers, so a draft used for another would be seen.
-	return model.Reply{Message: model.Message{Role: model.Assistant, Content: call.Request.Step, Reasoning: engine.Digest(call.Request)}, Usage: model.Usage{Input: 1000}}
+	return model.Reply{Message: model.Message{Role: model.Assistant, Content: call.Request.Step, Reasoning: ahead.Digest(call.Request)}, Usage: model.Usage{Input: 1000}}
 }
 
-func draftOf(work engine.DraftAhead) engine.DraftEnded {
-	ended := engine.DraftEnded{Work: work.Work}
+func draftOf(work ahead.Make) ahead.Ended {
+	ended := ahead.Ended{Work: work.Work}
 	if call, isDue := work.Foreseen().Call(work.Step); isDue {
-		ended.Ready = &engine.ReadyDraft{Request: engine.Digest(call.Request), Reply: replyTo(call)}
+		ended.Ready = &ahead.Ready{Request: ahead.Digest(call.Request), Reply: replyTo(call)}
 	}
 	return ended
 }
@@ -31,7 +32,7 @@ func tokensOfInput(input engine.Input) int {
 	switch input := input.(type) {
 	case engine.Replied:
 		return input.Reply.Usage.Input
-	case engine.DraftEnded:
+	case ahead.Ended:
 		if input.Ready != nil {
 			return input.Ready.Reply.Usage.Input
 		}
@@ -49,7 +50,7 @@ type twin struct {
 func (w *twin) send(input engine.Input) {
 	w.state, _, _ = engine.Step(w.state, input)
 	for _, effect := range engine.Effects(w.state) {
-		if draft, ok := effect.(engine.DraftAhead); ok && rapid.Bool().Draw(w.t, "draft ends") {
+		if draft, ok := effect.(ahead.Make); ok && rapid.Bool().Draw(w.t, "draft ends") {
 			w.state, _, _ = engine.Step(w.state, draftOf(draft))
 		}
 	}
@@ -57,7 +58,7 @@ func (w *twin) send(input engine.Input) {
 
 func (w *twin) finishDraft(step string) {
 	for _, effect := range engine.Effects(w.state) {
-		if draft, isDraft := effect.(engine.DraftAhead); isDraft && draft.Step == step {
+		if draft, isDraft := effect.(ahead.Make); isDraft && draft.Step == step {
 			w.send(draftOf(draft))
 		}
 	}
@@ -66,11 +67,11 @@ func (w *twin) finishDraft(step string) {
 // answer gives a step the reply to its call, by way of its draft if it has one.
 func (w *twin) answer(step string) {
 	for call, isDue := w.state.Call(step); isDue; call, isDue = w.state.Call(step) {
-		switch draft := w.state.Ahead.Of(step); {
+		switch draft := ahead.Of(w.state).Of(step); {
 		case draft.Streams():
 			w.finishDraft(step)
 		case draft.Ready != nil:
-			w.send(engine.DraftTried{Work: call.Work, Fits: call.Draft == engine.Digest(call.Request)})
+			w.send(ahead.Tried{Work: call.Work, Fits: call.Answered == ahead.Digest(call.Request)})
 		default:
 			w.send(engine.Replied{Work: call.Work, Reply: replyTo(call)})
 		}
@@ -81,7 +82,7 @@ func (w *twin) answer(step string) {
 func work(s *engine.State) []engine.Effect {
 	return slices.DeleteFunc(engine.Effects(s), func(effect engine.Effect) bool {
 		_, isCall := effect.(engine.CallModel)
-		_, isDraft := effect.(engine.DraftAhead)
+		_, isDraft := effect.(ahead.Make)
 		return isCall || isDraft
 	})
 }
@@ -129,9 +130,9 @@ func conversations(s *engine.State) string {
 }
 
 func (w *twin) follow(s *simulation) {
-	gates, calls, effects := s.state.Gates, s.state.CallingSteps(), work(s.state)
+	gates, calls, effects := s.state.Gates, s.state.Calling(""), work(s.state)
 	if s.rarely("human speaks") || len(gates)+len(calls)+len(effects) == 0 {
-		input := rapid.SampledFrom([]engine.Input{engine.Say{Text: "note"}, engine.Say{Text: "@engineer do"}, engine.Stop{}, engine.Continue{}, orders.SetModel{Model: "other"}}).Draw(w.t, "order")
+		input := rapid.SampledFrom([]engine.Input{orders.Say{Text: "note"}, orders.Say{Text: "@engineer do"}, engine.Stop{}, engine.Continue{}, orders.SetModel{Model: "other"}}).Draw(w.t, "order")
 		s.send(input)
 		w.send(input)
 		return
@@ -182,7 +183,7 @@ func TestDraftingAheadChangesNoConversation(t *testing.T) {
 						t.Fatalf("drafting ahead gives\n%s\nand not\n%s", conversations(w.state), conversations(s.state))
 					}
 				}
-				used += w.state.Ahead.Used.Input
+				used += ahead.Of(w.state).Used.Input
 			})
 			if used == 0 && !t.Failed() {
 				t.Error("no draft was used, so the test proves too little")

@@ -5,8 +5,6 @@ import (
 
 	"teamtui/agents/brief"
 	"teamtui/agents/model"
-	"teamtui/agents/team"
-	"teamtui/internal/phrase"
 )
 
 // Overflowed answers CallModel when the conversation does not fit the model's window.
@@ -22,10 +20,11 @@ func (in Overflowed) Handle(st *Stepper) error {
 		return err
 	}
 	messages := st.Roles[step.Role].Messages
-	event := st.compaction(step, in.Budget)
+	event := compacted{Step: step.Name}
+	event.Middle, event.Keep = brief.Shorten(messages, st.History(step).recap(), in.Budget)
 	shorter := slices.Concat(messages[:1], event.Middle, messages[len(messages)-event.Keep:])
 	switch {
-	case tokensOf(shorter...) < tokensOf(messages...)*9/10:
+	case model.EstimateTokens(model.Request{Messages: shorter}) < model.EstimateTokens(model.Request{Messages: messages})*9/10:
 		st.Emit(event)
 		st.Notify(step, turnsLeftOut.With())
 	case in.Refusal == "":
@@ -36,40 +35,7 @@ func (in Overflowed) Handle(st *Stepper) error {
 	return nil
 }
 
-func tokensOf(messages ...model.Message) int {
-	return model.EstimateTokens(model.Request{Messages: messages})
-}
-
-// compaction keeps a recap and as many of the latest messages as fit. It calls
-// no model, so it costs nothing and cannot misquote.
-func (s *State) compaction(step team.Step, budget int) compacted {
-	messages := s.Roles[step.Role].Messages
-	recap := model.Message{Role: model.User, Content: s.History(step).recap()}
-	room := budget - tokensOf(messages[0], recap)
-	start, last := len(messages), 0
-	for i := len(messages) - 1; i > 1 && (room >= 0 || last == 0); i-- {
-		room -= tokensOf(messages[i])
-		// Results cannot be parted from their calls.
-		if messages[i].Role != model.ToolResult {
-			if last = max(last, i); room >= 0 {
-				start = i
-			}
-		}
-	}
-	if start < len(messages) {
-		return compacted{Step: step.Name, Middle: []model.Message{recap}, Keep: len(messages) - start}
-	}
-	latest := slices.Clone(messages[max(last, 1):])
-	share := (budget - tokensOf(messages[0], recap)) / len(latest)
-	for i, message := range latest {
-		if tokens := tokensOf(message); tokens > share {
-			latest[i].Content = phrase.Excerpt(message.Content, max(len(message.Content)*share/tokens, brief.ShortestExcerpt))
-		}
-	}
-	return compacted{Step: step.Name, Middle: append([]model.Message{recap}, latest...)}
-}
-
-func (h History) recap() string {
+func (h History) recap() brief.Recap {
 	s := h.state
 	recap := brief.Recap{
 		Task: h.task(), IsAskedAlone: s.Job.Direct != "", Instructions: s.Job.Overview.Instructions,
@@ -86,5 +52,5 @@ func (h History) recap() string {
 			hooks.Recap(s, h, &recap)
 		}
 	}
-	return recap.Text()
+	return recap
 }

@@ -40,7 +40,7 @@ type CallModel struct {
 	Compacted  bool   // the conversation is as short as it gets, so do not answer Overflowed before trying
 	Task       string // if not empty, what to find tools for before the call
 	NeedsPrice bool   // only a cap in money bounds the session
-	Draft      string // if not empty, the Digest of a finished draft's request; DraftTried then takes the place of the call
+	Answered   string // if not empty, names the request to which a reply was made ahead
 }
 
 // Stage asks for a reply to be read against the workspace, which it leaves as it is. Staged answers it.
@@ -104,9 +104,9 @@ func Effects(s *State) []Effect {
 			effects = append(effects, s.execute(run))
 		}
 	}
-	for _, draft := range s.Ahead.Drafts {
-		if draft.Streams() {
-			effects = append(effects, DraftAhead{Work(draft.ID), draft.Step, s})
+	for i := range kinds {
+		if own := kinds[i].Effects; own != nil {
+			effects = append(effects, own(s)...)
 		}
 	}
 	return effects
@@ -117,7 +117,7 @@ func (s *State) effectOf(step team.Step) Effect {
 	switch work := Work(p.Work); {
 	case !s.awaitsWork(step):
 		return nil
-	case p.Phase == Calling && s.Ahead.Of(step.Name).Streams(): // the draft is the call
+	case p.Phase == Calling && anyHook(step, func(h *Hooks) bool { return h.IsUnderWay != nil && h.IsUnderWay(s, step) }):
 		return nil
 	case p.Phase == Calling:
 		return s.callModel(work, step)
@@ -179,9 +179,6 @@ func (s *State) callModel(work Work, step team.Step) CallModel {
 	role, p := s.Team.Role(step.Role), s.Steps[step.Name]
 	call := CallModel{Work: work, Step: step.Name, Role: role, Compacted: p.Compacted, NeedsPrice: s.Rules.MaxCost > 0 && s.Rules.MaxTokens == 0}
 	call.Request = model.Request{Role: role.Base(), Step: step.Base(), Messages: slices.Clip(s.Roles[role.Name].Messages)}
-	if ready := s.Ahead.Of(step.Name).Ready; ready != nil {
-		call.Draft = ready.Request
-	}
 	if p.Done == 0 && !step.OnDemand {
 		call.Task = s.Job.Request
 	}

@@ -57,8 +57,12 @@ func Step(s *State, input Input) (*State, []Event, error) {
 		giveUp()
 		return s, nil, err
 	}
-	st.advance()
-	st.lookAhead()
+	st.Advance()
+	for i := range kinds {
+		if settle := kinds[i].Settle; settle != nil {
+			settle(st)
+		}
+	}
 	return st.State, st.events, nil
 }
 

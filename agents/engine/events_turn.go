@@ -90,7 +90,7 @@ func (e replied) Apply(s *State) {
 	s.enter(e.Step, Staging)
 	c, message := s.conversationOf(e.Step), e.Reply.Message
 	c.Messages, c.Cut = append(c.Messages, message), e.Reply.Cut
-	c.Usage, c.Elapsed = addUsage(c.Usage, e.Reply.Usage), c.Elapsed+e.Elapsed
+	c.Usage, c.Elapsed = c.Usage.Plus(e.Reply.Usage), c.Elapsed+e.Elapsed
 	if message.Content != "" || message.Reasoning != "" {
 		s.addEntry(Entry{
 			Kind: ReplyEntry, Role: s.Team.Step(e.Step).Role, Step: e.Step, Text: message.Content, Reasoning: message.Reasoning,

@@ -7,6 +7,3 @@ var EventTypes = eventTypes
 
 // PromptOf lets the scripts leave a team's own words out of what they show.
 func (s *State) PromptOf(step team.Step) string { return s.History(step).task().Prompt() }
-
-// CallingSteps lists the steps that wait for their model.
-func (s *State) CallingSteps() []team.Step { return s.calling("") }

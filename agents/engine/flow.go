@@ -8,8 +8,8 @@ import (
 	"teamtui/agents/team"
 )
 
-// advance starts whatever can start, until nothing more can.
-func (st *Stepper) advance() {
+// Advance starts whatever can start, until nothing more can.
+func (st *Stepper) Advance() {
 	if st.Job.Overview == nil || st.Restoring != nil {
 		return
 	}
@@ -30,7 +30,7 @@ func (st *Stepper) advanceStep(step team.Step) {
 	case p.IsHalted():
 	case p.Phase == Calling && st.IsOutdated(step):
 		st.Emit(PhaseEntered{Step: step.Name, Phase: Idle}) // it begins again, with the news
-	case isNewCall && st.AtCap() && !st.hasDraft(step):
+	case isNewCall && st.AtCap() && !anyHook(step, func(h *Hooks) bool { return h.IsPaidFor != nil && h.IsPaidFor(st.State, step) }):
 		st.stopTurn(step, st.overCap())
 	case p.Phase == Running:
 		st.runNext(step)

@@ -6,6 +6,7 @@ import (
 
 	"teamtui/agents/engine"
 	"teamtui/agents/model"
+	"teamtui/agents/orders"
 	"teamtui/agents/record"
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
@@ -30,7 +31,7 @@ func TestAFixIsToldOfChangesToAFileThatItHasAnOlderVersionOf(t *testing.T) {
 		if len(effects) == 0 && len(state.Gates) > 0 {
 			return engine.Approve{Gate: state.Gates[0].ID}
 		} else if len(effects) == 0 {
-			return engine.Say{Text: "build it"}
+			return orders.Say{Text: "build it"}
 		}
 		switch effect := effects[0].(type) {
 		case engine.Survey:

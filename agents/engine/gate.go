@@ -51,7 +51,6 @@ type Gate struct {
 	OfCommand bool `json:"of_command,omitempty"` // it holds what an approved command changed, which could not simply be written
 
 	Handoff record.Handoff `json:"-"`
-	Drafted []string       `json:"-"` // the steps that have drafted ahead of it
 }
 
 func gateID(seq int) string { return "g" + strconv.Itoa(seq) }

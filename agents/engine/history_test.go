@@ -12,6 +12,7 @@ import (
 
 	"teamtui/agents/engine"
 	"teamtui/agents/model"
+	"teamtui/agents/orders"
 	"teamtui/agents/record"
 	"teamtui/agents/team"
 	"teamtui/exec/patch"
@@ -152,7 +153,7 @@ func (t *randomTeam) nextInput(p *player, random *rand.Rand) engine.Input {
 	case len(commands) > 0:
 		return printCopy(p, commands[0])
 	case dice == 0 && !isAtGate && !p.state.Accepted: // at a gate it would be a rejection, which the mentor hears
-		return engine.Say{Text: "@" + role + " PRIVATE_" + role + "_"}
+		return orders.Say{Text: "@" + role + " PRIVATE_" + role + "_"}
 	case len(calls) > 0 && dice < 3 && !calls[0].Compacted:
 		return engine.Overflowed{Work: calls[0].Work, Budget: 200}
 	case len(calls) > 0:
@@ -180,7 +181,7 @@ func TestNoRequestHoldsWhatItsRoleMayNotSee(t *testing.T) {
 		p.disk.put("README", "a project")
 		p.skipsReplay = true
 		p.store(engine.New(played, engine.Rules{Mode: engine.ChangeGates}))
-		p.must(p.send(engine.Say{Text: "play"}))
+		p.must(p.send(orders.Say{Text: "play"}))
 		for range 60 {
 			_ = p.send(made.nextInput(p, random)) // a refusal changes nothing
 			for _, call := range wanted[engine.CallModel](p) {

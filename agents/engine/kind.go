@@ -23,6 +23,13 @@ type Kind struct {
 	Steps    []Hooks
 	Services []Service
 
+	// Settle has the last word on each input.
+	Settle func(*Stepper)
+	// Effects lists work that belongs to no step. It does not make a session Busy.
+	Effects func(*State) []Effect
+	// Stop ends such work of a role or, with "", of all.
+	Stop func(st *Stepper, role string)
+
 	// Evidence adds to what the human accepts the work on.
 	Evidence func(*State, *record.Evidence)
 	// Results is what came of a handoff after it passed. Roles get it with the handoff, its author too.
@@ -52,12 +59,14 @@ type Hooks struct {
 	Advance              func(*Stepper, team.Step)      // in a phase that the engine has nothing to do in
 	Effect               func(*State, team.Step) Effect // of a phase of the kind's own, or nil
 
-	Sight  func(*State, team.Step, *Sight)
-	Stands func(s *State, h record.Handoff, reader team.Step, usually bool) bool // whether a handoff is still news
-	Brief  func(*Stepper, History, *brief.Opening)
-	Recap  func(*State, History, *brief.Recap)
-	Tools  func(tools []string) []string
-	Call   func(*State, team.Step, *CallModel)
+	Sight      func(*State, team.Step, *Sight)
+	Stands     func(s *State, h record.Handoff, reader team.Step, usually bool) bool // whether a handoff is still news
+	Brief      func(*Stepper, History, *brief.Opening)
+	Recap      func(*State, History, *brief.Recap)
+	Tools      func(tools []string) []string
+	IsPaidFor  func(*State, team.Step) bool // its call, so that no cap holds it up
+	IsUnderWay func(*State, team.Step) bool // its call, as an effect of the kind's own
+	Call       func(*State, team.Step, *CallModel)
 
 	Hear       func(*Stepper, team.Step, Message, Partials) bool // a message for its role
 	Stop       func(*Stepper, team.Step, notice.Notice) bool     // a turn that cannot go on

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"teamtui/agents/engine"
+	"teamtui/agents/orders"
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
 )
@@ -24,13 +25,13 @@ func TestPastedCodeKeepsTheIndentOfItsFirstLine(t *testing.T) {
 	} {
 		for _, attached := range [][]reply.File{nil, {{Path: "a.py", Content: "pass\n"}}} {
 			state, _ := engine.New(roles, engine.Rules{})
-			if state, _, err = engine.Step(state, engine.Say{Text: c.typed}); err != nil {
+			if state, _, err = engine.Step(state, orders.Say{Text: c.typed}); err != nil {
 				t.Fatal(err)
 			}
 			if state, _, err = engine.Step(state, engine.Surveyed{Work: engine.Work(engine.Effects(state)[0].ID())}); err != nil {
 				t.Fatal(err)
 			}
-			if state, _, err = engine.Step(state, engine.Say{Text: c.typed, Attached: attached}); err != nil {
+			if state, _, err = engine.Step(state, orders.Say{Text: c.typed, Attached: attached}); err != nil {
 				t.Fatal(err)
 			}
 			for _, told := range state.Roles[roles.Step(c.step).Role].Messages[1:3] {

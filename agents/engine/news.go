@@ -7,6 +7,7 @@ import (
 	"teamtui/agents/brief"
 	"teamtui/agents/model"
 	"teamtui/agents/record"
+	"teamtui/agents/team"
 	"teamtui/exec/patch"
 	"teamtui/internal/phrase"
 )
@@ -100,4 +101,23 @@ func (h History) lastSeen(path string, before int) string {
 		break
 	}
 	return ""
+}
+
+// focused narrows the news for a fix, if its role can read what is left out.
+func (s *State) focused(step team.Step, requests []RerunRequest, news []record.Handoff) (kept []record.Handoff, leftOut []string) {
+	isFix := step.OnDemand && step.Stages() && isPlainTurn(step)
+	if !isFix || !slices.Contains(s.callModel(0, step).Tools, "read_file") {
+		return news, nil
+	}
+	isFailure := func(handoff record.Handoff) bool { return wasRouted(handoff, requests) }
+	return brief.Focus(news, isFailure, func(path string) bool { return s.mayRecall(step.Role, path) })
+}
+
+// mayRecall reports whether a role may have an older version of a file. A whole file
+// that it wrote from that would undo the changes since, so it must be told of them.
+func (s *State) mayRecall(role, file string) bool {
+	_, isShown := s.Job.Overview.Shown[file]
+	return isShown || slices.ContainsFunc(s.Roles[role].Messages, func(m model.Message) bool {
+		return strings.Contains(m.Content, file) || slices.ContainsFunc(m.ToolCalls, func(call model.ToolCall) bool { return strings.Contains(call.Arguments, file) })
+	})
 }

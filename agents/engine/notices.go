@@ -13,8 +13,6 @@ var (
 	toolsOffered     = notice.Define("tools_offered", "Offered from the toolbox: %s.")
 	sentBack         = notice.Define("sent_back", "Sent back:")
 	stillNotRight    = notice.Define("still_not_right", "Sent back, and still not right:")
-	roleGetsItLater  = notice.Define("role_gets_it_later", "%v gets this when its turn comes.")
-	rolesGetItLater  = notice.Define("roles_get_it_later", "Each role gets this with its next turn. To have what waits at the gate redone, reject it.")
 
 	handedBack     = notice.Define("handed_back", "Handed back to you: %v. Tell the team what to try, or change the files and check again.")
 	teamRoundsUsed = notice.Define("team_rounds_used", "the team has had its %v")

@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"teamtui/agents/ahead"
 	"teamtui/agents/engine"
 	"teamtui/agents/kinds/lessons"
 	"teamtui/agents/model"
@@ -43,7 +44,7 @@ func newSimulation(t *rapid.T, played *team.Team) *simulation {
 	state, events := engine.New(played, rules)
 	s := &simulation{t: t, state: state, replayed: &engine.State{}, disk: map[string]string{}, history: map[int][]engine.Event{}}
 	s.store(events)
-	s.send(engine.Say{Text: "build it"})
+	s.send(orders.Say{Text: "build it"})
 	return s
 }
 
@@ -65,12 +66,12 @@ func (s *simulation) store(events []engine.Event) {
 
 // dump covers the fields that the stored form leaves out, too.
 func dump(s *engine.State) string {
-	stored, _ := json.Marshal([]any{s.Seq, s.Rules, s.Job, s.Accepted, s.Files, s.Known, s.Unwatched, s.Actions, s.Delivery, s.Fingerprint, s.Entries, s.Roles, s.Ahead, s.Models, s.Granted, s.Active, s.Timeline})
+	stored, _ := json.Marshal([]any{s.Seq, s.Rules, s.Job, s.Accepted, s.Files, s.Known, s.Unwatched, s.Actions, s.Delivery, s.Fingerprint, s.Entries, s.Roles, s.Models, s.Granted, s.Active, s.Timeline})
 	text := fmt.Sprintf("%s %+v %+v %+v", stored, s.Gates, s.Handoffs, partsOf(s))
 	for _, step := range s.Team.Steps {
 		text += fmt.Sprintf("%+v", *s.Steps[step.Name])
 	}
-	for _, draft := range s.Ahead.Drafts {
+	for _, draft := range ahead.Of(s).Calls {
 		text += fmt.Sprint(draft.ID, draft.Key, draft.Streams())
 	}
 	for _, run := range s.Runs {
@@ -92,7 +93,7 @@ func (s *simulation) send(input engine.Input) {
 	before, beforeDump := s.state, dump(s.state)
 	state, events, err := engine.Step(before, input)
 	if s.rarely("forks") { // a second future of the same state must leave the first alone
-		_, _, _ = engine.Step(before, engine.Say{Text: "elsewhere"})
+		_, _, _ = engine.Step(before, orders.Say{Text: "elsewhere"})
 	}
 	if err == nil {
 		s.paid += tokensOfInput(input)
@@ -199,7 +200,7 @@ func hasWork(state *engine.State) bool {
 			switch effect := effect.(type) {
 			case engine.Execute:
 				return !effect.Run.Serving
-			case engine.DraftAhead:
+			case ahead.Make:
 				_, isDue := state.Call(effect.Step)
 				return isDue
 			}
@@ -239,14 +240,14 @@ func (s *simulation) perform(effect engine.Effect) engine.Input {
 	switch effect := effect.(type) {
 	case engine.Survey:
 		return engine.Surveyed{Work: effect.Work, Overview: rapid.SampledFrom([]engine.Overview{{}, {Files: 3, Tests: "make test"}}).Draw(s.t, "workspace")}
-	case engine.DraftAhead:
+	case ahead.Make:
 		if s.rarely("draft breaks") {
-			return engine.DraftEnded{Work: effect.Work, Lost: model.Usage{Input: 70}}
+			return ahead.Ended{Work: effect.Work, Lost: model.Usage{Input: 70}}
 		}
 		return draftOf(effect)
 	case engine.CallModel:
-		if effect.Draft != "" {
-			return engine.DraftTried{Work: effect.Work, Fits: effect.Draft == engine.Digest(effect.Request)}
+		if effect.Answered != "" {
+			return ahead.Tried{Work: effect.Work, Fits: effect.Answered == ahead.Digest(effect.Request)}
 		}
 		if s.rarely("call fails") {
 			return engine.CallFailed{Work: effect.Work, Reason: "no balance"}
@@ -350,8 +351,8 @@ func (s *simulation) execute(work engine.Execute) engine.Executed {
 
 func (s *simulation) interfere() engine.Input {
 	inputs := []engine.Input{
-		engine.Say{Text: "note"}, engine.Say{Text: "@engineer do"}, engine.Say{Text: "@qa do"}, engine.Say{Text: "@pm do"}, engine.Say{Text: "@architect do"}, engine.Say{Text: "@reviewer @mentor do"},
-		engine.Say{Text: "@engineer.T2 do"}, engine.Say{Text: "@guest do"}, orders.EditCell{Step: "analyse.T1", Code: fmt.Sprint("assert -", s.serial)},
+		orders.Say{Text: "note"}, orders.Say{Text: "@engineer do"}, orders.Say{Text: "@qa do"}, orders.Say{Text: "@pm do"}, orders.Say{Text: "@architect do"}, orders.Say{Text: "@reviewer @mentor do"},
+		orders.Say{Text: "@engineer.T2 do"}, orders.Say{Text: "@guest do"}, orders.EditCell{Step: "analyse.T1", Code: fmt.Sprint("assert -", s.serial)},
 		orders.EditDocument{Step: "plan", Text: fmt.Sprint(designText, "- T1: a\n- T2: b ", s.serial)}, orders.AddRole{Name: "guest", Profile: "You help."},
 		engine.Stop{}, engine.Continue{}, orders.Recheck{}, orders.Conclude{}, orders.RunOwn{Script: "ls"}, orders.RunProgram{},
 		orders.EditDocument{Step: "spec", Text: fmt.Sprint(specText, s.serial)}, orders.Grant{Grant: grant.Grant{Kind: grant.Port, Value: "1"}},

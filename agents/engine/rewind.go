@@ -16,7 +16,7 @@ import (
 // No other effect is wanted during a restore, so its number need only differ from theirs.
 const restoreWork Work = -1
 
-// Point is a moment that the work can be rewound to: the last one at which a
+// Point is a moment that the work can be Rewound to: the last one at which a
 // gate was open, or the end of a branch.
 type Point struct {
 	Seq    int    `json:"point"`
@@ -34,7 +34,7 @@ func undoing(actions []Action) []patch.Span {
 	return spans
 }
 
-// HasPoint reports whether the work can be rewound to seq.
+// HasPoint reports whether the work can be Rewound to seq.
 func (s *State) HasPoint(seq int) bool {
 	return slices.ContainsFunc(slices.Concat(s.Timeline, s.Abandoned), func(point Point) bool { return point.Seq == seq })
 }
@@ -61,11 +61,11 @@ type Rewind struct {
 
 func (in Rewind) Handle(st *Stepper) error {
 	from, target := in.From, st.Seq
-	event := rewound{At: from.Seq + 1, Title: from.Title, Rules: from.Rules, Models: from.Models, Spent: map[string]spent{}, Restore: in.Plan.Span}
+	event := Rewound{At: from.Seq + 1, Title: from.Title, Rules: from.Rules, Models: from.Models, Spent: map[string]spent{}, Restore: in.Plan.Span}
 	for name, conversation := range from.Roles {
 		event.Spent[name] = spent{conversation.Usage, conversation.Elapsed}
 	}
-	event.Ahead = Ahead{Used: from.Ahead.Used, Dropped: from.Ahead.unused()}
+	event.Ahead = View[SpentAhead](from)
 	end := Point{Seq: from.Seq, Label: "the end of this branch: " + string(from.Status())}
 	for _, point := range slices.Concat(from.Abandoned, from.Timeline, []Point{end}) {
 		if point.Seq != target && !slices.ContainsFunc(st.Timeline, func(own Point) bool { return own.Seq == point.Seq }) {
@@ -101,21 +101,21 @@ type spent struct {
 	Elapsed time.Duration `json:"elapsed"`
 }
 
-// rewound carries over what belongs to the session and not to a branch. Money spent stays spent.
-type rewound struct {
+// Rewound carries over what belongs to the session and not to a branch. Money spent stays spent.
+type Rewound struct {
 	At        int               `json:"at"` // its own Seq, which follows the whole log and not its parent
 	Title     string            `json:"title"`
 	Rules     Rules             `json:"rules"`
 	Models    map[string]string `json:"models,omitempty"`
 	Spent     map[string]spent  `json:"spent"`
-	Ahead     Ahead             `json:"ahead,omitzero"`
+	Ahead     SpentAhead        `json:"ahead,omitzero"`
 	Abandoned []Point           `json:"abandoned"`
 	Restore   patch.Span        `json:"restore"`
 }
 
-func (e rewound) Apply(s *State) {
+func (e Rewound) Apply(s *State) {
 	s.Seq, s.Title, s.Rules, s.Abandoned, s.Restoring = e.At, e.Title, e.Rules, e.Abandoned, &e.Restore
-	s.Branch, s.Ahead, s.Models = e.At, e.Ahead, map[string]string{}
+	s.Branch, s.Models = e.At, map[string]string{}
 	maps.Copy(s.Models, e.Models)
 	for name, spent := range e.Spent {
 		s.Roles[name] = cmp.Or(s.Roles[name], &Conversation{Read: map[string]string{}})
@@ -143,7 +143,7 @@ func (in Restored) Handle(st *Stepper) error {
 	}
 	st.interrupt(in.Fingerprint, nil)
 	// The human came here to look or to decide anew, so nothing is paid for until they go on.
-	for _, step := range st.calling("") {
+	for _, step := range st.Calling("") {
 		st.Halt(step, pausedByRewind.With())
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 
 	"teamtui/agents/engine"
 	"teamtui/agents/model"
+	"teamtui/agents/orders"
 	"teamtui/agents/record"
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
@@ -25,7 +26,7 @@ func (l *longSession) next() engine.Input {
 	case len(effects) == 0 && len(l.state.Gates) > 0:
 		return engine.Approve{Gate: l.state.Gates[0].ID}
 	case len(effects) == 0:
-		return engine.Say{Text: "add a feature"}
+		return orders.Say{Text: "add a feature"}
 	}
 	switch effect := effects[0].(type) {
 	case engine.Survey:

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"teamtui/agents/ahead"
 	"teamtui/agents/engine"
 	"teamtui/agents/record"
 	"teamtui/agents/staging"
@@ -58,7 +59,7 @@ func (d *disk) put(path, content string) {
 }
 
 func (d *disk) save(files map[string]string) patch.Checkpoint {
-	id := patch.Checkpoint(engine.Digest(files))
+	id := patch.Checkpoint(ahead.Digest(files))
 	d.saved[id] = files
 	return id
 }

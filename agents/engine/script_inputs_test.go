@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"teamtui/agents/ahead"
 	"teamtui/agents/engine"
 	"teamtui/agents/kinds/lessons"
 	"teamtui/agents/model"
@@ -46,7 +47,7 @@ func (p *player) input(line, body string) error {
 		p.disk.raced = append(p.disk.raced, name)
 		return nil
 	case "say":
-		return p.send(engine.Say{Text: rest})
+		return p.send(orders.Say{Text: rest})
 	case "stop":
 		return p.send(engine.Stop{Role: name})
 	case "approve", "always":
@@ -164,10 +165,10 @@ func (p *player) reply(step string, message model.Message) error {
 }
 
 func (p *player) finishDraft(step string, message model.Message) error {
-	draft := find(p, "draft of "+step, wanted[engine.DraftAhead](p), func(draft engine.DraftAhead) bool { return draft.Step == step })
+	draft := find(p, "draft of "+step, wanted[ahead.Make](p), func(draft ahead.Make) bool { return draft.Step == step })
 	call, _ := draft.Foreseen().Call(step)
 	delete(p.seen.work, draft.ID())
-	return p.send(engine.DraftEnded{Work: draft.Work, Ready: &engine.ReadyDraft{Request: engine.Digest(call.Request), Reply: paid(message)}})
+	return p.send(ahead.Ended{Work: draft.Work, Ready: &ahead.Ready{Request: ahead.Digest(call.Request), Reply: paid(message)}})
 }
 
 // rewind goes to the step's latest point, on this branch if it has one. The step "" is the end of a branch.
@@ -225,10 +226,10 @@ func (p *player) chore() engine.Input {
 			}
 			return lessons.Remembered{Work: effect.Work}
 		case engine.CallModel:
-			if effect.Draft != "" {
-				fits := effect.Draft == engine.Digest(effect.Request)
+			if effect.Answered != "" {
+				fits := effect.Answered == ahead.Digest(effect.Request)
 				p.print("the draft of %s fits: %t", effect.Step, fits)
-				return engine.DraftTried{Work: effect.Work, Fits: fits}
+				return ahead.Tried{Work: effect.Work, Fits: fits}
 			}
 		}
 	}

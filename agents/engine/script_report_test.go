@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"teamtui/agents/ahead"
 	"teamtui/agents/engine"
 	"teamtui/agents/model"
 	"teamtui/agents/record"
@@ -69,7 +70,7 @@ func (p *player) reportWork() {
 		switch effect := effect.(type) {
 		case engine.CallModel:
 			text, details = fmt.Sprintf("call %s (%s)", effect.Step, effect.Role.Name), p.news(effect)
-		case engine.DraftAhead:
+		case ahead.Make:
 			text = "draft " + effect.Step
 		case engine.UseTool:
 			text = "use " + effect.Call.Name + " " + effect.Call.Arguments

@@ -53,24 +53,17 @@ func (st *Stepper) raiseCaps() {
 	st.Emit(RulesSet{rules})
 }
 
-// Usage is the sum over all roles, and the drafts that none of them has used.
-func (s *State) Usage() model.Usage {
-	total := s.Ahead.unused()
-	for _, role := range slices.Sorted(maps.Keys(s.Roles)) {
-		total = addUsage(total, s.Roles[role].Usage)
-	}
-	return total
+// SpentAhead is the usage of calls that were made before the flow came to them.
+type SpentAhead struct {
+	Used   model.Usage `json:"used,omitzero"`    // which is part of the roles' usage
+	Unused model.Usage `json:"dropped,omitzero"` // which is not
 }
 
-// addUsage keeps the price unknown if it is unknown for any part.
-func addUsage(a, b model.Usage) model.Usage {
-	if a == (model.Usage{}) {
-		return b
-	} else if b == (model.Usage{}) {
-		return a
+// Usage is all that the session has spent.
+func (s *State) Usage() model.Usage {
+	total := View[SpentAhead](s).Unused
+	for _, role := range slices.Sorted(maps.Keys(s.Roles)) {
+		total = total.Plus(s.Roles[role].Usage)
 	}
-	return model.Usage{
-		Input: a.Input + b.Input, Cached: a.Cached + b.Cached, Output: a.Output + b.Output,
-		Cost: a.Cost + b.Cost, Priced: a.Priced && b.Priced,
-	}
+	return total
 }

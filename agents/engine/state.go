@@ -15,7 +15,7 @@ import (
 )
 
 // State is the fold of a session's events. A moment is the Seq of an event: fields called ID,
-// and Began, Done and Ended, hold the moment at which they were set. See clone.go for the tags.
+// and Began, Done and Ended, hold the moment at which they were set. See package clone for the tags.
 type State struct {
 	Seq      int
 	Team     *team.Team
@@ -24,7 +24,6 @@ type State struct {
 	Job      Job
 	Accepted bool
 	Delivery Delivery
-	Ahead    Ahead
 
 	Steps    map[string]*Progress
 	Roles    map[string]*Conversation
@@ -40,7 +39,7 @@ type State struct {
 	Granted map[string][]grant.Grant // by script, for this job
 
 	Branch    int         // changes with each rewind, after which Entries and Runs are no longer those of before
-	Timeline  []Point     `clone:"shared"` // where the work can be rewound to, oldest first
+	Timeline  []Point     `clone:"shared"` // where the work can be Rewound to, oldest first
 	Abandoned []Point     `clone:"shared"` // the same, on branches that a rewind left
 	Actions   []Action    `clone:"shared"` // what the team did to the files, oldest first
 	Restoring *patch.Span // of a rewind that is not on disk yet

@@ -24,9 +24,9 @@ func (in Stop) Handle(st *Stepper) error {
 			st.stopTurn(step, turnStopped.With())
 		}
 	}
-	for _, draft := range st.Ahead.Drafts {
-		if in.Role == "" || in.Role == draft.Role {
-			st.dropDraft(draft)
+	for i := range kinds {
+		if stop := kinds[i].Stop; stop != nil {
+			stop(st, in.Role)
 		}
 	}
 	return nil

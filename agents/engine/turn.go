@@ -141,14 +141,6 @@ func (s *State) isAnswering(step team.Step) bool {
 type PushedBack struct{ Work }
 
 func (in PushedBack) Handle(st *Stepper) error {
-	if draft := st.Ahead.byID(in.ID()); draft.ID != 0 {
-		call, isDue := st.Call(draft.Step)
-		if !isDue {
-			st.dropDraft(draft) // it must not crowd out calls that are needed
-			return nil
-		}
-		in.Work = call.Work
-	}
 	step, err := st.Awaiting(in.ID(), Calling)
 	if err != nil {
 		return err

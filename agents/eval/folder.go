@@ -12,7 +12,7 @@ import (
 
 	"github.com/goccy/go-yaml"
 
-	"teamtui/agents/engine"
+	"teamtui/agents/orders"
 	"teamtui/exec/workspace"
 	"teamtui/internal/locale"
 	"teamtui/internal/settings"
@@ -112,8 +112,8 @@ func (t *Task) describe(path string) error {
 	switch {
 	case t.Request == "" || t.Test == "":
 		return locale.Errorf("give both `request`, for the team, and `test`, the command that decides")
-	case len(t.Request) > engine.MaxMessageSize:
-		return locale.Errorf("the request is over %d MB; put the text under files/ and name it", engine.MaxMessageSize>>20)
+	case len(t.Request) > orders.MaxMessageSize:
+		return locale.Errorf("the request is over %d MB; put the text under files/ and name it", orders.MaxMessageSize>>20)
 	}
 	return nil
 }

@@ -2,7 +2,10 @@
 // It does no I/O: package client sends the requests.
 package model
 
-import "encoding/json"
+import (
+	"cmp"
+	"encoding/json"
+)
 
 // The roles of a Message.
 const (
@@ -94,4 +97,12 @@ type Progress struct {
 	PushedBack bool
 	// Warning is a doubt about the finished reply, which should stay in view.
 	Warning string
+}
+
+// Plus keeps the price unknown if it is unknown for either part.
+func (u Usage) Plus(other Usage) Usage {
+	if u == (Usage{}) || other == (Usage{}) {
+		return cmp.Or(u, other)
+	}
+	return Usage{Input: u.Input + other.Input, Cached: u.Cached + other.Cached, Output: u.Output + other.Output, Cost: u.Cost + other.Cost, Priced: u.Priced && other.Priced}
 }

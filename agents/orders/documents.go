@@ -69,7 +69,7 @@ func Reopen(st *engine.Stepper) {
 // followUp starts a job in which the documents before the edited one are done already.
 func followUp(st *engine.Stepper, edited record.Handoff) {
 	documents := st.Documents()
-	st.StartJob("", engine.Message{Text: brief.DocumentEdited(edited.Step)})
+	startJob(st, "", engine.Message{Text: brief.DocumentEdited(edited.Step)})
 	for _, document := range documents {
 		if document.Step == edited.Step {
 			break

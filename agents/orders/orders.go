@@ -1,4 +1,4 @@
-// Package orders holds what the human can ask beside deciding at a gate and writing a message.
+// Package orders holds what the human can ask beside deciding at a gate and stopping or going on.
 // Each order is an input of the engine, made of the engine's own moves.
 package orders
 

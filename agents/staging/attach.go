@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode"
 
-	"teamtui/agents/engine"
+	"teamtui/agents/orders"
 	"teamtui/agents/reply"
 	"teamtui/exec/workspace"
 	"teamtui/internal/locale"
@@ -39,8 +39,8 @@ func Attachments(w *workspace.Workspace, message string) ([]reply.File, error) {
 		} else if err != nil || readErr != nil {
 			return nil, locale.Errorf("cannot attach it: %w", readErr)
 		}
-		if size += len(content); size > engine.MaxMessageSize {
-			return nil, locale.Errorf("with %s the attached files are over %d MB; name it without the @, and the team reads what it needs", path, engine.MaxMessageSize>>20)
+		if size += len(content); size > orders.MaxMessageSize {
+			return nil, locale.Errorf("with %s the attached files are over %d MB; name it without the @, and the team reads what it needs", path, orders.MaxMessageSize>>20)
 		}
 		files = append(files, reply.File{Path: path, Content: content})
 	}

@@ -119,8 +119,7 @@ func (m *Mistakes) fillList(n *node, what error, target reflect.Value) (wanted e
 	} else if len(items) > maxItems {
 		return locale.Errorf("at most %d entries", maxItems)
 	}
-	target.Grow(len(items))
-	target.SetLen(len(items))
+	target.Set(reflect.MakeSlice(target.Type(), len(items), len(items))) // an empty list is not a missing one
 	for i, item := range items {
 		if item.shape == blank {
 			m.add(item, locale.Errorf("%w has an empty entry", what))

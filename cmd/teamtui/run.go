@@ -14,6 +14,7 @@ import (
 
 	"teamtui/agents/app"
 	"teamtui/agents/engine"
+	"teamtui/agents/orders"
 	"teamtui/internal/locale"
 	"teamtui/internal/phrase"
 	"teamtui/ui/headless"
@@ -75,13 +76,13 @@ func readRequest(args []string, file string) (string, error) {
 		}
 		defer source.Close()
 	}
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(source, unicode.BOMOverride(transform.Nop)), engine.MaxMessageSize+1))
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(source, unicode.BOMOverride(transform.Nop)), orders.MaxMessageSize+1))
 	text := phrase.Trim(strings.ReplaceAll(string(data), "\r\n", "\n"))
 	switch {
 	case err != nil:
 		return "", locale.Errorf("cannot read the request: %w", err)
-	case len(data) > engine.MaxMessageSize:
-		return "", locale.Errorf("the request in %s is over %d MB; put the file in the workspace, and name it in a short request", file, engine.MaxMessageSize>>20)
+	case len(data) > orders.MaxMessageSize:
+		return "", locale.Errorf("the request in %s is over %d MB; put the file in the workspace, and name it in a short request", file, orders.MaxMessageSize>>20)
 	case !utf8.ValidString(text) || strings.Contains(text, "\x00"):
 		return "", locale.Errorf("the request in %s is not UTF-8 text; save it as UTF-8", file)
 	case text == "":

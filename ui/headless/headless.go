@@ -6,6 +6,7 @@ import (
 	"context"
 	"io"
 
+	"teamtui/agents/ahead"
 	"teamtui/agents/app"
 	"teamtui/agents/engine"
 	"teamtui/agents/notice"
@@ -57,7 +58,7 @@ func (f *Follower) Run(ctx context.Context) int {
 			return f.stop(err.Error())
 		}
 		// A draft that finishes is kept for the resume, and one that is cut off is paid for in vain.
-		if !state.Busy() && !state.Ahead.Streams() && (len(state.Gates) == 0 || input.ended) {
+		if !state.Busy() && !ahead.Of(state).Streams() && (len(state.Gates) == 0 || input.ended) {
 			if state.Accepted && f.Commit && state.Delivery.To != 0 && state.Delivery.Commit == "" {
 				if err := f.session.Decide(ctx, app.Commit{}); err != nil {
 					return f.stop("Accepted, but not committed: " + err.Error())

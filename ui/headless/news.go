@@ -3,6 +3,7 @@ package headless
 import (
 	"slices"
 
+	"teamtui/agents/ahead"
 	"teamtui/agents/engine"
 	"teamtui/agents/model"
 )
@@ -19,7 +20,7 @@ func (f *Follower) printNews(state *engine.State) {
 		}
 		f.printed = state
 	}
-	if drafts := (draftsEvent{"drafts", state.Ahead.Spent(), state.Ahead.Dropped}); drafts != f.drafts && drafts.Spent != (model.Usage{}) {
+	if drafts := (draftsEvent{"drafts", ahead.Of(state).Spent(), ahead.Of(state).Dropped}); drafts != f.drafts && drafts.Spent != (model.Usage{}) {
 		f.drafts = drafts
 		f.Printer.Print(drafts)
 	}

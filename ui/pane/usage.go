@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"teamtui/agents/ahead"
 	"teamtui/agents/app"
 	"teamtui/agents/engine"
 	"teamtui/agents/model"
@@ -42,9 +43,9 @@ func (u usageTable) Chunk(_, width int) []string {
 		money = locale.F("%s of %s", paint.Cost(total.Cost), paint.Cap(state.Rules.MaxCost))
 	}
 	lines = append(lines, paint.Bold.Of(u.figures(locale.T("all"), total, "")), "")
-	if spent := state.Ahead.Spent(); state.Rules.DraftAhead || spent.Input > 0 {
+	if spent := ahead.Of(state).Spent(); state.Rules.DraftAhead || spent.Input > 0 {
 		lines = append(lines, look.Heading.Of(locale.T("Of that, drafts")), u.figures(locale.T("spent"), spent, ""),
-			u.figures(locale.T("used"), state.Ahead.Used, look.Muted.Of(locale.T("in the roles' rows"))), u.figures(locale.T("dropped"), state.Ahead.Dropped, ""), "")
+			u.figures(locale.T("used"), ahead.Of(state).Used, look.Muted.Of(locale.T("in the roles' rows"))), u.figures(locale.T("dropped"), ahead.Of(state).Dropped, ""), "")
 	}
 	lines = append(lines, look.Heading.Of(locale.T("Caps")),
 		u.cap(locale.T("Uncached tokens"), locale.F("%s of %s", paint.Tokens(state.UncachedTokens()), paint.Tokens(state.Rules.TokenCap()))),

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"teamtui/agents/engine"
+	"teamtui/agents/orders"
 	"teamtui/internal/scripted"
 	"teamtui/session"
 )
@@ -87,7 +88,7 @@ func longSession(b *testing.B, events int) *world {
 	for job := 1; opened.State().Seq < events; job++ {
 		w.tell(opened, engine.Approve{Gate: opened.State().Gates[0].ID})
 		w.settles(opened)
-		w.tell(opened, engine.Say{Text: fmt.Sprint("make change ", job)})
+		w.tell(opened, orders.Say{Text: fmt.Sprint("make change ", job)})
 		if w.settles(opened); len(opened.State().Gates) == 0 {
 			b.Fatalf("job %d stopped: %s", job, opened.State().Halts())
 		}

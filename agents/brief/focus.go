@@ -1,4 +1,4 @@
-package engine
+package brief
 
 import (
 	"path"
@@ -6,9 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"teamtui/agents/model"
 	"teamtui/agents/record"
-	"teamtui/agents/team"
 	"teamtui/exec/patch"
 	"teamtui/internal/phrase"
 )
@@ -16,29 +14,25 @@ import (
 // Up to this many bytes, sending files costs less than the calls that would read them.
 const unnamedFilesRoom = 12 << 10
 
-// focused spares a fix the files that its failure does not name, if they are many and the role can read them.
-func (s *State) focused(step team.Step, requests []RerunRequest, news []record.Handoff) (kept []record.Handoff, leftOut []string) {
-	isFix := step.OnDemand && step.Stages() && isPlainTurn(step)
-	if !isFix || !slices.Contains(s.callModel(0, step).Tools, "read_file") {
-		return news, nil
-	}
+// Focus spares a fix the files that its failure does not name, if they are many. mayRecall names files that must stay.
+func Focus(news []record.Handoff, isFailure func(record.Handoff) bool, mayRecall func(path string) bool) (kept []record.Handoff, leftOut []string) {
 	var failure string
 	for _, handoff := range news {
-		if wasRouted(handoff, requests) {
+		if isFailure(handoff) {
 			failure = phrase.Paragraphs(failure, handoff.Prose)
 		}
 	}
 	named, size, anyNamed := namesIn(failure), 0, false
 	for _, handoff := range news {
 		// What is apart is not on the disk, and what the human edited or a route sent is the point of the turn.
-		if len(handoff.Changes) == 0 || handoff.Apart || handoff.Edited || wasRouted(handoff, requests) {
+		if len(handoff.Changes) == 0 || handoff.Apart || handoff.Edited || isFailure(handoff) {
 			kept = append(kept, handoff)
 			continue
 		}
 		handoff.Changes = slices.DeleteFunc(slices.Clone(handoff.Changes), func(change patch.Change) bool {
 			isNamed := named[stem(change.Path)]
 			anyNamed = anyNamed || isNamed
-			if isNamed || change.Deleted || s.mayRecall(step.Role, change.Path) {
+			if isNamed || change.Deleted || mayRecall(change.Path) {
 				return false
 			}
 			leftOut, size = append(leftOut, change.Path), size+len(change.After)
@@ -52,15 +46,6 @@ func (s *State) focused(step team.Step, requests []RerunRequest, news []record.H
 		return news, nil
 	}
 	return kept, leftOut
-}
-
-// mayRecall reports whether a role may have an older version of a file. A whole file
-// that it wrote from that would undo the changes since, so it must be told of them.
-func (s *State) mayRecall(role, file string) bool {
-	_, isShown := s.Job.Overview.Shown[file]
-	return isShown || slices.ContainsFunc(s.Roles[role].Messages, func(m model.Message) bool {
-		return strings.Contains(m.Content, file) || slices.ContainsFunc(m.ToolCalls, func(call model.ToolCall) bool { return strings.Contains(call.Arguments, file) })
-	})
 }
 
 // namesIn collects the stems of a failure's words, but not from its commands or from lines on tests that passed.
