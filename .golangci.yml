@@ -66,10 +66,10 @@ linters:
   exclusions:
     presets: [std-error-handling]
     rules:
-      # An interface fixes this signature, which the linter does not see for unexported methods.
-      - linters: [unparam]
-        path: agents/engine/
-        text: '\.handle - result'
+      # Input and Event say what these methods do, and each type's own comment says the rest.
+      - linters: [revive]
+        path: agents/
+        text: 'exported method \w+\.(Handle|Apply) should have comment'
 formatters:
   enable: [gofmt]
 issues:

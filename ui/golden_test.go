@@ -15,6 +15,7 @@ import (
 
 	"teamtui/agents/app"
 	"teamtui/agents/engine"
+	"teamtui/agents/orders"
 	"teamtui/internal/scripted"
 	"teamtui/internal/settings"
 )
@@ -81,7 +82,7 @@ func TestGoldenScreens(t *testing.T) {
 	typeInto(m, "esc")
 
 	settle(t, m, engine.SetRules{Rules: engine.Rules{Mode: engine.DefaultMode, AllowExposed: true}})
-	settle(t, m, engine.Say{Text: "greet me"})
+	settle(t, m, orders.Say{Text: "greet me"})
 	if err := m.Session.Decide(t.Context(), app.Approve{Gate: m.gates.Gate().ID}); err != nil {
 		t.Fatal(err)
 	}
