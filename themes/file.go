@@ -2,40 +2,33 @@ package themes
 
 import (
 	"cmp"
-	"errors"
 	"image/color"
-	"os"
 	"slices"
 	"strings"
 
 	"charm.land/lipgloss/v2"
 	uv "github.com/charmbracelet/ultraviolet"
-	"github.com/goccy/go-yaml"
-	"github.com/goccy/go-yaml/ast"
-	"github.com/goccy/go-yaml/parser"
 
 	"teamtui/internal/locale"
 	"teamtui/internal/typed"
+	"teamtui/internal/yamlfile"
 )
 
 const maxFileSize = 64 << 10
 
 func readFile(name, path string) (*Family, error) {
-	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > maxFileSize) {
-		return nil, locale.Errorf("%s is no theme: that is a file of at most 64 KiB", path)
-	}
-	data, err := os.ReadFile(path)
+	text, err := typed.ReadFile(path, maxFileSize)
 	if err != nil {
 		return nil, locale.Errorf("read the theme: %w", err)
 	}
-	return parse(name, path, data, Default)
+	return parse(name, path, text, Default)
 }
 
 // setting is a line of a theme file, with what is indented under it.
 type setting struct {
 	name  string
 	line  int
-	value ast.Node
+	value *yamlfile.Node
 }
 
 // mistake is what is wrong at a line.
@@ -45,17 +38,22 @@ type mistake struct {
 }
 
 // parse lays a file over the family that it extends, or else over base.
-func parse(name, path string, data []byte, base func() *Family) (*Family, error) {
-	family, wrong := build(data, base)
+func parse(name, path, text string, base func() *Family) (*Family, error) {
+	file := yamlfile.File{Name: path, Text: text, Advice: locale.Errorf("write each setting once, as in accent: \"#82aaff bold\", and indent with spaces")}
+	root, err := file.Parse()
+	if err != nil {
+		return nil, err
+	}
+	family, wrong := build(root, base)
 	if wrong != nil {
-		return nil, locale.Errorf("%s, line %d: %w", path, wrong.line, wrong.cause)
+		return nil, file.ErrorAt(wrong.line, wrong.cause)
 	}
 	family.Name = name
 	return family, nil
 }
 
-func build(data []byte, base func() *Family) (*Family, *mistake) {
-	all, wrong := topSettings(data)
+func build(root *yamlfile.Node, base func() *Family) (*Family, *mistake) {
+	all, wrong := settingsIn(root)
 	if wrong != nil {
 		return nil, wrong
 	}
@@ -106,56 +104,26 @@ func kindOf(t *Theme) string {
 // isDark judges a theme's background as the terminal's is judged.
 func isDark(c color.Color) bool { return uv.BackgroundColorEvent{Color: c}.IsDark() }
 
-func topSettings(data []byte) ([]setting, *mistake) {
-	file, err := parser.ParseBytes([]byte(typed.Text(data)), parser.ParseComments)
-	if err != nil {
-		line, problem := 1, err.Error()
-		if located, is := errors.AsType[yaml.Error](err); is && located.GetToken() != nil {
-			line, problem = located.GetToken().Position.Line, located.GetMessage()
-		}
-		return nil, &mistake{line, locale.Errorf("this is not YAML (%s): write each setting once, as in accent: \"#82aaff bold\", and indent with spaces", problem)}
+func settingsIn(node *yamlfile.Node) ([]setting, *mistake) {
+	if node.Shape != yamlfile.Mapping && node.Shape != yamlfile.Blank {
+		return nil, &mistake{node.Line, locale.Errorf("settings belong here, each on a line of its own, as in accent: \"#82aaff bold\"")}
 	}
-	var all []setting
-	for _, document := range file.Docs {
-		some, wrong := settingsIn(document.Body)
-		if wrong != nil {
-			return nil, wrong
-		}
-		all = append(all, some...)
+	all := make([]setting, len(node.Items))
+	for i, item := range node.Items {
+		all[i] = setting{tidy(item.Key), item.Line, item}
 	}
 	return all, nil
 }
 
-func settingsIn(node ast.Node) ([]setting, *mistake) {
-	switch node := node.(type) {
-	case nil, *ast.NullNode, *ast.DirectiveNode, *ast.CommentGroupNode:
-		return nil, nil
-	case *ast.MappingNode:
-		all := make([]setting, len(node.Values))
-		for i, pair := range node.Values {
-			key := pair.Key.GetToken()
-			all[i] = setting{tidy(key.Value), key.Position.Line, pair.Value}
+// text is "" for all but a plain value.
+func text(node *yamlfile.Node) string {
+	value := strings.TrimSpace(node.Text)
+	if isHex(node.Comment) {
+		if style, err := parseStyle(value); err == nil && style.GetForeground() == (lipgloss.NoColor{}) {
+			return "" // in `bold #82aaff`, the colour was not meant as a comment
 		}
-		return all, nil
 	}
-	return nil, &mistake{node.GetToken().Position.Line, locale.Errorf("settings belong here, each on a line of its own, as in accent: \"#82aaff bold\"")}
-}
-
-// text is a value as it was written, so that 000000 stays a colour. It is "" for all but a plain value.
-func text(node ast.Node) string {
-	switch node := node.(type) {
-	case *ast.LiteralNode:
-		return strings.TrimSpace(node.Value.Value)
-	case *ast.StringNode, *ast.IntegerNode, *ast.FloatNode, *ast.BoolNode:
-		value := typed.Uncurl(strings.TrimSpace(node.GetToken().Value))
-		if comment := node.GetComment(); comment != nil && isHex(comment.String()) {
-			if style, err := parseStyle(value); err == nil && style.GetForeground() == (lipgloss.NoColor{}) {
-				return "" // in `bold #82aaff`, the colour was not meant as a comment
-			}
-		}
-		return value
-	}
-	return ""
+	return value
 }
 
 func (t *Theme) setAll(all []setting) *mistake {
@@ -204,13 +172,12 @@ func (t *Theme) set(s setting, styles []namedStyle) (err error) {
 	return err
 }
 
-func parseRoles(node ast.Node) ([]lipgloss.Style, error) {
-	list, isList := node.(*ast.SequenceNode)
-	if !isList || len(list.Values) == 0 {
+func parseRoles(list *yamlfile.Node) ([]lipgloss.Style, error) {
+	if list.Shape != yamlfile.List || len(list.Items) == 0 {
 		return nil, locale.Errorf("roles is a list of styles, as in [\"#82aaff\", magenta]")
 	}
-	roles := make([]lipgloss.Style, len(list.Values))
-	for i, value := range list.Values {
+	roles := make([]lipgloss.Style, len(list.Items))
+	for i, value := range list.Items {
 		var err error
 		if roles[i], err = parseStyle(text(value)); err != nil {
 			return nil, err

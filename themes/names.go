@@ -128,7 +128,7 @@ func builtIn(name string) *Family {
 	if err != nil {
 		return nil
 	}
-	family, err := parse(name, path, data, func() *Family { return &Family{dark: &Theme{Dark: true}, light: &Theme{}} })
+	family, err := parse(name, path, string(data), func() *Family { return &Family{dark: &Theme{Dark: true}, light: &Theme{}} })
 	if err != nil {
 		panic(fmt.Errorf("embedded theme: %w", err))
 	}

@@ -144,10 +144,10 @@ func TestAMistakeIsNamedWithItsLine(t *testing.T) {
 		"roles: []":                       "line 1: roles is a list",
 		"transparent: maybe":              "line 1: transparent is true or false",
 		"dark: true":                      "line 1: settings belong here",
-		"code: red\ncode: blue":           "line 2: this is not YAML",
-		"dark:\n\tcode: red":              "line 2: this is not YAML",
+		"code: red\ncode: blue":           `line 2: mapping key "code" already defined`,
+		"dark:\n\tcode: red":              "line 2: YAML is indented with spaces",
 		"extends: nord\nlight:\n  a: red": `line 3: there is no setting "a"`,
-		strings.Repeat("#", 1<<17):        "at most 64 KiB",
+		strings.Repeat("#", 1<<17):        "larger than 64 KB",
 	} {
 		own(t, "mine.yaml", content)
 		if _, err := Load("mine"); err == nil || !strings.Contains(err.Error(), "mine.yaml") || !strings.Contains(err.Error(), want) {

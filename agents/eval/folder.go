@@ -2,20 +2,18 @@ package eval
 
 import (
 	"cmp"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 	"time"
-	"unicode/utf8"
-
-	"github.com/goccy/go-yaml"
 
 	"teamtui/agents/orders"
 	"teamtui/exec/workspace"
 	"teamtui/internal/locale"
 	"teamtui/internal/settings"
+	"teamtui/internal/typed"
+	"teamtui/internal/yamlfile"
 )
 
 const (
@@ -70,7 +68,7 @@ func loadTask(folder string, room *int64) (task Task, err error) {
 		return task, locale.Errorf("it has no %s; write one with `request` and `test`, or move the folder away", taskFile)
 	}
 	if err := task.describe(path); err != nil {
-		return task, fmt.Errorf("%s: %w", taskFile, err)
+		return task, err
 	}
 	if task.Files, err = readTree(entryNamed(folder, "files"), room); err != nil {
 		return task, err
@@ -82,36 +80,35 @@ func loadTask(folder string, room *int64) (task Task, err error) {
 }
 
 func (t *Task) describe(path string) error {
-	file, err := os.Open(path)
+	text, err := typed.ReadFile(path, maxBytes)
 	if err != nil {
 		return err
 	}
-	defer file.Close()
-	data, err := readText(file)
+	advice := locale.Errorf("write `request: |` and `test: |`, each with its text indented below")
+	file := yamlfile.File{Name: taskFile, Text: text, Advice: advice}
+	root, err := file.Parse()
 	if err != nil {
 		return err
-	} else if !utf8.Valid(data) {
-		return locale.Errorf("it is not UTF-8 text; save it as UTF-8")
-	}
-	var fields map[string]string
-	if err := yaml.Unmarshal(data, &fields); err != nil {
-		return locale.Errorf("%s; write `request: |` and `test: |`, each with its text indented below", yaml.FormatError(err, false, false))
+	} else if root.Shape == yamlfile.Scalar || root.Shape == yamlfile.List {
+		return file.ErrorAt(root.Line, advice)
 	}
 	var timeout string
 	targets := map[string]*string{"request": &t.Request, "test": &t.Test, "prints": &t.Prints, "timeout": &timeout}
-	for key, value := range fields {
-		target := targets[strings.ToLower(key)]
+	for _, field := range root.Items {
+		target := targets[strings.ToLower(field.Key)]
 		if target == nil {
-			return locale.Errorf("%q is unknown; the keys are request, test, prints and timeout", key)
+			return file.ErrorAt(field.Line, locale.Errorf("%q is unknown; the keys are request, test, prints and timeout", field.Key))
+		} else if field.Shape == yamlfile.List || field.Shape == yamlfile.Mapping {
+			return file.ErrorAt(field.Line, locale.Errorf("this is not one text; write `%s: |`, with the text indented below", field.Key))
 		}
-		*target = strings.TrimSpace(value)
+		*target = strings.TrimSpace(field.Text)
 	}
-	if t.Timeout, err = settings.ParseTimeout("timeout", cmp.Or(timeout, t.Timeout.String())); err != nil {
+	if t.Timeout, err = settings.ParseTimeout(taskFile+": timeout", cmp.Or(timeout, t.Timeout.String())); err != nil {
 		return err
 	}
 	switch {
 	case t.Request == "" || t.Test == "":
-		return locale.Errorf("give both `request`, for the team, and `test`, the command that decides")
+		return locale.Errorf("in %s, give both `request`, for the team, and `test`, the command that decides", taskFile)
 	case len(t.Request) > orders.MaxMessageSize:
 		return locale.Errorf("the request is over %d MB; put the text under files/ and name it", orders.MaxMessageSize>>20)
 	}

@@ -8,17 +8,18 @@ import (
 	"unicode/utf8"
 
 	"teamtui/internal/locale"
+	"teamtui/internal/yamlfile"
 )
 
 // builder completes and checks a team, and keeps its nodes to say where a mistake is.
 type builder struct {
 	*Team
 	Mistakes
-	root                 *node
+	root                 *yamlfile.Node
 	roleNames, stepNames []string
 }
 
-func build(root *node, fileName string) (*Team, error) {
+func build(root *yamlfile.Node, fileName string) (*Team, error) {
 	b := &builder{}
 	b.root = b.copyLikes(root)
 	written, err := decodeFile(b.root)
@@ -70,8 +71,8 @@ func (s Step) repairs() int {
 }
 
 // entry is where a role or step is written. One that was added for the file has the file's place.
-func (b *builder) entry(key, name string) *node {
-	return cmp.Or(find(b.root.get(key).items, isNamed(name)), b.root.holding(blank, nil))
+func (b *builder) entry(key, name string) *yamlfile.Node {
+	return cmp.Or(find(b.root.Get(key).Items, isNamed(name)), b.root.Holding(yamlfile.Blank, nil))
 }
 
 func (b *builder) placeSteps(written []fileStep, addsAcceptance bool) {
@@ -108,7 +109,7 @@ func (b *builder) placeSteps(written []fileStep, addsAcceptance bool) {
 
 func (b *builder) putBefore(step fileStep) {
 	for _, name := range step.Before {
-		at := b.entry("steps", step.Name).get("before").element(name)
+		at := b.entry("steps", step.Name).Get("before").Element(name)
 		if !b.oneOf(at, errUnknownStep, name, b.stepNames) {
 			continue
 		}
@@ -116,7 +117,7 @@ func (b *builder) putBefore(step fileStep) {
 		later.Needs = including(later.Needs, step.Name)
 		if !b.maySee(later.Role, step.Name) {
 			b.add(at, locale.Errorf("step %q would see %q, which role %q may not; add it to the role's `sees`", name, step.Name, later.Role))
-		} else if later.Role != "" && b.entry("steps", name).has("sees") {
+		} else if later.Role != "" && b.entry("steps", name).Has("sees") {
 			later.Sees = including(later.Sees, step.Name)
 		}
 	}
@@ -180,13 +181,13 @@ func (b *builder) sortSteps() {
 
 // cycle blames the link that is nearest to the file being loaded, since an inherited flow has no cycle of its own.
 func (b *builder) cycle(names []string) {
-	var at *node
+	var at *yamlfile.Node
 	for i, need := range names[1:] {
-		link := b.entry("steps", names[i]).get("needs").element(need)
-		if before := b.entry("steps", need).get("before").element(names[i]); before.text == names[i] {
+		link := b.entry("steps", names[i]).Get("needs").Element(need)
+		if before := b.entry("steps", need).Get("before").Element(names[i]); before.Text == names[i] {
 			link = before
 		}
-		if at == nil || at.file != b.root.file {
+		if at == nil || at.File != b.root.File {
 			at = link
 		}
 	}
@@ -199,7 +200,7 @@ func (b *builder) completeStep(step *Step) {
 			step.Needs = append(step.Needs, input)
 		}
 	}
-	if step.Role != "" && !b.entry("steps", step.Name).has("sees") {
+	if step.Role != "" && !b.entry("steps", step.Name).Has("sees") {
 		for _, need := range step.Needs {
 			if slices.Contains(b.stepNames, need) && b.maySee(step.Role, need) {
 				step.Sees = append(step.Sees, need)
@@ -209,5 +210,5 @@ func (b *builder) completeStep(step *Step) {
 }
 
 func (b *builder) maySee(role, step string) bool {
-	return b.entry("roles", role).get("sees").shape == blank || slices.Contains(b.Role(role).Sees, step)
+	return b.entry("roles", role).Get("sees").Shape == yamlfile.Blank || slices.Contains(b.Role(role).Sees, step)
 }

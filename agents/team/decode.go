@@ -9,9 +9,10 @@ import (
 	"sync"
 
 	"teamtui/internal/locale"
+	"teamtui/internal/yamlfile"
 )
 
-const maxItems = 200 // in any list or mapping
+const maxItems = 200 // in any list
 
 // file is what a team file may hold. Its own keys are used up in loading.
 type file struct {
@@ -63,8 +64,8 @@ var reserved = map[string]error{
 }
 
 // decode fills target from n. A blank leaves the zero value, which is how a file clears an inherited key.
-func (m *Mistakes) decode(n *node, what error, target reflect.Value) {
-	if n.shape == blank {
+func (m *Mistakes) decode(n *yamlfile.Node, what error, target reflect.Value) {
+	if n.Shape == yamlfile.Blank {
 		return
 	}
 	if wanted := m.fill(n, what, target); wanted != nil {
@@ -73,23 +74,23 @@ func (m *Mistakes) decode(n *node, what error, target reflect.Value) {
 }
 
 // fill returns what was wanted if n is of another type.
-func (m *Mistakes) fill(n *node, what error, target reflect.Value) (wanted error) {
+func (m *Mistakes) fill(n *yamlfile.Node, what error, target reflect.Value) (wanted error) {
 	switch target.Kind() {
 	case reflect.Pointer:
 		target.Set(reflect.New(target.Type().Elem()))
 		return m.fill(n, what, target.Elem())
 	case reflect.String:
-		if n.shape != scalar {
+		if n.Shape != yamlfile.Scalar {
 			return locale.Errorf("one text; put quotes around text that holds `: ` or starts with a bracket")
 		}
-		target.SetString(n.text)
+		target.SetString(n.Text)
 	case reflect.Bool:
-		if !strings.EqualFold(n.text, "true") && !strings.EqualFold(n.text, "false") {
+		if !strings.EqualFold(n.Text, "true") && !strings.EqualFold(n.Text, "false") {
 			return locale.Errorf("true or false")
 		}
-		target.SetBool(strings.EqualFold(n.text, "true"))
+		target.SetBool(strings.EqualFold(n.Text, "true"))
 	case reflect.Int:
-		number, err := strconv.Atoi(n.text)
+		number, err := strconv.Atoi(n.Text)
 		if err != nil || number < 0 {
 			return locale.Errorf("a whole number, 0 or more")
 		}
@@ -97,14 +98,14 @@ func (m *Mistakes) fill(n *node, what error, target reflect.Value) (wanted error
 	case reflect.Slice:
 		return m.fillList(n, what, target)
 	case reflect.Map:
-		if n.shape != mapping {
+		if n.Shape != yamlfile.Mapping {
 			return locale.Errorf("names, each with a list, such as {Size: [small, large]}")
 		}
 		target.Set(reflect.MakeMap(target.Type()))
-		for _, item := range n.items {
+		for _, item := range n.Items {
 			value := reflect.New(target.Type().Elem()).Elem()
-			m.decode(item, errors.New("`"+item.key+"`"), value)
-			target.SetMapIndex(reflect.ValueOf(item.key), value)
+			m.decode(item, errors.New("`"+item.Key+"`"), value)
+			target.SetMapIndex(reflect.ValueOf(item.Key), value)
 		}
 	default:
 		return m.fillStruct(n, target)
@@ -112,16 +113,16 @@ func (m *Mistakes) fill(n *node, what error, target reflect.Value) (wanted error
 	return nil
 }
 
-func (m *Mistakes) fillList(n *node, what error, target reflect.Value) (wanted error) {
-	items := n.elements()
-	if n.shape == mapping || n.shape == scalar && target.Type().Elem().Kind() != reflect.String {
+func (m *Mistakes) fillList(n *yamlfile.Node, what error, target reflect.Value) (wanted error) {
+	items := n.Elements()
+	if n.Shape == yamlfile.Mapping || n.Shape == yamlfile.Scalar && target.Type().Elem().Kind() != reflect.String {
 		return locale.Errorf("a list; start each entry with `- `")
 	} else if len(items) > maxItems {
 		return locale.Errorf("at most %d entries", maxItems)
 	}
 	target.Set(reflect.MakeSlice(target.Type(), len(items), len(items))) // an empty list is not a missing one
 	for i, item := range items {
-		if item.shape == blank {
+		if item.Shape == yamlfile.Blank {
 			m.add(item, locale.Errorf("%w has an empty entry", what))
 		}
 		m.decode(item, locale.Errorf("an entry of %w", what), target.Index(i))
@@ -129,14 +130,14 @@ func (m *Mistakes) fillList(n *node, what error, target reflect.Value) (wanted e
 	return nil
 }
 
-func (m *Mistakes) fillStruct(n *node, target reflect.Value) (wanted error) {
+func (m *Mistakes) fillStruct(n *yamlfile.Node, target reflect.Value) (wanted error) {
 	keys := keysOf(target.Type())
-	if n.shape != mapping {
+	if n.Shape != yamlfile.Mapping {
 		return locale.Errorf("keys with values, such as `%s: …`", keys.names[0])
 	}
-	for _, item := range n.items {
-		if field, known := keys.fields[item.key]; known {
-			m.decode(item, errors.New("`"+item.key+"`"), target.FieldByIndex(field.Index))
+	for _, item := range n.Items {
+		if field, known := keys.fields[item.Key]; known {
+			m.decode(item, errors.New("`"+item.Key+"`"), target.FieldByIndex(field.Index))
 		} else {
 			m.unknownKey(item, keys.names)
 		}
@@ -144,22 +145,22 @@ func (m *Mistakes) fillStruct(n *node, target reflect.Value) (wanted error) {
 	return nil
 }
 
-func (m *Mistakes) unknownKey(item *node, known []string) {
-	where, isReserved := reserved[strings.ToLower(strings.NewReplacer("_", "", "-", "").Replace(item.key))]
+func (m *Mistakes) unknownKey(item *yamlfile.Node, known []string) {
+	where, isReserved := reserved[strings.ToLower(strings.NewReplacer("_", "", "-", "").Replace(item.Key))]
 	switch {
 	case isReserved:
-		m.add(item, locale.Errorf("a team file cannot set `%s`; %w", item.key, where))
-	case item.key == "task":
+		m.add(item, locale.Errorf("a team file cannot set `%s`; %w", item.Key, where))
+	case item.Key == "task":
 		m.add(item, locale.Errorf("a team file cannot set `task`; use `prompt` for the work, or `for_each` to share out tasks"))
-	case item.shape == blank && strings.Contains(item.key, " ") && closest(item.key, known) == "":
-		m.add(item, locale.Errorf("unknown key %q; inside { }, put quotes around text that holds a comma", item.key))
+	case item.Shape == yamlfile.Blank && strings.Contains(item.Key, " ") && closest(item.Key, known) == "":
+		m.add(item, locale.Errorf("unknown key %q; inside { }, put quotes around text that holds a comma", item.Key))
 	default:
-		m.oneOf(item, errUnknownKey, item.key, known)
+		m.oneOf(item, errUnknownKey, item.Key, known)
 	}
 }
 
 // decodeFile also insists on the names by which roles and steps are merged.
-func decodeFile(root *node) (*file, error) {
+func decodeFile(root *yamlfile.Node) (*file, error) {
 	var mistakes Mistakes
 	decoded := &file{}
 	mistakes.decode(root, locale.Errorf("a team file"), reflect.ValueOf(decoded).Elem())
@@ -167,12 +168,14 @@ func decodeFile(root *node) (*file, error) {
 		return nil, mistakes.err()
 	}
 	for _, what := range []string{"role", "step"} {
-		entries := root.get(what + "s").items
+		entries := root.Get(what + "s").Items
 		for i, entry := range entries {
-			if entry.name() == "" {
+			if entry.Get("name").Text == "" {
 				mistakes.add(entry, locale.Errorf("this %s needs a `name`", what))
-			} else if first := slices.IndexFunc(entries, func(other *node) bool { return strings.EqualFold(other.name(), entry.name()) }); first < i {
-				mistakes.add(entry.get("name"), locale.Errorf("there is already a %s %q, at %s:%d", what, entries[first].name(), entries[first].file, entries[first].line))
+			} else if first := slices.IndexFunc(entries, func(other *yamlfile.Node) bool {
+				return strings.EqualFold(other.Get("name").Text, entry.Get("name").Text)
+			}); first < i {
+				mistakes.add(entry.Get("name"), locale.Errorf("there is already a %s %q, at %s:%d", what, entries[first].Get("name").Text, entries[first].File, entries[first].Line))
 			}
 		}
 	}

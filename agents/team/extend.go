@@ -4,126 +4,127 @@ import (
 	"slices"
 
 	"teamtui/internal/locale"
+	"teamtui/internal/yamlfile"
 )
 
 // extend lays a file over the team that it extends.
-func (m *Mistakes) extend(base, child *node) *node {
-	base = m.remove(base.without("name", "about"), child)
-	return base.with(child.without("extends", "remove").items...).with(
-		mergeWords(base.get("words"), child.get("words")),
-		mergeByName(base.get("roles"), child.get("roles")),
-		mergeByName(base.get("steps"), child.get("steps")),
+func (m *Mistakes) extend(base, child *yamlfile.Node) *yamlfile.Node {
+	base = m.remove(base.Without("name", "about"), child)
+	return base.With(child.Without("extends", "remove").Items...).With(
+		mergeWords(base.Get("words"), child.Get("words")),
+		mergeByName(base.Get("roles"), child.Get("roles")),
+		mergeByName(base.Get("steps"), child.Get("steps")),
 	)
 }
 
-func mergeWords(base, child *node) *node {
-	if child.shape == blank {
+func mergeWords(base, child *yamlfile.Node) *yamlfile.Node {
+	if child.Shape == yamlfile.Blank {
 		return base
 	}
-	for _, word := range child.items {
-		base = base.with(word.holding(list, slices.Concat(base.get(word.key).elements(), word.elements())))
+	for _, word := range child.Items {
+		base = base.With(word.Holding(yamlfile.List, slices.Concat(base.Get(word.Key).Elements(), word.Elements())))
 	}
 	return base
 }
 
-func mergeByName(base, child *node) *node {
-	entries := slices.Clone(base.items)
-	for _, entry := range child.items {
-		if i := slices.IndexFunc(entries, isNamed(entry.name())); i >= 0 {
-			entries[i] = entries[i].with(entry.items...)
+func mergeByName(base, child *yamlfile.Node) *yamlfile.Node {
+	entries := slices.Clone(base.Items)
+	for _, entry := range child.Items {
+		if i := slices.IndexFunc(entries, isNamed(entry.Get("name").Text)); i >= 0 {
+			entries[i] = entries[i].With(entry.Items...)
 		} else {
 			entries = append(entries, entry)
 		}
 	}
-	return child.holding(list, entries)
+	return child.Holding(yamlfile.List, entries)
 }
 
-func isNamed(name string) func(*node) bool {
-	return func(entry *node) bool { return entry.name() == name }
+func isNamed(name string) func(*yamlfile.Node) bool {
+	return func(entry *yamlfile.Node) bool { return entry.Get("name").Text == name }
 }
 
-func namesOf(entries []*node) []string {
+func namesOf(entries []*yamlfile.Node) []string {
 	names := make([]string, len(entries))
 	for i, entry := range entries {
-		names[i] = entry.name()
+		names[i] = entry.Get("name").Text
 	}
 	return names
 }
 
 // remove takes out what child lists. A role takes its steps with it, and a role's last step takes the role.
-func (m *Mistakes) remove(base, child *node) *node {
-	roles, steps := slices.Clone(base.get("roles").items), base.get("steps").items
+func (m *Mistakes) remove(base, child *yamlfile.Node) *yamlfile.Node {
+	roles, steps := slices.Clone(base.Get("roles").Items), base.Get("steps").Items
 	known := namesOf(slices.Concat(roles, steps))
-	for _, name := range child.get("remove").elements() {
-		m.oneOf(name, errUnknownRoleOrStep, name.text, known)
-		roles = slices.DeleteFunc(roles, isNamed(name.text))
+	for _, name := range child.Get("remove").Elements() {
+		m.oneOf(name, errUnknownRoleOrStep, name.Text, known)
+		roles = slices.DeleteFunc(roles, isNamed(name.Text))
 		for _, step := range steps {
-			role := step.get("role").text
-			if step.name() != name.text && role != name.text {
+			role := step.Get("role").Text
+			if step.Get("name").Text != name.Text && role != name.Text {
 				continue
 			}
-			steps = bypass(steps, step.name())
-			if !slices.ContainsFunc(slices.Concat(steps, child.get("steps").items), func(other *node) bool { return other.get("role").text == role }) {
+			steps = bypass(steps, step.Get("name").Text)
+			if !slices.ContainsFunc(slices.Concat(steps, child.Get("steps").Items), func(other *yamlfile.Node) bool { return other.Get("role").Text == role }) {
 				roles = slices.DeleteFunc(roles, isNamed(role))
 			}
 			for i := range roles {
-				roles[i] = replaced(roles[i], "sees", step.name(), nil)
+				roles[i] = replaced(roles[i], "sees", step.Get("name").Text, nil)
 			}
 		}
 	}
-	return base.with(base.get("roles").holding(list, roles), base.get("steps").holding(list, steps))
+	return base.With(base.Get("roles").Holding(yamlfile.List, roles), base.Get("steps").Holding(yamlfile.List, steps))
 }
 
 // bypass drops a step. Those that needed it need what it needed.
-func bypass(steps []*node, name string) (kept []*node) {
+func bypass(steps []*yamlfile.Node, name string) (kept []*yamlfile.Node) {
 	gone := find(steps, isNamed(name))
 	for _, step := range steps {
 		if step == gone {
 			continue
 		}
-		step = replaced(step, "needs", name, gone.get("needs").elements())
+		step = replaced(step, "needs", name, gone.Get("needs").Elements())
 		step = replaced(step, "before", name, nil)
 		step = replaced(step, "sees", name, nil)
-		if step.get("for_each").get("step").text == name {
-			step = step.without("for_each")
+		if step.Get("for_each").Get("step").Text == name {
+			step = step.Without("for_each")
 		}
-		routes := slices.DeleteFunc(slices.Clone(step.get("routes").items), func(route *node) bool { return route.get("to").text == name })
-		kept = append(kept, step.with(step.get("routes").holding(list, routes)))
+		routes := slices.DeleteFunc(slices.Clone(step.Get("routes").Items), func(route *yamlfile.Node) bool { return route.Get("to").Text == name })
+		kept = append(kept, step.With(step.Get("routes").Holding(yamlfile.List, routes)))
 	}
 	return kept
 }
 
 // replaced puts others in the place of a name in one of an entry's lists.
-func replaced(entry *node, key, name string, others []*node) *node {
-	items := entry.get(key).elements()
-	if entry.get(key).element(name).text != name {
+func replaced(entry *yamlfile.Node, key, name string, others []*yamlfile.Node) *yamlfile.Node {
+	items := entry.Get(key).Elements()
+	if entry.Get(key).Element(name).Text != name {
 		return entry
 	}
-	var kept []*node
+	var kept []*yamlfile.Node
 	for _, item := range slices.Concat(items, others) {
-		if item.text != name && !slices.ContainsFunc(kept, func(other *node) bool { return other.text == item.text }) {
+		if item.Text != name && !slices.ContainsFunc(kept, func(other *yamlfile.Node) bool { return other.Text == item.Text }) {
 			kept = append(kept, item)
 		}
 	}
-	return entry.with(entry.get(key).holding(list, kept))
+	return entry.With(entry.Get(key).Holding(yamlfile.List, kept))
 }
 
 // copyLikes gives each role with `like` the keys that it leaves out.
-func (m *Mistakes) copyLikes(root *node) *node {
-	written := root.get("roles").items
+func (m *Mistakes) copyLikes(root *yamlfile.Node) *yamlfile.Node {
+	written := root.Get("roles").Items
 	roles := slices.Clone(written)
 	for i, role := range written {
-		for chain := []string{role.name()}; role.get("like").text != ""; {
-			like := role.get("like")
-			if !m.oneOf(like, errUnknownRole, like.text, namesOf(written)) {
+		for chain := []string{role.Get("name").Text}; role.Get("like").Text != ""; {
+			like := role.Get("like")
+			if !m.oneOf(like, errUnknownRole, like.Text, namesOf(written)) {
 				break
-			} else if slices.Contains(chain, like.text) {
-				m.add(like, locale.Errorf("role %q is in the end like itself; take out one `like`", like.text))
+			} else if slices.Contains(chain, like.Text) {
+				m.add(like, locale.Errorf("role %q is in the end like itself; take out one `like`", like.Text))
 				break
 			}
-			chain, role = append(chain, like.text), find(written, isNamed(like.text))
-			roles[i] = roles[i].with(role.with(roles[i].items...).items...)
+			chain, role = append(chain, like.Text), find(written, isNamed(like.Text))
+			roles[i] = roles[i].With(role.With(roles[i].Items...).Items...)
 		}
 	}
-	return root.with(root.get("roles").holding(list, roles))
+	return root.With(root.Get("roles").Holding(yamlfile.List, roles))
 }

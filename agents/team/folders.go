@@ -127,9 +127,5 @@ func (f Folders) text(source Source) (string, error) {
 	if source.Origin == FromWorkspace && !f.confines(source.Path) {
 		return "", locale.Errorf("this is a link that leaves the workspace's teams folder; put the file itself there")
 	}
-	if info, err := os.Stat(source.Path); err == nil && (!info.Mode().IsRegular() || info.Size() > maxFileSize) {
-		return "", locale.Errorf("a team file is an ordinary file of at most %d KB", maxFileSize>>10)
-	}
-	data, err := os.ReadFile(source.Path)
-	return typed.Text(data), err
+	return typed.ReadFile(source.Path, maxFileSize)
 }

@@ -5,10 +5,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"teamtui/internal/locale"
-	"teamtui/internal/typed"
+	"teamtui/internal/yamlfile"
 )
 
 // Default names the team that works unless another is chosen.
@@ -37,10 +36,10 @@ func (f Folders) Load(source Source) (*Team, error) {
 		return team, err
 	}
 	var mistakes Mistakes
-	for _, role := range root.get("roles").elements() {
-		for _, tool := range role.get("tools").elements() {
-			if strings.HasPrefix(tool.text, "mcp:") {
-				mistakes.add(tool, locale.Errorf("a workspace's team cannot start %s; list the role under `roles` where that server is defined", tool.text))
+	for _, role := range root.Get("roles").Elements() {
+		for _, tool := range role.Get("tools").Elements() {
+			if strings.HasPrefix(tool.Text, "mcp:") {
+				mistakes.add(tool, locale.Errorf("a workspace's team cannot start %s; list the role under `roles` where that server is defined", tool.Text))
 			}
 		}
 	}
@@ -48,21 +47,21 @@ func (f Folders) Load(source Source) (*Team, error) {
 }
 
 // merged lays a file over all that it extends. Its heirs are the files that led to it.
-func (f Folders) merged(source Source, heirs []Source) (*node, error) {
+func (f Folders) merged(source Source, heirs []Source) (*yamlfile.Node, error) {
 	root, err := f.read(source)
 	if err != nil {
 		return nil, err
 	}
 	var mistakes Mistakes
-	extends := root.get("extends")
-	if extends.text == "" {
-		if len(root.get("remove").elements()) > 0 {
-			mistakes.add(root.get("remove"), locale.Errorf("`remove` takes out what a team inherits; add `extends`"))
+	extends := root.Get("extends")
+	if extends.Text == "" {
+		if len(root.Get("remove").Elements()) > 0 {
+			mistakes.add(root.Get("remove"), locale.Errorf("`remove` takes out what a team inherits; add `extends`"))
 		}
 		return root, mistakes.err()
 	}
 	heirs = append(heirs, source)
-	parent, err := f.parent(extends.text, heirs)
+	parent, err := f.parent(extends.Text, heirs)
 	if err != nil {
 		mistakes.add(extends, err)
 		return nil, mistakes
@@ -71,38 +70,36 @@ func (f Folders) merged(source Source, heirs []Source) (*node, error) {
 	if err != nil {
 		return nil, err
 	}
-	merged := root.with(mistakes.extend(base, root).items...).without("extends", "remove")
+	merged := root.With(mistakes.extend(base, root).Items...).Without("extends", "remove")
 	return merged, mistakes.err()
 }
 
-func (f Folders) read(source Source) (*node, error) {
+func (f Folders) read(source Source) (*yamlfile.Node, error) {
 	text, err := f.text(source)
 	if err != nil {
 		return nil, Mistakes{{source.Path, 1, err}}
 	}
-	if i := strings.IndexAny(text, string(utf8.RuneError)+"\x00"); i >= 0 {
-		return nil, Mistakes{{source.Path, 1 + strings.Count(text[:i], "\n"), locale.Errorf("this is not UTF-8 text; save the file as UTF-8")}}
-	}
-	root, err := readYAML(source.Path, text)
-	if err == nil {
-		uncurl(root)
-		_, err = decodeFile(root)
-	}
-	mistakes, _ := errors.AsType[Mistakes](err)
-	for i, mistake := range mistakes[:min(len(mistakes), mistakesShown)] {
-		if slip := typed.YAMLSlip(text, mistake.Line); slip != nil {
-			mistakes[i].What = slip
-		}
-	}
-	return root, mistakes.err()
+	return parse(source.Path, text)
 }
 
-// uncurl comes before anything has read the nodes, so that checks see the values that are used.
-func uncurl(n *node) {
-	n.text = typed.Uncurl(n.text)
-	for _, item := range n.items {
-		uncurl(item)
+var syntaxAdvice = locale.Errorf("check the indentation, and put quotes around text that holds `: `")
+
+// parse checks what one file can get wrong by itself.
+func parse(path, text string) (*yamlfile.Node, error) {
+	written := yamlfile.File{Name: path, Text: text, Advice: syntaxAdvice}
+	root, err := written.Parse()
+	if wrong, is := errors.AsType[*yamlfile.Error](err); is {
+		return nil, Mistakes{Mistake(*wrong)}
 	}
+	if root.Shape == yamlfile.Blank {
+		return nil, Mistakes{{path, 1, locale.Errorf("the file is empty; a team has `roles` and `steps`, or `extends`")}}
+	}
+	_, err = decodeFile(root)
+	mistakes, _ := errors.AsType[Mistakes](err)
+	for i, mistake := range mistakes[:min(len(mistakes), mistakesShown)] {
+		mistakes[i] = Mistake(*written.ErrorAt(mistake.Line, mistake.What))
+	}
+	return root, mistakes.err()
 }
 
 // parent finds what the last of heirs extends. A repository's files and the user's never mix by name.

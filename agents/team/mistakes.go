@@ -9,6 +9,7 @@ import (
 
 	"teamtui/internal/locale"
 	"teamtui/internal/visible"
+	"teamtui/internal/yamlfile"
 )
 
 const mistakesShown = 20
@@ -44,7 +45,9 @@ func (m Mistakes) Unwrap() error {
 	return errors.Join(lines...)
 }
 
-func (m *Mistakes) add(at *node, what error) { *m = append(*m, Mistake{at.file, at.line, what}) }
+func (m *Mistakes) add(at *yamlfile.Node, what error) {
+	*m = append(*m, Mistake{at.File, at.Line, what})
+}
 
 var (
 	errUnknownKey        = locale.Errorf("unknown key")
@@ -60,7 +63,7 @@ var (
 )
 
 // oneOf reports a name that is not among the known ones.
-func (m *Mistakes) oneOf(at *node, unknown error, name string, known []string) bool {
+func (m *Mistakes) oneOf(at *yamlfile.Node, unknown error, name string, known []string) bool {
 	found := slices.Contains(known, name)
 	if !found {
 		m.add(at, locale.Errorf("%w %.80q; %w", unknown, name, suggestion(name, known)))

@@ -15,7 +15,7 @@ func TestAMistakeHasItsLineAndAdvice(t *testing.T) {
 		"rounds: many":                      "`rounds` takes a whole number",
 		"about: [a]":                        "`about` takes one text",
 		"about: a: b":                       "put quotes",
-		"about: *a":                         "no anchor &a",
+		"about: *a":                         `no anchor "&a"`,
 		"extends: default":                  "already defined",
 		"\tabout: a":                        "replace the tab",
 		"about: \xd6\xd0":                   "save the file as UTF-8",
@@ -96,13 +96,13 @@ func TestLimits(t *testing.T) {
 	}
 	for want, text := range map[string]string{
 		"aliases expand":      laughs,
-		"at most 128 KB":      pair + strings.Repeat("#", maxFileSize),
+		"larger than 128 KB":  pair + strings.Repeat("#", maxFileSize),
 		"nested deeper":       "about: " + strings.Repeat("[", 1000),
-		"this is longer":      strings.Repeat("k", maxKey+1) + ": a",
+		"this is longer":      strings.Repeat("k", 257) + ": a",
 		"a plain colon":       "name：x\nabout: y",
 		"at most 200 entries": "remove: [" + strings.Repeat("a, ", 200) + "a]",
 		"the file is empty":   "# nothing\n",
-		"holds one team":      pair + "---\n" + pair,
+		"divides the file":    pair + "---\n" + pair,
 		"at least one role":   "about: nobody",
 		"takes keys":          "just words",
 	} {
@@ -115,10 +115,7 @@ func FuzzATeamIsValidOrItsMistakesAreTold(f *testing.F) {
 	f.Add(pair)
 	f.Add("extends: default\nremove: [qa]\nroles: [&r {name: a, like: pm}]\nsteps: [{<<: *r, like: , role: a, before: code, routes: [{to: fix}]}]")
 	f.Fuzz(func(t *testing.T, text string) {
-		root, err := readYAML("fuzz.yaml", text)
-		if err == nil {
-			_, err = decodeFile(root)
-		}
+		root, err := parse("fuzz.yaml", text)
 		if err != nil {
 			fails(t, err, "fuzz.yaml:")
 		} else if team, err := build(root, "fuzz"); err != nil {

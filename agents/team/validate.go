@@ -10,6 +10,7 @@ import (
 
 	"teamtui/agents/tool"
 	"teamtui/internal/locale"
+	"teamtui/internal/yamlfile"
 )
 
 const maxName = 64 // letters
@@ -34,7 +35,7 @@ func ValidName(name string) bool {
 func (b *builder) validate() {
 	b.checkName(b.root)
 	if len(b.Roles) == 0 {
-		b.add(b.root.get("roles"), locale.Errorf("a team needs at least one role under `roles`, or `extends: %s`", Default))
+		b.add(b.root.Get("roles"), locale.Errorf("a team needs at least one role under `roles`, or `extends: %s`", Default))
 		return
 	}
 	for _, step := range b.Steps {
@@ -51,58 +52,58 @@ func (b *builder) validate() {
 	}
 }
 
-func (b *builder) checkName(entry *node) {
-	if name := entry.name(); name != "" && !ValidName(name) {
-		b.add(entry.get("name"), locale.Errorf("%q cannot be a name; %w", name, errNameRule))
+func (b *builder) checkName(entry *yamlfile.Node) {
+	if name := entry.Get("name").Text; name != "" && !ValidName(name) {
+		b.add(entry.Get("name"), locale.Errorf("%q cannot be a name; %w", name, errNameRule))
 	}
 }
 
-func (b *builder) allOf(at *node, unknown error, known []string) {
-	for i, item := range at.elements() {
-		if b.oneOf(item, unknown, item.text, known) && slices.ContainsFunc(at.elements()[:i], func(other *node) bool { return other.text == item.text }) {
-			b.add(item, locale.Errorf("`%s` lists %q twice", at.key, item.text))
+func (b *builder) allOf(at *yamlfile.Node, unknown error, known []string) {
+	for i, item := range at.Elements() {
+		if b.oneOf(item, unknown, item.Text, known) && slices.ContainsFunc(at.Elements()[:i], func(other *yamlfile.Node) bool { return other.Text == item.Text }) {
+			b.add(item, locale.Errorf("`%s` lists %q twice", at.Key, item.Text))
 		}
 	}
 }
 
-func (b *builder) checkRole(role Role, at *node) {
+func (b *builder) checkRole(role Role, at *yamlfile.Node) {
 	b.checkName(at)
-	b.allOf(at.get("sees"), errUnknownStep, b.stepNames)
+	b.allOf(at.Get("sees"), errUnknownStep, b.stepNames)
 	if strings.Contains(role.Model, "://") {
-		b.add(at.get("model"), locale.Errorf("`model` takes a name, and a team file cannot set an address; %w", reserved["baseurl"]))
+		b.add(at.Get("model"), locale.Errorf("`model` takes a name, and a team file cannot set an address; %w", reserved["baseurl"]))
 	}
-	for _, tool := range at.get("tools").elements() {
-		served, isServed := strings.CutPrefix(tool.text, "mcp:")
+	for _, tool := range at.Get("tools").Elements() {
+		served, isServed := strings.CutPrefix(tool.Text, "mcp:")
 		if !isServed {
-			b.oneOf(tool, errUnknownTool, tool.text, append(slices.Clip(nativeTools), "mcp:SERVER"))
+			b.oneOf(tool, errUnknownTool, tool.Text, append(slices.Clip(nativeTools), "mcp:SERVER"))
 		} else if parts := strings.SplitN(served, "/", 2); slices.Contains(parts, "") || strings.Contains(parts[0], ":") {
-			b.add(tool, locale.Errorf("%q names no server's tool; write mcp:SERVER or mcp:SERVER/TOOL", tool.text))
+			b.add(tool, locale.Errorf("%q names no server's tool; write mcp:SERVER or mcp:SERVER/TOOL", tool.Text))
 		}
 	}
 }
 
-func (b *builder) checkStep(step Step, at *node) {
+func (b *builder) checkStep(step Step, at *yamlfile.Node) {
 	b.checkName(at)
 	if step.Name == "run" {
-		b.add(at.get("name"), locale.Errorf("no step can be called \"run\", which is the name of a command's report; choose another"))
+		b.add(at.Get("name"), locale.Errorf("no step can be called \"run\", which is the name of a command's report; choose another"))
 	}
 	b.checkKind(step, at)
-	b.allOf(at.get("needs"), errUnknownStep, b.stepNames)
-	b.allOf(at.get("sees"), errUnknownStep, b.stepNames)
-	for _, seen := range at.get("sees").elements() {
-		if slices.Contains(b.stepNames, seen.text) && !b.maySee(step.Role, seen.text) {
-			b.add(seen, locale.Errorf("step %q sees %q, which role %q may not; add it to the role's `sees`, or take it out here", step.Name, seen.text, step.Role))
+	b.allOf(at.Get("needs"), errUnknownStep, b.stepNames)
+	b.allOf(at.Get("sees"), errUnknownStep, b.stepNames)
+	for _, seen := range at.Get("sees").Elements() {
+		if slices.Contains(b.stepNames, seen.Text) && !b.maySee(step.Role, seen.Text) {
+			b.add(seen, locale.Errorf("step %q sees %q, which role %q may not; add it to the role's `sees`, or take it out here", step.Name, seen.Text, step.Role))
 		}
 	}
 	b.checkReply(step, at)
-	if step.When != nil && b.namesStep(at.get("when"), "step", step.When.Step) {
+	if step.When != nil && b.namesStep(at.Get("when"), "step", step.When.Step) {
 		source := b.Step(step.When.Step)
-		if step.When.Heading == "" || b.oneOf(at.get("when").get("heading"), errUnknownHeading, step.When.Heading, source.knownHeadings()) {
-			b.checkCondition(*step.When, source, at.get("when"))
+		if step.When.Heading == "" || b.oneOf(at.Get("when").Get("heading"), errUnknownHeading, step.When.Heading, source.knownHeadings()) {
+			b.checkCondition(*step.When, source, at.Get("when"))
 		}
 	}
-	if each := at.get("for_each"); step.ForEach != nil && b.namesStep(each, "step", step.ForEach.Step) {
-		b.oneOf(each.get("heading"), errUnknownHeading, step.ForEach.Heading, b.Step(step.ForEach.Step).Headings)
+	if each := at.Get("for_each"); step.ForEach != nil && b.namesStep(each, "step", step.ForEach.Step) {
+		b.oneOf(each.Get("heading"), errUnknownHeading, step.ForEach.Heading, b.Step(step.ForEach.Step).Headings)
 		if source := step.ForEach.Step; !b.maySee(step.Role, source) && b.Step(source).Role != step.Role {
 			b.add(each, locale.Errorf("step %q takes its tasks from %q, which role %q may not see; add it to the role's `sees`", step.Name, source, step.Role))
 		}
@@ -111,59 +112,59 @@ func (b *builder) checkStep(step Step, at *node) {
 		}
 	}
 	for i, route := range step.Routes {
-		b.checkRoute(step, route, at.get("routes").items[i])
+		b.checkRoute(step, route, at.Get("routes").Items[i])
 	}
 }
 
 // namesStep checks a key that must name a step.
-func (b *builder) namesStep(at *node, key, name string) bool {
+func (b *builder) namesStep(at *yamlfile.Node, key, name string) bool {
 	if name == "" {
 		b.add(at, locale.Errorf("this needs `%s`, with the name of a step", key))
 		return false
 	}
-	return b.oneOf(at.get(key), errUnknownStep, name, b.stepNames)
+	return b.oneOf(at.Get(key), errUnknownStep, name, b.stepNames)
 }
 
-func (b *builder) checkKind(step Step, at *node) {
-	if step.Kind != Turn && !b.oneOf(at.get("kind"), errUnknownKind, string(step.Kind), kinds) {
+func (b *builder) checkKind(step Step, at *yamlfile.Node) {
+	if step.Kind != Turn && !b.oneOf(at.Get("kind"), errUnknownKind, string(step.Kind), kinds) {
 		return
 	}
 	switch hasRole := step.Kind == Turn || step.Kind == Reflection; {
 	case hasRole && step.Role == "":
 		b.add(at, locale.Errorf("step %q needs a `role`; %w", step.Name, suggestion(step.Name, b.roleNames)))
 	case hasRole:
-		b.oneOf(at.get("role"), errUnknownRole, step.Role, b.roleNames)
+		b.oneOf(at.Get("role"), errUnknownRole, step.Role, b.roleNames)
 	case step.Role != "":
-		b.add(at.get("role"), locale.Errorf("a step of kind %s has no role; take out `role` or `kind`", step.Kind))
+		b.add(at.Get("role"), locale.Errorf("a step of kind %s has no role; take out `role` or `kind`", step.Kind))
 	}
 	if first := b.StepOfKind(step.Kind); step.Kind != Turn && first.Name != step.Name {
-		b.add(at.get("kind"), locale.Errorf("a team has at most one step of kind %s, and %q is one", step.Kind, first.Name))
+		b.add(at.Get("kind"), locale.Errorf("a team has at most one step of kind %s, and %q is one", step.Kind, first.Name))
 	}
 	candidates := slices.DeleteFunc(slices.Clone(step.Needs), func(need string) bool { return !b.Step(need).Apart })
 	if step.Kind == Trial && len(candidates) < 2 {
-		b.add(at.get("needs"), locale.Errorf("a trial needs at least two steps with `apart: true`"))
+		b.add(at.Get("needs"), locale.Errorf("a trial needs at least two steps with `apart: true`"))
 	}
 	if step.Kind == Pick && !b.Follows(step, b.StepOfKind(Trial).Name) {
-		b.add(at.get("needs"), locale.Errorf("a pick comes after a trial; add a step with `kind: trial` to its `needs`"))
+		b.add(at.Get("needs"), locale.Errorf("a pick comes after a trial; add a step with `kind: trial` to its `needs`"))
 	}
 }
 
-func (b *builder) checkReply(step Step, at *node) {
-	b.allOf(at.get("produces"), errUnknownProduct, products)
+func (b *builder) checkReply(step Step, at *yamlfile.Node) {
+	b.allOf(at.Get("produces"), errUnknownProduct, products)
 	for _, key := range []string{"votes", "criteria"} {
-		if heading := at.get(key); heading.text != "" {
-			b.oneOf(heading, errUnknownHeading, heading.text, step.Headings)
+		if heading := at.Get(key); heading.Text != "" {
+			b.oneOf(heading, errUnknownHeading, heading.Text, step.Headings)
 		}
 	}
-	for _, choice := range at.get("choices").items {
-		b.oneOf(choice, errUnknownHeading, choice.key, step.knownHeadings())
+	for _, choice := range at.Get("choices").Items {
+		b.oneOf(choice, errUnknownHeading, choice.Key, step.knownHeadings())
 	}
 	switch {
 	case step.Saves == "":
 	case !filepath.IsLocal(step.Saves) || filepath.Clean(step.Saves) == "." || strings.HasPrefix(step.Saves, "~") || strings.HasSuffix(step.Saves, "/"):
-		b.add(at.get("saves"), locale.Errorf("`saves` takes the path of a file inside the workspace, such as docs/%s.md", step.Name))
+		b.add(at.Get("saves"), locale.Errorf("`saves` takes the path of a file inside the workspace, such as docs/%s.md", step.Name))
 	case step.Stages():
-		b.add(at.get("saves"), locale.Errorf("`saves` is for a step that writes a document; take out `saves` or `produces`"))
+		b.add(at.Get("saves"), locale.Errorf("`saves` is for a step that writes a document; take out `saves` or `produces`"))
 	}
 }
 
@@ -178,27 +179,27 @@ func (s Step) knownHeadings() []string {
 	return slices.DeleteFunc(including(headings, s.Program), func(heading string) bool { return heading == "" })
 }
 
-func (b *builder) checkCondition(condition Condition, source Step, at *node) {
+func (b *builder) checkCondition(condition Condition, source Step, at *yamlfile.Node) {
 	choices := source.Choices[condition.Heading]
 	switch {
 	case (condition.Heading == "") == (condition.EndsWith == ""):
 		b.add(at, locale.Errorf("`when` takes either `heading` or `ends_with`"))
 	case condition.Is == "":
 	case len(choices) == 0:
-		b.add(at.get("is"), locale.Errorf("step %q has no `choices` for heading %q; %w", source.Name, condition.Heading, suggestion(condition.Heading, slices.Sorted(maps.Keys(source.Choices)))))
+		b.add(at.Get("is"), locale.Errorf("step %q has no `choices` for heading %q; %w", source.Name, condition.Heading, suggestion(condition.Heading, slices.Sorted(maps.Keys(source.Choices)))))
 	default:
-		b.oneOf(at.get("is"), errUnknownChoice, condition.Is, choices)
+		b.oneOf(at.Get("is"), errUnknownChoice, condition.Is, choices)
 	}
 }
 
-func (b *builder) checkRoute(step Step, route Route, at *node) {
+func (b *builder) checkRoute(step Step, route Route, at *yamlfile.Node) {
 	if route.On != "" {
-		b.oneOf(at.get("on"), errUnknownResult, string(route.On), results)
+		b.oneOf(at.Get("on"), errUnknownResult, string(route.On), results)
 	}
 	if route.When != nil {
-		b.checkCondition(*route.When, step, at.get("when"))
+		b.checkCondition(*route.When, step, at.Get("when"))
 		if route.When.Step != "" {
-			b.add(at.get("when").get("step"), locale.Errorf("a route looks at its own step's reply; take out `step`"))
+			b.add(at.Get("when").Get("step"), locale.Errorf("a route looks at its own step's reply; take out `step`"))
 		}
 	}
 	if !b.namesStep(at, "to", route.To) {
@@ -206,8 +207,8 @@ func (b *builder) checkRoute(step Step, route Route, at *node) {
 	}
 	switch target := b.Step(route.To); {
 	case target.Kind == Trial || target.Kind == Pick || target.Kind == Reflection:
-		b.add(at.get("to"), locale.Errorf("a route leads to a turn, the checks or acceptance, and %q is a %s", target.Name, target.Kind))
+		b.add(at.Get("to"), locale.Errorf("a route leads to a turn, the checks or acceptance, and %q is a %s", target.Name, target.Kind))
 	case target.Kind != Acceptance && target.Rounds == 0 && b.Rounds == 0:
-		b.add(at.get("to"), locale.Errorf("the route from %q to %q is an unbounded loop; give step %q or the team a limit, such as `rounds: 3`", step.Name, target.Name, target.Name))
+		b.add(at.Get("to"), locale.Errorf("the route from %q to %q is an unbounded loop; give step %q or the team a limit, such as `rounds: 3`", step.Name, target.Name, target.Name))
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/goccy/go-yaml"
 
 	"teamtui/internal/lazy"
+	"teamtui/internal/yamlfile"
 )
 
 var classicYarnOption = lazy.Regexp(`^"?(?:(?:@[\w.-]+:)?registry|(?:https-)?proxy)"? `)
@@ -27,7 +28,8 @@ func keepYarnOptions(content string) string {
 		HTTPSProxy string              `yaml:"httpsProxy,omitempty"`
 		Linker     string              `yaml:"nodeLinker,omitempty"`
 	}
-	if content == "" || yaml.Unmarshal([]byte(content), &public) != nil {
+	root, err := yamlfile.File{Text: content}.Parse()
+	if err != nil || root.Shape != yamlfile.Mapping || root.Decode(&public) != nil {
 		return ""
 	}
 	text, _ := yaml.Marshal(public) // these types always encode

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"teamtui/internal/lazy"
+	"teamtui/internal/typed"
 )
 
 const maxSettings = 1 << 20
@@ -42,11 +43,8 @@ func holdsSecret(text string, secrets []string) bool {
 
 // readSettings returns "" for a missing file, since most people have few of them.
 func readSettings(path string) string {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxSettings {
-		return ""
-	}
-	content, _ := os.ReadFile(path)
-	return strings.TrimPrefix(string(content), "\ufeff")
+	text, _ := typed.ReadFile(path, maxSettings)
+	return text
 }
 
 // copy gives the command the user's mirror and proxy settings, without

@@ -53,9 +53,9 @@ func readConfig(path string) (config, error) {
 }
 
 func parseConfig(path, text string) (config, error) {
-	var c config
-	if err := decodeYAML(text, &c); err != nil {
-		return c, explainYAML(path, text, err)
+	c, err := decodeConfig(configFile(path, text))
+	if err != nil {
+		return c, err
 	}
 	for _, value := range []*string{&c.BaseURL, &c.APIKey, &c.Model, &c.ReasoningEffort} {
 		*value = strings.TrimSpace(*value)

@@ -59,26 +59,14 @@ func (d Dirs) setting(name string) string { return name + " (" + d.ConfigFile() 
 // readText returns a file's text with LF line ends. What is not a regular file reads
 // as empty: .env is also a common name for a virtual environment, and a pipe would block.
 func readText(path string) (string, error) {
-	info, err := os.Stat(path)
+	text, err := typed.ReadFile(path, maxFileSize)
 	switch {
-	case errors.Is(err, fs.ErrNotExist):
+	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, typed.ErrNotAFile):
 		return "", nil
-	case err != nil:
-		return "", err
-	case !info.Mode().IsRegular():
-		return "", nil
-	case info.Size() > maxFileSize:
-		return "", locale.Errorf("%s is larger than 1 MiB: keep only settings in it", path)
-	}
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return "", err
-	}
-	text := typed.Text(data)
-	if strings.Contains(text, "\x00") {
+	case strings.Contains(text, "\x00"):
 		return "", locale.Errorf("%s is not UTF-8 text: save it as UTF-8", path)
 	}
-	return text, nil
+	return text, err
 }
 
 // readOwn reads a JSON file that teamtui has written. One that is absent leaves value as it is.

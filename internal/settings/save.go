@@ -9,9 +9,9 @@ import (
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
-	"github.com/goccy/go-yaml/parser"
 
 	"teamtui/internal/locale"
+	"teamtui/internal/yamlfile"
 )
 
 // Save writes one setting to config.yaml. The file's other settings and its comments stay.
@@ -25,9 +25,9 @@ func save(dirs Dirs, values yaml.MapSlice) error {
 	if err != nil {
 		return locale.Errorf("read the settings: %w", err)
 	}
-	merged, err := merge(text, values)
+	merged, err := merge(configFile(path, text), values)
 	if err != nil {
-		return explainYAML(path, text, err)
+		return err
 	}
 	if _, err := parseConfig(path, merged); err != nil {
 		return err
@@ -39,8 +39,8 @@ func save(dirs Dirs, values yaml.MapSlice) error {
 }
 
 // merge sets top-level values in a YAML text.
-func merge(text string, values yaml.MapSlice) (string, error) {
-	file, err := parser.ParseBytes([]byte(withoutEmptyDocuments(text)), parser.ParseComments)
+func merge(config yamlfile.File, values yaml.MapSlice) (string, error) {
+	file, err := config.Syntax()
 	if err != nil {
 		return "", err
 	}
@@ -66,7 +66,7 @@ func merge(text string, values yaml.MapSlice) (string, error) {
 		mapping.Merge(update)
 		return file.String(), err
 	}
-	return strings.TrimLeft(text+"\n"+update.String()+"\n", "\n"), nil
+	return strings.TrimLeft(config.Text+"\n"+update.String()+"\n", "\n"), nil
 }
 
 // KeyPlace is where SaveEndpoint has left a key.

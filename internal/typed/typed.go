@@ -3,7 +3,8 @@
 package typed
 
 import (
-	"regexp"
+	"fmt"
+	"os"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -13,6 +14,24 @@ import (
 )
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// ErrNotAFile is ReadFile's error for a folder, or for a pipe, which would block.
+var ErrNotAFile = locale.Errorf("this is no ordinary file")
+
+// ReadFile returns the Text of a file that has at most limit bytes.
+func ReadFile(path string, limit int64) (string, error) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return "", err
+	case !info.Mode().IsRegular():
+		return "", fmt.Errorf("%s: %w", path, ErrNotAFile)
+	case info.Size() > limit:
+		return "", locale.Errorf("%s is larger than %d KB; check that it is the right file, or shorten it", path, limit>>10)
+	}
+	data, err := os.ReadFile(path)
+	return Text(data), err
+}
 
 // Text returns a file's text in the encoding that its byte order mark names, with LF line ends.
 // Without a mark, bytes that are not UTF-8 stay, for the caller to refuse.
@@ -30,25 +49,4 @@ func Uncurl(value string) string {
 		}
 	}
 	return value
-}
-
-// YAMLSlip names a slip that is hard to see in a line, counted from 1, that a parser has refused.
-// It returns nil if it finds none, and never quotes the line, which may hold a key.
-func YAMLSlip(text string, number int) error {
-	lines := strings.Split(text, "\n")
-	line := lines[min(max(number, 1), len(lines))-1]
-	starts := func(pattern string) bool { return regexp.MustCompile("^" + pattern).MatchString(line) }
-	switch {
-	case starts(" *\t"):
-		return locale.Errorf("YAML is indented with spaces; replace the tab")
-	case starts(" *```"):
-		return locale.Errorf("this line is a code fence from Markdown; remove it, and the one at the end")
-	case starts(`[ -]*(\w+:?)?[\x{A0}\x{2000}-\x{200F}\x{202F}\x{2060}\x{3000}\x{FEFF}]`):
-		return locale.Errorf("this line has a no-break, wide or invisible space; indent with plain spaces, and end a key with a plain colon and a plain space")
-	case starts(`[ -]*\w+ *：`):
-		return locale.Errorf("this line has a full-width colon; a key ends with a plain colon and a plain space")
-	case starts(`[ -]*\w+( *=|:\S)`):
-		return locale.Errorf("write this line as `key: value`; a key ends with a plain colon and a plain space")
-	}
-	return nil
 }
