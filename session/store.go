@@ -18,6 +18,7 @@ import (
 	"go.etcd.io/bbolt"
 
 	"teamtui/exec/secret"
+	"teamtui/internal/atomicfile"
 	"teamtui/internal/boltfile"
 	"teamtui/internal/locale"
 )
@@ -166,10 +167,7 @@ func (s Store) published(id string) (summary Summary, err error) {
 
 // publish may fail without harm: the log holds the same summary.
 func (s Store) publish(id string, summary []byte) {
-	path := s.summaryPath(id)
-	if os.WriteFile(path+".new", summary, 0o600) == nil {
-		_ = os.Rename(path+".new", path)
-	}
+	_ = atomicfile.Write(s.summaryPath(id), summary, atomicfile.Options{})
 }
 
 func (s Store) stored(db *bbolt.DB) (summary Summary, err error) {

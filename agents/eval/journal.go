@@ -2,12 +2,12 @@ package eval
 
 import (
 	"encoding/json"
-	"errors"
 	"net/url"
 	"os"
 	"path/filepath"
 
 	"teamtui/exec/patch"
+	"teamtui/internal/atomicfile"
 )
 
 // journal is the file that holds one attempt's result until its eval has finished.
@@ -35,7 +35,10 @@ func (j journal) read() *Result {
 
 func (j journal) write(result Result) error {
 	data, err := json.Marshal(result)
-	return errors.Join(err, os.MkdirAll(filepath.Dir(string(j)), 0o700), os.WriteFile(string(j), data, 0o600))
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(string(j), data, atomicfile.Options{})
 }
 
 // forget also takes the folder away, unless another eval has results in it.

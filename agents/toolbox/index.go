@@ -10,6 +10,7 @@ import (
 	"syscall"
 	"time"
 
+	"teamtui/internal/atomicfile"
 	"teamtui/internal/locale"
 )
 
@@ -129,17 +130,10 @@ func (b *Box) update(change func(*index) error) error {
 	return err
 }
 
-// write replaces a file in one step, since readers take no lock. The caller holds it.
+// write replaces a file in one step, since readers take no lock.
 func (b *Box) write(name string, data []byte) (fs.FileInfo, error) {
-	draft, err := os.Create(b.Path(".saving"))
-	if err != nil {
+	if err := atomicfile.Write(b.Path(name), data, atomicfile.Options{Mode: 0o666, Sync: true}); err != nil {
 		return nil, locale.Errorf("cannot write to the toolbox: %w", err)
-	}
-	_, err = draft.Write(data)
-	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
-		return nil, err
-	} else if err := os.Rename(draft.Name(), b.Path(name)); err != nil {
-		return nil, err
 	}
 	return os.Stat(b.Path(name))
 }

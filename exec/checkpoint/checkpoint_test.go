@@ -10,7 +10,6 @@ import (
 	"maps"
 	"math/rand/v2"
 	"os"
-	osexec "os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -21,6 +20,7 @@ import (
 
 	"teamtui/exec/patch"
 	"teamtui/exec/workspace"
+	"teamtui/internal/shelltest"
 )
 
 type tester interface {
@@ -49,13 +49,7 @@ func must(t tester, errs ...error) {
 
 func (p *project) shell(script string) string {
 	p.t.Helper()
-	cmd := osexec.Command("sh", "-ec", script)
-	cmd.Dir = p.top
-	output, err := cmd.CombinedOutput()
-	if err != nil {
-		p.t.Fatalf("%s: %v\n%s", script, err, output)
-	}
-	return string(output)
+	return shelltest.Run(p.t, p.top, script)
 }
 
 // diff does something in a copy of the workspace, and returns what that changed.

@@ -28,15 +28,11 @@ func (s *Store) findRepository() repository {
 	if top == "" || top == dir {
 		return r
 	}
-	known, ok := s.arounds.Load(top)
-	if !ok {
-		around, err := workspace.Open(top, append(s.config.Sandbox.Hidden(), s.config.Dir, dir)...)
-		if err != nil { // it is no more fit to be read than to be a workspace
-			return repository{}
-		}
-		known, _ = s.arounds.LoadOrStore(top, around)
+	around, err := s.config.Sandbox.Listing(top)
+	if err != nil { // it is no more fit to be read than to be a workspace
+		return repository{}
 	}
-	for _, path := range known.(*workspace.Workspace).Secrets() {
+	for _, path := range around.Secrets() {
 		r.secrets = append(r.secrets, filepath.Join(top, path))
 	}
 	return r

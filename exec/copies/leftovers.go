@@ -3,7 +3,6 @@ package copies
 import (
 	"context"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -107,17 +106,16 @@ func (s *Store) Read(name, path string) (text string, found bool, err error) {
 		if info, err := workspace.Lstat(root, path); err != nil || info == nil || !info.Mode().IsRegular() {
 			return err
 		}
-		file, err := workspace.OpenContent(root, path, false)
+		content, err := workspace.ReadAt(root, path)
 		if err != nil {
 			return err
 		}
-		defer file.Close()
-		data, err := io.ReadAll(io.LimitReader(file, workspace.MaxFileSize+1))
-		if found = true; err == nil && !workspace.IsText(string(data)) {
+		found = true
+		if !workspace.IsText(content) {
 			return fmt.Errorf("%s is not UTF-8 text of at most %d MB; work on it with a command", path, workspace.MaxFileSize>>20)
 		}
-		text = string(data)
-		return err
+		text = content
+		return nil
 	})
 	return text, found, err
 }

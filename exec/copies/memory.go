@@ -2,7 +2,6 @@ package copies
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/gob"
 	"os"
@@ -10,6 +9,7 @@ import (
 
 	"teamtui/exec/sandbox"
 	"teamtui/exec/workspace"
+	"teamtui/internal/atomicfile"
 )
 
 // memory is all that a copy keeps between visits.
@@ -36,13 +36,14 @@ type placed struct {
 	At      int64
 }
 
-func (m *memory) file() string   { return filepath.Join(m.folder, "memory") }
-func (m *memory) parked() string { return filepath.Join(m.folder, "files") }
+func (m *memory) file() string     { return filepath.Join(m.folder, "memory") }
+func (m *memory) previous() string { return m.file() + ".old" }
+func (m *memory) parked() string   { return filepath.Join(m.folder, "files") }
 
 // loadMemory gives an empty one if none can be read. All in it can be made again.
 func loadMemory(folder string) *memory {
 	m := &memory{folder: folder, Left: map[string]leftover{}, Times: map[string]placed{}}
-	for _, file := range []string{m.file(), m.file() + workspace.PendingSuffix} {
+	for _, file := range []string{m.file(), m.previous()} {
 		if data, err := os.ReadFile(file); err == nil && gob.NewDecoder(bytes.NewReader(data)).Decode(m) == nil {
 			m.stored = true
 			break
@@ -67,16 +68,16 @@ func (m *memory) save() error {
 		return nil
 	}
 	var data bytes.Buffer
-	pending := m.file() + workspace.PendingSuffix
-	if err := cmp.Or(gob.NewEncoder(&data).Encode(m), os.MkdirAll(m.folder, 0o700)); err != nil {
+	if err := gob.NewEncoder(&data).Encode(m); err != nil {
 		return err
 	}
-	if err := os.WriteFile(pending, data.Bytes(), 0o600); err != nil {
+	_ = os.Rename(m.file(), m.previous()) // replacing a file would make ext4 wait for the disk
+	if err := atomicfile.Write(m.file(), data.Bytes(), atomicfile.Options{}); err != nil {
 		return err
 	}
 	m.stored = true
-	_ = os.Remove(m.file()) // renaming over it would make ext4 wait for the disk
-	return os.Rename(pending, m.file())
+	_ = os.Remove(m.previous())
+	return nil
 }
 
 // forgetFolder keeps a note of the file that the folder took the place of, if there was one.

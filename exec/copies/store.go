@@ -47,7 +47,6 @@ type Store struct {
 
 	bases    baseCache
 	overlays overlayTrial
-	arounds  sync.Map // of *workspace.Workspace, by the top of the repository
 	indexes  indexCache
 }
 

@@ -13,22 +13,12 @@ import (
 	"teamtui/exec/checkpoint"
 	"teamtui/exec/patch"
 	"teamtui/exec/workspace"
+	"teamtui/internal/shelltest"
 )
 
 type change = patch.Change
 
 const saving = "save() { git add -A; git commit -qm base; }; "
-
-func shell(t tester, dir, script string) string {
-	t.Helper()
-	cmd := osexec.Command("sh", "-ec", script)
-	cmd.Dir = dir
-	output, err := cmd.CombinedOutput()
-	if err != nil {
-		t.Fatalf("%s: %v\n%s", script, err, output)
-	}
-	return string(output)
-}
 
 // prepare runs the human's script in a new repository, and then applies the team's changes below it.
 func prepare(t testing.TB, script, below string, changes []change) string {
@@ -39,34 +29,29 @@ func prepare(t testing.TB, script, below string, changes []change) string {
 	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
 	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 	top := t.TempDir()
-	shell(t, top, "git init -q; git config user.name A; git config user.email a@example.com; "+saving+script)
+	shelltest.Run(t, top, "git init -q; git config user.name A; git config user.email a@example.com; "+saving+script)
 	must(t, open(t, filepath.Join(top, below)).Apply(changes))
 	return top
 }
 
-type tester interface {
-	Helper()
-	Fatalf(format string, args ...any)
-}
-
-func must(t tester, errs ...error) {
+func must(t shelltest.T, errs ...error) {
 	t.Helper()
 	if err := errors.Join(errs...); err != nil {
 		t.Fatalf("%v", err)
 	}
 }
 
-func open(t tester, dir string) *workspace.Workspace {
+func open(t shelltest.T, dir string) *workspace.Workspace {
 	w, err := workspace.Open(dir)
 	must(t, err)
 	return w
 }
 
 // drafted is what a script changes in a copy.
-func drafted(t tester, w *workspace.Workspace, script string) (changes []change) {
+func drafted(t shelltest.T, w *workspace.Workspace, script string) (changes []change) {
 	copied := w.Dir() + "-copy"
 	const list = "find . -name .git -prune -o ! -type d -print | cut -c3-; "
-	paths := strings.Fields(shell(t, w.Dir(), list+"rm -rf "+copied+"; mkdir "+copied+"; tar c --exclude .git . | tar xp -C "+copied+"; cd "+copied+"; "+editing+script+"; "+list))
+	paths := strings.Fields(shelltest.Run(t, w.Dir(), list+"rm -rf "+copied+"; mkdir "+copied+"; tar c --exclude .git . | tar xp -C "+copied+"; cd "+copied+"; "+editing+script+"; "+list))
 	slices.Sort(paths)
 	paths = slices.Compact(paths)
 	var versions [2][]patch.Version
@@ -150,7 +135,7 @@ func TestCommitOverSeveralWrites(t *testing.T) {
 					history = append(history, drafted(t, w, script))
 					must(t, w.Apply(history[len(history)-1]))
 				} else {
-					shell(t, w.Dir(), saving+editing+line)
+					shelltest.Run(t, w.Dir(), saving+editing+line)
 				}
 			}
 			_, err := Commit(t.Context(), w, "Subject", history)
@@ -163,7 +148,7 @@ func TestCommitOverSeveralWrites(t *testing.T) {
 				}
 			}
 			must(t, err)
-			got := shell(t, w.Dir(), `show() { for f; do git show HEAD:$f; done; }; show `+c.look+"; echo '|'; git status --porcelain")
+			got := shelltest.Run(t, w.Dir(), `show() { for f; do git show HEAD:$f; done; }; show `+c.look+"; echo '|'; git status --porcelain")
 			if got, want := strings.Join(strings.Fields(got), " "), strings.TrimSpace(c.want+" | "+c.status); got != want {
 				t.Errorf("got %q, want %q", got, want)
 			}
@@ -213,7 +198,7 @@ func TestCommitHoldsTheTeamsChangesAlone(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			got := shell(t, top, "git rev-parse HEAD; git -c core.fsmonitor=false --no-optional-locks status --porcelain; "+c.look)
+			got := shelltest.Run(t, top, "git rev-parse HEAD; git -c core.fsmonitor=false --no-optional-locks status --porcelain; "+c.look)
 			if want := made.Hash + "\n" + c.want; got != want {
 				t.Errorf("got %q, want %q", got, want)
 			}
@@ -237,8 +222,8 @@ func TestARefusedCommitChangesNothing(t *testing.T) {
 	} {
 		top := prepare(t, "echo 1 >a; echo 1 >b; save; "+c[0], "", changes)
 		const look = "git rev-parse HEAD; git ls-files --stage"
-		before := shell(t, top, look)
-		if _, err := Commit(t.Context(), open(t, top), "Subject", [][]change{changes}); err == nil || !strings.Contains(err.Error(), c[1]) || shell(t, top, look) != before {
+		before := shelltest.Run(t, top, look)
+		if _, err := Commit(t.Context(), open(t, top), "Subject", [][]change{changes}); err == nil || !strings.Contains(err.Error(), c[1]) || shelltest.Run(t, top, look) != before {
 			t.Errorf("after %q: got %v, want %q and no change", c[0], err, c[1])
 		}
 	}
@@ -259,6 +244,6 @@ func BenchmarkCommit2000Files(b *testing.B) {
 	for b.Loop() {
 		_, err := Commit(b.Context(), w, "Subject", [][]change{changes})
 		must(b, err)
-		shell(b, w.Dir(), "git update-ref -d HEAD; git read-tree --empty")
+		shelltest.Run(b, w.Dir(), "git update-ref -d HEAD; git read-tree --empty")
 	}
 }

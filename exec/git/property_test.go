@@ -13,6 +13,7 @@ import (
 	"teamtui/exec/checkpoint"
 	"teamtui/exec/patch"
 	"teamtui/exec/workspace"
+	"teamtui/internal/shelltest"
 )
 
 var stories = flag.Int("stories", 12, "how many random stories to play")
@@ -52,7 +53,7 @@ func (s *story) script(who string) string {
 func (s *story) maybeHuman() {
 	if s.IntN(3) == 0 {
 		s.humans++
-		shell(s, s.w.Dir(), saving+editing+s.script("human"))
+		shelltest.Run(s, s.w.Dir(), saving+editing+s.script("human"))
 	}
 }
 
@@ -81,7 +82,7 @@ const (
 )
 
 func (s *story) lines(who, where string) []string {
-	return slices.Sorted(slices.Values(regexp.MustCompile(who+`\d+x\w*`).FindAllString(shell(s, s.w.Dir(), where), -1)))
+	return slices.Sorted(slices.Values(regexp.MustCompile(who+`\d+x\w*`).FindAllString(shelltest.Run(s, s.w.Dir(), where), -1)))
 }
 
 func (s *story) has(lines []string, who, where, after string) {
@@ -101,28 +102,28 @@ func (s *story) play(spans []patch.Span) patch.Plan {
 }
 
 func (s *story) rewindAndReturn() {
-	end, humans := shell(s, s.w.Dir(), whole), s.lines("human", onDisk)
+	end, humans := shelltest.Run(s, s.w.Dir(), whole), s.lines("human", onDisk)
 	var back []patch.Span
 	for _, span := range slices.Backward(s.spans) {
 		back = append(back, patch.Span{From: span.To, To: span.From})
 	}
 	plan := s.play(back)
 	s.has(humans, "human", onDisk, "a rewind")
-	if status := shell(s, s.w.Dir(), "git status --porcelain"); s.humans == 0 && status != "" {
+	if status := shelltest.Run(s, s.w.Dir(), "git status --porcelain"); s.humans == 0 && status != "" {
 		s.Fatalf("a rewind left %s", status)
 	}
 	must(s, s.store.Restore(patch.Span{From: plan.Span.To, To: plan.Span.From}))
-	if now := shell(s, s.w.Dir(), whole); now != end {
+	if now := shelltest.Run(s, s.w.Dir(), whole); now != end {
 		s.Fatalf("undoing the rewind gave\n%s\nwant\n%s", now, end)
 	}
 }
 
 func (s *story) commit() {
-	end, humans := shell(s, s.w.Dir(), whole), s.lines("human", inHead)
+	end, humans := shelltest.Run(s, s.w.Dir(), whole), s.lines("human", inHead)
 	_, err := Commit(s.Context(), s.w, "Subject", s.history)
 	if s.Log("commit:", err); err != nil {
 		isExpected := errors.Is(err, ErrNothingToCommit) || s.humans > 0 && strings.Contains(err.Error(), "the team")
-		if !isExpected || shell(s, s.w.Dir(), whole) != end {
+		if !isExpected || shelltest.Run(s, s.w.Dir(), whole) != end {
 			s.Fatalf("the commit failed, or changed something")
 		}
 		return
@@ -133,11 +134,11 @@ func (s *story) commit() {
 		}
 	}
 	s.has(s.lines("team", onDisk), "team", inHead, "a commit")
-	if status := shell(s, s.w.Dir(), "git status --porcelain"); s.humans == 0 && status != "" {
+	if status := shelltest.Run(s, s.w.Dir(), "git status --porcelain"); s.humans == 0 && status != "" {
 		s.Fatalf("a commit left %s", status)
 	}
 	if _, err := Commit(s.Context(), s.w, "Again", s.history); err == nil {
-		s.Fatalf("a second commit has %s", shell(s, s.w.Dir(), "git show"))
+		s.Fatalf("a second commit has %s", shelltest.Run(s, s.w.Dir(), "git show"))
 	}
 }
 

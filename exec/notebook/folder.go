@@ -2,15 +2,12 @@ package notebook
 
 import (
 	"bytes"
-	"crypto/rand"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"syscall"
 
-	"teamtui/exec/workspace"
+	"teamtui/internal/atomicfile"
 )
 
 // maxRead bounds what is read of a file to see whose it is.
@@ -60,20 +57,5 @@ func (f folder) write(name string, content []byte) error {
 	if bytes.Equal(f.read(name), content) {
 		return nil
 	}
-	pending := "." + rand.Text() + workspace.PendingSuffix
-	file, err := f.OpenFile(pending, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
-	}
-	if info, err := f.Lstat(name); err == nil {
-		_ = file.Chmod(info.Mode() & fs.ModePerm) // not every file system has modes
-	}
-	_, err = file.Write(content)
-	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
-		err = f.Rename(pending, name)
-	}
-	if err != nil {
-		_ = f.Remove(pending)
-	}
-	return err
+	return atomicfile.WriteIn(f.Root, name, content, atomicfile.Options{Mode: 0o666, KeepMode: true, Sync: true})
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"teamtui/internal/atomicfile"
 	"teamtui/internal/lazy"
 	"teamtui/internal/typed"
 )
@@ -62,7 +63,7 @@ func (s setting) copy(p plan, secrets []string) (certificates []string, err erro
 		return certificates, nil
 	}
 	folder, name := p.placeOf(s.to)
-	return certificates, replaceFile(folder, name, text, filepath.Base(p.Temp))
+	return certificates, replaceFile(folder, name, text)
 }
 
 // lendIfPublic lends the files that hold no credential.
@@ -115,7 +116,7 @@ func publicSettings(content string, secrets []string) (text string, certificates
 }
 
 // replaceFile writes a file whole, and follows no link that a command left out of folder.
-func replaceFile(folder, name, text, unique string) error {
+func replaceFile(folder, name, text string) error {
 	root, err := os.OpenRoot(folder)
 	if err != nil {
 		return err
@@ -124,8 +125,5 @@ func replaceFile(folder, name, text, unique string) error {
 	if err := root.MkdirAll(filepath.Dir(name), 0o700); err != nil {
 		return err
 	}
-	if err := root.WriteFile(name+unique, []byte(text), 0o600); err != nil {
-		return err
-	}
-	return root.Rename(name+unique, name)
+	return atomicfile.WriteIn(root, name, []byte(text), atomicfile.Options{})
 }

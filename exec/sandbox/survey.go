@@ -18,10 +18,10 @@ type findings struct {
 
 func (f findings) protected() []string { return slices.Concat(f.ReadOnly, f.Secret) }
 
-// survey searches folders by the rules of a workspace, and keeps their listings for the next command.
+// survey searches the listings of folders.
 func (s *Sandbox) survey(tops ...string) (found findings, err error) {
 	for _, top := range tops {
-		folder, err := s.listed(top)
+		folder, err := s.Listing(top)
 		if err != nil {
 			return found, err
 		}
@@ -43,7 +43,9 @@ func (s *Sandbox) survey(tops ...string) (found findings, err error) {
 	return found, nil
 }
 
-func (s *Sandbox) listed(top string) (*workspace.Workspace, error) {
+// Listing sees a real folder by the rules of a workspace, without teamtui's own folders or a workspace inside it.
+// It is kept for the next command.
+func (s *Sandbox) Listing(top string) (*workspace.Workspace, error) {
 	if known, ok := s.surveyed.Load(top); ok {
 		return known.(*workspace.Workspace), nil
 	}

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"teamtui/exec/patch"
+	"teamtui/internal/shelltest"
 )
 
 func TestApplyPassesOverWhatIsThereAndKeepsModes(t *testing.T) {
@@ -84,7 +85,7 @@ func TestALinkIsNeitherReplacedNorTakenForItsTarget(t *testing.T) {
 func TestApplyHandlesModesLinksBlobsAndFolders(t *testing.T) {
 	w := newWorkspace(t, map[string]string{"folder/deep/a": "1", "folder/__pycache__/a.pyc": "", "file": "1", "run": "1", "real/x": "mine", "data": "\x001"})
 	blobs := withBlobs(w)
-	shell(t, w.Dir(), "ln -s real link; ln -s real relinked; chmod 640 run")
+	shelltest.Run(t, w.Dir(), "ln -s real link; ln -s real relinked; chmod 640 run")
 	changes := []patch.Change{
 		{Path: "folder", Created: true, After: "2"}, {Path: "folder/deep/a", Deleted: true, Before: "1"},
 		{Path: "file/a", Created: true, After: "3", AfterMode: 0o600}, {Path: "file", Deleted: true, Before: "1"},
@@ -116,7 +117,7 @@ func TestApplyMergesBlobsAndModesButNoBinaries(t *testing.T) {
 
 func TestApplyRefusesWhatIsNotTheTeams(t *testing.T) {
 	w := newWorkspace(t, map[string]string{".git/HEAD": "", "local": "KEY=1", "d/mine": "", "file": ""})
-	shell(t, w.Dir(), "ln -s .git repo; ln -s ../local d/.env; mkfifo pipe")
+	shelltest.Run(t, w.Dir(), "ln -s .git repo; ln -s ../local d/.env; mkfifo pipe")
 	for path, reason := range map[string]string{
 		".git/hooks/x": "protected", "a/.TEAMTUI/x": "protected", "a/.env": "protected", "local": "protected", "own-home/x": "protected",
 		"../x": "no plain path", "repo/x": "symlink", "d": "holds d/.env", "file/x": "not a folder", "pipe": "special", "new": "twice", "new/x": "as a file too",

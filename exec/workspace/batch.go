@@ -9,15 +9,16 @@ import (
 	"strings"
 
 	"teamtui/exec/patch"
+	"teamtui/internal/atomicfile"
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sys/unix"
 )
 
 const (
-	// PendingSuffix ends the name of what is still being written. Such names are
+	// PendingSuffix ends the name of what is still being written. A batch's names are
 	// fixed, so that finishing an interrupted write also clears what it left.
-	PendingSuffix = ".teamtui-new"
+	PendingSuffix = atomicfile.PendingSuffix
 	// rescuedSuffix ends the name of an edit that was displaced and could not go back, since a later one is there.
 	rescuedSuffix = ".teamtui-kept"
 	// begunMark is in a batch's folder once the workspace may have changed.

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"teamtui/exec/patch"
+	"teamtui/internal/shelltest"
 )
 
 // reopened is the workspace as another process has it.
@@ -58,9 +59,9 @@ func TestAFinishedWriteIsNotRepeatedForTheSameID(t *testing.T) {
 	dir := t.TempDir()
 	changes := []patch.Change{{Path: "a", Before: "1", After: "2"}, {Path: "b", Created: true}}
 	w := reopened(t, dir)
-	shell(t, w.Dir(), "printf 1 >a; chmod 700 a")
+	shelltest.Run(t, w.Dir(), "printf 1 >a; chmod 700 a")
 	_, err := w.ApplyOnce("first", changes)
-	shell(t, w.Dir(), "printf mine >a; chmod 644 a; mv b c")
+	shelltest.Run(t, w.Dir(), "printf mine >a; chmod 644 a; mv b c")
 	w = reopened(t, dir)
 	_, again := w.ApplyOnce("first", changes)
 	written, _, unknown := w.Written(changes)

@@ -11,6 +11,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"teamtui/internal/shelltest"
 )
 
 func TestFilesHonoursIgnoreRulesHoweverTheyWereSaved(t *testing.T) {
@@ -64,7 +66,7 @@ func TestTheRepositorysRulesHoldFromASubfolderAndAWorktree(t *testing.T) {
 	}
 	t.Setenv("HOME", t.TempDir())
 	top := RealPath(t.TempDir())
-	shell(t, top, `git init -q main; cd main; mkdir -p pkg/app/build
+	shelltest.Run(t, top, `git init -q main; cd main; mkdir -p pkg/app/build
 		printf '*.log\n/pkg/app/top\nbuild/\n/other\n' >.gitignore; printf 'app/near\n!keep.log\n' >pkg/.gitignore
 		echo excluded >.git/info/exclude; echo pkg/*/configured >../excludes; git config core.excludesFile "$PWD/../excludes"
 		touch pkg/app/tracked.log pkg/app/build/tracked; git add -f .; git -c user.name=A -c user.email=a@example.com commit -qm base
@@ -77,7 +79,7 @@ func TestTheRepositorysRulesHoldFromASubfolderAndAWorktree(t *testing.T) {
 		w, err := Open(filepath.Join(top, dir))
 		must(t, err)
 		for _, change := range []string{":", "touch forced.log; git add -f forced.log", "git rm -q --cached forced.log"} {
-			want := strings.Fields(shell(t, w.Dir(), change+"; git ls-files --cached --others --exclude-standard | LC_ALL=C sort"))
+			want := strings.Fields(shelltest.Run(t, w.Dir(), change+"; git ls-files --cached --others --exclude-standard | LC_ALL=C sort"))
 			if got := slices.Sorted(slices.Values(w.Files())); !slices.Equal(got, want) {
 				t.Errorf("in %s after %q, got %q, want %q", dir, change, got, want)
 			}
@@ -114,7 +116,7 @@ func TestListsTellSecretsAndDependenciesApartAsFoldersChange(t *testing.T) {
 		".gitignore": "out", "out/deep/.env": "", "out/token": "", "sub/.env/pyvenv.cfg": "", "sub/.env/activate": "", "node_modules/x/.env": "", ".npmrc": "",
 		"target/CACHEDIR.TAG": "", "target/debug/.env": "", "src/venv/a.py": "", "credentials/a.py": "", ".env": "KEY=1", "conf/local": "", ".git/HEAD": "",
 	})
-	shell(t, w.Dir(), "ln .env alias; ln -s ../conf/local src/.env.local")
+	shelltest.Run(t, w.Dir(), "ln .env alias; ln -s ../conf/local src/.env.local")
 	time.Sleep(60 * time.Millisecond) // until listings are kept
 	check := func(what string, got []string, want string) {
 		t.Helper()
@@ -132,7 +134,7 @@ func TestListsTellSecretsAndDependenciesApartAsFoldersChange(t *testing.T) {
 			t.Errorf("%s can be read", path)
 		}
 	}
-	shell(t, w.Dir(), "touch credentials/id_rsa src/venv/pyvenv.cfg; rm -r alias src/.env.local target; echo conf >.gitignore")
+	shelltest.Run(t, w.Dir(), "touch credentials/id_rsa src/venv/pyvenv.cfg; rm -r alias src/.env.local target; echo conf >.gitignore")
 	check("secrets", w.Secrets(), ".env credentials/id_rsa out/deep/.env")
 	check("files", w.Files(), ".gitignore .npmrc credentials/a.py out/token")
 }
@@ -153,7 +155,7 @@ func TestAmongManyFilesAFingerprintGoesByStamps(t *testing.T) {
 	if put(t, w, "named", "1"); w.Fingerprint([]string{"named"}, nil) != first {
 		t.Error("rewriting a named file changed it")
 	}
-	if shell(t, w.Dir(), "touch -t 200001010000 other"); w.Fingerprint([]string{"named"}, nil) == first {
+	if shelltest.Run(t, w.Dir(), "touch -t 200001010000 other"); w.Fingerprint([]string{"named"}, nil) == first {
 		t.Error("touching another file did not change it")
 	}
 }
@@ -179,7 +181,7 @@ func BenchmarkLists(b *testing.B) {
 			b.Fatal(err)
 		}
 	}
-	shell(b, w.Dir(), "printf '*.log\\n/build\\n' >.gitignore; touch .env; sleep 1")
+	shelltest.Run(b, w.Dir(), "printf '*.log\\n/build\\n' >.gitignore; touch .env; sleep 1")
 	w.Names()
 	for _, c := range []struct {
 		name string
@@ -203,7 +205,7 @@ func BenchmarkLists(b *testing.B) {
 
 func TestAWatchedWorkspaceSeesWhatAFreshOneDoes(t *testing.T) {
 	w := newWorkspace(t, map[string]string{"a/deep/er/f": "1", "b/deep/er/f": "22", "c/f": "", "c/.gitignore": "", "d/linked": ""})
-	shell(t, w.Dir(), fmt.Sprintf("ln d/linked top; mkdir many; cd many; seq %d | xargs touch", maxHashed))
+	shelltest.Run(t, w.Dir(), fmt.Sprintf("ln d/linked top; mkdir many; cd many; seq %d | xargs touch", maxHashed))
 	for _, change := range []string{
 		"true", "echo more >> a/deep/er/f", "chmod +x c/f", "touch -t 200001010000 many/7", "touch a/deep/er/.env", "echo f > c/.gitignore",
 		"echo through >> top", "mv a old; mv b a", "echo again >> a/deep/er/f", "rm -r old/deep; mkdir -p old/deep/er", "touch old/deep/er/id_rsa",
@@ -213,7 +215,7 @@ func TestAWatchedWorkspaceSeesWhatAFreshOneDoes(t *testing.T) {
 		for range 3 {
 			w.Fingerprint(nil, nil)
 		}
-		shell(t, w.Dir(), change)
+		shelltest.Run(t, w.Dir(), change)
 		fresh, err := Open(w.Dir())
 		must(t, err)
 		if w.Fingerprint(nil, nil) != fresh.Fingerprint(nil, nil) || !slices.Equal(w.Secrets(), fresh.Secrets()) {

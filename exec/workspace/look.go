@@ -76,9 +76,14 @@ func Look(root *os.Root, path string) (patch.Version, fs.FileInfo, error) {
 	return patch.Version{Exists: true, Blob: hash, Mode: mode}, info, err
 }
 
+// ReadAt returns a file's content. Of one that is too large to be text, it reads only enough for IsText to tell.
+func ReadAt(root *os.Root, path string) (string, error) {
+	return readUpTo(func() (io.ReadCloser, error) { return OpenContent(root, path, false) }, MaxFileSize+1)
+}
+
 // TextAt returns a file's content if that is text and has this hash.
 func TextAt(root *os.Root, path, hash string) (string, bool) {
-	text, err := readUpTo(func() (io.ReadCloser, error) { return OpenContent(root, path, false) }, MaxFileSize+1)
+	text, err := ReadAt(root, path)
 	return text, err == nil && IsText(text) && patch.Hash(text) == hash
 }
 

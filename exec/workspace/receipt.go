@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"teamtui/exec/patch"
+	"teamtui/internal/atomicfile"
 )
 
 // receiptLife is how long a write can wait for its session to be resumed.
@@ -46,9 +47,8 @@ func (w *Workspace) saveReceipt(key string, r *receipt) {
 		return
 	}
 	path := filepath.Join(w.receiptFolder, key)
-	_ = os.MkdirAll(w.receiptFolder, 0o700)
-	file, err := os.OpenFile(path+PendingSuffix, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err != nil || errors.Join(gob.NewEncoder(file).Encode(r), file.Sync(), file.Close()) != nil || os.Rename(path+PendingSuffix, path) != nil {
+	var data bytes.Buffer
+	if gob.NewEncoder(&data).Encode(r) != nil || atomicfile.Write(path, data.Bytes(), atomicfile.Options{Sync: true}) != nil {
 		_ = os.Remove(path) // it would tell of an earlier state
 	}
 	w.expiring.Do(func() {

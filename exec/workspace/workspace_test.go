@@ -5,7 +5,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	osexec "os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,6 +13,7 @@ import (
 	"testing"
 
 	"teamtui/exec/patch"
+	"teamtui/internal/shelltest"
 )
 
 func newWorkspace(t *testing.T, files map[string]string) *Workspace {
@@ -84,20 +84,10 @@ func TestReadRefusesWhatIsNotPlainText(t *testing.T) {
 	}
 }
 
-func shell(t testing.TB, dir, script string) string {
-	t.Helper()
-	cmd := osexec.Command("sh", "-ec", script)
-	cmd.Dir = dir
-	output, err := cmd.CombinedOutput()
-	if err != nil {
-		t.Fatalf("%s: %v\n%s", script, err, output)
-	}
-	return strings.Join(strings.Fields(string(output)), " ")
-}
-
 func shows(t *testing.T, w *Workspace, script, want string) {
 	t.Helper()
-	if got := shell(t, w.Dir(), "export LC_ALL=C; "+script); got != want {
+	output := shelltest.Run(t, w.Dir(), "export LC_ALL=C; "+script)
+	if got := strings.Join(strings.Fields(output), " "); got != want {
 		t.Errorf("%s gave %q, want %q", script, got, want)
 	}
 }
@@ -142,7 +132,7 @@ func withBlobs(w *Workspace) *memoryBlobs {
 func TestVersionsAreReadAndPlacedWithoutFollowingALink(t *testing.T) {
 	w := newWorkspace(t, map[string]string{"short": "ab", "long": "abcde", "binary": "\x00", "d/in": "ab"})
 	withBlobs(w)
-	shell(t, w.Dir(), "ln -s d link; chmod 751 short; mkfifo pipe")
+	shelltest.Run(t, w.Dir(), "ln -s d link; chmod 751 short; mkfifo pipe")
 	root, err := os.OpenRoot(w.Dir())
 	must(t, err)
 	defer root.Close()

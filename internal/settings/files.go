@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"teamtui/internal/atomicfile"
 	"teamtui/internal/locale"
 	"teamtui/internal/typed"
 )
@@ -95,17 +96,5 @@ func writePrivate(path string, data []byte) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	file, err := os.CreateTemp(filepath.Dir(path), ".saving-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	_, err = file.Write(data)
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
+	return atomicfile.Write(path, data, atomicfile.Options{Sync: true})
 }
