@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	osexec "os/exec"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -159,17 +160,25 @@ func TestProbe(t *testing.T) {
 	}
 }
 
+// BenchmarkCommand runs from preparing a command to tidying up. Its start ends at the first output.
 func BenchmarkCommand(b *testing.B) {
 	for _, level := range []string{levelNamespaces, levelLandlock} {
 		b.Run(level, func(b *testing.B) {
 			f := working(b, machine{level, landlockABI()})
 			f.succeeds("")
+			var starts []time.Duration
 			for b.Loop() {
 				b.StopTimer()
 				time.Sleep(100 * time.Millisecond) // A model takes longer than this between commands, and the spare less.
 				b.StartTimer()
-				f.succeeds("")
+				began := time.Now()
+				r := f.attach(f.Command(Spec{Script: "echo up"}))
+				r.await("up")
+				starts = append(starts, time.Since(began))
+				r.finish()
 			}
+			slices.Sort(starts)
+			b.ReportMetric(starts[len(starts)/2].Seconds()*1000, "median-start-ms")
 		})
 	}
 }
