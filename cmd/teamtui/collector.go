@@ -12,7 +12,7 @@ const startingUp = 200 * time.Millisecond
 // collectAfterStart gives back what the start has left behind.
 func collectAfterStart() {
 	time.AfterFunc(startingUp, func() {
-		ballast.Drop()
+		ballast.Weight = nil
 		debug.FreeOSMemory()
 	})
 }

@@ -129,10 +129,11 @@ func (x *xlsx) decode(part string, into any) error {
 
 // decodeIfPresent is for a part that a workbook can do without, even one that it links to.
 func (x *xlsx) decodeIfPresent(part string, into any) error {
-	if _, err := fs.Stat(x.archive, part); err != nil {
+	err := x.decode(part, into)
+	if part == "" || errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	return x.decode(part, into)
+	return err
 }
 
 func (x *xlsx) readStrings(part string) error {

@@ -4,8 +4,6 @@
 // uses os or fmt. runtime/debug could turn the collector off only after the heaviest have run.
 package ballast
 
-// weight is never touched, so it takes no memory. The collector waits until the heap has doubled.
-var weight = make([]byte, 24<<20)
-
-// Drop lets the collector go by the real size of the heap.
-func Drop() { weight = nil }
+// Weight is never touched, so it takes no memory, but the collector waits until the heap
+// has doubled. The program sets it to nil once it has started.
+var Weight = make([]byte, 24<<20)

@@ -10,7 +10,8 @@
 //
 // Limits keep any input responsive. A block is parsed 128 lines or 4 KB at a
 // time, so the rest of a longer table is shown as written. A piece over 8 KB is
-// plain text, and marks nested more than eight deep are left as they are.
+// plain text, and marks nested more than eight deep are left as they are. A table
+// is drawn as a list if it has over 1,024 cells, or no room for its columns.
 package markdown
 
 import (
