@@ -42,3 +42,23 @@ func TestPastedCodeKeepsTheIndentOfItsFirstLine(t *testing.T) {
 		}
 	}
 }
+
+func TestAStopWhileTheWorkspaceIsSurveyedKeepsTheFirstCallFromBeingMade(t *testing.T) {
+	for request, first := range map[string]string{"greet me": "spec", "@engineer greet me": "code"} {
+		p := newPlayer(t)
+		p.play("team default")
+		p.store(mustStep(p, orders.Say{Text: request}))
+		p.must(p.send(engine.Stop{}))
+		if calls := wanted[engine.CallModel](p); len(calls) > 0 || p.state.Status() != engine.StatusStopped {
+			t.Errorf("%q is %s, with %d calls", request, p.state.Status(), len(calls))
+		}
+		p.must(p.send(engine.Continue{}))
+		p.call(first)
+	}
+}
+
+func mustStep(p *player, input engine.Input) (*engine.State, []engine.Event) {
+	state, events, err := engine.Step(p.state, input)
+	p.must(err)
+	return state, events
+}

@@ -20,7 +20,9 @@ func (in Stop) Handle(st *Stepper) error {
 	st.interruptCalls(in.Role)
 	for _, step := range st.Team.Steps {
 		p := st.Steps[step.Name]
-		if (p.Phase == Calling || p.Phase == Staging) && !p.IsHalted() && (in.Role == "" || in.Role == step.Role) {
+		isAboutToBegin := st.surveys() && step.Role != "" && st.isDue(step)
+		isInTurn := p.Phase == Calling || p.Phase == Staging || isAboutToBegin
+		if isInTurn && !p.IsHalted() && (in.Role == "" || in.Role == step.Role) {
 			st.stopTurn(step, turnStopped.With())
 		}
 	}
