@@ -76,11 +76,12 @@ func (st *Stepper) begin(step team.Step) {
 	switch {
 	case step.Kind == team.Acceptance:
 		st.Emit(PhaseEntered{Step: step.Name, Phase: Observing})
+	case step.Kind != team.Turn && !isPicked(step):
+		st.Notify(step, unknownKind.With(step.Name, step.Kind))
+		st.Emit(StepDone{Step: step.Name, Skipped: true})
 	case step.Role != "" && !isRerun && !st.applies(step):
 		st.Emit(StepDone{Step: step.Name, Skipped: true})
 	case anyHook(step, func(h *Hooks) bool { return h.Begin != nil && h.Begin(st, step, isRerun) }):
-	case step.Role == "":
-		st.Halt(step, unknownKind.With(step.Kind))
 	default:
 		st.openTurn(step, requests)
 	}

@@ -146,10 +146,10 @@ func anyHook(step team.Step, holds func(*Hooks) bool) bool {
 	return false
 }
 
-// isPlainTurn reports whether a step is a role's turn that no kind has picked.
-func isPlainTurn(step team.Step) bool {
-	return step.Kind == team.Turn && !anyHook(step, func(h *Hooks) bool { return h.For != nil })
-}
+// isPicked reports whether some kind has hooks for just such steps.
+func isPicked(step team.Step) bool { return anyHook(step, func(h *Hooks) bool { return h.For != nil }) }
+
+func isPlainTurn(step team.Step) bool { return step.Kind == team.Turn && !isPicked(step) }
 
 // Service lets a front end, or another kind, use a kind without importing it.
 type Service struct {

@@ -3,7 +3,7 @@ package engine
 import "teamtui/agents/notice"
 
 var (
-	unknownKind      = notice.Define("unknown_kind", "This build has no steps of the kind %s.")
+	unknownKind      = notice.Define("unknown_kind", "The step %s is skipped, since this build has no kind %s.")
 	turnStopped      = notice.Define("turn_stopped", "You stopped this turn.")
 	tooManyCalls     = notice.Define("too_many_calls", "Paused: %v has made %d model calls in one turn. Go on, or tell it what to do.")
 	costCapReached   = notice.Define("cost_cap_reached", "Paused: $%s is spent, and the cap is $%s. Going on doubles it, and /cap or --max-cost sets another.")
