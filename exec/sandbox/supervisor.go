@@ -39,11 +39,12 @@ func Main() {
 	if isSpare() && awaitCommand() != nil {
 		os.Exit(cannotRun) // Either teamtui has ended, or it will start the command afresh.
 	}
+	// Under the race detector, os.Exit would add a second to every command.
 	switch {
 	case isSupervisor():
-		os.Exit(settle(supervise(os.Args[1:])))
+		syscall.Exit(settle(supervise(os.Args[1:])))
 	case isAttendant():
-		os.Exit(settle(attend()))
+		syscall.Exit(settle(attend()))
 	}
 }
 

@@ -6,6 +6,8 @@ import (
 	"os"
 	osexec "os/exec"
 	"path/filepath"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -26,6 +28,7 @@ func TestMain(m *testing.M) {
 	err := setUp()
 	if err == nil {
 		m.Run()
+		err = racesFound()
 	}
 	_ = os.RemoveAll(builds)
 	if err != nil {
@@ -41,13 +44,27 @@ func setUp() (err error) {
 	if binary == "" {
 		binary, err = build("plain")
 	}
-	return errors.Join(err, os.Setenv("LANGUAGE", "en"))
+	// A race is reported in a file, since few stories read all that the program prints.
+	reporting := "atexit_sleep_ms=0 log_path=" + filepath.Join(builds, "race")
+	return errors.Join(err, os.Setenv("LANGUAGE", "en"), os.Setenv("GORACE", reporting))
 }
 
-// build makes the program in a folder of the given name, and returns its path.
+func racesFound() (err error) {
+	reports, _ := filepath.Glob(filepath.Join(builds, "race.*"))
+	for _, path := range reports {
+		report, readErr := os.ReadFile(path)
+		err = errors.Join(err, readErr, fmt.Errorf("teamtui has a data race:\n%s", report))
+	}
+	return err
+}
+
+// build makes the program in a folder of the given name, and returns its path. It has the race detector if the tests do.
 func build(folder string, flags ...string) (string, error) {
 	path := filepath.Join(builds, folder, "teamtui")
 	args := []string{"build", "-o", path, "-buildvcs=false", "-ldflags=-w"} // both only save time
+	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		args = append(args, "-race")
+	}
 	args = append(args, flags...)
 	if output, err := osexec.Command("go", append(args, product)...).CombinedOutput(); err != nil {
 		return "", fmt.Errorf("build teamtui: %w\n%s", err, output)
