@@ -2,6 +2,8 @@ package pane
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"teamtui/agents/ahead"
@@ -54,14 +56,13 @@ func (u usageTable) Chunk(_, width int) []string {
 }
 
 // usageOf includes the role's tasks, of this job and of earlier ones.
-func usageOf(state *engine.State, role string) model.Usage {
-	own := engine.State{Roles: map[string]*engine.Conversation{}}
-	for name, talk := range state.Roles {
+func usageOf(state *engine.State, role string) (total model.Usage) {
+	for _, name := range slices.Sorted(maps.Keys(state.Roles)) {
 		if name == role || strings.HasPrefix(name, role+".") {
-			own.Roles[name] = talk
+			total = total.Plus(state.Roles[name].Usage)
 		}
 	}
-	return own.Usage()
+	return total
 }
 
 func (u usageTable) figures(role string, usage model.Usage, modelName string) string {
