@@ -76,7 +76,7 @@ func (st *Stepper) begin(step team.Step) {
 	switch {
 	case step.Kind == team.Acceptance:
 		st.Emit(PhaseEntered{Step: step.Name, Phase: Observing})
-	case step.Kind != team.Turn && !isPicked(step):
+	case lacksKind(step):
 		st.Notify(step, unknownKind.With(step.Name, step.Kind))
 		st.Emit(StepDone{Step: step.Name, Skipped: true})
 	case step.Role != "" && !isRerun && !st.applies(step):
@@ -106,7 +106,7 @@ func (s *State) applies(step team.Step) bool {
 // NeedsRun reports whether the flow itself still wants the step to run.
 func (s *State) NeedsRun(step team.Step) bool {
 	isDone := s.Steps[step.Name].Done > 0 && !s.IsOutdated(step)
-	if isDone || step.OnDemand || s.Job.Direct != "" {
+	if isDone || step.OnDemand || s.Job.Direct != "" || lacksKind(step) {
 		return false
 	}
 	return !anyHook(step, func(h *Hooks) bool { return h.IsUnwanted != nil && h.IsUnwanted(s, step) })

@@ -151,6 +151,11 @@ func isPicked(step team.Step) bool { return anyHook(step, func(h *Hooks) bool { 
 
 func isPlainTurn(step team.Step) bool { return step.Kind == team.Turn && !isPicked(step) }
 
+// lacksKind reports a step whose kind is not in this build. The flow passes it by.
+func lacksKind(step team.Step) bool {
+	return step.Kind != team.Turn && step.Kind != team.Acceptance && !isPicked(step)
+}
+
 // Service lets a front end, or another kind, use a kind without importing it.
 type Service struct {
 	of    reflect.Type

@@ -14,10 +14,10 @@ import (
 	"teamtui/agents/team"
 )
 
-const (
-	remembering    engine.Phase = "remembering" // its approved lessons are being kept
-	maxCorrections              = 12
-)
+const maxCorrections = 12
+
+// remembering is the phase in which approved lessons are kept.
+const remembering engine.Phase = "remembering"
 
 var (
 	lessonsUsed     = notice.Define("lessons_used", "Lessons used:")
