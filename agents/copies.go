@@ -3,11 +3,10 @@ package agents
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
+	"teamtui/agents/brief"
 	"teamtui/agents/engine"
 	"teamtui/agents/record"
 	"teamtui/exec/copies"
@@ -85,12 +84,12 @@ func (r *Runner) collect(visit *copies.Visit, work engine.Execute, result *engin
 		err = visit.KeepDependencies()
 	}
 	if err != nil {
-		o.ExitCode, o.Text = cmp.Or(o.ExitCode, 1), strings.TrimSpace(fmt.Sprintf("%s\nteamtui: nothing that the command wrote is kept: %v", o.Text, err))
+		o.ExitCode, o.Text = cmp.Or(o.ExitCode, 1), brief.NothingKept(o.Text, err)
 		return
 	}
 	o.Left = written.Left
 	if len(written.Dropped) > 0 {
-		o.Text = strings.TrimSpace(fmt.Sprintf("%s\nteamtui: not kept, being protected from the team: %s. The human can make such changes with `!command`.", o.Text, strings.Join(written.Dropped, ", ")))
+		o.Text = brief.ProtectedNotKept(o.Text, written.Dropped)
 	}
 	if run.Command.Check && !run.Command.Cell {
 		o.Changed = written.Altered
@@ -99,7 +98,7 @@ func (r *Runner) collect(visit *copies.Visit, work engine.Execute, result *engin
 	var refusals []string
 	result.Changes, refusals = revealed(r.secrets, r.workspace, written.Changes)
 	for _, refusal := range refusals {
-		o.Text += "\nteamtui: " + refusal
+		o.Text = brief.AfterOutput(o.Text, refusal)
 	}
 }
 

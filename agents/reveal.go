@@ -1,10 +1,10 @@
 package agents
 
 import (
-	"fmt"
 	"io"
 	"sync"
 
+	"teamtui/agents/brief"
 	"teamtui/exec/patch"
 	"teamtui/exec/secret"
 	"teamtui/exec/workspace"
@@ -33,7 +33,7 @@ func revealed(vault *secret.Vault, w *workspace.Workspace, written []patch.Chang
 			}
 		}
 		if err != nil {
-			refusals = append(refusals, fmt.Sprintf("the change to %s is left out: %v", change.Path, err))
+			refusals = append(refusals, brief.ChangeLeftOut(change.Path, err))
 		} else if change.Old() != change.New() {
 			changes = append(changes, change)
 		}

@@ -37,10 +37,18 @@ func (r *Runner) equip(call engine.CallModel) engine.Input {
 	return equipped
 }
 
-// Promotable lists what could go into the toolbox: the job's Python files and the steps whose cells define something.
+// Promotable lists what could go into the toolbox, once the checks have passed at acceptance:
+// the job's Python files and the steps whose cells define something.
 func Promotable(state *engine.State) []string {
+	if _, waits := state.Acceptance(); !waits && !state.Accepted {
+		return nil
+	}
+	evidence := state.Evidence()
+	if !evidence.Passed {
+		return nil
+	}
 	var names []string
-	for _, change := range state.Evidence().Changes {
+	for _, change := range evidence.Changes {
 		if path.Ext(change.Path) == ".py" && !change.Deleted && state.Files[change.Path].Keeper == "" && path.Dir(change.Path) != "toolbox" {
 			names = append(names, change.Path)
 		}
@@ -59,13 +67,12 @@ func (r *Runner) Promote(name, description string) error {
 		return err
 	}
 	state := r.State()
-	evidence := state.Evidence()
-	if _, waits := state.Acceptance(); !waits && !state.Accepted || !evidence.Passed {
+	if names := Promotable(state); len(names) == 0 {
 		return errors.New("only code whose checks have passed can be promoted; do it at acceptance")
-	} else if names := Promotable(state); !slices.Contains(names, name) {
+	} else if !slices.Contains(names, name) {
 		return fmt.Errorf("%s cannot be promoted; there is: %s", name, strings.Join(names, ", "))
 	}
-	file, source, err := sourceOf(state, evidence, name)
+	file, source, err := sourceOf(state, state.Evidence(), name)
 	if err != nil {
 		return err
 	}

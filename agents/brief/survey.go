@@ -13,7 +13,6 @@ type Survey struct {
 	FileMap      string
 	Tests        string // the command that runs them, if it is known
 	Instructions string
-	Shown        []reply.File
 }
 
 // Text is the whole overview.
@@ -22,7 +21,7 @@ func (s Survey) Text() string {
 	if s.Tests != "" {
 		text += "\nIts tests run with: " + s.Tests
 	}
-	return strings.TrimSpace(text + "\n\n" + s.Instructions + "\n" + reply.Format("", s.Shown, nil))
+	return strings.TrimSpace(text + "\n\n" + s.Instructions)
 }
 
 // EmptyWorkspace is the overview where there is nothing to show.

@@ -179,8 +179,8 @@ func (s *State) callModel(work Work, step team.Step) CallModel {
 	role, p := s.Team.Role(step.Role), s.Steps[step.Name]
 	call := CallModel{Work: work, Step: step.Name, Role: role, Compacted: p.Compacted, NeedsPrice: s.Rules.MaxCost > 0 && s.Rules.MaxTokens == 0}
 	call.Request = model.Request{Role: role.Base(), Step: step.Base(), Messages: slices.Clip(s.Roles[role.Name].Messages)}
-	if p.Done == 0 && !step.OnDemand {
-		call.Task = s.Job.Request
+	if s.Job.Overview.Toolbox && p.Done == 0 && !step.OnDemand {
+		call.Task = s.History(step).Request()
 	}
 	// In a new project there is nothing to look up, and blocks cost fewer calls than tools.
 	// A role whose copies wrote the files has not seen them, and reads those that it needs.

@@ -1,13 +1,13 @@
 package engine
 
 import (
-	"cmp"
 	"slices"
 
 	"teamtui/agents/brief"
 	"teamtui/agents/record"
 	"teamtui/agents/team"
 	"teamtui/exec/patch"
+	"teamtui/internal/phrase"
 )
 
 // History is the part of a session that a step's role may see. Whatever a role is told of
@@ -30,11 +30,14 @@ type Sight struct {
 // History is for one moment: it is not valid after an event.
 func (s *State) History(step team.Step) History {
 	h := History{Step: step, state: s, role: s.Team.Role(step.Role), sight: Sight{Given: slices.Clip(step.Sees)}}
+	original := s.Team.Step(step.Base()).Role // of a copy that does a part of a step
+	isAskedAlone := s.Team.Step(s.Job.Direct).Role == step.Role
 	for _, other := range s.Team.Steps {
-		if other.Role == step.Role {
+		if other.Role == step.Role || other.Role == original {
 			h.own, h.sight.Allowed = append(h.own, other.Base()), append(h.sight.Allowed, other.Sees...)
 		}
-		if slices.ContainsFunc(other.Routes, func(route team.Route) bool { return s.Team.Step(route.To).Role == step.Role }) {
+		routesHere := slices.ContainsFunc(other.Routes, func(route team.Route) bool { return s.Team.Step(route.To).Role == step.Role })
+		if routesHere || isAskedAlone && other.Role == "" { // a rejected report goes to whoever was asked
 			h.sight.Allowed = append(h.sight.Allowed, other.Base())
 		}
 	}
@@ -95,28 +98,58 @@ func (h History) Said() (said []Entry) {
 
 // hears reports whether the role may know what the human told a role in a step, or with "" the team.
 func (h History) hears(role, step string) bool {
-	return role == "" || role == h.role.Name || h.sight.Overhears && h.maySee(cmp.Or(h.state.Team.Step(step).Base(), step))
+	return role == "" || role == h.role.Name || h.sight.Overhears && h.maySee(team.BaseOf(step))
+}
+
+// Overview is what the role is told of the workspace. The files that a request names go only with that request.
+func (h History) Overview() string {
+	overview := h.state.Job.Overview
+	if h.Request() == "" {
+		return overview.Text
+	}
+	return phrase.Paragraphs(overview.Text, overview.Named)
 }
 
 // Hidden is the layer that takes out of the role's copy what the job has written and the role may not see.
-// In a blind step's first turn that is all the others' work.
+// In a blind step's first turn that is all the others' work, but for ignored files, such as what they installed.
 func (h History) Hidden() []patch.Change {
-	isBlind := h.Step.Blind && h.state.Steps[h.Step.Name].Done == 0
-	if !isBlind && h.role.Sees == nil {
-		return nil
+	if !h.Step.Blind || h.state.Steps[h.Step.Name].Done > 0 {
+		return h.forbiddenWrites()
 	}
 	return h.state.UndoneInJob(func(action Action, change patch.Change) bool {
-		return !change.Ignored && (isBlind && action.Role != h.role.Name || h.isForbidden(action.Step))
+		return h.isForbidden(action.Step) || action.Role != h.role.Name && !change.Ignored
 	})
+}
+
+// forbiddenWrites undoes just the forbidden steps' part in each file.
+func (h History) forbiddenWrites() []patch.Change {
+	if h.role.Sees == nil {
+		return nil
+	}
+	layer := h.state.UndoneInJob(func(action Action, _ patch.Change) bool { return h.isForbidden(action.Step) })
+	for i, undone := range layer {
+		visible, actual, isPastFirst := undone.New(), undone.Old(), false
+		for _, action := range h.state.actionsSince(h.state.Job.ID) {
+			at := slices.IndexFunc(action.Changes, func(change patch.Change) bool { return change.Path == undone.Path })
+			if at < 0 {
+				continue
+			}
+			if h.isForbidden(action.Step) {
+				isPastFirst = true
+			} else if isPastFirst {
+				visible = action.Changes[at].Onto(visible)
+			}
+			actual = action.Changes[at].New()
+		}
+		layer[i] = patch.Between(undone.Path, actual, visible)
+	}
+	return layer
 }
 
 // Files lists those that the team has written.
 func (h History) Files() []string {
 	hidden := patch.ByPath(h.Hidden())
-	return slices.DeleteFunc(h.state.Watched(), func(path string) bool {
-		_, isHidden := hidden[path]
-		return isHidden
-	})
+	return slices.DeleteFunc(h.state.Watched(), func(path string) bool { return hidden[path].Deleted })
 }
 
 func (h History) task() brief.Task {
@@ -125,7 +158,7 @@ func (h History) task() brief.Task {
 
 // isDocument reports whether a step hands on text that later work is built on, rather than a verdict on work.
 func isDocument(step team.Step) bool {
-	return isPlainTurn(step) && !step.Stages() && len(step.Routes) == 0
+	return step.Kind == team.Turn && !step.Stages() && len(step.Routes) == 0 && !isRemark(step)
 }
 
 // Documents returns the latest approved version of each document, in the order of the flow.

@@ -126,7 +126,8 @@ func (st *Stepper) tellLater(step team.Step, problems []string) {
 	}
 }
 
-// overTeammates lets a new file replace one of the same name that a teammate made meanwhile.
+// overTeammates lets a new file replace one of the same name that a teammate made meanwhile,
+// unless its author cannot have known of that.
 func (s *State) overTeammates(step team.Step, draft record.Handoff) record.Handoff {
 	if draft.Rebased {
 		return draft
@@ -135,7 +136,7 @@ func (s *State) overTeammates(step team.Step, draft record.Handoff) record.Hando
 	for i, change := range draft.Changes {
 		file := s.Files[change.Path]
 		isNewInBoth := change.Created && file.Created && !file.Deleted
-		if isNewInBoth && s.isByTeammate(step, file) && !s.isUnseen(step, file) {
+		if isNewInBoth && s.isByTeammate(step, file) && !s.isUnseen(step, file) && !s.History(step).isForbidden(s.HandoffsSince(file.Handoff)[0].Base) {
 			draft.Changes[i] = patch.Between(change.Path, file.New(), change.New())
 		}
 	}

@@ -12,7 +12,7 @@ import (
 	"teamtui/agents/team"
 )
 
-// Kind is a kind of step, with its own state and events. The engine knows none by name: each registers
+// Kind is a kind of step, with its own state and events. The engine imports none: each registers
 // itself, and has its say through these functions, any of which may be nil. Kinds never import each other.
 type Kind struct {
 	State  any              // the zero value of a struct with exported fields; Part returns the session's
@@ -47,9 +47,11 @@ type Kind struct {
 // a bool, and whose name is a verb, reports whether it has taken over from the engine.
 type Hooks struct {
 	// For picks the steps. With nil the hooks are for every step, and come before the others.
+	// Beyond that they are called in no set order, so one kind's must not depend on another's.
 	For func(team.Step) bool
 
 	AlwaysHandsOn bool // even a mere answer to the human is a handoff
+	IsRemark      bool // its text is about the work, and no document that later work rests on
 	IsNoRound     bool // its turns do not count towards the team's rounds
 
 	IsUnwanted           func(*State, team.Step) bool // by the flow, though it is not done
@@ -146,14 +148,15 @@ func anyHook(step team.Step, holds func(*Hooks) bool) bool {
 	return false
 }
 
-// isPicked reports whether some kind has hooks for just such steps.
-func isPicked(step team.Step) bool { return anyHook(step, func(h *Hooks) bool { return h.For != nil }) }
+func isRemark(step team.Step) bool { return anyHook(step, func(h *Hooks) bool { return h.IsRemark }) }
 
-func isPlainTurn(step team.Step) bool { return step.Kind == team.Turn && !isPicked(step) }
+// IsFix reports whether a step changes files when a route leads to it.
+func IsFix(step team.Step) bool { return step.OnDemand && step.Stages() && !isRemark(step) }
 
 // lacksKind reports a step whose kind is not in this build. The flow passes it by.
 func lacksKind(step team.Step) bool {
-	return step.Kind != team.Turn && step.Kind != team.Acceptance && !isPicked(step)
+	isEnginesOwn := step.Kind == team.Turn || step.Kind == team.Acceptance
+	return !isEnginesOwn && !anyHook(step, func(h *Hooks) bool { return h.For != nil })
 }
 
 // Service lets a front end, or another kind, use a kind without importing it.

@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -61,4 +62,16 @@ func mustStep(p *player, input engine.Input) (*engine.State, []engine.Event) {
 	state, events, err := engine.Step(p.state, input)
 	p.must(err)
 	return state, events
+}
+
+func TestFilesAttachedForOneRoleReachNoOther(t *testing.T) {
+	p := newPlayer(t)
+	p.play("file README\n| A project.\nteam default")
+	p.must(p.send(orders.Say{Text: "@engineer see @notes.txt", Attached: []reply.File{{Path: "notes.txt", Content: "for your eyes"}}}))
+	p.must(p.send(orders.Say{Text: "@qa hello"}))
+	for step, want := range map[string]bool{"code": true, "tests": false} {
+		if told := fmt.Sprint(p.call(step).Request.Messages); strings.Contains(told, "for your eyes") != want {
+			t.Errorf("%s is told %s", step, told)
+		}
+	}
 }

@@ -71,9 +71,13 @@ func (h History) tell(handoff record.Handoff) string {
 	if handoff.Role == h.role.Name && !handoff.Edited && len(results) > 0 {
 		return phrase.Paragraphs(results...)
 	}
+	forbidden := patch.ByPath(h.forbiddenWrites())
 	for i, change := range handoff.Changes { // which news has copied
 		if whole, isWritten := s.Files[change.Path]; isWritten && whole.Handoff == handoff.ID {
 			change = whole.Change
+		}
+		if visible, isMixed := forbidden[change.Path]; isMixed && !handoff.Apart {
+			change = patch.Between(change.Path, change.Old(), visible.New())
 		}
 		if seen := h.lastSeen(change.Path, handoff.ID); seen != "" && seen != change.After && !handoff.Apart {
 			change.Before, change.Created = seen, false
@@ -105,8 +109,7 @@ func (h History) lastSeen(path string, before int) string {
 
 // focused narrows the news for a fix, if its role can read what is left out.
 func (s *State) focused(step team.Step, requests []RerunRequest, news []record.Handoff) (kept []record.Handoff, leftOut []string) {
-	isFix := step.OnDemand && step.Stages() && isPlainTurn(step)
-	if !isFix || !slices.Contains(s.callModel(0, step).Tools, "read_file") {
+	if !IsFix(step) || !slices.Contains(s.callModel(0, step).Tools, "read_file") {
 		return news, nil
 	}
 	isFailure := func(handoff record.Handoff) bool { return wasRouted(handoff, requests) }

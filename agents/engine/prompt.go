@@ -14,7 +14,7 @@ const maxCallsInTurn = 40
 // openTurn gives a role its first prompt of a turn.
 func (st *Stepper) openTurn(step team.Step, requests []RerunRequest) {
 	history, c := st.History(step), st.Roles[step.Role]
-	opening := brief.Opening{Task: history.task(), IsNewJob: c.Job != st.Job.ID, Overview: st.Job.Overview.Text, Inbox: c.Inbox, Orders: st.ordersFor(step)}
+	opening := brief.Opening{Task: history.task(), IsNewJob: c.Job != st.Job.ID, Overview: history.Overview(), Inbox: c.Inbox, Orders: st.ordersFor(step)}
 	event := prompted{Step: step.Name}
 	if len(c.Messages) == 0 {
 		event.System = brief.System(opening.Role, st.Team.Rules, st.Job.Request)

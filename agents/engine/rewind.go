@@ -16,7 +16,7 @@ import (
 // No other effect is wanted during a restore, so its number need only differ from theirs.
 const restoreWork Work = -1
 
-// Point is a moment that the work can be Rewound to: the last one at which a
+// Point is a moment that the work can be rewound to: the last one at which a
 // gate was open, or the end of a branch.
 type Point struct {
 	Seq    int    `json:"point"`
@@ -34,7 +34,7 @@ func undoing(actions []Action) []patch.Span {
 	return spans
 }
 
-// HasPoint reports whether the work can be Rewound to seq.
+// HasPoint reports whether the work can be rewound to seq.
 func (s *State) HasPoint(seq int) bool {
 	return slices.ContainsFunc(slices.Concat(s.Timeline, s.Abandoned), func(point Point) bool { return point.Seq == seq })
 }

@@ -103,7 +103,7 @@ func (p *player) news(call engine.CallModel) (lines []string) {
 	ownWords := strings.TrimSpace(p.state.PromptOf(p.state.Team.Step(call.Step)))
 	for _, message := range messages[min(from, len(messages)):] {
 		text := strings.ReplaceAll(message.Content, ownWords, "")
-		if overview := p.state.Job.Overview.Text; overview != "" {
+		if overview := p.state.History(p.state.Team.Step(call.Step)).Overview(); overview != "" {
 			text = strings.ReplaceAll(text, overview, "")
 		}
 		switch message.Role {

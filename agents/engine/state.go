@@ -39,7 +39,7 @@ type State struct {
 	Granted map[string][]grant.Grant // by script, for this job
 
 	Branch    int         // changes with each rewind, after which Entries and Runs are no longer those of before
-	Timeline  []Point     `clone:"shared"` // where the work can be Rewound to, oldest first
+	Timeline  []Point     `clone:"shared"` // where the work can be rewound to, oldest first
 	Abandoned []Point     `clone:"shared"` // the same, on branches that a rewind left
 	Actions   []Action    `clone:"shared"` // what the team did to the files, oldest first
 	Restoring *patch.Span // of a rewind that is not on disk yet
@@ -67,8 +67,9 @@ func (j Job) Title() string { return phrase.Title(j.Request) }
 // Overview is what roles are told of the workspace at the start of a job.
 type Overview struct {
 	Text         string              `json:"text"`
+	Named        string              `json:"named,omitempty"` // the files that the request names or attaches
 	Files        int                 `json:"files,omitempty"`
-	Shown        map[string]string   `json:"shown,omitempty"`        // contents that Text includes
+	Shown        map[string]string   `json:"shown,omitempty"`        // their contents
 	Lessons      map[string][]string `json:"lessons,omitempty"`      // by role
 	Data         []string            `json:"data,omitempty"`         // the files that were profiled
 	NoKernel     bool                `json:"no_kernel,omitempty"`    // the team needs one, and it is not installed

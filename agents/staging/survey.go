@@ -65,8 +65,9 @@ func Survey(w *workspace.Workspace, work engine.Survey) engine.Surveyed {
 		overview.Shown[file.Path] = file.Content
 	}
 	overview.Text = brief.Survey{
-		System: runtime.GOOS, FileMap: tool.FileMap(files, maxMapBytes), Tests: overview.Tests, Instructions: overview.Instructions, Shown: shown,
+		System: runtime.GOOS, FileMap: tool.FileMap(files, maxMapBytes), Tests: overview.Tests, Instructions: overview.Instructions,
 	}.Text()
+	overview.Named = reply.Format("", shown, nil)
 	return engine.Surveyed{Work: work.Work, Overview: overview}
 }
 

@@ -21,6 +21,12 @@ func (s Step) Base() string {
 	return s.Name
 }
 
+// BaseOf is Step.Base by name, which also serves for a task that has left the team.
+func BaseOf(step string) string {
+	base, _, _ := strings.Cut(step, ".")
+	return base
+}
+
 // Base is the role that this one is a copy of, or else the role itself.
 func (r Role) Base() string { return cmp.Or(r.Like, r.Name) }
 

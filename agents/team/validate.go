@@ -69,6 +69,10 @@ func (b *builder) allOf(at *yamlfile.Node, unknown error, known []string) {
 func (b *builder) checkRole(role Role, at *yamlfile.Node) {
 	b.checkName(at)
 	b.allOf(at.Get("sees"), errUnknownStep, b.stepNames)
+	hasCells := slices.ContainsFunc(b.Steps, func(step Step) bool { return step.Role == role.Name && step.RunsCells() })
+	if role.Sees != nil && b.HasKernel() && (hasCells || len(role.Tools) > 0) {
+		b.add(at.Get("sees"), locale.Errorf("`sees` cannot hold for role %q, since the kernel and the notebook have every step's work; take out `sees`, or the role's tools and cells", role.Name))
+	}
 	if strings.Contains(role.Model, "://") {
 		b.add(at.Get("model"), locale.Errorf("`model` takes a name, and a team file cannot set an address; %w", reserved["baseurl"]))
 	}

@@ -56,3 +56,14 @@ type OutdatedError struct {
 func (e *OutdatedError) Error() string {
 	return strings.Join(slices.Concat(e.Merged, e.Conflicts), ", ") + " changed meanwhile"
 }
+
+// Onto makes the same edit to another version of the file. Where that cannot be, the result is the change's own.
+func (c Change) Onto(other Version) Version {
+	next := c.New()
+	if c.IsText() && !c.Created && !c.Deleted && other.IsFile() && other.Blob == "" {
+		if text, ok := Merge(c.Before, c.After, other.Text); ok {
+			next.Text = text
+		}
+	}
+	return next
+}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -77,9 +78,13 @@ func startSpare(like *osexec.Cmd) *spare {
 	return &spare{cmd.Process, ours}
 }
 
+// A spare that someone has stopped would never answer.
+const longestHandover = 10 * time.Second
+
 // run makes the spare cmd's process. If it cannot, as when the spare was killed, nothing has run.
 func (s *spare) run(cmd *osexec.Cmd, files []*os.File) (started bool) {
 	defer s.socket.Close()
+	defer time.AfterFunc(longestHandover, func() { _ = s.process.Kill() }).Stop()
 	if err := s.handOver(handover{cmd.Args, cmd.Environ(), cmd.Dir}, files); err != nil {
 		_ = s.process.Kill() // it may have ended already
 		_, _ = s.process.Wait()

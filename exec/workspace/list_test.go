@@ -205,10 +205,14 @@ func BenchmarkLists(b *testing.B) {
 
 func TestAWatchedWorkspaceSeesWhatAFreshOneDoes(t *testing.T) {
 	w := newWorkspace(t, map[string]string{"a/deep/er/f": "1", "b/deep/er/f": "22", "c/f": "", "c/.gitignore": "", "d/linked": ""})
-	shelltest.Run(t, w.Dir(), fmt.Sprintf("ln d/linked top; mkdir many; cd many; seq %d | xargs touch", maxHashed))
+	shelltest.Run(t, w.Dir(), fmt.Sprintf("ln d/linked top; mkdir many; cd many; seq %d | xargs touch; mkdir ../held", maxHashed))
+	held, err := os.Open(filepath.Join(w.Dir(), "held")) // as a shell holds its current folder
+	must(t, err)
+	defer held.Close()
 	for _, change := range []string{
 		"true", "echo more >> a/deep/er/f", "chmod +x c/f", "touch -t 200001010000 many/7", "touch a/deep/er/.env", "echo f > c/.gitignore",
 		"echo through >> top", "mv a old; mv b a", "echo again >> a/deep/er/f", "rm -r old/deep; mkdir -p old/deep/er", "touch old/deep/er/id_rsa",
+		"rmdir held; mkdir held; touch held/.env",
 		"cd many; for n in 1 2 3 4; do touch *; done; echo lost >> ../a/deep/er/f",
 	} {
 		time.Sleep(60 * time.Millisecond) // until listings are kept, and then watched

@@ -183,6 +183,7 @@ func (w *Workspace) list(f *folder, path string) bool {
 			at, known := slices.BinarySearchFunc(earlier, name, func(it item, name string) int { return strings.Compare(it.name, name) })
 			if known && earlier[at].below != nil {
 				it.below = earlier[at].below
+				it.below.watch = nil // it may be a new folder: a removed one says nothing while a program holds it
 			}
 		}
 		f.items = append(f.items, it)

@@ -53,17 +53,20 @@ func observe(s *engine.State, event engine.Event) {
 		own.Plotted, own.Notebook = append(own.Plotted, e.Outcome.Plots...), cmp.Or(e.Outcome.Notebook, own.Notebook)
 	case engine.Kept:
 		if s.LastRunOf(s.Team.Step(e.Step)).Command.Cell {
-			noteResults(s, s.Steps[e.Step].Keeping)
+			p := s.Steps[e.Step]
+			p.Keeping = asResults(s, p.Keeping)
 		}
 	}
 }
 
-// noteResults marks what cells wrote. No evidence rests on it, and what they made themselves is for no commit.
-func noteResults(s *engine.State, changes []patch.Change) {
+// asResults marks what cells wrote. No evidence rests on it, and what they made themselves is for no commit.
+func asResults(s *engine.State, changes []patch.Change) []patch.Change {
+	changes = slices.Clone(changes)
 	for i, change := range changes {
 		if _, isSource := s.Files[change.Path]; !isSource {
 			changes[i].Ignored = change.Ignored || change.Created || s.Unwatched[change.Path]
 			s.Unwatch(change.Path)
 		}
 	}
+	return changes
 }

@@ -23,7 +23,7 @@ func init() {
 	engine.Register(engine.Kind{
 		Steps: []engine.Hooks{
 			{Stands: stands},
-			{For: func(step team.Step) bool { return step.Talks }, Brief: askToSpeak, Form: takeAnyText, Hear: takeFloor},
+			{For: func(step team.Step) bool { return step.Talks }, IsRemark: true, Brief: askToSpeak, Form: takeAnyText, Hear: takeFloor},
 			{For: func(step team.Step) bool { return step.Talks && len(step.Routes) > 0 }, AlwaysHandsOn: true},
 			{For: picksSpeaker, Brief: askToSpeak, IsNoRound: true},
 		},

@@ -78,13 +78,12 @@ func corrections(s *engine.State, history engine.History) []string {
 	}
 	for _, handoff := range history.Handoffs(s.Job.ID) {
 		step, role := s.Team.Step(handoff.Step), s.Team.Role(handoff.Role).Base()
-		isFix := step.OnDemand && step.Stages() && !step.Talks
 		switch {
 		case handoff.Correction != "":
 			found = append(found, brief.Edited(role, handoff.Correction))
 		case handoff.Result != "":
 			found = append(found, brief.Failure(handoff.Prose))
-		case isFix && len(found) > 0:
+		case engine.IsFix(step) && len(found) > 0:
 			found = append(found, brief.Fix(role, handoff))
 		}
 	}

@@ -19,7 +19,7 @@ func init() {
 		Steps: []engine.Hooks{
 			{For: func(step team.Step) bool { return step.Apart }, IsApart: hasRivals},
 			{For: func(step team.Step) bool { return step.Kind == team.Trial }, Begin: beginTrial, EndQueue: reportTrial},
-			{For: func(step team.Step) bool { return step.Votes != "" }, Tools: withoutRun},
+			{For: func(step team.Step) bool { return step.Votes != "" }, IsRemark: true, Tools: withoutRun},
 			{For: func(step team.Step) bool { return step.Kind == team.Pick }, Begin: offerLeader, Gate: asPick, Reject: rejectAll},
 		},
 		Services: []engine.Service{engine.Shows(candidatesOf), engine.Takes(choose)},
