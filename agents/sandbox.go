@@ -9,6 +9,7 @@ import (
 
 	"teamtui/agents/engine"
 	"teamtui/exec/sandbox"
+	"teamtui/internal/atomicfile"
 	"teamtui/internal/locale"
 	"teamtui/internal/settings"
 )
@@ -57,7 +58,7 @@ func (r *Runner) KeepContainer() error {
 		return os.RemoveAll(file)
 	}
 	data, err := json.Marshal(Container{r.SandboxEngine(), r.settings.SandboxImage})
-	if err := errors.Join(err, os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, data, 0o600)); err != nil {
+	if err := errors.Join(err, os.MkdirAll(filepath.Dir(file), 0o700), atomicfile.Write(file, data, atomicfile.Options{Mode: 0o600})); err != nil {
 		return locale.Errorf("save the session's container: %w", err)
 	}
 	return nil

@@ -116,7 +116,12 @@ func Register(kind Kind) {
 }
 
 // Part is a kind's own state. Only its events and Observe may change it.
-func Part[T any](s *State) *T { return s.Parts[reflect.TypeFor[T]()].(*T) }
+func Part[T any](s *State) *T {
+	if part, ok := s.Parts[reflect.TypeFor[T]()].(*T); ok {
+		return part
+	}
+	return new(T) // of the zero State
+}
 
 func newParts() map[reflect.Type]any {
 	parts := map[reflect.Type]any{}
