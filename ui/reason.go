@@ -26,10 +26,10 @@ func reasonBindings() []binding {
 // reason is the overlay that asks, in place of the input, why a gate is rejected. The gate stays in sight.
 type reason struct{ writing }
 
-// reject asks for a reason, unless nobody would read it.
+// reject asks for a reason. Typed without being asked for, its letters would decide the next gate. None follows the lessons.
 func (m *model) reject() {
 	gate := m.gates.Gate()
-	if gate.Kind == engine.RerunGate || offersLessons(m) {
+	if offersLessons(m) {
 		m.decideHoldingKeys(app.Order(engine.Reject{Gate: gate.ID}), nil)
 		return
 	}

@@ -91,3 +91,9 @@ func TestARolesCommandsAreFolded(t *testing.T) {
 	a := start(t, scripted.Script{"code": running("```sh path=a.sh\necho\n```", "seq 101 105", "false"), "tests": never}).byDefault().shows("Engineer → check")
 	a.shows("→ $ seq 101 105", "✓ Engineer $ seq 101 105", "5 lines", "104", "✗ Engineer $ false", "0 Run ✓").hides("103").press("tab", "0", "t").shows("103")
 }
+
+func TestAReasonTypedAtAnInterruptedCommandDecidesNoOtherGate(t *testing.T) {
+	a := start(t, scripted.Script{"code": running(code, "echo slow$((1+1)); sleep 40"), "tests": never}).byDefault()
+	a.shows("slow2").press("esc").shows("Run this command?").press("tab", "r").shows("Reason ›")
+	a.send("too slow and").asked("code", "refused this command: too slow and")
+}

@@ -125,6 +125,10 @@ func (st *Stepper) Reject(gate Gate, reason Message) error {
 	st.Emit(gateClosed{Gate: gate.ID, How: byRejection})
 	switch {
 	case gate.Kind == RerunGate:
+		if step.Role != "" && reason.Text != brief.NoReason {
+			st.ShowSaid(step, reason.Text)
+			st.Tell(step.Role, brief.CommandRefused(reason.Whole()))
+		}
 		if step.Name != "" {
 			st.commandOver(step, false)
 		}

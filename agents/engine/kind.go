@@ -86,11 +86,12 @@ type Hooks struct {
 	Reject  func(*Stepper, team.Step, Gate, Message) bool
 	IsApart func(*State) bool // its handoff passes, but nothing of it is written or run
 
-	Queue    func(s *State, step team.Step, draft record.Handoff, queue []record.Run) []record.Run
-	DelayRun func(*Stepper, team.Step, record.Run) bool
-	EndRun   func(*Stepper, team.Step, *record.Run) bool
-	EndQueue func(*Stepper, team.Step) bool
-	Finished func(*Stepper, team.Step)
+	Queue     func(s *State, step team.Step, draft record.Handoff, queue []record.Run) []record.Run
+	DelayRun  func(*Stepper, team.Step, record.Run) bool
+	EndRun    func(*Stepper, team.Step, *record.Run) bool
+	EndQueue  func(*Stepper, team.Step) bool
+	WasInVain func(*State, team.Step) bool // it is done, but had nothing to work on, so it is shown as skipped
+	Finished  func(*Stepper, team.Step)
 }
 
 var (

@@ -75,3 +75,11 @@ func TestFilesAttachedForOneRoleReachNoOther(t *testing.T) {
 		}
 	}
 }
+
+func TestChecksWithNoCheckAreNotShownAsPassed(t *testing.T) {
+	p := newPlayer(t)
+	p.play("team solo gates=none\nsay greet me\nuntil gate accept")
+	if status := p.state.StepStatus(p.state.Team.StepOfKind(team.Checks).Name); status != engine.StatusSkipped {
+		t.Errorf("they are %s", status)
+	}
+}

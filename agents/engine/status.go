@@ -67,6 +67,8 @@ func (s *State) StepStatus(name string) Status {
 		return StatusFailed
 	case s.IsStale(step):
 		return StatusStale
+	case anyHook(step, func(h *Hooks) bool { return h.WasInVain != nil && h.WasInVain(s, step) }):
+		return StatusSkipped
 	}
 	return StatusDone
 }

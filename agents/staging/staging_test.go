@@ -105,7 +105,8 @@ func TestASurveyIsBoundedAndShowsWhatTheRequestNames(t *testing.T) {
 	for i := range 900 {
 		files[fmt.Sprintf("vendor/package%d/file.go", i)] = ""
 	}
-	text := Survey(newWorkspace(t, files), engine.Survey{Request: "修改readme和app.py，还有说明.txt"}).Overview.Text
+	overview := Survey(newWorkspace(t, files), engine.Survey{Request: "修改readme和app.py，还有说明.txt"}).Overview
+	text := overview.Text + overview.Named
 	for _, want := range []string{"Use tabs.", "Helo", "app\n", "你好", "vendor/ (900 files)"} {
 		if !strings.Contains(text, want) {
 			t.Errorf("%q is missing from:\n%s", want, text)

@@ -26,7 +26,7 @@ func (g *Gates) whyItWaits(gate engine.Gate) string {
 	switch {
 	case AsksForNetwork(gate):
 		return locale.T("It waits because it uses the network. What it installs is for the real project, and stays.")
-	case gate.Routine:
+	case gate.Routine, !g.outlets.Unconfined && len(g.outlets.Grants) == 0 && g.state.Rules.Mode == engine.EveryGate:
 		return locale.T("It waits because the gate mode was every. It can change nothing outside its copy.")
 	case g.outlets.Unconfined:
 		return locale.T("It waits because this machine cannot confine a command to its copy. `teamtui doctor` says why.")

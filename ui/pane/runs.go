@@ -194,9 +194,7 @@ func statusOf(run *record.Run) engine.Status {
 
 // judge takes a run that has ended into the pane's mark. Within a round of checks, a pass does not hide a failure.
 func (r *Runs) judge(state *engine.State, run *record.Run) {
-	if run.Kind == record.ToolRun { // a role that looks around may fail often, and that says nothing about the work
-		r.status = cmp.Or(r.status, engine.StatusDone)
-	}
+	// A role that looks around may fail often, and that says nothing about the work.
 	if run.OnOtherFiles() || run.Kind == record.ToolRun {
 		return
 	}

@@ -22,7 +22,7 @@ func init() {
 		State: state{}, Events: map[string]engine.Event{"cells_checked": checksLent{}}, Observe: observe,
 		Steps: []engine.Hooks{
 			{Form: askForCheck, Complete: addSuite, Gate: offerGrants, Queue: addToQueue, DelayRun: retireServers, EndQueue: endQueue},
-			{For: isChecks, Begin: begin},
+			{For: isChecks, Begin: begin, WasInVain: hasNoCheck},
 		},
 		Services: []engine.Service{engine.Shows(showChecks), engine.Shows(showServers)},
 		Evidence: addEvidence, Copy: copyFor, EvidenceCopies: evidenceCopies, Execute: layOut,
@@ -30,6 +30,11 @@ func init() {
 }
 
 func isChecks(step team.Step) bool { return step.Kind == team.Checks }
+
+// hasNoCheck spares a step that a route leads to, whose point may be the commands that it reports.
+func hasNoCheck(s *engine.State, step team.Step) bool {
+	return len(stateOf(s).Checks) == 0 && !step.OnDemand
+}
 
 func begin(st *engine.Stepper, step team.Step, _ bool) bool {
 	lent := engine.View[record.LentChecks](st.State)

@@ -101,6 +101,9 @@ func giveUp(st *engine.Stepper, step team.Step, reason notice.Notice) bool {
 
 func lessonsIn(s *engine.State, step team.Step, text string) []memory.Lesson {
 	sections := s.Team.Sections(step, text)
+	if len(sections) == 0 { // it is never sent back for its heading
+		return memory.Parse(text, s.RolesBut(step.Role))
+	}
 	var lessons []memory.Lesson
 	for _, heading := range step.Headings {
 		lessons = append(lessons, memory.Parse(sections[heading], s.RolesBut(step.Role))...)
