@@ -89,7 +89,7 @@ func TestTheHumanChoosesAmongTheRolesCommandsAndTypesIntoOne(t *testing.T) {
 
 func TestARolesCommandsAreFolded(t *testing.T) {
 	a := start(t, scripted.Script{"code": running("```sh path=a.sh\necho\n```", "seq 101 105", "false"), "tests": never}).byDefault().shows("Engineer → check")
-	a.shows("→ $ seq 101 105", "✓ Engineer $ seq 101 105", "5 lines", "104", "✗ Engineer $ false", "0 Run ✓").hides("103").press("tab", "0", "t").shows("103")
+	a.shows("→ $ seq 101 105", "✓ Engineer $ seq 101 105", "5 lines", "104", "✗ Engineer $ false", "0 Run").hides("0 Run ✓").hides("0 Run ✗").hides("103").press("tab", "0", "t").shows("103")
 }
 
 func TestAReasonTypedAtAnInterruptedCommandDecidesNoOtherGate(t *testing.T) {
