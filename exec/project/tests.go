@@ -39,12 +39,21 @@ func matching(files []string, pattern lazy.Pattern) (found []string) {
 
 func (f folder) sub(dir string, extensions []string) folder {
 	sub := folder{isSub: dir != "", read: func(file string) (string, bool) { return f.read(dir + file) }}
-	for _, file := range f.files {
-		if rest, ok := strings.CutPrefix(file, dir); ok {
-			sub.files = append(sub.files, rest)
-			if slices.Contains(extensions, path.Ext(rest)) {
-				sub.sources = append(sub.sources, rest)
+	if !sub.isSub {
+		sub.files = f.files // which can be 100,000
+	} else {
+		first, _ := slices.BinarySearch(f.files, dir)
+		for _, file := range f.files[first:] {
+			rest, isInside := strings.CutPrefix(file, dir)
+			if !isInside {
+				break
 			}
+			sub.files = append(sub.files, rest)
+		}
+	}
+	for _, file := range sub.files {
+		if slices.Contains(extensions, path.Ext(file)) {
+			sub.sources = append(sub.sources, file)
 		}
 	}
 	return sub
