@@ -22,9 +22,13 @@ func TestASpareRunsTheNextCommandWithItsOwnFilesAndNoOthers(t *testing.T) {
 		given, err := os.Open(f.path("main.txt"))
 		f.must(err)
 		defer given.Close()
-		script := "cat <&3; printf ' \xff'; for n in 4 5 6 7 8 9; do if (: <&$n) 2>/dev/null; then echo open $n; fi; done; : </dev/tty"
+		odd := "\xff"
+		if f.Engine() != "" { // which carries a command as JSON, and so only as UTF-8
+			odd = "é"
+		}
+		script := "cat <&3; printf ' " + odd + "'; for n in 4 5 6 7 8 9; do if (: <&$n) 2>/dev/null; then echo open $n; fi; done; : </dev/tty"
 		r := f.attach(f.Command(Spec{Script: script, Files: []*os.File{given}}))
-		if output, status := r.finish(); output != "code \xff" || status != 0 {
+		if output, status := r.finish(); output != "code "+odd || status != 0 {
 			t.Errorf("exited %d: %q", status, output)
 		}
 		if r.cmd.Process != waiting.process {
