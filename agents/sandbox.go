@@ -58,7 +58,7 @@ func (r *Runner) KeepContainer() error {
 		return os.RemoveAll(file)
 	}
 	data, err := json.Marshal(Container{r.SandboxEngine(), r.settings.SandboxImage})
-	if err := errors.Join(err, os.MkdirAll(filepath.Dir(file), 0o700), atomicfile.Write(file, data, atomicfile.Options{Mode: 0o600})); err != nil {
+	if err := errors.Join(err, atomicfile.Write(file, data, atomicfile.Options{})); err != nil {
 		return locale.Errorf("save the session's container: %w", err)
 	}
 	return nil

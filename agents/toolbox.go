@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"teamtui/agents/engine"
-	"teamtui/agents/memory"
 	"teamtui/agents/record"
 	"teamtui/agents/toolbox"
 	"teamtui/exec/patch"
@@ -53,8 +52,9 @@ func Promotable(state *engine.State) []string {
 			names = append(names, change.Path)
 		}
 	}
+	cells := engine.View[record.StepCells](state)
 	for _, step := range state.Team.Steps {
-		if code := engine.View[record.StepCells](state)[step.Name].Code; strings.Contains("\n"+code, "\ndef ") || strings.Contains("\n"+code, "\nclass ") {
+		if code := cells[step.Name].Code; strings.Contains("\n"+code, "\ndef ") || strings.Contains("\n"+code, "\nclass ") {
 			names = append(names, step.Name)
 		}
 	}
@@ -97,6 +97,3 @@ func sourceOf(state *engine.State, evidence record.Evidence, name string) (file,
 	}
 	return toolbox.Extract(append(sources, engine.View[record.StepCells](state)[name].Code))
 }
-
-// Memory holds the lessons of all sessions.
-func (r *Runner) Memory() *memory.Store { return memory.Open(r.settings.Dirs) }

@@ -99,7 +99,7 @@ func (e Evidence) Handoff() Handoff { return Handoff{Prose: e.Markdown(), Left: 
 
 // Markdown is the text of the acceptance gate.
 func (e Evidence) Markdown() string {
-	var criteria, checks, files []string
+	var criteria, checks []string
 	for _, criterion := range e.Criteria {
 		line := fmt.Sprintf("%s **%s** %s: %s", criterion.Result.Mark(), criterion.ID, criterion.Result, criterion.Text)
 		for _, i := range criterion.Checks {
@@ -110,9 +110,7 @@ func (e Evidence) Markdown() string {
 	for i, check := range e.Checks {
 		checks = append(checks, fmt.Sprintf("%s Check %d %s\n%s", check.Result.Mark(), i+1, check.Outcome(), reply.Fence(LanguageOf(check.Command), check.Command.Script)))
 	}
-	for _, change := range e.Changes {
-		files = append(files, change.Path)
-	}
+	files := patch.Paths(e.Changes)
 	section := func(heading, body string) string {
 		if strings.Trim(body, "- ") == "" {
 			return ""

@@ -54,8 +54,6 @@ func (i item) same(other item) bool {
 // listing holds items by their path from some top.
 type listing map[string]item
 
-// user spares two system calls for each item.
-
 func itemAt(folder int, name string) item {
 	var stat unix.Stat_t
 	if unix.Fstatat(folder, name, &stat, unix.AT_SYMLINK_NOFOLLOW) != nil {
