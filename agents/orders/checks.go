@@ -58,3 +58,15 @@ func IsAboutFailures(s *engine.State, gate engine.Gate) bool {
 	}
 	return gate.Kind == engine.AcceptanceGate
 }
+
+// Tick is the human's word at acceptance: that a criterion which only a person can judge is met, or
+// that a test may go. What is ticked again is unticked.
+type Tick struct {
+	Gate string
+	Name string // a criterion's ID, a test's name, or AllGone
+}
+
+// AllGone stands for every test that is gone.
+const AllGone = "gone"
+
+func (in Tick) Handle(st *engine.Stepper) error { return engine.Forward(st, in) }

@@ -7,6 +7,7 @@ import (
 	"teamtui/agents/model"
 	"teamtui/agents/reply"
 	"teamtui/exec/patch"
+	"teamtui/exec/verdict"
 	"teamtui/internal/phrase"
 )
 
@@ -25,10 +26,16 @@ const (
 
 	NoNewFailures Result = "no new failures"   // the repository's tests, of which some failed before too
 	FailedBefore  Result = "failed before too" // the same, where old and new failures cannot be told apart
+	TestsGone     Result = "tests gone"        // the same, of which some no longer run, until the human allows that
+	Flaky         Result = "flaky"             // a check for the request that failed, and then passed on the same files
+
+	Unproven Result = "unproven"         // a criterion whose tests pass, but none was seen to fail
+	ToJudge  Result = "for you to judge" // a criterion that only a person can judge
+	Ticked   Result = "ticked"           // and the human has
 )
 
 // OK reports whether the result counts as a pass.
-func (r Result) OK() bool { return r == Passed || r == NoNewFailures }
+func (r Result) OK() bool { return r == Passed || r == NoNewFailures || r == Ticked }
 
 // CheckResult is one check and its latest result.
 type CheckResult struct {
@@ -37,13 +44,26 @@ type CheckResult struct {
 	Detail        string
 	Output        string
 	ProvesNothing bool // it is new, and passed before the change too
+
+	Skipped []verdict.Test
+	Flaky   []string // tests that both failed and passed on today's files
+	Gone    []string // tests that passed before the change and no longer run, allowed or not
 }
 
 // CriterionResult is one acceptance criterion, with the worst result among its checks.
 type CriterionResult struct {
 	reply.Criterion
 	Result Result
-	Checks []int // indexes into Evidence.Checks
+	Detail string // what is missing
+	Checks []int  // indexes into Evidence.Checks
+	Tests  []Test // its own
+	Seen   *Sighting
+}
+
+// Test is one of a criterion's tests.
+type Test struct {
+	verdict.Test
+	Line int // where File declares it, or 0
 }
 
 // Evidence is all that the human accepts the work on.
@@ -52,6 +72,8 @@ type Evidence struct {
 	Doubtful bool // something failed, so that even a job of one gate needs its acceptance
 	Criteria []CriterionResult
 	Checks   []CheckResult
+	Gaps     []Gap // what the tests miss: a warning, which fails nothing
+	MoreGaps bool  // time ran out before all changed lines were tried
 	Flags    []string
 	Review   string
 	Changes  []patch.Change // the whole job's
@@ -64,9 +86,9 @@ type Evidence struct {
 // Mark tells results apart without colour.
 func (r Result) Mark() string {
 	switch r {
-	case Passed, NoNewFailures:
+	case Passed, NoNewFailures, Ticked:
 		return "✓"
-	case Failed, Void, NoTests:
+	case Failed, Void, NoTests, TestsGone, Flaky:
 		return "✗"
 	}
 	return "?"
