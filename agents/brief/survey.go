@@ -11,15 +11,23 @@ import (
 type Survey struct {
 	System       string // the operating system
 	FileMap      string
-	Tests        string // the command that runs them, if it is known
+	Suites       []string // the scripts that run the repository's own tests
 	Instructions string
 }
+
+const suitesShown = 8
 
 // Text is the whole overview.
 func (s Survey) Text() string {
 	text := commandsRunOn(s.System) + " The files are:\n" + s.FileMap
-	if s.Tests != "" {
-		text += "\nIts tests run with: " + s.Tests
+	if len(s.Suites) == 1 {
+		text += "\nIts tests run with: " + s.Suites[0]
+	} else if len(s.Suites) > 1 {
+		lines := []string{fmt.Sprintf("\nIt has %d test suites, and those that a change touches will be run:", len(s.Suites))}
+		for _, suite := range s.Suites[:min(len(s.Suites), suitesShown)] {
+			lines = append(lines, strings.ReplaceAll(suite, "\n", "; "))
+		}
+		text += strings.Join(lines, "\n")
 	}
 	return strings.TrimSpace(text + "\n\n" + s.Instructions)
 }

@@ -11,6 +11,7 @@ import (
 	"teamtui/agents/team"
 	"teamtui/exec/grant"
 	"teamtui/exec/patch"
+	"teamtui/exec/project"
 	"teamtui/internal/phrase"
 )
 
@@ -75,8 +76,26 @@ type Overview struct {
 	NoKernel     bool                `json:"no_kernel,omitempty"`    // the team needs one, and it is not installed
 	Toolbox      bool                `json:"toolbox,omitempty"`      // the user has one
 	Instructions string              `json:"instructions,omitempty"` // the part of Text that outlives a compaction
-	Manifests    []string            `json:"manifests,omitempty"`    // such as go.mod, which say what tools apply
-	Tests        string              `json:"tests,omitempty"`        // the command that runs the repository's own tests
+	Suites       []project.Suite     `json:"suites,omitempty"`       // read them with AllSuites
+	Tools        []project.Tool      `json:"tools,omitempty"`        // read them with AllTools
+	Manifests    []string            `json:"manifests,omitempty"`    // each go.mod, in a session from before Tools
+	Tests        string              `json:"tests,omitempty"`        // the only suite, in a session from before Suites
+}
+
+// AllSuites lists the repository's own tests.
+func (o *Overview) AllSuites() []project.Suite {
+	if len(o.Suites) == 0 && o.Tests != "" {
+		return []project.Suite{{Script: o.Tests}}
+	}
+	return o.Suites
+}
+
+// AllTools lists the repository's own linters, type checkers and formatters.
+func (o *Overview) AllTools() []project.Tool {
+	if len(o.Tools) == 0 && len(o.Manifests) > 0 {
+		return []project.Tool{{Name: project.GoVet}}
+	}
+	return o.Tools
 }
 
 // Phase is what a step is doing.

@@ -24,7 +24,6 @@ const (
 	maxShownBytes    = 32 << 10
 	maxShownFiles    = 6
 	maxDataFiles     = 200
-	maxManifests     = 200
 )
 
 // Survey does the work of engine.Survey: a bounded map of the files, the
@@ -40,11 +39,13 @@ func Survey(w *workspace.Workspace, work engine.Survey) engine.Surveyed {
 		overview.Text = brief.EmptyWorkspace(runtime.GOOS)
 		return engine.Surveyed{Work: work.Work, Overview: overview}
 	}
-	overview.Tests = project.Tests(files, Reader(w))
-	for _, file := range files {
-		if path.Base(file) == "go.mod" && len(overview.Manifests) < maxManifests {
-			overview.Manifests = append(overview.Manifests, file)
-		}
+	overview.Suites, overview.Tools = project.Suites(files, Reader(w)), project.Tools(files, Reader(w))
+	var suites []string
+	for _, suite := range overview.Suites {
+		suites = append(suites, suite.Script)
+	}
+	if len(suites) > 0 {
+		overview.Tests = suites[0]
 	}
 	if content, found := Reader(w)(instructionsIn(files)); found {
 		overview.Instructions = brief.ProjectInstructions(phrase.Truncate(strings.TrimPrefix(content, patch.ByteOrderMark), maxShownBytes))
@@ -65,7 +66,7 @@ func Survey(w *workspace.Workspace, work engine.Survey) engine.Surveyed {
 		overview.Shown[file.Path] = file.Content
 	}
 	overview.Text = brief.Survey{
-		System: runtime.GOOS, FileMap: tool.FileMap(files, maxMapBytes), Tests: overview.Tests, Instructions: overview.Instructions,
+		System: runtime.GOOS, FileMap: tool.FileMap(files, maxMapBytes), Suites: suites, Instructions: overview.Instructions,
 	}.Text()
 	overview.Named = reply.Format("", shown, nil)
 	return engine.Surveyed{Work: work.Work, Overview: overview}

@@ -52,10 +52,11 @@ const (
 // Lint is a script of the cheap real tools that suit the changed files, or "".
 // It runs none of the project's code, writes nothing in the workspace, passes over
 // files that do not exist, and fails only if it prints a fault. Its first line is
-// a comment that says what it does. files lists the repository.
-func Lint(changed, files []string) string {
+// a comment that says what it does. changed includes deleted files, which can break others.
+func Lint(changed []string, tools []Tool) string {
 	changed = slices.Sorted(slices.Values(changed))
-	hasModule := slices.ContainsFunc(slices.Concat(changed, files), func(file string) bool { return path.Base(file) == "go.mod" })
+	hasModule := slices.ContainsFunc(changed, func(file string) bool { return path.Base(file) == "go.mod" }) ||
+		slices.ContainsFunc(tools, func(tool Tool) bool { return tool.Name == GoVet })
 	var titles, scripts []string
 	for _, l := range []linter{pythonLinter, goLinter, nodeLinter, shellLinter} {
 		var paths []string

@@ -27,7 +27,7 @@ func lint(t *testing.T, tool string, files tree, want ...string) {
 			t.Fatal(err)
 		}
 	}
-	cmd := osexec.Command("bash", "-e", "-o", "pipefail", "-c", Lint(append(files.names(), "deleted.py", "deleted/a.go"), files.names()))
+	cmd := osexec.Command("bash", "-e", "-o", "pipefail", "-c", Lint(append(files.names(), "deleted.py", "deleted/a.go"), nil))
 	cmd.Dir = dir
 	output, err := cmd.CombinedOutput()
 	if !slices.EqualFunc(Findings(string(output)), want, strings.HasPrefix) || (err != nil) != (len(want) > 0) {
@@ -41,10 +41,10 @@ func lint(t *testing.T, tool string, files tree, want ...string) {
 	})
 }
 
-const python = "python -c 'import sys; sys.stdlib_module_names'"
+const hasPython = "python -c 'import sys; sys.stdlib_module_names'"
 
 func TestLintFindsPythonFaults(t *testing.T) {
-	lint(t, python, tree{
+	lint(t, hasPython, tree{
 		"-a $(touch x)'.py": "def f(:\n", "src/pkg/__init__.py": "", "src/pkg/a.py": "def f(): pass\n",
 		"src/pkg/b.py": "from .a import f, g\nfrom .gone import x\n", "main.py": "import os, absent_module\nfrom pkg.a import h\n",
 	}, "-a $(touch x)'.py: ", "main.py: cannot import name 'h' from 'pkg.a'", "main.py: no module named 'absent_module'",
@@ -57,7 +57,7 @@ func TestLintFindsUndefinedNames(t *testing.T) {
 
 func TestLintPassesSoundPythonAndRunsNone(t *testing.T) {
 	const writes = "open('ran', 'w')\n"
-	lint(t, python, tree{
+	lint(t, hasPython, tree{
 		"sitecustomize.py": writes, "ast.py": writes, "pyflakes.py": writes, "requirements.txt": "PyAbsent\n",
 		"pkg/__init__.py": writes, "pkg/star.py": "from os import *\n", "pkg/lazy.py": "def __getattr__(name): pass\n",
 		"pkg/a.py":      "\ufeffimport absent\r\nfrom . import star\r\nfrom .star import getcwd\r\nfrom .lazy import any\r\nfrom ._version import v\r\n",

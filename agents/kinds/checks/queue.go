@@ -46,7 +46,7 @@ func checkQueue(s *engine.State) []record.Run {
 	}
 	queue = append(queue, engine.View[record.LentChecks](s).Runs...)
 	present := slices.DeleteFunc(changedPaths(s), func(path string) bool { return s.Files[path].Deleted })
-	if lint := project.Lint(present, s.Job.Overview.Manifests); lint != "" {
+	if lint := project.Lint(present, s.Job.Overview.AllTools()); lint != "" {
 		queue = append(queue, record.Run{Kind: record.LintRun, Command: reply.Command{Script: lint}})
 	}
 	return queue

@@ -3,6 +3,7 @@ package project
 import (
 	"maps"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -10,7 +11,12 @@ type tree map[string]string
 
 func (files tree) names() []string { return slices.Sorted(maps.Keys(files)) }
 
-func TestTests(t *testing.T) {
+func (files tree) read(path string) (string, bool) {
+	text, ok := files[path]
+	return text, ok
+}
+
+func TestSuites(t *testing.T) {
 	const (
 		unit     = "import unittest\r\nclass A(unittest.TestCase):\r\n    def test_a(self): pass\r\n"
 		pytest   = "python -m pytest --tb=short -rfE --maxfail=0 --continue-on-collection-errors"
@@ -32,7 +38,7 @@ func TestTests(t *testing.T) {
 		{tree{"package.json": jest, "yarn.lock": ""}, "CI=1 yarn test"},
 		{tree{"package.json": `{"packageManager": "pnpm@9.0.0", "scripts": {"test": "jest"}}`, "yarn.lock": ""}, "CI=1 pnpm run test"},
 		{tree{"package.json": `{"scripts": {"test": "mocha --bail test/"}}`}, "CI=1 npm test -- --no-bail"},
-		{tree{"package.json": jest, "a.js": "", "manage.py": "django", "app/tests.py": unit}, "python manage.py test --noinput"},
+		{tree{"package.json": jest, "a.js": "", "manage.py": "django", "app/tests.py": unit}, "CI=1 npm test ALSO python manage.py test --noinput"},
 		{tree{"manage.py": "django", "app/tests.py": "from django.test import TestCase\n"}, ""},
 		{tree{"manage.py": "django", "app/test_a.py": unit, "requirements-dev.txt": "pytest-django"}, pytest},
 		{tree{"tests/test_a.py": "def test_a(): pass"}, pytest},
@@ -45,18 +51,18 @@ func TestTests(t *testing.T) {
 		{tree{"tests/test_a.py": "def test_a(): pass", "pyproject.toml": "", "uv.lock": ""}, pytest},
 		{tree{"api/test_a.py": "def test_a(): pass", "api/pyproject.toml": "", "api/uv.lock": ""}, "cd api\n" + `PATH="$PWD/.venv/bin:$PATH" ` + pytest},
 		{tree{"pom.xml": "", "src/main/java/A.java": ""}, ""},
-		{tree{"pom.xml": "", "a/pom.xml": "", "a/src/test/java/ATest.java": ""}, "mvn --batch-mode --no-transfer-progress --fail-at-end test"},
+		{tree{"pom.xml": "<module>a</module>", "a/pom.xml": "", "a/src/test/java/ATest.java": ""}, "mvn --batch-mode --no-transfer-progress --fail-at-end test"},
 		{tree{"api/pom.xml": "", "api/mvnw": "", "api/src/test/java/ATest.java": ""}, "cd api\n./mvnw --batch-mode --no-transfer-progress --fail-at-end test"},
 		{tree{"settings.gradle.kts": "", "gradlew": "", "app/build.gradle.kts": "", "app/src/test/kotlin/ATest.kt": ""}, "./gradlew --continue test"},
 		{tree{"build.gradle": "", "src/test/java/ATest.java": ""}, "gradle --continue test"},
 		{tree{"Makefile": "check test: all\r\n"}, "make -k test"},
 		{tree{"Makefile": ".PHONY: test\ntest := 1\n"}, ""},
 	} {
-		got := Tests(c.files.names(), func(path string) (string, bool) {
-			text, ok := c.files[path]
-			return text, ok
-		})
-		if got != c.want {
+		var scripts []string
+		for _, suite := range Suites(c.files.names(), c.files.read) {
+			scripts = append(scripts, suite.Script)
+		}
+		if got := strings.Join(scripts, " ALSO "); got != c.want {
 			t.Errorf("%q: %q, want %q", c.files, got, c.want)
 		}
 	}
