@@ -9,6 +9,7 @@ import (
 	"teamtui/agents/ahead"
 	"teamtui/agents/engine"
 	"teamtui/agents/model"
+	"teamtui/agents/record"
 	"teamtui/agents/staging"
 	"teamtui/exec/checkpoint"
 )
@@ -80,7 +81,8 @@ func (r *Runner) stage(ctx context.Context, work engine.Stage) engine.Staged {
 		r.learnSecrets()
 	}
 	staged := staging.Stage(r.workspace, work, helpers)
-	if draft := &staged.Draft; staged.RunCall != "" || len(draft.Commands)+len(draft.Changes) > 0 {
+	mayNameCommands := engine.View[record.UnderReview](r.State()) != nil // a finding's, which stand in the prose
+	if draft := &staged.Draft; staged.RunCall != "" || mayNameCommands || len(draft.Commands)+len(draft.Changes) > 0 {
 		draft.Reaches = r.reachesOutside()
 	}
 	return staged

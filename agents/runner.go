@@ -142,6 +142,9 @@ func isWorthStoring(s *engine.State) bool { return s.Job.ID != 0 }
 // Files lists the workspace's files that roles can see. It walks the folder.
 func (r *Runner) Files() []string { return r.workspace.Files() }
 
+// ReadFile returns one of them, if it is text.
+func (r *Runner) ReadFile(path string) (string, error) { return r.workspace.Read(path) }
+
 // Settings are those that the session runs with.
 func (r *Runner) Settings() settings.Settings { return r.settings }
 

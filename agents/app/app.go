@@ -62,6 +62,8 @@ type View interface {
 type Lookups interface {
 	// Files lists the workspace's files that roles can see.
 	Files() []string
+	// ReadFile returns one of them, if it is text.
+	ReadFile(path string) (string, error)
 	// Secrets masks the session's text for whoever prints or stores some.
 	Secrets() *secret.Vault
 	// Reach returns all that a run is granted, and the promises that the sandbox cannot keep for it.

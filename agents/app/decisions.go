@@ -9,6 +9,7 @@ import (
 	"teamtui/agents"
 	"teamtui/agents/engine"
 	"teamtui/agents/orders"
+	"teamtui/agents/record"
 	"teamtui/exec/grant"
 )
 
@@ -29,6 +30,16 @@ func (d order) carryOut(_ context.Context, r *agents.Runner) error { return r.Se
 type Say struct{ Text string }
 
 func (d Say) carryOut(_ context.Context, r *agents.Runner) error { return r.Say(d.Text) }
+
+// Review starts a job that checks and reviews the uncommitted changes, or all since the branch left Ref.
+type Review record.Subject
+
+// NothingToReviewError refuses a Review of no changes.
+type NothingToReviewError = agents.NothingToReviewError
+
+func (d Review) carryOut(ctx context.Context, r *agents.Runner) error {
+	return r.Review(ctx, record.Subject(d))
+}
 
 // Stop ends one role's turn or, with no Role, every turn and every running command but the servers.
 type Stop struct{ Role string }

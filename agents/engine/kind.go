@@ -92,6 +92,8 @@ type Hooks struct {
 	EndQueue  func(*Stepper, team.Step) bool
 	WasInVain func(*State, team.Step) bool // it is done, but had nothing to work on, so it is shown as skipped
 	Finished  func(*Stepper, team.Step)
+
+	IsUnrouted func(*State, team.Step) bool // its handoff takes none of its routes
 }
 
 var (

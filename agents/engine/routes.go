@@ -35,7 +35,7 @@ func (st *Stepper) Finish(step team.Step) {
 
 // RouteOf returns the step that a handoff is sent to out of turn, or "".
 func (s *State) RouteOf(step team.Step, handoff record.Handoff) string {
-	if s.Job.Direct != "" {
+	if s.Job.Direct != "" || anyHook(step, func(h *Hooks) bool { return h.IsUnrouted != nil && h.IsUnrouted(s, step) }) {
 		return ""
 	}
 	for _, route := range step.Routes {

@@ -7,5 +7,6 @@ import (
 	_ "teamtui/agents/kinds/checks"  // tests as evidence
 	_ "teamtui/agents/kinds/lessons" // what the team keeps for later sessions
 	_ "teamtui/agents/kinds/panel"   // candidates, a trial, votes and a pick
+	_ "teamtui/agents/kinds/review"  // changes that anyone wrote, and the findings of a review
 	_ "teamtui/agents/kinds/tasks"   // one step shared out among copies of its role
 )

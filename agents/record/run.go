@@ -27,6 +27,7 @@ const (
 	ProofRun    RunKind = "proof"    // a passed check again, on such a copy with the new tests
 	CellRun     RunKind = "cell"     // in the kernel
 	TrialRun    RunKind = "trial"    // on a copy of the files with a candidate's changes
+	FindingRun  RunKind = "finding"  // is to fail because of a fault that a review names
 	ProgramRun  RunKind = "program"  // the human tries what was built: sandboxed, with network and display
 	OwnRun      RunKind = "own"      // the human's own shell, unsandboxed
 )

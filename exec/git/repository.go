@@ -1,6 +1,6 @@
-// Package git commits the team's changes, and nobody else's, through the git
-// program. It never writes a file of the working tree, and runs no hook or
-// file system monitor, since sandboxed code may have written those.
+// Package git commits the team's changes, and nobody else's, and reads those that a review
+// is about, through the git program. It never writes a file of the working tree, and runs
+// no hook or file system monitor, since sandboxed code may have written those.
 package git
 
 import (
@@ -45,7 +45,7 @@ func (r repository) run(ctx context.Context, input string, args ...string) (stri
 	if exit, ok := errors.AsType[*osexec.ExitError](err); ok {
 		return "", fmt.Errorf("git %s: %s (%w)", args[0], strings.TrimSpace(string(exit.Stderr)), err)
 	} else if errors.Is(err, osexec.ErrNotFound) {
-		return "", locale.Errorf("git is not installed; install it to commit")
+		return "", locale.Errorf("git is not installed; install it to commit or to review")
 	}
 	return string(output), err
 }

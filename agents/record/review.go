@@ -1,0 +1,87 @@
+package record
+
+import (
+	"fmt"
+	"strings"
+
+	"teamtui/agents/reply"
+	"teamtui/internal/phrase"
+)
+
+// Review is what the roles after the checks have found, in any job.
+type Review struct {
+	Findings       []Finding
+	AsksForChanges bool
+
+	Subject *Subject // nil unless the job reviews work that the team did not write
+	// IsUntouched means that the team has handed on no work of its own since such a job began.
+	IsUntouched bool
+}
+
+// Subject is what the human asked to have reviewed.
+type Subject struct {
+	Ref    string `json:"ref,omitempty"`    // "" for the uncommitted changes
+	Intent string `json:"intent,omitempty"` // what the changes are meant to do
+}
+
+// Finding is one fault that a review names.
+type Finding struct {
+	ID      string // such as F1
+	Path    string // "" if it names no file
+	Line    int    // from 1, or 0
+	Text    string
+	Command string   // which is to fail because of it, or ""
+	Outcome *Outcome // nil unless teamtui ran the command
+}
+
+// Trial is what became of a finding's command.
+type Trial string
+
+// The trials.
+const (
+	NoCommand     Trial = "no command"
+	CommandNotRun Trial = "its command was not run"
+	CommandBroken Trial = "its command could not run"
+	CommandFails  Trial = "its command fails"
+	CommandPasses Trial = "its command does not fail"
+)
+
+// Trial says whether the finding's command bears it out.
+func (f Finding) Trial() Trial {
+	const notExecutable, notFound = 126, 127 // as a shell exits
+	switch o := f.Outcome; {
+	case f.Command == "":
+		return NoCommand
+	case o == nil || o.Ending != "" && o.Ending != TimedOut:
+		return CommandNotRun
+	case o.ExitCode == notExecutable || o.ExitCode == notFound:
+		return CommandBroken
+	case o.Succeeded():
+		return CommandPasses
+	}
+	return CommandFails
+}
+
+// Place is the finding's file and line.
+func (f Finding) Place() string {
+	if f.Line == 0 {
+		return f.Path
+	}
+	return fmt.Sprintf("%s:%d", f.Path, f.Line)
+}
+
+// Place is the gap's file and line, by which the human names it.
+func (g Gap) Place() string { return fmt.Sprintf("%s:%d", g.Path, g.Line) }
+
+// Markdown gives the finding with its command and, if that failed, about so many bytes of its output.
+func (f Finding) Markdown(bytes int) string {
+	title := strings.TrimSpace("### " + f.ID + " " + f.Place())
+	if f.Command == "" {
+		return title + "\n" + f.Text
+	}
+	shown, trial := "$ "+f.Command, string(f.Trial())
+	if f.Outcome != nil && !f.Outcome.Succeeded() {
+		shown, trial = shown+"\n"+phrase.Excerpt(f.Outcome.Text, bytes), trial+" ("+f.Outcome.Summary()+")"
+	}
+	return fmt.Sprintf("%s: %s\n%s\n%s", title, trial, f.Text, reply.Fence("text", strings.TrimSpace(shown)))
+}
