@@ -2,9 +2,12 @@ package ui
 
 import (
 	"slices"
+	"strings"
 
 	"teamtui/agents/app"
+	"teamtui/agents/engine"
 	"teamtui/agents/orders"
+	"teamtui/agents/record"
 	"teamtui/internal/locale"
 )
 
@@ -17,17 +20,36 @@ func acceptAnywayBindings() []binding {
 	return confirmationBindings(binding{scope: whenAskedAgain, on: "accept", hint: "accept anyway", help: "Accept work whose checks did not all pass"}, "look again")
 }
 
-// accept asks once more unless every check has passed.
+// accept asks once more unless every check has passed and nothing is left to judge.
 func (m *model) accept() {
-	evidence := m.state.Evidence()
-	if evidence.Passed {
+	doubt := doubtAbout(m.state)
+	if doubt == "" {
 		m.approve(false)
 		return
 	}
 	m.overlays.open(&confirmation{
 		m: m, keys: whenAskedAgain, applies: m.whileSameGates(), yes: func() { m.approve(false) },
-		question: locale.F("%s Accept anyway? %s again does.", locale.Stored(evidence.Summary()), m.keyName("accept")),
+		question: locale.F("%s Accept anyway? %s again does.", doubt, m.keyName("accept")),
 	})
+}
+
+func doubtAbout(state *engine.State) string {
+	evidence := state.Evidence()
+	var unjudged []string
+	for _, criterion := range evidence.Criteria {
+		if criterion.Result == record.ToJudge {
+			unjudged = append(unjudged, criterion.ID)
+		}
+	}
+	switch review := engine.View[record.Review](state); {
+	case !evidence.Passed:
+		return locale.Stored(evidence.Summary())
+	case len(unjudged) > 0:
+		return locale.F("You have not ticked %s.", strings.Join(unjudged, locale.T(", ")))
+	case review.Subject != nil && review.AsksForChanges:
+		return locale.T("The review asks for changes.")
+	}
+	return ""
 }
 
 // nameAcceptKeyOnYes points to the key that accepts when the human presses one that means yes elsewhere.

@@ -79,7 +79,7 @@ func inputBindings() []binding {
 			when: func(m *model) bool { return len(m.input.suggestions()) > 0 }, do: onInput((*input).complete)},
 		{scope: inInput, on: "next_pane", hint: "to the gate", help: "Go to the gate that waits", when: func(m *model) bool { return len(m.state.Gates) > 0 }, do: next},
 		{scope: inInput, on: "next_pane", hint: "choose a command", when: runsSeveral, do: next},
-		{scope: inInput, on: "next_pane", hint: "type into the command", help: "Go to the running commands", when: func(m *model) bool { return m.runs.Running != nil && !m.runs.RunsCell() }, do: next},
+		{scope: inInput, on: "next_pane", hint: "type into the command", help: "Go to the running commands", when: func(m *model) bool { return m.runs.TakesKeys() }, do: next},
 		{scope: inInput, on: "commit", hint: "commit", help: "After acceptance, offer a commit with a message that you can edit",
 			when: offersCommit, do: prefillCommit},
 		{scope: inInput, on: "stop", hint: "stop", help: "Stop every turn and command", when: isBusy, do: plain(func(m *model) { m.stop("") })},
@@ -131,6 +131,7 @@ func gateBindings() []binding {
 
 		{scope: atAcceptance, on: "accept", hint: "accept", help: "Accept the work; no other gate has this key", do: plain((*model).accept)},
 		{scope: atAcceptance, on: "grant", hint: "grant", help: "Grant the checks that failed, or the program, something that the sandbox denies", when: wantsGrant, do: grant},
+		{scope: atAcceptance, on: "evidence", hint: "evidence", help: "List the tests, criteria, findings and gaps, to open, tick or send them", when: hasItems, do: plain(openEvidence)},
 		{scope: atAcceptance, on: "start", hint: "start it", help: "Start the program or its server in the run pane",
 			when: func(m *model) bool {
 				return m.state.Program != "" || len(engine.View[record.Servers](m.state)) > len(m.runs.Servers)
@@ -138,7 +139,7 @@ func gateBindings() []binding {
 		{scope: atAcceptance, on: "diff", hint: "diff", help: "Open or close the diff view", when: hasDiff, do: plain((*model).toggleDiff)},
 		{scope: atAcceptance, on: "keep", hint: "keep leftovers", help: "Write what the checks or the program left behind into the workspace", when: showsLeftovers, do: keep},
 		{scope: atAcceptance, on: "recheck", hint: "recheck", help: "Run the checks again",
-			do: plain(func(m *model) { m.decideHoldingKeys(app.Order(orders.Recheck{}), nil) })},
+			do: plain(func(m *model) { m.decideHoldingKeys(recheck(m.state), nil) })},
 		{scope: atAcceptance, on: "toolbox", hint: "to the toolbox", when: canPromote, do: plain((*model).choosePromotion)},
 		{scope: atAcceptance, on: "grant", hint: "grant", do: grant},
 		{scope: atAcceptance, on: "reject", hint: "send back", help: "Send the work back, with a note", do: reject},

@@ -3,8 +3,6 @@ package ui
 import (
 	"strings"
 
-	"teamtui/agents/app"
-	"teamtui/agents/orders"
 	"teamtui/internal/lazy"
 	"teamtui/internal/locale"
 	"teamtui/ui/paint"
@@ -36,7 +34,8 @@ func commandNamed(name string) (slashCommand, bool) {
 func slashCommands() []slashCommand {
 	return []slashCommand{
 		{"/help", "", "Show the keys and commands", plain(openHelp), nil},
-		{"/check", "", "Run the checks again", plain(func(m *model) { m.decide(app.Order(orders.Recheck{}), nil) }), nil},
+		{"/check", "", "Run the checks again", plain(func(m *model) { m.decide(recheck(m.state), nil) }), nil},
+		{"/review", "[REF]", "Test and review the uncommitted changes, or all since REF", (*model).review, nil},
 		{"/run", "", "Start the program in the run pane", plain((*model).startProgram), nil},
 		{"/accept", "", "Go to acceptance, also with work that has stopped", plain((*model).goToAcceptance), nil},
 		{"/attach", "[NOTE]", "Send the team your last !command and its output", (*model).attach, nil},

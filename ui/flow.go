@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"teamtui/agents/engine"
+	"teamtui/agents/record"
 	"teamtui/agents/team"
 	"teamtui/internal/visible"
 	"teamtui/ui/paint"
@@ -30,6 +31,9 @@ func (h header) flow(width int) string {
 		}
 		if status != engine.StatusWaiting && h.board.Failed(step.Name) {
 			status = engine.StatusFailed
+		}
+		if status == engine.StatusDone && h.isProving(step) {
+			status = engine.StatusWorking
 		}
 		before, progress := "", ""
 		if len(pieces) > 0 {
@@ -67,6 +71,11 @@ func (h header) isInFlow(step team.Step, status engine.Status) bool {
 		return true
 	}
 	return h.state.Job.Direct == "" && (!step.OnDemand || h.takesTurns(step))
+}
+
+// isProving reports whether a step that has handed on still tries its tests, beside the steps after it.
+func (h header) isProving(step team.Step) bool {
+	return slices.ContainsFunc(h.state.ActiveRuns(), func(run *record.Run) bool { return run.Kind == record.ProofRun && run.Step == step.Name })
 }
 
 // takesTurns reports whether a step is part of a chat, which goes round in no fixed order.

@@ -29,7 +29,7 @@ type overlay interface {
 
 func overlayBindings() []binding {
 	return slices.Concat(
-		searchBindings(), timelineBindings(), lessonBindings(), choiceBindings(),
+		searchBindings(), timelineBindings(), lessonBindings(), evidenceBindings(), choiceBindings(),
 		paletteBindings(), editorBindings(), reasonBindings(), pageBindings(),
 	)
 }

@@ -67,11 +67,6 @@ func TestAFailedCheckIsOfferedTheGrantThatItLacked(t *testing.T) {
 	a.send("/grant").shows("▸ variable DATABASE_URL").press("enter", "enter").shows("Accept the work?", "1 of 1 check passed")
 }
 
-func TestACheckThatPassedBeforeProvesNothing(t *testing.T) {
-	a := start(t, nil).has("greet.sh", "echo hello\n").toAcceptance()
-	a.shows("○ AC1", "passed before too", "proves nothing", "on a copy of the old code")
-}
-
 func TestTheHumanChoosesAmongTheRolesCommandsAndTypesIntoOne(t *testing.T) {
 	a := start(t, scripted.Script{
 		"code":  running(code, `printf 'who%s' '? '; read name; echo "code for $name"`),

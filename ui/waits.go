@@ -117,6 +117,8 @@ func (ws *waits) describeRun(run *record.Run) string {
 	switch {
 	case run.Command.Cell:
 		return locale.T("Running a cell")
+	case run.Kind == record.ProofRun:
+		return locale.T("Seeing whether the tests can fail")
 	case ws.session.Terminal(run.ID) == nil && run.Copy != "":
 		return locale.T("Copying the workspace")
 	}

@@ -34,6 +34,8 @@ func addCompletions(cmd *cobra.Command) {
 	switch _, arguments, _ := strings.Cut(cmd.Use, " "); {
 	case arguments == "":
 		cmd.ValidArgsFunction = cobra.NoFileCompletions
+	case arguments == "[REF]":
+		cmd.ValidArgsFunction = firstArgument(completeRef)
 	case arguments == "NAME|FILE":
 		cmd.ValidArgsFunction = firstArgument(completeTeam)
 	case strings.Contains(arguments, "ID") && strings.Contains(arguments, app.Last):

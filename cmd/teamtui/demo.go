@@ -81,7 +81,7 @@ func playDemo(ctx context.Context, flags *teamFlags, asJSON bool) error {
 	}
 	printer := headless.Printer{Out: os.Stdout, JSON: asJSON, Demo: true}
 	printer.Note("This is the " + demo.Label + ". The replies are fixed; the engine, the sandbox and the tests are real.")
-	return follow(ctx, session, demo.Request, headless.Options{Printer: printer, Decisions: decisions})
+	return follow(ctx, session, app.Say{Text: demo.Request}, headless.Options{Printer: printer, Decisions: decisions})
 }
 
 func startDemo(flags *teamFlags, folder, address string, rules engine.Rules) (*app.Session, error) {

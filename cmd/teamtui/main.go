@@ -74,7 +74,7 @@ On the screen, ? shows every key.`,
 	}
 	flags.addTo(root)
 	root.AddCommand(demoCommand(), doctorCommand(), evalCommand(), grantsCommand(), manpageCommand(), mcpCommand(), memoryCommand(),
-		resumeCommand(), rewindCommand(), runCommand(), sessionsCommand(), setupCommand(), teamsCommand(), toolsCommand())
+		resumeCommand(), reviewCommand(), rewindCommand(), runCommand(), sessionsCommand(), setupCommand(), teamsCommand(), toolsCommand())
 	addHelp(root)
 	eachCommand(root, addCompletions)
 	return root

@@ -38,24 +38,17 @@ otherwise, failed or handed back; 2 wrong usage or settings; 3 waiting at anothe
 			if request == "" && resume == "" {
 				return locale.Errorf(`give a request, as in teamtui run "a to-do tool", or --resume last`)
 			}
-			options, err := flags.prepare(resume)
-			if err != nil {
-				return err
+			var first app.Decision
+			if request != "" {
+				first = app.Say{Text: request}
 			}
-			if err := options.Settings.Ready(); err != nil {
-				return err
-			}
-			session, err := app.Open(options)
-			if err != nil {
-				return err
-			}
-			return follow(cmd.Context(), session, request, headless.Options{Printer: headless.Printer{Out: os.Stdout, JSON: asJSON}, Decisions: os.Stdin, Commit: commit})
+			return withoutScreen(cmd.Context(), &flags, resume, first, headless.Options{Printer: headless.Printer{Out: os.Stdout, JSON: asJSON}, Decisions: os.Stdin, Commit: commit})
 		},
 	}
 	flags.addTo(cmd)
 	cmd.Flags().StringVar(&resume, "resume", "", "go on with the session `ID`, or last; REQUEST is then a message to it")
 	cmd.Flags().StringVar(&file, "file", "", "read the request, such as a bug report, from `PATH`; - is standard input")
-	cmd.Flags().BoolVar(&commit, "commit", false, "once the work is accepted, commit the team's changes to git")
+	addCommitFlag(cmd, &commit)
 	addJSONFlag(cmd, &asJSON)
 	return cmd
 }
@@ -95,17 +88,35 @@ func addJSONFlag(cmd *cobra.Command, asJSON *bool) {
 	cmd.Flags().BoolVar(asJSON, "json", false, "print one JSON object a line")
 }
 
-// follow gives the team a message, or else has it go on, and closes the session at the end.
-func follow(ctx context.Context, session *app.Session, message string, options headless.Options) error {
+func addCommitFlag(cmd *cobra.Command, commit *bool) {
+	cmd.Flags().BoolVar(commit, "commit", false, "once the work is accepted, commit the team's changes to git")
+}
+
+func withoutScreen(ctx context.Context, flags *teamFlags, resume string, first app.Decision, following headless.Options) error {
+	options, err := flags.prepare(resume)
+	if err != nil {
+		return err
+	}
+	if err := options.Settings.Ready(); err != nil {
+		return err
+	}
+	session, err := app.Open(options)
+	if err != nil {
+		return err
+	}
+	return follow(ctx, session, first, following)
+}
+
+// follow gives the team a first decision, or with nil has it go on, and closes the session at the end.
+func follow(ctx context.Context, session *app.Session, first app.Decision, options headless.Options) error {
 	defer func() {
 		if err := session.Close(); err != nil {
 			report(err)
 		}
 	}()
 	follower := headless.Follow(session, options)
-	first := app.Order(engine.Continue{KeepCaps: true})
-	if message != "" {
-		first = app.Say{Text: message}
+	if first == nil {
+		first = app.Order(engine.Continue{KeepCaps: true})
 	}
 	if err := session.Decide(ctx, first); err != nil && session.Err() == nil {
 		return err

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,6 +23,11 @@ var errNoScreen = locale.Errorf("this needs a terminal; without one, use `teamtu
 func hasScreen() bool { return term.IsTerminal(os.Stdin.Fd()) && term.IsTerminal(os.Stdout.Fd()) }
 
 func onScreen(ctx context.Context, flags *teamFlags, resume, request string) error {
+	return onScreenAfter(ctx, flags, resume, request, nil)
+}
+
+// onScreenAfter opens no screen if the first decision, which may be nil, is refused.
+func onScreenAfter(ctx context.Context, flags *teamFlags, resume, request string, first app.Decision) error {
 	options, err := flags.prepare(resume)
 	if err != nil {
 		return err
@@ -47,6 +53,11 @@ func onScreen(ctx context.Context, flags *teamFlags, resume, request string) err
 	session, err := app.Open(options)
 	if err != nil {
 		return err
+	}
+	if first != nil {
+		if err := session.Decide(ctx, first); err != nil {
+			return cmp.Or(session.Close(), err)
+		}
 	}
 	err = show(ctx, ui.Options{Session: session, Request: request, Resume: locale.F("If you had sent a request, go on with: teamtui resume %s", session.ID())})
 	if session.Stored() {

@@ -58,10 +58,11 @@ type chunk struct {
 }
 
 // New returns a view of the changes to files.
-func New(theme *themes.Theme, files []File) *View {
+func New(theme *themes.Theme, files []File, notes ...Note) *View {
 	v := &View{}
 	for i, f := range files {
 		d := newFileDiff(styled.For(theme), withLinesOnly(f))
+		d.place(notes)
 		v.add(func(width int) []styled.Line {
 			if i == 0 {
 				return d.header(f, width)

@@ -91,6 +91,7 @@ func (d *fileDiff) drawRows(rows []row, width int) []styled.Line {
 			note := d.palette.Muted.Text(noNewline())
 			lines = append(lines, styled.Indent(len(d.numbers(r, width)), width, note.Wrap)...)
 		}
+		lines = append(lines, d.drawNotes(r, width)...)
 	}
 	return lines
 }
@@ -104,6 +105,9 @@ func (d *fileDiff) words(rows []row, width int) string {
 	for _, r := range rows {
 		if words.WriteString(d.numbers(r, width) + string(r.mark) + " " + d.shown(r)); d.lacksNewline(r) {
 			words.WriteString(noNewline() + "\n")
+		}
+		for _, note := range d.notesOn(r) {
+			words.WriteString(note + "\n")
 		}
 	}
 	return words.String()

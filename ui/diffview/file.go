@@ -13,6 +13,7 @@ type fileDiff struct {
 	palette       *styled.Palette
 	before, after side
 	changes       []change
+	notes         map[int][]string // by the index of a new line
 	// mixedEnds is set if LF and CRLF both occur, so that a CR is worth showing.
 	mixedEnds bool
 }

@@ -72,9 +72,13 @@ type decision struct {
 	Decision string   `json:"decision"`
 	Text     *string  `json:"text"`
 	Except   []string `json:"except"` // files that an approval leaves out
+	Items    []string `json:"items"`  // what to send, where a name has spaces
 }
 
-var shortDecisions = map[string]string{"a": "approve", "y": "approve", "accept": "approve", "A": "always", "r": "reject", "k": "keep", "p": "pick", "g": "grant", "G": "grant-always"}
+var shortDecisions = map[string]string{
+	"a": "approve", "y": "approve", "accept": "approve", "A": "always", "r": "reject", "k": "keep", "p": "pick", "g": "grant", "G": "grant-always",
+	"t": "tick", "s": "send",
+}
 
 func (f *Follower) decide(ctx context.Context, state *engine.State, input line) error {
 	text := strings.TrimSpace(input.text)
@@ -117,6 +121,11 @@ func (d decision) meaning() ([]app.Decision, error) {
 		return []app.Decision{app.Promote{Name: name, Description: description}}, nil
 	case "pick":
 		return []app.Decision{app.Order(orders.Choose{Gate: d.Gate, Candidate: strings.TrimSpace(text)}), approve}, nil
+	case "tick":
+		return []app.Decision{app.Order(orders.Tick{Gate: d.Gate, Name: strings.TrimSpace(text)})}, nil
+	case "send":
+		names := strings.Fields(strings.ReplaceAll(text, ",", " "))
+		return []app.Decision{app.Order(orders.Send{Gate: d.Gate, Names: append(names, d.Items...)})}, nil
 	case "reject":
 		return []app.Decision{app.Order(engine.Reject{Gate: d.Gate, Reason: text})}, nil
 	case "edit":
@@ -125,5 +134,5 @@ func (d decision) meaning() ([]app.Decision, error) {
 		}
 		return []app.Decision{app.Rewrite{Gate: d.Gate, Text: text}, approve}, nil
 	}
-	return nil, fmt.Errorf("the decision %q is unknown; use approve, always, edit, reject, keep, pick, promote, grant or grant-always", d.Decision)
+	return nil, fmt.Errorf("the decision %q is unknown; use approve, always, edit, reject, keep, pick, tick, send, promote, grant or grant-always", d.Decision)
 }

@@ -50,6 +50,11 @@ func (p Printer) Note(text string) {
 	}
 }
 
+// Notice tells of something outside any session.
+func (p Printer) Notice(text string) {
+	p.Print(entryEvent{Type: string(engine.NoticeEntry), Text: text})
+}
+
 // Stopped ends a run that neither passed nor left a gate waiting.
 func (p Printer) Stopped(reason string) { p.Print(stoppedEvent{"stopped", reason}) }
 
@@ -116,7 +121,11 @@ type commandEvent struct {
 
 func (e commandEvent) plain() string {
 	switch e.Kind {
-	case record.BaselineRun, record.ProofRun:
+	case record.ProofRun:
+		return "● Seeing whether the tests can fail, on old and broken code…"
+	case record.FindingRun:
+		return "$ " + e.Command + "  (for a finding, on a copy)"
+	case record.BaselineRun:
 		return "$ " + e.Command + "  (on a copy of the code as it was before)"
 	case record.TrialRun:
 		return "$ " + e.Command + "  (on a copy with one candidate)"
@@ -145,11 +154,18 @@ type outputEvent struct {
 }
 
 func (e outputEvent) plain() string {
-	result := record.Failed
-	if e.OK {
-		result = record.Passed
+	mark := record.Failed.Mark()
+	switch {
+	case e.Kind == record.ProofRun && e.OK:
+		return strings.TrimSpace("· Tried on old and broken code:\n" + e.Text)
+	case e.Kind == record.BaselineRun:
+		return "· Before the change: " + e.Summary
+	case e.Kind == record.ProofRun || e.Kind == record.FindingRun: // a failure is what they look for
+		mark = "·"
+	case e.OK:
+		mark = record.Passed.Mark()
 	}
-	return strings.TrimSpace(strings.TrimSpace(e.Text) + "\n" + result.Mark() + " " + strings.Join(append([]string{e.Summary}, e.Plots...), " · "))
+	return strings.TrimSpace(strings.TrimSpace(e.Text) + "\n" + mark + " " + strings.Join(append([]string{e.Summary}, e.Plots...), " · "))
 }
 
 type gateEvent struct {
@@ -166,6 +182,7 @@ type gateEvent struct {
 	Task      string          `json:"task,omitempty"`
 	Candidate string          `json:"candidate,omitempty"`
 	Notice    string          `json:"notice,omitempty"`
+	items
 
 	handoff record.Handoff
 }
@@ -180,6 +197,9 @@ func newGateEvent(state *engine.State, gate engine.Gate) gateEvent {
 	if task := state.Team.Step(gate.Step).Task; task != nil {
 		event.Task = task.ID
 	}
+	if gate.Kind == engine.AcceptanceGate {
+		event.items = itemsOf(state)
+	}
 	if gate.Kind == engine.RerunGate {
 		event.Text, event.Notice = event.Notice+"\n\n"+event.Text, ""
 	}
@@ -193,7 +213,7 @@ func (e gateEvent) plain() string {
 	case engine.QuestionGate:
 		choices = "r ANSWER reply · a hand on as it is"
 	case engine.AcceptanceGate:
-		lines, choices = append(lines, e.Text), "a accept · r NOTE send back"
+		lines, choices = append(lines, e.Text), "a accept · r NOTE send back"+e.choices()
 	case orders.PickGate:
 		lines, choices = append(lines, withDiffs(e.handoff)), "a take "+e.Candidate+" · p NAME take another · r REASON reject all"
 	case engine.RerunGate:

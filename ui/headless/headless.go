@@ -10,6 +10,7 @@ import (
 	"teamtui/agents/app"
 	"teamtui/agents/engine"
 	"teamtui/agents/notice"
+	"teamtui/agents/record"
 )
 
 // The exit statuses of `teamtui run`.
@@ -102,9 +103,11 @@ func (f *Follower) finish(ctx context.Context) int {
 		return f.stop(notice.Join(" ", append(state.Halts(), notice.Plain(f.howToResume()))...).String())
 	}
 	f.Printer.Note("A gate waits. " + f.howToResume())
-	switch {
+	switch review := engine.View[record.Review](state); {
 	case !atAcceptance:
 		return ExitWaiting
+	case review.Subject != nil:
+		return f.endReview(state, review)
 	case state.Evidence().Passed:
 		return ExitPassed
 	}

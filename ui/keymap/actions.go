@@ -18,6 +18,7 @@ func defaults() map[string][]string {
 
 		"approve": "a", "always": "A", "reject": "r", "edit": "e", "edit_outside": "E", "diff": "d", "grant": "+",
 		"accept": "ctrl+y", "keep": "K", "together": "t", "start": "s", "recheck": "c",
+		"evidence": "v", "choose_all": "a", "send_chosen": "s", "open_source": "o",
 		"previous_file": "left p", "next_file": "right n", "leave_out": "x",
 		"open_server": "o", "stop_server": "x", "edit_plan": "p", "edit_plan_outside": "P",
 
@@ -44,5 +45,8 @@ func isVital(action string) bool {
 // spareKeys are for actions that came after users could choose keys. If a user's settings
 // have given the usual key away, the action takes the first of these that is free.
 func spareKeys() map[string][]string {
-	return map[string][]string{"accept": {"alt+y", "f8", "f9", "f7", "f6"}, "keep": {"alt+k"}}
+	return map[string][]string{
+		"accept": {"alt+y", "f8", "f9", "f7", "f6"}, "keep": {"alt+k"},
+		"evidence": {"alt+v"}, "choose_all": {"alt+a"}, "send_chosen": {"alt+s"}, "open_source": {"alt+o"},
+	}
 }

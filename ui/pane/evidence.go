@@ -14,10 +14,7 @@ import (
 	"teamtui/ui/scroll"
 )
 
-const (
-	failureLines = 8   // of a failed check's output; the run pane has the rest
-	emptyPass    = "○" // marks a check that proves nothing
-)
+const failureLines = 8 // of a failed check's output; the run pane has the rest
 
 // unseenSteps names those of this job whose handoff a standing rule passed, the latest last.
 func unseenSteps(state *engine.State) (steps []string) {
@@ -29,13 +26,22 @@ func unseenSteps(state *engine.State) (steps []string) {
 	return steps
 }
 
-func (s *sheet) evidence(gate engine.Gate, e record.Evidence, unseen []string) {
+func (s *sheet) evidence(gate engine.Gate, e record.Evidence, review record.Review, unseen []string) {
 	// An analysis is wanted for its answer, but an answer that the checks do not bear out must not lead.
 	if e.Notebook != "" && e.Passed && e.Review != "" {
 		s.add(s.markdown(e.Review))
 		e.Review = ""
 	}
-	s.checks(gate, e)
+	s.summary(gate, e)
+	if review.Subject != nil {
+		s.verdict(review)
+	}
+	s.gaps(e)
+	if review.Subject != nil && len(review.Findings) > 0 {
+		s.findings(review.Findings)
+		e.Review = ""
+	}
+	s.checks(e)
 	if e.Notebook != "" {
 		s.heading(locale.T("Notebook"))
 		s.add(hanging(s.look, "", e.Notebook, paint.Bold.Verbatim))
@@ -55,8 +61,7 @@ func (s *sheet) evidence(gate engine.Gate, e record.Evidence, unseen []string) {
 	}
 	if e.Review != "" {
 		s.heading(locale.T("Review"))
-		review := s.markdown(e.Review)
-		s.add(indented{review, s.look.Border.Of("│ ")})
+		s.add(indented{s.markdown(e.Review), s.look.Border.Of("│ ")})
 	}
 	if len(unseen) > 0 {
 		s.heading(locale.T("Did not wait for you"))
@@ -67,7 +72,7 @@ func (s *sheet) evidence(gate engine.Gate, e record.Evidence, unseen []string) {
 	s.add(hanging(s.look, "", locale.Stored(record.DescribeUsage(e.Usage)), paint.Plain.Wrap))
 }
 
-func (s *sheet) checks(gate engine.Gate, e record.Evidence) {
+func (s *sheet) summary(gate engine.Gate, e record.Evidence) {
 	mark, ink := "✓ ", paint.Bold+s.look.Success
 	if !e.Passed {
 		mark, ink = "✗ ", paint.Bold+s.look.Danger
@@ -77,17 +82,11 @@ func (s *sheet) checks(gate engine.Gate, e record.Evidence) {
 	for _, flag := range e.Flags {
 		s.notice(notice.Plain(flag))
 	}
-	if len(e.Criteria) > 0 {
-		s.heading(locale.T("Criteria"))
-	}
-	for _, criterion := range e.Criteria {
-		s.add(s.criterion(criterion, e.Checks))
-		for _, i := range criterion.Checks {
-			if e.Checks[i].Command.Cell {
-				s.add(indented{s.assertions(e.Checks[i]), "  "})
-			}
-		}
-	}
+}
+
+func (s *sheet) checks(e record.Evidence) {
+	s.criteria(e)
+	s.oddTests(e.Checks)
 	if slices.ContainsFunc(e.Checks, func(check record.CheckResult) bool { return !check.Command.Cell }) {
 		s.heading(locale.T("Checks"))
 	}
@@ -98,47 +97,9 @@ func (s *sheet) checks(gate engine.Gate, e record.Evidence) {
 	}
 }
 
-func (s *sheet) inkOf(result record.Result) paint.Ink {
-	switch result {
-	case record.Passed, record.NoNewFailures:
-		return s.look.Success
-	case record.Failed, record.Void, record.NoTests:
-		return s.look.Danger
-	}
-	return s.look.Warning
-}
-
-func (s *sheet) criterion(criterion record.CriterionResult, all []record.CheckResult) scroll.Section {
-	ink, sign, result := s.inkOf(criterion.Result), criterion.Result.Mark(), locale.T(string(criterion.Result))
-	if criterion.Result.OK() && !slices.ContainsFunc(criterion.Checks, func(i int) bool { return !all[i].ProvesNothing }) {
-		ink, sign, result = s.look.Warning, emptyPass, locale.T("passed before too")
-	}
-	mark := ink.Of(sign) + " " + paint.Bold.Of(visible.Line(criterion.ID)) + " "
-	checks := make([]string, len(criterion.Checks))
-	for i, check := range criterion.Checks {
-		if checks[i] = locale.F("check %d", check+1); all[check].Command.Cell {
-			checks[i] = locale.Count(record.Assertions(all[check].Command.Script), "assertion")
-		}
-	}
-	tag := paint.Join(" ", ink.Of(result), s.look.Muted.Of(strings.Join(checks, ", ")))
-	return scroll.Block(func(width int) []string {
-		width = min(width, readingWidth) - s.look.Width(mark)
-		lines := paint.Plain.Wrap(criterion.Text, width)
-		if last := len(lines) - 1; last >= 0 && s.look.Width(lines[last]+tag)+2 <= width {
-			lines[last] = s.look.Spread(lines[last], tag, width)
-		} else {
-			lines = append(lines, wrapColoured(paint.Spaces(width-s.look.Width(tag))+tag, width)...)
-		}
-		return s.look.Hang(mark, lines)
-	})
-}
-
 func (s *sheet) check(index int, check record.CheckResult) scroll.Section {
-	ink, sign := s.inkOf(check.Result), check.Result.Mark()
-	if check.ProvesNothing {
-		ink, sign = s.look.Warning, emptyPass
-	}
-	mark := ink.Of(sign) + " " + paint.Bold.Of(fmt.Sprint(index+1)) + " "
+	ink := inkOf(s.look, check.Result)
+	mark := ink.Of(check.Result.Mark()) + " " + paint.Bold.Of(fmt.Sprint(index+1)) + " "
 	outcome := locale.Stored(check.Detail)
 	if check.Result != record.Passed {
 		outcome = paint.Join(locale.T(": "), locale.T(string(check.Result)), outcome)
@@ -165,7 +126,7 @@ func (s *sheet) assertions(check record.CheckResult) scroll.Section {
 
 // failure is the end of a check's output, if it failed.
 func (s *sheet) failure(check record.CheckResult, width int) []string {
-	if s.inkOf(check.Result) != s.look.Danger && check.Result != record.FailedBefore {
+	if !slices.Contains([]record.Result{record.Failed, record.Void, record.NoTests, record.FailedBefore}, check.Result) {
 		return nil
 	}
 	output := s.look.Muted.Verbatim(strings.TrimSpace(check.Output), width)

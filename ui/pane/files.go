@@ -28,11 +28,11 @@ type changedFile struct {
 	diff    scroll.View    // of this file alone
 }
 
-func changedFiles(look *paint.Look, changes []patch.Change, leftOut []string) []*changedFile {
+func changedFiles(look *paint.Look, changes []patch.Change, leftOut []string, notes ...diffview.Note) []*changedFile {
 	var files []*changedFile
 	for _, file := range diffview.JoinRenames(changes) {
 		f := &changedFile{File: file, leftOut: slices.Contains(leftOut, file.Path)}
-		f.section = scroll.Lazy(func() scroll.Section { return diffview.New(look.Theme, []diffview.File{f.File}) })
+		f.section = scroll.Lazy(func() scroll.Section { return diffview.New(look.Theme, []diffview.File{f.File}, notes...) })
 		f.diff.Add(f.section)
 		files = append(files, f)
 	}

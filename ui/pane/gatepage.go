@@ -11,6 +11,7 @@ import (
 	"teamtui/agents/team"
 	"teamtui/internal/locale"
 	"teamtui/internal/visible"
+	"teamtui/ui/diffview"
 	"teamtui/ui/paint"
 	"teamtui/ui/scroll"
 )
@@ -23,6 +24,8 @@ type gatePage struct {
 	files   []*changedFile // of all offers
 	menu    scroll.Menu    // among files
 	columns []column       // at a pick
+
+	hasItems bool // at acceptance, for the list of the evidence
 }
 
 // offer is a gate and the files that it would change.
@@ -41,11 +44,13 @@ func (g *Gates) page() *gatePage {
 		gates = []engine.Gate{{}}
 	}
 	for _, gate := range gates {
-		changes := gate.Handoff.Changes
+		changes, notes := gate.Handoff.Changes, []diffview.Note(nil)
 		if gate.Kind == engine.AcceptanceGate {
-			changes = g.state.Evidence().Changes
+			e, findings := g.state.Evidence(), engine.View[record.Review](g.state).Findings
+			changes, notes = e.Changes, notesOf(e.Gaps, findings)
+			page.hasItems = len(notes)+len(e.Criteria)+len(oddTests(g.look, e.Checks)) > 0
 		}
-		files := changedFiles(g.look, changes, g.leftOut[offerOf(gate)])
+		files := changedFiles(g.look, changes, g.leftOut[offerOf(gate)], notes...)
 		page.offers, page.files = append(page.offers, offer{gate, files}), append(page.files, files...)
 	}
 	page.whole, page.menu.Count = g.describe(page.offers), len(page.files)
@@ -74,12 +79,13 @@ func (g *Gates) describe(offers []offer) scroll.View {
 		for _, cell := range engine.View[record.Cells](g.state).OfJob {
 			s.plots = append(s.plots, g.gallery.plotsOf(cell.Run, g.wall)...)
 		}
-		s.evidence(gate, g.state.Evidence(), unseenSteps(g.state))
+		s.evidence(gate, g.state.Evidence(), engine.View[record.Review](g.state), unseenSteps(g.state))
 	case gate.Kind == engine.CommandGate:
 		s.handoff(gate, "")
 		s.part(hanging(g.look, "", g.whyItWaits(gate), paint.Plain.Wrap), hanging(g.look, "", whatAlwaysApproves(gate), g.look.Muted.Wrap))
 	case gate.Kind == engine.ReportGate && g.state.Team.Step(gate.Step).Kind == team.Checks && len(engine.View[record.Cells](g.state).All()) > 0 && !gate.Handoff.Edited:
-		s.checks(gate, g.state.Evidence()) // the report repeats every cell and all that it printed
+		s.summary(gate, g.state.Evidence()) // the report repeats every cell and all that it printed
+		s.checks(g.state.Evidence())
 	default:
 		s.handoff(gate, g.Author(gate))
 	}

@@ -162,6 +162,9 @@ func holdsCell(gate engine.Gate) bool {
 // HasDiff reports whether the gate has changes to files.
 func (g *Gates) HasDiff() bool { return len(g.page().files) > 0 }
 
+// HasItems reports whether the gate has anything for the list of the evidence.
+func (g *Gates) HasItems() bool { return g.page().hasItems }
+
 // MoveInFiles chooses a later or an earlier file for the diff view.
 func (g *Gates) MoveInFiles(by int) { g.page().menu.Move(by) }
 

@@ -64,7 +64,7 @@ func (r *Runs) MoveTab(by int) {
 
 // TakesKeys reports whether the chosen command is one that the human can type into.
 func (r *Runs) TakesKeys() bool {
-	return r.Running != nil && !r.Running.Command.Cell && r.Server() == nil
+	return r.Running != nil && !r.Running.Command.Cell && !isProof(r.Running) && r.Server() == nil
 }
 
 // StartTyping gives the pane to the chosen command, until that ends or the pane loses the focus.
@@ -107,6 +107,8 @@ func (r *Runs) drawAll(width, height int) paint.Box {
 			if below = append(below, lines...); t == r.Terminal {
 				r.history = screen.History
 			}
+		} else if isProof(run) && !r.view.Scrolled() {
+			below = append(below, r.progress(run, width, height/len(runs)-1)...)
 		}
 	}
 	box := window(r.look, &r.view, width, height-len(below))

@@ -14,6 +14,8 @@ import (
 // copyOf says which files a run works on, or that what it changes is for the real project.
 func copyOf(run *record.Run) string {
 	switch {
+	case isProof(run):
+		return locale.T("on old and broken code")
 	case run.OnOldFiles():
 		return locale.T("on a copy of the old code")
 	case run.Kind == record.TrialRun:

@@ -41,6 +41,7 @@ type Runs struct {
 	last       *record.Run
 	status     engine.Status // of the last run on today's files, or the worst of its round
 	round      []*record.Run // the checks and static tools that ran together
+	report     int           // the last handoff that excuse has looked at
 	tab        int           // the ID of the chosen server or command, or 0
 	reaches    map[int]reach // of runs that go on
 	container  string        // its engine, if commands run in one
@@ -89,6 +90,7 @@ func (r *Runs) Sync(session app.View, state *engine.State, roles []*Role) (start
 		}
 		return false
 	})
+	r.excuse(state)
 	r.settleChoice()
 	r.followCell(session, state.Team)
 	return started
@@ -108,6 +110,10 @@ func (r *Runs) add(t *team.Team, run *record.Run) {
 		return
 	}
 	r.separate()
+	if isSideRun(run) {
+		r.addSideRun(run)
+		return
+	}
 	r.view.Add(r.inFull(run)...)
 }
 
@@ -118,20 +124,17 @@ func (r *Runs) inFull(run *record.Run) []scroll.Section {
 	if run.Kind == record.ProgramRun && outcome.Succeeded() {
 		draw = unwrapped // the last screen of a game would fall apart
 	}
-	sections := []scroll.Section{hanging(r.look, r.prompt(run), run.Display(), paint.Bold.Verbatim)}
-	if run.Kind != record.ProofRun { // which is meant to fail, and would fill the pane with failures at acceptance
-		sections = append(sections, scroll.Lazy(func() scroll.Section {
-			if len(outcome.Lines) == 0 {
-				return scroll.NewText(outcome.Text, markdown.Plain)
-			}
-			return scroll.NewText(strings.Join(outcome.Lines, "\n"), draw)
-		}))
-	}
-	return append(sections, hanging(r.look, ink.Of(mark+" "), summaryOf(run), ink.Wrap))
+	output := scroll.Lazy(func() scroll.Section {
+		if len(outcome.Lines) == 0 {
+			return scroll.NewText(outcome.Text, markdown.Plain)
+		}
+		return scroll.NewText(strings.Join(outcome.Lines, "\n"), draw)
+	})
+	return []scroll.Section{hanging(r.look, r.prompt(run), run.Display(), paint.Bold.Verbatim), output, hanging(r.look, ink.Of(mark+" "), summaryOf(run), ink.Wrap)}
 }
 
 func (r *Runs) markOf(run *record.Run) (string, paint.Ink) {
-	if run.OnOldFiles() { // a failure there is no fault of the work
+	if isSideRun(run) {
 		return "•", r.look.Muted
 	}
 	return Mark(r.look, statusOf(run))
@@ -143,8 +146,13 @@ func summaryOf(run *record.Run) string {
 	if outcome.Ending == "" {
 		summary += " · " + outcome.Elapsed.Round(10*time.Millisecond).String()
 	}
-	if run.OnOtherFiles() {
+	switch {
+	case isProof(run) && outcome.Ending == "": // its exit status says nothing
+		summary = locale.F("tried in %s", outcome.Elapsed.Round(10*time.Millisecond))
+	case run.OnOtherFiles():
 		summary = copyOf(run) + locale.T(": ") + summary
+	case run.Kind == record.FindingRun:
+		summary = locale.F("for a finding: %s", summary)
 	}
 	return paint.Join(" · ", summary, describeChanged(run), describeGrants(outcome.Grants))
 }
@@ -195,7 +203,7 @@ func statusOf(run *record.Run) engine.Status {
 // judge takes a run that has ended into the pane's mark. Within a round of checks, a pass does not hide a failure.
 func (r *Runs) judge(state *engine.State, run *record.Run) {
 	// A role that looks around may fail often, and that says nothing about the work.
-	if run.OnOtherFiles() || run.Kind == record.ToolRun {
+	if run.OnOtherFiles() || isSideRun(run) || run.Kind == record.ToolRun {
 		return
 	}
 	r.status = statusOf(run)
@@ -208,6 +216,22 @@ func (r *Runs) judge(state *engine.State, run *record.Run) {
 	}), run)
 	if slices.ContainsFunc(r.round, func(other *record.Run) bool { return statusOf(other) == engine.StatusFailed }) {
 		r.status = engine.StatusFailed
+	}
+}
+
+// excuse takes back the mark of a failed round once its report shows that nothing fails anew.
+func (r *Runs) excuse(state *engine.State) {
+	if r.status != engine.StatusFailed || len(r.round) == 0 {
+		return
+	}
+	last := r.round[len(r.round)-1]
+	report := state.LastHandoff(last.Step)
+	if report.ID < last.ID || report.ID == r.report {
+		return
+	}
+	r.report = report.ID
+	if report.Result == "" && !slices.ContainsFunc(state.Evidence().Checks, func(check record.CheckResult) bool { return !check.Result.OK() }) {
+		r.status = engine.StatusDone
 	}
 }
 

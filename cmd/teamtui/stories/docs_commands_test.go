@@ -143,6 +143,12 @@ func (w *world) tryExample(t *testing.T, root *cobra.Command, args []string) {
 func (w *world) fillIn(t *testing.T, args []string) []string {
 	w.write("bug.txt", "It does not greet.")
 	w.write("team.yaml", "extends: solo")
+	if slices.Contains(args, "review") {
+		w.write("pr.md", "It greets.")
+		w.git("init", "-qb", "main")
+		w.git("-c", "user.name=A", "-c", "user.email=a@example.com", "commit", "-qm", "first", "--allow-empty")
+		w.git("update-ref", "refs/remotes/origin/main", "HEAD")
+	}
 	var id string
 	if slices.ContainsFunc(args, func(arg string) bool {
 		return slices.Contains([]string{"resume", "rewind", "sessions", "--resume"}, arg)

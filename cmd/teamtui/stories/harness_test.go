@@ -167,9 +167,11 @@ type run struct {
 }
 
 // start accepts a weaker sandbox, since these tests must pass on any machine; the sandbox has tests of its own.
-func (w *world) start(args ...string) *run {
+func (w *world) start(args ...string) *run { w.t.Helper(); return w.startAs("run", args...) }
+
+func (w *world) startAs(command string, args ...string) *run {
 	w.t.Helper()
-	r := &run{world: w, cmd: w.command(append([]string{"run", "--json", "--allow-exposed"}, args...)...)}
+	r := &run{world: w, cmd: w.command(append([]string{command, "--json", "--allow-exposed"}, args...)...)}
 	r.cmd.Stderr = &r.stderr
 	r.stdin, _ = r.cmd.StdinPipe()
 	stdout, _ := r.cmd.StdoutPipe()

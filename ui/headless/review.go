@@ -1,0 +1,30 @@
+package headless
+
+import (
+	"slices"
+	"strings"
+
+	"teamtui/agents/engine"
+	"teamtui/agents/record"
+	"teamtui/agents/team"
+	"teamtui/internal/phrase"
+)
+
+// endReview gives the exit status of a review that waits for acceptance. Tests that are missing or weak fail nothing here.
+func (f *Follower) endReview(state *engine.State, review record.Review) int {
+	var faults []string
+	isFailure := func(check record.CheckResult) bool { return !check.Result.OK() && check.Result != record.NoTests }
+	report := state.LastHandoff(state.Team.StepOfKind(team.Checks).Name)
+	if slices.ContainsFunc(state.Evidence().Checks, isFailure) || report.Result == team.Failed {
+		faults = append(faults, "a check did not pass")
+	}
+	if review.AsksForChanges {
+		faults = append(faults, "it asks for changes, with "+phrase.Count(len(review.Findings), "finding"))
+	}
+	if len(faults) > 0 {
+		f.Printer.Note("✗ The review fails: " + strings.Join(faults, ", and ") + ".")
+		return ExitFailed
+	}
+	f.Printer.Note("✓ The review passes: nothing fails anew, and it asks for no change.")
+	return ExitPassed
+}
