@@ -1,11 +1,13 @@
 // Package breaks makes small faults in the changed lines of a file, which a good test notices. It runs nothing.
+//
+// Its rules work on tokens, so they serve any language. Nearly all breaks still compile, and few loop for ever.
 package breaks
 
 import (
-	"slices"
 	"strings"
 
 	"teamtui/exec/patch"
+	"teamtui/exec/source"
 )
 
 // Break is one fault.
@@ -13,38 +15,64 @@ type Break struct {
 	Path    string
 	Line    int    // from 1, in the new file
 	Code    string // the line, trimmed
-	Broken  string // what it became, trimmed; "" if deleted
+	Broken  string // what it became, trimmed and without what only satisfies a compiler; "" if deleted
 	Blunt   bool   // it makes a result nothing at all, which even a weak test may notice
 	Telling bool   // its survival is worth a warning
+
+	rule  rule
+	edits []source.Edit
 }
 
-// Apply gives the whole file, broken.
-func (b Break) Apply(text string) string {
-	lines := strings.SplitAfter(text, "\n")
-	lines[b.Line-1] = strings.Replace(lines[b.Line-1], b.Code, b.Broken, 1)
-	return strings.Join(lines, "")
-}
+// Apply gives the whole file, broken. The text is the change's After. Line ends and a byte order mark stay as they are.
+func (b Break) Apply(text string) string { return source.Apply(text, b.edits) }
 
-// Of lists a change's breaks, best first.
-func Of(change patch.Change) (found []Break) {
-	lines := strings.Split(change.After, "\n")
-	for _, pair := range [][2]string{{"==", "!="}, {" < ", " >= "}, {" > ", " <= "}, {" + ", " - "}, {"60", "61"}, {" * ", " + "}, {" - ", " + "}} {
-		for _, line := range Lines(change) {
-			if code := strings.TrimSpace(lines[line-1]); strings.Contains(code, pair[0]) {
-				found = append(found, Break{Path: change.Path, Line: line, Code: code, Broken: strings.Replace(code, pair[0], pair[1], 1), Telling: true})
-			}
+// Lines lists the changed lines that hold code, and not only comments, docstrings or spaces.
+func Lines(change patch.Change) []int { return source.ReadChange(change).Lines }
+
+// Of lists a change's breaks. The first are the likeliest to fail an assertion, and are spread over functions and
+// statements. Blunt ones come last.
+func Of(change patch.Change) []Break {
+	m := newMaker(source.ReadChange(change))
+	if m.Language.Layout == source.Data {
+		m.breakData()
+	} else {
+		m.breakCode()
+	}
+	faults := m.ordered()
+	found := make([]Break, 0, len(faults))
+	for _, f := range faults {
+		line, start := m.Line(f.line)
+		line = strings.TrimRight(line, "\r\n")
+		b := Break{Path: change.Path, Line: f.line, Code: strings.TrimSpace(line), Blunt: f.rule == emptied, Telling: f.telling, rule: f.rule}
+		if b.edits = append(m.unchecked(), f.edits...); f.shown != nil {
+			b.Broken = strings.TrimSpace(source.Apply(line, within(f.shown, start, len(line))))
+		}
+		if b.Broken != b.Code {
+			found = append(found, b)
 		}
 	}
 	return found
 }
 
-// Lines lists the changed lines that hold code.
-func Lines(change patch.Change) (lines []int) {
-	old := strings.Split(change.Before, "\n")
-	for i, line := range strings.Split(change.After, "\n") {
-		if code := strings.TrimSpace(line); code != "" && code[0] != '#' && !slices.Contains(old, line) {
-			lines = append(lines, i+1)
+// within gives edits as they fall on one line.
+func within(edits []source.Edit, start, length int) (kept []source.Edit) {
+	for _, edit := range edits {
+		if edit.End >= start && edit.Start <= start+length {
+			kept = append(kept, source.Edit{Start: max(edit.Start-start, 0), End: min(edit.End-start, length), Text: edit.Text})
 		}
 	}
-	return lines
+	return kept
+}
+
+// unchecked turns TypeScript's checker off for the file, since it rejects most altered conditions.
+// The comment must end before the code, and U+2028 ends it without adding a line to the file.
+func (m *maker) unchecked() []source.Edit {
+	if m.Language.Name != source.TypeScript {
+		return nil
+	}
+	first, start := m.Line(1)
+	if strings.HasPrefix(first, "#!") {
+		start += len(first)
+	}
+	return []source.Edit{{Start: start, End: start, Text: "// @ts-nocheck\u2028"}}
 }
