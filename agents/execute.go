@@ -3,16 +3,15 @@ package agents
 import (
 	"context"
 	"fmt"
+	"maps"
 	osexec "os/exec"
 	"slices"
 	"time"
 
 	"teamtui/agents/engine"
 	"teamtui/agents/record"
-	"teamtui/agents/staging"
 	"teamtui/exec/grant"
 	"teamtui/exec/sandbox"
-	"teamtui/exec/script"
 	"teamtui/exec/terminal"
 )
 
@@ -57,9 +56,6 @@ func (r *Runner) tryToExecute(ctx context.Context, work engine.Execute) (result 
 	}
 	o := &result.Outcome
 	o.Exposed, o.Grants, o.RanOn = exposed, spec.Grants, ranOn
-	if run.Command.Check && !run.Command.Cell && o.Ending == "" {
-		o.Verdict = script.Judge(run.Command.Script, o.ExitCode, o.Text, staging.LayerReader(r.workspace, work.Layer))
-	}
 	if !o.Succeeded() && run.Kind != record.OwnRun {
 		o.Wants = slices.DeleteFunc(grant.Suggest(o.Text), func(want grant.Grant) bool {
 			return slices.Contains(spec.Grants, want) || spec.Network && (want.Kind == grant.Network || want.Kind == grant.Port)
@@ -96,9 +92,14 @@ func (r *Runner) runInCopy(ctx context.Context, work engine.Execute, spec sandbo
 	if work.Lasting && run.Step == "" || run.Kind == record.ServerRun {
 		stopFollowing = follow(ctx, visit)
 	}
-	if run.Kind == record.ServerRun {
+	switch {
+	case run.Kind == record.ServerRun:
 		result.Outcome, err = r.serve(ctx, run, spec)
-	} else {
+	case run.Command.Check:
+		result.Outcome, err = r.runCheck(Trial{Work: work}, visit, spec, func(spec sandbox.Spec) (record.Outcome, error) {
+			return r.runInTerminal(ctx, run, spec)
+		})
+	default:
 		result.Outcome, err = r.runInTerminal(ctx, run, spec)
 	}
 	if stopFollowing(); err == nil {
@@ -113,10 +114,7 @@ func (r *Runner) runInTerminal(ctx context.Context, run record.Run, spec sandbox
 		return record.Outcome{}, err
 	}
 	defer cleanup()
-	options := terminal.Options{Start: sandbox.Start}
-	for _, value := range spec.Values {
-		options.Mask = append(options.Mask, value)
-	}
+	options := terminalOptions(spec)
 	if run.Step != "" && run.Kind != record.ServerRun { // the human's runs are attended
 		options.Timeout = r.settings.CommandTimeout
 		if run.Command.Network {
@@ -129,6 +127,14 @@ func (r *Runner) runInTerminal(ctx context.Context, run record.Run, spec sandbox
 		return record.Outcome{}, err
 	}
 	defer forget()
+	return awaitOutcome(ctx, t, run, started), nil
+}
+
+func terminalOptions(spec sandbox.Spec) terminal.Options {
+	return terminal.Options{Start: sandbox.Start, Mask: slices.Collect(maps.Values(spec.Values))}
+}
+
+func awaitOutcome(ctx context.Context, t *terminal.Terminal, run record.Run, started time.Time) record.Outcome {
 	defer context.AfterFunc(ctx, t.Stop)()
 	result := t.Wait()
 	outcome := record.Outcome{ExitCode: result.ExitCode, Elapsed: time.Since(started), Text: result.Text, Lines: result.Lines}
@@ -140,7 +146,7 @@ func (r *Runner) runInTerminal(ctx context.Context, run record.Run, spec sandbox
 	case result.Stopped:
 		outcome.Ending = record.Stopped
 	}
-	return outcome, nil
+	return outcome
 }
 
 func (r *Runner) command(run record.Run, spec sandbox.Spec) (*osexec.Cmd, func(), error) {

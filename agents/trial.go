@@ -1,12 +1,20 @@
 package agents
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"teamtui/agents/engine"
+	"teamtui/agents/record"
+	"teamtui/exec/sandbox"
+	"teamtui/exec/terminal"
 	"teamtui/exec/verdict"
+	"teamtui/exec/workspace"
 )
 
 // Trial is one run of a check that nobody watches, and of which nothing is stored.
@@ -16,10 +24,60 @@ type Trial struct {
 	Before  string         // shell that runs first, and is no part of the test
 	Timeout time.Duration
 	Sealed  bool   // it gets no network, port, socket, writable folder or server of the team's
-	Folder  string // if not empty, a folder of the caller's that the command can write, at the same path
+	Folder  string // if not empty, a folder of the caller's that the command can write, at the same path once its links are resolved
 }
 
+// ErrExposed refuses a trial for which the sandbox cannot keep its promises, unless the user has allowed that.
+var ErrExposed = errors.New("the sandbox cannot confine it")
+
 // Try runs a trial. One that runs out of time is Partial, and the test that hung has failed by a Crash.
+// What it writes stays in its copy, as a check's does. Without a Timeout it has that of any command.
 func (h Host) Try(ctx context.Context, trial Trial) (verdict.Verdict, error) {
-	return verdict.Verdict{}, errors.ErrUnsupported
+	r, work := h.runner, trial.Work
+	spec, err := r.specOfTrial(trial)
+	if err != nil {
+		return verdict.Verdict{}, err
+	}
+	if exposed := r.sandbox.Exposed(spec); len(exposed) > 0 && !work.AllowExposed && !r.settings.AllowExposed {
+		return verdict.Verdict{}, fmt.Errorf("%w: %s", ErrExposed, strings.Join(exposed, " "))
+	}
+	work.Run.Kind = record.TrialRun // so that nothing of it is kept
+	visit, err := r.enter(ctx, work, &spec)
+	if err != nil {
+		return verdict.Verdict{}, err
+	}
+	defer visit.Close()
+	outcome, err := r.runCheck(trial, visit, spec, func(spec sandbox.Spec) (record.Outcome, error) {
+		return r.runUnwatched(ctx, work.Run, spec, cmp.Or(trial.Timeout, r.settings.CommandTimeout))
+	})
+	return outcome.Verdict, cmp.Or(ctx.Err(), err)
+}
+
+func (r *Runner) specOfTrial(trial Trial) (sandbox.Spec, error) {
+	spec, err := r.specOf(trial.Work.Run)
+	spec.ReadOnly = trial.Work.ReadOnly
+	if trial.Sealed {
+		spec.Network, spec.Alone, spec.Grants = false, true, slices.DeleteFunc(spec.Grants, isOutlet)
+	}
+	if trial.Folder != "" {
+		spec.Exchange = []string{workspace.RealPath(trial.Folder)}
+	}
+	return spec, err
+}
+
+// runUnwatched still gives the command a terminal, so that it behaves as it does in its check.
+func (r *Runner) runUnwatched(ctx context.Context, run record.Run, spec sandbox.Spec, timeout time.Duration) (record.Outcome, error) {
+	cmd, cleanup, err := r.sandbox.Command(spec)
+	if err != nil {
+		return record.Outcome{}, err
+	}
+	defer cleanup()
+	options := terminalOptions(spec)
+	options.Timeout = timeout
+	started := time.Now()
+	t, err := terminal.Start(cmd, options)
+	if err != nil {
+		return record.Outcome{}, err
+	}
+	return awaitOutcome(ctx, t, run, started), nil
 }

@@ -20,7 +20,7 @@ import (
 	"teamtui/agents/team"
 	"teamtui/exec/grant"
 	"teamtui/exec/patch"
-	"teamtui/exec/script"
+	"teamtui/exec/verdict"
 )
 
 const specText = "## Goal\ng\n## Features\nf\n## Interface\ni\n## Acceptance criteria\n- AC1: a\n## User stories\nu\n## Competitive analysis\nc\n## Requirements\nr\n## Size\n"
@@ -337,7 +337,7 @@ func (s *simulation) execute(work engine.Execute) engine.Executed {
 	case s.rarely("is exposed") && !work.AllowExposed && work.Run.Kind != record.OwnRun && !work.Run.Serving:
 		result.Outcome = record.Outcome{Ending: record.NotStarted, Exposed: []string{"the network"}}
 	case s.rarely("has no tests") && work.Run.Kind == record.CheckRun:
-		result.Outcome.Verdict.Status = script.NoTests
+		result.Outcome.Verdict.Status = verdict.NoTests
 	case s.rarely("writes"):
 		s.serial++
 		path := rapid.SampledFrom([]string{"test_a.py", "a.py", "data.json"}).Draw(s.t, "path")

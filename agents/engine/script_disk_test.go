@@ -7,7 +7,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"teamtui/agents/ahead"
@@ -16,7 +18,7 @@ import (
 	"teamtui/agents/staging"
 	"teamtui/exec/grant"
 	"teamtui/exec/patch"
-	"teamtui/exec/script"
+	"teamtui/exec/verdict"
 	"teamtui/exec/workspace"
 )
 
@@ -156,14 +158,37 @@ func (d *disk) exit(status int, output string, writes []string) error {
 		}
 	}
 	if command.Check && !command.Cell {
-		outcome.Verdict = script.Judge(command.Script, status, output, staging.LayerReader(d.Workspace, work.Layer))
+		outcome.Verdict = verdictOf(status, output)
 	} else if command.Check && status == 0 {
-		outcome.Verdict = script.Verdict{Status: script.Passed, Tests: record.Assertions(command.Script)}
+		outcome.Verdict = verdict.Verdict{Status: verdict.Passed, Passes: record.Assertions(command.Script)}
 	}
 	if status != 0 {
 		outcome.Wants = grant.Suggest(output)
 	}
 	return d.p.send(result)
+}
+
+var ranTests, failedTest = regexp.MustCompile(`(?m)^Ran (\d+) test`), regexp.MustCompile(`(?m)^(?:FAIL|ERROR): (\S+)`)
+
+// verdictOf stands in for the report of unittest, whose output the scripts give.
+func verdictOf(status int, output string) verdict.Verdict {
+	v := verdict.Verdict{Status: verdict.Passed}
+	for _, m := range failedTest.FindAllStringSubmatch(output, -1) {
+		v.Tests = append(v.Tests, verdict.Test{Name: m[1], Status: verdict.Failed, Cause: verdict.Assertion})
+	}
+	if m := ranTests.FindStringSubmatch(output); m != nil {
+		ran, _ := strconv.Atoi(m[1])
+		if v.Passes = ran - len(v.Tests); ran == 0 {
+			return verdict.Verdict{Status: verdict.NoTests, Why: "unittest ran no test: it found none, or all were skipped"}
+		}
+	}
+	if len(v.Tests) > 0 {
+		v.Status, v.Why = verdict.Failed, fmt.Sprintf("%d failed", len(v.Tests))
+		v.Partial = true // a script gives only a part of the output
+	} else if status != 0 {
+		v.Status, v.Why, v.Partial = verdict.Failed, fmt.Sprintf("exit status %d", status), true
+	}
+	return v
 }
 
 func (d *disk) listen(port int) error {

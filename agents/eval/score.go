@@ -13,7 +13,11 @@ import (
 	"strings"
 
 	"teamtui/agents/staging"
+	"teamtui/exec/harness"
+	"teamtui/exec/sandbox"
 	"teamtui/exec/script"
+	"teamtui/exec/terminal"
+	"teamtui/exec/verdict"
 	"teamtui/internal/phrase"
 )
 
@@ -46,25 +50,43 @@ func (s *site) score(ctx context.Context, task Task) (why string, err error) {
 	} else if len(orders.Added) > 0 {
 		command = guarded + "\n" + task.Test
 	}
-	result, err := s.run(ctx, command, task.Timeout)
+	result, judged, err := s.runTest(ctx, command, task)
 	if err != nil {
 		return "", err
 	}
 	output, proven := strings.ReplaceAll(result.Text, orders.Proof, ""), strings.Contains(result.Text, orders.Proof)
-	verdict := script.Judge(task.Test, result.ExitCode, output, staging.Reader(s.workspace))
 	switch {
 	case result.TimedOut:
 		return fmt.Sprintf("the test took over %s", task.Timeout), nil
 	case result.ExitCode != 0:
-		return lastLine(verdict.Why + "\n" + output), nil
+		return lastLine(fmt.Sprintf("exit status %d\n%s", result.ExitCode, output)), nil
 	case orders.Script != "" && !proven:
 		return "the solution ended the test early", nil
-	case verdict.Status != script.Passed && task.Solution == "": // a function's test is known to decide, whatever the solution prints
-		return verdict.Why, nil
+	case judged.Status != verdict.Passed:
+		return judged.Why, nil
 	case !strings.Contains(output, task.Prints):
 		return fmt.Sprintf("the test did not print %q", task.Prints), nil
 	}
 	return "", nil
+}
+
+// runTest runs a hidden test as a check, but for a function's, which is known to decide whatever the solution prints.
+func (s *site) runTest(ctx context.Context, command string, task Task) (terminal.Result, verdict.Verdict, error) {
+	if task.Solution != "" {
+		result, err := s.run(ctx, command, task.Timeout)
+		return result, verdict.Verdict{Status: verdict.Passed}, err
+	}
+	check := harness.Check{Script: command, Read: staging.Reader(s.workspace), List: func(string) []string { return nil }, Mask: strings.Clone}
+	for _, file := range task.Hidden {
+		check.Kept = append(check.Kept, file.Path)
+	}
+	h, err := harness.New(check)
+	if err != nil {
+		return terminal.Result{}, verdict.Verdict{}, err
+	}
+	defer h.Close()
+	result, err := s.runSpec(ctx, h.Instrument(sandbox.Spec{}), task.Timeout)
+	return result, h.Verdict(harness.Ending{ExitCode: result.ExitCode, TimedOut: result.TimedOut, Output: result.Text}), err
 }
 
 // pythonScript gives the file that a command runs, if that is all that it does.

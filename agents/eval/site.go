@@ -61,7 +61,12 @@ func (s *site) place(files []File) error {
 
 // run gives a command no input, so that one that asks for some fails at once.
 func (s *site) run(ctx context.Context, script string, timeout time.Duration) (terminal.Result, error) {
-	cmd, cleanup, err := s.sandbox.Command(sandbox.Spec{Script: "exec </dev/null\n" + script, Network: s.network})
+	return s.runSpec(ctx, sandbox.Spec{Script: script}, timeout)
+}
+
+func (s *site) runSpec(ctx context.Context, spec sandbox.Spec, timeout time.Duration) (terminal.Result, error) {
+	spec.Script, spec.Network = "exec </dev/null\n"+spec.Script, s.network
+	cmd, cleanup, err := s.sandbox.Command(spec)
 	if err != nil {
 		return terminal.Result{}, err
 	}

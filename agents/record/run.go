@@ -9,7 +9,7 @@ import (
 	"teamtui/exec/display"
 	"teamtui/exec/grant"
 	"teamtui/exec/patch"
-	"teamtui/exec/script"
+	"teamtui/exec/verdict"
 	"teamtui/internal/phrase"
 )
 
@@ -118,11 +118,11 @@ type Outcome struct {
 	Broken           int                `json:"broken,omitempty"` // the earlier cell that failed, so that this one did not run
 	Notebook         string             `json:"notebook,omitempty"`
 
-	Verdict script.Verdict `json:"verdict,omitzero"`  // of a check
-	RanOn   string         `json:"ran_on,omitempty"`  // the fingerprint of the files before it
-	Changed []string       `json:"changed,omitempty"` // files that it changed in its copy; for a check, only those that were there
-	Touched []string       `json:"touched,omitempty"` // kept files that a check wrote to
-	Left    []string       `json:"left,omitempty"`    // what lies behind in its copy
+	Verdict verdict.Verdict `json:"verdict,omitzero"`  // of a check
+	RanOn   string          `json:"ran_on,omitempty"`  // the fingerprint of the files before it
+	Changed []string        `json:"changed,omitempty"` // files that it changed in its copy; for a check, only those that were there
+	Touched []string        `json:"touched,omitempty"` // kept files that a check wrote to
+	Left    []string        `json:"left,omitempty"`    // what lies behind in its copy
 
 	// Before there were copies, a command wrote to the workspace itself. Sessions of that time have these.
 	Span        patch.Span     `json:"span,omitzero"`
@@ -132,7 +132,7 @@ type Outcome struct {
 
 // Succeeded reports whether the command exited with 0 and, for a check, proved something.
 func (o *Outcome) Succeeded() bool {
-	return o.Ending == "" && o.ExitCode == 0 && (o.Verdict.Status == "" || o.Verdict.Status == script.Passed)
+	return o.Ending == "" && o.ExitCode == 0 && (o.Verdict.Status == "" || o.Verdict.Status == verdict.Passed)
 }
 
 // Summary says in a few words how the run ended.
@@ -144,8 +144,8 @@ func (o *Outcome) Summary() string {
 		return string(o.Ending)
 	case o.Verdict.Why != "":
 		return o.Verdict.Why
-	case o.Verdict.Status == script.Passed && o.Verdict.Tests > 0:
-		return phrase.Count(o.Verdict.Tests, "test") + " passed"
+	case o.Verdict.Status == verdict.Passed && o.Verdict.Passes > 0:
+		return phrase.Count(o.Verdict.Passes, "test") + " passed"
 	}
 	return fmt.Sprintf("exit %d", o.ExitCode)
 }

@@ -3,6 +3,7 @@ package copies
 import (
 	"errors"
 	"maps"
+	"os"
 	"slices"
 
 	"teamtui/exec/patch"
@@ -70,6 +71,15 @@ func (v *Visit) Confine(spec *sandbox.Spec) { spec.Copy = v.view }
 
 // Dir is where teamtui itself may write into a Lasting copy. Commands can put links there.
 func (v *Visit) Dir() string { return v.dir }
+
+// Written calls use with the copy's files, and those of them that were written since Enter, or the last Follow or Collect.
+func (v *Visit) Written(use func(files *os.Root, paths []string)) error {
+	return v.with(func(a *area) error {
+		a.observe()
+		use(a.files.root, slices.DeleteFunc(sortedPaths(v.pending), func(path string) bool { return !a.files.seen[path].isFile() }))
+		return nil
+	})
+}
 
 // Follow takes over, in place, what has changed in the workspace. The workspace wins where both
 // changed a file, and what Collect has reported but the workspace did not get is reset.

@@ -16,7 +16,7 @@ import (
 func (s *Sandbox) outline(spec Spec) (plan, error) {
 	p := plan{
 		machine: s.machine(), Workspace: realPath(s.config.Workspace), Hidden: s.Hidden(),
-		Network: spec.Network, Server: spec.Serve != nil, Values: variables{}, Copy: spec.Copy,
+		Network: spec.Network, Server: spec.Serve != nil, Values: variables{}, Copy: spec.Copy, Exchange: spec.Exchange,
 	}
 	p.Container, _ = s.container() // Command reports a failure
 	if p.Container == nil {
@@ -24,7 +24,7 @@ func (s *Sandbox) outline(spec Spec) (plan, error) {
 	}
 	p.WatchSignals = p.Level == levelLandlock && p.ABI < abiScopes && canIntercept()
 	var starting bool
-	p.Servers, starting = s.servers.others(nil)
+	p.Servers, starting = s.serversFor(spec).others(nil)
 	p.Redirect = starting || slices.ContainsFunc(p.Servers, func(f Forward) bool { return f.Port != f.HostPort })
 	var err error
 	for _, g := range spec.Grants {

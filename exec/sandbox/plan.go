@@ -38,10 +38,11 @@ type plan struct {
 	// Replaced gives, by the path of a folder of the user's, the one in the cache that namespaces show there.
 	Replaced map[string]string
 
-	Ports   []int
-	Sockets []string
-	Folders []string // granted ones, resolved
-	Write   []string // those of them that may be changed
+	Ports    []int
+	Sockets  []string
+	Folders  []string // granted ones, resolved
+	Write    []string // those of them that may be changed
+	Exchange []string // the caller's own folders
 	// Values are kept out of the supervisor's own environment, which acts unconfined.
 	Values variables
 
@@ -73,7 +74,7 @@ func (p plan) tmp() string  { return filepath.Join(p.Temp, "tmp") }
 func (p plan) tools() string { return filepath.Join(p.Cache, "tools") }
 
 func (p plan) writable() []string {
-	paths := append([]string{p.Workspace, p.home(), p.tmp()}, p.Write...)
+	paths := slices.Concat([]string{p.Workspace, p.home(), p.tmp()}, p.Write, p.Exchange)
 	if p.Cache != "" {
 		paths = append(paths, p.tools())
 	}

@@ -62,6 +62,10 @@ type Spec struct {
 	// Copy is where the command works. Without one that is the workspace itself,
 	// where the .git, .teamtui and secret files that it finds are protected.
 	Copy Copy
+	// Exchange lists folders of the caller's own that the command can write, at the same paths, which must hold no link.
+	Exchange []string
+	// Alone keeps the other commands' servers out of its reach.
+	Alone bool
 	// Files become the command's descriptors 3 and up. The caller closes its own.
 	Files []*os.File
 	// Expendable makes the command the first that Linux kills when memory runs out.
@@ -168,7 +172,7 @@ func (s *Sandbox) Command(spec Spec) (cmd *osexec.Cmd, cleanup func(), err error
 		env = p.passThroughEngine(env)
 	}
 	p.Inherited, p.Expendable, p.Locked = len(spec.Files), spec.Expendable, p.Copy.Lock != nil
-	if cmd, cleanup, err = p.command(argv, env.list(), &s.servers, spec.Serve); err == nil {
+	if cmd, cleanup, err = p.command(argv, env.list(), s.serversFor(spec), spec.Serve); err == nil {
 		cmd.ExtraFiles = append(cmd.ExtraFiles, spec.Files...)
 		if p.Locked {
 			cmd.ExtraFiles = append(cmd.ExtraFiles, p.Copy.Lock)

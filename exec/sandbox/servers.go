@@ -21,6 +21,13 @@ type member struct {
 	changed  chan struct{}
 }
 
+func (s *Sandbox) serversFor(spec Spec) *servers {
+	if spec.Alone {
+		return &servers{}
+	}
+	return &s.servers
+}
+
 // others returns the ports of all servers but one, and whether any has none yet.
 func (s *servers) others(self *member) (forwards []Forward, starting bool) {
 	s.mu.Lock()

@@ -56,13 +56,11 @@ func UsesNetwork(script string) bool {
 
 // UsesNetworkBeside knows which programs the project's packages bring, which npx runs without fetching them.
 func UsesNetworkBeside(script string, isInstalled func(program string) bool) bool {
-	return slices.ContainsFunc(parseCalls(script, noFiles), func(c call) bool {
+	return slices.ContainsFunc(parseCalls(script, 0), func(c call) bool {
 		runsInstalled := (c.name() == "npx" || c.name() == "bunx") && len(c.args) > 0 && isInstalled(c.args[0])
 		return c.installs() || c.launched().installs() || c.module().matches(fetchers) && !runsInstalled || c.name() == "uv" && slices.Contains(c.args, "--with")
 	})
 }
-
-func noFiles(string) (string, bool) { return "", false }
 
 func (c call) installs() bool {
 	return c.module().matches(installers) || c.name() == "yarn" && len(operands(c.args)) == 0 && !c.asksForHelp()

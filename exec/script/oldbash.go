@@ -1,21 +1,18 @@
 package script
 
 import (
-	"runtime"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 )
-
-// hasOldBash is a variable for the sake of tests.
-var hasOldBash = runtime.GOOS == "darwin"
 
 // ForOldBash rewrites a script so that a failed [[ ]] or (( )) ends it under -e. Bash heeds them only
 // since 4.1, and macOS comes with 3.2. Lines keep their numbers, and a later bash sees no difference.
 func ForOldBash(script string) string {
 	var text strings.Builder
 	done := uint(0)
-	for _, top := range statements(script) {
+	stmts, _ := Statements(script)
+	for _, top := range stmts {
 		syntax.Walk(top, func(node syntax.Node) bool {
 			switch node := node.(type) {
 			case *syntax.Word:

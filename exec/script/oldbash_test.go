@@ -34,17 +34,3 @@ func TestForOldBashChangesOnlyTests(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
-
-func TestOldBashProvesNothingWithATestThatItPassesOver(t *testing.T) {
-	defer func(was bool) { hasOldBash = was }(hasOldBash)
-	hasOldBash = true
-	for file, want := range map[string]Status{
-		"set -e\n[[ $(./a) = 1 ]]\n[[ $(./b) = 2 ]]":           NoTests,
-		"set -e\n[[ $(./a) = 1 ]] || exit 1\n[[ $(./b) = 2 ]]": Passed,
-	} {
-		read := func(path string) (string, bool) { return file, path == "check.sh" }
-		if v := Judge("[[ -f a ]]\nbash check.sh", 0, "", read); v.Status != want {
-			t.Errorf("%q: %+v", file, v)
-		}
-	}
-}

@@ -28,28 +28,12 @@ func wordText(parts []syntax.WordPart) string {
 	return text.String()
 }
 
-func contains(s *syntax.Stmt, match func(syntax.Node) bool) bool {
-	found := false
-	syntax.Walk(s, func(n syntax.Node) bool {
-		found = found || match(n)
-		return !found
-	})
-	return found
-}
-
-// usesStatus reports whether a statement looks at the outcome of the one before.
-func usesStatus(s *syntax.Stmt) bool {
-	return contains(s, func(n syntax.Node) bool {
-		p, ok := n.(*syntax.ParamExp)
-		return ok && p.Param != nil && slices.Contains([]string{"?", "!", "PIPESTATUS"}, p.Param.Value)
-	})
-}
-
-func setsVariable(s *syntax.Stmt) bool {
-	return contains(s, func(n syntax.Node) bool {
-		_, ok := n.(*syntax.Assign)
-		return ok
-	})
+// Words returns a command's words without their quotes, and without programs such as sudo that only start it.
+func Words(command *syntax.CallExpr) (words []string) {
+	for _, arg := range command.Args {
+		words = append(words, wordText(arg.Parts))
+	}
+	return unwrap(words)
 }
 
 func isFlag(word string) bool { return strings.HasPrefix(word, "-") }

@@ -14,6 +14,8 @@ import runpy
 import traceback
 from importlib.util import find_spec
 
+HOOKS = os.environ.get("TEAMTUI_CHECK", "<frozen")  # a check's own, which wrap sys.exit
+
 
 def unshadow(path: str) -> None:
     name = path.partition(".")[0]
@@ -23,7 +25,7 @@ def unshadow(path: str) -> None:
 
 def raised_by_test(ending: SystemExit, hidden: "set[str]") -> bool:
     """Reports whether only hidden files and installed modules were running."""
-    library = ("<frozen", os.path.dirname(os.__file__) + os.sep)
+    library = ("<frozen", os.path.dirname(os.__file__) + os.sep, HOOKS)
     paths = [frame.filename for frame in traceback.extract_tb(ending.__traceback__)[1:]]
     return all(path in hidden or path.startswith(library) or "-packages/" in path for path in paths)
 

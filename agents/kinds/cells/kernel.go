@@ -15,7 +15,7 @@ import (
 	"teamtui/exec/grant"
 	"teamtui/exec/kernel"
 	"teamtui/exec/sandbox"
-	"teamtui/exec/script"
+	"teamtui/exec/verdict"
 )
 
 const (
@@ -111,7 +111,7 @@ func (s *session) runCell(outer context.Context, work cellWork, spec sandbox.Spe
 		outcome.ExitCode, outcome.Broken = 1, broken
 	default:
 		if work.Run.Command.Check {
-			outcome.Verdict = script.Verdict{Status: script.Passed, Tests: record.Assertions(work.Run.Command.Script), Why: "its assertions hold"}
+			outcome.Verdict = verdict.Verdict{Status: verdict.Passed, Passes: record.Assertions(work.Run.Command.Script), Why: "its assertions hold"}
 		}
 		s.kernel.ran = append(s.kernel.ran, work.Kernel.Own.ID)
 		saveResults(s.host, s.kernel.visit.Dir(), work, &outcome)

@@ -11,6 +11,7 @@ import (
 	"teamtui/exec/patch"
 	"teamtui/exec/project"
 	"teamtui/exec/script"
+	"teamtui/exec/verdict"
 	"teamtui/internal/phrase"
 )
 
@@ -34,7 +35,7 @@ func addEvidence(s *engine.State, e *record.Evidence) {
 // isEmptySuite reports whether the repository turns out to have no tests of its own, before or
 // after the change. That says nothing about the work.
 func isEmptySuite(s *engine.State, c check) bool {
-	ranNoTests := func(run *record.Run) bool { return run != nil && run.Outcome.Verdict.Status == script.NoTests }
+	ranNoTests := func(run *record.Run) bool { return run != nil && run.Outcome.Verdict.Status == verdict.NoTests }
 	run := s.Run(c.Run)
 	return !c.claims() && ranNoTests(run) && ranNoTests(baselineOf(s, run))
 }
@@ -61,7 +62,7 @@ func resultOf(s *engine.State, c check) record.CheckResult {
 		if proof := proofOf(s, c); proof != nil && proof.Outcome.Succeeded() {
 			r.ProvesNothing, r.Detail = true, r.Detail+"; proves nothing, since it passed before the change too"
 		}
-	case o.Verdict.Status == script.NoTests && c.claims():
+	case o.Verdict.Status == verdict.NoTests && c.claims():
 		r.Result = record.NoTests
 	case c.Suite && o.Ending == "":
 		r.Result, r.Detail = againstBaseline(s, run)
@@ -88,10 +89,10 @@ func resultFor(criterion reply.Criterion, checks []record.CheckResult) record.Cr
 // againstBaseline tells a suite's failures that were there before from new ones.
 func againstBaseline(s *engine.State, run *record.Run) (result record.Result, detail string) {
 	baseline := baselineOf(s, run)
-	if baseline == nil || baseline.Outcome.Succeeded() || baseline.Outcome.Verdict.Status != script.Failed {
+	if baseline == nil || baseline.Outcome.Succeeded() || baseline.Outcome.Verdict.Status != verdict.Failed {
 		return record.Failed, run.Outcome.Summary()
 	}
-	old, fresh, sure := script.Compare(baseline.Outcome.Verdict, run.Outcome.Verdict)
+	old, fresh, sure := verdict.Compare(baseline.Outcome.Verdict, run.Outcome.Verdict)
 	before := fmt.Sprintf("%s failed before the change too: %s", phrase.Count(len(old), "test"), phrase.Listed(old))
 	switch {
 	case len(fresh) > 0 && len(old) > 0:
