@@ -33,7 +33,7 @@ func copiesFolder(dirs settings.Dirs, origin string) string {
 func optionsOf(work engine.Execute, grants []grant.Grant) copies.Options {
 	run := work.Run
 	options := copies.Options{Layer: work.Layer, Lasting: work.Lasting, Keeps: run.Keeps(), Inline: maxTextInLog}
-	options.Scratch = !options.Keeps && run.Kind != record.ToolRun
+	options.Scratch = !options.Keeps && run.Kind != record.ToolRun && run.Kind != record.FormatRun
 	if run.Command.Cell {
 		options.Inline = maxResultInLog
 	}

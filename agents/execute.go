@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -116,7 +117,7 @@ func (r *Runner) runInTerminal(ctx context.Context, run record.Run, spec sandbox
 	defer cleanup()
 	options := terminalOptions(spec)
 	if run.Step != "" && run.Kind != record.ServerRun { // the human's runs are attended
-		options.Timeout = r.settings.CommandTimeout
+		options.Timeout = cmp.Or(run.Limit, r.settings.CommandTimeout)
 		if run.Command.Network {
 			options.Timeout *= networkTimeoutFactor
 		}

@@ -146,7 +146,7 @@ func (m *model) mainPane() pane.Pane {
 // commandNeedsRoom reports whether a running command is worth the room. A role's many short ones would make the screen flicker.
 func (m *model) commandNeedsRoom() bool {
 	return slices.ContainsFunc(m.runs.Live, func(run *record.Run) bool {
-		return run.Kind != record.ToolRun || m.waits.isLong(run.ID)
+		return run.Kind != record.ToolRun && run.Kind != record.FormatRun || m.waits.isLong(run.ID)
 	})
 }
 

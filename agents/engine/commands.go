@@ -120,6 +120,8 @@ func (st *Stepper) ended(run *record.Run, outcome record.Outcome, changes []patc
 	step := st.Team.Step(run.Step)
 	gate := Gate{Kind: RerunGate, Step: run.Step, Role: step.Role, Run: run.ID}
 	switch {
+	case anyHook(step, func(h *Hooks) bool { return h.ClaimRun != nil && h.ClaimRun(st, st.Run(run.ID), changes) }):
+		return
 	case outcome.Ending == record.NotStarted && len(outcome.Exposed) > 0:
 		gate.Exposed = outcome.Exposed
 		gate.Notice = notice.Join("\n", promisesBroken.With(), notice.Plain(phrase.Bullets(outcome.Exposed)), acceptExposure.With())

@@ -57,6 +57,14 @@ type Stage struct {
 	Known   map[string]string // contents that the role takes the files to have
 	Beneath []patch.Change    // the layer between the workspace and Draft
 	Copy    string            // in which the role's commands run
+
+	Polished map[string]Polished // by path
+}
+
+// Polished is a file that was changed between its author's draft and the gate. The author's edits may quote what it wrote.
+type Polished struct {
+	Wrote string
+	Hash  string // of what that became
 }
 
 // Write asks for approved changes to be written. Written answers it.
@@ -229,6 +237,11 @@ func (s *State) stage(work Work, step team.Step) Stage {
 	for path, file := range s.Files {
 		if _, read := c.Read[path]; !read && s.isUnseen(step, file) {
 			stage.Known[path] = file.Before
+		}
+	}
+	for h := range hooksOf(step) {
+		if h.Stage != nil {
+			h.Stage(s, step, &stage)
 		}
 	}
 	return stage

@@ -43,7 +43,7 @@ func (st *Stepper) judge(step team.Step, draft record.Handoff, problems []string
 		st.Offer(step, Gate{Kind: QuestionGate})
 	case len(form.Missing) == 0:
 		mayBeAnAnswer := st.isAnswering(step) && len(step.Headings) == 0
-		st.Offer(step, Gate{Kind: HandoffGate, Held: mayBeAnAnswer && draft.Saves != ""})
+		st.offerWork(step, Gate{Kind: HandoffGate, Held: mayBeAnAnswer && draft.Saves != ""})
 	case !p.Reminded:
 		st.sendBack(step, form.Missing, forOmissions)
 	default: // work without a check may go on, since acceptance shows that it has none
@@ -70,8 +70,14 @@ func (st *Stepper) sendBack(step team.Step, problems []string, why SendingBack) 
 	st.PromptAgain(step, brief.SentBack(step, problems, st.Steps[step.Name].Draft.Paths()), why)
 }
 
+func (st *Stepper) offerWork(step team.Step, gate Gate) {
+	if !anyHook(step, func(h *Hooks) bool { return h.Polish != nil && h.Polish(st, step, gate) }) {
+		st.Offer(step, gate)
+	}
+}
+
 func (st *Stepper) offerImperfect(step team.Step, problems []string, isHeld bool) {
-	st.Offer(step, Gate{Kind: HandoffGate, Held: isHeld, Notice: notice.Join("\n", stillNotRight.With(), notice.List(problems))})
+	st.offerWork(step, Gate{Kind: HandoffGate, Held: isHeld, Notice: notice.Join("\n", stillNotRight.With(), notice.List(problems))})
 }
 
 func (s *State) formOf(step team.Step, draft record.Handoff) Form {

@@ -10,6 +10,7 @@ import (
 	"teamtui/agents/notice"
 	"teamtui/agents/record"
 	"teamtui/agents/team"
+	"teamtui/exec/patch"
 )
 
 // Kind is a kind of step, with its own state and events. The engine imports none: each registers
@@ -74,12 +75,14 @@ type Hooks struct {
 	Stop       func(*Stepper, team.Step, notice.Notice) bool     // a turn that cannot go on
 	PushedBack func(*Stepper, team.Step)                         // the provider has told its call to wait
 
+	Stage    func(*State, team.Step, *Stage)
 	Read     func(team.Step, *Staged)
 	IsUnseen func(*State, team.Step, File) bool                 // a file that its role has not been shown
 	Owner    func(s *State, step team.Step, path string) string // says why a file is another's to write, or ""
 	Judge    func(st *Stepper, step team.Step, draft record.Handoff, problems []string) bool
 	Form     func(*State, team.Step, record.Handoff, *Form)
 	Complete func(*State, team.Step, *record.Handoff) // adds the commands that its gate must show
+	Polish   func(*Stepper, team.Step, Gate) bool     // a role's finished draft; the kind then offers it at that gate
 
 	Gate    func(*State, team.Step, *Gate)
 	Pass    func(*Stepper, team.Step) bool
@@ -88,6 +91,7 @@ type Hooks struct {
 
 	Queue     func(s *State, step team.Step, draft record.Handoff, queue []record.Run) []record.Run
 	DelayRun  func(*Stepper, team.Step, record.Run) bool
+	ClaimRun  func(*Stepper, *record.Run, []patch.Change) bool // one of the kind's own that has ended in any way, with what it changed
 	EndRun    func(*Stepper, team.Step, *record.Run) bool
 	EndQueue  func(*Stepper, team.Step) bool
 	WasInVain func(*State, team.Step) bool // it is done, but had nothing to work on, so it is shown as skipped

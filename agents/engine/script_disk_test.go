@@ -96,7 +96,7 @@ func (d *disk) chore() engine.Input {
 	for _, run := range d.p.state.ActiveRuns() {
 		if run.Retired {
 			return engine.Executed{Work: engine.Work(run.ID), Outcome: record.Outcome{Ending: record.Stopped}}
-		} else if run.Kind == record.LintRun {
+		} else if run.Kind == record.LintRun || run.Kind == record.FormatRun {
 			return engine.Executed{Work: engine.Work(run.ID)}
 		}
 	}

@@ -114,7 +114,7 @@ func (s *State) Outage() string {
 		}
 	}
 	for _, run := range s.Runs {
-		if o := run.Outcome; o != nil && o.Ending == record.NotStarted && len(o.Exposed) == 0 && !run.OnOldFiles() {
+		if o := run.Outcome; o != nil && o.Ending == record.NotStarted && len(o.Exposed) == 0 && !run.OnOldFiles() && run.Kind != record.FormatRun {
 			return o.Text
 		}
 	}

@@ -21,7 +21,8 @@ const (
 	SetUpRun    RunKind = "set-up"   // from a handoff
 	ToolRun     RunKind = "tool"     // from a role's `run` call
 	CheckRun    RunKind = "check"    // gives evidence
-	LintRun     RunKind = "lint"     // static tools, which run none of the project's code
+	LintRun     RunKind = "lint"     // linters and type checkers
+	FormatRun   RunKind = "format"   // formats a draft before its gate
 	ServerRun   RunKind = "server"   // keeps running once it listens
 	BaselineRun RunKind = "baseline" // a failed command again, on a copy of the files as they were before the job
 	ProofRun    RunKind = "proof"    // a passed check again, on such a copy with the new tests
@@ -43,6 +44,7 @@ type Run struct {
 	Candidate string        `json:"candidate,omitempty"` // of a trial
 	Grants    []grant.Grant `json:"grants,omitempty"`    // beside those of the workspace
 	Copy      string        `json:"copy,omitempty"`      // of the workspace, in which it runs
+	Limit     time.Duration `json:"limit,omitempty"`     // on its time, in place of the setting
 
 	Before   patch.Checkpoint `json:"-"` // in a session from before copies, the files just before it started
 	Serving  bool             `json:"-"` // a server that has finished starting
@@ -62,10 +64,14 @@ type Port struct {
 // URL opens the port in a browser.
 func (p Port) URL() string { return fmt.Sprintf("http://127.0.0.1:%d/", p.Host) }
 
-// Display is the command as it is shown. A lint script names its tools in its first line.
+// IsStatic reports whether the run is of linters or formatters, which pass no gate and so get no grants.
+func (r *Run) IsStatic() bool {
+	return r.Kind == LintRun || r.Kind == FormatRun || r.Kind == BaselineRun && !r.Command.Check
+}
+
+// Display is the command as it is shown. A static one names its tools in its first line.
 func (r *Run) Display() string {
-	isLint := r.Kind == LintRun || r.Kind == BaselineRun && !r.Command.Check
-	if first, _, _ := strings.Cut(r.Command.Script, "\n"); isLint && strings.HasPrefix(first, "# ") {
+	if first, _, _ := strings.Cut(r.Command.Script, "\n"); r.IsStatic() && strings.HasPrefix(first, "# ") {
 		return first[2:]
 	}
 	return r.Command.Script

@@ -44,6 +44,12 @@ func (f *roleFiles) replace(path, old, replacement string, wholeLines bool) erro
 	if err != nil {
 		return errors.New(brief.EditQuotesTooMuch(change.Path))
 	}
+	// Going back to the role's own text keeps its next edits matching too. The file is formatted again before its gate.
+	_, hasRead := f.read[change.Path]
+	if own, isPolished := f.polished[change.Path]; isPolished && !hasRead && own.Hash == patch.Hash(change.After) &&
+		len(pattern.FindAllStringIndex(strings.TrimPrefix(own.Wrote, patch.ByteOrderMark), 2)) == 1 {
+		change.After = own.Wrote
+	}
 	content := strings.TrimPrefix(change.After, patch.ByteOrderMark)
 	mark := change.After[:len(change.After)-len(content)]
 	matches := pattern.FindAllStringIndex(content, 2)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"teamtui/agents/engine"
 	"teamtui/agents/tool"
 	"teamtui/exec/patch"
 	"teamtui/exec/workspace"
@@ -20,6 +21,8 @@ type roleFiles struct {
 	reveal func(text, existing string) (string, error)
 	// known is what the role took files to hold before this reply, and read is what it has been given since.
 	known, read map[string]string
+	// polished holds the files that the role wrote and has not seen since they were formatted.
+	polished map[string]engine.Polished
 	// merged says that a file was staged with changes that the role has not seen.
 	merged bool
 }

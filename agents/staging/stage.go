@@ -37,7 +37,7 @@ func Stage(w *workspace.Workspace, work engine.Stage, helpers Helpers) engine.St
 	s.result.Draft.Changes = slices.Clone(work.Draft.Changes)
 	s.files = &roleFiles{
 		view: view{workspace: w, draft: &s.result.Draft.Changes, beneath: work.Beneath, left: helpers.Left},
-		mask: helpers.Mask, reveal: helpers.Reveal, known: work.Known, read: s.result.Read,
+		mask: helpers.Mask, reveal: helpers.Reveal, known: work.Known, read: s.result.Read, polished: work.Polished,
 	}
 	s.stageText()
 	s.callTools()

@@ -25,7 +25,7 @@ func batsUnits(root folder, others []*unit) (units []*unit) {
 				break
 			}
 		}
-		if dir := argument(path.Dir(file[len(home):])); !slices.Contains(folders[home], dir) {
+		if dir := script.Quote(path.Dir(file[len(home):])); !slices.Contains(folders[home], dir) {
 			folders[home] = append(folders[home], dir)
 		}
 	}
@@ -37,7 +37,7 @@ func batsUnits(root folder, others []*unit) (units []*unit) {
 		}
 		u := &unit{folder: root.sub(home), language: &language{}, command: "bats"}
 		if i := slices.IndexFunc(u.files, func(file string) bool { return strings.HasSuffix(file, "/bin/bats") }); i >= 0 {
-			u.command = argument(u.files[i])
+			u.command = script.Quote(u.files[i])
 		} else if strings.Contains(u.text("package.json"), `"bats"`) {
 			u.command = "node_modules/.bin/bats"
 		}

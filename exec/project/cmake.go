@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 
+	"teamtui/exec/script"
 	"teamtui/internal/lazy"
 )
 
@@ -28,7 +29,7 @@ func cmakeTests(u *unit) string {
 		if enablesTesting().MatchString(u.text(list)) {
 			from := `"$build"`
 			if list != cmakeLists {
-				from += "/" + argument(path.Dir(list))
+				from += "/" + script.Quote(path.Dir(list))
 			}
 			return "build=$(mktemp -d)\ncmake -S . -B \"$build\"\ncmake --build \"$build\" -j 4\nctest --test-dir " + from + " --output-on-failure"
 		}

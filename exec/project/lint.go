@@ -8,114 +8,138 @@ import (
 	"strings"
 
 	"teamtui/exec/script"
-	"teamtui/internal/lazy"
 )
 
-//go:embed lint.py
-var pythonLint string
-
-// A linter prints one line for each fault, and nothing when its tool is absent.
-// Its script has the quoted paths in place of PATHS.
-type linter struct {
-	title  string
-	suits  lazy.Pattern
-	script string
-}
-
 var (
-	// Without -S, a .pth file or sitecustomize.py could run the project's code.
-	pythonLinter = linter{"compile, imports, pyflakes if present", lazy.Regexp(`\.py$`), "python -I -S -B - PATHS <<'PYTHON'\n" + pythonLint + "PYTHON"}
-	// Naming one analyzer turns off those that judge style. Type errors always show.
-	// Faults in other packages, and modules not yet downloaded, are not the change's.
-	goLinter = linter{"go vet", lazy.Regexp(`\.go$`), `for d in PATHS; do
-  (cd "$d" && GOFLAGS= GOPROXY=off GOTOOLCHAIN=local go vet -printf . 2>&1) | sed 's/^vet: //' |
-    grep -E '^(\./)?[^/[:space:]][^/]*\.go:[0-9]+:[0-9]+: ' | grep -Ev 'GOPROXY=off|could not import' |
-    while read -r fault; do printf '%s/%s\n' "$d" "${fault#./}"; done
-done`}
-	// Node cannot read JSX, Flow or decorators, which a bundler allows in a .js file.
-	nodeLinter = linter{"node --check", lazy.Regexp(`\.[cm]?js$`), `for f in PATHS; do
-  grep -Eq '</[A-Za-z>]|/>|@flow|^ *@[A-Za-z]|\{[{%]' "$f" || node --check "$f" 2>&1 |
-    F=$f awk '!n && /:[0-9]+$/ { n = $0; sub(/.*:/, "", n) }
-      /^SyntaxError/ && !/outside a module|token .export/ { print ENVIRON["F"] ":" n ": " $0 }'
-done`}
-	shellLinter = linter{"bash -n", lazy.Regexp(`\.(?:ba)?sh$`), `for f in PATHS; do
-  head -n 1 "$f" | grep -Eq '^#!.*[zkc]sh' || bash -O extglob -n "$f" 2>&1 | grep -m 1 -E 'syntax error|unexpected EOF'
-done`}
+	//go:embed enter.sh
+	enterPackage string
+	//go:embed lint.sh
+	lintFunctions string
 )
 
 const (
-	// maxPathBytes for each linter keeps the script within the 128 KB of one argument.
-	maxPathBytes = 28 << 10
+	// maxPathBytes and maxJobs keep a script within the 128 KB of one argument.
+	maxPathBytes = 64 << 10
+	maxJobs      = 60
 	namesShown   = 4
 )
 
-// Lint is a script of the cheap real tools that suit the changed files, or "".
-// It runs none of the project's code, writes nothing in the workspace, passes over
-// files that do not exist, and fails only if it prints a fault. Its first line is
-// a comment that says what it does. changed includes deleted files, which can break others.
+// job is one linter's work in one package.
+type job struct {
+	linter *linter
+	tool   Tool
+	paths  []string // from the tool's folder
+}
+
+// Lint is a script of the linters and type checkers that suit the changed files, or "". changed
+// includes deleted files, which can break others. The script passes over files that do not exist,
+// and fails only if it prints a fault. Its first line is a comment that says what it does.
+// The project's own tools may load its settings and plugins as code, and write their caches.
 func Lint(changed []string, tools []Tool) string {
-	changed = slices.Sorted(slices.Values(changed))
-	hasModule := slices.ContainsFunc(changed, func(file string) bool { return path.Base(file) == "go.mod" }) ||
-		slices.ContainsFunc(tools, func(tool Tool) bool { return tool.Name == GoVet })
-	var titles, scripts []string
-	for _, l := range []linter{pythonLinter, goLinter, nodeLinter, shellLinter} {
-		var paths []string
-		for _, file := range changed {
-			switch {
-			case !l.suits().MatchString(file) || foreign().MatchString(file):
-			case l.title != goLinter.title:
-				paths = append(paths, script.Quote(file))
-			case hasModule:
-				paths = append(paths, script.Quote(path.Dir(file)))
-			}
-		}
-		if slices.Sort(paths); len(paths) > 0 {
-			title, text := l.over(slices.Compact(paths))
-			titles, scripts = append(titles, title), append(scripts, text)
+	changed = slices.DeleteFunc(slices.Sorted(slices.Values(changed)), foreign().MatchString)
+	for _, file := range changed {
+		if dir, name := path.Split(file); name == "go.mod" {
+			tools = append(slices.Clip(tools), Tool{Name: GoVet, Dir: dir})
 		}
 	}
-	if len(scripts) == 0 {
+	var jobs []job
+	for i := range linters {
+		jobs = append(jobs, linters[i].jobs(changed, tools)...)
+	}
+	if len(jobs) == 0 {
 		return ""
 	}
-	return "# " + strings.Join(titles, "; ") + "\nset +e +o pipefail\n! {\n" + strings.Join(scripts, "\n") + "\n} 2>/dev/null | grep -a .\n"
-}
-
-// over names the paths before the tool, since a report may show only the start of the title.
-func (l linter) over(paths []string) (title, script string) {
-	fit := 0
-	for size := 0; fit < len(paths) && size < maxPathBytes; fit++ {
-		size += len(paths[fit]) + 1
+	isWhole, room := len(jobs) <= maxJobs, maxPathBytes/(min(len(jobs), maxJobs)+1)
+	var titles, scripts []string
+	for _, j := range jobs[:min(len(jobs), maxJobs)] {
+		paths := fitting(j.paths, room)
+		isWhole = isWhole && len(paths) == len(j.paths)
+		if !slices.Contains(titles, j.linter.title) {
+			titles = append(titles, j.linter.title)
+		}
+		scripts = append(scripts, j.script(paths))
 	}
-	title = "lint " + strings.Join(paths[:min(fit, namesShown)], " ")
-	if fit > namesShown {
-		title += fmt.Sprintf(" and %d more", fit-namesShown)
-	}
-	if fit < len(paths) {
-		title += fmt.Sprintf(" (%d left unchecked)", len(paths)-fit)
-	}
-	return title + " with " + l.title, strings.Replace(l.script, "PATHS", strings.Join(paths[:fit], " "), 1)
-}
-
-var (
-	finding    = lazy.Regexp(`(?m)^(.+?)(?::\d+(?::\d+)?|: line \d+): ([^\r\n]+)`)
-	lineNumber = lazy.Regexp(` \(detected at line \d+\)| (?:on|at) line \d+|(\.go):\d+(?::\d+)?`)
-)
-
-// Findings gives the problems in Lint's output as "path: message" without line
-// numbers, sorted, so that those from before a change can be told from new ones.
-// A problem that occurs twice is listed twice.
-func Findings(output string) (findings []string) {
-	for _, m := range finding().FindAllStringSubmatch(output, -1) {
-		findings = append(findings, path.Clean(m[1])+": "+lineNumber().ReplaceAllString(m[2], "$1"))
-	}
-	slices.Sort(findings)
-	return findings
-}
-
-// IsSyntaxError reports whether a finding's message says that its file does not parse.
-func IsSyntaxError(message string) bool {
-	message = strings.ToLower(message)
-	return slices.ContainsFunc([]string{"syntax", "indent", "expected", "never closed", "unterminated"}, func(word string) bool {
-		return strings.Contains(message, word)
+	changed = slices.DeleteFunc(changed, func(file string) bool {
+		return !slices.ContainsFunc(linters, func(l linter) bool { return l.suits().MatchString(file) })
 	})
+	title := "lint " + listed(changed)
+	if !isWhole {
+		title += " (some left unchecked)"
+	}
+	return "# " + title + " with " + strings.Join(titles, "; ") + "\n" + enterPackage +
+		strings.NewReplacer("CUT", cutMark, "OTHERS", othersMark).Replace(lintFunctions) +
+		"changed=$(printf '%s\\n' " + arguments(fitting(changed, room)) + ")\n! {\n" + strings.Join(scripts, "\n") + "\n} </dev/null 2>/dev/null | report | grep -a .\n"
+}
+
+func (l *linter) jobs(changed []string, tools []Tool) (jobs []job) {
+	jobOf := func(tool Tool) *job {
+		i := slices.IndexFunc(jobs, func(j job) bool { return j.tool.Dir == tool.Dir })
+		if i < 0 {
+			i, jobs = len(jobs), append(jobs, job{linter: l, tool: tool})
+		}
+		return &jobs[i]
+	}
+	suited := matching(changed, l.suits)
+	for _, file := range suited {
+		if tool, found := nearest(tools, file, l.tool); found || l.tool == "" {
+			if file = file[len(tool.Dir):]; l.reads == changedFolders {
+				file = path.Dir(file)
+			}
+			j := jobOf(tool)
+			j.paths = append(j.paths, "./"+file)
+		}
+	}
+	for _, tool := range tools {
+		if l.reads == wholePackage && tool.Name == l.tool && slices.ContainsFunc(suited, func(file string) bool {
+			return slices.ContainsFunc(tool.Uses, func(dir string) bool { return strings.HasPrefix(file, dir) })
+		}) {
+			jobOf(tool)
+		}
+	}
+	for i := range jobs {
+		jobs[i].paths = slices.Compact(slices.Sorted(slices.Values(jobs[i].paths)))
+	}
+	return jobs
+}
+
+func (j job) script(paths []string) string {
+	dir, text := script.Quote(j.tool.Dir), j.linter.script
+	if j.linter.reads != wholePackage {
+		text = "present PATHS\n" + text
+	}
+	before, after, hasPaths := strings.Cut(strings.Replace(text, "OPTION", j.tool.Option, 1), "present PATHS")
+	if hasPaths {
+		before += "present " + arguments(paths)
+	}
+	if j.linter.tool != "" {
+		before = "enter " + dir + "\n" + before
+	}
+	return "(\n" + before + after + "\n) | place " + dir
+}
+
+// fitting returns the first paths, whose arguments take up to so many bytes.
+func fitting(paths []string, room int) []string {
+	for i, file := range paths {
+		if room -= len(script.Quote(file)) + 1; room < 0 {
+			return paths[:i]
+		}
+	}
+	return paths
+}
+
+func arguments(paths []string) string {
+	quoted := make([]string, len(paths))
+	for i, file := range paths {
+		quoted[i] = script.Quote(file)
+	}
+	return strings.Join(quoted, " ")
+}
+
+// listed names files in a title, before the tools, since a report may show only its start.
+func listed(files []string) string {
+	names := arguments(files[:min(len(files), namesShown)])
+	if len(files) > namesShown {
+		names += fmt.Sprintf(" and %d more", len(files)-namesShown)
+	}
+	return names
 }

@@ -98,6 +98,33 @@ func TestLintStaysOneArgumentWithOneTitle(t *testing.T) {
 	}
 }
 
+func TestFreshLeavesOutOldFindingsAndThoseThatMayBe(t *testing.T) {
+	const now = "a.py:2: x\na.py:3: x\n" + othersMark + "\nb.py:1: y\n"
+	for before, want := range map[string]string{
+		"":                       "a.py:2: x\na.py:3: x\nb.py:1: y\n",
+		"a.py:1: x\nb.py:9: y\n": "a.py:3: x\n",
+		"a.py:1: x\n" + othersMark + "\n" + cutMark: "a.py:3: x\n",
+		"a.py:1: x\n" + cutMark:                     "",
+	} {
+		if got := Fresh(now, before); got != want {
+			t.Errorf("after %q: %q, want %q", before, got, want)
+		}
+	}
+}
+
+func TestOnlyAFileThatDoesNotParseHasASyntaxError(t *testing.T) {
+	for want, messages := range map[bool][]string{
+		true:  {"invalid syntax", "expected ':'", "unexpected indent", "'(' was never closed", "SyntaxError: Unexpected token", "error TS1005: ';' expected."},
+		false: {"E302 expected 2 blank lines, found 1", "E111 indentation is not a multiple of 4", "error TS2554: Expected 1 arguments, but got 0."},
+	} {
+		for _, message := range messages {
+			if IsSyntaxError(message) != want {
+				t.Errorf("%s: want %v", message, want)
+			}
+		}
+	}
+}
+
 func TestFindingsLeaveOutLineNumbers(t *testing.T) {
 	got := Findings("b.py:3: unterminated string literal (detected at line 3)\r\n./a.go:2:9: undefined: x\r\nc.sh: line 4: syntax error\r\n")
 	if want := []string{"a.go: undefined: x", "b.py: unterminated string literal", "c.sh: syntax error"}; !slices.Equal(got, want) {

@@ -1,4 +1,4 @@
-// Package project chooses the commands that test and lint a repository. It runs
+// Package project chooses the commands that test, lint and format a repository. It runs
 // nothing and reads files only through the function that it is given.
 //
 // Paths are relative to the workspace, with forward slashes. Scripts are for

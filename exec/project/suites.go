@@ -52,15 +52,7 @@ func within(dir, command string) string {
 	if dir == "" {
 		return command
 	}
-	return "cd " + argument(path.Clean(dir)) + "\n" + command
-}
-
-// argument quotes a path, and keeps it from being read as an option.
-func argument(file string) string {
-	if strings.HasPrefix(file, "-") {
-		file = "./" + file
-	}
-	return script.Quote(file)
+	return "cd " + script.Quote(path.Clean(dir)) + "\n" + command
 }
 
 // Touched lists the suites that changing or deleting the files can affect, in their order.

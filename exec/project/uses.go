@@ -20,7 +20,7 @@ const (
 var (
 	word     = lazy.Regexp(`([\w@][\w@./-]*)`)
 	upward   = lazy.Regexp(`(\.\./[\w@./-]*)`)
-	imported = lazy.Regexp(`(?:\b(?:from|import|require)[ (]+["']?|\n\t(?:\w+ )?")([\w@][\w@./-]*)`)
+	imported = lazy.Regexp(`(?:\b(?:from|import|require)[ (]+["']?|^\t(?:\w+ )?")([\w@][\w@./-]*)`)
 )
 
 // dependencies gives the folders outside each unit that it uses, directly or not.
@@ -92,7 +92,11 @@ func (u *unit) mentions(sources int) (names, paths []string) {
 	for _, file := range append(tests, others...)[:min(len(u.sources), sources)] {
 		text := u.text(file)
 		head := text[:min(len(text), importsWithin)]
-		names = append(names, captured(imported, head)...)
+		for line := range strings.Lines(head) {
+			if strings.Contains(line, "import") || strings.ContainsAny(line, `"'`) { // since patterns are slow
+				names = append(names, captured(imported, line)...)
+			}
+		}
 		notePaths(file, head)
 	}
 	return names, paths

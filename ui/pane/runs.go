@@ -203,7 +203,7 @@ func statusOf(run *record.Run) engine.Status {
 // judge takes a run that has ended into the pane's mark. Within a round of checks, a pass does not hide a failure.
 func (r *Runs) judge(state *engine.State, run *record.Run) {
 	// A role that looks around may fail often, and that says nothing about the work.
-	if run.OnOtherFiles() || isSideRun(run) || run.Kind == record.ToolRun {
+	if run.OnOtherFiles() || isSideRun(run) || run.Kind == record.ToolRun || run.Kind == record.FormatRun {
 		return
 	}
 	r.status = statusOf(run)
