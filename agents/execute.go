@@ -98,6 +98,7 @@ func (r *Runner) runInCopy(ctx context.Context, work engine.Execute, spec sandbo
 		result.Outcome, err = r.serve(ctx, run, spec)
 	case run.Command.Check:
 		result.Outcome, err = r.runCheck(Trial{Work: work}, visit, spec, func(spec sandbox.Spec) (record.Outcome, error) {
+			defer r.learnSecrets() // before the results are masked
 			return r.runInTerminal(ctx, run, spec)
 		})
 	default:

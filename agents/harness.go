@@ -29,7 +29,6 @@ func (r *Runner) runCheck(trial Trial, visit *copies.Visit, spec sandbox.Spec, r
 	if err != nil || o.Ending != "" && o.Ending != record.TimedOut {
 		return o, err
 	}
-	r.learnSecrets() // the human may have saved one meanwhile
 	err = visit.Written(h.Search)
 	o.Verdict = h.Verdict(harness.Ending{ExitCode: o.ExitCode, TimedOut: o.Ending == record.TimedOut, Output: o.Text})
 	return o, err

@@ -114,8 +114,8 @@ func (l *log) failureOfScript(shell strict, end Ending, unfinished string) *deat
 	} else if failure.cause == verdict.Assertion && l.idleInStep() != "" {
 		return nil
 	}
-	if failure.cause == verdict.Assertion && l.ranInStep() {
-		failure.cause = verdict.SetUp // such as a threshold of coverage
+	if failure.cause == verdict.Assertion && (l.ranInStep() || anyFailed(-1)) {
+		failure.cause = verdict.SetUp // it may be about the runner, as a threshold of coverage or a saved status is
 	}
 	return failure
 }

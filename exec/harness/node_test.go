@@ -81,6 +81,8 @@ func TestJest(t *testing.T) {
 	p.expect("npm test", failed, append(suiteResults("a.test.js"), "set-up b.test.js", "assertion c.test.js > c")...)
 	p.shows("own reporter", "Tests: ")
 	p.expect("node_modules/.bin/jest nothing", noTests)
+	p.write("hang.test.js", requires+"it('hangs', () => { clock.hm(-1) })\n")
+	p.hang("node_modules/.bin/jest hang", "hang.test.js > hangs")
 	p.only("a.test.js > clock > hm")
 	if v := p.run("node_modules/.bin/jest a.test"); v.Status != passed || v.Passes != 1 {
 		t.Errorf("got %+v", v)

@@ -49,7 +49,8 @@ def test_xfail(): assert 0
 
 func TestPytestIsFoundByAnyWay(t *testing.T) {
 	p := newProject(t, files{
-		"src/clock.py": clockPy, "src/sitecustomize.py": "print('own site')\n", "sub/test_a.py": "import clock\ndef test_a(): pass\ndef test_b(): pass\n",
+		"src/clock.py": "import sys\ndef main(): sys.exit(0)\n", "src/sitecustomize.py": "print('own site')\n", "sub/test_a.py": "import clock\ndef test_a(): pass\n" +
+			"def test_b():\n    import pytest\n    with pytest.raises(SystemExit): clock.main()\n",
 		"Makefile": "a:\n\tPYTHONPATH=src pytest -k test_a.py\nb:\n\tPYTHONPATH=src .venv/bin/python -m pytest\n", "run.sh": "export PYTHONPATH=src\npython3 -m pytest\n",
 	}, "make").withRunners()
 	both := []string{"passed sub/test_a.py::test_a", "passed sub/test_a.py::test_b"}
@@ -98,14 +99,14 @@ func TestDjango(t *testing.T) {
 func TestPythonScripts(t *testing.T) {
 	p := newProject(t, files{
 		"clock.py": clockPy + "if __name__ == '__main__':\n    import sys\n    print(hm(int(sys.argv[1])))\n    sys.exit(0)\n",
-		"exits.py": "import os, sys\ndef plain(): sys.exit()\ndef hard(): os._exit(0)\ndef raises(): raise SystemExit\n", "bad.py": "1 / 0\n",
+		"exits.py": "import os, sys\ndef plain(): sys.exit()\ndef builtin(): exit()\ndef hard(): os._exit(0)\ndef raises(): raise SystemExit\n", "bad.py": "1 / 0\n",
 	}, "python3")
 	for source, want := range map[string]string{
 		"assert clock.hm(125) == '2h05'": "passed", "sys.exit(0)": "passed", "def main(): raise SystemExit\nmain()": "passed", "exit()": "passed",
-		"try: exits.plain()\nexcept SystemExit: pass": "passed",
-		"assert clock.hm(1) == ''":                    "assertion", "sys.exit(1)": "assertion", "raise ValueError('wrong')": "assertion",
+		"try: exits.plain()\nexcept SystemExit: pass\nraise SystemExit": "passed",
+		"assert clock.hm(1) == ''":                                      "assertion", "sys.exit(1)": "assertion", "raise ValueError('wrong')": "assertion",
 		"clock.hm(0)": "crash", "clock.nothing": "set-up", "import bad": "set-up", "(": "set-up",
-		"exits.plain()": "set-up", "exits.hard()": "set-up", "exits.raises()": "set-up",
+		"exits.plain()": "set-up", "exits.hard()": "set-up", "exits.builtin()\nsys.exit(1)": "set-up", "exits.raises()": "set-up",
 	} {
 		p.write("test_s.py", "import sys, clock, exits\n"+source+"\n")
 		status := failed

@@ -58,12 +58,17 @@ func makeStrict(source string) strict {
 	r := rewriter{source: source}
 	mayFail := true
 	for i, stmt := range stmts {
-		note := r.mark(mayFail)
-		if i > 0 && readsStatus().MatchString(r.textOf(stmt)) && (unsetsExit().MatchString(source[:stmt.Pos().Offset()]) || !escapesExit(stmts[i-1])) {
-			note = "" // it would change what the statement reads
+		text, before := r.textOf(stmt), len(r.steps)
+		switch reads := i > 0 && readsStatus().MatchString(text) && (unsetsExit().MatchString(source[:stmt.Pos().Offset()]) || !escapesExit(stmts[i-1])); {
+		case reads && strings.Contains(text, "PIPESTATUS"): // any command would change that, so it joins the step before
+			r.steps[before-1].mayEnd = r.steps[before-1].mayEnd || strings.Contains(text, "exit")
+		case reads:
+			r.insert(stmt.Pos(), fmt.Sprintf("{ _teamtui_note %d && :; } 2>/dev/null; ", before))
+			r.addSteps(stmt)
+		default:
+			r.insert(stmt.Pos(), r.mark(mayFail))
+			r.addSteps(stmt)
 		}
-		r.insert(stmt.Pos(), note)
-		r.addSteps(stmt)
 		syntax.Walk(stmt, r.adapt)
 		mayFail = stmt.Background || isGuard(stmt)
 	}
@@ -177,11 +182,11 @@ func startOf(stmt *syntax.Stmt) syntax.Pos {
 	if list, ok := stmt.Cmd.(*syntax.BinaryCmd); ok {
 		return startOf(list.X)
 	}
-	if stmt.Cmd == nil || len(stmt.Redirs) > 0 && stmt.Cmd.Pos().After(stmt.Redirs[0].Pos()) {
-		if len(stmt.Redirs) == 0 {
-			return stmt.Pos()
-		}
+	if len(stmt.Redirs) > 0 && (stmt.Cmd == nil || stmt.Cmd.Pos().After(stmt.Redirs[0].Pos())) {
 		return stmt.Redirs[0].Pos()
+	}
+	if stmt.Cmd == nil {
+		return stmt.Pos()
 	}
 	return stmt.Cmd.Pos()
 }

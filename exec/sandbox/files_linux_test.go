@@ -168,3 +168,12 @@ func TestExposed(t *testing.T) {
 		}
 	}
 }
+
+func TestExchangeFolderIsWritableAtItsOwnPath(t *testing.T) {
+	atLevels(t, func(t *testing.T, f *fixture) {
+		folder := realPath(t.TempDir())
+		f.wantOutput(Spec{Exchange: []string{folder}}, "printf made >'"+folder+"/a'; echo done", "done")
+		f.wantFile(folder+"/a", "made")
+		f.refuses("touch '" + folder + "/a'")
+	})
+}

@@ -114,3 +114,13 @@ func serverWhosePortIsTaken(t *testing.T, f *fixture) {
 	early.finish()
 	f.wantGreeting(forward.Port)
 }
+
+func TestCommandThatIsAloneReachesNoServer(t *testing.T) {
+	atLevels(t, func(t *testing.T, f *fixture) {
+		s := f.serve(Spec{}, "127.0.0.1:0")
+		defer s.stop()
+		address := fmt.Sprint("tcp 127.0.0.1:", s.listening().Port)
+		f.reaches(Spec{}, address, true)
+		f.reaches(Spec{Alone: true}, address, false)
+	})
+}

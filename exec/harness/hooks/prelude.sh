@@ -30,6 +30,13 @@ _teamtui_step() {
   printf 'step\t%s\n' "$1" >>"$_teamtui_events"
 }
 
+# Notes that step $1 begins, and keeps the status for it to read.
+_teamtui_note() {
+  set -- "$1" "$?"
+  printf 'step\t%s\n' "$1" >>"$_teamtui_events"
+  return "$2"
+}
+
 # Follows the reader of pipeline $1, and takes what it left unread, so that the writer's status is its own.
 # A writer that goes on for a second or 4 MB is cut off, and forgiven.
 _teamtui_drain() {

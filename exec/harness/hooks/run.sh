@@ -50,8 +50,11 @@ go_test() {
   if has '-json --json' "$@" $GOFLAGS; then
     noted "$program" test "$@" | tee "$report"
   else
+    awk=awk
+    if command -v mawk >/dev/null; then awk='mawk -W interactive'; fi # or it waits for a full buffer
     has '-v --v -test.v -list -bench -fuzz' "$@" $GOFLAGS
-    noted "$program" test -json "$@" | tee "$report" | awk -v quiet="$?" -f "$TEAMTUI_CHECK/go.awk"
+    quiet=$?
+    noted "$program" test -json "$@" | tee "$report" | $awk -v quiet="$quiet" -f "$TEAMTUI_CHECK/go.awk"
   fi
   finish_noted
 }

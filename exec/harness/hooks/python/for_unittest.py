@@ -38,7 +38,7 @@ class Listener:
                 setattr(result, name, chained(getattr(self, name), getattr(result, name)))
 
     def note(self, test: unittest.TestCase, *outcome: str) -> None:
-        if hasattr(test, "test_case") and type(test).__name__ == "_SubTest":
+        if type(test).__name__ == "_SubTest":
             self.outcome = self.outcome or list(outcome)
         elif test is not self.test:  # a class or module that failed to set up, or is skipped
             emit("test", self.run.id, *place(test), *outcome)

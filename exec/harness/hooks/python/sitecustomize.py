@@ -3,6 +3,7 @@
 Every Python of a check reads this, so it imports only what is built in or loaded already.
 """
 import atexit
+import builtins
 import os
 import sys
 
@@ -22,7 +23,7 @@ Module = type(sys)
 def emit(*fields: str) -> None:
     if getpid() != PID:
         return
-    line = "\t".join(" ".join(field[:2000].split("\t")).replace("\n", " ") for field in fields) + "\n"
+    line = "\t".join(field[:2000].replace("\t", " ").replace("\n", " ") for field in fields) + "\n"
     try:
         events = os_open(FOLDER + "/events", os.O_WRONLY | os.O_APPEND)
         os_write(events, line.encode("utf-8", "replace"))
@@ -61,7 +62,7 @@ def files_of(frames: "list[Frame]") -> "list[str]":
         name = frame.f_code.co_filename
         if not name.startswith("<"):
             files.append(os.path.abspath(name))
-        elif name in ("<string>", "<stdin>") and frame.f_globals.get("__name__") == "__main__" and "__file__" not in frame.f_globals or name == "<stdin>":
+        elif frame.f_globals.get("__name__") == "__main__" and frame.f_globals.get("__file__", name) == name:
             files.append("-")
     return files[:20] + files[20:][-40:]
 
@@ -104,6 +105,7 @@ class Ending:
     def __init__(self) -> None:
         self.main: "Frame | None" = None
         self.exit: "list[str]" = []
+        self.exit_at = -1  # where the main program stood at that call
         self.died = False
         self.usual_hook = sys.excepthook
 
@@ -124,6 +126,7 @@ class Ending:
             frames.insert(0, frame)
             frame = frame.f_back
         self.exit = ["1" if status else "0"] + files_of(frames)
+        self.exit_at = self.main.f_lasti if self.main else -1
 
     def on_exit(self, status: object = None) -> None:
         self.note(status)
@@ -136,19 +139,25 @@ class Ending:
         real_os_exit(status)
 
     def at_end(self) -> None:
+        if self.died:
+            return
         if self.main is None:
-            if not self.died:
-                emit("died", "set-up", "Python did not find its program")
-        elif not self.died and not IS_NESTED and not instruction(self.main, self.main.f_lasti).startswith("RETURN"):
-            if self.exit:
-                emit("exit", *self.exit)
-            elif not names_exit(self.main.f_code):
-                emit("exit", "0", *files_of([self.main]), "?")
+            emit("died", "set-up", "Python did not find its program")
+            return
+        last = instruction(self.main, self.main.f_lasti)
+        if IS_NESTED or last.startswith("RETURN"):
+            return
+        # The latest call may have been caught, and a raise statement leaves no trace but the exception's name.
+        may_be_own = last != "IMPORT_NAME" and names_exit(self.main.f_code)
+        if self.exit and (self.exit_at == self.main.f_lasti or not may_be_own):
+            emit("exit", *self.exit)
+        elif not may_be_own:
+            emit("exit", "0", *files_of([self.main]), "?")
 
 
 def names_exit(code: "types.CodeType") -> bool:
     inner = [constant for constant in code.co_consts if isinstance(constant, type(code))]
-    return not {"SystemExit", "exit", "quit"}.isdisjoint(code.co_names) or any(map(names_exit, inner))
+    return "SystemExit" in code.co_names or any(map(names_exit, inner))
 
 
 class RunnerFinder:
@@ -187,6 +196,7 @@ def install() -> None:
     sys.meta_path.insert(0, RunnerFinder())
     ending = Ending()
     sys.excepthook, sys.exit, os._exit = ending.on_exception, ending.on_exit, ending.on_os_exit
+    builtins.exit = builtins.quit = ending.on_exit
     atexit.register(ending.at_end)
     hidden = find("sitecustomize", sys.path)
     try:
