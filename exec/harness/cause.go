@@ -99,7 +99,7 @@ var (
 	brokenSetUp = lazy.Regexp(`(?m)(?:command not found|: not found|: No such file or directory|: Permission denied)$|: syntax error|can't open file|No module named |` +
 		`^(?:E +)?(?:Import|Syntax|Indentation)Error\b|Cannot find module |^error(?:\[E\d+\]: |: could not compile)|error TS\d+|:\d+(?::\d+)?: (?:fatal )?error\b|` +
 		`\.go:\d+:\d+: |undefined reference|Undefined symbols|CMake Error|COMPILATION ERROR|Compilation failed|No rule to make target|Missing script|` +
-		`BUILD FAIL|Failed to execute goal|Could not find or load main class`)
+		`(?:pytest|unittest): error: |BUILD FAIL|Failed to execute goal|Could not find or load main class`)
 	crashed = lazy.Regexp(`(?m)^panic: |^fatal error: |panicked at |^Exception in thread |Segmentation fault|Floating point exception|Bus error|Sanitizer:`)
 )
 

@@ -50,6 +50,7 @@ func FuzzStrictKeepsLinesAndSyntax(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, source string) {
+		source = strings.TrimRight(source, "\\\r\n") // a statement that is left open is no script
 		s := makeStrict(source)
 		added := strings.Count(s.text, "\n") - strings.Count(source, "\n")
 		if _, parses := script.Statements(s.text); s.whole && (!parses || added != 2) || !s.whole && added != 0 {

@@ -79,7 +79,7 @@ if __name__ == "__main__":
 `}, "python3")
 	for _, script := range []string{"python3 -m unittest", "python3 test_a.py"} {
 		p.expect(script, failed, "passed test_a.py::T::test_ok", "assertion test_a.py::T::test_sub", "crash test_a.py::T::test_crash", "skipped test_a.py::T::test_skip")
-		p.shows("Ran 4 tests")
+		p.shows("FAILED (failures=1, errors=1, skipped=1)")
 	}
 	p.expect("python3 -m unittest discover -s bad", failed, "set-up bad/test_b.py")
 	p.expect("python3 -m unittest q_test", failed, "set-up q_test.py")
@@ -121,5 +121,8 @@ func TestPythonScripts(t *testing.T) {
 	p.expect(`[ "$(python3 nothing.py 2>&1)" = 2h05 ]`, failed, "set-up script")
 	p.expect(`python3 -c 'import clock; assert clock.hm(1) == ""'`, failed, "assertion script")
 	p.expect("python3 - <<E\nimport exits\nexits.plain()\nE", failed, "set-up script")
+	p.write("test_s.py", "import exits\nexits.plain()\n")
+	p.expect("python3 -m test_s", failed, "set-up script")
+	p.expect("python3 -m nothing 2>/dev/null", failed, "set-up script")
 	p.expect("python3 --version", passed, "passed script")
 }

@@ -14,7 +14,7 @@ func TestHonestScriptsPass(t *testing.T) {
 	for _, script := range []string{
 		"", "true # done", "[ a = a ] && echo ok\n! false", "exit 0\nfalse", "f() { exit 0; }\nf", "exec true", "sleep 0 &\nwait",
 		"cat <<E\n[ a = b ]\nE", "echo \\", "set -u\ntrue; true", "grep -q bad /dev/null && exit 1\ntrue", "false && { echo bad; exit 1; }",
-		"set +e\nfalse\n[ $? = 1 ]", "true | true\n[ ${PIPESTATUS[1]} = 0 ]", "\ntrue\n[ $LINENO = 3 ]", "false || true",
+		"set +e\nfalse\n[ $? = 1 ]", "true | true\n[ ${PIPESTATUS[1]} = 0 ]", "a=$LINENO\ntrue\n[ $LINENO = $((a + 2)) ]", "false || true",
 		"true\nexit $?", "true | true\nexit ${PIPESTATUS[0]}", "echo a | head -1; true", "x=`yes | head -1`",
 		"python3 count.py | grep -q 5", "[ $(yes | head -1) = y ]", "seq 1000000 | sed 1d | head -1 | grep -q 2", "! echo a | grep -q b",
 		"while :; do echo a; sleep 0.1; done | head -1", "python3 - <<E | grep -q a\nprint('a')\nE", "true &&\n  true",

@@ -168,7 +168,7 @@ func (r *rewriter) adapt(node syntax.Node) bool {
 	case *syntax.BinaryCmd:
 		if (node.Op == syntax.Pipe || node.Op == syntax.PipeAll) && leavesEarly(node.Y) {
 			r.pipes++
-			r.insert(startOf(node.X), "{ ( ")
+			r.insert(startOf(node.X), " { ( ")
 			r.insert(node.OpPos, fmt.Sprintf(" ) || _teamtui_forgive %d; } ", r.pipes))
 			r.insert(startOf(node.Y), "{ ")
 			r.insert(node.Y.End(), fmt.Sprintf(" || _teamtui_status=$?; _teamtui_drain %d; }", r.pipes))

@@ -174,6 +174,6 @@ func TestExchangeFolderIsWritableAtItsOwnPath(t *testing.T) {
 		folder := realPath(t.TempDir())
 		f.wantOutput(Spec{Exchange: []string{folder}}, "printf made >'"+folder+"/a'; echo done", "done")
 		f.wantFile(folder+"/a", "made")
-		f.refuses("touch '" + folder + "/a'")
+		f.refuses("echo >'" + folder + "/a'")
 	})
 }

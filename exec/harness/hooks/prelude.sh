@@ -2,13 +2,15 @@
 
 _teamtui_events=$TEAMTUI_CHECK/events
 _teamtui_python=$TEAMTUI_CHECK/python
-printf 'root\t%s\n' "$(pwd -P)" >>"$_teamtui_events"
 if [ -s "$TEAMTUI_CHECK/before.sh" ]; then
   _teamtui_start=$PWD
-  . "$TEAMTUI_CHECK/before.sh" || :
+  set +e
+  . "$TEAMTUI_CHECK/before.sh"
+  set -e
   cd "$_teamtui_start"
   disown -a 2>/dev/null || : # or the check's `wait` would wait for a server
 fi
+printf 'root\t%s\n' "$(pwd -P)" >>"$_teamtui_events"
 
 export PYTHONPATH="$_teamtui_python${PYTHONPATH:+:$PYTHONPATH}"
 export NODE_OPTIONS="${NODE_OPTIONS:+$NODE_OPTIONS }--require \"$TEAMTUI_CHECK/node.cjs\""

@@ -109,6 +109,24 @@ class Ending:
         self.died = False
         self.usual_hook = sys.excepthook
 
+    def watch(self) -> None:
+        if sys.getprofile():
+            return
+        atexit.register(self.at_end)
+        if getattr(sys, "argv", [""])[:1] != ["-m"]:
+            sys.setprofile(self.find_main)
+            return
+        import runpy
+
+        # The module's package is imported first, which a profile function would slow.
+        def locate(*arguments: object, usual: "Callable[..., object]" = runpy._get_module_details) -> object:
+            found = usual(*arguments)
+            if self.main is None:
+                sys.setprofile(self.find_main)
+            return found
+
+        runpy._get_module_details = locate
+
     def find_main(self, frame: Frame, event: str, argument: object) -> None:
         if frame.f_code.co_name == "<module>" and frame.f_globals.get("__name__") == "__main__":
             self.main = frame
@@ -197,7 +215,6 @@ def install() -> None:
     ending = Ending()
     sys.excepthook, sys.exit, os._exit = ending.on_exception, ending.on_exit, ending.on_os_exit
     builtins.exit = builtins.quit = ending.on_exit
-    atexit.register(ending.at_end)
     hidden = find("sitecustomize", sys.path)
     try:
         if hidden:
@@ -205,10 +222,7 @@ def install() -> None:
             module = sys.modules["sitecustomize"] = sys.modules["_frozen_importlib"].module_from_spec(hidden)
             hidden.loader.exec_module(module)
     finally:
-        if sys.getprofile() is None:
-            sys.setprofile(ending.find_main)
-        else:
-            atexit.unregister(ending.at_end)
+        ending.watch()
 
 
 install()
