@@ -18,9 +18,9 @@ describe('clock', () => {
 })
 `
 
-func suiteResults(file string) (results []string) {
+func suiteResults() (results []string) {
 	for _, result := range []string{"passed hm", "assertion wrong", "crash crash", "set-up missing", "skipped later"} {
-		results = append(results, strings.Replace(result, " ", " "+file+" > clock > ", 1))
+		results = append(results, strings.Replace(result, " ", " a.test.js > clock > ", 1))
 	}
 	return results
 }
@@ -40,7 +40,7 @@ func TestNodeTest(t *testing.T) {
 		"m.test.mjs":   "import test from 'node:test'\ntest('outer', async t => { await t.test('inner', () => { throw new Error('no') }) })\ntest.todo('soon')\n",
 	}, "node", "npm")
 	for _, script := range []string{"node --test a.test.js", "node a.test.js | cat", "npm test"} {
-		p.has(p.expect(script, failed, suiteResults("a.test.js")...), "a.test.js > clock > wrong", "a.test.js", "1m")
+		p.has(p.expect(script, failed, suiteResults()...), "a.test.js > clock > wrong", "a.test.js", "1m")
 	}
 	p.shows("own preload", "not ok 2 - wrong")
 	p.expect("node --test m.test.mjs", failed, "assertion m.test.mjs > outer", "assertion m.test.mjs > outer > inner", "skipped m.test.mjs > soon")
@@ -53,7 +53,7 @@ func TestNodeTest(t *testing.T) {
 	p.expect("cd empty && node --test", noTests)
 	p.hang("node --test hang.test.js", "hang.test.js > hangs")
 	p.only("a.test.js > clock > hm")
-	p.expect("node --test a.test.js b.test.js", failed, suiteResults("a.test.js")...)
+	p.expect("node --test a.test.js b.test.js", failed, suiteResults()...)
 }
 
 func TestNodeScripts(t *testing.T) {
@@ -78,7 +78,7 @@ func TestJest(t *testing.T) {
 		"own.js":       "module.exports = class { onRunComplete() { console.log('own reporter') } }\n",
 		"package.json": `{"scripts": {"test": "NODE_OPTIONS=--no-warnings jest -w 2"}, "jest": {"reporters": ["default", "./own.js"]}}`,
 	}, "npm").withRunners()
-	p.expect("npm test", failed, append(suiteResults("a.test.js"), "set-up b.test.js", "assertion c.test.js > c")...)
+	p.expect("npm test", failed, append(suiteResults(), "set-up b.test.js", "assertion c.test.js > c")...)
 	p.shows("own reporter", "Tests: ")
 	p.expect("node_modules/.bin/jest nothing", noTests)
 	p.write("hang.test.js", requires+"it('hangs', () => { clock.hm(-1) })\n")
@@ -95,7 +95,7 @@ func TestVitest(t *testing.T) {
 		"a.test.js": "import {describe, it, assert} from 'vitest'\nimport * as clock from './clock.js'\n" + suiteJS, "b.test.js": "import './nothing.js'\n",
 		"package.json": `{"type": "module", "scripts": {"test": "vitest run --no-cache --configLoader native"}}`,
 	}, "npm").withRunners()
-	p.expect("npm test", failed, append(suiteResults("a.test.js"), "set-up b.test.js")...)
+	p.expect("npm test", failed, append(suiteResults(), "set-up b.test.js")...)
 	p.shows("Test Files")
 	p.expect("npm test nothing", noTests)
 	p.write("vitest.config.js", "export default {test: {reporters: ['junit', {onInit() { console.log('own reporter') }}], outputFile: 'own.xml'}}\n")
@@ -109,7 +109,7 @@ func TestVitest(t *testing.T) {
 func TestMocha(t *testing.T) {
 	p := newProject(t, files{"clock.js": clockJS, "a.test.js": requires + suiteJS, "b.test.js": "require('./nothing')\n"}, "node").withRunners()
 	for _, options := range []string{"", "--parallel -j 2", "--no-warnings -R tap"} {
-		p.expect("node_modules/.bin/mocha a.test.js "+options, failed, suiteResults("a.test.js")...)
+		p.expect("node_modules/.bin/mocha a.test.js "+options, failed, suiteResults()...)
 	}
 	p.shows("not ok 2 clock wrong")
 	p.expect("node_modules/.bin/mocha b.test.js", failed, "set-up b.test.js")

@@ -116,7 +116,7 @@ func serverWhosePortIsTaken(t *testing.T, f *fixture) {
 }
 
 func TestCommandThatIsAloneReachesNoServer(t *testing.T) {
-	atLevels(t, func(t *testing.T, f *fixture) {
+	atLevels(t, func(_ *testing.T, f *fixture) {
 		s := f.serve(Spec{}, "127.0.0.1:0")
 		defer s.stop()
 		address := fmt.Sprint("tcp 127.0.0.1:", s.listening().Port)

@@ -2,6 +2,7 @@ package verdict
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"teamtui/internal/lazy"
@@ -57,7 +58,7 @@ func (d Declaration) Matches(t Test) bool {
 	if t.Script {
 		return t.File != ""
 	}
-	if isTitle := !strings.Contains(" .py .go .rs .java .kt ", " "+path.Ext(d.File)+" "); isTitle {
+	if isTitle := !slices.Contains([]string{".py", ".go", ".rs", ".java", ".kt"}, path.Ext(d.File)); isTitle {
 		return holds(t.Name, d.Name, []string{" > "}, []string{" > ", " #"})
 	}
 	before, after := []string{"::", ".", " > "}, []string{"[", "(", "/", " "}

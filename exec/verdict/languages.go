@@ -148,9 +148,10 @@ func batsTests(source string) (found []span) {
 func closing(code string, from int, opener, closer byte) int {
 	depth := 0
 	for i := from; i < len(code); i++ {
-		if code[i] == opener {
+		switch code[i] {
+		case opener:
 			depth++
-		} else if code[i] == closer {
+		case closer:
 			if depth--; depth <= 0 {
 				return i
 			}
