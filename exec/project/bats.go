@@ -39,7 +39,7 @@ func batsUnits(root folder, others []*unit) (units []*unit) {
 		if i := slices.IndexFunc(u.files, func(file string) bool { return strings.HasSuffix(file, "/bin/bats") }); i >= 0 {
 			u.command = script.Quote(u.files[i])
 		} else if strings.Contains(u.text("package.json"), `"bats"`) {
-			u.command = "node_modules/.bin/bats"
+			u.command = "node_modules/bats/bin/bats"
 		}
 		u.command += " " + strings.Join(folders[home], " ")
 		units = append(units, u)

@@ -23,6 +23,8 @@ const (
 	maxFormatted     = 100
 	maxFormattedSize = 256 << 10
 	textsFolder      = ".teamtui-format/"
+	// formattedMark ends each result, so that one which equals the workspace's file still shows as a change.
+	formattedMark = "formatted"
 )
 
 // A formatter's command reads a text on standard input, as the file at PATH, and prints it.
@@ -44,8 +46,8 @@ var formatters = []formatter{
 }
 
 // Format is a script that formats the files that changes leave, or "" if no formatter suits any.
-// It is for a copy that has the layer but not the changes, and writes each file that it has formatted
-// to its own path. It leaves alone a file that was not formatted before its change, and never fails.
+// It is for a copy that has the layer but not the changes, and Formatted reads what it writes
+// there. It leaves alone a file that was not formatted before its change, and never fails.
 func Format(changes []patch.Change, tools []Tool) (text string, layer []patch.Change) {
 	tools = append(slices.Clip(tools), Tool{Name: "gofmt"}) // which has no settings
 	var offers, takes, files, names []string
@@ -68,8 +70,19 @@ func Format(changes []patch.Change, tools []Tool) (text string, layer []patch.Ch
 	if len(files) == 0 {
 		return "", nil
 	}
-	functions := strings.Replace(formatFunctions, "SOON", fmt.Sprint(FormatTime.Seconds()/2), 1)
+	functions := strings.NewReplacer("SOON", fmt.Sprint(FormatTime.Seconds()/2), "MARK", formattedMark).Replace(formatFunctions)
 	return fmt.Sprintf("# format %s with %s\n%s%s%s\nexit 0\n", listed(files), strings.Join(names, ", "), enterPackage, functions, strings.Join(append(offers, takes...), "\n")), layer
+}
+
+// Formatted gives the text of each file that Format's script has formatted, by path.
+func Formatted(written []patch.Change) map[string]string {
+	texts := map[string]string{}
+	for _, change := range written {
+		if text, isResult := strings.CutSuffix(change.After, formattedMark); isResult && change.IsText() {
+			texts[change.Path] = text
+		}
+	}
+	return texts
 }
 
 // generated files and snapshots must stay as their programs wrote them.

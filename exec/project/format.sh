@@ -9,7 +9,7 @@ offer() (
   "$@" <"$text.new" >"$text.try" && [ -s "$text.try" ] && ! cmp -s "$text.new" "$text.try" && mv "$text.try" "$text.done"
 ) >/dev/null 2>&1
 # take comes last, so that no formatter loads a file that has not passed a gate.
-take() { [ ! -e "$1.done" ] || { mkdir -p "./$(dirname "./$2")" && cat "$1.done" >"./$2" && printf '%s\n' "$2"; }; }
+take() { [ ! -e "$1.done" ] || { mkdir -p "./$(dirname "./$2")" && { cat "$1.done"; printf MARK; } >"./$2" && printf '%s\n' "$2"; }; }
 # in_folder is for a formatter that looks for its settings from where it starts.
 in_folder() {
   local at=${file%/*}

@@ -103,10 +103,10 @@ func end(st *engine.Stepper, run *record.Run, written []patch.Change) bool {
 	draft, hashes := st.Steps[step.Name].Draft, map[string]string{}
 	draft.Changes = slices.Clone(draft.Changes)
 	var paths []string
-	results := patch.ByPath(written)
+	texts := project.Formatted(written)
 	for i, change := range draft.Changes {
-		if result, isWritten := results[change.Path]; isWritten && run.Outcome.Succeeded() && result.IsText() && result.After != "" {
-			draft.Changes[i].After, hashes[change.Path], paths = result.After, patch.Hash(result.After), append(paths, change.Path)
+		if text, isFormatted := texts[change.Path]; isFormatted && run.Outcome.Succeeded() {
+			draft.Changes[i].After, hashes[change.Path], paths = text, patch.Hash(text), append(paths, change.Path)
 		}
 	}
 	st.Emit(ended{Step: step.Name, Hashes: hashes})

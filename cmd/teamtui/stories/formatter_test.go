@@ -107,6 +107,38 @@ func TestAFileThatDidNotParseIsFormattedOnceMended(t *testing.T) {
 	w.holds("a.go", neatGo)
 }
 
+func TestAFileThatIsSentAgainStaysFormatted(t *testing.T) {
+	needsGofmt(t)
+	w := newWorld(t, scripted.Script{"code": says(badCode + file("a.go", roughGo)), "fix": says(goodCode + file("a.go", roughGo))})
+	w.start("--gates", "none", "greet me").gate("accept")
+	w.called("fix", 1)
+	w.holds("a.go", neatGo)
+}
+
+func TestCandidatesAreFormatted(t *testing.T) {
+	needsGofmt(t)
+	candidate, vote := says(goodCode+file("a.go", roughGo)), says("## Critique\nNone.\n## Vote\nbeta")
+	w := newWorld(t, scripted.Script{"alpha": candidate, "beta": candidate, "gamma": candidate, "vote1": vote, "vote2": vote, "vote3": vote})
+	w.start("--team", "panel", "--gates", "none", "greet me").gate("accept")
+	contains(t, w.called("vote1", 1)[0].Last(), neatGo)
+	w.holds("a.go", neatGo)
+}
+
+func TestTasksAndDraftsAheadAreFormatted(t *testing.T) {
+	needsGofmt(t)
+	w := newWorld(t, scripted.Script{
+		"spec": says(largeSpec), "design": says(designWith("- T1: one (files: greet.sh, a.go)\n- T2: two (files: b.go)\n")),
+		"code.T1": says(goodCode + file("a.go", roughGo)), "code.T2": says(file("b.go", roughGo)), "tests": says(tests + file("a_test.go", roughGo)),
+	})
+	r := w.start("--draft-ahead", "greet me")
+	r.approve("spec", "design", "code", "code", "tests")
+	r.gate("accept")
+	for _, name := range []string{"a.go", "b.go", "a_test.go"} {
+		w.holds(name, neatGo)
+	}
+	w.called("tests", 1)
+}
+
 // withPrettier stands a script in for the project's formatter.
 func withPrettier(t *testing.T, draft, script string) *world {
 	w := newWorld(t, scripted.Script{"code": says(draft)})
