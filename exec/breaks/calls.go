@@ -47,7 +47,7 @@ func (m *maker) breakCall(i int) {
 	if m.standsAlone(m.operandStart(i+1), end) {
 		return
 	}
-	if source.Among(name, counting) && !m.Is(end, ". ( [ ?") && m.hasGrammar() && (m.Is(i, "len strlen") || !m.Language.Compiled) {
+	if source.Among(name, counting) && !m.Is(end, ". ( [ ?") && m.hasGrammar() && (m.Is(i, "len strlen") || !m.Language.Compiled || end == i+3) {
 		m.add(offset, i, m.After(end-1, " + 1"))
 	}
 	if source.Among(name, tidying) {

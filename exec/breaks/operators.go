@@ -105,6 +105,8 @@ func (m *maker) isBinary(i int) bool {
 	switch {
 	case m.Is(i+1, ") , > ; =") || i+1 == len(m.Tokens):
 		return false
+	case m.in(source.Rust) && m.Is(i, "|"): // more often between patterns
+		return false
 	case m.in(source.Bash):
 		return spaced && m.Is(i, "== != && || + - * / %")
 	case m.Is(i, "<< >>"):

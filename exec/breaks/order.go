@@ -10,6 +10,7 @@ import (
 // ordered gives every statement's best fault before any one's second, and takes the functions in turn.
 func (m *maker) ordered() []fault {
 	slices.SortStableFunc(m.faults, func(a, b fault) int { return cmp.Compare(a.rule, b.rule) })
+	m.limitTelling()
 	type owner struct{ statement, line int }
 	type turn struct {
 		function     *source.Function

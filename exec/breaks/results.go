@@ -21,6 +21,9 @@ func (m *maker) breakResult(s source.Statement, first, at int) {
 	}
 	nothing := m.nothing(results)
 	if nothing == "" || nothing == m.Span(first, s.To) {
+		if first > s.First && m.mayFallThrough(s) {
+			m.delete(s, at)
+		}
 		return
 	}
 	shown := []source.Edit{m.put(s.First, s.To, "return "+nothing)}
@@ -46,7 +49,7 @@ func (m *maker) alterResult(result string, first, end, at int) {
 	switch {
 	case source.Among(result, numberTypes):
 		m.add(offset, at, m.wrap(first, end, open, shut+" + "+one)...)
-	case source.Among(result, truthTypes) && m.Find(first, end, "== != === !== < > <= >= ! not in is") == end:
+	case source.Among(result, truthTypes) && m.Find(first, end, comparisons+" ! not") == end:
 		m.add(negated, at, m.wrap(first, end, not+open, shut)...)
 	case source.Among(result, textTypes) && !m.in(source.CPlusPlus):
 		m.add(offset, at, m.wrap(first, end, open, shut+` + "`+noise+`"`)...)

@@ -21,7 +21,7 @@ const (
 	boundary                 // <= for <
 	lowered                  // 59 for 60
 	crashing                 // one that more often crashes, such as another key or index
-	wording                  // anything in a message for a log or an error
+	wording                  // anything in an assertion, or in a message for a log or an error
 	endless                  // one that may keep a loop from ending; made only for a statement that has no other
 	emptied                  // None for a result
 )

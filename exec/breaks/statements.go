@@ -17,7 +17,7 @@ func (m *maker) breakStatement(s source.Statement, at int) {
 	case m.Is(s.First, "return") && s.To > s.First+1:
 		m.breakResult(s, s.First+1, at)
 	case m.in(source.Rust) && s.To == s.End: // the value of its block
-		if m.Is(s.End, "}") && m.Is(m.Tokens[s.End].Pair-1, numberTypes+" "+truthTypes+" "+textTypes) {
+		if m.endsFunction(s) {
 			m.breakResult(s, s.First, at)
 		}
 	case m.introduces(s):
@@ -25,6 +25,15 @@ func (m *maker) breakStatement(s source.Statement, at int) {
 	default:
 		m.delete(s, at)
 	}
+}
+
+// endsFunction reports whether the brace after a statement closes one that opens after the function's result type.
+func (m *maker) endsFunction(s source.Statement) bool {
+	if s.Function == nil || len(s.Function.Results) == 0 || !m.Is(s.End, "}") {
+		return false
+	}
+	signature := strings.TrimSpace(m.Text[:m.Tokens[m.Tokens[s.End].Pair].Start])
+	return strings.HasSuffix(signature, "-> "+s.Function.Results[0])
 }
 
 func (m *maker) truth(value bool) string {
@@ -65,7 +74,7 @@ func (m *maker) breakCondition(s source.Statement, at int) {
 		return
 	}
 	force(always, m.truth(true)+or)
-	if m.Find(s.From, s.To, "== != === !== < > <= >= ! not in is") == s.To {
+	if m.Find(s.From, s.To, comparisons+" ! not") == s.To {
 		force(negated, not)
 	}
 }

@@ -8,12 +8,14 @@ import (
 
 // traits is what a statement's words suggest about it.
 type traits struct {
-	fixed   bool // it imports, or decides whether the file is a program
-	logs    bool // it only writes to a log
-	message int  // the token from which on it words an error or a log's entry, or 0
-	tuning  bool // its numbers are waits or sizes, which change no result
-	hasText bool
-	steers  bool // a loop around it may need it in order to end
+	fixed    bool // it imports, or decides whether the file is a program
+	logs     bool // it only writes to a log
+	message  int  // the token from which on it words an error or a log's entry, or 0
+	tuning   bool // its numbers are waits or sizes, which change no result
+	hasText  bool
+	compares bool
+	asserts  bool // it checks, so correct code runs the same without it
+	steers   bool // a loop around it may need it in order to end
 }
 
 func (m *maker) findTraits() {
@@ -23,23 +25,31 @@ func (m *maker) findTraits() {
 		}
 		t, s := &m.traits[token.Statement], m.Statements[token.Statement]
 		t.hasText = t.hasText || token.Class == source.Quote && !m.isCharacter(i)
-		if token.Class != source.Word {
-			continue
+		t.compares = t.compares || !token.Type && m.Is(i, comparisons) && (!m.Is(i, "in") || !m.endsLoopVariables(i))
+		if token.Class == source.Word {
+			m.noteWord(i, t, s)
 		}
-		word := strings.ToLower(strings.Trim(token.Text, "_"))
-		t.fixed = t.fixed || m.Is(i, "require import __import__") && m.Is(i+1, "( .") && s.Function == nil && (!m.Is(i-1, ".") || m.Is(i+2, "main")) ||
-			s.Kind == source.If && m.Is(i, "__name__ TYPE_CHECKING") && !m.Is(i-1, ".") || i == s.First && m.Is(i, "__all__ __slots__")
-		logs := i <= s.First+2 && m.Is(i+1, ". ! ::") && source.Among(word, "log logger logging slog warnings debug trace info warn tracing eprintln") ||
-			m.Is(i-2, "console") && word != "log" || word == "stderr"
-		t.logs = t.logs || logs && s.Kind == source.Action
-		if t.message == 0 && (logs || wordsError(word) && m.Is(i+1, "( ! .") || m.Is(i, "raise throw") || m.Is(i, "help description") && m.Is(i+1, "= :")) {
-			t.message = i + 1
-		}
-		t.tuning = t.tuning || source.Among(word, "sleep make reserve with_capacity maxsize") || strings.Contains(word, "timeout")
 	}
 	for i, s := range m.Statements {
 		m.traits[i].steers = m.steers(s)
 	}
+}
+
+const comparisons = "== != === !== < > <= >= in is"
+
+func (m *maker) noteWord(i int, t *traits, s source.Statement) {
+	word := strings.ToLower(strings.Trim(m.At(i), "_"))
+	t.asserts = t.asserts || i == s.First && source.Among(word, "assert debug_assert assert_eq invariant")
+	t.fixed = t.fixed || m.Is(i, "require import __import__") && m.Is(i+1, "( .") && s.Function == nil && (!m.Is(i-1, ".") || m.Is(i+2, "main")) ||
+		s.Kind == source.If && m.Is(i, "__name__ TYPE_CHECKING") && !m.Is(i-1, ".") || i == s.First && m.Is(i, "__all__ __slots__")
+	logs := i <= s.First+2 && m.Is(i+1, ". ! ::") && source.Among(word, "log logger logging slog warnings debug trace info warn tracing eprintln") ||
+		m.Is(i-2, "console") && word != "log" || word == "stderr" ||
+		i == s.First && m.Is(i, "debug warn") && m.Is(i+1, "(")
+	t.logs = t.logs || logs && s.Kind == source.Action
+	if t.message == 0 && (logs || wordsError(word) && m.Is(i+1, "( ! .") || m.Is(i, "raise throw") || m.Is(i, "help description") && m.Is(i+1, "= :")) {
+		t.message = i + 1
+	}
+	t.tuning = t.tuning || source.Among(word, "sleep make reserve with_capacity maxsize") || strings.Contains(word, "timeout")
 }
 
 func wordsError(word string) bool {
@@ -83,7 +93,7 @@ func (m *maker) reconsider(f fault) rule {
 	case f.rule == emptied:
 	case (t.steers || step) && !m.keepsMoving(f, s), s.Kind == source.While && source.Among(m.At(f.token), "and && true True not !") && f.rule != never:
 		return endless
-	case t.logs, t.message > 0 && f.token >= t.message && f.shown != nil:
+	case t.logs, t.asserts, t.message > 0 && f.token >= t.message && f.shown != nil:
 		return wording
 	}
 	return f.rule

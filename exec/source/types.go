@@ -10,6 +10,8 @@ func (r *braceReader) afterType(i, limit int, where place, seen sofar) int {
 		return i
 	case r.Is(i, "<") && (r.Touches(i) || !r.EndsValue(i-1) || r.Is(i-1, "template function async static public private")):
 		return r.typeArguments(i, limit)
+	case r.Language.Name == Rust && where == inStatement && !seen.value && r.Is(i, ":") && r.Is(r.afterModifiers(seen.first), "let const static"):
+		return r.Find(i, limit, "= ;")
 	case r.Language.Name != TypeScript:
 		return i
 	case r.Is(i, ":") && seen.choices == 0 && (where != inLiteral || r.Is(i-1, ")")),

@@ -22,6 +22,9 @@ type sofar struct {
 // and defines says whether that was the body of a function or class.
 func (r *braceReader) walk(first, limit int, around scope, where place) (end int, defines bool) {
 	seen := sofar{first: first, value: where != inStatement}
+	if r.Language.IsScript() && !around.members && !r.Is(r.afterModifiers(first), "function class namespace @") {
+		seen.value = true
+	}
 	for i := first; i < limit; {
 		next := r.Next(i)
 		switch after := r.afterType(i, limit, where, seen); {
@@ -32,7 +35,7 @@ func (r *braceReader) walk(first, limit int, around scope, where place) (end int
 			return next, false
 		case r.Is(i, "{") && r.opensBody(i, seen):
 			r.block(i+1, next-1, r.bodyScope(i, around, seen))
-			if seen.class = false; !seen.value && (seen.parameters > 0 || !r.Is(next, ". ?.")) {
+			if seen.class = false; !seen.value && !r.Is(next, ". ?.") {
 				return next, true
 			}
 		case next > i+1:
@@ -78,9 +81,8 @@ func (r *braceReader) afterDecorator(i int) bool {
 func (r *braceReader) note(i int, seen *sofar, where place) {
 	switch word := r.At(i); {
 	case r.Is(i-1, ". ?."):
-	case Among(word, "= => return throw new yield await match") && !r.Is(i-1, "operator") && (r.Has(i, Symbol) || i == seen.first && !r.Is(i+1, "(")):
-		seen.value = true
-	case word == "return", word == "throw":
+	case Among(word, "= =>") && !r.Is(i-1, "operator"), i == seen.first && Among(word, "return throw match") && !r.Language.IsScript(),
+		i == seen.first && word == "new" && r.Has(i+1, Word):
 		seen.value = true
 	case word == "," && where != inStatement:
 		*seen = sofar{first: i + 1, value: true}
