@@ -70,6 +70,8 @@ func (m *maker) breakOperator(i int) {
 		m.replace(arithmetic, i, "")
 	case m.Is(i, "++ --") && m.Language.Layout == source.Braces, binary && m.isBinary(i):
 		m.breakBinary(i)
+	case operator == "=" && !m.hasGrammar() && m.Is(m.operandStart(i)-1, "WHERE AND OR ON where on"):
+		m.replace(negated, i, "<>")
 	case m.in(source.Bash) && m.Is(i-1, "-") && m.Touches(i):
 		for _, pair := range [][2]string{{"eq", "ne"}, {"lt", "ge"}, {"gt", "le"}, {"z", "n"}} {
 			if other := otherOf(operator, pair); other != "" && m.Has(i-2, source.Bracket) == (len(operator) == 1) {

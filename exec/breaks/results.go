@@ -77,6 +77,8 @@ func (m *maker) nothing(types []string) string {
 
 func (m *maker) zero(name string) string {
 	switch {
+	case source.Among(name, "var auto"):
+		return ""
 	case source.Among(name, truthTypes):
 		return m.truth(false)
 	case m.in(source.Rust):
@@ -92,7 +94,7 @@ func (m *maker) zero(name string) string {
 		return "{}"
 	case m.in(source.CSharp):
 		return "default"
-	case m.in(source.Java) && name != "var":
+	case m.in(source.Java):
 		return "null"
 	}
 	return ""

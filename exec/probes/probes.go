@@ -48,12 +48,16 @@ type target struct {
 func Insert(changes []patch.Change, folder string) Probes {
 	p := Probes{Files: map[string]string{}, folder: folder, lines: map[string][]line{}}
 	for _, change := range changes {
-		changed := source.ReadChange(change)
-		id := patch.Hash(change.Path + "\x00" + change.After)[:10]
-		w := writerFor(target{changed.File, id, filepath.Join(folder, id+"-")})
-		if w == nil {
+		newWriter := writerFor(source.LanguageOf(change.Path, change.After))
+		if newWriter == nil {
 			continue
 		}
+		changed := source.ReadChange(change)
+		if changed.Doubtful {
+			continue
+		}
+		id := patch.Hash(change.Path + "\x00" + change.After)[:10]
+		w := newWriter(target{changed.File, id, filepath.Join(folder, id+"-")})
 		if lines, edits := probeLines(changed, w, id); len(lines) > 0 {
 			p.Files[change.Path], p.lines[change.Path] = source.Apply(change.After, append(w.support(), edits...)), lines
 		}
@@ -61,16 +65,14 @@ func Insert(changes []patch.Change, folder string) Probes {
 	return p
 }
 
-func writerFor(t target) writer {
+func writerFor(language source.Language) func(target) writer {
 	switch {
-	case t.Doubtful:
-		return nil
-	case t.Language.Name == source.Python:
-		return newPython(t)
-	case t.Language.Name == source.Go:
-		return golang{t}
-	case t.Language.IsScript():
-		return script{t}
+	case language.Name == source.Python:
+		return newPython
+	case language.Name == source.Go:
+		return func(t target) writer { return golang{t} }
+	case language.IsScript():
+		return func(t target) writer { return script{t} }
 	}
 	return nil
 }

@@ -14,7 +14,7 @@ type python struct {
 	setUp   int    // the first statement at the margin that another may stand before, or -1
 }
 
-func newPython(t target) python {
+func newPython(t target) writer {
 	p := python{target: t, globals: "globals()", setUp: -1}
 	for i := range t.Tokens {
 		if t.Is(i, "globals") && (!t.Is(i+1, "(") || t.Is(i-1, "def")) {

@@ -52,7 +52,8 @@ func (l Language) IsScript() bool { return l.Name == JavaScript || l.Name == Typ
 // IsTyped reports whether a value of the wrong type fails the build.
 func (l Language) IsTyped() bool { return l.Compiled || l.Name == TypeScript }
 
-func languageOf(file, text string) Language {
+// LanguageOf goes by a file's name or, if that has no extension, by its first line.
+func LanguageOf(file, text string) Language {
 	file = strings.ToLower(path.Base(file))
 	extension := path.Ext(file)
 	if first, _, _ := strings.Cut(text, "\n"); extension == "" && strings.HasPrefix(first, "#!") {

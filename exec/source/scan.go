@@ -30,15 +30,15 @@ func tokenise(language Language, text string) *File {
 			f.lineStarts = append(f.lineStarts, i+1)
 		}
 	}
+	if strings.HasPrefix(s.rest(), "#!") && !strings.HasPrefix(s.rest(), "#![") { // the latter is Rust's
+		s.at = s.lineEnd()
+	}
 	switch {
 	case language.lexer != nil:
 		s.followLexer()
 	case language.Name == "":
 		s.emitLines(Opaque, len(text))
 	default:
-		if strings.HasPrefix(s.rest(), "#!") && language.Name != Rust {
-			s.at = s.lineEnd()
-		}
 		for s.at < len(text) {
 			s.step()
 		}

@@ -19,9 +19,9 @@ type File struct {
 	lineStarts []int
 }
 
-// Read takes a text apart, in the language that its path or its first line gives.
+// Read takes a text apart.
 func Read(path, text string) *File {
-	f := tokenise(languageOf(path, text), text)
+	f := tokenise(LanguageOf(path, text), text)
 	switch {
 	case f.Language.Name == Go:
 		f.findGoStatements()
