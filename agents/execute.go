@@ -25,6 +25,11 @@ func (r *Runner) execute(ctx context.Context, work engine.Execute) engine.Input 
 	} else if err != nil {
 		result.Outcome = record.Outcome{Ending: record.NotStarted, Text: fmt.Sprintf("The command could not start: %v.", err)}
 	}
+	for _, extension := range r.extensions {
+		if extension.Ran != nil {
+			extension.Ran(work, &result.Outcome)
+		}
+	}
 	result.Work = work.Work
 	return result
 }

@@ -18,6 +18,8 @@ type Extension struct {
 	Perform func(context.Context, engine.Effect) engine.Input
 	// Execute runs a command to which the kind gave a Detail, and reports whether it was one.
 	Execute func(context.Context, engine.Execute, sandbox.Spec) (engine.Executed, bool, error)
+	// Ran adds to the outcome of a command.
+	Ran func(engine.Execute, *record.Outcome)
 	// Rest frees what is costly to hold, since acceptance can wait for days. It is also called at the end.
 	Rest func()
 }
@@ -60,6 +62,15 @@ func (h Host) Note(n notice.Notice) { h.runner.note(n) }
 
 // Sandbox confines the session's commands.
 func (h Host) Sandbox() *sandbox.Sandbox { return h.runner.sandbox }
+
+// Read gives the text of a file in the workspace that roles may read.
+func (h Host) Read(path string) (string, bool) { return staging.Reader(h.runner.workspace)(path) }
+
+// Files lists those files.
+func (h Host) Files() []string { return h.runner.Files() }
+
+// ForgetCopy drops what commands have left in a copy that none is using.
+func (h Host) ForgetCopy(name string) { h.runner.copies.Forget(name) }
 
 // Enter readies a command's copy, and confines spec to it. The caller closes the visit.
 func (h Host) Enter(ctx context.Context, work engine.Execute, spec *sandbox.Spec) (*copies.Visit, error) {

@@ -24,11 +24,7 @@ type Outlets struct {
 // Outlets reads files and may probe the machine.
 func (r *Runner) Outlets() (Outlets, error) {
 	spec, err := r.specOf(record.Run{Grants: r.State().Rules.Grants})
-	return Outlets{Unconfined: r.sandbox.Level() == "none", Grants: slices.DeleteFunc(spec.Grants, func(g grant.Grant) bool { return !isOutlet(g) })}, err
-}
-
-func isOutlet(g grant.Grant) bool {
-	return g.Kind == grant.Network || g.Kind == grant.Port || g.Kind == grant.Socket || g.Write
+	return Outlets{Unconfined: r.sandbox.Level() == "none", Grants: slices.DeleteFunc(spec.Grants, func(g grant.Grant) bool { return !g.IsOutlet() })}, err
 }
 
 func (r *Runner) reachesOutside() bool {

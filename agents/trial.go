@@ -57,7 +57,7 @@ func (r *Runner) specOfTrial(trial Trial) (sandbox.Spec, error) {
 	spec, err := r.specOf(trial.Work.Run)
 	spec.ReadOnly = trial.Work.ReadOnly
 	if trial.Sealed {
-		spec.Network, spec.Alone, spec.Grants = false, true, slices.DeleteFunc(spec.Grants, isOutlet)
+		spec.Network, spec.Alone, spec.Grants = false, true, slices.DeleteFunc(spec.Grants, grant.Grant.IsOutlet)
 	}
 	if trial.Folder != "" {
 		spec.Exchange = []string{workspace.RealPath(trial.Folder)}

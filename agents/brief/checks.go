@@ -36,9 +36,48 @@ func CheckReport(check record.CheckResult, bytes int) string {
 	if check.Command.Cell && check.Result.OK() {
 		return "### " + heading
 	}
-	return commandReport(heading, check.Command.Script, check.Output, bytes)
+	report := commandReport(heading, check.Command.Script, check.Output, bytes)
+	if skips := check.Skips(); len(skips) > 0 {
+		report += "\n" + phrase.Excerpt(phrase.Bullets(skips), bytes)
+	}
+	return report
+}
+
+// LeftOpen is why a role has another turn although the checks pass.
+func LeftOpen(points []string) string {
+	return phrase.Paragraphs("The checks pass, but that shows less than it should.", phrase.Paragraphs(points...),
+		"Give only what you change. Where nothing can or should be done, say why in a sentence; the developer will read that.")
+}
+
+// CriterionOpen is a point for the tester.
+func CriterionOpen(c record.CriterionResult) string {
+	if c.Result == record.NoCheck {
+		return fmt.Sprintf("%s has no test of its own (%s). Write one with %s in its name, or list the one that you have, as `- %s: its_name`. The criterion: %s",
+			c.ID, cmp.Or(c.Detail, "no check names it"), c.ID, c.ID, c.Text)
+	}
+	var names []string
+	for _, test := range c.Tests {
+		names = append(names, test.Name)
+	}
+	return fmt.Sprintf("%s is unproven: %s. Its tests are %s. Assert the exact result that it asks for, so that wrong code fails. The criterion: %s", c.ID, c.Detail, phrase.Listed(names), c.Text)
+}
+
+// Gaps is a point for the tester, who must not copy the code's answers into the tests.
+func Gaps(gaps []record.Gap) string {
+	return "The tests miss these changed lines:\n" + phrase.Excerpt(phrase.Bullets(record.DescribeGaps(gaps)), FailureExcerpt) +
+		"\nAdd a test where the request says what should happen. Take the expected value from the request or the spec, and never from the code."
+}
+
+// TestsGone is a point for whoever changed the code.
+func TestsGone(names []string) string {
+	return "These tests passed before your change, and no longer run: " + phrase.Excerpt(strings.Join(names, ", "), FailureExcerpt) +
+		". Bring them back, unless the request needs them gone."
 }
 
 func commandReport(heading, script, output string, size int) string {
 	return "### " + heading + "\n" + reply.Fence("text", strings.TrimSpace("$ "+script+"\n"+phrase.Excerpt(output, size)))
 }
+
+// TestDisputed follows the objection and the failing output.
+const TestDisputed = "Your test is disputed. Work its expected value out again from the request, step by step, and not from the code. " +
+	"If the test is wrong, or asks for what the request does not, correct it. If it is right, change nothing, and quote the words of the request that say so."

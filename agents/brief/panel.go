@@ -6,7 +6,7 @@ import (
 )
 
 // TrialReport is what the voters get.
-func TrialReport(candidates []record.Candidate) string {
+func TrialReport(candidates record.Candidates) string {
 	var parts []string
 	for _, candidate := range candidates {
 		parts = append(parts, "## "+candidate.TrialSummary())
@@ -18,7 +18,15 @@ func TrialReport(candidates []record.Candidate) string {
 			parts = append(parts, commandReport(result.Mark()+" "+run.Outcome.Summary(), run.Command.Script, run.Outcome.Text, size))
 		}
 	}
+	if tests := candidates.Suspects(); len(tests) > 0 {
+		parts = append(parts, SuspectTests(tests))
+	}
 	return phrase.Paragraphs(parts...)
+}
+
+// SuspectTests is about those that every candidate fails.
+func SuspectTests(tests []string) string {
+	return "Every candidate fails " + phrase.Listed(tests) + ". Such a test is usually wrong itself, so hold it against the request before any code is changed for it."
 }
 
 // CandidatesRejected asks each author again.

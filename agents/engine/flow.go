@@ -51,17 +51,17 @@ func (st *Stepper) advanceStep(step team.Step) {
 
 func (s *State) isDue(step team.Step) bool {
 	isRerun := len(s.Steps[step.Name].Reruns) > 0
+	mustWait := func(h *Hooks) bool { return h.MustWait != nil && h.MustWait(s, step) }
 	switch {
 	case s.Accepted:
 		return anyHook(step, func(h *Hooks) bool { return h.IsDueAfterAcceptance != nil && h.IsDueAfterAcceptance(s, step) })
 	case step.Kind == team.Acceptance:
-		return !s.othersActive(step) && (isRerun || s.isAllDoneBut(step))
+		return !s.othersActive(step) && (isRerun || s.isAllDoneBut(step) && !anyHook(step, mustWait))
 	case step.Role == "":
 		return (isRerun || s.NeedsRun(step)) && s.NeedsSettled(step)
 	case isRerun:
 		return !s.IsAtWork(step.Role)
 	}
-	mustWait := func(h *Hooks) bool { return h.MustWait != nil && h.MustWait(s, step) }
 	return s.NeedsRun(step) && !s.IsAtWork(step.Role) && s.NeedsSettled(step) && !anyHook(step, mustWait)
 }
 

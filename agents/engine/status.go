@@ -63,7 +63,7 @@ func (s *State) StepStatus(name string) Status {
 		return StatusIdle
 	case p.Skipped:
 		return StatusSkipped
-	case s.LastHandoff(name).Result != "":
+	case s.LastHandoff(name).Result != "" && s.LastHandoff(name).Result != team.Stands:
 		return StatusFailed
 	case s.IsStale(step):
 		return StatusStale

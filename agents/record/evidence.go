@@ -43,11 +43,11 @@ type CheckResult struct {
 	Result        Result
 	Detail        string
 	Output        string
-	ProvesNothing bool // it is new, and passed before the change too
 
 	Skipped []verdict.Test
 	Flaky   []string // tests that both failed and passed on today's files
 	Gone    []string // tests that passed before the change and no longer run, allowed or not
+	Allowed []string // those of them that the human has let go
 }
 
 // CriterionResult is one acceptance criterion, with the worst result among its checks.
@@ -68,7 +68,8 @@ type Test struct {
 
 // Evidence is all that the human accepts the work on.
 type Evidence struct {
-	Passed   bool // there is a check, and all passed on today's files
+	Passed   bool // there is a check, nothing newly fails on today's files, and every testable criterion has passed
+	HasFindings bool // of a linter, a type checker or a parser
 	Doubtful bool // something failed, so that even a job of one gate needs its acceptance
 	Criteria []CriterionResult
 	Checks   []CheckResult
@@ -102,8 +103,30 @@ func (c CheckResult) Outcome() string {
 	return fmt.Sprintf("%s (%s)", c.Result, c.Detail)
 }
 
-// Summary is the evidence in one sentence.
+// Unmet lists the IDs of the testable criteria that have not passed.
+func (e Evidence) Unmet() (ids []string) {
+	for _, criterion := range e.Criteria {
+		if !criterion.Result.OK() && criterion.Result != ToJudge {
+			ids = append(ids, criterion.ID)
+		}
+	}
+	return ids
+}
+
+// Summary is the evidence in a line.
 func (e Evidence) Summary() string {
+	switch unmet := e.Unmet(); {
+	case len(e.Checks) == 0 || slices.ContainsFunc(e.Checks, func(check CheckResult) bool { return !check.Result.OK() }):
+	case e.HasFindings:
+		return "The checks pass, but the changed files have new faults."
+	case len(unmet) > 0:
+		return fmt.Sprintf("The checks pass, but do not prove %s.", phrase.Listed(unmet))
+	}
+	return e.ChecksSummary()
+}
+
+// ChecksSummary leaves the criteria aside.
+func (e Evidence) ChecksSummary() string {
 	if len(e.Checks) == 0 {
 		return "There is no check, so nothing shows that this works."
 	}
@@ -118,36 +141,6 @@ func (e Evidence) Summary() string {
 
 // Handoff is what waits at the gate of acceptance.
 func (e Evidence) Handoff() Handoff { return Handoff{Prose: e.Markdown(), Left: e.Left} }
-
-// Markdown is the text of the acceptance gate.
-func (e Evidence) Markdown() string {
-	var criteria, checks []string
-	for _, criterion := range e.Criteria {
-		line := fmt.Sprintf("%s **%s** %s: %s", criterion.Result.Mark(), criterion.ID, criterion.Result, criterion.Text)
-		for _, i := range criterion.Checks {
-			line += fmt.Sprintf(" (check %d)", i+1)
-		}
-		criteria = append(criteria, line)
-	}
-	for i, check := range e.Checks {
-		checks = append(checks, fmt.Sprintf("%s Check %d %s\n%s", check.Result.Mark(), i+1, check.Outcome(), reply.Fence(LanguageOf(check.Command), check.Command.Script)))
-	}
-	files := patch.Paths(e.Changes)
-	section := func(heading, body string) string {
-		if strings.Trim(body, "- ") == "" {
-			return ""
-		}
-		return "## " + heading + "\n" + body
-	}
-	program := ""
-	if e.Program != "" {
-		program = reply.Fence("sh", e.Program)
-	}
-	return phrase.Paragraphs(e.Summary(), section("Look out", phrase.Bullets(e.Flags)), section("Criteria", phrase.Bullets(criteria)),
-		section("Checks", phrase.Paragraphs(checks...)), section("Files", phrase.Bullets(files)), section("Left behind", phrase.Listed(e.Left)),
-		section("Start it with", program), section("Notebook", e.Notebook),
-		e.Review, section("Cost", DescribeUsage(e.Usage)))
-}
 
 // DescribeUsage gives tokens and cost in words.
 func DescribeUsage(u model.Usage) string {

@@ -31,3 +31,41 @@ const Deleted = "(deleted)"
 
 // UnderReview is work that the team did not write, and that the job's evidence is about.
 type UnderReview []patch.Change
+
+// Why a criterion is unproven.
+const (
+	NeverFails     = "its tests pass on the old code too, and whichever changed line is broken"
+	NoBreakNoticed = "none of its assertions fails, whichever changed line is broken"
+	BugNotShown    = "its tests pass on the old code too, so they do not show the bug"
+	NothingToBreak = "its tests run no changed line that can be broken"
+	NeedsGrants    = "its tests need the network or a grant, which broken code never gets"
+	NotRepeatable  = "its tests did not pass again in a fresh copy"
+	OutOfTime      = "time ran out before one of its tests was seen to fail"
+	NotTried       = "its tests have not been tried on other code"
+)
+
+// WrittenTest is one that the session has added or changed, as today's file declares it.
+type WrittenTest struct {
+	File     string   `json:"file"`
+	Name     string   `json:"name"`
+	Line     int      `json:"line"`
+	IsNew    bool     `json:"new,omitempty"`
+	Criteria []string `json:"criteria,omitempty"` // that its source names
+	Results  []string `json:"results,omitempty"`  // its names in the run's report
+}
+
+// Summary counts what was found.
+func (p Proof) Summary() string {
+	return fmt.Sprintf("criteria proved: %d of %d; changed lines that the tests miss: %d", len(p.Sightings), len(p.Sightings)+len(p.Unproven), len(p.Gaps))
+}
+
+// String says where and how the test was seen to fail.
+func (s Sighting) String() string {
+	if s.Break == nil {
+		return s.Test + " fails on the old code"
+	}
+	return fmt.Sprintf("%s fails with %s:%d broken", s.Test, s.Break.Path, s.Break.Line)
+}
+
+// WholeRequest stands in where a job has tests and no criteria.
+var WholeRequest = reply.Criterion{ID: "Request", Text: "the new tests show what was asked for"}

@@ -24,8 +24,8 @@ const (
 	LintRun     RunKind = "lint"     // linters and type checkers
 	FormatRun   RunKind = "format"   // formats a draft before its gate
 	ServerRun   RunKind = "server"   // keeps running once it listens
-	BaselineRun RunKind = "baseline" // a failed command again, on a copy of the files as they were before the job
-	ProofRun    RunKind = "proof"    // a passed check again, on such a copy with the new tests
+	BaselineRun RunKind = "baseline" // a suite or a linter again, on a copy of the files as they were before the job
+	ProofRun    RunKind = "proof"    // the passed checks again and again, on the old code and on broken code
 	CellRun     RunKind = "cell"     // in the kernel
 	TrialRun    RunKind = "trial"    // on a copy of the files with a candidate's changes
 	FindingRun  RunKind = "finding"  // is to fail because of a fault that a review names
@@ -40,6 +40,7 @@ type Run struct {
 	Step      string        `json:"step,omitempty"` // "" for the human's runs
 	Command   reply.Command `json:"command"`
 	Of        int           `json:"of,omitempty"`        // the cell that a check runs again
+	Again     int `json:"again,omitempty"` // the failed check that it repeats, to tell whether that is flaky
 	Afresh    bool          `json:"afresh,omitempty"`    // it starts a new kernel
 	Candidate string        `json:"candidate,omitempty"` // of a trial
 	Grants    []grant.Grant `json:"grants,omitempty"`    // beside those of the workspace
@@ -77,7 +78,7 @@ func (r *Run) Display() string {
 	return r.Command.Script
 }
 
-// OnOldFiles reports whether the run works on a copy of the files as they were before the job.
+// OnOldFiles reports whether the run works on a copy of the files as they were before the job, or on broken ones.
 func (r *Run) OnOldFiles() bool { return r.Kind == BaselineRun || r.Kind == ProofRun }
 
 // OnOtherFiles reports whether the run is a comparison, and not about the work as it stands.
@@ -130,6 +131,9 @@ type Outcome struct {
 	Touched []string        `json:"touched,omitempty"` // kept files that a check wrote to
 	Left    []string        `json:"left,omitempty"`    // what lies behind in its copy
 
+	Written []WrittenTest `json:"written,omitempty"` // the tests of a check that the session wrote
+	Proof *Proof `json:"proof,omitempty"`
+
 	// Before there were copies, a command wrote to the workspace itself. Sessions of that time have these.
 	Span        patch.Span     `json:"span,omitzero"`
 	Edits       []patch.Change `json:"edits,omitempty"`       // what Span did to text files
@@ -148,6 +152,8 @@ func (o *Outcome) Summary() string {
 		return fmt.Sprintf("timed out after %s and was killed; it may wait for input or never end", o.Elapsed.Round(time.Second))
 	case o.Ending != "":
 		return string(o.Ending)
+	case o.Proof != nil:
+		return o.Proof.Summary()
 	case o.Verdict.Why != "":
 		return o.Verdict.Why
 	case o.Verdict.Status == verdict.Passed && o.Verdict.Passes > 0:

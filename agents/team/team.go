@@ -121,6 +121,7 @@ const (
 	NoTests  Result = "no tests"  // a check ran no test
 	Passed   Result = "passed"    // no command failed
 	OnlyText Result = "only text" // a turn handed on no file and no command
+	Stands   Result = "stands"    // a test was disputed, and its keeper has left it as it is
 )
 
 // Route sends a step's handoff to another step. With neither When nor On, it always fits.

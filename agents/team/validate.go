@@ -20,7 +20,7 @@ var errNameRule = locale.Errorf("use up to 64 letters, digits, _ and -")
 
 var (
 	kinds       = []string{"turn", string(Checks), string(Acceptance), string(Trial), string(Pick), string(Reflection)}
-	results     = []string{string(Failed), string(NoTests), string(Passed), string(OnlyText)}
+	results     = []string{string(Failed), string(NoTests), string(Passed), string(OnlyText), string(Stands)}
 	products    = []string{ProducesFiles, ProducesChecks, ProducesCells}
 	nativeTools = tool.Names()
 )

@@ -159,6 +159,16 @@ func (s *Store) KeepOnly(names []string) {
 	}
 }
 
+// Forget removes one copy, unless it is in use.
+func (s *Store) Forget(name string) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if key := folderName(name); s.copies[key] == nil || s.copies[key].users == 0 {
+		delete(s.copies, key)
+		sandbox.Remove(filepath.Join(s.folder(), key))
+	}
+}
+
 // Close frees the disk of what only a running session needs. The copies stay for a resume.
 func (s *Store) Close() {
 	s.indexes.clear()

@@ -162,3 +162,8 @@ func isName(name string) bool {
 		return r > unicode.MaxASCII || r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
 	})
 }
+
+// IsOutlet reports whether a command with this grant can change more than its copy.
+func (g Grant) IsOutlet() bool {
+	return g.Kind == Network || g.Kind == Port || g.Kind == Socket || g.Write
+}

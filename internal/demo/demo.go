@@ -1,5 +1,6 @@
 // Package demo is the script that `teamtui demo` plays: a snake game whose
-// first version has a real fault, which QA's test really finds.
+// first version has a real fault, which QA's test really finds. Another of
+// those tests cannot fail, and is really caught.
 package demo
 
 import (
@@ -16,7 +17,7 @@ const Request = "Write a snake game for the terminal, with tests"
 // Label says on screen that no model is at work.
 const Label = "demo: scripted model"
 
-// Each file is named after a step, and holds its reasoning, a line of ---, and its reply.
+// Each file is named after a step, with _2 for its second turn, and holds its reasoning, a line of ---, and its reply.
 // A first line that starts with "$ " is a command that the role runs before that.
 //
 //go:embed replies/*.md
@@ -28,7 +29,7 @@ func Script() scripted.Script {
 	entries, _ := replies.ReadDir("replies")
 	for _, entry := range entries {
 		data, _ := replies.ReadFile("replies/" + entry.Name())
-		step := strings.TrimSuffix(entry.Name(), ".md")
+		step, _, _ := strings.Cut(strings.TrimSuffix(entry.Name(), ".md"), "_")
 		reasoning, text, _ := strings.Cut(string(data), "\n---\n")
 		if rest, runs := strings.CutPrefix(reasoning, "$ "); runs {
 			var command string

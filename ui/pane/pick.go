@@ -62,10 +62,10 @@ func (c column) name(look *paint.Look, chosen bool) string {
 
 func (c column) standing(look *paint.Look) string {
 	mark, ink := Mark(look, engine.StatusFailed)
-	if c.Passed == c.Checks && c.Checks > 0 {
+	if c.Passed == c.Tests && c.Tests > 0 {
 		mark, ink = Mark(look, engine.StatusDone)
 	}
-	return ink.Of(mark+" "+locale.F("%d of %s", c.Passed, locale.Count(c.Checks, "check"))) + "  " + locale.Count(len(c.Votes), "vote")
+	return ink.Of(mark+" "+locale.F("%d of %s", c.Passed, locale.Count(c.Tests, "test"))) + "  " + locale.Count(len(c.Votes), "vote")
 }
 
 // drawPick sets the candidates side by side or, where that is too narrow, lists them above the chosen one.

@@ -19,14 +19,20 @@ import (
 
 func init() {
 	engine.Register(engine.Kind{
-		State: state{}, Events: map[string]engine.Event{"cells_checked": checksLent{}}, Observe: observe,
-		Steps: []engine.Hooks{
-			{Form: askForCheck, Complete: addSuite, Gate: offerGrants, Queue: addToQueue, DelayRun: retireServers, EndQueue: endQueue},
-			{For: isChecks, Begin: begin, WasInVain: hasNoCheck},
+		State: state{}, Observe: observe,
+		Events: map[string]engine.Event{
+			"cells_checked": checksLent{}, "suites_added": suitesAdded{}, "proving": proving{}, "asked": asked{}, "ticked": ticked{},
 		},
-		Services: []engine.Service{engine.Shows(showChecks), engine.Shows(showServers)},
-		Evidence: addEvidence, Copy: copyFor, EvidenceCopies: evidenceCopies, Execute: layOut,
+		Steps: []engine.Hooks{
+			{Form: askForCheck, Complete: addSuites, Gate: offerGrants, Queue: addToQueue, DelayRun: retireServers, EndRun: endProof, EndQueue: endQueue},
+			{Form: takeAnswer, Begin: keepReview},
+			{For: isChecks, Begin: begin, WasInVain: hasNoCheck},
+			{For: func(step team.Step) bool { return step.Kind == team.Acceptance }, MustWait: holdsAcceptance},
+		},
+		Services: []engine.Service{engine.Shows(showChecks), engine.Shows(showServers), engine.Takes(tick)},
+		Settle:   settle, Evidence: addEvidence, Copy: copyFor, EvidenceCopies: evidenceCopies, Execute: layOut,
 	})
+	agents.Extend(newExtension)
 }
 
 func isChecks(step team.Step) bool { return step.Kind == team.Checks }
@@ -46,6 +52,10 @@ func begin(st *engine.Stepper, step team.Step, _ bool) bool {
 	}
 	if len(lent.Criteria) > 0 || slices.ContainsFunc(stateOf(st.State).Checks, check.isLent) {
 		st.Emit(event)
+	}
+	reviewed := patch.Paths(engine.View[record.UnderReview](st.State))
+	if commands := unknownSuites(st.State, project.Touched(st.Job.Overview.AllSuites(), reviewed)); len(commands) > 0 {
+		st.Emit(suitesAdded{commands})
 	}
 	st.Emit(engine.QueueSet{Step: step.Name, Queue: checkQueue(st.State)})
 	return true
@@ -70,7 +80,8 @@ func endQueue(st *engine.Stepper, step team.Step) bool {
 func askForCheck(s *engine.State, step team.Step, draft record.Handoff, form *engine.Form) {
 	isOwn := func(c check) bool { return c.Role == step.Role && c.Job == s.Job.ID && c.claims() }
 	hasCheck := slices.ContainsFunc(draft.Commands, isCheck) || slices.ContainsFunc(stateOf(s).Checks, isOwn)
-	if hasCheck || !slices.Contains(step.Produces, team.ProducesChecks) {
+	isAllForHuman := len(stateOf(s).Criteria) > 0 && len(stateOf(s).testable()) == 0
+	if hasCheck || isAllForHuman || !slices.Contains(step.Produces, team.ProducesChecks) {
 		return
 	}
 	changes := patch.ByPath(draft.Changes)
@@ -78,22 +89,32 @@ func askForCheck(s *engine.State, step team.Step, draft record.Handoff, form *en
 		change, isDrafted := changes[path]
 		return change.After, isDrafted
 	})
-	form.Missing = append(form.Missing, brief.MissingCheck(stateOf(s).Criteria, cmp.Or(likely, s.Job.Overview.Tests)))
+	form.Missing = append(form.Missing, brief.MissingCheck(stateOf(s).testable(), cmp.Or(likely, s.Job.Overview.Tests)))
 }
 
-// addSuite adds the repository's own tests to the first handoff that changes code, so that a gate shows their command.
-func addSuite(s *engine.State, step team.Step, draft *record.Handoff) {
-	suite := s.Job.Overview.Tests
-	isFirstWork := step.Stages() && !step.Keeps && !step.OnDemand && s.Steps[step.Name].Done == 0
-	if suite == "" || !isFirstWork {
+// addSuites adds the repository's own tests to the handoff that first touches them, so that a gate shows their command.
+func addSuites(s *engine.State, step team.Step, draft *record.Handoff) {
+	if !step.Stages() || step.Keeps && s.Job.Direct == "" {
 		return
 	}
-	// What a set-up command will change is not known yet.
-	changesCode := slices.ContainsFunc(slices.Concat(draft.Paths(), changedPaths(s)), project.IsCode) || slices.ContainsFunc(draft.Commands, isSetUp)
-	isKnown := slices.Contains(draft.Scripts(), suite) || stateOf(s).indexOf(suite) >= 0
-	if changesCode && !isKnown {
-		draft.Commands = append(slices.Clip(draft.Commands), reply.Command{Script: suite, Check: true})
+	suites := s.Job.Overview.AllSuites()
+	if !slices.ContainsFunc(draft.Commands, isSetUp) || step.OnDemand { // what a set-up command will change is not known yet
+		suites = project.Touched(suites, slices.Concat(draft.Paths(), changedPaths(s)))
 	}
+	for _, command := range unknownSuites(s, suites) {
+		if !slices.Contains(draft.Scripts(), command.Script) && (draft.Acts() || !step.OnDemand) {
+			draft.Commands = append(slices.Clip(draft.Commands), command)
+		}
+	}
+}
+
+func unknownSuites(s *engine.State, suites []project.Suite) (commands []reply.Command) {
+	for _, suite := range suites {
+		if stateOf(s).indexOf(suite.Script) < 0 {
+			commands = append(commands, reply.Command{Script: suite.Script, Check: true})
+		}
+	}
+	return commands
 }
 
 func offerGrants(s *engine.State, _ team.Step, gate *engine.Gate) {
@@ -107,7 +128,3 @@ func isSetUp(command reply.Command) bool  { return !command.Check && !command.Se
 func isCheck(command reply.Command) bool  { return command.Check }
 func isServer(command reply.Command) bool { return command.Serve }
 
-// changedPaths lists the files that the team has written in this job.
-func changedPaths(s *engine.State) []string {
-	return slices.DeleteFunc(s.Watched(), func(path string) bool { return s.Files[path].Handoff < s.Job.ID })
-}

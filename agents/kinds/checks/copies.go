@@ -11,6 +11,9 @@ import (
 )
 
 func copyFor(s *engine.State, run record.Run) string {
+	if run.Kind == record.ProofRun || run.Again != 0 && !isLasting(s, run) { // what the first run left must not help the second
+		return fmt.Sprint(run.Kind, "-alone-", s.Seq+1)
+	}
 	isOnTodaysFiles := run.Kind == record.CheckRun || run.Kind == record.ServerRun || run.Kind == record.ProgramRun
 	if !isOnTodaysFiles || run.Of != 0 {
 		return ""
@@ -38,13 +41,18 @@ func isLasting(s *engine.State, run record.Run) bool {
 	return run.Kind == record.ServerRun || run.Kind == record.ProgramRun || run.Kind == record.CheckRun && len(stateOf(s).Servers) > 0
 }
 
-// layOut gives a baseline the files as they were before the job, and a proof those with the new tests.
+// layOut gives a baseline the files as they were before the job, and the kind's own runs what they need.
 func layOut(s *engine.State, work *engine.Execute) {
 	work.Lasting = work.Lasting || isLasting(s, work.Run)
-	if work.Run.OnOldFiles() {
-		work.Layer = s.UndoneInJob(func(_ engine.Action, change patch.Change) bool {
-			return work.Run.Kind == record.BaselineRun || !s.IsTestFile(change.Path)
-		})
+	switch run := work.Run; {
+	case run.Kind == record.BaselineRun:
+		work.Layer = undone(s, func(string) bool { return true })
+	case run.Kind == record.ProofRun:
+		work.Detail = prove(func() prover.Plan { return planOf(s, *work) })
+	case run.Kind == record.LintRun && strings.HasPrefix(run.Command.Script, parseTitle):
+		work.Detail = dataFiles(dataChanges(s))
+	case run.Kind == record.CheckRun && !run.Command.Cell:
+		work.Detail = testFiles(workSince(s, 0))
 	}
 }
 

@@ -10,6 +10,11 @@ import (
 	"teamtui/exec/project"
 )
 
+const (
+	slowSuite  = 5 * time.Second
+	parseTitle = "# parse " // starts the script of a run that teamtui does itself
+)
+
 // addToQueue starts a handoff's servers. Where one role was asked alone it runs the checks too, since no other step will.
 func addToQueue(s *engine.State, step team.Step, draft record.Handoff, queue []record.Run) []record.Run {
 	p := s.Steps[step.Name]
@@ -45,6 +50,9 @@ func checkQueue(s *engine.State) []record.Run {
 		}
 	}
 	queue = append(queue, engine.View[record.LentChecks](s).Runs...)
+	if data := dataChanges(s); len(data) > 0 {
+		queue = append(queue, record.Run{Kind: record.LintRun, Command: reply.Command{Script: parseTitle + phrase.OneLine(phrase.Listed(patch.Paths(data)))}})
+	}
 	present := slices.DeleteFunc(changedPaths(s), func(path string) bool { return s.Files[path].Deleted })
 	if lint := project.Lint(present, s.Job.Overview.AllTools()); lint != "" {
 		queue = append(queue, record.Run{Kind: record.LintRun, Command: reply.Command{Script: lint}})
@@ -72,24 +80,25 @@ func retireServers(st *engine.Stepper, _ team.Step, next record.Run) (waits bool
 }
 
 // followUps lists what must still run to make sense of the results since a moment.
-// Running on the old files only when it can change a result keeps the usual case fast.
 func followUps(s *engine.State, since int) []record.Run {
 	var again, onOldFiles []record.Run
-	hadFiles := s.Job.Overview.Files > 0
 	for _, c := range stateOf(s).Checks {
 		run, command := s.Run(c.Run), c.Command
-		switch {
-		case run == nil || run.ID < since || run.Outcome.Ending != "" || c.isLent():
-		case resultOf(s, c).Result == record.Stale && !ranTwice(s, command.Script, since):
+		if run == nil || run.ID < since || run.Outcome.Ending != "" || c.isLent() {
+			continue
+		}
+		switch result := resultOf(s, c).Result; {
+		case result == record.Stale && !ranTwice(s, command.Script, since):
 			again = append(again, record.Run{Kind: record.CheckRun, Command: command}) // the human saved a file meanwhile
-		case c.Suite && !run.Outcome.Succeeded() && baselineOf(s, run) == nil:
+		case c.Suite && baselineOf(s, run) == nil && needsBaseline(s, run):
 			onOldFiles = append(onOldFiles, record.Run{Kind: record.BaselineRun, Command: command})
-		case hadFiles && run.Outcome.Succeeded() && claimsToProve(s, c) && proofOf(s, c) == nil:
-			onOldFiles = append(onOldFiles, record.Run{Kind: record.ProofRun, Command: command})
+		case result == record.Failed && run.Again == 0 && slices.ContainsFunc(run.Outcome.Verdict.Tests, mayBeFlaky):
+			again = append(again, record.Run{Kind: record.CheckRun, Command: command, Again: run.ID})
 		}
 	}
 	for _, run := range s.FinalRuns(since, func(run *record.Run) bool { return run.Kind == record.LintRun }) {
-		if hadFiles && run.Outcome.Ending == "" && !run.Outcome.Succeeded() && baselineOf(s, run) == nil {
+		isToolsOwn := !strings.HasPrefix(run.Command.Script, parseTitle)
+		if s.Job.Overview.Files > 0 && isToolsOwn && run.Outcome.Ending == "" && !run.Outcome.Succeeded() && baselineOf(s, run) == nil {
 			onOldFiles = append(onOldFiles, record.Run{Kind: record.BaselineRun, Command: run.Command})
 		}
 	}
@@ -97,6 +106,30 @@ func followUps(s *engine.State, since int) []record.Run {
 		return again
 	}
 	return onOldFiles
+}
+
+func mayBeFlaky(test verdict.Test) bool {
+	return test.Status == verdict.Failed && test.Cause != verdict.SetUp
+}
+
+// needsBaseline spares a slow suite that is all green its second run, unless the job has changed more than plain source.
+func needsBaseline(s *engine.State, run *record.Run) bool {
+	o := run.Outcome
+	if !o.Succeeded() || o.Elapsed < slowSuite || len(o.Verdict.Named(verdict.Skipped)) > 0 {
+		return true
+	}
+	return slices.ContainsFunc(workSince(s, s.Job.ID), func(change patch.Change) bool {
+		if change.Created && script.IsTest(change.Path) || !project.IsCode(change.Path) {
+			return script.IsTestConfig(change.Path)
+		}
+		return change.Deleted || !project.IsSource(change.Path) || script.IsTest(change.Path) || script.IsTestConfig(change.Path) ||
+			len(verdict.Declared(change.Path, change.Before)) > 0
+	})
+}
+
+func dataChanges(s *engine.State) []patch.Change {
+	data, _ := patch.Split(workSince(s, s.Job.ID), func(change patch.Change) bool { return !change.Deleted && wellformed.IsData(change.Path) })
+	return data
 }
 
 func ranTwice(s *engine.State, script string, since int) bool {
@@ -115,20 +148,3 @@ func baselineOf(s *engine.State, run *record.Run) *record.Run {
 	return baseline
 }
 
-// claimsToProve reports whether a check is new evidence for a change. A server
-// would answer with the new code, so checks that may reach one are taken on trust.
-func claimsToProve(s *engine.State, c check) bool {
-	changesCode := slices.ContainsFunc(changedPaths(s), func(path string) bool { return !s.IsTestFile(path) })
-	return c.Job == s.Job.ID && c.claims() && changesCode && len(stateOf(s).Servers) == 0
-}
-
-// proofOf returns the check's run on the old code with the tests as they are now.
-func proofOf(s *engine.State, c check) *record.Run {
-	since := s.Job.ID
-	for path, file := range s.Files {
-		if s.IsTestFile(path) {
-			since = max(since, file.Handoff)
-		}
-	}
-	return s.LatestRun(record.ProofRun, c.Command.Script, since)
-}

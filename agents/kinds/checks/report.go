@@ -35,7 +35,8 @@ func report(s *engine.State, step team.Step) record.Handoff {
 	for _, c := range evidence.Checks {
 		switch {
 		case c.Result.OK() || c.Result == record.FailedBefore: // nothing that the team did, or can be asked to mend
-		case c.Result == record.NoTests && step.Target(team.NoTests) != "":
+		case c.Result == record.TestsGone: // which may be what the human wants
+		case c.Result == record.NoTests && step.Target(team.NoTests) != "" && !hasSetRunner(s):
 			handoff.Result = cmp.Or(handoff.Result, team.NoTests)
 		default:
 			handoff.Result = team.Failed
@@ -47,10 +48,17 @@ func report(s *engine.State, step team.Step) record.Handoff {
 		handoff.Result = team.NoTests // whatever else failed, only its keeper can mend that
 	}
 	if len(evidence.Checks) > 0 || len(parts) == 0 || !step.OnDemand {
-		parts = append([]string{evidence.Summary()}, parts...)
+		parts = append([]string{evidence.ChecksSummary()}, parts...)
 	}
 	handoff.Prose = phrase.Paragraphs(parts...)
 	return handoff
+}
+
+// hasSetRunner reports whether another role than the tester has changed which tests run, so that it is the one to answer for a missing test.
+func hasSetRunner(s *engine.State) bool {
+	return slices.ContainsFunc(s.ChangesSince(s.Job.ID), func(change patch.Change) bool {
+		return !change.Deleted && script.IsTestConfig(change.Path) && s.Files[change.Path].Keeper == ""
+	})
 }
 
 // preparation is a command that is no check, but whose failure the team must mend.
@@ -71,13 +79,13 @@ func testDoesNotParse(s *engine.State, since int) bool {
 // preparations lists the set-up commands, servers and lint since a moment.
 func preparations(s *engine.State, since int) []preparation {
 	var all []preparation
-	var lint *record.Run
+	lints := map[bool]*record.Run{} // the latest of teamtui's own parsing, and of the tools
 	for _, run := range s.FinalRuns(since, func(run *record.Run) bool {
 		return run.Kind == record.SetUpRun || run.Kind == record.ServerRun || run.Kind == record.LintRun
 	}) {
 		switch o := run.Outcome; {
 		case run.Kind == record.LintRun:
-			lint = run
+			lints[strings.HasPrefix(run.Command.Script, parseTitle)] = run
 		case s.Team.Step(run.Step).RunsCells() && !o.Succeeded(): // its author has had it back already
 		case run.Kind == record.SetUpRun && o.Succeeded():
 			all = append(all, preparation{run, record.Passed})
@@ -85,8 +93,17 @@ func preparations(s *engine.State, since int) []preparation {
 			all = append(all, preparation{run, record.Failed})
 		}
 	}
-	if lint == nil || lint.Outcome.Ending != "" || lint.Outcome.Succeeded() {
-		return all
+	for _, lint := range []*record.Run{lints[true], lints[false]} {
+		if lint != nil && hasNewFindings(s, lint) {
+			all = append(all, preparation{lint, record.Failed})
+		}
+	}
+	return all
+}
+
+func hasNewFindings(s *engine.State, lint *record.Run) bool {
+	if lint.Outcome.Ending != "" || lint.Outcome.Succeeded() {
+		return false
 	}
 	findings := project.Findings(lint.Outcome.Text)
 	if baseline := baselineOf(s, lint); baseline != nil {
@@ -96,8 +113,5 @@ func preparations(s *engine.State, since int) []preparation {
 			}
 		}
 	}
-	if len(findings) > 0 {
-		all = append(all, preparation{lint, record.Failed})
-	}
-	return all
+	return len(findings) > 0
 }

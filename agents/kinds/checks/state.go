@@ -13,6 +13,28 @@ type state struct {
 	Criteria []reply.Criterion
 	Checks   []check
 	Servers  []server
+
+	Inherited []reply.Criterion // those that there were before this job
+	Lists     map[string]string // by criterion, the lines in which a tester lists its tests
+
+	Proof   int    // the latest such run
+	Basis   string // what it is about
+	ProofOn string // the fingerprint at its start
+
+	Asked     []string // the points that have gone back to the team in this job
+	Owing     []string // the steps that have yet to answer
+	Answers   []int    // their handoffs
+	Rechecked int      // when the human last had the checks run
+
+	Ticked  map[string]string // by criterion, the fingerprint of the files that the human judged
+	Allowed map[string]bool   // tests that may go
+}
+
+func put[V any](m *map[string]V, key string, value V) {
+	if *m == nil {
+		*m = map[string]V{}
+	}
+	(*m)[key] = value
 }
 
 func stateOf(s *engine.State) *state { return engine.Part[state](s) }
@@ -37,6 +59,10 @@ func (c check) isLent() bool { return c.Of != 0 }
 type server struct {
 	Command reply.Command
 	Role    string
+}
+
+func (own *state) testable() []reply.Criterion {
+	return slices.DeleteFunc(slices.Clone(own.Criteria), reply.Criterion.IsForHuman)
 }
 
 func (own *state) indexOf(script string) int {
@@ -77,18 +103,27 @@ func (e checksLent) Apply(s *engine.State) {
 }
 
 func observe(s *engine.State, event engine.Event) {
+	own := stateOf(s)
 	switch e := event.(type) {
 	case engine.JobStarted:
-		stateOf(s).Checks = slices.DeleteFunc(stateOf(s).Checks, check.isLent)
+		own.Checks, own.Inherited = slices.DeleteFunc(own.Checks, check.isLent), own.Criteria
+		own.Asked, own.Owing, own.Answers, own.Allowed = nil, nil, nil, nil
 	case engine.HandedOn:
-		if step := s.Team.Step(e.Step); !s.IsApart(step) {
-			commands := s.Steps[e.Step].Draft.Commands
-			stateOf(s).noteCriteria(e.Criteria)
-			stateOf(s).noteChecks(commands, step, s.Job)
-			noteServers(s, commands, step.Role)
+		if step, draft := s.Team.Step(e.Step), s.Steps[e.Step].Draft; !s.IsApart(step) {
+			own.noteCriteria(e.Criteria)
+			own.noteChecks(draft.Commands, step, s.Job)
+			own.noteList(draft, step)
+			noteServers(s, draft.Commands, step.Role)
+		}
+		if i := slices.Index(own.Owing, e.Step); i >= 0 {
+			own.Owing, own.Answers = slices.Delete(own.Owing, i, i+1), append(own.Answers, s.Seq)
+		}
+	case engine.RerunRequested:
+		if isChecks(s.Team.Step(e.Step)) {
+			own.Rechecked = s.Seq
 		}
 	case engine.RunEnded:
-		run, own := s.Run(e.Run), stateOf(s)
+		run := s.Run(e.Run)
 		for i, c := range own.Checks {
 			if run.Kind == record.CheckRun && c.Command.Script == run.Command.Script && c.Of == run.Of {
 				own.Checks[i].Run = run.ID
@@ -108,12 +143,25 @@ func (own *state) noteCriteria(criteria []reply.Criterion) {
 	for i, c := range own.Checks {
 		own.Checks[i].Command.Criteria = slices.DeleteFunc(slices.Clone(c.Command.Criteria), hasChanged)
 	}
+	maps.DeleteFunc(own.Lists, func(id, _ string) bool { return hasChanged(id) })
+	maps.DeleteFunc(own.Ticked, func(id, _ string) bool { return hasChanged(id) })
 	own.Criteria = criteria
+}
+
+// noteList takes what a tester says of each criterion, in its prose or in its checks' comments.
+func (own *state) noteList(draft record.Handoff, step team.Step) {
+	if slices.Contains(step.Produces, team.ProducesChecks) {
+		for id, lines := range reply.Listing(strings.Join(append(draft.Scripts(), draft.Prose), "\n")) {
+			put(&own.Lists, id, lines)
+		}
+	}
 }
 
 // noteChecks lets new checks replace those that the role gave earlier in the job.
 func (own *state) noteChecks(commands []reply.Command, step team.Step, job engine.Job) {
-	isSuite := func(command reply.Command) bool { return job.Overview != nil && command.Script == job.Overview.Tests }
+	isSuite := func(command reply.Command) bool {
+		return job.Overview != nil && slices.ContainsFunc(job.Overview.AllSuites(), func(suite project.Suite) bool { return suite.Script == command.Script })
+	}
 	if slices.ContainsFunc(commands, func(command reply.Command) bool { return command.Check && !isSuite(command) }) {
 		own.Checks = slices.DeleteFunc(own.Checks, func(c check) bool { return c.Role == step.Role && c.Job == job.ID && !c.Suite })
 	}
@@ -146,3 +194,10 @@ func noteServers(s *engine.State, commands []reply.Command, role string) {
 		}
 	}
 }
+
+// suitesAdded makes checks of the suites that work under review touches, since no handoff brings them.
+type suitesAdded struct {
+	Commands []reply.Command `json:"commands"`
+}
+
+func (e suitesAdded) Apply(s *engine.State) { stateOf(s).noteChecks(e.Commands, team.Step{}, s.Job) }

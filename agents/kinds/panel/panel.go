@@ -12,7 +12,10 @@ import (
 	"teamtui/agents/tool"
 )
 
-var standing = notice.Define("candidate_standing", "- %s, by %s: %d of %v passed, %v")
+var (
+	standing = notice.Define("candidate_standing", "- %s, by %s: %d of %v passed, %v")
+	suspects = notice.Define("suspect_tests", "Every candidate fails these tests, so suspect the tests first: %s")
+)
 
 func init() {
 	engine.Register(engine.Kind{
@@ -23,7 +26,7 @@ func init() {
 			{For: func(step team.Step) bool { return step.Kind == team.Pick }, Begin: offerLeader, Gate: asPick, Reject: rejectAll},
 		},
 		Services: []engine.Service{engine.Shows(candidatesOf), engine.Takes(choose)},
-		Copy:     copyFor, Execute: layOut,
+		Results: warnOfSuspects, Copy:     copyFor, Execute: layOut,
 	})
 }
 
@@ -43,13 +46,8 @@ func candidatesOf(s *engine.State) record.Candidates {
 		if !step.Apart {
 			continue
 		}
-		c := record.Candidate{Step: name, Role: step.Role, Handoff: s.LastHandoff(name), Checks: len(engine.View[record.Checks](s))}
+		c := record.Candidate{Step: name, Role: step.Role, Handoff: s.LastHandoff(name)}
 		c.Trials = s.FinalRuns(s.Steps[trial.Name].Began, func(run *record.Run) bool { return run.Candidate == name })
-		for _, run := range c.Trials {
-			if run.Command.Check && run.Outcome.Succeeded() {
-				c.Passed++
-			}
-		}
 		for _, voter := range s.Team.Steps {
 			if voter.Votes != "" && s.Team.Holds(team.Condition{Heading: voter.Votes, Is: name}, voter, s.LastHandoff(voter.Name).Prose) {
 				c.Votes = append(c.Votes, voter.Role)
@@ -57,5 +55,6 @@ func candidatesOf(s *engine.State) record.Candidates {
 		}
 		candidates = append(candidates, c)
 	}
+	score(candidates)
 	return candidates
 }

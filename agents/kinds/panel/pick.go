@@ -14,12 +14,15 @@ import (
 	"teamtui/agents/team"
 )
 
-// offerLeader proposes the candidate with the most checks passed and, among those, the most votes.
+// offerLeader proposes the candidate with the most tests passed and, among those, the most votes.
 func offerLeader(st *engine.Stepper, step team.Step, _ bool) bool {
 	candidates := candidatesOf(st.State)
 	var standings []notice.Notice
 	for _, c := range candidates {
-		standings = append(standings, standing.With(c.Step, c.Role, c.Passed, notice.Count(c.Checks, "check"), notice.Count(len(c.Votes), "vote")))
+		standings = append(standings, standing.With(c.Step, c.Role, c.Passed, notice.Count(c.Tests, "test"), notice.Count(len(c.Votes), "vote")))
+	}
+	if tests := candidates.Suspects(); len(tests) > 0 {
+		standings = append(standings, notice.Plain(" "), suspects.With(phrase.Listed(tests)))
 	}
 	leader := slices.MaxFunc(candidates, func(a, b record.Candidate) int {
 		return cmp.Or(a.Passed-b.Passed, len(a.Votes)-len(b.Votes))

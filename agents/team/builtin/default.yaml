@@ -17,6 +17,8 @@ words:
   Tasks: [任务]
   Run: [运行]
   Dispute: [异议, 争议]
+  Reason: [理由]
+  Ruling: [裁决, 裁定]
   Lessons: [经验, 教训]
   Verdict: [结论, 判定, 评审结论]
   Findings: [发现, 问题]
@@ -24,6 +26,8 @@ words:
   large: [大, 大型]
   pass: [passed, LGTM, 通过]
   changes: [changes requested, fail, 修改, 需要修改, 不通过]
+  test: [the test, 测试]
+  code: [the code, 代码]
   none: [N/A, no dispute, 无, 没有]
 
 roles:
@@ -89,6 +93,7 @@ steps:
       Each source file by name, with its exact signatures, commands and output, enough to test it unseen.
       ## Acceptance criteria
       A few results that a test can observe, each with its input, as `- AC1: ...`
+      End one with (bug) if today's code gets it wrong, (kept) if it only has to stay as it is, and (human) if only a person can judge it, such as looks.
       ## Size
       One word: `small`, unless it needs more than five source files; then `large`.
 
@@ -144,9 +149,12 @@ steps:
     produces: [files, checks]
     keeps: true
     blind: true
-    rounds: 2
+    rounds: 3
+    routes:
+      - {on: stands, to: ruling}
     prompt: |
-      Write the tests for the acceptance criteria. You cannot see the new code, so import or run only what the Interface names. Use the workspace's test runner, or else the language's own.
+      Write the tests for the acceptance criteria, but for those marked (human). Give each its own test, with its ID in the test's name, and assert exact results: a test counts only once wrong code has failed it. Say in a comment where each expected value comes from: the request, the spec, or your own working.
+      You cannot see the new code, so import or run only what the Interface names. Use the workspace's test runner, or else the language's own.
       Tests run unattended and offline: no input(), no waiting, files in a temp folder. Test a window or a keyboard loop headless (SDL_VIDEODRIVER=dummy, injected keys, a few frames).
       {if existing}
       Give the test file, and the check in a block opened with ```sh check and the criteria that it covers. The tests import the project's own code by its real name, and hold no copy of it.
@@ -164,6 +172,7 @@ steps:
       from {module} import *
 
       class TestMain(unittest.TestCase):
+          def test_ac1_what_it_shows(self):
       ```
 
       The test file imports the program by its real name.
@@ -178,12 +187,26 @@ steps:
     program: Run
     routes: *dispute
     prompt: |
-      You cannot change QA's tests. If a test contradicts the request or the spec, write `## Dispute` and say why.
+      A red test is often a wrong test, so first hold its expected value against the request. You cannot change QA's tests, and must never bend the code to one that contradicts the request or the spec: write `## Dispute`, name it and say why.
       Otherwise name the cause in one sentence and change only the files that need it. Start each whole file with the line `File: ` and its path, then give its code block.
+
+  - name: ruling
+    role: reviewer
+    on_demand: true
+    rounds: 1
+    sees: [tests, fix, check]
+    headings: [Reason, Ruling]
+    choices: {Ruling: [test, code]}
+    routes:
+      - {when: {heading: Ruling, is: test}, to: tests}
+      - {to: fix}
+    prompt: |
+      The engineer disputes a failing test, and QA stands by it. Judge by the developer's request alone, not by the spec or by either side's word.
+      Under `## Reason`, quote the request and work out the right result. Under `## Ruling`, name in one word what must change: test, if it contradicts the request or asks for more; otherwise code.
 
   - name: check
     kind: checks
-    needs: [code, tests, fix]
+    needs: [code, tests, fix, ruling]
     routes:
       - {on: failed, to: fix}
       - {on: no tests, to: tests}
@@ -197,7 +220,7 @@ steps:
     routes:
       - {when: {heading: Verdict, is: changes}, to: fix}
     prompt: |
-      Does the code meet the acceptance criteria? Look for wrong logic, security holes, missing files and undefined names, and report only faults that you can point to.
+      Does the code meet the acceptance criteria? Look for wrong logic, security holes, missing files, undefined names and code that is bent to suit a test, and report only faults that you can point to.
       Reply with `## Findings` and each fault with its file and the fix, or None. Then `## Verdict` and one word, pass or changes.
 
   - name: accept

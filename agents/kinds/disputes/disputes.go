@@ -1,0 +1,82 @@
+// Package disputes follows a red test that a role has objected to. If its keeper leaves the test as it is,
+// the dispute stands, and the team's route for that takes it to a third role.
+package disputes
+
+import (
+	"slices"
+
+	"teamtui/agents/brief"
+	"teamtui/agents/engine"
+	"teamtui/agents/record"
+	"teamtui/agents/reply"
+	"teamtui/agents/team"
+	"teamtui/exec/patch"
+	"teamtui/internal/phrase"
+)
+
+func init() {
+	engine.Register(engine.Kind{
+		Steps: []engine.Hooks{{
+			For:   func(step team.Step) bool { return step.Keeps },
+			Sight: seeReport, Brief: showFailure, Form: takeDefence, Complete: markStanding,
+		}},
+		Evidence: addRulings,
+	})
+}
+
+// objection returns the handoff with which another role has sent the keeper to this turn, while a check fails.
+func objection(s *engine.State, keeper team.Step) (record.Handoff, bool) {
+	for _, h := range slices.Backward(s.HandoffsSince(max(s.Job.ID, s.Steps[keeper.Name].Done))) {
+		if from := s.Team.Step(h.Step); from.Role != "" && s.RouteOf(from, h) == keeper.Name {
+			return h, len(failures(s)) > 0
+		}
+	}
+	return record.Handoff{}, false
+}
+
+// failures are those of the last report, whose files an objection may have changed since.
+func failures(s *engine.State) (failed []*record.Run) {
+	return slices.DeleteFunc(s.FailedRuns(), func(run *record.Run) bool { return run.Kind != record.CheckRun })
+}
+
+func seeReport(s *engine.State, step team.Step, sight *engine.Sight) {
+	if _, isDisputed := objection(s, step); isDisputed {
+		sight.Given = append(sight.Given, s.Team.StepOfKind(team.Checks).Name)
+	}
+}
+
+func showFailure(st *engine.Stepper, history engine.History, opening *brief.Opening) {
+	if _, isDisputed := objection(st.State, history.Step); isDisputed {
+		opening.Reasons = append(opening.Reasons, brief.TestDisputed)
+	}
+}
+
+// takeDefence lets the keeper answer in words alone, where somebody other than the human can judge that.
+func takeDefence(s *engine.State, step team.Step, draft record.Handoff, form *engine.Form) {
+	if _, isDisputed := objection(s, step); isDisputed && step.Target(team.Stands) != "" {
+		form.IsWork = form.IsWork || draft.Prose != ""
+	}
+}
+
+func markStanding(s *engine.State, step team.Step, draft *record.Handoff) {
+	changesFile := func(change patch.Change) bool { return !change.Old().HasContentOf(change.New()) }
+	isNew := func(command reply.Command) bool {
+		return !slices.ContainsFunc(engine.View[record.Checks](s), func(known reply.Command) bool { return known.Script == command.Script })
+	}
+	_, isDisputed := objection(s, step)
+	if isDisputed && step.Target(team.Stands) != "" && !slices.ContainsFunc(draft.Changes, changesFile) && !slices.ContainsFunc(draft.Commands, isNew) {
+		draft.Result = team.Stands
+	}
+}
+
+// addRulings tells the human of each dispute that a third role has settled.
+func addRulings(s *engine.State, e *record.Evidence) {
+	for _, step := range s.Team.Steps {
+		if judge := step.Target(team.Stands); judge != "" && s.LastHandoff(judge).ID != 0 {
+			ruling := phrase.Clip(phrase.OneLine(strings.ReplaceAll(s.LastHandoff(judge).Prose, "## ", "")), maxRuling)
+			e.Flags = append(e.Flags, "A test was disputed. The ruling: "+ruling)
+		}
+	}
+}
+
+const maxRuling = 400 // letters

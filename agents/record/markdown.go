@@ -1,0 +1,116 @@
+package record
+
+// So many tests or gaps are named in one list, and the rest are counted.
+const maxNamed = 20
+
+// Markdown is the text of the acceptance gate.
+func (e Evidence) Markdown() string {
+	var criteria, checks []string
+	for _, criterion := range e.Criteria {
+		criteria = append(criteria, criterion.markdown())
+	}
+	for i, check := range e.Checks {
+		checks = append(checks, check.markdown(i))
+	}
+	files := patch.Paths(e.Changes)
+	section := func(heading, body string) string {
+		if strings.Trim(body, "- ") == "" {
+			return ""
+		}
+		return "## " + heading + "\n" + body
+	}
+	program := ""
+	if e.Program != "" {
+		program = reply.Fence("sh", e.Program)
+	}
+	return phrase.Paragraphs(e.Summary(), section("Look out", phrase.Bullets(e.Flags)), section("Criteria", phrase.Bullets(criteria)),
+		section("Checks", phrase.Paragraphs(checks...)), section("What the tests miss", e.gapsMarkdown()), section("Files", phrase.Bullets(files)), section("Left behind", phrase.Listed(e.Left)),
+		section("Start it with", program), section("Notebook", e.Notebook),
+		e.Review, section("Cost", DescribeUsage(e.Usage)))
+}
+
+func (c CriterionResult) markdown() string {
+	line := fmt.Sprintf("%s **%s** %s: %s", c.Result.Mark(), c.ID, c.Result, c.Text)
+	for _, i := range c.Checks {
+		line += fmt.Sprintf(" (check %d)", i+1)
+	}
+	var details []string
+	for _, test := range c.Tests {
+		details = append(details, string(test.Status)+": "+Code(test.Name))
+	}
+	if details = firstOf(details); c.Seen != nil {
+		details = append(details, "seen to fail: "+c.Seen.String())
+	} else if c.Detail != "" {
+		details = append(details, c.Detail)
+	}
+	return strings.Join(append([]string{line}, details...), "\n  - ")
+}
+
+func (c CheckResult) markdown(index int) string {
+	text := fmt.Sprintf("%s Check %d %s\n%s", c.Result.Mark(), index+1, c.Outcome(), reply.Fence(LanguageOf(c.Command), c.Command.Script))
+	if skips := c.Skips(); len(skips) > 0 {
+		text += "\n" + phrase.Bullets(skips)
+	}
+	if len(c.Allowed) > 0 {
+		text += "\n- gone, as you allowed: " + phrase.Listed(c.Allowed)
+	}
+	return text
+}
+
+// Skips gives a line for each skipped test.
+func (c CheckResult) Skips() (lines []string) {
+	for _, test := range c.Skipped {
+		lines = append(lines, strings.TrimSpace("skipped: "+Code(test.Name)+" "+test.Message))
+	}
+	return firstOf(lines)
+}
+
+func (e Evidence) gapsMarkdown() string {
+	lines := DescribeGaps(e.Gaps)
+	if e.MoreGaps {
+		lines = append(lines, "Not all changed lines could be tried.")
+	}
+	return phrase.Bullets(lines)
+}
+
+// DescribeGaps gives a line for each break that no test caught, and for each file's lines that none ran.
+func DescribeGaps(gaps []Gap) (lines []string) {
+	var paths []string
+	unrun := map[string][]string{}
+	for _, gap := range gaps {
+		switch {
+		case gap.Broken == Deleted:
+			lines = append(lines, fmt.Sprintf("%s:%d: no test notices when %s is deleted", gap.Path, gap.Line, Code(gap.Code)))
+		case gap.Broken != "":
+			lines = append(lines, fmt.Sprintf("%s:%d: no test notices when %s becomes %s", gap.Path, gap.Line, Code(gap.Code), Code(gap.Broken)))
+		default:
+			if unrun[gap.Path] == nil {
+				paths = append(paths, gap.Path)
+			}
+			unrun[gap.Path] = append(unrun[gap.Path], strconv.Itoa(gap.Line))
+		}
+	}
+	for _, path := range paths {
+		lines = append(lines, fmt.Sprintf("%s: no test runs line %s", path, strings.Join(unrun[path], ", ")))
+	}
+	return lines
+}
+
+func firstOf(lines []string) []string {
+	if len(lines) <= maxNamed {
+		return lines
+	}
+	return append(lines[:maxNamed:maxNamed], fmt.Sprintf("and %d more", len(lines)-maxNamed))
+}
+
+// Code is a markdown span that holds any text, on one line.
+func Code(text string) string {
+	marks := "`"
+	for strings.Contains(text, marks) {
+		marks += "`"
+	}
+	if text = phrase.OneLine(text); len(marks) > 1 {
+		text = " " + text + " "
+	}
+	return marks + text + marks
+}

@@ -1,0 +1,63 @@
+package reply
+
+import (
+	"slices"
+	"strings"
+
+	"teamtui/internal/lazy"
+)
+
+func mark(words string) lazy.Pattern {
+	return lazy.Regexp(`(?i)[(\[（【]\s*(?:` + words + `)\s*[)\]）】]`)
+}
+
+var (
+	humanMark = mark(`human|manual(?:ly)?|by (?:hand|eye|a (?:person|human))|(?:human|manual) \w+|人工\p{Han}{0,2}|手动\p{Han}{0,2}`)
+	bugMark   = mark(`bug|缺陷`)
+	keptMark  = mark(`kept|unchanged|保持|不变|保持不变`)
+	// In a test's name, underscores and capitals part words too.
+	mentionedID = lazy.Regexp(`(?:(?:^|[^A-Za-z])(?i:ac)|[a-z]A[Cc])[-_ #]?0*(\d{1,6})((?:[._]\d+)*)`)
+)
+
+// Is reports whether an ID is the criterion's, in any case.
+func (c Criterion) Is(id string) bool { return strings.EqualFold(c.ID, id) }
+
+// IsForHuman reports whether the spec marks it as one that only a person can judge.
+func (c Criterion) IsForHuman() bool { return humanMark().MatchString(c.Text) }
+
+// IsBug reports whether the spec marks it as one that the old code gets wrong.
+func (c Criterion) IsBug() bool { return bugMark().MatchString(c.Text) }
+
+// IsKept reports whether the spec marks it as behaviour that must stay as it is.
+func (c Criterion) IsKept() bool { return keptMark().MatchString(c.Text) }
+
+// Mentioned lists the criteria that a test's name or source may name. test_ac1_2 gives both AC1 and AC1.2.
+func Mentioned(text string) (ids []string) {
+	for _, m := range mentionedID().FindAllStringSubmatch(text, -1) {
+		ids = append(ids, "AC"+m[1]+strings.ReplaceAll(m[2], "_", "."))
+		if strings.HasPrefix(m[2], "_") {
+			ids = append(ids, "AC"+m[1])
+		}
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
+// Listing gives, by criterion, the lines of a text that name it, with those indented beneath them.
+func Listing(text string) map[string]string {
+	lines, ids, indent := map[string]string{}, []string(nil), 0
+	for line := range strings.Lines(text) {
+		isBeneath := indentOf(line) > indent || indent < 0 && listMarker().MatchString(line)
+		if named := criterionIDs(line); len(named) > 0 {
+			if ids, indent = named, indentOf(line); !listMarker().MatchString(line) {
+				indent = -1 // a heading or a label, over a list
+			}
+		} else if !isBeneath || indent < 0 && !listMarker().MatchString(line) {
+			ids = nil
+		}
+		for _, id := range ids {
+			lines[id] += line + "\n"
+		}
+	}
+	return lines
+}
