@@ -27,7 +27,7 @@ const (
 // A shell program and its check stand in for a project, so that most tests need no toolchain.
 const (
 	spec = "## Goal\nGreet.\n## Features\n- P0 greet\n## Interface\n`sh greet.sh` prints hello\n" +
-		"## Acceptance criteria\n- AC1: it prints hello\n- AC2: it is polite\n## Size\nsmall"
+		"## Acceptance criteria\n- AC1: it prints hello\n## Size\nsmall"
 	passingReview = "## Verdict\npass\n## Findings\nNone."
 )
 
