@@ -5,6 +5,8 @@ import (
 
 	"teamtui/agents/engine"
 	"teamtui/agents/notice"
+	"teamtui/agents/record"
+	"teamtui/agents/staging"
 	"teamtui/exec/copies"
 	"teamtui/exec/sandbox"
 	"teamtui/exec/secret"

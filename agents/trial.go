@@ -11,6 +11,7 @@ import (
 
 	"teamtui/agents/engine"
 	"teamtui/agents/record"
+	"teamtui/exec/grant"
 	"teamtui/exec/sandbox"
 	"teamtui/exec/terminal"
 	"teamtui/exec/verdict"

@@ -66,7 +66,9 @@ func (l *lab) faultsOf(changes []patch.Change) (all []fault) {
 		}
 	}
 	rank := func(f fault) int {
-		isHint := slices.ContainsFunc(l.plan.Hints, func(hint record.Gap) bool { return hint.Code == f.Code && hint.Broken == cmp.Or(f.Broken, record.Deleted) })
+		isHint := slices.ContainsFunc(l.plan.Hints, func(hint record.Gap) bool {
+			return hint.Code == f.Code && hint.Broken == cmp.Or(f.Broken, record.Deleted)
+		})
 		switch {
 		case isHint:
 			return -1
@@ -121,7 +123,9 @@ func (l *lab) namedIn(text string, tests []verdict.Test) (whole []patch.Change) 
 	return whole
 }
 
-func isNoPartOfName(r rune) bool { return r < 0x80 && !strings.ContainsRune("_-", r) && !isAlphanumeric(r) }
+func isNoPartOfName(r rune) bool {
+	return r < 0x80 && !strings.ContainsRune("_-", r) && !isAlphanumeric(r)
+}
 
 func isAlphanumeric(r rune) bool {
 	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'

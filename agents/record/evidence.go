@@ -2,7 +2,7 @@ package record
 
 import (
 	"fmt"
-	"strings"
+	"slices"
 
 	"teamtui/agents/model"
 	"teamtui/agents/reply"
@@ -39,10 +39,10 @@ func (r Result) OK() bool { return r == Passed || r == NoNewFailures || r == Tic
 
 // CheckResult is one check and its latest result.
 type CheckResult struct {
-	Command       reply.Command
-	Result        Result
-	Detail        string
-	Output        string
+	Command reply.Command
+	Result  Result
+	Detail  string
+	Output  string
 
 	Skipped []verdict.Test
 	Flaky   []string // tests that both failed and passed on today's files
@@ -68,20 +68,20 @@ type Test struct {
 
 // Evidence is all that the human accepts the work on.
 type Evidence struct {
-	Passed   bool // there is a check, nothing newly fails on today's files, and every testable criterion has passed
+	Passed      bool // there is a check, nothing newly fails on today's files, and every testable criterion has passed
 	HasFindings bool // of a linter, a type checker or a parser
-	Doubtful bool // something failed, so that even a job of one gate needs its acceptance
-	Criteria []CriterionResult
-	Checks   []CheckResult
-	Gaps     []Gap // what the tests miss: a warning, which fails nothing
-	MoreGaps bool  // time ran out before all changed lines were tried
-	Flags    []string
-	Review   string
-	Changes  []patch.Change // the whole job's
-	Left     []string       // what the checks, a server or the program wrote in their copy
-	Notebook string
-	Program  string
-	Usage    model.Usage
+	Doubtful    bool // something failed, so that even a job of one gate needs its acceptance
+	Criteria    []CriterionResult
+	Checks      []CheckResult
+	Gaps        []Gap // what the tests miss: a warning, which fails nothing
+	MoreGaps    bool  // time ran out before all changed lines were tried
+	Flags       []string
+	Review      string
+	Changes     []patch.Change // the whole job's
+	Left        []string       // what the checks, a server or the program wrote in their copy
+	Notebook    string
+	Program     string
+	Usage       model.Usage
 }
 
 // Mark tells results apart without colour.

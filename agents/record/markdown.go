@@ -1,5 +1,14 @@
 package record
 
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"teamtui/agents/reply"
+	"teamtui/exec/patch"
+	"teamtui/internal/phrase"
+)
+
 // So many tests or gaps are named in one list, and the rest are counted.
 const maxNamed = 20
 

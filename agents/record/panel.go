@@ -2,18 +2,19 @@ package record
 
 import (
 	"fmt"
+	"slices"
 
 	"teamtui/internal/phrase"
 )
 
 // Candidate is one role's solution, of which nothing is in the workspace unless it is picked.
 type Candidate struct {
-	Step, Role     string
-	Handoff        Handoff
-	Trials         []*Run // of its set-up commands and of the checks
-	Passed, Tests int // of all the tests that any candidate ran
-	Failed []string // those that it ran and failed
-	Votes          []string // the roles that prefer it
+	Step, Role    string
+	Handoff       Handoff
+	Trials        []*Run   // of its set-up commands and of the checks
+	Passed, Tests int      // of all the tests that any candidate ran
+	Failed        []string // those that it ran and failed
+	Votes         []string // the roles that prefer it
 }
 
 // Candidates are those of the trial, in the team's order.

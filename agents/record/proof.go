@@ -1,6 +1,10 @@
 package record
 
-import "teamtui/exec/patch"
+import (
+	"fmt"
+	"teamtui/agents/reply"
+	"teamtui/exec/patch"
+)
 
 // Proof is what came of running the passed checks on other code: the old, and the new with a line broken.
 type Proof struct {

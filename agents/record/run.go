@@ -40,7 +40,7 @@ type Run struct {
 	Step      string        `json:"step,omitempty"` // "" for the human's runs
 	Command   reply.Command `json:"command"`
 	Of        int           `json:"of,omitempty"`        // the cell that a check runs again
-	Again     int `json:"again,omitempty"` // the failed check that it repeats, to tell whether that is flaky
+	Again     int           `json:"again,omitempty"`     // the failed check that it repeats, to tell whether that is flaky
 	Afresh    bool          `json:"afresh,omitempty"`    // it starts a new kernel
 	Candidate string        `json:"candidate,omitempty"` // of a trial
 	Grants    []grant.Grant `json:"grants,omitempty"`    // beside those of the workspace
@@ -132,7 +132,7 @@ type Outcome struct {
 	Left    []string        `json:"left,omitempty"`    // what lies behind in its copy
 
 	Written []WrittenTest `json:"written,omitempty"` // the tests of a check that the session wrote
-	Proof *Proof `json:"proof,omitempty"`
+	Proof   *Proof        `json:"proof,omitempty"`
 
 	// Before there were copies, a command wrote to the workspace itself. Sessions of that time have these.
 	Span        patch.Span     `json:"span,omitzero"`

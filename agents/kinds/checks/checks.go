@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"slices"
 
+	"teamtui/agents"
 	"teamtui/agents/brief"
 	"teamtui/agents/engine"
 	"teamtui/agents/notice"
@@ -127,4 +128,3 @@ func offerGrants(s *engine.State, _ team.Step, gate *engine.Gate) {
 func isSetUp(command reply.Command) bool  { return !command.Check && !command.Serve && !command.Cell }
 func isCheck(command reply.Command) bool  { return command.Check }
 func isServer(command reply.Command) bool { return command.Serve }
-

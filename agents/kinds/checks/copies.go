@@ -3,11 +3,12 @@ package checks
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"teamtui/agents/engine"
+	"teamtui/agents/prover"
 	"teamtui/agents/record"
 	"teamtui/agents/team"
-	"teamtui/exec/patch"
 )
 
 func copyFor(s *engine.State, run record.Run) string {

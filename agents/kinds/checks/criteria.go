@@ -45,8 +45,8 @@ func claimsOf(s *engine.State, all []judged) []claim {
 	for n, criterion := range criteria {
 		c := claim{Criterion: criterion}
 		for i, j := range all {
-			ids := slices.DeleteFunc(slices.Clone(j.Command.Criteria), func(id string) bool { return !isAmong(testable, id) })
-			isGiven := slices.ContainsFunc(j.Command.Criteria, criterion.Is) || len(j.Command.Criteria) == 0 && len(testable) == 1 && j.Kept
+			ids := slices.DeleteFunc(slices.Clone(j.check.Command.Criteria), func(id string) bool { return !isAmong(testable, id) })
+			isGiven := slices.ContainsFunc(j.check.Command.Criteria, criterion.Is) || len(j.check.Command.Criteria) == 0 && len(testable) == 1 && j.Kept
 			// A name alone ties a test to a criterion only in the job that wrote both, since a later spec may use the number again.
 			if !isGiven && (j.Job != s.Job.ID || !j.claims()) {
 				continue
@@ -115,7 +115,9 @@ func partsOf(name string) []string {
 }
 
 func holdsWord(text, word string) bool {
-	isWord := func(r rune) bool { return r == '_' || r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r)) }
+	isWord := func(r rune) bool {
+		return r == '_' || r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r))
+	}
 	for rest := text; word != ""; {
 		before, after, found := strings.Cut(rest, word)
 		if !found {

@@ -3,6 +3,8 @@ package checks
 import (
 	"cmp"
 	"slices"
+	"teamtui/agents/engine"
+	"teamtui/agents/record"
 )
 
 func addEvidence(s *engine.State, e *record.Evidence) {

@@ -1,5 +1,21 @@
 package checks
 
+import (
+	"context"
+	"strings"
+	"teamtui/agents"
+	"teamtui/agents/engine"
+	"teamtui/agents/prover"
+	"teamtui/agents/record"
+	"teamtui/agents/reply"
+	"teamtui/exec/patch"
+	"teamtui/exec/sandbox"
+	"teamtui/exec/verdict"
+	"teamtui/exec/wellformed"
+	"teamtui/internal/phrase"
+	"time"
+)
+
 // session does the checks' work outside the engine, on today's files.
 type session struct{ agents.Host }
 

@@ -1,5 +1,15 @@
 package checks
 
+import (
+	"fmt"
+	"slices"
+	"teamtui/agents/engine"
+	"teamtui/agents/record"
+	"teamtui/exec/patch"
+	"teamtui/exec/script"
+	"teamtui/internal/phrase"
+)
+
 // flags lists what could make passing checks mean less than they seem to.
 func flags(s *engine.State, changes []patch.Change) []string {
 	var flags, tests, configuration []string

@@ -36,7 +36,7 @@ func basisOf(s *engine.State, all []judged, claims []claim) string {
 	fmt.Fprintln(&text, s.Job.ID, s.Fingerprint, showServers(s))
 	for _, j := range all {
 		if j.run != nil {
-			fmt.Fprintln(&text, j.Command.Script, j.run.Outcome.Grants)
+			fmt.Fprintln(&text, j.check.Command.Script, j.run.Outcome.Grants)
 		}
 	}
 	for _, c := range claims {
@@ -116,7 +116,7 @@ func startProof(st *engine.Stepper, all []judged, claims []claim) {
 	var scripts []string
 	for _, j := range all {
 		if canBeTried(j) {
-			scripts = append(scripts, j.Command.Script)
+			scripts = append(scripts, j.check.Command.Script)
 		}
 	}
 	st.Emit(proving{basisOf(st.State, all, claims)})
@@ -179,8 +179,8 @@ func planOf(s *engine.State, work engine.Execute) prover.Plan {
 	for i, j := range all {
 		if canBeTried(j) {
 			trial := work
-			trial.Run.Command, trial.Run.Grants, trial.Detail = j.Command, j.run.Grants, nil
-			reaches := j.Command.Network || slices.ContainsFunc(j.run.Outcome.Grants, grant.Grant.IsOutlet)
+			trial.Run.Command, trial.Run.Grants, trial.Detail = j.check.Command, j.run.Grants, nil
+			reaches := j.check.Command.Network || slices.ContainsFunc(j.run.Outcome.Grants, grant.Grant.IsOutlet)
 			indexes[i] = len(plan.Checks)
 			plan.Checks = append(plan.Checks, prover.Check{Work: trial, Verdict: j.run.Outcome.Verdict, Elapsed: j.run.Outcome.Elapsed, Reaches: reaches})
 		}

@@ -2,12 +2,19 @@ package checks
 
 import (
 	"slices"
+	"strings"
+	"time"
 
 	"teamtui/agents/engine"
 	"teamtui/agents/record"
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
+	"teamtui/exec/patch"
 	"teamtui/exec/project"
+	"teamtui/exec/script"
+	"teamtui/exec/verdict"
+	"teamtui/exec/wellformed"
+	"teamtui/internal/phrase"
 )
 
 const (
@@ -147,4 +154,3 @@ func baselineOf(s *engine.State, run *record.Run) *record.Run {
 	}
 	return baseline
 }
-

@@ -9,7 +9,9 @@ import (
 	"teamtui/agents/engine"
 	"teamtui/agents/record"
 	"teamtui/agents/team"
+	"teamtui/exec/patch"
 	"teamtui/exec/project"
+	"teamtui/exec/script"
 	"teamtui/internal/phrase"
 )
 

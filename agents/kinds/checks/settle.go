@@ -1,5 +1,10 @@
 package checks
 
+import (
+	"teamtui/agents/engine"
+	"teamtui/agents/team"
+)
+
 // nextMove is what is still to do about green checks: a proof, or asks.
 type nextMove struct {
 	all     []judged

@@ -1,12 +1,15 @@
 package checks
 
 import (
+	"maps"
 	"slices"
+	"strings"
 
 	"teamtui/agents/engine"
 	"teamtui/agents/record"
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
+	"teamtui/exec/project"
 )
 
 type state struct {

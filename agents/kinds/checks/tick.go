@@ -1,5 +1,16 @@
 package checks
 
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"teamtui/agents/engine"
+	"teamtui/agents/orders"
+	"teamtui/agents/record"
+	"teamtui/internal/phrase"
+)
+
 // ticked is the human's word on a criterion that only a person can judge, or on tests that are gone.
 type ticked struct {
 	Criterion string   `json:"criterion,omitempty"`

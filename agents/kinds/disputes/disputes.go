@@ -4,6 +4,7 @@ package disputes
 
 import (
 	"slices"
+	"strings"
 
 	"teamtui/agents/brief"
 	"teamtui/agents/engine"

@@ -26,7 +26,7 @@ func init() {
 			{For: func(step team.Step) bool { return step.Kind == team.Pick }, Begin: offerLeader, Gate: asPick, Reject: rejectAll},
 		},
 		Services: []engine.Service{engine.Shows(candidatesOf), engine.Takes(choose)},
-		Results: warnOfSuspects, Copy:     copyFor, Execute: layOut,
+		Results:  warnOfSuspects, Copy: copyFor, Execute: layOut,
 	})
 }
 

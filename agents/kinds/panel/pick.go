@@ -12,6 +12,7 @@ import (
 	"teamtui/agents/orders"
 	"teamtui/agents/record"
 	"teamtui/agents/team"
+	"teamtui/internal/phrase"
 )
 
 // offerLeader proposes the candidate with the most tests passed and, among those, the most votes.

@@ -1,5 +1,14 @@
 package panel
 
+import (
+	"slices"
+	"teamtui/agents/brief"
+	"teamtui/agents/engine"
+	"teamtui/agents/record"
+	"teamtui/agents/team"
+	"teamtui/exec/verdict"
+)
+
 // score counts single tests. A candidate that does not build has run none, and passes none.
 func score(candidates []record.Candidate) {
 	known := map[string]bool{}

@@ -80,7 +80,9 @@ func replay(t *testing.T, task recordedTask, code string) string {
 	for i, assertion := range task.Tests {
 		test += fmt.Sprintf("    def test_%d(self):\n        %s\n\n", i, strings.ReplaceAll(assertion, "\n", "\n        "))
 	}
-	whole := func(path, content string) string { return "`````text path=" + path + " literal\n" + content + "\n`````\n\n" }
+	whole := func(path, content string) string {
+		return "`````text path=" + path + " literal\n" + content + "\n`````\n\n"
+	}
 	w := newWorld(t, scripted.Script{"code": says(whole("solution.py", code)), "tests": says(whole("test_solution.py", test) + check("python3 -m unittest test_solution"))})
 	w.env = append(w.env, "TEAMTUI_COMMAND_TIMEOUT=15s")
 	r := w.start("--gates", "none", "write the function")
