@@ -60,7 +60,7 @@ func (m *maker) breakCall(i int) {
 
 func (m *maker) standsAlone(first, end int) bool {
 	s := m.statementOf(first)
-	return s.Kind == source.Action && s.From == first && s.To == end && m.Is(first+1, ".") && m.Is(end-1, ")") && m.Is(end-2, "(")
+	return s.Kind == source.Action && !m.isBlockValue(s) && s.From == first && s.To == end && m.Is(first+1, ".") && m.Is(end-1, ")") && m.Is(end-2, "(")
 }
 
 // dropCall leaves the subject of a method, or the first argument of a function.

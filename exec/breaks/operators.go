@@ -68,10 +68,10 @@ func (m *maker) breakOperator(i int) {
 		m.replace(negated, i, "not in")
 	case operator == "-" && !binary && m.Touches(i+1) && (m.hasGrammar() || m.Has(i+1, source.Number)):
 		m.replace(arithmetic, i, "")
-	case m.Is(i, "++ --") && m.Language.Layout == source.Braces, binary && m.isBinary(i):
-		m.breakBinary(i)
 	case operator == "=" && !m.hasGrammar() && m.Is(m.operandStart(i)-1, "WHERE AND OR ON where on"):
 		m.replace(negated, i, "<>")
+	case m.Is(i, "++ --") && m.Language.Layout == source.Braces, binary && m.isBinary(i):
+		m.breakBinary(i)
 	case m.in(source.Bash) && m.Is(i-1, "-") && m.Touches(i):
 		for _, pair := range [][2]string{{"eq", "ne"}, {"lt", "ge"}, {"gt", "le"}, {"z", "n"}} {
 			if other := otherOf(operator, pair); other != "" && m.Has(i-2, source.Bracket) == (len(operator) == 1) {
@@ -194,7 +194,7 @@ func (m *maker) operandEnd(i int) int {
 	}
 	limit := min(m.statementOf(i).End, i+mostOnLine)
 	for i = m.Next(i); i < limit; i = m.Next(i) {
-		if m.Is(i, ". ?. -> ::") && m.Has(i+1, source.Word) {
+		if m.Is(i, ". ?. -> ::") && (m.Has(i+1, source.Word) || m.Has(i+1, source.Number)) {
 			i++
 		} else if !m.Is(i, "( [") {
 			break

@@ -16,7 +16,7 @@ func (m *maker) breakStatement(s source.Statement, at int) {
 	case s.Kind != source.Action || s.From >= s.To:
 	case m.Is(s.First, "return") && s.To > s.First+1:
 		m.breakResult(s, s.First+1, at)
-	case m.in(source.Rust) && s.To == s.End: // the value of its block
+	case m.isBlockValue(s):
 		if m.endsFunction(s) {
 			m.breakResult(s, s.First, at)
 		}
@@ -25,6 +25,11 @@ func (m *maker) breakStatement(s source.Statement, at int) {
 	default:
 		m.delete(s, at)
 	}
+}
+
+// isBlockValue is true of a statement of Rust that has no semicolon.
+func (m *maker) isBlockValue(s source.Statement) bool {
+	return m.in(source.Rust) && s.Kind == source.Action && s.To == s.End
 }
 
 // endsFunction reports whether the brace after a statement closes one that opens after the function's result type.
@@ -166,5 +171,5 @@ func (m *maker) leaves(s source.Statement) bool {
 // mayFallThrough reports whether a statement is all of an if that has no else, so that the compiler expects code after it.
 func (m *maker) mayFallThrough(s source.Statement) bool {
 	before := m.statementOf(max(s.First-2, 0))
-	return before.Kind == source.If && before.Whole <= s.End+1 && !m.Is(before.First-1, "else")
+	return before.Kind == source.If && before.Whole <= s.End+1
 }

@@ -14,7 +14,7 @@ func (m *maker) tells(f fault) bool {
 	if t.logs || t.asserts {
 		return false
 	}
-	returns := m.Is(s.First, "return yield") || m.in(source.Rust) && s.Kind == source.Action && s.To == s.End
+	returns := m.Is(s.First, "return yield") || m.isBlockValue(s)
 	computes := s.Kind <= source.Action && !t.compares
 	switch f.rule {
 	case negated:
