@@ -6,14 +6,24 @@ import (
 	"github.com/alecthomas/chroma/v2"
 )
 
+// The most empty tokens in a row. Some lexers give them for ever on text that they do not expect.
+const mostIdle = 1000
+
 // followLexer lets chroma say what is a comment or a string. Lexers cut the rest in too many ways, so that is scanned.
 func (s *scanner) followLexer() {
 	whole := s.text
 	if tokens, err := s.Language.lexer.Tokenise(&chroma.TokeniseOptions{State: "root"}, whole[s.at:]); err == nil {
 		var pending chroma.TokenType
-		end := s.at
+		end, idle := s.at, 0
 		for token := tokens(); token != chroma.EOF && strings.HasPrefix(whole[end:], strings.TrimSuffix(token.Value, "\n")); token = tokens() {
-			if sort := sortOf(token.Type); sort != pending && token.Value != "" {
+			if token.Value == "" {
+				if idle++; idle > mostIdle {
+					break
+				}
+				continue
+			}
+			idle = 0
+			if sort := sortOf(token.Type); sort != pending {
 				s.stretch(pending, end)
 				pending = sort
 			}
