@@ -4,6 +4,7 @@
 package breaks
 
 import (
+	"slices"
 	"strings"
 
 	"teamtui/exec/patch"
@@ -19,12 +20,15 @@ type Break struct {
 	Blunt   bool   // it makes a result nothing at all, which even a weak test may notice
 	Telling bool   // its survival is worth a warning
 
-	rule  rule
-	edits []source.Edit
+	rule      rule
+	edits     []source.Edit
+	unchecked []source.Edit // the same for all of a file's breaks
 }
 
 // Apply gives the whole file, broken. The text is the change's After. Line ends and a byte order mark stay as they are.
-func (b Break) Apply(text string) string { return source.Apply(text, b.edits) }
+func (b Break) Apply(text string) string {
+	return source.Apply(text, slices.Concat(b.unchecked, b.edits))
+}
 
 // Lines lists the changed lines that hold code, and not only comments, docstrings or spaces.
 func Lines(change patch.Change) []int { return source.ReadChange(change).Lines }
@@ -38,13 +42,13 @@ func Of(change patch.Change) []Break {
 	} else {
 		m.breakCode()
 	}
-	faults := m.ordered()
+	faults, unchecked := m.ordered(), m.unchecked()
 	found := make([]Break, 0, len(faults))
 	for _, f := range faults {
 		line, start := m.Line(f.line)
 		line = strings.TrimRight(line, "\r\n")
 		b := Break{Path: change.Path, Line: f.line, Code: strings.TrimSpace(line), Blunt: f.rule == emptied, Telling: f.telling, rule: f.rule}
-		if b.edits = append(m.unchecked(), f.edits...); f.shown != nil {
+		if b.edits, b.unchecked = f.edits, unchecked; f.shown != nil {
 			b.Broken = strings.TrimSpace(source.Apply(line, within(f.shown, start, len(line))))
 		}
 		if b.Broken != b.Code {
@@ -62,17 +66,4 @@ func within(edits []source.Edit, start, length int) (kept []source.Edit) {
 		}
 	}
 	return kept
-}
-
-// unchecked turns TypeScript's checker off for the file, since it rejects most altered conditions.
-// The comment must end before the code, and U+2028 ends it without adding a line to the file.
-func (m *maker) unchecked() []source.Edit {
-	if m.Language.Name != source.TypeScript {
-		return nil
-	}
-	first, start := m.Line(1)
-	if strings.HasPrefix(first, "#!") {
-		start += len(first)
-	}
-	return []source.Edit{{Start: start, End: start, Text: "// @ts-nocheck\u2028"}}
 }

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/alecthomas/chroma/v2/lexers"
+
 	"teamtui/exec/patch"
 )
 
@@ -45,6 +47,7 @@ func TestRules(t *testing.T) {
 		{"a.ts", "const a: Set<1> = f<2>(3)", []string{"const a: Set<1> = f<2>(4)"}, []string{"const a: Set<2> = f<2>(3)", "const a: Set<1> = f<=2>(3)"}},
 		{"a.c", "int f(int *p) {\n int *q = p;\n return *q / 0xff;\n}", []string{"return *q * 0xff;", "return *q / 0xfe;", "return 0;"}, []string{"int /q = p;", "-int *q = p;"}},
 		{"A.java", "class A { boolean f() {\n return g('a');\n} }", []string{"return g('X');", "return !g('a');", "return false;"}, nil},
+		{"A.java", "class A { int f(int a, int b) {\n b = 2;\n return a * b;\n} }", []string{"-b = 2;"}, []string{"b = null;"}},
 		{"a.rs", "fn f(a: (f64, f64)) -> f64 {\n a.0.abs()\n}", []string{"a.0", "a.0.abs() + 1.0"}, []string{"a.1.abs()"}},
 		{"a.rb", "def f(m)\n  m / 60\nend", []string{"m * 60"}, []string{"-end"}},
 		{"a.sh", "#!/bin/sh\nif [ $a -eq 1 ]; then\n cat a/b\nfi", []string{"if [ $a -ne 1 ]; then", "-cat a/b"}, []string{"cat a*b", "-fi", "-#!/bin/sh"}},
@@ -120,6 +123,9 @@ func TestTelling(t *testing.T) {
 		"return a + b + c + d + e + f + g":  {"return a - b + c + d + e + f + g", "return a + b - c + d + e + f + g", "return a + b + c - d + e + f + g"},
 		"os.makedirs(a, exist_ok=True)":     {"-os.makedirs(a, exist_ok=True)"},
 		"for a in sorted(b):\n    continue": nil,
+		"names.sort()":                      nil,
+		"a.b = sorted(c).strip()":           {"-a.b = sorted(c).strip()", "a.b = sorted(c)"},
+		"sign *= -1":                        {"-sign *= -1"},
 	} {
 		if got := shown(slices.DeleteFunc(ofNew("a.py", text), func(b Break) bool { return !b.Telling })); !slices.Equal(got, want) {
 			t.Errorf("%s: %q", text, got)
@@ -138,6 +144,60 @@ func TestTypeScriptIsNotChecked(t *testing.T) {
 	const text = "#!/usr/bin/env tsx\nf()\n"
 	if got := ofNew("a.ts", text)[0].Apply(text); got != "#!/usr/bin/env tsx\n// @ts-nocheck\u2028;\n" {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestAModulesOwnChecksDoNotStopItsImport(t *testing.T) {
+	const (
+		function = "def f(a):\n  assert f(0)\n  return a + 1\n"
+		checks   = "assert f(1) == 2, 'f'\nassert ready()\n"
+	)
+	for before, want := range map[string]string{
+		"":     "assert (f(1) == 2) or __name__ != '__main__', 'f'\nassert ready()\n",
+		checks: checks,
+	} {
+		found := Of(patch.Change{Path: "a.py", Before: before, After: function + checks})
+		if got := found[0].Apply(function + checks); got != strings.Replace(function, "+", "-", 1)+want {
+			t.Errorf("after %q:\n%s", before, got)
+		}
+		if slices.ContainsFunc(found, func(b Break) bool { return b.Line == 4 }) {
+			t.Errorf("the check itself is broken: %q", shown(found))
+		}
+	}
+}
+
+func TestLineEndsTheMarkAndChineseChangeNoBreak(t *testing.T) {
+	for path, text := range map[string]string{
+		"a.py":   "def f(a):\n  g('你好')  # 注释\n  return a * 总数\n",
+		"a.go":   "package a\nfunc f(a int) int {\n  g(\"你好\") // 注释\n  return a * 总数\n}\n",
+		"a.js":   "function f(a) {\n  g('你好') // 注释\n  return a * 总数\n}\n",
+		"a.ts":   "function f(a: number): number {\n  g('你好') // 注释\n  return a * 总数\n}\n",
+		"a.rs":   "fn f(a: i32) -> i32 {\n  g(\"你好\"); // 注释\n  a * 总数\n}\n",
+		"A.java": "class A { int f(int a) {\n  g(\"你好\"); // 注释\n  return a * 总数;\n} }\n",
+		"a.c":    "int f(int a) {\n  g(\"你好\"); // 注释\n  return a * 总数;\n}\n",
+		"a.rb":   "def f(a)\n  g('你好') # 注释\n  a * 总数\nend\n",
+		"a.sh":   "f() {\n  g \"你好\" # 注释\n  echo $((a * 总数))\n}\n",
+	} {
+		got := strings.Join(shown(ofNew(path, text)), "\n")
+		if !strings.Contains(got, "XX你好") || !strings.Contains(got, "/ 总数") {
+			t.Errorf("%s:\n%s", path, got)
+		}
+		saved := patch.ByteOrderMark + strings.ReplaceAll(text, "\n", "\r\n")
+		if other := strings.Join(shown(ofNew(path, saved)), "\n"); other != got {
+			t.Errorf("%s, as Windows saves it:\n%s", path, other)
+		}
+	}
+}
+
+func TestEveryLanguageOfTheHighlighterIsBroken(t *testing.T) {
+	for _, lexer := range lexers.GlobalLexerRegistry.Lexers {
+		config := lexer.Config()
+		if len(config.Filenames) == 0 || config.Name == "BibTeX" { // there this text is a comment
+			continue
+		}
+		if path := strings.ReplaceAll(config.Filenames[0], "*", "a"); len(ofNew(path, "total = price + 1\r\nshow(total)\r\n")) == 0 {
+			t.Errorf("%s has no break", path)
+		}
 	}
 }
 

@@ -8,6 +8,7 @@ type names struct {
 	first    map[local]int     // the token at which a function first has a name
 	types    map[string]string // the word that stands for its type where it is declared
 	unfilled map[string]bool   // declared with no value
+	defined  map[string]bool   // by def or class
 }
 
 type local struct {
@@ -23,7 +24,7 @@ const (
 )
 
 func namesOf(f *source.File) names {
-	n := names{map[string]int{}, map[local]int{}, map[string]string{}, map[string]bool{}}
+	n := names{map[string]int{}, map[local]int{}, map[string]string{}, map[string]bool{}, map[string]bool{}}
 	for i, token := range f.Tokens {
 		if token.Class != source.Word {
 			continue
@@ -37,6 +38,8 @@ func namesOf(f *source.File) names {
 			}
 		}
 		switch {
+		case f.Is(i-1, "def class"):
+			n.defined[name] = true
 		case f.Is(i+1, "= :=") && f.Has(i+2, source.Quote), f.Is(i+1, "string"), f.Is(i+1, ":") && f.Is(i+2, textTypes):
 			n.types[name] = "string"
 		case f.Language.Compiled && f.Is(i+1, "; = , )") && declares(f, i):
@@ -50,5 +53,5 @@ func namesOf(f *source.File) names {
 // declares reports whether a name follows a type, or a keyword such as let.
 func declares(f *source.File, name int) bool {
 	return f.Has(name-1, source.Word) && !f.Is(name-1, "return throw new else delete await goto") ||
-		f.Is(name-1, "> >> ] * ** &") && !f.Is(name-2, "; { } )") && f.Language.Name != source.Go
+		f.Is(name-1, "> >> ] * ** &") && !f.Is(name-2, "; { } )") && !f.Is(name-3, "return = += -= + - && ||") && f.Language.Name != source.Go
 }

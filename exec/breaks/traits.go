@@ -8,10 +8,11 @@ import (
 
 // traits is what a statement's words suggest about it.
 type traits struct {
-	fixed    bool // it imports, or decides whether the file is a program
+	fixed    bool // it imports, checks the file as it is imported, or decides whether the file is a program
 	logs     bool // it only writes to a log
 	message  int  // the token from which on it words an error or a log's entry, or 0
 	tuning   bool // its numbers are waits or sizes, which change no result
+	sorts    bool // it sorts in place
 	hasText  bool
 	compares bool
 	asserts  bool // it checks, so correct code runs the same without it
@@ -32,6 +33,7 @@ func (m *maker) findTraits() {
 	}
 	for i, s := range m.Statements {
 		m.traits[i].steers = m.steers(s)
+		m.traits[i].fixed = m.traits[i].fixed || m.isSelfCheck(s)
 	}
 }
 
@@ -49,6 +51,7 @@ func (m *maker) noteWord(i int, t *traits, s source.Statement) {
 	if t.message == 0 && (logs || wordsError(word) && m.Is(i+1, "( ! .") || m.Is(i, "raise throw") || m.Is(i, "help description") && m.Is(i+1, "= :")) {
 		t.message = i + 1
 	}
+	t.sorts = t.sorts || source.Among(word, "sort sortfunc sortstablefunc sort_by sort_unstable") && m.Is(i+1, "( . !") && m.Find(s.First, s.To, "=") == s.To
 	t.tuning = t.tuning || source.Among(word, "sleep make reserve with_capacity maxsize") || strings.Contains(word, "timeout")
 }
 
