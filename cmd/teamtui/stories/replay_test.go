@@ -1,11 +1,9 @@
 package stories
 
 import (
-	"cmp"
 	"compress/gzip"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"os"
 	"slices"
 	"strconv"
@@ -26,29 +24,65 @@ type recordedTask struct {
 	}
 }
 
+// ending is how a replayed job comes out.
+type ending string
+
+const (
+	endsRed      ending = "red"
+	endsUnproven ending = "unproven"
+	endsWithGap  ending = "green with a gap"
+	endsClean    ending = "green"
+)
+
+// replayRow is a row of the table. Breaks are chosen on the even tasks, so only the odd ones measure the choice.
+type replayRow struct{ tasks, solutions string }
+
 // TestReplayOfRecordedWork gives the table in docs/evidence.md. It takes some minutes, so it runs only when asked.
 func TestReplayOfRecordedWork(t *testing.T) {
+	tasks := recordedTasks(t, os.Getenv("TEAMTUI_TEST_RECORDED_WORK"))
+	needsPython(t)
 	var mutex sync.Mutex
-	counts := map[string]int{}
-	t.Run("tasks", func(t *testing.T) {
-		for _, task := range recordedTasks(t, os.Getenv("TEAMTUI_TEST_RECORDED_WORK")) {
-			number, _ := strconv.Atoi(strings.TrimPrefix(task.ID, "HumanEval/"))
-			for i, solution := range task.Solutions {
-				t.Run(fmt.Sprint(number, "-", i), func(t *testing.T) {
-					result := replay(t, task, solution.Code)
-					if (result == "red") != slices.Contains(solution.Passes, false) {
-						t.Errorf("it is %s, but its tests are recorded as %v", result, solution.Passes)
-					}
-					mutex.Lock()
-					defer mutex.Unlock()
-					counts[fmt.Sprintf("odd: %t, right: %t, %s", number%2 == 1, solution.Right, result)]++
-				})
-			}
+	endings := map[replayRow][]ending{}
+	t.Cleanup(func() { t.Log("\n" + replayTable(endings)) }) // after the subtests, which are parallel
+	for _, task := range tasks {
+		number, err := strconv.Atoi(strings.TrimPrefix(task.ID, "HumanEval/"))
+		if err != nil {
+			t.Fatal(err)
 		}
-	})
-	for _, row := range slices.Sorted(maps.Keys(counts)) {
-		t.Log(row, counts[row])
+		for i, solution := range task.Solutions {
+			row := replayRow{[]string{"even", "odd"}[number%2], "wrong"}
+			if solution.Right {
+				row.solutions = "right"
+			}
+			t.Run(fmt.Sprint(row.tasks, "-", number, "-", i), func(t *testing.T) {
+				got, last := replay(t, task, solution.Code)
+				t.Logf("%s, %s: %s", row.solutions, got, last.Summary)
+				if got == endsUnproven {
+					t.Log(last.Text)
+				}
+				if (got == endsRed) != slices.Contains(solution.Passes, false) {
+					t.Errorf("it is %s, but its tests are recorded as %v", got, solution.Passes)
+				}
+				mutex.Lock()
+				defer mutex.Unlock()
+				endings[row] = append(endings[row], got)
+			})
+		}
 	}
+}
+
+func replayTable(endings map[replayRow][]ending) string {
+	table := "| Tasks | Solutions | Red | Green | Green, unproven | Green, with a gap | Green with a warning |\n" + strings.Repeat("| --- ", 7) + "|\n"
+	for _, row := range []replayRow{{"even", "right"}, {"even", "wrong"}, {"odd", "right"}, {"odd", "wrong"}} {
+		count := map[ending]int{}
+		for _, e := range endings[row] {
+			count[e]++
+		}
+		green, warned := len(endings[row])-count[endsRed], count[endsUnproven]+count[endsWithGap]
+		table += fmt.Sprintf("| %s | %s | %d | %d | %d | %d | %d (%.0f%%) |\n", row.tasks, row.solutions,
+			count[endsRed], green, count[endsUnproven], count[endsWithGap], warned, 100*float64(warned)/float64(max(green, 1)))
+	}
+	return table
 }
 
 func recordedTasks(t *testing.T, path string) (tasks []recordedTask) {
@@ -75,7 +109,7 @@ func recordedTasks(t *testing.T, path string) (tasks []recordedTask) {
 }
 
 // replay follows a job up to its first red check, or to the end of its first proof.
-func replay(t *testing.T, task recordedTask, code string) string {
+func replay(t *testing.T, task recordedTask, code string) (ending, event) {
 	test := "import unittest\nfrom solution import *\n\n\nclass T(unittest.TestCase):\n"
 	for i, assertion := range task.Tests {
 		test += fmt.Sprintf("    def test_%d(self):\n        %s\n\n", i, strings.ReplaceAll(assertion, "\n", "\n        "))
@@ -89,18 +123,15 @@ func replay(t *testing.T, task recordedTask, code string) string {
 	defer r.kill()
 	for {
 		switch e := r.await("output"); {
-		case e.Kind == "check" && !e.OK:
-			return "red"
-		case e.Kind == "lint" && !e.OK:
-			return "lint finding"
-		case e.Kind == "proof":
-			found := ""
-			if !e.OK {
-				found = "unproven"
-			} else if !strings.HasSuffix(e.Summary, ": 0") {
-				found = "warned"
-			}
-			return cmp.Or(found, "passed")
+		case (e.Kind == "check" || e.Kind == "lint") && !e.OK:
+			return endsRed, e
+		case e.Kind != "proof":
+		case !e.OK:
+			return endsUnproven, e
+		case strings.HasSuffix(e.Summary, "the tests miss: 0"):
+			return endsClean, e
+		default:
+			return endsWithGap, e
 		}
 	}
 }
