@@ -94,7 +94,7 @@ func newModel(ctx context.Context, o Options) *model {
 	if m.keys, err = readKeys(o.Session.Settings()); err != nil {
 		m.warn(locale.Explain(err))
 	}
-	m.gates.KeepKey = m.keyName("keep")
+	m.gates.KeepKey, m.gates.ListKey = m.keyName("keep"), m.keyName("evidence")
 	m.sync()
 	m.checkCanCommit()
 	m.promotable = app.Promotable(m.state)

@@ -114,7 +114,11 @@ func (r *Runs) Clips() (clips []Clip) {
 		if run.first >= end {
 			continue
 		}
-		clips = append(clips, Clip{locale.F("the output of %s", run.Display()), run.Outcome.Text}, Clip{locale.T("the command"), run.Command.Script})
+		if isProof(run.Run) { // its command is that of a check, but its output is not
+			clips = append(clips, Clip{locale.T("what the proof tried"), run.Outcome.Text})
+		} else {
+			clips = append(clips, Clip{locale.F("the output of %s", run.Display()), run.Outcome.Text}, Clip{locale.T("the command"), run.Command.Script})
+		}
 		if run.first <= start {
 			break
 		}

@@ -25,7 +25,32 @@ func inkOf(look *paint.Look, result record.Result) paint.Ink {
 }
 
 func markOfCriterion(look *paint.Look, criterion record.CriterionResult) string {
-	return inkOf(look, criterion.Result).Of(criterion.Result.Mark()) + " " + paint.Bold.Of(visible.Line(criterion.ID)) + " "
+	id := visible.Line(criterion.ID)
+	if criterion.Criterion == record.WholeRequest {
+		id = locale.T("Request:")
+	}
+	return inkOf(look, criterion.Result).Of(criterion.Result.Mark()) + " " + paint.Bold.Of(id) + " "
+}
+
+// textOf translates only the criterion that teamtui itself has worded.
+func textOf(criterion record.CriterionResult) string {
+	if criterion.Criterion == record.WholeRequest {
+		return locale.T(criterion.Text)
+	}
+	return criterion.Text
+}
+
+// testsOf lists each once, however many checks ran it. A run in which it did not pass counts most.
+func testsOf(criterion record.CriterionResult) (tests []record.Test) {
+	place := map[string]int{}
+	for _, test := range criterion.Tests {
+		if i, isListed := place[test.Name]; !isListed {
+			place[test.Name], tests = len(tests), append(tests, test)
+		} else if test.Status != verdict.Passed {
+			tests[i] = test
+		}
+	}
+	return tests
 }
 
 func markOfTest(look *paint.Look, status verdict.Status) string {
@@ -55,6 +80,9 @@ func (s *sheet) criteria(e record.Evidence) {
 		}
 		s.add(indented{scroll.Block(func(width int) []string { return proofOf(s.look, criterion, width) }), "  "})
 	}
+	if s.listKey != "" && slices.ContainsFunc(e.Criteria, func(c record.CriterionResult) bool { return c.Result == record.ToJudge }) {
+		s.aside(locale.F("%s opens the list in which you tick what you have judged.", s.listKey))
+	}
 }
 
 func (s *sheet) criterion(criterion record.CriterionResult, all []record.CheckResult) scroll.Section {
@@ -65,10 +93,10 @@ func (s *sheet) criterion(criterion record.CriterionResult, all []record.CheckRe
 			checks[i] = locale.Count(record.Assertions(all[check].Command.Script), "assertion")
 		}
 	}
-	tag := paint.Join(" ", inkOf(s.look, criterion.Result).Of(locale.T(string(criterion.Result))), s.look.Muted.Of(strings.Join(checks, ", ")))
+	tag := paint.Join(s.look.Muted.Of(" · "), inkOf(s.look, criterion.Result).Of(locale.T(string(criterion.Result))), s.look.Muted.Of(strings.Join(checks, locale.T(", "))))
 	return scroll.Block(func(width int) []string {
 		width = min(width, readingWidth) - s.look.Width(mark)
-		return s.look.Hang(mark, endWith(s.look, paint.Plain.Wrap(criterion.Text, width), tag, width))
+		return s.look.Hang(mark, endWith(s.look, paint.Plain.Wrap(textOf(criterion), width), tag, width))
 	})
 }
 
@@ -92,7 +120,7 @@ func (s *sheet) tests(criterion record.CriterionResult) scroll.Section {
 		}
 		return 2
 	}
-	tests := slices.SortedStableFunc(slices.Values(criterion.Tests), func(a, b record.Test) int { return rank(a) - rank(b) })
+	tests := slices.SortedStableFunc(slices.Values(testsOf(criterion)), func(a, b record.Test) int { return rank(a) - rank(b) })
 	shown := tests
 	if len(tests) > testsShown+1 { // a count takes a line too
 		shown = tests[:testsShown]
@@ -112,14 +140,18 @@ func (s *sheet) tests(criterion record.CriterionResult) scroll.Section {
 func proofOf(look *paint.Look, criterion record.CriterionResult, width int) []string {
 	var lines []string
 	if seen := criterion.Seen; seen != nil {
-		how := locale.T("seen to fail on the old code")
-		if seen.Break != nil {
-			how = locale.F("seen to fail with %s broken", seen.Break.Place())
-		}
-		if len(criterion.Tests) > 1 {
+		how := howSeen(*seen)
+		if len(testsOf(criterion)) > 1 {
 			how += locale.T(": ") + seen.Test
 		}
 		lines = look.Muted.Wrap(how, width)
 	}
 	return append(lines, inkOf(look, criterion.Result).Wrap(locale.Stored(criterion.Detail), width)...)
+}
+
+func howSeen(seen record.Sighting) string {
+	if seen.Break == nil {
+		return locale.T("seen to fail on the old code")
+	}
+	return locale.F("seen to fail with %s broken", seen.Break.Place())
 }

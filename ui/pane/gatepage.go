@@ -2,6 +2,7 @@ package pane
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"teamtui/agents/engine"
@@ -79,6 +80,7 @@ func (g *Gates) describe(offers []offer) scroll.View {
 		for _, cell := range engine.View[record.Cells](g.state).OfJob {
 			s.plots = append(s.plots, g.gallery.plotsOf(cell.Run, g.wall)...)
 		}
+		s.listKey = g.ListKey
 		s.evidence(gate, g.state.Evidence(), engine.View[record.Review](g.state), unseenSteps(g.state))
 	case gate.Kind == engine.CommandGate:
 		s.handoff(gate, "")
@@ -87,10 +89,26 @@ func (g *Gates) describe(offers []offer) scroll.View {
 		s.summary(gate, g.state.Evidence()) // the report repeats every cell and all that it printed
 		s.checks(g.state.Evidence())
 	default:
+		s.notice(whySentBack(g.state, gate.Step))
 		s.handoff(gate, g.Author(gate))
 	}
 	s.diff()
 	return scroll.View{Sections: s.sections}
+}
+
+// whySentBack is what green checks left open for a step since its last handoff. On a small screen, its gate hides the pane that says so.
+func whySentBack(state *engine.State, step string) notice.Notice {
+	const sentBack notice.Code = "sent_back_once"
+	since := max(state.Job.ID, state.LastHandoff(step).ID)
+	for _, entry := range slices.Backward(state.Entries) {
+		if entry.ID <= since {
+			break
+		}
+		if parts := entry.Notice.Args; entry.Step == step && len(parts) > 0 && parts[0].Code == sentBack {
+			return notice.Join("\n", append([]notice.Notice{notice.Plain("This answers what the checks left open:")}, parts[1:]...)...)
+		}
+	}
+	return notice.Notice{}
 }
 
 // speakers names the roles of a chat, if the gate is that of the one who picks among them.

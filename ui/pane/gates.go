@@ -18,6 +18,7 @@ import (
 type Gates struct {
 	DiffOnly bool
 	KeepKey  string // named beside what was left behind, since a narrow border has no room for it
+	ListKey  string // named beside what waits to be ticked or allowed
 
 	look    *paint.Look
 	session app.View
@@ -50,7 +51,7 @@ func (g *Gates) Reset() { clear(g.pages) }
 func (g *Gates) Sync(state *engine.State, focused bool) {
 	if state.Branch != g.state.Branch { // the IDs of gates recur
 		fresh := NewGates(g.look, g.session, g.gallery)
-		fresh.KeepKey = g.KeepKey
+		fresh.KeepKey, fresh.ListKey = g.KeepKey, g.ListKey
 		*g = *fresh
 	}
 	if state == g.state {

@@ -68,10 +68,10 @@ func (l *Items) addFinding(finding record.Finding) {
 func (l *Items) addCriterion(criterion record.CriterionResult, checks []record.CheckResult) {
 	look := l.look
 	item := Item{
-		key: "criterion " + criterion.ID, mark: markOfCriterion(look, criterion), text: visible.Line(phrase.OneLine(criterion.Text)),
+		key: "criterion " + criterion.ID, mark: markOfCriterion(look, criterion), text: visible.Line(phrase.OneLine(textOf(criterion))),
 		tag: inkOf(look, criterion.Result).Of(locale.T(string(criterion.Result))),
 		details: func(width int) []string {
-			return append(paint.Plain.Wrap(criterion.Text, width), proofOf(look, criterion, width)...)
+			return append(paint.Plain.Wrap(textOf(criterion), width), proofOf(look, criterion, width)...)
 		},
 	}
 	if item.Ticked = criterion.Result == record.Ticked; item.Ticked || criterion.Result == record.ToJudge {
@@ -82,7 +82,7 @@ func (l *Items) addCriterion(criterion record.CriterionResult, checks []record.C
 	for _, i := range criterion.Checks {
 		scripts = append(scripts, checks[i].Command.Script)
 	}
-	for _, test := range criterion.Tests {
+	for _, test := range testsOf(criterion) {
 		row := Item{
 			Source: Source{Path: test.File, Line: test.Line, Name: test.Name}, key: item.key + " " + test.Name,
 			mark: "  " + markOfTest(look, test.Status), text: visible.Line(test.Name),
@@ -106,10 +106,11 @@ func describeTest(look *paint.Look, test verdict.Test, width int) []string {
 }
 
 func describeSighting(look *paint.Look, seen record.Sighting, width int) []string {
+	lines := look.Muted.Wrap(howSeen(seen), width)
 	if seen.Break == nil {
-		return look.Muted.Wrap(locale.T("seen to fail on the old code"), width)
+		return lines
 	}
-	return append(look.Muted.Wrap(locale.F("seen to fail with %s broken", seen.Break.Place()), width), drawBreak(look, *seen.Break, width)...)
+	return append(lines, drawBreak(look, *seen.Break, width)...)
 }
 
 // drawBreak shows a line, and what it was changed to.
@@ -140,7 +141,11 @@ func (l *Items) addOddTest(test oddTest) {
 		Source: Source{Path: test.File, Name: test.Name}, Gone: test.gone, Ticked: test.allowed, key: "test " + test.Name,
 		mark: test.ink.Of(test.mark + " "), text: visible.Line(test.Name), tag: test.ink.Of(test.what),
 		details: func(width int) []string {
-			return append(paint.Plain.Verbatim(test.Name, width), test.ink.Wrap(test.what, width)...)
+			lines := append(paint.Plain.Verbatim(test.Name, width), test.ink.Wrap(test.what, width)...)
+			if test.gone {
+				lines = append(lines, l.look.Muted.Wrap(locale.T("It passed before the change, and is now missing or skipped."), width)...)
+			}
+			return lines
 		},
 	}
 	if test.gone {

@@ -9,6 +9,7 @@ import (
 	"teamtui/agents/notice"
 	"teamtui/agents/record"
 	"teamtui/internal/locale"
+	"teamtui/internal/phrase"
 	"teamtui/internal/visible"
 	"teamtui/ui/paint"
 	"teamtui/ui/scroll"
@@ -41,9 +42,26 @@ func (g *Gates) columns(gate engine.Gate, page *gatePage) []column {
 	return columns
 }
 
-// listsStandings reports whether a notice says only what the columns show.
-func listsStandings(n notice.Notice, candidates []record.Candidate) bool {
-	return strings.HasSuffix(n.String(), candidates[len(candidates)-1].Summary())
+// listsStandings reports whether a notice says only what the columns and the warning above them show.
+func listsStandings(n notice.Notice, candidates record.Candidates) bool {
+	return strings.HasSuffix(n.String(), cmp.Or(phrase.Listed(candidates.Suspects()), candidates[len(candidates)-1].Summary()))
+}
+
+// warnOfSuspects names the tests that every candidate fails, in at most room lines.
+func warnOfSuspects(look *paint.Look, columns []column, width, room int) []string {
+	var candidates record.Candidates
+	for _, c := range columns {
+		candidates = append(candidates, c.Candidate)
+	}
+	suspects := candidates.Suspects()
+	if len(suspects) == 0 || room < 1 {
+		return nil
+	}
+	lines := look.Warning.Wrap(locale.F("Every candidate fails these tests, so suspect the tests first: %s", listSome(suspects)), width-2)
+	if len(lines) > room {
+		lines = append(lines[:room-1], look.Cut(lines[room-1]+look.Warning.Of(" …"), width-2))
+	}
+	return look.Hang((paint.Bold + look.Warning).Of("! "), lines)
 }
 
 // Neighbour names the candidate after or before the chosen one, counting round.
@@ -68,8 +86,15 @@ func (c column) standing(look *paint.Look) string {
 	return ink.Of(mark+" "+locale.F("%d of %s", c.Passed, locale.Count(c.Tests, "test"))) + "  " + locale.Count(len(c.Votes), "vote")
 }
 
-// drawPick sets the candidates side by side or, where that is too narrow, lists them above the chosen one.
 func drawPick(look *paint.Look, page *gatePage, width, height int) paint.Box {
+	warning := warnOfSuspects(look, page.columns, width, height/3)
+	box := drawCandidates(look, page, width, height-len(warning))
+	box.Lines = append(warning, box.Lines...)
+	return box
+}
+
+// drawCandidates sets them side by side or, where that is too narrow, lists them above the chosen one.
+func drawCandidates(look *paint.Look, page *gatePage, width, height int) paint.Box {
 	n := len(page.columns)
 	each := (width - (n-1)*look.Width(columnRule)) / n
 	if each < candidateWidth {

@@ -147,6 +147,7 @@ func summaryOf(run *record.Run) string {
 		summary += " · " + outcome.Elapsed.Round(10*time.Millisecond).String()
 	}
 	switch {
+	case outcome.Proof != nil && outcome.Ending == "":
 	case isProof(run) && outcome.Ending == "": // its exit status says nothing
 		summary = locale.F("tried in %s", outcome.Elapsed.Round(10*time.Millisecond))
 	case run.OnOtherFiles():
@@ -171,6 +172,9 @@ func (r *Runs) prompt(run *record.Run) string {
 
 func (r *Runs) ownerOf(run *record.Run) string {
 	const longest = 20
+	if isProof(run) { // or it would read as one more run of the check
+		return r.look.Muted.Of(locale.T("proof"))
+	}
 	name := r.team.Step(run.Step).Role
 	ink := r.look.Muted
 	if i := slices.IndexFunc(r.roles, func(role *Role) bool { return role.Role.Name == name }); i >= 0 {

@@ -25,6 +25,7 @@ type sheet struct {
 	plots    []scroll.Section
 	granted  map[string][]grant.Grant // by script
 	keepKey  string                   // "" where nothing can be kept
+	listKey  string                   // of the list of the evidence; "" except at acceptance
 	sections []scroll.Section
 }
 

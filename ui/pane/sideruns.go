@@ -1,11 +1,14 @@
 package pane
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"teamtui/agents/record"
 	"teamtui/internal/locale"
 	"teamtui/internal/visible"
+	"teamtui/ui/paint"
 	"teamtui/ui/scroll"
 )
 
@@ -20,29 +23,52 @@ func isProof(run *record.Run) bool { return run.Kind == record.ProofRun }
 func (r *Runs) addSideRun(run *record.Run) {
 	sections, short := r.inFull(run), scroll.Nothing
 	if isProof(run) && len(run.Outcome.Lines) == 0 { // an older one has a terminal's output in place of a list
-		short = scroll.Block(func(width int) []string { return r.tried(run.Outcome.Text, width, mostTried) })
+		sections[1] = scroll.BlockOf(run.Outcome.Text, func(text string, width int) []string {
+			return r.look.Muted.Verbatim(strings.Join(trialsIn(text), "\n"), width)
+		})
+	}
+	if proof := run.Outcome.Proof; proof != nil {
+		short = scroll.Block(func(width int) []string { return r.found(*proof, width) })
 	}
 	r.view.Add(sections[0], &fold{unfolded: &r.unfolded, short: short, whole: sections[1]}, sections[2])
 }
 
-const mostTried = 6 // lines of a proof that has ended
-
-// progress is the end of what a running proof has tried.
-func (r *Runs) progress(run *record.Run, width, height int) []string {
-	return r.tried(r.session.CellOutput(run.ID), width, height)
+// found says what came of a proof for each criterion.
+func (r *Runs) found(proof record.Proof, width int) (lines []string) {
+	add := func(mark, criterion, text string, ink paint.Ink) {
+		lines = append(lines, r.look.Hang(ink.Of(mark+" "), ink.Wrap(criterion+locale.T(": ")+text, width-2))...)
+	}
+	for _, seen := range proof.Sightings {
+		add(record.Passed.Mark(), seen.Criterion, howSeen(seen), r.look.Muted)
+	}
+	for _, criterion := range slices.Sorted(maps.Keys(proof.Unproven)) {
+		add(record.Unproven.Mark(), criterion, locale.Stored(proof.Unproven[criterion]), r.look.Warning)
+	}
+	return lines
 }
 
-func (r *Runs) tried(text string, width, height int) (lines []string) {
-	all := strings.FieldsFunc(text, func(r rune) bool { return r == '\n' })
+// progress is the end of what a running proof has tried.
+func (r *Runs) progress(run *record.Run, width, height int) (lines []string) {
+	all := trialsIn(r.session.CellOutput(run.ID))
 	if height = max(height, 0); len(all) > height && height > 1 {
 		height--
-		lines = append(lines, r.look.Cut("▸ "+locale.Count(len(all)-height, "line"), width))
+		lines = append(lines, "▸ "+locale.Count(len(all)-height, "line"))
 	}
-	for _, line := range all[max(len(all)-height, 0):] {
-		lines = append(lines, r.look.Cut(visible.Line(locale.Stored(line)), width))
-	}
+	lines = append(lines, all[max(len(all)-height, 0):]...)
 	for i, line := range lines {
-		lines[i] = r.look.Muted.Of(line)
+		lines[i] = r.look.Muted.Of(r.look.Cut(visible.Line(line), width))
+	}
+	return lines
+}
+
+// trialsIn gives the lines of a proof's output in the human's language.
+func trialsIn(output string) (lines []string) {
+	for line := range strings.Lines(output) {
+		line = strings.TrimSuffix(line, "\n")
+		if rest, isDeleted := strings.CutSuffix(line, " as "+record.Deleted); isDeleted {
+			line = rest + " deleted"
+		}
+		lines = append(lines, locale.Stored(line))
 	}
 	return lines
 }

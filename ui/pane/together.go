@@ -52,6 +52,7 @@ func (g *Gates) describeTogether(offers []offer) scroll.View {
 	s := &sheet{look: g.look}
 	for _, o := range offers {
 		own := &sheet{look: g.look, files: o.files, granted: g.state.Granted, keepKey: g.KeepKey}
+		own.notice(whySentBack(g.state, o.Step))
 		own.notice(o.Notice)
 		own.add(own.actions(o.Handoff)...)
 		if own.leftovers(o.Handoff.Left); len(own.sections) > 0 {

@@ -34,7 +34,7 @@ func oddTests(look *paint.Look, checks []record.CheckResult) (all []oddTest) {
 	for _, check := range checks {
 		for _, name := range check.Gone {
 			gone := oddTest{Test: verdict.Test{Name: name}, mark: "✗", what: locale.T("gone"), ink: look.Danger, gone: true}
-			if isAllowed(check, name) {
+			if slices.Contains(check.Allowed, name) {
 				gone.mark, gone.what, gone.ink, gone.allowed = "✓", locale.T("gone, and you allowed that"), look.Muted, true
 			}
 			add(gone)
@@ -51,8 +51,6 @@ func oddTests(look *paint.Look, checks []record.CheckResult) (all []oddTest) {
 	}
 	return all
 }
-
-func isAllowed(check record.CheckResult, _ string) bool { return check.Result != record.TestsGone }
 
 func (s *sheet) oddTests(checks []record.CheckResult) {
 	tests := oddTests(s.look, checks)
@@ -75,6 +73,9 @@ func (s *sheet) oddTests(checks []record.CheckResult) {
 	}
 	if rest := len(tests) - len(shown); rest > 0 {
 		s.add(hanging(s.look, s.look.Warning.Of("… "), locale.F("and %d more", rest), s.look.Warning.Wrap))
+	}
+	if s.listKey != "" && slices.ContainsFunc(tests, func(test oddTest) bool { return test.gone && !test.allowed }) {
+		s.aside(locale.F("%s opens the list in which you can allow a test to go.", s.listKey))
 	}
 }
 
