@@ -10,11 +10,11 @@ import (
 )
 
 func TestApprovingEveryGateLeadsToAcceptance(t *testing.T) {
-	a := start(t, nil).toSpecGate().press("tab", "a").asked("code", "AC2: it is polite")
+	a := start(t, nil).toSpecGate().press("tab", "a").asked("code", "AC1: it prints hello")
 	a.shows("gate 1 of 2").press("tab", "a").hides("gate 1 of 2").press("i").shows("tab, then").press("tab", "a")
 	a.shows("check → review", "sandboxed, no network").wrote("greet.sh", greeter).press("tab", "a")
 	a.shows("Reviewer → accept").calmly().press("ctrl+]", "tab", "a")
-	a.shows("Accept the work?", "1 of 1 check passed", "AC1 it prints hello", "no check", "Nothing to add.", "cost unknown")
+	a.shows("Accept the work?", "1 of 1 check passed", "AC1 it prints hello", "seen to fail with", "Nothing to add.", "cost unknown")
 	a.calmly().press("ctrl+]", "tab", "ctrl+y").shows("You accepted the work", "accept ✓").press("ctrl+c").exits()
 }
 

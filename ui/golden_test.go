@@ -73,7 +73,7 @@ func TestGoldenScreens(t *testing.T) {
 	now, afterCode := make(chan struct{}), make(chan struct{})
 	close(now)
 	m := newTestModel(t, scripted.Script{
-		"spec": fixedReply(spec, now), "code": fixedReply(code, now), "tests": fixedReply(tests, afterCode), "review": fixedReply(review, now),
+		"spec": fixedReply(specToJudge, now), "code": fixedReply(code, now), "tests": fixedReply(tests, afterCode), "review": fixedReply(review, now),
 	})
 	m.Session.View = fixedPath{m.Session.View}
 	matchesGolden(t, m, "welcome", 80, 24)

@@ -66,12 +66,14 @@ func openSession(dir string) (*app.Session, error) {
 // A shell program and its check stand in for a project, so that the stories need no toolchain.
 const (
 	spec = "## Goal\nGreet.\n## Features\n- P0 greet\n## Interface\n`sh greet.sh` prints hello\n" +
-		"## Acceptance criteria\n- AC1: it prints hello\n- AC2: it is polite\n## Size\nsmall"
+		"## Acceptance criteria\n- AC1: it prints hello\n## Size\nsmall"
 	greeter = "if true; then\n\techo hello\nfi\n"
 	game    = "stty size; printf 'name? '; read name; echo \"hi $name\"\n"
-	code    = "```sh path=greet.sh\n" + greeter + "```\n\n```sh path=game.sh\n" + game + "```\n\n## Run\n`sh game.sh`"
-	tests   = "```sh path=test_greet.sh\nsh greet.sh | grep hello\n```\n\n```sh check AC1\nsh test_greet.sh\n```\n"
-	review  = "## Verdict\npass\n## Findings\nNothing to add."
+	// Without it, the game would go back to QA as a gap. Some stories have no game.
+	gameTest = "[ ! -f game.sh ] || echo Ada | sh game.sh 2>&1 | grep 'name? hi Ada'\n"
+	code     = "```sh path=greet.sh\n" + greeter + "```\n\n```sh path=game.sh\n" + game + "```\n\n## Run\n`sh game.sh`"
+	tests    = "```sh path=test_greet.sh\nset -e\nsh greet.sh | grep hello\n" + gameTest + "```\n\n```sh check AC1\nsh test_greet.sh\n```\n"
+	review   = "## Verdict\npass\n## Findings\nNothing to add."
 
 	specGate = "Product manager → code, tests"
 )

@@ -36,7 +36,7 @@ func TestPanesSpeakChineseAndKeepWhatARoleWrote(t *testing.T) {
 	checkSizes(t, "acceptance", m)
 	m.Update(tea.WindowSizeMsg{Width: 200, Height: 80})
 	screen := ansi.Strip(m.View().Content)
-	for _, want := range []string{"验收这项工作？", "1 项检查中有 1 项通过", "通过 检查 1", "退出码 0", "沙箱内", "评审员", "工程师 T1", "│ The handoff is empty."} {
+	for _, want := range []string{"验收这项工作？", "1 项检查中有 1 项通过", "通过 · 检查 1", "1 个测试通过", "沙箱内", "评审员", "工程师 T1", "│ The handoff is empty."} {
 		if !strings.Contains(screen, want) {
 			t.Errorf("%q is not in:\n%s", want, screen)
 		}

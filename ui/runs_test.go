@@ -61,7 +61,7 @@ func TestAServerHasATabAndOpensInTheBrowser(t *testing.T) {
 }
 
 func TestAFailedCheckIsOfferedTheGrantThatItLacked(t *testing.T) {
-	needy := "```sh check AC1\nsh greet.sh; [ -n \"$DATABASE_URL\" ] || { echo \"KeyError: 'DATABASE_URL'\"; exit 1; }\n```"
+	needy := "```sh check AC1\nsh greet.sh | grep hello; [ -n \"$DATABASE_URL\" ] || { echo \"KeyError: 'DATABASE_URL'\"; exit 1; }\n```"
 	a := start(t, scripted.Script{"tests": says(needy)}).has(".env", "DATABASE_URL=a-database\n")
 	a.send("/gates none").send("greet me").shows("/grant offers variable DATABASE_URL")
 	a.send("/grant").shows("▸ variable DATABASE_URL").press("enter", "enter").shows("Accept the work?", "1 of 1 check passed")

@@ -68,6 +68,7 @@ func TestCopyGivesTheSource(t *testing.T) {
 	expect("the block sh path=greet.sh", greeter)
 	typeInto(m, "0")
 	expect("the output of sh test", "hello")
+	expect("what the proof tried", "AC1: test_greet.sh fails")
 	if m.copy("the reply", strings.Repeat("x", largestCopy+1)); m.flush() != nil || !strings.Contains(m.note.text, "512 KB") {
 		t.Errorf("too large a text was not refused: %q", m.note.text)
 	}

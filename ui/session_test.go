@@ -80,7 +80,7 @@ func TestResumeRestoresPanesGateAndRuns(t *testing.T) {
 	a := start(t, nil).toAcceptance()
 	a.send("/quit").exits()
 	calls := len(a.model.Requests())
-	a.open().shows("Accept the work?", "$ sh test_greet.sh", "exit 0").press("tab", "1", "g").shows("▌ greet me", "AC2: it is polite")
+	a.open().shows("Accept the work?", "$ sh test_greet.sh", "exit 0").press("tab", "1", "g").shows("▌ greet me", "AC1: it prints hello")
 	if n := len(a.model.Requests()); n != calls {
 		t.Errorf("resuming called the model %d times", n-calls)
 	}

@@ -128,7 +128,7 @@ func TestAHeldChangedOrLaterGateIsNotApprovedTogether(t *testing.T) {
 func TestTheHumanPicksAmongCandidates(t *testing.T) {
 	a := start(t, panelScript(), teamVariable+"=panel").shows("teamtui · panel").send("/gates documents").send("greet me").shows("Product manager →").press("tab", "a")
 	a.shows("3 handoffs together").calmly().press("ctrl+]", "tab", "a")
-	a.shows("Take gamma?", "Engineer 2 · scripted", "✗ 0 of 1 check  2 votes", "echo bye", "echo hello b", "Some are curt.").lacks("greet.sh")
+	a.shows("Take gamma?", "Engineer 2 · scripted", "✗ 0 of 1 test  2 votes", "echo bye", "echo hello b", "Some are curt.").lacks("greet.sh")
 	a.press("ctrl+]", "tab", "0").shows("on a copy with gamma").press("ctrl+]")
 	a.press("tab", "left").shows("Take beta?").Resize(80, 24)
 	a.hides("echo bye").shows("▸ beta", "gamma", "echo hello b").press("a").wrote("greet.sh", "echo hello b\n")
