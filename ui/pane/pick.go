@@ -99,8 +99,12 @@ func drawCandidates(look *paint.Look, page *gatePage, width, height int) paint.B
 	each := (width - (n-1)*look.Width(columnRule)) / n
 	if each < candidateWidth {
 		var above []string
+		widest := 0
 		for _, c := range page.columns {
-			above = append(above, look.Fit(c.name(look, c.view == &page.whole), 12)+look.Fit(c.standing(look), 28)+look.Muted.Of(c.author))
+			widest = max(widest, look.Width(c.standing(look)))
+		}
+		for _, c := range page.columns {
+			above = append(above, look.Fit(c.name(look, c.view == &page.whole), 12)+look.Fit(c.standing(look), widest+2)+look.Muted.Of(c.author))
 		}
 		return windowBelow(look, append(above, look.Border.Of(strings.Repeat("─", width))), &page.whole, width, height)
 	}

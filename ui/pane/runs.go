@@ -143,6 +143,9 @@ func (r *Runs) markOf(run *record.Run) (string, paint.Ink) {
 func summaryOf(run *record.Run) string {
 	outcome := run.Outcome
 	summary := locale.Stored(outcome.Summary())
+	if p := outcome.Proof; p != nil && outcome.Ending == "" && len(p.Sightings)+len(p.Unproven) == 0 { // as in a review
+		summary = locale.F("changed lines that the tests miss: %d", len(p.Gaps))
+	}
 	if outcome.Ending == "" {
 		summary += " · " + outcome.Elapsed.Round(10*time.Millisecond).String()
 	}
@@ -284,7 +287,8 @@ func (r *Runs) Draw(width, height int) paint.Box {
 		box.Cursor.Y += len(above)
 	}
 	box.Title, box.Keys = r.Label()+" "+r.confinement(run), r.exceptions(run) // the title has no room left in a narrow pane
-	if where := copyOf(run); where != "" && r.look.Width(box.Title+where)+3 <= width {
+	isProofOver := isProof(run) && run.Outcome != nil // the title's mark is then that of the checks, on today's files
+	if where := copyOf(run); where != "" && !isProofOver && r.look.Width(box.Title+where)+3 <= width {
 		box.Title += r.look.Muted.Of(" · " + where)
 	}
 	if r.live != nil && r.live.run == run.ID {
