@@ -29,6 +29,9 @@ var (
 
 func teamtuiModel(p program) answerer {
 	return func(r scripted.Request) (string, error) {
+		if strings.Contains(r.Last(), "The tests miss") {
+			return p.text("gaps") // the tests stay those that the peers deliver
+		}
 		task := r.Header.Get("X-Teamtui-Task")
 		return p.only(func(m module) bool { return task == "" || task == fmt.Sprint("T", m.Number) }).text(r.Step)
 	}

@@ -29,6 +29,8 @@ type disk struct {
 	saved map[patch.Checkpoint]map[string]string
 	left  []patch.Change // in any copy
 	raced []string       // what the next write must leave as it is
+	// isManual leaves proofs, and the second run of a failed check, to the script.
+	isManual bool
 }
 
 func newDisk(p *player) *disk {
@@ -98,6 +100,10 @@ func (d *disk) chore() engine.Input {
 			return engine.Executed{Work: engine.Work(run.ID), Outcome: record.Outcome{Ending: record.Stopped}}
 		} else if run.Kind == record.LintRun || run.Kind == record.FormatRun {
 			return engine.Executed{Work: engine.Work(run.ID)}
+		} else if first := d.p.state.Run(run.Again); first != nil && !d.isManual {
+			return engine.Executed{Work: engine.Work(run.ID), Outcome: *first.Outcome, Fingerprint: d.fingerprint()}
+		} else if run.Kind == record.ProofRun && !d.isManual {
+			return d.proof(*run, nil)
 		}
 	}
 	for _, effect := range engine.Effects(d.p.state) {
@@ -158,7 +164,7 @@ func (d *disk) exit(status int, output string, writes []string) error {
 		}
 	}
 	if command.Check && !command.Cell {
-		outcome.Verdict = verdictOf(status, output)
+		outcome.Verdict = verdictOf(command.Script, status, output)
 	} else if command.Check && status == 0 {
 		outcome.Verdict = verdict.Verdict{Status: verdict.Passed, Passes: record.Assertions(command.Script)}
 	}
@@ -168,10 +174,28 @@ func (d *disk) exit(status int, output string, writes []string) error {
 	return d.p.send(result)
 }
 
+// proof sees every criterion fail but those named. A name of the form PATH:LINE is a gap.
+func (d *disk) proof(run record.Run, missed []string) engine.Executed {
+	proof := record.Proof{Unproven: map[string]string{}}
+	for _, c := range d.p.state.Evidence().Criteria {
+		if slices.Contains(missed, c.ID) {
+			proof.Unproven[c.ID] = record.NoBreakNoticed
+		} else if len(c.Tests) > 0 {
+			proof.Sightings = append(proof.Sightings, record.Sighting{Criterion: c.ID, Test: c.Tests[0].Name})
+		}
+	}
+	for _, name := range missed {
+		if path, line, isGap := strings.Cut(name, ":"); isGap {
+			proof.Gaps = append(proof.Gaps, record.Gap{Path: path, Line: d.p.number(line), Code: "pass"})
+		}
+	}
+	return engine.Executed{Work: engine.Work(run.ID), Outcome: record.Outcome{Proof: &proof}}
+}
+
 var ranTests, failedTest = regexp.MustCompile(`(?m)^Ran (\d+) test`), regexp.MustCompile(`(?m)^(?:FAIL|ERROR): (\S+)`)
 
 // verdictOf stands in for the report of unittest, whose output the scripts give.
-func verdictOf(status int, output string) verdict.Verdict {
+func verdictOf(script string, status int, output string) verdict.Verdict {
 	v := verdict.Verdict{Status: verdict.Passed}
 	for _, m := range failedTest.FindAllStringSubmatch(output, -1) {
 		v.Tests = append(v.Tests, verdict.Test{Name: m[1], Status: verdict.Failed, Cause: verdict.Assertion})
@@ -182,11 +206,17 @@ func verdictOf(status int, output string) verdict.Verdict {
 			return verdict.Verdict{Status: verdict.NoTests, Why: "unittest ran no test: it found none, or all were skipped"}
 		}
 	}
-	if len(v.Tests) > 0 {
+	switch {
+	case len(v.Tests) > 0:
 		v.Status, v.Why = verdict.Failed, fmt.Sprintf("%d failed", len(v.Tests))
-		v.Partial = true // a script gives only a part of the output
-	} else if status != 0 {
+	case status != 0:
 		v.Status, v.Why, v.Partial = verdict.Failed, fmt.Sprintf("exit status %d", status), true
+	case v.Passes == 0:
+		v.Tests = []verdict.Test{{Name: script, Status: verdict.Passed, Script: true}}
+	}
+	for i := range v.Passes {
+		words := strings.Fields(script)
+		v.Tests = append(v.Tests, verdict.Test{Name: words[len(words)-1] + strings.Repeat("+", i), Status: verdict.Passed})
 	}
 	return v
 }

@@ -84,6 +84,12 @@ func (p *player) input(line, body string) error {
 		return p.disk.exit(0, testsPass, strings.Fields(rest))
 	case "fail":
 		return p.disk.exit(1, cmp.Or(body, testsFail), strings.Fields(rest))
+	case "prove":
+		work := p.disk.awaited()
+		delete(p.seen.work, work.ID())
+		return p.send(p.disk.proof(work.Run, strings.Fields(rest)))
+	case "tick":
+		return p.send(orders.Tick{Gate: p.gate("accept").ID, Name: rest})
 	case "listen":
 		return p.disk.listen(p.number(name))
 	case "resume":
@@ -114,6 +120,8 @@ func (p *player) begin(name string, options []string) error {
 			rules.MaxTokens = p.number(value)
 		case "reaching":
 			p.reaches = true
+		case "manual":
+			p.disk.isManual = true
 		case "ahead":
 			rules.DraftAhead = true
 		default:
@@ -195,7 +203,7 @@ func (p *player) until(what, step string) error {
 			p.seen.gates, p.seen.work, p.seen.lines, p.seen.seq, p.seen.files = nil, nil, nil, p.state.Seq, p.disk.files()
 			return nil
 		case run.Kind == record.ProofRun:
-			err = p.disk.exit(1, testsFail, nil)
+			err = p.send(p.disk.proof(run, nil))
 		case run.ID != 0:
 			err = p.disk.exit(0, testsPass, nil)
 		case len(calls) > 0:

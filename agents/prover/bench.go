@@ -2,28 +2,24 @@ package prover
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"teamtui/agents"
 	"teamtui/agents/record"
 	"teamtui/exec/patch"
 	"teamtui/exec/probes"
-	"teamtui/exec/script"
 	"teamtui/exec/verdict"
 )
 
 const (
 	// A trial that takes this much longer than the sound code's hangs. On the old code that is a proof, so it waits longer.
-	hangFactor   = 4
-	breakLeeway  = 2 * time.Second
-	oldLeeway    = 10 * time.Second
-	firstLeeway  = 2 * time.Minute // a fresh copy may have to build everything
-	slowTrial    = 2 * time.Second // beyond which it pays to keep a build
-	serverChecks = 300             // of a port, at 50 ms
+	hangFactor  = 4
+	breakLeeway = 2 * time.Second
+	oldLeeway   = 10 * time.Second
+	firstLeeway = 2 * time.Minute // a fresh copy may have to build everything
+	slowTrial   = 2 * time.Second // beyond which it pays to keep a build
 )
 
 // bench runs some tests of one check again and again.
@@ -32,14 +28,31 @@ type bench struct {
 	Check
 	index int
 	only  []verdict.Test
+	way
 
 	isChecked, isSound bool          // on the sound code
-	isSealed           bool          // else it needs what it was granted, and may not run broken code
-	needsEarlier       bool          // it rests on what the checks before it leave behind
 	keepsBuild         bool          // from one trial to the next
 	usual              time.Duration // of a trial
 	unrun              map[string][]int
 	tried              map[record.Gap]verdict.Verdict
+}
+
+// way is what a bench's tests are run with.
+type way struct {
+	isSealed     bool // else they need what they were granted, and may not run broken code
+	needsEarlier bool // they rest on what the checks before them leave behind
+}
+
+// ways puts the cheapest first.
+func (b *bench) ways() []way {
+	ways := []way{{isSealed: true}}
+	if b.index > 0 {
+		ways = append(ways, way{isSealed: true, needsEarlier: true})
+	}
+	if b.Reaches && len(b.lab.plan.Servers) == 0 { // or they would reach the server that has the sound code
+		ways = append(ways, way{})
+	}
+	return ways
 }
 
 // check finds a way in which the tests pass on the sound code, and reports whether there is one.
@@ -47,16 +60,13 @@ func (b *bench) check(ctx context.Context) bool {
 	if b.isChecked {
 		return b.isSound
 	}
-	b.isSealed = true
-	b.unrun, b.isSound = b.probe(ctx, b.lab.changes, b.only)
-	b.isSound = b.isSound || b.passes(ctx)
-	if !b.isSound && b.index > 0 {
-		b.needsEarlier = true
-		b.isSound = b.passes(ctx)
-	}
-	if !b.isSound && b.Reaches && len(b.lab.plan.Servers) == 0 {
-		b.isSealed, b.needsEarlier = false, false
-		b.isSound = b.passes(ctx)
+	for _, b.way = range b.ways() {
+		if b.isSealed {
+			b.unrun, b.isSound = b.probe(ctx, b.lab.changes, b.only)
+		}
+		if b.isSound = b.isSound || b.passes(ctx); b.isSound {
+			break
+		}
 	}
 	if fresh := b.usual; b.isSound && b.isSealed && fresh > slowTrial {
 		b.keepsBuild, b.lab.built = true, b
@@ -163,23 +173,4 @@ func (l *lab) layerOf(files map[string]string) (layer []patch.Change) {
 		layer = append(layer, patch.Change{Path: path, Before: before, After: text, Created: !exists})
 	}
 	return layer
-}
-
-// prelude makes every build see the files that differ from the last trial's, and starts the servers.
-func (l *lab) prelude() string {
-	lines := []string{"export PYTHONDONTWRITEBYTECODE=1"} // its cache goes by whole seconds
-	for _, path := range l.altered {
-		lines = append(lines, "touch -c -- "+script.Quote(path))
-	}
-	for _, server := range l.plan.Servers {
-		lines = append(lines, "bash -e -c "+script.Quote(server.Script)+" </dev/null >/dev/null 2>&1 &")
-		for _, port := range server.Ports {
-			lines = append(lines, fmt.Sprintf(`teamtui_waits=0
-until (: <>/dev/tcp/localhost/%d) 2>/dev/null; do
-  kill -0 $! 2>/dev/null && [ $((teamtui_waits += 1)) -lt %d ] || exit 127
-  sleep 0.05
-done`, port, serverChecks))
-		}
-	}
-	return strings.Join(lines, "\n")
 }

@@ -34,7 +34,12 @@ func (f fault) gap() record.Gap {
 	return record.Gap{Path: f.Path, Line: f.Line, Code: phrase.Clip(f.Code, maxLineShown), Broken: phrase.Clip(cmp.Or(f.Broken, record.Deleted), maxLineShown)}
 }
 
-func (f fault) String() string { return fmt.Sprintf("%s:%d as %s", f.Path, f.Line, f.gap().Broken) }
+func (f fault) String() string {
+	if f.Broken == "" {
+		return fmt.Sprintf("%s:%d is deleted", f.Path, f.Line)
+	}
+	return fmt.Sprintf("%s:%d becomes %s", f.Path, f.Line, f.gap().Broken)
+}
 
 func (l *lab) ownFaults() []fault {
 	if l.faults == nil {

@@ -25,7 +25,7 @@ const (
 
 // findGaps lists the changed lines that no test runs, and the breaks that none catches.
 func findGaps(ctx context.Context, l *lab) (gaps []record.Gap, isCutShort bool) {
-	sources, _ := patch.Split(l.changes, func(change patch.Change) bool { return project.IsSource(change.Path) && len(breaks.Lines(change)) > 0 })
+	sources, _ := patch.Split(l.changes, func(change patch.Change) bool { return l.needsTests(change.Path) && len(breaks.Lines(change)) > 0 })
 	if len(sources) == 0 {
 		return nil, false
 	}
@@ -54,6 +54,10 @@ func findGaps(ctx context.Context, l *lab) (gaps []record.Gap, isCutShort bool) 
 	return gaps, isCutShort
 }
 
+func (l *lab) needsTests(path string) bool {
+	return project.IsSource(path) && !slices.Contains(l.plan.Borrowed, path)
+}
+
 type place struct {
 	path string
 	line int
@@ -73,7 +77,7 @@ func unrunIn(change patch.Change, benches []*bench) (gaps []record.Gap) {
 // survivors gives at most one for each line.
 func survivors(ctx context.Context, l *lab, benches []*bench, isGap map[place]bool) (gaps []record.Gap, isCutShort bool) {
 	for _, f := range l.ownFaults() {
-		if !f.Telling || !project.IsSource(f.Path) || isGap[place{f.Path, f.Line}] {
+		if !f.Telling || !l.needsTests(f.Path) || isGap[place{f.Path, f.Line}] {
 			continue
 		}
 		if ctx.Err() != nil || len(gaps) == maxSurvived {
@@ -87,7 +91,7 @@ func survivors(ctx context.Context, l *lab, benches []*bench, isGap map[place]bo
 			return !ok || !b.isAsBefore(v, b.only)
 		}
 		if !slices.ContainsFunc(benches, mayCatch) {
-			l.say("no test notices %v", f)
+			l.say("no test notices when %v", f)
 			isGap[place{f.Path, f.Line}], gaps = true, append(gaps, f.gap())
 		}
 	}

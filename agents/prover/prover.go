@@ -32,10 +32,11 @@ type Plan struct {
 	Criteria []Criterion
 	Servers  []Server
 
-	Changes []patch.Change // the job's, to the code under test
-	Earlier []patch.Change // the whole session's
-	Tests   []string       // the test files that the job wrote
-	Old     []patch.Change // the layer that takes the code back; nil where there was none
+	Changes  []patch.Change // the job's, to the code under test
+	Earlier  []patch.Change // the whole session's
+	Borrowed []string       // the changed files in which nothing is a gap
+	Tests    []string       // the test files that the job wrote
+	Old      []patch.Change // the layer that takes the code back; nil where there was none
 	// IsBugFix asks that some criterion fail on the old code.
 	IsBugFix bool
 	Hints    []record.Gap // breaks that were caught before

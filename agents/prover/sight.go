@@ -132,7 +132,7 @@ func (s *search) look(l *lab, b *bench, v verdict.Verdict, broken *fault) {
 			l.say("✓ %s: %s fails on the old code", s.ID, test.Name)
 		} else {
 			s.seen.Break = new(broken.gap())
-			l.say("✓ %s: %s fails with %v", s.ID, test.Name, broken)
+			l.say("✓ %s: %s fails when %v", s.ID, test.Name, broken)
 		}
 	}
 }
@@ -196,7 +196,7 @@ func (s *search) tryNext(ctx context.Context, l *lab, all []*search) {
 		}
 	}
 	if s.faults = s.faults[1:]; s.seen == nil && ctx.Err() == nil {
-		l.say("%s: no assertion fails with %v", s.ID, f)
+		l.say("%s: no assertion fails when %v", s.ID, f)
 	}
 }
 

@@ -2,6 +2,7 @@ package record
 
 import (
 	"fmt"
+
 	"teamtui/agents/reply"
 	"teamtui/exec/patch"
 )
@@ -46,6 +47,7 @@ const (
 	NotRepeatable  = "its tests did not pass again in a fresh copy"
 	OutOfTime      = "time ran out before one of its tests was seen to fail"
 	NotTried       = "its tests have not been tried on other code"
+	EarlierRelease = "an earlier teamtui ran its check; run the checks again to prove it"
 )
 
 // WrittenTest is one that the session has added or changed, as today's file declares it.

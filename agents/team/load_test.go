@@ -116,7 +116,7 @@ func TestExtending(t *testing.T) {
 
 func TestKeysMergeOneByOne(t *testing.T) {
 	team := valid(t, `extends: default
-remove: [review]
+remove: [review, ruling]
 words: {pass: 合格}
 roles: [{name: engineer, model: big}, {name: 二号, like: engineer, title: Second}, {name: third, like: 二号, model: small}]
 steps: [{name: b, role: 二号, needs: spec, before: code}, {name: c, role: third}]`)

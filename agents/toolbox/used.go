@@ -51,6 +51,9 @@ func (b *Box) Used(text string) ([]reply.File, error) {
 	return files, nil
 }
 
+// IsLent reports whether a path of a workspace lies where Used puts its files.
+func IsLent(path string) bool { return strings.HasPrefix(path, folder+"/") }
+
 // needs returns the names of the files that a file of the toolbox refers to. They may not exist.
 func needs(source string) []string {
 	return append(mentions(fromAnywhere, source), mentions(fromSibling, source)...)

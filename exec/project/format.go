@@ -85,12 +85,18 @@ func Formatted(written []patch.Change) map[string]string {
 	return texts
 }
 
-// generated files and snapshots must stay as their programs wrote them.
-var generated = lazy.Regexp(`(?:^|/)__snapshots__/|[.-]lock\.(?:json|yaml)$|\.min\.\w+$`)
+var (
+	generatedPath   = lazy.Regexp(`(?:^|/)__snapshots__/|[.-]lock\.(?:json|yaml)$|\.min\.\w+$`)
+	generatedHeader = lazy.Regexp(`\A(?:.*\n){0,9}\W*(?:@generated\b|.*[Gg]enerated .*DO NOT EDIT)`)
+)
+
+// IsBorrowed reports whether a file is other people's code or a program's output, which nobody formats or writes tests for.
+func IsBorrowed(change patch.Change) bool {
+	return foreign().MatchString(change.Path) || generatedPath().MatchString(change.Path) || generatedHeader().MatchString(change.After)
+}
 
 func formatterOf(change patch.Change, tools []Tool) (tool Tool, command string) {
-	if change.Deleted || change.Ignored || !change.IsText() || change.After == change.Before || len(change.After) > maxFormattedSize ||
-		foreign().MatchString(change.Path) || generated().MatchString(change.Path) {
+	if change.Deleted || change.Ignored || !change.IsText() || change.After == change.Before || len(change.After) > maxFormattedSize || IsBorrowed(change) {
 		return tool, ""
 	}
 	var names []string

@@ -1,6 +1,9 @@
 package verdict
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"slices"
+)
 
 // UnmarshalJSON also reads the verdicts of earlier releases, which name only their failures.
 func (v *Verdict) UnmarshalJSON(data []byte) error {
@@ -15,4 +18,9 @@ func (v *Verdict) UnmarshalJSON(data []byte) error {
 		v.Tests = append(v.Tests, Test{Name: name, Status: Failed})
 	}
 	return err
+}
+
+// IsItemised reports whether it has the results of single tests, which those of earlier releases lack.
+func (v Verdict) IsItemised() bool {
+	return slices.ContainsFunc(v.Tests, func(test Test) bool { return test.Status != Failed || test.Cause != "" })
 }

@@ -41,13 +41,14 @@ var (
 
 func asksOf(s *engine.State) (asks []ask) {
 	checks := s.Team.StepOfKind(team.Checks)
-	if s.Job.Direct != "" || checks.Name == "" || isOnlyReviewed(s) || s.Steps[checks.Name].Phase != engine.Idle {
+	isReview := len(engine.View[record.UnderReview](s)) > 0 // in which the human chooses what is sent
+	if s.Job.Direct != "" || checks.Name == "" || isReview || s.Steps[checks.Name].Phase != engine.Idle {
 		return nil
 	}
 	e, tester := s.Evidence(), checks.Target(team.NoTests)
 	for _, c := range e.Criteria {
 		// No better test can mend a lack of time or of grants.
-		isBeyondTester := slices.Contains([]string{record.NotTried, record.OutOfTime, record.NeedsGrants}, c.Detail)
+		isBeyondTester := slices.Contains([]string{record.NotTried, record.OutOfTime, record.NeedsGrants, record.EarlierRelease}, c.Detail)
 		if (c.Result == record.NoCheck || c.Result == record.Unproven) && !isBeyondTester {
 			asks = append(asks, ask{tester, c.ID + " " + string(c.Result), brief.CriterionOpen(c), criterionOpen.With(c.ID, c.Result)})
 		}
@@ -87,27 +88,35 @@ func takeAnswer(s *engine.State, step team.Step, draft record.Handoff, form *eng
 	form.IsWork = form.IsWork || draft.Prose != "" && slices.Contains(stateOf(s).Owing, step.Name)
 }
 
-// keepReview spares a second review where, at the checks' own request, only tests have been added since the first.
-func keepReview(st *engine.Stepper, step team.Step, isRerun bool) bool {
-	review, checks := st.LastHandoff(step.Name), st.Team.StepOfKind(team.Checks).Name
-	if isRerun || review.ID == 0 || step.Stages() || !slices.Equal(step.Needs, []string{checks}) || st.RouteOf(step, review) != "" {
+// keepHandoff spares a step its second turn where, at the checks' own request, only tests have been added since its first.
+func keepHandoff(st *engine.Stepper, step team.Step, isRerun bool) bool {
+	last, checks := st.LastHandoff(step.Name), st.Team.StepOfKind(team.Checks)
+	if isRerun || last.ID < st.Job.ID || isChecks(step) || st.RouteOf(step, last) != "" {
 		return false
 	}
-	own, answers := stateOf(st.State), 0
-	for _, h := range slices.Backward(st.JobHandoffs()) {
+	report := reportBeforeAnswers(st.State, checks.Name)
+	isKept := report != 0 && (st.Team.Follows(checks, step.Name) || st.Team.Follows(step, checks.Name) && !step.Stages() && last.ID > report)
+	if isKept {
+		st.Emit(engine.StepDone{Step: step.Name})
+	}
+	return isKept
+}
+
+// reportBeforeAnswers finds the green report since which nothing has been handed on but added tests and words, or gives 0.
+func reportBeforeAnswers(s *engine.State, checks string) (report int) {
+	own, hasAnswer := stateOf(s), false
+	for _, h := range slices.Backward(s.JobHandoffs()) {
+		step := s.Team.Step(h.Step)
 		switch {
-		case h.Step == checks && h.ID < review.ID: // the report that it read
-			if answers > 0 && own.Rechecked < h.ID {
-				st.Emit(engine.StepDone{Step: step.Name})
-				return true
-			}
-			return false
-		case h.Step == checks || h.Step == step.Name:
-		case slices.Contains(own.Answers, h.ID) && (st.Team.Step(h.Step).Keeps || !h.Acts()):
-			answers++
-		default:
-			return false
+		case h.ID < own.Rechecked || h.Step == checks && h.Result != "":
+			return report
+		case h.Step == checks && hasAnswer:
+			report, hasAnswer = h.ID, false
+		case slices.Contains(own.Answers, h.ID) && (step.Keeps || !h.Acts()):
+			hasAnswer = true
+		case h.Step != checks && (h.Acts() || !s.Team.Follows(step, checks)):
+			return report
 		}
 	}
-	return false
+	return report
 }

@@ -26,7 +26,7 @@ func init() {
 		},
 		Steps: []engine.Hooks{
 			{Form: askForCheck, Complete: addSuites, Gate: offerGrants, Queue: addToQueue, DelayRun: retireServers, EndRun: endProof, EndQueue: endQueue},
-			{Form: takeAnswer, Begin: keepReview},
+			{Form: takeAnswer, Begin: keepHandoff},
 			{For: isChecks, Begin: begin, WasInVain: hasNoCheck},
 			{For: func(step team.Step) bool { return step.Kind == team.Acceptance }, MustWait: holdsAcceptance},
 		},

@@ -46,9 +46,10 @@ func claimsOf(s *engine.State, all []judged) []claim {
 		c := claim{Criterion: criterion}
 		for i, j := range all {
 			ids := slices.DeleteFunc(slices.Clone(j.check.Command.Criteria), func(id string) bool { return !isAmong(testable, id) })
-			isGiven := slices.ContainsFunc(j.check.Command.Criteria, criterion.Is) || len(j.check.Command.Criteria) == 0 && len(testable) == 1 && j.Kept
-			// A name alone ties a test to a criterion only in the job that wrote both, since a later spec may use the number again.
-			if !isGiven && (j.Job != s.Job.ID || !j.claims()) {
+			mayCover := j.claims() && slices.Contains(j.Covers, criterion)
+			isImplied := mayCover && j.Kept && len(j.Covers) == 1 && len(j.check.Command.Criteria) == 0
+			isGiven := isImplied || slices.ContainsFunc(j.check.Command.Criteria, criterion.Is)
+			if !isGiven && !mayCover {
 				continue
 			}
 			tests := testsFor(criterion, stateOf(s).Lists[criterion.ID], j, written[i], isGiven && len(ids) <= 1)
@@ -188,7 +189,7 @@ func claimForRequest(s *engine.State, all []judged, written []map[string]record.
 	return []claim{c}
 }
 
-// standing is a criterion's result before any proof. Unproven means that only the proof is missing.
+// standing is a criterion's result before any proof. Unproven without a detail means that only the proof is missing.
 func (c claim) standing(all []judged) (result record.Result, detail string) {
 	if c.IsForHuman() {
 		return record.ToJudge, ""
@@ -211,6 +212,8 @@ func (c claim) standing(all []judged) (result record.Result, detail string) {
 		return record.Passed, ""
 	case has(verdict.Failed):
 		return record.Failed, ""
+	case len(c.tests) == 0 && !all[c.checks[0]].run.Outcome.Verdict.IsItemised():
+		return record.Unproven, record.EarlierRelease
 	case c.isShared:
 		return record.NoCheck, "its tests stand for another criterion too"
 	case !has(verdict.Passed):

@@ -40,7 +40,7 @@ func resultFor(s *engine.State, c claim, all []judged, proof *record.Proof) reco
 	if at, isTicked := stateOf(s).Ticked[c.ID]; r.Result == record.ToJudge && isTicked && at == s.Fingerprint {
 		r.Result = record.Ticked
 	}
-	if r.Result != record.Unproven {
+	if r.Result != record.Unproven || r.Detail != "" {
 		return r
 	}
 	if r.Detail = record.NotTried; proof == nil {

@@ -11,6 +11,7 @@ import (
 	"teamtui/agents/record"
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
+	"teamtui/agents/toolbox"
 	"teamtui/exec/grant"
 	"teamtui/exec/patch"
 	"teamtui/exec/project"
@@ -104,8 +105,8 @@ func isWorthProving(s *engine.State, all []judged, claims []claim) bool {
 }
 
 func (c claim) awaitsProof(all []judged) bool {
-	result, _ := c.standing(all)
-	return result == record.Unproven
+	result, detail := c.standing(all)
+	return result == record.Unproven && detail == ""
 }
 
 func canBeTried(j judged) bool {
@@ -170,7 +171,10 @@ func planOf(s *engine.State, work engine.Execute) prover.Plan {
 	var tests []patch.Change
 	plan.Changes, tests = patch.Split(workSince(s, s.Job.ID), isCode)
 	plan.Earlier, _ = patch.Split(workSince(s, 0), isCode)
-	plan.Tests = patch.Paths(tests)
+	borrowed, _ := patch.Split(plan.Changes, func(change patch.Change) bool {
+		return project.IsBorrowed(change) || s.Job.Overview.Toolbox && toolbox.IsLent(change.Path)
+	})
+	plan.Tests, plan.Borrowed = patch.Paths(tests), patch.Paths(borrowed)
 	// New files alone leave no old code that a test could be about.
 	if slices.ContainsFunc(plan.Changes, func(change patch.Change) bool { return !change.Created }) {
 		plan.Old = undone(s, func(path string) bool { return !s.IsTestFile(path) })

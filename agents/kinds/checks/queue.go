@@ -146,10 +146,15 @@ func ranTwice(s *engine.State, script string, since int) bool {
 	})
 }
 
-// baselineOf returns the same command's run on the old files, if it had the same grants.
+// baselineOf returns the same command's run on the old files, if it had the same grants and names its tests alike.
 func baselineOf(s *engine.State, run *record.Run) *record.Run {
 	baseline := s.LatestRun(record.BaselineRun, run.Command.Script, s.Job.ID)
-	if baseline != nil && baseline.ID < run.ID && !slices.Equal(baseline.Outcome.Grants, run.Outcome.Grants) {
+	if baseline == nil || baseline.ID > run.ID {
+		return baseline
+	}
+	before, now := baseline.Outcome, run.Outcome
+	isOfEarlierRelease := before.Verdict.Status != verdict.NoTests && !before.Verdict.IsItemised() && now.Verdict.IsItemised()
+	if isOfEarlierRelease || !slices.Equal(before.Grants, now.Grants) {
 		return nil
 	}
 	return baseline

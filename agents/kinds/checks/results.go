@@ -55,8 +55,6 @@ func resultOf(s *engine.State, c check) record.CheckResult {
 		r.Result, r.Detail = record.Void, "the check itself changed "+phrase.Listed(rewritten)
 	case o.RanOn != s.Fingerprint:
 		r.Result, r.Detail = record.Stale, "files changed after it ran"
-	case o.Succeeded() && len(o.Verdict.Tests) == 0 && !c.Command.Cell:
-		r.Result, r.Detail = record.Stale, "an earlier teamtui ran it, and kept no results of single tests"
 	case o.Verdict.Status == verdict.NoTests && c.claims():
 		r.Result = record.NoTests
 	case o.Ending == "" && !c.isLent():

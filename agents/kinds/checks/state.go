@@ -51,6 +51,8 @@ type check struct {
 	Of      int  // for one that another kind lent, the run that it repeats
 	Suite   bool // it runs the repository's own tests
 	Run     int  // its latest, or 0
+	// Covers has the testable criteria as they stood when it was given. A later spec may use a number again.
+	Covers []reply.Criterion
 }
 
 // claims reports whether the check is offered as evidence for the request, and not only as the repository's own tests.
@@ -174,12 +176,12 @@ func (own *state) noteChecks(commands []reply.Command, step team.Step, job engin
 		}
 		i := own.indexOf(command.Script)
 		if i < 0 {
-			own.Checks = append(own.Checks, check{Command: command, Role: step.Role, Job: job.ID, Suite: isSuite(command), Kept: step.Keeps})
+			own.Checks = append(own.Checks, check{Command: command, Role: step.Role, Job: job.ID, Suite: isSuite(command), Kept: step.Keeps, Covers: own.testable()})
 			continue
 		}
 		known := &own.Checks[i]
 		known.Command.Criteria = slices.Compact(slices.Sorted(slices.Values(slices.Concat(known.Command.Criteria, command.Criteria))))
-		if step.Keeps { // or the other role could replace it
+		if known.Covers = own.testable(); step.Keeps { // or the other role could replace it
 			known.Role, known.Job, known.Kept = step.Role, job.ID, true
 		}
 	}
