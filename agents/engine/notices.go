@@ -17,6 +17,7 @@ var (
 	handedBack     = notice.Define("handed_back", "Handed back to you: %v. Tell the team what to try, or change the files and check again.")
 	teamRoundsUsed = notice.Define("team_rounds_used", "the team has had its %v")
 	stepRoundsUsed = notice.Define("step_rounds_used", "%s still fails after %v by %v")
+	disputeStands  = notice.Define("dispute_stands", "a test is still disputed after the ruling by %v")
 	cannotMend     = notice.Define("cannot_mend", "a command still fails in a way that %v may be unable to mend")
 	sameFailure    = notice.Define("same_failure", "the same failure came back from %s %d times, and %v has not fixed it")
 

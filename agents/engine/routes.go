@@ -95,6 +95,8 @@ func (s *State) goingInCircles(target, from team.Step, failure string) notice.No
 		return cannotMend.With(title)
 	case repeats >= sameFailureLimit:
 		return sameFailure.With(from.Name, repeats, title)
+	case target.Rounds > 0 && len(failures) > target.Rounds && from.Target(team.Stands) == target.Name:
+		return disputeStands.With(title)
 	case target.Rounds > 0 && len(failures) > target.Rounds:
 		return stepRoundsUsed.With(from.Name, notice.Count(target.Rounds, "round"), title)
 	}

@@ -141,8 +141,11 @@ func (t *Team) Step(name string) Step {
 	return find(t.Steps, func(step Step) bool { return step.Name == name })
 }
 
-// FirstStepOf is the step in which a role answers a message.
+// FirstStepOf is the step in which a role answers a message. One that only a route leads to comes last.
 func (t *Team) FirstStepOf(role string) Step {
+	if step := find(t.Steps, func(step Step) bool { return step.Role == role && !step.OnDemand }); step.Name != "" {
+		return step
+	}
 	return find(t.Steps, func(step Step) bool { return step.Role == role })
 }
 

@@ -83,7 +83,8 @@ func compare(s *engine.State, c check, run *record.Run, r *record.CheckResult) {
 	}
 	if len(r.Flaky) > 0 && r.Result.OK() {
 		if r.Detail = "flaky, having both failed and passed on these files: " + phrase.Listed(r.Flaky); c.claims() {
-			r.Result = record.Flaky
+			r.Result, r.Detail = record.Flaky, "both failed and passed on these files: "+phrase.Listed(r.Flaky)
+			r.Output = s.Run(run.Again).Outcome.Text // which shows the failure
 		}
 	}
 	if c.Suite && baseline != nil && (r.Result.OK() || now.Status == verdict.NoTests) {

@@ -71,7 +71,7 @@ func TestAPanelTriesEachCandidateApartAndTheHumanPicks(t *testing.T) {
 	r := w.start("--team", "panel", "--gates", "documents", "greet me")
 	r.approve("spec", "vote1", "vote2", "vote3")
 	gate := r.gate("pick")
-	contains(t, gate.Notice, "alpha, by engineer: 0 of 1 check passed, 2 votes", "gamma, by engineer3: 1 of 1 check passed, 1 vote")
+	contains(t, gate.Notice, "alpha, by engineer: 0 of 1 test passed, 2 votes", "gamma, by engineer3: 1 of 1 test passed, 1 vote")
 	contains(t, gate.Text, "hello there")
 	same(t, []string{w.read("greet.sh"), w.read("set-up")}, absent, absent)
 	r.decide(gate, "pick", "beta")

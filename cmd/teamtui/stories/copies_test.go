@@ -76,13 +76,13 @@ func TestABlindRolesCommandsSeeNoneOfTheNewCode(t *testing.T) {
 	written := make(chan struct{})
 	look := runs("cat greet.sh; ls")
 	look.Hold = written
-	w := newProject(t, scripted.Script{"code": says(goodCode + file("helper.sh", "true\n")), "tests": {look, {Text: tests}}})
+	w := newProject(t, scripted.Script{"code": says(goodCode + file("helper.txt", "help\n")), "tests": {look, {Text: tests}}})
 	r := w.start("--gates", "none", "greet me")
 	r.handedOn("code")
 	close(written)
 	r.ends(0)
 	contains(t, w.lastResult("tests"), "goodbye")
-	lacks(t, w.lastResult("tests"), "hello", "helper.sh")
+	lacks(t, w.lastResult("tests"), "hello", "helper.txt")
 }
 
 func TestModesLinksAndBinariesAreHandedOnCommittedAndRewound(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 func filler(name string) string {
 	var text strings.Builder
 	for i := range 60 {
-		fmt.Fprintf(&text, ": this is line %d of the file %s\n", i+1, name)
+		fmt.Fprintf(&text, "# this is line %d of the file %s\n", i+1, name)
 	}
 	return text.String()
 }
@@ -118,13 +118,13 @@ func TestAFixSendsTheFailureAndWhatChanged(t *testing.T) {
 	w.unattended(0, "greet me")
 	fixes := w.called("fix", 3)
 	contains(t, fixes[0].Last(), "$ sh test_greet.sh", "of the file test")
-	lacks(t, fixes[0].Last(), "of the file greet", "of the file other", "it is polite")
+	lacks(t, fixes[0].Last(), "of the file greet", "of the file other", "it prints hello")
 	contains(t, fixes[1].Last(), "$ sh test_greet.sh")
 	contains(t, fixes[2].Last(), "It does not smile")
-	lacks(t, fixes[1].Last()+fixes[2].Last(), "of the file", "it is polite")
+	lacks(t, fixes[1].Last()+fixes[2].Last(), "of the file", "it prints hello")
 	again := w.called("review", 2)[1].Last()
 	contains(t, again, "-echo hello\n+echo hello ':)'")
-	lacks(t, again, "line 1 of the file", "it is polite")
+	lacks(t, again, "line 1 of the file", "it prints hello")
 }
 
 func TestAFixAfterTasksSendsOnlyTheFilesThatTheFailureNames(t *testing.T) {
@@ -148,7 +148,7 @@ func TestParallelTasksDifferOnlyInTheirAssignment(t *testing.T) {
 	w.unattended(0, "greet me")
 	calls := w.called("code", 6)
 	shared, _, _ := strings.Cut(calls[0].Prompt, "Do only task")
-	contains(t, shared, "it is polite", "## Tasks", "Write the program")
+	contains(t, shared, "it prints hello", "## Tasks", "Write the program")
 	for _, call := range calls {
 		if own, found := strings.CutPrefix(call.Prompt, shared); !found || len(own) > 200 {
 			t.Errorf("a task has this to itself:\n%s", own)

@@ -128,7 +128,7 @@ func TestTasksAndDraftsAheadAreFormatted(t *testing.T) {
 	needsGofmt(t)
 	w := newWorld(t, scripted.Script{
 		"spec": says(largeSpec), "design": says(designWith("- T1: one (files: greet.sh, a.go)\n- T2: two (files: b.go)\n")),
-		"code.T1": says(goodCode + file("a.go", roughGo)), "code.T2": says(file("b.go", roughGo)), "tests": says(tests + file("a_test.go", roughGo)),
+		"T1": says(goodCode + file("a.go", roughGo)), "T2": says(file("b.go", roughGo)), "tests": says(tests + file("a_test.go", roughGo)),
 	})
 	r := w.start("--draft-ahead", "greet me")
 	r.approve("spec", "design", "code", "code", "tests")

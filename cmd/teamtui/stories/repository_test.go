@@ -50,7 +50,6 @@ func TestOldFailuresAreToldFromNewOnes(t *testing.T) {
 	})
 	text := w.unattended(0, "add is wrong").gate("accept").Text
 	contains(t, text, "no new failures", "failed before the change too", "test_old", "**AC1** passed")
-	lacks(t, text, "proves nothing")
 	_, fresh, _ := strings.Cut(w.called("fix", 1)[0].Last(), "new failures: ")
 	fresh, _, _ = strings.Cut(fresh, ";")
 	contains(t, fresh, "test_neg")
@@ -67,7 +66,8 @@ func TestACheckThatPassedBeforeProvesNothing(t *testing.T) {
 	w := newRepository(t, scripted.Script{
 		"code": says(file("calc.py", mendedSum)), "tests": says(file("check_add.py", "from calc import add\nassert add(1, 0) == 1\n") + check("python check_add.py")),
 	})
-	contains(t, w.unattended(0, "add is wrong").gate("accept").Text, "proves nothing")
+	contains(t, w.unattended(1, "add is wrong").gate("accept").Text, "**AC1** unproven", "do not show the bug")
+	contains(t, w.called("tests", 2)[1].Last(), "AC1", "old code")
 	w.holds("calc.py", mendedSum)
 }
 
@@ -82,7 +82,7 @@ func TestLintCatchesWhatNoTestReachesBeforeReview(t *testing.T) {
 func TestQAReadsTheFilesAsTheyWereBefore(t *testing.T) {
 	hold := make(chan struct{})
 	w := newRepository(t, scripted.Script{"code": says(file("calc.py", mendedSum)), "tests": {
-		{Hold: hold, Calls: []scripted.Call{{Name: "read_file", Arguments: `{"path":"calc.py"}`}}}, {Text: check("test -f calc.py")},
+		{Hold: hold, Calls: []scripted.Call{{Name: "read_file", Arguments: `{"path":"calc.py"}`}}}, {Text: check(`python -c 'from calc import add; assert add(1, 2) == 3'`)},
 	}})
 	r := w.start("--gates", "none", "add is wrong")
 	r.handedOn("code")
@@ -148,7 +148,7 @@ func TestAFollowUpAmendsTheSpecAndKeepsTheEarlierChecks(t *testing.T) {
 	r.approve("accept")
 	r.ends(0)
 	contains(t, w.unattended(0, "--resume", "last", "also say bye").gate("accept").Text, "2 of 2 checks passed")
-	contains(t, string(w.called("spec", 2)[1].Body), "it is polite", "also say bye")
+	contains(t, string(w.called("spec", 2)[1].Body), "it prints hello", "also say bye")
 	contains(t, w.called("fix", 1)[0].Last(), "sh test_greet.sh")
 }
 

@@ -33,23 +33,26 @@ func TestABlockedCheckPassesAfterOneGrant(t *testing.T) {
 	service := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "up") }))
 	t.Cleanup(service.Close)
 	port := fmt.Sprint("port ", service.Listener.Addr().(*net.TCPAddr).Port)
-	w := newWorld(t, scripted.Script{"tests": says(check(fetches(service.URL, "up")))})
+	w := newWorld(t, scripted.Script{"tests": says(check(fetches(service.URL, "up") + "\nsh greet.sh | grep hello"))})
 	r := w.start("--gates", "every", "greet me")
 	r.approve("spec", "code", "tests")
 	report := r.gate("check")
 	contains(t, report.Text, "0 of 1")
 	r.decide(report, "grant", port)
 	r.approve("check", "review")
-	r.ends(0)
+	contains(t, r.gate("accept").Text, "✓ Check 1 passed", "**AC1** unproven", "broken code never gets")
+	r.ends(1)
 
-	w.unattended(1, "greet me")
+	w.write("greet.sh", "echo goodbye\n") // on the old code it is proved with its grant
+	contains(t, w.unattended(1, "greet me").stopReason(), "Handed back")
 	output, _ := w.plain("", "grants", "add", port)
 	contains(t, output, port)
+	w.write("greet.sh", "echo goodbye\n")
 	w.unattended(0, "greet me")
 }
 
 func TestAGrantedVariableReachesTheCommandAndNobodyElse(t *testing.T) {
-	w := newWorld(t, scripted.Script{"tests": says(check(`echo "it is $TOKEN"; test "${#TOKEN}${OTHER:-}" = 12`))})
+	w := newWorld(t, scripted.Script{"tests": says(check(`echo "it is $TOKEN"; test "${#TOKEN}${OTHER:-}" = 12; sh greet.sh | grep hello`))})
 	w.write(".env", "TOKEN=s3cr3t-value\nOTHER=x\n")
 	r := w.unattended(0, "--grant", "variable TOKEN", "greet me")
 	contains(t, r.transcript(), "it is ")

@@ -1,0 +1,102 @@
+package stories
+
+import (
+	"testing"
+
+	"teamtui/internal/scripted"
+)
+
+func TestEachCriterionFindsItsOwnTests(t *testing.T) {
+	for name, reply := range map[string]string{
+		"by name":    feeCheck("AC1 AC2", "test_ac1_fee", exactFee, "test_AC2", refusesDebt),
+		"by comment": feeCheck("AC1 AC2", "test_fee", exactFee+"  # AC1", "test_debt", refusesDebt+"  # AC2：欠款"),
+		"by list":    "- AC1：`test_fee`\r\n- ac2: test_debt\r\n\r\n" + feeCheck("AC1 AC2", "test_fee", exactFee, "test_debt", refusesDebt),
+		"untagged":   feeCheck("", "test_ac1", exactFee, "test_ac2", refusesDebt),
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := feeWorld(t, scripted.Script{"spec": specOf("the fee", "a debt"), "tests": says(reply)})
+			contains(t, w.unattended(0, "charge a fee").gate("accept").Text, "**AC1** passed", "**AC2** passed")
+			w.called("tests", 1)
+		})
+	}
+}
+
+func TestOneTestProvesOneCriterion(t *testing.T) {
+	both := exactFee + "; " + refusesDebt
+	for name, reply := range map[string]string{
+		"one name":   feeCheck("AC1 AC2", "test_ac1_ac2", both),
+		"one list":   "- AC1: test_all\n- AC2: test_all\n\n" + feeCheck("AC1 AC2", "test_all", both),
+		"two checks": feeCheck("AC1", "test_all", both) + "```sh check AC2\npython3 -m unittest -v test_fee\n```\n",
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := feeWorld(t, scripted.Script{"spec": specOf("the fee", "a debt"), "tests": says(reply)})
+			contains(t, w.unattended(1, "charge a fee").gate("accept").Text, "no check", "stand for another criterion")
+			w.called("tests", 2)
+		})
+	}
+}
+
+func TestAFollowUpKeepsTheTestsOfUnchangedCriteria(t *testing.T) {
+	w := feeWorld(t, scripted.Script{
+		"spec":  append(specOf("the fee", "a debt"), specOf("the fee", "a debt", "it prints hello")...),
+		"code":  says(file("fee.py", rightFee), goodCode),
+		"tests": says(feeCheck("", "test_ac1", exactFee, "test_ac2", refusesDebt), testFile+"```sh check AC3\nsh test_greet.sh\n```\n"),
+	})
+	r := w.start("--gates", "none", "charge a fee")
+	r.approve("accept")
+	r.ends(0)
+	contains(t, w.unattended(0, "--resume", "last", "greet me too").gate("accept").Text, "**AC1** passed", "**AC2** passed", "**AC3** passed")
+	w.called("tests", 2)
+}
+
+func TestACriterionForAPersonFailsNothingAndIsTickedForTodaysFiles(t *testing.T) {
+	w := newWorld(t, scripted.Script{"spec": specOf("it prints hello", "it sounds kind (human)")})
+	contains(t, w.unattended(0, "greet me").gate("accept").Text, "**AC2** for you to judge")
+	w.called("tests", 1)
+
+	r := w.start("--resume", "last")
+	gate := r.gate("accept")
+	r.decide(gate, "tick", "AC1")
+	contains(t, r.await("error").Message, "AC2")
+	r.decide(gate, "tick", "ac2")
+	contains(t, r.gate("accept").Text, "**AC2** ticked")
+	r.ends(0)
+
+	w.write("greet.sh", "echo hello you\n")
+	contains(t, w.unattended(1, "--resume", "last").gate("accept").Text, "**AC2** for you to judge")
+}
+
+func TestASkippedTestIsShownAndIsNoPassIfQAWroteIt(t *testing.T) {
+	const skips = "self.skipTest('no bank')"
+	w := feeWorld(t, scripted.Script{"tests": says(feeCheck("AC1", "test_fee", exactFee, "test_bank", skips), feeCheck("AC1", "test_fee", exactFee, "test_debt", refusesDebt))})
+	w.write("test_old.py", "import unittest\n\n\nclass T(unittest.TestCase):\n    def test_rates(self):\n        self.skipTest('no rates')\n")
+	contains(t, w.unattended(0, "charge a fee").gate("accept").Text, "test_rates", "no rates")
+	contains(t, w.called("tests", 2)[1].Last(), "skipped or not run: test_bank")
+}
+
+func TestATestThatIsGoneFailsTheWorkUntilTheHumanAllowsIt(t *testing.T) {
+	const stays = "self.assertEqual(fee(0), fee(1))"
+	w := feeWorld(t, scripted.Script{
+		"code": says(file("fee.py", rightFee) + file("test_old.py", feeTests("test_stays", stays))), "fix": says("That test held the bug in place."),
+		"tests": says(feeCheck("AC1", "test_fee", exactFee)),
+	})
+	w.write("fee.py", wrongFee)
+	w.write("test_old.py", feeTests("test_stays", stays, "test_goes", "self.assertEqual(fee(125), 12)"))
+	contains(t, w.unattended(1, "the fee is wrong").gate("accept").Text, "tests gone", "test_goes")
+	contains(t, w.called("fix", 1)[0].Last(), "test_goes")
+
+	r := w.start("--resume", "last")
+	r.decide(r.gate("accept"), "tick", "test_old.py::T::test_goes")
+	contains(t, r.gate("accept").Text, "test_goes")
+	r.ends(0)
+}
+
+func TestAFailureOfTheSuiteThatPassesOnARerunIsShownAsFlaky(t *testing.T) {
+	folder := t.TempDir()
+	once := "import os; first = not os.path.exists('" + folder + "/seen'); first and open('" + folder + "/seen', 'w').close(); self.assertFalse(first)"
+	w := feeWorld(t, scripted.Script{"tests": says(feeCheck("AC1", "test_fee", exactFee))})
+	w.write("fee.py", wrongFee)
+	w.write("test_old.py", feeTests("test_moody", once))
+	contains(t, w.unattended(0, "--grant", "folder "+folder+" write", "the fee is wrong").gate("accept").Text, "flaky", "test_moody")
+	w.called("fix", 0)
+}
