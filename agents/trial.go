@@ -24,7 +24,7 @@ type Trial struct {
 	Only    []verdict.Test // if not empty, the runner may leave out any other test
 	Before  string         // shell that runs first, and is no part of the test
 	Timeout time.Duration
-	Sealed  bool   // it gets no network, port, socket, writable folder or server of the team's
+	Sealed  bool   // it gets no network, port, socket or server of the team's, and can only read its folders
 	Folder  string // if not empty, a folder of the caller's that the command can write, at the same path once its links are resolved
 }
 
@@ -58,6 +58,9 @@ func (r *Runner) specOfTrial(trial Trial) (sandbox.Spec, error) {
 	spec, err := r.specOf(trial.Work.Run)
 	spec.ReadOnly = trial.Work.ReadOnly
 	if trial.Sealed {
+		for i := range spec.Grants {
+			spec.Grants[i].Write = false
+		}
 		spec.Network, spec.Alone, spec.Grants = false, true, slices.DeleteFunc(spec.Grants, grant.Grant.IsOutlet)
 	}
 	if trial.Folder != "" {

@@ -77,7 +77,7 @@ type decision struct {
 
 var shortDecisions = map[string]string{
 	"a": "approve", "y": "approve", "accept": "approve", "A": "always", "r": "reject", "k": "keep", "p": "pick", "g": "grant", "G": "grant-always",
-	"t": "tick", "s": "send",
+	"t": "tick", "s": "send", "c": "check",
 }
 
 func (f *Follower) decide(ctx context.Context, state *engine.State, input line) error {
@@ -123,6 +123,8 @@ func (d decision) meaning() ([]app.Decision, error) {
 		return []app.Decision{app.Order(orders.Choose{Gate: d.Gate, Candidate: strings.TrimSpace(text)}), approve}, nil
 	case "tick":
 		return []app.Decision{app.Order(orders.Tick{Gate: d.Gate, Name: strings.TrimSpace(text)})}, nil
+	case "check":
+		return []app.Decision{app.Order(orders.Recheck{})}, nil
 	case "send":
 		names := strings.Fields(strings.ReplaceAll(text, ",", " "))
 		return []app.Decision{app.Order(orders.Send{Gate: d.Gate, Names: append(names, d.Items...)})}, nil
@@ -134,5 +136,5 @@ func (d decision) meaning() ([]app.Decision, error) {
 		}
 		return []app.Decision{app.Rewrite{Gate: d.Gate, Text: text}, approve}, nil
 	}
-	return nil, fmt.Errorf("the decision %q is unknown; use approve, always, edit, reject, keep, pick, tick, send, promote, grant or grant-always", d.Decision)
+	return nil, fmt.Errorf("the decision %q is unknown; use approve, always, edit, reject, keep, pick, tick, send, check, promote, grant or grant-always", d.Decision)
 }

@@ -78,7 +78,7 @@ func TestAPanelTriesEachCandidateApartAndTheHumanPicks(t *testing.T) {
 	r.ends(0)
 	w.holds("greet.sh", "echo hello\n")
 	w.holds("set-up", "")
-	contains(t, w.called("vote1", 1)[0].Last(), "hello there", "echo hello\n", "0 of 1 check passed")
+	contains(t, w.called("vote1", 1)[0].Last(), "hello there", "echo hello\n", "0 of 1 test passed")
 	beta := w.called("beta", 1)[0]
 	same(t, []string{beta.Role, beta.Model}, "engineer", "other")
 }

@@ -159,7 +159,7 @@ func TestAnEarlierCheckProvesNoRewordedCriterion(t *testing.T) {
 	r.approve("accept")
 	r.ends(0)
 	contains(t, w.start("--resume", "last", "print the date").gate("accept").Text, "**AC1** no check")
-	contains(t, w.called("tests", 3)[2].Last(), "check is missing")
+	contains(t, w.calls("tests")[2].Last(), "check is missing")
 }
 
 func TestASourceFileSavedDuringACheckStillCounts(t *testing.T) {

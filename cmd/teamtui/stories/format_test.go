@@ -40,10 +40,7 @@ func TestASessionOfFormatOneOpensWholeAndGoesOn(t *testing.T) {
 
 	r := w.start("--resume", "stored", "-C", w.dir)
 	r.approve("check", "review", "tests", "check") // QA is asked for the test that AC2 lacks
-	gate := r.gate("accept")
-	contains(t, gate.Text, "✓ Check 1 passed", "**AC1** unproven", "run the checks again", "it is very brief", "As good as then.")
+	contains(t, r.gate("accept").Text, "**AC1** passed", "it is very brief", "As good as then.")
+	r.ends(1)
 	contains(t, w.called("review", 1)[0].Last(), "问候 me", "echo hello")
-	r.decide(gate, "check", "")
-	r.approve("check", "review")
-	contains(t, r.gate("accept").Text, "**AC1** passed")
 }

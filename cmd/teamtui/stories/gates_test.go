@@ -106,6 +106,17 @@ func TestASessionStoredAtAnyGateOfAReleaseGoesOnToAcceptance(t *testing.T) {
 	}
 }
 
+func TestAReleasesCriterionIsUnprovenUntilItsCheckRunsAgain(t *testing.T) {
+	t.Parallel()
+	w := gateWorld(t, "default", faultlessScript("default"))
+	w.unpack(readArchive(t, filepath.Join(gateArchives, "f5947a2.tar.bz2")), "default/15-accept-acceptance-g180")
+	r := w.start("--resume", w.onlySession(), "-C", w.dir, "--gates", "none")
+	gate := r.gate("accept")
+	contains(t, gate.Text, "✓ Check 1 passed", "**AC1** unproven", "run the checks again")
+	r.decide(gate, "check", "")
+	contains(t, r.gate("accept").Text, "**AC1** passed")
+}
+
 func (w *world) goesOnFrom(t *testing.T, team, storedGate string) {
 	r := w.start("--resume", w.onlySession(), "-C", w.dir)
 	// Acceptance is opened anew, with what today's evidence says of the stored checks.
