@@ -28,8 +28,8 @@ func runCommand() *cobra.Command {
 		Use: "run [REQUEST | - | --file PATH | --resume ID|last]", Short: "Work without a screen",
 		Long: `Work without a screen. Decisions come on standard input; when it ends while a gate waits, the session is saved.
 
-Exit status: 0 accepted, or waiting for acceptance with every check passed; 1 waiting for acceptance
-otherwise, failed or handed back; 2 wrong usage or settings; 3 waiting at another gate.`,
+Exit status: 0 accepted, or waiting for acceptance with no new failure and every testable criterion passed;
+1 waiting for acceptance otherwise, failed or handed back; 2 wrong usage or settings; 3 waiting at another gate.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			request, err := readRequest(args, file)
 			if err != nil {

@@ -5,17 +5,21 @@ package headless
 import (
 	"context"
 	"io"
+	"slices"
 
 	"teamtui/agents/ahead"
 	"teamtui/agents/app"
 	"teamtui/agents/engine"
 	"teamtui/agents/notice"
 	"teamtui/agents/record"
+	"teamtui/agents/team"
+	"teamtui/exec/patch"
+	"teamtui/exec/project"
 )
 
 // The exit statuses of `teamtui run`.
 const (
-	ExitPassed  = 0 // accepted, or waiting for acceptance with every check passed
+	ExitPassed  = 0 // accepted, or waiting for acceptance with every criterion proved and no new failure
 	ExitFailed  = 1 // waiting for acceptance otherwise, failed, or handed back
 	ExitUsage   = 2 // wrong usage or settings
 	ExitWaiting = 3 // waiting at another gate
@@ -108,10 +112,17 @@ func (f *Follower) finish(ctx context.Context) int {
 		return ExitWaiting
 	case review.Subject != nil:
 		return f.endReview(state, review)
-	case state.Evidence().Passed:
+	case state.Evidence().Passed || needsNoCheck(state):
 		return ExitPassed
 	}
 	return ExitFailed
+}
+
+// needsNoCheck reports whether the team has no checks step, and its job has written no code.
+func needsNoCheck(state *engine.State) bool {
+	e := state.Evidence()
+	writesCode := state.Team.HasKernel() || slices.ContainsFunc(patch.Paths(e.Changes), project.IsCode)
+	return state.Team.StepOfKind(team.Checks).Name == "" && !writesCode && len(e.Checks) == 0 && !e.Doubtful
 }
 
 func (f *Follower) howToResume() string {

@@ -100,3 +100,13 @@ func TestAFailureOfTheSuiteThatPassesOnARerunIsShownAsFlaky(t *testing.T) {
 	contains(t, w.unattended(0, "--grant", "folder "+folder+" write", "the fee is wrong").gate("accept").Text, "flaky", "test_moody")
 	w.called("fix", 0)
 }
+
+func TestATeamWithoutChecksPassesOnlyIfItWritesNoCode(t *testing.T) {
+	for path, status := range map[string]int{"essay.md": 0, "essay.py": 1} {
+		t.Run(path, func(t *testing.T) {
+			w := newWorld(t, scripted.Script{"write": says(file(path, "# An essay\n"))})
+			w.write("writer.yaml", "roles: [{name: writer, profile: You write.}]\nsteps: [{name: write, role: writer, produces: files}]\n")
+			w.unattended(status, "--team", w.dir+"/writer.yaml", "write an essay")
+		})
+	}
+}

@@ -130,9 +130,9 @@ func TestTasksAndDraftsAheadAreFormatted(t *testing.T) {
 		"spec": says(largeSpec), "design": says(designWith("- T1: one (files: greet.sh, a.go)\n- T2: two (files: b.go)\n")),
 		"T1": says(goodCode + file("a.go", roughGo)), "T2": says(file("b.go", roughGo)), "tests": says(tests + file("a_test.go", roughGo)),
 	})
-	r := w.start("--draft-ahead", "greet me")
+	r := w.start("--draft-ahead", "--gates", "every", "greet me")
 	r.approve("spec", "design", "code", "code", "tests")
-	r.gate("accept")
+	r.gate("check")
 	for _, name := range []string{"a.go", "b.go", "a_test.go"} {
 		w.holds(name, neatGo)
 	}
