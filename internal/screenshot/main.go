@@ -18,9 +18,9 @@ import (
 )
 
 const (
-	cols, rows = 146, 31
-	// A test has failed, and the engineer's fix waits at its gate. The first pane shows what was asked.
-	moment    = "fix ◆"
+	cols, rows = 146, 40
+	// A test could not fail, and QA's better one waits at its gate. The first pane shows what was asked.
+	moment    = "what the checks left open"
 	criterion = "a turn straight back is ignored"
 	patience  = 2 * time.Minute
 	// A gate ignores keys for a moment after it appears, and this is longer.

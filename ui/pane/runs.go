@@ -287,7 +287,7 @@ func (r *Runs) Draw(width, height int) paint.Box {
 		box.Cursor.Y += len(above)
 	}
 	box.Title, box.Keys = r.Label()+" "+r.confinement(run), r.exceptions(run) // the title has no room left in a narrow pane
-	isProofOver := isProof(run) && run.Outcome != nil // the title's mark is then that of the checks, on today's files
+	isProofOver := isProof(run) && run.Outcome != nil                         // the title's mark is then that of the checks, on today's files
 	if where := copyOf(run); where != "" && !isProofOver && r.look.Width(box.Title+where)+3 <= width {
 		box.Title += r.look.Muted.Of(" · " + where)
 	}
