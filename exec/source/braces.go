@@ -24,7 +24,7 @@ func (r *braceReader) statement(first, limit int, around scope, s Statement) int
 	case word == "{":
 		r.block(first+1, r.Tokens[first].Pair, around)
 		return r.Next(first)
-	case r.Has(first, Opaque) && strings.Contains("#<?", r.Tokens[first].Text[:1]), word == "#" && !r.Language.IsScript():
+	case r.Has(first, Opaque) && strings.ContainsAny(r.Tokens[first].Text[:1], "#<?"), word == "#" && !r.Language.IsScript():
 		return r.directive(first, limit, around)
 	case around.members:
 	case Among(word, "if while for foreach switch catch") || word == "with" && r.Is(first+1, "("):

@@ -38,7 +38,7 @@ func (s *scanner) element() bool {
 		case rest[0] <= ' ':
 			s.at++
 		case s.comment():
-		case isLetter(rest[0]), strings.Contains("=-.:", rest[:1]):
+		case isLetter(rest[0]), strings.ContainsAny(rest[:1], "=-.:"):
 			s.emit(Opaque, s.at+max(1, wordLength(rest)))
 		default:
 			return false

@@ -53,7 +53,7 @@ func (s *scanner) stretch(sort chroma.TokenType, end int) {
 	switch {
 	case sort == chroma.Comment:
 		s.at, s.fresh = end, s.fresh || strings.Contains(rest, "\n")
-	case sort == chroma.LiteralString && len(rest) > 1 && rest[0] == rest[len(rest)-1] && strings.Contains("\"'`", rest[:1]):
+	case sort == chroma.LiteralString && len(rest) > 1 && rest[0] == rest[len(rest)-1] && strings.ContainsAny(rest[:1], "\"'`"):
 		quote := 1
 		if len(rest) >= 6 && strings.Count(rest[:3]+rest[len(rest)-3:], rest[:1]) == 6 {
 			quote = 3

@@ -43,7 +43,7 @@ func (s *scanner) literal() bool {
 
 func quotingOf(language Language, text string) (quoting, bool) {
 	prefix := wordLength(text)
-	if prefix > 2 || prefix == len(text) || !strings.Contains("\"'`#", text[prefix:prefix+1]) {
+	if prefix > 2 || prefix == len(text) || !strings.ContainsAny(text[prefix:prefix+1], "\"'`#") {
 		return quoting{}, false
 	}
 	letters, quote := strings.ToLower(text[:prefix]), text[prefix:prefix+1]
