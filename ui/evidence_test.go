@@ -36,7 +36,7 @@ func TestAWeakTestGoesBackAndWhatIsLeftIsMarkedInTheDiff(t *testing.T) {
 	a := start(t, scripted.Script{"tests": says(weak, strings.Replace(tests, gameTest, "", 1))}).byDefault().shows(bothGates).calmly().press("tab", "a")
 	a.shows("QA → check", "This answers what the checks left open:", "- AC1: unproven", "proof $", "? AC1: none of its assertions fails")
 	a.calmly().press("ctrl+]", "tab", "a").shows("Accept the work?", "✓ AC1", "The tests miss 1 changed line, marked in the diff: game.sh:1")
-	a.calmly().press("ctrl+]", "tab", "d", "n").shows("1 + stty size", "↑ no test notices")
+	a.calmly().press("ctrl+]", "tab", "d", "/stty", "enter").shows("1 + stty size", "↑ no test notices")
 }
 
 func TestATestThatEveryCandidateFailsIsFlagged(t *testing.T) {

@@ -64,11 +64,7 @@ func (r *Runs) progress(run *record.Run, width, height int) (lines []string) {
 // trialsIn gives the lines of a proof's output in the human's language.
 func trialsIn(output string) (lines []string) {
 	for line := range strings.Lines(output) {
-		line = strings.TrimSuffix(line, "\n")
-		if rest, isDeleted := strings.CutSuffix(line, " as "+record.Deleted); isDeleted {
-			line = rest + " deleted"
-		}
-		lines = append(lines, locale.Stored(line))
+		lines = append(lines, locale.Stored(strings.TrimSuffix(line, "\n")))
 	}
 	return lines
 }
