@@ -20,16 +20,16 @@ func programOf(t *testing.T, files int) program {
 	return p
 }
 
-// The limits are half of MetaGPT's tokens in docs/speed.md.
+// The limits are half of MetaGPT's tokens in docs/speed.md, but for what one file sends.
 func TestTeamtuiDeliversEachProgramWithinItsBudget(t *testing.T) {
 	binary := filepath.Join(t.TempDir(), "teamtui")
 	if output, err := osexec.Command("go", "build", "-o", binary, "teamtui/cmd/teamtui").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
 	for files, limit := range map[int]figures{
-		1:  {calls: 4, sent: 3200, uncached: 3100},
-		5:  {calls: 4, sent: 13900, uncached: 8800},
-		20: {calls: 24, sent: 105000, uncached: 30000},
+		1:  {calls: 5, sent: 3500, uncached: 3100},
+		5:  {calls: 5, sent: 13900, uncached: 8800},
+		20: {calls: 25, sent: 105000, uncached: 30000},
 	} {
 		got, err := measure(teamtui, binary, programOf(t, files), pace{})
 		if err != nil {

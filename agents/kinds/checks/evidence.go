@@ -17,7 +17,7 @@ func addEvidence(s *engine.State, e *record.Evidence) {
 	for _, c := range claims {
 		e.Criteria = append(e.Criteria, resultFor(s, c, all, proof))
 	}
-	if proof != nil {
+	if proof != nil && stateOf(s).Proof > s.Job.ID {
 		e.Gaps, e.MoreGaps = proof.Gaps, proof.CutShort
 	}
 	if len(engine.View[record.UnderReview](s)) > 0 {

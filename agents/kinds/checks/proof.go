@@ -34,7 +34,7 @@ func (e proving) Apply(s *engine.State) {
 // basisOf changes with anything that could change a proof.
 func basisOf(s *engine.State, all []judged, claims []claim) string {
 	var text strings.Builder
-	fmt.Fprintln(&text, s.Job.ID, s.Fingerprint, showServers(s))
+	fmt.Fprintln(&text, s.Fingerprint, showServers(s))
 	for _, j := range all {
 		if j.run != nil {
 			fmt.Fprintln(&text, j.check.Command.Script, j.run.Outcome.Grants)
@@ -49,11 +49,14 @@ func basisOf(s *engine.State, all []judged, claims []claim) string {
 	return patch.Hash(text.String())[:16]
 }
 
-// proofRun returns the one about today's files and checks, ended or not.
+// proofRun returns the one about today's files and checks, ended or not. An earlier job's holds while this one changes nothing.
 func proofRun(s *engine.State, all []judged, claims []claim) *record.Run {
 	own := stateOf(s)
 	run := s.Run(own.Proof)
 	if run == nil || run.Retired || own.Basis != basisOf(s, all, claims) {
+		return nil
+	}
+	if run.ID < s.Job.ID && (run.Outcome == nil || len(workSince(s, s.Job.ID)) > 0) {
 		return nil
 	}
 	if o := run.Outcome; o != nil && o.Ending != "" {
