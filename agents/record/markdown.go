@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
 	"teamtui/agents/reply"
 	"teamtui/exec/patch"
 	"teamtui/internal/phrase"
@@ -66,10 +67,22 @@ func (c CheckResult) markdown(index int) string {
 	return text
 }
 
-// Skips gives a line for each skipped test.
+// Skips gives a line for each reason why tests were skipped.
 func (c CheckResult) Skips() (lines []string) {
+	var reasons []string
+	names := map[string][]string{}
 	for _, test := range c.Skipped {
-		lines = append(lines, strings.TrimSpace("skipped: "+Code(test.Name)+" "+test.Message))
+		if names[test.Message] == nil {
+			reasons = append(reasons, test.Message)
+		}
+		names[test.Message] = append(names[test.Message], Code(test.Name))
+	}
+	for _, reason := range reasons {
+		line := "skipped: " + phrase.Listed(names[reason])
+		if reason != "" {
+			line += " (" + reason + ")"
+		}
+		lines = append(lines, line)
 	}
 	return firstOf(lines)
 }

@@ -32,6 +32,9 @@ func (r *reader) takeCommand(b block) {
 			c.Criteria = criterionIDs(b.fence.info)
 		}
 		c.Network = !c.Cell && (networkWord().MatchString(b.fence.info) || script.UsesNetwork(c.Script))
+		if c.Network && (c.Check || c.Serve) && !networkWord().MatchString(b.fence.info) {
+			r.MayFetch = append(r.MayFetch, len(r.Commands))
+		}
 		r.Commands = append(r.Commands, c)
 		r.remove(b)
 	}

@@ -40,6 +40,8 @@ type Reply struct {
 	Edits    []Edit
 	Moves    []Move
 	Commands []Command
+	// MayFetch indexes the checks and servers that did not ask for the network, but look as if they used it.
+	MayFetch []int
 	// Unnamed counts the unmarked blocks that look like a whole source file.
 	Unnamed int
 	// Problems are sentences for the model: what is wrong, and the form to use.

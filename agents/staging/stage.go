@@ -75,6 +75,9 @@ func (s *stager) stageText() {
 	for _, edit := range read.Edits {
 		s.note(s.files.replace(edit.Path, edit.Old, edit.New, true))
 	}
+	for _, i := range read.MayFetch {
+		read.Commands[i].Network = s.usesNetwork(read.Commands[i].Script)
+	}
 	// New commands replace the earlier ones of their kind.
 	kept := slices.DeleteFunc(slices.Clone(draft.Commands), func(earlier reply.Command) bool {
 		return slices.ContainsFunc(read.Commands, func(command reply.Command) bool {
@@ -100,13 +103,16 @@ func (s *stager) callTools() {
 		}
 		result := tool.Call(s.files, s.Tools, call)
 		if result.Command != "" {
-			isInstalled := func(name string) bool { return hasPackageProgram(s.files.workspace, name) }
 			s.result.RunCall = call.ID
-			s.result.Run = reply.Command{Script: result.Command, Network: script.UsesNetworkBeside(result.Command, isInstalled)}
+			s.result.Run = reply.Command{Script: result.Command, Network: s.usesNetwork(result.Command)}
 			return
 		}
 		s.result.Answers = append(s.result.Answers, engine.Answer{Call: call.ID, Text: result.Text, Label: result.Label})
 	}
+}
+
+func (s *stager) usesNetwork(command string) bool {
+	return script.UsesNetworkBeside(command, func(name string) bool { return hasPackageProgram(s.files.workspace, name) })
 }
 
 // lendTools stages the toolbox's files that the draft uses, so that the gate shows them and the work runs anywhere.

@@ -88,18 +88,32 @@ func takeAnswer(s *engine.State, step team.Step, draft record.Handoff, form *eng
 	form.IsWork = form.IsWork || draft.Prose != "" && slices.Contains(stateOf(s).Owing, step.Name)
 }
 
-// keepHandoff spares a step its second turn where, at the checks' own request, only tests have been added since its first.
+// keepHandoff spares a step its second turn where, at the checks' own request, only tests or words have been added since its first.
 func keepHandoff(st *engine.Stepper, step team.Step, isRerun bool) bool {
 	last, checks := st.LastHandoff(step.Name), st.Team.StepOfKind(team.Checks)
-	if isRerun || last.ID < st.Job.ID || isChecks(step) || st.RouteOf(step, last) != "" {
+	if isRerun || last.ID < st.Job.ID || st.RouteOf(step, last) != "" {
 		return false
 	}
-	report := reportBeforeAnswers(st.State, checks.Name)
-	isKept := report != 0 && (st.Team.Follows(checks, step.Name) || st.Team.Follows(step, checks.Name) && !step.Stages() && last.ID > report)
+	report, isKept := reportBeforeAnswers(st.State, checks.Name), false
+	switch {
+	case report == 0:
+	case isChecks(step):
+		isKept = areOnlyWordsSince(st.State, last.ID)
+	case st.Team.Follows(step, checks.Name):
+		isKept = !step.Stages() && last.ID > report
+	default:
+		isKept = st.Team.Follows(checks, step.Name)
+	}
 	if isKept {
 		st.Emit(engine.StepDone{Step: step.Name})
 	}
 	return isKept
+}
+
+// areOnlyWordsSince reports whether the checks would run on the very same files as they did for a report.
+func areOnlyWordsSince(s *engine.State, report int) bool {
+	isStale := func(j judged) bool { return j.Result == record.Stale }
+	return !slices.ContainsFunc(s.HandoffsSince(report), record.Handoff.Acts) && !slices.ContainsFunc(judgeAll(s), isStale)
 }
 
 // reportBeforeAnswers finds the green report since which nothing has been handed on but added tests and words, or gives 0.

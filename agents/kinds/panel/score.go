@@ -2,6 +2,7 @@ package panel
 
 import (
 	"slices"
+
 	"teamtui/agents/brief"
 	"teamtui/agents/engine"
 	"teamtui/agents/record"

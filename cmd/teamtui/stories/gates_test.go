@@ -120,7 +120,8 @@ func TestAReleasesCriterionIsUnprovenUntilItsCheckRunsAgain(t *testing.T) {
 func (w *world) goesOnFrom(t *testing.T, team, storedGate string) {
 	r := w.start("--resume", w.onlySession(), "-C", w.dir)
 	// Acceptance is opened anew, with what today's evidence says of the stored checks.
-	if got := gateName(r.await("gate")); got != storedGate && !(strings.HasPrefix(got, "accept-") && strings.HasPrefix(storedGate, "accept-")) {
+	got := gateName(r.await("gate"))
+	if isAcceptance := strings.HasPrefix(got, "accept-") && strings.HasPrefix(storedGate, "accept-"); got != storedGate && !isAcceptance {
 		t.Errorf("it waits at %s, and was stored at %s", got, storedGate)
 	}
 	for e, ok := r.events[len(r.events)-1], true; ok && e.Type != "accepted"; e, ok = r.next() {

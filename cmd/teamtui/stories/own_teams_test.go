@@ -81,7 +81,7 @@ steps:
     choices: {Verdict: [pass, changes]}
     routes: [{when: {heading: Verdict, is: changes}, to: draft}]
 `)
-	w.unattended(1, "--team", "ours", "an essay")
+	w.unattended(0, "--team", "ours", "an essay")
 	if n := len(w.calls("draft")); n > 4 {
 		t.Errorf("the writer had %d turns under rounds: 3", n)
 	}
@@ -197,7 +197,7 @@ steps:
 	if w.isRefused() {
 		return
 	}
-	w.unattended(1, "--team", "ours", "an essay")
+	w.unattended(0, "--team", "ours", "an essay")
 	if strings.Contains(w.told("draft"), "UNSEEN") {
 		t.Error("the writer got the grader's handoff")
 	}
@@ -206,7 +206,7 @@ steps:
 func TestAnAnswerReplacesNoSavedDocument(t *testing.T) {
 	w := newWorld(t, scripted.Script{"draft": says("The whole essay.", "Because it is shorter.")})
 	w.team("roles: [{name: writer, profile: You write.}]\nsteps: [{name: draft, role: writer, saves: essay.md}]\n")
-	w.unattended(1, "--team", "ours", "an essay")
+	w.unattended(0, "--team", "ours", "an essay")
 	w.start("--resume", "last", "--gates", "none", "@writer why that title?").settles()
 	w.holds("essay.md", "The whole essay.\n")
 }
@@ -249,7 +249,7 @@ steps:
   - {name: con, role: b, talks: true, needs: pro, routes: [{when: {ends_with: CONCEDE}, to: ruling}, {to: pro}]}
   - {name: ruling, role: judge, needs: con, sees: [pro, con]}
 `)
-	contains(t, w.unattended(1, "--team", "ours", "tabs?").gate("accept").Text, "Pro wins")
+	contains(t, w.unattended(0, "--team", "ours", "tabs?").gate("accept").Text, "Pro wins")
 	same(t, w.speakers(), "pro", "con", "pro", "con", "ruling")
 }
 

@@ -64,6 +64,18 @@ func TestAnInstalledProgramNeedsNoGateButAnUninstallDoes(t *testing.T) {
 	same(t, w.start("@engineer drop the linter").gate("code").Commands, "npm uninstall lint")
 }
 
+func TestACheckOfAnInstalledProgramGetsTheNetworkOnlyIfItAsks(t *testing.T) {
+	for info, want := range map[string]string{"check AC1": "```sh check AC1\n", "check AC1 network": "```sh check AC1 network\n"} {
+		t.Run(info, func(t *testing.T) {
+			w := newProject(t, scripted.Script{"tests": says("```sh " + info + "\nnpx vitest run\n```")})
+			w.write("node_modules/.bin/vitest", "#!/bin/sh\n")
+			r := w.start("greet me")
+			r.approve("spec")
+			contains(t, r.gate("tests").Text, want)
+		})
+	}
+}
+
 func TestASourceFileMovesAlthoughABuildFolderHasItsCopy(t *testing.T) {
 	w := newProject(t, scripted.Script{"code": {runs("mv greet.sh hello.sh"), done}})
 	w.writeAll(map[string]string{".gitignore": "build\n", "build/greet.sh": "echo goodbye\n"})

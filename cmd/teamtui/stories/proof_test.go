@@ -117,8 +117,13 @@ func TestARefactoringPassesOnATestThatNoticesABreak(t *testing.T) {
 
 func TestGapsAreAWarningThatQAMayAnswerInWords(t *testing.T) {
 	w := feeWorld(t, scripted.Script{"tests": says(feeCheck("AC1", "test_fee", exactFee), "The request says nothing of debts.")})
-	contains(t, w.unattended(0, "charge a fee").gate("accept").Text, "**AC1** passed", "What the tests miss", "fee.py: no test runs line 3")
+	r := w.unattended(0, "charge a fee")
+	contains(t, r.gate("accept").Text, "**AC1** passed", "What the tests miss", "fee.py: no test runs line 3")
 	w.called("tests", 2)
+	w.called("review", 1)
+	if runs := strings.Count(r.transcript(), "1 test passed."); runs != 1 {
+		t.Errorf("the check ran %d times on the same files", runs)
+	}
 }
 
 func TestGeneratedAndVendoredCodeHasNoGaps(t *testing.T) {
