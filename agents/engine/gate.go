@@ -11,6 +11,7 @@ import (
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
 	"teamtui/exec/grant"
+	"teamtui/exec/patch"
 )
 
 // GateKind is what waits at a gate.
@@ -79,7 +80,8 @@ func (g Gate) show(draft record.Handoff) record.Handoff {
 // isRoutine reports whether what a step offers can pass unseen under ChangeGates.
 func (s *State) isRoutine(step team.Step, kind GateKind) bool {
 	draft := s.Steps[step.Name].Draft
-	changesWorkspace := len(draft.Paths()) > 0 || slices.ContainsFunc(draft.Commands, func(command reply.Command) bool { return !command.Check })
+	changesFile := func(change patch.Change) bool { return change.Old() != change.New() }
+	changesWorkspace := slices.ContainsFunc(draft.Changes, changesFile) || draft.Saves != "" || slices.ContainsFunc(draft.Commands, func(command reply.Command) bool { return !command.Check })
 	switch {
 	case kind != HandoffGate:
 		return kind == ReportGate

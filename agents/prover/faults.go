@@ -25,9 +25,7 @@ const (
 type fault struct {
 	breaks.Break
 	sound string
-	// isCrude marks a blunt one on a line that can also be broken with care.
-	isCrude bool
-	turn    int // among those of its file
+	turn  int // among those of its file
 }
 
 func (f fault) gap() record.Gap {
@@ -54,13 +52,10 @@ func (l *lab) faultsOf(changes []patch.Change) (all []fault) {
 		if script.IsTestConfig(change.Path) {
 			continue
 		}
-		found, isInTest, hasSubtle := breaks.Of(change), testLines(change), map[int]bool{}
-		for _, b := range found {
-			hasSubtle[b.Line] = hasSubtle[b.Line] || !b.Blunt
-		}
-		for turn, b := range found {
+		isInTest := testLines(change)
+		for turn, b := range breaks.Of(change) {
 			if !isInTest[b.Line] {
-				all = append(all, fault{b, change.After, b.Blunt && hasSubtle[b.Line], turn})
+				all = append(all, fault{b, change.After, turn})
 			}
 		}
 	}
@@ -75,7 +70,7 @@ func (l *lab) faultsOf(changes []patch.Change) (all []fault) {
 			return hint.Code == f.Code && hint.Broken == cmp.Or(f.Broken, record.Deleted)
 		})
 		switch {
-		case isHint:
+		case isHint && !f.Blunt:
 			return -1
 		case f.Blunt:
 			return ranks[f.Path] + 1

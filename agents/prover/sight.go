@@ -24,9 +24,13 @@ type search struct {
 	seen        *record.Sighting
 	why         string // once it is given up
 
-	changes []patch.Change
-	faults  []fault // still to try
-	misses  int
+	changes  []patch.Change
+	faults   []fault // still to try
+	misses   int
+	survived []fault // the subtle ones with which its tests passed
+
+	isProbed bool
+	unrun    map[string][]int // by its own tests, for the files in which that can be told
 }
 
 func (s *search) isOpen() bool { return s.seen == nil && s.why == "" }
@@ -161,11 +165,8 @@ func (s *search) chooseFaults(l *lab) {
 		s.changes = patch.Stacked(l.changes, more)
 		s.faults = l.faultsOf(s.changes)
 	}
-	s.faults = slices.DeleteFunc(s.faults, func(f fault) bool {
-		isUnreadProse := !project.IsCode(f.Path) && !strings.Contains(text, path.Base(f.Path))
-		// Nearly any test notices that a result is nothing at all. That says little where it passed before the change too.
-		return isUnreadProse || f.isCrude && s.passesOnOld
-	})
+	isUnreadProse := func(f fault) bool { return !project.IsCode(f.Path) && !strings.Contains(text, path.Base(f.Path)) }
+	s.faults = slices.DeleteFunc(s.faults, isUnreadProse)
 	if len(more) == 0 && len(s.benches) == 1 {
 		s.dropUnrun(s.benches[0].unrun)
 	}
@@ -177,27 +178,44 @@ func (s *search) dropUnrun(unrun map[string][]int) {
 
 // tryNext tries one break, for all the searches that have it before them.
 func (s *search) tryNext(ctx context.Context, l *lab, all []*search) {
-	if s.misses == missesBeforeProbing && len(s.benches) == 1 && len(s.faults) > missesBeforeProbing {
-		unrun, _ := s.benches[0].probe(ctx, s.changes, s.Tests[s.benches[0].index])
-		s.dropUnrun(unrun)
+	isBluntNext := len(s.faults) > 0 && s.faults[0].Blunt && s.passesOnOld && len(s.survived) > 0
+	isWorthProbing := s.misses == missesBeforeProbing && len(s.faults) > missesBeforeProbing
+	if !s.isProbed && len(s.benches) == 1 && (isWorthProbing || isBluntNext) {
+		s.unrun, _ = s.benches[0].probe(ctx, s.changes, s.Tests[s.benches[0].index])
+		s.isProbed = true
+		s.dropUnrun(s.unrun)
 	}
-	if len(s.faults) == 0 {
+	if s.faults = slices.DeleteFunc(s.faults, s.isTooBlunt); len(s.faults) == 0 {
 		s.why = s.whyNone()
 		return
 	}
-	f := s.faults[0]
+	f, survives := s.faults[0], true
 	s.misses++
 	for _, b := range s.benches {
 		v, _ := b.onFault(ctx, f)
+		survives = survives && b.isAsBefore(v, s.Tests[b.index])
 		for _, other := range all {
-			if other.isOpen() && slices.Contains(other.benches, b) && slices.ContainsFunc(other.faults, f.is) {
+			mayUse := other == s || !f.Blunt || !other.passesOnOld // else its own subtler breaks come first
+			if mayUse && other.isOpen() && slices.Contains(other.benches, b) && slices.ContainsFunc(other.faults, f.is) {
 				other.look(l, b, v, &f)
 			}
 		}
 	}
+	if survives && !f.Blunt {
+		s.survived = append(s.survived, f)
+	}
 	if s.faults = s.faults[1:]; s.seen == nil && ctx.Err() == nil {
 		l.say("%s: no assertion fails when %v", s.ID, f)
 	}
+}
+
+// isTooBlunt reports a break that nearly any test notices. That says little of tests which passed
+// before the change too, and have run code that was wrong in a subtler way.
+func (s *search) isTooBlunt(f fault) bool {
+	return f.Blunt && s.passesOnOld && slices.ContainsFunc(s.survived, func(subtle fault) bool {
+		unrun, isKnown := s.unrun[subtle.Path]
+		return subtle.Path == f.Path && subtle.Line == f.Line || isKnown && !slices.Contains(unrun, subtle.Line)
+	})
 }
 
 func (f fault) is(other fault) bool {

@@ -13,6 +13,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -58,12 +59,13 @@ func New(check Check) (*Harness, error) {
 	if err != nil {
 		return nil, fmt.Errorf("prepare the check: %w", err)
 	}
-	h := &Harness{check: check, shell: makeStrict(check.Script), path: path}
+	starts, files := strictFiles(check)
+	h := &Harness{check: check, shell: makeStrict(check.Script, starts...), path: path}
 	if h.path, err = filepath.EvalSymlinks(path); err == nil {
 		h.folder, err = os.OpenRoot(h.path)
 	}
 	if err == nil {
-		err = h.install()
+		err = h.install(files)
 	}
 	if err != nil {
 		h.path = path
@@ -73,9 +75,9 @@ func New(check Check) (*Harness, error) {
 	return h, nil
 }
 
-func (h *Harness) install() error {
-	files, _ := fs.Sub(hooks, "hooks") // the name is valid
-	if err := os.CopyFS(h.path, files); err != nil {
+func (h *Harness) install(files map[string]string) error {
+	embedded, _ := fs.Sub(hooks, "hooks") // the name is valid
+	if err := os.CopyFS(h.path, embedded); err != nil {
 		return err
 	}
 	err := h.folder.Chmod("shim.sh", 0o700)
@@ -88,9 +90,8 @@ func (h *Harness) install() error {
 			names = append(names, test.Name)
 		}
 	}
-	for name, content := range map[string]string{
-		eventsFile: "", "before.sh": h.check.Before, "only": strings.Join(names, "\n"), "only-go": goPattern(names),
-	} {
+	maps.Copy(files, map[string]string{eventsFile: "", "before.sh": h.check.Before, "only": strings.Join(names, "\n"), "only-go": goPattern(names)})
+	for name, content := range files {
 		err = errors.Join(err, h.folder.WriteFile(name, []byte(content), 0o600))
 	}
 	return err

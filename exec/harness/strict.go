@@ -50,7 +50,7 @@ var (
 	onlyTidies  = lazy.Regexp(`^(?:exit|echo|printf|rm|kill|cd)\b[^&|;(]*$`)
 )
 
-func makeStrict(source string) strict {
+func makeStrict(source string, more ...insertion) strict {
 	stmts, whole := script.Statements(source)
 	if !whole && len(stmts) > 0 {
 		stmts = stmts[:len(stmts)-1] // it may be cut
@@ -72,18 +72,23 @@ func makeStrict(source string) strict {
 		syntax.Walk(stmt, r.adapt)
 		mayFail = stmt.Background || isGuard(stmt)
 	}
+	r.insertions = append(r.insertions, more...)
+	text := r.result()
+	if whole {
+		text += "\n\n" + r.mark(mayFail)
+	}
+	return strict{text: text, steps: r.steps, whole: whole}
+}
+
+func (r *rewriter) result() string {
 	slices.SortStableFunc(r.insertions, func(a, b insertion) int { return cmp.Compare(a.at, b.at) })
 	var text strings.Builder
 	done := uint(0)
 	for _, in := range r.insertions {
-		text.WriteString(source[done:in.at] + in.text)
+		text.WriteString(r.source[done:in.at] + in.text)
 		done = in.at
 	}
-	text.WriteString(source[done:])
-	if whole {
-		text.WriteString("\n\n" + r.mark(mayFail))
-	}
-	return strict{text: text.String(), steps: r.steps, whole: whole}
+	return text.String() + r.source[done:]
 }
 
 func (r *rewriter) insert(at syntax.Pos, text string) {

@@ -169,13 +169,14 @@ func shareOut(claims []claim) []claim {
 // claimForRequest takes the tests of the job's own checks, and those that it added to a suite.
 func claimForRequest(s *engine.State, all []judged, written []map[string]record.WrittenTest) []claim {
 	c, changed := claim{Criterion: record.WholeRequest}, changedPaths(s)
-	isReview := len(engine.View[record.UnderReview](s)) > 0
+	isReview, isListed := len(engine.View[record.UnderReview](s)) > 0, map[string]bool{}
 	for i, j := range all {
 		isOwn, had := j.claims() && j.Job == s.Job.ID, len(c.tests)
 		for _, test := range j.tests() {
 			source, isWritten := written[i][test.Name]
 			isAdded := (source.IsNew || isReview) && slices.Contains(changed, source.File) && test.Status != verdict.Skipped
-			if isAdded || isOwn && (isWritten || len(written[i]) == 0) {
+			if !isListed[test.Name] && (isAdded || isOwn && (isWritten || len(written[i]) == 0)) {
+				isListed[test.Name] = true // a suite may run it again
 				c.tests = append(c.tests, offered{Test: record.Test{Test: test, Line: source.Line}, check: i})
 			}
 		}

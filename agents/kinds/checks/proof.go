@@ -188,8 +188,10 @@ func planOf(s *engine.State, work engine.Execute) prover.Plan {
 			trial := work
 			trial.Run.Command, trial.Run.Grants, trial.Detail = j.check.Command, j.run.Grants, nil
 			reaches := j.check.Command.Network || slices.ContainsFunc(j.run.Outcome.Grants, grant.Grant.IsOutlet)
+			steady := j.run.Outcome.Verdict // a flaky test's failure would pass for a break that was caught
+			_, steady.Tests = flakyIn(s, j.run)
 			indexes[i] = len(plan.Checks)
-			plan.Checks = append(plan.Checks, prover.Check{Work: trial, Verdict: j.run.Outcome.Verdict, Elapsed: j.run.Outcome.Elapsed, Reaches: reaches})
+			plan.Checks = append(plan.Checks, prover.Check{Work: trial, Verdict: steady, Elapsed: j.run.Outcome.Elapsed, Reaches: reaches})
 		}
 	}
 	for _, c := range claimsOf(s, all) {

@@ -4,7 +4,6 @@ package disputes
 
 import (
 	"slices"
-	"strings"
 
 	"teamtui/agents/brief"
 	"teamtui/agents/engine"
@@ -12,6 +11,7 @@ import (
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
 	"teamtui/exec/patch"
+	"teamtui/internal/lazy"
 	"teamtui/internal/phrase"
 )
 
@@ -74,10 +74,12 @@ func markStanding(s *engine.State, step team.Step, draft *record.Handoff) {
 func addRulings(s *engine.State, e *record.Evidence) {
 	for _, step := range s.Team.Steps {
 		if judge := step.Target(team.Stands); judge != "" && s.LastHandoff(judge).ID != 0 {
-			ruling := phrase.Clip(phrase.OneLine(strings.ReplaceAll(s.LastHandoff(judge).Prose, "## ", "")), maxRuling)
-			e.Flags = append(e.Flags, "A test was disputed. The ruling: "+ruling)
+			ruling := phrase.Clip(phrase.OneLine(heading().ReplaceAllString(s.LastHandoff(judge).Prose, "$1:")), maxRuling)
+			e.Flags = append(e.Flags, "A test was disputed. "+ruling)
 		}
 	}
 }
 
-const maxRuling = 400 // letters
+const maxRuling = 600 // letters
+
+var heading = lazy.Regexp(`(?m)^#+ *(.*?)[:： ]*$`)

@@ -69,7 +69,7 @@ func TestACheckOfAnInstalledProgramGetsTheNetworkOnlyIfItAsks(t *testing.T) {
 		t.Run(info, func(t *testing.T) {
 			w := newProject(t, scripted.Script{"tests": says("```sh " + info + "\nnpx vitest run\n```")})
 			w.write("node_modules/.bin/vitest", "#!/bin/sh\n")
-			r := w.start("greet me")
+			r := w.start("--gates", "every", "greet me")
 			r.approve("spec")
 			contains(t, r.gate("tests").Text, want)
 		})

@@ -115,6 +115,13 @@ func TestARefactoringPassesOnATestThatNoticesABreak(t *testing.T) {
 	}
 }
 
+func TestNoticingAMissingResultProvesNoChangeThatTheOldCodePassesToo(t *testing.T) {
+	const capped = "def fee(cents):\n    if cents > 100:\n        return FLAT\n    return cents\n\n\nFLAT = 17\n"
+	w := feeWorld(t, scripted.Script{"code": says(file("fee.py", capped)), "tests": says(feeCheck("AC1", "test_fee", anyFee))})
+	w.write("fee.py", "def fee(cents):\n    return cents\n\n\nFLAT = 17\n")
+	contains(t, w.unattended(1, "cap the fee").gate("accept").Text, "**AC1** unproven")
+}
+
 func TestGapsAreAWarningThatQAMayAnswerInWords(t *testing.T) {
 	w := feeWorld(t, scripted.Script{"tests": says(feeCheck("AC1", "test_fee", exactFee), "The request says nothing of debts.")})
 	r := w.unattended(0, "charge a fee")
