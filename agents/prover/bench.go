@@ -123,7 +123,7 @@ func (b *bench) onFault(ctx context.Context, f fault) (verdict.Verdict, bool) {
 	if v, isTried := b.tried[f.gap()]; isTried {
 		return v, true
 	}
-	v, ok := b.try(ctx, agents.Trial{Only: b.only, Timeout: b.limit(breakLeeway)}, b.lab.layerOf(map[string]string{f.Path: f.Apply(f.sound)}), false)
+	v, ok := b.try(ctx, agents.Trial{Only: b.only, Timeout: b.limit(breakLeeway)}, b.lab.layerWith(f), false)
 	if ok {
 		b.tried[f.gap()] = v
 	}
@@ -145,7 +145,7 @@ func (b *bench) try(ctx context.Context, trial agents.Trial, layer []patch.Chang
 		l.altered = nil
 	}
 	l.built, l.altered = b, slices.Compact(slices.Sorted(slices.Values(append(l.altered, patch.Paths(layer)...))))
-	trial.Sealed, trial.Before = b.isSealed, l.prelude()
+	trial.Sealed, trial.Before = b.isSealed, l.prelude(l.altered)
 	for _, earlier := range l.plan.Checks[:b.index] {
 		if b.needsEarlier {
 			first := trial
@@ -165,6 +165,10 @@ func (b *bench) try(ctx context.Context, trial agents.Trial, layer []patch.Chang
 		l.say("could not run: %v", err)
 	}
 	return v, err == nil && ctx.Err() == nil
+}
+
+func (l *lab) layerWith(f fault) []patch.Change {
+	return l.layerOf(map[string]string{f.Path: f.Apply(f.sound)})
 }
 
 func (l *lab) layerOf(files map[string]string) (layer []patch.Change) {

@@ -31,24 +31,28 @@ func findGaps(ctx context.Context, l *lab) (gaps []record.Gap, isCutShort bool) 
 	}
 	var benches []*bench
 	for i := range l.plan.Checks {
-		b := l.bench(i, l.near(i))
-		if !b.check(ctx) || !b.isSealed {
-			return nil, true // its tests may be the very ones that cover a line
-		}
-		benches = append(benches, b)
+		benches = append(benches, l.bench(i, l.near(i)))
 	}
-	slices.SortStableFunc(benches, func(a, b *bench) int { return cmp.Compare(a.usual, b.usual) })
+	slices.SortStableFunc(benches, func(a, b *bench) int { return cmp.Compare(a.Elapsed, b.Elapsed) })
+	// A slower check is tried only on what the quicker ones miss. One that cannot be tried may be the very one that covers a line.
+	mayCover := func(covers func(*bench) bool) bool {
+		return slices.ContainsFunc(benches, func(b *bench) bool {
+			canTell := b.check(ctx) && b.isSealed
+			isCutShort = isCutShort || !canTell
+			return !canTell || covers(b)
+		})
+	}
 	isGap := map[place]bool{}
 	for _, change := range sources {
-		for _, gap := range unrunIn(change, benches) {
+		for _, gap := range unrunIn(change, mayCover) {
 			isGap[place{gap.Path, gap.Line}], gaps = true, append(gaps, gap)
 		}
 	}
 	if len(gaps) > 0 {
 		l.say("no test runs %s", phrase.Count(len(gaps), "changed line"))
 	}
-	survived, isCutShort := survivors(ctx, l, benches, isGap)
-	isCutShort = isCutShort || len(gaps) > maxUnrun
+	survived, hasMore := survivors(ctx, benches[0], mayCover, isGap)
+	isCutShort = isCutShort || hasMore || len(gaps) > maxUnrun
 	gaps = append(gaps[:min(len(gaps), maxUnrun)], survived...)
 	slices.SortFunc(gaps, func(a, b record.Gap) int { return cmp.Or(strings.Compare(a.Path, b.Path), a.Line-b.Line) })
 	return gaps, isCutShort
@@ -63,11 +67,14 @@ type place struct {
 	line int
 }
 
-func unrunIn(change patch.Change, benches []*bench) (gaps []record.Gap) {
+// anyBench reports whether something holds for one of the checks.
+type anyBench func(func(*bench) bool) bool
+
+func unrunIn(change patch.Change, mayCover anyBench) (gaps []record.Gap) {
 	lines, isInTest := strings.Split(change.After, "\n"), testLines(change)
-	for _, line := range benches[0].unrun[change.Path] {
+	for _, line := range breaks.Lines(change) {
 		mayRun := func(b *bench) bool { return !slices.Contains(b.unrun[change.Path], line) }
-		if !isInTest[line] && !slices.ContainsFunc(benches, mayRun) {
+		if !isInTest[line] && !mayCover(mayRun) {
 			gaps = append(gaps, record.Gap{Path: change.Path, Line: line, Code: phrase.Clip(strings.TrimSpace(lines[line-1]), maxLineShown)})
 		}
 	}
@@ -75,14 +82,18 @@ func unrunIn(change patch.Change, benches []*bench) (gaps []record.Gap) {
 }
 
 // survivors gives at most one for each line.
-func survivors(ctx context.Context, l *lab, benches []*bench, isGap map[place]bool) (gaps []record.Gap, isCutShort bool) {
-	for _, f := range l.ownFaults() {
-		if !f.Telling || !l.needsTests(f.Path) || isGap[place{f.Path, f.Line}] {
+func survivors(ctx context.Context, quickest *bench, mayCover anyBench, isGap map[place]bool) (gaps []record.Gap, isCutShort bool) {
+	l := quickest.lab
+	faults := slices.DeleteFunc(slices.Clone(l.ownFaults()), func(f fault) bool { return !f.Telling || !l.needsTests(f.Path) })
+	isSettled := func(f fault) bool { return isGap[place{f.Path, f.Line}] }
+	for i, f := range faults {
+		if isSettled(f) {
 			continue
 		}
 		if ctx.Err() != nil || len(gaps) == maxSurvived {
 			return gaps, true
 		}
+		quickest.tryAhead(ctx, faults[i:], isSettled)
 		mayCatch := func(b *bench) bool {
 			if slices.Contains(b.unrun[f.Path], f.Line) {
 				return false
@@ -90,7 +101,7 @@ func survivors(ctx context.Context, l *lab, benches []*bench, isGap map[place]bo
 			v, ok := b.onFault(ctx, f)
 			return !ok || !b.isAsBefore(v, b.only)
 		}
-		if !slices.ContainsFunc(benches, mayCatch) {
+		if !mayCover(mayCatch) {
 			l.say("no test notices when %v", f)
 			isGap[place{f.Path, f.Line}], gaps = true, append(gaps, f.gap())
 		}

@@ -12,9 +12,9 @@ const (
 )
 
 // prelude makes every build see the files that differ from the last trial's, and starts the servers.
-func (l *lab) prelude() string {
+func (l *lab) prelude(altered []string) string {
 	lines := []string{"export PYTHONDONTWRITEBYTECODE=1"} // its cache goes by whole seconds
-	for _, path := range l.altered {
+	for _, path := range altered {
 		lines = append(lines, "touch -c -- "+script.Quote(path))
 	}
 	for _, server := range l.plan.Servers {

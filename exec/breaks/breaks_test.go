@@ -113,7 +113,7 @@ func TestOrder(t *testing.T) {
 
 func TestTelling(t *testing.T) {
 	for text, want := range map[string][]string{
-		"return m // 60":                    {"return m * 60", "return m // 61"},
+		"return m // 60":                    {"return m * 60", "return m // 120"},
 		"if n < 10: pass":                   {"if n >= 10: pass"},
 		"raise ValueError('bad')":           {"-raise ValueError('bad')"},
 		"return f(a)":                       {"return None"},

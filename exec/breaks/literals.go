@@ -42,6 +42,8 @@ func (m *maker) breakNumber(i int) {
 	}
 	if largest := n >= 127 && n&(n+1) == 0; largest { // one more might not fit its type
 		down = up
+	} else if n >= 10 && n < 1<<30 && base == 10 && m.Is(i-1, "/ //") { // rounding would swallow a change by one
+		m.replace(up, i, strconv.FormatUint(n*2, base)+suffix)
 	} else {
 		m.replace(up, i, prefix+strconv.FormatUint(n+1, base)+suffix)
 	}
