@@ -36,13 +36,16 @@ type simulation struct {
 	serial   int
 	history  map[int][]engine.Event // the path to each event
 	path     []engine.Event
-	paid     int // tokens that the model has charged for
+	isRed    bool            // QA's test always fails, as a wrong one does
+	proved   map[string]bool // the fingerprints on which a test was seen to fail
+	paid     int             // tokens that the model has charged for
 }
 
 func newSimulation(t *rapid.T, played *team.Team) *simulation {
 	rules := engine.Rules{Mode: rapid.SampledFrom(engine.Modes).Draw(t, "mode"), DraftAhead: rapid.Bool().Draw(t, "drafts ahead")}
 	state, events := engine.New(played, rules)
 	s := &simulation{t: t, state: state, replayed: &engine.State{}, disk: map[string]string{}, history: map[int][]engine.Event{}}
+	s.proved, s.isRed = map[string]bool{}, s.rarely("has a wrong test")
 	s.store(events)
 	s.send(orders.Say{Text: "build it"})
 	return s
@@ -75,7 +78,11 @@ func dump(s *engine.State) string {
 		text += fmt.Sprint(draft.ID, draft.Key, draft.Streams())
 	}
 	for _, run := range s.Runs {
-		text += fmt.Sprintf("%d %v %+v", run.ID, run.Command, run.Outcome)
+		if text += fmt.Sprintf("%d %v", run.ID, run.Command); run.Outcome != nil {
+			outcome := *run.Outcome
+			outcome.Proof = nil // or its address would be compared
+			text += fmt.Sprintf("%+v %+v", outcome, run.Outcome.Proof)
+		}
 	}
 	return text
 }
@@ -160,8 +167,12 @@ func (s *simulation) checkInvariants() {
 		}
 	}
 	if evidence := state.Evidence(); evidence.Passed {
+		if len(evidence.Criteria) > 0 && !state.Team.HasKernel() && !s.proved[state.Fingerprint] {
+			s.t.Fatalf("no test was seen to fail on these files, and yet: %+v", evidence.Criteria)
+		}
 		for _, check := range evidence.Checks {
-			if o := state.LatestRun(record.CheckRun, check.Command.Script, 0).Outcome; !o.Succeeded() || o.RanOn != state.Fingerprint || len(o.Touched) > 0 {
+			o := state.LatestRun(record.CheckRun, check.Command.Script, 0).Outcome
+			if isExcused := check.Result == record.NoNewFailures && check.Command.Script != "pytest"; !o.Succeeded() && !isExcused || o.RanOn != state.Fingerprint || len(o.Touched) > 0 {
 				s.t.Fatalf("the evidence passes on %+v", o)
 			}
 		}
@@ -311,12 +322,16 @@ func (s *simulation) stage(work engine.Stage) engine.Staged {
 		"analyse": cells, "verify": cells,
 		"talk": {{Prose: "Go on."}, {Prose: "TERMINATE"}}, "manage": {{Prose: "## Next\npm"}, {Prose: "## Next\nengineer"}},
 		"reflect": {{Prose: "## Lessons\n- all (project, 2): Be brief."}},
-		"code":    code, "fix": code,
+		"code":    code, "fix": code, "ruling": {{Prose: "## Reason\nr\n## Ruling\ntest"}, {Prose: "## Reason\nr\n## Ruling\ncode"}},
 		"tests":  {{Changes: change("test_a.py"), Commands: []reply.Command{{Script: "pytest", Check: true}}}, {Changes: change("a.py")}},
 		"review": {{Prose: "## Answer\na\n## Verdict\npass\n## Findings\nnone"}, {Prose: "## Answer\na\n## Verdict\nchanges\n## Findings\nbug"}},
 	}[work.Text]
 	switch {
 	case len(work.Calls) > 0 || drafts == nil:
+	case s.isRed && work.Text == "fix":
+		staged.Draft = record.Handoff{Prose: "## Dispute\nwrong"}
+	case s.isRed && work.Text == "tests" && s.state.LastHandoff("fix").ID != 0:
+		staged.Draft = record.Handoff{Prose: "It stands."}
 	case s.rarely("asks"):
 		staged.Draft = record.Handoff{Prose: "What do you mean?"}
 	case s.rarely("faulty"):
@@ -346,7 +361,28 @@ func (s *simulation) execute(work engine.Execute) engine.Executed {
 		}
 		result.Outcome.Left = []string{"out/"}
 	}
+	if o := &result.Outcome; o.Ending == "" && o.Verdict.Status == "" && !work.Run.Command.Cell {
+		s.addResults(work.Run, o)
+	}
 	return result
+}
+
+func (s *simulation) addResults(run record.Run, o *record.Outcome) {
+	test := verdict.Test{Name: run.Command.Script, Status: verdict.Passed}
+	switch {
+	case run.Kind == record.ProofRun && s.rarely("proves nothing"):
+		o.Proof = &record.Proof{Unproven: map[string]string{"AC1": record.NoBreakNoticed}}
+	case run.Kind == record.ProofRun:
+		o.Proof = &record.Proof{Sightings: []record.Sighting{{Criterion: "AC1"}, {Criterion: record.WholeRequest.ID}}}
+		if s.proved[s.fingerprint()] = true; s.rarely("finds a gap") {
+			o.Proof.Gaps = []record.Gap{{Path: "a.py", Line: 1}}
+		}
+	case run.Command.Check && (o.ExitCode != 0 || s.isRed && run.Command.Script == "pytest"):
+		test.Status, test.Cause = verdict.Failed, verdict.Assertion
+		o.ExitCode, o.Verdict = 1, verdict.Verdict{Status: verdict.Failed, Tests: []verdict.Test{test}}
+	case run.Command.Check:
+		o.Verdict = verdict.Verdict{Status: verdict.Passed, Passes: 1, Tests: []verdict.Test{test}}
+	}
 }
 
 func (s *simulation) interfere() engine.Input {
@@ -411,6 +447,7 @@ func simulate(t *testing.T, name string) {
 		t.Fatal(err)
 	}
 	var reached []string
+	proofs := 0
 	rapid.Check(t, func(t *rapid.T) {
 		s := newSimulation(t, played)
 		for range 100 {
@@ -419,8 +456,11 @@ func simulate(t *testing.T, name string) {
 				s.rewind()
 			}
 		}
-		reached = append(reached, s.reached...)
+		reached, proofs = append(reached, s.reached...), proofs+len(s.proved)
 	})
+	if slices.Contains([]string{team.Default, "company", "panel"}, name) && proofs == 0 && !t.Failed() {
+		t.Error("no case got to a proof, so the test proves too little")
+	}
 	for _, step := range played.Steps {
 		if !slices.Contains(reached, step.Name) && !t.Failed() {
 			t.Errorf("no case got to %s, so the test proves too little", step.Name)

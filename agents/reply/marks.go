@@ -7,8 +7,10 @@ import (
 	"teamtui/internal/lazy"
 )
 
+// mark matches a word in brackets, but not in the midst of code such as size(human).
 func mark(words string) lazy.Pattern {
-	return lazy.Regexp(`(?i)[(\[（【]\s*(?:` + words + `)\s*[)\]）】]`)
+	bracketed := `[(\[（【]\s*(?:` + words + `)\s*[)\]）】]`
+	return lazy.Regexp(`(?i)(?:^|\W)` + bracketed + `|` + bracketed + `[\s.。*]*$`)
 }
 
 var (

@@ -25,8 +25,8 @@ func init() {
 			"cells_checked": checksLent{}, "suites_added": suitesAdded{}, "proving": proving{}, "asked": asked{}, "ticked": ticked{},
 		},
 		Steps: []engine.Hooks{
-			{Form: askForCheck, Complete: addSuites, Gate: offerGrants, Queue: addToQueue, DelayRun: retireServers, EndRun: endProof, EndQueue: endQueue},
-			{Form: takeAnswer, Begin: keepHandoff},
+			{Form: askForCheck, Complete: addSuites, Gate: offerGrants, Queue: addToQueue, DelayRun: retireServers, ClaimRun: endProof, EndQueue: endQueue},
+			{Form: takeAnswer, Begin: keepHandoff, DelayRun: awaitOtherCheck},
 			{For: isChecks, Begin: begin, WasInVain: hasNoCheck},
 			{For: func(step team.Step) bool { return step.Kind == team.Acceptance }, MustWait: holdsAcceptance},
 		},

@@ -110,7 +110,8 @@ func partsOf(name string) []string {
 	}
 	parts := strings.FieldsFunc(name, func(r rune) bool { return r == '.' || r == '/' })
 	if last := slices.IndexFunc(parts, func(part string) bool { return strings.HasPrefix(part, "Test") }); last >= 0 && strings.Contains(name, parts[last]+"/") {
-		return []string{parts[last], name[strings.Index(name, parts[last]+"/"):]} // a subtest of Go's, whose own name may be any word
+		_, subtest, _ := strings.Cut(name, parts[last]+"/")
+		return []string{parts[last], parts[last] + "/" + subtest} // a subtest of Go's, whose own name may be any word
 	}
 	return parts
 }

@@ -144,7 +144,7 @@ func retireProof(st *engine.Stepper) {
 }
 
 // endProof keeps the engine from taking the run for one of its step's queue.
-func endProof(st *engine.Stepper, _ team.Step, run *record.Run) bool {
+func endProof(st *engine.Stepper, run *record.Run, _ []patch.Change) bool {
 	if run.ID != stateOf(st.State).Proof {
 		return false
 	}

@@ -86,6 +86,11 @@ func retireServers(st *engine.Stepper, _ team.Step, next record.Run) (waits bool
 	return waits
 }
 
+// awaitOtherCheck keeps two roles that were each asked alone from running checks in one copy at once.
+func awaitOtherCheck(st *engine.Stepper, _ team.Step, next record.Run) bool {
+	return next.Kind == record.CheckRun && slices.ContainsFunc(st.ActiveRuns(), func(run *record.Run) bool { return run.Kind == record.CheckRun })
+}
+
 // followUps lists what must still run to make sense of the results since a moment.
 func followUps(s *engine.State, since int) []record.Run {
 	var again, onOldFiles []record.Run

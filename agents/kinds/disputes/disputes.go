@@ -25,36 +25,31 @@ func init() {
 	})
 }
 
-// objection returns the handoff with which another role has sent the keeper to this turn, while a check fails.
-func objection(s *engine.State, keeper team.Step) (record.Handoff, bool) {
-	for _, h := range slices.Backward(s.HandoffsSince(max(s.Job.ID, s.Steps[keeper.Name].Done))) {
-		if from := s.Team.Step(h.Step); from.Role != "" && s.RouteOf(from, h) == keeper.Name {
-			return h, len(failures(s)) > 0
-		}
+// isDisputed reports whether another role has sent the keeper to this turn, while a check fails.
+func isDisputed(s *engine.State, keeper team.Step) bool {
+	objects := func(h record.Handoff) bool {
+		from := s.Team.Step(h.Step)
+		return from.Role != "" && s.RouteOf(from, h) == keeper.Name
 	}
-	return record.Handoff{}, false
-}
-
-// failures are those of the last report, whose files an objection may have changed since.
-func failures(s *engine.State) (failed []*record.Run) {
-	return slices.DeleteFunc(s.FailedRuns(), func(run *record.Run) bool { return run.Kind != record.CheckRun })
+	isCheck := func(run *record.Run) bool { return run.Kind == record.CheckRun }
+	return slices.ContainsFunc(s.HandoffsSince(max(s.Job.ID, s.Steps[keeper.Name].Done)), objects) && slices.ContainsFunc(s.FailedRuns(), isCheck)
 }
 
 func seeReport(s *engine.State, step team.Step, sight *engine.Sight) {
-	if _, isDisputed := objection(s, step); isDisputed {
+	if isDisputed(s, step) {
 		sight.Given = append(sight.Given, s.Team.StepOfKind(team.Checks).Name)
 	}
 }
 
 func showFailure(st *engine.Stepper, history engine.History, opening *brief.Opening) {
-	if _, isDisputed := objection(st.State, history.Step); isDisputed {
+	if isDisputed(st.State, history.Step) {
 		opening.Reasons = append(opening.Reasons, brief.TestDisputed)
 	}
 }
 
 // takeDefence lets the keeper answer in words alone, where somebody other than the human can judge that.
 func takeDefence(s *engine.State, step team.Step, draft record.Handoff, form *engine.Form) {
-	if _, isDisputed := objection(s, step); isDisputed && step.Target(team.Stands) != "" {
+	if isDisputed(s, step) && step.Target(team.Stands) != "" {
 		form.IsWork = form.IsWork || draft.Prose != ""
 	}
 }
@@ -64,8 +59,7 @@ func markStanding(s *engine.State, step team.Step, draft *record.Handoff) {
 	isNew := func(command reply.Command) bool {
 		return !slices.ContainsFunc(engine.View[record.Checks](s), func(known reply.Command) bool { return known.Script == command.Script })
 	}
-	_, isDisputed := objection(s, step)
-	if isDisputed && step.Target(team.Stands) != "" && !slices.ContainsFunc(draft.Changes, changesFile) && !slices.ContainsFunc(draft.Commands, isNew) {
+	if isDisputed(s, step) && step.Target(team.Stands) != "" && !slices.ContainsFunc(draft.Changes, changesFile) && !slices.ContainsFunc(draft.Commands, isNew) {
 		draft.Result = team.Stands
 	}
 }

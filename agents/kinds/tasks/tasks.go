@@ -15,7 +15,7 @@ func init() {
 		State: state{}, Events: map[string]engine.Event{"narrowed": narrowed{}}, Observe: observe,
 		Steps: []engine.Hooks{
 			{Sight: seeOwnTasks},
-			{For: func(step team.Step) bool { return step.ForEach != nil }, Begin: shareOut, Advance: join, Hear: tellTasks},
+			{For: func(step team.Step) bool { return step.ForEach != nil }, MustWait: hasTaskAtFiles, Begin: shareOut, Advance: join, Hear: tellTasks},
 			{
 				For:        func(step team.Step) bool { return step.Task != nil },
 				IsUnwanted: isUnwanted, MustWait: mustWait, Call: nameTask, PushedBack: narrow, IsUnseen: isByOtherTask, Owner: otherOwner, Finished: changeWhole,

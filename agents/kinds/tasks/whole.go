@@ -37,6 +37,11 @@ func shareOut(st *engine.Stepper, step team.Step, isRerun bool) bool {
 		return false
 	}
 	tasks, earlier := tasksOf(st.State, step), st.Team
+	for _, task := range earlier.TasksOf(step.Name) {
+		if st.Steps[task.Name].Phase != engine.Idle { // the human has set it to work again
+			st.Drop(task)
+		}
+	}
 	if len(tasks) < 2 || len(tasks) > team.MaxTasks {
 		if len(earlier.TasksOf(step.Name)) > 0 {
 			st.Emit(engine.TeamSet{Team: earlier.WithoutTasks(step.Name)})
@@ -72,21 +77,25 @@ func join(st *engine.Stepper, step team.Step) {
 	}
 	tasks := st.Team.TasksOf(step.Name)
 	isUnfinished := func(task team.Step) bool { return !st.Steps[task.Name].IsAtRest() || st.NeedsRun(task) }
-	touchesFiles := func(task team.Step) bool {
-		phase := st.Steps[task.Name].Phase
-		return phase.Writes() || phase == engine.Running || phase == engine.Using
-	}
 	switch {
 	case !st.IsOutdated(step):
 		if !slices.ContainsFunc(tasks, isUnfinished) && st.NeedsSettled(step) {
 			st.Emit(engine.StepDone{Step: step.Name})
 		}
-	case !slices.ContainsFunc(tasks, touchesFiles):
+	case !hasTaskAtFiles(st.State, step):
 		for _, task := range tasks {
 			st.Drop(task)
 		}
 		st.Emit(engine.PhaseEntered{Step: step.Name, Phase: engine.Idle})
 	}
+}
+
+// hasTaskAtFiles reports whether a task is in the midst of something that cannot be dropped.
+func hasTaskAtFiles(s *engine.State, step team.Step) bool {
+	return slices.ContainsFunc(s.Team.TasksOf(step.Name), func(task team.Step) bool {
+		phase := s.Steps[task.Name].Phase
+		return phase.Writes() || phase == engine.Running || phase == engine.Using
+	})
 }
 
 // tellTasks gives a message for a role to all its copies.
