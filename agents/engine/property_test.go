@@ -45,7 +45,7 @@ func newSimulation(t *rapid.T, played *team.Team) *simulation {
 	rules := engine.Rules{Mode: rapid.SampledFrom(engine.Modes).Draw(t, "mode"), DraftAhead: rapid.Bool().Draw(t, "drafts ahead")}
 	state, events := engine.New(played, rules)
 	s := &simulation{t: t, state: state, replayed: &engine.State{}, disk: map[string]string{}, history: map[int][]engine.Event{}}
-	s.proved, s.isRed = map[string]bool{}, s.rarely("has a wrong test")
+	s.proved, s.isRed = map[string]bool{}, rapid.IntRange(0, 3).Draw(t, "has a wrong test") == 1
 	s.store(events)
 	s.send(orders.Say{Text: "build it"})
 	return s
