@@ -81,7 +81,9 @@ func (ed *editor) runOutside() error {
 		return err
 	}
 	program := cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), "vi")
-	m.schedule(tea.ExecProcess(osexec.Command("sh", "-c", program+` "$1"`, "sh", path), func(err error) tea.Msg {
+	cmd := osexec.Command("sh", "-c", program+` "$1"`, "sh", path)
+	cmd.Stdin = os.Stdin // the terminal itself, and not the screen's reader of it
+	m.schedule(tea.ExecProcess(cmd, func(err error) tea.Msg {
 		defer os.RemoveAll(dir)
 		var edited []byte
 		if err == nil {

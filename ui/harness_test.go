@@ -194,8 +194,14 @@ func keys(words ...string) []tea.KeyPressMsg {
 	return presses
 }
 
+// enterKey is Enter in the kitty protocol. A plain one amid keys as fast as a test's is a line's end in a paste.
+const enterKey = "\x1b[13u"
+
 func (a *screen) press(words ...string) *screen {
 	for _, key := range keys(words...) {
+		if key.Code == tea.KeyEnter {
+			key.Text = enterKey
+		}
 		a.Key(uv.Key(key))
 	}
 	return a

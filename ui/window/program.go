@@ -9,6 +9,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
+	"github.com/charmbracelet/x/term"
 )
 
 // framesPerSecond bounds the delay of a key's echo. Bubble Tea stops its ticker while nothing changes.
@@ -17,6 +18,9 @@ const framesPerSecond = 120
 // Show runs a model on the terminal. To be told to end, by ctx or by a signal, is no error.
 func Show(ctx context.Context, m tea.Model) error {
 	options := []tea.ProgramOption{tea.WithContext(ctx), tea.WithFPS(framesPerSecond)}
+	if term.IsTerminal(os.Stdin.Fd()) {
+		options = append(options, tea.WithInput(&keyboard{File: os.Stdin}))
+	}
 	if os.Getenv("NO_COLOR") != "" { // the library takes only values that read as true
 		options = append(options, tea.WithColorProfile(colorprofile.ASCII))
 	}

@@ -79,7 +79,7 @@ func (d *desk) doesJob(job int) {
 	d.types("be brief\r").shows(specGate, fmt.Sprintf("Revision %d.", 2*job+1), "tab, then").types("\ta").shows(acceptance, "tab, then")
 	d.types(fmt.Sprintf("!seq 2000; echo end of $((%d))\r", job)).shows(fmt.Sprint("end of ", job), "tab, then").hides("esc stop")
 	d.pty.Resize(120+job%80, 40+job%10)
-	d.types("/theme " + []string{"dracula", "nord", "github"}[job%3] + "\r")
+	d.types("/theme " + []string{"dracula", "nord", "github"}[job%3] + "\x1b[13u") // an Enter that the next keys cannot make part of a paste
 	d.types(accept).shows(done).hides("esc stop")
 	if job%2 == 0 {
 		d.types("\x12").shows("restored.").types("\r").shows("y/n").types("y").shows("Rewound", acceptance, "tab, then").types(accept).shows(done).hides("esc stop")
