@@ -191,6 +191,10 @@ func (s *Sandbox) Unconfined(script string) (cmd *osexec.Cmd, cleanup func(), er
 	p := plan{Workspace: realPath(s.config.Workspace), Cache: realPath(s.config.Cache)}
 	env := hostVariables()
 	env["TERM"], env["PWD"] = terminalType, p.Workspace
+	// The run pane scrolls by itself, and a pager would leave only its last screen to search, copy or attach.
+	for _, name := range []string{"PAGER", "GIT_PAGER", "MANPAGER", "GH_PAGER", "SYSTEMD_PAGER", "AWS_PAGER", "BAT_PAGER", "DELTA_PAGER", "PSQL_PAGER"} {
+		env[name] = "cat"
+	}
 	shell, err := osexec.LookPath(cmp.Or(env["SHELL"], "/bin/sh"))
 	if err != nil {
 		return nil, nil, fmt.Errorf("set SHELL to a shell that exists: %w", err)
