@@ -27,6 +27,10 @@ func plainSchema(schema any) json.RawMessage {
 	for _, each := range append(alternatives, plain) {
 		maps.Copy(properties, as[object](as[object](each)["properties"]))
 	}
+	f.nodes = 0
+	for _, name := range slices.Sorted(maps.Keys(properties)) {
+		properties[name] = f.typed(as[object](properties[name]))
+	}
 	top := object{"type": "object", "properties": properties}
 	if required, has := plain["required"]; has {
 		top["required"] = required
@@ -37,8 +41,8 @@ func plainSchema(schema any) json.RawMessage {
 
 // as returns a value if it has that type, and otherwise the zero value.
 func as[T any](value any) T {
-	typed, _ := value.(T)
-	return typed
+	known, _ := value.(T)
+	return known
 }
 
 type flattener struct {
@@ -62,9 +66,6 @@ func (f *flattener) flatten(node object) object {
 	merge(plain, f.alternatives(node))
 	merge(plain, f.own(node))
 
-	if plain["type"] == "array" && plain["items"] == nil {
-		plain["items"] = object{}
-	}
 	properties := as[object](plain["properties"])
 	required := slices.DeleteFunc(as[[]any](plain["required"]), func(name any) bool { return properties[as[string](name)] == nil })
 	if plain["required"] = required; len(required) == 0 {
@@ -133,10 +134,107 @@ func (f *flattener) own(node object) object {
 	if slices.ContainsFunc(values, func(value any) bool { return as[string](value) == "" }) {
 		list, _ := json.Marshal(values)
 		plain["description"] = strings.TrimSpace(as[string](node["description"]) + " One of " + string(list) + ".")
+		if node["type"] == nil {
+			plain["type"] = typeOf(values[0])
+		}
 	} else if len(values) > 0 {
 		plain["type"], plain["enum"] = "string", values
 	}
 	return plain
+}
+
+// keywordsOf lists the keywords that belong to each type.
+var keywordsOf = []struct{ kind, keywords string }{
+	{"object", "properties required"}, {"array", "items minItems maxItems"}, {"number", "minimum maximum"}, {"string", "minLength maxLength"},
+}
+
+var anyValue = []any{
+	object{"type": "string"}, object{"type": "number"}, object{"type": "boolean"}, object{"type": "object"},
+	object{"type": "array", "items": object{"type": "string"}},
+}
+
+// typed gives every node of a flat schema either a type, with only that type's keywords, or else alternatives
+// alone. Gemini and Moonshot refuse a whole request for a node without a type, or for keywords beside anyOf.
+func (f *flattener) typed(node object) object {
+	if f.nodes++; f.nodes > maxSchemaNodes { // Alternatives multiply what stood beside them.
+		return object{"type": "object"}
+	}
+	if options, has := node["anyOf"].([]any); has {
+		return object{"anyOf": f.spread(node, options)}
+	}
+	node = maps.Clone(node)
+	for _, each := range keywordsOf {
+		for keyword := range strings.FieldsSeq(each.keywords) {
+			if node[keyword] != nil && node["type"] == nil {
+				node["type"] = each.kind
+			}
+			if isNumber := node["type"] == "integer" && each.kind == "number"; node["type"] != each.kind && !isNumber {
+				delete(node, keyword)
+			}
+		}
+	}
+	if node["type"] == nil && node["default"] != nil {
+		node["type"] = typeOf(node["default"])
+	}
+	switch node["type"] {
+	case nil: // Any value will do, and a type would rule most of them out.
+		return object{"anyOf": f.spread(node, anyValue)}
+	case "array":
+		items := object{}
+		maps.Copy(items, as[object](node["items"]))
+		node["items"] = f.typed(items)
+	case "object":
+		if properties, has := node["properties"].(object); has {
+			properties = maps.Clone(properties)
+			for _, name := range slices.Sorted(maps.Keys(properties)) {
+				properties[name] = f.typed(as[object](properties[name]))
+			}
+			node["properties"] = properties
+		}
+	}
+	if node["type"] != "string" {
+		delete(node, "enum")
+	}
+	return node
+}
+
+// spread moves what a node says into its alternatives. Only the first gets the description, which may be long.
+func (f *flattener) spread(node object, options []any) (all []any) {
+	for i, option := range options {
+		each := maps.Clone(node)
+		delete(each, "anyOf")
+		if i > 0 {
+			delete(each, "description")
+		}
+		if properties, has := each["properties"].(object); has {
+			each["properties"] = maps.Clone(properties)
+		}
+		each["required"] = slices.Clone(as[[]any](each["required"]))
+		merge(each, as[object](option))
+		if len(as[[]any](each["required"])) == 0 {
+			delete(each, "required")
+		}
+		if each = f.typed(each); each["anyOf"] != nil {
+			all = append(all, as[[]any](each["anyOf"])...)
+		} else {
+			all = append(all, each)
+		}
+	}
+	return all
+}
+
+func typeOf(value any) string {
+	switch value.(type) {
+	case bool:
+		return "boolean"
+	case float64:
+		return "number"
+	case []any:
+		return "array"
+	case object:
+		return "object"
+	}
+	return "string"
 }
 
 // merge adds one flat schema to another.

@@ -36,7 +36,15 @@ func TestSchemasBecomePlain(t *testing.T) {
 		{`{"type": "integer", "enum": [1, 2]}`, `{"description":"One of [1,2].","type":"integer"}`},
 		{`{"type": ["array", "null"], "items": {"type": "string", "format": "uri"}}`, `{"items":{"type":"string"},"type":"array"}`},
 		{`{"oneOf": [{"type": "string"}, {"type": "number"}, {"type": "null"}]}`, `{"anyOf":[{"type":"string"},{"type":"number"}]}`},
-		{`{"allOf": [{"properties": {"const": true}}, {"properties": {"b": {}}}], "required": ["b", "gone"]}`, `{"properties":{"b":{},"const":{}},"required":["b"]}`},
+		{`{"allOf": [{"properties": {"const": {"type": "boolean"}}}, {"properties": {"b": {"default": 1}}}], "required": ["b", "gone"]}`,
+			`{"properties":{"b":{"default":1,"type":"number"},"const":{"type":"boolean"}},"required":["b"],"type":"object"}`},
+		{`{"enum": [1, 2]}`, `{"description":"One of [1,2].","type":"number"}`},
+		{`{"type": ["string", "array"], "items": {"type": "string"}, "description": "d"}`,
+			`{"anyOf":[{"description":"d","type":"string"},{"items":{"type":"string"},"type":"array"}]}`},
+		{`{"type": "object", "properties": {"a": {"type": "string"}}, "anyOf": [{"minLength": 1}, {"properties": {"b": {"maximum": 2}}, "required": ["b"]}]}`,
+			`{"anyOf":[{"properties":{"a":{"type":"string"}},"type":"object"},` +
+				`{"properties":{"a":{"type":"string"},"b":{"maximum":2,"type":"number"}},"required":["b"],"type":"object"}]}`},
+		{`true`, `{"anyOf":[{"type":"string"},{"type":"number"},{"type":"boolean"},{"type":"object"},{"items":{"type":"string"},"type":"array"}]}`},
 		{`{"$ref": "#/$defs/Tree"}`, `{"items":{"items":{"type":"object"},"type":"array"},"type":"array"}`},
 	} {
 		var schema any

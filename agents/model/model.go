@@ -36,6 +36,8 @@ type Message struct {
 	// ReasoningItems, which are encrypted, and Phase are what the Responses API wants back.
 	ReasoningItems []json.RawMessage `json:"reasoning_items,omitempty"`
 	Phase          string            `json:"phase,omitempty"`
+	// Withheld names earlier tool results that the origin's content filter refused. It does not get them again.
+	Withheld []string `json:"withheld,omitempty"`
 }
 
 // ToolCall is a model's request to use a tool.

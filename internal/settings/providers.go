@@ -31,7 +31,7 @@ type Provider struct {
 type Quirks struct {
 	// CompletionTokens names the output limit max_completion_tokens.
 	CompletionTokens bool
-	// OutputLimit is sent when the user sets none.
+	// OutputLimit is sent when the user sets none, unless the model or its window allows less.
 	OutputLimit int
 	// PadReasoning demands a reasoning_content on every assistant message.
 	PadReasoning bool
@@ -39,11 +39,13 @@ type Quirks struct {
 	StandInSignature string
 	// Responses matches the models that need the Responses API, and CacheControl those that cache only when asked.
 	Responses, CacheControl string
+	// CacheKey says that prompt_cache_key helps requests to reach the same cache.
+	CacheKey bool
 	// ReportsCost says that usage holds the price paid.
 	ReportsCost bool
-	// Overflow matches errors about a full window. Final matches those that waiting
-	// does not cure, unless Passing matches too. Gateways relay these words, so they count everywhere.
-	Overflow, Final, Passing string
+	// Overflow matches errors about a full window, and Filtered those of a content filter. Final matches those that
+	// waiting does not cure, unless Passing matches too. Gateways relay these words, so they count everywhere.
+	Overflow, Filtered, Final, Passing string
 	// Truncates drops old messages in silence, and EmptyOnOverflow answers with nothing.
 	Truncates, EmptyOnOverflow bool
 	// WindowPath, from the server's root, tells the window that a model is loaded with.
@@ -61,13 +63,14 @@ var (
 	deepSeek = Provider{
 		Name: "DeepSeek", ID: "deepseek", BaseURL: "https://api.deepseek.com", Model: "deepseek-flash", Catalogue: "deepseek",
 		addressVariable: "DEEPSEEK_BASE_URL", keyVariable: "DEEPSEEK_API_KEY", modelPrefix: "deepseek-",
-		Quirks: Quirks{PadReasoning: true, Overflow: `context length`},
+		Quirks: Quirks{PadReasoning: true, OutputLimit: 256000, Overflow: `context length`, Filtered: `content exists risk`},
 	}
 	openAI = Provider{
 		Name: "OpenAI", ID: "openai", BaseURL: "https://api.openai.com/v1", Model: "gpt-5.5", Catalogue: "openai",
 		addressVariable: "OPENAI_BASE_URL", keyVariable: "OPENAI_API_KEY", modelPrefix: "gpt-",
 		Quirks: Quirks{
-			CompletionTokens: true, Responses: responsesModels, Overflow: `context_length|context window`,
+			CompletionTokens: true, CacheKey: true, Responses: responsesModels,
+			Overflow: `context_length|context window`, Filtered: `content_policy_violation|violating our usage polic`,
 			Final: `"type":\s*"insufficient_quota"|"code":\s*"insufficient_quota"|credit_balance_exhausted|` +
 				`spend_limit_exceeded|organization_usage_limit_exceeded`,
 		},
@@ -78,14 +81,17 @@ var (
 		path: "/compatible-mode/v1", modelPrefix: "qwen",
 		// A mere rate limit has the type of OpenAI's billing error here.
 		Quirks: Quirks{
-			Overflow: `range of input length`, Final: `arrearage`,
+			Overflow: `range of input length`, Filtered: `data_?inspection_?failed|may contain inappropriate content`, Final: `arrearage`,
 			Passing: `allocated quota|insufficient_quota.*(alibabacloud|aliyun)|(alibabacloud|aliyun).*insufficient_quota`,
 		},
 	}
 	moonshot = Provider{
 		Name: "Moonshot", ID: "moonshot", BaseURL: "https://api.moonshot.ai/v1", Model: "kimi-k3", Catalogue: "moonshot",
 		addressVariable: "MOONSHOT_BASE_URL", keyVariable: "MOONSHOT_API_KEY", path: "/v1", modelPrefix: "kimi-",
-		Quirks: Quirks{CompletionTokens: true, PadReasoning: true, Overflow: `exceeded model token limit`, Final: `exceeded_current_quota_error`},
+		Quirks: Quirks{
+			CompletionTokens: true, PadReasoning: true,
+			Overflow: `exceeded model token limit`, Filtered: `considered high risk`, Final: `exceeded_current_quota_error`,
+		},
 	}
 
 	// presets has one entry for each ID. With several keys and no model, the earliest wins.
@@ -96,8 +102,8 @@ var (
 			Name: "Anthropic", ID: "anthropic", BaseURL: "https://api.anthropic.com/v1", Model: "claude-sonnet-5-5", Catalogue: "anthropic",
 			addressVariable: "ANTHROPIC_BASE_URL", keyVariable: "ANTHROPIC_API_KEY", path: "/v1", modelPrefix: "claude-",
 			Quirks: Quirks{
-				OutputLimit: 32000, AnthropicList: true,
-				Overflow: `prompt is too long`, Final: `spend_limit_reached|credit balance is too low`,
+				OutputLimit: 128000, AnthropicList: true,
+				Overflow: `prompt is too long|exceed context limit`, Filtered: `content filtering policy`, Final: `spend_limit_reached|credit balance is too low`,
 			},
 		},
 		{
@@ -111,14 +117,14 @@ var (
 		{
 			Name: "OpenRouter", ID: "openrouter", BaseURL: "https://openrouter.ai/api/v1", Model: "deepseek/deepseek-v4-pro",
 			Catalogue: "openrouter", addressVariable: "OPENROUTER_BASE_URL", keyVariable: "OPENROUTER_API_KEY", path: "/api/v1",
-			Quirks: Quirks{CacheControl: `^anthropic/`, ReportsCost: true},
+			Quirks: Quirks{CacheControl: `^anthropic/`, ReportsCost: true, Filtered: `requires moderation`},
 		},
 		qwen,
 		moonshot,
 		{
 			// Anyone can own an address under Azure's domain, and a deployment's name says nothing of its price.
 			Name: "Azure OpenAI", ID: "azure", addressVariable: "AZURE_OPENAI_BASE_URL", keyVariable: "AZURE_OPENAI_API_KEY", path: "/openai/v1",
-			Quirks: Quirks{CompletionTokens: true, Responses: responsesModels},
+			Quirks: Quirks{CompletionTokens: true, Responses: responsesModels, Filtered: `"content_filter"`},
 		},
 		{
 			Name: "Ollama", ID: "ollama", BaseURL: "http://localhost:11434/v1", Local: true,

@@ -15,7 +15,7 @@ import (
 )
 
 type protocol struct {
-	noTools, noStreamOptions bool
+	noStreamOptions bool
 	// padReasoning gives every assistant message a reasoning_content, as DeepSeek demands.
 	padReasoning bool
 	// noReasoning keeps reasoning from a server that writes it but will not read it.
@@ -23,8 +23,8 @@ type protocol struct {
 	// effortNone switches reasoning off, for a model that calls tools only then.
 	effortNone bool
 	// completionTokens sends the limit as max_completion_tokens.
-	completionTokens bool
-	cacheControl     bool
+	completionTokens       bool
+	cacheControl, cacheKey bool
 	// standIn replaces the signature of a call that has none from this model.
 	standIn string
 }
@@ -33,7 +33,7 @@ type protocol struct {
 func New(q settings.Quirks, model string) wire.Protocol {
 	return protocol{
 		padReasoning: q.PadReasoning, completionTokens: q.CompletionTokens,
-		cacheControl: wire.Matches(q.CacheControl, model), standIn: q.StandInSignature,
+		cacheKey: q.CacheKey, cacheControl: wire.Matches(q.CacheControl, model), standIn: q.StandInSignature,
 	}
 }
 
@@ -69,10 +69,7 @@ func (b bodySender) Do(empty *http.Request) (*http.Response, error) {
 	return b.server.Do(request)
 }
 
-const (
-	aboutTools     = `\btools\b|tool[ _-]?(use|choice|calling)\b|function[ _-]calling`
-	wantsReasoning = `reasoning_content.*(passed back|missing)|missing.*reasoning_content`
-)
+const wantsReasoning = `reasoning_content.*(passed back|missing)|missing.*reasoning_content`
 
 func (p protocol) Adapt(refusal string, r wire.Request) (wire.Protocol, bool) {
 	next, said := p, strings.ToLower(refusal)
@@ -87,8 +84,8 @@ func (p protocol) Adapt(refusal string, r wire.Request) (wire.Protocol, bool) {
 		next.effortNone = true
 	case strings.Contains(said, "cache_control"):
 		next.cacheControl = false
-	case wire.Matches(aboutTools, said) && len(r.Offered()) > 0:
-		next.noTools = true
+	case strings.Contains(said, "prompt_cache_key"):
+		next.cacheKey = false
 	case strings.Contains(said, "reasoning") && !strings.Contains(said, "effort"):
 		next.noReasoning = true
 	}

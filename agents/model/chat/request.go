@@ -15,6 +15,7 @@ type request struct {
 	Messages []message `json:"messages"`
 	openai.ChatCompletionRequest
 	CacheControl json.RawMessage `json:"cache_control,omitempty"`
+	CacheKey     string          `json:"prompt_cache_key,omitempty"`
 }
 
 // message replaces the library's, which drops empty content and encodes itself, so that it cannot be extended.
@@ -40,7 +41,6 @@ const (
 )
 
 func (p protocol) request(r wire.Request) request {
-	r.NoTools = r.NoTools || p.noTools
 	var body request
 	body.Model, body.Stream, body.ReasoningEffort = r.Model, true, r.Effort
 	for _, m := range r.History() {
@@ -55,6 +55,9 @@ func (p protocol) request(r wire.Request) request {
 	}
 	if p.cacheControl {
 		body.CacheControl = json.RawMessage(`{"type":"ephemeral"}`)
+	}
+	if p.cacheKey {
+		body.CacheKey = r.CacheKey()
 	}
 	if !p.noStreamOptions {
 		body.StreamOptions = &openai.StreamOptions{IncludeUsage: true}
@@ -88,7 +91,7 @@ func (p protocol) message(m model.Message) message {
 		sent.Reasoning = m.Reasoning
 	}
 	if p.padReasoning {
-		sent.ReasoningContent = cmp.Or(sent.ReasoningContent, " ")
+		sent.ReasoningContent = cmp.Or(m.Reasoning, " ")
 	}
 	return sent
 }

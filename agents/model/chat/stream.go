@@ -2,7 +2,6 @@ package chat
 
 import (
 	"cmp"
-	"fmt"
 
 	openai "github.com/sashabaranov/go-openai"
 
@@ -41,6 +40,9 @@ func (s *stream) Next() (wire.Piece, error) {
 	}
 	choice := &c.Choices[0]
 	s.usage = cmp.Or(choice.Usage, s.usage)
+	if choice.FinishReason == openai.FinishReasonNull {
+		choice.FinishReason = ""
+	}
 	s.finishReason = cmp.Or(s.finishReason, choice.FinishReason)
 
 	change := cmp.Or(choice.Message, &choice.Delta)
@@ -59,15 +61,11 @@ func (s *stream) Next() (wire.Piece, error) {
 }
 
 func (s *stream) Finish() (wire.Ending, error) {
-	ending := wire.Ending{Message: model.Message{ReasoningField: s.reasoningField, ReasoningDetails: s.details.encoded()}}
-	switch s.finishReason {
-	case openai.FinishReasonContentFilter:
-		return wire.Ending{}, wire.ErrFiltered
-	case "error", "abort", "aborted", "insufficient_system_resource":
-		return wire.Ending{}, fmt.Errorf("it ended with the finish reason %s", s.finishReason)
-	case openai.FinishReasonLength, "model_length":
-		ending.Cut = true
+	cut, err := wire.Finish(string(s.finishReason))
+	if err != nil {
+		return wire.Ending{}, err
 	}
+	ending := wire.Ending{Cut: cut, Message: model.Message{ReasoningField: s.reasoningField, ReasoningDetails: s.details.encoded()}}
 	if u := s.usage; u != nil {
 		ending.Usage = &wire.Usage{
 			Input: u.PromptTokens, Written: u.Details.Written, Cost: u.Cost,

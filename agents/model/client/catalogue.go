@@ -17,12 +17,14 @@ import (
 
 // A listing is a model's window, and its prices in US dollars for a million tokens.
 type listing struct {
-	Window int
+	// Limit is the most that it can write in one reply, or 0 if that is unknown.
+	Window, Limit int
+	Images        bool
 	// Written is the price of input that goes into the cache, or 0 if that is Input.
 	Cached, Input, Written, Output float64
 
-	priced, images bool
-	peak           *peak
+	priced bool
+	peak   *peak
 }
 
 // peak says when a provider's listed prices hold, and what share of them other hours cost.
@@ -37,9 +39,7 @@ type peak struct {
 var modelsJSON []byte
 
 type providerListings struct {
-	Peak *peak
-	// Images says that all of these models accept them.
-	Images bool
+	Peak   *peak
 	Models map[string]listing
 }
 
@@ -60,7 +60,7 @@ func published(catalogue, model string) listing {
 	}
 	ours := ourListings()[catalogue]
 	if l, known := ours.Models[model]; known {
-		l.priced, l.peak, l.images = true, ours.Peak, ours.Images
+		l.priced, l.peak = true, ours.Peak
 		return l
 	}
 	for _, provider := range catwalkListings() {
@@ -78,7 +78,7 @@ func fromCatwalk(m catwalk.Model) listing {
 	l := listing{
 		Window: int(m.ContextWindow), Cached: m.CostPer1MIn, Input: m.CostPer1MIn, Output: m.CostPer1MOut,
 		Written: max(m.CostPer1MInCached, m.CostPer1MIn), priced: m.CostPer1MIn > 0 && m.CostPer1MOut > 0,
-		images: m.SupportsImages,
+		Images: m.SupportsImages, Limit: int(m.DefaultMaxTokens),
 	}
 	// Rows differ in which field holds the price of a cache hit.
 	for _, price := range []float64{m.CostPer1MInCached, m.CostPer1MOutCached} {
@@ -92,9 +92,9 @@ func fromCatwalk(m catwalk.Model) listing {
 // with puts what the user has set in place of what is published.
 func (l listing) with(set settings.ModelFacts) listing {
 	if set.Input != nil && set.Output != nil {
-		l = listing{Window: l.Window, images: l.images, Cached: *cmp.Or(set.Cached, set.Input), Input: *set.Input, Output: *set.Output, priced: true}
+		l = listing{Window: l.Window, Limit: l.Limit, Images: l.Images, Cached: *cmp.Or(set.Cached, set.Input), Input: *set.Input, Output: *set.Output, priced: true}
 	}
-	l.Window, l.images = cmp.Or(set.Window, l.Window), *cmp.Or(set.Images, &l.images)
+	l.Window, l.Images = cmp.Or(set.Window, l.Window), *cmp.Or(set.Images, &l.Images)
 	return l
 }
 

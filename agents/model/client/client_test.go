@@ -88,7 +88,7 @@ func TestOneConversationMovesBetweenProviders(t *testing.T) {
 		{"deepseek-v4-pro", "deepseek", `"reasoning_content":"Hm"`},
 		{"qwen:7b", "deepseek", `"model":"qwen:7b"`},
 		{"ollama:qwen3:8b", "ollama", `"model":"qwen3:8b"`},
-		{"Anthropic:claude-opus-5", "anthropic", `"max_tokens":32000`},
+		{"Anthropic:claude-opus-5", "anthropic", `"max_tokens":128000`},
 		{"gemini:", "gemini", "skip_thought_signature_validator"},
 		{"openrouter:anthropic/claude-sonnet-5", "openrouter", `"cache_control":{"type":"ephemeral"}`},
 		{"moonshot:kimi-k3", "moonshot", `"reasoning_content":" "`},

@@ -21,16 +21,18 @@ var protocols = []func(q settings.Quirks, model string) wire.Protocol{
 // A dialect is the form of request that a server takes for one model. Copies share nothing that changes.
 type dialect struct {
 	// protocols are those that the server may have, and inUse is an index into them.
-	protocols []wire.Protocol
-	inUse     int
-	images    bool
+	protocols     []wire.Protocol
+	inUse         int
+	tools, images bool
+	limit         outputLimit
 }
 
-func newDialect(q settings.Quirks, name string, images bool) dialect {
-	if _, deepSeek := ourListings()["deepseek"].Models[name]; deepSeek {
-		q.PadReasoning = true // Gateways pass DeepSeek's demand on.
-	}
-	d := dialect{images: images}
+// deepSeekModel finds DeepSeek's thinking models under the names that gateways give them.
+const deepSeekModel = `(^|[/.])deepseek-(flash|pro|v[4-9])`
+
+func newDialect(q settings.Quirks, name string, l listing) dialect {
+	q.PadReasoning = q.PadReasoning || wire.Matches(deepSeekModel, name) // Gateways pass DeepSeek's demand on.
+	d := dialect{tools: true, images: l.Images, limit: newOutputLimit(q.OutputLimit, l)}
 	for _, newProtocol := range protocols {
 		d.protocols = append(d.protocols, newProtocol(q, name))
 	}
@@ -44,13 +46,24 @@ func (d *dialect) firstWanted(refusal string) int {
 	return slices.IndexFunc(d.protocols, func(p wire.Protocol) bool { return p.Wanted(refusal) })
 }
 
-const aboutImages = `image|\bvision|multi-?modal`
+const (
+	aboutImages = `image|\bvision|multi-?modal`
+	// lacksTools says that the model or server has no tools at all, and not that one call or tool is wrong.
+	lacksTools = `(not|n't|no endpoints found that) supports? (the )?\W?` + toolUse +
+		`|` + toolUse + `\W? (param(eter)? )?((is|are) )?(currently )?(not (yet )?(supported|enabled|allowed|available)|unsupported|requires --)` +
+		`|(unsupported|unknown|unrecognized)[a-z ]*\W+tools([^.[]|\.?$)|"tools"\].*not permitted|不支持\s*(工具|函数|tool|function)`
+	toolUse = `(tools|tool[ _-]?(use|choice|call(ing|s)?)|function[ _-]?call(ing|s)?)`
+)
 
 // adapt changes the dialect if err refuses a part of the request that can be
-// changed, and reports whether it did. Each change happens at most once.
+// changed, and reports whether it did. No change is undone, so they come to an end.
 func (d *dialect) adapt(err error, r wire.Request) bool {
 	refusal, ok := errors.AsType[*wire.Refusal](err)
-	if !ok || !aboutRequest(refusal) {
+	if !ok {
+		return false
+	}
+	lower, canLower := d.limit.lowered(refusal, r)
+	if !canLower && !aboutRequest(refusal) {
 		return false
 	}
 	sentImages := d.images && slices.ContainsFunc(r.Messages, func(m model.Message) bool { return m.Role == model.User && len(m.Images) > 0 })
@@ -64,9 +77,13 @@ func (d *dialect) adapt(err error, r wire.Request) bool {
 		d.inUse = wanted
 	case canAdapt:
 		d.protocols[d.inUse] = adapted
+	case canLower:
+		d.limit = lower
 	case lacksPath(refusal) && d.inUse < len(d.protocols)-1:
 		d.protocols = slices.Delete(d.protocols, d.inUse, d.inUse+1)
 		d.inUse = d.firstWanted("")
+	case len(r.Offered()) > 0 && wire.Matches(lacksTools, refusal.Message):
+		d.tools = false
 	case sentImages && refusal.Status < http.StatusInternalServerError:
 		d.images = false // A server that takes only text may just say that the content has the wrong type.
 	default:

@@ -75,6 +75,7 @@ const (
 	checkServer  = "check that the server is running, and that the address and your network are right"
 	checkAddress = "check the base URL, which on most servers ends in /v1"
 	largerWindow = "use a model or server setting with a larger window, or start a new session with a smaller request"
+	avoidFilter  = "rewind to before the text that it objects to, reword the request, or use another provider's model"
 	tryLater     = "try again later, or look at the server's log or status page"
 )
 
@@ -98,7 +99,7 @@ func (c *link) classify(err error) failure {
 	case errors.Is(err, errSilent):
 		return failure{what: address + " sent nothing for " + span(c.limits.silence), advice: tryLater, brief: "no answer", tries: 2}
 	case errors.Is(err, wire.ErrFiltered):
-		return failure{what: address + " stopped the reply with its content filter", advice: "reword the request, or use another model"}
+		return failure{what: address + " stopped the reply with its content filter", advice: avoidFilter}
 	case errors.Is(err, wire.ErrNotAStream):
 		return failure{what: address + " answered with a web page or text, not as a model server", advice: checkAddress, cause: BadAddress}
 	case errors.Is(err, bufio.ErrTooLong):
@@ -148,6 +149,10 @@ func (c *link) classifyRefusal(e *wire.Refusal) failure {
 		}
 	case isUnpaid(e):
 		return failure{what: "says that the account is out of credit or quota", advice: "add credit, or put another key in " + keySource, cause: NoCredit}
+	case isFiltered(e):
+		return failure{what: "refused the conversation with its content filter", advice: avoidFilter}
+	case status/100 == 4 && wire.Matches(aboutSchema, e.Message):
+		return failure{what: "refused a tool's schema", advice: "take that tool, or its MCP server, out of the role's tools, or use another model"}
 	case status == http.StatusUnauthorized && c.endpoint.Key == "":
 		return failure{what: "needs a key", advice: "put one in " + keySource, cause: BadKey}
 	case status == http.StatusUnauthorized || status == http.StatusBadRequest && wire.Matches(aboutKey, e.Message):

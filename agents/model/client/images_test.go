@@ -126,9 +126,11 @@ func TestWhichModelsAcceptImages(t *testing.T) {
 		{"openai", "gpt-5.6-sol", settings.ModelFacts{Input: new(1.0), Output: new(1.0)}, true},
 		{"openai", "gpt-5.5", settings.ModelFacts{Images: new(false)}, false},
 		{"deepseek", "deepseek-v4-pro", settings.ModelFacts{}, false},
+		{"deepseek", "deepseek-flash", settings.ModelFacts{}, true},
+		{"alibaba-singapore", "qwen3.8-flash", settings.ModelFacts{}, true},
 		{"", "gpt-5.5", settings.ModelFacts{}, false},
 	} {
-		if got := published(c.catalogue, c.model).with(c.set).images; got != c.want {
+		if got := published(c.catalogue, c.model).with(c.set).Images; got != c.want {
 			t.Errorf("%+v: got %v", c, got)
 		}
 	}

@@ -81,19 +81,23 @@ func (c *link) complete(ctx context.Context, r model.Request, progress func(mode
 	}
 	known := c.dialectOf(r.Model)
 	d, adapted := known, false
-	request := wire.Request{
-		Request: r, Origin: c.origin, NoTools: c.endpoint.NoTools,
-		Limit: cmp.Or(c.endpoint.MaxTokens, c.endpoint.Preset.OutputLimit), Effort: c.endpoint.ReasoningEffort,
+	request := wire.Request{Request: r, Origin: c.origin, Effort: c.endpoint.ReasoningEffort}
+	if c.endpoint.MaxTokens > 0 {
+		d.limit = outputLimit{} // The user's limit is sent as it is.
 	}
 	var reply model.Reply
 	err = c.retry(ctx, report, func() error {
 		for {
-			request.NoImages = !d.images
+			request.NoTools, request.NoImages = c.endpoint.NoTools || !d.tools, !d.images
+			request.Limit = cmp.Or(c.endpoint.MaxTokens, d.limit.of(r))
 			reply, err = c.stream(ctx, d.protocol(), request, report)
-			if !d.adapt(err, request) {
+			switch {
+			case withhold(err, &request):
+			case d.adapt(err, request):
+				adapted = true
+			default:
 				return err
 			}
-			adapted = true
 		}
 	})
 	if err == nil {
@@ -106,16 +110,31 @@ func (c *link) complete(ctx context.Context, r model.Request, progress func(mode
 	if err != nil {
 		return model.Reply{}, err
 	}
-	if known.images && !d.images {
-		report.send(model.Progress{Warning: c.endpoint.Host() + " refused the images, so " + r.Model + " gets only text until teamtui exits"})
+	c.warnOfLosses(known, d, request, report)
+	if reply.Cut {
+		d.limit = d.limit.raised()
 	}
 	// Only a dialect that worked is kept, so one odd refusal cannot switch tools off for good.
-	if adapted {
+	if adapted || reply.Cut {
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		c.dialects[r.Model] = d
 	}
 	return reply, nil
+}
+
+// warnOfLosses tells the human what the model must do without, for a request to have passed.
+func (c *link) warnOfLosses(before, after dialect, r wire.Request, report *reporter) {
+	host := c.endpoint.Host()
+	if before.images && !after.images {
+		report.send(model.Progress{Warning: host + " refused the images, so " + r.Model + " gets only text until teamtui exits"})
+	}
+	if before.tools && !after.tools {
+		report.send(model.Progress{Warning: host + " takes no tools for " + r.Model + ", so it works without them until teamtui exits"})
+	}
+	if len(r.Withheld) > 0 {
+		report.send(model.Progress{Warning: fmt.Sprintf("%s refused the conversation with its content filter, so the newest tool results are left out of it: %d", host, len(r.Withheld))})
+	}
 }
 
 func (c *link) dialectOf(model string) dialect {
@@ -124,7 +143,7 @@ func (c *link) dialectOf(model string) dialect {
 	if d, known := c.dialects[model]; known {
 		return d
 	}
-	return newDialect(c.endpoint.Preset.Quirks, model, c.listing(model).images)
+	return newDialect(c.endpoint.Preset.Quirks, model, c.listing(model))
 }
 
 // retry runs try until it succeeds, fails for good, or has used up its tries.

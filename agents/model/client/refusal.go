@@ -41,9 +41,16 @@ func isUnpaid(e *wire.Refusal) bool {
 	return mentions(e, func(q settings.Quirks) string { return q.Final }) && !mentions(e, func(q settings.Quirks) string { return q.Passing })
 }
 
-// aboutRequest reports whether the server may have refused the form of the request.
+func isFiltered(e *wire.Refusal) bool {
+	return mentions(e, func(q settings.Quirks) string { return q.Filtered })
+}
+
+// aboutSchema is a refusal of one tool's description. The model can use tools, so they are not switched off.
+const aboutSchema = `function[._]declarations|function\.parameters|input_schema|invalid schema|\b(tool|function).*\bschema`
+
+// aboutRequest reports whether the server may have refused a part of the request that can be left out or changed.
 func aboutRequest(e *wire.Refusal) bool {
-	if e.InStream || isOverflow(e) {
+	if e.InStream || isOverflow(e) || isFiltered(e) || wire.Matches(aboutSchema, e.Message) {
 		return false
 	}
 	return lacksPath(e) || slices.Contains([]int{http.StatusBadRequest, http.StatusUnprocessableEntity, http.StatusInternalServerError}, e.Status)

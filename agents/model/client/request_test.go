@@ -179,10 +179,10 @@ func TestRefusedPartsAreDroppedAndRemembered(t *testing.T) {
 		})
 	}
 	t.Run("but not if that did not help", func(t *testing.T) {
-		refusal := status(400, "something about tools")
+		refusal := status(400, "tools are not supported")
 		r := newRig(t, refusal, refusal, okReply)
 		_, err := r.ask(t.Context())
-		wantError(t, err, "something about tools")
+		wantError(t, err, "tools are not supported")
 		r.reply(t)
 		r.wantSent(t, true, `"tools"`)
 	})

@@ -24,7 +24,7 @@ var thinkAndCall = scripted.Reply{Reasoning: "Hm", Text: "Look", Calls: []script
 
 func TestResponsesToolLoop(t *testing.T) {
 	r := responsesRig(t, thinkAndCall, okReply)
-	r.endpoint.MaxTokens, r.endpoint.ReasoningEffort = 99, "low"
+	r.endpoint.MaxTokens, r.endpoint.ReasoningEffort, r.endpoint.Preset.CacheKey = 99, "low", false
 	history := answered(t, r.reply(t).Message)
 	r.reply(t, history...)
 	const want = `{"include":["reasoning.encrypted_content"],"input":[` +

@@ -42,7 +42,7 @@ func (c *link) stream(ctx context.Context, protocol wire.Protocol, r wire.Reques
 		return model.Reply{}, err
 	}
 	reply := partial.finish(ending)
-	reply.Message.Origin, reply.Message.Model = r.Origin, r.Model
+	reply.Message.Origin, reply.Message.Model, reply.Message.Withheld = r.Origin, r.Model, r.Withheld
 	reply.Usage = c.listing(r.Model).usage(ending.Usage, time.Now())
 	return reply, nil
 }

@@ -20,11 +20,12 @@ type protocol struct {
 	noSummary bool
 	// noReasoning sends no earlier reasoning back.
 	noReasoning bool
+	cacheKey    bool
 }
 
 // New returns the protocol for a model at a provider with these quirks.
 func New(q settings.Quirks, name string) wire.Protocol {
-	return protocol{preset: wire.Matches(q.Responses, name)}
+	return protocol{preset: wire.Matches(q.Responses, name), cacheKey: q.CacheKey}
 }
 
 func (p protocol) Wanted(refusal string) bool {
@@ -36,6 +37,8 @@ func (p protocol) Adapt(refusal string, _ wire.Request) (wire.Protocol, bool) {
 	switch {
 	case strings.Contains(said, "summar") && !p.noSummary:
 		next.noSummary = true
+	case strings.Contains(said, "prompt_cache_key"):
+		next.cacheKey = false
 	case strings.Contains(said, "encrypted") || strings.Contains(said, "rs_"):
 		next.noReasoning = true // Another account's key sealed it.
 	}
@@ -47,6 +50,9 @@ func (p protocol) Open(ctx context.Context, server wire.Server, r wire.Request) 
 		Model: r.Model, Input: p.input(r.History()), Store: new(false), MaxOutputTokens: r.Limit,
 		Include:   []openai.ResponseInclude{openai.ResponseIncludeReasoningEncryptedContent},
 		Reasoning: &openai.ResponseReasoning{Effort: r.Effort},
+	}
+	if p.cacheKey {
+		request.PromptCacheKey = r.CacheKey()
 	}
 	if !p.noSummary {
 		request.Reasoning.Summary = "auto"

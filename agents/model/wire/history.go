@@ -13,15 +13,16 @@ import (
 // History returns the conversation in the order that the strictest servers need, with only the reasoning and
 // signatures that this model can read. A longer conversation keeps the shape of a shorter one, so prompt caches hit.
 func (r Request) History() []model.Message {
-	h := history{Request: r, ids: map[string]int{}}
+	h := history{Request: r, ids: map[string]int{}, withheld: r.AllWithheld()}
 	return h.shape(r.Messages)
 }
 
 type history struct {
 	Request
 	// ids counts the uses of each call's id.
-	ids map[string]int
-	out []model.Message
+	ids      map[string]int
+	withheld []string
+	out      []model.Message
 }
 
 func (h *history) shape(messages []model.Message) []model.Message {
@@ -56,7 +57,7 @@ func (h *history) addTurn(m model.Message, following []model.Message) {
 	for _, call := range m.ToolCalls {
 		output := "(interrupted: the call has no result)"
 		if i := slices.IndexFunc(following, func(f model.Message) bool { return f.Role == model.ToolResult && f.ToolCallID == call.ID }); i >= 0 {
-			output = cmp.Or(following[i].Content, "(no output)")
+			output = h.outputOf(following[i])
 			following = slices.Delete(following, i, i+1)
 		}
 		if h.NoTools {
@@ -64,6 +65,9 @@ func (h *history) addTurn(m model.Message, following []model.Message) {
 			turn.Content = strings.TrimSpace(fmt.Sprintf("%s\n(called %s %s)", turn.Content, call.Name, call.Arguments))
 			results = append(results, model.Message{Role: model.User, Content: "Result of " + call.Name + ":\n" + output})
 			continue
+		}
+		if m.Origin != "" && m.Origin != h.Origin {
+			call.ID = portableID(fmt.Sprint(len(h.ids), call.ID))
 		}
 		sent := model.ToolCall{ID: h.uniqueID(call.ID), Name: call.Name, Arguments: asObject(call.Arguments)}
 		if h.wrote(m) {
@@ -79,6 +83,13 @@ func (h *history) addTurn(m model.Message, following []model.Message) {
 	for _, other := range following {
 		h.add(h.asUser(other))
 	}
+}
+
+func (h *history) outputOf(result model.Message) string {
+	if len(h.withheld) > 0 && slices.Contains(h.withheld, Fingerprint(result)) {
+		return "(left out: the provider's content filter refused a request that held this result)"
+	}
+	return cmp.Or(result.Content, "(no output)")
 }
 
 func (h *history) asUser(m model.Message) model.Message {

@@ -5,8 +5,8 @@ package wire
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"regexp"
+	"slices"
 	"strings"
 
 	"teamtui/agents/model"
@@ -31,9 +31,6 @@ type Stream interface {
 	Finish() (Ending, error)
 	Close() error
 }
-
-// ErrFiltered means that the server's content filter stopped the reply.
-var ErrFiltered = errors.New("content filter")
 
 // A Piece extends a reply.
 type Piece struct {
@@ -78,6 +75,19 @@ type Request struct {
 	Effort string
 	// NoTools and NoImages say that the model takes none.
 	NoTools, NoImages bool
+	// Withheld holds the Fingerprint of each tool result to leave out, beside those that earlier replies name.
+	Withheld []string
+}
+
+// AllWithheld returns the Fingerprint of every tool result that this server must not get.
+func (r Request) AllWithheld() []string {
+	all := slices.Clone(r.Withheld)
+	for _, m := range r.Messages {
+		if m.Origin == r.Origin {
+			all = append(all, m.Withheld...)
+		}
+	}
+	return all
 }
 
 // Offered returns the tools to send. Each has a schema, since servers refuse a null one.

@@ -50,6 +50,12 @@ func newRefusal(status int, header http.Header, body []byte) *Refusal {
 	case map[string]any:
 		message, _ := value["message"].(string)
 		e.Message = cmp.Or(message, e.Message)
+		// OpenRouter says only that a provider failed, and passes that one's error on as text.
+		metadata, _ := value["metadata"].(map[string]any)
+		if upstream := asText(metadata["raw"]); upstream != "" {
+			cause := newRefusal(0, nil, []byte(upstream))
+			e.Message, e.Body = strings.TrimSuffix(e.Message+": "+cause.Message, ": "), e.Body+cause.Body
+		}
 		for _, name := range []string{"status_code", "code"} {
 			if code, _ := value[name].(float64); code >= 400 && code < 600 {
 				status = cmp.Or(status, int(code))
@@ -58,6 +64,15 @@ func newRefusal(status int, header http.Header, body []byte) *Refusal {
 	}
 	e.Status, e.RetryAfter = status, retryAfter(header, e.Body)
 	return e
+}
+
+// asText returns a string as it is, and any other value as JSON.
+func asText(value any) string {
+	if text, ok := value.(string); ok || value == nil {
+		return text
+	}
+	encoded, _ := json.Marshal(value) // It came from JSON.
+	return string(encoded)
 }
 
 var retryDelay = lazy.Regexp(`"retrydelay":\s*"([\d.]+s)"`)

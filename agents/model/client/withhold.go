@@ -1,0 +1,26 @@
+package client
+
+import (
+	"errors"
+	"slices"
+
+	"teamtui/agents/model"
+	"teamtui/agents/model/wire"
+)
+
+// withhold leaves more out of a request whose content was refused, and reports whether there was more.
+// A filter does not say which text it means, and would refuse the conversation for good. So the newest
+// tool results go, twice as many each time. The reply records them, and they stay out of later requests.
+func withhold(err error, r *wire.Request) bool {
+	refusal, ok := errors.AsType[*wire.Refusal](err)
+	if !ok || refusal.InStream || !isFiltered(refusal) {
+		return false
+	}
+	before, earlier := len(r.Withheld), r.AllWithheld()
+	for _, m := range slices.Backward(r.Messages) {
+		if m.Role == model.ToolResult && len(r.Withheld) < max(2*before, 1) && !slices.Contains(earlier, wire.Fingerprint(m)) {
+			r.Withheld = append(r.Withheld, wire.Fingerprint(m))
+		}
+	}
+	return len(r.Withheld) > before
+}
