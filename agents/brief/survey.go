@@ -3,8 +3,6 @@ package brief
 import (
 	"fmt"
 	"strings"
-
-	"teamtui/agents/reply"
 )
 
 // Survey is what a role is told of the workspace when a job starts.
@@ -36,11 +34,6 @@ func (s Survey) Text() string {
 func EmptyWorkspace(system string) string { return commandsRunOn(system) + " There are no files yet." }
 
 func commandsRunOn(system string) string { return fmt.Sprintf("Commands run in bash on %s.", system) }
-
-// ProjectInstructions quotes the project's file of instructions.
-func ProjectInstructions(content string) string {
-	return "The project's instructions:\n" + reply.Fence("markdown", content)
-}
 
 // WithDataProfile adds the profile of the data files to the instructions, which may be empty.
 func WithDataProfile(instructions, profile string) string {

@@ -83,6 +83,8 @@ type Staged struct {
 	External bool              // staging paused at a call of an MCP tool
 	RunCall  string            // the `run` call at which staging paused
 	Run      reply.Command     // its command
+
+	Instructions []string // of the folders in which the role has read or changed a file
 }
 
 // Handle goes on with the reply's tool calls or, if it has none, judges it.
@@ -105,6 +107,9 @@ func (in Staged) Handle(st *Stepper) error {
 	problems := slices.Concat(in.Problems, refusals)
 	if len(in.Answers)+len(in.Read) > 0 {
 		st.Emit(answered{Step: step.Name, Answers: in.Answers, Read: in.Read})
+	}
+	if st.instruct(step, in.Instructions, draft, problems, endsTurn) {
+		return nil
 	}
 	if endsTurn {
 		if in.Unnamed && len(draft.Changes) == 0 && st.expectsFiles(step) {

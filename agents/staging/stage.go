@@ -42,6 +42,7 @@ func Stage(w *workspace.Workspace, work engine.Stage, helpers Helpers) engine.St
 	s.stageText()
 	s.callTools()
 	s.lendTools()
+	s.findInstructions()
 	s.result.Draft.Edited = work.Draft.Edited || s.files.merged
 	return s.result
 }

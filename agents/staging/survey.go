@@ -1,6 +1,7 @@
 package staging
 
 import (
+	"maps"
 	"path"
 	"runtime"
 	"slices"
@@ -11,7 +12,6 @@ import (
 	"teamtui/agents/engine"
 	"teamtui/agents/reply"
 	"teamtui/agents/tool"
-	"teamtui/exec/patch"
 	"teamtui/exec/profile"
 	"teamtui/exec/project"
 	"teamtui/exec/workspace"
@@ -19,24 +19,23 @@ import (
 )
 
 const (
-	instructionsFile = "AGENTS.md"
-	maxMapBytes      = 4 << 10
-	maxShownBytes    = 32 << 10
-	maxShownFiles    = 6
-	maxDataFiles     = 200
+	maxMapBytes   = 4 << 10
+	maxShownBytes = 32 << 10
+	maxShownFiles = 6
+	maxDataFiles  = 200
 )
 
 // Survey does the work of engine.Survey: a bounded map of the files, the
 // project's instructions, and the files that the request names.
 func Survey(w *workspace.Workspace, work engine.Survey) engine.Surveyed {
 	files := w.Files()
-	overview := engine.Overview{Files: len(files), Shown: map[string]string{}}
+	overview := engine.Overview{Files: len(files), Shown: map[string]string{}, Instructions: phrase.Paragraphs(projectInstructions(w)...)}
 	var data []string
 	if work.Data {
 		data = dataFiles(w, work.Request)
 	}
 	if len(files)+len(work.Attached)+len(data) == 0 {
-		overview.Text = brief.EmptyWorkspace(runtime.GOOS)
+		overview.Text = phrase.Paragraphs(brief.EmptyWorkspace(runtime.GOOS), overview.Instructions)
 		return engine.Surveyed{Work: work.Work, Overview: overview}
 	}
 	overview.Suites, overview.Tools = project.Suites(files, Reader(w)), project.Tools(files, Reader(w))
@@ -46,9 +45,6 @@ func Survey(w *workspace.Workspace, work engine.Survey) engine.Surveyed {
 	}
 	if len(suites) > 0 {
 		overview.Tests = suites[0]
-	}
-	if content, found := Reader(w)(instructionsIn(files)); found {
-		overview.Instructions = brief.ProjectInstructions(phrase.Truncate(strings.TrimPrefix(content, patch.ByteOrderMark), maxShownBytes))
 	}
 	if overview.Data = data[:min(len(data), maxDataFiles)]; len(data) > 0 {
 		overview.Instructions = brief.WithDataProfile(overview.Instructions, profile.Describe(w.Dir(), data))
@@ -68,7 +64,8 @@ func Survey(w *workspace.Workspace, work engine.Survey) engine.Surveyed {
 	overview.Text = brief.Survey{
 		System: runtime.GOOS, FileMap: tool.FileMap(files, maxMapBytes), Suites: suites, Instructions: overview.Instructions,
 	}.Text()
-	overview.Named = reply.Format("", shown, nil)
+	nested := nestedInstructions(w, slices.Collect(maps.Keys(overview.Shown)), Reader(w))
+	overview.Named = phrase.Paragraphs(append(nested, reply.Format("", shown, nil))...)
 	return engine.Surveyed{Work: work.Work, Overview: overview}
 }
 
@@ -86,13 +83,6 @@ func dataFiles(w *workspace.Workspace, request string) []string {
 	slices.Sort(files)
 	first := named(files, request)
 	return append(first, slices.DeleteFunc(files, func(file string) bool { return slices.Contains(first, file) })...)
-}
-
-func instructionsIn(files []string) string {
-	if i := slices.IndexFunc(files, func(file string) bool { return strings.EqualFold(file, instructionsFile) }); i >= 0 {
-		return files[i]
-	}
-	return instructionsFile // it may be ignored, or a link
 }
 
 // named finds the files that a request mentions by path or name, or in the top folder by name without extension.
