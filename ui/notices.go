@@ -38,6 +38,7 @@ func (n note) lines(look *paint.Look, width int) []string {
 func (m *model) notices() []note {
 	look, halts := m.look, notice.Join("\n", m.state.Halts()...).Local()
 	switch {
+	case m.state.Job.Answered:
 	case m.state.Accepted: // only the reflection can have stopped
 		return []note{{"✓", m.delivery(), paint.Bold + look.Success}, {"■", halts, look.Danger}}
 	case halts != "":

@@ -5,6 +5,12 @@ import "teamtui/internal/phrase"
 // FromDeveloper is a message in mid-work.
 func FromDeveloper(text string) string { return quoted("From the developer", text) }
 
+// ReplyReferredTo goes with a message that speaks of what a role has said.
+func ReplyReferredTo(role, text string) string {
+	const most = 32 << 10
+	return quoted("What the "+role+" said earlier, which this may refer to", phrase.Truncate(text, most))
+}
+
 // NoReason stands for the reason of a rejection that has none.
 const NoReason = "(no reason given)"
 

@@ -57,7 +57,7 @@ type JobStarted struct {
 }
 
 func (e JobStarted) Apply(s *State) {
-	s.Job, s.Title, s.Accepted = Job{ID: s.Seq, Request: e.Request, Direct: e.Direct, Attached: e.Attached}, e.Title, false
+	s.Job, s.Title, s.Accepted = Job{ID: s.Seq, Request: e.Request, Direct: e.Direct, Attached: e.Attached, Previous: s.Job.ID}, e.Title, false
 	s.startAfresh(s.Team.WithoutTasks(""))
 }
 

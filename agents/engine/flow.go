@@ -54,7 +54,7 @@ func (s *State) isDue(step team.Step) bool {
 	mustWait := func(h *Hooks) bool { return h.MustWait != nil && h.MustWait(s, step) }
 	switch {
 	case s.Accepted:
-		return anyHook(step, func(h *Hooks) bool { return h.IsDueAfterAcceptance != nil && h.IsDueAfterAcceptance(s, step) })
+		return !s.Job.Answered && anyHook(step, func(h *Hooks) bool { return h.IsDueAfterAcceptance != nil && h.IsDueAfterAcceptance(s, step) })
 	case step.Kind == team.Acceptance:
 		return !s.othersActive(step) && (isRerun || s.isAllDoneBut(step) && !anyHook(step, mustWait))
 	case step.Role == "":

@@ -14,16 +14,25 @@ type Partials map[string]Entry
 
 // Message is the human's words, which panes show, and the files that roles get with them.
 type Message struct {
-	Text  string
-	Files []reply.File
+	Text   string
+	Files  []reply.File
+	Quoted string // a role's reply of which Text speaks
+}
+
+// Words is Text with what it quotes.
+func (m Message) Words() string {
+	if m.Quoted == "" {
+		return m.Text
+	}
+	return m.Text + "\n\n" + m.Quoted
 }
 
 // Whole is the message as a role gets it.
 func (m Message) Whole() string {
 	if len(m.Files) == 0 {
-		return m.Text
+		return m.Words()
 	}
-	return phrase.LeadingSpace(m.Text) + reply.Format(m.Text, m.Files, nil)
+	return phrase.LeadingSpace(m.Text) + reply.Format(m.Words(), m.Files, nil)
 }
 
 // KindHears reports whether the step's kind has dealt with a message for its role.

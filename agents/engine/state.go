@@ -60,6 +60,8 @@ type Job struct {
 	Direct   string // the one step asked for with @role; "" when the whole flow runs
 	Attached []reply.File
 	Overview *Overview // nil until the workspace has been surveyed
+	Answered bool      // it was a question, and counts as accepted since its answer
+	Previous int       // the ID of the job before it
 }
 
 // Title is the request in one short line.

@@ -27,7 +27,7 @@ const (
 // Status is that of the whole session.
 func (s *State) Status() Status {
 	switch {
-	case s.Accepted:
+	case s.Accepted && !s.Job.Answered:
 		return StatusAccepted
 	case len(s.Gates) > 0:
 		return StatusWaiting
@@ -57,7 +57,7 @@ func (s *State) StepStatus(name string) Status {
 		return StatusWaiting
 	case p.Phase != Idle:
 		return StatusWorking
-	case step.Kind == team.Acceptance && s.Accepted:
+	case step.Kind == team.Acceptance && s.Accepted && !s.Job.Answered:
 		return StatusDone
 	case p.Done == 0 || step.Kind == team.Acceptance:
 		return StatusIdle

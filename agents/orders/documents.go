@@ -98,4 +98,4 @@ func (in SavedDocument) Handle(st *engine.Stepper) error {
 // reopened means that accepted work goes on, because the human edited what it rests on.
 type reopened struct{}
 
-func (reopened) Apply(s *engine.State) { s.Accepted = false }
+func (reopened) Apply(s *engine.State) { s.Accepted, s.Job.Answered = false, false }

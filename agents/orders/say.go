@@ -38,8 +38,12 @@ func (in Say) Handle(st *engine.Stepper) error {
 		return err
 	}
 	for _, role := range roles {
-		if err := say(st, role, engine.Message{Text: text, Files: in.Attached}, in.Partials); err != nil {
+		said, authors := quoteReplies(st.State, role, engine.Message{Text: text, Files: in.Attached})
+		if err := say(st, role, said, in.Partials); err != nil {
 			return err
+		}
+		for _, author := range authors {
+			st.Notify(team.Step{}, replyQuoted.With(author))
 		}
 	}
 	return nil
@@ -51,7 +55,7 @@ func say(st *engine.Stepper, role string, said engine.Message, partials engine.P
 	case role != "" && ownGate >= 0:
 		st.GoOn()
 		return st.Reject(st.Gates[ownGate], said)
-	case st.Job.ID == 0 || st.Accepted || role != "" && onlyTalked(st.State):
+	case st.Job.ID == 0 || st.Accepted || onlyTalked(st.State) && (role != "" || isAnswered(st.State)):
 		startJob(st, role, said)
 	case role != "":
 		tellRole(st, role, said, partials)
@@ -63,8 +67,17 @@ func say(st *engine.Stepper, role string, said engine.Message, partials engine.P
 
 // onlyTalked reports whether the job so far is questions and answers, which a new job can replace.
 func onlyTalked(s *engine.State) bool {
-	isWork := func(gate engine.Gate) bool { return gate.Kind != engine.QuestionGate }
+	isWork := func(gate engine.Gate) bool {
+		isReview := s.Job.Direct != "" && gate.Kind == engine.HandoffGate && len(s.Team.Step(gate.Step).Routes) > 0 && !gate.Handoff.Acts()
+		return gate.Kind != engine.QuestionGate && !isReview
+	}
 	return len(s.JobHandoffs()) == 0 && len(s.Gates) > 0 && !slices.ContainsFunc(s.Gates, isWork) && !s.Busy()
+}
+
+// isAnswered reports whether a role that was asked alone has spoken, and waits for no answer itself.
+func isAnswered(s *engine.State) bool {
+	asks := func(gate engine.Gate) bool { return gate.Kind == engine.QuestionGate && reply.Asks(gate.Handoff.Prose) }
+	return s.Job.Direct != "" && !slices.ContainsFunc(s.Gates, asks)
 }
 
 // startJob ends all work, and begins a job for the team or, unless role is "", for that role alone.
@@ -76,7 +89,7 @@ func startJob(st *engine.Stepper, role string, request engine.Message) {
 	if role != "" {
 		step = st.Team.Step(st.Team.FirstStepOf(role).Base()) // parts of a step end with their job
 	}
-	st.Emit(engine.JobStarted{Request: request.Text, Attached: request.Files, Title: cmp.Or(st.Title, phrase.Title(request.Text)), Direct: step.Name})
+	st.Emit(engine.JobStarted{Request: request.Words(), Attached: request.Files, Title: cmp.Or(st.Title, phrase.Title(request.Text)), Direct: step.Name})
 	st.ShowSaid(step, request.Text)
 	if role != "" {
 		st.Emit(engine.RerunRequested{Step: step.Name})

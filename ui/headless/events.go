@@ -270,7 +270,12 @@ type acceptedEvent struct {
 	Usage model.Usage `json:"usage"`
 }
 
-func (e acceptedEvent) plain() string { return "\nAccepted. " + record.DescribeUsage(e.Usage) + "." }
+func (e acceptedEvent) plain() string {
+	if e.Type == "answered" {
+		return "\n" + record.DescribeUsage(e.Usage) + "."
+	}
+	return "\nAccepted. " + record.DescribeUsage(e.Usage) + "."
+}
 
 type draftsEvent struct {
 	Type    string      `json:"type"`

@@ -71,7 +71,7 @@ func ExportMarkdown(w io.Writer, id string, state *engine.State, secrets *secret
 	for _, gate := range state.Gates {
 		section("Waiting at a gate: "+gate.Step, "markdown", newGateEvent(state, gate).Text)
 	}
-	if state.Accepted {
+	if state.Accepted && !state.Job.Answered {
 		section("Evidence", "markdown", state.Evidence().Markdown())
 	}
 	// Once more, for a value that only a later section gave away.

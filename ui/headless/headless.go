@@ -19,7 +19,7 @@ import (
 
 // The exit statuses of `teamtui run`.
 const (
-	ExitPassed  = 0 // accepted, or waiting for acceptance with every criterion proved and no new failure
+	ExitPassed  = 0 // accepted or answered, or waiting for acceptance with every criterion proved and no new failure
 	ExitFailed  = 1 // waiting for acceptance otherwise, failed, or handed back
 	ExitUsage   = 2 // wrong usage or settings
 	ExitWaiting = 3 // waiting at another gate
@@ -100,6 +100,9 @@ func (f *Follower) finish(ctx context.Context) int {
 	f.printNews(state)
 	_, atAcceptance := state.Acceptance()
 	switch {
+	case state.Accepted && state.Job.Answered:
+		f.Printer.Print(acceptedEvent{"answered", state.Usage()})
+		return ExitPassed
 	case state.Accepted:
 		f.Printer.Print(acceptedEvent{"accepted", state.Usage()})
 		return ExitPassed
