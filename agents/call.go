@@ -9,6 +9,7 @@ import (
 
 	"teamtui/agents/ahead"
 	"teamtui/agents/engine"
+	"teamtui/agents/leak"
 	"teamtui/agents/model"
 	"teamtui/agents/model/client"
 	"teamtui/agents/orders"
@@ -91,5 +92,5 @@ func (r *Runner) prepare(ctx context.Context, state *engine.State, call engine.C
 func (r *Runner) ask(ctx context.Context, request model.Request, progress func(model.Progress)) (model.Reply, error) {
 	reply, err := r.client.Complete(ctx, masked(r.secrets, request), progress)
 	reply.Usage = reply.UsageOrEstimate(request) // a server that counts nothing must not escape the cap
-	return reply, err
+	return leak.Recover(reply, request.Tools), err
 }

@@ -14,6 +14,7 @@ type SendingBack string
 const (
 	forFaults    SendingBack = "faults"
 	forOmissions SendingBack = "omissions"
+	forStalling  SendingBack = "stalling"
 	// ForFailure is for work that failed when it ran.
 	ForFailure SendingBack = "failure"
 )
@@ -32,7 +33,11 @@ type prompted struct {
 func (e prompted) Apply(s *State) {
 	p, c := s.enter(e.Step, Calling), s.conversationOf(e.Step)
 	p.Calls, p.Compacted = p.Calls+1, false
+	stalls := p.Stalls
+	p.Stalls = 0
 	switch e.Back {
+	case forStalling:
+		p.Stalls = stalls + 1
 	case forOmissions:
 		p.Reminded = true
 	case forFaults:

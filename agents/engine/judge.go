@@ -19,8 +19,8 @@ type Form struct {
 	Missing []string // for the role
 }
 
-// judge sends a finished reply back to its role, or on to a gate.
-func (st *Stepper) judge(step team.Step, draft record.Handoff, problems []string, text string) {
+// judge sends a finished reply back to its role, or on to a gate. stalled says how it stops short, if it still does.
+func (st *Stepper) judge(step team.Step, draft record.Handoff, problems []string, text string, stalled notice.Notice) {
 	if anyHook(step, func(h *Hooks) bool { return h.Judge != nil && h.Judge(st, step, draft, problems) }) {
 		return
 	}
@@ -42,7 +42,9 @@ func (st *Stepper) judge(step team.Step, draft record.Handoff, problems []string
 	case !form.IsWork && p.AnswerOnly:
 		st.Emit(StepDropped{Step: step.Name})
 	case !form.IsWork:
-		st.Offer(step, Gate{Kind: QuestionGate})
+		st.Offer(step, Gate{Kind: QuestionGate, Notice: stalled})
+	case len(form.Missing) == 0 && !stalled.IsZero():
+		st.offerWork(step, Gate{Kind: HandoffGate, Held: true, Notice: stalled})
 	case len(form.Missing) == 0:
 		mayBeAnAnswer := st.isAnswering(step) && len(step.Headings) == 0
 		st.offerWork(step, Gate{Kind: HandoffGate, Held: mayBeAnAnswer && draft.Saves != ""})

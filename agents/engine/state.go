@@ -137,6 +137,7 @@ type Progress struct {
 	Tries      int            // at work that failed when it ran, in this turn
 	Reminded   bool           // of something that its reply lacked, in this turn
 	SentBack   int            // times in this turn
+	Stalls     int            // replies in a row that stopped short
 	Draft      record.Handoff `clone:"shared"`
 	ToolCall   string         // the `run` call that Draft serves, if any
 	Wrote      bool           // it has handed files on in this turn

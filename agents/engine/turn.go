@@ -100,6 +100,11 @@ func (in Staged) Handle(st *Stepper) error {
 	}
 	message, _ := st.Roles[step.Role].lastReply()
 	endsTurn := len(message.ToolCalls) == 0
+	var stalled stall
+	if endsTurn && len(in.Problems) == 0 {
+		stalled = st.stallOf(step, in.Draft, message.Content)
+		endsTurn = !st.mayGoOn(step, stalled)
+	}
 	if endsTurn && !step.Stages() { // what its commands changed ends with its turn
 		in.Draft.Changes, in.Draft.Left = nil, nil
 	}
@@ -115,11 +120,13 @@ func (in Staged) Handle(st *Stepper) error {
 		if in.Unnamed && len(draft.Changes) == 0 && st.expectsFiles(step) {
 			problems = append(problems, brief.NoFileNamed)
 		}
-		st.judge(step, draft, problems, message.Content)
+		st.judge(step, draft, problems, message.Content, stalled.warning())
 		return nil
 	}
 	st.tellLater(step, problems)
 	switch {
+	case len(message.ToolCalls) == 0:
+		st.goOn(step, draft, stalled)
 	case in.RunCall != "":
 		st.offerCommand(step, draft, in.RunCall, in.Run)
 	case in.External:

@@ -16,6 +16,7 @@ const (
 	commandBlock
 	editBlock
 	movesBlock
+	thoughtBlock
 )
 
 type ending int
@@ -33,7 +34,7 @@ const (
 	noFinalNewlineWord = "no-final-newline"
 )
 
-// block is a fenced block, or a run of edits with no fence.
+// block is a fenced block, a run of edits with no fence, or a thought.
 type block struct {
 	kind   kind
 	ending ending
@@ -60,6 +61,7 @@ func (b block) String() string {
 
 func (p page) blocks() []block {
 	var all []block
+	neverClosed := map[string]bool{}
 	for i := 0; i < len(p.lines); i++ {
 		var b block
 		if f, ok := p.fenceAt(i); ok {
@@ -67,6 +69,9 @@ func (p page) blocks() []block {
 		} else if isSearchMarker(p.text(i)) {
 			b = p.unfencedEdits(i)
 		} else {
+			if thought, ok := p.thoughtAt(i, neverClosed); ok {
+				all, i = append(all, thought), thought.last
+			}
 			continue
 		}
 		if b.kind == editBlock {

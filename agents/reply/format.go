@@ -96,6 +96,8 @@ func disarm(prose string) string {
 	for i, line := range p.lines {
 		if _, ok := p.fenceAt(i); ok || isSearchMarker(p.text(i)) || inlineOpen().MatchString(p.text(i)) {
 			p.lines[i] = markerEscapes.Replace(line)
+		} else if thoughtEnd(p.text(i)) != "" {
+			p.lines[i] = `\` + p.text(i)
 		}
 	}
 	return strings.Join(p.lines, "\n")

@@ -113,6 +113,7 @@ func (r *reader) endsInside(b block, form string) {
 
 func (r *reader) take(b block) {
 	switch {
+	case b.kind == thoughtBlock:
 	case b.ending == unclear:
 		r.ambiguous("It is unclear where %s ends, because a fence is missing or fences of one length are nested; %s, whose fence must be longer than any fence inside.", b, fileForm)
 	case b.kind == editBlock:

@@ -150,18 +150,23 @@ func TestLengthCutsTheReplyAndItsCalls(t *testing.T) {
 func TestReasoning(t *testing.T) {
 	const fenced = "````md\n```\n</think>\n````"
 	for name, test := range map[string]struct{ stream, text, reasoning string }{
-		"reasoning_content": {deltas(`{"content":null,"reasoning_content":"Hm"}`) + says("A"), "A", "Hm"},
-		"reasoning":         {deltas(`{"reasoning":"Hm"}`) + says("A"), "A", "Hm"},
-		"both":              {deltas(`{"reasoning":"Hm","reasoning_content":"Hm"}`) + says("A"), "A", "Hm"},
-		"details alone":     {deltas(`{"reasoning_details":[{"type":"reasoning.text","text":"Hm"}]}`) + says("A"), "A", "Hm"},
-		"split tags":        {says(strings.Split("\n<think>a<b</think>\n\nA", "")...) + says(" B"), "A B", "a<b"},
-		"never closed":      {says("<think>Hm</th"), "", "Hm</th"},
-		"lone close":        {says("Hm\n</th", "ink>\n\nA"), "A", "Hm\n"},
-		"mentioned":         {says("Use <think>x</think>."), "Use <think>x</think>.", ""},
-		"close in prose":    {says("Strip </think> too"), "Strip </think> too", ""},
-		"close in a file":   {says(fenced), fenced, ""},
-		"like a tag":        {says("<th", "ead>"), "<thead>", ""},
-		"half a tag":        {says("<th"), "<th", ""},
+		"reasoning_content":  {deltas(`{"content":null,"reasoning_content":"Hm"}`) + says("A"), "A", "Hm"},
+		"reasoning":          {deltas(`{"reasoning":"Hm"}`) + says("A"), "A", "Hm"},
+		"both":               {deltas(`{"reasoning":"Hm","reasoning_content":"Hm"}`) + says("A"), "A", "Hm"},
+		"details alone":      {deltas(`{"reasoning_details":[{"type":"reasoning.text","text":"Hm"}]}`) + says("A"), "A", "Hm"},
+		"split tags":         {says(strings.Split("\n<think>a<b</think>\n\nA", "")...) + says(" B"), "A B", "a<b"},
+		"another tag":        {says("<Thou", "ght>Hm</think></THOU", "GHT>A"), "A", "Hm</think>"},
+		"Mistral's tags":     {says("[THINK]a[0][/", "THINK]A"), "A", "a[0]"},
+		"Kimi's tags":        {says("◁think▷想◁/", "think▷\nA"), "A", "想"},
+		"another lone close": {says("Hm\r\n</thinking>\r\nA"), "A", "Hm\r\n"},
+		"a link":             {says("[th", "is](x)"), "[this](x)", ""},
+		"never closed":       {says("<think>Hm</th"), "", "Hm</th"},
+		"lone close":         {says("Hm\n</th", "ink>\n\nA"), "A", "Hm\n"},
+		"mentioned":          {says("Use <think>x</think>."), "Use <think>x</think>.", ""},
+		"close in prose":     {says("Strip </think> too"), "Strip </think> too", ""},
+		"close in a file":    {says(fenced), fenced, ""},
+		"like a tag":         {says("<th", "ead>"), "<thead>", ""},
+		"half a tag":         {says("<th"), "<th", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if m := newRig(t, raw(test.stream+stopping)).reply(t).Message; m.Content != test.text || m.Reasoning != test.reasoning {

@@ -1,17 +1,20 @@
 package client
 
-import "strings"
+import (
+	"strings"
 
-const (
-	openThink  = "<think>"
-	closeThink = "</think>"
-	blank      = " \t\r\n"
+	"teamtui/agents/model"
+	"teamtui/internal/phrase"
 )
 
-// thinkSplitter moves a leading <think> block from a stream's text to its
+const blank = " \t\r\n"
+
+// thinkSplitter moves a leading block in thinking tags from a stream's text to its
 // reasoning. A tag further on is left alone, since code may mention it.
 type thinkSplitter struct {
 	state thinkState
+	// closing ends the block that is open.
+	closing string
 	// held may turn out to be the start of a tag.
 	held string
 }
@@ -31,25 +34,20 @@ const maxLeadingBlank = 256
 func (t *thinkSplitter) split(piece string) (text, reasoning string) {
 	piece, t.held = t.held+piece, ""
 	if t.state == beforeText {
-		start := strings.TrimLeft(piece, blank)
-		if rest, opened := strings.CutPrefix(start, openThink); opened {
-			t.state, piece = inThink, rest
-		} else if strings.HasPrefix(openThink, start) && len(piece) < maxLeadingBlank {
-			t.held = piece
-			return "", ""
-		} else {
-			t.state = inText
-		}
+		piece = t.open(piece)
 	}
 	if t.state == inThink {
-		var closed bool
-		if reasoning, piece, closed = strings.Cut(piece, closeThink); !closed {
-			if i := strings.LastIndexByte(reasoning, '<'); i >= 0 && strings.HasPrefix(closeThink, reasoning[i:]) {
-				reasoning, t.held = reasoning[:i], reasoning[i:]
+		lowered := phrase.LowerASCII(piece)
+		end := strings.Index(lowered, t.closing)
+		if end < 0 {
+			end = max(len(piece)-len(t.closing), 0)
+			for !strings.HasPrefix(t.closing, lowered[end:]) {
+				end++
 			}
-			return "", reasoning
+			t.held = piece[end:]
+			return "", piece[:end]
 		}
-		t.state = afterThink
+		t.state, reasoning, piece = afterThink, piece[:end], piece[end+len(t.closing):]
 	}
 	if t.state == afterThink {
 		if piece = strings.TrimLeft(piece, blank); piece != "" {
@@ -57,6 +55,24 @@ func (t *thinkSplitter) split(piece string) (text, reasoning string) {
 		}
 	}
 	return piece, reasoning
+}
+
+// open looks for a tag at the start of the reply, and returns what is neither that tag nor held back.
+func (t *thinkSplitter) open(piece string) string {
+	start := strings.TrimLeft(piece, blank+"\ufeff")
+	lowered := phrase.LowerASCII(start)
+	for _, tags := range model.ThinkingTags {
+		if strings.HasPrefix(lowered, tags.Open) {
+			t.state, t.closing = inThink, tags.Close
+			return start[len(tags.Open):]
+		}
+		if strings.HasPrefix(tags.Open, lowered) && len(piece) < maxLeadingBlank {
+			t.held = piece
+			return ""
+		}
+	}
+	t.state = inText
+	return piece
 }
 
 // flush returns what was held back when the stream ended.
@@ -70,12 +86,19 @@ func (t *thinkSplitter) flush() (text, reasoning string) {
 // splitUnopenedThink handles chat templates that open the block themselves, so that
 // only its end shows: the first tag, alone on its line and outside a code fence.
 func splitUnopenedThink(reply string) (text, reasoning string) {
-	before, after, found := strings.Cut(reply, closeThink)
-	aloneOnLine := strings.HasSuffix("\n"+before, "\n") && strings.HasPrefix(after+"\n", "\n")
-	if !found || !aloneOnLine || strings.Contains(before, openThink) || insideFence(before) {
-		return reply, ""
+	lowered := phrase.LowerASCII(reply)
+	for _, tags := range model.ThinkingTags {
+		end := strings.Index(lowered, tags.Close)
+		if end < 0 || strings.Contains(lowered[:end], strings.TrimSuffix(tags.Open, ">")) {
+			continue
+		}
+		before, after := reply[:end], reply[end+len(tags.Close):]
+		aloneOnLine := strings.HasSuffix("\n"+before, "\n") && strings.HasPrefix(strings.TrimPrefix(after, "\r")+"\n", "\n")
+		if aloneOnLine && !insideFence(before) {
+			return strings.TrimLeft(after, blank), before
+		}
 	}
-	return strings.TrimLeft(after, blank), before
+	return reply, ""
 }
 
 // insideFence reports whether text ends with a code fence open.

@@ -1,0 +1,69 @@
+// Package leak recovers the tool calls that a model wrote into its text or its reasoning, as happens
+// when a server fails to parse the model's own markup. It does no I/O.
+//
+// A call that is quoted, or that the words around it present as an example, stays text. A call whose
+// arguments cannot be read whole keeps them as written, so that its tool refuses it and the model hears why.
+package leak
+
+import (
+	"crypto/rand"
+	"encoding/json"
+	"reflect"
+	"slices"
+	"strings"
+
+	"teamtui/agents/model"
+	"teamtui/agents/reply"
+)
+
+// idLength suits Mistral, which takes only nine letters and digits.
+const idLength = 9
+
+// Recover moves the calls in a reply's text to its tool calls. tools are those that the request offered.
+func Recover(answer model.Reply, tools []model.Tool) model.Reply {
+	if answer.Cut || len(tools) == 0 {
+		return answer
+	}
+	m := &answer.Message
+	found := find(m.Content, tools)
+	found = slices.DeleteFunc(found, func(r run) bool { return len(r.calls) == 0 })
+	m.Content = without(m.Content, found)
+	if len(found)+len(m.ToolCalls) == 0 && (strings.TrimSpace(m.Content) == "" || reply.Announced(m.Content) != reply.NoIntent) {
+		// Earlier calls in the reasoning were only considered. It stays as it is, since it may be signed.
+		found = slices.DeleteFunc(find(m.Reasoning, tools), func(r run) bool { return strings.TrimSpace(m.Reasoning[r.End:]) != "" })
+	}
+	parsed := slices.Clip(m.ToolCalls)
+	m.ToolCalls = parsed
+	for _, r := range found {
+		for _, call := range r.calls {
+			// Some servers parse a call and leave it in the text as well.
+			if !slices.ContainsFunc(parsed, func(other model.ToolCall) bool { return isSame(call, other) }) {
+				call.ID = rand.Text()[:idLength]
+				m.ToolCalls = append(m.ToolCalls, call)
+			}
+		}
+	}
+	return answer
+}
+
+// IsIn reports whether a text holds the markup of a call that was meant to be made, readable or not.
+func IsIn(text string) bool { return len(find(text, nil)) > 0 }
+
+func without(text string, runs []run) string {
+	if len(runs) == 0 {
+		return text
+	}
+	var kept []string
+	from := 0
+	for _, r := range runs {
+		kept, from = append(kept, strings.TrimSpace(text[from:r.Start])), r.End
+	}
+	kept = append(kept, strings.TrimSpace(text[from:]))
+	return strings.Join(slices.DeleteFunc(kept, func(part string) bool { return part == "" }), "\n\n")
+}
+
+func isSame(a, b model.ToolCall) bool {
+	var first, second any
+	return a.Name == b.Name && json.Unmarshal([]byte(a.Arguments), &first) == nil &&
+		json.Unmarshal([]byte(b.Arguments), &second) == nil && reflect.DeepEqual(first, second)
+}
