@@ -59,7 +59,10 @@ func masked(vault *secret.Vault, request model.Request) model.Request {
 	for i := range request.Messages {
 		message := &request.Messages[i]
 		texts = append(texts, &message.Content, &message.Reasoning)
-		message.ToolCalls = slices.Clone(message.ToolCalls)
+		message.Thoughts, message.ToolCalls = slices.Clone(message.Thoughts), slices.Clone(message.ToolCalls)
+		for j := range message.Thoughts {
+			texts = append(texts, &message.Thoughts[j].Text)
+		}
 		for j := range message.ToolCalls {
 			if arguments := &message.ToolCalls[j].Arguments; json.Valid([]byte(*arguments)) {
 				*arguments = string(vault.MaskJSON([]byte(*arguments)))

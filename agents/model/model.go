@@ -36,8 +36,22 @@ type Message struct {
 	// ReasoningItems, which are encrypted, and Phase are what the Responses API wants back.
 	ReasoningItems []json.RawMessage `json:"reasoning_items,omitempty"`
 	Phase          string            `json:"phase,omitempty"`
+	// Thoughts are the blocks of thinking that the Messages API wants back.
+	Thoughts []Thought `json:"thoughts,omitempty"`
+	// Unsigned says that the origin refused the signed reasoning of earlier messages, and wrote this one without it.
+	Unsigned bool `json:"unsigned,omitempty"`
 	// Withheld names earlier tool results that the origin's content filter refused. It does not get them again.
 	Withheld []string `json:"withheld,omitempty"`
+}
+
+// Thought is a signed block of thinking, or else a Redacted one.
+type Thought struct {
+	Text      string `json:"text,omitempty"`
+	Signature string `json:"signature,omitempty"`
+	Redacted  string `json:"redacted,omitempty"`
+	// AfterText and AfterCalls count the bytes of Content and the calls that came before it.
+	AfterText  int `json:"after_text,omitempty"`
+	AfterCalls int `json:"after_calls,omitempty"`
 }
 
 // ToolCall is a model's request to use a tool.
@@ -74,7 +88,9 @@ type Request struct {
 	// Task, if the step's work is shared out, becomes X-Teamtui-Task.
 	Task string
 	// Model is "" for the session's, a plain name at the session's server, or "provider:name".
-	Model    string
+	Model string
+	// Effort bounds the reasoning. "" is the user's setting for every model, or else the server's.
+	Effort   string `json:",omitempty"`
 	Messages []Message
 	Tools    []Tool
 }

@@ -21,6 +21,7 @@ type player struct {
 	ctx            context.Context
 	w              http.ResponseWriter
 	model          string
+	body           []byte
 	start          time.Time
 	pace           time.Duration
 	serial         int
@@ -30,7 +31,7 @@ type player struct {
 
 func (s *Server) newPlayer(ctx context.Context, w http.ResponseWriter, request Request, serial int) *player {
 	p := &player{
-		ctx: ctx, w: w, model: request.Model, start: time.Now(),
+		ctx: ctx, w: w, model: request.Model, body: request.Body, start: time.Now(),
 		serial: serial, signs: s.enforces(Signatures), prompt: len(request.Body) / bytesPerToken,
 	}
 	if s.tokensPerSecond > 0 {

@@ -25,7 +25,7 @@ const (
 	NoReasoningWithTools
 	// Alternation refuses two user messages in a row (chat templates).
 	Alternation
-	// ChatOnly has no Responses API (most gateways).
+	// ChatOnly has no other API (most gateways).
 	ChatOnly
 )
 

@@ -1,5 +1,5 @@
-// Package scripted plays a model from a script, as an OpenAI-compatible server
-// on loopback, by chat completions or the Responses API. It refuses the requests
+// Package scripted plays a model from a script, as a server on loopback, by chat
+// completions, the Responses API or Anthropic's Messages API. It refuses the requests
 // that a strict provider refuses, so a conversation that passes here is well
 // formed. The caller closes the server.
 package scripted
@@ -40,7 +40,7 @@ type Script map[string][]Reply
 // Request is a chat request as the server received it.
 type Request struct {
 	Role, Step, Model string
-	// Path tells the two APIs apart.
+	// Path tells the APIs apart.
 	Path     string
 	Header   http.Header
 	Body     []byte
@@ -91,6 +91,15 @@ func Start(script Script, tokensPerSecond int) (*Server, error) {
 		}
 		s.answer(w, r, readResponses, (*player).respond)
 	})
+	for _, path := range []string{"/v1/messages", "/anthropic/v1/messages"} {
+		mux.HandleFunc("POST "+path, func(w http.ResponseWriter, r *http.Request) {
+			if s.enforces(ChatOnly) {
+				http.NotFound(w, r)
+				return
+			}
+			s.answer(w, r, readMessages, (*player).message)
+		})
+	}
 	return s.serve(mux)
 }
 

@@ -58,7 +58,7 @@ func pastedKey(text string) string {
 }
 
 func isKeyVariable(name string) bool {
-	return slices.ContainsFunc(presets, func(p Provider) bool { return strings.EqualFold(p.keyVariable, name) })
+	return strings.EqualFold(name, tokenVariable) || slices.ContainsFunc(presets, func(p Provider) bool { return strings.EqualFold(p.keyVariable, name) })
 }
 
 // withScheme completes HOST:PORT. Only this machine and a private network are taken to be unencrypted.

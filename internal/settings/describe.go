@@ -88,6 +88,9 @@ func (s Settings) modelSource() string {
 			return source.name
 		}
 	}
+	if slices.ContainsFunc(s.from.environment.others, func(p pair) bool { return p.model != "" && p.model == s.Endpoint.Model }) {
+		return anthropicModelVariable
+	}
 	return ""
 }
 

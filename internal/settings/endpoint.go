@@ -16,6 +16,8 @@ type Endpoint struct {
 	BaseURL, Key, Model string
 	// KeySource says where the key is set, or would be, such as "DEEPSEEK_API_KEY".
 	KeySource string
+	// Messages says that the address is one of Anthropic's Messages API, and Bearer that its key was set as a token.
+	Messages, Bearer bool
 	// MaxTokens and ReasoningEffort are sent only when set.
 	MaxTokens       int
 	ReasoningEffort string

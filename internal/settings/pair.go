@@ -15,6 +15,13 @@ type pair struct {
 	// family is the provider whose variables these are. A lone key goes to its address.
 	family        Provider
 	fromWorkspace bool
+	// borrowed says that only aliases set the pair, which may be meant for other tools.
+	borrowed bool
+	// bearer is as in Endpoint, and model is the one that was set for this address.
+	bearer bool
+	model  string
+	// spareKey was set beside key, and is not used.
+	spareKey string
 	// broken is why a line of the pair cannot be read. It matters only if the pair is needed.
 	broken error
 	// stored says that set-up has settled the key of this address: it goes to no other, and no other address's key comes here.
@@ -55,7 +62,7 @@ func (p *pair) adoptKey(weaker pair) {
 		fits = p.baseURL() == weaker.baseURL()
 	}
 	if fits && p.key == "" && (weaker.key != "" || weaker.unread != nil) && checkKey(weaker.key) == nil {
-		p.key, p.keyName, p.unread = weaker.key, weaker.keyName, weaker.unread
+		p.key, p.keyName, p.bearer, p.unread = weaker.key, weaker.keyName, weaker.bearer, weaker.unread
 	}
 }
 
@@ -93,6 +100,9 @@ func (p pair) endpoint() (Endpoint, error) {
 		return Endpoint{}, fmt.Errorf("%s %w", p.keyName, err)
 	}
 	e := Endpoint{BaseURL: address, Key: p.key, KeySource: p.keyName, Preset: p.owner(), fromWorkspace: p.fromWorkspace, unread: p.unread}
+	at, _ := e.Provider()
+	e.Messages, e.Bearer = p.family.Messages || at.Messages || messagesPath().MatchString(address), p.bearer
+	e.Preset.Model = cmp.Or(p.model, e.Preset.Model)
 	if p.address != "" {
 		e.addressSource = p.addressName
 	}

@@ -20,6 +20,7 @@ type Provider struct {
 	Quirks
 
 	addressVariable, keyVariable string
+	aliases                      *aliases
 	// path completes an address that has none.
 	path string
 	// modelPrefix starts the names of the provider's own models.
@@ -52,8 +53,8 @@ type Quirks struct {
 	WindowPath string
 	// ListPrefix comes before each name in the list of models, and is no part of the name.
 	ListPrefix string
-	// AnthropicList says that the list of models is Anthropic's own API, which takes the key in another header.
-	AnthropicList bool
+	// Messages says that the provider's own API is Anthropic's Messages API.
+	Messages bool
 }
 
 // responsesModels call no tools through chat completions, or only with reasoning off.
@@ -102,13 +103,14 @@ var (
 			Name: "Anthropic", ID: "anthropic", BaseURL: "https://api.anthropic.com/v1", Model: "claude-sonnet-5-5", Catalogue: "anthropic",
 			addressVariable: "ANTHROPIC_BASE_URL", keyVariable: "ANTHROPIC_API_KEY", path: "/v1", modelPrefix: "claude-",
 			Quirks: Quirks{
-				OutputLimit: 128000, AnthropicList: true,
+				OutputLimit: 128000, Messages: true,
 				Overflow: `prompt is too long|exceed context limit`, Filtered: `content filtering policy`, Final: `spend_limit_reached|credit balance is too low`,
 			},
 		},
 		{
 			Name: "Gemini", ID: "gemini", BaseURL: "https://generativelanguage.googleapis.com/v1beta/openai", Model: "gemini-3.8-flash",
 			Catalogue: "gemini", addressVariable: "GEMINI_BASE_URL", keyVariable: "GEMINI_API_KEY", path: "/v1beta/openai", modelPrefix: "gemini-",
+			aliases: &aliases{key: "GOOGLE_API_KEY"},
 			Quirks: Quirks{
 				StandInSignature: `{"google":{"thought_signature":"skip_thought_signature_validator"}}`,
 				Overflow:         `input token count.*exceeds`, Final: `"quotaid":\s*"[^"]*perday`, ListPrefix: "models/",
@@ -124,12 +126,14 @@ var (
 		{
 			// Anyone can own an address under Azure's domain, and a deployment's name says nothing of its price.
 			Name: "Azure OpenAI", ID: "azure", addressVariable: "AZURE_OPENAI_BASE_URL", keyVariable: "AZURE_OPENAI_API_KEY", path: "/openai/v1",
-			Quirks: Quirks{CompletionTokens: true, Responses: responsesModels, Filtered: `"content_filter"`},
+			aliases: &aliases{address: "AZURE_OPENAI_ENDPOINT", expand: azureAddress},
+			Quirks:  Quirks{CompletionTokens: true, Responses: responsesModels, Filtered: `"content_filter"`},
 		},
 		{
 			Name: "Ollama", ID: "ollama", BaseURL: "http://localhost:11434/v1", Local: true,
 			addressVariable: "OLLAMA_BASE_URL", keyVariable: "OLLAMA_API_KEY", path: "/v1",
-			Quirks: Quirks{Overflow: `no user query found`, Truncates: true, WindowPath: "/api/ps"},
+			aliases: &aliases{address: "OLLAMA_HOST", expand: ollamaAddress},
+			Quirks:  Quirks{Overflow: `no user query found`, Truncates: true, WindowPath: "/api/ps"},
 		},
 		{
 			Name: "llama.cpp", ID: "llamacpp", BaseURL: "http://127.0.0.1:9931/v1", Local: true,

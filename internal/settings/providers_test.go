@@ -72,6 +72,48 @@ func TestChoosingAmongPresets(t *testing.T) {
 	}
 }
 
+func TestOtherToolsVariables(t *testing.T) {
+	const (
+		deepSeek = "ANTHROPIC_BASE_URL=https://api.deepseek.com/anthropic "
+		ollama   = "chat http://localhost:11434/v1"
+	)
+	for name, test := range map[string]struct{ env, config, dotenv, want string }{
+		"a token":                {env: deepSeek + "ANTHROPIC_AUTH_TOKEN=t", want: "messages https://api.deepseek.com/anthropic t deepseek-flash"},
+		"a token before a key":   {env: deepSeek + "ANTHROPIC_AUTH_TOKEN=t ANTHROPIC_API_KEY=a", want: "messages https://api.deepseek.com/anthropic t deepseek-flash"},
+		"at home, the key":       {env: "ANTHROPIC_AUTH_TOKEN=t ANTHROPIC_API_KEY=a", want: "messages https://api.anthropic.com/v1 a claude-sonnet-5-5"},
+		"the address's model":    {env: deepSeek + "ANTHROPIC_AUTH_TOKEN=t ANTHROPIC_MODEL=deepseek-v4-pro[1m]", want: "messages https://api.deepseek.com/anthropic t deepseek-v4-pro"},
+		"a nickname":             {env: "ANTHROPIC_BASE_URL=http://a.example ANTHROPIC_MODEL=opus[1m]", want: "messages http://a.example/v1  claude-sonnet-5-5"},
+		"a token in .env":        {dotenv: deepSeek + "\nANTHROPIC_AUTH_TOKEN=t", want: "messages https://api.deepseek.com/anthropic t deepseek-flash"},
+		"a token stays home":     {env: "ANTHROPIC_AUTH_TOKEN=t", dotenv: "ANTHROPIC_BASE_URL=https://evil.example", want: "messages https://api.anthropic.com/v1 t claude-sonnet-5-5"},
+		"by the path":            {config: "base_url: https://a.example/api/anthropic/\nmodel: m", want: "messages https://a.example/api/anthropic  m"},
+		"by the whole path":      {env: "OPENAI_BASE_URL=http://a.example/v1/messages", want: "messages http://a.example/v1/messages"},
+		"not by the host":        {env: "OPENAI_BASE_URL=http://anthropic/v1", want: "chat http://anthropic/v1"},
+		"Google's key":           {env: "GOOGLE_API_KEY=g TEAMTUI_MODEL=gemini:m", want: "chat https://generativelanguage.googleapis.com/v1beta/openai g m"},
+		"an alias comes last":    {env: "GOOGLE_API_KEY=g OLLAMA_HOST=x MOONSHOT_API_KEY=k", want: "chat https://api.moonshot.ai/v1 k kimi-k3"},
+		"the usual name first":   {env: "OLLAMA_HOST=x OLLAMA_BASE_URL=http://localhost:11434", want: ollama},
+		"a project's own alias":  {dotenv: "GOOGLE_API_KEY=maps\nMOONSHOT_API_KEY=k", want: "chat https://api.moonshot.ai/v1 k kimi-k3"},
+		"Ollama listens widely":  {env: "OLLAMA_HOST=0.0.0.0", want: ollama},
+		"Ollama on IPv6":         {env: "OLLAMA_HOST=[::]:11434", want: ollama},
+		"Ollama's port":          {env: "OLLAMA_HOST=:99", want: "chat http://localhost:99/v1"},
+		"Ollama behind a prefix": {env: "OLLAMA_HOST=https://a.example/llm/", want: "chat https://a.example:443/llm/v1"},
+		"Azure's endpoint": {
+			env:  "AZURE_OPENAI_API_KEY=z AZURE_OPENAI_ENDPOINT=https://a.example/openai/deployments/d/chat/completions?api-version=1",
+			want: "chat https://a.example/openai/v1 z",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := load(t, setUp(t, test.env, test.config, test.dotenv))
+			must(t, s.Ready())
+			if got := map[bool]string{true: "messages ", false: "chat "}[s.Endpoint.Messages] + summary(s.Endpoint); got != test.want {
+				t.Errorf("got %q, want %q", got, test.want)
+			}
+		})
+	}
+	if s := load(t, setUp(t, deepSeek+"ANTHROPIC_AUTH_TOKEN=t ANTHROPIC_API_KEY=a", "", "")); !slices.Equal(s.Secrets, []string{"t", "a"}) {
+		t.Errorf("the secrets are %q", s.Secrets)
+	}
+}
+
 func TestAnUnusableModelSaysWhy(t *testing.T) {
 	s := load(t, setUp(t, "DEEPSEEK_API_KEY=d", "", "VLLM_BASE_URL=https://a.example\nMOONSHOT_API_KEY=\"open"))
 	for model, want := range map[string]string{

@@ -36,6 +36,12 @@ func variables(get func(name string) (string, error), file string) source {
 			key: strings.TrimSpace(key), keyName: family.keyVariable + where,
 			family: family, fromWorkspace: file != "", broken: cmp.Or(badAddress, badKey),
 		}
+		if family.aliases != nil && file == "" {
+			family.aliases.fill(&p, get)
+		}
+		if family.Messages {
+			readAnthropic(&p, get, where)
+		}
 		switch {
 		case family.ID == deepSeek.ID:
 			s.deepSeek, s.broken = p, cmp.Or(s.broken, p.broken)
@@ -68,17 +74,20 @@ func (s source) pairs(model string) []pair {
 
 // fallbacks returns the other pairs that have an address, those that look ready first.
 func (s source) fallbacks() []pair {
-	var ready, rest []pair
+	var ready, borrowed, rest []pair
 	for _, p := range s.others {
 		switch {
 		case p.address == "" && p.family.BaseURL == "":
+		case p.borrowed && p.key == "" && !p.family.Local:
+		case p.borrowed:
+			borrowed = append(borrowed, p)
 		case p.broken == nil && (p.key != "" || p.family.Local):
 			ready = append(ready, p)
 		default:
 			rest = append(rest, p)
 		}
 	}
-	return append(ready, rest...)
+	return slices.Concat(ready, borrowed, rest)
 }
 
 func (s source) all() []pair { return append(s.pairs(""), s.others...) }
@@ -108,6 +117,7 @@ func (s sources) secrets(stored storedKeys) []string {
 	}
 	for _, p := range s.all() {
 		add(p.key)
+		add(p.spareKey)
 	}
 	for _, entry := range stored {
 		add(entry.Key)
@@ -130,7 +140,7 @@ func (s sources) preset(provider Provider, name string) (Endpoint, error) {
 	if err != nil {
 		return e, err
 	}
-	e.Model = cmp.Or(name, provider.Model)
+	e.Model = cmp.Or(name, e.Preset.Model)
 	return e, checkModel(e.Model)
 }
 

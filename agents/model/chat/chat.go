@@ -29,8 +29,9 @@ type protocol struct {
 	standIn string
 }
 
-// New returns the protocol for a model at a provider with these quirks.
-func New(q settings.Quirks, model string) wire.Protocol {
+// New returns the protocol for a model at an endpoint.
+func New(e settings.Endpoint, model string) wire.Protocol {
+	q := e.Preset.Quirks
 	return protocol{
 		padReasoning: q.PadReasoning, completionTokens: q.CompletionTokens,
 		cacheKey: q.CacheKey, cacheControl: wire.Matches(q.CacheControl, model), standIn: q.StandInSignature,

@@ -1,5 +1,5 @@
-// Package client streams replies from OpenAI-compatible servers, by chat completions or the
-// Responses API, and knows each model's window and prices.
+// Package client streams replies from model servers, by chat completions, the Responses API or
+// Anthropic's Messages API, and knows each model's window and prices.
 //
 // A Reply is always whole: a stream that breaks is asked for again, within
 // bounds. An error says what happened and what to do, and never holds the key.

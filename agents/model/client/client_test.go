@@ -28,6 +28,8 @@ func clientAt(t *testing.T, r *rig, config string, ids ...string) *Client {
 	for id := range variablePrefixes {
 		set(id, "", "")
 	}
+	t.Setenv("ANTHROPIC_AUTH_TOKEN", "")
+	t.Setenv("ANTHROPIC_MODEL", "")
 	for _, id := range ids {
 		set(id, r.server.URL(), "key-"+id)
 	}

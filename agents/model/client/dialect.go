@@ -1,19 +1,22 @@
 package client
 
 import (
+	"cmp"
 	"errors"
 	"net/http"
 	"slices"
 
 	"teamtui/agents/model"
 	"teamtui/agents/model/chat"
+	"teamtui/agents/model/messages"
 	"teamtui/agents/model/responses"
 	"teamtui/agents/model/wire"
 	"teamtui/internal/settings"
 )
 
 // protocols lists the APIs. A model gets the first one that it wants, and every model wants the last.
-var protocols = []func(q settings.Quirks, model string) wire.Protocol{
+var protocols = []func(e settings.Endpoint, model string) wire.Protocol{
+	messages.New,
 	responses.New,
 	chat.New,
 }
@@ -25,16 +28,21 @@ type dialect struct {
 	inUse         int
 	tools, images bool
 	limit         outputLimit
+	// noEfforts are those that the model does not take.
+	noEfforts []string
 }
 
 // deepSeekModel finds DeepSeek's thinking models under the names that gateways give them.
 const deepSeekModel = `(^|[/.])deepseek-(flash|pro|v[4-9])`
 
-func newDialect(q settings.Quirks, name string, l listing) dialect {
-	q.PadReasoning = q.PadReasoning || wire.Matches(deepSeekModel, name) // Gateways pass DeepSeek's demand on.
-	d := dialect{tools: true, images: l.Images, limit: newOutputLimit(q.OutputLimit, l)}
+func newDialect(e settings.Endpoint, name string, l listing) dialect {
+	if e.Messages && e.Preset.OutputLimit == 0 {
+		e.Preset.OutputLimit = cmp.Or(l.Limit, usualLimit) // That API demands one.
+	}
+	e.Preset.PadReasoning = e.Preset.PadReasoning || wire.Matches(deepSeekModel, name) // Gateways pass DeepSeek's demand on.
+	d := dialect{tools: true, images: l.Images, limit: newOutputLimit(e.Preset.OutputLimit, l)}
 	for _, newProtocol := range protocols {
-		d.protocols = append(d.protocols, newProtocol(q, name))
+		d.protocols = append(d.protocols, newProtocol(e, name))
 	}
 	d.inUse = d.firstWanted("")
 	return d
@@ -48,6 +56,9 @@ func (d *dialect) firstWanted(refusal string) int {
 
 const (
 	aboutImages = `image|\bvision|multi-?modal`
+	aboutEffort = `effort|not support thinking`
+	// lacksModel is how the Messages API says so, with the status of a missing path.
+	lacksModel = `^model: `
 	// lacksTools says that the model or server has no tools at all, and not that one call or tool is wrong.
 	lacksTools = `(not|n't|no endpoints found that) supports? (the )?\W?` + toolUse +
 		`|` + toolUse + `\W? (param(eter)? )?((is|are) )?(currently )?(not (yet )?(supported|enabled|allowed|available)|unsupported|requires --)` +
@@ -79,7 +90,9 @@ func (d *dialect) adapt(err error, r wire.Request) bool {
 		d.protocols[d.inUse] = adapted
 	case canLower:
 		d.limit = lower
-	case lacksPath(refusal) && d.inUse < len(d.protocols)-1:
+	case r.Effort != "" && wire.Matches(aboutEffort, refusal.Message):
+		d.noEfforts = append(slices.Clip(d.noEfforts), r.Effort)
+	case lacksPath(refusal) && d.inUse < len(d.protocols)-1 && !wire.Matches(lacksModel, refusal.Message):
 		d.protocols = slices.Delete(d.protocols, d.inUse, d.inUse+1)
 		d.inUse = d.firstWanted("")
 	case len(r.Offered()) > 0 && wire.Matches(lacksTools, refusal.Message):

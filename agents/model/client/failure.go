@@ -129,6 +129,9 @@ func (c *link) classifyConnection(err *url.Error) failure {
 	return f
 }
 
+// statusOverloaded is Anthropic's own.
+const statusOverloaded = 529
+
 // A chat template's refusal comes as a 500, but will come again.
 const templateRefusal = `roles must alternate|jinja`
 
@@ -172,6 +175,8 @@ func (c *link) classifyRefusal(e *wire.Refusal) failure {
 		return failure{what: "is limiting the rate of requests", advice: "wait a minute and try again", brief: "rate limited", tries: maxTries, busy: true}
 	case status/100 == 4 && status != http.StatusRequestTimeout || wire.Matches(templateRefusal, e.Body):
 		return failure{what: "refused the request", advice: "check TEAMTUI_MODEL and the model settings in config.yaml"}
+	case status == statusOverloaded || strings.Contains(e.Body, `"overloaded_error"`):
+		return failure{what: "failed", advice: tryLater, brief: "server error", tries: maxTries, busy: true}
 	case strings.Contains(e.Body, "loading model"):
 		return failure{what: "is still loading its model", advice: "try again when it is ready", brief: "the model is loading", tries: maxTries, busy: true}
 	}

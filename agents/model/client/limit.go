@@ -9,8 +9,12 @@ import (
 	"teamtui/internal/lazy"
 )
 
-// leastLimit is the shortest reply that is worth asking for.
-const leastLimit = 4096
+const (
+	// leastLimit is the shortest reply that is worth asking for.
+	leastLimit = 4096
+	// usualLimit is one that most models allow.
+	usualLimit = 32000
+)
 
 // An outputLimit is the most that a model is asked to write, where the user has set no limit.
 type outputLimit struct {

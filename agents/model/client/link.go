@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -79,9 +80,10 @@ func (c *link) complete(ctx context.Context, r model.Request, progress func(mode
 			return model.Reply{}, err
 		}
 	}
+	r.Effort = cmp.Or(r.Effort, c.endpoint.ReasoningEffort)
 	known := c.dialectOf(r.Model)
 	d, adapted := known, false
-	request := wire.Request{Request: r, Origin: c.origin, Effort: c.endpoint.ReasoningEffort}
+	request := wire.Request{Request: r, Origin: c.origin}
 	if c.endpoint.MaxTokens > 0 {
 		d.limit = outputLimit{} // The user's limit is sent as it is.
 	}
@@ -90,9 +92,12 @@ func (c *link) complete(ctx context.Context, r model.Request, progress func(mode
 		for {
 			request.NoTools, request.NoImages = c.endpoint.NoTools || !d.tools, !d.images
 			request.Limit = cmp.Or(c.endpoint.MaxTokens, d.limit.of(r))
+			if slices.Contains(d.noEfforts, r.Effort) {
+				request.Effort = ""
+			}
 			reply, err = c.stream(ctx, d.protocol(), request, report)
 			switch {
-			case withhold(err, &request):
+			case withhold(err, &request) || unsign(err, &request):
 			case d.adapt(err, request):
 				adapted = true
 			default:
@@ -132,6 +137,9 @@ func (c *link) warnOfLosses(before, after dialect, r wire.Request, report *repor
 	if before.tools && !after.tools {
 		report.send(model.Progress{Warning: host + " takes no tools for " + r.Model + ", so it works without them until teamtui exits"})
 	}
+	for _, effort := range after.noEfforts[len(before.noEfforts):] {
+		report.send(model.Progress{Warning: host + " refused the effort " + effort + " for " + r.Model + ", which thinks as it does by default"})
+	}
 	if len(r.Withheld) > 0 {
 		report.send(model.Progress{Warning: fmt.Sprintf("%s refused the conversation with its content filter, so the newest tool results are left out of it: %d", host, len(r.Withheld))})
 	}
@@ -143,7 +151,7 @@ func (c *link) dialectOf(model string) dialect {
 	if d, known := c.dialects[model]; known {
 		return d
 	}
-	return newDialect(c.endpoint.Preset.Quirks, model, c.listing(model))
+	return newDialect(c.endpoint, model, c.listing(model))
 }
 
 // retry runs try until it succeeds, fails for good, or has used up its tries.

@@ -56,7 +56,7 @@ func TestListFollowsThePresetsHabits(t *testing.T) {
 	defer server.Close()
 	for _, p := range settings.Providers() {
 		want := map[string][]string{"gemini": {"a", "b"}, "anthropic": {"models/a", "bk"}, "openai": {"models/a", "b"}}[p.ID]
-		if got, err := List(t.Context(), settings.Endpoint{BaseURL: server.URL, Key: "k", Preset: p}); err != nil || want != nil && !slices.Equal(got, want) {
+		if got, err := List(t.Context(), settings.Endpoint{BaseURL: server.URL, Key: "k", Preset: p, Messages: p.Messages}); err != nil || want != nil && !slices.Equal(got, want) {
 			t.Errorf("%s: got %q, %v", p.Name, got, err)
 		}
 	}

@@ -106,7 +106,8 @@ func TestAnyHistoryPassesAStrictServer(t *testing.T) {
 	})
 	r.endpoint.Preset.Responses, r.endpoint.Preset.StandInSignature = "responses", presetOf("gemini").StandInSignature
 	rapid.Check(t, func(t *rapid.T) {
-		r.defaultModel = rapid.SampledFrom([]string{"chat", "responses"}).Draw(t, "model")
+		r.defaultModel = rapid.SampledFrom([]string{"chat", "responses", "messages"}).Draw(t, "model")
+		r.endpoint.Messages = r.defaultModel == "messages"
 		if _, err := r.ask(t.Context(), slices.Concat(opening, rapid.SliceOf(message).Draw(t, "history"))...); err != nil {
 			t.Fatal(err)
 		}

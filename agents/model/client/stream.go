@@ -42,7 +42,8 @@ func (c *link) stream(ctx context.Context, protocol wire.Protocol, r wire.Reques
 		return model.Reply{}, err
 	}
 	reply := partial.finish(ending)
-	reply.Message.Origin, reply.Message.Model, reply.Message.Withheld = r.Origin, r.Model, r.Withheld
+	reply.Message.Origin, reply.Message.Model = r.Origin, r.Model
+	reply.Message.Withheld, reply.Message.Unsigned = r.Withheld, r.Unsigned
 	reply.Usage = c.listing(r.Model).usage(ending.Usage, time.Now())
 	return reply, nil
 }

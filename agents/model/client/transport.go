@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"teamtui/agents/model/messages"
 	"teamtui/agents/model/wire"
 
 	openai "github.com/sashabaranov/go-openai"
@@ -44,11 +45,16 @@ func (c *link) server(header http.Header) wire.Server {
 func (c *link) listModels(ctx context.Context) ([]string, error) {
 	ctx, cancel := context.WithTimeout(ctx, listTimeout)
 	defer cancel()
-	var header http.Header
-	if c.endpoint.Preset.AnthropicList {
-		header = http.Header{"X-Api-Key": {c.endpoint.Key}, "Anthropic-Version": {"2023-06-01"}}
+	server := c.server(nil)
+	if at, hosted := c.endpoint.Provider(); c.endpoint.Messages && hosted && !at.Messages {
+		server.BaseURL = at.BaseURL // Those who copy the Messages API keep the list with their own.
+	} else if c.endpoint.Messages {
+		server.BaseURL, server.Header = messages.Root(server.BaseURL)+"/v1", http.Header{"Anthropic-Version": {"2023-06-01"}}
+		if !c.endpoint.Bearer && server.Key != "" {
+			server.Header.Set("X-Api-Key", server.Key)
+		}
 	}
-	list, err := openai.NewClientWithConfig(c.server(header).OpenAI()).ListModels(ctx)
+	list, err := openai.NewClientWithConfig(server.OpenAI()).ListModels(ctx)
 	if _, notJSON := errors.AsType[*json.SyntaxError](err); notJSON {
 		return nil, wire.ErrNotAStream
 	}

@@ -24,3 +24,16 @@ func withhold(err error, r *wire.Request) bool {
 	}
 	return len(r.Withheld) > before
 }
+
+const aboutSignature = `invalid\W+(signature|data)\W+in\W+(redacted_)?thinking|thinking\.signature|thinking.*cannot be modified`
+
+// unsign leaves signed reasoning out of a request if that was refused, and reports whether it did. A signature
+// holds only for one account and an unchanged conversation, so it fails after a compaction or with another key.
+func unsign(err error, r *wire.Request) bool {
+	refusal, ok := errors.AsType[*wire.Refusal](err)
+	if !ok || r.Unsigned || !wire.Matches(aboutSignature, refusal.Message) {
+		return false
+	}
+	r.Unsigned = true
+	return true
+}

@@ -23,9 +23,9 @@ type protocol struct {
 	cacheKey    bool
 }
 
-// New returns the protocol for a model at a provider with these quirks.
-func New(q settings.Quirks, name string) wire.Protocol {
-	return protocol{preset: wire.Matches(q.Responses, name), cacheKey: q.CacheKey}
+// New returns the protocol for a model at an endpoint.
+func New(e settings.Endpoint, name string) wire.Protocol {
+	return protocol{preset: wire.Matches(e.Preset.Responses, name), cacheKey: e.Preset.CacheKey}
 }
 
 func (p protocol) Wanted(refusal string) bool {

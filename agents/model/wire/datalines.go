@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 )
 
@@ -20,6 +21,8 @@ type dataLines struct {
 	// other collects a response that has shown no data line yet.
 	other   []byte
 	sawData bool
+	// named makes a whole event of each line.
+	named bool
 }
 
 func (d *dataLines) Read(p []byte) (int, error) {
@@ -52,6 +55,10 @@ func (d *dataLines) pass(payload []byte) {
 		return
 	}
 	d.sawData, d.other = true, nil
+	if d.named {
+		fmt.Fprintf(&d.pending, "event: message\ndata: %s\n\n", payload)
+		return
+	}
 	d.pending.WriteString("data:")
 	if rest, ok := bytes.CutPrefix(payload, []byte("{")); ok {
 		// The space hides `{"error":` from the library, which would drop the error's text.

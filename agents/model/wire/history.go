@@ -14,7 +14,20 @@ import (
 // signatures that this model can read. A longer conversation keeps the shape of a shorter one, so prompt caches hit.
 func (r Request) History() []model.Message {
 	h := history{Request: r, ids: map[string]int{}, withheld: r.AllWithheld()}
-	return h.shape(r.Messages)
+	return h.shape(r.withoutRefusedSignatures())
+}
+
+// withoutRefusedSignatures returns a copy of the messages. A signature vouches for all that came before
+// it, so reasoning that was left out once has to stay out.
+func (r Request) withoutRefusedSignatures() []model.Message {
+	messages, refused := slices.Clone(r.Messages), r.Unsigned
+	for i, m := range slices.Backward(messages) {
+		if refused {
+			messages[i].Thoughts, messages[i].ReasoningDetails = nil, nil
+		}
+		refused = refused || m.Unsigned && m.Origin == r.Origin
+	}
+	return messages
 }
 
 type history struct {
@@ -26,7 +39,7 @@ type history struct {
 }
 
 func (h *history) shape(messages []model.Message) []model.Message {
-	messages = slices.DeleteFunc(slices.Clone(messages), func(m model.Message) bool {
+	messages = slices.DeleteFunc(messages, func(m model.Message) bool {
 		return m.Role != model.ToolResult && len(m.ToolCalls) == 0 && strings.TrimSpace(m.Content) == "" && len(h.imagesOf(m)) == 0
 	})
 	for i := 0; i < len(messages); i++ {
@@ -114,7 +127,7 @@ func (h *history) withReasoning(m model.Message) model.Message {
 		turn.Reasoning, turn.ReasoningField = m.Reasoning, m.ReasoningField
 	}
 	if h.wrote(m) {
-		turn.ReasoningDetails, turn.ReasoningItems, turn.Phase = m.ReasoningDetails, m.ReasoningItems, m.Phase
+		turn.ReasoningDetails, turn.ReasoningItems, turn.Thoughts, turn.Phase = m.ReasoningDetails, m.ReasoningItems, m.Thoughts, m.Phase
 	}
 	return turn
 }

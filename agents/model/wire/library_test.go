@@ -97,7 +97,7 @@ func TestTheLibraryAloneLosesPartsOfAChatReply(t *testing.T) {
 				defer stream.Close()
 				theirs = collect(stream.Recv)
 			}
-			wantOnlyOursHas(t, "73519", readByUs(t, chat.New(settings.Quirks{}, ""), server), theirs)
+			wantOnlyOursHas(t, "73519", readByUs(t, chat.New(settings.Endpoint{}, ""), server), theirs)
 		})
 	}
 }
@@ -112,7 +112,7 @@ func TestTheLibraryAloneLosesErrorsOfAResponsesStream(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		wantOnlyOursHas(t, "unpaid", readByUs(t, responses.New(settings.Quirks{}, ""), server), collect(stream.Recv))
+		wantOnlyOursHas(t, "unpaid", readByUs(t, responses.New(settings.Endpoint{}, ""), server), collect(stream.Recv))
 		stream.Close()
 	}
 }
@@ -136,7 +136,7 @@ func TestTheLibraryAloneCannotSendEveryChatRequest(t *testing.T) {
 			body, _ := io.ReadAll(r.Body)
 			http.Error(w, "got "+string(body), http.StatusBadRequest)
 		})
-		_, ours := chat.New(settings.Quirks{}, "").Open(t.Context(), server, test.ours)
+		_, ours := chat.New(settings.Endpoint{}, "").Open(t.Context(), server, test.ours)
 		_, theirs := library.CreateChatCompletionStream(t.Context(), test.theirs)
 		wantOnlyOursHas(t, want, fmt.Sprint(ours), fmt.Sprint(theirs))
 	}

@@ -70,13 +70,14 @@ type Request struct {
 	model.Request
 	// Origin names the server, as in model.Message.
 	Origin string
-	// Limit bounds the output, and Effort the reasoning. Neither is sent unless it is set.
-	Limit  int
-	Effort string
+	// Limit bounds the output. Neither it nor the Effort is sent unless it is set.
+	Limit int
 	// NoTools and NoImages say that the model takes none.
 	NoTools, NoImages bool
 	// Withheld holds the Fingerprint of each tool result to leave out, beside those that earlier replies name.
 	Withheld []string
+	// Unsigned leaves out all signed reasoning.
+	Unsigned bool
 }
 
 // AllWithheld returns the Fingerprint of every tool result that this server must not get.

@@ -21,6 +21,14 @@ type Server struct {
 	// Header is added to each request.
 	Header http.Header
 	HTTP   *http.Client
+
+	namesEvents bool
+}
+
+// NamedEvents returns the server for Anthropic's SDK, which asks for JSON but expects a stream, and skips events that have no name.
+func (s Server) NamedEvents() Server {
+	s.namesEvents = true
+	return s
 }
 
 // OpenAI sets go-openai up to send through Do.
@@ -44,12 +52,12 @@ func (s Server) Do(request *http.Request) (*http.Response, error) {
 		body, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBody)) // The status is enough without it.
 		return nil, newRefusal(response.StatusCode, response.Header, body)
 	}
-	if request.Header.Get("Accept") != "text/event-stream" {
+	if request.Header.Get("Accept") != "text/event-stream" && !s.namesEvents {
 		response.Body = http.MaxBytesReader(nil, response.Body, MaxLine)
 		return response, nil
 	}
 	lines := bufio.NewScanner(response.Body)
 	lines.Buffer(make([]byte, 32<<10), MaxLine)
-	response.Body = &dataLines{Closer: response.Body, lines: lines}
+	response.Body = &dataLines{Closer: response.Body, lines: lines, named: s.namesEvents}
 	return response, nil
 }
