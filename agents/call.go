@@ -13,7 +13,9 @@ import (
 	"teamtui/agents/model"
 	"teamtui/agents/model/client"
 	"teamtui/agents/orders"
+	"teamtui/agents/team"
 	"teamtui/agents/tool"
+	"teamtui/internal/effort"
 )
 
 // Shares of the model's window, in percent. The rest is left for the reply, and
@@ -27,6 +29,12 @@ const (
 func (r *Runner) ModelOf(state *engine.State, role string) string {
 	own := state.Team.Role(role)
 	return cmp.Or(state.Models[role], r.settings.RoleModels[role], state.Models[own.Like], own.Model, r.settings.RoleModels[own.Like])
+}
+
+// effortOf ranks the sources of a role's effort as ModelOf does those of its model.
+func (r *Runner) effortOf(role team.Role) string {
+	level, _ := effort.Parse(cmp.Or(r.settings.RoleEfforts[role.Name], role.Effort, r.settings.RoleEfforts[role.Like])) // Each was checked when it was read.
+	return level
 }
 
 // SetModel switches one role's model or, with "", every role's, once it is known to be usable.
@@ -77,6 +85,7 @@ func (r *Runner) prepare(ctx context.Context, state *engine.State, call engine.C
 	}
 	request = call.Request
 	request.Model, request.Tools = r.ModelOf(state, call.Role.Name), append(tool.Describe(call.Tools), r.awaitExternalTools(ctx, call.Role, progress)...)
+	request.Effort = r.effortOf(call.Role)
 	facts, err := r.client.Facts(ctx, request.Model)
 	switch {
 	case err != nil:

@@ -42,7 +42,8 @@ func (t *Team) Describe(width int) string {
 	title.add(t.Name + ": " + cmp.Or(t.About, t.Summary()))
 	for _, role := range t.Roles {
 		roles.add("  "+role.Name, strings.TrimSuffix(locale.T(role.Title)+": "+role.Goal, ": "))
-		for _, fact := range slices.Concat(labelled(locale.T("like:"), role.Like), labelled(locale.T("model:"), role.Model), labelled(locale.T("tools:"), role.Tools...), labelled(locale.T("sees only:"), role.Sees...)) {
+		for _, fact := range slices.Concat(labelled(locale.T("like:"), role.Like), labelled(locale.T("model:"), role.Model), labelled(locale.T("effort:"), role.Effort),
+			labelled(locale.T("tools:"), role.Tools...), labelled(locale.T("sees only:"), role.Sees...)) {
 			roles.add("", fact)
 		}
 	}

@@ -55,6 +55,7 @@ var (
 	errUnknownRole       = locale.Errorf("unknown role")
 	errUnknownRoleOrStep = locale.Errorf("unknown role or step")
 	errUnknownTool       = locale.Errorf("unknown tool")
+	errUnknownEffort     = locale.Errorf("unknown effort")
 	errUnknownKind       = locale.Errorf("unknown kind")
 	errUnknownProduct    = locale.Errorf("unknown product")
 	errUnknownHeading    = locale.Errorf("unknown heading")

@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"teamtui/internal/effort"
 )
 
 // meanings are what an editor shows for each key, by the type that holds it.
@@ -28,6 +30,7 @@ var meanings = map[reflect.Type]map[string]string{
 		"goal":        "What it works towards.",
 		"constraints": "What it must and must not do.",
 		"model":       "A model's name, never an address.",
+		"effort":      "How hard its model thinks.",
 		"tools":       "Native tools, and mcp:SERVER or mcp:SERVER/TOOL.",
 		"sees":        "The only steps whose handoffs it may get.",
 		"like":        "The role that fills in the keys left out.",
@@ -124,7 +127,7 @@ func schemaOf(t reflect.Type, key string) object {
 }
 
 func textSchema(key string) object {
-	if values := map[string][]string{"kind": kinds, "on": results, "produces": products}[key]; values != nil {
+	if values := map[string][]string{"kind": kinds, "on": results, "produces": products, "effort": effort.Levels}[key]; values != nil {
 		return object{"enum": values}
 	} else if key == "tools" {
 		return object{"type": "string", "pattern": "^(" + strings.Join(slices.Concat(nativeTools, []string{"mcp:.+"}), "|") + ")$", "examples": nativeTools}

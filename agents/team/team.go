@@ -29,6 +29,7 @@ type Role struct {
 	Goal        string   `json:"goal,omitempty"`
 	Constraints string   `json:"constraints,omitempty"`
 	Model       string   `json:"model,omitempty"`
+	Effort      string   `json:"effort,omitempty"`
 	Tools       []string `json:"tools,omitempty"` // native tools, and mcp:SERVER or mcp:SERVER/TOOL
 	Sees        []string `json:"sees,omitzero"`   // unless nil, the only steps whose handoffs it may get
 	Like        string   `json:"like,omitempty"`  // the role that it is a copy of, and whose name its requests carry

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"teamtui/agents/tool"
+	"teamtui/internal/effort"
 	"teamtui/internal/locale"
 	"teamtui/internal/yamlfile"
 )
@@ -75,6 +76,9 @@ func (b *builder) checkRole(role Role, at *yamlfile.Node) {
 	}
 	if strings.Contains(role.Model, "://") {
 		b.add(at.Get("model"), locale.Errorf("`model` takes a name, and a team file cannot set an address; %w", reserved["baseurl"]))
+	}
+	if level, known := effort.Parse(role.Effort); !known {
+		b.oneOf(at.Get("effort"), errUnknownEffort, level, effort.Levels)
 	}
 	for _, tool := range at.Get("tools").Elements() {
 		served, isServed := strings.CutPrefix(tool.Text, "mcp:")

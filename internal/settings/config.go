@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"strings"
 
+	"teamtui/internal/effort"
 	"teamtui/internal/locale"
 )
 
@@ -19,6 +20,7 @@ type config struct {
 	CommandTimeout  string `yaml:"command_timeout"`
 
 	Roles            map[string]string     `yaml:"roles"`
+	Efforts          map[string]string     `yaml:"efforts"`
 	Models           map[string]ModelFacts `yaml:"models"`
 	MaxCost          float64               `yaml:"max_cost"`
 	MaxSessionTokens int                   `yaml:"max_session_tokens"`
@@ -74,6 +76,12 @@ func parseConfig(path, text string) (config, error) {
 		c.Roles[role] = strings.TrimSpace(model)
 		if err := checkModel(c.Roles[role]); err != nil {
 			return c, locale.Errorf("roles in %s: %w", path, err)
+		}
+	}
+	for role, written := range c.Efforts {
+		var known bool
+		if c.Efforts[role], known = effort.Parse(written); !known {
+			return c, locale.Errorf("efforts in %s: %q is no effort; write one of %s", path, written, strings.Join(effort.Levels, ", "))
 		}
 	}
 	for name, facts := range c.Models {

@@ -28,8 +28,8 @@ type Settings struct {
 	Endpoint  Endpoint
 	// ModelFlag is the model named on the command line, which a session keeps.
 	ModelFlag string
-	// RoleModels holds the model of each role that has its own.
-	RoleModels map[string]string
+	// RoleModels and RoleEfforts hold the model and the effort of each role that has its own.
+	RoleModels, RoleEfforts map[string]string
 	// Models holds what the user says of a model, by its name with or without "provider:".
 	Models map[string]ModelFacts
 	// MaxCost, in US dollars, and MaxTokens cap a session. 0 means not set.
@@ -74,7 +74,7 @@ func Load(workspace, modelFlag string) (Settings, error) {
 	cfg, badConfig := readConfig(dirs.ConfigFile())
 	s := Settings{ModelFlag: modelFlag,
 		Dirs: dirs, Workspace: workspace, Preferences: cfg.Preferences, config: cfg,
-		RoleModels: cfg.Roles, Models: cfg.Models, MaxCost: cfg.MaxCost, MaxTokens: cfg.MaxSessionTokens,
+		RoleModels: cfg.Roles, RoleEfforts: cfg.Efforts, Models: cfg.Models, MaxCost: cfg.MaxCost, MaxTokens: cfg.MaxSessionTokens,
 	}
 	var badTimeout error
 	s.CommandTimeout, badTimeout = commandTimeout(cfg, dirs)

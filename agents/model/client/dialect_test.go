@@ -190,3 +190,17 @@ func TestAnotherProvidersCallIDsAreReplaced(t *testing.T) {
 		r.wantSent(t, false, "interrupted")
 	}
 }
+
+func TestARefusedEffortIsLeftOutWithAWarning(t *testing.T) {
+	r := newRig(t, refusing("Unsupported value: 'reasoning_effort' does not support 'max' with this model"), okReply)
+	warnings := r.collectWarnings()
+	for _, effort := range []string{"max", "max", "low"} {
+		r.endpoint.ReasoningEffort = effort
+		r.reply(t)
+		r.wantSent(t, effort == "low", "reasoning_effort")
+	}
+	r.wantRequests(t, 4)
+	if len(*warnings) != 1 || !strings.Contains((*warnings)[0], "effort max") {
+		t.Errorf("warned %q", *warnings)
+	}
+}

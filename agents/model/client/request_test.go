@@ -108,7 +108,13 @@ func TestAnyHistoryPassesAStrictServer(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		r.defaultModel = rapid.SampledFrom([]string{"chat", "responses", "messages"}).Draw(t, "model")
 		r.endpoint.Messages = r.defaultModel == "messages"
-		if _, err := r.ask(t.Context(), slices.Concat(opening, rapid.SliceOf(message).Draw(t, "history"))...); err != nil {
+		history := rapid.SliceOf(message).Draw(t, "history")
+		for i := range history {
+			if r.endpoint.Messages {
+				history[i].Origin = "other.example" // Its own ids would be well formed.
+			}
+		}
+		if _, err := r.ask(t.Context(), slices.Concat(opening, history)...); err != nil {
 			t.Fatal(err)
 		}
 	})

@@ -89,7 +89,8 @@ func (w *world) command(args ...string) *osexec.Cmd {
 	cmd.Dir = w.dir
 	cmd.Env = append(slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
-		return strings.Contains(name, "_API_") || strings.HasSuffix(name, "_BASE_URL") || strings.HasPrefix(name, "TEAMTUI_")
+		return strings.Contains(name, "_API_") || strings.HasSuffix(name, "_BASE_URL") || strings.HasPrefix(name, "TEAMTUI_") ||
+			strings.HasPrefix(name, "ANTHROPIC_") || name == "OLLAMA_HOST"
 	}), w.env...)
 	return cmd
 }
