@@ -27,6 +27,7 @@ func init() {
 		"queued":        Queued{},
 		"observed":      WorkspaceSeen{},
 		"accepted":      accepted{},
+		"shortened":     shortened{},
 		"job_answered":  jobAnswered{},
 		"summoned":      RerunRequested{},
 		"step_began":    StepBegan{},
