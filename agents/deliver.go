@@ -2,7 +2,6 @@ package agents
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,7 +9,6 @@ import (
 
 	"teamtui/agents/orders"
 	"teamtui/agents/record"
-	"teamtui/exec/git"
 	"teamtui/exec/patch"
 )
 
@@ -37,27 +35,4 @@ func (r *Runner) SaveDocument(step, path string) error {
 		return err
 	}
 	return r.Send(orders.SavedDocument{Path: path})
-}
-
-// CanCommit reports whether there is accepted work, in a git repository, that is not committed yet.
-func (r *Runner) CanCommit() bool {
-	delivery := r.State().Delivery
-	return delivery.To != 0 && delivery.Commit == "" && git.IsRepository(r.workspace.Dir())
-}
-
-// Commit commits just the team's changes of every accepted job that is not committed yet. With no message it uses the requests' first lines.
-func (r *Runner) Commit(ctx context.Context, message string) error {
-	state := r.State()
-	switch {
-	case state.Delivery.To == 0:
-		return errors.New("no accepted work has changed a file yet; only accepted work is committed")
-	case state.Delivery.Commit != "":
-		return fmt.Errorf("this work is committed already, as %s", state.Delivery.Commit)
-	}
-	subject := r.secrets.Mask(state.Delivery.Subject)
-	made, err := git.Commit(ctx, r.workspace, cmp.Or(message, subject), state.Delivered())
-	if err != nil {
-		return err
-	}
-	return r.Send(orders.Committed(made))
 }

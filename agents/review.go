@@ -7,6 +7,7 @@ import (
 	"teamtui/agents/orders"
 	"teamtui/agents/record"
 	"teamtui/exec/git"
+	"teamtui/exec/patch"
 	"teamtui/internal/locale"
 	"teamtui/internal/phrase"
 )
@@ -33,4 +34,13 @@ func (r *Runner) Review(ctx context.Context, subject record.Subject) error {
 		err = locale.Errorf("Nothing to review: there are no uncommitted changes. To review a branch, name its base, such as main.")
 	}
 	return NothingToReviewError{err}
+}
+
+// Diff returns what a review would be about or, outside a git repository, the team's changes in this session.
+func (r *Runner) Diff(ctx context.Context, ref string) (changes []patch.Change, leftOut []string, err error) {
+	if ref == "" && !git.IsRepository(r.workspace.Dir()) {
+		return r.State().ChangesSince(0), nil, nil
+	}
+	diff, err := git.Since(ctx, r.workspace, ref)
+	return diff.Changes, diff.LeftOut, err
 }

@@ -58,8 +58,6 @@ func showsLeftovers(m *model) bool { return slices.ContainsFunc(m.gates.Shown(),
 func runsSeveral(m *model) bool    { return len(m.runs.Live) > 1 }
 func offersCommit(m *model) bool   { return m.canCommit && inputIsEmpty(m) }
 
-func prefillCommit(m *model, _ string) { m.input.prefill("/commit " + m.state.Delivery.Subject) }
-
 // bindings is the table of what each action does where. Of those that share a key in a scope, the first that is available acts.
 // It is in English, and is translated as it is drawn.
 func bindings() []binding {
@@ -81,7 +79,7 @@ func inputBindings() []binding {
 		{scope: inInput, on: "next_pane", hint: "choose a command", when: runsSeveral, do: next},
 		{scope: inInput, on: "next_pane", hint: "type into the command", help: "Go to the running commands", when: func(m *model) bool { return m.runs.TakesKeys() }, do: next},
 		{scope: inInput, on: "commit", hint: "commit", help: "After acceptance, offer a commit with a message that you can edit",
-			when: offersCommit, do: prefillCommit},
+			when: offersCommit, do: plain((*model).offerCommit)},
 		{scope: inInput, on: "stop", hint: "stop", help: "Stop every turn and command", when: isBusy, do: plain(func(m *model) { m.stop("") })},
 		{scope: inInput, on: "unfold_paste", hint: "unfold", help: "Unfold the paste nearest to the caret",
 			when: func(m *model) bool { return m.input.HasFolds() }, do: plain(func(m *model) { m.input.Unfold() })},
@@ -207,7 +205,7 @@ func paneBindings() []binding {
 
 		{scope: anywhere, on: "browser", hint: "browser", help: "Open a running server in the browser",
 			when: func(m *model) bool { return len(m.runs.Servers) > 0 && (m.focus != m.runs || !showsServer(m)) }, do: plain(func(m *model) { m.openServer(m.runs.Servers...) })},
-		{scope: anywhere, on: "commit", hint: "commit", when: offersCommit, do: prefillCommit},
+		{scope: anywhere, on: "commit", hint: "commit", when: offersCommit, do: plain((*model).offerCommit)},
 		{scope: anywhere, on: "toolbox", hint: "toolbox", help: "At acceptance or after it, promote checked code into the toolbox",
 			when: func(m *model) bool { return canPromote(m) && m.focus != m.gates }, do: plain((*model).choosePromotion)},
 		{scope: anywhere, on: "tasks", hint: "tasks", help: "Go to the task board",

@@ -50,6 +50,8 @@ func slashCommands() []slashCommand {
 		{"/rewind", "", "Go back to any handoff, files included", plain(openTimeline), nil},
 		{"/reopen", "", "Edit or reject the last handoff that did not wait", plain(reopenLastGate), nil},
 		{"/commit", "[MESSAGE]", "Commit just the team's accepted changes", (*model).commit, nil},
+		{"/branch", "NAME", "Start a git branch from here, and go onto it", (*model).startBranch, nil},
+		{"/diff", "[REF]", "Show the uncommitted changes, or all since REF", (*model).showDiff, nil},
 		{"/grant", "[WHAT]", "Let commands reach a port, a folder or more", (*model).grant, firstArgument(grantKinds)},
 		{"/grants", "", "List the standing grants, and take one back", plain((*model).listGrants), nil},
 		{"/usage", "", "Show tokens, cache hits, cost and model by role", plain(openUsage), nil},
@@ -60,6 +62,8 @@ func slashCommands() []slashCommand {
 		{"/gates", "MODE", `Wait at every, changes, documents or none; drops each "always"`, (*model).setMode, firstArgument(modeNames)},
 		{"/ahead", "[on|off]", "Let the next step draft while a gate waits", (*model).setAhead, firstArgument(onOrOff)},
 		{"/theme", "[NAME]", "Choose a theme, with a preview", (*model).setTheme, firstArgument(themeNames)},
+		{"/compact", "", "Shorten the roles' conversations", plain((*model).compact), nil},
+		{"/new", "[REQUEST]", "Start a fresh session here; this one can be resumed", (*model).startAnew, nil},
 		{"/quit", "", "Quit; the session can be resumed", plain((*model).quit), nil},
 	}
 }

@@ -90,6 +90,7 @@ func newModel(ctx context.Context, o Options) *model {
 	}
 	m.input = &input{Field: field.New(look, ""), m: m, entriesAtStart: len(state.Entries)}
 	close(m.orders.last)
+	m.tell(o.Note)
 	var err error
 	if m.keys, err = readKeys(o.Session.Settings()); err != nil {
 		m.warn(locale.Explain(err))

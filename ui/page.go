@@ -7,7 +7,7 @@ import (
 	"teamtui/ui/scroll"
 )
 
-var inPage = &scope{name: "In this help, /usage, /team or /vars", searchable: true}
+var inPage = &scope{name: "In this help, /diff, /usage, /team or /vars", searchable: true}
 
 func pageBindings() []binding {
 	return []binding{

@@ -29,6 +29,10 @@ type Options struct {
 	Request string // sent at once if not ""
 	Label   string // shown in the header in place of the model's name
 	Resume  string // how to go on, to be printed if the program crashes
+	Note    string // shown until the first key
+
+	// New, if not nil, is told that the human wants a fresh session, before Run returns. The request may be "".
+	New func(request string)
 }
 
 // Run shows the session until the human quits, ctx ends or the session fails. The caller closes the session.

@@ -58,7 +58,7 @@ type View interface {
 	ResizeTerminals(cols, rows int)
 }
 
-// Lookups change nothing, but read files or probe the machine, so they may take a while.
+// Lookups change none of the work, but read files or probe the machine, so they may take a while.
 type Lookups interface {
 	// Files lists the workspace's files that roles can see.
 	Files() []string
@@ -73,6 +73,11 @@ type Lookups interface {
 	PlanRewind(point int) (patch.Plan, error)
 	// CanCommit reports whether there is accepted work, in a git repository, that is not committed yet.
 	CanCommit() bool
+	// CommitMessage has a model describe that work, and counts what the call cost. It never fails: without a model it is the requests' first lines.
+	CommitMessage(ctx context.Context) string
+	// Diff returns the uncommitted changes, whoever made them, or all since the branch left ref.
+	// Outside a git repository it returns the team's changes in this session.
+	Diff(ctx context.Context, ref string) (changes []patch.Change, leftOut []string, err error)
 }
 
 // Live is a reply that is still streaming.

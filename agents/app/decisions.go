@@ -176,11 +176,24 @@ func (d SaveDocument) carryOut(_ context.Context, r *agents.Runner) error {
 	return r.SaveDocument(d.Step, d.Path)
 }
 
-// Commit commits just the team's accepted changes. With no Message it uses the requests' first lines.
-type Commit struct{ Message string }
+// Commit commits just the team's accepted changes. With no Message it uses CommitMessage.
+type Commit struct {
+	Message   string
+	SkipHooks bool
+}
+
+// HooksError refuses a Commit that the repository's hooks did not pass.
+type HooksError = agents.HooksError
 
 func (d Commit) carryOut(ctx context.Context, r *agents.Runner) error {
-	return r.Commit(ctx, d.Message)
+	return r.Commit(ctx, d.Message, d.SkipHooks)
+}
+
+// StartBranch puts the repository on a new branch, from where it is.
+type StartBranch struct{ Name string }
+
+func (d StartBranch) carryOut(ctx context.Context, r *agents.Runner) error {
+	return r.StartBranch(ctx, d.Name)
 }
 
 // Promote puts one of Promotable into the toolbox.

@@ -98,6 +98,26 @@ func Open(o Options) (*Session, error) {
 	return newSession(runner), nil
 }
 
+// After gives the options of a fresh session that follows one which these opened. It keeps the team, the sandbox and the gate mode.
+func (o Options) After(last *Session) Options {
+	state, amend := last.State(), o.Rules
+	o.Resume, o.Team = "", state.Team.WithoutTasks("")
+	if o.Engine, o.Image = cmp.Or(last.SandboxEngine(), sandbox.Builtin), ""; o.Engine != sandbox.Builtin {
+		o.Image = last.Settings().SandboxImage
+	}
+	if now, err := settings.Load(o.Workspace.Dir(), ""); err == nil { // for a theme that was chosen meanwhile
+		o.Settings.Theme = now.Theme
+	}
+	o.Rules = func(rules engine.Rules) engine.Rules {
+		if amend != nil {
+			rules = amend(rules)
+		}
+		rules.Mode = state.Rules.Mode
+		return rules
+	}
+	return o
+}
+
 func newSession(runner *agents.Runner) *Session {
 	return &Session{View: runner, Lookups: runner, runner: runner}
 }

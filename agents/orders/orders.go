@@ -6,7 +6,7 @@ import "teamtui/agents/engine"
 
 func init() {
 	engine.Register(engine.Kind{Events: map[string]engine.Event{
-		"committed": committed{}, "renamed": renamed{}, "model_set": modelSet{}, "granted": granted{}, "reopened": reopened{},
+		"committed": committed{}, "renamed": renamed{}, "model_set": modelSet{}, "granted": granted{}, "reopened": reopened{}, "spent": Spent{},
 	}})
 }
 

@@ -19,7 +19,8 @@ import (
 func reviewCommand() *cobra.Command {
 	var flags teamFlags
 	var resume, file string
-	var asJSON, commit bool
+	var asJSON bool
+	var delivery headless.Delivery
 	cmd := &cobra.Command{
 		Use: "review [REF]", Short: "Test and review changes that anyone wrote", Args: cobra.MaximumNArgs(1),
 		Long: `Test and review the uncommitted changes, or all since the branch left REF. It runs the suites,
@@ -42,10 +43,10 @@ Exit status without a screen: 0 no new failure and no change asked for, or nothi
 				first = review
 			}
 			printer := headless.Printer{Out: os.Stdout, JSON: asJSON}
-			if hasScreen() && !asJSON && !commit {
+			if hasScreen() && !asJSON && !delivery.Commits() {
 				err = onScreenAfter(cmd.Context(), &flags, resume, "", first)
 			} else {
-				err = withoutScreen(cmd.Context(), &flags, resume, first, headless.Options{Printer: printer, Decisions: os.Stdin, Commit: commit})
+				err = withoutScreen(cmd.Context(), &flags, resume, first, headless.Options{Printer: printer, Decisions: os.Stdin, Delivery: delivery})
 			}
 			if _, isNothing := errors.AsType[app.NothingToReviewError](err); !isNothing {
 				return err
@@ -60,7 +61,7 @@ Exit status without a screen: 0 no new failure and no change asked for, or nothi
 	flags.addTo(cmd)
 	cmd.Flags().StringVar(&resume, "resume", "", "go on with the session `ID`, or last")
 	cmd.Flags().StringVar(&file, "file", "", "read what the changes are for, such as a pull request's text, from `PATH`; - is standard input")
-	addCommitFlag(cmd, &commit)
+	addCommitFlags(cmd, &delivery)
 	addJSONFlag(cmd, &asJSON)
 	return cmd
 }

@@ -23,7 +23,8 @@ import (
 func runCommand() *cobra.Command {
 	var flags teamFlags
 	var resume, file string
-	var asJSON, commit bool
+	var asJSON bool
+	var delivery headless.Delivery
 	cmd := &cobra.Command{
 		Use: "run [REQUEST | - | --file PATH | --resume ID|last]", Short: "Work without a screen",
 		Long: `Work without a screen. Decisions come on standard input; when it ends while a gate waits, the session is saved.
@@ -42,13 +43,13 @@ Exit status: 0 accepted, or waiting for acceptance with no new failure and every
 			if request != "" {
 				first = app.Say{Text: request}
 			}
-			return withoutScreen(cmd.Context(), &flags, resume, first, headless.Options{Printer: headless.Printer{Out: os.Stdout, JSON: asJSON}, Decisions: os.Stdin, Commit: commit})
+			return withoutScreen(cmd.Context(), &flags, resume, first, headless.Options{Printer: headless.Printer{Out: os.Stdout, JSON: asJSON}, Decisions: os.Stdin, Delivery: delivery})
 		},
 	}
 	flags.addTo(cmd)
 	cmd.Flags().StringVar(&resume, "resume", "", "go on with the session `ID`, or last; REQUEST is then a message to it")
 	cmd.Flags().StringVar(&file, "file", "", "read the request, such as a bug report, from `PATH`; - is standard input")
-	addCommitFlag(cmd, &commit)
+	addCommitFlags(cmd, &delivery)
 	addJSONFlag(cmd, &asJSON)
 	return cmd
 }
@@ -88,8 +89,10 @@ func addJSONFlag(cmd *cobra.Command, asJSON *bool) {
 	cmd.Flags().BoolVar(asJSON, "json", false, "print one JSON object a line")
 }
 
-func addCommitFlag(cmd *cobra.Command, commit *bool) {
-	cmd.Flags().BoolVar(commit, "commit", false, "once the work is accepted, commit the team's changes to git")
+func addCommitFlags(cmd *cobra.Command, delivery *headless.Delivery) {
+	cmd.Flags().BoolVar(&delivery.Commit, "commit", false, "once the work is accepted, commit the team's changes to git")
+	cmd.Flags().StringVar(&delivery.Branch, "branch", "", "commit on a new branch, `NAME`")
+	cmd.Flags().BoolVar(&delivery.SkipHooks, "no-verify", false, "commit without running the repository's git hooks")
 }
 
 func withoutScreen(ctx context.Context, flags *teamFlags, resume string, first app.Decision, following headless.Options) error {

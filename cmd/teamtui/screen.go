@@ -59,11 +59,30 @@ func onScreenAfter(ctx context.Context, flags *teamFlags, resume, request string
 			return cmp.Or(session.Close(), err)
 		}
 	}
-	err = show(ctx, ui.Options{Session: session, Request: request, Resume: locale.F("If you had sent a request, go on with: teamtui resume %s", session.ID())})
-	if session.Stored() {
-		fmt.Println(locale.F("Saved. Go on with: teamtui resume %s", session.ID()))
+	return showEach(ctx, options, ui.Options{Session: session, Request: request})
+}
+
+// showEach shows a session, and then each that the human starts with /new.
+func showEach(ctx context.Context, options app.Options, screen ui.Options) error {
+	for {
+		var next *ui.Options
+		session := screen.Session
+		screen.New = func(request string) { next = &ui.Options{Request: request} }
+		screen.Resume = locale.F("If you had sent a request, go on with: teamtui resume %s", session.ID())
+		err := show(ctx, screen)
+		if session.Stored() {
+			fmt.Println(locale.F("Saved. Go on with: teamtui resume %s", session.ID()))
+		}
+		if err != nil || next == nil || ctx.Err() != nil {
+			return err
+		}
+		if screen = *next; session.Stored() {
+			screen.Note = locale.F("The last session is saved: teamtui resume %s", session.ID())
+		}
+		if screen.Session, err = app.Open(options.After(session)); err != nil {
+			return err
+		}
 	}
-	return err
 }
 
 func show(ctx context.Context, options ui.Options) error {

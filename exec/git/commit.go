@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,16 +34,15 @@ type Made struct {
 // into the index too, so what the human has staged or changed still shows as just that.
 //
 // If the files no longer have some of the changes, the first call says so and the next leaves them out.
-// After an error, HEAD and the index are as they were.
-func Commit(ctx context.Context, w *workspace.Workspace, message string, history [][]patch.Change) (made Made, err error) {
-	top, gitDirs := workspace.Repository(w.Dir())
-	if top == "" {
-		return Made{}, locale.Errorf("%s is not in a git repository; run git init first", w.Dir())
+// The hooks before a commit go through hooks, unless that is nil. After an error, HEAD and the index are as they were.
+func Commit(ctx context.Context, w *workspace.Workspace, message string, history [][]patch.Change, hooks RunHooks) (made Made, err error) {
+	own, err := around(w.Dir())
+	if err != nil {
+		return Made{}, err
 	}
 	if message = strings.TrimSpace(message); message == "" {
 		return Made{}, locale.Errorf("the commit message is empty; write one")
 	}
-	own := repository{top: top, gitDir: gitDirs[0]}
 	if err := own.checkReady(ctx); err != nil {
 		return Made{}, err
 	}
@@ -80,7 +80,17 @@ func Commit(ctx context.Context, w *workspace.Workspace, message string, history
 	if err != nil {
 		return Made{}, err
 	}
-	if made.Hash, err = apart.writeCommit(ctx, head, message, toCommit); err != nil {
+	if err := apart.setVersions(ctx, toCommit, toCommit); err != nil {
+		return Made{}, err
+	}
+	if message, err = apart.runHooks(ctx, hooks, head, message); err != nil {
+		return Made{}, err
+	}
+	// Hooks take long enough for the human to stage something.
+	if now, err := own.versions(ctx); err != nil || !maps.Equal(now, staged) {
+		return Made{}, cmp.Or(err, locale.Errorf("git's index changed meanwhile; commit again"))
+	}
+	if made.Hash, err = apart.writeCommit(ctx, head, message); err != nil {
 		return Made{}, err
 	}
 	// The index goes first, as it is the likelier to be locked. From here on, stopping would leave the two apart.
@@ -185,10 +195,7 @@ func (k *work) refuse(path string, reason error) error {
 }
 
 // writeCommit moves no branch.
-func (r repository) writeCommit(ctx context.Context, head, message string, changed versions) (string, error) {
-	if err := r.setVersions(ctx, changed, changed); err != nil {
-		return "", err
-	}
+func (r repository) writeCommit(ctx context.Context, head, message string) (string, error) {
 	tree, err := r.line(ctx, "", "write-tree")
 	if err != nil {
 		return "", err

@@ -138,12 +138,12 @@ func TestCommitOverSeveralWrites(t *testing.T) {
 					shelltest.Run(t, w.Dir(), saving+editing+line)
 				}
 			}
-			_, err := Commit(t.Context(), w, "Subject", history)
+			_, err := Commit(t.Context(), w, "Subject", history, nil)
 			if c.refusal != "" {
 				if err == nil || !strings.Contains(err.Error(), c.refusal) {
 					t.Fatalf("got %v, want %q", err, c.refusal)
 				}
-				if _, err = Commit(t.Context(), w, "Subject", history); c.look == "" && err != nil {
+				if _, err = Commit(t.Context(), w, "Subject", history, nil); c.look == "" && err != nil {
 					return
 				}
 			}
@@ -194,7 +194,7 @@ func TestCommitHoldsTheTeamsChangesAlone(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			top := prepare(t, c.human, c.below, c.changes)
-			made, err := Commit(t.Context(), open(t, filepath.Join(top, c.below)), "Subject\n\nBody", [][]change{c.changes})
+			made, err := Commit(t.Context(), open(t, filepath.Join(top, c.below)), "Subject\n\nBody", [][]change{c.changes}, nil)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -202,7 +202,7 @@ func TestCommitHoldsTheTeamsChangesAlone(t *testing.T) {
 			if want := made.Hash + "\n" + c.want; got != want {
 				t.Errorf("got %q, want %q", got, want)
 			}
-			if _, err := Commit(t.Context(), open(t, filepath.Join(top, c.below)), "Again", [][]change{c.changes}); !errors.Is(err, ErrNothingToCommit) {
+			if _, err := Commit(t.Context(), open(t, filepath.Join(top, c.below)), "Again", [][]change{c.changes}, nil); !errors.Is(err, ErrNothingToCommit) {
 				t.Errorf("a second commit gave %v", err)
 			}
 		})
@@ -223,7 +223,7 @@ func TestARefusedCommitChangesNothing(t *testing.T) {
 		top := prepare(t, "echo 1 >a; echo 1 >b; save; "+c[0], "", changes)
 		const look = "git rev-parse HEAD; git ls-files --stage"
 		before := shelltest.Run(t, top, look)
-		if _, err := Commit(t.Context(), open(t, top), "Subject", [][]change{changes}); err == nil || !strings.Contains(err.Error(), c[1]) || shelltest.Run(t, top, look) != before {
+		if _, err := Commit(t.Context(), open(t, top), "Subject", [][]change{changes}, nil); err == nil || !strings.Contains(err.Error(), c[1]) || shelltest.Run(t, top, look) != before {
 			t.Errorf("after %q: got %v, want %q and no change", c[0], err, c[1])
 		}
 	}
@@ -242,7 +242,7 @@ func BenchmarkCommit2000Files(b *testing.B) {
 	}
 	w := open(b, prepare(b, "", "", changes))
 	for b.Loop() {
-		_, err := Commit(b.Context(), w, "Subject", [][]change{changes})
+		_, err := Commit(b.Context(), w, "Subject", [][]change{changes}, nil)
 		must(b, err)
 		shelltest.Run(b, w.Dir(), "git update-ref -d HEAD; git read-tree --empty")
 	}

@@ -120,7 +120,7 @@ func (s *story) rewindAndReturn() {
 
 func (s *story) commit() {
 	end, humans := shelltest.Run(s, s.w.Dir(), whole), s.lines("human", inHead)
-	_, err := Commit(s.Context(), s.w, "Subject", s.history)
+	_, err := Commit(s.Context(), s.w, "Subject", s.history, nil)
 	if s.Log("commit:", err); err != nil {
 		isExpected := errors.Is(err, ErrNothingToCommit) || s.humans > 0 && strings.Contains(err.Error(), "the team")
 		if !isExpected || shelltest.Run(s, s.w.Dir(), whole) != end {
@@ -137,7 +137,7 @@ func (s *story) commit() {
 	if status := shelltest.Run(s, s.w.Dir(), "git status --porcelain"); s.humans == 0 && status != "" {
 		s.Fatalf("a commit left %s", status)
 	}
-	if _, err := Commit(s.Context(), s.w, "Again", s.history); err == nil {
+	if _, err := Commit(s.Context(), s.w, "Again", s.history, nil); err == nil {
 		s.Fatalf("a second commit has %s", shelltest.Run(s, s.w.Dir(), "git show"))
 	}
 }

@@ -1,6 +1,6 @@
 // Package git commits the team's changes, and nobody else's, and reads those that a review
 // is about, through the git program. It never writes a file of the working tree, and runs
-// no hook or file system monitor, since sandboxed code may have written those.
+// no hook or file system monitor itself, since sandboxed code may have written those: a commit's hooks go to the caller's sandbox.
 package git
 
 import (

@@ -29,7 +29,25 @@ const (
 type Options struct {
 	Printer   Printer
 	Decisions io.Reader
-	Commit    bool // commit the work once it is accepted
+	Delivery
+}
+
+// Delivery says whether and how the work is committed once it is accepted. Each field asks for a commit.
+type Delivery struct {
+	Commit    bool
+	Branch    string // a new one
+	SkipHooks bool
+}
+
+// Commits reports whether a commit is asked for.
+func (d Delivery) Commits() bool { return d != Delivery{} }
+
+func (d Delivery) decisions() []app.Decision {
+	commit := app.Commit{SkipHooks: d.SkipHooks}
+	if d.Branch == "" {
+		return []app.Decision{commit}
+	}
+	return []app.Decision{app.StartBranch{Name: d.Branch}, commit}
 }
 
 // Follower prints a session from the point where it was made.
@@ -64,8 +82,9 @@ func (f *Follower) Run(ctx context.Context) int {
 		}
 		// A draft that finishes is kept for the resume, and one that is cut off is paid for in vain.
 		if !state.Busy() && !ahead.Of(state).Streams() && (len(state.Gates) == 0 || input.ended) {
-			if state.Accepted && f.Commit && state.Delivery.To != 0 && state.Delivery.Commit == "" {
-				if err := f.session.Decide(ctx, app.Commit{}); err != nil {
+			if state.Accepted && f.Commits() && state.Delivery.To != 0 && state.Delivery.Commit == "" {
+				if err := f.session.Decide(ctx, f.decisions()...); err != nil {
+					f.printNews(f.session.State())
 					return f.stop("Accepted, but not committed: " + err.Error())
 				}
 			}
