@@ -217,9 +217,7 @@ func TestAQuestionAfterAcceptanceLeavesTheWorkToCommit(t *testing.T) {
 	r := w.start("--gates", "none", "greet me")
 	r.approve("accept")
 	r.ends(0)
-	r = w.start("--resume", "last", "--commit", "@pm what does it print?")
-	r.approve("spec")
-	r.ends(0)
+	w.start("--resume", "last", "--commit", "@pm what does it print?").ends(0)
 	contains(t, w.git("show"), "greet me", "+echo hello")
 }
 
