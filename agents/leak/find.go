@@ -15,12 +15,17 @@ type run struct {
 	calls []model.ToolCall
 }
 
-// maxRuns bounds the work on a text that is full of markup, since each run has the rest of the text read again.
-const maxRuns = 64
+const (
+	// maxSetbacks bounds the work on a text that is full of broken markup, since each may have the rest read again.
+	maxSetbacks = 64
+	// maxHead is how many bytes tell whether a run can begin.
+	maxHead = 200
+)
 
 var (
-	// mayStart matches where a run can begin. Forms without markup of their own must start a line.
-	mayStart = lazy.Regexp(`(?im)` + opener + `|` + invokeTag + `|` + harmonyHead + `|^[ \t\x{FEFF}]*(?:` + jsonStart + `|<\w+>\s*<\w+>|\(called )`)
+	startsMarkup = atStart(opener + `|` + invokeTag + `|` + harmonyHead)
+	// startsPlainly matches the forms without markup of their own, which must start a line.
+	startsPlainly = atStart(jsonStart + `|<\w+>\s*<\w+>|\(called `)
 	// showsExample is how a sentence presents what follows it, and namesExample leaves no doubt of that. discusses is talk of markup.
 	showsExample = lazy.Regexp(`(?i)\b(?:examples?|e\.g|for instance|such as|like (?:this|so)|looks? like|formats?|syntax|markup|samples?|templates?|emits?|would)\b|\blike:|例如|比如|示例|例子|举例|格式|语法|形如|像这样|长这样`)
 	namesExample = lazy.Regexp(`(?i)\b(?:(?:an|for) example|for instance)\b|例如|比如|举例|个(?:例子|示例)`)
@@ -32,62 +37,78 @@ var (
 // find returns the runs that a text means as calls.
 func find(text string, tools []model.Tool) []run {
 	var found []run
-	from := 0
-	for range maxRuns {
-		r, isMeant, ok := next(text[from:], tools)
-		if !ok {
-			break
+	quotes := reply.Quotes(text)
+	quotesFrom, said := 0, 0 // where the offsets of quotes count from, and where the words after the last run begin
+	for at, setbacks := 0, 0; at < len(text) && setbacks < maxSetbacks; {
+		end := len(text)
+		if len(quotes) > 0 {
+			end = max(quotesFrom+quotes[0].Start, at)
 		}
-		r.Start, r.End = from+r.Start, from+r.End
-		if from = r.End; isMeant {
-			found = append(found, r)
+		start := nextStart(text, at, end)
+		if start < 0 && len(quotes) == 0 {
+			break
+		} else if start < 0 {
+			if r, ok := inFence(text[quotesFrom:], quotes[0], tools); ok {
+				return append(found, r.shifted(quotesFrom))
+			}
+			at, quotes = quotesFrom+quotes[0].End, quotes[1:]
+			continue
+		}
+		if at = start + 1; isQuotedInLine(text[said:start]) {
+			continue
+		}
+		r, ok := readRun(text[said:], start-said, tools)
+		if !ok {
+			setbacks++
+			continue
+		}
+		if r.isMeant(text[said:], tools) {
+			found = append(found, r.shifted(said))
+		}
+		said += r.End
+		if at = said; at > end { // a fence in an argument opens no block
+			quotes, quotesFrom = reply.Quotes(text[at:]), at
+			setbacks++
 		}
 	}
 	return found
 }
 
-// next returns a text's first run. Blocks are looked for again after each, since a fence in an argument opens none.
-func next(text string, tools []model.Tool) (r run, isMeant, ok bool) {
-	starts := mayStart().FindAllStringIndex(text, -1)
-	if starts == nil {
-		return run{}, false, false
-	}
-	quotes, tries := reply.Quotes(text), 0
-	for _, start := range starts {
-		at := start[0]
-		for len(quotes) > 0 && quotes[0].End <= at {
-			quotes = quotes[1:]
-		}
-		if len(quotes) > 0 && quotes[0].Start <= at {
-			if r, ok = inFence(text, quotes[0], at, tools); ok {
-				return r, true, true
-			}
+func (r run) shifted(by int) run {
+	r.Start, r.End = r.Start+by, r.End+by
+	return r
+}
+
+// nextStart returns the first offset from one up to another at which a run can begin, or -1.
+func nextStart(text string, from, to int) int {
+	for at := from; at < to; at++ {
+		if !strings.ContainsRune("<[{(", rune(text[at])) {
 			continue
 		}
-		if isQuotedInLine(text[:at]) {
-			continue
-		}
-		if r, ok = readRun(text, at, tools); ok {
-			return r, r.isMeant(text, tools), true
-		}
-		if tries++; tries > maxRuns {
-			break
+		head := text[at:min(at+maxHead, len(text))]
+		if startsMarkup().MatchString(head) || startsLine(text, at) && startsPlainly().MatchString(head) {
+			return at
 		}
 	}
-	return run{}, false, false
+	return -1
+}
+
+func startsLine(text string, at int) bool {
+	before := strings.TrimRight(text[:at], " \t\ufeff")
+	return before == "" || strings.HasSuffix(before, "\n")
 }
 
 // inFence takes a block for a call only if it holds nothing else, ends the reply, and stands alone or after a lead-in to work.
-func inFence(text string, quote reply.Quote, at int, tools []model.Tool) (run, bool) {
+func inFence(text string, quote reply.Quote, tools []model.Tool) (run, bool) {
 	body := quote.Body
-	if at < body.Start || at >= body.End || !slices.Contains(callLanguages, quote.Language) || !isBlank(text[body.Start:at]) || !isBlank(text[quote.End:]) {
+	if body.End == 0 || !slices.Contains(callLanguages, quote.Language) || !isBlank(text[quote.End:]) {
 		return run{}, false
 	}
 	lead := reply.LastSentence(text[:quote.Start])
-	if !isBlank(lead) && (!reply.LeadsToWork(lead) || showsExample().MatchString(lead)) {
+	if !isBlank(text[:quote.Start]) && (!reply.LeadsToWork(lead) || showsExample().MatchString(lead)) {
 		return run{}, false
 	}
-	r, ok := readRun(text[:body.End], at, tools)
+	r, ok := readRun(text[:body.End], body.Start, tools)
 	if !ok || !isBlank(text[r.End:body.End]) || !r.isOffered(tools) {
 		return run{}, false
 	}
@@ -110,8 +131,8 @@ func isQuotedInLine(before string) bool {
 func (r run) isMeant(text string, tools []model.Tool) bool {
 	lead := reply.LastSentence(text[:r.Start])
 	after, _, _ := strings.Cut(strings.TrimSpace(text[r.End:]), "\n")
-	if start := mayStart().FindStringIndex(after); start != nil && !isQuotedInLine(after[:start[0]]) {
-		after = after[:start[0]]
+	if start := nextStart(after, 0, len(after)); start >= 0 && !isQuotedInLine(after[:start]) {
+		after = after[:start]
 	}
 	restOfLine, _, _ := strings.Cut(text[r.End:], "\n")
 	introduces := reply.EndsInColon(lead)
@@ -123,7 +144,7 @@ func (r run) isMeant(text string, tools []model.Tool) bool {
 	case introduces && (showsExample().MatchString(lead) || discusses().MatchString(lead)):
 		return false
 	case isBlank(after):
-		isInSentence := !isBlank(lead) && !strings.HasSuffix(strings.TrimRight(text[:r.Start], " \t"), "\n") && !endsSentence().MatchString(lead)
+		isInSentence := !isBlank(lead) && !startsLine(text, r.Start) && !endsSentence().MatchString(lead)
 		return !isInSentence && (!introduces || len(tools) == 0 || r.isOffered(tools))
 	}
 	around := lead + "\n" + after
@@ -140,4 +161,4 @@ func offers(tools []model.Tool, name string) bool {
 	return slices.ContainsFunc(tools, func(tool model.Tool) bool { return tool.Name == name })
 }
 
-func isBlank(text string) bool { return strings.Trim(text, space) == "" }
+func isBlank(text string) bool { return strings.TrimLeft(text, space) == "" }

@@ -83,9 +83,8 @@ func readRun(text string, at int, tools []model.Tool) (run, bool) {
 	}
 	if len(s.calls) == 0 {
 		// Markup that starts a line is a call that cannot be read. Within one, it is a word.
-		startsLine := at == 0 || text[at-1] == '\n'
 		restOfLine, _, _ := strings.Cut(s.rest, "\n")
-		if !isMarked || !startsLine || strings.HasPrefix(restOfLine, " ") && !strings.ContainsAny(restOfLine, "{(<") {
+		if !isMarked || !startsLine(text, at) || strings.HasPrefix(restOfLine, " ") && !strings.ContainsAny(restOfLine, "{(<") {
 			return run{}, false
 		}
 		if end := anyCloser().FindStringIndex(s.rest); end != nil {

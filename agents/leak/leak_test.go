@@ -92,6 +92,7 @@ func TestAnExampleIsNoCall(t *testing.T) {
 			"Let me write the fixture:\n````xml path=a.xml\n" + form + "\n````",
 			"File: a.py\n````python\nSAMPLE = '''\n" + form,
 			"a.txt\n<<<<<<< SEARCH\nx\n=======\n" + form + "\n>>>>>>> REPLACE",
+			"File: a.py\n```python\nx = 1\n```\n````\n" + form + "\n````",
 			"The server got this:\n````\n" + form + "\n````",
 			"It sends `" + oneLine + "`",
 			"It sends " + oneLine + " and stops.",

@@ -72,6 +72,9 @@ func Program(section string) string {
 		return ""
 	}
 	for _, b := range p.blocks() {
+		if b.fence.size == 0 {
+			continue
+		}
 		if b.ending != closed || b.kind == editBlock || b.kind == movesBlock {
 			return ""
 		}
