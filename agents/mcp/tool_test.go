@@ -55,3 +55,15 @@ func TestSchemasBecomePlain(t *testing.T) {
 		}
 	}
 }
+
+func TestNestedAlternativesStaySmall(t *testing.T) {
+	nested := `{}`
+	for range 40 {
+		nested = `{"properties": {"p": ` + nested + `}, "anyOf": [{"required": ["p"], "minLength": 1}, {"description": "d"}]}`
+	}
+	var schema any
+	must(t, json.Unmarshal([]byte(nested), &schema))
+	if size := len(plainSchema(schema)); size > 200_000 {
+		t.Errorf("the schema has %d bytes", size)
+	}
+}

@@ -125,6 +125,7 @@ func TestOutputLimit(t *testing.T) {
 		"the preset's":      {"deepseek", "deepseek-flash", 0, okReply, []int{256000, 256000}},
 		"raised by a cut":   {"deepseek", "deepseek-flash", 0, cut, []int{256000, 384000}},
 		"sent after a cut":  {"qwen", "qwen3.8-flash", 0, cut, []int{0, 128000}},
+		"never lowered":     {"qwen", "qwen3.8-flash", 0, raw(says("hal") + `data: {"usage":{"completion_tokens":131072}}` + "\n\n" + finishing("length")), []int{0, 0}},
 		"the user's stays":  {"deepseek", "deepseek-flash", 500, cut, []int{500, 500}},
 		"the model's":       {"anthropic", "claude-haiku-4-5-20251001", 0, okReply, []int{64000, 64000}},
 		"the server's":      {"deepseek", "m", 0, refusing("the valid range of max_tokens is [1, 8192]"), []int{256000, 8192, 8192}},

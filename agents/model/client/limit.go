@@ -34,9 +34,11 @@ func (l outputLimit) of(r model.Request) int {
 	return min(l.tokens, max(l.window-model.EstimateTokens(r), leastLimit))
 }
 
-// raised is the limit after a reply that was cut, so that the next try is not cut at the same place.
-func (l outputLimit) raised() outputLimit {
-	l.tokens = cmp.Or(l.ceiling, l.tokens)
+// raised is the limit after a reply that was cut at this many tokens, so that the next try gets further.
+func (l outputLimit) raised(written int) outputLimit {
+	if l.ceiling > written {
+		l.tokens = l.ceiling
+	}
 	return l
 }
 

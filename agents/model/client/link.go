@@ -117,7 +117,7 @@ func (c *link) complete(ctx context.Context, r model.Request, progress func(mode
 	}
 	c.warnOfLosses(known, d, request, report)
 	if reply.Cut {
-		d.limit = d.limit.raised()
+		d.limit = d.limit.raised(reply.Usage.Output)
 	}
 	// Only a dialect that worked is kept, so one odd refusal cannot switch tools off for good.
 	if adapted || reply.Cut {

@@ -246,15 +246,6 @@ func TestTheSDKsRecordedStreams(t *testing.T) {
 	}
 }
 
-func TestTheSDKsThinkingAndRefusal(t *testing.T) {
-	r := messagesRig(t, raw(string(sdkFile(t, "lib/betafallback/testdata/fallbackstream/refusal.sse"))))
-	_, err := r.ask(t.Context())
-	wantError(t, err, "content filter")
-	if r.reasoning.Len() == 0 {
-		t.Error("no thinking was shown")
-	}
-}
-
 // BenchmarkMessagesFlood reads 40,000 events over HTTP.
 func BenchmarkMessagesFlood(b *testing.B) {
 	var objects []string

@@ -53,8 +53,7 @@ func (t thinking) ask(body *anthropic.MessageNewParams, effort string) {
 	case t.adaptive: // Newer models show none of their thinking unless asked.
 		body.Thinking.OfAdaptive = &anthropic.ThinkingConfigAdaptiveParam{Display: anthropic.ThinkingConfigAdaptiveDisplaySummarized}
 	case effort != "" && budget >= leastBudget:
-		// As an extra field, since for some models the SDK would print a warning over the screen.
-		body.SetExtraFields(map[string]any{"thinking": anthropic.ThinkingConfigEnabledParam{BudgetTokens: int64(budget)}})
+		body.Thinking = anthropic.ThinkingConfigParamOfEnabled(int64(budget))
 	}
 }
 

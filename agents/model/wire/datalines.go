@@ -56,7 +56,8 @@ func (d *dataLines) pass(payload []byte) {
 	}
 	d.sawData, d.other = true, nil
 	if d.named {
-		fmt.Fprintf(&d.pending, "event: message\ndata: %s\n\n", payload)
+		// The SDK decodes alike under each name that it knows, and the data says what it is.
+		fmt.Fprintf(&d.pending, "event: message_delta\ndata: %s\n\n", payload)
 		return
 	}
 	d.pending.WriteString("data:")
