@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"teamtui/exec/sandbox"
 	"teamtui/exec/script"
 	"teamtui/exec/workspace"
 	"teamtui/internal/locale"
@@ -29,36 +30,34 @@ type Hooks struct {
 // RunHooks returns an error if the script fails.
 type RunHooks func(context.Context, Hooks) error
 
-// hookScript keeps the commit that the hooks saw and the one that is made the same: it fails if a hook stages anything.
-const hookScript = `cd "$(git rev-parse --show-toplevel)" || exit
-export GIT_DIR="$own/git" GIT_INDEX_FILE="$own/git/index" GIT_WORK_TREE="$PWD" GIT_EDITOR=:
+// hookScript checks the commit out, and links to the copy's untracked files, such as node_modules.
+// It fails if a hook stages anything, so that the commit which is made is the one that the hooks saw.
+const hookScript = `copy=$(git rev-parse --show-toplevel) && cd "$tree" && git checkout-index --all --index || exit
+git --git-dir="$tree/.git" --work-tree="$copy" -C "$copy" ls-files --others --directory -z 2>/dev/null |
+	xargs -0 sh -c 'for path; do ln -s "$0/${path%/}" "./${path%/}" 2>/dev/null; done' "$copy"
+export GIT_INDEX_FILE=.git/index GIT_EDITOR=:
 hook() {
 	name=$1; shift
 	[ -f "$hooks/$name" ] && [ -x "$hooks/$name" ] || return 0
 	"$hooks/$name" "$@" </dev/null || { status=$?; echo "The $name hook exited with $status."; exit 1; }
 }
-git update-index -q --refresh >/dev/null
-tree=$(git write-tree) || exit
+staged=$(git write-tree) || exit
 hook pre-commit
-hook prepare-commit-msg "$GIT_DIR/COMMIT_EDITMSG" message
-hook commit-msg "$GIT_DIR/COMMIT_EDITMSG"
-git diff --cached --no-color --no-ext-diff --exit-code "$tree" || { echo "The hooks want these changes, which were not kept."; exit 1; }
+hook prepare-commit-msg .git/COMMIT_EDITMSG message
+hook commit-msg .git/COMMIT_EDITMSG
+git diff --cached --no-color --no-ext-diff --exit-code "$staged" || { echo "The hooks want these changes, which were not kept."; exit 1; }
 `
 
 // runHooks returns the message as the hooks leave it. r has the commit's index.
 //
-// They get a git folder of their own, which borrows the real one's objects: so they can stage and
-// stash, as lint-staged does, and nothing of that reaches the repository. Git never runs there unconfined after them.
+// They get a repository of their own, which borrows the real one's objects, so they can stage and stash
+// as lint-staged does. GIT_DIR would not do, since that program unsets it. Git never runs there unconfined after them.
 func (r repository) runHooks(ctx context.Context, run RunHooks, head, message string) (string, error) {
 	folder, err := r.hookFolder(ctx)
 	if err != nil {
 		return "", err
 	}
-	inFull := folder
-	if !filepath.IsAbs(folder) {
-		inFull = filepath.Join(r.top, folder)
-	}
-	canRun := func(name string) bool { return unix.Access(filepath.Join(inFull, name), unix.X_OK) == nil }
+	canRun := func(name string) bool { return unix.Access(filepath.Join(folder, name), unix.X_OK) == nil }
 	if run == nil || !slices.ContainsFunc([]string{"pre-commit", "prepare-commit-msg", "commit-msg"}, canRun) {
 		return message, nil
 	}
@@ -66,33 +65,36 @@ func (r repository) runHooks(ctx context.Context, run RunHooks, head, message st
 	if err != nil {
 		return "", err
 	}
-	defer os.RemoveAll(own)
+	defer sandbox.Remove(own)
 	hooks := Hooks{Writes: workspace.RealPath(own)}
-	if err := r.lend(ctx, filepath.Join(hooks.Writes, "git"), head, message); err != nil {
+	if err := r.lend(ctx, filepath.Join(hooks.Writes, ".git"), head, message); err != nil {
 		return "", err
 	}
-	if real := workspace.RealPath(inFull); !workspace.Within(real, r.top) && !workspace.Within(real, r.commonDir()) {
-		hooks.Reads, folder = real, real
+	switch inTree, isInTree := strings.CutPrefix(folder, r.top+"/"); {
+	case workspace.Within(folder, r.commonDir()):
+	case isInTree:
+		folder = "./" + inTree
+	default:
+		hooks.Reads = folder
 	}
-	hooks.Script = fmt.Sprintf("own=%s hooks=%s\n%s", script.Quote(hooks.Writes), script.Quote(folder), hookScript)
+	hooks.Script = fmt.Sprintf("tree=%s hooks=%s\n%s", script.Quote(hooks.Writes), script.Quote(folder), hookScript)
 	if err := run(ctx, hooks); err != nil {
 		return "", err
 	}
 	return readMessage(hooks.Writes)
 }
 
-// hookFolder is absolute, or from the top of the working tree.
 func (r repository) hookFolder(ctx context.Context) (string, error) {
 	paths, err := r.run(ctx, "", "config", "-z", "--type=path", "--get-all", "core.hooksPath")
 	all := strings.Split(paths, "\x00")
 	if len(all) < 3 { // the last is the one with which run switches hooks off, and then an empty rest
-		return filepath.Join(r.commonDir(), "hooks"), err
+		return workspace.RealPath(filepath.Join(r.commonDir(), "hooks")), err
 	}
 	folder := cmp.Or(all[len(all)-3], os.DevNull)
-	if strings.HasPrefix(folder, ".git/") { // which a copy may have elsewhere
+	if !filepath.IsAbs(folder) {
 		folder = filepath.Join(r.top, folder)
 	}
-	return folder, err
+	return workspace.RealPath(folder), err
 }
 
 func (r repository) commonDir() string {
@@ -146,7 +148,7 @@ func readMessage(own string) (string, error) {
 		return "", err
 	}
 	defer root.Close()
-	file, err := root.OpenFile("git/COMMIT_EDITMSG", os.O_RDONLY|unix.O_NONBLOCK, 0)
+	file, err := root.OpenFile(".git/COMMIT_EDITMSG", os.O_RDONLY|unix.O_NONBLOCK, 0)
 	if err != nil {
 		return "", locale.Errorf("cannot read the message that the hooks left: %w", err)
 	}

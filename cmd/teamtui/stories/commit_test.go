@@ -69,8 +69,9 @@ func TestHooksSeeJustTheCommitAndCannotLeaveTheSandbox(t *testing.T) {
 			} else if folder == ".husky" {
 				w.git("config", "core.hooksPath", folder)
 			}
-			w.hook(folder+"/pre-commit", "touch ran "+outside+"; git tag planted && git stash -q && git stash pop -q --index")
+			w.hook(folder+"/pre-commit", "touch ran "+outside+"; grep -q old old.txt && test -f node_modules/lint/it && git tag planted && git stash -q && git stash pop -q --index")
 			w.hook(folder+"/commit-msg", `printf '\nSeen: %s on %s\n' "$(git diff --cached --name-only)" "$(git branch --show-current)" >>"$1"`)
+			w.write("node_modules/lint/it", "installed")
 			w.write("old.txt", "mine\n")
 			w.git("add", "old.txt")
 			w.addsNote("--branch", "noted").ends(0)
@@ -81,6 +82,35 @@ func TestHooksSeeJustTheCommitAndCannotLeaveTheSandbox(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestHooksRunForAFolderOfARepositoryAndForAWorktree(t *testing.T) {
+	for place, staged := range map[string]string{"folder": "folder/note.txt", "worktree": "note.txt"} {
+		t.Run(place, func(t *testing.T) {
+			w := withHistory(t, scripted.Script{})
+			dir := filepath.Join(w.dir, place)
+			if place == "worktree" {
+				dir = filepath.Join(t.TempDir(), place)
+				w.git("worktree", "add", "-q", "--detach", dir)
+			}
+			w.hook(".git/hooks/commit-msg", `set -e; test -f old.txt; git diff --cached --name-only >>"$1"`)
+			w.addsNote("-C", dir, "--commit").ends(0)
+			same(t, strings.Fields(w.git("-C", dir, "log", "-1", "--format=%B")), "add", "a", "note", staged)
+		})
+	}
+}
+
+func TestAHookMayBeALinkIntoTheProjectBeforeTheFirstCommit(t *testing.T) {
+	w := newWorld(t, scripted.Script{"code": says(file("note.txt", "a\n"))})
+	w.initGit()
+	w.git("update-ref", "-d", "HEAD")
+	w.hook("scripts/check", `echo checked >>"$1"`)
+	w.write(".git/hooks/README", "")
+	if err := os.Symlink("../../scripts/check", filepath.Join(w.dir, ".git/hooks/commit-msg")); err != nil {
+		t.Fatal(err)
+	}
+	w.addsNote("--branch", "first").ends(0)
+	same(t, strings.Fields(w.git("log", "--format=%B", "first")), "add", "a", "note", "checked")
 }
 
 func TestAHookThatFailsOrStagesStopsTheCommit(t *testing.T) {
