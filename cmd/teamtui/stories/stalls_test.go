@@ -52,9 +52,11 @@ func TestAQuestionAndAnExampleGoToTheHumanAtOnce(t *testing.T) {
 		"Should it greet in Chinese? I'll write it when I know.",
 		"A call looks like this:\n\n<tool_call>\n{\"name\": \"delete_file\", \"arguments\": {\"path\": \"greet.sh\"}}\n</tool_call>",
 	} {
-		w := newWorld(t, scripted.Script{"code": says(text)})
-		w.write("greet.sh", "echo bye\n")
-		same(t, w.start("@engineer greet").gate("code").Files)
-		w.called("code", 1)
+		t.Run(text[:6], func(t *testing.T) {
+			w := newWorld(t, scripted.Script{"code": says(text)})
+			w.write("greet.sh", "echo bye\n")
+			same(t, w.start("@engineer greet").gate("code").Files)
+			w.called("code", 1)
+		})
 	}
 }
