@@ -38,7 +38,13 @@ func (p page) below(i int) int {
 	return i
 }
 
-func (p page) body(b block) string { return p.join(b.open+1, b.close, b.fence.indent) }
+// body is the lines within a block's fences. One without fences has none.
+func (p page) body(b block) string {
+	if b.fence.size == 0 {
+		return ""
+	}
+	return p.join(b.open+1, b.close, b.fence.indent)
+}
 
 // join returns the lines from up to to, each with a line end. They lose their
 // carriage returns if the line that introduces them has one, and their margin
