@@ -46,7 +46,7 @@ func CheckReport(check record.CheckResult, bytes int) string {
 // LeftOpen is why a role has another turn although the checks pass.
 func LeftOpen(points []string) string {
 	return phrase.Paragraphs("The checks pass, but that shows less than it should.", phrase.Paragraphs(points...),
-		"Give only what you change. Where nothing can or should be done, say why in a sentence; the developer will read that.")
+		"Give only the files that you change, and a check only if it must change; it replaces your earlier ones. Where nothing can or should be done, say why in a sentence; the developer will read that.")
 }
 
 // CriterionOpen is a point for the tester.
@@ -64,7 +64,15 @@ func CriterionOpen(c record.CriterionResult) string {
 
 // Gaps is a point for the tester, who must not copy the code's answers into the tests.
 func Gaps(gaps []record.Gap) string {
-	return "The tests miss these changed lines:\n" + phrase.Excerpt(phrase.Bullets(record.DescribeGaps(gaps)), FailureExcerpt) +
+	var lines []string
+	for _, gap := range gaps {
+		if gap.Broken == "" { // quoted, since the tester may be unable to read the file
+			lines = append(lines, fmt.Sprintf("%s:%d: no test runs %s", gap.Path, gap.Line, record.Code(gap.Code)))
+		} else {
+			lines = append(lines, record.DescribeGaps([]record.Gap{gap})...)
+		}
+	}
+	return "The tests miss these changed lines:\n" + phrase.Excerpt(phrase.Bullets(lines), FailureExcerpt) +
 		"\nAdd a test where the request says what should happen. Take the expected value from the request or the spec, and never from the code."
 }
 

@@ -38,7 +38,7 @@ steps:
       Each source file with its exact signatures, commands and output, enough to test it unseen.
       ## Acceptance criteria
       A few results that a test can observe, each with its input, as `- AC1: ...`
-      End one with (bug) if today's code gets it wrong, (kept) if it only has to stay as it is, and (human) if only a person can judge it, such as looks.
+      End a criterion with (bug) if today's code gets it wrong, (kept) if it only has to stay as it is, or (human) if only a person can judge it, such as looks. New behaviour takes no mark.
 
   - name: design
     when: null

@@ -93,7 +93,7 @@ steps:
       Each source file by name, with its exact signatures, commands and output, enough to test it unseen.
       ## Acceptance criteria
       A few results that a test can observe, each with its input, as `- AC1: ...`
-      End one with (bug) if today's code gets it wrong, (kept) if it only has to stay as it is, and (human) if only a person can judge it, such as looks.
+      End a criterion with (bug) if today's code gets it wrong, (kept) if it only has to stay as it is, or (human) if only a person can judge it, such as looks. New behaviour takes no mark.
       ## Size
       One word: `small`, unless it needs more than five source files; then `large`.
 
@@ -153,11 +153,12 @@ steps:
     routes:
       - {on: stands, to: ruling}
     prompt: |
-      Write the tests for the acceptance criteria, but for those marked (human). Give each its own test, with its ID in the test's name, and assert exact results: a test counts only once wrong code has failed it. Say in a comment where each expected value comes from: the request, the spec, or your own working.
+      Write the tests for the acceptance criteria, but for those marked (human). Give each its own test, with its ID in the test's name, and assert exact results: it will be run on the old code and on broken code, and counts only if it fails on one. Say in a comment where each expected value comes from: the request, the spec, or your own working.
       You cannot see the new code, so import or run only what the Interface names. Use the workspace's test runner, or else the language's own.
       Tests run unattended and offline: no input(), no waiting, files in a temp folder. Test a window or a keyboard loop headless (SDL_VIDEODRIVER=dummy, injected keys, a few frames).
       {if existing}
-      Give the test file, and the check in a block opened with ```sh check and the criteria that it covers. The tests import the project's own code by its real name, and hold no copy of it.
+      A test for a (bug) must fail on today's code. Write or edit the test file, and give the check in a block opened with the criteria that it covers, as in ```sh check AC1 AC2
+      The tests import the project's own code by its real name, and hold no copy of it.
       {end}
       {if empty}
       Give the check first and then the test file, in this form:

@@ -55,7 +55,7 @@ func TestAWeakTestGoesBackToQAOnceAndTheReviewStands(t *testing.T) {
 	text := w.unattended(0, "charge a fee").gate("accept").Text
 	contains(t, text, "**AC1** passed", "test_fee.py::T::test_fee", "seen to fail")
 	lacks(t, text, "What the tests miss")
-	contains(t, w.called("tests", 2)[1].Last(), "AC1 is unproven", "no test runs line 3")
+	contains(t, w.called("tests", 2)[1].Last(), "AC1 is unproven", "fee.py:3: no test runs `raise ValueError(cents)`")
 	w.called("review", 1)
 	w.holds("fee.py", rightFee)
 }
