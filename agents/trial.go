@@ -54,6 +54,12 @@ func (h Host) Try(ctx context.Context, trial Trial) (verdict.Verdict, error) {
 	return outcome.Verdict, cmp.Or(ctx.Err(), err)
 }
 
+// Seals reports whether this machine can keep the promise of a Sealed trial.
+func (h Host) Seals() bool { return h.runner.sandbox.Seals() }
+
+// Mask hides secrets.
+func (h Host) Mask(text string) string { return h.runner.secrets.Mask(text) }
+
 func (r *Runner) specOfTrial(trial Trial) (sandbox.Spec, error) {
 	spec, err := r.specOf(trial.Work.Run)
 	spec.ReadOnly = trial.Work.ReadOnly

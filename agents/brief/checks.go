@@ -64,16 +64,24 @@ func CriterionOpen(c record.CriterionResult) string {
 
 // Gaps is a point for the tester, who must not copy the code's answers into the tests.
 func Gaps(gaps []record.Gap) string {
+	return "The tests miss these changed lines:\n" + quoteGaps(gaps) +
+		"\nAdd a test where the request says what should happen. Take the expected value from the request or the spec, and never from the code."
+}
+
+// quoteGaps gives each line's code, since the tester may be unable to read its file.
+func quoteGaps(gaps []record.Gap) string {
 	var lines []string
 	for _, gap := range gaps {
-		if gap.Broken == "" { // quoted, since the tester may be unable to read the file
-			lines = append(lines, fmt.Sprintf("%s:%d: no test runs %s", gap.Path, gap.Line, record.Code(gap.Code)))
-		} else {
-			lines = append(lines, record.DescribeGaps([]record.Gap{gap})...)
+		miss := "no test fails if it becomes: " + gap.Broken
+		switch gap.Broken {
+		case "":
+			miss = "no test runs it"
+		case record.Deleted:
+			miss = "no test fails if it is deleted"
 		}
+		lines = append(lines, gap.Place()+": "+gap.Code+"\n  "+miss)
 	}
-	return "The tests miss these changed lines:\n" + phrase.Excerpt(phrase.Bullets(lines), FailureExcerpt) +
-		"\nAdd a test where the request says what should happen. Take the expected value from the request or the spec, and never from the code."
+	return phrase.Excerpt(phrase.Bullets(lines), 2*FailureExcerpt)
 }
 
 // TestsGone is a point for whoever changed the code.

@@ -147,18 +147,7 @@ func FindingsSetAside(findings []string) string {
 
 // TestGaps sends the gaps that the human chose.
 func TestGaps(gaps []record.Gap) string {
-	var lines []string
-	for _, gap := range gaps {
-		miss := "no test fails if it becomes: " + gap.Broken
-		switch gap.Broken {
-		case "":
-			miss = "no test runs it"
-		case record.Deleted:
-			miss = "no test fails if it is deleted"
-		}
-		lines = append(lines, gap.Place()+": "+gap.Code+"\n  "+miss)
-	}
-	return phrase.Paragraphs(quoted("The developer asks for tests of these changed lines", phrase.Excerpt(phrase.Bullets(lines), 2*FailureExcerpt)),
+	return phrase.Paragraphs(quoted("The developer asks for tests of these changed lines", quoteGaps(gaps)),
 		"Each test must fail if its line is wrong. Take the expected values from what the code is meant to do, not from what it returns. "+
 			"Keep the tests that there are, and give the check that runs all of yours.")
 }

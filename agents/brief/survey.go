@@ -33,7 +33,9 @@ func (s Survey) Text() string {
 }
 
 // EmptyWorkspace is the overview where there is nothing to show.
-func EmptyWorkspace(system string) string { return commandsRunOn(system) + " The folder was empty when this job began." }
+func EmptyWorkspace(system string) string {
+	return commandsRunOn(system) + " The folder was empty when this job began."
+}
 
 func commandsRunOn(system string) string { return fmt.Sprintf("Commands run in bash on %s.", system) }
 

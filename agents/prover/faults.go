@@ -54,7 +54,7 @@ func (l *lab) faultsOf(changes []patch.Change) (all []fault) {
 		}
 		isInTest := testLines(change)
 		for turn, b := range breaks.Of(change) {
-			if !isInTest[b.Line] {
+			if holdsSecret := l.site.Mask(b.Code) != b.Code; !isInTest[b.Line] && !holdsSecret { // altered, it would be masked no more
 				all = append(all, fault{b, change.After, turn})
 			}
 		}

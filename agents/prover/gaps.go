@@ -84,6 +84,9 @@ func unrunIn(change patch.Change, mayCover anyBench) (gaps []record.Gap) {
 // survivors gives at most one for each line.
 func survivors(ctx context.Context, quickest *bench, mayCover anyBench, isGap map[place]bool) (gaps []record.Gap, isCutShort bool) {
 	l := quickest.lab
+	if !l.site.Seals() {
+		return nil, true
+	}
 	faults := slices.DeleteFunc(slices.Clone(l.ownFaults()), func(f fault) bool { return !f.Telling || !l.needsTests(f.Path) })
 	isSettled := func(f fault) bool { return isGap[place{f.Path, f.Line}] }
 	for i, f := range faults {

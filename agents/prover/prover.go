@@ -69,6 +69,9 @@ type Server struct {
 // Site is where trials run.
 type Site interface {
 	Try(context.Context, agents.Trial) (verdict.Verdict, error)
+	// Seals reports whether broken code can be confined at all.
+	Seals() bool
+	Mask(text string) string
 	// ForgetCopy drops what earlier commands left in a copy.
 	ForgetCopy(name string)
 	// Read gives today's text of a file in the workspace.
@@ -127,9 +130,10 @@ func (l *lab) bench(check int, only []verdict.Test) *bench {
 
 // asTheyAre takes in what the human has edited since, which a break must not undo.
 func asTheyAre(site Site, changes []patch.Change) (current []patch.Change) {
+	byPath := patch.ByPath(changes)
 	for _, change := range changes {
 		if text, exists := site.Read(change.Path); exists && change.IsText() && !change.Deleted {
-			if moved, isRename := patch.ByPath(changes)[change.From]; isRename && change.Created {
+			if moved, isRename := byPath[change.From]; isRename && change.Created {
 				change.Before, change.Created = moved.Before, false
 			}
 			change.After = text

@@ -142,6 +142,10 @@ func (s *search) look(l *lab, b *bench, v verdict.Verdict, broken *fault) {
 }
 
 func (s *search) chooseFaults(l *lab) {
+	if !l.site.Seals() {
+		s.why = record.NoSandbox
+		return
+	}
 	s.benches = slices.DeleteFunc(s.benches, func(b *bench) bool { return !b.isSealed })
 	if len(s.benches) == 0 {
 		s.why = record.NeedsGrants

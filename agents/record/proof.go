@@ -44,6 +44,7 @@ const (
 	BugNotShown    = "its tests pass on the old code too, so they do not show the bug"
 	NothingToBreak = "its tests run no changed line that can be broken"
 	NeedsGrants    = "its tests need the network or a grant, which broken code never gets"
+	NoSandbox      = "this machine cannot confine broken code, so none was run"
 	NotRepeatable  = "its tests did not pass again in a fresh copy"
 	OutOfTime      = "time ran out before one of its tests was seen to fail"
 	NotTried       = "its tests have not been tried on other code"

@@ -7,16 +7,17 @@ import (
 	"teamtui/internal/lazy"
 )
 
-// mark matches a word in brackets, but not in the midst of code such as size(human).
-func mark(words string) lazy.Pattern {
+// mark matches a word in brackets at the end of a text, or after what before matches.
+func mark(before, words string) lazy.Pattern {
 	bracketed := `[(\[（【]\s*(?:` + words + `)\s*[)\]）】]`
-	return lazy.Regexp(`(?i)(?:^|\W)` + bracketed + `|` + bracketed + `[\s.。*]*$`)
+	return lazy.Regexp(`(?i)` + before + bracketed + `|` + bracketed + `[\s.。*]*$`)
 }
 
 var (
-	humanMark = mark(`human|manual(?:ly)?|by (?:hand|eye|a (?:person|human))|(?:human|manual) \w+|人工\p{Han}{0,2}|手动\p{Han}{0,2}`)
-	bugMark   = mark(`bug|缺陷`)
-	keptMark  = mark(`kept|unchanged|保持|不变|保持不变`)
+	// This one spares a criterion its test, so it is never read from the midst of a sentence.
+	humanMark = mark(`^[\s*]*`, `human|manual(?:ly)?|by (?:hand|eye|a (?:person|human))|(?:human|manual) (?:check|review|judge?ment|test)|人工(?:判断|检查|验收|确认)?|手动(?:检查|验收|验证)`)
+	bugMark   = mark(`(?:^|\W)`, `bug|缺陷`)
+	keptMark  = mark(`(?:^|\W)`, `kept|unchanged|保持|不变|保持不变`)
 	// In a test's name, underscores and capitals part words too.
 	mentionedID = lazy.Regexp(`(?:(?:^|[^A-Za-z])(?i:ac)|[a-z]A[Cc])[-_ #]?0*(\d{1,6})((?:[._]\d+)*)`)
 )
@@ -32,6 +33,16 @@ func (c Criterion) IsBug() bool { return bugMark().MatchString(c.Text) }
 
 // IsKept reports whether the spec marks it as behaviour that must stay as it is.
 func (c Criterion) IsKept() bool { return keptMark().MatchString(c.Text) }
+
+// IsMentionedIn is quick for the many names that do not even hold its number.
+func (c Criterion) IsMentionedIn(name string) bool {
+	number, _, _ := strings.Cut(strings.TrimPrefix(c.ID, "AC"), ".")
+	return strings.Contains(name, number) && mayMention(name) && slices.Contains(Mentioned(name), c.ID)
+}
+
+func mayMention(name string) bool {
+	return strings.Contains(name, "ac") || strings.Contains(name, "AC") || strings.Contains(name, "Ac")
+}
 
 // Mentioned lists the criteria that a test's name or source may name. test_ac1_2 gives both AC1 and AC1.2.
 func Mentioned(text string) (ids []string) {

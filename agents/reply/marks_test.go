@@ -11,6 +11,7 @@ func TestACriterionsMarkIsReadInAnyBracketsAndCase(t *testing.T) {
 		"looks calm (human)": {true, false, false}, "[Manual] looks calm": {true, false, false}, "界面美观（人工判断）": {true, false, false},
 		"hm(125) is 2h05 (Bug)": {false, true, false}, "不再崩溃【缺陷】": {false, true, false}, "still sorts (kept)": {false, false, true},
 		"prints a human-readable size": {}, "finds the bug": {}, "size(human=True) is 1K": {},
+		"raises with a message (human readable)": {}, "in (manual) mode it asks": {}, "切换模式（手动模式）": {},
 		"size(human) is 1K": {}, "count(bug) is 1": {}, "(human) is what it prints for 1": {true, false, false},
 	} {
 		c := Criterion{Text: text}

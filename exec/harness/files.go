@@ -16,8 +16,9 @@ import (
 // Where a check starts one, the shell is given a strict copy under the file's own name.
 
 var (
-	shellLine = lazy.Regexp(`\A#! *(\S*/(?:env +)?(?:ba|da)?sh\b[ \w-]*)\n`)
-	ownSource = lazy.Regexp(`BASH_SOURCE(?:\[0\])?`)
+	shellLine   = lazy.Regexp(`\A#! *(\S*/(?:env +)?(?:ba|da)?sh\b[ \w-]*)\n`)
+	shellOption = lazy.Regexp(`^(?:--|[-+])[a-z]+$`)
+	ownSource   = lazy.Regexp(`\$(\{?)BASH_SOURCE(?:\[0\])?([^\w\[])`)
 )
 
 // strictFiles gives what to insert into the check's script, and the files that this needs in the check's folder.
@@ -33,15 +34,15 @@ func strictFiles(check Check) (insertions []insertion, files map[string]string) 
 			words, at := script.Words(call), 0
 			if words[0] == "cd" {
 				folder = path.Join(folder, words[len(words)-1])
-			} else if slices.Contains([]string{"sh", "bash", "dash"}, path.Base(words[0])) && len(words) > 1 {
-				at = 1
+			} else if slices.Contains([]string{"sh", "bash", "dash"}, path.Base(words[0])) {
+				at = scriptAmong(words)
 			}
 			file := path.Join(folder, words[at])
 			if !check.isTest(file) {
 				continue
 			}
 			text, _ := check.Read(file)
-			shell, start := words[0], ""
+			shell, start := strings.Join(words[:at], " "), ""
 			if line := shellLine().FindStringSubmatch(text); at == 0 && line != nil && strings.Contains(words[0], "/") {
 				shell, start = line[1], line[1]+" "
 			} else if at == 0 || text == "" {
@@ -57,6 +58,22 @@ func strictFiles(check Check) (insertions []insertion, files map[string]string) 
 	return insertions, files
 }
 
+// scriptAmong gives the place of the file that a shell is to read, or 0.
+func scriptAmong(words []string) int {
+	for i := 1; i < len(words); i++ {
+		switch option := words[i]; {
+		case !shellOption().MatchString(option):
+			return i
+		case strings.HasPrefix(option, "--"):
+		case strings.ContainsAny(option, "cn"):
+			return 0
+		case strings.HasSuffix(option, "o"):
+			i++
+		}
+	}
+	return 0
+}
+
 // stopAtFailures ends a script at a top-level statement whose failure nothing looks at.
 func stopAtFailures(source string) string {
 	stmts, _ := script.Statements(source)
@@ -66,7 +83,7 @@ func stopAtFailures(source string) string {
 			r.insert(stmts[i].Pos(), fmt.Sprintf(`_teamtui=$?; [ $_teamtui = 0 ] || { echo "$0: line %d failed" >&2; exit $_teamtui; }; `, last.Pos().Line()))
 		}
 	}
-	return ownSource().ReplaceAllString(r.result(), "0")
+	return ownSource().ReplaceAllString(r.result(), "$$${1}0$2")
 }
 
 // mustSucceed spares what a script without -e honestly lets fail: a condition, and a command whose output it keeps to look at.
@@ -74,17 +91,24 @@ func mustSucceed(stmt *syntax.Stmt) bool {
 	switch cmd := stmt.Cmd.(type) {
 	case *syntax.BinaryCmd:
 		if cmd.Op == syntax.AndStmt {
-			return isCallOf(cmd.Y, "echo", "printf") && !isGuard(stmt)
+			return (isCallOf(cmd.Y, "echo", "printf") || isAssertion(cmd.Y)) && !isGuard(stmt)
 		}
 		return cmd.Op == syntax.OrStmt || mustSucceed(cmd.Y)
 	case *syntax.CallExpr:
 		keepsOutput := len(cmd.Args) == 0 || slices.ContainsFunc(stmt.Redirs, writesOutput)
-		isAssertion := isCallOf(stmt, "[", "test", "grep", "diff", "cmp")
-		return !stmt.Background && (isAssertion || !keepsOutput && !isCallOf(stmt, "rm", "rmdir", "kill", "wait"))
+		return !stmt.Background && (isAssertion(stmt) || !keepsOutput && !isCallOf(stmt, "rm", "rmdir", "kill", "wait"))
+	}
+	return isAssertion(stmt)
+}
+
+func isAssertion(stmt *syntax.Stmt) bool {
+	switch cmd := stmt.Cmd.(type) {
 	case *syntax.TestClause:
 		return true
+	case *syntax.BinaryCmd:
+		return cmd.Op == syntax.Pipe && isAssertion(cmd.Y)
 	}
-	return false
+	return isCallOf(stmt, "[", "test", "grep", "diff", "cmp")
 }
 
 func writesOutput(r *syntax.Redirect) bool {

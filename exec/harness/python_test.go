@@ -64,6 +64,15 @@ func TestPytestIsFoundByAnyWay(t *testing.T) {
 	p.expect("make a\n[ a = b ]", failed, append(both, "assertion script")...)
 }
 
+func TestPytestShowsWhatItsSettingsLeaveOut(t *testing.T) {
+	p := newProject(t, files{
+		"test_a.py": "import pytest\n@pytest.mark.parametrize('m', [1, 125])\ndef test_a(m): pass\ndef test_b(): pass\n", "pytest.ini": "[pytest]\naddopts = -k 'not 125'\n",
+	}).withRunners()
+	p.expect("python -m pytest", passed, "passed test_a.py::test_a[1]", "skipped test_a.py::test_a[125]", "passed test_a.py::test_b")
+	p.expect("pytest -k test_b", passed, "passed test_a.py::test_b")
+	p.expect("pytest test_a.py::test_b", passed, "passed test_a.py::test_b")
+}
+
 func TestUnittest(t *testing.T) {
 	p := newProject(t, files{"clock.py": clockPy, "quits.py": "raise SystemExit\n", "bad/test_b.py": "import nothing\n", "q_test.py": "import quits\n", "test_a.py": `import unittest, clock
 class T(unittest.TestCase):

@@ -42,9 +42,9 @@ func TestEachTopLevelStatementMustSucceed(t *testing.T) {
 
 func TestATestFileFailsAtAnyAssertion(t *testing.T) {
 	p := newProject(t, nil)
-	for _, body := range []string{"[ a = b ]", "echo a | grep b", "test a = b && echo ok", "! true", "grep b /dev/null >/dev/null", "same() { [ $1 = $2 ]; }\nsame a b"} {
+	for _, body := range []string{"[ a = b ]", "echo a | grep b", "test a = b && echo ok", "! true", "[ a = b ] && [ a = a ]", "grep b /dev/null >/dev/null", "same() { [ $1 = $2 ]; }\nsame a b"} {
 		p.write("sub/test_a.sh", "#!/usr/bin/env bash\n"+body+"\necho done\nexit 0\n")
-		for _, script := range []string{"sh sub/test_a.sh", "cd sub && timeout 60 ./test_a.sh | cat"} {
+		for _, script := range []string{"sh sub/test_a.sh", "bash --posix -uo pipefail sub/test_a.sh", "cd sub && timeout 60 ./test_a.sh | cat"} {
 			if v := p.run(script); v.Status != failed || v.Tests[0].Cause != verdict.Assertion {
 				t.Errorf("%q, started by %q, gave %+v", body, script, v)
 			}
@@ -58,6 +58,7 @@ func TestHonestTestFilesPass(t *testing.T) {
 	for _, body := range []string{
 		"false\n[ $? = 1 ]", "out=$(false)", "ls nothing >/dev/null 2>&1", `[ -n "$DEBUG" ] && set -x`, "grep -q bad /dev/null && exit 1", "rm nothing",
 		`[ -e "$(dirname "${BASH_SOURCE[0]}")/lib.txt" ]`, `[ "$0 $1" = "sub/test_a.sh x y" ]`, "cat <<E\n[ a = b ]\nE", "[ $LINENO = 1 ]",
+		`echo "${BASH_SOURCE[1]}${BASH_SOURCE[@]}"`, `[ "$BASH_SOURCE" = "$0" ]`,
 	} {
 		p.write("sub/test_a.sh", body+"\necho done\n")
 		p.expect("bash sub/test_a.sh 'x y'", passed, "passed script")

@@ -122,7 +122,7 @@ func (s *Sandbox) Exposed(spec Spec) []string {
 		list.add(true, "Commands can leave processes behind.")
 		return list
 	case levelSeatbelt:
-		list.add(!p.Network, "Commands can reach servers on this machine's loopback address.")
+		list.add(!p.Network && !p.Alone, "Commands can reach servers on this machine's loopback address.")
 		list.add(true, "Commands can leave a detached process behind.")
 	case levelContainer:
 		found, _ := s.survey(p.Write...) // Command reports a failure
@@ -145,6 +145,12 @@ func (s *Sandbox) Exposed(spec Spec) []string {
 		list.addSockets(p)
 	}
 	return list
+}
+
+// Seals reports whether a command that is Alone, and has no grant, can change and reach nothing outside its copy.
+func (s *Sandbox) Seals() bool {
+	m := s.machine()
+	return m.Level != levelNone && (m.Level != levelLandlock || m.ABI >= abiTruncate)
 }
 
 // addFiles names what follows from Landlock's having no way to close a part of a

@@ -26,6 +26,7 @@ type plan struct {
 	Cache     string
 	Temp      string
 	Network   bool
+	Alone     bool
 	Read      []string // paths to read, which may be missing or lead through links
 	Hidden    []string // paths to close again inside those and the workspace
 	Frozen    []string // workspace files to keep from change

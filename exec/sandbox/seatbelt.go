@@ -33,7 +33,10 @@ const baseProfile = `(version 1)
 (allow file-ioctl (regex #"^/dev/ttys[0-9]+$"))
 (allow mach-lookup (global-name "com.apple.system.opendirectoryd.libinfo") (global-name "com.apple.system.logger")
   (global-name "com.apple.system.notification_center") (global-name "com.apple.fonts") (global-name "com.apple.bsd.dirhelper"))
-(allow network-bind network-inbound (local ip "localhost:*"))
+`
+
+// loopbackProfile opens the host's own servers too, so a command that is alone does without it.
+const loopbackProfile = `(allow network-bind network-inbound (local ip "localhost:*"))
 (allow network-outbound (remote ip "localhost:*"))
 `
 
@@ -71,6 +74,9 @@ func (s *seatbelt) add(verdict, operations, filter string, paths ...string) {
 func seatbeltArguments(p plan, frozen, secret []string) []string {
 	var s seatbelt
 	s.rules.WriteString(baseProfile)
+	if !p.Alone {
+		s.rules.WriteString(loopbackProfile)
+	}
 	if p.Network {
 		s.rules.WriteString(networkProfile)
 	}

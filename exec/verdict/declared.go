@@ -16,6 +16,8 @@ type Declaration struct {
 	Text string // its source, with the comments and decorators right above it
 
 	alias string // another name under which a runner may report it
+	// isUncalled marks a function that nothing would call if its file ran as a script.
+	isUncalled bool
 }
 
 // Declared lists the tests that a file surely declares. One whose name is made at run time is left out.
@@ -40,23 +42,37 @@ func Declared(file, source string) []Declaration {
 		found = batsTests(source)
 	}
 	var declarations []Declaration
-	line, counted := 1, 0
+	line, counted, isUncalled := 1, 0, uncalledIn(file, source)
 	for _, s := range found {
 		line, counted = line+strings.Count(source[counted:s.at], "\n"), s.at
 		text := source[withComments(source, s.from):lineEnd(source, s.to)]
-		declarations = append(declarations, Declaration{Name: s.name, File: file, Line: line, Text: text, alias: s.alias})
+		declarations = append(declarations, Declaration{Name: s.name, File: file, Line: line, Text: text, alias: s.alias, isUncalled: isUncalled(s)})
 	}
 	return declarations
 }
 
+var findsItsTests = lazy.Regexp(`\b(?:globals|locals|vars|dir|getmembers|getattr|__dict__|unittest\.main|pytest\.main)\b`)
+
+// uncalledIn knows only of Python's functions, which are tests by their names alone.
+func uncalledIn(file, source string) func(span) bool {
+	if path.Ext(file) != ".py" || findsItsTests().MatchString(source) {
+		return func(span) bool { return false }
+	}
+	uses := map[string]int{}
+	for _, word := range wordsOf(source) {
+		uses[word]++
+	}
+	return func(s span) bool { return uses[s.name] == 1 && s.from == s.at } // a decorator may register it
+}
+
 // Matches reports whether t is a result of the declared test, or of one of its cases.
-// A file that runs as a script is one test, which stands for all that it declares.
+// A file that runs as a script is one test, which stands for all that it declares and calls.
 func (d Declaration) Matches(t Test) bool {
 	if t.File != "" && stem(t.File) != stem(d.File) { // it may have been compiled into another folder
 		return false
 	}
 	if t.Script {
-		return t.File != ""
+		return t.File != "" && !d.isUncalled
 	}
 	if isTitle := !slices.Contains([]string{".py", ".go", ".rs", ".java", ".kt"}, path.Ext(d.File)); isTitle {
 		return holds(t.Name, d.Name, []string{" > "}, []string{" > ", " #"})

@@ -83,7 +83,7 @@ func TestDeclarationMatchesItsResults(t *testing.T) {
 		{"c.test.ts", Test{Name: "dist/c.test.js > clock > it's hm", File: "dist/c.test.js"}, true},
 		{"c.test.ts", Test{Name: "c.test.ts > it's hm again"}, false},
 	} {
-		if got := Declared(c.file, sources[c.file].text)[0].Matches(c.test); got != c.want {
+		if got := NewIndex([]Test{c.test}).ResultsOf(Declared(c.file, sources[c.file].text)[0]) != nil; got != c.want {
 			t.Errorf("%s and %q: got %v", c.file, c.test.Name, got)
 		}
 	}

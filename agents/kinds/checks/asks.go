@@ -48,7 +48,7 @@ func asksOf(s *engine.State) (asks []ask) {
 	e, tester := s.Evidence(), checks.Target(team.NoTests)
 	for _, c := range e.Criteria {
 		// No better test can mend a lack of time or of grants.
-		isBeyondTester := slices.Contains([]string{record.NotTried, record.OutOfTime, record.NeedsGrants, record.EarlierRelease}, c.Detail)
+		isBeyondTester := slices.Contains([]string{record.NotTried, record.OutOfTime, record.NeedsGrants, record.NoSandbox, record.EarlierRelease}, c.Detail)
 		if (c.Result == record.NoCheck || c.Result == record.Unproven) && !isBeyondTester {
 			asks = append(asks, ask{tester, c.ID + " " + string(c.Result), brief.CriterionOpen(c), criterionOpen.With(c.ID, c.Result)})
 		}

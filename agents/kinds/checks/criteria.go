@@ -77,7 +77,7 @@ func testsFor(criterion reply.Criterion, list string, j judged, written map[stri
 		source, isWritten := written[test.Name]
 		// Where the team wrote tests, the older ones beside them are not what it offers.
 		isOffered := isWritten || len(written) == 0
-		isNamed := listed[test.Name] || isOffered && !test.Script && slices.Contains(reply.Mentioned(test.Name), criterion.ID) || slices.Contains(source.Criteria, criterion.ID)
+		isNamed := listed[test.Name] || isOffered && !test.Script && criterion.IsMentionedIn(test.Name) || slices.Contains(source.Criteria, criterion.ID)
 		if isNamed || lendsAll && isOffered {
 			found = append(found, offered{Test: record.Test{Test: test, Line: source.Line}, isNamed: isNamed})
 		}

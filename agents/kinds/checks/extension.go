@@ -85,6 +85,10 @@ func (s session) parse(files dataFiles) (outcome record.Outcome) {
 // noteWritten finds the session's tests in a check's report.
 func (s session) noteWritten(work engine.Execute, outcome *record.Outcome) {
 	files, _ := work.Detail.(testFiles)
+	if len(files) == 0 {
+		return
+	}
+	results := verdict.NewIndex(outcome.Verdict.Tests)
 	for _, change := range files {
 		text, _ := s.Read(change.Path)
 		old, wasNamed := map[string]bool{}, map[string]bool{}
@@ -96,11 +100,7 @@ func (s session) noteWritten(work engine.Execute, outcome *record.Outcome) {
 				continue
 			}
 			written := record.WrittenTest{File: change.Path, Name: test.Name, Line: test.Line, IsNew: !wasNamed[test.Name], Criteria: reply.Mentioned(test.Text)}
-			for _, result := range outcome.Verdict.Tests {
-				if test.Matches(result) {
-					written.Results = append(written.Results, result.Name)
-				}
-			}
+			written.Results = results.ResultsOf(test)
 			outcome.Written = append(outcome.Written, written)
 		}
 	}

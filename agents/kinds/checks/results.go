@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -160,7 +161,7 @@ func noteGone(s *engine.State, before, now verdict.Verdict, r *record.CheckResul
 
 // requireWritten fails a passed check unless every test that its author wrote has run, in it or in another.
 func requireWritten(s *engine.State, all []judged) {
-	passed, isOpaque := map[string]bool{}, false
+	passed, isOpaque, excused := map[string]bool{}, false, excusedSkips(s, all)
 	for _, j := range all {
 		if j.claims() && !j.Result.OK() {
 			return // its tests are missing for a reason that is reported already
@@ -168,7 +169,7 @@ func requireWritten(s *engine.State, all []judged) {
 		today := statuses(verdict.Verdict{Tests: j.tests()})
 		for _, test := range writtenIn(j.run) {
 			key := test.File + " " + test.Name
-			hasPassed := func(name string) bool { return today[name] == verdict.Passed }
+			hasPassed := func(name string) bool { return today[name] == verdict.Passed || excused[name] }
 			passed[key] = passed[key] || len(test.Results) > 0 && !slices.ContainsFunc(test.Results, func(name string) bool { return !hasPassed(name) })
 			passed[test.File] = passed[test.File] || len(test.Results) > 0
 		}
@@ -178,17 +179,51 @@ func requireWritten(s *engine.State, all []judged) {
 		var missing []string
 		for _, test := range writtenIn(j.run) {
 			file := s.Files[test.File]
-			isAuthors := j.claims() && file.Handoff > s.Job.ID && (file.Keeper == j.Role || file.Keeper == "" && file.Role == j.Role)
+			isAuthors := j.claims() && file.Handoff > j.Job && cmp.Or(file.Keeper, file.Role) == j.Role
 			// A script may run a file's tests without a word of them.
 			if isAuthors && !passed[test.File+" "+test.Name] && (passed[test.File] || !isOpaque) {
 				missing = append(missing, test.Name)
 			}
+		}
+		if len(missing) == 0 && j.claims() {
+			missing = skippedInNewFiles(s, j, excused)
 		}
 		if len(missing) > 0 {
 			all[i].Result, all[i].Detail = record.NoTests, "written, but skipped or not run: "+phrase.Listed(missing)
 			return
 		}
 	}
+}
+
+// excusedSkips names the skipped tests that another check has passed, or that were skipped before the job too, as a row of a table may be.
+func excusedSkips(s *engine.State, all []judged) map[string]bool {
+	excused := map[string]bool{}
+	if !slices.ContainsFunc(all, func(j judged) bool { return len(j.Skipped) > 0 }) {
+		return excused
+	}
+	for _, j := range all {
+		if j.run == nil {
+			continue
+		}
+		names := j.run.Outcome.Verdict.Named(verdict.Passed)
+		if baseline := baselineOf(s, j.run); baseline != nil {
+			names = append(names, baseline.Outcome.Verdict.Named(verdict.Skipped)...)
+		}
+		for _, name := range names {
+			excused[name] = true
+		}
+	}
+	return excused
+}
+
+// skippedInNewFiles also finds a test whose name is made at run time.
+func skippedInNewFiles(s *engine.State, j judged, excused map[string]bool) (names []string) {
+	for _, test := range j.Skipped {
+		if file := s.Files[test.File]; file.Created && file.Handoff > j.Job && cmp.Or(file.Keeper, file.Role) == j.Role && !excused[test.Name] {
+			names = append(names, test.Name)
+		}
+	}
+	return names
 }
 
 func writtenIn(run *record.Run) []record.WrittenTest {

@@ -74,6 +74,31 @@ func TestASkippedTestIsShownAndIsNoPassIfQAWroteIt(t *testing.T) {
 	contains(t, w.called("tests", 2)[1].Last(), "skipped or not run: test_bank")
 }
 
+func TestATestOfQAsThatDoesNotRunIsNoPass(t *testing.T) {
+	const two = "from fee import fee\n\n\ndef test_zero():\n    assert fee(0) == 5\n\n\ndef test_debt():\n    assert fee(-1)\n\n\n"
+	const made = "import unittest\nfrom fee import fee\n\n\nclass T(unittest.TestCase):\n    pass\n\n\nfor c in 0, 1:\n" +
+		"    setattr(T, f'test_{c}', unittest.skipIf(c, 'later')(lambda self: self.assertEqual(fee(0), 5)))\n"
+	for missing, reply := range map[string]string{
+		"test_debt": file("test_fee.py", two+"test_zero()\n") + check("python3 test_fee.py"),
+		"test_1":    file("test_fee.py", made) + check("python3 -m unittest test_fee"),
+	} {
+		t.Run(missing, func(t *testing.T) {
+			w := feeWorld(t, scripted.Script{"tests": says(reply)})
+			w.unattended(1, "charge a fee")
+			contains(t, w.calls("tests")[1].Last(), "skipped or not run", missing)
+		})
+	}
+}
+
+func TestALaterJobCannotSkipAnEarlierJobsTest(t *testing.T) {
+	tests := feeCheck("AC1", "test_fee", exactFee, "test_debt", "getattr(__import__('fee'), 'QUICK', 0) and self.skipTest('quick'); "+refusesDebt)
+	w := feeWorld(t, scripted.Script{"code": says(file("fee.py", rightFee), file("fee.py", rightFee+"QUICK = 1\n")), "tests": says(tests)})
+	r := w.start("--gates", "none", "charge a fee")
+	r.approve("accept")
+	r.ends(0)
+	contains(t, w.unattended(1, "--resume", "last", "@engineer be quick").gate("accept").Text, "skipped or not run: test_debt")
+}
+
 func TestATestThatIsGoneFailsTheWorkUntilTheHumanAllowsIt(t *testing.T) {
 	const stays = "self.assertEqual(fee(0), fee(1))"
 	w := feeWorld(t, scripted.Script{

@@ -55,7 +55,7 @@ func TestAWeakTestGoesBackToQAOnceAndTheReviewStands(t *testing.T) {
 	text := w.unattended(0, "charge a fee").gate("accept").Text
 	contains(t, text, "**AC1** passed", "test_fee.py::T::test_fee", "seen to fail")
 	lacks(t, text, "What the tests miss")
-	contains(t, w.called("tests", 2)[1].Last(), "AC1 is unproven", "fee.py:3: no test runs `raise ValueError(cents)`")
+	contains(t, w.called("tests", 2)[1].Last(), "AC1 is unproven", "fee.py:3: raise ValueError(cents)", "no test runs it")
 	w.called("review", 1)
 	w.holds("fee.py", rightFee)
 }
@@ -140,6 +140,15 @@ func TestGeneratedAndVendoredCodeHasNoGaps(t *testing.T) {
 		"tests": says(feeCheck("AC1", "test_fee", exactFee, "test_debt", refusesDebt)),
 	})
 	lacks(t, w.unattended(0, "charge a fee").gate("accept").Text, "What the tests miss")
+}
+
+func TestALineThatHoldsASecretIsNotBroken(t *testing.T) {
+	w := feeWorld(t, scripted.Script{"code": says(file("fee.py", rightFee+"\n\ndef pin():\n    return 847362519044\n")), "tests": says(feeCheck("AC1", "test_fee", exactFee+"; __import__('fee').pin()"))})
+	w.write(".env", "DB_PASSWORD=847362519044\n")
+	r := w.unattended(0, "charge a fee")
+	for _, e := range r.events {
+		lacks(t, e.Text, "84736251904")
+	}
 }
 
 func TestBrokenCodeCannotWriteToAGrantedFolder(t *testing.T) {

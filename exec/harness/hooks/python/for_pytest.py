@@ -6,6 +6,7 @@ import os
 import sys
 
 settings = sys.modules["_pytest.config"]  # pytest itself is only half imported
+SELECTORS = ("-k", "-m", "--deselect", "--lf", "--last-failed")  # with one of these, the command itself chooses
 
 
 class Reporter:
@@ -25,11 +26,17 @@ class Reporter:
         if not Run.is_going:
             self.run = Run("pytest")
 
+    def pytest_itemcollected(self, item: "pytest.Item") -> None:
+        self.files[item.nodeid] = str(getattr(item, "path", None) or item.fspath)
+
     @settings.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, config: "pytest.Config", items: "list[pytest.Item]") -> None:
-        self.files = {item.nodeid: str(getattr(item, "path", None) or item.fspath) for item in items}
         if self.run:
-            names = wanted()
+            names, kept = wanted(), {item.nodeid for item in items}
+            arguments = getattr(getattr(config, "invocation_params", None), "args", ())
+            if not names and not any(str(argument).startswith(SELECTORS) for argument in arguments):
+                for node in [node for node in self.files if node not in kept]:
+                    self.tell("test", node, "skipped", "", "deselected by the project's settings")
             items[:] = [item for item in items if item.nodeid[item.nodeid.find("::"):] in names] or items
 
     def pytest_collectreport(self, report: "pytest.CollectReport") -> None:
