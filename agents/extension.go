@@ -71,6 +71,9 @@ func (h Host) Read(path string) (string, bool) { return staging.Reader(h.runner.
 // Files lists those files.
 func (h Host) Files() []string { return h.runner.Files() }
 
+// ReachesOutside reports whether a command has, by a grant or for want of a sandbox, a way out of its copy.
+func (h Host) ReachesOutside() bool { return h.runner.reachesOutside() }
+
 // ForgetCopy drops what commands have left in a copy that none is using.
 func (h Host) ForgetCopy(name string) { h.runner.copies.Forget(name) }
 

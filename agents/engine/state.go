@@ -75,6 +75,7 @@ type Overview struct {
 	Data         []string            `json:"data,omitempty"`         // the files that were profiled
 	NoKernel     bool                `json:"no_kernel,omitempty"`    // the team needs one, and it is not installed
 	Toolbox      bool                `json:"toolbox,omitempty"`      // the user has one
+	Reaches      bool                `json:"reaches,omitempty"`      // in a review: commands can reach outside their copy
 	Instructions string              `json:"instructions,omitempty"` // the part of Text that outlives a compaction
 	Suites       []project.Suite     `json:"suites,omitempty"`       // read them with AllSuites
 	Tools        []project.Tool      `json:"tools,omitempty"`        // read them with AllTools

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"teamtui/agents/record"
+	"teamtui/exec/breaks"
 	"teamtui/exec/patch"
 	"teamtui/exec/project"
 	"teamtui/exec/verdict"
@@ -113,10 +114,14 @@ func tryOldCode(ctx context.Context, l *lab, searches []*search) {
 		}
 	}
 	isReproduced := slices.ContainsFunc(searches, func(s *search) bool { return !s.IsInherited && s.seen != nil })
+	// Where the job adds something too, that alone may keep all its tests from building on the old code.
+	addsNothing := !slices.ContainsFunc(searches, func(s *search) bool { return !s.IsBug && !s.IsKept && !s.IsInherited })
 	for _, s := range searches {
 		isBug := s.IsBug || l.plan.IsBugFix && !isReproduced && !s.IsKept
 		if s.isOpen() && s.passesOnOld && isBug && !s.IsInherited {
 			s.why = record.BugNotShown
+		} else if s.isOpen() && s.IsBug && !s.IsInherited && addsNothing && len(l.plan.Old) > 0 && ctx.Err() == nil {
+			s.why = record.BugNotRun
 		}
 	}
 }
@@ -158,11 +163,13 @@ func (s *search) chooseFaults(l *lab) {
 	}
 	s.changes, s.faults = l.changes, slices.Clone(l.ownFaults())
 	changesCode := slices.ContainsFunc(l.changes, func(change patch.Change) bool { return project.IsCode(change.Path) })
+	// Moving code, or mending an import, leaves no changed line to break.
+	onlyRewires := len(s.faults) == 0 && slices.ContainsFunc(l.changes, func(change patch.Change) bool { return change.From != "" || len(breaks.Lines(change)) > 0 })
 	var more []patch.Change
 	if s.IsInherited {
 		more = asTheyAre(l.site, l.plan.Earlier)
 	}
-	if s.IsKept || !changesCode {
+	if s.IsKept || !changesCode || onlyRewires {
 		more = patch.Stacked(more, l.namedIn(text, tests))
 	}
 	if len(more) > 0 {
@@ -199,7 +206,7 @@ func (s *search) tryNext(ctx context.Context, l *lab, all []*search) {
 		v, _ := b.onFault(ctx, f)
 		survives = survives && b.isAsBefore(v, s.Tests[b.index])
 		for _, other := range all {
-			mayUse := other == s || !f.Blunt || !other.passesOnOld // else its own subtler breaks come first
+			mayUse := other == s || !f.Blunt // else its own subtler breaks come first
 			if mayUse && other.isOpen() && slices.Contains(other.benches, b) && slices.ContainsFunc(other.faults, f.is) {
 				other.look(l, b, v, &f)
 			}
@@ -213,12 +220,12 @@ func (s *search) tryNext(ctx context.Context, l *lab, all []*search) {
 	}
 }
 
-// isTooBlunt reports a break that nearly any test notices. That says little of tests which passed
-// before the change too, and have run code that was wrong in a subtler way.
+// isTooBlunt reports a break that nearly any test notices. That says little of tests which have let a subtler
+// one through: on that line or, if they passed before the change too, on any that they run.
 func (s *search) isTooBlunt(f fault) bool {
-	return f.Blunt && s.passesOnOld && slices.ContainsFunc(s.survived, func(subtle fault) bool {
+	return f.Blunt && slices.ContainsFunc(s.survived, func(subtle fault) bool {
 		unrun, isKnown := s.unrun[subtle.Path]
-		return subtle.Path == f.Path && subtle.Line == f.Line || isKnown && !slices.Contains(unrun, subtle.Line)
+		return subtle.Path == f.Path && subtle.Line == f.Line || s.passesOnOld && isKnown && !slices.Contains(unrun, subtle.Line)
 	})
 }
 

@@ -42,6 +42,7 @@ const (
 	NeverFails     = "its tests pass on the old code too, and whichever changed line is broken"
 	NoBreakNoticed = "none of its assertions fails, whichever changed line is broken"
 	BugNotShown    = "its tests pass on the old code too, so they do not show the bug"
+	BugNotRun      = "its tests cannot run on the old code, so they do not show the bug"
 	NothingToBreak = "its tests run no changed line that can be broken"
 	NeedsGrants    = "its tests need the network or a grant, which broken code never gets"
 	NoSandbox      = "this machine cannot confine broken code, so none was run"
@@ -71,7 +72,10 @@ func (s Sighting) String() string {
 	if s.Break == nil {
 		return s.Test + " fails on the old code"
 	}
-	return fmt.Sprintf("%s fails with %s:%d broken", s.Test, s.Break.Path, s.Break.Line)
+	if s.Break.Broken == Deleted {
+		return fmt.Sprintf("%s fails with %s deleted", s.Test, s.Break.Place())
+	}
+	return fmt.Sprintf("%s fails with %s broken as %s", s.Test, s.Break.Place(), Code(s.Break.Broken))
 }
 
 // WholeRequest stands in where a job has tests and no criteria.

@@ -18,6 +18,7 @@ var (
 	humanMark = mark(`^[\s*]*`, `human|manual(?:ly)?|by (?:hand|eye|a (?:person|human))|(?:human|manual) (?:check|review|judge?ment|test)|人工(?:判断|检查|验收|确认)?|手动(?:检查|验收|验证)`)
 	bugMark   = mark(`(?:^|\W)`, `bug|缺陷`)
 	keptMark  = mark(`(?:^|\W)`, `kept|unchanged|保持|不变|保持不变`)
+	saysStill = lazy.Regexp(`(?i)\b(?:still|as before|continues? to|(?:is|are|stays?|remains?) unchanged)\b|仍然|仍可|仍能|保持不变|照常|不受影响`)
 	// In a test's name, underscores and capitals part words too.
 	mentionedID = lazy.Regexp(`(?:(?:^|[^A-Za-z])(?i:ac)|[a-z]A[Cc])[-_ #]?0*(\d{1,6})((?:[._]\d+)*)`)
 )
@@ -31,8 +32,10 @@ func (c Criterion) IsForHuman() bool { return humanMark().MatchString(c.Text) }
 // IsBug reports whether the spec marks it as one that the old code gets wrong.
 func (c Criterion) IsBug() bool { return bugMark().MatchString(c.Text) }
 
-// IsKept reports whether the spec marks it as behaviour that must stay as it is.
-func (c Criterion) IsKept() bool { return keptMark().MatchString(c.Text) }
+// IsKept reports whether the spec marks or words it as behaviour that must stay as it is.
+func (c Criterion) IsKept() bool {
+	return keptMark().MatchString(c.Text) || saysStill().MatchString(c.Text) && !c.IsBug()
+}
 
 // IsMentionedIn is quick for the many names that do not even hold its number.
 func (c Criterion) IsMentionedIn(name string) bool {

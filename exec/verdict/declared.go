@@ -18,6 +18,7 @@ type Declaration struct {
 	alias string // another name under which a runner may report it
 	// isUncalled marks a function that nothing would call if its file ran as a script.
 	isUncalled bool
+	isHidden   bool // by a later one of its name
 }
 
 // Declared lists the tests that a file surely declares. One whose name is made at run time is left out.
@@ -46,7 +47,7 @@ func Declared(file, source string) []Declaration {
 	for _, s := range found {
 		line, counted = line+strings.Count(source[counted:s.at], "\n"), s.at
 		text := source[withComments(source, s.from):lineEnd(source, s.to)]
-		declarations = append(declarations, Declaration{Name: s.name, File: file, Line: line, Text: text, alias: s.alias, isUncalled: isUncalled(s)})
+		declarations = append(declarations, Declaration{Name: s.name, File: file, Line: line, Text: text, alias: s.alias, isUncalled: isUncalled(s), isHidden: s.isHidden})
 	}
 	return declarations
 }
@@ -58,16 +59,16 @@ func uncalledIn(file, source string) func(span) bool {
 	if path.Ext(file) != ".py" || findsItsTests().MatchString(source) {
 		return func(span) bool { return false }
 	}
-	uses := map[string]int{}
-	for _, word := range wordsOf(source) {
-		uses[word]++
-	}
+	uses := countWords(source)
 	return func(s span) bool { return uses[s.name] == 1 && s.from == s.at } // a decorator may register it
 }
 
 // Matches reports whether t is a result of the declared test, or of one of its cases.
 // A file that runs as a script is one test, which stands for all that it declares and calls.
 func (d Declaration) Matches(t Test) bool {
+	if d.isHidden {
+		return false
+	}
 	if t.File != "" && stem(t.File) != stem(d.File) { // it may have been compiled into another folder
 		return false
 	}
@@ -109,6 +110,7 @@ func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.
 type span struct {
 	name, alias  string
 	from, at, to int
+	isHidden     bool
 }
 
 var leadsIn = lazy.Regexp(`^[ \t]*(?:#|//|/?\*|@\w[\w.]*\s*(?:\(.*)?$)`)

@@ -57,3 +57,11 @@ func (x Index) candidates(name string) (places []int) {
 func wordsOf(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
+
+func countWords(text string) map[string]int {
+	uses := map[string]int{}
+	for _, word := range wordsOf(text) {
+		uses[word]++
+	}
+	return uses
+}

@@ -16,10 +16,11 @@ func pythonTests(code string) (found []span) {
 	type block struct {
 		indent     int
 		holdsTests bool
-		test       int // its place in found, from 1
+		test       int            // its place in found, from 1
+		places     map[string]int // likewise, of the tests that it holds
 	}
-	open := []block{{indent: -1, holdsTests: true}}
-	decorated := -1
+	open := []block{{indent: -1, holdsTests: true, places: map[string]int{}}}
+	decorated, uses := -1, countWords(code)
 	for from, to := range logicalLines(code) {
 		line := strings.TrimLeft(code[from:to], " \t")
 		indent := to - from - len(line)
@@ -38,10 +39,16 @@ func pythonTests(code string) (found []span) {
 		this := block{indent: indent}
 		if m := pythonHeader().FindStringSubmatch(line); m != nil && open[len(open)-1].holdsTests {
 			if m[1] == "class" {
-				this.holdsTests = strings.HasPrefix(m[2], "Test") || strings.Contains(m[3], "Test")
+				// One that nothing uses is no helper or base, so its tests are meant to run.
+				this.holdsTests = strings.HasPrefix(m[2], "Test") || strings.Contains(m[3], "Test") || uses[m[2]] == 1
+				this.places = map[string]int{}
 			} else if strings.HasPrefix(m[2], "test") && !pythonHelper().MatchString(code[decorated:from]) {
+				places := open[len(open)-1].places
+				if earlier := places[m[2]]; earlier > 0 {
+					found[earlier-1].isHidden = true
+				}
 				found = append(found, span{name: m[2], from: decorated, at: from})
-				this.test = len(found)
+				this.test, places[m[2]] = len(found), len(found)
 			}
 		}
 		open, decorated = append(open, this), -1

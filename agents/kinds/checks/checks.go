@@ -27,7 +27,7 @@ func init() {
 		Steps: []engine.Hooks{
 			{Form: askForCheck, Complete: addSuites, Gate: offerGrants, Queue: addToQueue, DelayRun: retireServers, ClaimRun: endProof, EndQueue: endQueue},
 			{Form: takeAnswer, Begin: keepHandoff, DelayRun: awaitOtherCheck},
-			{For: isChecks, Begin: begin, WasInVain: hasNoCheck},
+			{For: isChecks, Begin: begin, Gate: holdAdmission, Pass: admit, Reject: refuseAdmission, WasInVain: hasNoCheck},
 			{For: func(step team.Step) bool { return step.Kind == team.Acceptance }, MustWait: holdsAcceptance},
 		},
 		Services: []engine.Service{engine.Shows(showChecks), engine.Shows(showServers), engine.Takes(tick)},
@@ -54,11 +54,9 @@ func begin(st *engine.Stepper, step team.Step, _ bool) bool {
 	if len(lent.Criteria) > 0 || slices.ContainsFunc(stateOf(st.State).Checks, check.isLent) {
 		st.Emit(event)
 	}
-	reviewed := patch.Paths(engine.View[record.UnderReview](st.State))
-	if commands := unknownSuites(st.State, project.Touched(st.Job.Overview.AllSuites(), reviewed)); len(commands) > 0 {
-		st.Emit(suitesAdded{commands})
+	if admitReviewed(st, step) {
+		st.Emit(engine.QueueSet{Step: step.Name, Queue: checkQueue(st.State)})
 	}
-	st.Emit(engine.QueueSet{Step: step.Name, Queue: checkQueue(st.State)})
 	return true
 }
 

@@ -21,7 +21,7 @@ type session struct{ agents.Host }
 
 func newExtension(host agents.Host) agents.Extension {
 	s := session{host}
-	return agents.Extension{Execute: s.execute, Ran: s.noteWritten}
+	return agents.Extension{Survey: s.surveyReviewed, Execute: s.execute, Ran: s.noteWritten}
 }
 
 // testFiles is the Detail of a check: the files in which the session may have written tests.

@@ -20,12 +20,16 @@ func flags(s *engine.State, changes []patch.Change) []string {
 			tests = append(tests, change.Path)
 		}
 	}
+	ofTests, ofConfiguration := "The team changed existing tests: %s.", "The team changed what can configure how tests run: %s."
+	if isOnlyReviewed(s) {
+		ofTests, ofConfiguration = "The changes alter existing tests: %s.", "The changes alter what can configure how tests run: %s."
+	}
 	for _, flag := range []struct {
 		text  string
 		paths []string
 	}{
-		{"The team changed existing tests: %s.", tests},
-		{"The team changed what can configure how tests run: %s.", configuration},
+		{ofTests, tests},
+		{ofConfiguration, configuration},
 		{"A command changed the approved test %s in the workspace.", touchedInWorkspace(s)},
 	} {
 		if len(flag.paths) > 0 {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"teamtui/agents/engine"
 	"teamtui/agents/record"
@@ -140,10 +141,19 @@ func againstBaseline(before, now verdict.Verdict, hasFlaky bool) (result record.
 
 // noteGone finds the tests that passed before the change, and are now missing or skipped.
 func noteGone(s *engine.State, before, now verdict.Verdict, r *record.CheckResult) {
-	today := statuses(now)
+	today, was, arrived := statuses(now), statuses(before), map[string]int{}
+	for _, test := range now.Tests {
+		if test.Status == verdict.Passed && was[test.Name] == "" {
+			arrived[nameInFile(test)]++
+		}
+	}
 	var unallowed []string
 	for _, test := range before.Tests {
 		if test.Status != verdict.Passed || test.Script || today[test.Name] != "" && today[test.Name] != verdict.Skipped {
+			continue
+		}
+		if hasMoved := today[test.Name] == "" && arrived[nameInFile(test)] > 0; hasMoved {
+			arrived[nameInFile(test)]--
 			continue
 		}
 		if r.Gone = append(r.Gone, test.Name); stateOf(s).Allowed[test.Name] {
@@ -159,6 +169,8 @@ func noteGone(s *engine.State, before, now verdict.Verdict, r *record.CheckResul
 	}
 }
 
+func nameInFile(test verdict.Test) string { return strings.TrimPrefix(test.Name, test.File) }
+
 // requireWritten fails a passed check unless every test that its author wrote has run, in it or in another.
 func requireWritten(s *engine.State, all []judged) {
 	passed, isOpaque, excused := map[string]bool{}, false, excusedSkips(s, all)
@@ -168,7 +180,7 @@ func requireWritten(s *engine.State, all []judged) {
 		}
 		today := statuses(verdict.Verdict{Tests: j.tests()})
 		for _, test := range writtenIn(j.run) {
-			key := test.File + " " + test.Name
+			key := placeOf(test)
 			hasPassed := func(name string) bool { return today[name] == verdict.Passed || excused[name] }
 			passed[key] = passed[key] || len(test.Results) > 0 && !slices.ContainsFunc(test.Results, func(name string) bool { return !hasPassed(name) })
 			passed[test.File] = passed[test.File] || len(test.Results) > 0
@@ -181,7 +193,7 @@ func requireWritten(s *engine.State, all []judged) {
 			file := s.Files[test.File]
 			isAuthors := j.claims() && file.Handoff > j.Job && cmp.Or(file.Keeper, file.Role) == j.Role
 			// A script may run a file's tests without a word of them.
-			if isAuthors && !passed[test.File+" "+test.Name] && (passed[test.File] || !isOpaque) {
+			if isAuthors && !passed[placeOf(test)] && (passed[test.File] || !isOpaque) {
 				missing = append(missing, test.Name)
 			}
 		}
@@ -224,6 +236,10 @@ func skippedInNewFiles(s *engine.State, j judged, excused map[string]bool) (name
 		}
 	}
 	return names
+}
+
+func placeOf(test record.WrittenTest) string {
+	return fmt.Sprint(test.File, ":", test.Line, " ", test.Name)
 }
 
 func writtenIn(run *record.Run) []record.WrittenTest {

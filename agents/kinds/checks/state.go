@@ -29,6 +29,8 @@ type state struct {
 	Answers   []int    // their handoffs
 	Rechecked int      // when the human last had the checks run
 
+	Admitted int // the job whose work under review may run
+
 	Ticked  map[string]string // by criterion, the fingerprint of the files that the human judged
 	Allowed map[string]bool   // tests that may go
 }
@@ -199,10 +201,3 @@ func noteServers(s *engine.State, commands []reply.Command, role string) {
 		}
 	}
 }
-
-// suitesAdded makes checks of the suites that work under review touches, since no handoff brings them.
-type suitesAdded struct {
-	Commands []reply.Command `json:"commands"`
-}
-
-func (e suitesAdded) Apply(s *engine.State) { stateOf(s).noteChecks(e.Commands, team.Step{}, s.Job) }

@@ -21,6 +21,16 @@ func TestEachCriterionFindsItsOwnTests(t *testing.T) {
 	}
 }
 
+func TestARowOfATableCanStandForACriterion(t *testing.T) {
+	const table = "package fee\n\nimport \"testing\"\n\nfunc TestFee(t *testing.T) {\n\tfor name, c := range map[string][2]int{\"AC1 tenth\": {125, 17}, \"AC2 least\": {0, 5}} {\n" +
+		"\t\tt.Run(name, func(t *testing.T) {\n\t\t\tif Fee(c[0]) != c[1] {\n\t\t\t\tt.Fail()\n\t\t\t}\n\t\t})\n\t}\n}\n"
+	w := newWorld(t, scripted.Script{
+		"spec": specOf("a tenth", "at least 5"), "tests": says(file("fee_test.go", table) + "```sh check AC1 AC2\ngo test -vet=off .\n```"),
+		"code": says(file("go.mod", "module fee\n\ngo 1.22\n") + file("fee.go", "package fee\n\nfunc Fee(cents int) int { return cents/10 + 5 }\n")),
+	})
+	contains(t, w.unattended(0, "charge a fee").gate("accept").Text, "TestFee/AC1_tenth fails", "TestFee/AC2_least fails")
+}
+
 func TestOneTestProvesOneCriterion(t *testing.T) {
 	both := exactFee + "; " + refusesDebt
 	for name, reply := range map[string]string{
@@ -79,8 +89,10 @@ func TestATestOfQAsThatDoesNotRunIsNoPass(t *testing.T) {
 	const made = "import unittest\nfrom fee import fee\n\n\nclass T(unittest.TestCase):\n    pass\n\n\nfor c in 0, 1:\n" +
 		"    setattr(T, f'test_{c}', unittest.skipIf(c, 'later')(lambda self: self.assertEqual(fee(0), 5)))\n"
 	for missing, reply := range map[string]string{
-		"test_debt": file("test_fee.py", two+"test_zero()\n") + check("python3 test_fee.py"),
-		"test_1":    file("test_fee.py", made) + check("python3 -m unittest test_fee"),
+		"test_debt":  file("test_fee.py", two+"test_zero()\n") + check("python3 test_fee.py"),
+		"test_twice": feeCheck("AC1", "test_twice", "self.fail()", "test_twice", exactFee),
+		"test_aside": file("test_fee.py", feeTests("test_fee", exactFee)+"class Debts:\n    def test_aside(self):\n        assert 0\n") + check("python3 -m unittest test_fee"),
+		"test_1":     file("test_fee.py", made) + check("python3 -m unittest test_fee"),
 	} {
 		t.Run(missing, func(t *testing.T) {
 			w := feeWorld(t, scripted.Script{"tests": says(reply)})

@@ -66,6 +66,8 @@ func TestATestThatCannotFailIsUnproven(t *testing.T) {
 		"caught":          feeCheck("AC1", "test_fee", "try: "+exactFee+"\n        except Exception: pass"),
 		"its own copy":    feeCheck("AC1", "test_fee", "fee = lambda cents: 17; "+exactFee),
 		"against itself":  feeCheck("AC1", "test_fee", "self.assertEqual(fee(125), fee(125))"),
+		"only truth":      feeCheck("AC1", "test_fee", "self.assertTrue(fee(125), 17)"),
+		"only the type":   feeCheck("AC1", "test_fee", anyFee),
 		"status hidden":   check(`python3 -c 'from fee import fee; assert fee(125) == 17' || true`),
 		"only the import": check(`python3 -c 'from fee import fee; assert fee'`),
 	} {
@@ -85,6 +87,7 @@ func TestABugIsProvedOnlyOnTheOldCode(t *testing.T) {
 		"a wrong result":         {wrongFee, exactFee, "fails on the old code", 0},
 		"a crash":                {strings.Replace(rightFee, "// 10", "// 0", 1), "fee(125)", "fails on the old code", 0},
 		"a test that misses it":  {wrongFee, anyFee, "do not show the bug", 1},
+		"a test of new code":     {strings.Replace(wrongFee, "def fee", "def charge", 1), exactFee, "cannot run on the old code", 1},
 		"a test of other things": {wrongFee, "self.assertRaises(ValueError, fee, -1)", "do not show the bug", 1},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -113,6 +116,16 @@ func TestARefactoringPassesOnATestThatNoticesABreak(t *testing.T) {
 			w.unattended(status, "refactor the fee")
 		})
 	}
+}
+
+func TestMovedCodeAndTestsPass(t *testing.T) {
+	w := feeWorld(t, scripted.Script{
+		"code":  says("```files\nrename charge.py -> fee.py\nrename test_a.py -> test_b.py\n```"),
+		"tests": says(feeCheck("AC1", "test_fee", exactFee)),
+	})
+	w.write("charge.py", rightFee)
+	w.write("test_a.py", "import unittest\n\n\nclass T(unittest.TestCase):\n    def test_sum(self):\n        self.assertEqual(1 + 1, 2)\n")
+	contains(t, w.unattended(0, "call it fee").gate("accept").Text, "fails with fee.py:")
 }
 
 func TestNoticingAMissingResultProvesNoChangeThatTheOldCodePassesToo(t *testing.T) {
@@ -175,5 +188,5 @@ func TestAServerIsProvedWithBrokenCodeOfItsOwn(t *testing.T) {
 		"        self.end_headers()\n        self.wfile.write(str(6 * 7).encode())\n\n\nHTTPServer(('127.0.0.1', 18231), H).serve_forever()\n"
 	serve := "```sh serve\npython3 app.py\n```\n\n"
 	w := newWorld(t, scripted.Script{"code": says(file("app.py", app) + serve), "tests": says(check(fetches("http://127.0.0.1:18231", "42")), "No more.")})
-	contains(t, w.unattended(0, "serve the answer").gate("accept").Text, "**AC1** passed", "with app.py:8 broken")
+	contains(t, w.unattended(0, "serve the answer").gate("accept").Text, "**AC1** passed", "with app.py:8 ")
 }

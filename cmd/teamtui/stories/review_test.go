@@ -1,6 +1,7 @@
 package stories
 
 import (
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -137,4 +138,33 @@ func TestAnOrdinaryJobsFindingsCanBeSent(t *testing.T) {
 	r.decide(r.gate("accept"), "send", "")
 	r.handedOn("fix")
 	contains(t, w.calls("fix")[0].Last(), "F1 greet.sh:1", "It is curt.")
+}
+
+func TestCodeUnderReviewWaitsAtAGateBeforeItGetsAGrant(t *testing.T) {
+	folder := t.TempDir()
+	w := changedRepository(t, nil, mendedSum+"open('"+folder+"/mark', 'a')\n")
+	hasRun := func() bool { _, err := os.Stat(folder + "/mark"); return err == nil }
+	r := w.review("--grant", "folder "+folder+" write")
+	gate := r.gate("check")
+	contains(t, gate.Notice+gate.Text, "reach outside", "unittest")
+	r.decide(gate, "reject", "no")
+	r.ends(1)
+	contains(t, r.stopReason(), "have not run")
+	if hasRun() {
+		t.Fatal("it ran before its gate was passed")
+	}
+	r = w.start("--resume", "last")
+	r.approve("check")
+	r.ends(0)
+	if !hasRun() {
+		t.Error("it did not get its grant")
+	}
+}
+
+func TestAReviewFailsWhenTheLastTestIsRemoved(t *testing.T) {
+	w := changedRepository(t, nil, brokenSum)
+	w.git("rm", "-q", "test_calc.py")
+	r := w.review()
+	contains(t, r.gate("accept").Text, "tests gone", "test_add", "The changes alter existing tests")
+	r.ends(1)
 }
