@@ -27,7 +27,7 @@ def test_hm(m):
 
 class Helper:
     def test_no(self): pass
-class T(unittest.TestCase):
+class T(Helper, unittest.TestCase):
     async def test_method(self):
         pass
 `, []string{"test_hm", "test_method"}},
