@@ -81,7 +81,7 @@ type Site interface {
 
 // Prove tells each thing that it tries, in a line. If ctx ends, it returns what it has found.
 func Prove(ctx context.Context, site Site, plan Plan, tell func(line string)) record.Proof {
-	l := &lab{site: site, plan: plan, tell: tell, changes: asTheyAre(site, plan.Changes)}
+	l := &lab{site: site, plan: plan, tell: tell, checked: map[place]bool{}, changes: asTheyAre(site, plan.Changes)}
 	var proof record.Proof
 	var slowest time.Duration
 	for _, criterion := range plan.Criteria {
@@ -106,7 +106,8 @@ type lab struct {
 	plan    Plan
 	tell    func(string)
 	changes []patch.Change
-	faults  []fault // of changes, once they are needed
+	faults  []fault        // of changes, once they are needed
+	checked map[place]bool // lines on which an assertion has caught a subtle break
 	benches []*bench
 	built   *bench   // whose build the copy holds, if it is kept from one trial to the next
 	altered []string // the files that trials have had another text of

@@ -196,7 +196,10 @@ func (s *search) tryNext(ctx context.Context, l *lab, all []*search) {
 		s.isProbed = true
 		s.dropUnrun(s.unrun)
 	}
-	if s.faults = slices.DeleteFunc(s.faults, s.isTooBlunt); len(s.faults) == 0 {
+	for len(s.faults) > 0 && s.isTooBlunt(l, s.faults[0]) {
+		s.faults = s.faults[1:]
+	}
+	if len(s.faults) == 0 {
 		s.why = s.whyNone()
 		return
 	}
@@ -204,6 +207,9 @@ func (s *search) tryNext(ctx context.Context, l *lab, all []*search) {
 	s.misses++
 	for _, b := range s.benches {
 		v, _ := b.onFault(ctx, f)
+		if !f.Blunt && slices.ContainsFunc(v.Tests, func(test verdict.Test) bool { return test.Cause == verdict.Assertion }) {
+			l.checked[place{f.Path, f.Line}] = true
+		}
 		survives = survives && b.isAsBefore(v, s.Tests[b.index])
 		for _, other := range all {
 			mayUse := other == s || !f.Blunt // else its own subtler breaks come first
@@ -220,12 +226,16 @@ func (s *search) tryNext(ctx context.Context, l *lab, all []*search) {
 	}
 }
 
-// isTooBlunt reports a break that nearly any test notices. That says little of tests which have let a subtler
-// one through: on that line or, if they passed before the change too, on any that they run.
-func (s *search) isTooBlunt(f fault) bool {
+// isTooBlunt reports a break that nearly any test notices. That says little of tests which have let a subtler one through,
+// on a line whose value no other test checks or, if they passed before the change too, on any line that they run.
+func (s *search) isTooBlunt(l *lab, f fault) bool {
 	return f.Blunt && slices.ContainsFunc(s.survived, func(subtle fault) bool {
 		unrun, isKnown := s.unrun[subtle.Path]
-		return subtle.Path == f.Path && subtle.Line == f.Line || s.passesOnOld && isKnown && !slices.Contains(unrun, subtle.Line)
+		isSameLine := subtle.Path == f.Path && subtle.Line == f.Line
+		if s.passesOnOld {
+			return isSameLine || isKnown && !slices.Contains(unrun, subtle.Line)
+		}
+		return isSameLine && !l.checked[place{f.Path, f.Line}]
 	})
 }
 

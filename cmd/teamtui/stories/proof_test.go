@@ -118,6 +118,14 @@ func TestARefactoringPassesOnATestThatNoticesABreak(t *testing.T) {
 	}
 }
 
+func TestAnErrorThatTheLibraryRaisesCanBeProved(t *testing.T) {
+	w := feeWorld(t, scripted.Script{
+		"spec": specOf("a tenth", "words are refused"), "code": says(file("fee.py", "def fee(text):\n    return int(text) // 10\n")),
+		"tests": says(feeCheck("AC1 AC2", "test_ac1", "self.assertEqual(fee('125'), 12)", "test_ac2", "self.assertRaises(ValueError, fee, 'x')")),
+	})
+	w.unattended(0, "charge a fee")
+}
+
 func TestMovedCodeAndTestsPass(t *testing.T) {
 	w := feeWorld(t, scripted.Script{
 		"code":  says("```files\nrename charge.py -> fee.py\nrename test_a.py -> test_b.py\n```"),
