@@ -46,7 +46,7 @@ func CheckReport(check record.CheckResult, bytes int) string {
 // LeftOpen is why a role has another turn although the checks pass.
 func LeftOpen(points []string) string {
 	return phrase.Paragraphs("The checks pass, but that shows less than it should.", phrase.Paragraphs(points...),
-		"Give only what you change. Where nothing can or should be done, say why in a sentence; the developer will read that.")
+		"Give only the files that you change, and a check only if it must change; it replaces your earlier ones. Where nothing can or should be done, say why in a sentence; the developer will read that.")
 }
 
 // CriterionOpen is a point for the tester.
@@ -64,8 +64,24 @@ func CriterionOpen(c record.CriterionResult) string {
 
 // Gaps is a point for the tester, who must not copy the code's answers into the tests.
 func Gaps(gaps []record.Gap) string {
-	return "The tests miss these changed lines:\n" + phrase.Excerpt(phrase.Bullets(record.DescribeGaps(gaps)), FailureExcerpt) +
+	return "The tests miss these changed lines:\n" + quoteGaps(gaps) +
 		"\nAdd a test where the request says what should happen. Take the expected value from the request or the spec, and never from the code."
+}
+
+// quoteGaps gives each line's code, since the tester may be unable to read its file.
+func quoteGaps(gaps []record.Gap) string {
+	var lines []string
+	for _, gap := range gaps {
+		miss := "no test fails if it becomes: " + gap.Broken
+		switch gap.Broken {
+		case "":
+			miss = "no test runs it"
+		case record.Deleted:
+			miss = "no test fails if it is deleted"
+		}
+		lines = append(lines, gap.Place()+": "+gap.Code+"\n  "+miss)
+	}
+	return phrase.Excerpt(phrase.Bullets(lines), 2*FailureExcerpt)
 }
 
 // TestsGone is a point for whoever changed the code.

@@ -69,6 +69,9 @@ type Server struct {
 // Site is where trials run.
 type Site interface {
 	Try(context.Context, agents.Trial) (verdict.Verdict, error)
+	// Seals reports whether broken code can be confined at all.
+	Seals() bool
+	Mask(text string) string
 	// ForgetCopy drops what earlier commands left in a copy.
 	ForgetCopy(name string)
 	// Read gives today's text of a file in the workspace.
@@ -78,7 +81,7 @@ type Site interface {
 
 // Prove tells each thing that it tries, in a line. If ctx ends, it returns what it has found.
 func Prove(ctx context.Context, site Site, plan Plan, tell func(line string)) record.Proof {
-	l := &lab{site: site, plan: plan, tell: tell, changes: asTheyAre(site, plan.Changes)}
+	l := &lab{site: site, plan: plan, tell: tell, checked: map[place]bool{}, changes: asTheyAre(site, plan.Changes)}
 	var proof record.Proof
 	var slowest time.Duration
 	for _, criterion := range plan.Criteria {
@@ -103,7 +106,8 @@ type lab struct {
 	plan    Plan
 	tell    func(string)
 	changes []patch.Change
-	faults  []fault // of changes, once they are needed
+	faults  []fault        // of changes, once they are needed
+	checked map[place]bool // lines on which an assertion has caught a subtle break
 	benches []*bench
 	built   *bench   // whose build the copy holds, if it is kept from one trial to the next
 	altered []string // the files that trials have had another text of
@@ -127,9 +131,10 @@ func (l *lab) bench(check int, only []verdict.Test) *bench {
 
 // asTheyAre takes in what the human has edited since, which a break must not undo.
 func asTheyAre(site Site, changes []patch.Change) (current []patch.Change) {
+	byPath := patch.ByPath(changes)
 	for _, change := range changes {
 		if text, exists := site.Read(change.Path); exists && change.IsText() && !change.Deleted {
-			if moved, isRename := patch.ByPath(changes)[change.From]; isRename && change.Created {
+			if moved, isRename := byPath[change.From]; isRename && change.Created {
 				change.Before, change.Created = moved.Before, false
 			}
 			change.After = text

@@ -21,7 +21,7 @@ type session struct{ agents.Host }
 
 func newExtension(host agents.Host) agents.Extension {
 	s := session{host}
-	return agents.Extension{Execute: s.execute, Ran: s.noteWritten}
+	return agents.Extension{Survey: s.surveyReviewed, Execute: s.execute, Ran: s.noteWritten}
 }
 
 // testFiles is the Detail of a check: the files in which the session may have written tests.
@@ -85,6 +85,10 @@ func (s session) parse(files dataFiles) (outcome record.Outcome) {
 // noteWritten finds the session's tests in a check's report.
 func (s session) noteWritten(work engine.Execute, outcome *record.Outcome) {
 	files, _ := work.Detail.(testFiles)
+	if len(files) == 0 {
+		return
+	}
+	results := verdict.NewIndex(outcome.Verdict.Tests)
 	for _, change := range files {
 		text, _ := s.Read(change.Path)
 		old, wasNamed := map[string]bool{}, map[string]bool{}
@@ -96,11 +100,7 @@ func (s session) noteWritten(work engine.Execute, outcome *record.Outcome) {
 				continue
 			}
 			written := record.WrittenTest{File: change.Path, Name: test.Name, Line: test.Line, IsNew: !wasNamed[test.Name], Criteria: reply.Mentioned(test.Text)}
-			for _, result := range outcome.Verdict.Tests {
-				if test.Matches(result) {
-					written.Results = append(written.Results, result.Name)
-				}
-			}
+			written.Results = results.ResultsOf(test)
 			outcome.Written = append(outcome.Written, written)
 		}
 	}
