@@ -34,7 +34,7 @@ func FileInsideFile(staged, path string) string {
 // FileChangedMeanwhile refuses a whole file that conflicts with what changed since the role read it.
 func FileChangedMeanwhile(path, content string) string {
 	return fmt.Sprintf("%s has changed since you saw it, in lines that you change too. Give it again, keeping those changes. It now reads:\n%s",
-		path, reply.Fence("", content))
+		path, quotedFile(content))
 }
 
 // NothingToEdit refuses an edit of a file that does not exist.
@@ -58,9 +58,13 @@ func EditMisses(path, nearest string) string {
 }
 
 // EditIsAmbiguous refuses an edit whose old text starts at two lines or more.
-func EditIsAmbiguous(path string, first, second int, nearest string) string {
-	return fmt.Sprintf("the text to replace is in %s more than once, at lines %d and %d; quote more of the lines around it:\n%s",
-		path, first, second, reply.Fence("", nearest))
+func EditIsAmbiguous(path string, first, second int, nearest string, isTool bool) string {
+	next := "quote more of the lines around it"
+	if isTool {
+		next = "set replace_all, or " + next
+	}
+	return fmt.Sprintf("the text to replace is in %s more than once, at lines %d and %d; %s:\n%s",
+		path, first, second, next, reply.Fence("", nearest))
 }
 
 // NothingToMove refuses to delete or rename a file that does not exist.

@@ -59,8 +59,9 @@ func OfAnotherTask(path, task string) string {
 }
 
 // CommandResult answers a `run` call, after which the role has this draft.
-func CommandResult(step team.Step, draft record.Handoff, o *record.Outcome) string {
-	return phrase.Paragraphs(o.Summary(), phrase.Excerpt(o.Text, FailureExcerpt), changedNote(step, draft, o.Changed), leftNote(step, o.Left))
+func CommandResult(step team.Step, draft record.Handoff, run *record.Run, canRead bool) string {
+	o := run.Outcome
+	return phrase.Paragraphs(o.Summary(), firstPage(run, canRead), changedNote(step, draft, o.Changed), leftNote(step, o.Left))
 }
 
 func changedNote(step team.Step, draft record.Handoff, paths []string) string {

@@ -20,19 +20,29 @@ func (in Overflowed) Handle(st *Stepper) error {
 		return err
 	}
 	messages := st.Roles[step.Role].Messages
-	event := compacted{Step: step.Name}
-	event.Middle, event.Keep = brief.Shorten(messages, st.History(step).recap(), in.Budget)
-	shorter := slices.Concat(messages[:1], event.Middle, messages[len(messages)-event.Keep:])
+	// Old output goes first: it can be had again, and what the role did and concluded cannot.
+	event, what := compacted{Step: step.Name, Keep: len(messages) - 1}, outputLeftOut
+	if event.Masked = brief.OldOutput(messages, in.Budget); len(event.Masked) > 0 {
+		event.Mask = brief.OutputIsMasked
+	}
+	if masked := event.of(messages); len(event.Masked) == 0 || tokensIn(masked) > in.Budget {
+		event.Middle, event.Keep = brief.Shorten(masked, st.History(step).recap(), in.Budget)
+		what = turnsLeftOut
+	}
 	switch {
-	case model.EstimateTokens(model.Request{Messages: shorter}) < model.EstimateTokens(model.Request{Messages: messages})*9/10:
+	case tokensIn(event.of(messages)) < tokensIn(messages)*9/10:
 		st.Emit(event)
-		st.Notify(step, turnsLeftOut.With())
+		st.Notify(step, what.With())
 	case in.Refusal == "":
 		st.Emit(compacted{Step: step.Name, Keep: len(messages) - 1}) // the estimate runs high, so it may yet fit
 	default:
 		st.Halt(step, tooLongToCompact.With(in.Refusal))
 	}
 	return nil
+}
+
+func tokensIn(messages []model.Message) int {
+	return model.EstimateTokens(model.Request{Messages: messages})
 }
 
 func (h History) recap() brief.Recap {

@@ -59,6 +59,10 @@ type Stage struct {
 	Copy    string            // in which the role's commands run
 
 	Polished map[string]Polished // by path
+
+	Messages  []model.Message   // the role's conversation up to this reply, and so all that it has seen
+	Unguarded map[string]bool   // files that it need not have seen to give them whole
+	Outputs   map[string]string // of its commands, by the name under which it can read them
 }
 
 // Polished is a file that was changed between its author's draft and the gate. The author's edits may quote what it wrote.
@@ -185,16 +189,10 @@ func (s *State) execute(run *record.Run) Execute {
 
 func (s *State) callModel(work Work, step team.Step) CallModel {
 	role, p := s.Team.Role(step.Role), s.Steps[step.Name]
-	call := CallModel{Work: work, Step: step.Name, Role: role, Compacted: p.Compacted, NeedsPrice: s.Rules.MaxCost > 0 && s.Rules.MaxTokens == 0}
+	call := CallModel{Work: work, Step: step.Name, Role: role, Tools: s.toolsOf(step), Compacted: p.Compacted, NeedsPrice: s.Rules.MaxCost > 0 && s.Rules.MaxTokens == 0}
 	call.Request = model.Request{Role: role.Base(), Step: step.Base(), Messages: slices.Clip(s.Roles[role.Name].Messages)}
 	if s.Job.Overview.Toolbox && p.Done == 0 && !step.OnDemand {
 		call.Task = s.History(step).Request()
-	}
-	// In a new project there is nothing to look up, and blocks cost fewer calls than tools.
-	// A role whose copies wrote the files has not seen them, and reads those that it needs.
-	hasCopies := slices.ContainsFunc(s.Team.Roles, func(other team.Role) bool { return other.Like == role.Name })
-	if s.Job.Overview.Files > 0 || s.Roles[role.Name].Compacted || step.HandsOn || hasCopies {
-		call.Tools = s.toolsOf(step)
 	}
 	for h := range hooksOf(step) {
 		if h.Call != nil {
@@ -227,6 +225,8 @@ func (s *State) stage(work Work, step team.Step) Stage {
 		Work: work, Cut: c.Cut, Blocks: step.Stages(), Calls: calls, Tools: s.toolsOf(step), Loose: step.Loose && step.Stages(), Role: s.Team.Role(step.Role),
 		Draft: p.Draft, Known: maps.Clone(s.Known), Beneath: s.History(step).Hidden(), Copy: s.TurnCopy(step.Name),
 	}
+	stage.Messages = slices.Clip(c.Messages[:len(c.Messages)-len(message.ToolCalls)+len(calls)])
+	stage.Unguarded, stage.Outputs = s.unguarded(step), s.longOutputs(step)
 	if len(calls) == len(message.ToolCalls) {
 		stage.Text = message.Content
 	}

@@ -72,16 +72,26 @@ func (s *State) imagesOf(handoffs []int) (images [][]byte) {
 }
 
 // compacted replaces the middle of a conversation, between its system prompt and Keep messages at its end.
+// Before that, the Masked messages get Mask for their content.
 type compacted struct {
 	Step   string          `json:"step"`
 	Middle []model.Message `json:"middle,omitempty"`
 	Keep   int             `json:"keep"`
+	Masked []int           `json:"masked,omitempty"`
+	Mask   string          `json:"mask,omitempty"`
+}
+
+func (e compacted) of(messages []model.Message) []model.Message {
+	messages = slices.Clone(messages)
+	for _, i := range e.Masked {
+		messages[i].Content = e.Mask
+	}
+	return slices.Concat(messages[:1], e.Middle, messages[len(messages)-e.Keep:])
 }
 
 func (e compacted) Apply(s *State) {
 	c := s.conversationOf(e.Step)
-	c.Compacted = c.Compacted || len(e.Middle) > 0
-	c.Messages = slices.Concat(c.Messages[:1], e.Middle, c.Messages[len(c.Messages)-e.Keep:])
+	c.Messages = e.of(c.Messages)
 	s.enter(e.Step, Calling).Compacted = true
 }
 

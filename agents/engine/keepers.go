@@ -142,3 +142,17 @@ func (s *State) overTeammates(step team.Step, draft record.Handoff) record.Hando
 	}
 	return draft
 }
+
+// unguarded lists the files whose replacement is settled here and not in staging: those that the step
+// is refused anyway, and those that a teammate made during its turn, for which see overTeammates.
+func (s *State) unguarded(step team.Step) map[string]bool {
+	paths := map[string]bool{}
+	for path, file := range s.Files {
+		keeper := s.KeeperOf(path)
+		isMadeMeanwhile := file.Created && file.Role != step.Role && file.Handoff > s.Steps[step.Name].Began
+		if isMadeMeanwhile || keeper != "" && keeper != step.Role || s.whyAnothers(step, path) != "" {
+			paths[path] = true
+		}
+	}
+	return paths
+}

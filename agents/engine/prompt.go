@@ -8,9 +8,6 @@ import (
 	"teamtui/internal/phrase"
 )
 
-// maxCallsInTurn is where a turn pauses for the human.
-const maxCallsInTurn = 40
-
 // openTurn gives a role its first prompt of a turn.
 func (st *Stepper) openTurn(step team.Step, requests []RerunRequest) {
 	history, c := st.History(step), st.Roles[step.Role]
@@ -58,9 +55,15 @@ func (st *Stepper) Prompt(step team.Step, text string) { st.PromptAgain(step, te
 
 // PromptAgain is Prompt for a reply that is sent back.
 func (st *Stepper) PromptAgain(step team.Step, text string, why SendingBack) {
+	repeats, title := st.repeats(step), st.Team.Role(step.Role).Title
+	if repeats >= loopIsNamedAt {
+		text = phrase.Paragraphs(text, brief.InALoop(repeats))
+	}
 	text = phrase.Paragraphs(append([]string{text}, st.Roles[step.Role].Inbox...)...)
 	st.Emit(prompted{Step: step.Name, Text: text, Back: why})
-	if st.Steps[step.Name].Calls > maxCallsInTurn {
-		st.Halt(step, tooManyCalls.With(st.Team.Role(step.Role).Title, maxCallsInTurn))
+	if repeats >= loopIsPausedAt {
+		st.Halt(step, stuckInLoop.With(title, repeats))
+	} else if st.Steps[step.Name].Calls > maxCallsInTurn {
+		st.Halt(step, tooManyCalls.With(title, maxCallsInTurn))
 	}
 }

@@ -62,12 +62,23 @@ func (st *Stepper) joinDraft(step team.Step, run *record.Run, changes []patch.Ch
 // answerCommand gives the role what came of its last command.
 func (st *Stepper) answerCommand(step team.Step) {
 	p, result := st.Steps[step.Name], brief.CommandNotRun
-	if o := st.LastRunOf(step).Outcome; o != nil {
-		result = brief.CommandResult(step, p.Draft, o)
+	if run := st.LastRunOf(step); run.Outcome != nil {
+		result = brief.CommandResult(step, p.Draft, &run, slices.Contains(st.toolsOf(step), "read_file"))
 	}
 	call := p.ToolCall
 	st.SetDraft(step, p.Draft, "")
 	st.answer(step, call, result)
+}
+
+// longOutputs gives the outputs of which a role got only an excerpt in this job.
+func (s *State) longOutputs(step team.Step) map[string]string {
+	outputs := map[string]string{}
+	for _, run := range s.RunsSince(s.Job.ID) {
+		if run.Kind == record.ToolRun && run.Outcome != nil && len(run.Outcome.Text) > brief.OutputPage && s.Team.Step(run.Step).Role == step.Role {
+			outputs[brief.OutputName(run)] = run.Outcome.Text
+		}
+	}
+	return outputs
 }
 
 // answer gives a `run` call its result, and goes on with the calls after it.

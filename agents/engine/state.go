@@ -161,16 +161,15 @@ type RerunRequest struct {
 
 // Conversation is what one role has been told and has said. It grows only at its end, so providers can cache it.
 type Conversation struct {
-	Messages  []model.Message   `clone:"shared"`
-	Cut       bool              // the last reply ran into the output limit
-	Inbox     []string          // the human's messages that it has not had yet
-	Job       int               // the last job that it was told of
-	Briefed   []string          // steps of that job whose prompt it has had
-	Sent      []int             `clone:"shared"` // handoffs that it has had
-	Read      map[string]string // contents that it read itself, where newer than State.Known
-	Compacted bool
-	Usage     model.Usage
-	Elapsed   time.Duration
+	Messages []model.Message   `clone:"shared"`
+	Cut      bool              // the last reply ran into the output limit
+	Inbox    []string          // the human's messages that it has not had yet
+	Job      int               // the last job that it was told of
+	Briefed  []string          // steps of that job whose prompt it has had
+	Sent     []int             `clone:"shared"` // handoffs that it has had
+	Read     map[string]string // contents that it read itself, where newer than State.Known
+	Usage    model.Usage
+	Elapsed  time.Duration
 }
 
 // File is a file that the team wrote.

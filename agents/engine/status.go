@@ -109,7 +109,7 @@ func (s *State) Halts() (reasons []notice.Notice) {
 // could not be called, or a command that could not start. It is "" if nothing did.
 func (s *State) Outage() string {
 	for _, step := range s.Team.Steps {
-		if p := s.Steps[step.Name]; p.IsHalted() && p.Phase == Calling && p.Calls <= maxCallsInTurn && !s.AtCap() {
+		if p := s.Steps[step.Name]; p.IsHalted() && p.Phase == Calling && limitIn(p.Halt) == "" && !s.AtCap() {
 			return p.Halt.String()
 		}
 	}

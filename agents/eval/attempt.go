@@ -23,7 +23,7 @@ const maxDecisions = 12
 type Result struct {
 	Passed  bool          `json:"passed"`
 	Why     string        `json:"why,omitempty"` // it failed
-	Cap     string        `json:"cap,omitempty"` // that stopped the team: tokens, time or gates
+	Cap     string        `json:"cap,omitempty"` // that stopped the team: an engine.Limit, time or gates
 	Usage   model.Usage   `json:"usage"`
 	Elapsed time.Duration `json:"elapsed"`
 }
@@ -105,10 +105,8 @@ func attend(ctx context.Context, session *app.Session) (reached string, err erro
 			decisions++
 			_ = session.Decide(ctx, decisionAt(state.Gates[0], state.Rules)) // a refusal means that the gate was replaced meanwhile
 			continue
-		case !state.Busy() && state.AtCap():
-			return "tokens", nil
 		case !state.Busy():
-			return "", nil
+			return string(state.LimitReached()), nil
 		}
 		select {
 		case <-changes:

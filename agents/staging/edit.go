@@ -3,19 +3,35 @@ package staging
 import (
 	"errors"
 	"regexp"
+	"sort"
 	"strings"
 
 	"teamtui/agents/brief"
+	"teamtui/agents/tool"
 	"teamtui/exec/patch"
+	"teamtui/exec/workspace"
 )
 
-func (f *roleFiles) Edit(path, old, replacement string) error {
-	return f.replace(path, old, replacement, false)
+// matching is where an edit's old text may stand.
+type matching int
+
+const (
+	once        matching = iota
+	atLineStart          // once, and at the start of a line, or a quote with too little indentation would match
+	everywhere
+)
+
+func (f *roleFiles) Edit(path, old, replacement string, all bool) (int, error) {
+	if err := faultIn(path, old, replacement); err != nil {
+		return 0, err
+	} else if all {
+		return f.replace(path, old, replacement, everywhere)
+	}
+	return f.replace(path, old, replacement, once)
 }
 
-// replace changes text that occurs exactly once, whatever the line ends. All other bytes stay.
-// With wholeLines, the text must start a line, or a quote with too little indentation would match.
-func (f *roleFiles) replace(path, old, replacement string, wholeLines bool) error {
+// replace changes text whatever the line ends, and returns how often. All other bytes stay.
+func (f *roleFiles) replace(path, old, replacement string, how matching) (int, error) {
 	change, exists, err := f.current(path)
 	if err == nil {
 		old, err = f.revealed(old, change)
@@ -25,53 +41,64 @@ func (f *roleFiles) replace(path, old, replacement string, wholeLines bool) erro
 	}
 	switch {
 	case err != nil:
-		return err
+		return 0, err
 	case old == "" && change.After == "":
-		return f.Write(path, replacement)
+		return 1, f.writeWhole(path, replacement)
 	case !exists:
-		return errors.New(brief.NothingToEdit(change.Path))
+		return 0, errors.New(brief.NothingToEdit(change.Path))
 	case old == "":
-		return errors.New(brief.EditQuotesNothing(change.Path))
+		return 0, errors.New(brief.EditQuotesNothing(change.Path))
 	}
 	quoted := regexp.QuoteMeta(strings.ReplaceAll(strings.TrimPrefix(old, patch.ByteOrderMark), "\r\n", "\n"))
 	if body, endsLine := strings.CutSuffix(quoted, "\n"); endsLine {
 		quoted = body + `(?:\r?\n|\z)` // the file's last line may lack its end
 	}
-	if wholeLines {
+	if how == atLineStart {
 		quoted = `(?m)^` + quoted
 	}
 	pattern, err := regexp.Compile(strings.ReplaceAll(quoted, "\n", `\r?\n`))
 	if err != nil {
-		return errors.New(brief.EditQuotesTooMuch(change.Path))
+		return 0, errors.New(brief.EditQuotesTooMuch(change.Path))
 	}
-	// Going back to the role's own text keeps its next edits matching too. The file is formatted again before its gate.
-	_, hasRead := f.read[change.Path]
-	if own, isPolished := f.polished[change.Path]; isPolished && !hasRead && own.Hash == patch.Hash(change.After) &&
-		len(pattern.FindAllStringIndex(strings.TrimPrefix(own.Wrote, patch.ByteOrderMark), 2)) == 1 {
-		change.After = own.Wrote
-	}
+	change.After = f.asWritten(change, func(wrote string) bool {
+		count := len(pattern.FindAllStringIndex(strings.TrimPrefix(wrote, patch.ByteOrderMark), 2))
+		return count == 1 || count > 1 && how == everywhere
+	})
 	content := strings.TrimPrefix(change.After, patch.ByteOrderMark)
 	mark := change.After[:len(change.After)-len(content)]
-	matches := pattern.FindAllStringIndex(content, 2)
-	switch len(matches) {
-	case 0:
-		return errors.New(brief.EditMisses(change.Path, nearest(f.masked(content), old)))
-	case 2:
+	matches := pattern.FindAllStringIndex(content, -1)
+	if len(matches) == 0 {
+		return 0, errors.New(brief.EditMisses(change.Path, nearest(f.masked(content), old)))
+	} else if len(matches) > 1 && how != everywhere {
 		first, second := lineAt(content, matches[0][0]), lineAt(content, matches[1][0])
-		return errors.New(brief.EditIsAmbiguous(change.Path, first, second, nearest(f.masked(content), old)))
+		return 0, errors.New(brief.EditIsAmbiguous(change.Path, first, second, nearest(f.masked(content), old), how == once))
 	}
-	replacement = strings.TrimPrefix(replacement, mark)
-	start, end := matches[0][0], matches[0][1]
-	if strings.HasSuffix(old, "\n") && !strings.HasSuffix(content[:end], "\n") {
-		replacement = strings.TrimRight(replacement, "\r\n")
+	replacement = patch.WithLineEndsOf(content, strings.TrimPrefix(replacement, mark))
+	if size := len(matches) * len(replacement); size > workspace.MaxFileSize {
+		return 0, errors.New(brief.ContentIsNotText(change.Path, workspace.MaxFileSize>>20))
 	}
-	change.After = mark + content[:start] + patch.WithLineEndsOf(content, replacement) + content[end:]
-	return f.put(change)
+	change.After = mark + pattern.ReplaceAllStringFunc(content, func(match string) string {
+		if strings.HasSuffix(old, "\n") && !strings.HasSuffix(match, "\n") {
+			return strings.TrimRight(replacement, "\r\n")
+		}
+		return replacement
+	})
+	return len(matches), f.put(change)
+}
+
+// asWritten goes back to the role's own text of a file that was formatted since, if an edit fits that.
+// This keeps its next edits matching too. The file is formatted again before its gate.
+func (f *roleFiles) asWritten(file patch.Change, fits func(wrote string) bool) string {
+	_, hasRead := f.read[file.Path]
+	if own, isPolished := f.polished[file.Path]; isPolished && !hasRead && own.Hash == patch.Hash(file.After) && fits(own.Wrote) {
+		return own.Wrote
+	}
+	return file.After
 }
 
 func lineAt(content string, offset int) int { return strings.Count(content[:offset], "\n") + 1 }
 
-// nearest returns the stretch of the file that shares the most words with the wanted text.
+// nearest returns the stretch of the file that shares the most words with the wanted text. Long lines are cut.
 func nearest(content, wanted string) string {
 	const margin, longest = 2, 40
 	words := map[string]bool{}
@@ -95,5 +122,16 @@ func nearest(content, wanted string) string {
 			best, bestEnd = score, i+1
 		}
 	}
-	return strings.Join(lines[max(bestEnd-span-margin, 0):min(bestEnd+margin, len(lines))], "\n")
+	lines = lines[max(bestEnd-span-margin, 0):min(bestEnd+margin, len(lines))]
+	for i, line := range lines {
+		lines[i] = tool.Window(line, likeliestPlace(line, wanted))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// likeliestPlace is where a line has the longest start of the wanted text.
+func likeliestPlace(line, wanted string) int {
+	wanted = strings.TrimSpace(wanted)
+	size := sort.Search(len(wanted), func(i int) bool { return !strings.Contains(line, wanted[:i+1]) })
+	return strings.Index(line, wanted[:size])
 }

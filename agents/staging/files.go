@@ -25,6 +25,10 @@ type roleFiles struct {
 	polished map[string]engine.Polished
 	// merged says that a file was staged with changes that the role has not seen.
 	merged bool
+	// memory is nil where a human wrote the files, who may replace any.
+	memory *memory
+	// outputs are those of the role's commands, by the name under which it can read them.
+	outputs map[string]string
 }
 
 // List includes the role's staged files, and leaves out those that it must not see yet.
@@ -44,9 +48,14 @@ func (f *roleFiles) List(written string) ([]string, error) {
 }
 
 func (f *roleFiles) Read(path string) (tool.File, error) {
+	if output, isOutput := f.outputs[path]; isOutput {
+		return tool.File{Path: path, Text: f.masked(strings.TrimSpace(output)), Exists: true}, nil
+	}
 	change, exists, err := f.current(path)
-	if err != nil || !exists {
-		return tool.File{Path: change.Path}, err
+	if err != nil {
+		return f.decoded(path, err)
+	} else if !exists {
+		return tool.File{Path: change.Path}, nil
 	}
 	if _, isLayered := f.layered()[change.Path]; !isLayered && change.After == change.Before {
 		f.read[change.Path] = change.After
@@ -54,11 +63,17 @@ func (f *roleFiles) Read(path string) (tool.File, error) {
 	return tool.File{Path: change.Path, Text: f.masked(change.After), Exists: true}, nil
 }
 
-func (f *roleFiles) Search(pattern *regexp.Regexp, folder string, limit int) ([]tool.Match, error) {
-	paths, err := f.List(folder)
-	if err != nil {
-		return nil, err
+// decoded reads a file of the workspace that is in another encoding than UTF-8, or else gives the refusal back.
+func (f *roleFiles) decoded(written string, refusal error) (tool.File, error) {
+	path, _ := f.workspace.Resolve(written)
+	text, encoding, err := f.workspace.ReadDecoded(written)
+	if _, isLayered := f.layered()[path]; isLayered || err != nil || encoding == "" {
+		return tool.File{}, refusal
 	}
+	return tool.File{Path: path, Text: f.masked(text), Exists: true, Encoding: encoding}, nil
+}
+
+func (f *roleFiles) Search(pattern *regexp.Regexp, paths []string, limit int) []tool.Match {
 	var matches []workspace.Match
 	var onDisk []string
 	layered := f.layered()
@@ -71,20 +86,24 @@ func (f *roleFiles) Search(pattern *regexp.Regexp, folder string, limit int) ([]
 	}
 	matches = append(matches, f.workspace.Search(pattern, onDisk, limit)...)
 	slices.SortStableFunc(matches, func(a, b workspace.Match) int { return strings.Compare(a.Path, b.Path) })
-	return f.maskedMatches(matches[:min(len(matches), limit)]), nil
+	return f.maskedMatches(matches[:min(len(matches), limit)])
 }
 
 func (f *roleFiles) maskedMatches(matches []workspace.Match) (masked []tool.Match) {
 	var lines []string
 	for i, match := range matches {
 		if i == 0 || match.Path != matches[i-1].Path {
-			file, _, _ := f.current(match.Path)
-			lines = strings.Split(f.masked(strings.TrimPrefix(file.After, patch.ByteOrderMark)), "\n")
+			file, _, err := f.current(match.Path)
+			text := f.masked(file.After)
+			if err != nil {
+				other, _ := f.decoded(match.Path, err)
+				text = other.Text
+			}
+			lines = strings.Split(strings.TrimSuffix(strings.TrimPrefix(text, patch.ByteOrderMark), "\n"), "\n")
 		}
 		if match.Line <= len(lines) { // unless the human has just shortened it
-			match.Text = lines[match.Line-1]
+			masked = append(masked, tool.Match{Path: match.Path, Line: match.Line, Lines: lines})
 		}
-		masked = append(masked, tool.Match(match))
 	}
 	return masked
 }

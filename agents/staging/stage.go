@@ -22,6 +22,8 @@ type Helpers struct {
 	Left   func(path string) (text string, found bool, err error) // a file that the role's commands left behind
 	Mask   func(text string) string                               // hides secrets, and keeps the lines' numbers
 	Reveal func(text, existing string) (string, error)            // puts back the secrets that the role saw masked
+
+	NoTools bool // the role's model takes none
 }
 
 type stager struct {
@@ -37,7 +39,10 @@ func Stage(w *workspace.Workspace, work engine.Stage, helpers Helpers) engine.St
 	s.result.Draft.Changes = slices.Clone(work.Draft.Changes)
 	s.files = &roleFiles{
 		view: view{workspace: w, draft: &s.result.Draft.Changes, beneath: work.Beneath, left: helpers.Left},
-		mask: helpers.Mask, reveal: helpers.Reveal, known: work.Known, read: s.result.Read, polished: work.Polished,
+		mask: helpers.Mask, reveal: helpers.Reveal, known: work.Known, read: s.result.Read, polished: work.Polished, outputs: work.Outputs,
+	}
+	if len(work.Messages) > 0 {
+		s.files.memory = &memory{messages: work.Messages, unguarded: work.Unguarded, canRead: !helpers.NoTools && slices.Contains(work.Tools, "read_file")}
 	}
 	s.stageText()
 	s.callTools()
@@ -71,10 +76,11 @@ func (s *stager) stageText() {
 		}
 	}
 	for _, file := range read.Files {
-		s.note(s.files.Write(file.Path, file.Content))
+		s.note(s.files.writeWhole(file.Path, file.Content))
 	}
 	for _, edit := range read.Edits {
-		s.note(s.files.replace(edit.Path, edit.Old, edit.New, true))
+		_, err := s.files.replace(edit.Path, edit.Old, edit.New, atLineStart)
+		s.note(err)
 	}
 	for _, i := range read.MayFetch {
 		read.Commands[i].Network = s.usesNetwork(read.Commands[i].Script)
@@ -125,7 +131,7 @@ func (s *stager) lendTools() {
 	s.note(err)
 	for _, file := range files {
 		if _, exists, err := s.files.current(file.Path); err == nil && !exists {
-			s.note(s.files.Write(file.Path, file.Content))
+			s.note(s.files.writeWhole("./"+file.Path, file.Content))
 		}
 	}
 }

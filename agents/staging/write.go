@@ -11,7 +11,19 @@ import (
 	"teamtui/exec/workspace"
 )
 
+// Write is for a tool's content. The reader of replies has looked for these faults in a block's.
 func (f *roleFiles) Write(path, content string) error {
+	file, _, err := f.current(path)
+	if err == nil {
+		err = faultIn(file.Path, file.After, content)
+	}
+	if err != nil {
+		return err
+	}
+	return f.writeWhole(path, content)
+}
+
+func (f *roleFiles) writeWhole(path, content string) error {
 	change, exists, err := f.current(path)
 	if err == nil {
 		content, err = f.revealed(content, change)
@@ -19,6 +31,7 @@ func (f *roleFiles) Write(path, content string) error {
 	if err != nil {
 		return err
 	}
+	was := change
 	change.After, change.Deleted = patch.InStyleOf(cmp.Or(change.After, change.Before), content), false
 	known, isKnown := f.believed()[change.Path]
 	changedMeanwhile := exists && !change.Created && isKnown && known != change.Before
@@ -26,9 +39,17 @@ func (f *roleFiles) Write(path, content string) error {
 		merged, ok := patch.Merge(known, change.Before, patch.InStyleOf(known, content))
 		if !ok || known == "" {
 			f.read[change.Path] = change.Before
-			return errors.New(brief.FileChangedMeanwhile(change.Path, change.Before))
+			return errors.New(brief.FileChangedMeanwhile(change.Path, f.masked(change.Before)))
 		}
 		change.After, f.merged = merged, true
+	}
+	if exists {
+		err = f.lossIn(was, change.After)
+	} else {
+		err = f.misplaced(path, change)
+	}
+	if err != nil {
+		return err
 	}
 	return f.put(change)
 }

@@ -25,20 +25,36 @@ type Result struct {
 // Call answers a call by a role that may use the allowed tools. A failure is an answer too, since the role can act on it.
 func Call(files Files, allowed []string, call model.ToolCall) Result {
 	arguments := []byte(cmp.Or(strings.TrimSpace(call.Arguments), "{}"))
-	var subject struct{ Pattern, Path string }
-	_ = json.Unmarshal(arguments, &subject) // The tool reports broken arguments.
-	label := phrase.OneLine(call.Name + " " + subject.Pattern + " " + subject.Path)
+	label := phrase.OneLine(call.Name + " " + subjectOf(arguments))
 
 	tool, found := find(call.Name)
-	if !found || !slices.Contains(allowed, call.Name) {
+	if !found || !slices.Contains(allowed, cmp.Or(tool.comesWith, call.Name)) {
 		return failed(label, fmt.Errorf("you have no tool called %q; yours are: %s", call.Name, strings.Join(allowed, ", ")))
 	}
 	result, err := tool.call(files, arguments)
 	if err != nil {
 		return failed(label, err)
 	}
+	if patchCommand().MatchString(result.Command) && slices.Contains(allowed, editFile) {
+		if result, err = patched(files, result.Command); err != nil {
+			return failed(applyPatch, err)
+		}
+		label = applyPatch
+	}
 	result.Label = label
 	return result
+}
+
+// subjectOf is the pattern and the path of a call, under any of their names. The tool reports broken arguments.
+func subjectOf(arguments []byte) string {
+	var given map[string]json.RawMessage
+	var subject searchArguments
+	_ = json.Unmarshal(arguments, &given)
+	for name, value := range given {
+		one, _ := json.Marshal(map[string]json.RawMessage{name: value})
+		_ = decode(one, &subject)
+	}
+	return subject.Pattern + " " + subject.Path
 }
 
 func failed(label string, err error) Result {

@@ -1,19 +1,45 @@
 package tool
 
+import (
+	"fmt"
+
+	"teamtui/agents/model"
+)
+
+const editFile = "edit_file"
+
+type editArguments struct {
+	onPath
+	Old string  `json:"old" also:"oldstring oldstr oldtext search find"`
+	New *string `json:"new" also:"newstring newstr newtext replace replacement"`
+	All bool    `json:"replace_all" also:"all"`
+}
+
 func init() {
-	type arguments struct {
-		Path string  `json:"path"`
-		Old  string  `json:"old"`
-		New  *string `json:"new"`
-	}
 	define(definition{
-		name: "edit_file", access: ChangesFiles, place: 50,
-		description: "Stage the replacement of old, which must occur exactly once in the file, by new.",
-		schema:      `{"type":"object","properties":{"new":{"type":"string"},"old":{"type":"string"},"path":{"type":"string"}},"required":["path","old","new"]}`,
-	}, func(files Files, a arguments) (Result, error) {
-		if a.New == nil {
+		name: editFile, access: ChangesFiles, place: 50,
+		description: "Stage the replacement of old by new. It must occur exactly once in the file, unless replace_all is set.",
+		schema: `{"type":"object","properties":{"path":{"type":"string"},"old":{"type":"string"},"new":{"type":"string"},` +
+			`"replace_all":{"type":"boolean"}},"required":["path","old","new"]}`,
+	}, func(files Files, a editArguments) (Result, error) {
+		if a.Path == "" {
+			return missing("path")
+		} else if a.New == nil {
 			return missing("new")
 		}
-		return staged(files.Edit(a.Path, a.Old, *a.New))
+		count, err := files.Edit(a.Path, a.Old, *a.New, a.All)
+		if count > 1 {
+			return Result{Text: fmt.Sprintf("Staged, in %d places.", count)}, err
+		}
+		return staged(err)
 	})
+}
+
+// Inserted gives the file and the new text of a call that edits one.
+func Inserted(call model.ToolCall) (path, text string) {
+	var a editArguments
+	if call.Name != editFile || decode([]byte(call.Arguments), &a) != nil || a.New == nil {
+		return "", ""
+	}
+	return a.Path, *a.New
 }

@@ -1,6 +1,10 @@
 package tool
 
-import "regexp"
+import (
+	"regexp"
+
+	"teamtui/agents/patchtext"
+)
 
 // Files are the files of a role's copy. Paths are as the role wrote them, and errors are addressed to it.
 // Text that is read has its secrets masked, and a change is only staged, for the role's handoff.
@@ -9,12 +13,15 @@ type Files interface {
 	List(folder string) ([]string, error)
 	// Read also notes that the role has seen the file.
 	Read(path string) (File, error)
-	// Search returns at most limit lines from the files under a folder, in the order of paths.
-	Search(pattern *regexp.Regexp, folder string, limit int) ([]Match, error)
+	// Search returns at most limit lines from some of the listed files, in the order of paths.
+	Search(pattern *regexp.Regexp, paths []string, limit int) []Match
 
+	// Write refuses content that would lose some of the file by mistake.
 	Write(path, content string) error
-	// Edit replaces text that occurs exactly once.
-	Edit(path, old, replacement string) error
+	// Edit replaces text that occurs exactly once or, with all, wherever it occurs. It returns how often.
+	Edit(path, old, replacement string, all bool) (int, error)
+	// Patch stages all of a patch, or nothing.
+	Patch(parts []patchtext.File) error
 	Rename(from, to string) error
 	Delete(path string) error
 }
@@ -23,11 +30,12 @@ type Files interface {
 type File struct {
 	Path, Text string
 	Exists     bool
+	Encoding   string // "" for UTF-8
 }
 
-// Match is a line that a pattern matches, without its line end.
+// Match is a line that a pattern matches.
 type Match struct {
-	Path string
-	Line int
-	Text string
+	Path  string
+	Line  int
+	Lines []string // of the whole file
 }

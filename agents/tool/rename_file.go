@@ -2,15 +2,17 @@ package tool
 
 func init() {
 	type arguments struct {
-		Path string `json:"path"`
-		To   string `json:"to"`
+		onPath
+		To string `json:"to" also:"destination dest newpath target"`
 	}
 	define(definition{
 		name: "rename_file", access: ChangesFiles, place: 70,
 		description: "Stage the move of a file to another path.",
 		schema:      `{"type":"object","properties":{"path":{"type":"string"},"to":{"type":"string"}},"required":["path","to"]}`,
 	}, func(files Files, a arguments) (Result, error) {
-		if a.To == "" {
+		if a.Path == "" {
+			return missing("path")
+		} else if a.To == "" {
 			return missing("to")
 		}
 		return staged(files.Rename(a.Path, a.To))

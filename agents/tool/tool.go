@@ -5,7 +5,6 @@ package tool
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"slices"
 
 	"teamtui/agents/model"
@@ -29,7 +28,9 @@ type definition struct {
 	access Access
 	// place orders the tools in a request. Any change to that order makes prompt caches miss.
 	place int
-	call  func(files Files, arguments []byte) (Result, error)
+	// comesWith names the tool that a role must have to call this one, which team files do not name.
+	comesWith string
+	call      func(files Files, arguments []byte) (Result, error)
 }
 
 // all is in the order of place.
@@ -39,8 +40,8 @@ var all []definition
 func define[Arguments any](tool definition, call func(Files, Arguments) (Result, error)) {
 	tool.call = func(files Files, written []byte) (Result, error) {
 		var arguments Arguments
-		if err := json.Unmarshal(written, &arguments); err != nil {
-			return Result{}, fmt.Errorf("the arguments are not the JSON object that the tool takes: %w", err)
+		if err := decode(written, &arguments); err != nil {
+			return Result{}, err
 		}
 		return call(files, arguments)
 	}
@@ -56,11 +57,13 @@ func find(name string) (tool definition, found bool) {
 	return all[i], true
 }
 
-// Names lists the tools.
+// Names lists the tools that a team file can name.
 func Names() []string {
 	var names []string
 	for _, tool := range all {
-		names = append(names, tool.name)
+		if tool.comesWith == "" {
+			names = append(names, tool.name)
+		}
 	}
 	return names
 }

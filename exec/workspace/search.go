@@ -16,7 +16,7 @@ type Match struct {
 	Text string
 }
 
-// Search returns the first limit matching lines, in the order of paths, of the files that Read would return.
+// Search returns the first limit matching lines, in the order of paths, of the files that ReadDecoded would return.
 func (w *Workspace) Search(pattern *regexp.Regexp, paths []string, limit int) []Match {
 	finder := newFinder(pattern)
 	found := make([][]Match, len(paths))
@@ -24,10 +24,10 @@ func (w *Workspace) Search(pattern *regexp.Regexp, paths []string, limit int) []
 	InParallel(len(paths), func() func(int) bool {
 		var data []byte
 		return func(i int) bool {
-			// The quick look only rules files out. What is returned comes through Read and its checks.
+			// The quick look only rules files out. What is returned comes through ReadDecoded and its checks.
 			data = readInto(data, w.dir+"/"+paths[i])
-			if bytes.IndexByte(data[:min(len(data), 512)], 0) < 0 && len(finder.matches("", data, 1)) > 0 {
-				content, _ := w.Read(paths[i])
+			if text, _ := decode(data); len(finder.matches("", text, 1)) > 0 {
+				content, _, _ := w.ReadDecoded(paths[i])
 				found[i] = finder.matches(paths[i], []byte(content), limit)
 				count.Add(int64(len(found[i])))
 			}

@@ -88,6 +88,15 @@ func (w *Workspace) Read(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	content, err := w.readBytes(path)
+	if err == nil && !IsText(content) {
+		return "", fmt.Errorf("%s is not UTF-8 text; work on it with a command", path)
+	}
+	return content, err
+}
+
+// readBytes takes a resolved path.
+func (w *Workspace) readBytes(path string) (string, error) {
 	root, err := os.OpenRoot(w.dir)
 	if err != nil {
 		return "", err
@@ -112,11 +121,7 @@ func (w *Workspace) Read(path string) (string, error) {
 	if err != nil {
 		return "", describe(path, err)
 	}
-	text := string(data)
-	if !IsText(text) {
-		return "", fmt.Errorf("%s is not UTF-8 text; work on it with a command", path)
-	}
-	return text, nil
+	return string(data), nil
 }
 
 // IsText reports whether content is what a role can read and Merge can merge.

@@ -1,0 +1,60 @@
+package workspace
+
+import (
+	"bytes"
+	"fmt"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/simplifiedchinese"
+	"golang.org/x/text/encoding/unicode"
+)
+
+// ReadDecoded is Read for text in any encoding. It names the one that it took the file to be in, or gives "" for UTF-8.
+func (w *Workspace) ReadDecoded(path string) (text, encoding string, err error) {
+	if path, err = w.Resolve(path); err != nil {
+		return "", "", err
+	}
+	content, err := w.readBytes(path)
+	decoded, encoding := decode([]byte(content))
+	if err == nil && (len(decoded) == 0 && content != "" || bytes.IndexByte(decoded, 0) >= 0) {
+		return "", "", fmt.Errorf("%s is not text; work on it with a command", path)
+	}
+	return string(decoded), encoding, err
+}
+
+// decode gives text in UTF-8, and nothing for a binary file. Whichever encoding is guessed, ASCII comes out right.
+func decode(data []byte) (text []byte, name string) {
+	from := func(e encoding.Encoding) []byte {
+		text, _ := e.NewDecoder().Bytes(data) // These decoders replace what is broken.
+		return text
+	}
+	switch {
+	case bytes.HasPrefix(data, []byte("\xff\xfe")), bytes.HasPrefix(data, []byte("\xfe\xff")):
+		return from(unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM)), "UTF-16"
+	case bytes.IndexByte(data[:min(len(data), 512)], 0) >= 0:
+		return nil, ""
+	case utf8.Valid(data):
+		return data, ""
+	case hasHighBytesInPairs(data):
+		return from(simplifiedchinese.GB18030), "GB18030"
+	}
+	return from(charmap.Windows1252), "Windows-1252"
+}
+
+// hasHighBytesInPairs tells Chinese from a western language, whose accented letters mostly stand alone.
+func hasHighBytesInPairs(data []byte) bool {
+	pairs, singles := 0, 0
+	for i := 0; i < len(data); i++ {
+		if data[i] < utf8.RuneSelf {
+			continue
+		}
+		if i++; i < len(data) && data[i] >= utf8.RuneSelf {
+			pairs++
+		} else {
+			singles++
+		}
+	}
+	return pairs > singles
+}
