@@ -40,14 +40,17 @@ func (s *State) LimitReached() Limit {
 	return ""
 }
 
+var limitOfHalt = map[notice.Code]Limit{tooManyCalls: CallLimit, stuckInLoop: LoopLimit, handedBack: RoundLimit}
+
+// Halting declares that a kind's notice halts a step at this limit. It is for package-level variables.
+func (l Limit) Halting(code notice.Code) notice.Code {
+	limitOfHalt[code] = l
+	return code
+}
+
 func limitIn(halt notice.Notice) Limit {
-	switch halt.Code {
-	case tooManyCalls:
-		return CallLimit
-	case stuckInLoop:
-		return LoopLimit
-	case handedBack:
-		return RoundLimit
+	if limit := limitOfHalt[halt.Code]; limit != "" {
+		return limit
 	}
 	for _, part := range halt.Args {
 		if limit := limitIn(part); limit != "" {

@@ -18,7 +18,8 @@ type Standings struct {
 type Score struct {
 	Entrant
 	Passed, Total int
-	Capped        int // attempts that a cap stopped
+	Capped        int            // attempts that a cap stopped
+	Caps          map[string]int // the same, by cap
 	Usage         model.Usage
 	Elapsed       time.Duration // summed over the attempts
 	// Against the bare call, on the tasks that both have a result for.
@@ -28,7 +29,7 @@ type Score struct {
 func rank(entrants []Entrant, results [][]*Result) Standings {
 	standings := Standings{Complete: true}
 	for _, entrant := range entrants {
-		standings.Scores = append(standings.Scores, Score{Entrant: entrant, Usage: model.Usage{Priced: true}})
+		standings.Scores = append(standings.Scores, Score{Entrant: entrant, Caps: map[string]int{}, Usage: model.Usage{Priced: true}})
 	}
 	bare := slices.IndexFunc(entrants, func(entrant Entrant) bool { return entrant.Team == nil })
 	for task := range results[0] {
@@ -51,6 +52,9 @@ func rank(entrants []Entrant, results [][]*Result) Standings {
 
 func (s *Score) add(r Result) {
 	s.Total++
+	if r.Cap != "" {
+		s.Caps[r.Cap]++
+	}
 	s.Passed, s.Capped, s.Elapsed = s.Passed+oneIf(r.Passed), s.Capped+oneIf(r.Cap != ""), s.Elapsed+r.Elapsed
 	u := &s.Usage
 	u.Input, u.Cached, u.Output = u.Input+r.Usage.Input, u.Cached+r.Usage.Cached, u.Output+r.Usage.Output

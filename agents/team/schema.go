@@ -60,7 +60,7 @@ var meanings = map[reflect.Type]map[string]string{
 		"loose":     "Unmarked python and sh blocks are proposed for running.",
 		"apart":     "Its handoff is a candidate, written only if it is picked.",
 		"votes":     "The heading under which it names the candidate that it prefers.",
-		"hands_on":  "Its role gets its tools even in an empty workspace.",
+		"hands_on":  "Has no effect: a role always has its tools.",
 	},
 	reflect.TypeFor[FanOut](): {
 		"step":     "The step that lists the tasks.",

@@ -81,7 +81,7 @@ type Step struct {
 	Loose    bool                `json:"loose,omitempty"`    // unmarked python and sh blocks are proposed for running
 	Apart    bool                `json:"apart,omitempty"`    // its handoff is a candidate: nothing of it is written unless it is picked
 	Votes    string              `json:"votes,omitempty"`    // the heading under which it names the candidate that it prefers
-	HandsOn  bool                `json:"hands_on,omitempty"` // its role gets its tools even in an empty workspace
+	HandsOn  bool                `json:"hands_on,omitempty"` // has no effect, and is read so that older team files load
 
 	Task *Task `json:"task,omitempty"` // set by the engine, never by a file
 }

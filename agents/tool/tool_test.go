@@ -66,3 +66,14 @@ func TestARoleCanCallOnlyItsOwnTools(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestPatchesAreOfferedToTheModelsTrainedOnThem(t *testing.T) {
+	for name, want := range map[string]bool{
+		"gpt-5.1": true, "openai/GPT-4.1-mini": true, "codex-mini-latest": true, "o3": true, "gpt-oss:20b": true,
+		"gpt-4o": false, "deepseek-chat": false, "claude-sonnet-4-5": false, "olmo3": false,
+	} {
+		if got := len(Describe(OfferedTo(name, []string{"edit_file"}))) == 2; got != want || len(OfferedTo(name, []string{"search"})) != 1 {
+			t.Errorf("%s: got %v", name, got)
+		}
+	}
+}

@@ -7,8 +7,11 @@ import (
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/encoding/unicode"
+
+	"teamtui/internal/lazy"
 )
 
 // ReadDecoded is Read for text in any encoding. It names the one that it took the file to be in, or gives "" for UTF-8.
@@ -24,6 +27,9 @@ func (w *Workspace) ReadDecoded(path string) (text, encoding string, err error) 
 	return string(decoded), encoding, err
 }
 
+// declaration is how Python, XML, HTML and CSS name a file's encoding.
+var declaration = lazy.Regexp(`(?i)(?:coding|charset) ?[:= ] ?["']?([\w-]+)`)
+
 // decode gives text in UTF-8, and nothing for a binary file. Whichever encoding is guessed, ASCII comes out right.
 func decode(data []byte) (text []byte, name string) {
 	from := func(e encoding.Encoding) []byte {
@@ -37,7 +43,13 @@ func decode(data []byte) (text []byte, name string) {
 		return nil, ""
 	case utf8.Valid(data):
 		return data, ""
-	case hasHighBytesInPairs(data):
+	}
+	if match := declaration().FindSubmatch(data[:min(len(data), 1024)]); match != nil {
+		if declared, err := htmlindex.Get(string(match[1])); err == nil && !bytes.HasPrefix(bytes.ToLower(match[1]), []byte("utf")) {
+			return from(declared), string(match[1])
+		}
+	}
+	if hasHighBytesInPairs(data) {
 		return from(simplifiedchinese.GB18030), "GB18030"
 	}
 	return from(charmap.Windows1252), "Windows-1252"

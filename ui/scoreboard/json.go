@@ -51,15 +51,16 @@ func attemptLine(p eval.Progress) attempt {
 }
 
 type score struct {
-	Team     string     `json:"team"`
-	Passed   int        `json:"passed"`
-	Total    int        `json:"total"`
-	Rate     *float64   `json:"pass_at_1"`
-	Interval [2]float64 `json:"interval"`
-	Removed  *float64   `json:"failures_removed"`
-	Gained   int        `json:"gained"`
-	Lost     int        `json:"lost"`
-	Capped   int        `json:"capped"`
+	Team     string         `json:"team"`
+	Passed   int            `json:"passed"`
+	Total    int            `json:"total"`
+	Rate     *float64       `json:"pass_at_1"`
+	Interval [2]float64     `json:"interval"`
+	Removed  *float64       `json:"failures_removed"`
+	Gained   int            `json:"gained"`
+	Lost     int            `json:"lost"`
+	Capped   int            `json:"capped"`
+	Caps     map[string]int `json:"caps"`
 	spent
 }
 
@@ -78,7 +79,7 @@ func (b *Board) resultLine(standings eval.Standings) result {
 	for _, s := range standings.Scores {
 		rate, low, high := s.Rate()
 		line.Teams = append(line.Teams, score{
-			s.Name, s.Passed, s.Total, orNull(rate, s.Total > 0), [2]float64{low, high}, orNull(s.Removed()), s.Gained, s.Lost, s.Capped, spentOf(s.Usage, s.Elapsed),
+			s.Name, s.Passed, s.Total, orNull(rate, s.Total > 0), [2]float64{low, high}, orNull(s.Removed()), s.Gained, s.Lost, s.Capped, s.Caps, spentOf(s.Usage, s.Elapsed),
 		})
 	}
 	line.score = line.Teams[slices.IndexFunc(standings.Scores, func(s eval.Score) bool { return !s.Unasked })]

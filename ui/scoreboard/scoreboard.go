@@ -5,6 +5,7 @@ package scoreboard
 import (
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -67,6 +68,11 @@ func (b *Board) Progress(p eval.Progress) {
 	b.say(fmt.Sprintf("%*d/%s %6s  %s  %s  %s", len(total), p.Done, total, time.Since(b.started).Round(time.Second), p.Task, p.Entrant, outcome))
 }
 
+// capName adds the flag that sets a cap, if there is one.
+func capName(name string) string {
+	return locale.T(name) + map[string]string{"tokens": " (--max-tokens)", "time": " (--timeout)"}[name]
+}
+
 // Finish prints the standings.
 func (b *Board) Finish(standings eval.Standings) {
 	if b.asJSON {
@@ -84,8 +90,8 @@ func (b *Board) Finish(standings eval.Standings) {
 		} else if known {
 			b.say(locale.F("%s removes %.0f%% of the bare call's failures: %d gained, %d lost.", score.Name, share*100, score.Gained, score.Lost))
 		}
-		if score.Capped > 0 {
-			b.say(locale.F("%s reached a cap in %s; see --max-tokens and --timeout.", score.Name, locale.Count(score.Capped, "task")))
+		for _, name := range slices.Sorted(maps.Keys(score.Caps)) {
+			b.say(locale.F("%s stopped at the cap on %s in %s.", score.Name, capName(name), locale.Count(score.Caps[name], "task")))
 		}
 	}
 	if b.resumed > 0 {

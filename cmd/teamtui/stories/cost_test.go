@@ -31,7 +31,7 @@ func afterReading(path string, texts ...string) []scripted.Reply {
 	return append([]scripted.Reply{{Calls: []scripted.Call{{Name: "read_file", Arguments: `{"path":"` + path + `"}`}}}}, says(texts...)...)
 }
 
-func TestAOneFileTaskSendsUnder24000Characters(t *testing.T) {
+func TestAOneFileTaskSendsUnder32000Characters(t *testing.T) {
 	for name, isEmpty := range map[string]bool{"in an empty folder": true, "in a project": false} {
 		t.Run(name, func(t *testing.T) {
 			script := scripted.Script{"code": says(longGoodCode), "tests": says(longTests)}
@@ -45,11 +45,10 @@ func TestAOneFileTaskSendsUnder24000Characters(t *testing.T) {
 			w.unattended(0, "greet me")
 			sent := 0
 			for _, request := range w.model.Requests() {
-				if sent += utf8.RuneCount(request.Body); !isEmpty {
-					contains(t, string(request.Body), `"name":"read_file"`)
-				}
+				sent += utf8.RuneCount(request.Body)
+				contains(t, string(request.Body), `"name":"read_file"`)
 			}
-			if t.Logf("sent %d characters", sent); sent >= 24000 {
+			if t.Logf("sent %d characters", sent); sent >= 32000 {
 				t.Fail()
 			}
 		})
@@ -101,13 +100,10 @@ func TestEachRolesRequestsOnlyGrowAtTheirEnd(t *testing.T) {
 	same(t, w.breaks())
 }
 
-func TestInANewProjectOnlyTheToolsOfTheFirstFollowUpBreakThePrefix(t *testing.T) {
+func TestInANewProjectRequestsOnlyGrowAtTheirEndToo(t *testing.T) {
 	w := correctedJob(t, func(*world) {})
-	same(t, w.breaks())
 	followUp(t, w, "greet me again")
-	same(t, w.breaks(), "code", "review", "spec", "tests")
-	specs := w.calls("spec")
-	contains(t, specs[2].Prompt, specs[1].Prompt)
+	same(t, w.breaks())
 }
 
 func TestAFixSendsTheFailureAndWhatChanged(t *testing.T) {

@@ -119,7 +119,7 @@ func TestATestThatIsGoneFailsTheWorkUntilTheHumanAllowsIt(t *testing.T) {
 	})
 	w.write("fee.py", wrongFee)
 	w.write("test_old.py", feeTests("test_stays", stays, "test_goes", "self.assertEqual(fee(125), 12)"))
-	contains(t, w.unattended(1, "the fee is wrong").gate("accept").Text, "tests gone", "test_goes")
+	contains(t, w.unattended(1, "the fee is wrong, and test_old.py too").gate("accept").Text, "tests gone", "test_goes")
 	contains(t, w.called("fix", 1)[0].Last(), "test_goes")
 
 	r := w.start("--resume", "last")

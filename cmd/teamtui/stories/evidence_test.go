@@ -109,7 +109,7 @@ func TestEvidenceGoesStaleWithTheFilesItRanOn(t *testing.T) {
 func TestChangesToExistingTestsAndTheirConfigurationAreFlagged(t *testing.T) {
 	w := newWorld(t, scripted.Script{"code": says(goodCode + file("tests/test_old.py", "pass\n") + file("conftest.py", "pass\n"))})
 	w.write("tests/test_old.py", "assert False\n")
-	contains(t, w.unattended(0, "greet me").gate("accept").Text, "existing tests: tests/test_old.py", "how tests run: conftest.py")
+	contains(t, w.unattended(0, "greet me, and mend test_old.py").gate("accept").Text, "existing tests: tests/test_old.py", "how tests run: conftest.py")
 }
 
 func TestAnUnattendedCommandTimesOutAndTheRoleGetsItsOutput(t *testing.T) {

@@ -210,7 +210,7 @@ func TestToolsStageOneChangeAndARunCallPassesAGate(t *testing.T) {
 func TestTheHumansChangeSurvivesAnApproval(t *testing.T) {
 	w := newWorld(t, scripted.Script{"code": says(file("list.txt", "ONE\ntwo\nthree\nfour\n"))})
 	w.write("list.txt", "one\ntwo\nthree\nfour\n")
-	r := w.start("@engineer shout the first line")
+	r := w.start("@engineer shout the first line of list.txt")
 	gate := r.gate("code")
 	w.write("list.txt", "one\ntwo\nthree\nmine\n")
 	r.decide(gate, "approve", "")

@@ -63,7 +63,7 @@ func TestFormattingLeavesTheHumansWorkAlone(t *testing.T) {
 	w.write("rough.go", roughGo)
 	w.write("neat.go", neatGo)
 	w.write("other.go", roughGo)
-	w.start("--gates", "none", "@engineer three").gate("accept")
+	w.start("--gates", "none", "@engineer three in rough.go and neat.go").gate("accept")
 	w.holds("rough.go", three(roughGo))
 	w.holds("neat.go", three(neatGo))
 	w.holds("other.go", roughGo)

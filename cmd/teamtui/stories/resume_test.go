@@ -115,8 +115,8 @@ func TestAKeyThatIsAlsoAWordSpoilsNoFile(t *testing.T) {
 
 func TestToolCallsDoNotStoreTheDraftAgain(t *testing.T) {
 	replies := []scripted.Reply{{Calls: []scripted.Call{{Name: "edit_file", Arguments: `{"path":"big.txt","old":"first","new":"FIRST"}`}}}}
-	for range 30 {
-		replies = append(replies, scripted.Reply{Calls: []scripted.Call{{Name: "list_files"}}})
+	for i := range 30 {
+		replies = append(replies, calling("list_files", "path", strings.Repeat("a", i)))
 	}
 	w := newWorld(t, scripted.Script{"code": append(replies, says("Done.")...)})
 	w.write("big.txt", "first\n"+strings.Repeat("some line of text\n", 25000))

@@ -36,7 +36,7 @@ func TestARewindUndoesHandoffsAndCommandsAndCanBeUndone(t *testing.T) {
 	for path, content := range before {
 		w.write(path, content)
 	}
-	w.unattended(0, "greet me")
+	w.unattended(0, "greet me, and shout in notes.txt")
 	w.holds("src/draft.txt", absent)
 	w.write("notes.txt", "ONE\n2\n3\nmine\n")
 	w.write("later.txt", "mine\n")

@@ -42,12 +42,6 @@ func TestACapInMoneyOnAnUnknownPriceAsksForATokenCap(t *testing.T) {
 	lacks(t, text, "$0")
 }
 
-func TestATurnPausesAfterFortyToolRounds(t *testing.T) {
-	w := newWorld(t, scripted.Script{"code": {{Calls: []scripted.Call{{Name: "list_files"}}}}})
-	contains(t, w.unattended(1, "@engineer look around").stopReason(), "Paused", "40")
-	w.called("code", 40)
-}
-
 func TestEachRoleHasItsModel(t *testing.T) {
 	w := newWorld(t, nil)
 	w.configure("roles: {engineer: strong}\n")
