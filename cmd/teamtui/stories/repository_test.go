@@ -48,7 +48,7 @@ func TestOldFailuresAreToldFromNewOnes(t *testing.T) {
 	w := newRepository(t, scripted.Script{
 		"code": says(file("calc.py", strings.Replace(mendedSum, "-a", "a", 1))), "fix": says(file("calc.py", mendedSum)),
 	})
-	text := w.unattended(0, "add is wrong").gate("accept").Text
+	text := w.unattended(0, "add is wrong in calc.py").gate("accept").Text
 	contains(t, text, "no new failures", "failed before the change too", "test_old", "**AC1** passed")
 	_, fresh, _ := strings.Cut(w.called("fix", 1)[0].Last(), "new failures: ")
 	fresh, _, _ = strings.Cut(fresh, ";")
@@ -58,7 +58,7 @@ func TestOldFailuresAreToldFromNewOnes(t *testing.T) {
 
 func TestTheRepositorysTestsPassAGateAndSkipAChangeToProse(t *testing.T) {
 	w := newRepository(t, scripted.Script{"code": says(file("calc.py", mendedSum), file("README.md", "Hello\n"))})
-	contains(t, strings.Join(w.start("@engineer mend add").gate("code").Commands, ""), "unittest")
+	contains(t, strings.Join(w.start("@engineer mend add in calc.py").gate("code").Commands, ""), "unittest")
 	same(t, w.start("@engineer write a README").gate("code").Commands)
 }
 
@@ -66,7 +66,7 @@ func TestACheckThatPassedBeforeProvesNothing(t *testing.T) {
 	w := newRepository(t, scripted.Script{
 		"code": says(file("calc.py", mendedSum)), "tests": says(file("check_add.py", "from calc import add\nassert add(1, 0) == 1\n") + check("python check_add.py")),
 	})
-	contains(t, w.unattended(1, "add is wrong").gate("accept").Text, "**AC1** unproven", "do not show the bug")
+	contains(t, w.unattended(1, "add is wrong in calc.py").gate("accept").Text, "**AC1** unproven", "do not show the bug")
 	contains(t, w.called("tests", 2)[1].Last(), "AC1", "old code")
 	w.holds("calc.py", mendedSum)
 }
@@ -84,7 +84,7 @@ func TestQAReadsTheFilesAsTheyWereBefore(t *testing.T) {
 	w := newRepository(t, scripted.Script{"code": says(file("calc.py", mendedSum)), "tests": {
 		{Hold: hold, Calls: []scripted.Call{{Name: "read_file", Arguments: `{"path":"calc.py"}`}}}, {Text: check(`python -c 'from calc import add; assert add(1, 2) == 3'`)},
 	}})
-	r := w.start("--gates", "none", "add is wrong")
+	r := w.start("--gates", "none", "add is wrong in calc.py")
 	r.handedOn("code")
 	close(hold)
 	r.ends(0)

@@ -116,7 +116,7 @@ func TestAKeyThatIsAlsoAWordSpoilsNoFile(t *testing.T) {
 func TestToolCallsDoNotStoreTheDraftAgain(t *testing.T) {
 	replies := []scripted.Reply{{Calls: []scripted.Call{{Name: "edit_file", Arguments: `{"path":"big.txt","old":"first","new":"FIRST"}`}}}}
 	for i := range 30 {
-		replies = append(replies, calling("list_files", "path", strings.Repeat("a", i)))
+		replies = append(replies, callTo("list_files", "path", strings.Repeat("a", i)))
 	}
 	w := newWorld(t, scripted.Script{"code": append(replies, says("Done.")...)})
 	w.write("big.txt", "first\n"+strings.Repeat("some line of text\n", 25000))
