@@ -22,6 +22,9 @@ import (
 // maxOutages is how many attempts in a row may end without a result before an entrant's others are left for later.
 const maxOutages = 3
 
+// DefaultMaxTokens fits a turn of 250 calls at a server that reports no caching, where each call counts its whole prompt.
+const DefaultMaxTokens = 10_000_000
+
 // Entrant is a team or, with a nil Team, the bare call.
 type Entrant struct {
 	Name string

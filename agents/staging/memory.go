@@ -24,7 +24,7 @@ type memory struct {
 }
 
 // linePrefix is what read_file, search, grep, cat -n or a diff puts before a line.
-var linePrefix = lazy.Regexp(`^(?:\s*\d+[\t:]|\S+?[:-]\d+[:-]|[+-])`)
+var linePrefix = lazy.Regexp(`^(?:\s*\d+(?:[\t:]| [+ ])|\S+?[:-]\d+[:-]|\s*[+-])`)
 
 func (m *memory) hasSeen(file, line string) bool {
 	if m.lines == nil {

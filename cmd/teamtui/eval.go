@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"teamtui/agents/engine"
 	"teamtui/agents/eval"
 	"teamtui/agents/team"
 	"teamtui/internal/locale"
@@ -66,7 +65,7 @@ Exit status: 0 every task is scored, passed or not; 1 some are not; 2 wrong usag
 	flags.StringVar(&model, "model", "", "the model's `NAME`")
 	flags.IntVar(&limit, "limit", 0, "take the first `N` tasks")
 	flags.IntVar(&e.Jobs, "jobs", 4, "make `N` attempts at once")
-	flags.IntVar(&e.MaxTokens, "max-tokens", engine.DefaultMaxTokens, "stop a team after `N` uncached tokens on one task")
+	flags.IntVar(&e.MaxTokens, "max-tokens", eval.DefaultMaxTokens, "stop a team after `N` uncached tokens on one task")
 	flags.DurationVar(&e.Timeout, "timeout", time.Hour, "stop a team after this `TIME` on one task")
 	flags.BoolVar(&noBaseline, "no-baseline", false, "leave out the bare call")
 	flags.BoolVar(&e.Fresh, "fresh", false, "forget the results of an interrupted run")

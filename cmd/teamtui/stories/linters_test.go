@@ -38,7 +38,7 @@ func TestTheProjectsLintersSendBackOnlyWhatIsNew(t *testing.T) {
 			"a.go", "package a\n\nconst N = 1\n", "package a\n\nconst N = \"1\"\n", "lib/b/b.go:5:13: cannot use",
 		},
 		{"golangci-lint version", files{"go.mod": "module m\n\ngo 1.22\n", "../.golangci.yml": "version: '2'\n"}, "a.go", unused, unused + "\nfunc fresher() {}\n", "lib/a.go:5:6: func fresher is unused"},
-		{"cargo clippy --version", files{"Cargo.toml": crate}, "src/lib.rs", "fn old() {}\n", "pub fn a() -> u8 {\n    return 1;\n}\nfn old() {}\n", "lib/src/lib.rs:2:5: warning: unneeded `return`"},
+		{"cargo clippy --version", files{"Cargo.toml": crate}, "src/lib.rs", "fn old() {\n}\n", "pub fn a() -> u8 {\n    return 1;\n}\nfn old() {\n}\n", "lib/src/lib.rs:2:5: warning: unneeded `return`"},
 	} {
 		t.Run(strings.Fields(c.program)[0], func(t *testing.T) {
 			needsProgram(t, c.program)
@@ -51,7 +51,7 @@ func TestTheProjectsLintersSendBackOnlyWhatIsNew(t *testing.T) {
 				w.write("lib/"+name, text)
 			}
 			w.write(source, c.before)
-			w.start("--gates", "none", "greet me").gate("accept")
+			w.start("--gates", "none", "greet me in "+source).gate("accept")
 			contains(t, w.called("fix", 1)[0].Last(), c.want)
 		})
 	}

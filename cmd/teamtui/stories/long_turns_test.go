@@ -31,7 +31,7 @@ func differentSearches(count int) (replies []scripted.Reply) {
 
 func TestATurnPausesAfter250CallsAndGoesOn(t *testing.T) {
 	w := newWorld(t, scripted.Script{"code": append(differentSearches(255), says(goodCode)...)})
-	contains(t, w.unattended(1, "@engineer look around").stopReason(), "Paused", "250")
+	contains(t, w.unattended(1, "--max-tokens", "9000000", "@engineer look around").stopReason(), "Paused", "250 model calls")
 	w.called("code", 250)
 	w.start("--gates", "none", "--resume", "last").gate("accept")
 	w.holds("greet.sh", "echo hello\n")

@@ -104,7 +104,7 @@ func TestKeptBehaviourIsProvedByABreak(t *testing.T) {
 		"tests": says(feeCheck("AC1 AC2", "test_ac1", exactFee, "test_ac2", "self.assertRaises(ValueError, fee, -1)")),
 	})
 	w.write("fee.py", wrongFee)
-	contains(t, w.unattended(0, "修复手续费").gate("accept").Text, "test_ac1 fails on the old code", "test_ac2 fails with fee.py:")
+	contains(t, w.unattended(0, "修复fee.py的手续费").gate("accept").Text, "test_ac1 fails on the old code", "test_ac2 fails with fee.py:")
 }
 
 func TestARefactoringPassesOnATestThatNoticesABreak(t *testing.T) {

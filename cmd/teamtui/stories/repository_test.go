@@ -183,7 +183,7 @@ func TestACommitsSubjectIsTheRequestsWholeFirstLineWithoutAKey(t *testing.T) {
 func TestATestThatFailedBeforeIsNoPassForACriterion(t *testing.T) {
 	suite := project.Tests([]string{"calc.py", "test_calc.py"}, func(path string) (string, bool) { return ownTests, path == "test_calc.py" })
 	w := newRepository(t, scripted.Script{"code": says(file("calc.py", mendedSum)), "fix": says(file("calc.py", mendedSum)), "tests": says(check(suite))})
-	contains(t, w.unattended(1, "test_old fails").stopReason(), "Handed back")
+	contains(t, w.unattended(1, "test_old fails on calc.py").stopReason(), "Handed back")
 	contains(t, w.calls("fix")[0].Last(), "failed before the change too")
 }
 
