@@ -15,7 +15,7 @@ import (
 var replyQuoted = notice.Define("reply_quoted", "The last reply of %v goes with your message.")
 
 // aboutReview matches the ways of speaking of a review without naming its role.
-var aboutReview = lazy.Regexp(`(?i)\b(the review|findings|(the|that|this) finding|F\d+)\b|^(please )?(fix|address) (it|them|that|this|those|these|all|both)\b|评审|审查|审阅|审核|发现的问题|^(请|都)?(修|改)(复|掉|正|一下)*(它|这些|那些|吧|$)`)
+var aboutReview = lazy.Regexp(`(?i)\b(the review|findings|(the|that|this) finding|F\d\d?)\b|^(please )?(fix|address) (it|them|that|this|those|these|all|both)\b|评审|审查|审阅|审核|发现的问题|^(请|都)?(修|改)(复|掉|正|一下)*(它|这些|那些|吧|$)`)
 
 // quoteReplies adds to a message the last reply of each role that it speaks of, as in "fix what the reviewer found".
 // Roles that write files are left out: their work is in the workspace, and some may not see it.

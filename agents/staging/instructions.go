@@ -85,8 +85,13 @@ func instructionsIn(w *workspace.Workspace, folder string, read readFile) (quote
 	return quoted
 }
 
-// findInstructions notes those for the files that the role has read or changed.
+// findInstructions notes those for the files that the role has read or changed, or names in a command.
 func (s *stager) findInstructions() {
 	w, touched := s.files.workspace, slices.AppendSeq(s.result.Draft.Paths(), maps.Keys(s.result.Read))
+	for word := range strings.FieldsFuncSeq(s.result.Run.Script, func(r rune) bool { return strings.ContainsRune(" \t\n'\";|&<>()", r) }) {
+		if strings.Contains(word, "/") && filepath.IsLocal(word) {
+			touched = append(touched, path.Clean(word))
+		}
+	}
 	s.result.Instructions = nestedInstructions(w, touched, LayerReader(w, s.Beneath))
 }

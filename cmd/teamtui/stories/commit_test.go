@@ -62,11 +62,12 @@ func TestHooksSeeJustTheCommitAndCannotLeaveTheSandbox(t *testing.T) {
 		t.Run(folder, func(t *testing.T) {
 			w := withHistory(t, scripted.Script{"commit": says("Add a note")})
 			outside := filepath.Join(t.TempDir(), "escaped")
-			if folder == "elsewhere" {
+			switch folder {
+			case "elsewhere":
 				elsewhere := t.TempDir()
 				w.git("config", "core.hooksPath", elsewhere)
 				folder, _ = filepath.Rel(w.dir, elsewhere)
-			} else if folder == ".husky" {
+			case ".husky":
 				w.git("config", "core.hooksPath", folder)
 			}
 			w.hook(folder+"/pre-commit", "touch ran "+outside+"; grep -q old old.txt && test -f node_modules/lint/it && git tag planted && git stash -q && git stash pop -q --index")

@@ -38,6 +38,14 @@ func TestInstructionsComeFromTheTopOfTheRepositoryDownToTheFile(t *testing.T) {
 	}
 }
 
+func TestInstructionsReachARoleThatReadsWithACommand(t *testing.T) {
+	w := newWorld(t, scripted.Script{"code": append([]scripted.Reply{runs("cat './db/a.sql' | head")}, says("Which table?")...)})
+	w.write("db/a.sql", "select 1;\n")
+	w.write("db/AGENTS.md", "DB-RULE")
+	w.start("@engineer add a column").ends(3)
+	contains(t, w.called("code", 2)[1].Last(), "DB-RULE")
+}
+
 func TestAnAnsweredQuestionLeavesNoGateAndTheNextRequestGoesToTheTeam(t *testing.T) {
 	w := newWorld(t, scripted.Script{"code": says("It greets. Want me to change it?"), "spec": says("它会打招呼。", spec)})
 	for _, args := range [][]string{{"@engineer what does it do?"}, {"--resume", "last", "这个程序是做什么的？"}} {
