@@ -11,6 +11,11 @@ import (
 // ReplyCutOff is the problem with a reply that ran into the output limit.
 const ReplyCutOff = "Your reply reached the output limit and was cut off. Write less at a time, in smaller files if need be."
 
+// BlockNamesNoFile is the problem with code that has no path, beside files that have one.
+func BlockNamesNoFile(firstLine string) string {
+	return fmt.Sprintf("The block that starts with %.80q names no file, so it was not saved. If it is a file, give it again under a line `File: ` with its path; if not, leave it out.", firstLine)
+}
+
 // FileIsLink refuses to read or write through a symlink.
 func FileIsLink(path, target string) string {
 	return fmt.Sprintf("%s is a symlink to %s; name that file, or work on the link with a command", path, target)

@@ -78,6 +78,7 @@ type Staged struct {
 	Draft    record.Handoff
 	Problems []string // with blocks, addressed to the role
 	Unnamed  bool     // the reply has source files that name no path
+	Strays   []string // problems with such files that matter beside named ones too
 	Answers  []Answer
 	Read     map[string]string // contents that the role is being given
 	External bool              // staging paused at a call of an MCP tool
@@ -119,6 +120,8 @@ func (in Staged) Handle(st *Stepper) error {
 	if endsTurn {
 		if in.Unnamed && len(draft.Changes) == 0 && st.expectsFiles(step) {
 			problems = append(problems, brief.NoFileNamed)
+		} else if len(draft.Changes) > 0 {
+			problems = append(problems, in.Strays...)
 		}
 		st.judge(step, draft, problems, message.Content, stalled.warning())
 		return nil

@@ -23,8 +23,9 @@ func Apply(content string, hunks []Hunk) (string, error) {
 	}
 	rest := slices.Collect(strings.Lines(body))
 	var done []string
+	total := len(rest)
 	for _, hunk := range hunks {
-		at, err := hunk.place(rest)
+		at, err := hunk.place(rest, total-len(rest))
 		if err != nil {
 			return "", err
 		}
@@ -47,8 +48,11 @@ func Apply(content string, hunks []Hunk) (string, error) {
 	return mark + body, nil
 }
 
-// place gives the index of the line at which the hunk starts.
-func (h Hunk) place(lines []string) (int, error) {
+// place gives the index of the line at which the hunk starts, among lines that follow the first skipped ones.
+func (h Hunk) place(lines []string, skipped int) (int, error) {
+	if h.IsUnanchored {
+		return h.placeByLine(lines, slices.Collect(strings.Lines(h.Old())), skipped)
+	}
 	from := 0
 	for _, anchor := range h.Anchors {
 		at := find(lines[from:], []string{anchor})

@@ -40,6 +40,10 @@ type Hunk struct {
 	Anchors []string // lines that come before it, outermost first
 	Lines   []string // each starts with a space, a minus or a plus, and has no line end
 	AtEnd   bool     // the stretch ends the file
+
+	// IsUnanchored marks a hunk of a unified diff. It must fit in one place only, or else at Line, if that is not 0.
+	IsUnanchored bool
+	Line         int
 }
 
 var (

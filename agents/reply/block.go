@@ -16,6 +16,7 @@ const (
 	commandBlock
 	editBlock
 	movesBlock
+	patchBlock
 	thoughtBlock
 )
 
@@ -34,7 +35,7 @@ const (
 	noFinalNewlineWord = "no-final-newline"
 )
 
-// block is a fenced block, a run of edits with no fence, or a thought.
+// block is a fenced block, a patch or a run of edits with no fence, or a thought.
 type block struct {
 	kind   kind
 	ending ending
@@ -69,14 +70,20 @@ func (p page) blocks() []block {
 		} else if isSearchMarker(p.text(i)) {
 			b = p.unfencedEdits(i)
 		} else {
-			if thought, ok := p.thoughtAt(i, neverClosed); ok {
-				all, i = append(all, thought), thought.last
+			if b, ok = p.thoughtAt(i, neverClosed); !ok && p.startsPatch(i) {
+				b, ok = p.unfencedPatch(i), true
+			}
+			if ok {
+				all, i = append(all, b), b.last
 			}
 			continue
 		}
-		if b.kind == editBlock {
+		switch b.kind {
+		case editBlock:
 			p.readHunks(&b)
-		} else {
+		case patchBlock:
+			b.close, b.ending = p.closePatch(b)
+		default:
 			b.close, b.ending = p.findClose(b)
 		}
 		b.last = b.close
@@ -122,6 +129,8 @@ func (p page) opening(i int, f fence) block {
 	}
 	if p.startsHunk(p.below(b.open)) {
 		b.kind = editBlock
+	} else if b.kind == proseBlock && p.holdsPatch(i) {
+		b.kind = patchBlock
 	}
 	return b
 }
@@ -169,7 +178,7 @@ func parseInfo(info string) block {
 		return b
 	}
 	b.literal = false
-	if name := unwrap(titleAttribute().ReplaceAllString(rest, "")); isFileName(name) {
+	if name := unwrap(titleAttribute().ReplaceAllString(rest, "")); isFileName(name) || strings.HasSuffix(rest, `"`+name+`"`) && isFreeName(name) {
 		b.name(name)
 	} else if strings.ContainsAny(lang, "./") && isFileName(lang) {
 		b.lang = ""

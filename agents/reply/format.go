@@ -23,7 +23,7 @@ func Format(prose string, files []File, commands []Command) string {
 	}
 	tail := strings.Join(append([]string{""}, blocks...), "\n")
 	r := Read(prose + "\n" + tail)
-	if len(r.Problems)+len(r.Edits)+len(r.Moves) > 0 || !slices.Equal(r.Files, files) || len(r.Commands) != len(commands) {
+	if len(r.Problems)+len(r.Edits)+len(r.Patches)+len(r.Moves) > 0 || !slices.Equal(r.Files, files) || len(r.Commands) != len(commands) {
 		prose = disarm(prose)
 	}
 	return prose + "\n" + tail
@@ -96,7 +96,7 @@ func disarm(prose string) string {
 	for i, line := range p.lines {
 		if _, ok := p.fenceAt(i); ok || isSearchMarker(p.text(i)) || inlineOpen().MatchString(p.text(i)) {
 			p.lines[i] = markerEscapes.Replace(line)
-		} else if thoughtEnd(p.text(i)) != "" {
+		} else if thoughtEnd(p.text(i)) != "" || p.startsPatch(i) {
 			p.lines[i] = `\` + p.text(i)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"teamtui/agents/patchtext"
 	"teamtui/exec/script"
 )
 
@@ -30,6 +31,7 @@ func TestFormatReadsBack(t *testing.T) {
 		"\n", "\n", "\n", "\r\n", " ", "```", "````", "~~~", "```sh run\n", "```py path=a.py\n", "a.py", "README.md", "# ... rest unchanged\n", `"""`, "$ ", ":",
 		"<<<<<<< SEARCH\n", "=======\n", ">>>>>>> REPLACE\n", " literal", " no-final-newline", "path/to/", "pip install x", "\ufeff", "\xff", "```markdown\n",
 		"```files\ndelete a.py\n```\n", " -> ", "PATH",
+		"<think>\n", "</think>\n", "*** Begin Patch\n*** Delete File: a.py\n", "*** End Patch\n", "--- a/a.py\n+++ b/a.py\n@@\n-x\n", "(a)/[b] $c",
 	}))
 	text := rapid.Map(rapid.SliceOfN(piece, 0, 8), func(s []string) string { return strings.Join(s, "") })
 	file := rapid.Custom(func(t *rapid.T) File { return File{text.Draw(t, "path"), text.Draw(t, "content")} })
@@ -52,7 +54,7 @@ func TestFormatReadsBack(t *testing.T) {
 		formatted += "\n" + FormatMoves(moves)
 		r := Read(formatted)
 		same := func(a, b Command) bool { return reflect.DeepEqual(a, b) }
-		if !slices.Equal(r.Files, files) || !slices.EqualFunc(r.Commands, commands, same) || !slices.Equal(r.Moves, moves) || r.Problems != nil || r.Edits != nil {
+		if !slices.Equal(r.Files, files) || !slices.EqualFunc(r.Commands, commands, same) || !slices.Equal(r.Moves, moves) || r.Problems != nil || r.Edits != nil || r.Patches != nil {
 			t.Fatalf("%q reads as %+v", formatted, r)
 		}
 	})
@@ -63,6 +65,11 @@ func FuzzRead(f *testing.F) {
 		f.Add(text)
 	}
 	f.Add(md(good + "## Goal\n- AC1: x\n´´´sh check AC1\n$ ls\n´´´"))
+	f.Add("a\n<think></think>")
+	for text := range patches {
+		f.Add(md(text))
+	}
+	f.Add(md("File: app/(shop)/my $id.tsx\n´´´ts\nx\n´´´\n<thought>\n" + good + "</thought>\nLet me go on:"))
 	f.Fuzz(func(t *testing.T, text string) {
 		r := Read(text)
 		var contents []string
@@ -71,6 +78,26 @@ func FuzzRead(f *testing.F) {
 		}
 		for _, e := range r.Edits {
 			contents = append(contents, e.Old, e.New)
+		}
+		for _, p := range r.Patches {
+			for _, file := range p.Files {
+				contents = append(contents, file.Content)
+				for _, hunk := range file.Hunks {
+					contents = append(contents, hunk.Old(), hunk.New())
+				}
+				_, _ = patchtext.Apply(text, file.Hunks) // it may miss, but not panic
+			}
+		}
+		contents = append(contents, r.Strays...)
+		end := 0
+		for _, quote := range Quotes(text) {
+			if quote.Start < end || quote.End < quote.Start || quote.End > len(text) {
+				t.Errorf("the quote %+v follows byte %d", quote, end)
+			}
+			end = quote.End
+		}
+		if Announced(text+"\nShall I go on?") != NoIntent {
+			t.Error("a question counts as an announcement")
 		}
 		for _, c := range r.Commands {
 			contents = append(contents, c.Script)
@@ -83,6 +110,7 @@ func FuzzRead(f *testing.F) {
 				t.Errorf("%q is not in the reply", line)
 			}
 		}
+		Findings("- "+text, nil)
 		for _, c := range Criteria(text) {
 			if c.ID == "" || c.Text == "" {
 				t.Errorf("criterion %+v", c)

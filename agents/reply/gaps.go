@@ -79,5 +79,7 @@ func remark(line string) (said string, comment bool) {
 
 func isPatch(lang, name, content string) bool {
 	ext := extension(name)
-	return ext != "diff" && ext != "patch" && (lang == "diff" || !isDocument(name) && patchLine().MatchString(content))
+	head, _, _ := strings.Cut(content[:min(len(content), maxLabel)], "@@")
+	patchesItself := strings.Contains(head, name) && newPage(content).startsPatch(0) // a test's data may be a patch of another file
+	return ext != "diff" && ext != "patch" && (lang == "diff" || patchesItself || !isDocument(name) && patchLine().MatchString(content))
 }

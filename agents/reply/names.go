@@ -20,7 +20,6 @@ var (
 	shellLanguages  = strings.Fields("sh bash shell zsh console terminal shell-session cmd powershell")
 	outputLanguages = strings.Fields("text txt plain plaintext output log tree pycon")
 
-	pathShape    = lazy.Regexp(`^[\pL\pN_.~/\\@+\[\]-]+$`)
 	plainName    = lazy.Regexp(`^(?:Makefile|Dockerfile(?:\.\w+)?|Gemfile|Procfile|Rakefile|Pipfile|LICENSE|README)$`)
 	specialPath  = lazy.Regexp(`^(?:\.\./|\.\w+/|~/|/(?:etc|tmp|usr|var|home|root)/).*[^/]$|/.*\.[a-z]\w*$`)
 	dotFile      = lazy.Regexp(`^\.[a-z][\w.-]+$`)
@@ -49,7 +48,7 @@ func hasKnownExtension(name string) bool {
 
 // isFileName tells a path from a word, a dotted name such as os.path, or a route.
 func isFileName(s string) bool {
-	if len(s) > maxLabel || !pathShape().MatchString(s) || productName().MatchString(s) {
+	if len(s) > maxLabel || !hasPathShape(s) || productName().MatchString(s) {
 		return false
 	}
 	base := path.Base(s)
@@ -75,7 +74,7 @@ var (
 	// fileLabel is the form that the prompts ask for, so its path may have any extension or none.
 	fileLabel   = lazy.Regexp(`^File: +(\S*[^\s./])$`)
 	labelTitle  = lazy.Regexp(`^(?:[^\s:]+ ?){1,3}:\s*(\S+)$|^(?:[^\s(]+ ?){1,4}\((\S+)\)$`)
-	labelRemark = lazy.Regexp(`^(\S+?)(?:\s*\(.*\)|\s+[-–—=]+(?:\s.*)?)$`)
+	labelRemark = lazy.Regexp(`^(\S+?)(?:\s+\(.*\)|\([^()]*\)|\s+[-–—=]+(?:\s.*)?)$`)
 	// notDelivery marks a line as being about a file, or about part of one.
 	notDelivery = lazy.Regexp(`(?i)\b(?:review|bugs?|issues?|findings?|errors?|output|usage|run|snippet|excerpt|partial|diff|lines?|append|add to|continued|changes)\b|审查|评审|问题|输出|用法|运行|片段|部分|追加|第.{1,6}行`)
 )
@@ -85,6 +84,7 @@ func labelPath(line string) string {
 	if line == "" || len(line) > maxLabel || strings.Contains(line, "```") {
 		return ""
 	}
+	line = unescaped(line)
 	s := labelMarkup.Replace(line)
 	s = strings.TrimRight(s[len(labelStart().FindString(s)):], ": ")
 	if templateWord().MatchString(s) {
@@ -93,7 +93,10 @@ func labelPath(line string) string {
 	if name := unwrap(s); isFileName(name) {
 		return name
 	}
-	if m := fileLabel().FindStringSubmatch(s); m != nil && pathShape().MatchString(m[1]) {
+	if name := freePath(line); name != "" {
+		return name
+	}
+	if m := fileLabel().FindStringSubmatch(s); m != nil && hasPathShape(m[1]) {
 		return m[1]
 	}
 	s = s[len(labelWord().FindString(s)):]
@@ -132,7 +135,7 @@ func (p page) commentPath(open int) string {
 	if strings.HasPrefix(p.text(i), "#!") || p.text(i) == "<?php" {
 		i++
 	}
-	if len(p.text(i)) > maxLabel {
+	if len(p.text(i)) > maxLabel || p.startsPatch(i) { // whose "--- a.py" looks like a comment in SQL
 		return ""
 	}
 	if m := commentLine().FindStringSubmatch(p.text(i)); m != nil {

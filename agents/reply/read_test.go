@@ -13,32 +13,45 @@ func md(s string) string { return strings.ReplaceAll(s, "´", "`") }
 
 func TestAFileIsNamedInManyWays(t *testing.T) {
 	for opening, want := range map[string]string{
-		"´´´python path=a/b.py":            "a/b.py",
-		"´´´path=´a.py´":                   "a.py",
-		"´´´py path=\"my file.py\" x=1":    "my file.py",
-		"´´´py path=my file.py":            "my file.py",
-		"´´´py path=**a.py**":              "a.py",
-		"´´´py path=../x":                  "../x",
-		"´´´ path=/etc/x":                  "/etc/x",
-		"´´´ini path=.git/config":          ".git/config",
-		"´´´ path=a\x1b]52;c;x\a.py":       "a\x1b]52;c;x\a.py",
-		"b.py\n´´´py path=a.py":            "a.py",
-		"´´´python:a.py":                   "a.py",
-		"´´´python title=\"a.py\"":         "a.py",
-		"´´´a.py":                          "a.py",
-		".env\n´´´bash":                    ".env",
-		"../x\n´´´":                        "../x",
-		"Makefile\n´´´make":                "Makefile",
-		"requirements.txt\n´´´bash":        "requirements.txt",
-		"文件名称：x.py\n´´´python":             "x.py",
-		"File: bin/todo\n´´´python":        "bin/todo",
-		"**File:** ´main.nim´\n´´´nim":     "main.nim",
-		"文件：x.py\n´´´python":               "x.py",
-		"### 一、**贪吃蛇.py**：\n\n´´´python":   "贪吃蛇.py",
-		"**File: ´pkg/__init__.py´**\n´´´": "pkg/__init__.py",
-		"### 2. a.py (entry point)\n´´´":   "a.py",
-		"## Game logic (game.py)\n´´´":     "game.py",
-		"## 📄 review.py\n´´´":              "review.py",
+		"´´´python path=a/b.py":                             "a/b.py",
+		"´´´path=´a.py´":                                    "a.py",
+		"´´´py path=\"my file.py\" x=1":                     "my file.py",
+		"´´´py path=my file.py":                             "my file.py",
+		"´´´py path=**a.py**":                               "a.py",
+		"´´´py path=../x":                                   "../x",
+		"´´´ path=/etc/x":                                   "/etc/x",
+		"´´´ini path=.git/config":                           ".git/config",
+		"´´´ path=a\x1b]52;c;x\a.py":                        "a\x1b]52;c;x\a.py",
+		"b.py\n´´´py path=a.py":                             "a.py",
+		"´´´python:a.py":                                    "a.py",
+		"´´´python title=\"a.py\"":                          "a.py",
+		"´´´a.py":                                           "a.py",
+		".env\n´´´bash":                                     ".env",
+		"../x\n´´´":                                         "../x",
+		"Makefile\n´´´make":                                 "Makefile",
+		"requirements.txt\n´´´bash":                         "requirements.txt",
+		"文件名称：x.py\n´´´python":                              "x.py",
+		"File: bin/todo\n´´´python":                         "bin/todo",
+		"**File:** ´main.nim´\n´´´nim":                      "main.nim",
+		"文件：x.py\n´´´python":                                "x.py",
+		"### 一、**贪吃蛇.py**：\n\n´´´python":                    "贪吃蛇.py",
+		"**File: ´pkg/__init__.py´**\n´´´":                  "pkg/__init__.py",
+		"### 2. a.py (entry point)\n´´´":                    "a.py",
+		"## Game logic (game.py)\n´´´":                      "game.py",
+		"File: app/(shop)/[id]/page.tsx\n´´´tsx":            "app/(shop)/[id]/page.tsx",
+		"**app/@modal/(.)photo/\\[id\\]/page.tsx**\n´´´tsx": "app/@modal/(.)photo/[id]/page.tsx",
+		"### routes/($lang).users.$id.tsx (new)\n´´´tsx":    "routes/($lang).users.$id.tsx",
+		"´´´svelte routes/[id=int]/+page.svelte":            "routes/[id=int]/+page.svelte",
+		"´$id.tsx´\n´´´tsx":                                 "$id.tsx",
+		"File: test data/my notes.txt\n´´´":                 "test data/my notes.txt",
+		"**File:** ´Terms of Use.md´\n´´´md":                "Terms of Use.md",
+		"文件：报告（第 1 版）.md\n´´´md":                            "报告（第 1 版）.md",
+		"### docs/user guide.md\n´´´md":                     "docs/user guide.md",
+		"´My Script.py´:\n´´´python":                        "My Script.py",
+		"´´´python title=\"my script.py\"":                  "my script.py",
+		"File: updated main.py\n´´´python":                  "main.py",
+		"File: main.py (see b.py)\n´´´python":               "main.py",
+		"## 📄 review.py\n´´´":                               "review.py",
 	} {
 		r := Read(md("Intro.\n\n" + opening + "\nx = 1\n´´´\n\nEnd."))
 		if !slices.Equal(r.Files, []File{{want, "x = 1\n"}}) || r.Problems != nil {
@@ -81,6 +94,11 @@ func TestIllustrationsAreProse(t *testing.T) {
 		"### main.py (line 4)\n´´´python\nx = 1\n´´´",
 		"### os.path\n´´´python\nx = 1\n´´´",
 		"### /api/todos\n´´´json\n[]\n´´´",
+		"´python main.py´\n´´´\nhi\n´´´",
+		"File: a.py and b.py\n´´´python\nx = 1\n´´´",
+		"### CI/CD config.yml\n´´´yaml\nx: 1\n´´´",
+		"$HOME/x.py\n´´´python\nx = 1\n´´´",
+		"fetch(url).json\n´´´json\n[]\n´´´",
 		"### Node.js\n´´´js\nx\n´´´",
 		"The form is:\n´´´´\n´´´sh run\nrm x\n´´´\n´´´´",
 		"´´´python\nx = 1",
@@ -264,6 +282,22 @@ func TestALabelInsideItsBlockNamesTheFile(t *testing.T) {
 		files := Read(text).Files
 		if len(files) != want || want == 1 && (files[0].Path != "a.py" || files[0].Content != "x = 1\n") {
 			t.Errorf("%q gives %+v", text, files)
+		}
+	}
+}
+
+func TestAStrayIsCodeThatNoSentenceMakesAnExample(t *testing.T) {
+	for text, want := range map[string]int{
+		"The page:\n´´´html\n<html></html>\n´´´":                 1,
+		"样式：\n´´´css\nbody {\n  margin: 0;\n}\n´´´":              1,
+		"´´´json\n{\"scripts\": {}}\n´´´":                        1,
+		"´´´js\n" + strings.Repeat("draw();\n", 5) + "´´´":       1,
+		"You can use it so:\n´´´python\ndef main(): pass\n´´´":   0,
+		"使用方法：\n´´´python\ndef main(): pass\n´´´":                0,
+		"´´´python\nprint(hm(5))\n´´´\n´´´json\n{\"a\": 1}\n´´´": 0,
+	} {
+		if r := Read(md(good + text)); len(r.Strays) != want || len(r.Files) != 1 {
+			t.Errorf("%q: %+v", text, r)
 		}
 	}
 }

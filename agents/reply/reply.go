@@ -38,12 +38,15 @@ type Reply struct {
 	Prose    string
 	Files    []File
 	Edits    []Edit
+	Patches  []Patch
 	Moves    []Move
 	Commands []Command
 	// MayFetch indexes the checks and servers that did not ask for the network, but look as if they used it.
 	MayFetch []int
-	// Unnamed counts the unmarked blocks that look like a whole source file.
+	// Unnamed counts the unmarked blocks that look like a whole source file, or a diff of no file.
 	Unnamed int
+	// Strays are the unmarked blocks that may be files, and that no sentence presents as an example.
+	Strays []string
 	// Problems are sentences for the model: what is wrong, and the form to use.
 	Problems []string
 }
@@ -118,6 +121,8 @@ func (r *reader) take(b block) {
 		r.ambiguous("It is unclear where %s ends, because a fence is missing or fences of one length are nested; %s, whose fence must be longer than any fence inside.", b, fileForm)
 	case b.kind == editBlock:
 		r.takeEdits(b)
+	case b.kind == patchBlock:
+		r.takePatch(b)
 	case b.kind == commandBlock:
 		r.takeCommand(b)
 	case b.kind == movesBlock:
@@ -126,8 +131,8 @@ func (r *reader) take(b block) {
 		r.takeFile(b)
 	case r.loose && (isPython(b.lang) || b.lang != "" && slices.Contains(shellLanguages, b.lang)):
 		r.takeLoose(b)
-	case looksLikeSource(b.lang, r.body(b)):
-		r.Unnamed++
+	default:
+		r.noteUnnamed(b)
 	}
 }
 

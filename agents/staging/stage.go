@@ -65,6 +65,7 @@ func (s *stager) stageText() {
 		if len(read.Problems) == 0 && len(read.Files) > 0 {
 			read.Files = read.Files[:len(read.Files)-1]
 		}
+		read.Patches = nil // with no fence, a diff looks whole wherever it is cut
 		read.Problems = append(read.Problems, brief.ReplyCutOff)
 	}
 	s.result.Problems, s.result.Unnamed = read.Problems, read.Unnamed > 0
@@ -82,6 +83,8 @@ func (s *stager) stageText() {
 		_, err := s.files.replace(edit.Path, edit.Old, edit.New, atLineStart)
 		s.note(err)
 	}
+	read.Prose = s.stagePatches(read)
+	s.result.Strays = s.strayProblems(read.Strays)
 	for _, i := range read.MayFetch {
 		read.Commands[i].Network = s.usesNetwork(read.Commands[i].Script)
 	}

@@ -83,7 +83,7 @@ func recapVariables(s *engine.State, _ engine.History, recap *brief.Recap) {
 
 func refuseWithoutKernel(step team.Step, staged *engine.Staged) {
 	if step.RunsCells() {
-		staged.Unnamed = false // its code needs no file
+		staged.Unnamed, staged.Strays = false, nil // its code needs no file
 	} else if slices.ContainsFunc(staged.Draft.Commands, isCell) {
 		staged.Draft.Commands = slices.DeleteFunc(slices.Clone(staged.Draft.Commands), isCell)
 		staged.Problems = append(slices.Clip(staged.Problems), brief.NoKernel)
