@@ -24,21 +24,20 @@ const (
 
 var (
 	startsMarkup = atStart(opener + `|` + invokeTag + `|` + harmonyHead)
-	// startsPlainly matches the forms without markup of their own, which must start a line.
+	// startsPlainly matches the forms without markup of their own, which must start a line or follow a colon.
 	startsPlainly = atStart(jsonStart + `|<\w+>\s*<\w+>|\(called `)
 	// showsExample is how a sentence presents what follows it, and namesExample leaves no doubt of that. discusses is talk of markup.
 	showsExample = lazy.Regexp(`(?i)\b(?:examples?|e\.g|for instance|such as|like (?:this|so)|looks? like|formats?|syntax|markup|samples?|templates?|emits?|would)\b|\blike:|例如|比如|示例|例子|举例|格式|语法|形如|像这样|长这样`)
-	namesExample = lazy.Regexp(`(?i)\b(?:(?:an|for) example|for instance)\b|例如|比如|举例|个(?:例子|示例)`)
+	namesExample = lazy.Regexp(`(?i)\b(?:(?:an|for) example|for instance|(?:this|here)(?: is|'s) (?:how|what) (?:[^i\s]\w*|it))\b|例如|比如|举例|个(?:例子|示例)`)
 	discusses    = lazy.Regexp(`(?i)\b(?:pars(?:e[sdr]?|ing)|tags?|tokens?|xml|json|dsml|hermes|qwen|deepseek|mistral|kimi|glm|claude|anthropic|models?|(?:tool|function)[ -]calls?)\b|解析|标签|标记|模型|工具调用`)
 	// callLanguages are those of a fence in which a model may put a call that it means.
 	callLanguages = []string{"", "json", "xml", "tool_call", "tool_calls", "tool_code", "tool"}
 )
 
-// find returns the runs that a text means as calls.
-func find(text string, tools []model.Tool) []run {
-	var found []run
+// scan returns the runs that a text means as calls, and where its last run ends, be that an example.
+func scan(text string, tools []model.Tool) (found []run, said int) {
 	quotes := reply.Quotes(text)
-	quotesFrom, said := 0, 0 // where the offsets of quotes count from, and where the words after the last run begin
+	quotesFrom := 0 // where the offsets of quotes count from
 	for at, setbacks := 0, 0; at < len(text) && setbacks < maxSetbacks; {
 		end := len(text)
 		if len(quotes) > 0 {
@@ -49,7 +48,7 @@ func find(text string, tools []model.Tool) []run {
 			break
 		} else if start < 0 {
 			if r, ok := inFence(text[quotesFrom:], quotes[0], tools); ok {
-				return append(found, r.shifted(quotesFrom))
+				return append(found, r.shifted(quotesFrom)), len(text)
 			}
 			at, quotes = quotesFrom+quotes[0].End, quotes[1:]
 			continue
@@ -71,7 +70,7 @@ func find(text string, tools []model.Tool) []run {
 			setbacks++
 		}
 	}
-	return found
+	return found, said
 }
 
 func (r run) shifted(by int) run {
@@ -86,11 +85,16 @@ func nextStart(text string, from, to int) int {
 			continue
 		}
 		head := text[at:min(at+maxHead, len(text))]
-		if startsMarkup().MatchString(head) || startsLine(text, at) && startsPlainly().MatchString(head) {
+		if startsMarkup().MatchString(head) || (startsLine(text, at) || followsColon(text, at)) && startsPlainly().MatchString(head) {
 			return at
 		}
 	}
 	return -1
+}
+
+func followsColon(text string, at int) bool {
+	before := strings.TrimRight(text[:at], " ")
+	return reply.EndsInColon(before) && !strings.HasSuffix(before, `":`)
 }
 
 func startsLine(text string, at int) bool {
@@ -137,21 +141,31 @@ func (r run) isMeant(text string, tools []model.Tool) bool {
 	restOfLine, _, _ := strings.Cut(text[r.End:], "\n")
 	introduces := reply.EndsInColon(lead)
 	switch {
-	case introduces && (namesExample().MatchString(lead) || showsExample().MatchString(lead) && !isBlank(after)):
+	case namesExample().MatchString(lead) && !addsToFile().MatchString(lead), introduces && showsExample().MatchString(lead) && !isBlank(after):
 		return false
-	case reply.LeadsToWork(lead):
+	case leadsToCall(lead):
 		return true
 	case introduces && (showsExample().MatchString(lead) || discusses().MatchString(lead)):
 		return false
 	case isBlank(after):
-		isInSentence := !isBlank(lead) && !startsLine(text, r.Start) && !endsSentence().MatchString(lead)
+		isOneLine := !strings.Contains(text[r.Start:r.End], "\n")
+		isInSentence := isOneLine && strings.HasSuffix(text[:r.Start], " ") && !startsLine(text, r.Start) && !endsSentence().MatchString(lead)
 		return !isInSentence && (!introduces || len(tools) == 0 || r.isOffered(tools))
 	}
 	around := lead + "\n" + after
 	return isBlank(restOfLine) && !introduces && r.isOffered(tools) && !showsExample().MatchString(around) && !discusses().MatchString(around)
 }
 
-var endsSentence = lazy.Regexp(`[.!?:。！？：…>]$`)
+var (
+	endsSentence  = lazy.Regexp(`[.!?:。！？：…>]$`)
+	takesNextStep = lazy.Regexp(`(?i)^(?:(?:now|next|first|then|finally)\b|现在|接下来|接着|首先|先|然后|再|最后)`)
+	addsToFile    = lazy.Regexp(`(?i)\b(?:add|create|update|fix)\b|\w\.[a-z]{2,4}\b|加|创建|修改`)
+	comparesIt    = lazy.Regexp(`(?i)\blike(?: this| so)?:|形如|像这样|长这样|格式(?:如下|是)`)
+)
+
+func leadsToCall(lead string) bool {
+	return reply.LeadsToWork(lead) || takesNextStep().MatchString(lead) && !comparesIt().MatchString(lead) && reply.EndsInColon(lead)
+}
 
 func (r run) isOffered(tools []model.Tool) bool {
 	return len(r.calls) > 0 && !slices.ContainsFunc(r.calls, func(call model.ToolCall) bool { return !offers(tools, call.Name) })

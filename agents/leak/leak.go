@@ -25,12 +25,13 @@ func Recover(answer model.Reply, tools []model.Tool) model.Reply {
 		return answer
 	}
 	m := &answer.Message
-	found := find(m.Content, tools)
+	found, _ := scan(m.Content, tools)
 	found = slices.DeleteFunc(found, func(r run) bool { return len(r.calls) == 0 })
 	m.Content = without(m.Content, found)
 	if len(found)+len(m.ToolCalls) == 0 && (strings.TrimSpace(m.Content) == "" || reply.Announced(m.Content) != reply.NoIntent) {
 		// Earlier calls in the reasoning were only considered. It stays as it is, since it may be signed.
-		found = slices.DeleteFunc(find(m.Reasoning, tools), func(r run) bool { return strings.TrimSpace(m.Reasoning[r.End:]) != "" })
+		found, _ = scan(m.Reasoning, tools)
+		found = slices.DeleteFunc(found, func(r run) bool { return strings.TrimSpace(m.Reasoning[r.End:]) != "" })
 	}
 	parsed := slices.Clip(m.ToolCalls)
 	m.ToolCalls = parsed
@@ -45,9 +46,6 @@ func Recover(answer model.Reply, tools []model.Tool) model.Reply {
 	}
 	return answer
 }
-
-// IsIn reports whether a text holds the markup of a call that was meant to be made, readable or not.
-func IsIn(text string) bool { return len(find(text, nil)) > 0 }
 
 func without(text string, runs []run) string {
 	if len(runs) == 0 {

@@ -15,6 +15,8 @@ var tools = []model.Tool{
 	{Name: "list_files", Parameters: json.RawMessage(`{}`)},
 }
 
+var names = []string{"read_file", "write_file", "list_files"}
+
 const (
 	arguments = `{"line":3,"path":"a.py"}`
 	read      = "read_file " + arguments
@@ -66,7 +68,7 @@ func recovered(m model.Message) (text string, calls []string) {
 
 func TestEveryFormIsACall(t *testing.T) {
 	for name, form := range forms {
-		for _, lead := range []string{"", "Now the notes.", "Let me check the format of the model's file:", "我先看一下文件。", "File: b.md\n````md\n```\n````\nAnd the other one:"} {
+		for _, lead := range []string{"", "Now the notes.", "Now the model file:", "Let me add an example to the manual:", "Here is what I will do.", "接下来修改时间格式：", "Let me check the format of the model's file:", "我先看一下文件。", "File: b.md\n````md\n```\n````\nAnd the other one:"} {
 			text := "\ufeff" + strings.ReplaceAll(lead+"\n\n"+form+"\n", "\n", "\r\n")
 			for _, text := range []string{lead + "\n" + form, text} {
 				said, calls := recovered(model.Message{Content: text})
@@ -99,14 +101,16 @@ func TestAnExampleIsNoCall(t *testing.T) {
 			"> " + oneLine,
 			"A call looks like this:\n\n" + form,
 			"Let me write an example:\n" + form,
+			"This is how it is written.\n\n" + form,
+			"Then it looks like this:\n" + form,
 			"Qwen writes:\n" + form,
 			"调用的格式如下：\n" + form,
 			"Here it is:\n" + form + "\nNothing else is sent.",
 			form + "\nThat is what the parser must strip.",
 			"Done.\n<thinking>\n" + form + "\n</thinking>",
 		} {
-			if said, calls := recovered(model.Message{Content: text}); calls != nil || said != text || IsIn(text) {
-				t.Errorf("%s: %q gives %q, %v", name, text, calls, IsIn(text))
+			if said, calls := recovered(model.Message{Content: text}); calls != nil || said != text || IsIn(text, names) {
+				t.Errorf("%s: %q gives %q, %v", name, text, calls, IsIn(text, names))
 			}
 		}
 		for _, m := range []model.Message{{Reasoning: form, Content: "It is fine."}, {Reasoning: "I could.\n" + form + "\nNo, better not."}} {
@@ -118,8 +122,9 @@ func TestAnExampleIsNoCall(t *testing.T) {
 	for _, text := range []string{
 		`{"name": "teamtui", "arguments": {}}`, `{"name": "read_file", "description": "Reads.", "parameters": {}}`,
 		"I strip <tool_call> tags.", "<tool_call> tags are stripped now.", "<ul>\n<li>a</li>\n</ul>",
+		"It is called so:\nread_file(path)", "Use it.\nhm(125)", "```python\nread_file(path)\n```",
 	} {
-		if _, calls := recovered(model.Message{Content: text}); calls != nil || IsIn(text) {
+		if _, calls := recovered(model.Message{Content: text}); calls != nil || IsIn(text, names) {
 			t.Errorf("%q gives %q", text, calls)
 		}
 	}
@@ -136,6 +141,8 @@ func TestCallsAndTheirValues(t *testing.T) {
 		write(qwen):                       {`write_file {"content":"` + strings.ReplaceAll(qwen, "\n", `\n`) + `"}`},
 		"<function=write_file><parameter=force>True</parameter></function>": {`write_file {"force":true}`},
 		"Reading it." + hermes + hermes:                                     {read, read},
+		"好的" + hermes:                                                       {read},
+		"Sure: " + object:                                                   {read},
 		"<tool_call>list_files</tool_call>":                                 {"list_files {}"},
 		"<function=bash>{}</function>":                                      {"bash {}"},
 		"```json\n" + object + "\n```":                                      {read},
@@ -180,8 +187,20 @@ func TestWhatCannotBeMadeStaysInTheText(t *testing.T) {
 		{model.Reply{Message: model.Message{Content: hermes}, Cut: true}, tools},
 		{model.Reply{Message: model.Message{Content: "One moment.\n<tool_call>\nread_file(path='a.py')\n</tool_call>"}}, tools},
 	} {
-		if m := Recover(test.reply, test.tools).Message; m.ToolCalls != nil || m.Content != test.reply.Message.Content || !IsIn(m.Content) {
+		if m := Recover(test.reply, test.tools).Message; m.ToolCalls != nil || m.Content != test.reply.Message.Content || !IsIn(m.Content, names) {
 			t.Errorf("%+v gives %+v", test.reply, m)
+		}
+	}
+}
+
+func TestTheRemainsOfACallAreNoticed(t *testing.T) {
+	for _, text := range []string{
+		`[read_file(path="a.py")]`, "Let me look:\nread_file(" + arguments + ")", "```tool_code\nprint(default_api.read_file(path='a.py'))\n```",
+		"functions.read_file:0<|tool_call_argument_begin|>" + arguments + "<|tool_call_end|>",
+		`<|tool_call>call:read_file{path:<|"|>a.py<|"|>}<tool_call|>`, "a.py</｜DSML｜parameter>\n</｜DSML｜invoke>\n",
+	} {
+		if !IsIn(text, names) {
+			t.Errorf("%q holds no call", text)
 		}
 	}
 }
@@ -200,6 +219,7 @@ func FuzzRecover(f *testing.F) {
 				t.Errorf("call %+v", call)
 			}
 		}
+		IsIn(text, names)
 		fence := strings.Repeat("`", 3+strings.Count(text, "`"))
 		if _, calls := recovered(model.Message{Content: fence + "text path=a.txt\n" + text + "\n" + fence}); calls != nil {
 			t.Errorf("in a file, it gives %q", calls)
