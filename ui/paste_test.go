@@ -29,13 +29,23 @@ func TestAPasteWithoutMarksIsNeitherSentNorRun(t *testing.T) {
 	}
 }
 
-func TestALongPasteWithoutMarksIsOneChip(t *testing.T) {
+func TestALongPasteIsOneChipAndLosesNoLetter(t *testing.T) {
 	var lines []string
 	for i := range 900 {
-		lines = append(lines, fmt.Sprint("!第 ", i, " 行"))
+		lines = append(lines, fmt.Sprint("!第", i, "行的文字很长很长"))
 	}
-	a := start(t, scripted.Script{"spec": never})
-	a.receives(strings.Join(lines, "\r")).shows("[pasted 900 lines]").receives("\r").asked("spec", strings.Join(lines, "\n"))
+	for name, form := range map[string]string{"unmarked": "%s", "marked": "\x1b[200~%s\x1b[201~"} {
+		t.Run(name, func(t *testing.T) {
+			a := start(t, scripted.Script{"spec": never})
+			a.receives(fmt.Sprintf(form, strings.Join(lines, "\r"))).shows("[pasted 900 lines]").receives("\r").asked("spec", lines[899])
+			sent := a.model.Requests()[0].Last()
+			for i := 1; i < len(lines); i++ {
+				if pair := lines[i-1] + "\n" + lines[i]; !strings.Contains(sent, pair) {
+					t.Fatalf("the request lacks %q", pair)
+				}
+			}
+		})
+	}
 }
 
 func TestAPasteWithoutMarksDecidesNoGate(t *testing.T) {

@@ -38,7 +38,7 @@ type keyboard struct {
 
 // Read holds nothing back for a later call, because its caller waits on the file before each.
 func (k *keyboard) Read(p []byte) (int, error) {
-	room := len(p) - len(pasteStart) - len(pasteEnd)
+	room := len(p) - len(pasteStart) - len(pasteEnd) - utf8.UTFMax
 	if room < 2 {
 		return k.File.Read(p)
 	}
@@ -48,6 +48,12 @@ func (k *keyboard) Read(p []byte) (int, error) {
 	for err == nil && inBurst && n < room && isLineEnd(p[n-1]) && k.hasMore(burstGap) {
 		var more int
 		more, err = k.File.Read(p[n:room])
+		n += more
+	}
+	// The terminal library drops a letter that is cut in two by the end of a read.
+	for err == nil && endsInMidLetter(p[:n]) && n < room+utf8.UTFMax && k.hasMore(pasteGap) {
+		var more int
+		more, err = k.File.Read(p[n : n+1])
 		n += more
 	}
 	k.lastRead = time.Now()
@@ -76,9 +82,6 @@ func (k *keyboard) withMarks(input []byte) []byte {
 			continue
 		case !k.unmarked:
 			from, opening, k.unmarked = run[0], pasteStart, true
-			for !utf8.RuneStart(input[from]) { // the rest of a letter that the last read began
-				from++
-			}
 		}
 		to = run[1]
 	}
@@ -108,6 +111,15 @@ func hasSeveralLines(text []byte) bool {
 		ends = "\r"
 	}
 	return bytes.ContainsAny(bytes.TrimRight(text, " \t\r\n"), ends)
+}
+
+func endsInMidLetter(input []byte) bool {
+	for i, b := range slices.Backward(input) {
+		if utf8.RuneStart(b) {
+			return !utf8.FullRune(input[i:])
+		}
+	}
+	return false
 }
 
 func isLineEnd(b byte) bool { return b == '\r' || b == '\n' }
