@@ -71,24 +71,6 @@ func FuzzRead(f *testing.F) {
 	}
 	f.Add(md("File: app/(shop)/my $id.tsx\n´´´ts\nx\n´´´\n<thought>\n" + good + "</thought>\nLet me go on:"))
 	f.Fuzz(func(t *testing.T, text string) {
-		r := Read(text)
-		var contents []string
-		for _, file := range r.Files {
-			contents = append(contents, file.Content)
-		}
-		for _, e := range r.Edits {
-			contents = append(contents, e.Old, e.New)
-		}
-		for _, p := range r.Patches {
-			for _, file := range p.Files {
-				contents = append(contents, file.Content)
-				for _, hunk := range file.Hunks {
-					contents = append(contents, hunk.Old(), hunk.New())
-				}
-				_, _ = patchtext.Apply(text, file.Hunks) // it may miss, but not panic
-			}
-		}
-		contents = append(contents, r.Strays...)
 		end := 0
 		for _, quote := range Quotes(text) {
 			if quote.Start < end || quote.End < quote.Start || quote.End > len(text) {
@@ -99,13 +81,10 @@ func FuzzRead(f *testing.F) {
 		if Announced(text+"\nShall I go on?") != NoIntent {
 			t.Error("a question counts as an announcement")
 		}
-		for _, c := range r.Commands {
-			contents = append(contents, c.Script)
-		}
 		for _, section := range Sections(text, headings) {
 			Choice(section, verdicts)
 		}
-		for _, line := range strings.Split(strings.Join(append(contents, Program(text)), "\n"), "\n") {
+		for _, line := range strings.Split(strings.Join(append(contentsOf(text), Program(text)), "\n"), "\n") {
 			if !strings.Contains(text, line) {
 				t.Errorf("%q is not in the reply", line)
 			}
@@ -117,4 +96,30 @@ func FuzzRead(f *testing.F) {
 			}
 		}
 	})
+}
+
+// contentsOf lists all that a reply delivers.
+func contentsOf(text string) []string {
+	r := Read(text)
+	var contents []string
+	for _, file := range r.Files {
+		contents = append(contents, file.Content)
+	}
+	for _, e := range r.Edits {
+		contents = append(contents, e.Old, e.New)
+	}
+	for _, p := range r.Patches {
+		for _, file := range p.Files {
+			contents = append(contents, file.Content)
+			for _, hunk := range file.Hunks {
+				contents = append(contents, hunk.Old(), hunk.New())
+			}
+			_, _ = patchtext.Apply(text, file.Hunks) // it may miss, but not panic
+		}
+	}
+	contents = append(contents, r.Strays...)
+	for _, c := range r.Commands {
+		contents = append(contents, c.Script)
+	}
+	return contents
 }
