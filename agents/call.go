@@ -16,7 +16,6 @@ import (
 	"teamtui/agents/team"
 	"teamtui/agents/tool"
 	"teamtui/internal/effort"
-	"teamtui/internal/settings"
 )
 
 // Shares of the model's window, in percent. The rest is left for the reply, and
@@ -36,12 +35,6 @@ func (r *Runner) ModelOf(state *engine.State, role string) string {
 func (r *Runner) effortOf(role team.Role) string {
 	level, _ := effort.Parse(cmp.Or(r.settings.RoleEfforts[role.Name], role.Effort, r.settings.RoleEfforts[role.Like])) // Each was checked when it was read.
 	return level
-}
-
-// endpointOf is the zero value for a model that cannot be called, which its call reports.
-func (r *Runner) endpointOf(name string) settings.Endpoint {
-	endpoint, _ := r.settings.Resolve(name)
-	return endpoint
 }
 
 // SetModel switches one role's model or, with "", every role's, once it is known to be usable.
@@ -92,7 +85,8 @@ func (r *Runner) prepare(ctx context.Context, state *engine.State, call engine.C
 	}
 	request = call.Request
 	request.Model = r.ModelOf(state, call.Role.Name)
-	request.Tools = append(tool.Describe(tool.OfferedTo(r.endpointOf(request.Model).Model, call.Tools)), r.awaitExternalTools(ctx, call.Role, progress)...)
+	endpoint, _ := r.settings.Resolve(request.Model) // Facts reports a model that cannot be called.
+	request.Tools = append(tool.Describe(tool.OfferedTo(endpoint.Model, call.Tools)), r.awaitExternalTools(ctx, call.Role, progress)...)
 	request.Effort = r.effortOf(call.Role)
 	facts, err := r.client.Facts(ctx, request.Model)
 	switch {

@@ -71,7 +71,7 @@ func (r *Runner) survey(work engine.Survey) engine.Surveyed {
 
 func (r *Runner) stage(ctx context.Context, work engine.Stage) engine.Staged {
 	helpers := staging.Helpers{Lend: r.toolbox().Used, Mask: r.secrets.Mask, Reveal: r.secrets.Reveal}
-	helpers.NoTools = r.endpointOf(r.ModelOf(r.State(), work.Role.Name)).NoTools
+	helpers.NoTools = !r.client.TakesTools(r.ModelOf(r.State(), work.Role.Name))
 	helpers.Offers = func(name string) bool {
 		return slices.ContainsFunc(r.externalTools(ctx, work.Role), func(tool model.Tool) bool { return tool.Name == name })
 	}

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"slices"
+	"strings"
 
 	"teamtui/agents/model"
 	"teamtui/agents/notice"
@@ -64,6 +65,7 @@ func limitIn(halt notice.Notice) Limit {
 type exchange struct {
 	calls   []model.ToolCall
 	results []model.Message
+	blocks  string // the text beside the calls from its first fence on, which may change files
 }
 
 // timing is what differs between two runs of one command with the same outcome.
@@ -74,7 +76,7 @@ func (e exchange) equals(other exchange) bool {
 	isSameResult := func(a, b model.Message) bool {
 		return a.Content == b.Content || timing().ReplaceAllString(a.Content, "") == timing().ReplaceAllString(b.Content, "")
 	}
-	return slices.EqualFunc(e.calls, other.calls, isSameCall) && slices.EqualFunc(e.results, other.results, isSameResult)
+	return e.blocks == other.blocks && slices.EqualFunc(e.calls, other.calls, isSameCall) && slices.EqualFunc(e.results, other.results, isSameResult)
 }
 
 // exchanges lists a turn's latest ones, newest first, back to a reply without calls or to when the human let it go on.
@@ -87,7 +89,8 @@ func (s *State) exchanges(step team.Step) (all []exchange) {
 		if len(message.ToolCalls) == 0 || len(all) == s.Steps[step.Name].Calls {
 			break
 		}
-		all = append(all, exchange{message.ToolCalls, messages[i+1 : min(i+1+len(message.ToolCalls), len(messages))]})
+		_, blocks, _ := strings.Cut(message.Content, "```")
+		all = append(all, exchange{message.ToolCalls, messages[i+1 : min(i+1+len(message.ToolCalls), len(messages))], blocks})
 	}
 	return all
 }

@@ -22,6 +22,12 @@ func callTo(name string, pairs ...string) scripted.Reply {
 	return scripted.Reply{Calls: []scripted.Call{{Name: name, Arguments: string(data)}}}
 }
 
+func badRequest(message string) scripted.Reply {
+	return scripted.Reply{Raw: func(w http.ResponseWriter, _ *http.Request) {
+		http.Error(w, `{"error":{"message":"`+message+`"}}`, http.StatusBadRequest)
+	}}
+}
+
 func differentSearches(count int) (replies []scripted.Reply) {
 	for i := range count {
 		replies = append(replies, callTo("search", "pattern", fmt.Sprint(i)))
@@ -62,15 +68,18 @@ func TestTheSameFailureAfterEachEditIsNoLoop(t *testing.T) {
 	for i := range 6 {
 		replies = append(replies, callTo("write_file", "path", "greet.sh", "content", fmt.Sprintf("echo %d\n", i)), callTo("run", "command", "sh greet.sh | grep hello"))
 	}
+	for i := range 4 {
+		withBlock := callTo("run", "command", "sh greet.sh | grep hello")
+		withBlock.Text = file("greet.sh", fmt.Sprintf("echo block %d\n", i))
+		replies = append(replies, withBlock)
+	}
 	w := newWorld(t, scripted.Script{"code": append(replies, says(goodCode)...)})
 	w.unattended(0, "greet me")
-	lacks(t, w.called("code", 13)[12].Prompt, "in a loop")
+	lacks(t, w.called("code", 17)[16].Prompt, "in a loop")
 }
 
 func TestTheMiddleOfALongOutputCanBeRead(t *testing.T) {
-	w := newWorld(t, scripted.Script{"code": {callTo("run", "command", "seq -f 'row-%g' 5000"), {Raw: func(w http.ResponseWriter, _ *http.Request) {
-		http.Error(w, `{"error":{"message":"not now"}}`, http.StatusBadRequest)
-	}}}})
+	w := newWorld(t, scripted.Script{"code": {callTo("run", "command", "seq -f 'row-%g' 5000"), badRequest("not now")}})
 	w.unattended(1, "@engineer count")
 	page := w.calls("code")[1].Last()
 	lacks(t, page, "row-2500\n")
@@ -107,12 +116,20 @@ func TestAnUnreadFileIsReplacedOnceItIsRead(t *testing.T) {
 }
 
 func TestAModelWithoutToolsIsShownTheFileThatItWouldReplace(t *testing.T) {
-	w := newWorld(t, scripted.Script{"code": says(goodCode+file("settings.ini", "port = 81\n"), file("settings.ini", "port = 81\nname = mine\n"))})
-	w.configure("tools: false\n")
-	w.write("settings.ini", "port = 80\nname = mine\n")
-	w.unattended(0, "greet me")
-	contains(t, w.called("code", 2)[1].Last(), "port = 80\nname = mine")
-	w.holds("settings.ini", "port = 81\nname = mine\n")
+	for _, isRefused := range []bool{false, true} {
+		t.Run(fmt.Sprint("refused ", isRefused), func(t *testing.T) {
+			replies := says(goodCode+file("settings.ini", "port = 81\n"), file("settings.ini", "port = 81\nname = mine\n"))
+			if isRefused {
+				replies = slices.Insert(replies, 0, badRequest("this model does not support tools"))
+			}
+			w := newWorld(t, scripted.Script{"code": replies})
+			w.configure(fmt.Sprintln("tools:", isRefused))
+			w.write("settings.ini", "port = 80\nname = mine\n")
+			w.unattended(0, "greet me")
+			contains(t, w.called("code", len(replies))[len(replies)-1].Last(), "port = 80\nname = mine")
+			w.holds("settings.ini", "port = 81\nname = mine\n")
+		})
+	}
 }
 
 func TestOnlyAModelTrainedOnPatchesIsOfferedThem(t *testing.T) {
