@@ -36,7 +36,7 @@ type simulation struct {
 	serial   int
 	history  map[int][]engine.Event // the path to each event
 	path     []engine.Event
-	isRed    bool            // QA's test always fails, as a wrong one does
+	isRed    bool            // the checks always fail, as with a wrong test
 	proved   map[string]bool // the fingerprints on which a test was seen to fail
 	paid     int             // tokens that the model has charged for
 }
@@ -313,6 +313,9 @@ func (s *simulation) stage(work engine.Stage) engine.Staged {
 	setUp := []reply.Command{{Script: "pip install x", Network: true}}
 	code := []record.Handoff{{Changes: change("a.py")}, {Changes: change("a.py"), Commands: setUp}, {Changes: change("test_a.py")}, {Prose: "## Dispute\nwrong"},
 		{Changes: change("a.py"), Commands: []reply.Command{{Script: "python a.py", Serve: true}}}}
+	if slices.Contains(s.state.Team.Step("code").Produces, team.ProducesChecks) {
+		code = append(code[:2], record.Handoff{Changes: change("a.py"), Commands: []reply.Command{{Script: "pytest", Check: true}}})
+	}
 	designs := []record.Handoff{{Prose: designText + "t"}, {Prose: designText + "- T1: a (files: a.py; needs: T3)\n- T2: b\n- T3: c (needs: T1)"}}
 	cells := []record.Handoff{{Commands: []reply.Command{{Script: fmt.Sprint("assert ", s.serial), Cell: true}}}}
 	vote := []record.Handoff{{Prose: "## Critique\nc\n## Vote\nbeta"}}
@@ -377,7 +380,7 @@ func (s *simulation) addResults(run record.Run, o *record.Outcome) {
 		if s.proved[s.fingerprint()] = true; s.rarely("finds a gap") {
 			o.Proof.Gaps = []record.Gap{{Path: "a.py", Line: 1}}
 		}
-	case run.Command.Check && (o.ExitCode != 0 || s.isRed && run.Command.Script == "pytest"):
+	case run.Command.Check && (o.ExitCode != 0 || s.isRed && run.Kind == record.CheckRun):
 		test.Status, test.Cause = verdict.Failed, verdict.Assertion
 		o.ExitCode, o.Verdict = 1, verdict.Verdict{Status: verdict.Failed, Tests: []verdict.Test{test}}
 	case run.Command.Check:
