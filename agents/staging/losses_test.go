@@ -32,7 +32,7 @@ func TestAWholeFileLosesNothingByMistake(t *testing.T) {
 		"made by its edit":    {edit, path, changed, ""},
 		"only added to":       {told("go"), path, shapes + "\nvar N = 1\n", ""},
 		"a snippet":           {whole, path, "func Side() int {\n\treturn 4\n}\n", "without Area, Edge"},
-		"one function less":   {whole, path, shapes[:strings.Index(shapes, "\nfunc Side")], ""},
+		"one function less":   {whole, path, strings.Split(shapes, "\nfunc Side")[0], ""},
 		"elided":              {whole, path, changed + "\n// ... existing code ...\n", "leaves code out"},
 		"numbered":            {whole, path, whole.Content, "line numbers"},
 		"without its folder":  {whole, "shapes.go", changed, "much like geo/shapes.go"},

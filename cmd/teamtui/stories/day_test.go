@@ -53,7 +53,7 @@ func workday(t testing.TB, jobs int) *world {
 	}
 	a, script := newAuthor(), scripted.Script{"architect": {{Text: "Let me think", Hold: make(chan struct{})}}, "reflect": says("## Lessons\nNone.")}
 	for job := range 2 * jobs { // a step whose draft is dropped is asked twice
-		module := pythonFile(fmt.Sprintf("shop/part%d.py", job%7), strings.Join(a.functions(12), ""))
+		module := pythonFile(fmt.Sprintf("shop/part%d.py", job), strings.Join(a.functions(12), ""))
 		script["spec"] = append(script["spec"], scripted.Reply{Text: fmt.Sprintf("%s\n\nRevision %d.", spec, job), Reasoning: a.prose(1)})
 		script["code"] = append(script["code"], says(a.prose(1)+module+badCode+command("seq 300")+"```sh serve\npython3 -um http.server 0 --bind 127.0.0.1\n```")...)
 		script["tests"] = append(script["tests"], says(file("test_greet.sh", fmt.Sprintf("seq %d 900; sh greet.sh | grep hello\n", job))+check("sh test_greet.sh"))...)
@@ -75,7 +75,7 @@ func (w *world) startsWork() *desk {
 func (d *desk) doesJob(job int) {
 	const specGate, acceptance, done = "Product manager → code, tests", "Accept the work?", "a new request"
 	const accept = "\t\x19" // Tab, Ctrl-Y
-	d.types(fmt.Sprintf("job %d\r", job)).shows(specGate, fmt.Sprintf("Revision %d.", 2*job)).types("\tr").shows("enter send")
+	d.types(fmt.Sprintf("job %d in greet.sh and test_greet.sh\r", job)).shows(specGate, fmt.Sprintf("Revision %d.", 2*job)).types("\tr").shows("enter send")
 	d.types("be brief\r").shows(specGate, fmt.Sprintf("Revision %d.", 2*job+1), "tab, then").types("\ta").shows(acceptance, "tab, then")
 	d.types(fmt.Sprintf("!seq 2000; echo end of $((%d))\r", job)).shows(fmt.Sprint("end of ", job), "tab, then").hides("esc stop")
 	d.pty.Resize(120+job%80, 40+job%10)

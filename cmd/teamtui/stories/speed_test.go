@@ -78,10 +78,14 @@ func BenchmarkSmallJob(b *testing.B) {
 func BenchmarkResumeLongSession(b *testing.B) {
 	for _, rounds := range []int{40, 400} {
 		b.Run(fmt.Sprint(rounds, " rounds"), func(b *testing.B) {
-			w := worldAtPace(b, scripted.Script{"code": {{Calls: []scripted.Call{{Name: "read_file", Arguments: `{"path":"a.txt"}`}}}}}, 0)
+			var reads []scripted.Reply
+			for i := range rounds { // each differs, or the turn would pause as a loop
+				reads = append(reads, callTo("read_file", "path", "a.txt", "end_line", fmt.Sprint(280+i)))
+			}
+			w := worldAtPace(b, scripted.Script{"code": append(reads, says("Read.")...)}, 0)
 			w.write("a.txt", strings.Repeat("some line of text\n", 280))
 			w.plain("", "run", "--max-tokens", "999999999", "@engineer read")
-			for range rounds/40 - 1 {
+			for range rounds / 250 {
 				w.plain("", "run", "--resume", "last")
 			}
 			for b.Loop() {
