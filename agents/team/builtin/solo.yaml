@@ -14,7 +14,6 @@ steps:
     for_each: null
     routes: []
     produces: [files, checks]
-    hands_on: true
     prompt: |
       {if existing}
       Make the change in the files where it belongs, and test it with the project's own runner. Tests run unattended and offline.
@@ -47,7 +46,6 @@ steps:
   - name: fix
     sees: []
     routes: []
-    hands_on: true
     prompt: |
       Name the cause in one sentence and change only the files that need it. Correct a test that contradicts the request, and never weaken another. Start each whole file with the line `File: ` and its path, then give its code block.
 
