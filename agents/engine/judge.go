@@ -37,7 +37,7 @@ func (st *Stepper) judge(step team.Step, draft record.Handoff, problems []string
 		st.sendBack(step, problems, forFaults)
 	case isFaulty:
 		st.offerImperfect(step, slices.Concat(problems, form.Missing), true)
-	case st.answersJob(step, draft, form):
+	case stalled.IsZero() && st.answersJob(step, draft, form):
 		st.endWithAnswer(step)
 	case !form.IsWork && p.AnswerOnly:
 		st.Emit(StepDropped{Step: step.Name})

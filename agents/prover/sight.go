@@ -235,7 +235,7 @@ func (s *search) isTooBlunt(l *lab, f fault) bool {
 		if s.passesOnOld {
 			return isSameLine || isKnown && !slices.Contains(unrun, subtle.Line)
 		}
-		return isSameLine && !l.checked[place{f.Path, f.Line}]
+		return isSameLine && subtle.Telling && !l.checked[place{f.Path, f.Line}]
 	})
 }
 

@@ -8,7 +8,10 @@ func TestAQuestionIsToldFromARequestForWork(t *testing.T) {
 		"Is `a ? b : c` used anywhere?": true, "这个函数是做什么的？": true, "解释一下 clock.py": true, "有测试吗": true,
 		"Why does this fail?\n\nTraceback: boom": true, "I am new here. Where is the config read?": true,
 		"fix the typo": false, "Can you add a --json flag?": false, "Why does it crash? Fix it.": false, "你能帮我加个按钮吗？": false,
-		"when the list is empty, print nothing": false, "Explain the bug. Then mend it": false, "make `x?` optional": false, "": false,
+		"The minutes are not padded, can you fix it?": false, "Why does hm(5) give 0h5?\r\n\r\nSteps: run it. Please fix.": false,
+		"分钟没有补零，能修一下吗？": false, "Why is it slow?\n\n- make it faster": false, "What is wrong with hm, and fix it?": false,
+		"Is the review right?\n\nWhat the Reviewer said:\n\"\"\"\nFix the padding.\n\"\"\"": true,
+		"when the list is empty, print nothing":                                             false, "Explain the bug. Then mend it": false, "make `x?` optional": false, "": false,
 	} {
 		if IsQuestion(words) != want {
 			t.Errorf("%q: want %v", words, want)

@@ -38,7 +38,8 @@ git --git-dir="$tree/.git" --work-tree="$copy" -C "$copy" ls-files --others --di
 export GIT_INDEX_FILE=.git/index GIT_EDITOR=:
 hook() {
 	name=$1; shift
-	[ -f "$hooks/$name" ] && [ -x "$hooks/$name" ] || return 0
+	case " $present " in *" $name "*) ;; *) return 0 ;; esac
+	[ -x "$hooks/$name" ] || { echo "The sandbox cannot see the $name hook. If it is a link, grant the folder that it leads to."; exit 1; }
 	"$hooks/$name" "$@" </dev/null || { status=$?; echo "The $name hook exited with $status."; exit 1; }
 }
 staged=$(git write-tree) || exit
@@ -57,8 +58,11 @@ func (r repository) runHooks(ctx context.Context, run RunHooks, head, message st
 	if err != nil {
 		return "", err
 	}
-	canRun := func(name string) bool { return unix.Access(filepath.Join(folder, name), unix.X_OK) == nil }
-	if run == nil || !slices.ContainsFunc([]string{"pre-commit", "prepare-commit-msg", "commit-msg"}, canRun) {
+	present := slices.DeleteFunc([]string{"pre-commit", "prepare-commit-msg", "commit-msg"}, func(name string) bool {
+		info, err := os.Stat(filepath.Join(folder, name))
+		return err != nil || info.IsDir() || unix.Access(filepath.Join(folder, name), unix.X_OK) != nil
+	})
+	if run == nil || len(present) == 0 {
 		return message, nil
 	}
 	own, err := os.MkdirTemp("", "teamtui-hooks-")
@@ -77,7 +81,7 @@ func (r repository) runHooks(ctx context.Context, run RunHooks, head, message st
 	default:
 		hooks.Reads = folder
 	}
-	hooks.Script = fmt.Sprintf("tree=%s hooks=%s\n%s", script.Quote(hooks.Writes), script.Quote(folder), hookScript)
+	hooks.Script = fmt.Sprintf("tree=%s hooks=%s present=%s\n%s", script.Quote(hooks.Writes), script.Quote(folder), script.Quote(strings.Join(present, " ")), hookScript)
 	if err := run(ctx, hooks); err != nil {
 		return "", err
 	}

@@ -114,6 +114,20 @@ func TestAHookMayBeALinkIntoTheProjectBeforeTheFirstCommit(t *testing.T) {
 	same(t, strings.Fields(w.git("log", "--format=%B", "first")), "add", "a", "note", "checked")
 }
 
+func TestAHookThatTheSandboxCannotSeeStopsTheCommit(t *testing.T) {
+	w, elsewhere := withHistory(t, scripted.Script{}), t.TempDir()
+	folder, _ := filepath.Rel(w.dir, elsewhere)
+	w.hook(folder+"/scan", `echo scanned >>"$1"`)
+	if err := os.Symlink(elsewhere+"/scan", filepath.Join(w.dir, ".git/hooks/commit-msg")); err != nil {
+		t.Fatal(err)
+	}
+	r := w.addsNote("--commit")
+	r.ends(1)
+	contains(t, r.transcript(), "cannot see the commit-msg hook")
+	w.start("--resume", "last", "--commit", "--grant", "folder "+elsewhere).ends(0)
+	contains(t, w.git("log", "-1", "--format=%B"), "scanned")
+}
+
 func TestAHookThatFailsOrStagesStopsTheCommit(t *testing.T) {
 	for script, told := range map[string]string{
 		"! git diff --cached | grep TODO":             "The pre-commit hook exited with 1",
