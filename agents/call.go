@@ -101,7 +101,8 @@ func (r *Runner) prepare(ctx context.Context, state *engine.State, call engine.C
 }
 
 func (r *Runner) ask(ctx context.Context, request model.Request, progress func(model.Progress)) (model.Reply, error) {
-	reply, err := r.client.Complete(ctx, masked(r.secrets, request), progress)
+	sent := masked(r.secrets, request)
+	reply, err := r.client.Complete(ctx, sent, progress)
 	reply.Usage = reply.UsageOrEstimate(request) // a server that counts nothing must not escape the cap
-	return leak.Recover(reply, request.Tools), err
+	return leak.Recover(reply, sent), err
 }

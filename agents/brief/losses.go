@@ -54,7 +54,7 @@ func LineEndsAreEscaped(path string) string {
 
 // LinesAreNumbered refuses text that was copied from read_file with the lines' numbers.
 func LinesAreNumbered(path string) string {
-	return fmt.Sprintf("your text for %s has read_file's line numbers in it, which are no part of the file; leave them out", path)
+	return fmt.Sprintf("your text for %s has read_file's line numbers in it, which are no part of the file; leave them out. If they are meant, use a command", path)
 }
 
 // FolderIsLeftOut refuses a new file that seems meant for one in a folder.

@@ -59,6 +59,7 @@ type Stage struct {
 	Copy    string            // in which the role's commands run
 
 	Polished map[string]Polished // by path
+	Question bool                // the job is one, and has led to no work so far
 
 	Messages  []model.Message   // the role's conversation up to this reply, and so all that it has seen
 	Unguarded map[string]bool   // files that it need not have seen to give them whole
@@ -226,6 +227,7 @@ func (s *State) stage(work Work, step team.Step) Stage {
 		Draft: p.Draft, Known: maps.Clone(s.Known), Beneath: s.History(step).Hidden(), Copy: s.TurnCopy(step.Name),
 	}
 	stage.Messages = slices.Clip(c.Messages[:len(c.Messages)-len(message.ToolCalls)+len(calls)])
+	stage.Question = len(s.JobHandoffs()) == 0 && reply.IsQuestion(s.Job.Request)
 	stage.Unguarded, stage.Outputs = s.unguarded(step), s.longOutputs(step)
 	if len(calls) == len(message.ToolCalls) {
 		stage.Text = message.Content

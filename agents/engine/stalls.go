@@ -33,7 +33,7 @@ func (s *State) stallOf(step team.Step, draft record.Handoff, text string) stall
 	switch {
 	case strings.TrimSpace(text) == "":
 		return stall{stalledEmpty.With(), brief.ReplyWasEmpty, draft.Acts()}
-	case leak.IsIn(text, s.toolsOf(step)):
+	case leak.IsIn(text, s.toolsOf(step), s.Roles[step.Role].Messages):
 		return stall{notice: stalledLeaked.With(), prompt: brief.CallWasText}
 	}
 	intent := reply.Announced(text)

@@ -12,7 +12,8 @@ import (
 // run is a stretch of text with nothing but calls and their markup. It has no calls if none could be named.
 type run struct {
 	reply.Span
-	calls []model.ToolCall
+	calls   []model.ToolCall
+	written string // without a fence
 }
 
 const (
@@ -61,6 +62,7 @@ func scan(text string, tools []model.Tool) (found []run, said int) {
 			setbacks++
 			continue
 		}
+		r.written = text[said:][r.Start:r.End]
 		if r.isMeant(text[said:], tools) {
 			found = append(found, r.shifted(said))
 		}
@@ -116,7 +118,7 @@ func inFence(text string, quote reply.Quote, tools []model.Tool) (run, bool) {
 	if !ok || !isBlank(text[r.End:body.End]) || !r.isOffered(tools) {
 		return run{}, false
 	}
-	r.Span = quote.Span
+	r.Span, r.written = quote.Span, text[body.Start:body.End]
 	return r, true
 }
 

@@ -93,7 +93,7 @@ func readRun(text string, at int, tools []model.Tool) (run, bool) {
 			s.rest = ""
 		}
 	}
-	return run{reply.Span{Start: at, End: len(text) - len(s.rest)}, s.calls}, true
+	return run{Span: reply.Span{Start: at, End: len(text) - len(s.rest)}, calls: s.calls}, true
 }
 
 var anyCloser = lazy.Regexp(`(?i)` + closer)

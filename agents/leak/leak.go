@@ -1,7 +1,7 @@
 // Package leak recovers the tool calls that a model wrote into its text or its reasoning, as happens
 // when a server fails to parse the model's own markup. It does no I/O.
 //
-// A call that is quoted, or that the words around it present as an example, stays text. A call whose
+// A call stays text if it is quoted, repeats a part of the conversation, or is presented as an example. A call whose
 // arguments cannot be read whole keeps them as written, so that its tool refuses it and the model hears why.
 package leak
 
@@ -19,19 +19,20 @@ import (
 // idLength suits Mistral, which takes only nine letters and digits.
 const idLength = 9
 
-// Recover moves the calls in a reply's text to its tool calls. tools are those that the request offered.
-func Recover(answer model.Reply, tools []model.Tool) model.Reply {
+// Recover moves the calls in a reply's text to its tool calls. request is as the model saw it.
+func Recover(answer model.Reply, request model.Request) model.Reply {
+	tools, repeats := request.Tools, Quotable(request.Messages)
 	if answer.Cut || len(tools) == 0 {
 		return answer
 	}
 	m := &answer.Message
 	found, _ := scan(m.Content, tools)
-	found = slices.DeleteFunc(found, func(r run) bool { return len(r.calls) == 0 })
+	found = slices.DeleteFunc(found, func(r run) bool { return len(r.calls) == 0 || r.isQuoted(repeats) })
 	m.Content = without(m.Content, found)
 	if len(found)+len(m.ToolCalls) == 0 && (strings.TrimSpace(m.Content) == "" || reply.Announced(m.Content) != reply.NoIntent) {
 		// Earlier calls in the reasoning were only considered. It stays as it is, since it may be signed.
 		found, _ = scan(m.Reasoning, tools)
-		found = slices.DeleteFunc(found, func(r run) bool { return strings.TrimSpace(m.Reasoning[r.End:]) != "" })
+		found = slices.DeleteFunc(found, func(r run) bool { return strings.TrimSpace(m.Reasoning[r.End:]) != "" || r.isQuoted(repeats) })
 	}
 	parsed := slices.Clip(m.ToolCalls)
 	m.ToolCalls = parsed

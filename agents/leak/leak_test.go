@@ -59,7 +59,7 @@ var forms = map[string]string{
 }
 
 func recovered(m model.Message) (text string, calls []string) {
-	m = Recover(model.Reply{Message: m}, tools).Message
+	m = Recover(model.Reply{Message: m}, model.Request{Tools: tools}).Message
 	for _, call := range m.ToolCalls {
 		calls = append(calls, call.Name+" "+call.Arguments)
 	}
@@ -109,8 +109,8 @@ func TestAnExampleIsNoCall(t *testing.T) {
 			form + "\nThat is what the parser must strip.",
 			"Done.\n<thinking>\n" + form + "\n</thinking>",
 		} {
-			if said, calls := recovered(model.Message{Content: text}); calls != nil || said != text || IsIn(text, names) {
-				t.Errorf("%s: %q gives %q, %v", name, text, calls, IsIn(text, names))
+			if said, calls := recovered(model.Message{Content: text}); calls != nil || said != text || IsIn(text, names, nil) {
+				t.Errorf("%s: %q gives %q, %v", name, text, calls, IsIn(text, names, nil))
 			}
 		}
 		for _, m := range []model.Message{{Reasoning: form, Content: "It is fine."}, {Reasoning: "I could.\n" + form + "\nNo, better not."}} {
@@ -124,7 +124,7 @@ func TestAnExampleIsNoCall(t *testing.T) {
 		"I strip <tool_call> tags.", "<tool_call> tags are stripped now.", "<ul>\n<li>a</li>\n</ul>",
 		"It is called so:\nread_file(path)", "Use it.\nhm(125)", "```python\nread_file(path)\n```",
 	} {
-		if _, calls := recovered(model.Message{Content: text}); calls != nil || IsIn(text, names) {
+		if _, calls := recovered(model.Message{Content: text}); calls != nil || IsIn(text, names, nil) {
 			t.Errorf("%q gives %q", text, calls)
 		}
 	}
@@ -157,7 +157,7 @@ func TestCallsAndTheirValues(t *testing.T) {
 func TestACallThatIsCutShortGivesNoOtherArguments(t *testing.T) {
 	for name, form := range forms {
 		for end := range len(form) {
-			for _, call := range Recover(model.Reply{Message: model.Message{Content: form[:end]}}, tools).Message.ToolCalls {
+			for _, call := range Recover(model.Reply{Message: model.Message{Content: form[:end]}}, model.Request{Tools: tools}).Message.ToolCalls {
 				if json.Valid([]byte(call.Arguments)) && call.Arguments != arguments && call.Arguments != `{"path":"a.py"}` {
 					t.Errorf("%s cut at %d gives %+v", name, end, call)
 				}
@@ -187,7 +187,7 @@ func TestWhatCannotBeMadeStaysInTheText(t *testing.T) {
 		{model.Reply{Message: model.Message{Content: hermes}, Cut: true}, tools},
 		{model.Reply{Message: model.Message{Content: "One moment.\n<tool_call>\nread_file(path='a.py')\n</tool_call>"}}, tools},
 	} {
-		if m := Recover(test.reply, test.tools).Message; m.ToolCalls != nil || m.Content != test.reply.Message.Content || !IsIn(m.Content, names) {
+		if m := Recover(test.reply, model.Request{Tools: test.tools}).Message; m.ToolCalls != nil || m.Content != test.reply.Message.Content || !IsIn(m.Content, names, nil) {
 			t.Errorf("%+v gives %+v", test.reply, m)
 		}
 	}
@@ -199,7 +199,7 @@ func TestTheRemainsOfACallAreNoticed(t *testing.T) {
 		"functions.read_file:0<|tool_call_argument_begin|>" + arguments + "<|tool_call_end|>",
 		`<|tool_call>call:read_file{path:<|"|>a.py<|"|>}<tool_call|>`, "a.py</｜DSML｜parameter>\n</｜DSML｜invoke>\n",
 	} {
-		if !IsIn(text, names) {
+		if !IsIn(text, names, nil) {
 			t.Errorf("%q holds no call", text)
 		}
 	}
@@ -210,7 +210,7 @@ func FuzzRecover(f *testing.F) {
 		f.Add("Let me look:\n" + form)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		m := Recover(model.Reply{Message: model.Message{Content: text}}, tools).Message
+		m := Recover(model.Reply{Message: model.Message{Content: text}}, model.Request{Tools: tools}).Message
 		if m.ToolCalls == nil && m.Content != text {
 			t.Errorf("with no call, the text became %q", m.Content)
 		}
@@ -219,7 +219,7 @@ func FuzzRecover(f *testing.F) {
 				t.Errorf("call %+v", call)
 			}
 		}
-		IsIn(text, names)
+		IsIn(text, names, nil)
 		fence := strings.Repeat("`", 3+strings.Count(text, "`"))
 		if _, calls := recovered(model.Message{Content: fence + "text path=a.txt\n" + text + "\n" + fence}); calls != nil {
 			t.Errorf("in a file, it gives %q", calls)

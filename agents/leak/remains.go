@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"teamtui/agents/model"
 	"teamtui/agents/reply"
 	"teamtui/internal/lazy"
 )
@@ -16,9 +17,12 @@ var (
 )
 
 // IsIn reports whether a text holds a call that was meant to be made, readable or not. names are the role's tools.
-func IsIn(text string, names []string) bool {
-	meant, end := scan(text, nil)
-	if len(meant) > 0 {
+// A call that repeats a part of the conversation counts only after words that lead to it.
+func IsIn(text string, names []string, conversation []model.Message) bool {
+	found, end := scan(text, nil)
+	repeats := Quotable(conversation)
+	isMeant := func(r run) bool { return !r.isQuoted(repeats) || leadsToCall(reply.LastSentence(text[:r.Start])) }
+	if slices.ContainsFunc(found, isMeant) {
 		return true
 	}
 	text = strings.TrimRight(text, space)

@@ -41,9 +41,9 @@ type Hunk struct {
 	Lines   []string // each starts with a space, a minus or a plus, and has no line end
 	AtEnd   bool     // the stretch ends the file
 
-	// IsUnanchored marks a hunk of a unified diff. It must fit in one place only, or else at Line, if that is not 0.
+	// IsUnanchored marks a hunk of a unified diff. It must fit in one place only, as must one that has a Line and no anchor.
 	IsUnanchored bool
-	Line         int
+	Line         int // chooses between places that fit, if it is not 0
 }
 
 var (
@@ -127,9 +127,10 @@ func (f *File) addAnchor(line string) {
 	if len(f.Hunks) == 0 || len(f.Hunks[len(f.Hunks)-1].Lines) > 0 {
 		f.Hunks = append(f.Hunks, Hunk{})
 	}
+	hunk := &f.Hunks[len(f.Hunks)-1]
+	hunk.Line = max(hunk.Line, firstLine(line))
 	anchor := lineNumbers().ReplaceAllString(strings.TrimSpace(line[2:]), "")
 	if anchor = strings.TrimSpace(strings.TrimSuffix(anchor, "@@")); anchor != "" {
-		hunk := &f.Hunks[len(f.Hunks)-1]
 		hunk.Anchors = append(hunk.Anchors, anchor)
 	}
 }

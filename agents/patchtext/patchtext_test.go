@@ -39,16 +39,22 @@ func TestABrokenPatchSaysWhatIsWrong(t *testing.T) {
 func TestHunksArePlacedByTheLinesAroundThem(t *testing.T) {
 	const twice = "def f():\n  x\ndef g(a):\n  x\n"
 	for name, c := range map[string]struct{ content, hunks, want string }{
-		"anchor":            {twice, "@@ def g(a):\n-  x\n+  y", "def f():\n  x\ndef g(a):\n  y\n"},
-		"start of anchor":   {twice, "@@ def g(\n-  x\n+  y", "def f():\n  x\ndef g(a):\n  y\n"},
-		"anchor as context": {twice, "@@ def g(a):\n def g(a):\n-  x", "def f():\n  x\ndef g(a):\n"},
-		"in order":          {twice, "@@\n-  x\n+  1\n@@\n-  x\n+  2", "def f():\n  1\ndef g(a):\n  2\n"},
-		"end of file":       {twice, "-  x\n+  y\n*** End of File", "def f():\n  x\ndef g(a):\n  y\n"},
-		"after an anchor":   {"a\nb\n", "@@ a\n+c", "a\nc\nb\n"},
-		"appended":          {"a\nb", "@@\n+c", "a\nb\nc"},
-		"line numbers":      {"a\nb\n", "@@ -1,2 +1,2 @@\n a\n-b\n+c", "a\nc\n"},
-		"bytes that stay":   {"\ufeffa \r\n\r\nb\r\n", " a\n\n-b\n+c", "\ufeffa \r\n\r\nc\r\n"},
-		"missing":           {"a\n", "-b\n+c", ""},
+		"anchor":              {twice, "@@ def g(a):\n-  x\n+  y", "def f():\n  x\ndef g(a):\n  y\n"},
+		"start of anchor":     {twice, "@@ def g(\n-  x\n+  y", "def f():\n  x\ndef g(a):\n  y\n"},
+		"anchor as context":   {twice, "@@ def g(a):\n def g(a):\n-  x", "def f():\n  x\ndef g(a):\n"},
+		"in order":            {twice, "@@\n-  x\n+  1\n@@\n-  x\n+  2", "def f():\n  1\ndef g(a):\n  2\n"},
+		"end of file":         {twice, "-  x\n+  y\n*** End of File", "def f():\n  x\ndef g(a):\n  y\n"},
+		"after an anchor":     {"a\nb\n", "@@ a\n+c", "a\nc\nb\n"},
+		"appended":            {"a\nb", "@@\n+c", "a\nb\nc"},
+		"line numbers":        {"a\nb\n", "@@ -1,2 +1,2 @@\n a\n-b\n+c", "a\nc\n"},
+		"bytes that stay":     {"\ufeffa \r\n\r\nb\r\n", " a\n\n-b\n+c", "\ufeffa \r\n\r\nc\r\n"},
+		"second by number":    {twice, "@@ -4 +4 @@\n-  x\n+  y", "def f():\n  x\ndef g(a):\n  y\n"},
+		"number fits neither": {twice, "@@ -9 +9 @@\n-  x\n+  y", ""},
+		"anchor over number":  {twice, "@@ -2 +2 @@ def g(a):\n-  x\n+  y", "def f():\n  x\ndef g(a):\n  y\n"},
+		"added by number":     {"a\nb\n", "@@ -1,0 +2 @@\n+c", "a\nc\nb\n"},
+		"other indentation":   {"    a\n    b\n", "   a\n-  b\n+  c", ""},
+		"only removed":        {"    a\n    b\n", "   a\n-  b", "    a\n"},
+		"missing":             {"a\n", "-b\n+c", ""},
 	} {
 		files, err := Parse(Begin + "\n*** Update File: f\n" + c.hunks + "\n" + End)
 		if err != nil {

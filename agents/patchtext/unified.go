@@ -7,17 +7,18 @@ import (
 	"strconv"
 	"strings"
 
-	"teamtui/exec/patch"
 	"teamtui/internal/lazy"
 )
-
-// Models miscount, so a unified diff's numbers only choose between places that fit.
 
 const noFile = "/dev/null"
 
 var (
 	diffHeader = lazy.Regexp(`^(?:diff --git |index [0-9a-f]+|(?:new|deleted) file mode |(?:old|new) mode |(?:dis)?similarity index |(?:rename|copy) (?:from|to) |Binary files |GIT binary patch|--- |\+\+\+ )`)
 	hunkRange  = lazy.Regexp(`^@@ -(\d+)(?:,(\d+))? \+\d+(?:,(\d+))? @@`)
+	// changeLine is a line that only a diff has, unlike an item of a list or a rule.
+	changeLine = lazy.Regexp(`^(?:@@|[+-](?:[^ -]|  ))`)
+	// remark follows a path, as in "x.py (fixed)".
+	remark = lazy.Regexp(`\s*[(（][^()/]*[)）]$`)
 )
 
 // IsDiffHeader reports whether a line can stand above the hunks of a unified diff.
@@ -29,7 +30,8 @@ func namesFile(lines []string, i int) bool {
 
 // DiffLength counts the lines of the unified diff with which some lines start. The first always counts.
 // After an empty line, a dash may start a list in prose, so there the hunk's own count decides.
-func DiffLength(lines []string) int {
+// The error says that the diff goes on after them, beyond a line that has lost its mark.
+func DiffLength(lines []string) (int, error) {
 	length, owed := 1, 0
 	for i := 1; i < len(lines); i++ {
 		line := strings.TrimSuffix(lines[i], "\r")
@@ -44,13 +46,39 @@ func DiffLength(lines []string) int {
 			}
 		case IsDiffHeader(line):
 		case !strings.ContainsAny(line[:1], ` +-\`), i > length && owed <= 0 && line[0] != '+':
-			return length
+			if goesOn(lines[i:], owed) {
+				return length, fmt.Errorf("each line of a hunk must start with a space, - or +, and %.80q does not", line)
+			}
+			return length, nil
 		case line[0] == ' ' || line[0] == '-':
 			owed--
 		}
 		length = i + 1
 	}
-	return length
+	return length, nil
+}
+
+// goesOn reports whether a change is among the lines that a hunk still owes, or directly after them.
+func goesOn(lines []string, owed int) bool {
+	for i, line := range lines {
+		if owed <= 0 || i > owed || IsDiffHeader(line) || strings.HasPrefix(line, "```") || strings.HasPrefix(line, "*** ") {
+			break
+		} else if changeLine().MatchString(line) {
+			return true
+		}
+	}
+	return false
+}
+
+// firstLine gives the number of the line at which a hunk starts by its @@ line, or 0.
+func firstLine(line string) int {
+	m := hunkRange().FindStringSubmatch(line)
+	if m == nil {
+		return 0
+	} else if number(m[2]) == 0 { // it then names the line before
+		return number(m[1]) + 1
+	}
+	return number(m[1])
 }
 
 func number(digits string) int {
@@ -63,6 +91,7 @@ type diffFile struct {
 	File
 	from, to   string
 	isNamed    bool // by its --- and +++ lines
+	isMoved    bool // by git's header
 	lacksFinal bool // line end, in its new text
 }
 
@@ -116,8 +145,12 @@ func diffPath(written string) string {
 func (f *diffFile) name(from, to string) {
 	if (from == noFile || strings.HasPrefix(from, "a/")) && (to == noFile || strings.HasPrefix(to, "b/")) {
 		from, to = strings.TrimPrefix(from, "a/"), strings.TrimPrefix(to, "b/")
-	} else if from != noFile && to != noFile && strings.HasPrefix(from, to) { // such as x.py.orig
-		from = to
+	}
+	if !f.isMoved && from != to && from != noFile && to != noFile {
+		from, to = remark().ReplaceAllString(from, ""), remark().ReplaceAllString(to, "")
+		if strings.HasPrefix(from, to) { // such as x.py.orig
+			from = to
+		}
 	}
 	f.from, f.to = from, to
 }
@@ -125,14 +158,7 @@ func (f *diffFile) name(from, to string) {
 func (f *diffFile) add(line string) error {
 	switch last := len(f.Hunks) - 1; {
 	case strings.HasPrefix(line, "@@"), last >= 0 && (line == "..." || line == "…"):
-		hunk := Hunk{IsUnanchored: true}
-		if m := hunkRange().FindStringSubmatch(line); m != nil {
-			hunk.Line = number(m[1])
-			if number(m[2]) == 0 { // it then names the line before
-				hunk.Line++
-			}
-		}
-		f.Hunks = append(f.Hunks, hunk)
+		f.Hunks = append(f.Hunks, Hunk{IsUnanchored: true, Line: firstLine(line)})
 	case last < 0:
 		return f.addHeader(line)
 	case strings.HasPrefix(line, `\`):
@@ -151,6 +177,9 @@ func (f *diffFile) addHeader(line string) error {
 	switch {
 	case strings.HasPrefix(line, "diff --git a/"):
 		f.from, f.to, _ = strings.Cut(strings.TrimPrefix(line, "diff --git a/"), " b/")
+		f.isMoved = f.from != f.to
+	case strings.HasPrefix(line, "rename from "):
+		f.isMoved = true
 	case strings.HasPrefix(line, "new file mode "):
 		f.from = noFile
 	case strings.HasPrefix(line, "deleted file mode "):
@@ -169,6 +198,8 @@ func (f *diffFile) complete() error {
 		f.Action, f.Path = Add, f.to
 	case f.to == noFile:
 		f.Action, f.Path, f.Hunks = Delete, f.from, nil
+	case f.from != f.to && !f.isMoved:
+		return fmt.Errorf("the diff names both %s and %s; give the same path twice or, to move the file, start with `diff --git a/OLD b/NEW`", f.from, f.to)
 	case f.from != f.to:
 		f.Action, f.Path, f.MoveTo = Update, f.from, f.to
 	default:
@@ -182,36 +213,4 @@ func (f *diffFile) complete() error {
 		f.Content = strings.TrimSuffix(f.Content, "\n")
 	}
 	return err
-}
-
-// placeByLine gives the index at which a unified diff's hunk starts.
-func (h Hunk) placeByLine(lines, old []string, skipped int) (int, error) {
-	wanted := max(h.Line-1-skipped, 0)
-	if len(old) == 0 && h.Line > 0 {
-		return min(wanted, len(lines)), nil
-	} else if len(old) == 0 {
-		return len(lines), nil
-	}
-	first := find(lines, old)
-	if first < 0 {
-		return 0, &MissError{h.Old()}
-	}
-	fitsAt := func(at int) bool {
-		return at+len(old) <= len(lines) && strings.Join(lines[at:at+len(old)], "") == strings.Join(lines[first:first+len(old)], "")
-	}
-	if h.Line > 0 && fitsAt(wanted) {
-		return wanted, nil
-	}
-	if next := find(lines[first+1:], old); next >= 0 && fitsAt(first+1+next) {
-		return 0, fmt.Errorf("the lines %.200q are in the file more than once; give more of the lines around them", h.Old())
-	}
-	return first, nil
-}
-
-// IsMade reports whether a file's content already has the hunk's change.
-func (h Hunk) IsMade(content string) bool {
-	content = strings.ReplaceAll(strings.TrimPrefix(content, patch.ByteOrderMark), "\r\n", "\n") + "\n"
-	holds := func(text, lines string) bool { return strings.Contains("\n"+text, "\n"+lines) }
-	// Where lines are only added, the old ones are still there.
-	return holds(content, h.New()) && (!holds(content, h.Old()) || holds(h.New(), h.Old()))
 }

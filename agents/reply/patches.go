@@ -55,7 +55,8 @@ func (p page) closePatch(b block) (int, ending) {
 func (p page) unfencedPatch(i int) block {
 	b := block{kind: patchBlock, first: i, open: i}
 	if !strings.EqualFold(p.text(i), patchtext.Begin) {
-		b.close = i + patchtext.DiffLength(p.lines[i:]) - 1
+		length, _ := patchtext.DiffLength(p.lines[i:]) // takePatch reports the error
+		b.close = i + length - 1
 	} else if end := slices.IndexFunc(p.lines[i:], func(line string) bool { return strings.EqualFold(strings.TrimRight(line, " \t\r"), patchtext.End) }); end >= 0 {
 		b.close = i + end
 	} else {
@@ -82,6 +83,9 @@ func (r *reader) takePatch(b block) {
 		parse = patchtext.Parse
 	}
 	files, err := parse(body)
+	if err == nil && b.fence.size == 0 && patchtext.IsDiffHeader(body) {
+		_, err = patchtext.DiffLength(r.lines[b.first:])
+	}
 	if err != nil {
 		r.problem("The patch at line %d was not taken: %v.", b.open+1, err)
 		return

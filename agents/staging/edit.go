@@ -3,12 +3,14 @@ package staging
 import (
 	"errors"
 	"regexp"
+	"slices"
 	"sort"
 	"strings"
 
 	"teamtui/agents/brief"
 	"teamtui/agents/tool"
 	"teamtui/exec/patch"
+	"teamtui/exec/secret"
 	"teamtui/exec/workspace"
 )
 
@@ -31,13 +33,14 @@ func (f *roleFiles) Edit(path, old, replacement string, all bool) (int, error) {
 }
 
 // replace changes text whatever the line ends, and returns how often. All other bytes stay.
+// It works on the masked text, as the role saw it, so it never changes a part of a secret.
 func (f *roleFiles) replace(path, old, replacement string, how matching) (int, error) {
 	change, exists, err := f.current(path)
 	if err == nil {
-		old, err = f.revealed(old, change)
+		_, err = f.revealed(old, change) // says more of a miscopied mask than a miss would
 	}
 	if err == nil {
-		replacement, err = f.revealed(replacement, change)
+		err = f.numbersIn(change, replacement)
 	}
 	switch {
 	case err != nil:
@@ -60,30 +63,45 @@ func (f *roleFiles) replace(path, old, replacement string, how matching) (int, e
 	if err != nil {
 		return 0, errors.New(brief.EditQuotesTooMuch(change.Path))
 	}
-	change.After = f.asWritten(change, func(wrote string) bool {
-		count := len(pattern.FindAllStringIndex(strings.TrimPrefix(wrote, patch.ByteOrderMark), 2))
+	text := f.masked(f.asWritten(change, func(wrote string) bool {
+		count := len(matchesIn(strings.TrimPrefix(f.masked(wrote), patch.ByteOrderMark), pattern))
 		return count == 1 || count > 1 && how == everywhere
-	})
-	content := strings.TrimPrefix(change.After, patch.ByteOrderMark)
-	mark := change.After[:len(change.After)-len(content)]
-	matches := pattern.FindAllStringIndex(content, -1)
+	}))
+	content := strings.TrimPrefix(text, patch.ByteOrderMark)
+	mark := text[:len(text)-len(content)]
+	matches := matchesIn(content, pattern)
 	if len(matches) == 0 {
-		return 0, errors.New(brief.EditMisses(change.Path, nearest(f.masked(content), old)))
+		return 0, errors.New(brief.EditMisses(change.Path, nearest(content, old)))
 	} else if len(matches) > 1 && how != everywhere {
 		first, second := lineAt(content, matches[0][0]), lineAt(content, matches[1][0])
-		return 0, errors.New(brief.EditIsAmbiguous(change.Path, first, second, nearest(f.masked(content), old), how == once))
+		return 0, errors.New(brief.EditIsAmbiguous(change.Path, first, second, nearest(content, old), how == once))
 	}
 	replacement = patch.WithLineEndsOf(content, strings.TrimPrefix(replacement, mark))
 	if size := len(matches) * len(replacement); size > workspace.MaxFileSize {
 		return 0, errors.New(brief.ContentIsNotText(change.Path, workspace.MaxFileSize>>20))
 	}
-	change.After = mark + pattern.ReplaceAllStringFunc(content, func(match string) string {
-		if strings.HasSuffix(old, "\n") && !strings.HasSuffix(match, "\n") {
-			return strings.TrimRight(replacement, "\r\n")
+	pieces, copied := []string{mark}, 0
+	for _, match := range matches {
+		inserted := replacement
+		if strings.HasSuffix(old, "\n") && !strings.HasSuffix(content[:match[1]], "\n") {
+			inserted = strings.TrimRight(replacement, "\r\n")
 		}
-		return replacement
-	})
+		pieces, copied = append(pieces, content[copied:match[0]], inserted), match[1]
+	}
+	if change.After, err = f.revealed(strings.Join(pieces, "")+content[copied:], change); err != nil {
+		return 0, err
+	}
 	return len(matches), f.put(change)
+}
+
+// matchesIn leaves out the matches that would cut a mask.
+func matchesIn(content string, pattern *regexp.Regexp) [][]int {
+	masks := secret.MasksIn(content)
+	return slices.DeleteFunc(pattern.FindAllStringIndex(content, -1), func(match []int) bool {
+		return slices.ContainsFunc(masks, func(mask []int) bool {
+			return mask[0] < match[0] && match[0] < mask[1] || mask[0] < match[1] && match[1] < mask[1]
+		})
+	})
 }
 
 // asWritten goes back to the role's own text of a file that was formatted since, if an edit fits that.

@@ -16,7 +16,6 @@ import (
 
 var (
 	stringLiteral = lazy.Regexp(`"(?:[^"\\]|\\.)*"|\B'(?:[^'\\]|\\.)*'|` + "`[^`]*`")
-	lineNumber    = lazy.Regexp(`^\d+\t`)
 	definition    = lazy.Regexp(`(?m)^[ \t]*(?:(?:export|default|async|pub(?:\(\w+\))?|public|private|protected|static|final|abstract) +)*` +
 		`(?:def|class|func(?: *\([^)\n]*\))?|function\*?|fn|fun|struct|enum|interface|trait|type) +([\pL_$][\pL\d_$]*)`)
 	word = lazy.Regexp(`[\pL\d_$]+`)
@@ -71,17 +70,6 @@ func (f *roleFiles) firstUnseenLoss(file patch.Change, content string) int {
 		}
 	}
 	return 0
-}
-
-// isNumbered reports whether most of content is the old lines, each after a number.
-func isNumbered(old, content string) bool {
-	oldLines, lines, numbered := setOf(textLines(old)), textLines(content), 0
-	for _, line := range lines {
-		if number := lineNumber().FindString(line); number != "" && !oldLines[line] && oldLines[bare(line[len(number):])] {
-			numbered++
-		}
-	}
-	return numbered > 1 && 3*numbered > len(lines)
 }
 
 // fragment refuses content that is only a part of the file, judging by the lines and the definitions that it lacks.

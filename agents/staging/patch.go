@@ -47,6 +47,8 @@ func (f *roleFiles) applyHunks(path string, hunks []patchtext.Hunk) error {
 	for _, hunk := range hunks {
 		if err := faultIn(file.Path, hunk.Old(), hunk.New()); err != nil {
 			return err
+		} else if err := f.numbersIn(file, hunk.New()); err != nil {
+			return err
 		}
 	}
 	// The role wrote its hunks against the masked text, in which a secret keeps its lines.
@@ -57,6 +59,8 @@ func (f *roleFiles) applyHunks(path string, hunks []patchtext.Hunk) error {
 	patched, err := patchtext.Apply(content, hunks)
 	if miss, isMiss := errors.AsType[*patchtext.MissError](err); isMiss {
 		return errors.New(brief.PatchMisses(file.Path, miss.Wanted, nearest(content, miss.Wanted)))
+	} else if err != nil {
+		return errors.New(brief.PatchIsUnclear(file.Path, err))
 	}
 	if file.After, err = f.revealed(patched, file); err != nil {
 		return err

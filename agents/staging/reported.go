@@ -1,38 +1,109 @@
 package staging
 
 import (
+	"errors"
 	"maps"
 	"slices"
 	"strings"
 
 	"teamtui/agents/brief"
+	"teamtui/agents/leak"
+	"teamtui/agents/model"
 	"teamtui/agents/patchtext"
 	"teamtui/agents/reply"
+	"teamtui/internal/lazy"
 )
 
-// A reply that ends a turn often shows what its tools have changed. That is a report, and not more work.
+// A patch in a reply's text may be work. It may also report what tools have changed, or quote what the role has read.
 
-// stagePatches applies a reply's patches, and returns its prose without them. Those that are reports stay in it.
+// stagePatches applies a reply's patches, and returns its prose without them. Those that are not applied stay in it.
 func (s *stager) stagePatches(read reply.Reply) string {
-	prose := read.Prose
+	prose, byTools := read.Prose, s.changedByTools()
 	for _, p := range read.Patches {
-		parts := slices.DeleteFunc(slices.Clone(p.Files), s.isMade)
+		parts := slices.DeleteFunc(slices.Clone(p.Files), func(part patchtext.File) bool { return s.isMade(part) || s.isRetold(part) })
 		if len(parts) == 0 {
 			continue
 		}
-		err := s.files.Patch(parts)
-		if err == nil {
-			prose = strings.TrimSpace(strings.Replace(prose, p.Text, "", 1))
-		} else if slices.ContainsFunc(parts, func(part patchtext.File) bool { return !s.isRetold(part) }) {
+		if why, isShown := s.whyOnlyShown(p, parts); isShown {
+			s.tellOnce(why)
+		} else if path := s.firstAmong(parts, byTools); path != "" {
+			s.result.Problems = append(s.result.Problems, brief.PatchMayReport(path))
+		} else if err := s.files.Patch(parts); err != nil {
 			s.note(err)
+		} else {
+			prose = strings.TrimSpace(strings.Replace(prose, p.Text, "", 1))
 		}
 	}
 	return prose
 }
 
-// isMade reports whether the files are already as one part of a patch would leave them.
+// changedByTools gives the draft's paths, unless the role works by text alone.
+func (s *stager) changedByTools() []string {
+	if !slices.ContainsFunc(s.Messages, func(message model.Message) bool { return len(message.ToolCalls) > 0 }) {
+		return nil
+	}
+	return s.result.Draft.Paths()
+}
+
+func (s *stager) firstAmong(parts []patchtext.File, paths []string) string {
+	for _, part := range parts {
+		if path, _ := s.files.workspace.Resolve(part.Path); slices.Contains(paths, path) {
+			return path
+		}
+	}
+	return ""
+}
+
+// whyOnlyShown reports whether a patch may be there only to be read. why is for the role, and is "" where there is no doubt.
+func (s *stager) whyOnlyShown(p reply.Patch, parts []patchtext.File) (why string, isShown bool) {
+	switch isQuoted := s.isQuoted(p, parts); {
+	case isQuoted && s.Question:
+		return "", true
+	case isQuoted:
+		return brief.PatchRepeats, true
+	case s.Question:
+		return brief.PatchAnswers, true
+	}
+	return brief.PatchIsPresent, slices.ContainsFunc(parts, s.isPresent)
+}
+
+// tellOnce lets a role stand by a patch that it only shows, by giving it again.
+func (s *stager) tellOnce(problem string) {
+	for _, message := range slices.Backward(s.Messages) {
+		if message.Role == model.User {
+			if strings.Contains(message.Content, problem) {
+				return
+			}
+			break
+		}
+	}
+	if problem != "" && !slices.Contains(s.result.Problems, problem) {
+		s.result.Problems = append(s.result.Problems, problem)
+	}
+}
+
+// isQuoted reports whether a patch, or all that it does to one file, is in what the role was shown. Its own patches do not count.
+func (s *stager) isQuoted(p reply.Patch, parts []patchtext.File) bool {
+	shown := slices.Clone(s.Messages)
+	for i, message := range shown {
+		shown[i].Content = ""
+		if message.Role != model.Assistant {
+			shown[i].Content = s.files.masked(message.Content)
+		}
+	}
+	repeats := leak.Quotable(shown)
+	isNew := func(hunk patchtext.Hunk) bool { return !repeats(strings.Join(hunk.Lines, "\n")) }
+	return repeats(fenceLine().ReplaceAllString(p.Text, "")) || slices.ContainsFunc(parts, func(part patchtext.File) bool {
+		return len(part.Hunks) > 0 && !slices.ContainsFunc(part.Hunks, isNew)
+	})
+}
+
+var fenceLine = lazy.Regexp("(?m)^(?:```|~~~).*")
+
+// isMade reports whether the draft has plainly done what one part of a patch says.
 func (s *stager) isMade(part patchtext.File) bool {
 	file, exists, err := s.files.current(part.Path)
+	before := file.Before
 	if part.MoveTo != "" && !exists {
 		file, exists, err = s.files.current(part.MoveTo)
 	} else if part.MoveTo != "" {
@@ -47,13 +118,23 @@ func (s *stager) isMade(part patchtext.File) bool {
 	case part.Action == patchtext.Add:
 		return exists && content == part.Content
 	}
-	return exists && !slices.ContainsFunc(part.Hunks, func(hunk patchtext.Hunk) bool { return !hunk.IsMade(content) })
+	return exists && indexOf(*s.files.draft, file.Path) >= 0 && patchtext.AreMade(part.Hunks, s.files.masked(before), content)
 }
 
-// isRetold reports whether a part that does not apply is a loose account of a change in the draft.
+// isPresent reports whether a file is as a part would leave it, though not by this draft.
+func (s *stager) isPresent(part patchtext.File) bool {
+	file, _, err := s.files.current(part.Path)
+	return err == nil && part.MoveTo == "" && len(part.Hunks) > 0 && patchtext.AreMade(part.Hunks, "", s.files.masked(file.After))
+}
+
+// isRetold reports whether a part does not fit its file, and is a loose account of a change in the draft.
 func (s *stager) isRetold(part patchtext.File) bool {
 	file, _, err := s.files.current(part.Path)
-	if err != nil || part.Action != patchtext.Update || indexOf(*s.files.draft, file.Path) < 0 {
+	if err != nil || part.Action != patchtext.Update || part.MoveTo != "" || indexOf(*s.files.draft, file.Path) < 0 {
+		return false
+	}
+	_, err = patchtext.Apply(s.files.masked(file.After), part.Hunks)
+	if _, misses := errors.AsType[*patchtext.MissError](err); !misses {
 		return false
 	}
 	before, after := lineSet(s.files.masked(file.Before)), lineSet(s.files.masked(file.After))

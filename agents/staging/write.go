@@ -28,6 +28,9 @@ func (f *roleFiles) writeWhole(path, content string) error {
 	if err == nil {
 		content, err = f.revealed(content, change)
 	}
+	if err == nil {
+		err = f.numbersIn(change, content)
+	}
 	if err != nil {
 		return err
 	}

@@ -23,6 +23,9 @@ func HasMask(text string) bool { return strings.Contains(text, maskOpening) }
 // maskForm is wider than the masks that are given out, to catch one that a model miscopied.
 var maskForm = lazy.Regexp(`\[secret:[0-9a-fA-F]{4,12}\]`)
 
+// MasksIn gives the start and the end of each mask in text.
+func MasksIn(text string) [][]int { return maskForm().FindAllStringIndex(text, -1) }
+
 // secret is a value, and where it is masked.
 type secret struct {
 	Value      string   `json:"-"`
