@@ -54,7 +54,7 @@ func TestACellIsApprovedWatchedAndInterrupted(t *testing.T) {
 
 func TestAnAnalysisIsReadEditedAndPromoted(t *testing.T) {
 	a := startAnalysis(t, nil).send("/vars").shows("There are no variables").send("/promote").shows("nothing to promote").press("ctrl+c").toAcceptance()
-	a.shows("The total is 4.", "passed 1 assertion", "total > 0", "analysis.ipynb", "Run again as checks: T1 ✓  T2 ✓", "total 4")
+	a.shows("The total is 4.", "passed · 1 assertion", "total > 0", "analysis.ipynb", "Run again as checks: T1 ✓  T2 ✓", "total 4")
 	if screen := a.text(); strings.LastIndex(screen, "The total is 4.") > strings.Index(screen, "3 of 3 checks passed") {
 		t.Errorf("the answer is not first:\n%s", screen)
 	}

@@ -81,7 +81,7 @@ steps:
     choices: {Verdict: [pass, changes]}
     routes: [{when: {heading: Verdict, is: changes}, to: draft}]
 `)
-	w.unattended(0, "--team", "ours", "an essay")
+	w.unattended(1, "--team", "ours", "an essay")
 	if n := len(w.calls("draft")); n > 4 {
 		t.Errorf("the writer had %d turns under rounds: 3", n)
 	}

@@ -100,6 +100,7 @@ func TestAFindingsCommandThatReachesOutWaits(t *testing.T) {
 	w.git("init", "-q")
 	w.write("notes.txt", "x\n")
 	r = w.review("--grant", "folder "+t.TempDir()+" write")
+	r.approve("check")
 	if gate := r.gate("review"); len(gate.Commands) != 2 {
 		t.Errorf("the gate has %q", gate.Commands)
 	}
