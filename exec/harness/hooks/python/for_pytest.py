@@ -1,6 +1,6 @@
 """A plugin that reports each of pytest's tests. PYTEST_DONT_REWRITE
 
-sitecustomize gives it emit, describe, wanted and Run.
+sitecustomize gives it emit, describe, wanted, take_unloaded and Run.
 """
 import os
 import sys
@@ -50,8 +50,11 @@ class Reporter:
     @settings.hookimpl(hookwrapper=True)
     def pytest_runtest_makereport(self, call: "pytest.CallInfo") -> "Generator[None, pluggy.Result, None]":
         report = (yield).get_result()
+        unloaded = take_unloaded()
         if call.excinfo and report.failed:  # on the report, it travels from a worker of xdist
             report.teamtui_error = describe(call.excinfo.value, call.excinfo.tb)
+            if unloaded:
+                report.teamtui_error[0] = "set-up"
 
     def pytest_runtest_logstart(self, nodeid: str) -> None:
         self.tell("start", nodeid)

@@ -32,6 +32,27 @@ def emit(*fields: str) -> None:
         pass  # the check is over
 
 
+def tell_death(kind: str, *fields: str) -> None:
+    """Under xdist the order of events does not say whose program died, so the worker is told."""
+    worker = os.environ.get("PYTEST_XDIST_WORKER")
+    if not worker:
+        emit("died", kind, *fields)
+    elif kind == "set-up":
+        try:
+            os_close(os_open(FOLDER + "/unloaded-" + worker, os.O_WRONLY | os.O_CREAT, 0o600))
+        except OSError:
+            pass  # the check is over
+
+
+def take_unloaded() -> bool:
+    """Reports whether a program of this worker's has failed to load since the last call."""
+    try:
+        os.remove(FOLDER + "/unloaded-" + os.environ["PYTEST_XDIST_WORKER"])
+    except (KeyError, OSError):
+        return False
+    return True
+
+
 class Run:
     """One call of a runner. Any that it starts in turn belongs to a test, and reports nothing."""
 
@@ -135,7 +156,7 @@ class Ending:
     def on_exception(self, kind: type, error: BaseException, trace: "types.TracebackType | None") -> None:
         self.died = True
         if not isinstance(error, (BrokenPipeError, KeyboardInterrupt)):
-            emit("died", *describe(error, trace))
+            tell_death(*describe(error, trace))
         self.usual_hook(kind, error, trace)
 
     def note(self, status: object) -> None:
@@ -160,7 +181,7 @@ class Ending:
         if self.died:
             return
         if self.main is None:
-            emit("died", "set-up", "Python did not find its program")
+            tell_death("set-up", "Python did not find its program")
             return
         last = instruction(self.main, self.main.f_lasti)
         if IS_NESTED or last.startswith("RETURN"):
@@ -192,7 +213,7 @@ class RunnerFinder:
         def load_and_hook(module: Module) -> None:
             load(module)
             hook = sys.modules["_teamtui_" + RUNNERS[name]] = Module("_teamtui_" + RUNNERS[name])
-            hook.__dict__.update(emit=emit, describe=describe, wanted=wanted, Run=Run)
+            hook.__dict__.update(emit=emit, describe=describe, wanted=wanted, take_unloaded=take_unloaded, Run=Run)
             with open(os.path.join(HERE, RUNNERS[name] + ".py"), "rb") as source:
                 try:
                     exec(compile(source.read(), source.name, "exec"), hook.__dict__)
