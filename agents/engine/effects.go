@@ -60,6 +60,7 @@ type Stage struct {
 
 	Polished map[string]Polished // by path
 	Question bool                // the job is one, and has led to no work so far
+	ByHuman  bool                // so a patch in the text is prose that the role left there
 
 	Messages  []model.Message   // the role's conversation up to this reply, and so all that it has seen
 	Unguarded map[string]bool   // files that it need not have seen to give them whole
@@ -252,5 +253,5 @@ func (s *State) stage(work Work, step team.Step) Stage {
 // Restage is the work of reading the human's own text as the whole handoff at a gate.
 func (s *State) Restage(gate Gate, text string) Stage {
 	step := s.Team.Step(gate.Step)
-	return Stage{Text: text, Blocks: step.Stages() || gate.Kind == CommandGate || gate.OfCommand, Loose: step.Loose && step.Stages()}
+	return Stage{Text: text, ByHuman: true, Blocks: step.Stages() || gate.Kind == CommandGate || gate.OfCommand, Loose: step.Loose && step.Stages()}
 }

@@ -18,6 +18,9 @@ import (
 
 // stagePatches applies a reply's patches, and returns its prose without them. Those that are not applied stay in it.
 func (s *stager) stagePatches(read reply.Reply) string {
+	if s.ByHuman {
+		return read.Prose
+	}
 	prose, byTools := read.Prose, s.changedByTools()
 	for _, p := range read.Patches {
 		parts := slices.DeleteFunc(slices.Clone(p.Files), func(part patchtext.File) bool { return s.isMade(part) || s.isRetold(part) })

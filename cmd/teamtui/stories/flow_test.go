@@ -222,3 +222,14 @@ func TestTheHumansChangeSurvivesAnApproval(t *testing.T) {
 	r.ends(3)
 	w.holds("list.txt", "uno\ntwo\nthree\nmine\n")
 }
+
+func TestEditingAHandoffAppliesNoDiffInItsProse(t *testing.T) {
+	const quoted = "This was not done:\n\n```diff\n--- a/old.txt\n+++ b/old.txt\n@@ -1 +1 @@\n-mine\n+lost\n```\n\n"
+	w := newWorld(t, nil)
+	w.write("old.txt", "mine\n")
+	r := w.start("@engineer greet me")
+	r.decide(r.gate("code"), "edit", quoted+file("greet.sh", "echo hi\n"))
+	r.ends(0)
+	w.holds("greet.sh", "echo hi\n")
+	w.holds("old.txt", "mine\n")
+}
