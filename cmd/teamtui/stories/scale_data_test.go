@@ -75,7 +75,7 @@ func longSession(b *testing.B, events int) *world {
 		// A file that is gone can be written whole without being read first.
 		script["code"] = append(script["code"], runs(fmt.Sprintf("rm -f shop/part%d.py", job%12)))
 		for step, text := range map[string]string{
-			"spec":   a.prose(8) + strings.Replace(spec, "prints hello", "is a fine shop (human)", 1),
+			"spec":   a.prose(8) + strings.Replace(spec, "it prints hello", "it is a fine shop (human)", 1),
 			"code":   a.prose(4) + pythonFile(fmt.Sprintf("shop/part%d.py", job%12), a.revised(modules[job%12])),
 			"tests":  a.prose(2) + pythonFile(fmt.Sprintf("test_shop%d.py", job), strings.Join(a.functions(25), "")) + file("test_all.sh", report) + check("sh test_all.sh && grep -q result shop/part0.py"),
 			"review": passingReview + "\n\n" + a.prose(6),
