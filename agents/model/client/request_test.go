@@ -90,6 +90,13 @@ func TestHistoryIsShaped(t *testing.T) {
 	}
 }
 
+func TestABlankResultWithoutItsCallIsNoEmptyMessage(t *testing.T) {
+	r := newRig(t, okReply)
+	r.endpoint.Messages = true
+	r.reply(t, append(slices.Clone(opening), model.Message{Role: model.Assistant, Content: "a"}, model.Message{Role: model.ToolResult, Content: " "})...)
+	r.wantSent(t, true, "(no output)")
+}
+
 func TestAnyHistoryPassesAStrictServer(t *testing.T) {
 	r := newRig(t, okReply)
 	r.server.Enforce(scripted.Signatures, scripted.KnownFields, scripted.NoTemperature, scripted.NoMaxTokens, scripted.Alternation)

@@ -102,10 +102,16 @@ func (h *history) outputOf(result model.Message) string {
 	if len(h.withheld) > 0 && slices.Contains(h.withheld, Fingerprint(result)) {
 		return "(left out: the provider's content filter refused a request that held this result)"
 	}
-	return cmp.Or(result.Content, "(no output)")
+	if strings.TrimSpace(result.Content) == "" { // some servers refuse a text of white space alone
+		return "(no output)"
+	}
+	return result.Content
 }
 
 func (h *history) asUser(m model.Message) model.Message {
+	if m.Role == model.ToolResult { // of a call that is gone
+		m.Content = h.outputOf(m)
+	}
 	return model.Message{Role: model.User, Content: m.Content, Images: h.imagesOf(m)}
 }
 
