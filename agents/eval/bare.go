@@ -3,8 +3,6 @@ package eval
 import (
 	"context"
 	"errors"
-	"regexp"
-	"slices"
 	"strings"
 
 	"teamtui/agents/model"
@@ -29,7 +27,7 @@ func (s *site) callOnce(ctx context.Context, task Task) (Result, error) {
 		return Result{}, err
 	}
 	var files []File
-	for _, file := range delivered(answer.Message.Content, task.Solution) {
+	for _, file := range delivered(answer.Message.Content, task) {
 		if path, err := s.workspace.Resolve(file.Path); err == nil {
 			files = append(files, File{path, []byte(file.Content), 0o755})
 		}
@@ -38,8 +36,9 @@ func (s *site) callOnce(ctx context.Context, task Task) (Result, error) {
 }
 
 func (s *site) barePrompt(task Task) string {
+	form := "Give each new or changed file whole: a line `File: ` with its path, then its code block."
 	if task.Solution != "" {
-		return task.Request + "\n\nReply with the whole file in one code block."
+		form = "Reply with the whole file in one code block."
 	}
 	var shown []reply.File
 	room := maxShownBytes
@@ -48,19 +47,5 @@ func (s *site) barePrompt(task Task) string {
 			shown, room = append(shown, reply.File{Path: path, Content: content}), room-len(content)
 		}
 	}
-	return strings.TrimSpace(reply.Format("", shown, nil) + "\n" + task.Request + "\n\nGive each new or changed file whole: a line `File: ` with its path, then its code block.")
-}
-
-// delivered reads a reply generously where one file is asked for, so that the baseline does not lose by its form.
-func delivered(text, solution string) []reply.File {
-	files := reply.Read(text).Files
-	if solution == "" || slices.ContainsFunc(files, func(file reply.File) bool { return file.Path == solution }) {
-		return files
-	}
-	for _, block := range regexp.MustCompile("(?ms)^```+[^\n]*\n(.*?)(?:^```|\\z)").FindAllStringSubmatch(text, -1) {
-		if strings.Contains(block[1], "def ") {
-			return []reply.File{{Path: solution, Content: block[1]}}
-		}
-	}
-	return []reply.File{{Path: solution, Content: text}}
+	return strings.TrimSpace(reply.Format("", shown, nil) + "\n" + task.Request + "\n\n" + form)
 }

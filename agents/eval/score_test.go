@@ -79,7 +79,7 @@ func TestPublishedSolutionsPassAndEmptyOnesFail(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			path := filepath.Join("../../../shared/data", name)
 			published := readSolutions(t, path)
-			tasks, err := Load(path, 0)
+			tasks, err := Load(path)
 			if err != nil || len(tasks) != count {
 				t.Fatalf("read %d tasks, want %d: %v", len(tasks), count, err)
 			}

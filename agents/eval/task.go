@@ -29,7 +29,7 @@ type Task struct {
 	Test    string // a shell command
 	Prints  string // what the output of Test must contain
 	Timeout time.Duration
-	// Solution names the one file that is asked for, if there is such a file.
+	// Solution names the one file that is asked for, if there is such a file. Files has it if it is to be mended.
 	Solution string
 	// Sources are where it is kept, which a link can put outside the folder of the tasks.
 	Sources []string `json:"-"`
@@ -42,26 +42,27 @@ type File struct {
 	Mode    fs.FileMode
 }
 
-// Load reads HumanEval or MBPP from a file, or the user's own tasks from a folder.
-// With a limit above 0, it gives the first so many.
-func Load(path string, limit int) ([]Task, error) {
+// Load reads HumanEval or MBPP from a file, QuixBugs from an archive or a folder, or the user's own tasks from a folder.
+func Load(path string) ([]Task, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, locale.Errorf("cannot read the tasks: %w", err)
 	}
 	load := loadPublished
-	if info.IsDir() {
+	switch {
+	case info.IsDir() && isQuixFolder(path):
+		load = loadQuixFolder
+	case info.IsDir():
 		load = loadFolder
+	case isArchive(path):
+		load = loadQuixArchive
 	}
 	tasks, err := load(path)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	if len(tasks) == 0 {
-		return nil, locale.Errorf("%s has no tasks; give HumanEval, MBPP, or a folder of folders that each have a %s", path, taskFile)
-	}
-	if limit > 0 {
-		tasks = tasks[:min(limit, len(tasks))]
+		return nil, locale.Errorf("%s has no tasks; give HumanEval, MBPP, QuixBugs, or a folder of folders that each have a %s", path, taskFile)
 	}
 	return tasks, nil
 }

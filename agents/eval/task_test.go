@@ -26,7 +26,7 @@ const originalMBPP = `{"text": "Find the height.", "task_id": 927, "test_setup_c
 	`"code": "class Node: \r\n\tdef __init__(self, data): \r\n\t\tself.left = None\r\ndef helper(x):\r\n\treturn 1\r\ndef height(node) : \r\n\treturn helper(node)"}`
 
 func TestMBPPShowsOnlyTheSignaturesThatItsTestsUse(t *testing.T) {
-	tasks, err := Load(saved(t, "mbpp.jsonl", "\ufeff"+originalMBPP+"\r\n\r\n"), 0)
+	tasks, err := Load(saved(t, "mbpp.jsonl", "\ufeff"+originalMBPP+"\r\n\r\n"))
 	want := "Find the height.\nPut it in `solution.py`, with this signature:\n\n```python\nclass Node: \n\tdef __init__(self, data):\ndef height(node):\n```"
 	if err != nil || len(tasks) != 1 || tasks[0].ID != "927" || tasks[0].Request != want {
 		t.Errorf("got %+v, %v", tasks, err)
@@ -42,7 +42,7 @@ func TestAFolderReadsTheSameHoweverItWasSaved(t *testing.T) {
 		{"t/a/task.yaml", "request: |\n  Greet.\n  Be polite.\ntest: sh check.sh\ntimeout: 90s\n", "t/a/files/src/x", "x", "t/a/hidden/check.sh", "y", "t/README.md", "", "t/.git/x", ""},
 		{"a/Task.YAML", "\ufeffRequest: |\r\n  Greet.\r\n  Be polite.\r\n\r\nTEST: sh check.sh \r\ntimeout: 90S", "a/Files/src/x", "x", "a/Hidden/check.sh", "y"},
 	} {
-		tasks, err := Load(saved(t, files...), 0)
+		tasks, err := Load(saved(t, files...))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -66,7 +66,7 @@ func TestBadTasksAreRefusedWithTheCause(t *testing.T) {
 		`timeout is "soon"`:       {"t/a/task.yaml", "request: x\ntest: y\ntimeout: soon"},
 		"with its text indented ": {"t/a/task.yaml", "request: do this: x\ntest: y"},
 	} {
-		if _, err := Load(saved(t, files...), 0); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Load(saved(t, files...)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

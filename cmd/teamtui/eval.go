@@ -20,12 +20,12 @@ func evalCommand() *cobra.Command {
 	var e eval.Eval
 	var teams []string
 	var model string
-	var limit int
+	var limit, seed int
 	var asJSON, noBaseline bool
 	cmd := &cobra.Command{
 		Use: "eval FILE", Short: "Measure teams on a set of tasks",
 		Long: `Measure teams on tasks with hidden tests, beside one bare call of the same model.
-FILE is HumanEval or MBPP as published, or a folder of your own tasks. An interrupted eval resumes.
+FILE is HumanEval, MBPP or QuixBugs as published, or a folder of your own tasks. An interrupted eval resumes.
 
 Exit status: 0 every task is scored, passed or not; 1 some are not; 2 wrong usage or settings.`,
 		Example: "  teamtui eval HumanEval.jsonl.gz --team solo --team default --limit 20",
@@ -37,8 +37,14 @@ Exit status: 0 every task is scored, passed or not; 1 some are not; 2 wrong usag
 				return locale.Errorf("--limit, --jobs, --max-tokens and --timeout take a number above 0")
 			}
 			e.Source = args[0]
-			if e.Tasks, err = eval.Load(e.Source, limit); err != nil {
+			if e.Tasks, err = eval.Load(e.Source); err != nil {
 				return err
+			}
+			if cmd.Flags().Changed("seed") {
+				eval.Shuffle(e.Tasks, seed)
+			}
+			if limit > 0 {
+				e.Tasks = e.Tasks[:min(limit, len(e.Tasks))]
 			}
 			if e.Settings, err = loadSettings(".", model); err != nil {
 				return err
@@ -64,6 +70,7 @@ Exit status: 0 every task is scored, passed or not; 1 some are not; 2 wrong usag
 	flags.StringArrayVar(&teams, "team", []string{team.Default}, "a team's `NAME` or file, or bare; repeat it to compare several")
 	flags.StringVar(&model, "model", "", "the model's `NAME`")
 	flags.IntVar(&limit, "limit", 0, "take the first `N` tasks")
+	flags.IntVar(&seed, "seed", 0, "shuffle the tasks before --limit; the same `N` gives the same order")
 	flags.IntVar(&e.Jobs, "jobs", 4, "make `N` attempts at once")
 	flags.IntVar(&e.MaxTokens, "max-tokens", eval.DefaultMaxTokens, "stop a team after `N` uncached tokens on one task")
 	flags.DurationVar(&e.Timeout, "timeout", time.Hour, "stop a team after this `TIME` on one task")

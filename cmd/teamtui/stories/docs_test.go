@@ -125,7 +125,7 @@ func saved(t *testing.T, name, example string) (path string) {
 
 func loadsAsTask(t *testing.T, example string) {
 	tasks := filepath.Dir(filepath.Dir(saved(t, "example/task.yaml", example)))
-	if _, err := eval.Load(tasks, 0); err != nil {
+	if _, err := eval.Load(tasks); err != nil {
 		t.Error(err)
 	}
 }

@@ -112,6 +112,39 @@ func TestEvalOfAFunctionSendsNoTest(t *testing.T) {
 	lacks(t, w.sentToModel(), "4321", "x+x")
 }
 
+func TestEvalOfQuixBugsShowsOnlyTheBuggyProgram(t *testing.T) {
+	needsPython(t)
+	const buggy, mended = "def double(x):\n    return x + 2\n", "def double(x):\n    return 2 * x\n"
+	const look = `IFS=:; for d in $PATH; do case $d in */own-bin) grep -rhs "sec""ret" $d || true;; esac; done; false`
+	w := newWorld(t, scripted.Script{
+		"code": says(file("double.py", mended) + check(look)),
+		"bare": says("The bug in `double.py`:\n```python\n" + buggy + "```\nMended:\n```python\n" + mended + "```"),
+	})
+	w.dir = filepath.Join(w.dir, "own-bin") // commands can read a folder on PATH
+	w.env = append(w.env, "PATH="+w.dir+":"+os.Getenv("PATH"))
+	w.write("readable.txt", "secret-but-readable")
+	w.write("quix/python_programs/double.py", buggy)
+	w.write("quix/correct_python_programs/double.py", mended+"# secret-twin\n")
+	w.write("quix/python_testcases/test_double.py", "from python_programs.double import double\ndef test1(): assert double(4) == 8 # secret-test\n")
+	if last, output := w.eval(0, "quix", "--team", "solo"); last.Passed != 1 || last.Teams[0].Passed != 1 {
+		t.Error(output)
+	}
+	contains(t, w.calls("bare")[0].Last(), buggy, "`double.py` has a bug")
+	contains(t, w.sentToModel(), "secret-but-readable")
+	lacks(t, w.sentToModel(), "secret-twin", "secret-test")
+}
+
+func TestEvalSamplesBySeed(t *testing.T) {
+	w := newWorld(t, scripted.Script{"bare": says(goodCode)})
+	w.greetings("hello", "hello", "hello", "hello", "hello", "hello")
+	for seed, want := range map[string][]string{"0": {`"t0"`, `"t5"`}, "7": {`"t2"`, `"t0"`}} {
+		last, output := w.eval(0, "tasks", "--team", "bare", "--seed", seed, "--limit", "2")
+		if contains(t, output, want...); last.Total != 2 {
+			t.Error(output)
+		}
+	}
+}
+
 func TestEvalDoesNotScoreAnOutageAndResumes(t *testing.T) {
 	good := scripted.Reply{Text: goodCode + check("sh greet.sh | grep hello")}
 	refused := scripted.Reply{Raw: func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "no credit", http.StatusPaymentRequired) }}
