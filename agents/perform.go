@@ -25,7 +25,7 @@ func (r *Runner) perform(ctx context.Context, effect engine.Effect) engine.Input
 	switch effect := effect.(type) {
 	case engine.Survey:
 		r.learnSecrets()
-		return r.survey(effect)
+		return r.survey(ctx, effect)
 	case engine.UseTool:
 		return r.useTool(ctx, effect)
 	case engine.CallModel:
@@ -58,9 +58,9 @@ func (r *Runner) perform(ctx context.Context, effect engine.Effect) engine.Input
 	panic("the engine asked for an unknown effect")
 }
 
-func (r *Runner) survey(work engine.Survey) engine.Surveyed {
-	surveyed := staging.Survey(r.workspace, work)
-	surveyed.Overview.Toolbox = !r.toolbox().Empty()
+func (r *Runner) survey(ctx context.Context, work engine.Survey) engine.Surveyed {
+	surveyed := staging.Survey(r.workspace, work, r.surroundings(ctx))
+	surveyed.Overview.Toolbox, surveyed.Overview.Terse = !r.toolbox().Empty(), r.terseRoles(ctx)
 	for _, extension := range r.extensions {
 		if extension.Survey != nil {
 			extension.Survey(work, &surveyed.Overview)
@@ -122,5 +122,10 @@ func (r *Runner) write(work engine.Write) engine.Written {
 }
 
 func (r *Runner) observe(work engine.Work) engine.Observed {
-	return engine.Observed{Work: work, Fingerprint: r.fingerprints.now(r.State())}
+	state := r.State()
+	observed := engine.Observed{Work: work, Fingerprint: r.fingerprints.now(state)}
+	if outside := r.sandbox.Outside(state.Program); outside != state.Program {
+		observed.Outside = outside
+	}
+	return observed
 }

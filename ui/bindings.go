@@ -103,6 +103,8 @@ func gateBindings() []binding {
 		{scope: atGate, on: "approve", hint: "approve both", when: func(m *model) bool { return len(m.gates.Shown()) == 2 }, do: approve},
 		{scope: atGate, on: "approve", hint: "approve all", when: isTogether, do: approve},
 		{scope: atGate, on: "approve", hint: "approve", do: approve},
+		{scope: atGate, on: "answer", hint: "choose answers", help: "Choose among the answers that a document offers to its questions",
+			when: func(m *model) bool { return len(m.questions()) > 0 }, do: plain((*model).chooseAnswers)},
 		{scope: atGate, on: "left right", hint: "choose", help: "Among candidates, choose the one that approving takes",
 			when: func(m *model) bool { return isPick(m) && !m.gates.ShowsFiles() }, do: (*model).chooseCandidate},
 		{scope: atGate, on: "together", hint: "all together", help: "Show the waiting handoffs together, or one by one",

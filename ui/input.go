@@ -153,7 +153,7 @@ func (in *input) placeholder() string {
 		return locale.T("describe what to build or change")
 	case in.m.state.Accepted:
 		return locale.T("a new request, @role, @path, !command or /")
-	case gate.Kind == engine.QuestionGate:
+	case gate.Kind == engine.QuestionGate || len(in.m.questions()) > 0:
 		return locale.T("your answer, @role, !command or /")
 	case gate.Kind == engine.AcceptanceGate:
 		return locale.T("a message sends the work back; or @role, !command, /")

@@ -11,6 +11,9 @@ func ReplyReferredTo(role, text string) string {
 	return quoted("What the "+role+" said earlier, which this may refer to", phrase.Truncate(text, most))
 }
 
+// QuestionsAnswered follows a message to a role whose document asked the human to choose.
+const QuestionsAnswered = "Give the whole document again, changed to fit this. Leave out the questions that are now settled, and state what was chosen."
+
 // NoReason stands for the reason of a rejection that has none.
 const NoReason = "(no reason given)"
 

@@ -7,7 +7,7 @@ import (
 
 // Survey is what a role is told of the workspace when a job starts.
 type Survey struct {
-	System       string // the operating system
+	Surroundings Surroundings
 	FileMap      string
 	Suites       []string // the scripts that run the repository's own tests
 	Instructions string
@@ -17,7 +17,7 @@ const suitesShown = 8
 
 // Text is the whole overview.
 func (s Survey) Text() string {
-	text := commandsRunOn(s.System) + " The files are:\n" + s.FileMap
+	text := s.Surroundings.text() + " The files are:\n" + s.FileMap
 	if len(s.Suites) == 1 {
 		text += "\nIts tests run with: " + s.Suites[0]
 	} else if len(s.Suites) > 1 {
@@ -31,11 +31,9 @@ func (s Survey) Text() string {
 }
 
 // EmptyWorkspace is the overview where there is nothing to show.
-func EmptyWorkspace(system string) string {
-	return commandsRunOn(system) + " The folder was empty when this job began."
+func EmptyWorkspace(around Surroundings) string {
+	return around.text() + " The folder was empty when this job began."
 }
-
-func commandsRunOn(system string) string { return fmt.Sprintf("Commands run in bash on %s.", system) }
 
 // WithDataProfile adds the profile of the data files to the instructions, which may be empty.
 func WithDataProfile(instructions, profile string) string {

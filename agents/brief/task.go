@@ -17,6 +17,15 @@ type Task struct {
 	Role         team.Role
 	Request      string // "" if it was for another role alone
 	IsNewProject bool
+	Finished     []string // the IDs of the step's other tasks that are done
+
+	isTerse bool
+}
+
+// Terse is the task as a small model gets it.
+func (t Task) Terse() Task {
+	t.Step.Prompt, t.Role.Constraints, t.isTerse = cmp.Or(t.Step.Terse, t.Step.Prompt), cmp.Or(t.Role.Terse, t.Role.Constraints), true
+	return t
 }
 
 // Orders say how much of its task a role is told.
@@ -36,7 +45,7 @@ func (t Task) orders(orders Orders) string {
 	case Again:
 		return fmt.Sprintf("Do your %s task again in the light of this, in the same form.", t.Step.Base())
 	case Alone:
-		return phrase.Paragraphs("The developer asks you alone. Do just that, or answer if it is a question.", t.blockFormUnless(t.Role.Constraints))
+		return phrase.Paragraphs("The developer asks you alone. Do just that, or answer if it is a question.", t.testsAlone(), t.blockFormUnless(t.Role.Constraints))
 	case MayAnswer:
 		return "If this changes your handoff, give it again in its usual form. Otherwise just answer."
 	case Speak:
@@ -45,12 +54,28 @@ func (t Task) orders(orders Orders) string {
 	return phrase.Paragraphs(t.Prompt(), t.formOfReply())
 }
 
+// testsAlone is for a role that builds and can run commands. A small model has enough to do with the request.
+func (t Task) testsAlone() string {
+	if t.isTerse || !slices.Contains(t.Step.Produces, team.ProducesFiles) || t.Step.Keeps || !slices.Contains(t.Role.Tools, "run") {
+		return ""
+	}
+	return "Nobody else tests this. If you change what code does, add tests that fail without your change, run them, and give their command in a block opened with ```sh check"
+}
+
 // assignment follows the step's prompt, so that all its tasks share a cacheable start.
 func (t Task) assignment() string {
 	if t.Step.Task == nil {
 		return ""
 	}
-	return quoted("Do only task "+t.Step.Task.ID+", and no part of another", t.Step.Task.Text)
+	return phrase.Paragraphs(finishedTasks(t.Finished), quoted("Do only task "+t.Step.Task.ID+", and no part of another", t.Step.Task.Text))
+}
+
+// finishedTasks leaves it to the task list to name their files.
+func finishedTasks(names []string) string {
+	if len(names) == 0 {
+		return ""
+	}
+	return "Finished, with their files in your copy: " + strings.Join(names, ", ") + ". Other tasks' files may not be there yet."
 }
 
 // formOfReply says what a short team file has left unsaid about the form of a reply.

@@ -21,7 +21,7 @@ type Delivery struct {
 
 // Evidence is as fresh as the last observation of the workspace.
 func (s *State) Evidence() record.Evidence {
-	e := record.Evidence{Changes: s.ChangesSince(s.Job.ID), Program: s.Program, Usage: s.Usage()}
+	e := record.Evidence{Changes: s.ChangesSince(s.Job.ID), Program: s.Program, Outside: s.Outside, Usage: s.Usage()}
 	for _, need := range s.Team.StepOfKind(team.Acceptance).Needs {
 		if step := s.Team.Step(need); step.Role != "" && !step.Stages() {
 			e.Review = phrase.Paragraphs(e.Review, s.LastHandoff(need).Prose)
@@ -39,6 +39,7 @@ func (s *State) Evidence() record.Evidence {
 type Observed struct {
 	Work
 	Fingerprint string
+	Outside     string // the State's, for today's Program
 }
 
 func (in Observed) Handle(st *Stepper) error {
@@ -52,6 +53,9 @@ func (in Observed) Handle(st *Stepper) error {
 		return err
 	}
 	st.observe(in.Fingerprint)
+	if in.Outside != st.Outside {
+		st.Emit(outsideSeen{in.Outside})
+	}
 	switch {
 	case st.othersActive(step):
 		st.Emit(StepDropped{Step: step.Name})
@@ -62,6 +66,12 @@ func (in Observed) Handle(st *Stepper) error {
 	}
 	return nil
 }
+
+type outsideSeen struct {
+	Script string `json:"script"`
+}
+
+func (e outsideSeen) Apply(s *State) { s.Outside = e.Script }
 
 // isApprovedAndSound reports whether the human has seen all of the job, and nothing has failed since.
 func (s *State) isApprovedAndSound() bool {

@@ -26,6 +26,7 @@ func init() {
 		"shown":         shown{},
 		"queued":        Queued{},
 		"observed":      WorkspaceSeen{},
+		"outside_seen":  outsideSeen{},
 		"accepted":      accepted{},
 		"shortened":     shortened{},
 		"job_answered":  jobAnswered{},

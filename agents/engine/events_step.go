@@ -158,7 +158,7 @@ func (e HandedOn) Apply(s *State) {
 		return
 	}
 	if e.Program != "" {
-		s.Program = e.Program
+		s.Program, s.Outside = e.Program, ""
 	}
 	for _, change := range handoff.Changes {
 		s.noteWritten(change, s.Seq, role, e.Keepers[change.Path])

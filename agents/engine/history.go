@@ -153,7 +153,12 @@ func (h History) Files() []string {
 }
 
 func (h History) task() brief.Task {
-	return brief.Task{Step: h.Step, Role: h.role, Request: h.Request(), IsNewProject: h.state.Job.Overview.Files == 0}
+	overview := h.state.Job.Overview
+	task := brief.Task{Step: h.Step, Role: h.role, Request: h.Request(), IsNewProject: overview.Files == 0}
+	if slices.Contains(overview.Terse, team.BaseOf(h.role.Name)) {
+		return task.Terse()
+	}
+	return task
 }
 
 // isDocument reports whether a step hands on text that later work is built on, rather than a verdict on work.
@@ -170,7 +175,10 @@ func (s *State) Documents() []record.Handoff {
 		}
 		for _, handoff := range slices.Backward(s.Handoffs) {
 			// What a role hands on without most of its headings is an answer, and replaces no document.
-			if handoff.Step == step.Name && (2*len(s.Team.Sections(step, handoff.Prose)) >= len(step.Headings) || handoff.Edited) {
+			if handoff.Step != step.Name {
+				continue
+			}
+			if sections := s.Team.Sections(step, handoff.Prose); 2*len(sections) >= len(step.NeededHeadings(sections)) || handoff.Edited {
 				documents = append(documents, handoff)
 				break
 			}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"teamtui/agents/ahead"
+	"teamtui/agents/brief"
 	"teamtui/agents/engine"
 	"teamtui/agents/kinds/lessons"
 	"teamtui/agents/model"
@@ -223,7 +224,7 @@ func (p *player) chore() engine.Input {
 	for _, effect := range engine.Effects(p.state) {
 		switch effect := effect.(type) {
 		case engine.Survey:
-			return staging.Survey(p.disk.Workspace, effect)
+			return staging.Survey(p.disk.Workspace, effect, brief.Surroundings{System: "linux"})
 		case engine.Stage:
 			staged := staging.Stage(p.disk.Workspace, effect, staging.Helpers{Offers: func(tool string) bool { return tool == mcpTool }})
 			staged.Draft.Reaches = p.reaches

@@ -36,6 +36,7 @@ type State struct {
 	Entries  []Entry              `clone:"shared"` // what the panes show; within a branch it only grows
 
 	Program string                   // the command that starts what was built
+	Outside string                   // the same for the human's own terminal, if it differs
 	Models  map[string]string        // by role, where the human switched it
 	Granted map[string][]grant.Grant // by script, for this job
 
@@ -78,6 +79,7 @@ type Overview struct {
 	NoKernel     bool                `json:"no_kernel,omitempty"`    // the team needs one, and it is not installed
 	Toolbox      bool                `json:"toolbox,omitempty"`      // the user has one
 	Reaches      bool                `json:"reaches,omitempty"`      // in a review: commands can reach outside their copy
+	Terse        []string            `json:"terse,omitempty"`        // the roles whose model is a small one
 	Instructions string              `json:"instructions,omitempty"` // the part of Text that outlives a compaction
 	Suites       []project.Suite     `json:"suites,omitempty"`       // read them with AllSuites
 	Tools        []project.Tool      `json:"tools,omitempty"`        // read them with AllTools

@@ -19,7 +19,7 @@ func (e *Eval) journalOf(task Task, entrant Entrant) journal {
 	address, _ := url.Parse(s.Endpoint.BaseURL) // the settings have checked it
 	key, _ := json.Marshal([]any{
 		task, entrant, address.Hostname(), s.Endpoint.Model, s.Endpoint.MaxTokens, s.Endpoint.ReasoningEffort, s.Endpoint.NoTools,
-		s.RoleModels, s.RoleEfforts, s.Sandbox, s.SandboxImage, e.MaxTokens, e.Network,
+		s.RoleModels, s.RoleEfforts, s.Prompts, s.Sandbox, s.SandboxImage, e.MaxTokens, e.Network,
 	})
 	return journal(filepath.Join(s.Dirs.Data, "evals", patch.HashBytes(key)+".json"))
 }

@@ -141,7 +141,11 @@ func tellTeam(st *engine.Stepper, said engine.Message, partials engine.Partials)
 	st.GoOn()
 	heard = st.RestartCalls("") || heard
 	for _, gate := range slices.Clone(st.Gates) {
-		if gate.Kind == engine.QuestionGate {
+		offersChoices := len(QuestionsAt(st.State, gate)) > 0
+		if offersChoices {
+			st.Tell(gate.Role, brief.QuestionsAnswered)
+		}
+		if gate.Kind == engine.QuestionGate || offersChoices {
 			heard = true
 			st.AnswerFromInbox(gate)
 		}

@@ -81,6 +81,7 @@ type Evidence struct {
 	Left        []string       // what the checks, a server or the program wrote in their copy
 	Notebook    string
 	Program     string
+	Outside     string // Program as the human must type it, if that differs
 	Usage       model.Usage
 }
 

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -31,7 +32,7 @@ func (e Evidence) Markdown() string {
 	}
 	program := ""
 	if e.Program != "" {
-		program = reply.Fence("sh", e.Program)
+		program = reply.Fence("sh", cmp.Or(e.Outside, e.Program))
 	}
 	return phrase.Paragraphs(e.Summary(), section("Look out", phrase.Bullets(e.Flags)), section("Criteria", phrase.Bullets(criteria)),
 		section("Checks", phrase.Paragraphs(checks...)), section("What the tests miss", e.gapsMarkdown()), section("Files", phrase.Bullets(files)), section("Left behind", phrase.Listed(e.Left)),

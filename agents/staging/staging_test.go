@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"teamtui/agents/brief"
 	"teamtui/agents/engine"
 	"teamtui/agents/model"
 	"teamtui/agents/tool"
@@ -105,7 +106,7 @@ func TestASurveyIsBoundedAndShowsWhatTheRequestNames(t *testing.T) {
 	for i := range 900 {
 		files[fmt.Sprintf("vendor/package%d/file.go", i)] = ""
 	}
-	overview := Survey(newWorkspace(t, files), engine.Survey{Request: "修改readme和app.py，还有说明.txt"}).Overview
+	overview := Survey(newWorkspace(t, files), engine.Survey{Request: "修改readme和app.py，还有说明.txt"}, brief.Surroundings{}).Overview
 	text := overview.Text + overview.Named
 	for _, want := range []string{"Use tabs.", "Helo", "app\n", "你好", "vendor/ (900 files)"} {
 		if !strings.Contains(text, want) {

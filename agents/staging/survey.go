@@ -3,7 +3,6 @@ package staging
 import (
 	"maps"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
 	"unicode"
@@ -27,7 +26,7 @@ const (
 
 // Survey does the work of engine.Survey: a bounded map of the files, the
 // project's instructions, and the files that the request names.
-func Survey(w *workspace.Workspace, work engine.Survey) engine.Surveyed {
+func Survey(w *workspace.Workspace, work engine.Survey, around brief.Surroundings) engine.Surveyed {
 	files := w.Files()
 	overview := engine.Overview{Files: len(files), Shown: map[string]string{}, Instructions: phrase.Paragraphs(projectInstructions(w)...)}
 	var data []string
@@ -35,7 +34,7 @@ func Survey(w *workspace.Workspace, work engine.Survey) engine.Surveyed {
 		data = dataFiles(w, work.Request)
 	}
 	if len(files)+len(work.Attached)+len(data) == 0 {
-		overview.Text = phrase.Paragraphs(brief.EmptyWorkspace(runtime.GOOS), overview.Instructions)
+		overview.Text = phrase.Paragraphs(brief.EmptyWorkspace(around), overview.Instructions)
 		return engine.Surveyed{Work: work.Work, Overview: overview}
 	}
 	overview.Suites, overview.Tools = project.Suites(files, Reader(w)), project.Tools(files, Reader(w))
@@ -62,7 +61,7 @@ func Survey(w *workspace.Workspace, work engine.Survey) engine.Surveyed {
 		overview.Shown[file.Path] = file.Content
 	}
 	overview.Text = brief.Survey{
-		System: runtime.GOOS, FileMap: tool.FileMap(files, maxMapBytes), Suites: suites, Instructions: overview.Instructions,
+		Surroundings: around, FileMap: tool.FileMap(files, maxMapBytes), Suites: suites, Instructions: overview.Instructions,
 	}.Text()
 	nested := nestedInstructions(w, slices.Collect(maps.Keys(overview.Shown)), Reader(w))
 	overview.Named = phrase.Paragraphs(append(nested, reply.Format("", shown, nil))...)

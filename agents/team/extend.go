@@ -31,12 +31,20 @@ func mergeByName(base, child *yamlfile.Node) *yamlfile.Node {
 	entries := slices.Clone(base.Items)
 	for _, entry := range child.Items {
 		if i := slices.IndexFunc(entries, isNamed(entry.Get("name").Text)); i >= 0 {
-			entries[i] = entries[i].With(entry.Items...)
+			entries[i] = over(entries[i], entry)
 		} else {
 			entries = append(entries, entry)
 		}
 	}
 	return child.Holding(yamlfile.List, entries)
+}
+
+// over lays a role or a step over the one that it inherits from. Its own words hold for a small model too.
+func over(base, entry *yamlfile.Node) *yamlfile.Node {
+	if entry.Has("prompt") || entry.Has("constraints") {
+		base = base.Without("terse")
+	}
+	return base.With(entry.Items...)
 }
 
 func isNamed(name string) func(*yamlfile.Node) bool {
@@ -123,7 +131,7 @@ func (m *Mistakes) copyLikes(root *yamlfile.Node) *yamlfile.Node {
 				break
 			}
 			chain, role = append(chain, like.Text), find(written, isNamed(like.Text))
-			roles[i] = roles[i].With(role.With(roles[i].Items...).Items...)
+			roles[i] = roles[i].With(over(role, roles[i]).Items...)
 		}
 	}
 	return root.With(root.Get("roles").Holding(yamlfile.List, roles))

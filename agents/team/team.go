@@ -28,6 +28,7 @@ type Role struct {
 	Profile     string   `json:"profile"`
 	Goal        string   `json:"goal,omitempty"`
 	Constraints string   `json:"constraints,omitempty"`
+	Terse       string   `json:"terse,omitempty"` // the constraints for a small model
 	Model       string   `json:"model,omitempty"`
 	Effort      string   `json:"effort,omitempty"`
 	Tools       []string `json:"tools,omitempty"` // native tools, and mcp:SERVER or mcp:SERVER/TOOL
@@ -68,20 +69,23 @@ type Step struct {
 	Routes   []Route    `json:"routes,omitempty"`    // the first that fits is taken
 	ForEach  *FanOut    `json:"for_each,omitempty"`  // one turn for each task, by copies of its role
 
-	Prompt   string              `json:"prompt,omitempty"`
-	Headings []string            `json:"headings,omitempty"` // its reply needs all of these
-	Choices  map[string][]string `json:"choices,omitempty"`  // headings under which one of some words stands
-	Produces []string            `json:"produces,omitempty"`
-	Criteria string              `json:"criteria,omitempty"` // the heading that lists acceptance criteria
-	Program  string              `json:"program,omitempty"`  // the heading that says how to start the program
-	Keeps    bool                `json:"keeps,omitempty"`    // no other role can change the files it hands on
-	Blind    bool                `json:"blind,omitempty"`    // its first turn reads files as they were before the request
-	Saves    string              `json:"saves,omitempty"`    // the path at which its document lands in the workspace
-	Talks    bool                `json:"talks,omitempty"`    // any reply is a handoff, and the roles that see it get every one
-	Loose    bool                `json:"loose,omitempty"`    // unmarked python and sh blocks are proposed for running
-	Apart    bool                `json:"apart,omitempty"`    // its handoff is a candidate: nothing of it is written unless it is picked
-	Votes    string              `json:"votes,omitempty"`    // the heading under which it names the candidate that it prefers
-	HandsOn  bool                `json:"hands_on,omitempty"` // has no effect, and is read so that older team files load
+	Prompt          string              `json:"prompt,omitempty"`
+	Terse           string              `json:"terse,omitempty"`             // the prompt for a small model
+	Headings        []string            `json:"headings,omitempty"`          // its reply needs all of these
+	OptionalForBugs []string            `json:"optional_for_bugs,omitempty"` // but not these, if a criterion is marked as a bug
+	Choices         map[string][]string `json:"choices,omitempty"`           // headings under which one of some words stands
+	Produces        []string            `json:"produces,omitempty"`
+	Criteria        string              `json:"criteria,omitempty"`  // the heading that lists acceptance criteria
+	Questions       string              `json:"questions,omitempty"` // the heading under which it may ask the human to choose
+	Program         string              `json:"program,omitempty"`   // the heading that says how to start the program
+	Keeps           bool                `json:"keeps,omitempty"`     // no other role can change the files it hands on
+	Blind           bool                `json:"blind,omitempty"`     // its first turn reads files as they were before the request
+	Saves           string              `json:"saves,omitempty"`     // the path at which its document lands in the workspace
+	Talks           bool                `json:"talks,omitempty"`     // any reply is a handoff, and the roles that see it get every one
+	Loose           bool                `json:"loose,omitempty"`     // unmarked python and sh blocks are proposed for running
+	Apart           bool                `json:"apart,omitempty"`     // its handoff is a candidate: nothing of it is written unless it is picked
+	Votes           string              `json:"votes,omitempty"`     // the heading under which it names the candidate that it prefers
+	HandsOn         bool                `json:"hands_on,omitempty"`  // has no effect, and is read so that older team files load
 
 	Task *Task `json:"task,omitempty"` // set by the engine, never by a file
 }
@@ -199,6 +203,14 @@ func (t *Team) Sections(step Step, text string) map[string]string {
 	headings := step.knownHeadings()
 	slices.Sort(headings)
 	return reply.Sections(text, t.Terms(slices.Compact(headings)))
+}
+
+// NeededHeadings are those that a step's text must have, given the sections that it has.
+func (s Step) NeededHeadings(sections map[string]string) []string {
+	if !slices.ContainsFunc(reply.Criteria(sections[s.Criteria]), reply.Criterion.IsBug) {
+		return s.Headings
+	}
+	return slices.DeleteFunc(slices.Clone(s.Headings), func(heading string) bool { return slices.Contains(s.OptionalForBugs, heading) })
 }
 
 // Holds tests a condition on a step's text.

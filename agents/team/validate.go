@@ -184,7 +184,7 @@ func (s Step) knownHeadings() []string {
 			headings = including(headings, route.When.Heading)
 		}
 	}
-	return slices.DeleteFunc(including(headings, s.Program), func(heading string) bool { return heading == "" })
+	return slices.DeleteFunc(including(including(headings, s.Program), s.Questions), func(heading string) bool { return heading == "" })
 }
 
 func (b *builder) checkCondition(condition Condition, source Step, at *yamlfile.Node) {

@@ -36,6 +36,12 @@ func StartBranch(ctx context.Context, dir, name string) error {
 	return err
 }
 
+// Branch is the one that dir is on, or "" if it is on none.
+func Branch(ctx context.Context, dir string) string {
+	name, _ := repository{top: dir}.line(ctx, "", "symbolic-ref", "--quiet", "--short", "HEAD")
+	return name
+}
+
 // Messages are those of the latest commits but for merges, the newest first.
 func Messages(ctx context.Context, dir string) []string {
 	output, _ := repository{top: dir}.run(ctx, "", "log", "-z", "--max-count=10", "--no-merges", "--no-show-signature", "--format=%B")

@@ -3,6 +3,7 @@ package settings
 import (
 	"math"
 	"reflect"
+	"slices"
 	"strings"
 
 	"teamtui/internal/effort"
@@ -69,6 +70,8 @@ func parseConfig(path, text string) (config, error) {
 		return c, locale.Errorf("max_tokens in %s is negative: remove it to use the server's limit", path)
 	case c.APIKey != "" && c.BaseURL == "":
 		return c, locale.Errorf("api_key in %s has no address: add one, such as base_url: %s", path, deepSeek.BaseURL)
+	case !slices.Contains([]string{"", "auto", FullPrompts, TersePrompts}, c.Prompts):
+		return c, locale.Errorf("prompts in %s is %q: write full, terse or auto", path, c.Prompts)
 	case !isAmount(&c.MaxCost) || c.MaxSessionTokens < 0:
 		return c, locale.Errorf("max_cost or max_session_tokens in %s is no amount: write a number above zero, or remove it", path)
 	}

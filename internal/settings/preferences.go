@@ -2,6 +2,12 @@ package settings
 
 import "strings"
 
+// The values of Prompts that leave nothing to choose.
+const (
+	FullPrompts  = "full"
+	TersePrompts = "terse"
+)
+
 // Preferences are the settings that come from config.yaml alone. The package that uses one checks its value.
 type Preferences struct {
 	// Theme is a theme's name, or "" to follow the terminal.
@@ -14,13 +20,15 @@ type Preferences struct {
 	Keys map[string]any `yaml:"keys"`
 	// DraftAhead lets the next step draft while a gate waits.
 	DraftAhead bool `yaml:"draft_ahead"`
+	// Prompts says in which form roles get their prompts. Unless it is one of the two, each model's window decides.
+	Prompts string `yaml:"prompts"`
 	// Sandbox names a container engine, or is "" for the built-in sandbox.
 	Sandbox      string `yaml:"sandbox"`
 	SandboxImage string `yaml:"sandbox_image"`
 }
 
 func (p *Preferences) tidy() {
-	for _, name := range []*string{&p.Theme, &p.Language, &p.Notify, &p.Sandbox} {
+	for _, name := range []*string{&p.Theme, &p.Language, &p.Notify, &p.Prompts, &p.Sandbox} {
 		*name = strings.ToLower(strings.TrimSpace(*name))
 	}
 	p.SandboxImage = strings.TrimSpace(p.SandboxImage)

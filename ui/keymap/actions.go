@@ -17,7 +17,7 @@ func defaults() map[string][]string {
 		"stop": "esc", "commit": "ctrl+s", "save": "ctrl+s", "forget": "ctrl+x",
 
 		"approve": "a", "always": "A", "reject": "r", "edit": "e", "edit_outside": "E", "diff": "d", "grant": "+",
-		"accept": "ctrl+y", "keep": "K", "together": "t", "start": "s", "recheck": "c",
+		"accept": "ctrl+y", "answer": "c", "keep": "K", "together": "t", "start": "s", "recheck": "c",
 		"evidence": "v", "choose_all": "a", "send_chosen": "s", "open_source": "o",
 		"previous_file": "left p", "next_file": "right n", "leave_out": "x",
 		"open_server": "o", "stop_server": "x", "edit_plan": "p", "edit_plan_outside": "P",
@@ -46,7 +46,7 @@ func isVital(action string) bool {
 // have given the usual key away, the action takes the first of these that is free.
 func spareKeys() map[string][]string {
 	return map[string][]string{
-		"accept": {"alt+y", "f8", "f9", "f7", "f6"}, "keep": {"alt+k"},
+		"accept": {"alt+y", "f8", "f9", "f7", "f6"}, "keep": {"alt+k"}, "answer": {"alt+c"},
 		"evidence": {"alt+v"}, "choose_all": {"alt+a"}, "send_chosen": {"alt+s"}, "open_source": {"alt+o"},
 	}
 }

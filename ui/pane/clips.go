@@ -1,6 +1,7 @@
 package pane
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -62,7 +63,7 @@ func (g *Gates) Clips() (clips []Clip) {
 		return []Clip{diff, patchOf(locale.F("the diff of %s", file.Path), file), file.clip()}
 	}
 	if g.Gate().Kind == engine.AcceptanceGate {
-		return []Clip{diff, {locale.T("the review"), g.state.Evidence().Review}, {locale.T("the start command"), g.state.Program}}
+		return []Clip{diff, {locale.T("the review"), g.state.Evidence().Review}, {locale.T("the start command"), cmp.Or(g.state.Outside, g.state.Program)}}
 	}
 	for _, o := range page.offers {
 		clips = append(clips, Clip{locale.T("the handoff"), o.Handoff.Text()})

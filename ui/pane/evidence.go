@@ -59,6 +59,9 @@ func (s *sheet) evidence(gate engine.Gate, e record.Evidence, review record.Revi
 		s.heading(locale.T("Starts with"))
 		s.add(s.script(e.Program, s.look.Muted.Of(locale.T("in a copy, with network and display"))))
 	}
+	if e.Outside != "" {
+		s.add(s.script(e.Outside, s.look.Muted.Of(locale.T("in your own terminal"))))
+	}
 	if e.Review != "" {
 		s.heading(locale.T("Review"))
 		s.add(indented{s.markdown(e.Review), s.look.Border.Of("│ ")})

@@ -90,6 +90,9 @@ func (g *Gates) describe(offers []offer) scroll.View {
 		s.checks(g.state.Evidence())
 	default:
 		s.notice(whySentBack(g.state, gate.Step))
+		if len(orders.QuestionsAt(g.state, gate)) > 0 {
+			s.add(hanging(g.look, "", locale.T("It has questions for you. Approving takes the defaults."), g.look.Warning.Wrap))
+		}
 		s.handoff(gate, g.Author(gate))
 	}
 	s.diff()

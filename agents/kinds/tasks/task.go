@@ -33,6 +33,21 @@ func tasksAtWork(s *engine.State) int {
 	return n
 }
 
+// seeList shows a task the others, whatever its step sees.
+func seeList(s *engine.State, task team.Step, sight *engine.Sight) {
+	if whole := s.Team.Step(task.Task.Of); whole.ForEach != nil {
+		sight.Given = append(sight.Given, whole.ForEach.Step)
+	}
+}
+
+func nameFinished(st *engine.Stepper, history engine.History, opening *brief.Opening) {
+	for _, other := range st.Team.TasksOf(history.Step.Task.Of) {
+		if other.Name != history.Step.Name && st.Steps[other.Name].Done > 0 && !history.Step.Blind {
+			opening.Finished = append(opening.Finished, other.Task.ID)
+		}
+	}
+}
+
 func nameTask(_ *engine.State, task team.Step, call *engine.CallModel) {
 	call.Request.Task, call.Task = task.Task.ID, task.Task.Text
 }

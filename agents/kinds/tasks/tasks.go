@@ -20,6 +20,7 @@ func init() {
 				For:        func(step team.Step) bool { return step.Task != nil },
 				IsUnwanted: isUnwanted, MustWait: mustWait, Call: nameTask, PushedBack: narrow, IsUnseen: isByOtherTask, Owner: otherOwner, Finished: changeWhole,
 			},
+			{For: func(step team.Step) bool { return step.Task != nil && !step.RunsCells() }, Sight: seeList, Brief: nameFinished},
 		},
 	})
 }

@@ -22,6 +22,7 @@ steps:
   - name: spec
     headings: [Goal, User stories, Competitive analysis, Requirements, Interface, Acceptance criteria]
     choices: {}
+    optional_for_bugs: []
     saves: docs/prd.md
     prompt: |
       Write the requirements document. Add no feature that the request does not ask for. Use Python unless the request or the workspace says otherwise. With a window or a keyboard loop, name logic that runs without one.
@@ -39,6 +40,8 @@ steps:
       ## Acceptance criteria
       A few results that a test can observe, each with its input, as `- AC1: ...`
       End a criterion with (bug) if today's code gets it wrong, (kept) if it only has to stay as it is, or (human) if only a person can judge it, such as looks. New behaviour takes no mark.
+
+      Where the request leaves something open, decide it, and say so. Ask only where another answer would change the work. Then begin with `## Questions`, a numbered list of up to three, each with a list of answers of which one ends in (default), and write the document for the defaults.
 
   - name: design
     when: null
@@ -64,7 +67,7 @@ steps:
     headings: [Tasks]
     saves: docs/tasks.md
     prompt: |
-      Write the tasks. Each source file belongs to one task, and tests to none. A task needs another only if the design's Interfaces are not enough to write it. Use this form:
+      Write the tasks. Each file, a new program's README and manifest too, belongs to one task, and tests to none. A task needs another only if the design's Interfaces are not enough to write it. Use this form:
       ## Tasks
       - T1: what to write (files: a.py, b.py)
       - T2: what to write (files: c.py; needs: T1)

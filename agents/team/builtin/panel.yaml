@@ -26,6 +26,15 @@ steps:
     blind: true
     prompt: |
       {if existing}
+      Make the change, with exactly the spec's names. First read the code that it concerns and its callers. Reproduce a bug before you mend its cause. Then run the project's tests that bear on it.
+      {end}
+      {if empty}
+      Write the program, with exactly the files and names in the Interface. Importing it must start nothing. Make it pleasant to use, in the language of the request. Unless only a function or one file is asked for, add a short README on how to install and start it.
+      {end}
+      Run it, and try the edges: empty, boundary and wrong input. QA writes the tests meanwhile, so add and change none.
+      If there is a program to start, end with `## Run` and only that command, in backticks.
+    terse: |
+      {if existing}
       Make the change in the files where it belongs, with exactly the names in the Interface, and no tests.
       If there is something to start, end with `## Run` and only that command, in backticks.
       {end}
