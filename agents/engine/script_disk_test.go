@@ -231,12 +231,12 @@ func (d *disk) describe(effect engine.Effect) string {
 	if !is {
 		return ""
 	}
-	text := fmt.Sprintf("run %s for %s: %s", work.Run.Kind, work.Run.Step, brief(work.Run.Command.Script))
+	text := fmt.Sprintf("run %s for %s: %s", work.Run.Kind, work.Run.Step, inShort(work.Run.Command.Script))
 	for _, change := range work.Layer {
 		if change.Deleted {
 			text += "; without " + change.Path
 		} else {
-			text += fmt.Sprintf("; with %s: %s", change.Path, brief(change.After))
+			text += fmt.Sprintf("; with %s: %s", change.Path, inShort(change.After))
 		}
 	}
 	return text + list("; read-only", work.ReadOnly) + list("; granted", work.Run.Grants)

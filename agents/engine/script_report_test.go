@@ -40,12 +40,12 @@ func (p *player) report() []string {
 		if files[path] == "" {
 			p.print("removed %s", path)
 		} else {
-			p.print("wrote %s: %s", path, brief(files[path]))
+			p.print("wrote %s: %s", path, inShort(files[path]))
 		}
 	}
 	for _, entry := range p.state.EntriesSince(p.seen.seq + 1) {
 		if entry.Kind == engine.NoticeEntry {
-			p.print("notice: %s", brief(entry.Notice.String()))
+			p.print("notice: %s", inShort(entry.Notice.String()))
 		}
 	}
 	p.reportWork()
@@ -108,10 +108,10 @@ func (p *player) news(call engine.CallModel) (lines []string) {
 		}
 		switch message.Role {
 		case model.ToolResult:
-			lines = append(lines, "result: "+brief(text))
+			lines = append(lines, "result: "+inShort(text))
 		case model.User:
 			for paragraph := range strings.SplitSeq(text, "\n\n") {
-				lines = append(lines, brief(paragraph))
+				lines = append(lines, inShort(paragraph))
 			}
 		}
 	}
@@ -124,14 +124,14 @@ func (p *player) reportGates() {
 		if gates[gate.Version] = true; p.seen.gates[gate.Version] {
 			continue
 		}
-		p.print("gate %s (%s)%s%s", gate.Step, gate.Kind, list(" files", gate.Handoff.Paths()), brief(list("; commands", gate.Handoff.Scripts())))
+		p.print("gate %s (%s)%s%s", gate.Step, gate.Kind, list(" files", gate.Handoff.Paths()), inShort(list("; commands", gate.Handoff.Scripts())))
 		if !gate.Notice.IsZero() {
-			p.print("  %s", brief(gate.Notice.String()))
+			p.print("  %s", inShort(gate.Notice.String()))
 		}
 		if gate.Kind == engine.AcceptanceGate {
 			p.reportEvidence(p.state.Evidence())
 		} else if gate.Kind != engine.HandoffGate && gate.Handoff.Prose != "" {
-			p.print("  %s", brief(gate.Handoff.Prose))
+			p.print("  %s", inShort(gate.Handoff.Prose))
 		}
 	}
 	p.seen.gates = gates
@@ -147,15 +147,15 @@ func (p *player) reportEvidence(evidence record.Evidence) {
 	}
 	p.print("  passed: %t%s%s", evidence.Passed, list("; criteria", results), list("; changed", changed))
 	for _, check := range evidence.Checks {
-		p.print("  %s: %s (%s)", brief(check.Command.Script), check.Result, check.Detail)
+		p.print("  %s: %s (%s)", inShort(check.Command.Script), check.Result, check.Detail)
 	}
 	for _, flag := range evidence.Flags {
-		p.print("  flag: %s", brief(flag))
+		p.print("  flag: %s", inShort(flag))
 	}
 }
 
-// brief puts a text on one line, without its fences, and cuts out the middle of a long one.
-func brief(text string) string {
+// inShort puts a text on one line, without its fences, and cuts out the middle of a long one.
+func inShort(text string) string {
 	const head, tail = 130, 50
 	words := slices.DeleteFunc(strings.Fields(text), func(word string) bool { return strings.HasPrefix(word, "```") })
 	if line := []rune(strings.Join(words, " ")); len(line) > head+tail {
