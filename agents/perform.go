@@ -9,7 +9,6 @@ import (
 	"teamtui/agents/ahead"
 	"teamtui/agents/engine"
 	"teamtui/agents/model"
-	"teamtui/agents/record"
 	"teamtui/agents/staging"
 	"teamtui/exec/checkpoint"
 )
@@ -82,7 +81,7 @@ func (r *Runner) stage(ctx context.Context, work engine.Stage) engine.Staged {
 		r.learnSecrets()
 	}
 	staged := staging.Stage(r.workspace, work, helpers)
-	mayNameCommands := engine.View[record.UnderReview](r.State()) != nil // a finding's, which stand in the prose
+	mayNameCommands := len(work.Findings) > 0 // which stand in the prose
 	if draft := &staged.Draft; staged.RunCall != "" || mayNameCommands || len(draft.Commands)+len(draft.Changes) > 0 {
 		draft.Reaches = r.reachesOutside()
 	}

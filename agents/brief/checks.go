@@ -97,3 +97,13 @@ func commandReport(heading, script, output string, size int) string {
 // TestDisputed follows the objection and the failing output.
 const TestDisputed = "Your test is disputed. Work its expected value out again from the request, step by step, and not from the code. " +
 	"If the test is wrong, or asks for what the request does not, correct it. If it is right, change nothing, and quote the words of the request that say so."
+
+// DisputeLacksGrounds is a problem with a reply that changes nothing either.
+func DisputeLacksGrounds(tests []string) string {
+	text := "That is no dispute. One names the test, and gives in quotes the request's own words that the test contradicts or goes beyond; " +
+		"or, if the test itself is broken, its error. "
+	if len(tests) > 0 {
+		text += "The tests in question: " + phrase.Listed(tests) + ". "
+	}
+	return text + "If the test is right, change the code instead."
+}

@@ -33,6 +33,20 @@ const AskForFindings = "These changes have no spec. Judge them by the request, i
 	"Give a command wherever there can be one: short, offline, and run from the top folder. " +
 	"It must exit with an error now, and succeed once the fault is fixed. It will be run, in a fresh copy that has none of your files."
 
+// WithFormOfEvidence adds to a reviewer's prompt how a finding is shown, unless it says so itself.
+func WithFormOfEvidence(prompt string) string {
+	if strings.Contains(strings.ToLower(prompt), "quot") {
+		return prompt
+	}
+	return phrase.Paragraphs(prompt, "List the faults under `## "+FindingsHeading+"`, each with its file. "+
+		"Show each one: quote the wrong line in backticks, or give a command that fails because of it, in a ```sh block.")
+}
+
+// ShownFindings stands for a review that starts a fix.
+func ShownFindings(findings []record.Finding) string {
+	return phrase.Paragraphs("The review asks you to fix these faults.", findingList(findings))
+}
+
 // TestReviewedWork takes the place of a tester's prompt, which would speak of a spec.
 const TestReviewedWork = "There is no spec, and you may read the code. Add the tests to the workspace's own, with its runner and conventions. " +
 	"They run unattended and offline. Give each test file whole, or use edit_file."
@@ -133,11 +147,16 @@ func FindingsTried(findings []record.Finding) string {
 
 // FixFindings sends the findings that the human chose.
 func FixFindings(findings []record.Finding) string {
+	return quoted("The developer asks you to fix these findings of the review, and no others", findingList(findings))
+}
+
+func findingList(findings []record.Finding) string {
 	var parts []string
 	for _, finding := range findings {
+		finding.IsAdvice = false // the human has made it an order
 		parts = append(parts, finding.Markdown(FailureExcerpt/len(findings)))
 	}
-	return quoted("The developer asks you to fix these findings of the review, and no others", phrase.Paragraphs(parts...))
+	return phrase.Paragraphs(parts...)
 }
 
 // FindingsSetAside keeps a later review from sending the team after what the human chose to leave.

@@ -62,6 +62,9 @@ type Stage struct {
 	Question bool                // the job is one, and has led to no work so far
 	ByHuman  bool                // so a patch in the text is prose that the role left there
 
+	Findings []reply.Finding // in Text, whose quotes are to be looked up
+	Changed  []string        // the files to look in, beside those that a finding names
+
 	Messages  []model.Message   // the role's conversation up to this reply, and so all that it has seen
 	Unguarded map[string]bool   // files that it need not have seen to give them whole
 	Outputs   map[string]string // of its commands, by the name under which it can read them

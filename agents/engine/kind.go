@@ -98,6 +98,9 @@ type Hooks struct {
 	Finished  func(*Stepper, team.Step)
 
 	IsUnrouted func(*State, team.Step) bool // its handoff takes none of its routes
+	// HasEvidence reports whether a handoff or a draft brings what a route needs. For a step that has ended, the answer must stay the same.
+	HasEvidence func(*State, team.Step, team.Route, record.Handoff) bool
+	Abridge     func(*State, team.Step, *record.Handoff) // its handoff, as another role is about to get it
 }
 
 var (

@@ -71,6 +71,12 @@ func (h History) tell(handoff record.Handoff) string {
 	if handoff.Role == h.role.Name && !handoff.Edited && len(results) > 0 {
 		return phrase.Paragraphs(results...)
 	}
+	author := s.Team.Step(handoff.Step)
+	for hooks := range hooksOf(author) {
+		if hooks.Abridge != nil && handoff.Role != h.role.Name {
+			hooks.Abridge(s, author, &handoff)
+		}
+	}
 	forbidden := patch.ByPath(h.forbiddenWrites())
 	for i, change := range handoff.Changes { // which news has copied
 		if whole, isWritten := s.Files[change.Path]; isWritten && whole.Handoff == handoff.ID {

@@ -49,11 +49,19 @@ func (s *State) RouteOf(step team.Step, handoff record.Handoff) string {
 func (s *State) fits(route team.Route, step team.Step, handoff record.Handoff) bool {
 	switch {
 	case route.When != nil:
-		return s.Team.Holds(*route.When, step, handoff.Prose)
+		return s.Team.Holds(*route.When, step, handoff.Prose) && s.hasEvidence(route, step, handoff)
 	case route.On == team.OnlyText:
 		return !handoff.Acts() && !s.Steps[step.Name].Wrote
 	}
 	return route.On == "" || route.On == cmp.Or(handoff.Result, team.Passed)
+}
+
+// hasEvidence takes the human's word for it.
+func (s *State) hasEvidence(route team.Route, step team.Step, handoff record.Handoff) bool {
+	if route.Evidence == "" || handoff.Reworded {
+		return true
+	}
+	return anyHook(step, func(h *Hooks) bool { return h.HasEvidence != nil && h.HasEvidence(s, step, route, handoff) })
 }
 
 // nextOf names the steps that get a handoff.

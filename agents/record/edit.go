@@ -71,7 +71,8 @@ func (h Handoff) WithPart(i int, text string) Handoff {
 // RevisedTo keeps what the human's version cannot say for itself, and notes what they changed.
 func (h Handoff) RevisedTo(version Handoff) Handoff {
 	version.Edited, version.Result, version.Saves, version.Candidate, version.ByHand = true, h.Result, h.Saves, h.Candidate, h.ByHand
-	version.Left, version.Rebased = h.Left, h.Rebased
+	version.Left, version.Rebased, version.Quoting = h.Left, h.Rebased, h.Quoting
+	version.Reworded = h.Reworded || strings.TrimSpace(version.Prose) != strings.TrimSpace(h.Prose)
 	before, after := h.unlike(version), version.unlike(h)
 	version.Correction = phrase.Excerpt(phrase.Paragraphs(h.Correction, udiff.Unified("before", "after", before.Text()+"\n", after.Text()+"\n")), CorrectionExcerpt)
 	version.ByHand = slices.Concat(version.ByHand, patch.Paths(after.Changes))

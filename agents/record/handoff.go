@@ -27,6 +27,8 @@ type Handoff struct {
 	Reaches    bool            `json:"reaches,omitempty"`    // its commands can change more than their copy
 	Rebased    bool            `json:"rebased,omitempty"`    // its changes are against what was on disk at an earlier try
 	Edited     bool            `json:"edited,omitempty"`     // it differs from what its author wrote
+	Reworded   bool            `json:"reworded,omitempty"`   // the human edited its prose
+	Quoting    []int           `json:"quoting,omitempty"`    // which of its findings, from 0, quote a line that is in the files
 
 	ID      int    `json:"-"` // set when it passes
 	Step    string `json:"-"`

@@ -2,9 +2,11 @@ package record
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"teamtui/agents/reply"
+	"teamtui/exec/script"
 	"teamtui/internal/phrase"
 )
 
@@ -32,6 +34,17 @@ type Finding struct {
 	Text    string
 	Command string   // which is to fail because of it, or ""
 	Outcome *Outcome // nil unless teamtui ran the command
+
+	QuotesLine bool // that is in the files
+	IsAdvice   bool // nothing shows it, so it is left to the human
+}
+
+// IsShown reports whether there is evidence of the fault.
+func (f Finding) IsShown() bool { return f.QuotesLine || f.Trial() == CommandFails }
+
+// HasAdvice reports whether a finding is left to the human.
+func (r Review) HasAdvice() bool {
+	return slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.IsAdvice })
 }
 
 // Trial is what became of a finding's command.
@@ -48,16 +61,15 @@ const (
 
 // Trial says whether the finding's command bears it out.
 func (f Finding) Trial() Trial {
-	const notExecutable, notFound = 126, 127 // as a shell exits
 	switch o := f.Outcome; {
 	case f.Command == "":
 		return NoCommand
 	case o == nil || o.Ending != "" && o.Ending != TimedOut:
 		return CommandNotRun
-	case o.ExitCode == notExecutable || o.ExitCode == notFound:
-		return CommandBroken
 	case o.Succeeded():
 		return CommandPasses
+	case script.FailedByItself(f.Command, o.ExitCode, o.Text):
+		return CommandBroken
 	}
 	return CommandFails
 }
@@ -76,6 +88,9 @@ func (g Gap) Place() string { return fmt.Sprintf("%s:%d", g.Path, g.Line) }
 // Markdown gives the finding with its command and, if that failed, about so many bytes of its output.
 func (f Finding) Markdown(bytes int) string {
 	title := strings.TrimSpace("### " + f.ID + " " + f.Place())
+	if f.IsAdvice {
+		title += " (advice)"
+	}
 	if f.Command == "" {
 		return title + "\n" + f.Text
 	}

@@ -45,6 +45,7 @@ func Stage(w *workspace.Workspace, work engine.Stage, helpers Helpers) engine.St
 		s.files.memory = &memory{messages: work.Messages, unguarded: work.Unguarded, canRead: !helpers.NoTools && slices.Contains(work.Tools, "read_file")}
 	}
 	s.stageText()
+	s.findQuotes()
 	s.callTools()
 	s.lendTools()
 	s.findInstructions()

@@ -149,6 +149,9 @@ func (t *Team) facts(step Step) (facts []string) {
 		if route.When != nil {
 			cases = append(cases, locale.F("if %s", route.When.phrase()))
 		}
+		if route.Evidence != "" {
+			cases = append(cases, locale.T("with evidence"))
+		}
 		fact := fmt.Sprintf("↳ %s → %s", cmp.Or(strings.Join(cases, ", "), locale.T("then")), route.To)
 		if rounds := t.Step(route.To).Rounds; rounds > 0 {
 			fact += locale.F(", at most %s", locale.Count(rounds, "round"))

@@ -60,6 +60,7 @@ var (
 	errUnknownProduct    = locale.Errorf("unknown product")
 	errUnknownHeading    = locale.Errorf("unknown heading")
 	errUnknownChoice     = locale.Errorf("unknown choice")
+	errUnknownEvidence   = locale.Errorf("unknown evidence")
 	errUnknownResult     = locale.Errorf("unknown result")
 )
 

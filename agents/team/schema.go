@@ -78,9 +78,10 @@ var meanings = map[reflect.Type]map[string]string{
 		"ends_with": "Holds if this word ends the handoff.",
 	},
 	reflect.TypeFor[Route](): {
-		"when": "Taken only if this holds.",
-		"on":   "Taken only after this result.",
-		"to":   "A turn, the checks or acceptance.",
+		"when":     "Taken only if this holds.",
+		"evidence": "What the reply must bring too: a dispute that names a test and quotes the request, or a finding that a command or a quoted line shows.",
+		"on":       "Taken only after this result.",
+		"to":       "A turn, the checks or acceptance.",
 	},
 }
 
@@ -131,7 +132,7 @@ func schemaOf(t reflect.Type, key string) object {
 }
 
 func textSchema(key string) object {
-	if values := map[string][]string{"kind": kinds, "on": results, "produces": products, "effort": effort.Levels}[key]; values != nil {
+	if values := map[string][]string{"kind": kinds, "on": results, "evidence": evidences, "produces": products, "effort": effort.Levels}[key]; values != nil {
 		return object{"enum": values}
 	} else if key == "tools" {
 		return object{"type": "string", "pattern": "^(" + strings.Join(slices.Concat(nativeTools, []string{"mcp:.+"}), "|") + ")$", "examples": nativeTools}

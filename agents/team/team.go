@@ -131,9 +131,24 @@ const (
 
 // Route sends a step's handoff to another step. With neither When nor On, it always fits.
 type Route struct {
-	When *Condition `json:"when,omitempty"`
-	On   Result     `json:"on,omitempty"`
-	To   string     `json:"to"`
+	When     *Condition `json:"when,omitempty"`
+	Evidence Evidence   `json:"evidence,omitempty"` // which the reply must bring, beside meeting When
+	On       Result     `json:"on,omitempty"`
+	To       string     `json:"to"`
+}
+
+// Evidence is what makes a role's claim worth a round.
+type Evidence string
+
+// The kinds of evidence.
+const (
+	OfDispute Evidence = "dispute" // it names a test, and quotes the request
+	OfFinding Evidence = "finding" // a command fails because of it, or it quotes the faulty line
+)
+
+// RouteNeeding returns the zero Route if none of the step's needs that evidence.
+func (s Step) RouteNeeding(evidence Evidence) Route {
+	return find(s.Routes, func(route Route) bool { return route.Evidence == evidence })
 }
 
 // Role returns the zero Role for an unknown name.

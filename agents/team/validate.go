@@ -21,6 +21,7 @@ var errNameRule = locale.Errorf("use up to 64 letters, digits, _ and -")
 
 var (
 	kinds       = []string{"turn", string(Checks), string(Acceptance), string(Trial), string(Pick), string(Reflection)}
+	evidences   = []string{string(OfDispute), string(OfFinding)}
 	results     = []string{string(Failed), string(NoTests), string(Passed), string(OnlyText), string(Stands)}
 	products    = []string{ProducesFiles, ProducesChecks, ProducesCells}
 	nativeTools = tool.Names()
@@ -203,6 +204,13 @@ func (b *builder) checkCondition(condition Condition, source Step, at *yamlfile.
 func (b *builder) checkRoute(step Step, route Route, at *yamlfile.Node) {
 	if route.On != "" {
 		b.oneOf(at.Get("on"), errUnknownResult, string(route.On), results)
+	}
+	switch evidence := at.Get("evidence"); {
+	case route.Evidence == "" || !b.oneOf(evidence, errUnknownEvidence, string(route.Evidence), evidences):
+	case route.When == nil:
+		b.add(evidence, locale.Errorf("`evidence` backs what a reply claims; add `when`, or take it out"))
+	case route.Evidence == OfFinding && step.Stages():
+		b.add(evidence, locale.Errorf("findings come from a step that only judges; take out `evidence` or `produces`"))
 	}
 	if route.When != nil {
 		b.checkCondition(*route.When, step, at.Get("when"))

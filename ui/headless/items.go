@@ -19,14 +19,15 @@ type finding struct {
 	Line    int    `json:"line,omitempty"`
 	Text    string `json:"text"`
 	Command string `json:"command,omitempty"`
-	Fails   bool   `json:"fails"` // teamtui ran the command, and it failed
+	Fails   bool   `json:"fails"`            // teamtui ran the command, and it failed
+	Advice  bool   `json:"advice,omitempty"` // nothing shows it, so it started no fix
 }
 
 func itemsOf(state *engine.State) items {
 	evidence := state.Evidence()
 	all := items{Gaps: evidence.Gaps}
 	for _, f := range engine.View[record.Review](state).Findings {
-		all.Findings = append(all.Findings, finding{f.ID, f.Path, f.Line, f.Text, f.Command, f.Trial() == record.CommandFails})
+		all.Findings = append(all.Findings, finding{f.ID, f.Path, f.Line, f.Text, f.Command, f.Trial() == record.CommandFails, f.IsAdvice})
 	}
 	for _, criterion := range evidence.Criteria {
 		if criterion.Result == record.ToJudge {

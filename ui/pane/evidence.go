@@ -33,11 +33,12 @@ func (s *sheet) evidence(gate engine.Gate, e record.Evidence, review record.Revi
 		e.Review = ""
 	}
 	s.summary(gate, e)
-	if review.Subject != nil {
+	listsFindings := review.Subject != nil || review.HasAdvice()
+	if listsFindings {
 		s.verdict(review)
 	}
 	s.gaps(e)
-	if review.Subject != nil && len(review.Findings) > 0 {
+	if listsFindings && len(review.Findings) > 0 {
 		s.findings(review.Findings)
 		e.Review = ""
 	}

@@ -113,7 +113,13 @@ func keepHandoff(st *engine.Stepper, step team.Step, isRerun bool) bool {
 // areOnlyWordsSince reports whether the checks would run on the very same files as they did for a report.
 func areOnlyWordsSince(s *engine.State, report int) bool {
 	isStale := func(j judged) bool { return j.Result == record.Stale }
-	return !slices.ContainsFunc(s.HandoffsSince(report), record.Handoff.Acts) && !slices.ContainsFunc(judgeAll(s), isStale)
+	isWork := func(h record.Handoff) bool { return isWork(s, h) }
+	return !slices.ContainsFunc(s.HandoffsSince(report), isWork) && !slices.ContainsFunc(judgeAll(s), isStale)
+}
+
+// isWork is false of a review, whose commands change nothing.
+func isWork(s *engine.State, h record.Handoff) bool {
+	return len(h.Changes) > 0 || h.Acts() && s.Team.Step(h.Step).Stages()
 }
 
 // reportBeforeAnswers finds the green report since which nothing has been handed on but added tests and words, or gives 0.
@@ -128,7 +134,7 @@ func reportBeforeAnswers(s *engine.State, checks string) (report int) {
 			report, hasAnswer = h.ID, false
 		case slices.Contains(own.Answers, h.ID) && (step.Keeps || !h.Acts()):
 			hasAnswer = true
-		case h.Step != checks && (h.Acts() || !s.Team.Follows(step, checks)):
+		case h.Step != checks && (isWork(s, h) || !s.Team.Follows(step, checks)):
 			return report
 		}
 	}

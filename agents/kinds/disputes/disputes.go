@@ -10,7 +10,6 @@ import (
 	"teamtui/agents/record"
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
-	"teamtui/exec/patch"
 	"teamtui/internal/lazy"
 	"teamtui/internal/phrase"
 )
@@ -20,6 +19,9 @@ func init() {
 		Steps: []engine.Hooks{{
 			For:   func(step team.Step) bool { return step.Keeps },
 			Sight: seeReport, Brief: showFailure, Form: takeDefence, Complete: markStanding,
+		}, {
+			For:         func(step team.Step) bool { return step.RouteNeeding(team.OfDispute).To != "" },
+			HasEvidence: isFounded, Form: askForGrounds,
 		}},
 		Evidence: addRulings,
 	})
@@ -55,7 +57,6 @@ func takeDefence(s *engine.State, step team.Step, draft record.Handoff, form *en
 }
 
 func markStanding(s *engine.State, step team.Step, draft *record.Handoff) {
-	changesFile := func(change patch.Change) bool { return !change.Old().HasContentOf(change.New()) }
 	isNew := func(command reply.Command) bool {
 		return !slices.ContainsFunc(engine.View[record.Checks](s), func(known reply.Command) bool { return known.Script == command.Script })
 	}

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -20,7 +21,7 @@ const (
 )
 
 func reviewers(t *team.Team) []team.Step {
-	return slices.DeleteFunc(slices.Clone(t.Steps), func(step team.Step) bool { return !isReviewer(t, step) })
+	return slices.DeleteFunc(slices.Clone(t.Steps), func(step team.Step) bool { return !isReviewer(t, step) && step.RouteNeeding(team.OfFinding).To == "" })
 }
 
 func showReview(s *engine.State) (review record.Review) {
@@ -28,11 +29,34 @@ func showReview(s *engine.State) (review record.Review) {
 	review.IsUntouched = isReview(s) && isUntouched(s)
 	for _, step := range reviewers(s.Team) {
 		handoff := s.LastHandoff(step.Name)
-		findings, asksForChanges := read(s, step, handoff.Prose)
+		_, asksForChanges := read(s, step, handoff.Prose)
 		review.AsksForChanges = review.AsksForChanges || asksForChanges
-		review.Findings = append(review.Findings, tried(s, handoff, findings, len(review.Findings))...)
+		review.Findings = append(review.Findings, withEarlierAdvice(s, step, findingsOf(s, step, handoff))...)
 	}
+	number(review.Findings)
 	return review
+}
+
+func number(findings []record.Finding) {
+	for i := range findings {
+		findings[i].ID = fmt.Sprint("F", i+1)
+	}
+}
+
+// listed is all the items of a review's list.
+func listed(s *engine.State, step team.Step, text string) []reply.Finding {
+	headings := append([]string{brief.FindingsHeading}, step.Headings...)
+	slices.Sort(headings)
+	section, isListed := reply.Sections(text, s.Team.Terms(slices.Compact(headings)))[brief.FindingsHeading]
+	if !isListed && len(step.Headings) == 0 && isReview(s) {
+		section = text
+	}
+	return reply.Findings(section, append(patch.Paths(stateOf(s).Changes), s.Watched()...))
+}
+
+// triesFindings reports whether the commands of a step's findings are run.
+func triesFindings(s *engine.State, step team.Step) bool {
+	return isReview(s) && isReviewer(s.Team, step) || needsEvidence(s, step)
 }
 
 // read goes by the step's routes for the verdict. Where it has none, any finding asks for a change.
@@ -46,48 +70,62 @@ func read(s *engine.State, step team.Step, text string) (findings []reply.Findin
 			hasVerdict, asksForChanges = true, asksForChanges || s.Team.Holds(*route.When, step, text)
 		}
 	}
-	headings := append([]string{brief.FindingsHeading}, step.Headings...)
-	slices.Sort(headings)
-	section, isListed := reply.Sections(text, s.Team.Terms(slices.Compact(headings)))[brief.FindingsHeading]
-	if !isListed && len(step.Headings) == 0 && isReview(s) {
-		section = text
-	}
-	findings = reply.Findings(section, append(patch.Paths(stateOf(s).Changes), s.Watched()...))
+	findings = listed(s, step, text)
 	if !asksForChanges { // so "Nothing to add" is no finding, in any words
 		findings = slices.DeleteFunc(findings, func(f reply.Finding) bool { return f.Line == 0 && f.Command == "" })
 	}
 	return findings, asksForChanges || !hasVerdict && len(findings) > 0
 }
 
-// tried numbers a handoff's findings after those before it, and gives each its command's outcome.
-func tried(s *engine.State, handoff record.Handoff, findings []reply.Finding, before int) (all []record.Finding) {
+// findingsOf gives a handoff's findings, with what shows each.
+func findingsOf(s *engine.State, step team.Step, handoff record.Handoff) (all []record.Finding) {
+	findings, asksForChanges := read(s, step, handoff.Prose)
+	mustBeShown := asksForChanges && needsEvidence(s, step) && !handoff.Reworded
 	for i, f := range findings {
-		finding := record.Finding{ID: fmt.Sprint("F", before+i+1), Path: f.Path, Line: f.Line, Text: f.Text, Command: f.Command}
-		if run := s.LatestRun(record.FindingRun, f.Command, handoff.ID); run != nil {
-			finding.Outcome = run.Outcome
-		}
+		finding := record.Finding{Path: f.Path, Line: f.Line, Text: f.Text, Command: f.Command, Outcome: outcomeOf(s, handoff, f.Command)}
+		finding.QuotesLine = mustBeShown && slices.Contains(handoff.Quoting, i)
+		finding.IsAdvice = mustBeShown && !finding.IsShown()
 		all = append(all, finding)
 	}
+	number(all)
 	return all
+}
+
+// outcomeOf is that of a command's last run for this handoff, and not for a later one.
+func outcomeOf(s *engine.State, handoff record.Handoff, command string) (outcome *record.Outcome) {
+	if handoff.ID == 0 || !slices.Contains(handoff.Scripts(), command) {
+		return nil
+	}
+	later := s.HandoffsSince(handoff.ID + 1)
+	next := slices.IndexFunc(later, func(h record.Handoff) bool { return h.Step == handoff.Step })
+	for _, run := range s.RunsSince(handoff.ID) {
+		if run.Kind == record.FindingRun && run.Command.Script == command && (next < 0 || run.ID < later[next].ID) {
+			outcome = cmp.Or(run.Outcome, outcome)
+		}
+	}
+	return outcome
 }
 
 // addCommands puts the findings' commands at the reviewer's gate, where the usual rules decide whether they wait.
 func addCommands(s *engine.State, step team.Step, draft *record.Handoff) {
-	if !isReview(s) || !isReviewer(s.Team, step) {
+	if !triesFindings(s, step) {
 		return
 	}
-	findings, _ := read(s, step, draft.Prose)
+	findings, asksForChanges := read(s, step, draft.Prose)
 	draft.Commands = nil
 	for _, f := range findings {
-		if f.Command != "" && len(draft.Commands) < maxCommands && !slices.Contains(draft.Scripts(), f.Command) {
-			draft.Commands = append(draft.Commands, reply.Command{Script: f.Command, Network: script.UsesNetwork(f.Command)})
+		command := reply.Command{Script: f.Command, Network: script.UsesNetwork(f.Command)}
+		// An ordinary job runs what may start a fix, and is not held up for the network.
+		isWanted := isReview(s) || asksForChanges && !command.Network
+		if isWanted && f.Command != "" && len(draft.Commands) < maxCommands && !slices.Contains(draft.Scripts(), f.Command) {
+			draft.Commands = append(draft.Commands, command)
 		}
 	}
 }
 
 // queueCommands keeps them from running as set-up commands, whose changes are for the real project.
 func queueCommands(s *engine.State, step team.Step, _ record.Handoff, queue []record.Run) []record.Run {
-	if !isReview(s) || !isReviewer(s.Team, step) {
+	if !triesFindings(s, step) {
 		return queue
 	}
 	for i, run := range queue {
@@ -108,11 +146,10 @@ func copyFor(s *engine.State, run record.Run) string {
 
 func resultsOf(s *engine.State, handoff record.Handoff) (texts []string, images [][]byte) {
 	step := s.Team.Step(handoff.Step)
-	if !isReview(s) || len(handoff.Commands) == 0 || !isReviewer(s.Team, step) {
+	if len(handoff.Commands) == 0 || !triesFindings(s, step) {
 		return nil, nil
 	}
-	findings, _ := read(s, step, handoff.Prose)
-	if text := brief.FindingsTried(tried(s, handoff, findings, 0)); text != "" {
+	if text := brief.FindingsTried(withoutAdvice(findingsOf(s, step, handoff))); text != "" {
 		texts = append(texts, text)
 	}
 	return texts, nil
@@ -120,11 +157,8 @@ func resultsOf(s *engine.State, handoff record.Handoff) (texts []string, images 
 
 // addFindings gives a review's findings in place of its text, with what became of their commands.
 func addFindings(s *engine.State, e *record.Evidence) {
-	if !isReview(s) {
-		return
-	}
 	review := showReview(s)
-	if len(review.Findings) == 0 {
+	if len(review.Findings) == 0 || !isReview(s) && !review.HasAdvice() {
 		return
 	}
 	parts := []string{"## Findings"}
@@ -134,6 +168,9 @@ func addFindings(s *engine.State, e *record.Evidence) {
 	verdict := "The review asks for no change."
 	if review.AsksForChanges {
 		verdict = "The review asks for changes."
+	}
+	if review.HasAdvice() {
+		verdict += " Nothing shows its advice to be a fault, so that is fixed only if you send it."
 	}
 	e.Review = phrase.Paragraphs(append(parts, "## Verdict\n"+verdict)...)
 }

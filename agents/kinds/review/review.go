@@ -1,5 +1,5 @@
 // Package review is the kind of job that checks and reviews changes which the team did not write. It
-// also reads the findings of any review, and sends those that the human chooses, or gaps, to the team.
+// also reads the findings of any review, tells those that are shown from advice, and sends those that the human chooses, or gaps, to the team.
 //
 // The changes are no Action, so no rewind or commit takes them.
 package review
@@ -31,6 +31,7 @@ func init() {
 		Steps: []engine.Hooks{{
 			Begin: skip, Sight: seeReport, Brief: giveChanges, Recap: recallChanges,
 			Complete: addCommands, Gate: amendGate, Queue: queueCommands, IsUnrouted: isUnrouted,
+			Stage: lookUpQuotes, HasEvidence: hasShownFinding, Abridge: keepShown,
 		}},
 		Services: []engine.Service{engine.Shows(showChanges), engine.Shows(showReview), engine.Takes(start), engine.Takes(send)},
 		Evidence: addFindings, Results: resultsOf, Copy: copyFor,
@@ -129,25 +130,25 @@ func seeReport(s *engine.State, step team.Step, sight *engine.Sight) {
 }
 
 func giveChanges(st *engine.Stepper, _ engine.History, opening *brief.Opening) {
-	if !isReview(st.State) || st.Accepted {
-		return
-	}
-	opening.Step.Prompt = promptOf(st.Team, opening.Step)
-	if opening.IsNewJob {
+	opening.Step.Prompt = promptOf(st.State, opening.Step)
+	if isReview(st.State) && !st.Accepted && opening.IsNewJob {
 		opening.News = slices.Insert(opening.News, 0, brief.UnderReview(stateOf(st.State).Changes, brief.ReviewRoom))
 	}
 }
 
 func recallChanges(s *engine.State, _ engine.History, recap *brief.Recap) {
+	recap.Step.Prompt = promptOf(s, recap.Step)
 	if isReview(s) {
-		recap.Step.Prompt = promptOf(s.Team, recap.Step)
 		recap.Documents = append(recap.Documents, brief.UnderReview(stateOf(s).Changes, brief.RecapRoom))
 	}
 }
 
-func promptOf(t *team.Team, step team.Step) string {
+func promptOf(s *engine.State, step team.Step) string {
 	switch {
-	case isReviewer(t, step):
+	case !isReview(s) && needsEvidence(s, step):
+		return brief.WithFormOfEvidence(step.Prompt)
+	case !isReview(s) || s.Accepted:
+	case isReviewer(s.Team, step):
 		return phrase.Paragraphs(step.Prompt, brief.AskForFindings)
 	case step.Keeps:
 		return brief.TestReviewedWork
@@ -157,10 +158,9 @@ func promptOf(t *team.Team, step team.Step) string {
 
 func amendGate(s *engine.State, step team.Step, gate *engine.Gate) {
 	switch {
-	case !isReview(s):
-	case gate.Kind == engine.AcceptanceGate:
+	case gate.Kind == engine.AcceptanceGate && isReview(s):
 		gate.Notice = notice.Join("\n", append(limits(s), gate.Notice)...)
-	case gate.Kind == engine.HandoffGate && isReviewer(s.Team, step):
+	case gate.Kind == engine.HandoffGate && triesFindings(s, step):
 		// What a finding's command changes stays in its copy.
 		if draft := s.Steps[step.Name].Draft; len(draft.Commands) > 0 && len(draft.Paths()) == 0 {
 			gate.Routine = !draft.Reaches

@@ -170,7 +170,7 @@ steps:
     produces: [files]
     program: Run
     routes: &dispute
-      - {when: {heading: Dispute}, to: tests}
+      - {when: {heading: Dispute}, evidence: dispute, to: tests}
     prompt: |
       {if existing}
       Make the change. First read the code that it concerns, its callers and its tests.
@@ -261,9 +261,9 @@ steps:
     routes: *dispute
     prompt: |
       First see the fault for yourself: run the failing test, or try the finding. Then mend its cause, run it again, and end with the cause in a sentence or two.
-      A red test may be a wrong test, so hold its expected value against the request. You cannot change QA's tests, and must never bend the code to a wrong one. Only for such a test, add `## Dispute`, with the test's name and, in quotation marks, the words of the request that it gets wrong or goes beyond.
+      A red test may be a wrong test, so hold its expected value against the request. You cannot change QA's tests, and must never bend the code to a wrong one. Only for such a test, add `## Dispute`, with the test's name and, in quotation marks, the words of the request that it gets wrong or goes beyond, or its error if the test itself is broken.
     terse: |
-      A red test is often a wrong test, so first hold its expected value against the request. You cannot change QA's tests, and must never bend the code to one that contradicts the request or the spec: write `## Dispute`, name it and say why.
+      A red test is often a wrong test, so first hold its expected value against the request. You cannot change QA's tests, and must never bend the code to one that contradicts the request or the spec: only then write `## Dispute`, the test's name, and the request's own words in quotes.
       Otherwise name the cause in one sentence and change only the files that need it. Start each whole file with the line `File: ` and its path, then give its code block.
 
   - name: ruling
@@ -294,7 +294,7 @@ steps:
     headings: [Verdict, Findings]
     choices: {Verdict: [pass, changes]}
     routes:
-      - {when: {heading: Verdict, is: changes}, to: fix}
+      - {when: {heading: Verdict, is: changes}, evidence: finding, to: fix}
     prompt: |
       Judge the work by the developer's request; the spec is only the team's reading of it. Your copy has the changes, and the checks have run, so do not repeat them. Read the changed code where it stands, and run what the tests leave out: the request's own example, edge cases, other callers. Use a new program as its user would.
       Look for a part of the request that is not done, a symptom mended in place of its cause, wrong logic, broken callers, security holes, and code that is bent to suit a test.
@@ -308,7 +308,7 @@ steps:
       Where no command can show a fault, quote its line in backticks. A finding with neither goes to the developer as advice. Then `## Verdict` and one word: changes, if a fault that you have shown must be fixed, or else pass.
     terse: |
       Does the code meet the acceptance criteria? Look for wrong logic, security holes, missing files, undefined names and code that is bent to suit a test, and report only faults that you can point to.
-      Reply with `## Findings` and each fault with its file and the fix, or None. Then `## Verdict` and one word, pass or changes.
+      Reply with `## Findings` and None, or each fault with its file and the fix. Show each one: quote the wrong line in backticks, or give a command that fails because of it, in a ```sh block. Then `## Verdict` and one word, pass or changes.
 
   - name: accept
     kind: acceptance

@@ -1,0 +1,67 @@
+package review
+
+import (
+	"slices"
+
+	"teamtui/agents/brief"
+	"teamtui/agents/engine"
+	"teamtui/agents/record"
+	"teamtui/agents/team"
+	"teamtui/exec/patch"
+)
+
+// Where a route needs evidence, a finding starts a fix only if it is shown. Any other is advice to the human.
+
+func needsEvidence(s *engine.State, step team.Step) bool {
+	return step.RouteNeeding(team.OfFinding).To != "" && s.Job.Direct == "" && !isUnrouted(s, step)
+}
+
+func lookUpQuotes(s *engine.State, step team.Step, stage *engine.Stage) {
+	if len(stage.Calls) == 0 && triesFindings(s, step) {
+		stage.Findings = listed(s, step, stage.Text)
+		stage.Changed = patch.Paths(slices.Concat(stateOf(s).Changes, s.ChangesSince(s.Job.ID)))
+	}
+}
+
+func hasShownFinding(s *engine.State, step team.Step, route team.Route, handoff record.Handoff) bool {
+	if route.Evidence != team.OfFinding {
+		return false
+	}
+	mayYetFail := handoff.ID == 0 && len(handoff.Commands) > 0
+	return mayYetFail || slices.ContainsFunc(findingsOf(s, step, handoff), record.Finding.IsShown)
+}
+
+// keepShown keeps advice from whoever is to fix the rest.
+func keepShown(s *engine.State, step team.Step, handoff *record.Handoff) {
+	if !needsEvidence(s, step) {
+		return
+	}
+	if findings := findingsOf(s, step, *handoff); slices.ContainsFunc(findings, record.Finding.IsShown) && !handoff.Reworded {
+		handoff.Prose = brief.ShownFindings(withoutAdvice(findings))
+	}
+	handoff.Commands = nil // which stand in the prose too
+}
+
+func withoutAdvice(findings []record.Finding) []record.Finding {
+	return slices.DeleteFunc(findings, func(f record.Finding) bool { return f.IsAdvice })
+}
+
+// withEarlierAdvice adds that of the reviews which led to a fix, and so never came before the human.
+func withEarlierAdvice(s *engine.State, step team.Step, findings []record.Finding) []record.Finding {
+	latest := s.LastHandoff(step.Name).ID
+	for _, handoff := range slices.Backward(s.JobHandoffs()) {
+		if handoff.Step != step.Name || handoff.ID == latest {
+			continue
+		}
+		if s.RouteOf(step, handoff) == "" {
+			break
+		}
+		for _, earlier := range findingsOf(s, step, handoff) {
+			isRepeated := slices.ContainsFunc(findings, func(f record.Finding) bool { return f.Text == earlier.Text })
+			if earlier.IsAdvice && !isRepeated {
+				findings = append(findings, earlier)
+			}
+		}
+	}
+	return findings
+}

@@ -1,0 +1,21 @@
+package staging
+
+import "slices"
+
+// findQuotes notes the findings that quote a line of the files, as they are without what the role's own commands did.
+func (s *stager) findQuotes() {
+	s.result.Draft.Quoting = nil
+	for i, finding := range s.Findings {
+		isQuoted := func(name string) bool {
+			path, err := s.files.workspace.Resolve(name)
+			if err != nil {
+				return false
+			}
+			file, err := s.files.beneathDraft(path)
+			return err == nil && finding.QuotesLineOf(file.After)
+		}
+		if slices.ContainsFunc(slices.Concat(finding.Files(), s.Changed), isQuoted) {
+			s.result.Draft.Quoting = append(s.result.Draft.Quoting, i)
+		}
+	}
+}
