@@ -89,5 +89,5 @@ func IgnoredFileStays(path string) string {
 
 // FileIsOnlyInCopy refuses to delete a file that a command left behind.
 func FileIsOnlyInCopy(path string) string {
-	return fmt.Sprintf("%s is only in your copy, and is not handed on; remove it with a command if you must", path)
+	return fmt.Sprintf("%s is only in your copy, and will not reach the project; remove it with a command if you must", path)
 }

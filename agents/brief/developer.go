@@ -19,7 +19,7 @@ const NoReason = "(no reason given)"
 
 // HandoffRejected asks for the work again.
 func HandoffRejected(reason string) string {
-	return phrase.Paragraphs("The developer rejected your handoff:", reason, "None of it was kept. Give the whole handoff again, changed accordingly.")
+	return phrase.Paragraphs("The developer rejected your work:", reason, "None of it was kept. Give all of it again, changed accordingly.")
 }
 
 // WorkSentBack follows the rejection of a report, or of acceptance.

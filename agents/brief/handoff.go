@@ -14,7 +14,7 @@ import (
 
 // Handoff writes a handoff out for another role. author is the title of the role that made it, if one did.
 func Handoff(handoff record.Handoff, author string) string {
-	label := fmt.Sprintf("The %s handoff, from %s", handoff.Step, cmp.Or(author, handoff.Role, handoff.Candidate, "the sandbox"))
+	label := fmt.Sprintf("From %s (%s)", cmp.Or(author, handoff.Role, handoff.Candidate, "the sandbox"), handoff.Step)
 	if handoff.Edited {
 		label += ", as the developer edited it"
 	}

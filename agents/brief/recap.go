@@ -24,7 +24,7 @@ func (r Recap) text() string {
 		parts = append(parts, "The developer has said since:\n"+phrase.Bullets(r.Said))
 	}
 	if len(r.Files) > 0 {
-		parts = append(parts, "Files that the team has written or that you have staged:\n"+phrase.Excerpt(phrase.Bullets(r.Files), FailureExcerpt))
+		parts = append(parts, "Files that you or the team have written:\n"+phrase.Excerpt(phrase.Bullets(r.Files), FailureExcerpt))
 	}
 	if !r.IsAskedAlone {
 		parts = append(parts, "Your task:\n"+r.Prompt(), r.assignment())

@@ -47,7 +47,7 @@ func (t Task) orders(orders Orders) string {
 	case Alone:
 		return phrase.Paragraphs("The developer asks you alone. Do just that, or answer if it is a question.", t.testsAlone(), t.blockFormUnless(t.Role.Constraints))
 	case MayAnswer:
-		return "If this changes your handoff, give it again in its usual form. Otherwise just answer."
+		return "If this changes your work, give it again in its usual form. Otherwise just answer."
 	case Speak:
 		return cmp.Or(t.Prompt(), "It is your turn.")
 	}

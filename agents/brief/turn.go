@@ -12,7 +12,7 @@ import (
 
 // What a role is told in mid-turn.
 const (
-	DraftDropped  = "What you had staged is dropped, since the work that it rests on has changed. Give all of it again."
+	DraftDropped  = "Your changes are dropped, since the work that they rest on has changed. Give all of them again."
 	CallNotMade   = "The turn ended before this call was made."
 	CommandNotRun = "The command did not run."
 	NoFileNamed   = "Your code names no file, so none of it can be saved. Start your reply with `File: ` and the file's path, then give its code block."
@@ -26,7 +26,7 @@ func SentBack(step team.Step, problems, kept []string) string {
 	} else if len(kept) > 0 {
 		next = fmt.Sprintf("These files are kept, so leave them out: %s. Give only what is missing or wrong.", phrase.Excerpt(strings.Join(kept, ", "), FailureExcerpt))
 	}
-	return phrase.Paragraphs(next, "Your reply cannot be handed on yet:\n"+phrase.Bullets(problems))
+	return phrase.Paragraphs(next, "Your reply cannot be used yet:\n"+phrase.Bullets(problems))
 }
 
 // MissingHeading is a problem with a reply.
@@ -78,10 +78,10 @@ func changedNote(step team.Step, draft record.Handoff, paths []string) string {
 		}
 	}
 	if len(joined) > 0 {
-		notes = append(notes, "It changed "+phrase.Listed(joined)+". That is now part of your handoff, unless you undo it.")
+		notes = append(notes, "It changed "+phrase.Listed(joined)+". That is now part of your work, unless you undo it.")
 	}
 	if len(dropped) > 0 {
-		notes = append(notes, "Your handoff has no change to "+phrase.Listed(dropped)+": that is undone, or another's to write.")
+		notes = append(notes, "Your work has no change to "+phrase.Listed(dropped)+": that is undone, or another's to write.")
 	}
 	return phrase.Paragraphs(notes...)
 }
@@ -90,5 +90,5 @@ func leftNote(step team.Step, paths []string) string {
 	if len(paths) == 0 || !step.Stages() {
 		return ""
 	}
-	return "Not handed on, being ignored files or copies of such: " + phrase.Listed(paths) + "."
+	return "Not kept, being ignored files or copies of such: " + phrase.Listed(paths) + "."
 }

@@ -67,7 +67,7 @@ func TestWhatCountsAsHavingReadAFile(t *testing.T) {
 		"not a read in the same reply": {[]model.ToolCall{call("read_file", "path", "a.go"), write("a.go")}, Helpers{}, "not read"},
 		"not an edit":                  {[]model.ToolCall{call("edit_file", "path", "a.go", "old", "1", "new", "5"), write("a.go")}, Helpers{}, "not read"},
 		"not a rename":                 {[]model.ToolCall{call("rename_file", "path", "a.go", "to", "b.go"), write("b.go")}, Helpers{}, "not read"},
-		"a deletion says it is meant":  {[]model.ToolCall{call("delete_file", "path", "a.go"), write("a.go")}, Helpers{}, "Staged."},
+		"a deletion says it is meant":  {[]model.ToolCall{call("delete_file", "path", "a.go"), write("a.go")}, Helpers{}, "Done."},
 		"without tools it is shown":    {[]model.ToolCall{write("a.go")}, Helpers{NoTools: true}, shapes},
 	} {
 		work := withTools(c.calls...)

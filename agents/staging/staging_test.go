@@ -89,7 +89,7 @@ func TestToolsSeeTheRolesOwnChangesAndNotWhatIsHiddenFromIt(t *testing.T) {
 		call("read_file", "path", "made.py"), call("write_file", "path", "old.py"), call("delete_everything"), model.ToolCall{Name: "search", Arguments: "{"})
 	work.Beneath = []patch.Change{{Path: "old.py", After: "value = 'old'\n"}, {Path: "made.py", Deleted: true}}
 	answers := Stage(w, work, Helpers{}).Answers
-	for i, want := range []string{"Staged.", "mine.py:1: value = 2\nold.py:1: value = 'old'", ".gitignore\nmine.py\nold.py"} {
+	for i, want := range []string{"Done.", "mine.py:1: value = 2\nold.py:1: value = 'old'", ".gitignore\nmine.py\nold.py"} {
 		if answers[i].Text != want {
 			t.Errorf("%s gave %q, want %q", work.Calls[i].Name, answers[i].Text, want)
 		}

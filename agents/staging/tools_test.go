@@ -79,7 +79,7 @@ func TestAnEditCanReplaceEveryOccurrence(t *testing.T) {
 		call("edit_file", "path", "f", "old", "old", "new", "$1"),
 		rawCall("edit_file", `{"file_path":"f","old_string":"old\n","new_string":"$1\n","replace_all":true}`),
 	), Helpers{})
-	if !strings.Contains(staged.Answers[0].Text, "set replace_all") || staged.Answers[1].Text != "Staged, in 3 places." || staged.Draft.Changes[0].After != "$1\r\nx = $1\r\n$1" {
+	if !strings.Contains(staged.Answers[0].Text, "set replace_all") || staged.Answers[1].Text != "Done, in 3 places." || staged.Draft.Changes[0].After != "$1\r\nx = $1\r\n$1" {
 		t.Errorf("got %+v", staged)
 	}
 }

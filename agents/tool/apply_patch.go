@@ -15,7 +15,7 @@ func init() {
 	}
 	define(definition{
 		name: applyPatch, access: ChangesFiles, place: 55, comesWith: editFile,
-		description: "Stage a patch, all of it or none. Between the lines `*** Begin Patch` and `*** End Patch` it has `*** Add File: PATH` with + lines, " +
+		description: "Apply a patch, all of it or none. Between the lines `*** Begin Patch` and `*** End Patch` it has `*** Add File: PATH` with + lines, " +
 			"`*** Delete File: PATH`, or `*** Update File: PATH` with an optional `*** Move to: PATH` and hunks: `@@`, then lines that start with a space, - or +.",
 		schema: `{"type":"object","properties":{"input":{"type":"string"}},"required":["input"]}`,
 	}, func(files Files, a arguments) (Result, error) { return patched(files, a.Input) })

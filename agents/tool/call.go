@@ -63,7 +63,7 @@ func failed(label string, err error) Result {
 }
 
 // staged is the answer of a tool that changes files.
-func staged(err error) (Result, error) { return Result{Text: "Staged."}, err }
+func staged(err error) (Result, error) { return Result{Text: "Done."}, err }
 
 func missing(argument string) (Result, error) {
 	return Result{}, fmt.Errorf("the argument %s is missing", argument)

@@ -3,7 +3,7 @@ package tool
 func init() {
 	define(definition{
 		name: "delete_file", access: ChangesFiles, place: 60,
-		description: "Stage the deletion of a file.",
+		description: "Delete a file.",
 		schema:      `{"type":"object","properties":{"path":{"type":"string"}},"required":["path"]}`,
 	}, func(files Files, a onPath) (Result, error) {
 		if a.Path == "" {

@@ -18,7 +18,7 @@ type editArguments struct {
 func init() {
 	define(definition{
 		name: editFile, access: ChangesFiles, place: 50,
-		description: "Stage the replacement of old by new. It must occur exactly once in the file, unless replace_all is set.",
+		description: "Replace old by new. It must occur exactly once in the file, unless replace_all is set.",
 		schema: `{"type":"object","properties":{"path":{"type":"string"},"old":{"type":"string"},"new":{"type":"string"},` +
 			`"replace_all":{"type":"boolean"}},"required":["path","old","new"]}`,
 	}, func(files Files, a editArguments) (Result, error) {
@@ -29,7 +29,7 @@ func init() {
 		}
 		count, err := files.Edit(a.Path, a.Old, *a.New, a.All)
 		if count > 1 {
-			return Result{Text: fmt.Sprintf("Staged, in %d places.", count)}, err
+			return Result{Text: fmt.Sprintf("Done, in %d places.", count)}, err
 		}
 		return staged(err)
 	})

@@ -7,7 +7,7 @@ func init() {
 	}
 	define(definition{
 		name: "rename_file", access: ChangesFiles, place: 70,
-		description: "Stage the move of a file to another path.",
+		description: "Move a file to another path.",
 		schema:      `{"type":"object","properties":{"path":{"type":"string"},"to":{"type":"string"}},"required":["path","to"]}`,
 	}, func(files Files, a arguments) (Result, error) {
 		if a.Path == "" {

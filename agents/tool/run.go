@@ -17,8 +17,8 @@ func init() {
 	}
 	define(definition{
 		name: "run", access: Runs, place: 80,
-		description: "Run a shell command in your own copy of the workspace, which has what you have staged, and get its output. " +
-			"What it changes is staged too. Git is read-only.",
+		description: "Run a shell command in your own copy of the workspace, which has your changes, and get its output. " +
+			"What it changes is part of your work too. Git is read-only.",
 		schema: `{"type":"object","properties":{"command":{"type":"string"}},"required":["command"]}`,
 	}, func(_ Files, a arguments) (Result, error) {
 		command := strings.TrimSpace(string(a.Command))

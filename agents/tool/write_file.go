@@ -7,7 +7,7 @@ func init() {
 	}
 	define(definition{
 		name: "write_file", access: ChangesFiles, place: 40,
-		description: "Stage a whole file. Read one that exists first.",
+		description: "Write a whole file. Read one that exists first.",
 		schema:      `{"type":"object","properties":{"path":{"type":"string"},"content":{"type":"string"}},"required":["path","content"]}`,
 	}, func(files Files, a arguments) (Result, error) {
 		if a.Path == "" {

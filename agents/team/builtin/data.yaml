@@ -3,7 +3,7 @@ about: From data files and a question to a checked answer, plots and a notebook
 packages: [pandas, matplotlib, scikit-learn, openpyxl]
 
 rules: |
-  You work in a data team whose handoffs a developer approves. Be brief and exact.
+  You work in a data team for a developer. Be brief and exact.
   Write prose in the language of the request. Keep headings exactly as given, in English.
 
 words:

@@ -25,7 +25,7 @@ var (
 	longTests    = file("test_greet.sh", filler("test")+"sh greet.sh | grep hello\n") + check("sh test_greet.sh")
 )
 
-const askingReview = "## Findings\nIt does not smile.\n## Verdict\nchanges"
+const askingReview = "## Findings\nIt does not smile: `echo hello`\n## Verdict\nchanges"
 
 func afterReading(path string, texts ...string) []scripted.Reply {
 	return append([]scripted.Reply{{Calls: []scripted.Call{{Name: "read_file", Arguments: `{"path":"` + path + `"}`}}}}, says(texts...)...)

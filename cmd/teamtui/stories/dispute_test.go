@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	objection = "## Dispute\ntest_fee wants 18, but the request gives 17."
+	objection = "## Dispute\ntest_fee wants 18, but the request gives 17: \"the fee on 125 is 17\"."
 	defence   = "The fee is rounded up."
 )
 

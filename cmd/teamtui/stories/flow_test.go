@@ -118,7 +118,7 @@ func TestAlwaysApprovesOnlyItsOwnStep(t *testing.T) {
 
 func TestAReviewThatAsksForChangesIsFixedAndCheckedAgain(t *testing.T) {
 	w := newWorld(t, scripted.Script{
-		"review": says("## 结论\n需要修改\n## 发现\n- greet.sh is curt", passingReview),
+		"review": says("## 结论\n需要修改\n## 发现\n- greet.sh is curt: `echo hello`", passingReview),
 		"fix":    says(file("greet.sh", "echo hello, please\n")),
 	})
 	w.unattended(0, "greet me")
@@ -128,7 +128,7 @@ func TestAReviewThatAsksForChangesIsFixedAndCheckedAgain(t *testing.T) {
 
 func TestADisputeGoesToQA(t *testing.T) {
 	wrong := file("test_greet.sh", "sh greet.sh | grep bonjour\n") + check("sh test_greet.sh")
-	w := newWorld(t, scripted.Script{"tests": says(wrong, testFile), "fix": says("## Dispute\nThe spec says hello.")})
+	w := newWorld(t, scripted.Script{"tests": says(wrong, testFile), "fix": says("## Dispute\nThe spec says hello. test_greet.sh wants French, which \"greet me\" does not.")})
 	w.unattended(0, "greet me")
 	contains(t, w.called("tests", 2)[1].Last(), "The spec says hello.")
 }
