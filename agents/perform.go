@@ -117,6 +117,9 @@ func (r *Runner) write(work engine.Write) engine.Written {
 			r.note(cannotBeUndone.With(err))
 		}
 	}
+	if work.Observes {
+		written.Fingerprint = r.fingerprints.now(r.State())
+	}
 	return written
 }
 

@@ -6,8 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/aymanbagabas/go-udiff"
+
 	"teamtui/agents/record"
 	"teamtui/agents/reply"
+	"teamtui/exec/patch"
 	"teamtui/internal/phrase"
 )
 
@@ -106,4 +109,14 @@ func DisputeLacksGrounds(tests []string) string {
 		text += "The tests in question: " + phrase.Listed(tests) + ". "
 	}
 	return text + "If the test is right, change the code instead."
+}
+
+// WentBack tells a role that its latest changes are undone.
+func WentBack(undoing []patch.Change, report string) string {
+	var diff strings.Builder
+	for _, change := range undoing {
+		diff.WriteString(udiff.Unified(change.Path, change.Path, change.Before, change.After))
+	}
+	return phrase.Paragraphs("Your latest changes passed fewer tests than an earlier version, so they are undone in "+phrase.Listed(patch.Paths(undoing))+":",
+		reply.Fence("diff", phrase.Excerpt(diff.String(), RecapRoom)), quoted("The checks of the files as they are now", report))
 }

@@ -43,7 +43,7 @@ func MissingChoice(heading string, choices []string) string {
 func KeptByAnother(path, keeper string, disputes []string) string {
 	refusal := fmt.Sprintf("%s is refused: only %s and the developer can change it. Change the program instead", path, keeper)
 	for _, heading := range disputes {
-		refusal += fmt.Sprintf(", or say under `## %s` why the test is wrong", heading)
+		refusal += fmt.Sprintf(", or, if the test is wrong, name it under `## %s` and quote the request", heading)
 	}
 	return refusal + "."
 }

@@ -79,7 +79,8 @@ type Polished struct {
 // Write asks for approved changes to be written. Written answers it.
 type Write struct {
 	Work
-	Changes []patch.Change
+	Changes  []patch.Change
+	Observes bool // the fingerprint afterwards, since no check follows
 }
 
 // Execute asks for an approved command to be run in its copy. Executed answers it, after Listening if it is a server.
@@ -141,9 +142,11 @@ func (s *State) effectOf(step team.Step) Effect {
 	case p.Phase == Staging:
 		return s.stage(work, step)
 	case p.Phase == Writing:
-		return Write{work, p.Draft.Changes}
+		return Write{Work: work, Changes: p.Draft.Changes}
 	case p.Phase == Keeping:
-		return Write{work, p.Keeping}
+		return Write{Work: work, Changes: p.Keeping}
+	case p.Phase == Reverting:
+		return Write{Work: work, Changes: p.Reversal.Changes, Observes: true}
 	case p.Phase == Using:
 		return UseTool{work, s.Team.Role(step.Role), s.pendingCall(step)}
 	case p.Phase == Observing:

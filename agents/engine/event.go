@@ -56,6 +56,8 @@ func init() {
 		"rewound":       Rewound{},
 		"restored":      restored{},
 		"keeping_began": keepingBegan{},
+		"revert_began":  RevertBegan{},
+		"reverted":      Reverted{},
 		"kept":          Kept{},
 		"run_ended":     RunEnded{},
 	})

@@ -24,14 +24,15 @@ func (s *State) noteAction(step team.Step, span patch.Span, changes []patch.Chan
 	}
 }
 
-func (s *State) actionsSince(seq int) []Action {
+// ActionsSince lists those at a moment or after it.
+func (s *State) ActionsSince(seq int) []Action {
 	first, _ := slices.BinarySearchFunc(s.Actions, seq, func(action Action, seq int) int { return action.ID - seq })
 	return s.Actions[first:]
 }
 
 // writesBetween leaves out ignored files.
 func (s *State) writesBetween(from, to int) (writes [][]patch.Change) {
-	for _, action := range s.actionsSince(from) {
+	for _, action := range s.ActionsSince(from) {
 		if _, visible := patch.Split(action.Changes, patch.IsIgnored); action.ID <= to && len(visible) > 0 {
 			writes = append(writes, visible)
 		}
@@ -48,7 +49,7 @@ func (s *State) ChangesSince(from int) []patch.Change {
 func (s *State) UndoneInJob(undoes func(Action, patch.Change) bool) []patch.Change {
 	var layer []patch.Change
 	seen := map[string]bool{}
-	for _, action := range s.actionsSince(s.Job.ID) {
+	for _, action := range s.ActionsSince(s.Job.ID) {
 		for _, change := range action.Changes {
 			if !seen[change.Path] && undoes(action, change) {
 				seen[change.Path] = true

@@ -129,7 +129,7 @@ func (h History) forbiddenWrites() []patch.Change {
 	layer := h.state.UndoneInJob(func(action Action, _ patch.Change) bool { return h.isForbidden(action.Step) })
 	for i, undone := range layer {
 		visible, actual, isPastFirst := undone.New(), undone.Old(), false
-		for _, action := range h.state.actionsSince(h.state.Job.ID) {
+		for _, action := range h.state.ActionsSince(h.state.Job.ID) {
 			at := slices.IndexFunc(action.Changes, func(change patch.Change) bool { return change.Path == undone.Path })
 			if at < 0 {
 				continue

@@ -17,6 +17,7 @@ var (
 	stillNotRight    = notice.Define("still_not_right", "Sent back, and still not right:")
 
 	handedBack     = notice.Define("handed_back", "Handed back to you: %v. Tell the team what to try, or change the files and check again.")
+	notReverted    = notice.Define("not_reverted", "An earlier attempt passed more tests, and a rewind leads to it. The files stay as they are: %v.")
 	teamRoundsUsed = notice.Define("team_rounds_used", "the team has had its %v")
 	stepRoundsUsed = notice.Define("step_rounds_used", "%s still fails after %v by %v")
 	disputeStands  = notice.Define("dispute_stands", "a test is still disputed after the ruling by %v")

@@ -112,7 +112,7 @@ func (d *disk) chore() engine.Input {
 			before, kept := d.save(d.files()), d.raced
 			d.raced = nil
 			err := d.Apply(slices.DeleteFunc(slices.Clone(effect.Changes), func(change patch.Change) bool { return slices.Contains(kept, change.Path) }))
-			return engine.Written{Work: effect.Work, Err: err, Kept: kept, Span: patch.Span{From: before, To: d.save(d.files())}}
+			return engine.Written{Work: effect.Work, Err: err, Kept: kept, Fingerprint: d.fingerprint(), Span: patch.Span{From: before, To: d.save(d.files())}}
 		case engine.Observe:
 			return engine.Observed{Work: effect.Work, Fingerprint: d.fingerprint()}
 		case engine.Restore:

@@ -114,6 +114,7 @@ const (
 	Waiting   Phase = "waiting"   // at a gate
 	Writing   Phase = "writing"   // its approved files are being written
 	Keeping   Phase = "keeping"   // what a command changed for the real project is being written
+	Reverting Phase = "reverting" // the files are being taken back to an earlier attempt
 	Running   Phase = "running"   // its approved commands run
 	Joining   Phase = "joining"   // other steps do its parts
 	Using     Phase = "using"     // its approved call of an MCP tool is being made
@@ -121,7 +122,7 @@ const (
 )
 
 // Writes reports whether the workspace is being changed.
-func (p Phase) Writes() bool { return p == Writing || p == Keeping }
+func (p Phase) Writes() bool { return p == Writing || p == Keeping || p == Reverting }
 
 // Progress is where one step stands.
 type Progress struct {
@@ -147,6 +148,7 @@ type Progress struct {
 	Compacted  bool           // for the call that it waits for
 	Queue      []record.Run   // approved, and not yet over
 	Keeping    []patch.Change
+	Reversal   Reversal `clone:"shared"`
 }
 
 // IsHalted reports whether the step does nothing until the human goes on.

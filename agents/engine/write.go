@@ -43,11 +43,17 @@ type Written struct {
 	Span patch.Span
 	Kept []string // left as they are, since the human changed them in mid-write
 	Err  error
+
+	Fingerprint string // if the Write observes it
 }
 
 func (in Written) Handle(st *Stepper) error {
 	if step, err := st.Awaiting(in.ID(), Keeping); err == nil {
 		st.keepingEnded(step, in)
+		return nil
+	}
+	if step, err := st.Awaiting(in.ID(), Reverting); err == nil {
+		st.revertEnded(step, in)
 		return nil
 	}
 	step, err := st.Awaiting(in.ID(), Writing)

@@ -38,6 +38,7 @@ func holdsAcceptance(s *engine.State, _ team.Step) bool {
 
 func settle(st *engine.Stepper) {
 	retireProof(st)
+	goBackToBest(st)
 	switch next := nextMoveOf(st.State); {
 	case next.proves:
 		startProof(st, next.all, next.claims)

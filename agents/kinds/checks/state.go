@@ -29,6 +29,7 @@ type state struct {
 	Answers   []int    // their handoffs
 	Rechecked int      // when the human last had the checks run
 
+	WentBack int // when it last set out to go back to the best attempt
 	Admitted int // the job whose work under review may run
 
 	Ticked  map[string]string // by criterion, the fingerprint of the files that the human judged
@@ -129,6 +130,10 @@ func observe(s *engine.State, event engine.Event) {
 		if isChecks(s.Team.Step(e.Step)) {
 			own.Rechecked = s.Seq
 		}
+	case engine.RevertBegan:
+		own.WentBack = s.Seq
+	case engine.Reverted:
+		own.noteReverted(s, s.Steps[e.Step].Reversal.To)
 	case engine.RunEnded:
 		run := s.Run(e.Run)
 		for i, c := range own.Checks {

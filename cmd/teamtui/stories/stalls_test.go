@@ -18,7 +18,7 @@ func TestACallLeakedAsTextIsMade(t *testing.T) {
 			w.write("greet.sh", "echo bye\n")
 			w.start("--gates", "none", "@engineer greet").gate("accept")
 			w.holds("greet.sh", "echo hello\n")
-			contains(t, w.calls("code")[1].Last(), "Staged")
+			contains(t, w.calls("code")[1].Last(), "Done.")
 		})
 	}
 }
