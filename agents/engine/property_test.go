@@ -33,6 +33,7 @@ type simulation struct {
 	replayed *engine.State // folded from the events as they are stored
 	disk     map[string]string
 	reached  []string // steps that began
+	reverts  int      // to a best attempt
 	serial   int
 	history  map[int][]engine.Event // the path to each event
 	path     []engine.Event
@@ -60,6 +61,9 @@ func (s *simulation) store(events []engine.Event) {
 		}
 		if began, ok := decoded.(engine.StepBegan); ok {
 			s.reached = append(s.reached, began.Step)
+		}
+		if _, ok := decoded.(engine.Reverted); ok {
+			s.reverts++
 		}
 		engine.Apply(s.replayed, decoded)
 		s.path = append(slices.Clip(s.path), decoded)
@@ -281,7 +285,7 @@ func (s *simulation) perform(effect engine.Effect) engine.Input {
 		for _, change := range effect.Changes {
 			s.disk[change.Path] = change.After
 		}
-		return engine.Written{Work: effect.Work}
+		return engine.Written{Work: effect.Work, Fingerprint: s.fingerprint()}
 	case engine.UseTool:
 		return engine.ToolUsed{Work: effect.Work, Text: "found"}
 	case lessons.Remember:
@@ -327,12 +331,13 @@ func (s *simulation) stage(work engine.Stage) engine.Staged {
 		"reflect": {{Prose: "## Lessons\n- all (project, 2): Be brief."}},
 		"code":    code, "fix": code, "ruling": {{Prose: "## Reason\nr\n## Ruling\ntest"}, {Prose: "## Reason\nr\n## Ruling\ncode"}},
 		"tests":  {{Changes: change("test_a.py"), Commands: []reply.Command{{Script: "pytest", Check: true}}}, {Changes: change("a.py")}},
-		"review": {{Prose: "## Answer\na\n## Verdict\npass\n## Findings\nnone"}, {Prose: "## Answer\na\n## Verdict\nchanges\n## Findings\nbug"}},
+		"review": {{Prose: "## Answer\na\n## Verdict\npass\n## Findings\nnone"}, {Prose: "## Answer\na\n## Verdict\nchanges\n## Findings\nbug"},
+			{Prose: "## Answer\na\n## Verdict\nchanges\n## Findings\n- a.py:1: `x = 1` is wrong", Quoting: []int{0}}},
 	}[work.Text]
 	switch {
 	case len(work.Calls) > 0 || drafts == nil:
-	case s.isRed && work.Text == "fix":
-		staged.Draft = record.Handoff{Prose: "## Dispute\nwrong"}
+	case s.isRed && work.Text == "fix" && s.state.Team.Step("tests").Keeps:
+		staged.Draft = record.Handoff{Prose: "## Dispute\ntest_a.py asks for more than \"build it\"."}
 	case s.isRed && work.Text == "tests" && s.state.LastHandoff("fix").ID != 0:
 		staged.Draft = record.Handoff{Prose: "It stands."}
 	case s.rarely("asks"):
@@ -383,6 +388,9 @@ func (s *simulation) addResults(run record.Run, o *record.Outcome) {
 	case run.Command.Check && (o.ExitCode != 0 || s.isRed && run.Kind == record.CheckRun):
 		test.Status, test.Cause = verdict.Failed, verdict.Assertion
 		o.ExitCode, o.Verdict = 1, verdict.Verdict{Status: verdict.Failed, Tests: []verdict.Test{test}}
+		if rapid.Bool().Draw(s.t, "passes another test") {
+			o.Verdict.Passes, o.Verdict.Tests = 1, append(o.Verdict.Tests, verdict.Test{Name: "other", Status: verdict.Passed})
+		}
 	case run.Command.Check:
 		o.Verdict = verdict.Verdict{Status: verdict.Passed, Passes: 1, Tests: []verdict.Test{test}}
 	}
@@ -450,7 +458,7 @@ func simulate(t *testing.T, name string) {
 		t.Fatal(err)
 	}
 	var reached []string
-	proofs := 0
+	proofs, reverts := 0, 0
 	rapid.Check(t, func(t *rapid.T) {
 		s := newSimulation(t, played)
 		for range 100 {
@@ -459,10 +467,13 @@ func simulate(t *testing.T, name string) {
 				s.rewind()
 			}
 		}
-		reached, proofs = append(reached, s.reached...), proofs+len(s.proved)
+		reached, proofs, reverts = append(reached, s.reached...), proofs+len(s.proved), reverts+s.reverts
 	})
 	if slices.Contains([]string{team.Default, "company", "panel"}, name) && proofs == 0 && !t.Failed() {
 		t.Error("no case got to a proof, so the test proves too little")
+	}
+	if name == "solo" && reverts == 0 && !t.Failed() {
+		t.Error("no case went back to a best attempt, so the test proves too little")
 	}
 	for _, step := range played.Steps {
 		if !slices.Contains(reached, step.Name) && !t.Failed() {
