@@ -41,6 +41,9 @@ func (r *Runner) exposedBy(run record.Run, spec sandbox.Spec) []string {
 
 func (r *Runner) specOf(run record.Run) (sandbox.Spec, error) {
 	spec := sandbox.Spec{Script: run.Command.Script, Network: run.Command.Network, Display: run.Kind == record.ProgramRun}
+	if run.Kind == record.ToolRun {
+		spec.Script = sandbox.Forgiving(spec.Script)
+	}
 	if run.Kind == record.OwnRun || run.IsStatic() {
 		return spec, nil
 	}

@@ -1,6 +1,7 @@
 package reply
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,11 +17,12 @@ type Criterion struct {
 const idPattern = `AC[-_ #]?0*(\d{1,6}(?:\.\d+)*)`
 
 var (
-	leadingID = lazy.Regexp(`(?i)^[#\s*_` + "`" + `\[(（【\p{So}]*` + idPattern + "`?" + `(?:[\s*_\])）】:：.、|–—]|-\s)*`)
-	idOrRange = lazy.Regexp(`(?i)\b` + idPattern + `(?:\s*(?:-|–|~|\.\.|to)\s*(?:AC[-_]?)?(\d{1,2})\b)?`)
-	checkbox  = lazy.Regexp(`^\[[ xX]\]\s*`)
-	tableRule = lazy.Regexp(`^\|[\s|:-]+$`)
-	rowNumber = lazy.Regexp(`^\d+\s*\|\s*`)
+	leadingID  = lazy.Regexp(`(?i)^[#\s*_` + "`" + `\[(（【\p{So}]*` + idPattern + "`?" + `(?:[\s*_\])）】:：.、|–—]|-\s)*`)
+	idOrRange  = lazy.Regexp(`(?i)\b` + idPattern + `(?:\s*(?:-|–|~|\.\.|to)\s*(?:AC[-_]?)?(\d{1,2})\b)?`)
+	severalIDs = lazy.Regexp(`(?i)^\W*` + idPattern + `\s*(?:[-–~,，、/&至到和]|to|and|through)\s*AC[-_ ]?\d`)
+	checkbox   = lazy.Regexp(`^\[[ xX]\]\s*`)
+	tableRule  = lazy.Regexp(`^\|[\s|:-]+$`)
+	rowNumber  = lazy.Regexp(`^\d+\s*\|\s*`)
 )
 
 // criterionIDs returns the criteria that an info string names, with AC1-AC3 spelled out.
@@ -48,13 +50,15 @@ type item struct {
 	lines  []string
 	indent int
 	listed bool
+
+	namesMore bool // another ID follows its own at once
 }
 
 // Criteria returns the criteria of a section, with distinct IDs. A list item
 // that has no ID, or repeats one, gets its position or the next free number.
 // One that repeats an earlier text is dropped.
 func Criteria(section string) []Criterion {
-	items := newPage(section).items()
+	items := withoutRemarks(newPage(section).items())
 	reserved := map[string]bool{}
 	for _, it := range items {
 		reserved[it.id] = true
@@ -76,6 +80,15 @@ func Criteria(section string) []Criterion {
 		criteria = append(criteria, Criterion{it.id, text})
 	}
 	return criteria
+}
+
+// withoutRemarks drops lines that only begin with the ID of a criterion, such as "AC1 to AC4 use an empty list".
+func withoutRemarks(items []item) []item {
+	isStated := map[string]bool{}
+	for _, it := range items {
+		isStated[it.id] = isStated[it.id] || it.id != "" && it.listed && !it.namesMore
+	}
+	return slices.DeleteFunc(items, func(it item) bool { return isStated[it.id] && (!it.listed || it.namesMore) })
 }
 
 func (p page) items() []item {
@@ -116,7 +129,7 @@ func parseItem(line string) item {
 		text = rowNumber().ReplaceAllString(strings.Trim(text, "| "), "")
 	}
 	if m := leadingID().FindStringSubmatch(text); m != nil {
-		it.id, text = "AC"+m[1], text[len(m[0]):]
+		it.id, it.namesMore, text = "AC"+m[1], severalIDs().MatchString(text), text[len(m[0]):]
 		if strings.Count(m[0], "**") == 1 {
 			text = strings.Replace(text, "**", "", 1)
 		}

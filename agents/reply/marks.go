@@ -59,7 +59,7 @@ func Mentioned(text string) (ids []string) {
 	return slices.Compact(ids)
 }
 
-// Listing gives, by criterion, the lines of a text that name it, with those indented beneath them.
+// Listing gives, by criterion, the lines of a text that name it alone, with those indented beneath them.
 func Listing(text string) map[string]string {
 	lines, ids, indent := map[string]string{}, []string(nil), 0
 	for line := range strings.Lines(text) {
@@ -71,8 +71,8 @@ func Listing(text string) map[string]string {
 		} else if !isBeneath || indent < 0 && !listMarker().MatchString(line) {
 			ids = nil
 		}
-		for _, id := range ids {
-			lines[id] += line + "\n"
+		if len(ids) == 1 { // of several, it does not say which has which test
+			lines[ids[0]] += line + "\n"
 		}
 	}
 	return lines

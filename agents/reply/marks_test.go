@@ -33,7 +33,7 @@ func TestATestsNameMentionsItsCriteria(t *testing.T) {
 }
 
 func TestAListGivesEachCriterionTheLinesBeneathIt(t *testing.T) {
-	lines := Listing("### AC1\r\n- test_a\r\n- test_b\r\n\r\nOther words on test_x.\r\n- AC2: test_c\r\n  - test_d\r\n- test_y\r\n")
+	lines := Listing("### AC1\r\n- test_a\r\n- test_b\r\n\r\nOther words on test_x.\r\nI wrote tests for AC1–AC2, and updated test_x.\r\n- AC2: test_c\r\n  - test_d\r\n- test_y\r\n")
 	for id, want := range map[string]string{"AC1": "ab", "AC2": "cd"} {
 		for _, letter := range "abcdxy" {
 			if has := strings.Contains(lines[id], "test_"+string(letter)); has != strings.ContainsRune(want, letter) {

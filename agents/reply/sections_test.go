@@ -69,6 +69,8 @@ func TestCriteria(t *testing.T) {
 		"1. ´add´ works\n2. -h helps\n   - you",
 		"- AC1: ´add´ works\n- AC1: -h helps you",
 		"- ´add´ works\n- AC2: -h helps you",
+		"AC1–AC2 use an empty list.\n- AC1: ´add´ works\n- AC2: -h helps you\n\nAC2 is the harder one.",
+		"- AC1、AC2 都从空列表开始\n- AC1: ´add´ works\n- AC2: -h helps you",
 	} {
 		if got := Criteria(md(section)); !slices.Equal(got, want) {
 			t.Errorf("%q: %q", section, got)

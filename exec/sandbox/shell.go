@@ -19,3 +19,8 @@ func shellFor(p plan, env variables, text string) []string {
 	}
 	return withPython(p, env, argv)
 }
+
+// Forgiving has a script go on after a failure, as whoever explores in a shell expects. Lines keep their numbers.
+func Forgiving(text string) string {
+	return `set +e; [ -z "$BASH" ] || set +o pipefail; ` + text
+}

@@ -131,7 +131,7 @@ func knownTools(p plan, secrets []string) []tool {
 			},
 			variables: variables{"CARGO_HOME": inCache("cargo")},
 			adapt: func(variables) []string {
-				if p.hasOwnMounts() {
+				if p.copyCrates(cargo, inCache("cargo")); p.hasOwnMounts() {
 					return nil
 				}
 				// Like Yarn it stops at closed settings in a folder above the project.

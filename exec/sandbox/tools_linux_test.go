@@ -115,6 +115,30 @@ func TestGoFindsACachedToolchainOffline(t *testing.T) {
 	})
 }
 
+func TestCargoGetsTheLockedCratesAndNoOthers(t *testing.T) {
+	withPrograms(t, "cat", func(t *testing.T, f *fixture) {
+		t.Setenv("CARGO_HOME", "")
+		for _, name := range []string{
+			"cache/r/Inflector-1.0.0.crate", "index/r/.cache/in/fl/inflector", "cache/r/cc-2.0.0.crate", "index/r/.cache/2/cc", "index/r/config.json",
+			"cache/r/cc-1.0.0.crate", "cache/r/own-1.0.0.crate", "index/r/.cache/3/o/own",
+		} {
+			f.write(f.home+"/.cargo/registry/"+name, "a")
+		}
+		locked := func(name, version string) string {
+			return "[[package]]\r\nname = '" + name + "'\r\nversion = '" + version + "'\r\nchecksum = 'c'\r\n"
+		}
+		f.write("Cargo.lock", "\ufeff"+locked("Inflector", "1.0.0")+locked("cc", "2.0.0")+locked("missing", "1.0.0")+locked("../r/own", "1.0.0"))
+		f.prints(`cd "$CARGO_HOME/registry"; cat index/r/config.json index/r/.cache/{in/fl/inflector,2/cc}; echo cache/r/*`,
+			"aaacache/r/Inflector-1.0.0.crate cache/r/cc-2.0.0.crate")
+	})
+}
+
+func TestAForgivingScriptGoesOnAfterAFailure(t *testing.T) {
+	withPrograms(t, "yes head", func(_ *testing.T, f *fixture) {
+		f.prints(Forgiving("false; yes | head -1 && echo $LINENO"), "y\n1")
+	})
+}
+
 func TestCorepackFindsItsPackageManagerOffline(t *testing.T) {
 	withPrograms(t, "node corepack", func(_ *testing.T, f *fixture) {
 		cached := f.home + "/.cache/node/corepack/v1/pnpm/9.1.0/"

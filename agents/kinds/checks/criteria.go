@@ -78,9 +78,9 @@ func testsFor(criterion reply.Criterion, list string, j judged, written map[stri
 		// Where the team wrote tests, the older ones beside them are not what it offers.
 		isOffered := isWritten || len(written) == 0
 		isInName := isOffered && !test.Script && criterion.IsMentionedIn(test.Name)
-		// A table's source names the criteria of all its rows, so a row goes by its own name if that has one.
-		isInSource := slices.Contains(source.Criteria, criterion.ID) && (test.Script || len(reply.Mentioned(test.Name)) == 0)
-		isNamed := listed[test.Name] || isInName || isInSource
+		// A table's source names the criteria of all its rows, and a list may name a whole file. So a test's own name comes first.
+		isFree := test.Script || !isOffered || len(reply.Mentioned(test.Name)) == 0
+		isNamed := isInName || isFree && (listed[test.Name] || slices.Contains(source.Criteria, criterion.ID))
 		if isNamed || lendsAll && isOffered {
 			found = append(found, offered{Test: record.Test{Test: test, Line: source.Line}, isNamed: isNamed})
 		}
