@@ -230,6 +230,7 @@ func TestAPromptsExampleHasTheFileThatTheRequestNames(t *testing.T) {
 	} {
 		t.Run(request, func(t *testing.T) {
 			w := newWorld(t, nil)
+			w.configure("prompts: terse")
 			w.start("--gates", "none", request).gate("accept")
 			contains(t, w.told("code"), "File: "+want+".py")
 			contains(t, w.told("tests"), "unittest test_"+want, "from "+want+" import")

@@ -248,6 +248,7 @@ func TestAPromptForExistingCodeHasNoExampleFileToCopy(t *testing.T) {
 	for _, team := range []string{"default", "solo", "panel"} {
 		t.Run(team, func(t *testing.T) {
 			w := newProject(t, scripted.Script{"code": says(goodCode + tests), "alpha": says(goodCode), "beta": says(goodCode), "gamma": says(goodCode)})
+			w.configure("prompts: terse")
 			w.start("--team", team, "--gates", "none", "greet me").exitStatus()
 			for _, request := range w.model.Requests() {
 				lacks(t, request.Prompt, "main.py", "{if", "{end}")

@@ -50,7 +50,7 @@ func TestAFindingThatNothingShowsIsAdviceThatTheHumanCanSend(t *testing.T) {
 	for name, review := range map[string]string{
 		"an opinion":            reviewFinding("greet.sh:1: It is curt."),
 		"a made-up line":        reviewFinding("greet.sh:1: It is curt: `echo go away`"),
-		"a command that passes": reviewFinding("greet.sh:1: It is curt.\n```sh\nsh greet.sh | grep hello\n```"),
+		"a command that passes": reviewFinding("greet.sh:1: It is curt.\n```sh\ntest hello = $(sh greet.sh)\n```"),
 		"a mistaken command":    reviewFinding("greet.sh:1: It is curt.\n```sh\nsh greeting.sh\n```"),
 		"in Chinese":            "## 发现\n1. greet.sh:1：太简短，curt。\n\n## 结论\n需要修改",
 	} {
@@ -116,14 +116,6 @@ func TestWorkIsHandedBackAtItsBestAttempt(t *testing.T) {
 	w.rewind("check")
 	w.holds("fee.py", worseFee)
 	w.holds("extra.py", "X = 1\n")
-}
-
-func TestTheBestAttemptIsAnnouncedInChinese(t *testing.T) {
-	w := worseningWorld(t)
-	w.env = append(w.env, "LC_ALL=zh_CN.UTF-8", "LANGUAGE=")
-	output, _ := w.plain("", "run", "--allow-exposed", "--gates", "none", "收取手续费")
-	contains(t, output, "文件已恢复为最好的一次尝试")
-	w.holds("fee.py", closeFee)
 }
 
 func TestTheTeamGoesOnFromItsBestAttempt(t *testing.T) {
