@@ -19,7 +19,7 @@ const smallWindow = 32_000
 func (r *Runner) surroundings(ctx context.Context) brief.Surroundings {
 	outlets, _ := r.Outlets() // a command reports grants that cannot be read
 	isNetwork := func(g grant.Grant) bool { return g.Kind == grant.Network }
-	around := brief.Surroundings{System: runtime.GOOS, HasNetwork: outlets.Unconfined || slices.ContainsFunc(outlets.Grants, isNetwork)}
+	around := brief.Surroundings{System: runtime.GOOS, Timeout: r.settings.CommandTimeout, HasNetwork: outlets.Unconfined || slices.ContainsFunc(outlets.Grants, isNetwork)}
 	if top, _ := workspace.Repository(r.workspace.Dir()); top != "" {
 		around.InGit, around.Branch = true, git.Branch(ctx, top)
 		if below, _ := filepath.Rel(top, r.workspace.Dir()); below != "." {

@@ -3,6 +3,7 @@ package brief
 import (
 	"fmt"
 	"strings"
+	"time"
 )
 
 // Surroundings is where a role's commands run.
@@ -12,12 +13,13 @@ type Surroundings struct {
 	Below      string // the workspace's path in its repository, unless it is the top
 	Branch     string // "" if it is on none
 	HasNetwork bool
+	Timeout    time.Duration // of a command without the network
 }
 
 func (s Surroundings) text() string {
 	return strings.Join([]string{
 		fmt.Sprintf("Commands run in bash on %s, each starting at the top of a copy of the developer's folder; use relative paths.", s.System),
-		s.network(), s.repository(),
+		s.network(), fmt.Sprintf("Keep each under %.0f seconds.", s.Timeout.Seconds()), s.repository(),
 	}, " ")
 }
 

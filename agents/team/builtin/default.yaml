@@ -99,7 +99,7 @@ steps:
       Write the spec. The engineer and QA work from it at the same time, and QA cannot see the new code, so it must fix each name and result that a test depends on, and no more.
       {if existing}
       Read just enough of the code to name things as the project does; finding a cause and designing the change are the engineer's work. Add nothing that the request does not ask for. For a follow-up, amend your last spec and keep the numbers of its criteria.
-      A bug gets three lines, and one more criterion only for each further symptom that the request reports:
+      A bug gets three lines, and one more criterion only for each further symptom, or thing to keep, that the request names:
       ## Goal
       What goes wrong, and what should happen.
       ## Acceptance criteria
