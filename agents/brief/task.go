@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"teamtui/agents/team"
-	"teamtui/internal/lazy"
 	"teamtui/internal/phrase"
 )
 
@@ -17,6 +16,7 @@ type Task struct {
 	Role         team.Role
 	Request      string // "" if it was for another role alone
 	IsNewProject bool
+	HasTests     bool
 	Finished     []string // the IDs of the step's other tasks that are done
 
 	isTerse bool
@@ -82,7 +82,7 @@ func finishedTasks(names []string) string {
 func (t Task) formOfReply() string {
 	said := t.Prompt() + t.Role.Constraints
 	var headings []string
-	for _, heading := range t.Step.Headings {
+	for _, heading := range t.Step.NeededHeadings(t.Request, nil) {
 		if strings.Contains(said, "# "+heading) {
 			continue
 		}
@@ -110,38 +110,4 @@ func (t Task) blockFormUnless(said string) string {
 		return ""
 	}
 	return "Give each file whole: a line `File: ` with its path, then its code block."
-}
-
-var (
-	pythonFile      = lazy.Regexp(`(?:^|[^\w/.@-])([A-Za-z_]\w*)\.py\b`)
-	conditionalPart = lazy.Regexp(`(?s)\{if (empty|existing)\}\n?(.*?)\{end\}\n?`)
-)
-
-// Prompt fits the step's prompt to the workspace. An example of a whole file helps in an empty one, and in a project is copied in place of the real work.
-func (t Task) Prompt() string {
-	module, applies := "main", "existing"
-	if t.IsNewProject {
-		module, applies = moduleNamedIn(t.Request, module), "empty"
-	}
-	prompt := conditionalPart().ReplaceAllStringFunc(t.Step.Prompt, func(part string) string {
-		if match := conditionalPart().FindStringSubmatch(part); match[1] == applies {
-			return match[2]
-		}
-		return ""
-	})
-	return strings.ReplaceAll(prompt, "{module}", module)
-}
-
-// moduleNamedIn is the one Python module, other than a test, whose file a text names.
-func moduleNamedIn(text, otherwise string) string {
-	var names []string
-	for _, match := range pythonFile().FindAllStringSubmatch(text, -1) {
-		if name := match[1]; !strings.HasPrefix(name, "test_") && !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-		if len(names) > 1 {
-			return otherwise
-		}
-	}
-	return append(names, otherwise)[0]
 }

@@ -66,7 +66,7 @@ func CommandResult(step team.Step, draft record.Handoff, run *record.Run, canRea
 
 func changedNote(step team.Step, draft record.Handoff, paths []string) string {
 	if len(paths) > 0 && !step.Stages() {
-		return "It changed " + phrase.Listed(paths) + " in your copy only."
+		return "It changed " + phrase.Listed(paths) + " in your copy only, which the developer never gets."
 	}
 	var joined, dropped, notes []string
 	drafted := patch.ByPath(draft.Changes)

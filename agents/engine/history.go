@@ -154,7 +154,7 @@ func (h History) Files() []string {
 
 func (h History) task() brief.Task {
 	overview := h.state.Job.Overview
-	task := brief.Task{Step: h.Step, Role: h.role, Request: h.Request(), IsNewProject: overview.Files == 0}
+	task := brief.Task{Step: h.Step, Role: h.role, Request: h.Request(), IsNewProject: overview.Files == 0, HasTests: len(overview.AllSuites()) > 0}
 	if slices.Contains(overview.Terse, team.BaseOf(h.role.Name)) {
 		return task.Terse()
 	}
@@ -178,7 +178,7 @@ func (s *State) Documents() []record.Handoff {
 			if handoff.Step != step.Name {
 				continue
 			}
-			if sections := s.Team.Sections(step, handoff.Prose); 2*len(sections) >= len(step.NeededHeadings(sections)) || handoff.Edited {
+			if sections := s.Team.Sections(step, handoff.Prose); 2*len(sections) >= len(step.NeededHeadings(s.Job.Request, sections)) || handoff.Edited {
 				documents = append(documents, handoff)
 				break
 			}

@@ -72,7 +72,7 @@ type Step struct {
 	Prompt          string              `json:"prompt,omitempty"`
 	Terse           string              `json:"terse,omitempty"`             // the prompt for a small model
 	Headings        []string            `json:"headings,omitempty"`          // its reply needs all of these
-	OptionalForBugs []string            `json:"optional_for_bugs,omitempty"` // but not these, if a criterion is marked as a bug
+	OptionalForBugs []string            `json:"optional_for_bugs,omitempty"` // but not these, if the request or a criterion speaks of a bug
 	Choices         map[string][]string `json:"choices,omitempty"`           // headings under which one of some words stands
 	Produces        []string            `json:"produces,omitempty"`
 	Criteria        string              `json:"criteria,omitempty"`  // the heading that lists acceptance criteria
@@ -220,9 +220,9 @@ func (t *Team) Sections(step Step, text string) map[string]string {
 	return reply.Sections(text, t.Terms(slices.Compact(headings)))
 }
 
-// NeededHeadings are those that a step's text must have, given the sections that it has.
-func (s Step) NeededHeadings(sections map[string]string) []string {
-	if !slices.ContainsFunc(reply.Criteria(sections[s.Criteria]), reply.Criterion.IsBug) {
+// NeededHeadings are those that a step's text must have, given the request and the sections that it has.
+func (s Step) NeededHeadings(request string, sections map[string]string) []string {
+	if !reply.IsBugFix(request) && !slices.ContainsFunc(reply.Criteria(sections[s.Criteria]), reply.Criterion.IsBug) {
 		return s.Headings
 	}
 	return slices.DeleteFunc(slices.Clone(s.Headings), func(heading string) bool { return slices.Contains(s.OptionalForBugs, heading) })

@@ -18,7 +18,7 @@ func init() {
 	define(definition{
 		name: "run", access: Runs, place: 80,
 		description: "Run a shell command in your own copy of the workspace, which has your changes, and get its output, of which 12 KB are shown at once. " +
-			"What it changes is part of your work too. Git is read-only.",
+			"If your work is to write files, what it changes is part of that. Git is read-only.",
 		schema: `{"type":"object","properties":{"command":{"type":"string"}},"required":["command"]}`,
 	}, func(_ Files, a arguments) (Result, error) {
 		command := strings.TrimSpace(string(a.Command))

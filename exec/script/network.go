@@ -45,6 +45,9 @@ var fetchers = map[string]string{
 	"pipx": "run", "uv": "tool run", "npm": "exec,create", "pnpm": "dlx,create", "yarn": "dlx,create",
 }
 
+// harmlessFlags of npx name no package to fetch.
+var harmlessFlags = strings.Fields("--no-install --no --offline --prefer-offline --yes -y --quiet -q --")
+
 // valueFlags are the options before a subcommand that take a value.
 var valueFlags = strings.Fields("-C --prefix --cwd --dir --directory --project --python --filter --cache-dir --proxy -o")
 
@@ -57,7 +60,8 @@ func UsesNetwork(script string) bool {
 // UsesNetworkBeside knows which programs the project's packages bring, which npx runs without fetching them.
 func UsesNetworkBeside(script string, isInstalled func(program string) bool) bool {
 	return slices.ContainsFunc(parseCalls(script, 0), func(c call) bool {
-		runsInstalled := (c.name() == "npx" || c.name() == "bunx") && len(c.args) > 0 && isInstalled(c.args[0])
+		at := slices.IndexFunc(c.args, func(arg string) bool { return !slices.Contains(harmlessFlags, arg) })
+		runsInstalled := (c.name() == "npx" || c.name() == "bunx") && at >= 0 && isInstalled(c.args[at])
 		return c.installs() || c.launched().installs() || c.module().matches(fetchers) && !runsInstalled || c.name() == "uv" && slices.Contains(c.args, "--with")
 	})
 }

@@ -72,16 +72,24 @@ func isAmong(criteria []reply.Criterion, id string) bool {
 
 // testsFor finds a criterion's tests in a check: by their names, their sources or the tester's list, and all if the check lends them.
 func testsFor(criterion reply.Criterion, list string, j judged, written map[string]record.WrittenTest, lendsAll bool) (found []offered) {
+	// Where the team wrote tests, the older ones beside them are not what it offers.
+	isOffered := func(test verdict.Test) bool {
+		_, isWritten := written[test.Name]
+		return isWritten || len(written) == 0
+	}
+	isInName := func(test verdict.Test) bool {
+		return isOffered(test) && !test.Script && criterion.IsMentionedIn(test.Name)
+	}
+	if slices.ContainsFunc(j.tests(), isInName) {
+		list = "" // which is then mere prose, and any word of it may be the title of a test
+	}
 	listed := listedIn(list, j.tests())
 	for _, test := range j.tests() {
-		source, isWritten := written[test.Name]
-		// Where the team wrote tests, the older ones beside them are not what it offers.
-		isOffered := isWritten || len(written) == 0
-		isInName := isOffered && !test.Script && criterion.IsMentionedIn(test.Name)
+		source := written[test.Name]
 		// A table's source names the criteria of all its rows, and a list may name a whole file. So a test's own name comes first.
-		isFree := test.Script || !isOffered || len(reply.Mentioned(test.Name)) == 0
-		isNamed := isInName || isFree && (listed[test.Name] || slices.Contains(source.Criteria, criterion.ID))
-		if isNamed || lendsAll && isOffered {
+		isFree := test.Script || !isOffered(test) || len(reply.Mentioned(test.Name)) == 0
+		isNamed := isInName(test) || isFree && (listed[test.Name] || slices.Contains(source.Criteria, criterion.ID))
+		if isNamed || lendsAll && isOffered(test) {
 			found = append(found, offered{Test: record.Test{Test: test, Line: source.Line}, isNamed: isNamed})
 		}
 	}

@@ -3,17 +3,16 @@ package checks
 import (
 	"context"
 	"strings"
+	"time"
+
 	"teamtui/agents"
 	"teamtui/agents/engine"
 	"teamtui/agents/prover"
 	"teamtui/agents/record"
-	"teamtui/agents/reply"
 	"teamtui/exec/patch"
 	"teamtui/exec/sandbox"
-	"teamtui/exec/verdict"
 	"teamtui/exec/wellformed"
 	"teamtui/internal/phrase"
-	"time"
 )
 
 // session does the checks' work outside the engine, on today's files.
@@ -80,28 +79,4 @@ func (s session) parse(files dataFiles) (outcome record.Outcome) {
 		}
 	}
 	return outcome
-}
-
-// noteWritten finds the session's tests in a check's report.
-func (s session) noteWritten(work engine.Execute, outcome *record.Outcome) {
-	files, _ := work.Detail.(testFiles)
-	if len(files) == 0 {
-		return
-	}
-	results := verdict.NewIndex(outcome.Verdict.Tests)
-	for _, change := range files {
-		text, _ := s.Read(change.Path)
-		old, wasNamed := map[string]bool{}, map[string]bool{}
-		for _, test := range verdict.Declared(change.Path, change.Before) {
-			old[test.Text], wasNamed[test.Name] = true, true
-		}
-		for _, test := range verdict.Declared(change.Path, text) {
-			if old[test.Text] {
-				continue
-			}
-			written := record.WrittenTest{File: change.Path, Name: test.Name, Line: test.Line, IsNew: !wasNamed[test.Name], Criteria: reply.Mentioned(test.Text)}
-			written.Results = results.ResultsOf(test)
-			outcome.Written = append(outcome.Written, written)
-		}
-	}
 }

@@ -16,7 +16,6 @@ import (
 	"teamtui/exec/patch"
 	"teamtui/exec/project"
 	"teamtui/exec/verdict"
-	"teamtui/internal/lazy"
 )
 
 // A proof is one run, which goes on beside the review once the checks are green. Acceptance waits for it.
@@ -152,25 +151,10 @@ func endProof(st *engine.Stepper, run *record.Run, _ []patch.Change) bool {
 	return true
 }
 
-var (
-	plainlyBug  = lazy.Regexp(`(?i)\b(?:fix\w*|bugs?|crash\w*|regression)\b|修复|修正|缺陷|崩溃`)
-	hintsAtBug  = lazy.Regexp(`(?i)\b(?:wrong\w*|incorrect\w*|broken|fail\w*|error|panic\w*|raises|throws|hangs?|should|instead of|does(?:n't| not))\b|错|不对|不正确|失败|异常|应该`)
-	refactoring = lazy.Regexp(`(?i)\brefactor|重构`)
-	tidying     = lazy.Regexp(`(?i)\b(?:renam|clean|tidy|simplif|extract|restructur|reorgani[sz]|optimi[sz]|speed|faster|migrat|port\b|(?:add|write)\w* (?:\w+ )?tests)|优化|清理|简化|重命名|改名|提取|迁移|(?:写|加|补).{0,6}测试`)
-)
-
-// isBugFix reads the request, for a spec that marks none of its criteria as the bug.
-func isBugFix(request string) bool {
-	if refactoring().MatchString(request) {
-		return false
-	}
-	return plainlyBug().MatchString(request) || hintsAtBug().MatchString(request) && !tidying().MatchString(request)
-}
-
 // planOf is the Detail of a proof.
 func planOf(s *engine.State, work engine.Execute) prover.Plan {
 	isCode := func(change patch.Change) bool { return !s.IsTestFile(change.Path) }
-	plan := prover.Plan{IsBugFix: isBugFix(s.Job.Request) && !slices.ContainsFunc(stateOf(s).Criteria, reply.Criterion.IsBug), Hints: hintsOf(s)}
+	plan := prover.Plan{IsBugFix: reply.MayBeBugFix(s.Job.Request) && !slices.ContainsFunc(stateOf(s).Criteria, reply.Criterion.IsBug), Hints: hintsOf(s)}
 	var tests []patch.Change
 	plan.Changes, tests = patch.Split(workSince(s, s.Job.ID), isCode)
 	plan.Earlier, _ = patch.Split(workSince(s, 0), isCode)

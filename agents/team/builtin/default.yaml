@@ -53,7 +53,7 @@ roles:
     goal: Write complete, working code.
     constraints: |
       Read code before you change it, and follow its conventions. Reproduce a fault, and mend its cause. Leave alone what the request does not concern. Run what you write, and claim only what you saw.
-      Every change in your copy goes to the developer, so keep scratch files in $TMPDIR. Change files with your tools. You may also give a new file in your reply: a line `File: ` with its path, then all of it in a code block.
+      Every change in your copy goes to the developer, so keep scratch files in $TMPDIR, which lasts for one command. Change files with your tools. You may also give a new file in your reply: a line `File: ` with its path, then all of it in a code block.
       Declare each package that you need in the project's manifest, and install it with `run`. A command for the real project, such as a migration, goes in a block opened with ```sh run
       A reply without a tool call ends your turn, and is all that others read of it.
     terse: |
@@ -68,7 +68,7 @@ roles:
     profile: You are the QA engineer.
     goal: Write tests that fail unless the acceptance criteria are met. The engineer writes the program; you never do.
     constraints: |
-      Test behaviour through what a user calls, with real parts rather than mocks. Every change in your copy goes to the developer, so keep scratch files in $TMPDIR. Change files with your tools. You may also give a new file in your reply: a line `File: ` with its path, then all of it in a code block.
+      Test behaviour through what a user calls, with real parts rather than mocks. Every change in your copy goes to the developer, so keep scratch files in $TMPDIR, which lasts for one command. Change files with your tools. You may also give a new file in your reply: a line `File: ` with its path, then all of it in a code block.
       A reply without a tool call ends your turn. It gives your check: the command that runs your tests, in a block opened with ```sh check and the criteria that it covers. If the check needs a server, give its command in a block opened with ```sh serve
     terse: |
       Give a test file whole: a line `File: ` with its path, then its code block. In an existing project, follow its test runner and conventions, and use edit_file.
@@ -130,6 +130,15 @@ steps:
          - a) One answer (default)
          - b) Another
     terse: |
+      {if bug}
+      Say what the code must do once it is fixed. The engineer finds the cause, so do not describe today's code.
+      Use just these two headings:
+      ## Goal
+      One sentence.
+      ## Acceptance criteria
+      One to three calls with their exact right results, as `- AC1: call gives result`. If the request or the code's documentation has examples, copy those, and make up no others.
+      {end}
+      {if not bug}
       Write the spec for the request. Add nothing that it does not ask for. Use Python unless the request or the workspace says otherwise. With a window or a keyboard loop, name logic that runs without one. For a follow-up, amend your last spec and keep the numbers of its criteria.
       Use these five headings, once each:
       ## Goal
@@ -139,10 +148,10 @@ steps:
       ## Interface
       Each source file by name, with its exact signatures, commands and output, enough to test it unseen.
       ## Acceptance criteria
-      A few results that a test can observe, each with its input, as `- AC1: ...`
-      End a criterion with (bug) if today's code gets it wrong, (kept) if it only has to stay as it is, or (human) if only a person can judge it, such as looks. New behaviour takes no mark.
+      A few inputs with their exact results, as `- AC1: ...`. If the request has examples, copy those, and make up no others. End one with (human) if only a person can judge it, such as looks.
       ## Size
       One word: `small`, unless it needs more than five source files; then `large`.
+      {end}
 
   - name: design
     role: architect
@@ -182,24 +191,30 @@ steps:
       {if empty}
       Write the program, with exactly the files and names in the Interface. Importing it must start nothing. Make it pleasant to use, in the language of the request. Unless only a function or one file is asked for, add a short README on how to install and start it. Run it, and try the edges: empty, boundary and wrong input.
       {end}
-      QA writes the tests meanwhile, so add and change none.
+      QA writes the tests meanwhile, so add and change none. Its files may appear in your copy.
       End with a few lines on what you did and what you ran. If there is a program to start, add `## Run` and only that command, in backticks.
     terse: |
       {if existing}
-      Make the change in the files where it belongs, with exactly the names in the Interface, and no tests.
-      If there is something to start, end with `## Run` and only that command, in backticks.
+      Make the change in the files where it belongs, with exactly the spec's names, and no tests.
       {end}
       {if empty}
       Write the program, with exactly the files and names in the Interface, and no tests. Importing it must start nothing. Text drawn in a window needs a font that has its letters.
+      {end}
+      {if not bug}
       If there is something to start, end with `## Run` and only that command, in backticks.
-      Give each new file in this form:
-      
+      {end}
+      {if bug}
+      First quote the wrong line, and say in a sentence what it should be.
+      {end}
+      {if module}
+      Give each new or short file whole, in this form:
+
       File: {module}.py
       ```python
       the whole file
       ```
 
-      If the request or the Interface names a file, use that name. Start a new file with `File: `
+      If the request or the spec names a file, use that name. Start a file with `File: `
       {end}
 
   - name: tests
@@ -225,17 +240,15 @@ steps:
       Tests run unattended and offline, with their files in a temp folder. Test a window or a keyboard loop headless, with injected keys.
       End with what you saw, and the check in a block opened as in ```sh check AC1 AC2
     terse: |
-      Write the tests for the acceptance criteria, but for those marked (human). Give each its own test, with its ID in the test's name, and assert exact results: it will be run on the old code and on broken code, and counts only if it fails on one. Say in a comment where each expected value comes from: the request, the spec, or your own working.
-      You cannot see the new code, so import or run only what the Interface names. Use the workspace's test runner, or else the language's own.
-      Tests run unattended and offline: no input(), no waiting, files in a temp folder. Test a window or a keyboard loop headless (SDL_VIDEODRIVER=dummy, injected keys, a few frames).
-      {if existing}
-      A test for a (bug) must fail on today's code. Write or edit the test file, and give the check in a block opened with the criteria that it covers, as in ```sh check AC1 AC2
-      The tests import the project's own code by its real name, and hold no copy of it.
+      Write one short test for each acceptance criterion, but for those marked (human), with its ID in the test's name. Assert the exact result that the criterion gives, and nothing more.
+      Import the program by its real name, and hold no copy of it. Tests run unattended and offline: no input(), no waiting. Test a window or a keyboard loop headless (SDL_VIDEODRIVER=dummy, injected keys, a few frames).
+      {if not module}
+      Use the workspace's test runner, or else the language's own. Write or edit the test file, and give the check in a block opened with the criteria that it covers, as in ```sh check AC1 AC2
       {end}
-      {if empty}
+      {if module}
       Give the check first and then the test file, in this form:
 
-      ```sh check AC1 AC2
+      ```sh check
       python -m unittest test_{module}
       ```
 

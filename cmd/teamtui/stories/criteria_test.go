@@ -32,6 +32,17 @@ func TestARowOfATableCanStandForACriterion(t *testing.T) {
 	contains(t, w.unattended(0, "charge a fee").gate("accept").Text, "TestFee/AC1_tenth fails", "TestFee/AC2_least fails")
 }
 
+func TestATitleThatIsMadeAtRunTimeCanNameACriterion(t *testing.T) {
+	needsProgram(t, "node --version")
+	const tests = "const test = require('node:test'), assert = require('node:assert'), fee = require('./fee.js')\n" +
+		"test('AC1 a tenth', () => assert.equal(fee(120), 17))\nfor (const n of [0, 9]) test(`AC2 at least 5 for ${n}`, () => assert.equal(fee(n), 5))\n"
+	w := newWorld(t, scripted.Script{
+		"spec": specOf("a tenth", "at least 5"), "tests": says(file("fee.test.js", tests) + "```sh check AC1 AC2\nnode --test fee.test.js\n```"),
+		"code": says(file("fee.js", "module.exports = function (cents) {\n  return Math.floor(cents / 10) + 5\n}\n")),
+	})
+	contains(t, w.unattended(0, "charge a fee").gate("accept").Text, "**AC2** passed", "AC2 at least 5 for 9")
+}
+
 func TestOneTestProvesOneCriterion(t *testing.T) {
 	both := exactFee + "; " + refusesDebt
 	for name, reply := range map[string]string{
