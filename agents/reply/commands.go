@@ -1,6 +1,7 @@
 package reply
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -87,6 +88,26 @@ func Program(section string) string {
 		}
 	}
 	return p.unfencedProgram()
+}
+
+// ShownCheck is the one unmarked shell block of some prose that runs one of the given files of tests, or "".
+func ShownCheck(prose string, paths []string) string {
+	var found []string
+	p := newPage(prose)
+	for _, b := range p.blocks() {
+		command := withoutPrompts(p.body(b))
+		isRun := func(file string) bool {
+			return script.IsTest(file) && Names(command, strings.TrimSuffix(path.Base(file), path.Ext(file)))
+		}
+		isShell := b.ending == closed && slices.Contains(shellLanguages, b.lang)
+		if isShell && !strings.Contains(command, "\n") && isCommandLine(command) && !script.UsesNetwork(command) && slices.ContainsFunc(paths, isRun) {
+			found = append(found, command)
+		}
+	}
+	if found = slices.Compact(found); len(found) != 1 {
+		return ""
+	}
+	return found[0]
 }
 
 func (p page) unfencedProgram() string {

@@ -25,7 +25,8 @@ func init() {
 			"cells_checked": checksLent{}, "suites_added": suitesAdded{}, "proving": proving{}, "asked": asked{}, "ticked": ticked{},
 		},
 		Steps: []engine.Hooks{
-			{Form: askForCheck, Complete: addSuites, Gate: offerGrants, Queue: addToQueue, DelayRun: retireServers, ClaimRun: endProof, EndQueue: endQueue},
+			{Form: askForCheck, Complete: takeShownCheck},
+			{Complete: addSuites, Gate: offerGrants, Queue: addToQueue, DelayRun: retireServers, ClaimRun: endProof, EndQueue: endQueue},
 			{Form: takeAnswer, Begin: keepHandoff, DelayRun: awaitOtherCheck},
 			{For: isChecks, Begin: begin, Gate: holdAdmission, Pass: admit, Reject: refuseAdmission, WasInVain: hasNoCheck},
 			{For: func(step team.Step) bool { return step.Kind == team.Acceptance }, MustWait: holdsAcceptance},
@@ -75,12 +76,23 @@ func endQueue(st *engine.Stepper, step team.Step) bool {
 	return reports || len(more) > 0
 }
 
-// askForCheck finds a tester's reply wanting if it gives none.
-func askForCheck(s *engine.State, step team.Step, draft record.Handoff, form *engine.Form) {
+func owesCheck(s *engine.State, step team.Step, draft record.Handoff) bool {
 	isOwn := func(c check) bool { return c.Role == step.Role && c.Job == s.Job.ID && c.claims() }
 	hasCheck := slices.ContainsFunc(draft.Commands, isCheck) || slices.ContainsFunc(stateOf(s).Checks, isOwn)
 	isAllForHuman := len(stateOf(s).Criteria) > 0 && len(stateOf(s).testable()) == 0
-	if hasCheck || isAllForHuman || !slices.Contains(step.Produces, team.ProducesChecks) {
+	return !hasCheck && !isAllForHuman && slices.Contains(step.Produces, team.ProducesChecks)
+}
+
+// takeShownCheck spares a tester the call in which it would only mark its block.
+func takeShownCheck(s *engine.State, step team.Step, draft *record.Handoff) {
+	if command := reply.ShownCheck(draft.Prose, draft.Paths()); command != "" && owesCheck(s, step, *draft) {
+		draft.Commands = append(slices.Clip(draft.Commands), reply.Command{Script: command, Check: true})
+	}
+}
+
+// askForCheck finds a tester's reply wanting if it gives none.
+func askForCheck(s *engine.State, step team.Step, draft record.Handoff, form *engine.Form) {
+	if !owesCheck(s, step, draft) || reply.ShownCheck(draft.Prose, draft.Paths()) != "" {
 		return
 	}
 	changes := patch.ByPath(draft.Changes)

@@ -136,7 +136,7 @@ steps:
       ## Goal
       One sentence.
       ## Acceptance criteria
-      One to three calls with their exact right results, as `- AC1: call gives result`. If the request or the code's documentation has examples, copy those, and make up no others.
+      Each example that the request or the code's documentation gives, as `- AC1: input gives result`. Only if there is none, one small input and its right result.
       {end}
       {if not bug}
       Write the spec for the request. Add nothing that it does not ask for. Use Python unless the request or the workspace says otherwise. With a window or a keyboard loop, name logic that runs without one. For a follow-up, amend your last spec and keep the numbers of its criteria.
@@ -203,18 +203,20 @@ steps:
       {if not bug}
       If there is something to start, end with `## Run` and only that command, in backticks.
       {end}
-      {if bug}
-      First quote the wrong line, and say in a sentence what it should be.
-      {end}
       {if module}
-      Give each new or short file whole, in this form:
+      Give each new or short file whole, with its comments and docstrings, in this form:
 
       File: {module}.py
       ```python
       the whole file
       ```
 
-      If the request or the spec names a file, use that name. Start a file with `File: `
+      {end}
+      {if empty}
+      If the request or the Interface names a file, use that name. Start a new file with `File: `
+      {end}
+      {if bug}
+      Before any code, explain what the bug is and how to fix it. Start with the words "The bug is".
       {end}
 
   - name: tests

@@ -1,6 +1,7 @@
 package stories
 
 import (
+	"strings"
 	"testing"
 
 	"teamtui/internal/scripted"
@@ -12,6 +13,7 @@ func TestEachCriterionFindsItsOwnTests(t *testing.T) {
 		"by comment": feeCheck("AC1 AC2", "test_fee", exactFee+"  # AC1", "test_debt", refusesDebt+"  # AC2：欠款"),
 		"by list":    "- AC1：`test_fee`\r\n- ac2: test_debt\r\n\r\n" + feeCheck("AC1 AC2", "test_fee", exactFee, "test_debt", refusesDebt),
 		"summed up":  "I added test_fee.py for AC1–AC2.\nAC2 fails in test_fee.py.\n\n" + feeCheck("AC1 AC2", "test_ac1", exactFee, "test_ac2", refusesDebt),
+		"unmarked":   strings.Replace(feeCheck("", "test_ac1", exactFee, "test_ac2", refusesDebt), "sh check ", "bash", 1),
 		"untagged":   feeCheck("", "test_ac1", exactFee, "test_ac2", refusesDebt),
 	} {
 		t.Run(name, func(t *testing.T) {
