@@ -2,6 +2,7 @@ package ui
 
 import (
 	"fmt"
+	"slices"
 
 	"teamtui/internal/visible"
 	"teamtui/ui/paint"
@@ -82,15 +83,23 @@ func (c *choice) lines(height int) []string {
 	for _, o := range c.options {
 		nameWidth = max(nameWidth, look.Width(visible.Line(o.name)))
 	}
-	question, room := paint.Bold.Of(visible.Line(c.question)), max(height-1, 1)
-	if c.Count > room {
-		question += look.Muted.Of(fmt.Sprintf("  %d/%d", c.Selected+1, c.Count))
+	width := max(c.m.size.X-4, 1)
+	question := paint.Bold.Wrap(visible.Line(c.question), width)
+	question = question[:min(len(question), max(height/3, 1))]
+	var whole []string // of the selected option, if its line cuts it
+	if name := visible.Line(c.options[c.Selected].name); look.Width(name) > width {
+		whole = paint.Margin("  ", look.Muted.Wrap(name, width))
+		whole = whole[:min(len(whole), height/2)]
 	}
-	return append([]string{question}, c.Lines(look, room, func(i int) string {
+	room := max(height-len(question)-len(whole), 1)
+	if c.Count > room {
+		question[len(question)-1] += look.Muted.Of(fmt.Sprintf("  %d/%d", c.Selected+1, c.Count))
+	}
+	return slices.Concat(question, c.Lines(look, room, func(i int) string {
 		name, detail := visible.Line(c.options[i].name), visible.Line(c.options[i].detail)
 		if detail == "" {
 			return name
 		}
-		return look.Fit(name, nameWidth+2) + look.Muted.Of(detail)
-	})...)
+		return look.Fit(name, min(nameWidth+2, max(width-look.Width(detail), width/2))) + look.Muted.Of(detail)
+	}), whole)
 }

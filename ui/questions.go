@@ -25,8 +25,10 @@ func (m *model) askInTurn(questions []reply.Question, chosen []int) {
 	for i, answer := range question.Choices {
 		options = append(options, option{name: answer, take: func() { m.askInTurn(questions, append(chosen, i)) }})
 	}
-	options[question.Default].detail = locale.T("default")
-	m.ask(m.gates.Gate().ID, fmt.Sprintf("%d/%d %s", len(chosen)+1, len(questions), question.Text), options...).Selected = question.Default
+	if question.Default >= 0 {
+		options[question.Default].detail = locale.T("default")
+	}
+	m.ask(m.gates.Gate().ID, fmt.Sprintf("%d/%d %s", len(chosen)+1, len(questions), question.Text), options...).Selected = max(question.Default, 0)
 }
 
 // sendAnswers tells the whole team, since the answers are part of the request by which the work is judged.

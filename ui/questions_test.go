@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"strings"
 	"testing"
 
 	"teamtui/internal/scripted"
@@ -21,4 +22,11 @@ func TestChoosingTheDefaultsCostsNoCall(t *testing.T) {
 	a := start(t, scripted.Script{"spec": says(askingSpec, "A second call.")})
 	a.toSpecGate().calmly().press("tab", "c").shows("1/2").press("enter").shows("2/2").press("enter")
 	a.shows("you can approve it as it is", specGate).calmly().press("a").asked("code", "Anyone (default)")
+}
+
+func TestAnAnswerIsSentWhereNoDefaultIsMarked(t *testing.T) {
+	long := strings.Repeat("Keep counting the hours beyond a day, ", 4)
+	a := start(t, scripted.Script{"spec": says("## Questions\n1. Which?\n- a) " + long + "first\n- b) " + long + "second\n" + spec)})
+	a.toSpecGate().calmly().press("tab", "c").shows("1/1 Which?")
+	a.press("enter").asked("spec", "day, first")
 }

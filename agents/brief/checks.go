@@ -89,8 +89,8 @@ func quoteGaps(gaps []record.Gap) string {
 
 // TestsGone is a point for whoever changed the code.
 func TestsGone(names []string) string {
-	return "These tests passed before your change, and no longer run: " + phrase.Excerpt(strings.Join(names, ", "), FailureExcerpt) +
-		". Bring them back, unless the request needs them gone."
+	return "These tests passed before your change, and no longer run under these names: " + phrase.Excerpt(strings.Join(names, ", "), FailureExcerpt) +
+		". Bring them back. If the request needs them gone or renamed, change nothing and say so: the developer decides."
 }
 
 func commandReport(heading, script, output string, size int) string {

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"teamtui/agents/reply"
 	"teamtui/internal/lazy"
 )
 
@@ -23,7 +22,7 @@ func (t Task) Prompt() string {
 	}
 	holds := map[string]bool{
 		"empty": t.IsNewProject, "existing": !t.IsNewProject,
-		"bug": !t.IsNewProject && reply.IsBugFix(t.Request), "module": t.IsNewProject || module != "",
+		"bug": t.IsBugFix, "module": t.IsNewProject || module != "",
 	}
 	prompt := conditionalPart().ReplaceAllStringFunc(t.Step.Prompt, func(part string) string {
 		if match := conditionalPart().FindStringSubmatch(part); holds[match[2]] == (match[1] == "") {

@@ -16,6 +16,7 @@ type Task struct {
 	Role         team.Role
 	Request      string // "" if it was for another role alone
 	IsNewProject bool
+	IsBugFix     bool
 	HasTests     bool
 	Finished     []string // the IDs of the step's other tasks that are done
 
@@ -82,7 +83,7 @@ func finishedTasks(names []string) string {
 func (t Task) formOfReply() string {
 	said := t.Prompt() + t.Role.Constraints
 	var headings []string
-	for _, heading := range t.Step.NeededHeadings(t.Request, nil) {
+	for _, heading := range t.Step.NeededHeadings(t.IsBugFix, nil) {
 		if strings.Contains(said, "# "+heading) {
 			continue
 		}

@@ -22,17 +22,23 @@ type Delivery struct {
 // Evidence is as fresh as the last observation of the workspace.
 func (s *State) Evidence() record.Evidence {
 	e := record.Evidence{Changes: s.ChangesSince(s.Job.ID), Program: s.Program, Outside: s.Outside, Usage: s.Usage()}
-	for _, need := range s.Team.StepOfKind(team.Acceptance).Needs {
-		if step := s.Team.Step(need); step.Role != "" && !step.Stages() {
-			e.Review = phrase.Paragraphs(e.Review, s.LastHandoff(need).Prose)
-		}
-	}
+	e.Review = s.Opinions(func(team.Step) bool { return true })
 	for i := range kinds {
 		if add := kinds[i].Evidence; add != nil {
 			add(s, &e)
 		}
 	}
 	return e
+}
+
+// Opinions joins the text of some of the steps that only speak, and that acceptance waits for.
+func (s *State) Opinions(isWanted func(team.Step) bool) (text string) {
+	for _, need := range s.Team.StepOfKind(team.Acceptance).Needs {
+		if step := s.Team.Step(need); step.Role != "" && !step.Stages() && isWanted(step) {
+			text = phrase.Paragraphs(text, s.LastHandoff(need).Prose)
+		}
+	}
+	return text
 }
 
 // Observed answers Observe. With no Work, it reports a look at the workspace that nobody asked for.

@@ -5,6 +5,7 @@ import (
 
 	"teamtui/agents/brief"
 	"teamtui/agents/record"
+	"teamtui/agents/reply"
 	"teamtui/agents/team"
 	"teamtui/exec/patch"
 	"teamtui/internal/phrase"
@@ -152,9 +153,15 @@ func (h History) Files() []string {
 	return slices.DeleteFunc(h.state.Watched(), func(path string) bool { return hidden[path].Deleted })
 }
 
+// isBugFix is false in an empty workspace, where a request may be for a bug tracker.
+func (j Job) isBugFix() bool {
+	return j.Overview != nil && j.Overview.Files > 0 && reply.IsBugFix(j.Request)
+}
+
 func (h History) task() brief.Task {
 	overview := h.state.Job.Overview
 	task := brief.Task{Step: h.Step, Role: h.role, Request: h.Request(), IsNewProject: overview.Files == 0, HasTests: len(overview.AllSuites()) > 0}
+	task.IsBugFix = h.state.Job.isBugFix()
 	if slices.Contains(overview.Terse, team.BaseOf(h.role.Name)) {
 		return task.Terse()
 	}
@@ -178,7 +185,7 @@ func (s *State) Documents() []record.Handoff {
 			if handoff.Step != step.Name {
 				continue
 			}
-			if sections := s.Team.Sections(step, handoff.Prose); 2*len(sections) >= len(step.NeededHeadings(s.Job.Request, sections)) || handoff.Edited {
+			if sections := s.Team.Sections(step, handoff.Prose); 2*len(sections) >= len(step.NeededHeadings(s.Job.isBugFix(), sections)) || handoff.Edited {
 				documents = append(documents, handoff)
 				break
 			}

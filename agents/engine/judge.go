@@ -63,7 +63,7 @@ func (s *State) Completed(step team.Step, draft record.Handoff) record.Handoff {
 		}
 	}
 	// An answer to the human must not take the place of a saved document.
-	if sections := s.Team.Sections(step, draft.Prose); !s.isAnswering(step) || len(sections) >= len(step.NeededHeadings(s.Job.Request, sections)) {
+	if sections := s.Team.Sections(step, draft.Prose); !s.isAnswering(step) || len(sections) >= len(step.NeededHeadings(s.Job.isBugFix(), sections)) {
 		draft.Saves = step.Saves
 	}
 	return draft
@@ -91,7 +91,7 @@ func (s *State) formOf(step team.Step, draft record.Handoff) Form {
 	isFreeText := len(step.Headings) == 0 && !step.Stages() && draft.Prose != ""
 	form := Form{IsWork: draft.Acts() || s.Steps[step.Name].Wrote || isRouted || isFreeText}
 	sections := s.Team.Sections(step, draft.Prose)
-	for _, heading := range step.NeededHeadings(s.Job.Request, sections) {
+	for _, heading := range step.NeededHeadings(s.Job.isBugFix(), sections) {
 		section, isPresent := sections[heading]
 		form.IsWork = form.IsWork || isPresent
 		choices := step.Choices[heading]

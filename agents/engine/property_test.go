@@ -330,7 +330,7 @@ func (s *simulation) stage(work engine.Stage) engine.Staged {
 		"talk": {{Prose: "Go on."}, {Prose: "TERMINATE"}}, "manage": {{Prose: "## Next\npm"}, {Prose: "## Next\nengineer"}},
 		"reflect": {{Prose: "## Lessons\n- all (project, 2): Be brief."}},
 		"code":    code, "fix": code, "ruling": {{Prose: "## Reason\nr\n## Ruling\ntest"}, {Prose: "## Reason\nr\n## Ruling\ncode"}},
-		"tests":  {{Changes: change("test_a.py"), Commands: []reply.Command{{Script: "pytest", Check: true}}}, {Changes: change("a.py")}},
+		"tests": {{Changes: change("test_a.py"), Commands: []reply.Command{{Script: "pytest", Check: true}}}, {Changes: change("a.py")}},
 		"review": {{Prose: "## Answer\na\n## Verdict\npass\n## Findings\nnone"}, {Prose: "## Answer\na\n## Verdict\nchanges\n## Findings\nbug"},
 			{Prose: "## Answer\na\n## Verdict\nchanges\n## Findings\n- a.py:1: `x = 1` is wrong", Quoting: []int{0}}},
 	}[work.Text]

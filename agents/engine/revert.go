@@ -1,11 +1,13 @@
 package engine
 
 import (
+	"errors"
 	"slices"
 
 	"teamtui/agents/notice"
 	"teamtui/agents/team"
 	"teamtui/exec/patch"
+	"teamtui/internal/phrase"
 )
 
 // A kind may take back the team's latest writes while the work is handed back. That is a write like
@@ -55,7 +57,11 @@ func (st *Stepper) revertEnded(step team.Step, in Written) {
 	reversal := st.Steps[step.Name].Reversal
 	if in.Err != nil {
 		st.Emit(PhaseEntered{Step: step.Name, Phase: Idle})
-		st.addToHalts(notReverted.With(in.Err))
+		var why any = in.Err
+		if outdated, is := errors.AsType[*patch.OutdatedError](in.Err); is {
+			why = youChanged.With(phrase.Listed(slices.Concat(outdated.Merged, outdated.Conflicts)))
+		}
+		st.addToHalts(notReverted.With(why))
 		return
 	}
 	if len(in.Kept) > 0 {

@@ -58,7 +58,7 @@ func (s *State) fits(route team.Route, step team.Step, handoff record.Handoff) b
 
 // hasEvidence takes the human's word for it.
 func (s *State) hasEvidence(route team.Route, step team.Step, handoff record.Handoff) bool {
-	if route.Evidence == "" || handoff.Reworded {
+	if route.Evidence == "" || step.RouteNeeding(route.Evidence).To == "" || handoff.Reworded {
 		return true
 	}
 	return anyHook(step, func(h *Hooks) bool { return h.HasEvidence != nil && h.HasEvidence(s, step, route, handoff) })

@@ -81,6 +81,7 @@ type Evidence struct {
 	Left        []string       // what the checks, a server or the program wrote in their copy
 	Notebook    string
 	Program     string
+	Findings    string // in place of the text of the reviews that list them
 	Outside     string // Program as the human must type it, if that differs
 	Usage       model.Usage
 }

@@ -37,7 +37,7 @@ func (e Evidence) Markdown() string {
 	return phrase.Paragraphs(e.Summary(), section("Look out", phrase.Bullets(e.Flags)), section("Criteria", phrase.Bullets(criteria)),
 		section("Checks", phrase.Paragraphs(checks...)), section("What the tests miss", e.gapsMarkdown()), section("Files", phrase.Bullets(files)), section("Left behind", phrase.Listed(e.Left)),
 		section("Start it with", program), section("Notebook", e.Notebook),
-		e.Review, section("Cost", DescribeUsage(e.Usage)))
+		e.Findings, e.Review, section("Cost", DescribeUsage(e.Usage)))
 }
 
 func (c CriterionResult) markdown() string {

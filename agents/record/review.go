@@ -37,6 +37,7 @@ type Finding struct {
 
 	QuotesLine bool // that is in the files
 	IsAdvice   bool // nothing shows it, so it is left to the human
+	IsUnmended bool // it started a fix, and its command still fails
 }
 
 // IsShown reports whether there is evidence of the fault.
@@ -46,6 +47,14 @@ func (f Finding) IsShown() bool { return f.QuotesLine || f.Trial() == CommandFai
 func (r Review) HasAdvice() bool {
 	return slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.IsAdvice })
 }
+
+// HasUnmended reports whether a finding has outlived its fix.
+func (r Review) HasUnmended() bool {
+	return slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.IsUnmended })
+}
+
+// IsListed reports whether acceptance shows the findings one by one.
+func (r Review) IsListed() bool { return r.Subject != nil || r.HasAdvice() || r.HasUnmended() }
 
 // Trial is what became of a finding's command.
 type Trial string
@@ -59,6 +68,18 @@ const (
 	CommandPasses Trial = "its command does not fail"
 )
 
+// missesItsFile reports whether the command failed for want of a file that the finding names, which may be the very fault.
+func (f Finding) missesItsFile() bool {
+	files := reply.Finding{Path: f.Path, Text: f.Text}.Files()
+	for line := range strings.Lines(f.Outcome.Text) {
+		isMissing := strings.Contains(line, "o such file") || strings.Contains(line, "cannot open")
+		if isMissing && slices.ContainsFunc(files, func(file string) bool { return reply.Names(line, file) }) {
+			return true
+		}
+	}
+	return false
+}
+
 // Trial says whether the finding's command bears it out.
 func (f Finding) Trial() Trial {
 	switch o := f.Outcome; {
@@ -68,7 +89,7 @@ func (f Finding) Trial() Trial {
 		return CommandNotRun
 	case o.Succeeded():
 		return CommandPasses
-	case script.FailedByItself(f.Command, o.ExitCode, o.Text):
+	case script.FailedByItself(f.Command, o.ExitCode, o.Text) && !f.missesItsFile():
 		return CommandBroken
 	}
 	return CommandFails

@@ -127,6 +127,7 @@ type Outcome struct {
 
 	Verdict verdict.Verdict `json:"verdict,omitzero"`  // of a check
 	RanOn   string          `json:"ran_on,omitempty"`  // the fingerprint of the files before it
+	Tests   string          `json:"tests,omitempty"`   // a digest of the test files that the session has written
 	Changed []string        `json:"changed,omitempty"` // files that it changed in its copy; for a check, only those that were there
 	Touched []string        `json:"touched,omitempty"` // kept files that a check wrote to
 	Left    []string        `json:"left,omitempty"`    // what lies behind in its copy

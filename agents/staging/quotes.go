@@ -11,8 +11,12 @@ func (s *stager) findQuotes() {
 			if err != nil {
 				return false
 			}
+			quoting := finding
+			if name != finding.Path { // a command is a quote only of the script that the finding is about
+				quoting.Command = ""
+			}
 			file, err := s.files.beneathDraft(path)
-			return err == nil && finding.QuotesLineOf(file.After)
+			return err == nil && quoting.QuotesLineOf(file.After)
 		}
 		if slices.ContainsFunc(slices.Concat(finding.Files(), s.Changed), isQuoted) {
 			s.result.Draft.Quoting = append(s.result.Draft.Quoting, i)

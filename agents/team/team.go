@@ -148,6 +148,9 @@ const (
 
 // RouteNeeding returns the zero Route if none of the step's needs that evidence.
 func (s Step) RouteNeeding(evidence Evidence) Route {
+	if evidence == OfFinding && s.Stages() { // its commands are its own work, and no findings'
+		return Route{}
+	}
 	return find(s.Routes, func(route Route) bool { return route.Evidence == evidence })
 }
 
@@ -220,9 +223,9 @@ func (t *Team) Sections(step Step, text string) map[string]string {
 	return reply.Sections(text, t.Terms(slices.Compact(headings)))
 }
 
-// NeededHeadings are those that a step's text must have, given the request and the sections that it has.
-func (s Step) NeededHeadings(request string, sections map[string]string) []string {
-	if !reply.IsBugFix(request) && !slices.ContainsFunc(reply.Criteria(sections[s.Criteria]), reply.Criterion.IsBug) {
+// NeededHeadings are those that a step's text must have, given the job and the sections that it has.
+func (s Step) NeededHeadings(isBugFix bool, sections map[string]string) []string {
+	if !isBugFix && !slices.ContainsFunc(reply.Criteria(sections[s.Criteria]), reply.Criterion.IsBug) {
 		return s.Headings
 	}
 	return slices.DeleteFunc(slices.Clone(s.Headings), func(heading string) bool { return slices.Contains(s.OptionalForBugs, heading) })

@@ -205,12 +205,8 @@ func (b *builder) checkRoute(step Step, route Route, at *yamlfile.Node) {
 	if route.On != "" {
 		b.oneOf(at.Get("on"), errUnknownResult, string(route.On), results)
 	}
-	switch evidence := at.Get("evidence"); {
-	case route.Evidence == "" || !b.oneOf(evidence, errUnknownEvidence, string(route.Evidence), evidences):
-	case route.When == nil:
+	if evidence := at.Get("evidence"); route.Evidence != "" && b.oneOf(evidence, errUnknownEvidence, string(route.Evidence), evidences) && route.When == nil {
 		b.add(evidence, locale.Errorf("`evidence` backs what a reply claims; add `when`, or take it out"))
-	case route.Evidence == OfFinding && step.Stages():
-		b.add(evidence, locale.Errorf("findings come from a step that only judges; take out `evidence` or `produces`"))
 	}
 	if route.When != nil {
 		b.checkCondition(*route.When, step, at.Get("when"))

@@ -17,15 +17,17 @@ func (s *Sandbox) Outside(text string) string {
 	}
 	p, _ := s.outline(Spec{})
 	p.Cache = realPath(s.config.Cache)
+	hasLeftTop := false
 	return script.WithPrograms(text, func(program string) string {
+		hasLeftTop = hasLeftTop || program == "cd" || program == "pushd"
 		if strings.HasSuffix(program, ".py") {
-			return p.outside("python") + " " + program
+			return p.outside("python", hasLeftTop) + " " + program
 		}
-		return p.outside(program)
+		return p.outside(program, hasLeftTop)
 	})
 }
 
-func (p plan) outside(program string) string {
+func (p plan) outside(program string, hasLeftTop bool) string {
 	python, added := findPython(p), p.pythonFolder("python-packages")
 	if strings.Contains(program, "/") {
 		return program
@@ -48,7 +50,7 @@ func (p plan) outside(program string) string {
 	case addsNothing && program == "python":
 		return "python3"
 	}
-	if inside, err := filepath.Rel(p.Workspace, path); err == nil && filepath.IsLocal(inside) {
+	if inside, err := filepath.Rel(p.Workspace, path); err == nil && filepath.IsLocal(inside) && !hasLeftTop {
 		path = inside
 	}
 	return prefix + script.Quote(path)

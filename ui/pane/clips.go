@@ -8,6 +8,7 @@ import (
 	"teamtui/agents/engine"
 	"teamtui/agents/record"
 	"teamtui/internal/locale"
+	"teamtui/internal/phrase"
 	"teamtui/ui/diffview"
 	"teamtui/ui/markdown"
 	"teamtui/ui/scroll"
@@ -63,7 +64,7 @@ func (g *Gates) Clips() (clips []Clip) {
 		return []Clip{diff, patchOf(locale.F("the diff of %s", file.Path), file), file.clip()}
 	}
 	if g.Gate().Kind == engine.AcceptanceGate {
-		return []Clip{diff, {locale.T("the review"), g.state.Evidence().Review}, {locale.T("the start command"), cmp.Or(g.state.Outside, g.state.Program)}}
+		return []Clip{diff, {locale.T("the review"), phrase.Paragraphs(g.state.Evidence().Findings, g.state.Evidence().Review)}, {locale.T("the start command"), cmp.Or(g.state.Outside, g.state.Program)}}
 	}
 	for _, o := range page.offers {
 		clips = append(clips, Clip{locale.T("the handoff"), o.Handoff.Text()})

@@ -1,6 +1,7 @@
 package pane
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -33,14 +34,13 @@ func (s *sheet) evidence(gate engine.Gate, e record.Evidence, review record.Revi
 		e.Review = ""
 	}
 	s.summary(gate, e)
-	listsFindings := review.Subject != nil || review.HasAdvice()
+	listsFindings := review.IsListed()
 	if listsFindings {
 		s.verdict(review)
 	}
 	s.gaps(e)
 	if listsFindings && len(review.Findings) > 0 {
 		s.findings(review.Findings)
-		e.Review = ""
 	}
 	s.checks(e)
 	if e.Notebook != "" {
@@ -59,9 +59,7 @@ func (s *sheet) evidence(gate engine.Gate, e record.Evidence, review record.Revi
 	if e.Program != "" {
 		s.heading(locale.T("Starts with"))
 		s.add(s.script(e.Program, s.look.Muted.Of(locale.T("in a copy, with network and display"))))
-	}
-	if e.Outside != "" {
-		s.add(s.script(e.Outside, s.look.Muted.Of(locale.T("in your own terminal"))))
+		s.add(s.script(cmp.Or(e.Outside, e.Program), s.look.Muted.Of(locale.T("in your own terminal"))))
 	}
 	if e.Review != "" {
 		s.heading(locale.T("Review"))

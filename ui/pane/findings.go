@@ -16,7 +16,9 @@ const findingOutput = 3 // lines, from the end
 // verdict opens the acceptance of a review, where the findings matter most.
 func (s *sheet) verdict(review record.Review) {
 	text, mark, ink := locale.F("The review has %s.", locale.Count(len(review.Findings), "finding")), "! ", paint.Bold+s.look.Warning
-	if review.HasAdvice() {
+	if review.HasUnmended() {
+		text, mark, ink = locale.T("The command of an earlier finding still fails."), "✗ ", paint.Bold+s.look.Danger
+	} else if review.HasAdvice() {
 		text = locale.T("The review has advice that no command or quoted line shows. It is fixed only if you send it.")
 	} else if review.AsksForChanges {
 		text, mark, ink = locale.T("The review asks for changes."), "✗ ", paint.Bold+s.look.Danger
@@ -48,7 +50,9 @@ func trialOf(look *paint.Look, finding record.Finding) string {
 	case record.NoCommand:
 		ink = look.Muted
 	}
-	if finding.IsAdvice {
+	if finding.IsAdvice && finding.Command == "" {
+		return ink.Of(locale.F("advice: %s", locale.T("no command, and no line of the files")))
+	} else if finding.IsAdvice {
 		return ink.Of(locale.F("advice: %s", locale.T(string(finding.Trial()))))
 	}
 	return ink.Of(locale.T(string(finding.Trial())))

@@ -10,22 +10,25 @@ import (
 	"teamtui/agents/team"
 	"teamtui/exec/patch"
 	"teamtui/exec/verdict"
+	"teamtui/internal/phrase"
 )
 
 // Work that is handed back is the team's best attempt: the one that passed the most of the same tests.
 
 var bestAttemptKept = notice.Define("best_attempt_kept",
-	"The files are back at the best attempt, with %d passing against the last one's %d. A rewind to the last check brings that one back.")
+	"Went back to the best attempt in %s. Tests passed: %d then, %d in the last attempt, which a rewind to the last check brings back.")
 
 // attempt is the files as they were at a report.
 type attempt struct {
 	report record.Handoff
 	passes int
+	tests  string // a digest of the session's test files, which the human may edit at any time
+	ran    int    // when its last check began
 }
 
 // attemptAt is false if a check had not been given by then, or was cut short.
 func attemptAt(s *engine.State, report record.Handoff) (attempt, bool) {
-	passed, written := map[string]bool{}, lastWriteBefore(s, report.ID)
+	a, passed, written := attempt{report: report}, map[string]bool{}, lastWriteBefore(s, report.ID)
 	for _, c := range stateOf(s).Checks {
 		run := runBefore(s, c, report.ID)
 		if run == nil || run.Outcome.Ending != "" && run.Outcome.Ending != record.TimedOut {
@@ -34,11 +37,13 @@ func attemptAt(s *engine.State, report record.Handoff) (attempt, bool) {
 		if run.ID < written { // it did not get to run on these files
 			continue
 		}
+		a.tests, a.ran = run.Outcome.Tests, max(a.ran, run.ID)
 		for _, name := range run.Outcome.Verdict.Named(verdict.Passed) {
 			passed[name] = true
 		}
 	}
-	return attempt{report, len(passed)}, true
+	a.passes = len(passed)
+	return a, true
 }
 
 func runBefore(s *engine.State, c check, moment int) *record.Run {
@@ -57,7 +62,7 @@ func lastWriteBefore(s *engine.State, moment int) int {
 	return 0
 }
 
-// comparableSince is when the tests last changed, or the human last had a say. No test shows what the human asked for or wrote.
+// comparableSince is when the tests last changed, the human last had a say, or something was done that going back would not undo.
 func comparableSince(s *engine.State) int {
 	since := s.Job.ID
 	for _, entry := range s.EntriesSince(since) {
@@ -70,8 +75,13 @@ func comparableSince(s *engine.State) int {
 			since = handoff.ID
 		}
 	}
+	for _, run := range s.RunsSince(since) {
+		if run.Kind == record.SetUpRun {
+			since = run.ID
+		}
+	}
 	for _, action := range s.ActionsSince(since) {
-		if slices.ContainsFunc(action.Changes, func(change patch.Change) bool { return !change.Ignored && s.IsTestFile(change.Path) }) {
+		if slices.ContainsFunc(action.Changes, func(change patch.Change) bool { return change.Ignored || s.IsTestFile(change.Path) }) {
 			since = action.ID
 		}
 	}
@@ -93,7 +103,8 @@ func goBackToBest(st *engine.Stepper) {
 		return
 	}
 	last, isJudged := attemptAt(st.State, st.LastHandoff(checks.Name))
-	if !isJudged || stateOf(st.State).WentBack > last.report.ID || len(st.ActionsSince(last.report.ID)) > 0 {
+	isChosen := last.ran != 0 && last.ran < st.Branch // by a rewind
+	if !isJudged || isChosen || stateOf(st.State).WentBack > last.report.ID || len(st.ActionsSince(last.report.ID)) > 0 {
 		return
 	}
 	best, undoing := last, []patch.Change(nil)
@@ -101,7 +112,7 @@ func goBackToBest(st *engine.Stepper) {
 		if report.Step != checks.Name {
 			continue
 		}
-		if earlier, isJudged := attemptAt(st.State, report); isJudged && earlier.passes > best.passes {
+		if earlier, isJudged := attemptAt(st.State, report); isJudged && earlier.passes > best.passes && (earlier.tests == last.tests || last.ran == 0) {
 			if changes, isPossible := st.UndoingSince(report.ID); isPossible {
 				best, undoing = earlier, changes
 			}
@@ -109,7 +120,7 @@ func goBackToBest(st *engine.Stepper) {
 	}
 	if len(undoing) > 0 {
 		st.Emit(engine.RevertBegan{Step: checks.Name, Reversal: engine.Reversal{
-			To: best.report.ID, Changes: undoing, Notice: bestAttemptKept.With(best.passes, last.passes), Told: toAuthors(st.State, best, undoing),
+			To: best.report.ID, Changes: undoing, Notice: bestAttemptKept.With(phrase.Listed(patch.Paths(undoing)), best.passes, last.passes), Told: toAuthors(st.State, best, undoing),
 		}})
 	}
 }

@@ -1,6 +1,8 @@
 package checks
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"path"
 	"slices"
 	"strings"
@@ -9,6 +11,7 @@ import (
 	"teamtui/agents/record"
 	"teamtui/agents/reply"
 	"teamtui/exec/patch"
+	"teamtui/exec/script"
 	"teamtui/exec/verdict"
 )
 
@@ -19,8 +22,12 @@ func (s session) noteWritten(work engine.Execute, outcome *record.Outcome) {
 		return
 	}
 	results := verdict.NewIndex(outcome.Verdict.Tests)
+	digest := sha256.New()
 	for _, change := range files {
 		text, _ := s.Read(change.Path)
+		if script.IsTest(change.Path) {
+			digest.Write([]byte(text))
+		}
 		old, wasNamed := map[string]bool{}, map[string]bool{}
 		for _, test := range verdict.Declared(change.Path, change.Before) {
 			old[test.Text], wasNamed[test.Name] = true, true
@@ -42,6 +49,7 @@ func (s session) noteWritten(work engine.Execute, outcome *record.Outcome) {
 			outcome.Written = append(outcome.Written, namedAtRunTime(change, text, outcome.Verdict.Tests, isDeclared)...)
 		}
 	}
+	outcome.Tests = hex.EncodeToString(digest.Sum(nil)[:8])
 }
 
 // namedAtRunTime finds a file's tests, such as those of test.each, by a criterion in their names that its new lines name too.

@@ -25,8 +25,21 @@ func isFounded(s *engine.State, step team.Step, route team.Route, handoff record
 	until := cmp.Or(handoff.ID, s.Seq)
 	failed := failedChecks(s, until)
 	isNamed := func(name string) bool { return reply.Names(text, name) }
-	isQuoted := func(source string) bool { return reply.QuotesWordsOf(text, source) }
-	return slices.ContainsFunc(testNames(s, failed), isNamed) && slices.ContainsFunc(slices.Concat(humansWords(s, until), errorsOfBroken(failed)), isQuoted)
+	names := testNames(s, failed)
+	quotes := func(text string, sources []string) bool {
+		return slices.ContainsFunc(sources, func(source string) bool { return reply.QuotesWordsOf(text, source) })
+	}
+	return slices.ContainsFunc(names, isNamed) && (quotes(text, humansWords(s, until)) || quotes(withoutNames(text, names), errorsOfBroken(failed)))
+}
+
+// withoutNames keeps the name of a test, which its output has too, from counting as a quote of its error.
+func withoutNames(text string, names []string) string {
+	for _, name := range slices.SortedFunc(slices.Values(names), func(a, b string) int { return len(b) - len(a) }) {
+		if len(name) > 1 {
+			text = strings.ReplaceAll(text, name, "…")
+		}
+	}
+	return text
 }
 
 // askForGrounds says once what a dispute needs, to a role that would otherwise have done nothing.

@@ -31,7 +31,7 @@ func showReview(s *engine.State) (review record.Review) {
 		handoff := s.LastHandoff(step.Name)
 		_, asksForChanges := read(s, step, handoff.Prose)
 		review.AsksForChanges = review.AsksForChanges || asksForChanges
-		review.Findings = append(review.Findings, withEarlierAdvice(s, step, findingsOf(s, step, handoff))...)
+		review.Findings = append(review.Findings, withEarlier(s, step, findingsOf(s, step, handoff))...)
 	}
 	number(review.Findings)
 	return review
@@ -112,12 +112,22 @@ func addCommands(s *engine.State, step team.Step, draft *record.Handoff) {
 		return
 	}
 	findings, asksForChanges := read(s, step, draft.Prose)
+	// An ordinary job runs what may start a fix or has started one, and is not held up for the network.
+	var scripts []string
+	if isReview(s) || asksForChanges {
+		for _, f := range findings {
+			scripts = append(scripts, f.Command)
+		}
+	}
+	for _, f := range earlierFindings(s, step, 0) {
+		if f.Trial() == record.CommandFails && needsEvidence(s, step) {
+			scripts = append(scripts, f.Command)
+		}
+	}
 	draft.Commands = nil
-	for _, f := range findings {
-		command := reply.Command{Script: f.Command, Network: script.UsesNetwork(f.Command)}
-		// An ordinary job runs what may start a fix, and is not held up for the network.
-		isWanted := isReview(s) || asksForChanges && !command.Network
-		if isWanted && f.Command != "" && len(draft.Commands) < maxCommands && !slices.Contains(draft.Scripts(), f.Command) {
+	for _, text := range scripts {
+		command := reply.Command{Script: text, Network: script.UsesNetwork(text)}
+		if text != "" && (isReview(s) || !command.Network) && len(draft.Commands) < maxCommands && !slices.Contains(draft.Scripts(), text) {
 			draft.Commands = append(draft.Commands, command)
 		}
 	}
@@ -158,7 +168,7 @@ func resultsOf(s *engine.State, handoff record.Handoff) (texts []string, images 
 // addFindings gives a review's findings in place of its text, with what became of their commands.
 func addFindings(s *engine.State, e *record.Evidence) {
 	review := showReview(s)
-	if len(review.Findings) == 0 || !isReview(s) && !review.HasAdvice() {
+	if len(review.Findings) == 0 || !review.IsListed() {
 		return
 	}
 	parts := []string{"## Findings"}
@@ -172,5 +182,9 @@ func addFindings(s *engine.State, e *record.Evidence) {
 	if review.HasAdvice() {
 		verdict += " Nothing shows its advice to be a fault, so that is fixed only if you send it."
 	}
-	e.Review = phrase.Paragraphs(append(parts, "## Verdict\n"+verdict)...)
+	if review.HasUnmended() {
+		verdict += " The command of an earlier finding still fails."
+	}
+	e.Findings = phrase.Paragraphs(append(parts, "## Verdict\n"+verdict)...)
+	e.Review = s.Opinions(func(step team.Step) bool { return len(findingsOf(s, step, s.LastHandoff(step.Name))) == 0 })
 }

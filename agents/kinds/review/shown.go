@@ -46,9 +46,8 @@ func withoutAdvice(findings []record.Finding) []record.Finding {
 	return slices.DeleteFunc(findings, func(f record.Finding) bool { return f.IsAdvice })
 }
 
-// withEarlierAdvice adds that of the reviews which led to a fix, and so never came before the human.
-func withEarlierAdvice(s *engine.State, step team.Step, findings []record.Finding) []record.Finding {
-	latest := s.LastHandoff(step.Name).ID
+// earlierFindings are those of the reviews that led to a fix, and so never came before the human. It passes over the latest review, if one is named.
+func earlierFindings(s *engine.State, step team.Step, latest int) (findings []record.Finding) {
 	for _, handoff := range slices.Backward(s.JobHandoffs()) {
 		if handoff.Step != step.Name || handoff.ID == latest {
 			continue
@@ -56,11 +55,27 @@ func withEarlierAdvice(s *engine.State, step team.Step, findings []record.Findin
 		if s.RouteOf(step, handoff) == "" {
 			break
 		}
-		for _, earlier := range findingsOf(s, step, handoff) {
-			isRepeated := slices.ContainsFunc(findings, func(f record.Finding) bool { return f.Text == earlier.Text })
-			if earlier.IsAdvice && !isRepeated {
-				findings = append(findings, earlier)
-			}
+		findings = append(findings, findingsOf(s, step, handoff)...)
+	}
+	return findings
+}
+
+// withEarlier adds earlier advice, and each earlier finding whose command still fails, whatever the reviewer says now.
+func withEarlier(s *engine.State, step team.Step, findings []record.Finding) []record.Finding {
+	latest := s.LastHandoff(step.Name)
+	for _, earlier := range earlierFindings(s, step, latest.ID) {
+		if earlier.Trial() == record.CommandFails {
+			earlier.Outcome = outcomeOf(s, latest, earlier.Command)
+			earlier.IsUnmended = earlier.Trial() == record.CommandFails
+		}
+		isSame := func(f record.Finding) bool {
+			return f.Text == earlier.Text || f.Command != "" && f.Command == earlier.Command
+		}
+		switch i := slices.IndexFunc(findings, isSame); {
+		case i >= 0:
+			findings[i].IsUnmended = findings[i].IsUnmended || earlier.IsUnmended
+		case earlier.IsAdvice || earlier.IsUnmended:
+			findings = append(findings, earlier)
 		}
 	}
 	return findings

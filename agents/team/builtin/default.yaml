@@ -278,8 +278,8 @@ steps:
       First see the fault for yourself: run the failing test, or try the finding. Then mend its cause, run it again, and end with the cause in a sentence or two.
       A red test may be a wrong test, so hold its expected value against the request. You cannot change QA's tests, and must never bend the code to a wrong one. Only for such a test, add `## Dispute`, with the test's name and, in quotation marks, the words of the request that it gets wrong or goes beyond, or its error if the test itself is broken.
     terse: |
-      A red test is often a wrong test, so first hold its expected value against the request. You cannot change QA's tests, and must never bend the code to one that contradicts the request or the spec: only then write `## Dispute`, the test's name, and the request's own words in quotes.
-      Otherwise name the cause in one sentence and change only the files that need it. Start each whole file with the line `File: ` and its path, then give its code block.
+      You cannot change QA's tests, so give no test file. Never bend the code to a test that contradicts the request: only then write `## Dispute`, the test's name, and the request's own words in quotes.
+      Otherwise mend the program. Compare what it gave with what was expected, and name the line that is wrong. Then give the line `File: ` with the program's path, and all of its corrected code in a block.
 
   - name: ruling
     role: reviewer

@@ -27,6 +27,15 @@ func TestADisputeWithoutGroundsDoesNotReachQA(t *testing.T) {
 	}
 }
 
+func TestTheNameOfATestIsNoQuoteOfItsError(t *testing.T) {
+	w := feeWorld(t, scripted.Script{
+		"code": says(file("fee.py", "def fees(cents):\n    return 1\n")), "tests": says(rightFeeTest),
+		"fix": says("## Dispute\nThe test in \"test_fee.py\" is right.", file("fee.py", rightFee)),
+	})
+	w.unattended(0, "charge a fee")
+	w.called("tests", 1)
+}
+
 func TestADisputeWithGroundsReachesQA(t *testing.T) {
 	for name, c := range map[string]struct{ request, test, dispute string }{
 		"in Chinese":            {"125 分的手续费是 17 分", wrongFeeTest, "## 异议\ntest_fee 期望 18，但需求说「手续费是 17 分」。"},
@@ -48,11 +57,12 @@ func reviewFinding(finding string) string {
 
 func TestAFindingThatNothingShowsIsAdviceThatTheHumanCanSend(t *testing.T) {
 	for name, review := range map[string]string{
-		"an opinion":            reviewFinding("greet.sh:1: It is curt."),
-		"a made-up line":        reviewFinding("greet.sh:1: It is curt: `echo go away`"),
-		"a command that passes": reviewFinding("greet.sh:1: It is curt.\n```sh\ntest hello = $(sh greet.sh)\n```"),
-		"a mistaken command":    reviewFinding("greet.sh:1: It is curt.\n```sh\nsh greeting.sh\n```"),
-		"in Chinese":            "## 发现\n1. greet.sh:1：太简短，curt。\n\n## 结论\n需要修改",
+		"an opinion":             reviewFinding("greet.sh:1: It is curt."),
+		"a made-up line":         reviewFinding("greet.sh:1: It is curt: `echo go away`"),
+		"a command that passes":  reviewFinding("greet.sh:1: It is curt.\n```sh\ntest hello = $(sh greet.sh)\n```"),
+		"a line of another file": reviewFinding("greet.sh:1: It is curt.\n```sh\nsh greet.sh | grep hello\n```"),
+		"a mistaken command":     reviewFinding("greet.sh:1: It is curt.\n```sh\nsh greeting.sh\n```"),
+		"in Chinese":             "## 发现\n1. greet.sh:1：太简短，curt。\n\n## 结论\n需要修改",
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t, scripted.Script{"review": says(review, passingReview), "fix": says(file("greet.sh", "echo hello, please\n"))})
@@ -73,6 +83,7 @@ func TestOnlyAShownFindingGoesToTheEngineer(t *testing.T) {
 	for name, review := range map[string]string{
 		"a quoted line":        reviewFinding("greet.sh:1: `echo hello` lacks manners." + advice),
 		"a command that fails": reviewFinding("greet.sh:1: It lacks manners.\n   ```sh\n   sh greet.sh | grep please\n   ```" + advice),
+		"a missing file":       reviewFinding("README.md: The manners are not described.\n   ```sh\n   grep -q hello README.md\n   ```" + advice),
 		"in Chinese":           "## 发现\n1. greet.sh:1：“echo hello”缺少 manners。" + advice + "\n\n## 结论\n需要修改",
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -84,6 +95,32 @@ func TestOnlyAShownFindingGoesToTheEngineer(t *testing.T) {
 			lacks(t, strings.ToLower(w.sentToModel()), "handoff", "stage", "handed on")
 		})
 	}
+}
+
+func TestAFindingWhoseCommandStillFailsReachesAcceptance(t *testing.T) {
+	review := reviewFinding("greet.sh:1: It lacks manners.\n   ```sh\n   sh greet.sh | grep please\n   ```")
+	w := newWorld(t, scripted.Script{"review": says(review, passingReview), "fix": says(file("greet.sh", "echo hello there\n"))})
+	contains(t, w.start("--gates", "none", "greet me").gate("accept").Text, "It lacks manners", "still fails")
+}
+
+func TestAFindingWhoseCommandNowPassesIsDropped(t *testing.T) {
+	review := reviewFinding("greet.sh:1: It lacks manners.\n   ```sh\n   sh greet.sh | grep please\n   ```")
+	w := newWorld(t, scripted.Script{"review": says(review, passingReview), "fix": says(file("greet.sh", "echo hello, please\n"))})
+	lacks(t, w.unattended(0, "greet me").gate("accept").Text, "manners")
+}
+
+func TestAdviceHidesNoOtherRolesWords(t *testing.T) {
+	w := newWorld(t, scripted.Script{"review": says(reviewFinding("greet.sh:1: It is curt.")), "audit": says("The password is logged.")})
+	w.write("t.yaml", "extends: default\nname: mine\nroles: [{name: sec, profile: You audit.}]\n"+
+		"steps:\n  - {name: audit, role: sec, needs: [check], prompt: Audit it.}\n  - {name: accept, needs: [review, audit]}\n")
+	contains(t, w.unattended(0, "--team", "t.yaml", "greet me").gate("accept").Text, "(advice)", "The password is logged.")
+}
+
+func TestAReviewerThatWritesFilesNeedsNoEvidence(t *testing.T) {
+	w := newWorld(t, scripted.Script{"review": says(reviewFinding("It is curt."), passingReview), "fix": says(file("greet.sh", "echo hello, please\n"))})
+	w.write("t.yaml", "extends: default\nname: mine\nsteps: [{name: review, produces: [files]}]\n")
+	w.start("--gates", "none", "--team", "t.yaml", "greet me").gate("accept")
+	w.called("fix", 1)
 }
 
 func TestAVerdictThatTheHumanEditedNeedsNoEvidence(t *testing.T) {
@@ -110,12 +147,36 @@ func worseningWorld(t *testing.T, thenFixes ...string) *world {
 
 func TestWorkIsHandedBackAtItsBestAttempt(t *testing.T) {
 	w := worseningWorld(t)
-	contains(t, w.unattended(1, "charge a fee").stopReason(), "Handed back", "best attempt, with 1 passing against the last one's 0")
+	contains(t, w.unattended(1, "charge a fee").stopReason(), "Handed back", "best attempt in fee.py", "1 then, 0 in the last")
 	w.holds("fee.py", closeFee)
 	w.holds("extra.py", absent)
 	w.rewind("check")
 	w.holds("fee.py", worseFee)
 	w.holds("extra.py", "X = 1\n")
+
+	r := w.start("--resume", "last")
+	r.approve("check")
+	r.ends(1)
+	w.holds("fee.py", worseFee)
+}
+
+func TestGoingBackCrossesNoCommandForTheRealProject(t *testing.T) {
+	worse := file("fee.py", worseFee)
+	w := feeWorld(t, scripted.Script{"code": says(file("fee.py", closeFee)), "tests": says(rightFeeTest), "fix": says(worse+command("echo v2 > app.db"), worse)})
+	lacks(t, w.unattended(1, "charge a fee").stopReason(), "best attempt")
+	w.holds("fee.py", worseFee)
+}
+
+func TestAnAttemptFromBeforeTheHumanEditedATestIsNotTheBest(t *testing.T) {
+	w := worseningWorld(t)
+	r := w.start("--gates", "changes", "charge a fee")
+	r.approve("spec", "code", "tests")
+	fix := r.gate("fix")
+	w.write("test_fee.py", feeTests("test_fee", "self.assertEqual(fee(125), 1)"))
+	r.decide(fix, "approve", "")
+	r.ends(1)
+	lacks(t, r.stopReason(), "best attempt")
+	w.holds("fee.py", worseFee)
 }
 
 func TestTheTeamGoesOnFromItsBestAttempt(t *testing.T) {
