@@ -16,13 +16,14 @@ const findingOutput = 3 // lines, from the end
 // verdict opens the acceptance of a review, where the findings matter most.
 func (s *sheet) verdict(review record.Review) {
 	text, mark, ink := locale.F("The review has %s.", locale.Count(len(review.Findings), "finding")), "! ", paint.Bold+s.look.Warning
-	if review.HasUnmended() {
+	switch {
+	case review.HasUnmended():
 		text, mark, ink = locale.T("The command of an earlier finding still fails."), "✗ ", paint.Bold+s.look.Danger
-	} else if review.HasAdvice() {
+	case review.HasAdvice():
 		text = locale.T("The review has advice that no command or quoted line shows. It is fixed only if you send it.")
-	} else if review.AsksForChanges {
+	case review.AsksForChanges:
 		text, mark, ink = locale.T("The review asks for changes."), "✗ ", paint.Bold+s.look.Danger
-	} else if len(review.Findings) == 0 {
+	case len(review.Findings) == 0:
 		return
 	}
 	s.add(hanging(s.look, ink.Of(mark), text, ink.Wrap))

@@ -50,10 +50,10 @@ func TestAnUnknownFormOfPromptsIsRefused(t *testing.T) {
 }
 
 func TestOnlyABugsSpecMayHaveThreeLines(t *testing.T) {
-	for mark, calls := range map[string]int{" (bug)": 1, "": 2} {
+	for mark, calls := range map[string]int{"(bug)": 1, "": 2} {
 		t.Run("marked"+mark, func(t *testing.T) {
 			w := newWorld(t, scripted.Script{
-				"spec": says("## Goal\nIt says goodbye.\n## Acceptance criteria\n- AC1: it prints hello"+mark, spec),
+				"spec": says("## Goal\nIt says goodbye.\n## Acceptance criteria\n- AC1: it prints hello "+mark, spec),
 			})
 			w.write("greet.sh", "echo goodbye\n")
 			w.unattended(0, "greet.sh is rude")
