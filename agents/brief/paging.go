@@ -15,7 +15,7 @@ const OutputPage = 12_000
 func OutputName(run *record.Run) string { return fmt.Sprintf("output:%d", run.ID) }
 
 func firstPage(run *record.Run, canRead bool) string {
-	output := strings.TrimLeft(strings.TrimRight(run.Outcome.Text, " \t\r\n"), "\r\n") // the first line's indent may matter
+	output := strings.TrimSpace(run.Outcome.Text)
 	page := phrase.Excerpt(output, OutputPage)
 	if len(output) <= OutputPage || !canRead {
 		return page

@@ -61,7 +61,11 @@ func OfAnotherTask(path, task string) string {
 // CommandResult answers a `run` call, after which the role has this draft.
 func CommandResult(step team.Step, draft record.Handoff, run *record.Run, canRead bool) string {
 	o := run.Outcome
-	return phrase.Paragraphs(o.Summary(), firstPage(run, canRead), changedNote(step, draft, o.Changed), leftNote(step, o.Left))
+	result := o.Summary()
+	if page := firstPage(run, canRead); page != "" { // the first line's indent matters, as in git's status
+		result += "\n\n" + strings.TrimLeft(phrase.LeadingSpace(o.Text), "\r\n") + page
+	}
+	return phrase.Paragraphs(result, changedNote(step, draft, o.Changed), leftNote(step, o.Left))
 }
 
 func changedNote(step team.Step, draft record.Handoff, paths []string) string {

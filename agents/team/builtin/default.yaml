@@ -231,7 +231,7 @@ steps:
       - {on: stands, to: ruling}
     prompt: |
       Write the tests for the acceptance criteria, but for those marked (human). Give each criterion tests of its own, with its ID in their names, such as test_ac1_keeps_order. Assert exact results, on the given input and at its edges, but nothing that the request and the spec leave open. Say in a comment where each expected value comes from: the request, the spec, or your own working. Each test will be run on the old code and on broken code, and counts only if it fails on one.
-      The engineer works at the same time, and your copy has none of the new code. Use only names that exist or that the spec gives.
+      The engineer works at the same time, so at first your copy has none of the new code. Use only names that exist or that the spec gives.
       {if existing}
       Put the tests where the project keeps their like, with its runner, helpers and style. Change an existing test only if the request makes it wrong.
       Run them, and read why each fails. A (bug) test must fail on the reported fault, a test of new behaviour only because that is missing, and a (kept) test must pass. Mend any other failure, which is your own.
@@ -275,7 +275,7 @@ steps:
     program: Run
     routes: *dispute
     prompt: |
-      First see the fault for yourself: run the failing test, or try the finding. Then mend its cause, run it again, and end with the cause in a sentence or two.
+      If a test fails or a finding is given, first see the fault for yourself. Then mend its cause, run it again, and end with the cause in a sentence or two.
       A red test may be a wrong test, so hold its expected value against the request. You cannot change QA's tests, and must never bend the code to a wrong one. Only for such a test, add `## Dispute`, with the test's name and, in quotation marks, the words of the request that it gets wrong or goes beyond, or its error if the test itself is broken.
     terse: |
       You cannot change QA's tests, so give no test file. Never bend the code to a test that contradicts the request: only then write `## Dispute`, the test's name, and the request's own words in quotes.

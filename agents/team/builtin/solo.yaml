@@ -61,7 +61,7 @@ steps:
     sees: []
     routes: []
     prompt: |
-      Reproduce the failure, mend its cause, and run the tests again. Correct a test that contradicts the request, and never weaken another. End with the cause, in a sentence or two.
+      If something fails, reproduce it, mend its cause, and run the tests again. Correct a test that contradicts the request, and never weaken another. End with the cause, in a sentence or two.
     terse: |
       Name the cause in one sentence and change only the files that need it. Correct a test that contradicts the request, and never weaken another. Start each whole file with the line `File: ` and its path, then give its code block.
 

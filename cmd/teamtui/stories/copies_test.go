@@ -50,6 +50,12 @@ func (p pause) during(w *world, act func()) {
 	}
 }
 
+func TestARolesCommandRunsAsInAPlainShell(t *testing.T) {
+	w := newProject(t, scripted.Script{"code": {runs("echo ' M a'; false; echo b"), {Text: goodCode}}})
+	w.unattended(0, "greet me")
+	contains(t, w.called("code", 2)[1].Last(), "exit 0\n\n M a\nb")
+}
+
 func TestASmallFixTakesFourGatesWhateverTheRolesRun(t *testing.T) {
 	w := newProject(t, scripted.Script{
 		"code":   {runs("git log --oneline"), runs("sed -i s/goodbye/hello/ greet.sh"), runs("sh greet.sh"), done},
