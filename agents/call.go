@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"teamtui/agents/ahead"
@@ -69,7 +70,7 @@ func (r *Runner) tryToCall(ctx context.Context, call engine.CallModel) (engine.I
 	}
 	reply, err := r.ask(ctx, request, progress)
 	if overflow, ok := errors.AsType[*client.OverflowError](err); ok {
-		size := model.EstimateTokens(request)
+		size := r.sizeOf(request)
 		return engine.Overflowed{Work: call.Work, Budget: min(cmp.Or(overflow.Window, size), size) * compactTo / 100, Refusal: err.Error()}, nil
 	}
 	return engine.Replied{Work: call.Work, Reply: reply, Elapsed: time.Since(started)}, err
@@ -94,10 +95,22 @@ func (r *Runner) prepare(ctx context.Context, state *engine.State, call engine.C
 	case call.NeedsPrice && !facts.Priced:
 		err = fmt.Errorf("the price of %s is unknown, so a cap in money cannot hold; set a token cap too (--max-tokens N, or /cap N tokens), or give its price in config.yaml",
 			cmp.Or(request.Model, r.settings.Endpoint.Label()))
-	case facts.Window > 0 && !call.Compacted && model.EstimateTokens(request) > facts.Window*compactAbove/100:
+	case facts.Window > 0 && !call.Compacted && r.sizeOf(request) > facts.Window*compactAbove/100:
 		first = engine.Overflowed{Work: call.Work, Budget: facts.Window * compactTo / 100}
 	}
 	return request, first, err
+}
+
+// sizeOf estimates a request's tokens, without the images that its model does not get.
+func (r *Runner) sizeOf(request model.Request) int {
+	hasImages := slices.ContainsFunc(request.Messages, func(m model.Message) bool { return len(m.Images) > 0 })
+	if hasImages && !r.client.TakesImages(request.Model) {
+		request.Messages = slices.Clone(request.Messages)
+		for i := range request.Messages {
+			request.Messages[i].Images = nil
+		}
+	}
+	return model.EstimateTokens(request)
 }
 
 func (r *Runner) ask(ctx context.Context, request model.Request, progress func(model.Progress)) (model.Reply, error) {

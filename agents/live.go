@@ -61,6 +61,9 @@ func (r *Runner) stream(work engine.Work, step string, pushedBack engine.Input) 
 		if progress.PushedBack {
 			_ = r.Send(pushedBack)
 		}
+		if progress.Unseeing != "" {
+			_ = r.Send(engine.PicturesUnseen{Model: progress.Unseeing})
+		}
 		if progress.Warning != "" {
 			r.note(notice.Plain(progress.Warning))
 		}

@@ -47,7 +47,7 @@ type Opening struct {
 func (o Opening) Text() string {
 	var parts []string
 	if o.IsNewJob {
-		parts = append(parts, o.Overview, recalled(o.Lessons), request(o.Request))
+		parts = append(parts, o.Overview, recalled(o.Lessons), request(WithPictures(o.Request, o.Pictures)))
 	}
 	parts = append(parts, o.News...)
 	if len(o.LeftOut) > 0 {

@@ -14,11 +14,12 @@ type Recap struct {
 	Documents    []string
 	Said         []string // by the human, since the request
 	Files        []string
-	Instructions string // the project's
+	Instructions string   // the project's
+	Images       [][]byte // of the request, and of Said
 }
 
 func (r Recap) text() string {
-	parts := []string{"Earlier turns are left out to save room. Read a file again before you change it.", request(r.Request)}
+	parts := []string{"Earlier turns are left out to save room. Read a file again before you change it.", request(WithPictures(r.Request, r.Pictures))}
 	parts = append(parts, r.Documents...)
 	if len(r.Said) > 0 {
 		parts = append(parts, "The developer has said since:\n"+phrase.Bullets(r.Said))
@@ -39,7 +40,7 @@ func tokensOf(messages ...model.Message) int {
 // Shorten fits a conversation into a budget of tokens. It is then its system prompt, middle, and its last
 // keep messages. No model is called, so it costs nothing and cannot misquote.
 func Shorten(messages []model.Message, r Recap, budget int) (middle []model.Message, keep int) {
-	recap := model.Message{Role: model.User, Content: r.text()}
+	recap := model.Message{Role: model.User, Content: r.text(), Images: r.Images}
 	room := budget - tokensOf(messages[0], recap)
 	start, last := len(messages), 0
 	for i := len(messages) - 1; i > 1 && (room >= 0 || last == 0); i-- {

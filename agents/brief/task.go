@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"teamtui/agents/team"
+	"teamtui/exec/picture"
 	"teamtui/internal/phrase"
 )
 
@@ -14,7 +15,8 @@ import (
 type Task struct {
 	Step         team.Step
 	Role         team.Role
-	Request      string // "" if it was for another role alone
+	Request      string            // "" if it was for another role alone
+	Pictures     []picture.Picture // that go with it
 	IsNewProject bool
 	IsBugFix     bool
 	HasTests     bool

@@ -19,9 +19,14 @@ func (in Overflowed) Handle(st *Stepper) error {
 	if err != nil {
 		return err
 	}
+	// Old pictures go first, and then old output: they can be had again, and what the role did and concluded cannot.
+	hadPictures := st.maskPictures(step)
 	messages := st.Roles[step.Role].Messages
-	// Old output goes first: it can be had again, and what the role did and concluded cannot.
 	event, what := compacted{Step: step.Name, Keep: len(messages) - 1}, outputLeftOut
+	if hadPictures && tokensIn(messages) <= in.Budget {
+		st.Emit(event)
+		return nil
+	}
 	if event.Masked = brief.OldOutput(messages, in.Budget); len(event.Masked) > 0 {
 		event.Mask = brief.OutputIsMasked
 	}
@@ -31,9 +36,10 @@ func (in Overflowed) Handle(st *Stepper) error {
 	}
 	switch {
 	case tokensIn(event.of(messages)) < tokensIn(messages)*9/10:
+		event.Middle, event.Pictures = st.detachPictures(event.Middle)
 		st.Emit(event)
 		st.Notify(step, what.With())
-	case in.Refusal == "":
+	case in.Refusal == "" || hadPictures:
 		st.Emit(compacted{Step: step.Name, Keep: len(messages) - 1}) // the estimate runs high, so it may yet fit
 	default:
 		st.Halt(step, tooLongToCompact.With(in.Refusal))
@@ -55,8 +61,9 @@ func (h History) recap() brief.Recap {
 		recap.Documents = append(recap.Documents, brief.Handoff(document, s.Team.Role(document.Role).Title))
 	}
 	for _, entry := range h.Said() {
-		recap.Said = append(recap.Said, entry.Text)
+		recap.Said = append(recap.Said, brief.WithPictures(entry.Text, entry.Pictures))
 	}
+	recap.Images = s.filesOf(s.picturesIn(brief.WithPictures("", h.neededPictures())))
 	for hooks := range hooksOf(h.Step) {
 		if hooks.Recap != nil {
 			hooks.Recap(s, h, &recap)

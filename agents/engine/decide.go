@@ -7,7 +7,9 @@ import (
 
 	"teamtui/agents/brief"
 	"teamtui/agents/record"
+	"teamtui/agents/reply"
 	"teamtui/agents/team"
+	"teamtui/exec/picture"
 	"teamtui/internal/phrase"
 )
 
@@ -60,8 +62,10 @@ func (in Revise) Handle(st *Stepper) error {
 
 // Reject sends what waits at a gate back to its author, with a reason.
 type Reject struct {
-	Gate   string
-	Reason string
+	Gate     string
+	Reason   string
+	Files    []reply.File // those that Reason attaches
+	Pictures []picture.Picture
 }
 
 func (in Reject) Handle(st *Stepper) error {
@@ -69,7 +73,8 @@ func (in Reject) Handle(st *Stepper) error {
 	if err != nil {
 		return err
 	}
-	return st.Reject(gate, Message{Text: cmp.Or(phrase.Trim(in.Reason), brief.NoReason)})
+	st.StorePictures(in.Pictures)
+	return st.Reject(gate, Message{Text: cmp.Or(phrase.Trim(in.Reason), brief.NoReason), Files: in.Files, Pictures: in.Pictures})
 }
 
 // SetRules changes the standing rules. They apply to the gates already open only with Now.
@@ -126,7 +131,7 @@ func (st *Stepper) Reject(gate Gate, reason Message) error {
 	switch {
 	case gate.Kind == RerunGate:
 		if step.Role != "" && reason.Text != brief.NoReason {
-			st.ShowSaid(step, reason.Text)
+			st.ShowSaid(step, reason.Text, reason.Pictures...)
 			st.Tell(step.Role, brief.CommandRefused(reason.Whole()))
 		}
 		if step.Name != "" {
@@ -136,24 +141,25 @@ func (st *Stepper) Reject(gate Gate, reason Message) error {
 		st.sendWorkBack(step, gate, st.Team.Step(target), reason)
 	case anyHook(step, func(h *Hooks) bool { return h.Reject != nil && h.Reject(st, step, gate, reason) }):
 	default:
-		st.ShowSaid(step, reason.Text)
-		st.returnToAuthor(step, gate, reason.Whole())
+		st.ShowSaid(step, reason.Text, reason.Pictures...)
+		st.returnToAuthor(step, gate, reason)
 	}
 	return nil
 }
 
-func (st *Stepper) returnToAuthor(step team.Step, gate Gate, reason string) {
+func (st *Stepper) returnToAuthor(step team.Step, gate Gate, said Message) {
+	reason := said.Whole()
 	switch p := st.Steps[step.Name]; {
 	case gate.OfCommand:
 		st.Tell(step.Role, brief.CommandsWorkRejected(reason))
 		st.Emit(Drafted{Step: step.Name})
 		st.goOnAfterKeeping(step)
 	case gate.Kind == ToolGate:
-		st.answer(step, st.pendingCall(step).ID, brief.CallRefused(reason))
+		st.answer(step, st.pendingCall(step).ID, brief.CallRefused(reason), said.Pictures...)
 	case gate.Kind == CommandGate:
 		call := p.ToolCall
 		st.SetDraft(step, p.Draft.WithoutLastCommand(), "")
-		st.answer(step, call, brief.CommandRefused(reason))
+		st.answer(step, call, brief.CommandRefused(reason), said.Pictures...)
 	case gate.Kind == QuestionGate:
 		st.Emit(Drafted{Step: step.Name})
 		st.Prompt(step, reason)
@@ -172,9 +178,9 @@ func (st *Stepper) sendWorkBack(step team.Step, gate Gate, target team.Step, rea
 	} else {
 		st.Emit(StepDropped{Step: step.Name})
 	}
-	st.ShowSaid(target, reason.Text)
+	st.ShowSaid(target, reason.Text, reason.Pictures...)
 	// Whoever reviews the change must know that it was asked for.
-	st.Emit(Queued{Roles: st.RolesBut(target.Role), Text: brief.FromDeveloper(reason.Text)})
+	st.Emit(Queued{Roles: st.RolesBut(target.Role), Text: brief.FromDeveloper(brief.WithPictures(reason.Text, reason.Pictures))})
 	st.GoOn()
 	st.Emit(request)
 }

@@ -26,6 +26,7 @@ import (
 
 	"teamtui/agents/notice"
 	"teamtui/agents/team"
+	"teamtui/exec/picture"
 )
 
 // ErrStale refuses the result of an effect that is no longer wanted.
@@ -84,9 +85,9 @@ func (st *Stepper) Notify(step team.Step, n notice.Notice) {
 	st.Emit(shown{Entry{Kind: NoticeEntry, Role: step.Role, Step: step.Name, Notice: n}})
 }
 
-// ShowSaid shows the human's words there.
-func (st *Stepper) ShowSaid(step team.Step, text string) {
-	st.Emit(shown{Entry{Kind: HumanEntry, Role: step.Role, Step: step.Name, Text: text}})
+// ShowSaid shows the human's words there, with their pictures.
+func (st *Stepper) ShowSaid(step team.Step, text string, pictures ...picture.Picture) {
+	st.Emit(shown{Entry{Kind: HumanEntry, Role: step.Role, Step: step.Name, Text: text, Pictures: pictures}})
 }
 
 // Tell puts a text in a role's inbox, for its next prompt.

@@ -60,6 +60,10 @@ func init() {
 		"reverted":      Reverted{},
 		"kept":          Kept{},
 		"run_ended":     RunEnded{},
+
+		"picture_stored":    pictureStored{},
+		"screenshots_taken": screenshotsTaken{},
+		"pictures_masked":   picturesMasked{},
 	})
 }
 

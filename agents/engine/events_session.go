@@ -7,6 +7,7 @@ import (
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
 	"teamtui/exec/grant"
+	"teamtui/exec/picture"
 )
 
 type began struct {
@@ -50,14 +51,16 @@ func (e RulesSet) Apply(s *State) { s.Rules = e.Rules }
 
 // JobStarted begins a job, with every step as new.
 type JobStarted struct {
-	Request  string       `json:"request"`
-	Title    string       `json:"title"`
-	Direct   string       `json:"direct,omitempty"`
-	Attached []reply.File `json:"attached,omitempty"`
+	Request  string            `json:"request"`
+	Title    string            `json:"title"`
+	Direct   string            `json:"direct,omitempty"`
+	Attached []reply.File      `json:"attached,omitempty"`
+	Pictures []picture.Picture `json:"pictures,omitempty"`
 }
 
 func (e JobStarted) Apply(s *State) {
 	s.Job, s.Title, s.Accepted = Job{ID: s.Seq, Request: e.Request, Direct: e.Direct, Attached: e.Attached, Previous: s.Job.ID}, e.Title, false
+	s.Job.Pictures = s.WithData(e.Pictures)
 	s.startAfresh(s.Team.WithoutTasks(""))
 }
 

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"teamtui/agents/model"
+	"teamtui/exec/picture"
 )
 
 // SendingBack is why a prompt sends a reply back, if it does.
@@ -28,6 +29,8 @@ type prompted struct {
 	Text   string      `json:"text,omitempty"`
 	Sent   []int       `json:"sent,omitempty"` // the handoffs that Text gives
 	Back   SendingBack `json:"back,omitempty"`
+
+	Pictures []string `json:"pictures,omitempty"` // the IDs of those that go with Text
 }
 
 func (e prompted) Apply(s *State) {
@@ -49,7 +52,7 @@ func (e prompted) Apply(s *State) {
 		c.Messages = append(c.Messages, model.Message{Role: model.System, Content: e.System})
 	}
 	if e.Text != "" {
-		c.Messages = append(c.Messages, model.Message{Role: model.User, Content: e.Text, Images: s.imagesOf(e.Sent)})
+		c.Messages = append(c.Messages, model.Message{Role: model.User, Content: e.Text, Images: append(s.filesOf(e.Pictures), s.imagesOf(e.Sent)...)})
 	}
 	if c.Job != s.Job.ID {
 		c.Job, c.Briefed = s.Job.ID, nil
@@ -79,18 +82,21 @@ type compacted struct {
 	Keep   int             `json:"keep"`
 	Masked []int           `json:"masked,omitempty"`
 	Mask   string          `json:"mask,omitempty"`
+
+	Pictures [][]string `json:"pictures,omitempty"` // of Middle, as detachPictures gives them
 }
 
 func (e compacted) of(messages []model.Message) []model.Message {
 	messages = slices.Clone(messages)
 	for _, i := range e.Masked {
-		messages[i].Content = e.Mask
+		messages[i].Content, messages[i].Images = e.Mask, nil
 	}
 	return slices.Concat(messages[:1], e.Middle, messages[len(messages)-e.Keep:])
 }
 
 func (e compacted) Apply(s *State) {
 	c := s.conversationOf(e.Step)
+	e.Middle = s.attachPictures(e.Middle, e.Pictures)
 	c.Messages = e.of(c.Messages)
 	s.enter(e.Step, Calling).Compacted = true
 }
@@ -118,6 +124,8 @@ type Answer struct {
 	Call  string `json:"call"`
 	Text  string `json:"text"`
 	Label string `json:"label,omitempty"` // one line for the pane
+
+	Pictures []picture.Picture `json:"pictures,omitempty"`
 }
 
 // answered gives a role the results of its tool calls, and notes what it has read.
@@ -131,9 +139,13 @@ func (e answered) Apply(s *State) {
 	c := s.conversationOf(e.Step)
 	maps.Copy(c.Read, e.Read)
 	for _, answer := range e.Answers {
-		c.Messages = append(c.Messages, model.Message{Role: model.ToolResult, ToolCallID: answer.Call, Content: answer.Text})
+		result := model.Message{Role: model.ToolResult, ToolCallID: answer.Call, Content: answer.Text}
+		for _, p := range answer.Pictures {
+			result.Images = append(result.Images, s.fileOf(p.ID))
+		}
+		c.Messages = append(c.Messages, result)
 		if answer.Label != "" {
-			s.addEntry(Entry{Kind: ToolEntry, Role: s.Team.Step(e.Step).Role, Step: e.Step, Text: answer.Label})
+			s.addEntry(Entry{Kind: ToolEntry, Role: s.Team.Step(e.Step).Role, Step: e.Step, Text: answer.Label, Pictures: answer.Pictures})
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"teamtui/agents/model"
 	"teamtui/agents/notice"
 	"teamtui/agents/team"
+	"teamtui/exec/picture"
 	"teamtui/internal/phrase"
 )
 
@@ -20,15 +21,17 @@ type UseTool struct {
 // ToolUsed answers UseTool, with the tool's result or its failure.
 type ToolUsed struct {
 	Work
-	Text string
+	Text     string
+	Pictures []picture.Picture
 }
 
 func (in ToolUsed) Handle(st *Stepper) error {
 	step, err := st.Awaiting(in.ID(), Using)
 	if err == nil {
 		call := st.pendingCall(step)
-		st.Emit(shown{Entry{Kind: ToolEntry, Role: step.Role, Step: step.Name, Text: call.Name + ": " + phrase.Title(in.Text)}})
-		st.answer(step, call.ID, in.Text)
+		answer := st.withPictures(step, Answer{Call: call.ID, Text: in.Text, Pictures: in.Pictures})
+		st.Emit(shown{Entry{Kind: ToolEntry, Role: step.Role, Step: step.Name, Text: call.Name + ": " + phrase.Title(in.Text), Pictures: in.Pictures}})
+		st.answer(step, call.ID, answer.Text, in.Pictures...)
 	}
 	return err
 }

@@ -161,7 +161,7 @@ func (j Job) isBugFix() bool {
 func (h History) task() brief.Task {
 	overview := h.state.Job.Overview
 	task := brief.Task{Step: h.Step, Role: h.role, Request: h.Request(), IsNewProject: overview.Files == 0, HasTests: len(overview.AllSuites()) > 0}
-	task.IsBugFix = h.state.Job.isBugFix()
+	task.IsBugFix, task.Pictures = h.state.Job.isBugFix(), h.Pictures()
 	if slices.Contains(overview.Terse, team.BaseOf(h.role.Name)) {
 		return task.Terse()
 	}

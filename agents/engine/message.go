@@ -6,6 +6,7 @@ import (
 	"teamtui/agents/brief"
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
+	"teamtui/exec/picture"
 	"teamtui/internal/phrase"
 )
 
@@ -14,9 +15,10 @@ type Partials map[string]Entry
 
 // Message is the human's words, which panes show, and the files that roles get with them.
 type Message struct {
-	Text   string
-	Files  []reply.File
-	Quoted string // a role's reply of which Text speaks
+	Text     string
+	Files    []reply.File
+	Pictures []picture.Picture // stored already
+	Quoted   string            // a role's reply of which Text speaks
 }
 
 // Words is Text with what it quotes.
@@ -29,10 +31,11 @@ func (m Message) Words() string {
 
 // Whole is the message as a role gets it.
 func (m Message) Whole() string {
+	words := brief.WithPictures(m.Words(), m.Pictures)
 	if len(m.Files) == 0 {
-		return m.Words()
+		return words
 	}
-	return phrase.LeadingSpace(m.Text) + reply.Format(m.Words(), m.Files, nil)
+	return phrase.LeadingSpace(m.Text) + reply.Format(words, m.Files, nil)
 }
 
 // KindHears reports whether the step's kind has dealt with a message for its role.
@@ -49,7 +52,7 @@ func (st *Stepper) AnswerFromInbox(gate Gate) {
 
 // TellPrivately gives a message to a step's role, and to no other.
 func (st *Stepper) TellPrivately(step team.Step, said Message) {
-	st.Emit(shown{Entry{Kind: HumanEntry, Role: step.Role, Step: step.Name, Text: said.Text, Private: true}})
+	st.Emit(shown{Entry{Kind: HumanEntry, Role: step.Role, Step: step.Name, Text: said.Text, Pictures: said.Pictures, Private: true}})
 	st.Tell(step.Role, brief.FromDeveloper(said.Whole()))
 }
 

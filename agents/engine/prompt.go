@@ -32,8 +32,13 @@ func (st *Stepper) openTurn(step team.Step, requests []RerunRequest) {
 			h.Brief(st, history, &opening)
 		}
 	}
-	event.Text = opening.Text()
+	said := slices.Concat(opening.Reasons, opening.Inbox)
+	if opening.IsNewJob {
+		said = slices.Insert(said, 0, brief.WithPictures("", opening.Pictures))
+	}
+	event.Text, event.Pictures = opening.Text(), st.picturesIn(said...)
 	st.Emit(event)
+	st.limitPictures(step)
 }
 
 func (s *State) ordersFor(step team.Step) brief.Orders {
@@ -60,7 +65,8 @@ func (st *Stepper) PromptAgain(step team.Step, text string, why SendingBack) {
 		text = phrase.Paragraphs(text, brief.InALoop(repeats))
 	}
 	text = phrase.Paragraphs(append([]string{text}, st.Roles[step.Role].Inbox...)...)
-	st.Emit(prompted{Step: step.Name, Text: text, Back: why})
+	st.Emit(prompted{Step: step.Name, Text: text, Back: why, Pictures: st.picturesIn(text)})
+	st.limitPictures(step)
 	if repeats >= loopIsPausedAt {
 		st.Halt(step, stuckInLoop.With(title, repeats))
 	} else if st.Steps[step.Name].Calls > maxCallsInTurn {

@@ -10,6 +10,7 @@ import (
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
 	"teamtui/exec/patch"
+	"teamtui/exec/picture"
 )
 
 // A role's `run` call waits as the last command of its draft. It runs in the turn's copy, and what it changes joins the draft.
@@ -82,7 +83,7 @@ func (s *State) longOutputs(step team.Step) map[string]string {
 }
 
 // answer gives a `run` call its result, and goes on with the calls after it.
-func (st *Stepper) answer(step team.Step, call, text string) {
-	st.Emit(answered{Step: step.Name, Answers: []Answer{{Call: call, Text: text}}})
+func (st *Stepper) answer(step team.Step, call, text string, pictures ...picture.Picture) {
+	st.Emit(answered{Step: step.Name, Answers: []Answer{{Call: call, Text: text, Pictures: pictures}}})
 	st.Emit(PhaseEntered{Step: step.Name, Phase: Staging})
 }

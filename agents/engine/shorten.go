@@ -30,6 +30,7 @@ func (Compact) Handle(st *Stepper) error {
 		recap.IsAskedAlone = recap.IsAskedAlone || st.Accepted || c.Job != st.Job.ID // it has no task now
 		event.Middle, event.Keep = brief.Shorten(c.Messages, recap, before*shortenTo/100)
 		if after := model.EstimateTokens(model.Request{Messages: event.of(c.Messages)}); after < before*9/10 {
+			event.Middle, event.Pictures = st.detachPictures(event.Middle)
 			st.Emit(event)
 			st.Notify(step, conversationShortened.With(role.Title, before, after))
 		}
@@ -60,6 +61,8 @@ type shortened struct {
 	Role   string          `json:"role"`
 	Middle []model.Message `json:"middle"`
 	Keep   int             `json:"keep"`
+
+	Pictures [][]string `json:"pictures,omitempty"`
 }
 
 func (e shortened) of(messages []model.Message) []model.Message {
@@ -68,5 +71,6 @@ func (e shortened) of(messages []model.Message) []model.Message {
 
 func (e shortened) Apply(s *State) {
 	c := s.Roles[e.Role]
+	e.Middle = s.attachPictures(e.Middle, e.Pictures)
 	c.Messages = e.of(c.Messages)
 }

@@ -11,6 +11,7 @@ import (
 	"teamtui/agents/team"
 	"teamtui/exec/grant"
 	"teamtui/exec/patch"
+	"teamtui/exec/picture"
 	"teamtui/exec/project"
 	"teamtui/internal/phrase"
 )
@@ -34,6 +35,7 @@ type State struct {
 	Runs     []*record.Run        `clone:"shared"` // oldest first
 	Active   []int                // the runs that have not ended
 	Entries  []Entry              `clone:"shared"` // what the panes show; within a branch it only grows
+	Pictures []PictureFile        `clone:"shared"` // all that were given or taken
 
 	Program string                   // the command that starts what was built
 	Outside string                   // the same for the human's own terminal, if it differs
@@ -63,6 +65,10 @@ type Job struct {
 	Overview *Overview // nil until the workspace has been surveyed
 	Answered bool      // it was a question, and counts as accepted since its answer
 	Previous int       // the ID of the job before it
+
+	Pictures    []picture.Picture `clone:"shared"` // that the request attaches
+	Screenshots []Shot            `clone:"shared"` // the last of what was built, oldest first
+	References  []Shot            `clone:"shared"` // the same, of sites that the human named
 }
 
 // Title is the request in one short line.
@@ -206,10 +212,12 @@ type Entry struct {
 	Reasoning string        `json:"reasoning,omitempty"`
 	Notice    notice.Notice `json:"notice,omitzero"`   // in place of Text
 	Private   bool          `json:"private,omitempty"` // a message for its role alone
+
+	Pictures []picture.Picture `json:"pictures,omitempty"` // of the human's words, or of a tool's result
 }
 
 func (s *State) addEntry(entry Entry) {
-	entry.ID = s.Seq
+	entry.ID, entry.Pictures = s.Seq, s.WithData(entry.Pictures)
 	if entry.Kind == NoticeEntry && entry.Notice.IsZero() { // format 1 stored its words
 		entry.Notice, entry.Text = notice.Plain(entry.Text), ""
 	}

@@ -112,7 +112,11 @@ func (in Staged) Handle(st *Stepper) error {
 	draft, refusals := st.WithoutRefused(step, in.Draft)
 	problems := slices.Concat(in.Problems, refusals)
 	if len(in.Answers)+len(in.Read) > 0 {
-		st.Emit(answered{Step: step.Name, Answers: in.Answers, Read: in.Read})
+		event := answered{Step: step.Name, Read: in.Read}
+		for _, answer := range in.Answers {
+			event.Answers = append(event.Answers, st.withPictures(step, answer))
+		}
+		st.Emit(event)
 	}
 	if st.instruct(step, in.Instructions, draft, problems, endsTurn) {
 		return nil

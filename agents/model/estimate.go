@@ -1,9 +1,6 @@
 package model
 
-import (
-	"bytes"
-	"image/png"
-)
+import "teamtui/exec/picture"
 
 // UsageOrEstimate is the server's count or, if it gave none, an estimate.
 func (r Reply) UsageOrEstimate(request Request) Usage {
@@ -44,6 +41,6 @@ const (
 )
 
 func imageTokens(image []byte) int {
-	header, _ := png.DecodeConfig(bytes.NewReader(image)) // What has no size counts as the least.
-	return min(max(header.Width*header.Height/pixelsPerToken, leastImageTokens), mostImageTokens)
+	size := picture.SizeOf(image) // What has no size counts as the least.
+	return min(max(size.X*size.Y/pixelsPerToken, leastImageTokens), mostImageTokens)
 }

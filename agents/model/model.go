@@ -22,7 +22,7 @@ type Message struct {
 	Reasoning  string     `json:"reasoning,omitempty"`
 	ToolCalls  []ToolCall `json:"tool_calls,omitempty"`
 	ToolCallID string     `json:"tool_call_id,omitempty"`
-	// Images are PNG files, on a user message. A model that is not known to accept them gets the text alone.
+	// Images are PNG or JPEG files, on a user message or a result. A model that is not known to accept them is told that they are there.
 	Images [][]byte `json:"images,omitempty"`
 
 	// Origin is the host that wrote the message. Reasoning and signatures go back to it alone.
@@ -115,6 +115,8 @@ type Progress struct {
 	PushedBack bool
 	// Warning is a doubt about the finished reply, which should stay in view.
 	Warning string
+	// Unseeing names the model, if the request has new images and it gets none.
+	Unseeing string
 }
 
 // Plus keeps the price unknown if it is unknown for either part.

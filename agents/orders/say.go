@@ -11,6 +11,7 @@ import (
 	"teamtui/agents/notice"
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
+	"teamtui/exec/picture"
 	"teamtui/internal/phrase"
 )
 
@@ -26,6 +27,7 @@ const MaxMessageSize = 1 << 20
 type Say struct {
 	Text     string
 	Attached []reply.File // the files that Text names as @path
+	Pictures []picture.Picture
 	Partials engine.Partials
 }
 
@@ -33,12 +35,13 @@ func (in Say) Handle(st *engine.Stepper) error {
 	if len(in.Text) > MaxMessageSize {
 		return fmt.Errorf("the message is over %d MB; put the text in a file in the workspace and name that", MaxMessageSize>>20)
 	}
-	roles, text, err := addressees(st.State, phrase.Trim(strings.ToValidUTF8(in.Text, "\uFFFD")), len(in.Attached) > 0)
+	roles, text, err := addressees(st.State, phrase.Trim(strings.ToValidUTF8(in.Text, "\uFFFD")), len(in.Attached)+len(in.Pictures) > 0)
 	if err != nil {
 		return err
 	}
+	st.StorePictures(in.Pictures)
 	for _, role := range roles {
-		said, authors := quoteReplies(st.State, role, engine.Message{Text: text, Files: in.Attached})
+		said, authors := quoteReplies(st.State, role, engine.Message{Text: text, Files: in.Attached, Pictures: in.Pictures})
 		if err := say(st, role, said, in.Partials); err != nil {
 			return err
 		}
@@ -89,8 +92,8 @@ func startJob(st *engine.Stepper, role string, request engine.Message) {
 	if role != "" {
 		step = st.Team.Step(st.Team.FirstStepOf(role).Base()) // parts of a step end with their job
 	}
-	st.Emit(engine.JobStarted{Request: request.Words(), Attached: request.Files, Title: cmp.Or(st.Title, phrase.Title(request.Text)), Direct: step.Name})
-	st.ShowSaid(step, request.Text)
+	st.Emit(engine.JobStarted{Request: request.Words(), Attached: request.Files, Pictures: request.Pictures, Title: cmp.Or(st.Title, phrase.Title(request.Text)), Direct: step.Name})
+	st.ShowSaid(step, request.Text, request.Pictures...)
 	if role != "" {
 		st.Emit(engine.RerunRequested{Step: step.Name})
 	}
@@ -135,7 +138,7 @@ func tellTeam(st *engine.Stepper, said engine.Message, partials engine.Partials)
 		return st.Reject(gate, said)
 	}
 	st.CancelCalls("", partials)
-	st.ShowSaid(team.Step{}, said.Text)
+	st.ShowSaid(team.Step{}, said.Text, said.Pictures...)
 	st.Emit(engine.Queued{Roles: st.RolesBut(""), Text: brief.FromDeveloper(said.Whole())})
 	heard := len(st.Halts()) > 0
 	st.GoOn()

@@ -7,6 +7,7 @@ import (
 	"teamtui/agents/model"
 	"teamtui/agents/reply"
 	"teamtui/exec/patch"
+	"teamtui/exec/picture"
 	"teamtui/exec/verdict"
 	"teamtui/internal/phrase"
 )
@@ -84,6 +85,15 @@ type Evidence struct {
 	Findings    string // in place of the text of the reviews that list them
 	Outside     string // Program as the human must type it, if that differs
 	Usage       model.Usage
+
+	References  []picture.Picture // those that the human gave, and screenshots of the sites that they named
+	Screenshots []Screenshot      // the last of what was built, oldest first
+}
+
+// Screenshot is what the work looked like.
+type Screenshot struct {
+	picture.Picture
+	Outdated bool // the team has written files since
 }
 
 // Mark tells results apart without colour.

@@ -23,6 +23,10 @@ func (e Evidence) Markdown() string {
 	for i, check := range e.Checks {
 		checks = append(checks, check.markdown(i))
 	}
+	var screenshots []string
+	for _, shot := range e.Screenshots {
+		screenshots = append(screenshots, shot.markdown())
+	}
 	files := patch.Paths(e.Changes)
 	section := func(heading, body string) string {
 		if strings.Trim(body, "- ") == "" {
@@ -36,8 +40,17 @@ func (e Evidence) Markdown() string {
 	}
 	return phrase.Paragraphs(e.Summary(), section("Look out", phrase.Bullets(e.Flags)), section("Criteria", phrase.Bullets(criteria)),
 		section("Checks", phrase.Paragraphs(checks...)), section("What the tests miss", e.gapsMarkdown()), section("Files", phrase.Bullets(files)), section("Left behind", phrase.Listed(e.Left)),
-		section("Start it with", program), section("Notebook", e.Notebook),
+		section("Start it with", program), section("Notebook", e.Notebook), section("Screenshots", phrase.Bullets(screenshots)),
 		e.Findings, e.Review, section("Cost", DescribeUsage(e.Usage)))
+}
+
+// markdown has the ID, so that a new look of the same page is new evidence.
+func (s Screenshot) markdown() string {
+	line := Code(strings.TrimSpace(s.Name+" "+s.Caption)) + " (picture " + s.ID + ")"
+	if s.Outdated {
+		line += ", taken before the last change"
+	}
+	return line
 }
 
 func (c CriterionResult) markdown() string {

@@ -118,7 +118,7 @@ func (s *stager) callTools() {
 			s.result.Run = reply.Command{Script: result.Command, Network: s.usesNetwork(result.Command)}
 			return
 		}
-		s.result.Answers = append(s.result.Answers, engine.Answer{Call: call.ID, Text: result.Text, Label: result.Label})
+		s.result.Answers = append(s.result.Answers, engine.Answer{Call: call.ID, Text: result.Text, Label: result.Label, Pictures: result.Pictures})
 	}
 }
 

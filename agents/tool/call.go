@@ -8,14 +8,15 @@ import (
 	"strings"
 
 	"teamtui/agents/model"
+	"teamtui/exec/picture"
 	"teamtui/internal/phrase"
 )
 
 // Result is a tool's answer.
 type Result struct {
 	Text string
-	// Images are PNG files. No tool gives one, and a conversation has no place yet for those of a tool.
-	Images [][]byte
+	// Pictures go to the model with Text, and to the role's pane.
+	Pictures []picture.Picture
 	// Command, if it is set, is a script that the caller must run. Its outcome is then the answer.
 	Command string
 	// Label is one line about the call, for the role's pane. Call sets it.

@@ -16,6 +16,8 @@ type Output struct {
 	Text string `json:"text,omitempty"` // plain, without escape sequences
 	HTML string `json:"html,omitempty"`
 	PNG  []byte `json:"png,omitempty"`
+	// Caption is a plot's title, axes and legend as plain text, in a few lines. It is "" for any other image.
+	Caption string `json:"caption,omitempty"`
 }
 
 // Variable describes one of the user's global names.

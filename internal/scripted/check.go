@@ -42,6 +42,9 @@ func (s *Server) readChat(body []byte) (chatRequest, error) {
 	if err := json.Unmarshal(body, &chat); err != nil {
 		return chat, err
 	}
+	if slices.ContainsFunc(chat.Messages, func(m chatMessage) bool { return m.Role != "user" && m.plain().Images > 0 }) {
+		return chat, errors.New("only a user message can hold an image")
+	}
 	return chat, cmp.Or(chat.check(), s.checkRules(chat, body))
 }
 

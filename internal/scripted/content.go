@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 	"strings"
 )
 
@@ -49,9 +50,10 @@ func (c *content) UnmarshalJSON(data []byte) error {
 
 func (c *content) addImage(address any) error {
 	url, _ := address.(string)
-	encoded, found := strings.CutPrefix(url, "data:image/png;base64,")
-	if _, err := base64.StdEncoding.DecodeString(encoded); !found || err != nil {
-		return errors.New("an image must be a data URL of a PNG in base64")
+	kind, encoded, _ := strings.Cut(url, ";base64,")
+	file, err := base64.StdEncoding.DecodeString(encoded)
+	if err != nil || !strings.HasPrefix(kind, "data:image/") || kind != "data:"+http.DetectContentType(file) {
+		return errors.New("an image must be a data URL in base64, with the type of its content")
 	}
 	c.images++
 	return nil

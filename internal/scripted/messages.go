@@ -73,12 +73,12 @@ func readMessages(body []byte) (chatRequest, error) {
 		}
 		own := chatMessage{Role: m.Role, Content: &content{}}
 		for j, block := range m.Content {
-			if err := cmp.Or(block.check(r.signatureAfter(i)), own.take(block)); err != nil {
+			result, err := block.result()
+			if err := cmp.Or(err, block.check(r.signatureAfter(i)), own.take(block)); err != nil {
 				return chat, fmt.Errorf("messages.%d.content.%d: %w", i, j, err)
 			}
 			if block.Type == "tool_result" {
-				output := cmp.Or(append(block.Content, messageBlock{})[0].Text, " ")
-				chat.Messages = append(chat.Messages, chatMessage{Role: "tool", ToolCallID: block.Answers, Content: &content{text: output}})
+				chat.Messages = append(chat.Messages, result)
 			}
 		}
 		if m.Content[len(m.Content)-1].Type != "tool_result" {
@@ -86,6 +86,16 @@ func readMessages(body []byte) (chatRequest, error) {
 		}
 	}
 	return chat, chat.check()
+}
+
+// result is a tool_result as a message of its own.
+func (b messageBlock) result() (m chatMessage, err error) {
+	m = chatMessage{Role: "tool", ToolCallID: b.Answers, Content: &content{}}
+	for _, part := range b.Content {
+		err = cmp.Or(err, m.take(part))
+	}
+	m.Content.text = cmp.Or(m.Content.text, " ")
+	return m, err
 }
 
 func (b messageBlock) check(signature string) error {

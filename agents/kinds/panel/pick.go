@@ -68,7 +68,7 @@ func rejectAll(st *engine.Stepper, step team.Step, gate engine.Gate, reason engi
 		return false
 	}
 	st.Emit(engine.StepDropped{Step: step.Name})
-	st.ShowSaid(team.Step{}, reason.Text)
+	st.ShowSaid(team.Step{}, reason.Text, reason.Pictures...)
 	for _, candidate := range candidatesOf(st.State) {
 		st.Emit(engine.RerunRequested{Step: candidate.Step, Why: brief.CandidatesRejected(reason.Whole())})
 	}

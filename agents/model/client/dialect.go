@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"slices"
 
-	"teamtui/agents/model"
 	"teamtui/agents/model/chat"
 	"teamtui/agents/model/messages"
 	"teamtui/agents/model/responses"
@@ -77,7 +76,7 @@ func (d *dialect) adapt(err error, r wire.Request) bool {
 	if !canLower && !aboutRequest(refusal) {
 		return false
 	}
-	sentImages := d.images && slices.ContainsFunc(r.Messages, func(m model.Message) bool { return m.Role == model.User && len(m.Images) > 0 })
+	sentImages := d.images && slices.ContainsFunc(r.Messages, hasImages)
 	wanted := d.firstWanted(refusal.Message)
 	adapted, canAdapt := d.protocol().Adapt(refusal.Message, r)
 	d.protocols = slices.Clone(d.protocols)

@@ -87,6 +87,11 @@ func (c *link) complete(ctx context.Context, r model.Request, progress func(mode
 	if c.endpoint.MaxTokens > 0 {
 		d.limit = outputLimit{} // The user's limit is sent as it is.
 	}
+	if !d.images && hasNewImages(r) {
+		report.send(model.Progress{Unseeing: r.Model})
+	} else if d.images {
+		request.Messages = withSmallImages(r.Messages)
+	}
 	var reply model.Reply
 	err = c.retry(ctx, report, func() error {
 		for {

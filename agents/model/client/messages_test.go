@@ -38,14 +38,14 @@ func blocks(reason string, whole ...string) (objects []string) {
 func TestMessagesToolLoop(t *testing.T) {
 	r := messagesRig(t, thinkAndCall, okReply)
 	first := r.reply(t).Message
-	r.reply(t, append(answered(t, first), model.Message{Role: model.User, Content: "See", Images: [][]byte{[]byte("png")}})...)
+	r.reply(t, append(answered(t, first), model.Message{Role: model.User, Content: "See", Images: [][]byte{[]byte("\x89PNG\r\n\x1a\n")}})...)
 	const mark = `"cache_control":{"type":"ephemeral"},`
 	want := `{"max_tokens":128000,"messages":[{"content":[{"text":"Hi",` + mark + `"type":"text"}],"role":"user"},` +
 		`{"content":[{"signature":"` + first.Thoughts[0].Signature + `","thinking":"Hm","type":"thinking"},{"text":"Look","type":"text"},` +
 		`{"id":"call_1_0","input":{"n":1},"name":"f","type":"tool_use"},{"id":"call_1_1","input":{},"name":"g","type":"tool_use"}],"role":"assistant"},` +
 		`{"content":[{"tool_use_id":"call_1_0","content":[{"text":"(no output)","type":"text"}],"type":"tool_result"},` +
 		`{"tool_use_id":"call_1_1","content":[{"text":"(no output)","type":"text"}],"type":"tool_result"},` +
-		`{"source":{"data":"cG5n","media_type":"image/png","type":"base64"},"type":"image"},{"text":"See",` + mark + `"type":"text"}],"role":"user"}],` +
+		`{"source":{"data":"iVBORw0KGgo=","media_type":"image/png","type":"base64"},"type":"image"},{"text":"See",` + mark + `"type":"text"}],"role":"user"}],` +
 		`"model":"claude-sonnet-5-5","system":[{"text":"Be brief.",` + mark + `"type":"text"}],"thinking":{"display":"summarized","type":"adaptive"},` +
 		`"tools":[{"input_schema":{"type":"object"},"name":"read_file"}],"stream":true}`
 	if got := r.lastRequest(); string(got.Body) != want || got.Path != "/v1/messages" || got.Step != "spec" || got.Header.Get("Anthropic-Version") == "" {

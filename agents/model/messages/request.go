@@ -13,12 +13,14 @@ import (
 
 	"teamtui/agents/model"
 	"teamtui/agents/model/wire"
+	"teamtui/exec/picture"
 )
 
 type block = anthropic.ContentBlockParamUnion
 
 func (p protocol) request(r wire.Request) anthropic.MessageNewParams {
 	body := anthropic.MessageNewParams{Model: r.Model, MaxTokens: int64(r.Limit)}
+	r.ImagesInResults = true
 	for _, m := range r.History() {
 		switch m.Role {
 		case model.System:
@@ -49,17 +51,17 @@ func (p protocol) request(r wire.Request) anthropic.MessageNewParams {
 }
 
 func userBlocks(m model.Message) (blocks []block) {
-	if m.Role == model.ToolResult {
-		result := anthropic.ToolResultBlockParam{ToolUseID: m.ToolCallID}
-		if !isBlank(m.Content) {
-			result.Content = []anthropic.ToolResultBlockParamContentUnion{{OfText: &anthropic.TextBlockParam{Text: m.Content}}}
-		}
-		return []block{{OfToolResult: &result}}
-	}
 	for _, image := range m.Images {
-		blocks = append(blocks, anthropic.NewImageBlockBase64("image/png", base64.StdEncoding.EncodeToString(image)))
+		blocks = append(blocks, anthropic.NewImageBlockBase64(picture.MediaType(image), base64.StdEncoding.EncodeToString(image)))
 	}
-	return withText(blocks, m.Content)
+	if blocks = withText(blocks, m.Content); m.Role != model.ToolResult {
+		return blocks
+	}
+	result := anthropic.ToolResultBlockParam{ToolUseID: m.ToolCallID}
+	for _, part := range blocks {
+		result.Content = append(result.Content, anthropic.ToolResultBlockParamContentUnion{OfText: part.OfText, OfImage: part.OfImage})
+	}
+	return []block{{OfToolResult: &result}}
 }
 
 // assistantBlocks puts each block of thinking back where it stood, since the server checks that.

@@ -46,6 +46,7 @@ func (p protocol) Adapt(refusal string, _ wire.Request) (wire.Protocol, bool) {
 }
 
 func (p protocol) Open(ctx context.Context, server wire.Server, r wire.Request) (wire.Stream, error) {
+	r.ImagesInResults = true
 	request := openai.CreateResponseRequest{
 		Model: r.Model, Input: p.input(r.History()), Store: new(false), MaxOutputTokens: r.Limit,
 		Include:   []openai.ResponseInclude{openai.ResponseIncludeReasoningEncryptedContent},
@@ -79,7 +80,7 @@ func (p protocol) input(history []model.Message) (items []any) {
 			items = append(items, item)
 		}
 		if m.Role == model.ToolResult {
-			items = append(items, openai.ResponseFunctionCallOutput{Type: "function_call_output", CallID: m.ToolCallID, Output: m.Content})
+			items = append(items, openai.ResponseFunctionCallOutput{Type: "function_call_output", CallID: m.ToolCallID, Output: wire.Content(m, textPart, imagePart)})
 		} else if m.Content != "" || len(m.Images) > 0 {
 			items = append(items, openai.ResponseInputMessage{Type: "message", Role: m.Role, Content: wire.Content(m, textPart, imagePart), Phase: m.Phase})
 		}

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 
 	"teamtui/agents/model"
+	"teamtui/exec/picture"
 )
 
 // Content is a message's text or, if it has images, a list of parts, which many servers do not take.
@@ -17,7 +18,7 @@ func Content(m model.Message, textPart, imagePart func(string) any) any {
 		parts = append(parts, textPart(m.Content))
 	}
 	for _, image := range m.Images {
-		parts = append(parts, imagePart("data:image/png;base64,"+base64.StdEncoding.EncodeToString(image)))
+		parts = append(parts, imagePart("data:"+picture.MediaType(image)+";base64,"+base64.StdEncoding.EncodeToString(image)))
 	}
 	return parts
 }

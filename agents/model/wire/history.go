@@ -40,7 +40,7 @@ type history struct {
 
 func (h *history) shape(messages []model.Message) []model.Message {
 	messages = slices.DeleteFunc(messages, func(m model.Message) bool {
-		return m.Role != model.ToolResult && len(m.ToolCalls) == 0 && strings.TrimSpace(m.Content) == "" && len(h.imagesOf(m)) == 0
+		return m.Role != model.ToolResult && len(m.ToolCalls) == 0 && strings.TrimSpace(m.Content) == "" && len(m.Images) == 0
 	})
 	for i := 0; i < len(messages); i++ {
 		switch m := messages[i]; {
@@ -66,17 +66,17 @@ func (h *history) shape(messages []model.Message) []model.Message {
 // addTurn adds an assistant message, one result for each of its calls, then whatever else followed it.
 func (h *history) addTurn(m model.Message, following []model.Message) {
 	turn := h.withReasoning(m)
-	var results []model.Message
+	var results, shown []model.Message
 	for _, call := range m.ToolCalls {
-		output := "(interrupted: the call has no result)"
+		output := model.Message{Content: "(interrupted: the call has no result)"}
 		if i := slices.IndexFunc(following, func(f model.Message) bool { return f.Role == model.ToolResult && f.ToolCallID == call.ID }); i >= 0 {
-			output = h.outputOf(following[i])
+			output = h.asUser(following[i])
 			following = slices.Delete(following, i, i+1)
 		}
 		if h.NoTools {
 			// A server without tools has no template for their messages either.
 			turn.Content = strings.TrimSpace(fmt.Sprintf("%s\n(called %s %s)", turn.Content, call.Name, call.Arguments))
-			results = append(results, model.Message{Role: model.User, Content: "Result of " + call.Name + ":\n" + output})
+			results = append(results, model.Message{Role: model.User, Content: "Result of " + call.Name + ":\n" + output.Content, Images: output.Images})
 			continue
 		}
 		if m.Origin != "" && m.Origin != h.Origin {
@@ -87,10 +87,14 @@ func (h *history) addTurn(m model.Message, following []model.Message) {
 			sent.ExtraContent = call.ExtraContent
 		}
 		turn.ToolCalls = append(turn.ToolCalls, sent)
-		results = append(results, model.Message{Role: model.ToolResult, Content: output, ToolCallID: sent.ID})
+		if len(output.Images) > 0 && !h.ImagesInResults {
+			shown = append(shown, model.Message{Role: model.User, Content: "(the pictures of a result above, from " + call.Name + ")", Images: output.Images})
+			output.Images = nil
+		}
+		results = append(results, model.Message{Role: model.ToolResult, Content: output.Content, Images: output.Images, ToolCallID: sent.ID})
 	}
 	h.add(turn)
-	for _, result := range results {
+	for _, result := range slices.Concat(results, shown) {
 		h.add(result)
 	}
 	for _, other := range following {
@@ -98,29 +102,21 @@ func (h *history) addTurn(m model.Message, following []model.Message) {
 	}
 }
 
-func (h *history) outputOf(result model.Message) string {
-	if len(h.withheld) > 0 && slices.Contains(h.withheld, Fingerprint(result)) {
-		return "(left out: the provider's content filter refused a request that held this result)"
-	}
-	if strings.TrimSpace(result.Content) == "" { // some servers refuse a text of white space alone
-		return "(no output)"
-	}
-	return result.Content
-}
-
+// asUser is a message, or the result of a call, as this model can be told it.
 func (h *history) asUser(m model.Message) model.Message {
-	if m.Role == model.ToolResult { // of a call that is gone
-		m.Content = h.outputOf(m)
+	told := model.Message{Role: model.User, Content: m.Content, Images: m.Images}
+	if m.Role == model.ToolResult && len(h.withheld) > 0 && slices.Contains(h.withheld, Fingerprint(m)) {
+		told.Content, told.Images = "(left out: the provider's content filter refused a request that held this result)", nil
+	} else if m.Role == model.ToolResult && strings.TrimSpace(m.Content) == "" { // some servers refuse a text of white space alone
+		told.Content = "(no output)"
 	}
-	return model.Message{Role: model.User, Content: m.Content, Images: h.imagesOf(m)}
+	if h.NoImages && len(told.Images) > 0 {
+		told.Content, told.Images = strings.TrimLeft(told.Content+"\n\n"+cannotSee, "\n"), nil
+	}
+	return told
 }
 
-func (h *history) imagesOf(m model.Message) [][]byte {
-	if !h.NoImages && m.Role == model.User {
-		return m.Images
-	}
-	return nil
-}
+const cannotSee = "(a picture goes with this, and you cannot see pictures: do not guess what it shows, and say so if that matters)"
 
 // wrote reports whether the model that is being asked made m. A message without a model's name passes.
 func (h *history) wrote(m model.Message) bool {

@@ -74,6 +74,8 @@ type Request struct {
 	Limit int
 	// NoTools and NoImages say that the model takes none.
 	NoTools, NoImages bool
+	// ImagesInResults says that the API takes images in the result of a call. Otherwise they follow the results, as the user's.
+	ImagesInResults bool
 	// Withheld holds the Fingerprint of each tool result to leave out, beside those that earlier replies name.
 	Withheld []string
 	// Unsigned leaves out all signed reasoning.
