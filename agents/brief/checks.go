@@ -24,8 +24,11 @@ func MissingCheck(criteria []reply.Criterion, likely string) string {
 		reply.Fence(info, cmp.Or(likely, "the command"))
 }
 
-// PreparationReport is the part of a report about a set-up command, a server or the linters.
+// PreparationReport is the part of a report about a set-up command, a server, the linters or the pages.
 func PreparationReport(run *record.Run, result record.Result, bytes int) string {
+	if run.Outcome.Pages != nil {
+		return pagesReport(run.Outcome.Pages, result, bytes)
+	}
 	heading := fmt.Sprintf("%s The %s command: %s", result.Mark(), run.Kind, run.Outcome.Summary())
 	if run.Kind == record.SetUpRun {
 		heading = fmt.Sprintf("%s A command of %s: %s", result.Mark(), run.Step, run.Outcome.Summary())

@@ -61,6 +61,9 @@ func OfAnotherTask(path, task string) string {
 // CommandResult answers a `run` call, after which the role has this draft.
 func CommandResult(step team.Step, draft record.Handoff, run *record.Run, canRead bool) string {
 	o := run.Outcome
+	if run.Command.Builtin && o.Ending == "" {
+		return opening(run, canRead)
+	}
 	result := o.Summary()
 	if page := firstPage(run, canRead); page != "" { // the first line's indent matters, as in git's status
 		result += "\n\n" + strings.TrimLeft(phrase.LeadingSpace(o.Text), "\r\n") + page

@@ -108,6 +108,7 @@ func (in Executed) Handle(st *Stepper) error {
 		return err
 	}
 	st.observe(in.Fingerprint)
+	st.RecordScreenshots(st.Team.Step(run.Step), in.Outcome.Pictures...)
 	st.ended(run, in.Outcome, in.Changes)
 	return nil
 }
@@ -148,7 +149,7 @@ func (st *Stepper) ended(run *record.Run, outcome record.Outcome, changes []patc
 
 // takeChanges sends a command's work where it belongs: a role's own to its draft, and the rest to the workspace.
 func (st *Stepper) takeChanges(step team.Step, run *record.Run, changes []patch.Change, readOnly []string) {
-	if run.Kind == record.ToolRun {
+	if run.Kind == record.ToolRun && !run.Command.Builtin {
 		var drafted []patch.Change
 		changes, drafted = patch.Split(changes, func(change patch.Change) bool { return change.Ignored && run.Keeps() })
 		st.joinDraft(step, run, drafted)
@@ -174,7 +175,7 @@ func (st *Stepper) commandOver(step team.Step, succeeded bool) {
 // FailedRuns lists the job's commands whose latest run did not succeed.
 func (s *State) FailedRuns() []*record.Run {
 	runs := s.FinalRuns(s.Job.ID, func(run *record.Run) bool {
-		return run.Kind == record.SetUpRun || run.Kind == record.CheckRun || run.Kind == record.ServerRun && !run.Serving
+		return run.Kind == record.SetUpRun || run.Kind == record.CheckRun || run.Kind == record.PageRun || run.Kind == record.ServerRun && !run.Serving
 	})
 	return slices.DeleteFunc(runs, func(run *record.Run) bool { return run.Outcome.Succeeded() })
 }

@@ -65,6 +65,7 @@ type RunEnded struct {
 
 func (e RunEnded) Apply(s *State) {
 	run := s.changeRun(e.Run)
+	e.Outcome.Pictures = s.WithData(e.Outcome.Pictures)
 	run.Outcome, run.Ended = &e.Outcome, s.Seq
 	s.Active = slices.DeleteFunc(s.Active, func(id int) bool { return id == e.Run })
 	s.noteAction(s.Team.Step(run.Step), e.Outcome.Span, e.Outcome.Edits)

@@ -11,6 +11,7 @@ import (
 	"teamtui/agents/team"
 	"teamtui/exec/patch"
 	"teamtui/exec/picture"
+	"teamtui/internal/phrase"
 )
 
 // A role's `run` call waits as the last command of its draft. It runs in the turn's copy, and what it changes joins the draft.
@@ -43,6 +44,9 @@ func (st *Stepper) reviseCommand(step team.Step, version record.Handoff) error {
 	}
 	p := st.Steps[step.Name]
 	command := reply.Command{Script: strings.Join(version.Scripts(), "\n"), Network: version.UsesNetwork()}
+	if before := p.Draft.LastCommand().Commands; len(before) > 0 && before[0].Builtin {
+		command.Builtin, command.Network = true, before[0].Network
+	}
 	draft := p.Draft.WithoutLastCommand()
 	draft.Commands = append(draft.Commands, command)
 	st.SetDraft(step, draft, p.ToolCall)
@@ -63,12 +67,16 @@ func (st *Stepper) joinDraft(step team.Step, run *record.Run, changes []patch.Ch
 // answerCommand gives the role what came of its last command.
 func (st *Stepper) answerCommand(step team.Step) {
 	p, result := st.Steps[step.Name], brief.CommandNotRun
+	var pictures []picture.Picture
 	if run := st.LastRunOf(step); run.Outcome != nil {
-		result = brief.CommandResult(step, p.Draft, &run, slices.Contains(st.toolsOf(step), "read_file"))
+		result, pictures = brief.CommandResult(step, p.Draft, &run, slices.Contains(st.toolsOf(step), "read_file")), run.Outcome.Pictures
+		if len(pictures) > 0 {
+			st.Emit(shown{Entry{Kind: ToolEntry, Role: step.Role, Step: step.Name, Text: phrase.Title(run.Display()), Pictures: pictures}})
+		}
 	}
 	call := p.ToolCall
 	st.SetDraft(step, p.Draft, "")
-	st.answer(step, call, result)
+	st.answer(step, call, brief.WithPictures(result, pictures), pictures...)
 }
 
 // longOutputs gives the outputs of which a role got only an excerpt in this job.

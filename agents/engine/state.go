@@ -84,6 +84,9 @@ type Overview struct {
 	Data         []string            `json:"data,omitempty"`         // the files that were profiled
 	NoKernel     bool                `json:"no_kernel,omitempty"`    // the team needs one, and it is not installed
 	Toolbox      bool                `json:"toolbox,omitempty"`      // the user has one
+	Pages        bool                `json:"pages,omitempty"`        // the workspace has some
+	Browser      bool                `json:"browser,omitempty"`      // one is installed
+	Search       bool                `json:"search,omitempty"`       // the user has set a search server
 	Reaches      bool                `json:"reaches,omitempty"`      // in a review: commands can reach outside their copy
 	Terse        []string            `json:"terse,omitempty"`        // the roles whose model is a small one
 	Instructions string              `json:"instructions,omitempty"` // the part of Text that outlives a compaction

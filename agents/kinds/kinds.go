@@ -8,6 +8,7 @@ import (
 	_ "teamtui/agents/kinds/disputes" // a test that its reader calls wrong
 	_ "teamtui/agents/kinds/format"   // the project's formatter, before a gate
 	_ "teamtui/agents/kinds/lessons"  // what the team keeps for later sessions
+	_ "teamtui/agents/kinds/pages"    // a browser for the checks and for roles, and the web
 	_ "teamtui/agents/kinds/panel"    // candidates, a trial, votes and a pick
 	_ "teamtui/agents/kinds/review"   // changes that anyone wrote, and the findings of a review
 	_ "teamtui/agents/kinds/tasks"    // one step shared out among copies of its role

@@ -70,12 +70,13 @@ type Test struct {
 // Evidence is all that the human accepts the work on.
 type Evidence struct {
 	Passed      bool // there is a check, nothing newly fails on today's files, and every testable criterion has passed
-	HasFindings bool // of a linter, a type checker or a parser
+	HasFindings bool // of a linter, a type checker, a parser or the browser
 	Doubtful    bool // something failed, so that even a job of one gate needs its acceptance
 	Criteria    []CriterionResult
 	Checks      []CheckResult
-	Gaps        []Gap // what the tests miss: a warning, which fails nothing
-	MoreGaps    bool  // time ran out before all changed lines were tried
+	Pages       *Pages // nil if the job changed none
+	Gaps        []Gap  // what the tests miss: a warning, which fails nothing
+	MoreGaps    bool   // time ran out before all changed lines were tried
 	Flags       []string
 	Review      string
 	Changes     []patch.Change // the whole job's
@@ -129,6 +130,8 @@ func (e Evidence) Unmet() (ids []string) {
 func (e Evidence) Summary() string {
 	switch unmet := e.Unmet(); {
 	case len(e.Checks) == 0 || slices.ContainsFunc(e.Checks, func(check CheckResult) bool { return !check.Result.OK() }):
+	case e.Pages.Failing() > 0:
+		return "The checks pass, but a page fails in the browser."
 	case e.HasFindings:
 		return "The checks pass, but the changed files have new faults."
 	case len(unmet) > 0:

@@ -39,7 +39,7 @@ func (e Evidence) Markdown() string {
 		program = reply.Fence("sh", cmp.Or(e.Outside, e.Program))
 	}
 	return phrase.Paragraphs(e.Summary(), section("Look out", phrase.Bullets(e.Flags)), section("Criteria", phrase.Bullets(criteria)),
-		section("Checks", phrase.Paragraphs(checks...)), section("What the tests miss", e.gapsMarkdown()), section("Files", phrase.Bullets(files)), section("Left behind", phrase.Listed(e.Left)),
+		section("Checks", phrase.Paragraphs(checks...)), section("Pages", e.Pages.markdown()), section("What the tests miss", e.gapsMarkdown()), section("Files", phrase.Bullets(files)), section("Left behind", phrase.Listed(e.Left)),
 		section("Start it with", program), section("Notebook", e.Notebook), section("Screenshots", phrase.Bullets(screenshots)),
 		e.Findings, e.Review, section("Cost", DescribeUsage(e.Usage)))
 }

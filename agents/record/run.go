@@ -9,6 +9,7 @@ import (
 	"teamtui/exec/display"
 	"teamtui/exec/grant"
 	"teamtui/exec/patch"
+	"teamtui/exec/picture"
 	"teamtui/exec/verdict"
 	"teamtui/internal/phrase"
 )
@@ -22,6 +23,7 @@ const (
 	ToolRun     RunKind = "tool"     // from a role's `run` call
 	CheckRun    RunKind = "check"    // gives evidence
 	LintRun     RunKind = "lint"     // linters and type checkers
+	PageRun     RunKind = "pages"    // opens the changed pages in a browser
 	FormatRun   RunKind = "format"   // formats a draft before its gate
 	ServerRun   RunKind = "server"   // keeps running once it listens
 	BaselineRun RunKind = "baseline" // a suite or a linter again, on a copy of the files as they were before the job
@@ -87,7 +89,7 @@ func (r *Run) OnOtherFiles() bool { return r.OnOldFiles() || r.Kind == TrialRun 
 // Keeps reports whether the run is for the real project, which gets what it changes: a set-up command, a cell or an install.
 func (r *Run) Keeps() bool {
 	isRolesOwn := r.Kind == ToolRun || r.Kind == TrialRun
-	installs := isRolesOwn && r.Command.Network && !r.Command.Check
+	installs := isRolesOwn && r.Command.Network && !r.Command.Check && !r.Command.Builtin
 	return r.Kind == SetUpRun || r.Command.Cell || installs
 }
 
@@ -135,6 +137,9 @@ type Outcome struct {
 	Written []WrittenTest `json:"written,omitempty"` // the tests of a check that the session wrote
 	Proof   *Proof        `json:"proof,omitempty"`
 
+	Pages    *Pages            `json:"pages,omitempty"`
+	Pictures []picture.Picture `json:"pictures,omitempty"` // screenshots
+
 	// Before there were copies, a command wrote to the workspace itself. Sessions of that time have these.
 	Span        patch.Span     `json:"span,omitzero"`
 	Edits       []patch.Change `json:"edits,omitempty"`       // what Span did to text files
@@ -155,6 +160,8 @@ func (o *Outcome) Summary() string {
 		return string(o.Ending)
 	case o.Proof != nil:
 		return o.Proof.Summary()
+	case o.Pages != nil:
+		return o.Pages.Summary()
 	case o.Verdict.Why != "":
 		return o.Verdict.Why
 	case o.Verdict.Status == verdict.Passed && o.Verdict.Passes > 0:

@@ -30,6 +30,8 @@ type Command struct {
 	Cell bool `json:"cell,omitempty"`
 	// Network is set by the word "network" or by a known installer.
 	Network bool `json:"network,omitempty"`
+	// Builtin marks what teamtui does itself, such as steps in a browser, rather than a shell script. No block can give one.
+	Builtin bool `json:"builtin,omitempty"`
 }
 
 // Reply is a model's text, taken apart.

@@ -118,6 +118,11 @@ func (s *stager) callTools() {
 			s.result.Run = reply.Command{Script: result.Command, Network: s.usesNetwork(result.Command)}
 			return
 		}
+		if len(result.Steps) > 0 {
+			s.result.RunCall = call.ID
+			s.result.Run = reply.Command{Script: result.Steps.String(), Network: result.Steps.UsesNetwork(), Builtin: true}
+			return
+		}
 		s.result.Answers = append(s.result.Answers, engine.Answer{Call: call.ID, Text: result.Text, Label: result.Label, Pictures: result.Pictures})
 	}
 }

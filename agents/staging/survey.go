@@ -38,6 +38,7 @@ func Survey(w *workspace.Workspace, work engine.Survey, around brief.Surrounding
 		return engine.Surveyed{Work: work.Work, Overview: overview}
 	}
 	overview.Suites, overview.Tools = project.Suites(files, Reader(w)), project.Tools(files, Reader(w))
+	overview.Pages = slices.ContainsFunc(files, project.IsPage)
 	var suites []string
 	for _, suite := range overview.Suites {
 		suites = append(suites, suite.Script)

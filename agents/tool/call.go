@@ -3,12 +3,14 @@ package tool
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"teamtui/agents/model"
 	"teamtui/exec/picture"
+	"teamtui/exec/steps"
 	"teamtui/internal/phrase"
 )
 
@@ -19,6 +21,8 @@ type Result struct {
 	Pictures []picture.Picture
 	// Command, if it is set, is a script that the caller must run. Its outcome is then the answer.
 	Command string
+	// Steps, if there are any, are for the caller to carry out in the same way.
+	Steps steps.List
 	// Label is one line about the call, for the role's pane. Call sets it.
 	Label string
 }
@@ -35,6 +39,9 @@ func Call(files Files, allowed []string, call model.ToolCall) Result {
 	result, err := tool.call(files, arguments)
 	if err != nil {
 		return failed(label, err)
+	}
+	if result.Steps.Server() != "" && !slices.Contains(allowed, "run") {
+		return failed(label, errors.New("you have no tool that runs commands, so leave out serve"))
 	}
 	if patchCommand().MatchString(result.Command) && slices.Contains(allowed, editFile) {
 		if result, err = patched(files, result.Command); err != nil {

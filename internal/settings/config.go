@@ -27,6 +27,8 @@ type config struct {
 	MaxSessionTokens int                   `yaml:"max_session_tokens"`
 
 	MCPServers map[string]any `yaml:"mcpServers"`
+	SearchURL  string         `yaml:"search_url"`
+	SearchKey  string         `yaml:"search_key"`
 
 	Preferences `yaml:",inline"`
 }

@@ -37,6 +37,11 @@ func (s Settings) Describe() []Setting {
 	if e.addressSource == "" && e.BaseURL != "" {
 		layered["base_url"] = Setting{Value: e.BaseURL, Source: e.Preset.Name}
 	}
+	if s.config.SearchKey != "" {
+		layered["search_key"] = Setting{Value: "set", Source: s.Dirs.ConfigFile()}
+	} else if s.Search.Key != "" {
+		layered["search_key"] = Setting{Value: "set", Source: braveKeyVariable}
+	}
 	names, values := s.config.fields()
 	var all []Setting
 	for _, name := range names {

@@ -109,9 +109,9 @@ func (e *KeyringError) Wait(ctx context.Context) error {
 	return nil
 }
 
-// FilesWithKeys lists those of teamtui's own files that hold a model's key.
+// FilesWithKeys lists those of teamtui's own files that hold a key.
 func (s Settings) FilesWithKeys() (paths []string) {
-	if s.config.APIKey != "" {
+	if s.config.APIKey != "" || s.config.SearchKey != "" {
 		paths = append(paths, s.Dirs.ConfigFile())
 	}
 	stored, _ := readKeys(s.Dirs) // Load has reported a damaged file.

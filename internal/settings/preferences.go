@@ -25,11 +25,13 @@ type Preferences struct {
 	// Sandbox names a container engine, or is "" for the built-in sandbox.
 	Sandbox      string `yaml:"sandbox"`
 	SandboxImage string `yaml:"sandbox_image"`
+	// Browser is a program's name or path, or "" for the first that is installed.
+	Browser string `yaml:"browser"`
 }
 
 func (p *Preferences) tidy() {
 	for _, name := range []*string{&p.Theme, &p.Language, &p.Notify, &p.Prompts, &p.Sandbox} {
 		*name = strings.ToLower(strings.TrimSpace(*name))
 	}
-	p.SandboxImage = strings.TrimSpace(p.SandboxImage)
+	p.SandboxImage, p.Browser = strings.TrimSpace(p.SandboxImage), strings.TrimSpace(p.Browser)
 }

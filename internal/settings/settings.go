@@ -36,6 +36,7 @@ type Settings struct {
 	MaxCost        float64
 	MaxTokens      int
 	CommandTimeout time.Duration
+	Search         Search
 	// AllowExposed says that the user accepted a weaker sandbox for this workspace.
 	AllowExposed bool
 	// Secrets holds every key seen in any source, in use or not.
@@ -87,10 +88,12 @@ func Load(workspace, modelFlag string) (Settings, error) {
 		config:      cfg.source(dirs, stored),
 		workspace:   readDotenv(filepath.Join(workspace, ".env")),
 	}
-	s.Secrets = s.from.secrets(stored)
+	s.Secrets = append(s.from.secrets(stored), cfg.searchSecrets()...)
+	var badSearch error
+	s.Search, badSearch = cfg.search(dirs.ConfigFile())
 	endpoint, badEndpoint := s.from.endpoint(strings.TrimSpace(modelFlag))
 	s.Endpoint = cfg.withReplySettings(endpoint)
-	return s, errors.Join(badConfig, badTimeout, badTrust, badKeys, badEndpoint)
+	return s, errors.Join(badConfig, badTimeout, badTrust, badKeys, badEndpoint, badSearch)
 }
 
 // Resolve returns the endpoint for a model: "" for the session's, a plain name for another

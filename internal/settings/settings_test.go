@@ -21,7 +21,7 @@ func setUp(t *testing.T, env, config, dotenv string) (workspace string) {
 	for _, p := range presets {
 		env = p.addressVariable + " " + p.keyVariable + " " + env
 	}
-	for _, word := range strings.Fields("TEAMTUI_MODEL TEAMTUI_COMMAND_TIMEOUT ANTHROPIC_AUTH_TOKEN ANTHROPIC_MODEL GOOGLE_API_KEY OLLAMA_HOST AZURE_OPENAI_ENDPOINT " + env) {
+	for _, word := range strings.Fields("TEAMTUI_MODEL TEAMTUI_COMMAND_TIMEOUT ANTHROPIC_AUTH_TOKEN ANTHROPIC_MODEL GOOGLE_API_KEY OLLAMA_HOST AZURE_OPENAI_ENDPOINT BRAVE_API_KEY " + env) {
 		name, value, _ := strings.Cut(word, "=")
 		t.Setenv(name, value)
 	}

@@ -78,9 +78,12 @@ func (x *examination) examineToolchains(ctx context.Context) {
 		x.add(finding{Name: "commands", Status: skipped, Detail: locale.T("none can run until the sandbox works")})
 		return
 	}
+	box, remove, err := x.scratchSandbox()
 	var versions map[string]string
-	var err error
-	x.await(locale.T("Looking for toolchains"), func() { versions, err = x.findVersions(ctx) })
+	if err == nil {
+		defer remove()
+		x.await(locale.T("Looking for toolchains"), func() { versions, err = findVersions(ctx, box) })
+	}
 	if err != nil {
 		x.fail("commands", locale.Errorf("no command runs in the sandbox: %w", err), "")
 		return
@@ -92,26 +95,31 @@ func (x *examination) examineToolchains(ctx context.Context) {
 			x.add(finding{Name: tool.name, Status: warning, Detail: locale.T("not found, or it does not start"), Remedy: tool.remedy})
 		}
 	}
+	x.examineBrowser(ctx, box)
+}
+
+// scratchSandbox works in an empty folder, so that it runs nothing of the workspace's and leaves nothing in it.
+func (x *examination) scratchSandbox() (box *sandbox.Sandbox, remove func(), err error) {
+	scratch, err := os.MkdirTemp("", "teamtui-doctor-")
+	if err != nil {
+		return nil, nil, err
+	}
+	s, empty := x.settings, filepath.Join(scratch, "workspace")
+	s.Dirs.Cache, remove = filepath.Join(scratch, "cache"), func() { os.RemoveAll(scratch) }
+	if err := os.Mkdir(empty, 0o700); err != nil {
+		remove()
+		return nil, nil, err
+	}
+	return app.NewSandbox(s, empty), remove, nil
 }
 
 // findVersions asks in the sandbox, where a container has other toolchains than this machine.
-// It works in an empty folder, so that it runs nothing of the workspace's and leaves nothing in it.
-func (x *examination) findVersions(ctx context.Context) (map[string]string, error) {
-	scratch, err := os.MkdirTemp("", "teamtui-doctor-")
-	if err != nil {
-		return nil, err
-	}
-	defer os.RemoveAll(scratch)
-	s, empty := x.settings, filepath.Join(scratch, "workspace")
-	s.Dirs.Cache = filepath.Join(scratch, "cache")
-	if err := os.Mkdir(empty, 0o700); err != nil {
-		return nil, err
-	}
+func findVersions(ctx context.Context, box *sandbox.Sandbox) (map[string]string, error) {
 	var script strings.Builder
 	for _, tool := range toolchains() {
 		script.WriteString("{ v=$(" + tool.version + " 2>/dev/null) && printf '%s\\n' \"" + tool.name + "=$v\"; } &\n")
 	}
-	cmd, cleanup, err := app.NewSandbox(s, empty).Command(sandbox.Spec{Script: script.String() + "wait"})
+	cmd, cleanup, err := box.Command(sandbox.Spec{Script: script.String() + "wait"})
 	if err != nil {
 		return nil, err
 	}

@@ -76,7 +76,7 @@ func newsSince(state *engine.State, since, oldestRun int) []news {
 
 // kindOf keeps to the kinds that programs know.
 func kindOf(run *record.Run) record.RunKind {
-	if run.Kind == record.FormatRun {
+	if run.Kind == record.FormatRun || run.Kind == record.PageRun {
 		return record.LintRun
 	}
 	return run.Kind

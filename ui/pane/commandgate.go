@@ -24,6 +24,8 @@ func AsksForNetwork(gate engine.Gate) bool {
 
 func (g *Gates) whyItWaits(gate engine.Gate) string {
 	switch {
+	case AsksForNetwork(gate) && gate.Handoff.Commands[0].Builtin:
+		return locale.T("It waits because it uses the network. What you see here is sent out, and the answer goes to the role. A redirect to another host waits again.")
 	case AsksForNetwork(gate):
 		return locale.T("It waits because it uses the network. What it installs is for the real project, and stays.")
 	case gate.Routine, !g.outlets.Unconfined && len(g.outlets.Grants) == 0 && g.state.Rules.Mode == engine.EveryGate:

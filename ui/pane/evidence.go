@@ -39,6 +39,7 @@ func (s *sheet) evidence(gate engine.Gate, e record.Evidence, review record.Revi
 		s.verdict(review)
 	}
 	s.gaps(e)
+	s.pages(e.Pages)
 	if listsFindings && len(review.Findings) > 0 {
 		s.findings(review.Findings)
 	}

@@ -125,7 +125,9 @@ func (r *Runs) inFull(run *record.Run) []scroll.Section {
 		draw = unwrapped // the last screen of a game would fall apart
 	}
 	output := scroll.Lazy(func() scroll.Section {
-		if len(outcome.Lines) == 0 {
+		if run.Kind == record.PageRun {
+			return scroll.NewText(locale.Stored(outcome.Text), markdown.Plain)
+		} else if len(outcome.Lines) == 0 {
 			return scroll.NewText(outcome.Text, markdown.Plain)
 		}
 		return scroll.NewText(strings.Join(outcome.Lines, "\n"), draw)
@@ -214,7 +216,7 @@ func (r *Runs) judge(state *engine.State, run *record.Run) {
 		return
 	}
 	r.status = statusOf(run)
-	if run.Kind != record.CheckRun && run.Kind != record.LintRun {
+	if run.Kind != record.CheckRun && run.Kind != record.LintRun && run.Kind != record.PageRun {
 		return
 	}
 	progress := state.Steps[run.Step]

@@ -31,7 +31,7 @@ func init() {
 			{For: isChecks, Begin: begin, Gate: holdAdmission, Pass: admit, Reject: refuseAdmission, WasInVain: hasNoCheck},
 			{For: func(step team.Step) bool { return step.Kind == team.Acceptance }, MustWait: holdsAcceptance},
 		},
-		Services: []engine.Service{engine.Shows(showChecks), engine.Shows(showServers), engine.Takes(tick)},
+		Services: []engine.Service{engine.Shows(showChecks), engine.Shows(showServers), engine.Shows(showWork), engine.Takes(tick)},
 		Settle:   settle, Evidence: addEvidence, Copy: copyFor, EvidenceCopies: evidenceCopies, Execute: layOut,
 	})
 	agents.Extend(newExtension)

@@ -64,7 +64,7 @@ func checkQueue(s *engine.State) []record.Run {
 	if lint := project.Lint(present, s.Job.Overview.AllTools()); lint != "" {
 		queue = append(queue, record.Run{Kind: record.LintRun, Command: reply.Command{Script: lint}})
 	}
-	return queue
+	return append(queue, engine.View[record.PageRuns](s)...)
 }
 
 // retireServers stops the server that is about to start afresh, and those that

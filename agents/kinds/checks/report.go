@@ -78,18 +78,19 @@ func testDoesNotParse(s *engine.State, since int) bool {
 	})
 }
 
-// preparations lists the set-up commands, servers and lint since a moment.
+// preparations lists the set-up commands, servers, lint and pages since a moment.
 func preparations(s *engine.State, since int) []preparation {
 	var all []preparation
 	lints := map[bool]*record.Run{} // the latest of teamtui's own parsing, and of the tools
 	for _, run := range s.FinalRuns(since, func(run *record.Run) bool {
-		return run.Kind == record.SetUpRun || run.Kind == record.ServerRun || run.Kind == record.LintRun
+		return run.Kind == record.SetUpRun || run.Kind == record.ServerRun || run.Kind == record.LintRun || run.Kind == record.PageRun
 	}) {
 		switch o := run.Outcome; {
 		case run.Kind == record.LintRun:
 			lints[strings.HasPrefix(run.Command.Script, parseTitle)] = run
+		case run.Kind == record.PageRun && o.Pages == nil: // there was none to open
 		case s.Team.Step(run.Step).RunsCells() && !o.Succeeded(): // its author has had it back already
-		case run.Kind == record.SetUpRun && o.Succeeded():
+		case run.Kind != record.ServerRun && o.Succeeded():
 			all = append(all, preparation{run, record.Passed})
 		case run.Kind == record.SetUpRun || o.Ending == "": // a server that ends by itself has failed
 			all = append(all, preparation{run, record.Failed})

@@ -36,3 +36,7 @@ func undone(s *engine.State, undoes func(path string) bool) []patch.Change {
 	}
 	return patch.Stacked(s.UndoneInJob(func(_ engine.Action, change patch.Change) bool { return undoes(change.Path) }), reviewed)
 }
+
+func showWork(s *engine.State) record.Work {
+	return record.Work{Changes: workSince(s, s.Job.ID), Undoing: undone(s, func(string) bool { return true })}
+}

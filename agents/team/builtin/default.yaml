@@ -39,13 +39,13 @@ roles:
     goal: Turn the request into the shortest spec that gives the developer what they want.
     constraints: If the developer only asks a question, write no spec. Find the answer in the code, and give it with the files and lines that show it.
     terse: If the developer only asks a question, answer it and write no spec.
-    tools: [list_files, search, read_file]
+    tools: [list_files, search, read_file, browse, web_fetch, web_search]
 
   - name: architect
     title: Architect
     profile: You are the architect. You write no code.
     goal: Design the simplest system that meets the spec and keeps its Interface.
-    tools: [list_files, search, read_file]
+    tools: [list_files, search, read_file, web_fetch, web_search]
 
   - name: engineer
     title: Engineer
@@ -61,7 +61,7 @@ roles:
       In existing code, read before you change, follow its conventions and use edit_file.
       To delete or rename, open a block with ```files and write `delete PATH` or `rename OLD -> NEW`.
       Only if a package must be installed, give the command in a block opened with ```sh run
-    tools: [list_files, search, read_file, write_file, edit_file, delete_file, rename_file, run]
+    tools: [list_files, search, read_file, write_file, edit_file, delete_file, rename_file, run, browse, web_fetch, web_search]
 
   - name: qa
     title: QA
@@ -80,7 +80,7 @@ roles:
     title: Reviewer
     profile: You are the code reviewer. You write no code.
     goal: Find what would fail the developer. Style is no reason for changes.
-    tools: [list_files, search, read_file, run]
+    tools: [list_files, search, read_file, run, browse]
 
   - name: mentor
     title: Mentor

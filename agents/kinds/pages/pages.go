@@ -1,0 +1,139 @@
+// Package pages gives the team a browser. It opens the pages that a job has changed at the end of each
+// round of checks, with no model, and it carries out the tools by which roles use a page, or read the web.
+package pages
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"teamtui/agents"
+	"teamtui/agents/engine"
+	"teamtui/agents/record"
+	"teamtui/exec/browser"
+	"teamtui/exec/grant"
+	"teamtui/exec/picture"
+	"teamtui/exec/sandbox"
+)
+
+func init() {
+	engine.Register(engine.Kind{
+		State: state{}, Observe: observe,
+		Steps:    []engine.Hooks{{Call: offerTools}},
+		Services: []engine.Service{engine.Shows(runsOf)},
+		Evidence: addEvidence, Execute: layOut,
+	})
+	agents.Extend(func(host agents.Host) agents.Extension {
+		s := session{host}
+		return agents.Extension{Survey: s.survey, Execute: s.execute, Ran: wantNetwork}
+	})
+}
+
+// sight is the Detail of a run of this kind. Effects are listed at every input, and the state is needed once.
+type sight struct{ *engine.State }
+
+func layOut(s *engine.State, work *engine.Execute) {
+	if work.Run.Command.Builtin {
+		work.Detail = sight{s}
+	}
+}
+
+// teamsServers lists those that listen, with the commands that start them.
+func teamsServers(s *engine.State) (ports []record.Port, scripts []string) {
+	for _, run := range s.ActiveRuns() {
+		if run.Kind == record.ServerRun && !run.Retired && len(run.Ports) > 0 {
+			ports, scripts = append(ports, run.Ports...), append(scripts, run.Command.Script)
+		}
+	}
+	return ports, scripts
+}
+
+// session does the work outside the engine. It keeps nothing between runs, so an idle session holds no browser.
+type session struct{ agents.Host }
+
+func (s session) survey(_ engine.Survey, overview *engine.Overview) {
+	_, err := browser.Find(s.Sandbox(), s.Settings.Browser)
+	overview.Browser, overview.Search = err == nil, s.Settings.Search.Address != ""
+}
+
+func (s session) execute(outer context.Context, work engine.Execute, spec sandbox.Spec) (engine.Executed, bool, error) {
+	seen, isOwn := work.Detail.(sight)
+	if !isOwn {
+		return engine.Executed{}, false, nil
+	}
+	ctx, stop := context.WithCancel(outer)
+	defer stop()
+	_, end := s.Watch(work.ID(), stop)
+	defer end()
+	started, r := time.Now(), run{s, ctx, seen.State, work, spec}
+	var outcome record.Outcome
+	if work.Run.Kind == record.PageRun {
+		outcome = r.checkPages()
+	} else {
+		outcome = r.useTool()
+	}
+	if outer.Err() != nil {
+		outcome = record.Outcome{Ending: record.Interrupted}
+	} else if ctx.Err() != nil {
+		outcome = record.Outcome{Ending: record.Stopped}
+	}
+	outcome.Elapsed = time.Since(started)
+	return engine.Executed{Outcome: outcome}, true, nil
+}
+
+func wantNetwork(_ engine.Execute, o *record.Outcome) {
+	if network := (grant.Grant{Kind: grant.Network}); o.Pages.Failing() > 0 && o.Pages.NeedsNetwork && !slices.Contains(o.Wants, network) {
+		o.Wants = append(o.Wants, network)
+	}
+}
+
+// run is one run's work.
+type run struct {
+	session
+	ctx   context.Context
+	state *engine.State
+	work  engine.Execute
+	spec  sandbox.Spec
+}
+
+// withBrowser has one on the run's copy for as long as use takes. Nothing that it or its server writes is kept.
+func (r run) withBrowser(options browser.Options, use func(*browser.Browser) error) error {
+	program, err := browser.Find(r.Sandbox(), r.Settings.Browser)
+	if err != nil {
+		return err
+	}
+	if exposed := r.Sandbox().Exposed(options.Confinement(r.spec)); len(exposed) > 0 && !r.work.AllowExposed && !r.Settings.AllowExposed {
+		return fmt.Errorf("%w: %s", agents.ErrExposed, strings.Join(exposed, " "))
+	}
+	if r.spec.Copy.Places == nil {
+		visit, err := r.Enter(r.ctx, r.work, &r.spec)
+		if err != nil {
+			return err
+		}
+		defer visit.Close()
+	}
+	b, err := browser.Start(r.ctx, r.Sandbox(), program, r.spec, options)
+	if err != nil {
+		return err
+	}
+	defer b.Close()
+	return use(b)
+}
+
+// lacksBrowser reports a failure that installing one would mend.
+func lacksBrowser(err error) bool {
+	return errors.Is(err, browser.ErrMissing) || errors.Is(err, browser.ErrSnap) || errors.Is(err, browser.ErrNotSet)
+}
+
+// screenshotOf gives none for a visit that took none.
+func (r run) screenshotOf(page browser.Page, name string, kind picture.Kind) []picture.Picture {
+	shot, err := picture.New(r.Mask(name), page.Screenshot)
+	if err != nil {
+		return nil
+	}
+	shot.Kind = kind
+	return []picture.Picture{shot}
+}
