@@ -193,6 +193,9 @@ func (b *Browser) connect(connection *chromedp.PipeConn) error {
 	if err != nil {
 		return err
 	}
+	if err := b.files.greet(); err != nil {
+		return err
+	}
 	b.Version = version.Product
 	return b.intercept(ctx)
 }

@@ -104,6 +104,8 @@ func TestWhatCountsAsAFault(t *testing.T) {
 	contains(t, fmt.Sprint(visit(t, b, "browse late.html").Faults), "script error: Error: late", "script error: caught TypeError")
 	contains(t, fmt.Sprint(visit(t, b, "browse none.html").Faults), "request failed: none.html (HTTP 404)")
 	contains(t, visit(t, b, "browse gbk.html").Tree, "你好")
+	asFile, err := b.Visit(Visit{Address: FileAddress(url.URL{Path: "site/sound.html"}), AsFile: true})
+	contains(t, fmt.Sprint(asFile.Faults, err), "opened as a file cannot load a module or data: /js/main.js")
 	if !visit(t, b, "browse client.html").NeedsServer || chart.NeedsServer {
 		t.Error("only the page that calls an API needs a server")
 	}

@@ -25,9 +25,9 @@ func FileAddress(file url.URL) *url.URL {
 }
 
 // fileReader runs in the sandbox, since only there does an overlay exist, and no link lead out.
-// It answers a path with + or -, the content in base64, and a full stop.
+// After a line with its folder, it answers a path with + or -, the content in base64, and a full stop.
 func fileReader() string {
-	return fmt.Sprintf(`while IFS= read -r file; do if [ -f "$file" ]; then printf +; head -c %d <"$file" | base64; else printf %%s -; fi; printf .; done`, maxBody+1)
+	return fmt.Sprintf(`pwd; while IFS= read -r file; do if [ -f "$file" ]; then printf +; head -c %d <"$file" | base64; else printf %%s -; fi; printf .; done`, maxBody+1)
 }
 
 // files reads the copy through fileReader.
@@ -35,10 +35,18 @@ type files struct {
 	mu      sync.Mutex
 	ask     io.Writer
 	answers *bufio.Reader
+	top     string // the copy's path in the sandbox
 }
 
 func newFiles(ask io.Writer, answers io.Reader) *files {
 	return &files{ask: ask, answers: bufio.NewReader(answers)}
+}
+
+// greet must come before any read.
+func (f *files) greet() error {
+	line, err := f.answers.ReadString('\n')
+	f.top = strings.TrimSuffix(line, "\n")
+	return err
 }
 
 // read takes a clean path that starts with a slash.

@@ -43,7 +43,7 @@ func (b *Browser) answer(paused *fetch.EventRequestPaused, turns chan struct{}) 
 	ctx, cancel := context.WithTimeout(b.life, b.options.Patience)
 	defer cancel()
 	request, err := requestOf(ctx, paused.Request)
-	if err == nil && !b.options.Away && request.URL.Scheme != "file" && !steps.IsOutside(request.URL) {
+	if err == nil && !b.options.Away && !steps.IsOutside(request.URL) {
 		_, _ = chromedp.CallBrowser(b.life, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: paused.RequestID})
 		return
 	}

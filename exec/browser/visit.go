@@ -33,6 +33,7 @@ type Visit struct {
 	Address   *url.URL
 	Steps     steps.List // any that is not done on a page is passed over
 	WantsTree bool
+	AsFile    bool // opens a FileAddress under file://, as a double click does
 }
 
 // Page is what a visit found.
@@ -89,6 +90,9 @@ func (b *Browser) Visit(visit Visit) (Page, error) {
 	b.mu.Lock()
 	b.folder = path.Dir(path.Clean("/" + visit.Address.Path + "x"))
 	b.mu.Unlock()
+	if visit.AsFile {
+		visit.Address = &url.URL{Scheme: "file", Path: path.Join(b.files.top, visit.Address.Path)}
+	}
 	ctx, closeTab := chromedp.NewContext(b.life, chromedp.WithNewBrowserContext())
 	defer closeTab()
 	t := &tab{ctx: ctx, patience: b.options.Patience}

@@ -129,6 +129,8 @@ func (w *watcher) fail(r request, cause string) {
 		w.add(Fault{Text: fmt.Sprintf("the sandbox blocked a script from another host: %s", name), IsBlocked: true})
 	case cause == errBlocked.Error():
 		note(&w.page.Blocked, name)
+	case cause == "CORS" && address.Scheme == "file":
+		w.add(Fault{Text: fmt.Sprintf("a page that is opened as a file cannot load a module or data: %s", name)})
 	case cause == "ERR_TOO_MANY_REDIRECTS":
 		w.add(Fault{Text: fmt.Sprintf("it redirects without end: %s", name)})
 	default:
@@ -193,6 +195,8 @@ func describe(o *runtime.RemoteObject) string {
 func (w *watcher) shorten(written string) string {
 	address, err := url.Parse(written)
 	switch {
+	case err == nil && address.Scheme == "file":
+		return strings.TrimPrefix(address.Path, w.browser.files.top+"/")
 	case err != nil || address.Host == "":
 		return phrase.Title(written)
 	case address.Host == filesHost:

@@ -103,7 +103,7 @@ func (c *check) openAll() error {
 
 func (c *check) openWaiting(b *browser.Browser) error {
 	for i, address := range c.waiting[:min(len(c.waiting), maxPages)] {
-		visit := browser.Visit{Address: address}
+		visit := c.visitOf(address)
 		if i < maxScreenshots {
 			visit.Steps = steps.List{{Do: steps.Screenshot}}
 		}
@@ -127,6 +127,12 @@ func (c *check) openWaiting(b *browser.Browser) error {
 		c.notes = append(c.notes, fmt.Sprintf("Not opened, since a round opens %d pages: %s", maxPages, phrase.Listed(names)))
 	}
 	return nil
+}
+
+// visitOf opens a file as its user will, if the program's command names it, as in `xdg-open index.html`.
+func (c *check) visitOf(address *url.URL) browser.Visit {
+	isNamed := strings.Contains(c.state.Program, nameOf(address))
+	return browser.Visit{Address: address, AsFile: address.Port() == "" && len(c.ports) == 0 && isNamed}
 }
 
 func (c *check) noteUnserved(cause error) {
@@ -166,7 +172,7 @@ func (c *check) compare(work record.Work) {
 		}
 		for i, o := range c.opened {
 			if len(o.Faults) > 0 && (err == nil || o.address.Port() == "") {
-				page, failure := b.Visit(browser.Visit{Address: o.address})
+				page, failure := b.Visit(c.visitOf(o.address))
 				c.opened[i].before, err = page.Faults, errors.Join(err, failure)
 			}
 		}

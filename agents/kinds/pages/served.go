@@ -90,10 +90,10 @@ type survey struct {
 	isStuck bool // so the next request would wait as long
 }
 
-// try keeps a page once, though many paths may lead to it.
+// try keeps a page once, though many paths may lead to it. It leaves alone one that looks like an action.
 func (s *survey) try(path string, counts func(answer) bool) bool {
 	a, wasAsked := s.answers[path]
-	if !wasAsked && len(s.answers) < maxAsked && !s.isStuck {
+	if !wasAsked && len(s.answers) < maxAsked && !s.isStuck && !actsAtOnce().MatchString(path) {
 		a = ask(s.ctx, s.port, path)
 		s.answers[path], s.isStuck = a, a.isStuck
 		if counts(a) && (!a.isPage() || !slices.Contains(s.bodies, a.body)) {
@@ -144,7 +144,7 @@ func pathsOf(file string) (paths []string) {
 
 var actsAtOnce = lazy.Regexp(`(?i)delete|remove|destroy|reset|clear|toggle|log-?_?out|sign-?_?out|shutdown`)
 
-// linksIn lists the paths on the same server that a page links to, but for those that look like actions.
+// linksIn lists the paths on the same server that a page links to.
 func linksIn(page string) (paths []string) {
 	document, err := html.Parse(strings.NewReader(page))
 	if err != nil {
@@ -156,7 +156,7 @@ func linksIn(page string) (paths []string) {
 			continue
 		}
 		link, err := url.Parse(node.Attr[i].Val)
-		if err == nil && link.Scheme == "" && link.Host == "" && link.RawQuery == "" && link.Path != "" && !actsAtOnce().MatchString(link.Path) {
+		if err == nil && link.Scheme == "" && link.Host == "" && link.RawQuery == "" && link.Path != "" {
 			paths = append(paths, (&url.URL{Path: "/"}).ResolveReference(link).Path)
 		}
 	}

@@ -96,8 +96,9 @@ func TestOnlyAServersNewFaultsAreTheJobs(t *testing.T) {
 				"code": afterReading("sums.js", goodCode+file("sums.js", "total()\n")+starts), "fix": says(file("sums.js", "let total = 1\n")),
 			})
 			w.write("app.py", fmt.Sprintf(webApp, port))
-			w.write("templates/home.html", `<a href="/report">Report</a><script>oldMistake()</script>`)
+			w.write("templates/home.html", `<a href="/report">Report</a><a href="/delete.html">Delete</a><script>oldMistake()</script>`)
 			w.write("templates/sums.html", `<script src="/sums.js"></script>`)
+			w.write("delete.html", "Deleted")
 			w.write("sums.js", "let total = 0\n")
 			r := w.unattended(0, "add up")
 			contains(t, w.called("fix", 1)[0].Last(), fmt.Sprintf("✗ localhost:%d/report\n- script error: ReferenceError: total is not defined (/sums.js:1)", port))
