@@ -40,10 +40,10 @@ func (r *Runner) awaitExternalTools(ctx context.Context, role team.Role, progres
 // useTool gives no answer for a cancelled call, which then waits at its gate again.
 func (r *Runner) useTool(ctx context.Context, work engine.UseTool) engine.Input {
 	arguments := string(r.secrets.MaskJSON([]byte(work.Call.Arguments)))
-	text, err := r.tools.Call(ctx, namesOf(work.Role), work.Role.Tools, work.Call.Name, arguments)
+	result, err := r.tools.Call(ctx, namesOf(work.Role), work.Role.Tools, work.Call.Name, arguments)
 	switch {
 	case err == nil:
-		return engine.ToolUsed{Work: work.Work, Text: r.secrets.Mask(text)}
+		return engine.ToolUsed{Work: work.Work, Text: r.secrets.Mask(result.Text), Pictures: result.Pictures}
 	case ctx.Err() != nil:
 		return nil
 	}

@@ -8,18 +8,36 @@ import (
 	"teamtui/agents/engine"
 	"teamtui/agents/orders"
 	"teamtui/agents/record"
+	"teamtui/agents/reply"
 	"teamtui/agents/staging"
 	"teamtui/exec/patch"
+	"teamtui/exec/picture"
 )
 
 // Say sends a request, or a message to the team or to one @role, with the files that it names as @path.
 func (r *Runner) Say(text string) error {
-	r.learnSecrets() // before the message and its files are stored
-	attached, err := staging.Attachments(r.workspace, text)
+	files, pictures, err := r.attachments(text)
 	if err != nil {
 		return err
 	}
-	return r.Send(orders.Say{Text: text, Attached: attached, Partials: r.partials()})
+	return r.Send(orders.Say{Text: text, Attached: files, Pictures: pictures, Partials: r.partials()})
+}
+
+// Reject sends what waits at a gate back, with the files that the reason names as @path.
+func (r *Runner) Reject(gate, reason string) error {
+	files, pictures, err := r.attachments(reason)
+	if err != nil {
+		return err
+	}
+	return r.Send(engine.Reject{Gate: gate, Reason: reason, Files: files, Pictures: pictures})
+}
+
+func (r *Runner) attachments(text string) (files []reply.File, pictures []picture.Picture, err error) {
+	r.learnSecrets() // before the message and its files are stored
+	if files, err = staging.Attachments(r.workspace, text); err == nil {
+		pictures, err = staging.Pictures(r.workspace, text)
+	}
+	return files, pictures, err
 }
 
 // Stop ends one role's turn or, with "", every turn and every running command but the servers.

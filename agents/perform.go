@@ -76,6 +76,7 @@ func (r *Runner) stage(ctx context.Context, work engine.Stage) engine.Staged {
 	}
 	if work.Copy != "" {
 		helpers.Left = func(path string) (string, bool, error) { return r.copies.Read(work.Copy, path) }
+		helpers.LeftFile = func(path string, limit int) ([]byte, bool, error) { return r.copies.ReadUpTo(work.Copy, path, limit) }
 	}
 	if len(work.Calls) > 0 {
 		r.learnSecrets()

@@ -181,6 +181,7 @@ func boardBindings() []binding {
 func paneBindings() []binding {
 	return []binding{
 		{scope: inPane, on: "up down", hint: "scroll", help: "Scroll by a line", do: scrollLine},
+		{scope: inPane, on: "open_picture", hint: "open the picture", help: "Open a picture in sight in the system's viewer", when: showsPicture, do: plain((*model).choosePicture)},
 		{scope: inPane, on: "search", hint: "search", help: "Search this pane", when: canSearch, do: plain(openSearch)},
 		{scope: inPane, on: "copy", hint: "copy", help: "Copy a reply, a block, the handoff, the diff or a command's output", when: canCopy, do: plain((*model).openCopy)},
 		{scope: inPane, on: "top", help: "Go to the start", do: plain(func(m *model) { m.scroll(scroll.ToStart) })},

@@ -6,18 +6,12 @@ import (
 	"strings"
 	"testing"
 
-	tea "charm.land/bubbletea/v2"
-	"github.com/charmbracelet/x/ansi"
-	"github.com/charmbracelet/x/ansi/kitty"
-
-	"teamtui/agents/engine"
-	"teamtui/agents/orders"
 	"teamtui/internal/scripted"
 )
 
 func cell(code string) []scripted.Reply { return says("```python cell\n" + code + "\n```\n") }
 
-const plotting = "import matplotlib.pyplot as plt\nplt.plot([1, 2])\nassert plt.get_fignums()\nplt.show()"
+const plotting = "import matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.title('销量')\nassert plt.get_fignums()\nplt.show()"
 
 // analysis is a job for the data team, and the settings that give it a kernel.
 func analysis(t *testing.T, changes scripted.Script) (scripted.Script, []string) {
@@ -83,51 +77,8 @@ func TestAWideFrameKeepsItsColumns(t *testing.T) {
 }
 
 func TestAPlotIsHalfBlocksThatGrowWithThePane(t *testing.T) {
-	a := startAnalysis(t, scripted.Script{"T1": cell(plotting), "T2": never}).send("/gates none").send("total").shows("plots/01-T1-1.png", "▀")
+	a := startAnalysis(t, scripted.Script{"T1": cell(plotting), "T2": never}).send("/gates none").send("total").shows("plots/01-T1-1.png", "▀", "│ 销量", "y: 1 … 2")
 	rows := func() int { return len(regexp.MustCompile("[▀▄].*").FindAllString(a.text(), -1)) }
 	small := rows()
 	a.press("ctrl+t", "0", "z").until("a larger plot", func() bool { return rows() > small })
-}
-
-// written runs a command and those that follow from it, and returns what they write to the terminal.
-func written(m *model, command tea.Cmd) (raw string) {
-	if command == nil {
-		return ""
-	}
-	switch msg := command().(type) {
-	case tea.RawMsg:
-		raw, _ = msg.Msg.(string)
-	case tea.BatchMsg:
-		for _, each := range msg {
-			raw += written(m, each)
-		}
-	case followUp:
-		_, next := m.Update(msg)
-		raw = written(m, next)
-	}
-	return raw
-}
-
-func TestKittyGetsEachPlotOnceAndGivesItBack(t *testing.T) {
-	script, env := analysis(t, scripted.Script{"T2": cell("total = 4\n" + plotting)})
-	for _, variable := range env {
-		name, value, _ := strings.Cut(variable, "=")
-		t.Setenv(name, value)
-	}
-	m := newTestModel(t, script)
-	m.Update(tea.TerminalVersionMsg{Name: "kitty(0.35.2)"})
-	m.Update(tea.WindowSizeMsg{Width: 80, Height: 12})
-	settle(t, m, engine.SetRules{Rules: engine.Rules{Mode: engine.NoGates, AllowExposed: true}})
-	settle(t, m, orders.Say{Text: "total"})
-	resize := func() string {
-		_, command := m.Update(tea.WindowSizeMsg{Width: 90, Height: 60})
-		return written(m, command)
-	}
-	if first, again := resize(), resize(); strings.Count(first, "a=T") != 1 || again != "" || !strings.ContainsRune(m.View().Content, kitty.Placeholder) {
-		t.Fatalf("sent %.60q and then %.60q, for:\n%s", first, again, ansi.Strip(m.View().Content))
-	}
-	checkSizes(t, "acceptance of an analysis", m)
-	if freed := m.gallery.Free(); strings.Count(freed, "a=d") != 1 {
-		t.Errorf("freed with %q", freed)
-	}
 }

@@ -90,7 +90,7 @@ func (ed *editor) runOutside() error {
 			edited, err = os.ReadFile(path)
 		}
 		return followUp(func() {
-			m.afterOtherProgram()
+			m.refresh()
 			switch text := string(edited); {
 			case err != nil:
 				m.warn(locale.F("Nothing changed, because %s failed: %v. Set $EDITOR, or press %s to edit in place.", program, err, m.keyName("edit")))

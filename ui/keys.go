@@ -8,6 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	uv "github.com/charmbracelet/ultraviolet"
 
+	"teamtui/ui/mention"
 	"teamtui/ui/scroll"
 )
 
@@ -116,5 +117,5 @@ func (m *model) paste(text string) {
 		return
 	}
 	m.focusInput()
-	m.input.PasteFolded(text)
+	m.input.PasteFolded(mention.Dropped(m.input.BeforeCaret(), text))
 }

@@ -49,6 +49,7 @@ type model struct {
 	gates     *pane.Gates
 	runs      *pane.Runs
 	gallery   *pane.Gallery
+	viewed    viewedFiles
 	variables *pane.Variables
 	input     *input
 	overlays  overlayStack
@@ -83,7 +84,7 @@ func newModel(ctx context.Context, o Options) *model {
 	gallery := pane.NewGallery(look)
 	m := &model{
 		Options: o, ctx: ctx, look: look, bindings: bindings(), state: state, changes: o.Session.Watch(ctx),
-		cast: pane.NewCast(look), board: pane.NewBoard(look), gates: pane.NewGates(look, o.Session, gallery),
+		cast: pane.NewCast(look, gallery), board: pane.NewBoard(look), gates: pane.NewGates(look, o.Session, gallery),
 		runs: pane.NewRuns(look, gallery), gallery: gallery, variables: pane.NewVariables(look),
 		waits: waits{look: look, session: o.Session}, attention: attention{look: look, settings: o.Session.Settings()},
 		orders: orderQueue{last: make(chan struct{})},
@@ -117,7 +118,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	m.overlays.sync()
 	m.input.loadPaths()
 	m.arrange()
-	m.paintPlots()
+	m.paintPictures()
 	m.tickClocks()
 	return m, m.flush()
 }
@@ -155,7 +156,7 @@ func (m *model) handle(msg tea.Msg) {
 		m.refresh()
 	case tea.BlurMsg:
 		m.attention.terminalFocused = false
-	case tea.TerminalVersionMsg:
+	case tea.ImageSupportMsg:
 		m.gallery.Adapt(msg)
 	case tea.ColorProfileMsg:
 		m.gallery.Adapt(msg)

@@ -9,6 +9,7 @@ import (
 	"teamtui/agents/engine"
 	"teamtui/internal/locale"
 	"teamtui/ui/field"
+	"teamtui/ui/mention"
 	"teamtui/ui/paint"
 )
 
@@ -40,6 +41,10 @@ func (r *reason) scope() *scope { return inReason }
 
 func (r *reason) press(key tea.KeyPressMsg) { r.Press(key) }
 
+func (r *reason) paste(text string) bool {
+	return r.writing.paste(mention.Dropped(r.BeforeCaret(), text))
+}
+
 func (r *reason) changeFooter(f *footer) {
 	r.writing.changeFooter(f)
 	f.prompt = r.lines
@@ -54,7 +59,7 @@ func (r *reason) lines(height int) ([]string, *image.Point) {
 func (r *reason) send() {
 	m := r.m
 	reject := func(text string) error {
-		return m.Session.Decide(m.ctx, app.Order(engine.Reject{Gate: r.gate, Reason: text}))
+		return m.Session.Decide(m.ctx, app.Reject{Gate: r.gate, Reason: text})
 	}
 	r.store(reject, func() { m.overlays.close(r) })
 }

@@ -17,7 +17,6 @@ func (m *model) sync() {
 	before := m.state
 	m.state = m.Session.State()
 	if m.state.Branch != before.Branch {
-		m.write(m.gallery.Free())
 		m.resetPanes()
 		m.focusInput()
 		m.chosenTab, m.ownCommandIsLatest = nil, false

@@ -13,9 +13,6 @@ package ui
 import (
 	"cmp"
 	"context"
-	"fmt"
-
-	"github.com/charmbracelet/x/ansi"
 
 	"teamtui/agents/app"
 	"teamtui/internal/locale"
@@ -42,9 +39,7 @@ func Run(ctx context.Context, o Options) error {
 	release := window.Guard(paint.Join("\n", locale.T("teamtui has ended unexpectedly."), o.Resume))
 	m := newModel(ctx, o)
 	err := window.Show(ctx, m)
-	if freeing := m.gallery.Free(); freeing != "" { // the images belong to the screen that has just been left
-		fmt.Print(ansi.SetModeAltScreenSaveCursor + freeing + ansi.ResetModeAltScreenSaveCursor)
-	}
+	m.viewed.remove()
 	release()
 	<-m.orders.last // a message sent just before quitting is still stored
 	return cmp.Or(o.Session.Err(), err)

@@ -19,6 +19,9 @@ type drawnBody struct {
 	area   image.Rectangle
 	lines  []string
 	cursor *image.Point
+
+	pictures []pane.Sighted
+	images   []tea.Image
 }
 
 func (m *model) View() tea.View {
@@ -30,35 +33,15 @@ func (m *model) View() tea.View {
 	}
 	view := window.View(m.size, slices.Concat(fitAll(m.look, l.header, m.size.X), m.body.lines, fitAll(m.look, l.footer, m.size.X)), cursor)
 	view.MouseMode, view.ReportFocus, view.WindowTitle = tea.MouseModeCellMotion, true, m.attention.title
+	view.Images = m.body.images
 	return m.look.Tint(view)
 }
 
 func (m *model) redraw() {
 	if m.body.stale || m.body.area != m.layout.body {
 		m.body = m.drawBody()
+		m.body.pictures, m.body.images = m.gallery.Find(m.body.lines, m.body.area.Min.Y)
 	}
-}
-
-// paintPlots draws ahead of View, since only drawing tells which plots are in sight, and at what size.
-func (m *model) paintPlots() {
-	if m.gallery.Empty() || m.size.X == 0 {
-		return
-	}
-	m.gallery.Zoomed = m.zoomed
-	m.redraw()
-	m.schedule(m.gallery.Ask())
-	for _, job := range m.gallery.Jobs() {
-		m.inBackground(func() followUp {
-			show := job()
-			return func() { m.write(show()) }
-		})
-	}
-}
-
-// afterOtherProgram is called when an editor or the shell gives the terminal back. It may have changed files and cleared the terminal's images.
-func (m *model) afterOtherProgram() {
-	m.refresh()
-	m.gallery.Repaint()
 }
 
 func fitAll(look *paint.Look, lines []string, width int) []string {
@@ -114,5 +97,5 @@ func (m *model) tickClocks() {
 }
 
 func (m *model) suspend() {
-	m.schedule(tea.Exec(&window.Suspension{}, func(error) tea.Msg { return followUp(m.afterOtherProgram) }))
+	m.schedule(tea.Exec(&window.Suspension{}, func(error) tea.Msg { return followUp(m.refresh) }))
 }

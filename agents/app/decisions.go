@@ -19,7 +19,7 @@ type Decision interface {
 	carryOut(ctx context.Context, r *agents.Runner) error
 }
 
-// Order gives the engine an input as it is, such as engine.Reject or one of package orders.
+// Order gives the engine an input as it is, such as engine.Continue or one of package orders.
 func Order(input engine.Input) Decision { return order{input} }
 
 type order struct{ input engine.Input }
@@ -30,6 +30,13 @@ func (d order) carryOut(_ context.Context, r *agents.Runner) error { return r.Se
 type Say struct{ Text string }
 
 func (d Say) carryOut(_ context.Context, r *agents.Runner) error { return r.Say(d.Text) }
+
+// Reject sends what waits at a gate back, with the files that the reason names as @path.
+type Reject struct{ Gate, Reason string }
+
+func (d Reject) carryOut(_ context.Context, r *agents.Runner) error {
+	return r.Reject(d.Gate, d.Reason)
+}
 
 // Review starts a job that checks and reviews the uncommitted changes, or all since the branch left Ref.
 type Review record.Subject

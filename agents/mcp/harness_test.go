@@ -40,7 +40,8 @@ func TestMain(m *testing.M) {
 		time.Sleep(5 * time.Minute)
 	case "teamtui":
 		pool := New(settings.Settings{Workspace: os.Args[1], Dirs: settings.Dirs{Config: os.Args[2], Data: os.Args[2]}})
-		fmt.Println(pool.Call(context.Background(), nil, []string{"mcp:s"}, "mcp__s__spawn", ""))
+		result, err := pool.Call(context.Background(), nil, []string{"mcp:s"}, "mcp__s__spawn", "")
+		fmt.Println(result.Text, err)
 		_, _ = io.Copy(io.Discard, os.Stdin)
 	default:
 		os.Exit(m.Run())
@@ -138,7 +139,8 @@ func writeServers(t *testing.T, path string, servers object) {
 func (b *bench) file(name string) string { return filepath.Join(b.settings.Workspace, name) }
 
 func (b *bench) try(tool, text string) (string, error) {
-	return b.Call(b.t.Context(), nil, b.wanted, "mcp__s__"+tool, fmt.Sprintf(`{"text": %q}`, text))
+	result, err := b.Call(b.t.Context(), nil, b.wanted, "mcp__s__"+tool, fmt.Sprintf(`{"text": %q}`, text))
+	return result.Text, err
 }
 
 func (b *bench) ask(tool, text string) string {

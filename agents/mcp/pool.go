@@ -73,14 +73,14 @@ func (p *Pool) Started(roleNames, wanted []string) bool {
 }
 
 // Call runs a tool that Offer gives to that role. The text, or the error's, is at most 48 KB.
-func (p *Pool) Call(ctx context.Context, roleNames, wanted []string, name, arguments string) (string, error) {
+func (p *Pool) Call(ctx context.Context, roleNames, wanted []string, name, arguments string) (Result, error) {
 	granted, _ := p.granted(ctx, roleNames, wanted)
 	if err := ctx.Err(); err != nil {
-		return "", err
+		return Result{}, err
 	}
 	i := slices.IndexFunc(granted, func(t tool) bool { return t.Name == name })
 	if i < 0 {
-		return "", fmt.Errorf("this role has no tool %q: use one of the tools offered", name)
+		return Result{}, fmt.Errorf("this role has no tool %q: use one of the tools offered", name)
 	}
 	return granted[i].call(ctx, arguments)
 }

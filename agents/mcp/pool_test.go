@@ -133,7 +133,7 @@ func TestServersThatDoNotStartLeaveTheRest(t *testing.T) {
 		t.Error("the server has the model's key, or lacks the user's other variables")
 	}
 	env, err := b.Call(t.Context(), nil, b.wanted, "mcp__keyed__env", "")
-	if err != nil || !strings.Contains(env, "\nKEY="+modelKey) {
+	if err != nil || !strings.Contains(env.Text, "\nKEY="+modelKey) {
 		t.Errorf("a server that names the key lacks it: %v", err)
 	}
 }

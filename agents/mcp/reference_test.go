@@ -22,11 +22,11 @@ func referenceFolder(t *testing.T) string {
 
 // answers returns the text of a call, or of its error.
 func (b *bench) answers(tool, arguments string) string {
-	text, err := b.Call(b.t.Context(), nil, b.wanted, "mcp__s__"+tool, arguments)
+	result, err := b.Call(b.t.Context(), nil, b.wanted, "mcp__s__"+tool, arguments)
 	if err != nil {
 		return "error: " + err.Error()
 	}
-	return text
+	return result.Text
 }
 
 func tryEverything(t *testing.T, definition object) {
@@ -38,7 +38,7 @@ func tryEverything(t *testing.T, definition object) {
 	contains(t, b.answers("echo", `{"message": "你好"}`), "Echo: 你好")
 	contains(t, b.answers("get-sum", `{"a": 2, "b": 40}`), "is 42")
 	contains(t, b.answers("get-sum", `{"a": "two"}`), "error: ")
-	contains(t, b.answers("get-tiny-image", ""), "[image, image/png, ")
+	contains(t, b.answers("get-tiny-image", ""), "\n[image]\n")
 	contains(t, b.answers("get-resource-links", `{"count": 1}`), "[link to ")
 	contains(t, b.answers("get-resource-reference", `{"resourceType": "Blob"}`), "not shown]")
 	contains(t, b.answers("get-structured-content", `{"location": "Chicago"}`), "temperature")

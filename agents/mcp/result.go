@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"teamtui/exec/picture"
 )
 
 const (
@@ -16,22 +18,40 @@ const (
 	maxMessage = 16 << 20
 )
 
-// resultText names images, sounds and blobs without their bytes.
-func resultText(result *sdk.CallToolResult) string {
+// Result is what a role gets of a call.
+type Result struct {
+	Text     string
+	Pictures []picture.Picture
+}
+
+// resultOf names sounds, other blobs and the images that cannot be shown, without their bytes.
+func resultOf(tool string, result *sdk.CallToolResult) Result {
 	var parts []string
+	var pictures []picture.Picture
+	blob := func(what, mimeType string, data []byte) string {
+		if !strings.HasPrefix(mimeType, "image/") || result.IsError || len(pictures) == picture.MaxAtOnce {
+			return notShown(what, mimeType, data)
+		}
+		p, err := picture.New(tool, data)
+		if err != nil {
+			return notShown(what, mimeType, data) + " " + err.Error()
+		}
+		pictures = append(pictures, p)
+		return "[" + what + "]"
+	}
 	for _, content := range result.Content {
 		switch c := content.(type) {
 		case *sdk.TextContent:
 			parts = append(parts, c.Text)
 		case *sdk.ImageContent:
-			parts = append(parts, notShown("image", c.MIMEType, c.Data))
+			parts = append(parts, blob("image", c.MIMEType, c.Data))
 		case *sdk.AudioContent:
 			parts = append(parts, notShown("audio", c.MIMEType, c.Data))
 		case *sdk.ResourceLink:
 			parts = append(parts, fmt.Sprintf("[link to %s: %s]", c.Name, c.URI))
 		case *sdk.EmbeddedResource:
 			if r := c.Resource; r != nil && len(r.Blob) > 0 {
-				parts = append(parts, notShown(r.URI, r.MIMEType, r.Blob))
+				parts = append(parts, blob(r.URI, r.MIMEType, r.Blob))
 			} else if r != nil {
 				parts = append(parts, "["+r.URI+"]\n"+r.Text)
 			}
@@ -40,9 +60,9 @@ func resultText(result *sdk.CallToolResult) string {
 	// Servers repeat structured content as text, or repeat their blobs in it.
 	if len(parts) == 0 && result.StructuredContent != nil {
 		data, _ := json.Marshal(result.StructuredContent) // It was read from JSON.
-		return string(data)
+		return Result{Text: string(data)}
 	}
-	return cmp.Or(strings.Join(parts, "\n"), "[no output]")
+	return Result{cmp.Or(strings.Join(parts, "\n"), "[no output]"), pictures}
 }
 
 func notShown(what, mimeType string, data []byte) string {

@@ -60,40 +60,41 @@ func fit(name string, limit int) string {
 	return plain[:min(len(plain), limit-len(mark))] + mark
 }
 
-func (t tool) call(ctx context.Context, arguments string) (string, error) {
+func (t tool) call(ctx context.Context, arguments string) (Result, error) {
 	// Raw values keep large numbers exact.
 	values := map[string]json.RawMessage{}
 	if strings.TrimSpace(arguments) != "" && json.Unmarshal([]byte(arguments), &values) != nil || values == nil {
-		return "", fmt.Errorf("the arguments of %s are not a JSON object: send them again as one", t.Name)
+		return Result{}, fmt.Errorf("the arguments of %s are not a JSON object: send them again as one", t.Name)
 	}
 	c, giveBack := t.server.borrow()
 	unfit := false
 	defer func() { giveBack(unfit) }()
 	if err := c.await(ctx); err != nil {
-		return "", err
+		return Result{}, err
 	}
 	result, err := t.send(ctx, c, values)
 	refusal, answered := errors.AsType[*jsonrpc.Error](err)
 	switch name := t.server.definition.Name; {
 	case err == nil && result.NeedsInput():
-		return "", fmt.Errorf("%s asks for input in mid-call, which teamtui does not give", t.Name)
+		return Result{}, fmt.Errorf("%s asks for input in mid-call, which teamtui does not give", t.Name)
 	case err == nil && result.IsError:
-		return "", errors.New(bound(t.Name+" failed: "+resultText(result), maxText))
+		return Result{}, errors.New(bound(t.Name+" failed: "+resultOf(t.ownName, result).Text, maxText))
 	case err == nil:
-		return bound(resultText(result), maxText), nil
+		whole := resultOf(t.ownName, result)
+		return Result{bound(whole.Text, maxText), whole.Pictures}, nil
 	case ctx.Err() != nil:
-		return "", ctx.Err()
+		return Result{}, ctx.Err()
 	case t.server.pool.life.Err() != nil:
-		return "", errClosed
+		return Result{}, errClosed
 	case answered && refusal.Code != codeRejected:
-		return "", c.explain(fmt.Sprintf("the MCP server %q refused the call", name), err)
+		return Result{}, c.explain(fmt.Sprintf("the MCP server %q refused the call", name), err)
 	default:
 		if unfit = true; errors.Is(err, context.DeadlineExceeded) {
 			err = fmt.Errorf("it gave no answer in %s, its timeout", c.launch.Timeout)
 		} else if c.process != nil {
 			c.end()
 		}
-		return "", c.explain(fmt.Sprintf("the MCP server %q failed in mid-call, and the call may have taken effect", name), err)
+		return Result{}, c.explain(fmt.Sprintf("the MCP server %q failed in mid-call, and the call may have taken effect", name), err)
 	}
 }
 

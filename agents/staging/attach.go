@@ -3,6 +3,7 @@ package staging
 import (
 	"errors"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,6 +12,7 @@ import (
 
 	"teamtui/agents/orders"
 	"teamtui/agents/reply"
+	"teamtui/exec/picture"
 	"teamtui/exec/workspace"
 	"teamtui/internal/locale"
 )
@@ -23,13 +25,16 @@ func Reader(w *workspace.Workspace) func(path string) (string, bool) {
 	}
 }
 
-// Attachments reads the files that a message names as @path, or as @"a path".
+// Attachments reads the text files that a message names as @path, or as @"a path".
 // An @word that is no file of the workspace is just a word, such as a role or a decorator.
 func Attachments(w *workspace.Workspace, message string) ([]reply.File, error) {
 	var files []reply.File
 	size := 0
 	for _, written := range mentions(message) {
 		if info, err := os.Stat(filepath.Join(w.Dir(), written)); !filepath.IsLocal(written) || err != nil || info.IsDir() {
+			continue
+		}
+		if picture.IsFile(written) {
 			continue
 		}
 		path, err := w.Resolve(written)
@@ -50,11 +55,8 @@ func Attachments(w *workspace.Workspace, message string) ([]reply.File, error) {
 // mentions gives each @word, and the same without the punctuation or Chinese that may follow it with no space.
 func mentions(message string) []string {
 	var words []string
-	parts := strings.Split(message, "@")
-	for i, part := range parts[1:] {
-		if before := parts[i]; before != "" && before[len(before)-1] < unicode.MaxASCII && !strings.ContainsAny(before[len(before)-1:], " \t\n(,") {
-			continue // a mail address
-		}
+	for start := range mentionStarts(message) {
+		part, _, _ := strings.Cut(message[start:], "@")
 		if quoted, isQuoted := strings.CutPrefix(part, `"`); isQuoted {
 			word, _, _ := strings.Cut(quoted, `"`)
 			words = append(words, word)
@@ -72,4 +74,19 @@ func mentions(message string) []string {
 		}
 	}
 	return words
+}
+
+// mentionStarts gives the index after each @ that is no part of a mail address.
+func mentionStarts(message string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i := range len(message) {
+			if message[i] != '@' {
+				continue
+			}
+			beginsWord := i == 0 || message[i-1] >= unicode.MaxASCII || strings.ContainsAny(message[i-1:i], " \t\n(,")
+			if beginsWord && !yield(i+1) {
+				return
+			}
+		}
+	}
 }

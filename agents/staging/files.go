@@ -29,6 +29,10 @@ type roleFiles struct {
 	memory *memory
 	// outputs are those of the role's commands, by the name under which it can read them.
 	outputs map[string]string
+	// leftFile reads a file that those commands left behind, up to a limit.
+	leftFile func(path string, limit int) (file []byte, found bool, err error)
+	// pictures counts those that this reply has asked for.
+	pictures int
 }
 
 // List includes the role's staged files, and leaves out those that it must not see yet.

@@ -23,6 +23,8 @@ type Helpers struct {
 	Mask   func(text string) string                               // hides secrets, and keeps the lines' numbers
 	Reveal func(text, existing string) (string, error)            // puts back the secrets that the role saw masked
 
+	LeftFile func(path string, limit int) (file []byte, found bool, err error) // Left for a file that need not be text
+
 	NoTools bool // the role's model takes none
 }
 
@@ -40,6 +42,7 @@ func Stage(w *workspace.Workspace, work engine.Stage, helpers Helpers) engine.St
 	s.files = &roleFiles{
 		view: view{workspace: w, draft: &s.result.Draft.Changes, beneath: work.Beneath, left: helpers.Left},
 		mask: helpers.Mask, reveal: helpers.Reveal, known: work.Known, read: s.result.Read, polished: work.Polished, outputs: work.Outputs,
+		leftFile: helpers.LeftFile,
 	}
 	if len(work.Messages) > 0 {
 		s.files.memory = &memory{messages: work.Messages, unguarded: work.Unguarded, canRead: !helpers.NoTools && slices.Contains(work.Tools, "read_file")}

@@ -4,6 +4,7 @@ import (
 	"regexp"
 
 	"teamtui/agents/patchtext"
+	"teamtui/exec/picture"
 )
 
 // Files are the files of a role's copy. Paths are as the role wrote them, and errors are addressed to it.
@@ -13,6 +14,8 @@ type Files interface {
 	List(folder string) ([]string, error)
 	// Read also notes that the role has seen the file.
 	Read(path string) (File, error)
+	// Picture reads an image file. A missing one gives an error that matches fs.ErrNotExist.
+	Picture(path string) (picture.Picture, error)
 	// Search returns at most limit lines from some of the listed files, in the order of paths.
 	Search(pattern *regexp.Regexp, paths []string, limit int) []Match
 

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"strings"
 
+	"teamtui/exec/picture"
 	"teamtui/internal/phrase"
 )
 
@@ -21,11 +23,13 @@ func init() {
 	}
 	define(definition{
 		name: "read_file", access: Reads, place: 30,
-		description: "Read a file, or a range of its lines. Each comes after its number and a tab.",
+		description: "Read a file, or a range of its lines. Each comes after its number and a tab. A picture is shown to you.",
 		schema:      `{"type":"object","properties":{"path":{"type":"string"},"start_line":{"type":"integer"},"end_line":{"type":"integer"}},"required":["path"]}`,
 	}, func(files Files, a arguments) (Result, error) {
 		if a.Path == "" {
 			return missing("path")
+		} else if picture.IsFile(a.Path) {
+			return readPicture(files, a.Path)
 		}
 		if len(a.Range) == 2 {
 			a.First, a.Last = a.Range[0], a.Range[1]
@@ -36,7 +40,7 @@ func init() {
 		if err != nil {
 			return Result{}, err
 		} else if !file.Exists {
-			return Result{}, fmt.Errorf("%s does not exist; list_files shows what does", file.Path)
+			return Result{}, absent(file.Path)
 		}
 		lines := linesOf(file.Text)
 		if a.First < 0 { // counted from the end
@@ -57,6 +61,18 @@ func init() {
 		}
 		return Result{Text: text}, nil
 	})
+}
+
+func absent(path string) error {
+	return fmt.Errorf("%s does not exist; list_files shows what does", path)
+}
+
+func readPicture(files Files, path string) (Result, error) {
+	p, err := files.Picture(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Result{}, absent(path)
+	}
+	return Result{Pictures: []picture.Picture{p}}, err
 }
 
 // linesOf leaves out a byte order mark and the lines' ends.

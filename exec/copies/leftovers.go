@@ -3,6 +3,7 @@ package copies
 import (
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -96,8 +97,17 @@ func (s *Store) holds(m *memory, root *os.Root, path string) bool {
 	return ok && itemOf(s.config.Workspace.Dir(), path).Stamp == left.Base && itemOf(root.Name(), path).isFile() == left.Item.isFile()
 }
 
-// Read returns a text file that commands left behind in a copy. It follows no link.
+// Read returns a text file that commands left behind in a copy.
 func (s *Store) Read(name, path string) (text string, found bool, err error) {
+	file, found, err := s.ReadUpTo(name, path, workspace.MaxFileSize+1)
+	if text = string(file); !workspace.IsText(text) {
+		return "", true, fmt.Errorf("%s is not UTF-8 text of at most %d MB; work on it with a command", filepath.Clean(path), workspace.MaxFileSize>>20)
+	}
+	return text, found, err
+}
+
+// ReadUpTo returns the start of any such file. It follows no link.
+func (s *Store) ReadUpTo(name, path string, limit int) (file []byte, found bool, err error) {
 	path = filepath.Clean(path)
 	err = s.withLeftovers(name, func(m *memory, root *os.Root) error {
 		if it := m.Left[path].Item; !it.exists() || !it.Mode.IsRegular() || secret.IsFile(path) || !s.holds(m, root, path) {
@@ -106,18 +116,16 @@ func (s *Store) Read(name, path string) (text string, found bool, err error) {
 		if info, err := workspace.Lstat(root, path); err != nil || info == nil || !info.Mode().IsRegular() {
 			return err
 		}
-		content, err := workspace.ReadAt(root, path)
+		content, err := workspace.OpenContent(root, path, false)
 		if err != nil {
 			return err
 		}
-		found = true
-		if !workspace.IsText(content) {
-			return fmt.Errorf("%s is not UTF-8 text of at most %d MB; work on it with a command", path, workspace.MaxFileSize>>20)
-		}
-		text = content
-		return nil
+		defer content.Close()
+		file, err = io.ReadAll(io.LimitReader(content, int64(limit)))
+		found = err == nil
+		return err
 	})
-	return text, found, err
+	return file, found, err
 }
 
 // Leftovers returns what was left behind in a copy, as changes to the workspace. Caches are not among them.

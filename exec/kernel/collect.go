@@ -18,6 +18,7 @@ const (
 	maxImages     = 20
 	maxImageBytes = 16 << 20
 	maxPixels     = 16 << 20 // of one image, which the screen must decode
+	maxCaption    = 2 << 10
 	maxHTML       = 128 << 10
 )
 
@@ -80,6 +81,7 @@ func (c *collector) add(kind string, m content) bool {
 			return true
 		default:
 			out.PNG, c.images, c.bytesOfImages = image, c.images+1, c.bytesOfImages+len(image)
+			out.Caption = phrase.ClipBytes(c.filter.clean(m.Data.Caption), maxCaption)
 		}
 	}
 	p := c.pieceFor(out)

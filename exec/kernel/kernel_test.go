@@ -139,6 +139,15 @@ func TestFramesAndFigures(t *testing.T) {
 	if !bytes.HasPrefix(r.Outputs[len(r.Outputs)-1].PNG, []byte("\x89PNG")) {
 		t.Errorf("no image: %s", r.Text)
 	}
+	for code, want := range map[string]string{
+		"plt.bar(['北', 'South'], [1e6, 3e6], label='2026'); plt.title('销量'); plt.ylabel('USD'); plt.legend();": "销量\nx: 北, South\ny: USD (0 … 3000000)\n▪ 2026",
+		"plt.pie([1, 3], labels=['tea', 'milk']); plt.suptitle('Drinks');":                                     "Drinks\n▪ tea  ▪ milk",
+		"plt.semilogy([1, 1000]); plt.xticks([]);":                                                             "y: 1 … 1000",
+	} {
+		if r = s.expect("ok", code); r.Outputs[len(r.Outputs)-1].Caption != want {
+			t.Errorf("%s has the caption %q, want %q", code, r.Outputs[len(r.Outputs)-1].Caption, want)
+		}
+	}
 	s.expect("failed", "plt.figure(figsize=(600, 600)); plt.plot([1]);", "too large to show")
 	r = s.expect("interrupted", "for i in range(1000):\n  plt.figure(figsize=(.2, .2)).text(0, 0, i); plt.gca().axis('off'); plt.show()", "more than 100 figures", "20 of")
 	if kept := slices.DeleteFunc(r.Outputs, func(o display.Output) bool { return o.PNG == nil }); len(kept) != maxImages {

@@ -22,6 +22,8 @@ var (
 	outputsSource string
 	//go:embed python/variables.py
 	variablesSource string
+	//go:embed python/captions.py
+	captionsSource string
 
 	// FontSetup is plain Python that gives any kernel the fonts that this one draws with.
 	//
@@ -39,7 +41,7 @@ func settings(key string) ([]byte, error) {
 	}
 	return json.Marshal(map[string]any{
 		"key": key, "memory": megabytes << 20, "pixels": maxPixels,
-		"sources": map[string]string{"memory": memorySource, "outputs": outputsSource, "variables": variablesSource, "fonts": FontSetup},
+		"sources": map[string]string{"memory": memorySource, "outputs": outputsSource, "variables": variablesSource, "captions": captionsSource, "fonts": FontSetup},
 	})
 }
 

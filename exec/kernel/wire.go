@@ -137,6 +137,8 @@ type content struct {
 		Text string `json:"text/plain"`
 		HTML string `json:"text/html"`
 		PNG  []byte `json:"image/png"`
+
+		Caption string `json:"text/x-caption"` // from captions.py
 	}
 	Ename, Evalue string
 	Traceback     []string

@@ -97,31 +97,37 @@ func (w *Workspace) Read(path string) (string, error) {
 
 // readBytes takes a resolved path.
 func (w *Workspace) readBytes(path string) (string, error) {
+	data, err := w.ReadUpTo(path, MaxFileSize)
+	return string(data), err
+}
+
+// ReadUpTo returns any file of at most limit bytes. It takes a resolved path.
+func (w *Workspace) ReadUpTo(path string, limit int64) ([]byte, error) {
 	root, err := os.OpenRoot(w.dir)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	defer root.Close()
 	info, err := root.Stat(path)
 	switch {
 	case err != nil:
-		return "", describe(path, err)
+		return nil, describe(path, err)
 	case !info.Mode().IsRegular():
-		return "", fmt.Errorf("%s is a folder or a special file", path)
-	case info.Size() > MaxFileSize:
-		return "", fmt.Errorf("%s is larger than %d MB; work on it with a command", path, MaxFileSize>>20)
+		return nil, fmt.Errorf("%s is a folder or a special file", path)
+	case info.Size() > limit:
+		return nil, fmt.Errorf("%s is larger than %d MB; work on it with a command", path, limit>>20)
 	}
 	if secrets, err := root.Stat(".env"); err == nil && os.SameFile(info, secrets) {
-		return "", fmt.Errorf("%s is another name for .env, which holds secrets", path)
+		return nil, fmt.Errorf("%s is another name for .env, which holds secrets", path)
 	}
 	if w.wasSecret(path) {
-		return "", fmt.Errorf("%s is another name for a file of secrets", path)
+		return nil, fmt.Errorf("%s is another name for a file of secrets", path)
 	}
 	data, err := root.ReadFile(path)
 	if err != nil {
-		return "", describe(path, err)
+		return nil, describe(path, err)
 	}
-	return string(data), nil
+	return data, nil
 }
 
 // IsText reports whether content is what a role can read and Merge can merge.

@@ -129,7 +129,7 @@ func (d decision) meaning() ([]app.Decision, error) {
 		names := strings.Fields(strings.ReplaceAll(text, ",", " "))
 		return []app.Decision{app.Order(orders.Send{Gate: d.Gate, Names: append(names, d.Items...)})}, nil
 	case "reject":
-		return []app.Decision{app.Order(engine.Reject{Gate: d.Gate, Reason: text})}, nil
+		return []app.Decision{app.Reject{Gate: d.Gate, Reason: text}}, nil
 	case "edit":
 		if strings.TrimSpace(text) == "" {
 			return nil, errors.New(`an edit needs the whole handoff in "text"`)

@@ -21,6 +21,7 @@ func defaults() map[string][]string {
 		"evidence": "v", "choose_all": "a", "send_chosen": "s", "open_source": "o",
 		"previous_file": "left p", "next_file": "right n", "leave_out": "x",
 		"open_server": "o", "stop_server": "x", "edit_plan": "p", "edit_plan_outside": "P",
+		"open_picture": "o",
 
 		"zoom": "z", "unfold": "t", "back": "esc", "input": "i enter", "leave": "ctrl+]",
 		"search": "/", "next_match": "n", "previous_match": "N", "end_search": "esc", "copy": "y",
@@ -48,5 +49,6 @@ func spareKeys() map[string][]string {
 	return map[string][]string{
 		"accept": {"alt+y", "f8", "f9", "f7", "f6"}, "keep": {"alt+k"}, "answer": {"alt+c"},
 		"evidence": {"alt+v"}, "choose_all": {"alt+a"}, "send_chosen": {"alt+s"}, "open_source": {"alt+o"},
+		"open_picture": {"alt+p"},
 	}
 }

@@ -14,13 +14,14 @@ import (
 
 // Cast keeps a pane for each role of a team that changes. A role that stays keeps its pane.
 type Cast struct {
-	look  *paint.Look
-	team  *team.Team
-	panes []*Role
+	look    *paint.Look
+	gallery *Gallery
+	team    *team.Team
+	panes   []*Role
 }
 
 // NewCast returns a cast with no role.
-func NewCast(look *paint.Look) *Cast { return &Cast{look: look} }
+func NewCast(look *paint.Look, gallery *Gallery) *Cast { return &Cast{look: look, gallery: gallery} }
 
 // Reset forgets what each pane has drawn.
 func (c *Cast) Reset() {
@@ -56,7 +57,7 @@ func (c *Cast) follow(t *team.Team) {
 			c.panes = append(c.panes, before[i])
 			continue
 		}
-		r := &Role{Role: role, Task: task, look: c.look, title: TitleOf(t, role.Name), index: index, reflects: onlyReflects(t, role.Name)}
+		r := &Role{Role: role, Task: task, look: c.look, gallery: c.gallery, title: TitleOf(t, role.Name), index: index, reflects: onlyReflects(t, role.Name)}
 		r.reset()
 		c.panes = append(c.panes, r)
 	}

@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	linesBelowPlot = 3 // its path, what changed and how the cell ended
+	linesBelowPlot = 2 // what changed and how the cell ended
 	mostChanges    = 4 // more are named in one line
 )
 

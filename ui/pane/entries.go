@@ -38,6 +38,9 @@ func (r *Role) add(entry engine.Entry) {
 	case engine.NoticeEntry:
 		r.addNotice(entry.Notice.Local())
 	}
+	if len(entry.Pictures) > 0 {
+		r.view.Add(r.gallery.Thumbnails(entry.Pictures))
+	}
 }
 
 func (r *Role) addNotice(text string) {

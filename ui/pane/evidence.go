@@ -42,7 +42,12 @@ func (s *sheet) evidence(gate engine.Gate, e record.Evidence, review record.Revi
 	if listsFindings && len(review.Findings) > 0 {
 		s.findings(review.Findings)
 	}
-	s.checks(e)
+	if e.Passed { // pictures must not push a failure out of sight
+		s.add(s.pictures...)
+	}
+	if s.checks(e); !e.Passed {
+		s.add(s.pictures...)
+	}
 	if e.Notebook != "" {
 		s.heading(locale.T("Notebook"))
 		s.add(hanging(s.look, "", e.Notebook, paint.Bold.Verbatim))

@@ -2,201 +2,168 @@ package pane
 
 import (
 	"image"
-	"strings"
+	"os"
+	"slices"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
 
-	"teamtui/agents/record"
+	"teamtui/exec/picture"
 	"teamtui/internal/locale"
+	"teamtui/ui/canvas"
 	"teamtui/ui/paint"
-	"teamtui/ui/picture"
-	"teamtui/ui/scroll"
 )
 
-const (
-	leastPlotRows = 8  // keeps a plot legible in a low pane, which then scrolls
-	mostPlotRows  = 22 // leaves room for the text around it, unless the pane is zoomed
-)
+// mostPainted bounds the memory that painted pictures hold. It is far more than fit on a screen.
+const mostPainted = 64
 
-// Gallery keeps the plots of all panes, each at the size at which it was last in sight.
-// Drawing only reserves a plot's room; the caller paints it by running Jobs.
+// Gallery keeps the pictures of all panes, each at the size at which it was last in sight.
+// Drawing only reserves a picture's room; the caller paints it by running Jobs.
 type Gallery struct {
 	Zoomed bool
 
-	look   *paint.Look
-	plots  map[plotKey]*plot
-	wanted []*plot
-	count  int // of all plots so far, so that no ID recurs
+	look    *paint.Look
+	frames  []*frame // by ID
+	wanted  []*frame
+	painted []*frame // the oldest first
+	support tea.ImageSupportMsg
 
-	asked, images, colourless bool
+	asked, colourless bool
 }
 
-// wall is a pane's room for a plot.
-type wall struct {
-	name string
-	rows int
+// frame is one picture in one pane.
+type frame struct {
+	picture.Picture
+	id int
+
+	size     image.Point // in cells
+	painting painting
+	busy     bool
 }
 
-type plotKey struct {
-	wall        string
-	run, output int
-}
-
-type plot struct {
-	gallery *Gallery
-	wall    *wall
-	id      int
-	png     []byte
-
-	size, painted image.Point // in cells: what it should have, and what lines has
-	lines         []string
-	busy, sent    bool
+// painting is a picture at one size, for one terminal.
+type painting struct {
+	size    image.Point
+	support tea.ImageSupportMsg
+	lines   []string
+	pixels  image.Image // nil if the lines are the picture
 }
 
 // NewGallery returns one that paints in half-blocks until Adapt learns better.
-func NewGallery(look *paint.Look) *Gallery { return &Gallery{look: look, plots: map[plotKey]*plot{}} }
+func NewGallery(look *paint.Look) *Gallery {
+	return &Gallery{look: look, support: tea.ImageSupportMsg{Protocol: tea.ImageProtocolHalfBlocks, CellWidth: 1, CellHeight: 2}}
+}
 
-// Empty reports whether no cell has drawn a plot.
-func (g *Gallery) Empty() bool { return len(g.plots) == 0 }
-
-// Ask has the terminal say what it is, the first time.
+// Ask has the terminal say how it draws pictures, once there is one to draw.
 func (g *Gallery) Ask() tea.Cmd {
-	if g.asked {
+	if g.asked || len(g.wanted) == 0 {
 		return nil
 	}
 	g.asked = true
-	return picture.Ask
+	if os.Getenv("TERM_PROGRAM") == "Apple_Terminal" { // it draws none, and would print the question
+		return nil
+	}
+	return tea.RequestImageSupport
 }
 
-// Adapt takes in the terminal's name or its colours.
+// Adapt takes in what the terminal can draw.
 func (g *Gallery) Adapt(msg tea.Msg) {
 	switch msg := msg.(type) {
 	case tea.ColorProfileMsg:
 		g.colourless = msg.Profile < colorprofile.ANSI
-	case tea.TerminalVersionMsg:
-		if g.images = picture.Supported(msg.Name); g.images {
-			g.Repaint()
-		}
+	case tea.ImageSupportMsg:
+		g.support = msg
 	}
 }
 
-// Repaint has each plot painted again when it is next in sight.
-func (g *Gallery) Repaint() {
-	for _, p := range g.plots {
-		p.painted = image.Point{}
-	}
+func (g *Gallery) isSharp() bool {
+	return !g.colourless && g.support.Protocol != tea.ImageProtocolHalfBlocks
 }
 
-// Free forgets every plot, and returns the sequence that takes back those that the terminal holds.
-func (g *Gallery) Free() string {
-	var sequence strings.Builder
-	for _, p := range g.plots {
-		if p.sent {
-			sequence.WriteString(picture.Delete(p.id))
-		}
-		p.png = nil
-	}
-	g.plots, g.wanted = map[plotKey]*plot{}, nil
-	return sequence.String()
-}
+// Job paints a picture off the screen's goroutine. What it returns runs on it, and shows the result.
+type Job func() (show func())
 
-// Job paints a plot off the screen's goroutine. What it returns runs on it, and shows the result
-// once its sequence is written to the terminal.
-type Job func() (hang func() (sequence string))
-
-// Jobs hands out the plots that were drawn without their picture.
+// Jobs hands out the pictures that were drawn as blanks.
 func (g *Gallery) Jobs() (jobs []Job) {
-	for _, p := range g.wanted {
-		png, size, images := p.png, p.size, g.images
-		jobs = append(jobs, func() func() string {
-			lines, sequence := paintPlot(p.id, png, size, images)
-			return func() string {
-				if p.busy = false; p.png == nil || images != g.images {
-					return ""
-				}
-				p.lines, p.painted, p.sent = lines, size, p.sent || images
-				return sequence
-			}
+	for _, f := range g.wanted {
+		size, support := f.size, g.support
+		jobs = append(jobs, func() func() {
+			painting := paintPicture(f.Picture, size, support)
+			return func() { g.keep(f, painting) }
 		})
 	}
 	g.wanted = nil
 	return jobs
 }
 
-func paintPlot(id int, png []byte, size image.Point, images bool) (lines []string, sequence string) {
-	if images {
-		if sequence = picture.Transmit(id, png, size.X, size.Y); sequence != "" {
-			return picture.Placeholder(id, size.X, size.Y), sequence
-		}
+func paintPicture(p picture.Picture, size image.Point, support tea.ImageSupportMsg) painting {
+	done := painting{size: size, support: support}
+	pixels, err := p.Pixels()
+	switch {
+	case err != nil:
+		done.lines = paint.Plain.Wrap(locale.Explain(err), size.X)
+	case support.Protocol == tea.ImageProtocolHalfBlocks:
+		done.lines = canvas.HalfBlocks(picture.Scaled(pixels, pixels.Bounds().Size()), size)
+	default: // Bubble Tea would scale it while it draws a frame, and less finely
+		done.lines, done.pixels = blanks(size), picture.Scaled(pixels, image.Pt(size.X*support.CellWidth, size.Y*support.CellHeight))
 	}
-	lines, err := picture.HalfBlocks(png, size.X, size.Y)
-	if err != nil {
-		return paint.Plain.Wrap(locale.Explain(err), size.X), ""
-	}
-	return lines, ""
+	return done
 }
 
-// plotsOf returns a section for each of a cell's images.
-func (g *Gallery) plotsOf(run *record.Run, on *wall) (sections []scroll.Section) {
-	for i, output := range run.Outcome.Outputs {
-		if len(output.PNG) == 0 {
-			continue
-		}
-		key, path := plotKey{on.name, run.ID, i}, locale.T("a plot that is not saved")
-		if g.plots[key] == nil {
-			g.plots[key] = &plot{gallery: g, id: g.count, png: output.PNG}
-			g.count++
-		}
-		if n := len(sections); n < len(run.Outcome.Plots) {
-			path = run.Outcome.Plots[n]
-		}
-		g.plots[key].wall = on
-		sections = append(sections, captioned{g.plots[key], hanging(g.look, "", path, g.look.Muted.Verbatim)})
+func blanks(size image.Point) []string { return slices.Repeat([]string{paint.Spaces(size.X)}, size.Y) }
+
+func (g *Gallery) keep(f *frame, done painting) {
+	f.busy, f.painting = false, done
+	g.painted = append(slices.DeleteFunc(g.painted, func(other *frame) bool { return other == f }), f)
+	if len(g.painted) > mostPainted {
+		g.painted[0].painting, g.painted = painting{}, g.painted[1:]
 	}
-	return sections
 }
 
-// captioned is a plot above its path.
-type captioned struct {
-	plot    *plot
-	caption scroll.Section
+func (g *Gallery) newFrame(p picture.Picture) *frame {
+	g.frames = append(g.frames, &frame{Picture: p, id: len(g.frames)})
+	return g.frames[len(g.frames)-1]
 }
 
-func (captioned) Chunks() int { return 2 }
-
-func (c captioned) Chunk(i, width int) []string {
-	if i == 0 {
-		return c.plot.draw(width)
-	}
-	return c.caption.Chunk(0, width)
+func (g *Gallery) isPainted(f *frame) bool {
+	return f.painting.size == f.size && f.painting.support == g.support
 }
 
-func (c captioned) Words(i, width int) string {
-	if i == 0 {
-		return ""
-	}
-	return scroll.WordsOf(c.caption, 0, width)
-}
-
-func (p *plot) draw(width int) []string {
-	g := p.gallery
+// draw gives a picture's lines, as large as fits in room.
+func (g *Gallery) draw(f *frame, room image.Point) []string {
 	if g.colourless {
-		return nil
+		return canvas.Marked(f.id, []string{g.look.Cut(locale.F("[a picture of %d×%d]", f.Width, f.Height), room.X)})
 	}
-	room := max(p.wall.rows, leastPlotRows)
-	if !g.Zoomed {
-		room = min(room, mostPlotRows)
+	f.size = canvas.Fit(image.Pt(f.Width, f.Height), image.Pt(g.support.CellWidth, g.support.CellHeight), room)
+	if g.isPainted(f) {
+		return canvas.Marked(f.id, f.painting.lines)
 	}
-	cols, rows, err := picture.Fit(p.png, width, room)
-	if err != nil {
-		return g.look.Warning.Wrap(locale.Explain(err), width)
+	if !f.busy {
+		f.busy, g.wanted = true, append(g.wanted, f)
 	}
-	if p.size = image.Pt(cols, rows); p.size == p.painted {
-		return p.lines
+	return canvas.Marked(f.id, blanks(f.size))
+}
+
+// Sighted is a picture, or a part of one, on the screen.
+type Sighted struct {
+	picture.Picture
+	Area image.Rectangle
+}
+
+// Find readies lines for the screen, on which the first is row top. It returns the pictures in them, and those that the terminal is to draw.
+func (g *Gallery) Find(lines []string, top int) (sighted []Sighted, images []tea.Image) {
+	if len(g.frames) == 0 {
+		return nil, nil
 	}
-	if !p.busy {
-		p.busy, g.wanted = true, append(g.wanted, p)
+	for _, place := range canvas.Find(lines, top, g.look.Width) {
+		f := g.frames[place.ID]
+		sighted = append(sighted, Sighted{f.Picture, place.Sight})
+		if g.isSharp() && g.isPainted(f) && f.painting.pixels != nil {
+			images = append(images, tea.Image{
+				Image: f.painting.pixels, Fit: tea.FitStretch, Clip: &place.Sight,
+				X: place.Corner.X, Y: place.Corner.Y, Width: f.size.X, Height: f.size.Y,
+			})
+		}
 	}
-	return make([]string, rows)
+	return sighted, images
 }

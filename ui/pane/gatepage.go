@@ -80,8 +80,9 @@ func (g *Gates) describe(offers []offer) scroll.View {
 		for _, cell := range engine.View[record.Cells](g.state).OfJob {
 			s.plots = append(s.plots, g.gallery.plotsOf(cell.Run, g.wall)...)
 		}
-		s.listKey = g.ListKey
-		s.evidence(gate, g.state.Evidence(), engine.View[record.Review](g.state), unseenSteps(g.state))
+		evidence := g.state.Evidence()
+		s.listKey, s.pictures = g.ListKey, g.gallery.picturesAtAcceptance(evidence, g.wall)
+		s.evidence(gate, evidence, engine.View[record.Review](g.state), unseenSteps(g.state))
 	case gate.Kind == engine.CommandGate:
 		s.handoff(gate, "")
 		s.part(hanging(g.look, "", g.whyItWaits(gate), paint.Plain.Wrap), hanging(g.look, "", whatAlwaysApproves(gate), g.look.Muted.Wrap))

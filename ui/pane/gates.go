@@ -38,7 +38,7 @@ func offerOf(gate engine.Gate) string { return gate.ID + " " + gate.Handoff.Cand
 // NewGates returns a pane with no gate.
 func NewGates(look *paint.Look, session app.View, gallery *Gallery) *Gates {
 	return &Gates{
-		look: look, session: session, gallery: gallery, wall: &wall{name: "gate"},
+		look: look, session: session, gallery: gallery, wall: &wall{},
 		state: &engine.State{Team: &team.Team{}}, pages: map[string]*gatePage{}, leftOut: map[string][]string{},
 	}
 }
@@ -234,7 +234,7 @@ func (g *Gates) Label() string {
 // Draw shows the gate from where it is scrolled to.
 func (g *Gates) Draw(width, height int) paint.Box {
 	page := g.page()
-	g.wall.rows = height - 1
+	g.wall.rows = height
 	var box paint.Box
 	switch {
 	case g.ShowsFiles():

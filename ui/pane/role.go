@@ -30,6 +30,7 @@ type Role struct {
 	Spoke  int    // orders the roles by their latest entry; 0 if it has none
 
 	look     *paint.Look
+	gallery  *Gallery
 	title    string
 	index    int  // in the team, which gives it its colour
 	number   int  // 0 for a task

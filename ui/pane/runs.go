@@ -56,7 +56,7 @@ type Runs struct {
 
 // NewRuns returns a pane in which nothing has run.
 func NewRuns(look *paint.Look, gallery *Gallery) *Runs {
-	return &Runs{look: look, gallery: gallery, wall: &wall{name: "runs"}, view: scroll.View{Follows: true}, reaches: map[int]reach{}}
+	return &Runs{look: look, gallery: gallery, wall: &wall{}, view: scroll.View{Follows: true}, reaches: map[int]reach{}}
 }
 
 // Reset forgets all runs, so that the next Sync takes them in afresh.

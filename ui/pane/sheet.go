@@ -23,6 +23,7 @@ type sheet struct {
 	look     *paint.Look
 	files    []*changedFile
 	plots    []scroll.Section
+	pictures []scroll.Section         // each row after its gap
 	granted  map[string][]grant.Grant // by script
 	keepKey  string                   // "" where nothing can be kept
 	listKey  string                   // of the list of the evidence; "" except at acceptance

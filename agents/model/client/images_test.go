@@ -2,10 +2,13 @@ package client
 
 import (
 	"bytes"
+	"encoding/base64"
 	"image"
+	"image/jpeg"
 	"image/png"
 	"net/http"
 	"slices"
+	"strings"
 	"testing"
 
 	"teamtui/agents/model"
@@ -70,19 +73,59 @@ func TestImagesReachAModelThatAcceptsThem(t *testing.T) {
 	}
 }
 
-func TestImagesLeaveNoTraceForOtherModels(t *testing.T) {
+func TestAResultKeepsItsImagesWhereTheAPIAllows(t *testing.T) {
+	var photo bytes.Buffer
+	if err := jpeg.Encode(&photo, image.NewGray(image.Rect(0, 0, 4, 3)), nil); err != nil {
+		t.Fatal(err)
+	}
+	messages := append(slices.Clone(opening),
+		model.Message{Role: model.Assistant, ToolCalls: []model.ToolCall{{ID: "a", Name: "look"}, {ID: "b", Name: "list"}}},
+		model.Message{Role: model.ToolResult, ToolCallID: "a", Content: "A page.", Images: [][]byte{photo.Bytes(), plot(t, 4, 3)}},
+		model.Message{Role: model.ToolResult, ToolCallID: "b", Content: "Files."})
+	inResult := []scripted.Message{{Role: model.ToolResult, Content: "A page.", Images: 2}, {Role: model.ToolResult, Content: "Files."}}
+	for path, want := range map[string][]scripted.Message{
+		"/v1/responses": inResult, "/v1/messages": inResult,
+		"/v1/chat/completions": {{Role: model.ToolResult, Content: "A page."}, inResult[1], {Role: model.User, Content: "(the pictures of a result above, from look)", Images: 2}},
+	} {
+		r := seeingRig(t, okReply)
+		if r.endpoint.Messages = path == "/v1/messages"; path == "/v1/responses" {
+			r.endpoint.Preset.Responses = "m"
+		}
+		r.reply(t, messages...)
+		if got := r.lastRequest(); got.Path != path || !slices.Equal(got.Messages[3:], want) {
+			t.Errorf("%s got %+v, want %+v at %s", got.Path, got.Messages[3:], want, path)
+		}
+	}
+}
+
+func TestALargePlotIsScaledDown(t *testing.T) {
+	r := seeingRig(t, okReply)
+	r.reply(t, opening[0], model.Message{Role: model.User, Images: [][]byte{plot(t, 9000, 90)}})
+	_, encoded, _ := strings.Cut(string(r.lastRequest().Body), ";base64,")
+	if got, err := png.DecodeConfig(base64.NewDecoder(base64.StdEncoding, strings.NewReader(encoded[:strings.IndexByte(encoded, '"')]))); got.Width != 2000 || got.Height != 20 {
+		t.Errorf("sent %d×%d pixels: %v", got.Width, got.Height, err)
+	}
+}
+
+func TestAnotherModelIsToldOfTheImagesThatItCannotSee(t *testing.T) {
 	r := newRig(t, okReply)
+	var unseeing []string
+	r.onProgress = func(p model.Progress) {
+		if p.Unseeing != "" {
+			unseeing = append(unseeing, p.Unseeing)
+		}
+	}
 	messages := withPlots(t)
 	r.reply(t, messages...)
 	if len(messages[1].Images) != 1 {
 		t.Error("the caller's history lost its image")
 	}
-	for i := range messages {
-		messages[i].Images = nil
+	if sent := r.lastRequest(); strings.Count(string(sent.Body), "you cannot see pictures") != 3 || r.imagesSent()[0] != 0 {
+		t.Errorf("sent %s", sent.Body)
 	}
-	r.reply(t, messages...)
-	if sent := r.server.Requests(); !bytes.Equal(sent[0].Body, sent[1].Body) {
-		t.Errorf("with images:\n%s\nwithout:\n%s", sent[0].Body, sent[1].Body)
+	r.reply(t, append(messages[:5], model.Message{Role: model.User, Content: "Go on."})...)
+	if !slices.Equal(unseeing, []string{"m"}) {
+		t.Errorf("reported %q, want the model's name for the one request with a new image", unseeing)
 	}
 }
 

@@ -80,7 +80,7 @@ iostream.OutStream.flush_interval = 0.05
 app = App.instance(config=config, transport="ipc", shell_port=SHELL_FD, iopub_port=IOPUB_FD)
 app.initialize([])
 os.register_at_fork(after_in_child=use_descriptors)
-outputs.prepare(app.session, settings["sources"]["fonts"], settings["pixels"])
+outputs.prepare(app.session, settings["sources"]["fonts"], settings["pixels"], load("captions").describe)
 guard = memory.Guard(settings["memory"], app.shell)
 watcher = variables.Watcher(app.shell)
 app.shell.ask_exit = sys.exit  # exit() fails its cell, and the variables stay

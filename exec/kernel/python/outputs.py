@@ -11,7 +11,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MAX_TEXT, MAX_IMAGE = 1 << 20, 6 << 20
-SHOWN = "text/plain", "text/html", "image/png"
+CAPTION = "text/x-caption"
+SHOWN = "text/plain", "text/html", "image/png", CAPTION
 
 
 class AfterImport:
@@ -71,8 +72,9 @@ def bounded(content: dict[str, Any]) -> dict[str, Any]:
     return content
 
 
-def prepare(session: Session, fonts: str, pixels: int) -> None:
-    def set_up_figures(_: ModuleType) -> None:
+def prepare(session: Session, fonts: str, pixels: int, describe: Callable[[Figure], str]) -> None:
+    def set_up_figures(module: ModuleType) -> None:
+        module.Figure._repr_mimebundle_ = lambda figure, **_: {CAPTION: describe(figure)}
         exec(fonts, {})
         refuse_huge_figures(pixels)
 

@@ -1,4 +1,4 @@
-package picture
+package canvas
 
 import (
 	"image"
@@ -8,17 +8,10 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
-// HalfBlocks draws a picture with two pixels to a cell, at the size that Fit gives.
-// Each line sets its own colours and ends by resetting them.
-func HalfBlocks(png []byte, cols, maxRows int) ([]string, error) {
-	cols, rows, err := Fit(png, cols, maxRows)
-	if err != nil {
-		return nil, err
-	}
-	page, err := onWhite(png)
-	if err != nil {
-		return nil, err
-	}
+// HalfBlocks draws a picture with two pixels to a cell. Each line sets its own colours and ends by resetting them.
+// Bubble Tea's own take nine samples for a pixel, between which a plot's lines and a page's text get lost.
+func HalfBlocks(page *image.RGBA, size image.Point) []string {
+	cols, rows := size.X, size.Y
 	lines := make([]string, rows)
 	for row := range lines {
 		var p pen
@@ -27,7 +20,7 @@ func HalfBlocks(png []byte, cols, maxRows int) ([]string, error) {
 		}
 		lines[row] = p.line.String() + ansi.ResetStyle
 	}
-	return lines, nil
+	return lines
 }
 
 // share returns one part of a grid over whole. It holds at least a pixel.
