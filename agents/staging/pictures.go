@@ -20,8 +20,8 @@ import (
 var (
 	// Chinese follows a name with no space, and a screenshot's name has spaces, so a name ends with its extension.
 	extension = lazy.Regexp(`\.\w+`)
-	// endsOtherName finds where a role or a file of Latin letters gives way to Chinese.
-	endsOtherName = lazy.Regexp(`\w[^\x00-\x7f]`)
+	// mayBeProse finds where the name of a role or of another file may end, and the end of a name such as 首页@2x.png.
+	mayBeProse = lazy.Regexp(`\s|\w[^\x00-\x7f]|^[\d.]+x\.`)
 )
 
 // Pictures reads those that a message names as @path, or as @"a path". Unlike other files they may lie outside
@@ -49,10 +49,11 @@ func Pictures(w *workspace.Workspace, message string) (pictures []picture.Pictur
 	return pictures, nil
 }
 
-// pictureNamedBy takes what follows an @. A name is not certain if it may be a role or another file, and then prose.
+// pictureNamedBy takes what follows an @. A name that is not certain counts only if the file exists.
 func pictureNamedBy(text string) (name string, isCertain bool) {
 	const longestName = 255
 	text, _, _ = strings.Cut(text[:min(len(text), 4*longestName)], "\n")
+	text, _, _ = strings.Cut(text, " @")
 	if quoted, isQuoted := strings.CutPrefix(text, `"`); isQuoted {
 		if name, _, _ = strings.Cut(quoted, `"`); picture.IsFile(name) {
 			return name, true
@@ -64,7 +65,7 @@ func pictureNamedBy(text string) (name string, isCertain bool) {
 		next := extension().FindStringIndex(rest)
 		goesOn := strings.HasPrefix(rest, "/") || next != nil && next[0] == 0
 		if picture.IsFile(name) && !goesOn && len(filepath.Base(name)) <= longestName {
-			return strings.ReplaceAll(name, `\ `, " "), !strings.ContainsAny(name, " \t") && !endsOtherName().MatchString(name)
+			return strings.ReplaceAll(name, `\ `, " "), !mayBeProse().MatchString(name)
 		}
 	}
 	return "", false
@@ -82,17 +83,18 @@ func attachedPicture(w *workspace.Workspace, written string) (picture.Picture, e
 		return picture.Picture{}, err
 	} else if err != nil || !info.Mode().IsRegular() {
 		return picture.Picture{}, fs.ErrNotExist
+	} else if info.Size() > picture.MaxFileSize {
+		return picture.Picture{}, fmt.Errorf("%s: %w", written, picture.ErrTooLarge)
 	}
 	// A link in a repository must not lead to the human's own pictures.
 	if filepath.IsLocal(written) && !strings.HasPrefix(written, "~/") {
 		return workspacePicture(w, written)
 	}
-	file, err := os.Open(path)
+	file, err := os.ReadFile(path)
 	if err != nil {
 		return picture.Picture{}, err
 	}
-	defer file.Close()
-	return picture.Read(written, file)
+	return picture.New(written, file)
 }
 
 func workspacePicture(w *workspace.Workspace, written string) (picture.Picture, error) {
@@ -133,18 +135,18 @@ func (f *roleFiles) layeredPicture(path string, version patch.Version) (picture.
 		return picture.Picture{}, fs.ErrNotExist
 	}
 	var file bytes.Buffer
-	if err := f.workspace.WriteContent(version, limited{&file}); err != nil && file.Len() <= picture.MaxFileSize {
-		return picture.Picture{}, err
+	if err := f.workspace.WriteContent(version, limited{&file}); err != nil {
+		return picture.Picture{}, fmt.Errorf("%s: %w", path, err)
 	}
 	return picture.New(path, file.Bytes())
 }
 
-// limited fails once it holds more than a picture may have.
+// limited refuses to hold more than a picture may have.
 type limited struct{ file *bytes.Buffer }
 
 func (l limited) Write(data []byte) (int, error) {
-	if l.file.Len() > picture.MaxFileSize {
-		return 0, bytes.ErrTooLarge
+	if l.file.Len()+len(data) > picture.MaxFileSize {
+		return 0, picture.ErrTooLarge
 	}
 	return l.file.Write(data)
 }

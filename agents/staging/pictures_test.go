@@ -17,7 +17,7 @@ func TestPicturesAreFoundAsPeopleNameThem(t *testing.T) {
 	home := t.TempDir()
 	t.Setenv("HOME", home)
 	files := map[string]string{"notes.png.txt": "text", "broken.png": "text", "phone.heic": "\x00ftypheic", "app.py": "pass"}
-	for i, name := range []string{"a.png", "ui/B.JPG", "设计稿.png", "Screen Shot 10.00.00\u202fAM.png", "logo@2x.png"} {
+	for i, name := range []string{"a.png", "ui/B.JPG", "设计稿.png", "Screen Shot 10.00.00\u202fAM.png", "首页@2x.png"} {
 		files[name] = string(scripted.PNG(i+1, 4))
 	}
 	w := newWorkspace(t, files)
@@ -32,7 +32,7 @@ func TestPicturesAreFoundAsPeopleNameThem(t *testing.T) {
 		"照着@设计稿.png做一个页面":                               "设计稿.png",
 		"like @Screen Shot 10.00.00\u202fAM.png please": "Screen Shot 10.00.00\u202fAM.png",
 		"@Screen\\ Shot\\ 10.00.00\u202fAM.png":         "Screen Shot 10.00.00\u202fAM.png",
-		`@"设计稿.png" @logo@2x.png`:                       "设计稿.png|logo@2x.png",
+		`@"设计稿.png" @首页@2x.png`:                         "设计稿.png|首页@2x.png",
 		"@~/shot.png":                                   "~/shot.png",
 		"@" + outside:                                   outside,
 		"@engineer fix new.png, me@a.png, url(@/assets/x.png) @notes.png.txt @app.py里用new.png": "",

@@ -26,6 +26,9 @@ const (
 	MaxAtOnce = 8
 )
 
+// ErrTooLarge refuses a file of more than MaxFileSize.
+var ErrTooLarge = locale.Errorf("the picture is larger than %d MB; save a smaller copy", MaxFileSize>>20)
+
 // Limits on what is kept. Anthropic takes no longer side once a request has many images.
 const (
 	maxSide  = 2000
@@ -67,15 +70,6 @@ func New(name string, file []byte) (Picture, error) {
 		page = upright(page, orientationOf(file))
 	}
 	return Of(name, encode(page, format == "jpeg")), nil
-}
-
-// Read is New for a file that is open. It reads no further than the limit.
-func Read(name string, file io.Reader) (Picture, error) {
-	data, err := io.ReadAll(io.LimitReader(file, MaxFileSize+1))
-	if err != nil {
-		return Picture{}, fmt.Errorf("%s: %w", name, err)
-	}
-	return New(name, data)
 }
 
 // Of describes a file as it is, such as a plot. It reads only the header.
@@ -143,7 +137,7 @@ func (p Picture) Site() string {
 
 func decode(file []byte) (pixels image.Image, format string, err error) {
 	if len(file) > MaxFileSize {
-		return nil, "", locale.Errorf("the picture is larger than %d MB; save a smaller copy", MaxFileSize>>20)
+		return nil, "", ErrTooLarge
 	}
 	file = firstFrame(file)
 	header, format, err := image.DecodeConfig(bytes.NewReader(file))

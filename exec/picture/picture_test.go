@@ -146,7 +146,7 @@ func TestWhatCannotBeUsedIsRefusedWithTheCause(t *testing.T) {
 		"10000×10000 pixels, and the limit is 60 million": huge, "is damaged": whole[:len(whole)-30],
 		"convert it": []byte("\x00\x00\x00\x18ftypheic"), "no PNG": nil, "larger than 32 MB": append(whole, make([]byte, MaxFileSize)...),
 	} {
-		if _, err := Read("a.png", bytes.NewReader(file)); err == nil || !strings.Contains(err.Error(), want) || !strings.HasPrefix(err.Error(), "a.png: ") {
+		if _, err := New("a.png", file); err == nil || !strings.Contains(err.Error(), want) || !strings.HasPrefix(err.Error(), "a.png: ") {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

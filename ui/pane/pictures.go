@@ -158,7 +158,7 @@ func (g *Gallery) picturesAtAcceptance(e record.Evidence, on *wall) (sections []
 		sections = append(sections, scroll.Gap, pictureRow{g, on, pair})
 	}
 	if len(given) > 0 && len(built) == 0 && len(e.Changes) > 0 {
-		sections = append(sections, hanging(g.look, "", locale.T("No screenshot of the result was taken, so compare the two yourself."), g.look.Warning.Wrap))
+		sections = append(sections, hanging(g.look, "", locale.T("No screenshot of the result was taken."), g.look.Muted.Wrap))
 	}
 	return sections
 }
