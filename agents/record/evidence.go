@@ -70,7 +70,7 @@ type Test struct {
 // Evidence is all that the human accepts the work on.
 type Evidence struct {
 	Passed      bool // there is a check, nothing newly fails on today's files, and every testable criterion has passed
-	HasFindings bool // of a linter, a type checker, a parser or the browser
+	HasFindings bool // of a linter, a type checker or a parser
 	Doubtful    bool // something failed, so that even a job of one gate needs its acceptance
 	Criteria    []CriterionResult
 	Checks      []CheckResult
@@ -130,7 +130,9 @@ func (e Evidence) Unmet() (ids []string) {
 func (e Evidence) Summary() string {
 	switch unmet := e.Unmet(); {
 	case len(e.Checks) == 0 || slices.ContainsFunc(e.Checks, func(check CheckResult) bool { return !check.Result.OK() }):
-	case e.Pages.Failing() > 0:
+	case e.Pages.HoldsUp() && e.Pages.IsStale:
+		return "The checks pass, but the pages were opened on other files."
+	case e.Pages.HoldsUp():
 		return "The checks pass, but a page fails in the browser."
 	case e.HasFindings:
 		return "The checks pass, but the changed files have new faults."

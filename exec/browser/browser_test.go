@@ -87,6 +87,7 @@ func TestWhatCountsAsAFault(t *testing.T) {
 		"missing.html": `<script src=gone.js></script><img src=gone.png><script src=link.js></script>`,
 		"late.html":    `<script>setTimeout(() => Promise.reject(new Error("late")), 50); try { null.x } catch (e) { console.error("caught", e) }</script>`,
 		"client.html":  `<script>fetch("/api/items")</script>`,
+		"weather.html": `<script>fetch("https://api.example/now").catch(console.error)</script>`,
 		"gbk.html":     "<meta charset=gbk><p>\xc4\xe3\xba\xc3",
 	}, Options{})
 	if err := os.Symlink(filepath.Join(outside, "private.js"), filepath.Join(dir, "link.js")); err != nil {
@@ -104,6 +105,9 @@ func TestWhatCountsAsAFault(t *testing.T) {
 	contains(t, fmt.Sprint(visit(t, b, "browse late.html").Faults), "script error: Error: late", "script error: caught TypeError")
 	contains(t, fmt.Sprint(visit(t, b, "browse none.html").Faults), "request failed: none.html (HTTP 404)")
 	contains(t, visit(t, b, "browse gbk.html").Tree, "你好")
+	if weather := visit(t, b, "browse weather.html"); len(weather.Faults) > 0 || len(weather.Blocked) != 1 {
+		t.Errorf("a page that does without its data gave %+v", weather)
+	}
 	asFile, err := b.Visit(Visit{Address: FileAddress(url.URL{Path: "site/sound.html"}), AsFile: true})
 	contains(t, fmt.Sprint(asFile.Faults, err), "opened as a file cannot load a module or data: /js/main.js")
 	if !visit(t, b, "browse client.html").NeedsServer || chart.NeedsServer {

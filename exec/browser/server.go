@@ -85,3 +85,6 @@ func (b *Browser) Listening(wanted ...int) ([]sandbox.Forward, error) {
 
 // ServerOutput is the end of what Options.Server has printed.
 func (b *Browser) ServerOutput() string { return b.server.log.String() }
+
+// ServerError is the line of that which most likely names a failure.
+func (b *Browser) ServerError() string { return b.server.log.lastWords() }

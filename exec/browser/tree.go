@@ -45,7 +45,13 @@ type element struct {
 // label is what a step calls it.
 func (e element) label() string { return strings.ToLower(cmp.Or(e.name, e.role)) }
 
+// nameCanvases brings them into the tree, which leaves out one without a name, though it may be the chart or the whole game.
+const nameCanvases = `for (const canvas of document.querySelectorAll("canvas")) canvas.ariaLabel ??= "canvas"`
+
 func (t *tab) elements() (all []element, err error) {
+	if err := t.evaluate(nameCanvases, t.patience); err != nil {
+		return nil, err
+	}
 	tree, err := call(t, accessibility.GetFullAXTree, accessibility.GetFullAXTreeParams{})
 	if err != nil || len(tree.Nodes) == 0 {
 		return nil, err

@@ -41,7 +41,7 @@ type Page struct {
 	Faults  []Fault
 	Blocked []string // what else the sandbox kept from it: styles, fonts, pictures and data from other hosts
 	Said    []string // in dialogs and on the console
-	// NeedsServer marks a file that called for more than files, so that its faults say little.
+	// NeedsServer marks a file that called for a server, or for what a build makes, so that its faults say little.
 	NeedsServer bool
 
 	Unfinished string // why a step could not be done. The steps after it were not
@@ -173,8 +173,8 @@ func (t *tab) rest(quiet time.Duration) error {
 		case p.navigations-first.navigations >= maxNavigations || isLate && p.navigations-first.navigations > 2:
 			return stuck("it loads itself or other pages without end")
 		case !p.isLoading && (isQuiet || isLate || min(time.Since(started), time.Since(p.loaded)) > longestRest):
-			return t.ping(t.patience)
-		case isLate && awaited != "" && t.ping(time.Second) == nil:
+			return t.evaluate("0", t.patience)
+		case isLate && awaited != "" && t.evaluate("0", time.Second) == nil:
 			return stuck(fmt.Sprintf("it was still waiting for %s after %s", awaited, t.patience))
 		case isLate:
 			return t.hangs()
@@ -187,9 +187,9 @@ const errCrashed = stuck("it crashed its tab, perhaps for lack of memory")
 
 func (t *tab) hangs() error { return stuck(fmt.Sprintf("it hangs: no answer within %s", t.patience)) }
 
-// ping takes any answer, also the error of a page that has just been left.
-func (t *tab) ping(patience time.Duration) error {
-	err := t.within(patience, func(ctx context.Context) error { return chromedp.Do(ctx, chromedp.Evaluate[chromedp.Void]("0")) })
+// evaluate takes any answer, also the error of a page that has just been left.
+func (t *tab) evaluate(script string, patience time.Duration) error {
+	err := t.within(patience, func(ctx context.Context) error { return chromedp.Do(ctx, chromedp.Evaluate[chromedp.Void](script)) })
 	if _, isStuck := errors.AsType[stuck](err); isStuck {
 		return err
 	}

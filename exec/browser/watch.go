@@ -19,12 +19,19 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"teamtui/exec/steps"
+	"teamtui/internal/lazy"
 	"teamtui/internal/phrase"
 )
 
 const (
 	maxListed = 20  // of each thing that a Page lists
 	maxLine   = 300 // letters
+)
+
+var (
+	builtFolder = lazy.Regexp(`/(?:dist|build|out)/`)
+	// echo is the error of a request that was refused, as fetch and axios word it.
+	echo = lazy.Regexp(`^script error: .*(?:Failed to fetch|Network Error|\b40[13]\b|Unauthorized)`)
 )
 
 // watcher turns a tab's events into a Page.
@@ -37,7 +44,9 @@ type watcher struct {
 	mu       sync.Mutex
 	page     Page
 	progress progress
-	pending  map[network.RequestID]request
+	// wasRefused says that a script asked another host, or was asked to log in. The error that this raises is no fault.
+	wasRefused bool
+	pending    map[network.RequestID]request
 }
 
 // progress is how far the page has come.
@@ -87,7 +96,9 @@ func (w *watcher) hearRequest(event any) {
 		asksForLogin := status == http.StatusUnauthorized || status == http.StatusForbidden
 		if isPending && status >= http.StatusBadRequest {
 			delete(w.pending, e.RequestID) // the browser then drops it, which is no second failure
-			if !asksForLogin || !r.isCall() {
+			if asksForLogin && r.isCall() {
+				w.wasRefused = true
+			} else {
 				w.fail(r, fmt.Sprint("HTTP ", status))
 			}
 		}
@@ -129,6 +140,7 @@ func (w *watcher) fail(r request, cause string) {
 		w.add(Fault{Text: fmt.Sprintf("the sandbox blocked a script from another host: %s", name), IsBlocked: true})
 	case cause == errBlocked.Error():
 		note(&w.page.Blocked, name)
+		w.wasRefused = w.wasRefused || r.isCall()
 	case cause == "CORS" && address.Scheme == "file":
 		w.add(Fault{Text: fmt.Sprintf("a page that is opened as a file cannot load a module or data: %s", name)})
 	case cause == "ERR_TOO_MANY_REDIRECTS":
@@ -136,7 +148,10 @@ func (w *watcher) fail(r request, cause string) {
 	default:
 		w.add(Fault{Text: fmt.Sprintf("request failed: %s (%s)", name, cause)})
 		isNoFile := address.Host == filesHost && (path.Ext(address.Path) == "" || r.method != http.MethodGet)
-		w.page.NeedsServer = w.page.NeedsServer || w.host == filesHost && r.isCall() && (isNoFile || !steps.IsOutside(address))
+		isUnbuilt := address.Host == filesHost && builtFolder().MatchString(address.Path)
+		if w.host == filesHost && (isUnbuilt || r.isCall() && (isNoFile || !steps.IsOutside(address))) {
+			w.page.NeedsServer = true
+		}
 	}
 }
 
@@ -234,6 +249,13 @@ func (w *watcher) now() (p progress, awaited string) {
 func (w *watcher) result(last string) Page {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	w.page.Faults = slices.DeleteFunc(w.page.Faults, func(f Fault) bool {
+		isEcho := w.wasRefused && echo().MatchString(f.Text)
+		if isEcho {
+			note(&w.page.Said, f.Text)
+		}
+		return isEcho
+	})
 	if last != "" {
 		w.page.Faults = w.page.Faults[:min(len(w.page.Faults), maxListed-1)]
 		w.add(Fault{Text: last})

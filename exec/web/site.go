@@ -7,6 +7,7 @@ import (
 	"net/netip"
 	"net/url"
 	"strings"
+	"sync"
 	"syscall"
 )
 
@@ -20,27 +21,42 @@ func Granted(request *http.Request, _ bool) (*http.Response, error) {
 // Site makes a browser's requests for a page at an approved address. Pages and forms stay on its server.
 // The scripts, styles and pictures that it names may come from any public host.
 func Site(approved *url.URL) func(request *http.Request, isPage bool) (*http.Response, error) {
-	// The address is judged once it is resolved, since any name can lead to a private one.
+	own, others := dialling(sameKind()), dialling(isPublic)
+	return func(request *http.Request, isPage bool) (*http.Response, error) {
+		proxy, _ := http.ProxyFromEnvironment(request) // a bad one is none
+		isOwn := staysWithin(approved, request.URL)
+		switch {
+		case !isOwn && (isPage || request.Method != http.MethodGet):
+			return nil, &MovedError{To: request.URL.Redacted()}
+		case proxy == nil && isOwn:
+			return own.RoundTrip(request)
+		case proxy == nil:
+			return others.RoundTrip(request)
+		case !isOwn && looksPrivate(request.URL.Hostname()): // only the proxy resolves it
+			return nil, errPrivate
+		}
+		return Granted(request, isPage)
+	}
+}
+
+// dialling judges an address once it is resolved, since any name can lead to a private one.
+func dialling(allows func(netip.Addr) bool) *http.Transport {
 	dialer := net.Dialer{Control: func(_, address string, _ syscall.RawConn) error {
-		if to, err := netip.ParseAddrPort(address); err != nil || !isPublic(to.Addr()) {
+		if to, err := netip.ParseAddrPort(address); err != nil || !allows(to.Addr()) {
 			return errPrivate
 		}
 		return nil
 	}}
-	direct := &http.Transport{DialContext: dialer.DialContext, DisableKeepAlives: true}
-	return func(request *http.Request, isPage bool) (*http.Response, error) {
-		proxy, _ := http.ProxyFromEnvironment(request) // a bad one fails the approved page itself
-		switch {
-		case staysWithin(approved, request.URL):
-			return Granted(request, isPage)
-		case isPage || request.Method != http.MethodGet:
-			return nil, &MovedError{To: request.URL.Redacted()}
-		case proxy == nil:
-			return direct.RoundTrip(request)
-		case looksPrivate(request.URL.Hostname()): // only the proxy resolves it
-			return nil, errPrivate
-		}
-		return Granted(request, isPage)
+	return &http.Transport{DialContext: dialer.DialContext, DisableKeepAlives: true}
+}
+
+// sameKind lets an approved name be public or private, but not one and then the other.
+func sameKind() func(netip.Addr) bool {
+	var first sync.Once
+	var wasPublic bool
+	return func(address netip.Addr) bool {
+		first.Do(func() { wasPublic = isPublic(address) })
+		return wasPublic == isPublic(address)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"net/netip"
 	"net/url"
 	"slices"
 	"strings"
@@ -125,6 +126,13 @@ func TestAnApprovedSiteReachesNoOtherPrivateAddress(t *testing.T) {
 		if _, isMoved := errors.AsType[*MovedError](ask(method, other.String(), isPage)); !isMoved {
 			t.Errorf("a %s to another server needs no approval", method)
 		}
+	}
+}
+
+func TestAnApprovedNameCannotTurnPrivate(t *testing.T) {
+	allows := sameKind()
+	if !allows(netip.MustParseAddr("203.0.113.1")) || allows(netip.MustParseAddr("::ffff:127.0.0.1")) || !allows(netip.MustParseAddr("203.0.113.2")) {
+		t.Error("after a public address, only public ones are the approved site")
 	}
 }
 

@@ -14,7 +14,7 @@ func (s *sheet) pages(pages *record.Pages) {
 	}
 	s.heading(locale.T("Pages"))
 	summary := s.look.Muted
-	if len(pages.Opened) == 0 || pages.IsStale {
+	if !pages.IsSound() {
 		summary = s.look.Warning
 	}
 	s.add(hanging(s.look, "", locale.Stored(pages.Summary()), summary.Wrap))
@@ -27,7 +27,7 @@ func (s *sheet) pages(pages *record.Pages) {
 			s.add(hanging(s.look, "  ", locale.Stored(remark), s.look.Warning.Wrap))
 		}
 	}
-	for _, cause := range pages.Unopened {
-		s.add(hanging(s.look, (paint.Bold + s.look.Warning).Of("! "), locale.Stored(cause), s.look.Warning.Wrap))
+	for _, note := range pages.Notes {
+		s.add(hanging(s.look, (paint.Bold + s.look.Warning).Of("! "), locale.Stored(note), s.look.Warning.Wrap))
 	}
 }

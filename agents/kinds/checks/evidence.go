@@ -24,11 +24,12 @@ func addEvidence(s *engine.State, e *record.Evidence) {
 		e.Changes = workSince(s, s.Job.ID)
 	}
 	e.Left, e.Flags = leftByChecks(s), append(e.Flags, flags(s, e.Changes)...)
-	failed := slices.DeleteFunc(preparations(s, s.Job.ID), func(p preparation) bool { return p.result != record.Failed })
-	e.HasFindings = slices.ContainsFunc(failed, func(p preparation) bool { return p.run.Kind == record.LintRun || p.run.Kind == record.PageRun })
-	e.Passed = len(all) > 0 && !e.HasFindings && len(e.Unmet()) == 0 && !slices.ContainsFunc(all, func(j judged) bool { return !j.Result.OK() })
+	failed := slices.DeleteFunc(preparations(s, s.Job.ID), func(p preparation) bool { return p.result != record.Failed || p.run.Kind == record.PageRun })
+	e.Pages = engine.View[*record.Pages](s)
+	e.HasFindings = slices.ContainsFunc(failed, func(p preparation) bool { return p.run.Kind == record.LintRun })
+	e.Passed = len(all) > 0 && !e.HasFindings && !e.Pages.HoldsUp() && len(e.Unmet()) == 0 && !slices.ContainsFunc(all, func(j judged) bool { return !j.Result.OK() })
 	isUnchecked := len(stateOf(s).Checks) > 0 && !e.Passed && slices.ContainsFunc(s.JobHandoffs(), record.Handoff.Acts)
-	e.Doubtful = e.Doubtful || len(failed) > 0 || isUnchecked
+	e.Doubtful = e.Doubtful || len(failed) > 0 || e.Pages.HoldsUp() || isUnchecked
 }
 
 func resultFor(s *engine.State, c claim, all []judged, proof *record.Proof) record.CriterionResult {

@@ -100,7 +100,7 @@ func followUps(s *engine.State, since int) []record.Run {
 			continue
 		}
 		switch result := resultOf(s, c).Result; {
-		case result == record.Stale && !ranTwice(s, command.Script, since):
+		case result == record.Stale && !ranTwice(s, run, since):
 			again = append(again, record.Run{Kind: record.CheckRun, Command: command}) // the human saved a file meanwhile
 		case c.Suite && baselineOf(s, run) == nil && needsBaseline(s, run):
 			onOldFiles = append(onOldFiles, record.Run{Kind: record.BaselineRun, Command: command})
@@ -113,6 +113,10 @@ func followUps(s *engine.State, since int) []record.Run {
 		if s.Job.Overview.Files > 0 && isToolsOwn && run.Outcome.Ending == "" && !run.Outcome.Succeeded() && baselineOf(s, run) == nil {
 			onOldFiles = append(onOldFiles, record.Run{Kind: record.BaselineRun, Command: run.Command})
 		}
+	}
+	isPages := func(run *record.Run) bool { return run.Kind == record.PageRun }
+	if pages := s.FinalRuns(since, isPages); len(pages) > 0 && pages[0].Outcome.Ending == "" && pages[0].Outcome.RanOn != s.Fingerprint && !ranTwice(s, pages[0], since) {
+		again = append(again, engine.View[record.PageRuns](s)...)
 	}
 	if len(again) > 0 {
 		return again
@@ -144,10 +148,9 @@ func dataChanges(s *engine.State) []patch.Change {
 	return data
 }
 
-func ranTwice(s *engine.State, script string, since int) bool {
-	last := s.LatestRun(record.CheckRun, script, since)
+func ranTwice(s *engine.State, last *record.Run, since int) bool {
 	return slices.ContainsFunc(s.RunsSince(since), func(run *record.Run) bool {
-		return run != last && run.Kind == record.CheckRun && run.Command.Script == script
+		return run.ID != last.ID && run.Kind == last.Kind && run.Command.Script == last.Command.Script
 	})
 }
 

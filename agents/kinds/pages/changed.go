@@ -25,26 +25,28 @@ const (
 
 // runsOf errs towards a run, which then looks more closely. A notebook's HTML is a report, and no page.
 func runsOf(s *engine.State) record.PageRuns {
-	changes := engine.View[record.Work](s).Changes
-	hasServer := s.Program != "" || len(engine.View[record.Servers](s)) > 0
+	changes, hasServers := engine.View[record.Work](s).Changes, len(engine.View[record.Servers](s)) > 0
 	mayChangePage := func(change patch.Change) bool {
-		isCode := project.IsSource(change.Path) && !script.IsTest(change.Path)
-		return project.IsPage(change.Path) || s.Job.Overview.Pages && project.IsAsset(change.Path) ||
-			hasServer && isCode && (s.Job.Overview.Pages || holdsPage(change.After))
+		return project.IsPage(change.Path) || s.Job.Overview.Pages && (project.IsAsset(change.Path) || hasServers && isCode(change.Path)) ||
+			(hasServers || s.Program != "") && mayServePage(s, change)
 	}
-	if s.Team.HasKernel() || !slices.ContainsFunc(changes, mayChangePage) && lastCheck(s) == nil {
+	if s.Team.HasKernel() || !slices.ContainsFunc(changes, mayChangePage) && s.LatestRun(record.PageRun, checkScript, s.Job.ID) == nil {
 		return nil
 	}
 	return record.PageRuns{{Kind: record.PageRun, Command: reply.Command{Script: checkScript, Builtin: true}}}
 }
 
-func lastCheck(s *engine.State) *record.Run {
-	return s.LatestRun(record.PageRun, checkScript, s.Job.ID)
-}
+func isCode(file string) bool { return project.IsSource(file) && !script.IsTest(file) }
 
-func holdsPage(source string) bool {
-	source = strings.ToLower(source)
-	return strings.Contains(source, "<html") || strings.Contains(source, "<!doctype html")
+var webServers = lazy.Regexp(`\b(?:flask|django|fastapi|aiohttp|tornado|bottle|http\.server|express|fastify|koa|hono|createServer|net/http|sinatra|axum|actix_web)\b`)
+
+// mayServePage reports code that holds a page, or that is part of a web server in a workspace with pages.
+func mayServePage(s *engine.State, change patch.Change) bool {
+	if !isCode(change.Path) {
+		return false
+	}
+	source := strings.ToLower(change.After)
+	return strings.Contains(source, "<html") || strings.Contains(source, "<!doctype html") || s.Job.Overview.Pages && webServers().MatchString(change.After)
 }
 
 type reader func(path string) (text string, exists bool)
@@ -104,7 +106,7 @@ func mentions(text, name string) bool {
 var (
 	templateFolder = lazy.Regexp(`(?i)(?:^|/)_?(?:templates|views|layouts|includes|partials)/`)
 	// Double braces alone prove nothing, since Vue reads them in the browser.
-	unbuilt  = lazy.Regexp(`\A---\r?\n|\{%[-\s]|<%[=\s-]|<\?php|%PUBLIC_URL%|(?:src|href)=["']?\{\{|<script[^>]*\ssrc=["'][^"']*\.(?:tsx?|jsx|vue)["']`)
+	unbuilt  = lazy.Regexp(`\A---\r?\n|\{%[-\s]|<%[=\s-]|<\?php|%PUBLIC_URL%|(?:src|href)=["']?\{\{|=\s*\{\{|\{\{-?\s*(?:\.|range |define |template |[^}]*\|\s*(?:tojson|safe))|<script[^>]*\ssrc=["'][^"']*\.(?:tsx?|jsx|vue)["']`)
 	bundlers = lazy.Regexp(`"(?:vite|webpack|parcel|react-scripts|next|nuxt|astro|@angular/core|@sveltejs/kit|@vue/cli-service|electron)"\s*:`)
 )
 

@@ -41,7 +41,7 @@ func TestAPageIsConcernedByWhatItLoads(t *testing.T) {
 func TestTemplatesAndBundledPagesAreNotOpenedAsFiles(t *testing.T) {
 	files := site{
 		"vue.html": "<p>{{ total }}", "plain/index.html": "<p>50%", "plain/package.json": `{"devDependencies": {"vitest": "3"}}`,
-		"templates/a.html": "<p>", "jinja.html": "{% block a %}", "jekyll.html": "---\r\ntitle: a", "url.html": `<script src="{{ url }}">`, "App.tsx": "",
+		"templates/a.html": "<p>", "jinja.html": "{% block a %}", "jekyll.html": "---\r\ntitle: a", "url.html": `<script src="{{ url }}">`, "App.tsx": "", "go.html": "<p>{{.Title}}",
 		"app/public/index.html": "<p>", "app/package.json": `{"devDependencies": {"vite": "7"}}`, "ts.html": `<script type="module" src="/main.ts">`,
 	}
 	got := slices.DeleteFunc(files.list(), func(file string) bool { return !standsAlone(file, files.read) })

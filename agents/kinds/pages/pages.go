@@ -17,14 +17,15 @@ import (
 	"teamtui/exec/grant"
 	"teamtui/exec/picture"
 	"teamtui/exec/sandbox"
+	"teamtui/exec/terminal"
 )
 
 func init() {
 	engine.Register(engine.Kind{
 		State: state{}, Observe: observe,
 		Steps:    []engine.Hooks{{Call: offerTools}},
-		Services: []engine.Service{engine.Shows(runsOf)},
-		Evidence: addEvidence, Execute: layOut,
+		Services: []engine.Service{engine.Shows(runsOf), engine.Shows(showPages)},
+		Execute:  layOut,
 	})
 	agents.Extend(func(host agents.Host) agents.Extension {
 		s := session{host}
@@ -41,14 +42,28 @@ func layOut(s *engine.State, work *engine.Execute) {
 	}
 }
 
-// teamsServers lists those that listen, with the commands that start them.
-func teamsServers(s *engine.State) (ports []record.Port, scripts []string) {
+// servers are those of the team's that listen.
+type servers struct {
+	ports   []record.Port
+	script  string        // starts them all again
+	outlets []grant.Grant // that they were given beyond the workspace's
+}
+
+func teamsServers(s *engine.State) (all servers) {
 	for _, run := range s.ActiveRuns() {
-		if run.Kind == record.ServerRun && !run.Retired && len(run.Ports) > 0 {
-			ports, scripts = append(ports, run.Ports...), append(scripts, run.Command.Script)
+		if run.Kind != record.ServerRun || run.Retired || len(run.Ports) == 0 {
+			continue
+		}
+		all.ports, all.script = append(all.ports, run.Ports...), all.script+"("+run.Command.Script+"\n) &\n"
+		all.outlets = append(all.outlets, slices.DeleteFunc(slices.Clone(run.Grants), func(g grant.Grant) bool { return !g.IsOutlet() })...)
+		if run.Command.Network {
+			all.outlets = append(all.outlets, grant.Grant{Kind: grant.Network})
 		}
 	}
-	return ports, scripts
+	if all.script != "" {
+		all.script += "wait"
+	}
+	return all
 }
 
 // session does the work outside the engine. It keeps nothing between runs, so an idle session holds no browser.
@@ -105,8 +120,8 @@ func (r run) withBrowser(options browser.Options, use func(*browser.Browser) err
 	if err != nil {
 		return err
 	}
-	if exposed := r.Sandbox().Exposed(options.Confinement(r.spec)); len(exposed) > 0 && !r.work.AllowExposed && !r.Settings.AllowExposed {
-		return fmt.Errorf("%w: %s", agents.ErrExposed, strings.Join(exposed, " "))
+	if err := r.checkExposure(options); err != nil {
+		return err
 	}
 	if r.spec.Copy.Places == nil {
 		visit, err := r.Enter(r.ctx, r.work, &r.spec)
@@ -121,6 +136,23 @@ func (r run) withBrowser(options browser.Options, use func(*browser.Browser) err
 	}
 	defer b.Close()
 	return use(b)
+}
+
+func (r run) checkExposure(options browser.Options) error {
+	if exposed := r.Sandbox().Exposed(options.Confinement(r.spec)); len(exposed) > 0 && !r.work.AllowExposed && !r.Settings.AllowExposed {
+		return fmt.Errorf("%w: %s", agents.ErrExposed, strings.Join(exposed, " "))
+	}
+	return nil
+}
+
+// Mask also hides the granted variables, as a command's terminal does.
+func (r run) Mask(text string) string {
+	for _, value := range r.spec.Values {
+		for _, part := range terminal.MaskedParts(value) {
+			text = strings.ReplaceAll(text, part, terminal.MaskLabel)
+		}
+	}
+	return r.Host.Mask(text)
 }
 
 // lacksBrowser reports a failure that installing one would mend.

@@ -21,8 +21,8 @@ import (
 
 // A server's pages are found with plain requests, so that one which has none costs no browser.
 const (
-	askPatience = 10 * time.Second
-	maxAsked    = 40 // on each port
+	askPatience = 30 * time.Second // a development server compiles at the first request
+	maxAsked    = 40               // on each port
 	maxPageSize = 2 << 20
 )
 
@@ -87,15 +87,15 @@ type survey struct {
 	answers map[string]answer // by path
 	found   []*url.URL
 	bodies  []string
-	isStuck bool // so the next request would wait as long
+	isOver  bool // nothing more is asked
 }
 
 // try keeps a page once, though many paths may lead to it. It leaves alone one that looks like an action.
 func (s *survey) try(path string, counts func(answer) bool) bool {
 	a, wasAsked := s.answers[path]
-	if !wasAsked && len(s.answers) < maxAsked && !s.isStuck && !actsAtOnce().MatchString(path) {
+	if !wasAsked && len(s.answers) < maxAsked && !s.isOver && !actsAtOnce().MatchString(path) {
 		a = ask(s.ctx, s.port, path)
-		s.answers[path], s.isStuck = a, a.isStuck
+		s.answers[path], s.isOver = a, a.isStuck // the next request would wait as long
 		if counts(a) && (!a.isPage() || !slices.Contains(s.bodies, a.body)) {
 			s.found, s.bodies = append(s.found, onServer(s.port, path)), append(s.bodies, a.body)
 		}
@@ -103,28 +103,42 @@ func (s *survey) try(path string, counts func(answer) bool) bool {
 	return counts(a)
 }
 
-// served finds a server's first page, those that the changed files seem to make and, if that can do no harm, those that the first links to.
-// It also returns the files for which it found no page.
-func (r run) served(ports []record.Port, files []string) (pages []*url.URL, rest []string) {
+// served finds a server's first page, those that the changed files seem to make, and those that the first links to.
+// It asks only for the first where a request could change a real database. It also returns the files for which it found no page.
+func (r run) served(ports []record.Port, files []string, reachesOutside bool) (pages []*url.URL, rest []string) {
 	rest = slices.Clone(files)
 	for _, port := range ports {
 		s := &survey{ctx: r.ctx, port: port, answers: map[string]answer{}}
 		s.try("/", answer.isWorthOpening)
-		rest = slices.DeleteFunc(rest, func(file string) bool {
-			if slices.ContainsFunc(pathsOf(file), func(path string) bool { return s.try(path, answer.isPage) }) {
-				return true
-			}
-			content, exists := r.Read(file)
-			return exists && slices.Contains(s.bodies, content)
-		})
-		if first := s.answers["/"]; first.isPage() && !r.ReachesOutside() { // a link may change a database
-			for _, path := range linksIn(first.body) {
-				s.try(path, answer.isWorthOpening)
-			}
+		s.isOver = s.isOver || reachesOutside
+		first := s.answers["/"]
+		// A server that has no such path may answer with its first page.
+		isOwnPage := func(path string) bool {
+			return s.try(path, answer.isPage) && (path == "/" || s.answers[path].body != first.body)
 		}
+		rest = slices.DeleteFunc(rest, func(file string) bool { return slices.ContainsFunc(pathsOf(file), isOwnPage) })
+		for _, path := range linksIn(first.body) {
+			s.try(path, answer.isWorthOpening)
+		}
+		rest = slices.DeleteFunc(rest, func(file string) bool {
+			content, _ := r.Read(file)
+			mark := longestLiteral(content)
+			return mark != "" && slices.ContainsFunc(s.bodies, func(body string) bool { return strings.Contains(body, mark) })
+		})
 		pages = append(pages, s.found...)
 	}
 	return pages, rest
+}
+
+// longestLiteral is a line of a template by which the page that it makes can be known, or "".
+func longestLiteral(template string) (longest string) {
+	const shortest = 20
+	for line := range strings.Lines(template) {
+		if line = strings.TrimSpace(line); len(line) > max(len(longest), shortest) && !strings.ContainsAny(line, "{%") {
+			longest = line
+		}
+	}
+	return longest
 }
 
 // pathsOf guesses where a file is served, the longest path first.
@@ -142,7 +156,7 @@ func pathsOf(file string) (paths []string) {
 	return paths
 }
 
-var actsAtOnce = lazy.Regexp(`(?i)delete|remove|destroy|reset|clear|toggle|log-?_?out|sign-?_?out|shutdown`)
+var actsAtOnce = lazy.Regexp(`(?i)(?:^|[^a-z])(?:delete|remove|destroy|reset|clear|toggle|cancel|send|log[-_]?out|sign[-_]?out|shutdown)(?:$|[^a-z])`)
 
 // linksIn lists the paths on the same server that a page links to.
 func linksIn(page string) (paths []string) {

@@ -62,7 +62,11 @@ func (r run) carryOut(script string) (outcome record.Outcome, err error) {
 	case steps.IsOutside(address):
 		return r.browseOutside(address, list)
 	}
-	return r.browse(address, list, r.inside(list.Server()))
+	server := list.Server()
+	if isServed := address.Host != "" || strings.HasPrefix(address.Path, "/"); isServed && server == "" && len(r.work.Layer) > 0 {
+		server = teamsServers(r.state).script // the running one lacks the role's changes
+	}
+	return r.browse(address, list, r.inside(server))
 }
 
 func (r run) search(words string) (record.Outcome, error) {
@@ -130,7 +134,7 @@ func (r run) browse(address *url.URL, list steps.List, options browser.Options) 
 
 // locate takes a path for one on the role's own server or, if it starts with a slash, on the team's. Any other is a file.
 func (r run) locate(b *browser.Browser, address *url.URL, hasServer bool) (*url.URL, error) {
-	ports, _ := teamsServers(r.state)
+	ports := teamsServers(r.state).ports
 	if hasServer {
 		var wanted []int
 		if port, err := strconv.Atoi(address.Port()); err == nil {
@@ -142,20 +146,21 @@ func (r run) locate(b *browser.Browser, address *url.URL, hasServer bool) (*url.
 		}
 		ports = portsOf(forwards)
 	}
+	front := 0
+	for i, port := range ports {
+		// This also lets a new server compile.
+		if (hasServer || len(ports) > 1) && ask(r.ctx, port, "/").isPage() {
+			front = i
+			break
+		}
+	}
 	switch {
 	case address.Host != "":
 		return address, nil
 	case !hasServer && (len(ports) == 0 || !strings.HasPrefix(address.Path, "/")):
 		return browser.FileAddress(*address), nil
 	}
-	front := ports[0]
-	for _, port := range ports {
-		if len(ports) > 1 && ask(r.ctx, port, "/").isPage() {
-			front = port
-			break
-		}
-	}
-	at := onServer(front, "/"+strings.TrimPrefix(cmp.Or(address.Path, "/"), "/"))
+	at := onServer(ports[front], "/"+strings.TrimPrefix(cmp.Or(address.Path, "/"), "/"))
 	at.RawQuery, at.Fragment = address.RawQuery, address.Fragment
 	return at, nil
 }

@@ -55,8 +55,8 @@ func TestAChartFromAnotherHostGoesBackToTheEngineer(t *testing.T) {
 	r := w.unattended(0, "an expense tracker")
 	contains(t, w.called("fix", 1)[0].Last(), "the sandbox blocked a script from another host: http://cdn.example/chart.js",
 		"script error: ReferenceError: Chart is not defined (index.html:3)", "must work without the network")
-	contains(t, w.called("review", 1)[0].Last(), "Opened 1 page in a browser, with no new fault.")
-	contains(t, r.gate("accept").Text, "## Pages\nOpened 1 page in a browser, with no new fault.", "✓ index.html", "## Screenshots")
+	contains(t, w.called("review", 1)[0].Last(), "Opened 1 page in a browser, with no fault.")
+	contains(t, r.gate("accept").Text, "## Pages\nOpened 1 page in a browser, with no fault.", "✓ index.html", "## Screenshots")
 	lacks(t, w.called("code", 1)[0].Prompt, `"browse"`) // nothing had spoken of a page by then
 	contains(t, w.called("review", 1)[0].Prompt, `"browse"`)
 }
@@ -72,7 +72,7 @@ func TestABlockedScriptLoadsAfterTheGrant(t *testing.T) {
 	same(t, asked())
 	r.decide(report, "grant", "network")
 	r.approve("check", "review")
-	contains(t, r.gate("accept").Text, "with no new fault")
+	contains(t, r.gate("accept").Text, "with no fault")
 	r.ends(0)
 	same(t, asked(), "http://cdn.example/chart.js")
 }
@@ -102,7 +102,7 @@ func TestOnlyAServersNewFaultsAreTheJobs(t *testing.T) {
 			w.write("sums.js", "let total = 0\n")
 			r := w.unattended(0, "add up")
 			contains(t, w.called("fix", 1)[0].Last(), fmt.Sprintf("✗ localhost:%d/report\n- script error: ReferenceError: total is not defined (/sums.js:1)", port))
-			contains(t, r.gate("accept").Text, "Opened 2 pages in a browser, with no new fault.", "before the change too: script error: ReferenceError: oldMistake")
+			contains(t, r.gate("accept").Text, "Opened 2 pages in a browser. No fault is new, but old ones remain.", "? localhost", "before the change too: script error: ReferenceError: oldMistake")
 		})
 	}
 }
