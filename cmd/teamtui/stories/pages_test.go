@@ -82,7 +82,7 @@ const webApp = `from http.server import *
 
 class Handler(SimpleHTTPRequestHandler):
     def translate_path(self, path):
-        return {"/": "templates/home.html", "/report": "templates/sums.html"}.get(path, "." + path)
+        return {"/": "templates/home.html", "/report": "templates/sums.html"}.get(path, "static" + path)
 
 
 ThreadingHTTPServer(("127.0.0.1", %d), Handler).serve_forever()
@@ -93,18 +93,30 @@ func TestOnlyAServersNewFaultsAreTheJobs(t *testing.T) {
 		t.Run(fmt.Sprint(port), func(t *testing.T) {
 			needsBrowser(t)
 			w := newWorld(t, scripted.Script{
-				"code": afterReading("sums.js", goodCode+file("sums.js", "total()\n")+starts), "fix": says(file("sums.js", "let total = 1\n")),
+				"code": afterReading("static/sums.js", goodCode+file("static/sums.js", "total()\n")+starts),
+				"fix":  {calling("write_file", `{"path":"static/sums.js","content":"document.title = 'mended'\n"}`), calling("browse", `{"url":"/report"}`), {Text: "Done."}},
 			})
 			w.write("app.py", fmt.Sprintf(webApp, port))
 			w.write("templates/home.html", `<a href="/report">Report</a><a href="/delete.html">Delete</a><script>oldMistake()</script>`)
 			w.write("templates/sums.html", `<script src="/sums.js"></script>`)
-			w.write("delete.html", "Deleted")
-			w.write("sums.js", "let total = 0\n")
+			w.write("static/delete.html", "Deleted")
+			w.write("static/sums.js", "let total = 0\n")
 			r := w.unattended(0, "add up")
-			contains(t, w.called("fix", 1)[0].Last(), fmt.Sprintf("✗ localhost:%d/report\n- script error: ReferenceError: total is not defined (/sums.js:1)", port))
+			contains(t, w.called("fix", 3)[0].Last(), fmt.Sprintf("✗ localhost:%d/report\n- script error: ReferenceError: total is not defined (/sums.js:1)", port))
+			if strings.Contains(starts, "serve") { // the team's own server has not got the draft
+				contains(t, w.calls("fix")[2].Last(), `page "mended"`)
+			}
 			contains(t, r.gate("accept").Text, "Opened 2 pages in a browser. No fault is new, but old ones remain.", "? localhost", "before the change too: script error: ReferenceError: oldMistake")
 		})
 	}
+}
+
+func TestANewPageIsNotBlamedForTheSitesOldScript(t *testing.T) {
+	needsBrowser(t)
+	w := newWorld(t, scripted.Script{"code": says(goodCode + file("about.html", chartPage) + file("templates/row.html", "{% block row %}\n"))})
+	w.write("index.html", chartPage)
+	contains(t, w.unattended(0, "add a page").gate("accept").Text, "? about.html", "`/grant network`", "for want of a server or a build: templates/row.html")
+	w.called("fix", 0)
 }
 
 func TestWithNoBrowserAcceptanceAndTheDoctorSaySo(t *testing.T) {
