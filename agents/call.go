@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"teamtui/agents/ahead"
@@ -71,7 +70,7 @@ func (r *Runner) tryToCall(ctx context.Context, call engine.CallModel) (engine.I
 	reply, err := r.ask(ctx, request, progress)
 	if overflow, ok := errors.AsType[*client.OverflowError](err); ok {
 		size := r.sizeOf(request)
-		return engine.Overflowed{Work: call.Work, Budget: min(cmp.Or(overflow.Window, size), size) * compactTo / 100, Refusal: err.Error()}, nil
+		return engine.Overflowed{Work: call.Work, Budget: min(cmp.Or(overflow.Window, size), size) * compactTo / 100, Refusal: err.Error(), TextOnly: !r.client.TakesImages(request.Model)}, nil
 	}
 	return engine.Replied{Work: call.Work, Reply: reply, Elapsed: time.Since(started)}, err
 }
@@ -96,19 +95,15 @@ func (r *Runner) prepare(ctx context.Context, state *engine.State, call engine.C
 		err = fmt.Errorf("the price of %s is unknown, so a cap in money cannot hold; set a token cap too (--max-tokens N, or /cap N tokens), or give its price in config.yaml",
 			cmp.Or(request.Model, r.settings.Endpoint.Label()))
 	case facts.Window > 0 && !call.Compacted && r.sizeOf(request) > facts.Window*compactAbove/100:
-		first = engine.Overflowed{Work: call.Work, Budget: facts.Window * compactTo / 100}
+		first = engine.Overflowed{Work: call.Work, Budget: facts.Window * compactTo / 100, TextOnly: !r.client.TakesImages(request.Model)}
 	}
 	return request, first, err
 }
 
 // sizeOf estimates a request's tokens, without the images that its model does not get.
 func (r *Runner) sizeOf(request model.Request) int {
-	hasImages := slices.ContainsFunc(request.Messages, func(m model.Message) bool { return len(m.Images) > 0 })
-	if hasImages && !r.client.TakesImages(request.Model) {
-		request.Messages = slices.Clone(request.Messages)
-		for i := range request.Messages {
-			request.Messages[i].Images = nil
-		}
+	if !r.client.TakesImages(request.Model) {
+		request.Messages = model.WithoutImages(request.Messages)
 	}
 	return model.EstimateTokens(request)
 }

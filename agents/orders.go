@@ -35,7 +35,7 @@ func (r *Runner) Reject(gate, reason string) error {
 func (r *Runner) attachments(text string) (files []reply.File, pictures []picture.Picture, err error) {
 	r.learnSecrets() // before the message and its files are stored
 	if files, err = staging.Attachments(r.workspace, text); err == nil {
-		pictures, err = staging.Pictures(r.workspace, text)
+		pictures, err = staging.Pictures(r.workspace, text, r.State().RolesBut(""))
 	}
 	return files, pictures, err
 }

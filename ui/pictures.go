@@ -1,11 +1,13 @@
 package ui
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"teamtui/agents/staging"
 	"teamtui/exec/picture"
 	"teamtui/internal/locale"
 	"teamtui/internal/visible"
@@ -52,13 +54,15 @@ func (m *model) choosePicture() {
 }
 
 func (m *model) openPicture(p picture.Picture) {
-	path, err := m.viewed.write(p)
+	stored, err := m.viewed.write(p)
 	if err != nil {
 		m.warn(locale.Explain(err))
 		return
 	}
-	m.tell(locale.F("Opening %s", path))
+	m.tell(locale.F("Opening %s", p.Name))
+	dir := m.Session.Settings().Workspace
 	m.inBackground(func() followUp {
+		path := cmp.Or(originalOf(p, dir), stored)
 		if browser.Open(path) {
 			return func() {}
 		}
@@ -66,8 +70,21 @@ func (m *model) openPicture(p picture.Picture) {
 	})
 }
 
-// viewedFiles holds the pictures that the human has opened, as the session has them.
-// A screenshot has no other file, and one in the workspace may have changed since.
+// originalOf is the file that a picture was read from, at its full size, or "" unless that still gives this very picture.
+func originalOf(p picture.Picture, workspace string) string {
+	path := staging.PathOf(p.Name, workspace)
+	if info, err := os.Stat(path); err != nil || !picture.IsFile(path) || !info.Mode().IsRegular() || info.Size() > picture.MaxFileSize {
+		return ""
+	}
+	file, _ := os.ReadFile(path) // one that cannot be read gives no picture
+	parts, _ := picture.Parts(p.Name, file)
+	if !slices.ContainsFunc(parts, func(part picture.Picture) bool { return part.ID == p.ID }) {
+		return ""
+	}
+	return path
+}
+
+// viewedFiles holds the pictures that the human has opened, as the session has them, until teamtui ends.
 type viewedFiles struct{ dir string }
 
 func (v *viewedFiles) write(p picture.Picture) (path string, err error) {

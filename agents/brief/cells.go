@@ -41,6 +41,11 @@ func CellResult(run *record.Run) string {
 	if len(o.Plots) > 0 {
 		text += "\nIts plots are saved as " + phrase.Listed(o.Plots) + "."
 	}
+	for _, output := range o.Outputs {
+		if output.Caption != "" {
+			text += "\nA plot: " + strings.ReplaceAll(output.Caption, "\n", "; ")
+		}
+	}
 	return text
 }
 

@@ -21,7 +21,7 @@ func WithPictures(text string, pictures []picture.Picture) string {
 		if text != "" {
 			text += "\n"
 		}
-		text += fmt.Sprintf("%s%s: %s, %dx%d]", labelOpening, p.ID, phrase.OneLine(p.Name), p.Width, p.Height)
+		text += fmt.Sprintf("%s%s: %s, %dx%d]", labelOpening, p.ID, phrase.OneLine(p.Name+" "+p.Caption), p.Width, p.Height)
 	}
 	return text
 }

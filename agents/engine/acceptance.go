@@ -23,12 +23,12 @@ type Delivery struct {
 func (s *State) Evidence() record.Evidence {
 	e := record.Evidence{Changes: s.ChangesSince(s.Job.ID), Program: s.Program, Outside: s.Outside, Usage: s.Usage()}
 	e.Review = s.Opinions(func(team.Step) bool { return true })
-	s.addPictures(&e)
 	for i := range kinds {
 		if add := kinds[i].Evidence; add != nil {
 			add(s, &e)
 		}
 	}
+	s.addPictures(&e)
 	return e
 }
 

@@ -10,8 +10,9 @@ import (
 // Overflowed answers CallModel when the conversation does not fit the model's window.
 type Overflowed struct {
 	Work
-	Budget  int    // tokens to shorten it to
-	Refusal string // the provider's, if the call was made
+	Budget   int    // tokens to shorten it to
+	Refusal  string // the provider's, if the call was made
+	TextOnly bool   // the model gets no pictures, so they take no room
 }
 
 func (in Overflowed) Handle(st *Stepper) error {
@@ -20,8 +21,11 @@ func (in Overflowed) Handle(st *Stepper) error {
 		return err
 	}
 	// Old pictures go first, and then old output: they can be had again, and what the role did and concluded cannot.
-	hadPictures := st.maskPictures(step)
+	hadPictures := !in.TextOnly && st.maskPictures(step, 1)
 	messages := st.Roles[step.Role].Messages
+	if in.TextOnly {
+		messages = model.WithoutImages(messages)
+	}
 	event, what := compacted{Step: step.Name, Keep: len(messages) - 1}, outputLeftOut
 	if hadPictures && tokensIn(messages) <= in.Budget {
 		st.Emit(event)
@@ -30,12 +34,20 @@ func (in Overflowed) Handle(st *Stepper) error {
 	if event.Masked = brief.OldOutput(messages, in.Budget); len(event.Masked) > 0 {
 		event.Mask = brief.OutputIsMasked
 	}
+	var uncounted [][]byte // the recap keeps them, since the human may switch the model
 	if masked := event.of(messages); len(event.Masked) == 0 || tokensIn(masked) > in.Budget {
-		event.Middle, event.Keep = brief.Shorten(masked, st.History(step).recap(), in.Budget)
+		recap := st.History(step).recap()
+		if in.TextOnly {
+			uncounted, recap.Images = recap.Images, nil
+		}
+		event.Middle, event.Keep = brief.Shorten(masked, recap, in.Budget)
 		what = turnsLeftOut
 	}
 	switch {
 	case tokensIn(event.of(messages)) < tokensIn(messages)*9/10:
+		if len(uncounted) > 0 {
+			event.Middle[0].Images = uncounted
+		}
 		event.Middle, event.Pictures = st.detachPictures(event.Middle)
 		st.Emit(event)
 		st.Notify(step, what.With())

@@ -9,6 +9,7 @@ import (
 	"teamtui/agents/notice"
 	"teamtui/agents/record"
 	"teamtui/agents/team"
+	"teamtui/exec/patch"
 	"teamtui/exec/picture"
 )
 
@@ -17,7 +18,7 @@ import (
 
 const (
 	maxScreenshots = 6
-	// maxPicturesInTalk keeps a request under 20 MB, which is the least that a provider takes.
+	// maxPicturesInTalk keeps a request small. Each picture is at most 1 MB.
 	maxPicturesInTalk = 12
 )
 
@@ -86,6 +87,7 @@ type Shot struct {
 	picture.Picture
 	Step  string
 	Taken int
+	Draft []patch.Change // what the step's copy had that the workspace had not
 }
 
 // RecordScreenshots stores pictures, and keeps for acceptance each screenshot, and each reference
@@ -96,7 +98,7 @@ func (st *Stepper) RecordScreenshots(step team.Step, pictures ...picture.Picture
 		return p.Kind == "" || p.Kind == picture.Reference && !st.wasNamed(p.Site())
 	})
 	if len(pictures) > 0 {
-		st.Emit(screenshotsTaken{Step: step.Base(), Pictures: pictures})
+		st.Emit(screenshotsTaken{Step: step.Name, Pictures: pictures})
 		st.RefreshAcceptance()
 	}
 }
@@ -113,19 +115,23 @@ type screenshotsTaken struct {
 }
 
 func (e screenshotsTaken) Apply(s *State) {
+	var draft []patch.Change
+	if p := s.Steps[e.Step]; p != nil {
+		draft = p.Draft.Changes
+	}
 	for _, p := range s.WithData(e.Pictures) {
 		shots := &s.Job.Screenshots
 		if p.Kind == picture.Reference {
 			shots = &s.Job.References
 		}
 		kept := slices.DeleteFunc(slices.Clone(*shots), func(old Shot) bool { return old.Name == p.Name })
-		*shots = append(kept[max(len(kept)+1-maxScreenshots, 0):], Shot{p, e.Step, s.Seq})
+		*shots = append(kept[max(len(kept)+1-maxScreenshots, 0):], Shot{p, team.BaseOf(e.Step), s.Seq, draft})
 	}
 }
 
-// addPictures gives the evidence what the human showed or named, and what the result last looked like.
+// addPictures gives the evidence what the human showed, the latest message first, or named, and what the result last looked like.
 func (s *State) addPictures(e *record.Evidence) {
-	for _, entry := range s.EntriesSince(s.Job.ID) {
+	for _, entry := range slices.Backward(s.EntriesSince(s.Job.ID)) {
 		for _, p := range entry.Pictures {
 			isNew := !slices.ContainsFunc(e.References, func(other picture.Picture) bool { return other.ID == p.ID })
 			if entry.Kind == HumanEntry && isNew {
@@ -136,8 +142,15 @@ func (s *State) addPictures(e *record.Evidence) {
 	for _, shot := range s.Job.References {
 		e.References = append(e.References, shot.Picture)
 	}
+	humanEdited := slices.ContainsFunc(e.Checks, func(check record.CheckResult) bool { return check.Result == record.Stale })
 	for _, shot := range s.Job.Screenshots {
-		e.Screenshots = append(e.Screenshots, record.Screenshot{Picture: shot.Picture, Outdated: len(s.ChangesSince(shot.Taken)) > 0})
+		shown := patch.ByPath(shot.Draft)
+		isNotShown := func(change patch.Change) bool {
+			drafted, isDrafted := shown[change.Path]
+			return !isDrafted || drafted.New() != change.New()
+		}
+		outdated := humanEdited || slices.ContainsFunc(s.ChangesSince(shot.Taken), isNotShown)
+		e.Screenshots = append(e.Screenshots, record.Screenshot{Picture: shot.Picture, Outdated: outdated})
 	}
 }
 
@@ -164,24 +177,26 @@ func (h History) neededPictures() []picture.Picture {
 	return pictures
 }
 
-// maskPictures takes the old ones out of a role's conversation, and reports whether there were any.
-func (st *Stepper) maskPictures(step team.Step) bool {
+// maskPictures takes the old ones out of a role's conversation, if so many messages have some, and reports whether it did.
+func (st *Stepper) maskPictures(step team.Step, least int) bool {
 	old := brief.OldPictures(st.Roles[step.Role].Messages, st.History(step).neededPictures())
-	if len(old) > 0 {
-		st.Emit(picturesMasked{Role: step.Role, Messages: old, Note: brief.PictureIsMasked})
-		st.Notify(step, picturesLeftOut.With())
+	if len(old) < least {
+		return false
 	}
-	return len(old) > 0
+	st.Emit(picturesMasked{Role: step.Role, Messages: old, Note: brief.PictureIsMasked})
+	st.Notify(step, picturesLeftOut.With())
+	return true
 }
 
 // limitPictures masks many at once and then none for a while, so that prompt caches mostly hit.
 func (st *Stepper) limitPictures(step team.Step) {
+	const leastAtOnce = 3
 	count := 0
 	for _, message := range st.Roles[step.Role].Messages {
 		count += len(message.Images)
 	}
 	if count > maxPicturesInTalk {
-		st.maskPictures(step)
+		st.maskPictures(step, leastAtOnce)
 	}
 }
 
@@ -231,7 +246,11 @@ func (s *State) attachPictures(bare []model.Message, ids [][]string) []model.Mes
 type PicturesUnseen struct{ Model string }
 
 // Handle tells the human once for each job, and again after each of their messages that has a picture.
+// Plots alone are no reason, since a role has their captions and the figures behind them.
 func (in PicturesUnseen) Handle(st *Stepper) error {
+	if !slices.ContainsFunc(st.EntriesSince(st.Job.ID), func(entry Entry) bool { return len(entry.Pictures) > 0 }) {
+		return nil
+	}
 	for _, entry := range slices.Backward(st.EntriesSince(st.Job.ID)) {
 		if entry.Notice.Code == picturesUnseen && entry.Notice.Args[0].Text == in.Model {
 			return nil

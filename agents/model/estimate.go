@@ -1,6 +1,10 @@
 package model
 
-import "teamtui/exec/picture"
+import (
+	"slices"
+
+	"teamtui/exec/picture"
+)
 
 // UsageOrEstimate is the server's count or, if it gave none, an estimate.
 func (r Reply) UsageOrEstimate(request Request) Usage {
@@ -43,4 +47,13 @@ const (
 func imageTokens(image []byte) int {
 	size := picture.SizeOf(image) // What has no size counts as the least.
 	return min(max(size.X*size.Y/pixelsPerToken, leastImageTokens), mostImageTokens)
+}
+
+// WithoutImages is for the size of a conversation with a model that takes none.
+func WithoutImages(messages []Message) []Message {
+	messages = slices.Clone(messages)
+	for i := range messages {
+		messages[i].Images = nil
+	}
+	return messages
 }

@@ -93,7 +93,7 @@ type Evidence struct {
 // Screenshot is what the work looked like.
 type Screenshot struct {
 	picture.Picture
-	Outdated bool // the team has written files since
+	Outdated bool // files have changed since
 }
 
 // Mark tells results apart without colour.

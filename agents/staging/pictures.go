@@ -24,29 +24,59 @@ var (
 	mayBeProse = lazy.Regexp(`\s|\w[^\x00-\x7f]|^[\d.]+x\.`)
 )
 
-// Pictures reads those that a message names as @path, or as @"a path". Unlike other files they may lie outside
-// the workspace, as a screenshot mostly does. One that is missing is an error, unless it may be pasted code.
-func Pictures(w *workspace.Workspace, message string) (pictures []picture.Picture, err error) {
+// mostTypedLines is the length past which a message is taken to hold text that another wrote.
+const mostTypedLines = 5
+
+// Pictures reads those that a message names as @path, or as @"a path", outside its fenced blocks.
+// In a short message they may lie outside the workspace, as a screenshot mostly does, and one that is missing is an error.
+func Pictures(w *workspace.Workspace, message string, roles []string) (pictures []picture.Picture, err error) {
+	message = unfenced(message)
+	isTyped := strings.Count(strings.TrimSpace(message), "\n") < mostTypedLines
 	for start := range mentionStarts(message) {
 		written, isCertain := pictureNamedBy(message[start:])
 		if written == "" {
 			continue
 		}
-		p, err := attachedPicture(w, written)
-		switch mayBeCode := strings.HasSuffix(message[:start], "(@"); {
-		case errors.Is(err, fs.ErrNotExist) && isCertain && !mayBeCode:
-			return nil, locale.Errorf("there is no picture %s; correct its path, or name it without the @", written)
-		case errors.Is(err, fs.ErrNotExist):
-		case err != nil:
+		parts, err := attachedPicture(w, written, isTyped)
+		if errors.Is(err, fs.ErrNotExist) {
+			if isTyped && isCertain && !mayBeMeantOtherwise(written, roles) {
+				return nil, locale.Errorf("there is no picture %s; correct its path, or name it without the @", written)
+			}
+		} else if err != nil {
 			return nil, locale.Errorf("cannot attach it: %w", err)
-		case slices.ContainsFunc(pictures, func(other picture.Picture) bool { return other.ID == p.ID }):
-		case len(pictures) == picture.MaxAtOnce:
+		} else if !slices.ContainsFunc(pictures, func(other picture.Picture) bool { return other.ID == parts[0].ID }) {
+			pictures = append(pictures, parts...)
+		}
+		if len(pictures) > picture.MaxAtOnce {
 			return nil, locale.Errorf("a message can have %d pictures; send the others in the next", picture.MaxAtOnce)
-		default:
-			pictures = append(pictures, p)
 		}
 	}
 	return pictures, nil
+}
+
+// unfenced leaves out fenced blocks, such as that of a command's output.
+func unfenced(message string) string {
+	var prose strings.Builder
+	open := 0
+	for line := range strings.Lines(message) {
+		words := strings.TrimSpace(line)
+		switch ticks := len(words) - len(strings.TrimLeft(words, "`")); {
+		case open > 0 && ticks >= open && ticks == len(words):
+			open = 0
+		case open == 0 && ticks >= 3 && !strings.Contains(words[ticks:], "`"):
+			open = ticks
+		case open == 0:
+			prose.WriteString(line)
+		}
+	}
+	return prose.String()
+}
+
+// mayBeMeantOtherwise is true of words for a role, and of an import such as @/assets/logo.png.
+func mayBeMeantOtherwise(name string, roles []string) bool {
+	_, err := os.Stat(filepath.Dir(name))
+	isAlias := filepath.IsAbs(name) && (err != nil || filepath.Dir(name) == "/")
+	return isAlias || slices.ContainsFunc(roles, func(role string) bool { return strings.HasPrefix(name, role) })
 }
 
 // pictureNamedBy takes what follows an @. A name that is not certain counts only if the file exists.
@@ -71,57 +101,65 @@ func pictureNamedBy(text string) (name string, isCertain bool) {
 	return "", false
 }
 
-func attachedPicture(w *workspace.Workspace, written string) (picture.Picture, error) {
-	path := written
-	if rest, isAtHome := strings.CutPrefix(path, "~/"); isAtHome {
+// PathOf is the absolute path of a file that the human names.
+func PathOf(written, workspaceDir string) string {
+	if rest, isAtHome := strings.CutPrefix(written, "~/"); isAtHome {
 		home, _ := os.UserHomeDir()
-		path = filepath.Join(home, rest)
-	} else if !filepath.IsAbs(path) {
-		path = filepath.Join(w.Dir(), path)
+		return filepath.Join(home, rest)
+	} else if filepath.IsAbs(written) {
+		return written
 	}
+	return filepath.Join(workspaceDir, written)
+}
+
+func attachedPicture(w *workspace.Workspace, written string, isTyped bool) ([]picture.Picture, error) {
+	path := PathOf(written, w.Dir())
 	if info, err := os.Stat(path); errors.Is(err, fs.ErrPermission) {
-		return picture.Picture{}, err
+		return nil, err
 	} else if err != nil || !info.Mode().IsRegular() {
-		return picture.Picture{}, fs.ErrNotExist
+		return nil, fs.ErrNotExist
 	} else if info.Size() > picture.MaxFileSize {
-		return picture.Picture{}, fmt.Errorf("%s: %w", written, picture.ErrTooLarge)
+		return nil, fmt.Errorf("%s: %w", written, picture.ErrTooLarge)
 	}
 	// A link in a repository must not lead to the human's own pictures.
 	if filepath.IsLocal(written) && !strings.HasPrefix(written, "~/") {
 		return workspacePicture(w, written)
+	} else if !isTyped {
+		return nil, locale.Errorf("%s is outside the workspace, and a long message may hold text that is not yours; send the picture in a message of up to %d lines, or copy it in",
+			written, mostTypedLines)
 	}
 	file, err := os.ReadFile(path)
 	if err != nil {
-		return picture.Picture{}, err
+		return nil, err
 	}
-	return picture.New(written, file)
+	return picture.Parts(written, file)
 }
 
-func workspacePicture(w *workspace.Workspace, written string) (picture.Picture, error) {
+func workspacePicture(w *workspace.Workspace, written string) ([]picture.Picture, error) {
 	path, err := w.Resolve(written)
 	if err != nil {
-		return picture.Picture{}, err
+		return nil, err
 	}
 	file, err := w.ReadUpTo(path, picture.MaxFileSize)
 	if err != nil {
-		return picture.Picture{}, err
+		return nil, err
 	}
-	return picture.New(path, file)
+	return picture.Parts(path, file)
 }
 
 // Picture reads a picture of the role's copy.
-func (f *roleFiles) Picture(written string) (picture.Picture, error) {
+func (f *roleFiles) Picture(written string) ([]picture.Picture, error) {
 	path, err := f.workspace.Resolve(written)
 	if err != nil {
-		return picture.Picture{}, err
+		return nil, err
 	} else if f.pictures++; f.pictures > picture.MaxAtOnce {
-		return picture.Picture{}, fmt.Errorf("you can look at %d pictures at once; read this one in your next reply", picture.MaxAtOnce)
+		return nil, fmt.Errorf("you can look at %d pictures at once; read this one in your next reply", picture.MaxAtOnce)
 	}
 	if indexOf(*f.draft, path) < 0 && f.leftFile != nil {
 		if file, isLeft, err := f.leftFile(path, picture.MaxFileSize+1); err != nil {
-			return picture.Picture{}, err
+			return nil, err
 		} else if isLeft {
-			return picture.New(path, file)
+			return picture.Parts(path, file)
 		}
 	}
 	if version, isLayered := f.layered()[path]; isLayered {
@@ -130,15 +168,15 @@ func (f *roleFiles) Picture(written string) (picture.Picture, error) {
 	return workspacePicture(f.workspace, path)
 }
 
-func (f *roleFiles) layeredPicture(path string, version patch.Version) (picture.Picture, error) {
+func (f *roleFiles) layeredPicture(path string, version patch.Version) ([]picture.Picture, error) {
 	if !version.Exists {
-		return picture.Picture{}, fs.ErrNotExist
+		return nil, fs.ErrNotExist
 	}
 	var file bytes.Buffer
 	if err := f.workspace.WriteContent(version, limited{&file}); err != nil {
-		return picture.Picture{}, fmt.Errorf("%s: %w", path, err)
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return picture.New(path, file.Bytes())
+	return picture.Parts(path, file.Bytes())
 }
 
 // limited refuses to hold more than a picture may have.

@@ -36,12 +36,16 @@ func TestPicturesAreFoundAsPeopleNameThem(t *testing.T) {
 		"@~/shot.png":                                   "~/shot.png",
 		"@" + outside:                                   outside,
 		"@engineer fix new.png, me@a.png, url(@/assets/x.png) @notes.png.txt @app.py里用new.png": "",
-		"like @new.png": "error: there is no picture new.png",
-		"@broken.png":   "error: cannot attach it: broken.png: it is no PNG",
-		"@phone.heic":   "error: cannot attach it: phone.heic: it is no PNG",
-		"@link.png":     "error: cannot attach it: link.png is behind a symlink",
+		"@测试员看看new.png": "",
+		"It printed:\n````\n```\n @~/shot.png @new.png\n````\nsee @a.png": "a.png",
+		"an issue\n\n\n\n\n@new.png @a.png":                               "a.png",
+		"an issue\n\n\n\n\n@~/shot.png":                                   "error: cannot attach it: ~/shot.png is outside the workspace",
+		"like @new.png":                                                   "error: there is no picture new.png",
+		"@broken.png":                                                     "error: cannot attach it: broken.png: it is no PNG",
+		"@phone.heic":                                                     "error: cannot attach it: phone.heic: it is no PNG",
+		"@link.png":                                                       "error: cannot attach it: link.png is behind a symlink",
 	} {
-		pictures, err := Pictures(w, message)
+		pictures, err := Pictures(w, message, []string{"测试员"})
 		var names []string
 		for _, p := range pictures {
 			names = append(names, p.Name)

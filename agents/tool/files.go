@@ -14,8 +14,8 @@ type Files interface {
 	List(folder string) ([]string, error)
 	// Read also notes that the role has seen the file.
 	Read(path string) (File, error)
-	// Picture reads an image file. A missing one gives an error that matches fs.ErrNotExist.
-	Picture(path string) (picture.Picture, error)
+	// Picture reads an image file, a tall one in parts. A missing one gives an error that matches fs.ErrNotExist.
+	Picture(path string) ([]picture.Picture, error)
 	// Search returns at most limit lines from some of the listed files, in the order of paths.
 	Search(pattern *regexp.Regexp, paths []string, limit int) []Match
 

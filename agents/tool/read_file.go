@@ -68,11 +68,11 @@ func absent(path string) error {
 }
 
 func readPicture(files Files, path string) (Result, error) {
-	p, err := files.Picture(path)
+	parts, err := files.Picture(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return Result{}, absent(path)
 	}
-	return Result{Pictures: []picture.Picture{p}}, err
+	return Result{Pictures: parts}, err
 }
 
 // linesOf leaves out a byte order mark and the lines' ends.

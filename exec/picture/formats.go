@@ -13,9 +13,12 @@ import (
 
 // This file reads what the decoders leave out.
 
-// orientationOf returns a JPEG's EXIF orientation, or 0.
+// orientationOf returns a JPEG's EXIF orientation, or 0 if it has none or is no JPEG.
 func orientationOf(file []byte) int {
 	const app1, startOfScan = 0xe1, 0xda
+	if MediaType(file) != "image/jpeg" {
+		return 0
+	}
 	for at := 2; at+4 <= len(file) && file[at] == 0xff && file[at+1] != startOfScan; {
 		end := at + 2 + int(binary.BigEndian.Uint16(file[at+2:]))
 		if end < at+4 || end > len(file) {

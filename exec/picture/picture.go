@@ -61,15 +61,41 @@ func New(name string, file []byte) (Picture, error) {
 	if err != nil {
 		return Picture{}, fmt.Errorf("%s: %w", name, err)
 	}
+	return whole(name, file, pixels, format), nil
+}
+
+func whole(name string, file []byte, pixels image.Image, format string) Picture {
 	// A JPEG is always written anew, since its metadata can say where it was taken.
-	if solid, knows := pixels.(interface{ Opaque() bool }); format == "png" && isSmall(file) && knows && solid.Opaque() {
-		return Of(name, file), nil
+	if solid, knows := pixels.(interface{ Opaque() bool }); format == "png" && IsSmall(file) && knows && solid.Opaque() {
+		return Of(name, file)
 	}
 	page := Scaled(pixels, within(pixels.Bounds().Size(), maxSide))
-	if format == "jpeg" {
-		page = upright(page, orientationOf(file))
+	return Of(name, encode(upright(page, orientationOf(file)), format == "jpeg"))
+}
+
+// Parts is New, but cuts a tall picture, such as that of a whole page, into a few, so that its text stays legible.
+func Parts(name string, file []byte) (parts []Picture, err error) {
+	const mostParts = 4
+	pixels, format, err := decode(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return Of(name, encode(page, format == "jpeg")), nil
+	area := pixels.Bounds()
+	page, canCut := pixels.(interface {
+		SubImage(image.Rectangle) image.Image
+	})
+	if area.Dy() <= max(maxSide, area.Dx()*5/2) || !canCut || orientationOf(file) > 1 {
+		return []Picture{whole(name, file, pixels, format)}, nil
+	}
+	count := min((area.Dy()+maxSide-1)/maxSide, mostParts)
+	for i := range count {
+		cut := area
+		cut.Min.Y, cut.Max.Y = area.Min.Y+area.Dy()*i/count, area.Min.Y+area.Dy()*(i+1)/count
+		part := Of(name, encode(Scaled(page.SubImage(cut), within(cut.Size(), maxSide)), format == "jpeg"))
+		part.Caption = fmt.Sprintf("%d/%d", i+1, count)
+		parts = append(parts, part)
+	}
+	return parts, nil
 }
 
 // Of describes a file as it is, such as a plot. It reads only the header.
@@ -90,18 +116,8 @@ func SizeOf(file []byte) image.Point {
 	return image.Pt(header.Width, header.Height)
 }
 
-// Shrunk returns a file within the limits of New's. One that is so already, or cannot be read, stays as it is.
-func Shrunk(file []byte) []byte {
-	if isSmall(file) {
-		return file
-	}
-	if shrunk, err := New("", file); err == nil {
-		return shrunk.Data
-	}
-	return file
-}
-
-func isSmall(file []byte) bool {
+// IsSmall reports whether a PNG is within the limits of what New gives.
+func IsSmall(file []byte) bool {
 	size := SizeOf(file)
 	return len(file) <= maxBytes && max(size.X, size.Y) <= maxSide
 }

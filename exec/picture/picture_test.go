@@ -137,6 +137,18 @@ func TestALargePictureIsScaledDownAndKeepsItsThinLines(t *testing.T) {
 	}
 }
 
+func TestATallPageIsCutAndNotShrunkToAStrip(t *testing.T) {
+	parts, err := Parts("page.png", encoded(t, flag(300, 5000), png.Encode))
+	if len(parts) != 3 || parts[2].Width != 300 || parts[2].Height != 1667 || parts[2].Caption != "3/3" {
+		t.Fatalf("%d parts, %v", len(parts), err)
+	}
+	for i, want := range []string{"top leftbottom left", "top left", ""} {
+		if pixels, _ := parts[i].Pixels(); redQuarters(pixels) != want {
+			t.Errorf("part %d is red at %q", i, redQuarters(pixels))
+		}
+	}
+}
+
 func TestWhatCannotBeUsedIsRefusedWithTheCause(t *testing.T) {
 	whole := encoded(t, flag(64, 32), png.Encode)
 	huge := slices.Clone(whole[:33]) // only a header, so nothing else can have been read

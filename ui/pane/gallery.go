@@ -14,8 +14,8 @@ import (
 	"teamtui/ui/paint"
 )
 
-// mostPainted bounds the memory that painted pictures hold. It is far more than fit on a screen.
-const mostPainted = 64
+// Older paintings are dropped past this many pixels, which is more than a screen has.
+const mostPixels = 16 << 20
 
 // Gallery keeps the pictures of all panes, each at the size at which it was last in sight.
 // Drawing only reserves a picture's room; the caller paints it by running Jobs.
@@ -115,8 +115,14 @@ func blanks(size image.Point) []string { return slices.Repeat([]string{paint.Spa
 func (g *Gallery) keep(f *frame, done painting) {
 	f.busy, f.painting = false, done
 	g.painted = append(slices.DeleteFunc(g.painted, func(other *frame) bool { return other == f }), f)
-	if len(g.painted) > mostPainted {
-		g.painted[0].painting, g.painted = painting{}, g.painted[1:]
+	pixels := 0
+	for i, kept := range slices.Backward(g.painted) {
+		if pixels > mostPixels {
+			kept.painting, g.painted = painting{}, slices.Delete(g.painted, i, i+1)
+		}
+		const blockCost = 10 // a cell's colours take as much memory as so many pixels
+		size, cell := kept.painting.size, kept.painting.support
+		pixels += size.X * size.Y * max(cell.CellWidth*cell.CellHeight, blockCost)
 	}
 }
 

@@ -139,7 +139,7 @@ func (g *Gallery) plotsOf(run *record.Run, on *wall) (sections []scroll.Section)
 	return sections
 }
 
-// picturesAtAcceptance sets the first picture that the human gave beside the last screenshot. The others follow, two to a row.
+// picturesAtAcceptance sets the picture that the human gave last beside the last screenshot. The others follow, two to a row.
 func (g *Gallery) picturesAtAcceptance(e record.Evidence, on *wall) (sections []scroll.Section) {
 	var given, built []exhibit
 	for _, p := range e.References {

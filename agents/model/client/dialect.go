@@ -26,6 +26,7 @@ type dialect struct {
 	protocols     []wire.Protocol
 	inUse         int
 	tools, images bool
+	mostImages    int // in one request, or 0 for any number
 	limit         outputLimit
 	// noEfforts are those that the model does not take.
 	noEfforts []string
@@ -71,6 +72,8 @@ func (d *dialect) adapt(err error, r wire.Request) bool {
 	refusal, ok := errors.AsType[*wire.Refusal](err)
 	if !ok {
 		return false
+	} else if d.sendsFewerImages(refusal, r) {
+		return true
 	}
 	lower, canLower := d.limit.lowered(refusal, r)
 	if !canLower && !aboutRequest(refusal) {

@@ -151,6 +151,19 @@ func TestRefusedImagesAreLeftOutFromThenOn(t *testing.T) {
 	}
 }
 
+func TestAServerThatTakesFewImagesGetsTheFirstAndTheLatest(t *testing.T) {
+	for said, code := range map[string]int{"At most 2 image(s) may be provided in one prompt.": http.StatusBadRequest, "too large": http.StatusRequestEntityTooLarge} {
+		r := seeingRig(t, status(code, `{"error":{"message":"`+said+`"}}`), okReply)
+		messages := append(withPlots(t), withPlots(t)[4:]...)
+		r.reply(t, messages...)
+		r.reply(t, messages...)
+		sent := r.lastRequest().Messages
+		if got := r.imagesSent(); !slices.Equal(got, []int{4, 2, 2}) || sent[1].Images != 1 || !strings.Contains(sent[3].Content, "left out") {
+			t.Errorf("%s: sent %v images, at last in %+v", said, got, sent)
+		}
+	}
+}
+
 func TestImagesOutliveOtherFailures(t *testing.T) {
 	r := seeingRig(t, status(500, "oops"), status(400, "stream_options is unknown"), okReply)
 	r.reply(t, withPlots(t)...)

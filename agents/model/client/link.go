@@ -25,6 +25,7 @@ type link struct {
 	origin string
 	http   *http.Client
 	limits limits
+	shrunk sync.Map // large images as they are sent, by their IDs
 
 	mu           sync.Mutex
 	defaultModel string
@@ -89,13 +90,12 @@ func (c *link) complete(ctx context.Context, r model.Request, progress func(mode
 	}
 	if !d.images && hasNewImages(r) {
 		report.send(model.Progress{Unseeing: r.Model})
-	} else if d.images {
-		request.Messages = withSmallImages(r.Messages)
 	}
 	var reply model.Reply
 	err = c.retry(ctx, report, func() error {
 		for {
 			request.NoTools, request.NoImages = c.endpoint.NoTools || !d.tools, !d.images
+			request.Messages = c.withImagesFor(d, r.Messages)
 			request.Limit = cmp.Or(c.endpoint.MaxTokens, d.limit.of(r))
 			if slices.Contains(d.noEfforts, r.Effort) {
 				request.Effort = ""
@@ -138,6 +138,9 @@ func (c *link) warnOfLosses(before, after dialect, r wire.Request, report *repor
 	host := c.endpoint.Host()
 	if before.images && !after.images {
 		report.send(model.Progress{Warning: host + " refused the images, so " + r.Model + " gets only text until teamtui exits"})
+	}
+	if after.images && before.mostImages != after.mostImages {
+		report.send(model.Progress{Warning: fmt.Sprintf("%s refused so many images, so %s gets at most %d until teamtui exits", host, r.Model, after.mostImages)})
 	}
 	if before.tools && !after.tools {
 		report.send(model.Progress{Warning: host + " takes no tools for " + r.Model + ", so it works without them until teamtui exits"})
