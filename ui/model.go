@@ -139,6 +139,7 @@ func (m *model) flush() tea.Cmd {
 }
 
 func (m *model) handle(msg tea.Msg) {
+	m.gallery.Adapt(msg)
 	switch msg := msg.(type) {
 	case changed:
 		m.sync()
@@ -156,13 +157,6 @@ func (m *model) handle(msg tea.Msg) {
 		m.refresh()
 	case tea.BlurMsg:
 		m.attention.terminalFocused = false
-	case tea.ImageSupportMsg:
-		m.gallery.Adapt(msg)
-	case tea.ColorProfileMsg:
-		m.gallery.Adapt(msg)
-		if m.look.Adapt(msg) {
-			m.restyle()
-		}
 	case tea.MouseWheelMsg:
 		m.wheel(msg.Mouse())
 	case tea.KeyPressMsg, tea.PasteMsg, tea.MouseClickMsg:

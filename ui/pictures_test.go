@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	tea "charm.land/bubbletea/v2"
+	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/ansi"
 
 	"teamtui/agents/engine"
@@ -74,13 +75,18 @@ func TestAcceptanceSetsThePictureBesideTheResult(t *testing.T) {
 	settle(t, m, engine.SetRules{Rules: engine.Rules{Mode: engine.NoGates, AllowExposed: true}})
 	settle(t, m, orders.Say{Text: "greet me", Pictures: []picture.Picture{picture.Of("mock.png", scripted.PNG(320, 200))}})
 	m.focusOn(m.gates)
+	m.gates.Reset() // settle drops the commands that would paint its pictures
 	if text := ansi.Strip(painted(m, tea.WindowSizeMsg{Width: 80, Height: 40}).Content); !strings.Contains(text, "No screenshot of the result") || !strings.Contains(text, "▀") {
 		t.Errorf("with no screenshot:\n%s", text)
 	}
 	shot := picture.Of("/index.html", scripted.PNG(320, 201))
 	shot.Kind, shot.Caption = picture.Screenshot, "Prices\x1b[2J"
 	settle(t, m, screenshot(shot))
-	view := painted(m, tea.ImageSupportMsg{Protocol: tea.ImageProtocolSixel, CellWidth: 8, CellHeight: 16})
+	m.gates.Reset()
+	if guessed := painted(m, tea.ImageSupportMsg{Protocol: tea.ImageProtocolSixel, CellWidth: 8, CellHeight: 16}); len(guessed.Images) > 0 {
+		t.Error("sixel is drawn although the size of a cell is only a guess")
+	}
+	view := painted(m, uv.CellSizeEvent{Width: 8, Height: 16})
 	pair := inGate(t, m, view)
 	if len(pair) != 2 || pair[0].Y != pair[1].Y || pair[0].Image.Bounds().Size() != image.Pt(8*pair[0].Width, 16*pair[0].Height) || !strings.Contains(view.Content, "/index.html · Prices␛[2J") {
 		t.Fatalf("%d pictures in:\n%s", len(pair), ansi.Strip(view.Content))

@@ -11,12 +11,12 @@ import (
 // HalfBlocks draws a picture with two pixels to a cell. Each line sets its own colours and ends by resetting them.
 // Bubble Tea's own take nine samples for a pixel, between which a plot's lines and a page's text get lost.
 func HalfBlocks(page *image.RGBA, size image.Point) []string {
-	cols, rows := size.X, size.Y
+	cols, rows, paper := size.X, size.Y, paperOf(page)
 	lines := make([]string, rows)
 	for row := range lines {
 		var p pen
 		for col := range cols {
-			p.cell(blend(page, share(page.Rect, col, cols, 2*row, 2*rows)), blend(page, share(page.Rect, col, cols, 2*row+1, 2*rows)))
+			p.cell(blend(page, paper, share(page.Rect, col, cols, 2*row, 2*rows)), blend(page, paper, share(page.Rect, col, cols, 2*row+1, 2*rows)))
 		}
 		lines[row] = p.line.String() + ansi.ResetStyle
 	}
@@ -29,11 +29,23 @@ func share(whole image.Rectangle, x, across, y, down int) image.Rectangle {
 	return image.Rect(left, top, max(left+1, (x+1)*whole.Dx()/across), max(top+1, (y+1)*whole.Dy()/down))
 }
 
-// blend averages an area. Ink counts up to 16 times as much as paper, which is the
-// corner's colour, because a plain mean fades a plot's thin lines away.
-func blend(page *image.RGBA, area image.Rectangle) color.RGBA {
+// paperOf is the commonest colour on a grid over the page.
+func paperOf(page *image.RGBA) (paper color.RGBA) {
+	const samples = 16
+	counts := map[color.RGBA]int{}
+	for i := range samples * samples {
+		at := share(page.Rect, i%samples, samples, i/samples, samples).Min
+		c := page.RGBAAt(at.X, at.Y)
+		if counts[c]++; counts[c] > counts[paper] {
+			paper = c
+		}
+	}
+	return paper
+}
+
+// blend averages an area. Ink counts up to 16 times as much as paper, because a plain mean fades thin lines away.
+func blend(page *image.RGBA, paper color.RGBA, area image.Rectangle) color.RGBA {
 	const paperWeight = 17
-	paper := page.RGBAAt(0, 0)
 	var r, g, b, total int
 	for y := area.Min.Y; y < area.Max.Y; y++ {
 		for x := area.Min.X; x < area.Max.X; x++ {

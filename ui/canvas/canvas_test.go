@@ -26,6 +26,7 @@ func TestFitKeepsTheShape(t *testing.T) {
 func TestAThinLineSurvivesOnWhite(t *testing.T) {
 	plot := image.NewRGBA(image.Rect(0, 0, 400, 200))
 	draw.Draw(plot, plot.Rect, image.White, image.Point{}, draw.Src)
+	plot.Set(0, 0, color.Black) // as a page's header is
 	for y := range 200 {
 		plot.Set(205, y, color.Black)
 	}
@@ -38,7 +39,7 @@ func TestAThinLineSurvivesOnWhite(t *testing.T) {
 		uv.NewStyledString(line).Draw(screen, screen.Bounds())
 		paper, _, _, _ := screen.CellAt(39, 0).Style.Bg.RGBA()
 		ink, _, _, _ := screen.CellAt(20, 0).Style.Bg.RGBA()
-		if paper != 0xffff || ink > 0x8000 || ansi.StringWidth(line) != 40 || len(line) > 100 {
+		if paper != 0xffff || ink > 0x8000 || ansi.StringWidth(line) != 40 || len(line) > 160 {
 			t.Fatalf("paper %#x and ink %#x in %q", paper, ink, line)
 		}
 	}

@@ -7,11 +7,13 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
+	uv "github.com/charmbracelet/ultraviolet"
 
 	"teamtui/exec/picture"
 	"teamtui/internal/locale"
 	"teamtui/ui/canvas"
 	"teamtui/ui/paint"
+	terminal "teamtui/ui/window"
 )
 
 // Older paintings are dropped past this many pixels, which is more than a screen has.
@@ -26,9 +28,11 @@ type Gallery struct {
 	frames  []*frame // by ID
 	wanted  []*frame
 	painted []*frame // the oldest first
-	support tea.ImageSupportMsg
+	// support is what pictures are painted for. It is what the terminal offers, unless that is sixel at a guessed size, which would spill over text.
+	support, offered tea.ImageSupportMsg
 
 	asked, colourless bool
+	measured, resized bool
 }
 
 // frame is one picture in one pane.
@@ -51,28 +55,41 @@ type painting struct {
 
 // NewGallery returns one that paints in half-blocks until Adapt learns better.
 func NewGallery(look *paint.Look) *Gallery {
-	return &Gallery{look: look, support: tea.ImageSupportMsg{Protocol: tea.ImageProtocolHalfBlocks, CellWidth: 1, CellHeight: 2}}
+	blocks := tea.ImageSupportMsg{Protocol: tea.ImageProtocolHalfBlocks, CellWidth: 1, CellHeight: 2}
+	return &Gallery{look: look, support: blocks, offered: blocks}
 }
 
 // Ask has the terminal say how it draws pictures, once there is one to draw.
 func (g *Gallery) Ask() tea.Cmd {
-	if g.asked || len(g.wanted) == 0 {
+	resized := g.resized
+	if g.resized = false; g.asked && resized { // perhaps with its font
+		return terminal.MeasureCell
+	} else if g.asked || len(g.wanted) == 0 {
 		return nil
 	}
 	g.asked = true
 	if os.Getenv("TERM_PROGRAM") == "Apple_Terminal" { // it draws none, and would print the question
 		return nil
 	}
-	return tea.RequestImageSupport
+	return tea.Sequence(terminal.MeasureCell, tea.RequestImageSupport)
 }
 
-// Adapt takes in what the terminal can draw.
+// Adapt takes in what the terminal says of itself, and passes over any other message.
 func (g *Gallery) Adapt(msg tea.Msg) {
 	switch msg := msg.(type) {
 	case tea.ColorProfileMsg:
 		g.colourless = msg.Profile < colorprofile.ANSI
 	case tea.ImageSupportMsg:
-		g.support = msg
+		g.offered = msg
+	case tea.WindowSizeMsg:
+		g.resized = true
+	case uv.CellSizeEvent:
+		g.measured = g.measured || msg.Height > 0
+	case uv.PixelSizeEvent:
+		g.measured = g.measured || msg.Height > 0
+	}
+	if g.support = g.offered; g.offered.Protocol == tea.ImageProtocolSixel && !g.measured {
+		g.support.Protocol = tea.ImageProtocolHalfBlocks
 	}
 }
 

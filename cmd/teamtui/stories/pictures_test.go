@@ -53,7 +53,9 @@ func TestPicturesReachTheTeamFromMessagesFilesAndMCP(t *testing.T) {
 	r.gate("spec")
 	r.ends(3)
 	w.write("设计 稿.PNG", "gone") // the session has it
-	w.unattended(0, "--resume", "last")
+	r = w.start("--gates", "none", "--resume", "last")
+	r.approve("code")
+	r.ends(0)
 	code := w.called("code", 3)
 	same(t, strings.Fields(fmt.Sprint(picturesIn(w.called("spec", 2)[1]), picturesIn(code[0]), picturesIn(code[2]), picturesIn(w.calls("tests")[0]))), "2", "1", "4", "1")
 	contains(t, code[2].Prompt, "设计 稿.PNG, 1x5]", "made.png, 3x5]", "ignored.png, 3x5]", "frame, 7x7]", "not shown] frame: it is no PNG")
