@@ -9,6 +9,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 	extast "github.com/yuin/goldmark/extension/ast"
 
+	"teamtui/internal/prose"
 	"teamtui/ui/markdown/styled"
 )
 
@@ -96,7 +97,7 @@ func (p *page) addItem(parent ast.Node, item *ast.ListItem) {
 	body, hang := p.addMark(list, mark, checkBoxOf(item))
 	p.levelIndent = cmp.Or(p.levelIndent, len(mark)+1)
 	rest := item.FirstChild()
-	if rest == nil || isContainer(rest) {
+	if rest == nil || prose.IsContainer(rest) {
 		p.addEmptyLine(body)
 	} else {
 		p.addBlock(body, rest, hang)

@@ -3,12 +3,15 @@ package markdown
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	glamour "charm.land/glamour/v2/ansi"
 	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/renderer"
 	"github.com/yuin/goldmark/text"
 
+	"teamtui/internal/prose"
 	"teamtui/themes"
 	"teamtui/ui/markdown/styled"
 )
@@ -27,6 +30,8 @@ var (
 	addGuards     = strings.NewReplacer("&", "&"+guard, `\`, `\`+guard)
 	removeSignals = strings.NewReplacer(lineStart, "", guard, "", mayBreak, "", filler, "", padding, " ")
 )
+
+var proseParser = sync.OnceValue(func() parser.Parser { return prose.NewParser() })
 
 // A page is a tree for Glamour to draw, made from the tree that the parser read.
 //
@@ -76,7 +81,7 @@ func (p *page) render(document *ast.Document, width int) []styled.Line {
 	drawer := glamour.NewRenderer(options)
 	var out strings.Builder
 	// Only a writer, a template or an image can fail, and a Builder does not.
-	_ = renderer.NewRenderer(renderer.WithNodeRenderers(inOrder(drawer)...)).Render(&out, p.words, document)
+	_ = renderer.NewRenderer(renderer.WithNodeRenderers(prose.InOrder(drawer)...)).Render(&out, p.words, document)
 	return styled.Parse(out.String())
 }
 

@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/yuin/goldmark/ast"
 	extast "github.com/yuin/goldmark/extension/ast"
@@ -87,7 +88,7 @@ func cutAddress(text string) (before, address, after string) {
 		return text, "", ""
 	}
 	length := strings.IndexFunc(text[start:]+" ", func(r rune) bool {
-		return !isASCII(r) || strings.ContainsRune(" \n\"'<>)]", r)
+		return r >= utf8.RuneSelf || strings.ContainsRune(" \n\"'<>)]", r)
 	})
 	end := len(strings.TrimRight(text[:start+length], ".,;:!?"))
 	start = len(strings.TrimRight(text[:start], "abcdefghijklmnopqrstuvwxyz"))

@@ -9,7 +9,7 @@ func (d *Document) Words(i, _ int) string {
 	switch {
 	case c.kind == fenceHeader:
 		return c.fence.info
-	case c.kind != prose || !strings.ContainsAny(source, "#*`"):
+	case c.kind != proseText || !strings.ContainsAny(source, "#*`"):
 		return source
 	}
 	var words strings.Builder

@@ -18,7 +18,7 @@ const (
 type kind int
 
 const (
-	prose kind = iota + 1
+	proseText kind = iota + 1
 	verbatim
 	fenceHeader
 	fencedCode
@@ -134,7 +134,7 @@ func (s *splitter) readProse(line string) {
 	startsItem := item != body && (indent < codeIndent || s.last.inList)
 	// A line that began like a fence already has a chunk, and keeps it.
 	if marks != "" || startsItem || !s.continuesChunk(indent) {
-		c := chunk{kind: prose, indent: indent, inList: s.inList}
+		c := chunk{kind: proseText, indent: indent, inList: s.inList}
 		if indent >= codeIndent && !wasInList {
 			c = chunk{kind: verbatim, indent: indent}
 		}
@@ -144,7 +144,7 @@ func (s *splitter) readProse(line string) {
 }
 
 func (s *splitter) continuesChunk(indent int) bool {
-	isText := s.last.kind == prose || s.last.kind == verbatim
+	isText := s.last.kind == proseText || s.last.kind == verbatim
 	return isText && !s.afterBlank && indent >= s.last.indent && !s.last.full(proseChunkLines)
 }
 

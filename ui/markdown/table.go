@@ -9,6 +9,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 	extast "github.com/yuin/goldmark/extension/ast"
 
+	"teamtui/internal/prose"
 	"teamtui/ui/markdown/styled"
 )
 
@@ -108,10 +109,7 @@ func (p *page) addCell(parent, cell ast.Node, prepare func(string) string) {
 		parent = add(parent, ast.NewEmphasis(2))
 	}
 	p.addInlines(parent, cell, prepare)
-	if cell.NextSibling() != nil || cell.Lines().Len() == 0 {
-		return
-	}
-	if surplus := strings.TrimRight(p.restOfLine(cell.Lines().At(0).Stop), "| "); surplus != "" {
+	if surplus := prose.Surplus(cell, p.source); surplus != "" {
 		p.addText(parent, prepare(" "+surplus))
 	}
 }

@@ -1,9 +1,10 @@
-package markdown
+// Package prose reads markdown as models write it, for the screen and for web pages.
+// It takes only what is surely markup as markup, so that no text is lost or hidden.
+package prose
 
 import (
 	"bytes"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -17,11 +18,12 @@ import (
 
 const deepestNesting = 8
 
-// proseParser leaves out the parsers that would consume text: HTML, links and
+// NewParser leaves out the parsers that would consume text: HTML, links and
 // their definitions, underlined headings and underscore emphasis.
-var proseParser = sync.OnceValue(func() parser.Parser {
+func NewParser(moreInlines ...any) parser.Parser {
+	inlines := []any{extension.NewTaskCheckBoxParser(), parser.NewCodeSpanParser(), emphasisParser{}}
 	return parser.NewParser(
-		parser.WithBlockParsers(inOrder(
+		parser.WithBlockParsers(InOrder(
 			parser.NewThematicBreakParser(),
 			container{parser.NewListParser()},
 			parser.NewListItemParser(),
@@ -31,15 +33,23 @@ var proseParser = sync.OnceValue(func() parser.Parser {
 			container{parser.NewBlockquoteParser()},
 			parser.NewParagraphParser(),
 		)...),
-		parser.WithInlineParsers(inOrder(
-			extension.NewTaskCheckBoxParser(), parser.NewCodeSpanParser(), emphasisParser{},
-		)...),
-		parser.WithParagraphTransformers(inOrder(extension.NewTableParagraphTransformer())...),
-		parser.WithASTTransformers(inOrder(extension.NewTableASTTransformer())...),
+		parser.WithInlineParsers(InOrder(append(inlines, moreInlines...)...)...),
+		parser.WithParagraphTransformers(InOrder(extension.NewTableParagraphTransformer())...),
+		parser.WithASTTransformers(InOrder(extension.NewTableASTTransformer())...),
 	)
-})
+}
 
-func inOrder(parts ...any) []util.PrioritizedValue {
+// Surplus returns what follows a row's last cell: the cells for which its table has no column, and which the parser drops.
+func Surplus(cell ast.Node, source []byte) string {
+	if cell.NextSibling() != nil || cell.Lines().Len() == 0 {
+		return ""
+	}
+	rest, _, _ := bytes.Cut(source[cell.Lines().At(0).Stop:], []byte("\n"))
+	return strings.TrimRight(strings.TrimSpace(string(rest)), "| ")
+}
+
+// InOrder ranks goldmark's parsers or renderers, the first highest.
+func InOrder(parts ...any) []util.PrioritizedValue {
 	ranked := make([]util.PrioritizedValue, len(parts))
 	for i, part := range parts {
 		ranked[i] = util.Prioritized(part, i)
@@ -64,14 +74,15 @@ func (c container) Open(parent ast.Node, reader text.Reader, pc parser.Context) 
 func nesting(node ast.Node) int {
 	depth := 0
 	for ; node != nil; node = node.Parent() {
-		if isContainer(node) {
+		if IsContainer(node) {
 			depth++
 		}
 	}
 	return depth
 }
 
-func isContainer(node ast.Node) bool {
+// IsContainer reports whether node is a list or a quote.
+func IsContainer(node ast.Node) bool {
 	return node.Kind() == ast.KindList || node.Kind() == ast.KindBlockquote
 }
 
