@@ -58,7 +58,7 @@ func slashCommands() []slashCommand {
 		{"/cap", "AMOUNT", "Pause at a sum or a count: $5, 500k tokens", (*model).setCap, nil},
 		{"/model", "[ROLE] NAME", "Switch the model of one role, or of all", (*model).setModel, rolesAndModels},
 		{"/rename", "TITLE", "Give the session another title", (*model).rename, nil},
-		{"/export", "[PATH]", "Write the session to a .md or .json file", (*model).export, nil},
+		{"/export", "[PATH]", "Write the session to a .md, .html or .json file", (*model).export, nil},
 		{"/gates", "MODE", `Wait at every, changes, documents or none; drops each "always"`, (*model).setMode, firstArgument(modeNames)},
 		{"/ahead", "[on|off]", "Let the next step draft while a gate waits", (*model).setAhead, firstArgument(onOrOff)},
 		{"/theme", "[NAME]", "Choose a theme, with a preview", (*model).setTheme, firstArgument(themeNames)},

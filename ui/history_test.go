@@ -93,5 +93,5 @@ func TestRenameAndExportInASession(t *testing.T) {
 	if info, err := os.Stat(path); err != nil || info.Mode().Perm() != 0o600 {
 		t.Errorf("%v, %v", info, err)
 	}
-	a.send("/export out.json").shows("name another file").press("ctrl+c").send("/export out.pdf").shows(".md or .json")
+	a.send("/export out.json").shows("name another file").press("ctrl+c").send("/export out.pdf").shows(".md, .html or .json")
 }

@@ -19,25 +19,29 @@ import (
 )
 
 func sessionsCommand() *cobra.Command {
-	var asJSON bool
+	var asJSON, asHTML bool
 	cmd := &cobra.Command{
 		Use: "sessions [WORDS]", Short: "List sessions, the latest first, or those that match WORDS", Args: cobra.ArbitraryArgs,
 		RunE: func(_ *cobra.Command, args []string) error { return listSessions(strings.Join(args, " "), asJSON) },
 	}
 	addJSONFlag(cmd, &asJSON)
 	export := &cobra.Command{
-		Use: "export ID|last", Short: "Print a session as markdown, or as JSON", Args: cobra.ExactArgs(1),
+		Use: "export ID|last", Short: "Print a session as markdown, a web page or JSON", Args: cobra.ExactArgs(1),
 		RunE: withSession(func(dirs settings.Dirs, summary session.Summary, _ []string) error {
 			state, secrets, err := app.CatalogueOf(dirs).ForExport(summary)
 			if err != nil {
 				return err
 			} else if asJSON {
 				return headless.ExportJSON(os.Stdout, summary.ID, state, secrets)
+			} else if asHTML {
+				return headless.ExportHTML(os.Stdout, summary.ID, state, secrets)
 			}
 			return headless.ExportMarkdown(os.Stdout, summary.ID, state, secrets)
 		}),
 	}
 	export.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
+	export.Flags().BoolVar(&asHTML, "html", false, "print one web page that needs no other file")
+	export.MarkFlagsMutuallyExclusive("json", "html")
 	cmd.AddCommand(export, &cobra.Command{
 		Use: "rename ID|last TITLE", Short: "Give a session another title", Args: cobra.MinimumNArgs(2),
 		RunE: withSession(func(dirs settings.Dirs, summary session.Summary, title []string) error {

@@ -35,9 +35,11 @@ func ToFile(s settings.Settings, id string, state *engine.State, secrets *secret
 	switch strings.ToLower(filepath.Ext(path)) {
 	case ".json":
 		write = headless.ExportJSON
+	case ".html":
+		write = headless.ExportHTML
 	case ".md":
 	default:
-		return "", locale.Errorf("name a file that ends in .md or .json")
+		return "", locale.Errorf("name a file that ends in .md, .html or .json")
 	}
 	var text bytes.Buffer
 	if err := write(&text, id, state, secrets); err != nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strings"
 
@@ -240,19 +241,31 @@ func (e gateEvent) plain() string {
 func withDiffs(handoff record.Handoff) string {
 	var diffs string
 	handoff.Changes = slices.DeleteFunc(slices.Clone(handoff.Changes), func(change patch.Change) bool {
-		if change.BeforeMode != change.AfterMode && change.BeforeMode != 0 && change.AfterMode != 0 {
-			diffs += fmt.Sprintf("\n%s: mode %s → %s", change.Path, change.BeforeMode, change.AfterMode)
-		}
-		if !change.IsText() {
-			diffs += "\n" + change.Path + ": " + unwritten(change)
-			return true
-		} else if change.Created || change.Deleted {
+		if change.IsText() && (change.Created || change.Deleted) {
 			return false
 		}
-		diffs += "\n" + cmp.Or(udiff.Unified(change.Path, change.Path, change.Before, change.After), change.Path+" has the same text")
+		diffs += "\n" + diffOf(change)
 		return true
 	})
 	return strings.TrimSpace(handoff.Text() + diffs)
+}
+
+func diffOf(change patch.Change) (diff string) {
+	if change.BeforeMode != change.AfterMode && change.BeforeMode != 0 && change.AfterMode != 0 {
+		diff = fmt.Sprintf("%s: mode %s → %s\n", change.Path, change.BeforeMode, change.AfterMode)
+	}
+	before, after := change.Path, change.Path
+	switch {
+	case !change.IsText():
+		return diff + change.Path + ": " + unwritten(change)
+	case change.Created:
+		before = os.DevNull
+	case change.Deleted:
+		after = os.DevNull
+	case change.Before == change.After:
+		return diff + change.Path + " has the same text"
+	}
+	return diff + cmp.Or(udiff.Unified(before, after, change.Before, change.After), "--- "+before+"\n+++ "+after)
 }
 
 func unwritten(change patch.Change) string {

@@ -12,6 +12,7 @@ import (
 	"teamtui/agents/record"
 	"teamtui/agents/reply"
 	"teamtui/exec/secret"
+	"teamtui/internal/locale"
 	"teamtui/internal/visible"
 )
 
@@ -48,43 +49,83 @@ func writeJSON(w io.Writer, secrets *secret.Vault, value any) error {
 
 func handoffText(state *engine.State, id int) string { return state.HandoffsSince(id)[0].Text() }
 
-// ExportMarkdown writes the same for a person. Whatever a user, model or
-// command wrote is fenced, so that no viewer runs or hides any of it.
-func ExportMarkdown(w io.Writer, id string, state *engine.State, secrets *secret.Vault) error {
-	var text strings.Builder
-	section := func(heading, language, body string) {
+type passageKind int
+
+const (
+	messagePassage passageKind = iota
+	asidePassage               // a notice or a tool call
+	handoffPassage
+	commandPassage
+	outcomePassage // what waits at a gate, or the evidence
+)
+
+// A passage is one thing that an export tells a person. Its body is markdown, except for a command.
+type passage struct {
+	kind          passageKind
+	heading, body string
+}
+
+func passagesOf(state *engine.State) (all []passage) {
+	add := func(kind passageKind, heading, body string) {
 		if strings.TrimSpace(body) != "" {
-			fmt.Fprintf(&text, "\n## %s\n\n%s", heading, reply.Fence(language, visible.Text(secrets.Mask(body))))
+			all = append(all, passage{kind, heading, body})
 		}
 	}
-	fmt.Fprintf(&text, "# Session %s\n\n%s\nStatus: %s. %s.\n", id, reply.Fence("text", visible.Line(state.Title)), state.Status(), record.DescribeUsage(state.Usage()))
 	for _, news := range newsSince(state, 0, 0) {
 		switch e := news.event.(type) {
 		case entryEvent:
-			section(entryHeading(e), "markdown", e.Text)
+			entry, kind := engine.EntryKind(e.Type), messagePassage
+			if entry == engine.NoticeEntry || entry == engine.ToolEntry {
+				kind = asidePassage
+			}
+			add(kind, entryHeading(entry, e.Role, e.Step), e.Text)
 		case handoffEvent:
-			section("Handed on: "+e.Step, "markdown", handoffText(state, news.seq))
+			add(handoffPassage, locale.F("Handed on: %s", e.Step), handoffText(state, news.seq))
 		case outputEvent:
-			section("Command", "text", "$ "+e.Command+"\n"+e.plain())
+			add(commandPassage, locale.T("Command"), "$ "+e.Command+"\n"+e.plain())
 		}
 	}
 	for _, gate := range state.Gates {
-		section("Waiting at a gate: "+gate.Step, "markdown", newGateEvent(state, gate).Text)
+		add(outcomePassage, locale.F("Waiting at a gate: %s", gate.Step), newGateEvent(state, gate).Text)
 	}
 	if state.Accepted && !state.Job.Answered {
-		section("Evidence", "markdown", state.Evidence().Markdown())
+		add(outcomePassage, locale.T("Evidence"), state.Evidence().Markdown())
 	}
-	// Once more, for a value that only a later section gave away.
-	_, err := io.WriteString(w, secrets.Mask(text.String()))
-	return err
+	return all
 }
 
-func entryHeading(e entryEvent) string {
-	switch engine.EntryKind(e.Type) {
-	case engine.HumanEntry:
-		return "You, to " + cmp.Or(e.Role, "the team")
-	case engine.NoticeEntry:
-		return "Notice"
+func bodiesOf(passages []passage) (bodies []*string) {
+	for i := range passages {
+		bodies = append(bodies, &passages[i].body)
 	}
-	return fmt.Sprintf("%s (%s, %s)", e.Role, e.Step, e.Type)
+	return bodies
+}
+
+func entryHeading(kind engine.EntryKind, role, step string) string {
+	switch kind {
+	case engine.HumanEntry:
+		return locale.F("You, to %s", cmp.Or(role, locale.T("the team")))
+	case engine.NoticeEntry:
+		return locale.T("Notice")
+	}
+	return fmt.Sprintf("%s (%s, %s)", role, step, kind)
+}
+
+// ExportMarkdown writes the same for a person. Whatever a user, model or
+// command wrote is fenced, so that no viewer runs or hides any of it.
+func ExportMarkdown(w io.Writer, id string, state *engine.State, secrets *secret.Vault) error {
+	passages := passagesOf(state)
+	secrets.MaskAll(bodiesOf(passages)...)
+	var text strings.Builder
+	fmt.Fprintf(&text, "# %s\n\n%s\nStatus: %s. %s.\n", locale.F("Session %s", id), reply.Fence("text", visible.Line(secrets.Mask(state.Title))),
+		state.Status(), record.DescribeUsage(state.Usage()))
+	for _, p := range passages {
+		language := "markdown"
+		if p.kind == commandPassage {
+			language = "text"
+		}
+		fmt.Fprintf(&text, "\n## %s\n\n%s", secrets.Mask(p.heading), reply.Fence(language, visible.Text(p.body)))
+	}
+	_, err := io.WriteString(w, text.String())
+	return err
 }

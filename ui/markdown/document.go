@@ -1,7 +1,8 @@
 // Package markdown draws a model's reply for a terminal, as it streams.
 //
 // Glamour draws prose, lists, quotes and tables, from a tree that a stricter
-// parser than its own has read. Code is drawn here, a few lines at a time.
+// parser than its own has read. Code is drawn here, a few lines at a time,
+// and a closed Mermaid fence by package mermaid.
 //
 // Only markup is restyled: heading and list marks, fences, table rules, and
 // the marks of emphasis and inline code. All else is shown as written, with its
@@ -85,6 +86,10 @@ func (d *Document) Chunk(i, width int) []string {
 func (d *Document) draw(i int, c chunk, width int) []styled.Line {
 	source := d.text[c.start:c.end]
 	switch {
+	case c.kind == fencedCode && c.fence.isDiagram():
+		return d.drawDiagram(i, c, width)
+	case c.kind == fenceHeader && c.fence.isDiagram() && !c.fence.startsItem():
+		return nil // The next chunk shows it above the source, but not above a drawing.
 	case c.kind == fenceHeader:
 		return drawHeader(d.palette, c.fence.lead, c.fence.info, width)
 	case source == "":

@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"teamtui/ui/markdown/styled"
+	"teamtui/ui/mermaid"
 )
 
 const (
@@ -34,9 +35,17 @@ type chunk struct {
 	spaced     bool // a blank line comes before it
 	inList     bool
 	fence      *fence
+	closed     bool // its fence ends with it
 }
 
 func (c chunk) full(lines int) bool { return c.lines >= lines || c.end-c.start >= chunkBytes }
+
+func (c chunk) fullOfCode() bool {
+	if c.fence.isDiagram() {
+		return c.end-c.start >= mermaid.LargestSource
+	}
+	return c.full(codeChunkLines)
+}
 
 // splitter cuts text into chunks in one pass, and never looks ahead. It reads
 // fences itself because Markdown's own rule misreads nested ones. A copy can
@@ -149,7 +158,7 @@ func (s *splitter) continuesChunk(indent int) bool {
 }
 
 func (s *splitter) readCode(line string) {
-	if s.last.kind != fencedCode || s.last.full(codeChunkLines) {
+	if s.last.kind != fencedCode || s.last.fullOfCode() {
 		s.begin(chunk{kind: fencedCode, fence: s.fence})
 	}
 	indent, body := splitIndent(line)
@@ -163,7 +172,7 @@ func (s *splitter) readCode(line string) {
 		case s.innerDepth > 0 && marks == s.fence.marks:
 			s.innerDepth--
 		default:
-			s.fence = nil
+			s.fence, s.last.closed = nil, true
 			return
 		}
 	}

@@ -105,7 +105,7 @@ func (p *picker) Press(key tea.KeyPressMsg) {
 		p.question = &question{field.New(p.look, ""), locale.T("Title"), "", p.rename}
 		p.question.SetText(p.chosen().Title)
 	case name == "ctrl+s" && hasChoice:
-		p.question = &question{field.New(p.look, ""), locale.T("Export to"), locale.T("a .md or .json file; empty for teamtui's data folder"), p.export}
+		p.question = &question{field.New(p.look, ""), locale.T("Export to"), locale.T("a .md, .html or .json file; empty for teamtui's data folder"), p.export}
 	case name == "ctrl+x" && hasChoice:
 		p.deleting = true
 	case name == "up" || name == "down" || name == "pgup" || name == "pgdown":

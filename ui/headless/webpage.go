@@ -1,0 +1,180 @@
+package headless
+
+import (
+	"io"
+	"iter"
+	"strings"
+
+	"teamtui/agents/engine"
+	"teamtui/agents/record"
+	"teamtui/exec/patch"
+	"teamtui/exec/picture"
+	"teamtui/exec/secret"
+	"teamtui/internal/locale"
+	"teamtui/internal/phrase"
+	"teamtui/internal/webpage"
+	"teamtui/ui/mermaid"
+)
+
+// diagramWidths are tried in turn. The first fills the page's column, and a wider drawing is scaled or scrolled.
+var diagramWidths = []int{112, 160, 400}
+
+// ExportHTML writes a session as one page: first what came of it, and then how.
+func ExportHTML(w io.Writer, id string, state *engine.State, secrets *secret.Vault) error {
+	p := &sessionPage{state: state, mask: secrets.Mask, shown: map[string]bool{}}
+	passages, changes := passagesOf(state), state.ChangesSince(0)
+	// A value that only a later text gives away must be masked in the earlier ones too.
+	texts := bodiesOf(passages)
+	for i := range changes {
+		texts = append(texts, &changes[i].Before, &changes[i].After)
+	}
+	secrets.MaskAll(texts...)
+
+	page := webpage.Page{
+		Title:    p.mask(state.Title),
+		Subtitle: locale.F("Session %s", id) + " · " + locale.T(string(state.Status())) + " · " + record.DescribeUsage(state.Usage()),
+	}
+	add := func(heading string, parts ...webpage.Part) {
+		page.Sections = append(page.Sections, webpage.Section{Heading: heading, Parts: parts})
+	}
+	add(locale.T("Request"), p.requests()...)
+	documents := state.Documents()
+	for _, document := range documents {
+		add(p.mask(document.Step), p.markdown(document.Prose))
+	}
+	var history []webpage.Part
+	for _, passage := range passages {
+		if passage.kind == outcomePassage {
+			add(p.mask(passage.heading), p.markdown(passage.body))
+		} else {
+			history = append(history, p.passage(passage))
+		}
+	}
+	add(locale.T("Pictures"), p.pictures()...)
+	add(locale.T("Changes"), p.diffs(changes)...)
+	if len(documents)+len(changes) > 0 { // Otherwise the talk is what the team made.
+		history = []webpage.Part{webpage.Folded(locale.T("Every message, handoff and command"), history...)}
+	}
+	add(locale.T("Transcript"), history...)
+	_, err := w.Write(page.HTML())
+	return err
+}
+
+type sessionPage struct {
+	state *engine.State
+	mask  func(string) string
+	shown map[string]bool // pictures, by ID
+}
+
+func (p *sessionPage) markdown(text string) webpage.Part {
+	return webpage.MarkdownWith(p.mask(text), func(info, code string) webpage.Part {
+		if mermaid.IsFence(info) {
+			return diagram(code)
+		}
+		return webpage.Fence(info, code)
+	})
+}
+
+func diagram(source string) webpage.Part {
+	var err error
+	for _, width := range diagramWidths {
+		var drawing mermaid.Drawing
+		if drawing, err = mermaid.Draw(source, width); err == nil {
+			return webpage.Join(webpage.Text(drawing.Title), webpage.Drawing(drawing.SVG()), webpage.Note(drawing.Remark()),
+				webpage.Folded(locale.T("Mermaid source"), webpage.Code("", source)))
+		}
+	}
+	return webpage.Join(webpage.Code("", source), webpage.Note(mermaid.Explain(err)))
+}
+
+// requests is all that the human said, with what they attached.
+func (p *sessionPage) requests() (parts []webpage.Part) {
+	for _, entry := range p.state.Entries {
+		if entry.Kind != engine.HumanEntry {
+			continue
+		}
+		if len(parts) > 0 {
+			parts = append(parts, webpage.Note(p.mask(entryHeading(entry.Kind, entry.Role, entry.Step))))
+		}
+		parts = append(parts, webpage.Text(p.mask(entry.Text)), p.once(entry.Pictures...))
+	}
+	return parts
+}
+
+// once shows those pictures that the page does not have yet.
+func (p *sessionPage) once(pictures ...picture.Picture) webpage.Part {
+	var parts []webpage.Part
+	for _, one := range pictures {
+		if !p.shown[one.ID] {
+			p.shown[one.ID] = true
+			parts = append(parts, webpage.Picture(p.mask(strings.TrimSuffix(one.Name+" · "+one.Caption, " · ")), one.Data))
+		}
+	}
+	return webpage.Join(parts...)
+}
+
+// pictures has those of acceptance, the last plot under each name, and then whatever else a role looked at.
+func (p *sessionPage) pictures() []webpage.Part {
+	evidence := p.state.Evidence()
+	parts := []webpage.Part{p.once(evidence.References...)}
+	for _, shot := range evidence.Screenshots {
+		if parts = append(parts, p.once(shot.Picture)); shot.Outdated {
+			parts = append(parts, webpage.Note(locale.T("Files have changed since this screenshot.")))
+		}
+	}
+	places := map[string]int{}
+	for _, run := range p.state.RunsSince(0) {
+		for name, png := range plotsOf(run) {
+			if _, known := places[name]; !known {
+				places[name], parts = len(parts), append(parts, webpage.Part{})
+			}
+			parts[places[name]] = webpage.Picture(p.mask(name), png)
+		}
+	}
+	var others []webpage.Part
+	for _, entry := range p.state.Entries {
+		others = append(others, p.once(entry.Pictures...))
+	}
+	return append(parts, webpage.Folded(locale.T("Other pictures that the team looked at"), others...))
+}
+
+// plotsOf yields the plots that a cell saved, with their paths.
+func plotsOf(run *record.Run) iter.Seq2[string, []byte] {
+	return func(yield func(string, []byte) bool) {
+		if run.Outcome == nil {
+			return
+		}
+		names := run.Outcome.Plots
+		for _, output := range run.Outcome.Outputs {
+			if len(output.PNG) == 0 || len(names) == 0 {
+				continue
+			} else if !yield(names[0], output.PNG) {
+				return
+			}
+			names = names[1:]
+		}
+	}
+}
+
+// diffs takes changes whose texts are masked already, since a diff may cut a secret in two.
+func (p *sessionPage) diffs(changes []patch.Change) (parts []webpage.Part) {
+	for _, change := range changes {
+		if !change.Ignored {
+			parts = append(parts, webpage.Titled(p.mask(change.Path), webpage.Code("diff", p.mask(diffOf(change)))))
+		}
+	}
+	return parts
+}
+
+func (p *sessionPage) passage(passage passage) webpage.Part {
+	heading := p.mask(passage.heading)
+	switch passage.kind {
+	case commandPassage:
+		return webpage.Folded(phrase.Title(passage.body), webpage.Code("", passage.body))
+	case handoffPassage:
+		return webpage.Folded(heading, p.markdown(passage.body))
+	case asidePassage:
+		return webpage.Note(heading + ": " + passage.body)
+	}
+	return webpage.Titled(heading, p.markdown(passage.body))
+}
