@@ -91,6 +91,8 @@ func TestTheDataTeamLeavesACheckedAnswerAPlotAndANotebookThatReruns(t *testing.T
 	if images := verify.Messages[len(verify.Messages)-1].Images; images != 1 || !strings.HasPrefix(w.read("plots/03-T3-1.png"), "\x89PNG") {
 		t.Errorf("the verifier got %d images, or the plot is not saved", images)
 	}
+	page, _ := w.plain("", "sessions", "export", "--html", "last")
+	contains(t, page, `<img alt="plots/03-T3-1.png" src="data:image/png;`)
 	rerun := osexec.Command(filepath.Join(os.Getenv("TEAMTUI_TEST_DATA_VENV"), "bin", "jupyter-nbconvert"), "--execute", "--to", "notebook", "analysis.ipynb", "--output", "again.ipynb")
 	if rerun.Dir = w.dir; rerun.Run() != nil {
 		t.Fatal("the notebook does not rerun")

@@ -47,10 +47,11 @@ func (r *run) leaksNothing() (sent string) {
 	}
 	markdown, _ := r.plain("", "sessions", "export", "last")
 	asJSON, _ := r.plain("", "sessions", "export", "--json", "last")
+	page, _ := r.plain("", "sessions", "export", "--html", "last")
 	if sent == "" || !strings.HasPrefix(markdown, "# Session") || !json.Valid([]byte(asJSON)) {
 		r.t.Fatalf("nothing was sent, or an export failed:\n%s\n%s", markdown, asJSON)
 	}
-	ways := map[string]string{"a request": sent, "the markdown export": markdown, "the JSON export": asJSON, "a printed event": fmt.Sprint(r.events)}
+	ways := map[string]string{"a request": sent, "the markdown export": markdown, "the JSON export": asJSON, "the HTML export": page, "a printed event": fmt.Sprint(r.events)}
 	stored := os.DirFS(filepath.Join(r.home, "data", "sessions"))
 	names, _ := fs.Glob(stored, "*")
 	for _, name := range names {
@@ -250,7 +251,7 @@ func TestAnExportMasksWhatWasStoredBeforeItWasKnown(t *testing.T) {
 	w := newWorld(t, nil)
 	w.runsToItsEnd("@engineer greet with CANARY_later")
 	w.write(".env", "TOKEN=CANARY_later\n")
-	for _, form := range []string{"--json", "--json=false"} {
+	for _, form := range []string{"--json", "--json=false", "--html"} {
 		export, _ := w.plain("", "sessions", "export", form, "last")
 		contains(t, export, "greet with [secret:")
 		lacks(t, export, canary)
