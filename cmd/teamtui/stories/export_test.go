@@ -8,7 +8,7 @@ import (
 )
 
 func TestASessionIsExportedAsOnePage(t *testing.T) {
-	script := companyScript("- T1: greet (files: greet.sh)", goodTests, map[string]string{"T1": goodCode})
+	script := companyScript("- T1: greet (files: greet.sh)", tests, map[string]string{"T1": goodCode})
 	script["design"][0].Text += "\n<script>alert(1)</script> ![a](http://127.0.0.1/a.png)\n```mermaid\ngraph LR\nA[<img src=x>] --> 问候\n```\n```mermaid\npie\n```"
 	w := newWorld(t, script)
 	w.write("look.png", string(scripted.PNG(3, 2)))
