@@ -17,7 +17,7 @@ var (
 	firstDirection = lazy.Regexp(`^ *([^ ;\n]*)`)
 	direction      = lazy.Regexp(`^direction +(\w+)`)
 	flowStyle      = lazy.Regexp(`^(?:style|classDef|class|linkStyle|click) +[\pL\pN_](?:"[^"\n]*"|[^;\n])*`)
-	subgraphStart  = lazy.Regexp(`(?m)^subgraph(?: +(?:(` + nodeName + `) *\[(.*)\]|("[^"]*"|[^;\n]*))|$)`)
+	subgraphStart  = lazy.Regexp(`^subgraph(?: +(?:(` + nodeName + `) *\[(.*)\]|("[^"]*"|[^;\n]*))|(?m:$))`)
 	subgraphEnd    = lazy.Regexp(`^end *(?:[;\n]|$)`)
 	statementEnd   = lazy.Regexp(`^(?:[;\n]|$)`)
 	nodeStart      = lazy.Regexp(`^` + nodeName)

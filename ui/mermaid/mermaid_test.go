@@ -153,8 +153,8 @@ func TestClassSyntax(t *testing.T) {
 
 func TestSequenceSyntax(t *testing.T) {
 	for text, want := range map[string][]string{
-		"A->B: a\nA-->B: b":                      {"├────┤", "├╌╌╌╌┤"},
-		"A<<->>B: a\nB--)A: b\nA-|\\B: c":        {"│◄──►│", "│<╌╌╌┤", "├───⇀│"},
+		"A->B: a\nA-->B: b":                      {"├─────┤", "├╌╌╌╌╌┤"},
+		"A<<->>B: a\nB--)A: b\nA-|\\B: c":        {"│◄───►│", "│<╌╌╌╌┤", "├────⇀│"},
 		"web-xhr->>Box: a; b #59; c":             {"web-xhr", "a; b ; c"},
 		"Box ->> Link: a;Link->>Box: b":          {"►│", "│◄"},
 		"autonumber 10 5\nA->>B: a\nA->>B: b":    {"10. a", "15. b"},

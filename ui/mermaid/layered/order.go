@@ -18,10 +18,11 @@ func (l *layout) order() {
 	fewest := math.MaxInt
 	for sweep := 0; sweep < orderSweeps && fewest > 0; sweep++ {
 		side := sweep % 2
+		tieBreak := []float64{1e-6, -1e-6}[sweep/2%2] // Equals keep their order in some sweeps, and trade places in others.
 		l.orderGroups()
 		for _, y := range l.sweepFrom(side) {
 			for _, it := range y.items {
-				it.wish = mean(it.ports[side], it.order, func(p *port) float64 { return p.other.item.order })
+				it.wish = mean(it.ports[side], it.order, func(p *port) float64 { return p.other.item.order }) + tieBreak*it.order
 			}
 			y.row = arrange(l.root, y)
 			number(y.row)
