@@ -16,6 +16,8 @@ import (
 	"teamtui/ui/mermaid"
 )
 
+const longestOpenDiff = 60 // lines; a longer one is folded
+
 // diagramWidths are tried in turn. The first fills the page's column, and a wider drawing is scaled or scrolled.
 var diagramWidths = []int{112, 160, 400}
 
@@ -159,9 +161,14 @@ func plotsOf(run *record.Run) iter.Seq2[string, []byte] {
 // diffs takes changes whose texts are masked already, since a diff may cut a secret in two.
 func (p *sessionPage) diffs(changes []patch.Change) (parts []webpage.Part) {
 	for _, change := range changes {
-		if !change.Ignored {
-			parts = append(parts, webpage.Titled(p.mask(change.Path), webpage.Code("diff", p.mask(diffOf(change)))))
+		if change.Ignored {
+			continue
 		}
+		diff, show := p.mask(diffOf(change)), webpage.Titled
+		if strings.Count(diff, "\n") > longestOpenDiff {
+			show = webpage.Folded
+		}
+		parts = append(parts, show(p.mask(change.Path), webpage.Code("diff", diff)))
 	}
 	return parts
 }

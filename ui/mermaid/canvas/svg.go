@@ -9,7 +9,7 @@ import (
 )
 
 // A cell's size in the SVG. A fixed-width font of fontSize is about as wide.
-const cellWidth, cellHeight, fontSize = 8, 18, 13
+const cellWidth, cellHeight, fontSize = 8, 20, 13
 
 // SVG returns the picture as an svg element. Lines are paths, and each run of text is fitted to its
 // cells, so nothing depends on the browser's fonts. Its colours are the variables of package webpage.
@@ -34,7 +34,7 @@ func (c *Canvas) SVG() string {
 				style += ";font-weight:600"
 			}
 			fmt.Fprintf(&out, `<text x="%d" y="%d" textLength="%d" style="%s">%s</text>`+"\n",
-				(run.start+run.end)*cellWidth/2, y*cellHeight+fontSize, Width(text)*cellWidth, style, html.EscapeString(text))
+				(run.start+run.end)*cellWidth/2, y*cellHeight+fontSize+1, Width(text)*cellWidth, style, html.EscapeString(text))
 		}
 	}
 	return out.String() + "</svg>\n"
@@ -65,7 +65,7 @@ func (c *Canvas) paths(ink Ink) string {
 	if ink == FrameLine {
 		width = 2
 	}
-	return fmt.Sprintf(`<path stroke-width="%g" d="%s"/><path stroke-dasharray="3 2" d="%s"/><path stroke-width="%g" d="%s"/>`+"\n%s",
+	return fmt.Sprintf(`<path stroke-width="%g" d="%s"/><path stroke-dasharray="2 2" d="%s"/><path stroke-width="%g" d="%s"/>`+"\n%s",
 		width, plain.String(), dotted.String(), width*2.5, thick.String(), heads.String())
 }
 
