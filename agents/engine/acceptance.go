@@ -17,6 +17,7 @@ type Delivery struct {
 	From, To int // moments
 	Subject  string
 	Commit   string // once it is in git
+	Evidence string // as markdown, when it was last accepted
 }
 
 // Evidence is as fresh as the last observation of the workspace.
@@ -127,7 +128,7 @@ func (accepted) Apply(s *State) {
 	if len(s.ChangesSince(from)) == 0 {
 		return
 	}
-	s.Delivery = Delivery{From: from, To: s.Seq, Subject: subject}
+	s.Delivery = Delivery{From: from, To: s.Seq, Subject: subject, Evidence: s.Evidence().Markdown()}
 	if earlier.To != 0 && earlier.Commit == "" {
 		s.Delivery.From, s.Delivery.Subject = earlier.From, earlier.Subject
 		if earlier.To < s.Job.ID { // and not the same job, accepted again

@@ -22,8 +22,8 @@ const (
 	headingsAbove   = 2       // the page's and the section's
 )
 
-// Markdown is read as the screen reads it: HTML, images and link definitions stay as written, and so do line breaks.
-// Only web and mail addresses become links. Over 256 KB, it is shown as source.
+// Markdown is read as the screen reads it: HTML, images and links stay as written, and so do line breaks.
+// A web or mail address that can be seen is a link. Over 256 KB, it is shown as source.
 func Markdown(source string) Part { return MarkdownWith(source, Fence) }
 
 // MarkdownWith has show make the part for each fenced block.
@@ -32,7 +32,7 @@ func MarkdownWith(source string, show func(info, code string) Part) Part {
 		return Code("", source)
 	}
 	data := []byte(visible.Text(strings.TrimPrefix(source, "\ufeff")))
-	document := prose.NewParser(linkParser{}, extension.NewLinkifyParser()).Parse(text.NewReader(data))
+	document := prose.NewParser(extension.NewLinkifyParser()).Parse(text.NewReader(data))
 	// Neither can fail: the visitor returns no error, and a Builder takes all.
 	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering {

@@ -67,7 +67,7 @@ func TestMarkdown(t *testing.T) {
 		"**结论：**增长":                         "<strong>结论：</strong>增长",
 		"List<T> in __init__.py <!-- a -->": "List&lt;T&gt; in __init__.py &lt;!-- a --&gt;",
 		"C:\\_me\\\nnext &amp;":             "C:\\_me\\<br>\nnext &amp;amp;",
-		"[docs](https://a.example/b)":       `<a href="https://a.example/b">docs</a>`,
+		"[docs](https://a.example/b)":       `[docs](<a href="https://a.example/b">https://a.example/b</a>)`,
 		"[a](b.md) ![c](d.png)":             "[a](b.md) ![c](d.png)",
 		"|a|b|\n|-|-|\n|1|int | None|":      "<td>int | None</td>",
 		"```python path=a.py\nreturn\n```":  "python path=a.py</p>\n<pre><code><span class=\"keyword\">return</span>",

@@ -88,8 +88,14 @@ func passagesOf(state *engine.State) (all []passage) {
 	for _, gate := range state.Gates {
 		add(outcomePassage, locale.F("Waiting at a gate: %s", gate.Step), newGateEvent(state, gate).Text)
 	}
+	evidence := state.Evidence()
 	if state.Accepted && !state.Job.Answered {
-		add(outcomePassage, locale.T("Evidence"), state.Evidence().Markdown())
+		add(outcomePassage, locale.T("Evidence"), evidence.Markdown())
+		return all
+	}
+	add(outcomePassage, locale.T("Evidence of the work accepted earlier"), state.Delivery.Evidence)
+	if _, waits := state.Acceptance(); !waits && !state.Accepted && len(evidence.Checks) > 0 {
+		add(outcomePassage, locale.T("Evidence so far; the work is not accepted"), evidence.Markdown())
 	}
 	return all
 }

@@ -2,7 +2,6 @@ package headless
 
 import (
 	"io"
-	"iter"
 	"strings"
 
 	"teamtui/agents/engine"
@@ -115,7 +114,7 @@ func (p *sessionPage) once(pictures ...picture.Picture) webpage.Part {
 	return webpage.Join(parts...)
 }
 
-// pictures has those of acceptance, the last plot under each name, and then whatever else a role looked at.
+// pictures has those of acceptance, the plots of the good cells, and then whatever else a role looked at.
 func (p *sessionPage) pictures() []webpage.Part {
 	evidence := p.state.Evidence()
 	parts := []webpage.Part{p.once(evidence.References...)}
@@ -124,14 +123,8 @@ func (p *sessionPage) pictures() []webpage.Part {
 			parts = append(parts, webpage.Note(locale.T("Files have changed since this screenshot.")))
 		}
 	}
-	places := map[string]int{}
-	for _, run := range p.state.RunsSince(0) {
-		for name, png := range plotsOf(run) {
-			if _, known := places[name]; !known {
-				places[name], parts = len(parts), append(parts, webpage.Part{})
-			}
-			parts[places[name]] = webpage.Picture(p.mask(name), png)
-		}
+	for _, cell := range engine.View[record.Cells](p.state).All() {
+		parts = append(parts, p.plots(cell.Run.Outcome)...)
 	}
 	var others []webpage.Part
 	for _, entry := range p.state.Entries {
@@ -140,22 +133,14 @@ func (p *sessionPage) pictures() []webpage.Part {
 	return append(parts, webpage.Folded(locale.T("Other pictures that the team looked at"), others...))
 }
 
-// plotsOf yields the plots that a cell saved, with their paths.
-func plotsOf(run *record.Run) iter.Seq2[string, []byte] {
-	return func(yield func(string, []byte) bool) {
-		if run.Outcome == nil {
-			return
-		}
-		names := run.Outcome.Plots
-		for _, output := range run.Outcome.Outputs {
-			if len(output.PNG) == 0 || len(names) == 0 {
-				continue
-			} else if !yield(names[0], output.PNG) {
-				return
-			}
-			names = names[1:]
+// plots has the paths where they were saved as captions.
+func (p *sessionPage) plots(outcome *record.Outcome) (parts []webpage.Part) {
+	for _, output := range outcome.Outputs {
+		if len(output.PNG) > 0 && len(parts) < len(outcome.Plots) {
+			parts = append(parts, webpage.Picture(p.mask(outcome.Plots[len(parts)]), output.PNG))
 		}
 	}
+	return parts
 }
 
 // diffs takes changes whose texts are masked already, since a diff may cut a secret in two.

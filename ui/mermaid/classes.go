@@ -60,6 +60,9 @@ func parseClasses(s *source) (*graph, error) {
 
 func (c *classes) readStatement(line string) bool {
 	if match := relation().FindStringSubmatch(line); match != nil {
+		if first, _ := utf8.DecodeRuneInString(match[7]); unicode.IsLower(first) && strings.Contains(line, match[4]+"o"+match[7]) {
+			match[5], match[7] = "", "o"+match[7] // as in Cart*--owner
+		}
 		c.addRelation(match)
 	} else if match := declaration().FindStringSubmatch(line); match != nil {
 		return c.declare(match)

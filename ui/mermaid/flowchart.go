@@ -193,9 +193,10 @@ func (f *flowchart) readShape(name string, node *layered.Node) {
 // wants quotes around a label with brackets, but models often leave them out.
 func endOfLabel(text, closing string) int {
 	depth, quoted := 0, false
+	hasQuotes := strings.HasPrefix(strings.TrimLeft(text, " "), `"`) // and not a mark for inches
 	for i := range len(text) {
 		switch c := text[i]; {
-		case c == '"':
+		case c == '"' && hasQuotes:
 			quoted = !quoted
 		case quoted:
 		case depth == 0 && strings.HasPrefix(text[i:], closing):

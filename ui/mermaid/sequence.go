@@ -15,8 +15,11 @@ var (
 	arrowInMessage = lazy.Regexp(`<<--?>>|--?(?:>>|[>x)]|\|\\|\|/|\\\\|//)|(?:/\||\\\||//|\\\\)--?`)
 	declared       = lazy.Regexp(`(?i)^(create +)?(participant|actor) +([^<>:,;@]+?)(@\{.*\})?(?: +as +(.*))?$`)
 	noteLine       = lazy.Regexp(`(?i)^note +(over|left of|right of) +([^:,]+?)(?: *, *([^:,]+?))? *:(.*)$`)
-	nextStatement  = lazy.Regexp(`^ *(?:$|(?i:end|else|loop|alt|opt|par|and|note|participant|actor|(?:de)?activate)\b|[^:;]*-[>x)])`)
+	nextStatement  = lazy.Regexp(`^ *(?:$|(?i:end|else|loop|alt|opt|par|and|note|participant|actor|(?:de)?activate)\b|[^:;]*-[>x)][^:;]*:)`)
+	endsInEntity   = lazy.Regexp(`[#&]\w+$`)
 )
+
+const longestEntity = 16
 
 type stepKind int
 
@@ -64,6 +67,7 @@ type sequenceParser struct {
 	*sequence
 	open             []*block
 	depth            int // the open blocks that have frames
+	messages         int
 	numbered         bool
 	number, increase int    // for the next message
 	afterMessage     []step // what the next message ends
@@ -76,7 +80,7 @@ func parseSequence(s *source) (*sequence, error) {
 			s.leaveUndrawn(match[0])
 		} else if !p.readStatement(p.takeStatement()) {
 			return nil, s.notUnderstood()
-		} else if len(p.participants) > mostNodes {
+		} else if len(p.participants) > mostNodes || p.messages > mostLinks {
 			return nil, tooLarge()
 		}
 	}
@@ -90,9 +94,8 @@ func parseSequence(s *source) (*sequence, error) {
 // takeStatement reads up to a semicolon that another statement follows. Any other is taken as text, which Mermaid would refuse.
 func (p *sequenceParser) takeStatement() string {
 	line, _, _ := strings.Cut(p.rest, "\n")
-	entities := entity().FindAllStringIndex(line, -1)
 	for i := range len(line) {
-		if line[i] == ';' && !slices.ContainsFunc(entities, func(at []int) bool { return at[1] == i+1 }) && nextStatement().MatchString(line[i+1:]) {
+		if line[i] == ';' && !endsInEntity().MatchString(line[max(i-longestEntity, 0):i]) && nextStatement().MatchString(line[i+1:]) {
 			line = line[:i]
 			break
 		}
@@ -130,7 +133,8 @@ func (p *sequenceParser) readStatement(line string) bool {
 		p.openBlock(keyword, rest)
 	case "else", "and", "option":
 		p.steps = append(p.steps, step{kind: frameDivider, text: titleOf(keyword, rest)})
-		return p.depth > 0
+		within := map[string]string{"else": "alt", "and": "par", "option": "critical"}[keyword]
+		return len(p.open) > 0 && strings.HasPrefix(p.open[len(p.open)-1].keyword, within)
 	case "end":
 		return rest == "" && p.closeBlock()
 	case "activate", "deactivate", "destroy":
@@ -241,9 +245,9 @@ func (p *sequenceParser) setNumbering(arguments []string) bool {
 }
 
 func (p *sequenceParser) readMessage(line string) bool {
-	ends, text, _ := strings.Cut(line, ":")
+	ends, text, hasText := strings.Cut(line, ":")
 	arrows := arrowInMessage().FindAllStringIndex(ends, -1)
-	if len(arrows) == 0 {
+	if len(arrows) == 0 || !hasText {
 		return false
 	}
 	// A name may hold "-x", so an arrow that ends in ">" goes first.
@@ -269,6 +273,7 @@ func (p *sequenceParser) readMessage(line string) bool {
 		s.text = strings.TrimSpace(strconv.Itoa(p.number) + ". " + s.text)
 	}
 	p.number += p.increase
+	p.messages++
 	if p.steps = append(p.steps, s); deactivates {
 		p.steps = append(p.steps, step{kind: deactivate, from: s.from})
 	}

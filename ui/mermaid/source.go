@@ -10,7 +10,7 @@ import (
 )
 
 // longestHiddenName is the most that a name may say unseen, behind its label.
-const longestHiddenName = 32
+const longestHiddenName = 12
 
 // source is a diagram's text as it is read.
 type source struct {
@@ -38,7 +38,7 @@ func newSource(text string) *source {
 			s.leaveUndrawn(line)
 			inDirective = (inDirective || strings.HasPrefix(line, "%%{")) && !strings.Contains(line, "}%%")
 		default:
-			code, _, _ := strings.Cut(line, " %%")
+			code := beforeComment(line)
 			s.leaveUndrawn(line[len(code):])
 			lines[i], started = strings.TrimSpace(code), true
 		}
@@ -46,6 +46,19 @@ func newSource(text string) *source {
 	s.whole = strings.Join(lines, "\n")
 	s.rest = s.whole
 	return s
+}
+
+// beforeComment leaves a %% that stands in a label.
+func beforeComment(line string) string {
+	code, _, _ := strings.Cut(line, " %%")
+	unclosed := strings.Count(code, `"`)%2 + strings.Count(code, "|")%2
+	for _, pair := range []string{"()", "[]"} {
+		unclosed += strings.Count(code, pair[:1]) - strings.Count(code, pair[1:])
+	}
+	if unclosed > 0 || strings.Contains(strings.ReplaceAll(code, ":::", ""), ":") {
+		return line
+	}
+	return code
 }
 
 func (s *source) leaveUndrawn(text string) {
@@ -61,7 +74,11 @@ func (s *source) setTitle(title string) {
 
 // relabel gives what has a name a new label, and lists what that would hide.
 func (s *source) relabel(label *string, name, text string) {
-	if *label != text && (*label != name || len(name) > longestHiddenName) {
+	letters := func(text string) string {
+		return strings.ToLower(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \n_-.", r) }), ""))
+	}
+	isShortName := *label == name && len(name) <= longestHiddenName
+	if !isShortName && !strings.Contains(letters(text), letters(*label)) {
 		s.leaveUndrawn(*label)
 	}
 	*label = text

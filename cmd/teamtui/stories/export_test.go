@@ -25,3 +25,14 @@ func TestASessionIsExportedAsOnePage(t *testing.T) {
 		t.Error("two formats were accepted")
 	}
 }
+
+func TestAnExportKeepsTheEvidenceAfterALaterQuestion(t *testing.T) {
+	w := newWorld(t, scripted.Script{"code": says(goodCode, "Because it is short.")})
+	w.unattended(0, "greet me")
+	r := w.start("--resume", "last")
+	r.approve("accept")
+	r.ends(0)
+	w.runsToItsEnd("--resume", "last", "@engineer why this way?")
+	page, _ := w.plain("", "sessions", "export", "--html", "last")
+	contains(t, page, "Because it is short.", "Evidence of the work accepted earlier", "<strong>AC1</strong> passed")
+}
