@@ -50,7 +50,11 @@ func newSource(text string) *source {
 
 // beforeComment leaves a %% that stands in a label.
 func beforeComment(line string) string {
-	code, _, _ := strings.Cut(line, " %%")
+	at := strings.LastIndex(line, " %%")
+	if at < 0 {
+		return line
+	}
+	code := line[:at]
 	unclosed := strings.Count(code, `"`)%2 + strings.Count(code, "|")%2
 	for _, pair := range []string{"()", "[]"} {
 		unclosed += strings.Count(code, pair[:1]) - strings.Count(code, pair[1:])
