@@ -29,6 +29,9 @@ func (e Drafted) Apply(s *State) {
 	p.Draft, p.ToolCall = e.Draft, e.ToolCall
 	for i, gate := range s.Gates {
 		if gate.Step == e.Step {
+			if !gate.Handoff.Edited && e.Draft.Prose != gate.Handoff.Prose {
+				s.noteReplaced(gate, false)
+			}
 			s.Gates[i].Handoff, s.Gates[i].Version = gate.show(e.Draft), s.Seq
 		}
 	}

@@ -45,7 +45,7 @@ type StepBegan struct {
 
 func (e StepBegan) Apply(s *State) {
 	p := s.Steps[e.Step]
-	*p = Progress{Began: s.Seq, Done: p.Done, Skipped: p.Skipped, Failures: p.Failures, AnswerOnly: e.AnswerOnly}
+	*p = Progress{Began: s.Seq, Done: p.Done, Skipped: p.Skipped, Failures: p.Failures, Replaced: p.Replaced, AnswerOnly: e.AnswerOnly}
 }
 
 // PhaseEntered moves a step on, and names the work that it then waits for.
@@ -132,6 +132,7 @@ func (e gateClosed) Apply(s *State) {
 	gate, _ := s.Gate(e.Gate)
 	if p := s.Steps[gate.Step]; p != nil {
 		p.Draft.ByHuman, p.SentBack, p.Reminded = e.How == byApproval, 0, false
+		s.noteReplaced(gate, e.How == byApproval || e.How == byRule)
 	}
 	if (e.How == byApproval || e.How == byRule) && gate.Kind != RerunGate {
 		s.Timeline = append(s.Timeline, Point{Seq: s.Seq - 1, Step: gate.Step, Role: gate.Role, Label: gate.Handoff.Label(), Unseen: e.How == byRule})

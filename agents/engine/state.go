@@ -135,6 +135,7 @@ type Progress struct {
 
 	Reruns   []RerunRequest
 	Failures []string // signatures of what routes brought it since the human last spoke
+	Replaced string   // the version of its document that last stood at its gate, unless that passed
 
 	AnswerOnly bool           // it only answers a message, and an answer needs no gate
 	Calls      int            // to the model, in this turn
