@@ -99,7 +99,7 @@ func (r *Runner) runInCopy(ctx context.Context, work engine.Execute, spec sandbo
 		stopFollowing = follow(ctx, visit)
 	}
 	switch {
-	case run.Kind == record.ServerRun:
+	case run.Kind == record.ServerRun, run.Kind == record.ProgramRun:
 		result.Outcome, err = r.serve(ctx, run, spec)
 	case run.Command.Check:
 		result.Outcome, err = r.runCheck(Trial{Work: work}, visit, spec, func(spec sandbox.Spec) (record.Outcome, error) {

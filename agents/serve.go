@@ -14,6 +14,7 @@ import (
 const longestServerStart = 30 * time.Second
 
 // serve runs a server, and tells the engine when it has started and where it listens.
+// The program that the human starts becomes a server only by listening.
 func (r *Runner) serve(ctx context.Context, run record.Run, spec sandbox.Spec) (record.Outcome, error) {
 	var reporting sync.Mutex
 	report := func(forwards []sandbox.Forward, onlyIfStarting bool) {
@@ -29,6 +30,10 @@ func (r *Runner) serve(ctx context.Context, run record.Run, spec sandbox.Spec) (
 		_ = r.Send(listening) // stale if the server has ended meanwhile
 	}
 	spec.Serve = func(forwards []sandbox.Forward) { report(forwards, false) }
-	defer time.AfterFunc(min(longestServerStart, r.settings.CommandTimeout), func() { report(nil, true) }).Stop()
+	if run.Kind == record.ProgramRun {
+		spec.Unlisted = true // it has the network, which the team's commands must not gain through it
+	} else {
+		defer time.AfterFunc(min(longestServerStart, r.settings.CommandTimeout), func() { report(nil, true) }).Stop()
+	}
 	return r.runInTerminal(ctx, run, spec)
 }

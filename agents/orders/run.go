@@ -14,19 +14,32 @@ import (
 type RunProgram struct{}
 
 func (RunProgram) Handle(st *engine.Stepper) error {
-	servers := engine.View[record.Servers](st.State)
+	run, err := NextProgram(st.State)
+	if err != nil {
+		return err
+	}
+	return runForHuman(st, run)
+}
+
+// ErrServing means that there is nothing left to start.
+var ErrServing = errors.New("the server is running already; open the address that the run pane shows")
+
+// NextProgram is what RunProgram would start.
+func NextProgram(s *engine.State) (record.Run, error) {
+	servers, active := engine.View[record.Servers](s), s.ActiveRuns()
 	for _, server := range servers {
-		if !slices.ContainsFunc(st.ActiveRuns(), func(run *record.Run) bool { return run.Command.Script == server.Script }) {
-			return runForHuman(st, record.Run{Kind: record.ServerRun, Command: server})
+		if !slices.ContainsFunc(active, func(run *record.Run) bool { return run.Command.Script == server.Script }) {
+			return record.Run{Kind: record.ServerRun, Command: server}, nil
 		}
 	}
+	isServing := slices.ContainsFunc(active, func(run *record.Run) bool { return run.Serving && run.Command.Script == s.Program })
 	switch {
-	case len(servers) > 0 && (st.Program == "" || servers.Has(st.Program)):
-		return errors.New("the server is running already; open the address that the run pane shows")
-	case st.Program == "":
-		return errors.New("the team has named no command to start; run one yourself with !command")
+	case isServing || len(servers) > 0 && (s.Program == "" || servers.Has(s.Program)):
+		return record.Run{}, ErrServing
+	case s.Program == "":
+		return record.Run{}, errors.New("the team has named no command to start; run one yourself with !command")
 	}
-	return runForHuman(st, record.Run{Kind: record.ProgramRun, Command: reply.Command{Script: st.Program, Network: true}})
+	return record.Run{Kind: record.ProgramRun, Command: reply.Command{Script: s.Program, Network: true}}, nil
 }
 
 // RunOwn runs the human's own command, outside the sandbox.

@@ -17,6 +17,7 @@ func (s *Sandbox) outline(spec Spec) (plan, error) {
 	p := plan{
 		machine: s.machine(), Workspace: realPath(s.config.Workspace), Hidden: s.Hidden(),
 		Network: spec.Network, Alone: spec.Alone, Server: spec.Serve != nil, Values: variables{}, Copy: spec.Copy, Exchange: spec.Exchange,
+		Unlisted: spec.Unlisted,
 	}
 	p.Container, _ = s.container() // Command reports a failure
 	if p.Container == nil {

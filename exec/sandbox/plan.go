@@ -48,6 +48,7 @@ type plan struct {
 	Values variables
 
 	Server   bool
+	Unlisted bool
 	Servers  []Forward // the others, when the plan was made
 	Redirect bool      // one of them has, or may get, another port on the host
 
@@ -130,7 +131,7 @@ func (p plan) command(argv, env []string, others *servers, serve func([]Forward)
 		held.Close()
 		return nil, nil, err
 	}
-	leave := others.join(held, reports, serve)
+	leave := others.join(held, reports, serve, p.Unlisted)
 	cmd.Args = append([]string{supervisorName}, argv...)
 	// The plan for a large copy is longer than one variable can be.
 	for part := range slices.Chunk(encoded, maxScript/2) {

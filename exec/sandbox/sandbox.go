@@ -59,6 +59,8 @@ type Spec struct {
 	// Serve, if set, makes the command a server. It is called on any goroutine with
 	// all the server's ports whenever they change, and cleanup waits for the last call.
 	Serve func([]Forward)
+	// Unlisted keeps such a server's ports from the other commands.
+	Unlisted bool
 	// Copy is where the command works. Without one that is the workspace itself,
 	// where the .git, .teamtui and secret files that it finds are protected.
 	Copy Copy

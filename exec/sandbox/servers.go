@@ -59,8 +59,8 @@ func (s *servers) publish(self *member, forwards []Forward) bool {
 
 // join keeps a supervisor informed through news, and takes a server's reports
 // until they end. The returned function waits for that end.
-func (s *servers) join(news, reports *os.File, serve func([]Forward)) (leave func()) {
-	self := &member{isServer: serve != nil, changed: make(chan struct{}, 1)}
+func (s *servers) join(news, reports *os.File, serve func([]Forward), unlisted bool) (leave func()) {
+	self := &member{isServer: serve != nil && !unlisted, changed: make(chan struct{}, 1)}
 	self.changed <- struct{}{} // something may have changed since the plan was made
 	s.mu.Lock()
 	s.commands = append(s.commands, self)

@@ -124,3 +124,11 @@ func TestCommandThatIsAloneReachesNoServer(t *testing.T) {
 		f.reaches(Spec{Alone: true}, address, false)
 	})
 }
+
+func TestAnUnlistedServerIsReachedOnlyFromTheHost(t *testing.T) {
+	atLevels(t, func(_ *testing.T, f *fixture) {
+		s := f.serve(Spec{Network: true, Unlisted: true}, "127.0.0.1:0")
+		defer s.stop()
+		f.reaches(Spec{}, fmt.Sprint("tcp 127.0.0.1:", s.listening().Port), false)
+	})
+}
