@@ -9,9 +9,12 @@ import (
 
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
+	"mvdan.cc/sh/v3/syntax"
 
 	"teamtui/agents/app"
+	"teamtui/exec/workspace"
 	"teamtui/internal/locale"
+	"teamtui/internal/visible"
 	"teamtui/ui"
 	"teamtui/ui/headless"
 	"teamtui/ui/picker"
@@ -70,6 +73,9 @@ func showEach(ctx context.Context, options app.Options, screen ui.Options) error
 		screen.New = func(request string) { next = &ui.Options{Request: request} }
 		screen.Resume = locale.F("If you had sent a request, go on with: teamtui resume %s", session.ID())
 		err := show(ctx, screen)
+		if command := startCommand(session); command != "" {
+			fmt.Println(locale.F("Start what was built with: %s", visible.Text(command)))
+		}
 		if session.Stored() {
 			fmt.Println(locale.F("Saved. Go on with: teamtui resume %s", session.ID()))
 		}
@@ -83,6 +89,20 @@ func showEach(ctx context.Context, options app.Options, screen ui.Options) error
 			return err
 		}
 	}
+}
+
+// startCommand starts the team's program from the human's own folder, or is "".
+func startCommand(session *app.Session) string {
+	state, folder := session.State(), session.Settings().Workspace
+	command := cmp.Or(state.Outside, state.Program)
+	if here, _ := os.Getwd(); command == "" || workspace.RealPath(here) == workspace.RealPath(folder) {
+		return command
+	}
+	quoted, err := syntax.Quote(folder, syntax.LangBash)
+	if err != nil {
+		return command
+	}
+	return "cd " + quoted + " && " + command
 }
 
 func show(ctx context.Context, options ui.Options) error {
