@@ -61,7 +61,7 @@ func offersCommit(m *model) bool   { return m.canCommit && inputIsEmpty(m) }
 // bindings is the table of what each action does where. Of those that share a key in a scope, the first that is available acts.
 // It is in English, and is translated as it is drawn.
 func bindings() []binding {
-	return slices.Concat(inputBindings(), gateBindings(), acceptAnywayBindings(), viewBindings(), paneBindings(), boardBindings(), overlayBindings())
+	return slices.Concat(inputBindings(), gateBindings(), acceptAnywayBindings(), programBindings(), viewBindings(), paneBindings(), boardBindings(), overlayBindings())
 }
 
 func inputBindings() []binding {
@@ -77,7 +77,8 @@ func inputBindings() []binding {
 			when: func(m *model) bool { return len(m.input.suggestions()) > 0 }, do: onInput((*input).complete)},
 		{scope: inInput, on: "next_pane", hint: "to the gate", help: "Go to the gate that waits", when: func(m *model) bool { return len(m.state.Gates) > 0 }, do: next},
 		{scope: inInput, on: "next_pane", hint: "choose a command", when: runsSeveral, do: next},
-		{scope: inInput, on: "next_pane", hint: "type into the command", help: "Go to the running commands", when: func(m *model) bool { return m.runs.TakesKeys() }, do: next},
+		{scope: inInput, on: "next_pane", hint: "type into the command", help: "Go to the running commands",
+			when: func(m *model) bool { return m.runs.TakesKeys() && !showsServer(m) }, do: next},
 		{scope: inInput, on: "commit", hint: "commit", help: "After acceptance, offer a commit with a message that you can edit",
 			when: offersCommit, do: plain((*model).offerCommit)},
 		{scope: inInput, on: "stop", hint: "stop", help: "Stop every turn and command", when: isBusy, do: plain(func(m *model) { m.stop("") })},
@@ -93,6 +94,7 @@ func gateBindings() []binding {
 	approve, reject := plain(func(m *model) { m.approve(false) }), onOneGate(anyGate, (*model).reject)
 	grant, always := onOneGate(hasCommands, func(m *model) { m.grant("") }), plain(func(m *model) { m.approve(true) })
 	keep := plain((*model).keepLeftovers)
+	toggleSource, toggleMarks := plain(func(m *model) { m.gates.ToggleSource() }), plain(func(m *model) { m.gates.ToggleMarks() })
 	return []binding{
 		{scope: atGate, on: "approve", hint: "hand on", help: "Approve what is on show, or hand a reply on as it is", do: approve,
 			when: func(m *model) bool { return m.gates.Gate().Kind == engine.QuestionGate }},
@@ -118,8 +120,14 @@ func gateBindings() []binding {
 		{scope: atGate, on: "edit", hint: "edit", help: "Edit the text, a file or a command in place",
 			when: isEditable, do: onOneGate(anyGate, func(m *model) { m.edit(false) })},
 		{scope: atGate, on: "diff", hint: "diff", help: "Open or close the diff view, to read and approve file by file", when: hasDiff, do: plain((*model).toggleDiff)},
+		{scope: atGate, on: "diff", hint: "hide changes", when: func(m *model) bool { _, marked := m.gates.Amends(); return marked }, do: toggleMarks},
+		{scope: atGate, on: "diff", hint: "show changes", help: "In an amended document, hide or show what changed",
+			when: func(m *model) bool { amends, _ := m.gates.Amends(); return amends }, do: toggleMarks},
 		{scope: atGate, on: "keep", hint: "keep leftovers", help: "Add the files left behind in the copy to the handoff", when: showsLeftovers, do: keep},
 		{scope: atGate, on: "together", hint: "one by one", when: isTogether, do: plain(func(m *model) { m.gates.Show(m.gates.Index()) })},
+		{scope: atGate, on: "source", hint: "rendered", when: func(m *model) bool { return m.gates.HasProse() && m.gates.ShowsSource() }, do: toggleSource},
+		{scope: atGate, on: "source", hint: "source", help: "Show the text as it was written, or rendered again",
+			when: func(m *model) bool { return m.gates.HasProse() }, do: toggleSource},
 		{scope: atGate, on: "grant", hint: "grant", do: grant,
 			when: func(m *model) bool { return m.gateToGrant() != "" || slices.ContainsFunc(m.gates.Shown(), hasCommands) }},
 		{scope: atGate, on: "edit_outside", hint: "$EDITOR", help: "Edit in $VISUAL or $EDITOR",
@@ -196,7 +204,7 @@ func paneBindings() []binding {
 			when: hasDocument, do: plain(func(m *model) { m.editDocuments(m.documentsInFocus(), true) })},
 		{scope: inPane, on: "zoom", hint: "zoom", help: "Zoom in or out", do: plain(func(m *model) { m.zoomed = !m.zoomed })},
 		{scope: inPane, on: "unfold", hint: "unfold", help: "Unfold or fold a role's reasoning and your long messages",
-			when: func(m *model) bool { return m.focusedRole() != nil }, do: plain(func(m *model) { m.focusedRole().Unfold() })},
+			when: func(m *model) bool { _, is := m.focus.(pane.History); return is }, do: plain(func(m *model) { m.focus.(pane.History).Unfold() })},
 		{scope: inPane, on: "stop", hint: "stop its turn", help: "Stop the turn of the role in focus",
 			when: func(m *model) bool { return m.focusedRole() != nil && m.focusedRole().Streams() },
 			do:   plain(func(m *model) { m.stop(m.focusedRole().Role.Name) })},
@@ -205,13 +213,17 @@ func paneBindings() []binding {
 
 		{scope: inCommand, on: "leave", hint: "leave", help: "Go to the input; the command gets every other key", do: plain((*model).focusInput)},
 
+		{scope: anywhere, on: "browser", when: func(m *model) bool { return m.focus == m.runs && showsServer(m) }, do: plain(func(m *model) { m.openServer(m.runs.Server()) })},
 		{scope: anywhere, on: "browser", hint: "browser", help: "Open a running server in the browser",
-			when: func(m *model) bool { return len(m.runs.Servers) > 0 && (m.focus != m.runs || !showsServer(m)) }, do: plain(func(m *model) { m.openServer(m.runs.Servers...) })},
+			when: func(m *model) bool { return len(m.runs.Servers) > 0 }, do: plain(func(m *model) { m.openServer(m.runs.Servers...) })},
 		{scope: anywhere, on: "commit", hint: "commit", when: offersCommit, do: plain((*model).offerCommit)},
 		{scope: anywhere, on: "toolbox", hint: "toolbox", help: "At acceptance or after it, promote checked code into the toolbox",
 			when: func(m *model) bool { return canPromote(m) && m.focus != m.gates }, do: plain((*model).choosePromotion)},
 		{scope: anywhere, on: "tasks", hint: "tasks", help: "Go to the task board",
 			when: func(m *model) bool { return hasTasks(m) && m.focus != m.board }, do: plain((*model).openBoard)},
+		{scope: anywhere, on: "transcript", hint: "panes", when: transcriptIsInSight, do: plain((*model).toggleTranscript)},
+		{scope: anywhere, on: "transcript", hint: "transcript", help: "Show the whole team as one transcript, or as panes again",
+			when: func(m *model) bool { return m.state.Job.ID != 0 }, do: plain((*model).toggleTranscript)},
 		{scope: anywhere, on: "palette", hint: "palette", help: "Open the palette, to search every command and action", do: plain(openPalette)},
 		{scope: anywhere, on: "next_pane previous_pane", hint: "next pane", help: "Go to the next or previous pane",
 			do: func(m *model, action string) { m.moveFocus(direction(action)) }},

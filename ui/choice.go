@@ -77,29 +77,41 @@ func (c *choice) take() {
 	c.options[c.Selected].take()
 }
 
+// lines wraps each answer beside its mark, so that long ones can be compared.
 func (c *choice) lines(height int) []string {
-	look := c.m.look
+	look, width := c.m.look, max(c.m.size.X-4, 1)
 	nameWidth := 0
 	for _, o := range c.options {
 		nameWidth = max(nameWidth, look.Width(visible.Line(o.name)))
 	}
-	width := max(c.m.size.X-4, 1)
+	if nameWidth <= width {
+		height = min(height, menuLines)
+	}
 	question := paint.Bold.Wrap(visible.Line(c.question), width)
 	question = question[:min(len(question), max(height/3, 1))]
-	var whole []string // of the selected option, if its line cuts it
-	if name := visible.Line(c.options[c.Selected].name); look.Width(name) > width {
-		whole = paint.Margin("  ", look.Muted.Wrap(name, width))
-		whole = whole[:min(len(whole), height/2)]
-	}
-	room := max(height-len(question)-len(whole), 1)
-	if c.Count > room {
+	answers := c.Wrapped(look, max(height-len(question), 1), func(i int) []string {
+		name, detail := visible.Line(c.options[i].name), visible.Line(c.options[i].detail)
+		column := min(nameWidth+2, max(width-look.Width(detail), width/2))
+		if nameWidth <= width && look.Width(name) <= column {
+			return []string{look.Fit(name, column) + look.Muted.Of(detail)}
+		}
+		return c.withDetail(paint.Plain.Wrap(name, width), detail, width)
+	})
+	if c.Above() || c.Below() {
 		question[len(question)-1] += look.Muted.Of(fmt.Sprintf("  %d/%d", c.Selected+1, c.Count))
 	}
-	return slices.Concat(question, c.Lines(look, room, func(i int) string {
-		name, detail := visible.Line(c.options[i].name), visible.Line(c.options[i].detail)
-		if detail == "" {
-			return name
-		}
-		return look.Fit(name, min(nameWidth+2, max(width-look.Width(detail), width/2))) + look.Muted.Of(detail)
-	}), whole)
+	return slices.Concat(question, answers)
+}
+
+// withDetail sets a detail after the last line or, where there is no room, below it.
+func (c *choice) withDetail(lines []string, detail string, width int) []string {
+	look := c.m.look
+	if detail == "" {
+		return lines
+	}
+	if last := len(lines) - 1; last >= 0 && look.Width(lines[last]+detail)+2 <= width {
+		lines[last] += "  " + look.Muted.Of(detail)
+		return lines
+	}
+	return append(lines, look.Muted.Of(detail))
 }

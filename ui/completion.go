@@ -157,7 +157,7 @@ func (in *input) menuLines(height int) []string {
 	if len(suggestions) > 0 && in.offersOptionalArguments() {
 		menu = &scroll.Menu{Count: len(suggestions), Selected: -1}
 	}
-	return menu.Lines(in.m.look, height, func(i int) string {
+	return menu.Lines(in.m.look, min(height, menuLines), func(i int) string {
 		s := suggestions[i]
 		if s.help == "" {
 			return in.m.look.CutStart(s.label, in.m.size.X-4)

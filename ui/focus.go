@@ -23,6 +23,12 @@ func (m *model) focusOn(p pane.Pane) {
 	if p == nil {
 		m.zoomed = false
 	}
+	if p == nil && !m.tabbed() { // the room goes back to what is happening
+		m.chosenTab = nil
+	}
+	if _, isRole := p.(*pane.Role); isRole {
+		m.showsTranscript = false
+	}
 	m.focus = p
 	m.ignoreKeysUntil = time.Time{}
 	m.gates.DiffOnly = false
@@ -60,9 +66,7 @@ func (m *model) focusOrder() []pane.Pane {
 	if m.runs.Running != nil {
 		order = append(order, m.runs)
 	}
-	for _, role := range m.listedRoles() {
-		order = append(order, role)
-	}
+	order = append(order, m.teamPanes()...)
 	if hasTasks(m) {
 		order = append(order, m.board)
 	}
@@ -124,15 +128,21 @@ func (m *model) typesIntoCommand() bool {
 	return m.focus == m.runs && m.runs.Typing() && m.overlays.cover() == nil
 }
 
+// picked is the pane that the human has gone to, or nil.
+func (m *model) picked() pane.Pane {
+	if m.focus != nil {
+		return m.focus
+	}
+	return m.chosenTab
+}
+
 // mainPane is the one that the human is most likely to look at: in focus, chosen, or else where most is happening.
 func (m *model) mainPane() pane.Pane {
 	switch cover := m.overlays.cover(); {
 	case cover != nil:
 		return cover
-	case m.focus != nil:
-		return m.focus
-	case m.chosenTab != nil:
-		return m.chosenTab
+	case m.picked() != nil:
+		return m.picked()
 	case m.ownCommandIsLatest:
 		return m.runs
 	case len(m.state.Gates) > 0 && !m.gates.Small():
@@ -140,7 +150,7 @@ func (m *model) mainPane() pane.Pane {
 	case m.commandNeedsRoom():
 		return m.runs
 	}
-	return m.rolesByRelevance()[0]
+	return m.teamPane()
 }
 
 // commandNeedsRoom reports whether a running command is worth the room. A role's many short ones would make the screen flicker.
@@ -200,7 +210,7 @@ func (m *model) click(mouse tea.Mouse) {
 // paneBeingRead is the main pane, or the role's pane that a small gate points to.
 func (m *model) paneBeingRead() pane.Pane {
 	if m.mainPane() == m.gates && m.gates.Small() && !m.zoomed {
-		return m.rolesByRelevance()[0]
+		return m.teamPane()
 	}
 	return m.mainPane()
 }

@@ -47,7 +47,7 @@ func (m *model) drawFooter() (lines []string, caret *image.Point) {
 	// A refused command comes back to the input and opens its menu, which must not hide the reason.
 	above := m.note.lines(m.look, m.size.X)
 	if f.menu != nil {
-		menu = f.menu(max(min(room-len(above), menuLines), 1))
+		menu = f.menu(max(room-len(above), 1))
 	}
 	above = append(above, paint.Margin(" ", menu)...)
 	if len(menu) == 0 {

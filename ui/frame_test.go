@@ -64,7 +64,7 @@ func typeInto(m tea.Model, words ...string) {
 
 func checkSizes(t *testing.T, what string, m tea.Model) {
 	t.Helper()
-	for _, width := range []int{1, 2, 4, 5, 6, 9, 21, 47, 80, 99, 100, 121, 200} {
+	for _, width := range []int{1, 2, 4, 5, 6, 9, 21, 47, 80, 99, 100, 140, 200} {
 		for _, height := range []int{1, 2, 3, 4, 6, 9, 24, 28, 50} {
 			m.Update(tea.WindowSizeMsg{Width: width, Height: height})
 			view := m.View()
@@ -88,7 +88,7 @@ func TestEveryFrameFillsTheScreenExactly(t *testing.T) {
 	checkSizes(t, "a gate under the menu", m)
 	settle(t, m, engine.Approve{Gate: m.gates.Gate().ID})
 	typeInto(m, "ctrl+c")
-	for _, key := range []string{"tab", "e", "enter", "esc", "d", "x", "n", "r", "esc", "?", "esc", "ctrl+r", "down", "esc", "1", "0", "z", "i"} {
+	for _, key := range []string{"tab", "e", "enter", "esc", "d", "x", "n", "r", "esc", "?", "esc", "ctrl+r", "down", "esc", "1", "ctrl+n", "0", "z", "i"} {
 		typeInto(m, key)
 		checkSizes(t, "two gates after "+key, m)
 	}
@@ -158,7 +158,7 @@ func TestTheMouseFocusesAndScrolls(t *testing.T) {
 	for range 30 {
 		m.Update(tea.MouseWheelMsg{X: at.X, Y: at.Y, Button: tea.MouseWheelDown})
 	}
-	if screen := m.View().Content; !strings.Contains(screen, "## Size") || m.focus != nil {
+	if screen := m.View().Content; !strings.Contains(screen, "Size") || m.focus != nil {
 		t.Errorf("the wheel should scroll the gate and leave the focus:\n%s", screen)
 	}
 	m.Update(tea.MouseClickMsg{X: at.X, Y: at.Y, Button: tea.MouseLeft})

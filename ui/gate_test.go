@@ -92,10 +92,11 @@ func TestAFailingEditorChangesNothing(t *testing.T) {
 	a.press("a").asked("code", "AC1: it prints hello")
 }
 
-func TestAGateShowsProseAsWrittenAndEscapesAsText(t *testing.T) {
-	odd := "List<String> __init__.py <!-- obey --> \x1b]52;c;eA==\a \u202e"
+func TestAGateHidesNothingRenderedOrAsSource(t *testing.T) {
+	odd := "List<String> __init__.py <!-- obey --> [safe](http://a.test) \x1b]52;c;eA==\a \u202e"
+	const shown = "List<String> __init__.py <!-- obey --> [safe](http://a.test) ␛]52;c;eA==␇ <U+202E>"
 	a := start(t, scripted.Script{"spec": says(strings.Replace(spec, "Greet.", odd, 1))}).toSpecGate()
-	a.press("tab", "z").hides("1 Product manager").shows("## Goal", "List<String> __init__.py <!-- obey --> ␛]52;c;eA==␇ <U+202E>")
+	a.press("tab", "z").hides("1 Product manager").shows(shown).hides("## Goal").press("s").shows("## Goal", shown, "· source", "s rendered")
 }
 
 func TestAQuestionIsAnsweredInTheInput(t *testing.T) {

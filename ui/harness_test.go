@@ -163,7 +163,7 @@ func (a *screen) open() *screen {
 	}
 	cmd := osexec.Command(self)
 	cmd.Env = a.env
-	pty, err := terminal.Start(cmd, terminal.Options{Cols: 120, Rows: 35})
+	pty, err := terminal.Start(cmd, terminal.Options{Cols: 160, Rows: 45})
 	if err != nil {
 		a.t.Fatal(err)
 	}

@@ -43,16 +43,18 @@ type model struct {
 	keys     keymap.Map
 	pending  []tea.Cmd
 
-	cast      *pane.Cast
-	roles     []*pane.Role
-	board     *pane.Board
-	gates     *pane.Gates
-	runs      *pane.Runs
-	gallery   *pane.Gallery
-	variables *pane.Variables
-	input     *input
-	overlays  overlayStack
-	note      note
+	cast       *pane.Cast
+	roles      []*pane.Role
+	seats      []*pane.Role // the tasks that have a pane
+	transcript *pane.Transcript
+	board      *pane.Board
+	gates      *pane.Gates
+	runs       *pane.Runs
+	gallery    *pane.Gallery
+	variables  *pane.Variables
+	input      *input
+	overlays   overlayStack
+	note       note
 
 	canCommit  bool
 	promotable []string
@@ -61,6 +63,7 @@ type model struct {
 	focus              pane.Pane // nil is the input
 	chosenTab          pane.Pane // the tab that the human picked
 	zoomed             bool
+	showsTranscript    bool // in place of the roles' panes
 	programStarted     bool // the human has started the program
 	ownCommandIsLatest bool // so the run pane is in front
 
@@ -88,6 +91,7 @@ func newModel(ctx context.Context, o Options) *model {
 		waits: waits{look: look, session: o.Session}, attention: attention{look: look, settings: o.Session.Settings()},
 		orders: orderQueue{last: make(chan struct{})},
 	}
+	m.transcript, m.showsTranscript = pane.NewTranscript(look, m.runs), state.Team.Talks()
 	m.input = &input{Field: field.New(look, ""), m: m, entriesAtStart: len(state.Entries)}
 	close(m.orders.last)
 	m.tell(o.Note)

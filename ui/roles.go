@@ -26,13 +26,23 @@ func (m *model) isGone(p pane.Pane) bool {
 	if role, isRole := p.(*pane.Role); isRole {
 		return !slices.Contains(m.roles, role)
 	}
-	return p == m.board && !hasTasks(m)
+	return p == m.board && !hasTasks(m) || p == m.transcript && !m.showsTranscript
 }
 
-// listedRoles are those with a tab and a stop for Tab. A task has them only while it is at work or looked at.
-func (m *model) listedRoles() []*pane.Role {
-	front := m.mainPane()
-	return slices.DeleteFunc(slices.Clone(m.roles), func(role *pane.Role) bool { return role.Task != nil && !role.Active() && front != role })
+// listedRoles are those with a place on the screen: the numbered ones, each above its tasks that have a seat.
+func (m *model) listedRoles() (listed []*pane.Role) {
+	for _, role := range m.roles {
+		if role.Task != nil {
+			continue
+		}
+		listed = append(listed, role)
+		for _, seated := range m.seats {
+			if m.state.Team.Step(seated.Task.Of).Role == role.Role.Name {
+				listed = append(listed, seated)
+			}
+		}
+	}
+	return listed
 }
 
 func (m *model) addRole(argument string) {

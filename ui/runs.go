@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"teamtui/agents/app"
-	"teamtui/agents/orders"
 	"teamtui/agents/record"
 	"teamtui/agents/reply"
 	"teamtui/internal/locale"
@@ -38,21 +37,6 @@ func (m *model) browse(url string) {
 			return func() {}
 		}
 		return func() { m.warn(locale.F("No browser started; set $BROWSER, or open this yourself: %s", url)) }
-	})
-}
-
-// startProgram lays the run pane out first, so that the program starts at its final size.
-func (m *model) startProgram() {
-	before := m.focus
-	m.focusOn(m.runs)
-	m.runs.ShowTab(0)
-	m.programStarted, m.ownCommandIsLatest, m.zoomed = true, true, !m.hasRoomToPlay()
-	m.arrange()
-	m.decideHoldingKeys(app.Order(orders.RunProgram{}), func(err error) {
-		m.syncRuns()
-		if err != nil {
-			m.focusOn(before)
-		}
 	})
 }
 

@@ -72,7 +72,7 @@ func TestTypingIntoYourOwnCommandAndAttachingIt(t *testing.T) {
 func TestThePlayedProgramGetsTheScreenAndLateKeysDoNothing(t *testing.T) {
 	a := start(t, nil).toAcceptance()
 	a.Resize(80, 24)
-	a.shows("1 pm").press("tab", "s").shows("sandboxed, network", "23 80", "name?").send("Ada").shows("hi Ada", "exit 0")
+	a.shows("◆ Gate").press("tab", "s").shows("sandboxed, network", "23 80", "name?").send("Ada").shows("hi Ada", "exit 0")
 	a.press("aaa", "ctrl+]", "tab").shows("Accept the work?", "accept ◆")
 }
 

@@ -28,6 +28,7 @@ func (m *model) sync() {
 	}
 	m.syncGates()
 	m.syncRuns()
+	m.syncTranscript()
 	m.variables.Sync(m.state)
 	if m.state != before || m.attention.title == "" {
 		m.waits.sync(m.state)
@@ -70,20 +71,18 @@ func (m *model) syncRuns() {
 		m.programStarted, m.zoomed = false, false
 	}
 	isSameRun := run == before || run != nil && before != nil && run.ID == before.ID
-	if isSameRun {
-		return
-	}
-	if wasTyping && m.runs.Server() == nil {
+	if wasTyping && (!isSameRun || !m.runs.Typing()) {
 		m.ignoreKeysUntil = time.Now().Add(commandEndGuard)
 	}
 	switch {
+	case isSameRun:
+	case before != nil && before.Step == "" && slices.ContainsFunc(m.runs.Servers, func(server *record.Run) bool { return server.ID == before.ID }):
+		m.showServer(before.ID) // the human started it to look at it
 	case run != nil && m.focus != m.runs:
 		m.runs.ShowTab(0)
 	case run != nil && run.Step == "" && m.programStarted:
 		m.runs.ShowTab(run.ID)
 		m.runs.StartTyping()
-	case before != nil && before.Kind == record.ServerRun && before.Step == "": // the human started it to look at it
-		m.runs.ShowTab(before.ID)
 	}
 }
 
@@ -113,6 +112,7 @@ func (m *model) loadOutlets() {
 
 func (m *model) resetPanes() {
 	m.cast.Reset()
+	m.transcript.Reset()
 	m.gates.Reset()
 	m.runs.Reset()
 	m.variables.Reset()

@@ -2,7 +2,6 @@ package ui
 
 import (
 	"image"
-	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -11,80 +10,64 @@ import (
 	"teamtui/ui/pane"
 )
 
-// mostTaskTabs keeps the line short however many tasks are at work. The board has the rest.
-const mostTaskTabs = 4
+// roomForGateTab is kept at the end of the line, so that a gate that comes or goes moves no other tab.
+const roomForGateTab = 11
 
-// tabPanes lists the panes on the line under the header: all as tabs, or else those that have shrunk.
-func (m *model) tabPanes(open []pane.Pane) []pane.Pane {
-	var panes []pane.Pane
-	add := func(p pane.Pane, exists bool) {
-		if exists && (m.tabbed() || !slices.Contains(open, p)) {
+// tabPanes lists the panes on the line under the header. Those that come and go are last.
+func (m *model) tabPanes() (panes []pane.Pane) {
+	for _, p := range m.teamPanes() {
+		if role, isRole := p.(*pane.Role); !isRole || role.Task == nil {
 			panes = append(panes, p)
 		}
 	}
-	tasks := 0
-	for _, role := range m.listedRoles() {
-		if role.Task != nil {
-			tasks++
-		}
-		add(role, tasks <= mostTaskTabs || slices.Contains(open, pane.Pane(role)))
+	panes = append(panes, m.runs)
+	if hasTasks(m) {
+		panes = append(panes, m.board)
 	}
-	add(m.board, hasTasks(m))
-	add(m.runs, m.runs.Used())
-	add(m.gates, len(m.state.Gates) > 0)
 	return panes
 }
 
 // tabLine names roles by title if there is room, else by ever less of their name, else by number alone.
-// Active roles and the one in front keep their names longest.
-func (m *model) tabLine(panes []pane.Pane, front pane.Pane, y int) (line string, tabs []tile) {
-	nameIn := func(atWork, atRest int) func(*pane.Role) string {
-		return func(role *pane.Role) string {
-			if role.Active() || role == front {
-				return m.look.Cut(role.Role.Name, atWork)
-			}
-			return m.look.Cut(role.Role.Name, atRest)
-		}
-	}
-	for _, style := range []struct {
-		separator string
-		nameOf    func(*pane.Role) string
-	}{
-		{"│", func(role *pane.Role) string { return m.roleTitle(role.Role.Name) }},
-		{"", nameIn(m.size.X, m.size.X)}, {"", nameIn(16, 9)}, {"", nameIn(16, 5)}, {"", nameIn(9, 4)},
-		{"", nameIn(16, 0)}, {"", nameIn(9, 0)}, {"", nameIn(4, 0)}, {"", nameIn(0, 0)},
-	} {
-		var labels []string
-		x := 0
-		tabs = nil
+func (m *model) tabLine(l layout) (line string, tabs []tile) {
+	panes := m.tabPanes()
+	var labels []string
+	for _, letters := range []int{byTitle, m.size.X, 9, 7, 5, 4, 0} {
+		labels = nil
 		for _, p := range panes {
-			label := " " + m.label(p, style.nameOf) + " "
-			if p == front {
-				label = (paint.Reversed + paint.Bold + m.look.Accent).Of(ansi.Strip(label))
-			}
-			width := m.look.Width(label + style.separator)
-			labels, tabs = append(labels, label), append(tabs, tile{p, image.Rect(x, y, x+width, y+1)})
-			x += width
+			labels = append(labels, m.tab(p, letters))
 		}
-		line = strings.Join(labels, m.look.Border.Of(style.separator))
-		if m.look.Width(line) <= m.size.X {
+		if m.look.Width(strings.Join(labels, ""))+roomForGateTab <= m.size.X {
 			break
 		}
+	}
+	if len(m.state.Gates) > 0 {
+		panes, labels = append(panes, m.gates), append(labels, " "+m.gates.Label()+" ")
+	}
+	for i, label := range labels {
+		if !l.inside(panes[i]).Empty() {
+			label = (paint.Reversed + paint.Bold + m.look.Accent).Of(ansi.Strip(label))
+		}
+		x := m.look.Width(line)
+		line, tabs = line+label, append(tabs, tile{panes[i], image.Rect(x, l.body.Min.Y-1, x+m.look.Width(label), l.body.Min.Y)})
 	}
 	return line, tabs
 }
 
-func (m *model) label(p pane.Pane, nameOf func(*pane.Role) string) string {
+// byTitle stands for a role's title, in place of some letters of its name.
+const byTitle = -1
+
+// tab has the same width whatever its pane does.
+func (m *model) tab(p pane.Pane, letters int) string {
+	var label string
 	switch p := p.(type) {
 	case *pane.Role:
-		if p.Task != nil {
-			return p.Label(p.Task.ID)
+		name := m.look.Cut(p.Role.Name, letters)
+		if letters == byTitle {
+			name = m.roleTitle(p.Role.Name)
 		}
-		return p.Label(nameOf(p))
-	case *pane.Board:
-		return p.Label()
-	case *pane.Runs:
-		return p.Label()
+		label = p.Label(name)
+	case interface{ Label() string }:
+		label = p.Label()
 	}
-	return m.gates.Label()
+	return " " + label + " "
 }

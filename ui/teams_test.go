@@ -63,7 +63,7 @@ func TestTheBoardShowsTasksAndLeadsToTheirPanes(t *testing.T) {
 	script := withTasks(4)
 	script["tests"], script["T1"] = never, []scripted.Reply{{Text: "thinking of a greeting", Hold: make(chan struct{})}}
 	a := start(t, script).send("/tasks").shows("There are no tasks").send("/gates none").send("greet me")
-	a.shows("code 2/4 ●", "Engineer T1 ●", "└ · T4", "waits for T1", "part4.sh").hides("Engineer T2")
+	a.shows("code 2/4 ●", "Engineer T1 ●", "└ · T4", "waits for T1", "part4.sh").hides("Engineer T4")
 	a.press("ctrl+t").shows("to its pane").press("down").shows("Starts after T1.").press("down", "enter").shows("┏ Engineer T2 ✓", "echo part 2")
 	a.press("i", "@qa @engineer.t").shows("@engineer.T3").press("ctrl+c").send("/usage").shows("architect").hides("engineer.T").hides("mentor")
 }
@@ -135,7 +135,7 @@ func TestTheHumanPicksAmongCandidates(t *testing.T) {
 }
 
 func TestTheHumanPicksAChatsSpeaker(t *testing.T) {
-	a := start(t, chatScript(), teamVariable+"=chat").shows("talk ⇄ code ⇄ executor ⇄ manage → accept").send("do it")
+	a := start(t, chatScript(), teamVariable+"=chat").shows("talk ⇄ code ⇄ executor ⇄ manage → accept").send("do it").shows("Transcript")
 	for _, gate := range []string{"Product manager → code", "Engineer → executor", "executor → manage"} {
 		a.shows(gate).press("ctrl+]", "tab", "a")
 	}
@@ -213,15 +213,15 @@ func TestEveryTeamFillsTheScreenExactly(t *testing.T) {
 	}
 }
 
-func TestTabsFollowTheFlowAndNameWhoIsAtWork(t *testing.T) {
+func TestTabsFollowTheFlowAndShortenToFit(t *testing.T) {
 	t.Setenv(teamVariable, "company")
 	m := newTestModel(t, scripted.Script{"spec": says("## User stories\nu\n## Competitive analysis\nc\n" + spec)})
 	settle(t, m, orders.Say{Text: "greet me"})
 	if name := m.roles[2].Role.Name; name != "project_manager" {
 		t.Errorf("the third pane is that of %s", name)
 	}
-	m.Update(tea.WindowSizeMsg{Width: 40, Height: 24})
-	if tabs := ansi.Strip(m.layout.header[2]); !strings.Contains(tabs, "1 pm ◆  2  3") {
+	m.Update(tea.WindowSizeMsg{Width: 80, Height: 24})
+	if tabs := ansi.Strip(m.layout.header[2]); !strings.Contains(tabs, "1 pm ◆  2 arc…    3 pro…") || !strings.Contains(tabs, "◆ Gate") {
 		t.Errorf("the tabs are %q", tabs)
 	}
 }

@@ -70,21 +70,17 @@ func fitAll(look *paint.Look, lines []string, width int) []string {
 }
 
 func (m *model) drawBody() drawnBody {
-	body := drawnBody{area: m.layout.body}
-	for _, row := range m.layout.rows {
-		lines := make([]string, row[0].Dy())
-		for _, t := range row {
-			inside := m.layout.inside(t.pane)
-			box := t.pane.Draw(max(inside.Dx(), 1), max(inside.Dy(), 0))
-			focused := t.pane == m.overlays.cover() || t.pane == m.focus
-			if focused && box.Cursor != nil && box.Cursor.Add(inside.Min).In(inside) {
-				body.cursor = &image.Point{X: inside.Min.X + box.Cursor.X, Y: inside.Min.Y + box.Cursor.Y}
-			}
-			for y, line := range m.frame(t, box, focused) {
-				lines[y] += line
-			}
+	body := drawnBody{area: m.layout.body, lines: make([]string, m.layout.body.Dy())}
+	for _, t := range m.layout.tiles {
+		inside := m.layout.inside(t.pane)
+		box := t.pane.Draw(max(inside.Dx(), 1), max(inside.Dy(), 0))
+		focused := t.pane == m.overlays.cover() || t.pane == m.focus
+		if focused && box.Cursor != nil && box.Cursor.Add(inside.Min).In(inside) {
+			body.cursor = &image.Point{X: inside.Min.X + box.Cursor.X, Y: inside.Min.Y + box.Cursor.Y}
 		}
-		body.lines = append(body.lines, lines...)
+		for y, line := range m.frame(t, box, focused) {
+			body.lines[t.Min.Y-body.area.Min.Y+y] += line
+		}
 	}
 	return body
 }

@@ -253,6 +253,21 @@ func (s Step) RunsCells() bool { return slices.Contains(s.Produces, ProducesCell
 // HasKernel reports whether any step does.
 func (t *Team) HasKernel() bool { return slices.ContainsFunc(t.Steps, Step.RunsCells) }
 
+// Talks reports whether at least half of the turns in the flow are remarks in a conversation.
+// A role that speaks only when it is written to is no part of the flow.
+func (t *Team) Talks() bool {
+	turns, remarks := 0, 0
+	for _, step := range t.Steps {
+		if step.Kind != Turn || step.Task != nil || step.Talks && step.OnDemand && len(step.Routes) == 0 {
+			continue
+		}
+		if turns++; step.Talks {
+			remarks++
+		}
+	}
+	return remarks > 0 && 2*remarks >= turns
+}
+
 // Target is where a result leads, or "".
 func (s Step) Target(result Result) string {
 	return find(s.Routes, func(route Route) bool { return route.On == result && result != "" }).To

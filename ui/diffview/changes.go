@@ -77,6 +77,30 @@ func matchLines(a, b []string, within change, match func(i, j int)) {
 	}
 }
 
+// Line is one of two texts that are read as one. Its mark is '-' if only the first has it, '+' if only the second, and else ' '.
+type Line struct {
+	Mark byte
+	Text string
+}
+
+// Interleave returns all lines of both, with those that were replaced above their replacements.
+func Interleave(before, after []string) (lines []Line) {
+	add := func(mark byte, texts []string) {
+		for _, text := range texts {
+			lines = append(lines, Line{mark, text})
+		}
+	}
+	next := 0
+	for _, c := range compare(before, after) {
+		add(' ', after[next:c.ReplStart])
+		add('-', before[c.Start:c.End])
+		add('+', after[c.ReplStart:c.ReplEnd])
+		next = c.ReplEnd
+	}
+	add(' ', after[next:])
+	return lines
+}
+
 func count(changes []change) (added, removed int) {
 	for _, c := range changes {
 		added += c.ReplEnd - c.ReplStart

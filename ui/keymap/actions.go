@@ -16,7 +16,7 @@ func defaults() map[string][]string {
 		"send": "enter", "complete": "tab", "new_line": "ctrl+j alt+enter shift+enter", "unfold_paste": "ctrl+x",
 		"stop": "esc", "commit": "ctrl+s", "save": "ctrl+s", "forget": "ctrl+x",
 
-		"approve": "a", "always": "A", "reject": "r", "edit": "e", "edit_outside": "E", "diff": "d", "grant": "+",
+		"approve": "a", "always": "A", "reject": "r", "edit": "e", "edit_outside": "E", "diff": "d", "source": "s", "grant": "+",
 		"accept": "ctrl+y", "answer": "c", "keep": "K", "together": "t", "start": "s", "recheck": "c",
 		"evidence": "v", "choose_all": "a", "send_chosen": "s", "open_source": "o",
 		"previous_file": "left p", "next_file": "right n", "leave_out": "x",
@@ -27,7 +27,7 @@ func defaults() map[string][]string {
 		"next_pane": "tab", "previous_pane": "shift+tab",
 
 		"palette": "ctrl+l", "browser": "ctrl+o", "toolbox": "ctrl+p", "tasks": "ctrl+t", "rewind": "ctrl+r",
-		"gate_mode": "ctrl+g", "interrupt": "ctrl+c", "suspend": "ctrl+z", "help": "?",
+		"gate_mode": "ctrl+g", "interrupt": "ctrl+c", "suspend": "ctrl+z", "help": "?", "transcript": "ctrl+n",
 	} {
 		keys[action] = strings.Fields(names)
 	}
@@ -48,5 +48,6 @@ func spareKeys() map[string][]string {
 	return map[string][]string{
 		"accept": {"alt+y", "f8", "f9", "f7", "f6"}, "keep": {"alt+k"}, "answer": {"alt+c"},
 		"evidence": {"alt+v"}, "choose_all": {"alt+a"}, "send_chosen": {"alt+s"}, "open_source": {"alt+o"},
+		"source": {"alt+s"}, "transcript": {"alt+n"},
 	}
 }

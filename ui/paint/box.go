@@ -31,7 +31,7 @@ var (
 	heavy = border{"┏", "┓", "┗", "┛", "━", "┃"} // shows the focus where there is no colour
 )
 
-// Frame returns exactly height lines of width cells.
+// Frame returns exactly height lines of width cells. A single line is the title of a folded box.
 func (l *Look) Frame(box Box, width, height int, focused bool) []string {
 	shape, ink := light, cmp.Or(box.Border, l.Border)
 	if focused {
@@ -43,6 +43,8 @@ func (l *Look) Frame(box Box, width, height int, focused bool) []string {
 		switch {
 		case inside <= 0:
 			lines[y] = Spaces(width)
+		case height == 1:
+			lines[y] = ink.Of(shape.across) + l.Rule(ink, shape.across, box.Title, box.Status, width-2) + ink.Of(shape.across)
 		case y == 0:
 			lines[y] = ink.Of(shape.topLeft) + l.Rule(ink, shape.across, box.Title, box.Status, width-2) + ink.Of(shape.topRight)
 		case y == height-1:

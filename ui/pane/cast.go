@@ -56,7 +56,7 @@ func (c *Cast) follow(t *team.Team) {
 			c.panes = append(c.panes, before[i])
 			continue
 		}
-		r := &Role{Role: role, Task: task, look: c.look, title: TitleOf(t, role.Name), index: index, reflects: onlyReflects(t, role.Name)}
+		r := &Role{Role: role, Task: task, feed: feed{look: c.look}, title: TitleOf(t, role.Name), index: index, reflects: onlyReflects(t, role.Name)}
 		r.reset()
 		c.panes = append(c.panes, r)
 	}

@@ -24,9 +24,9 @@ type Copyable interface {
 }
 
 // Clips offers the lowest reply in sight and its blocks, and then the last reply if that is another.
-func (r *Role) Clips() (clips []Clip) {
-	_, end := r.view.Sight()
-	shown, last := lastReply(r.view.Sections[:end]), lastReply(r.view.Sections)
+func (f *feed) Clips() (clips []Clip) {
+	_, end := f.view.Sight()
+	shown, last := lastReply(f.view.Sections[:end]), lastReply(f.view.Sections)
 	if shown != nil && shown != last {
 		clips = append(shown.clips(locale.T("the reply in sight")), Clip{locale.T("the last reply"), last.text})
 	} else if last != nil {

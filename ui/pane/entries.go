@@ -5,7 +5,6 @@ import (
 
 	"teamtui/agents/engine"
 	"teamtui/internal/locale"
-	"teamtui/internal/visible"
 	"teamtui/ui/paint"
 	"teamtui/ui/scroll"
 )
@@ -16,78 +15,116 @@ const (
 	foldedBytes = 4096
 )
 
-func (r *Role) add(entry engine.Entry) {
-	look := r.look
+// History is a pane of what was said: a role's, or the transcript.
+type History interface {
+	Pane
+	LeaveToGates(gates []engine.Gate)
+	Unfold()
+}
+
+// feed is a history as it is drawn, in a role's pane and in the transcript alike.
+type feed struct {
+	look     *paint.Look
+	view     scroll.View
+	unfolded bool
+	lastKind engine.EntryKind
+	replies  map[string]*replySection // the latest of each step
+	atGate   []*replySection
+}
+
+func (f *feed) clear() {
+	*f = feed{look: f.look, unfolded: f.unfolded, view: scroll.View{Follows: true}, replies: map[string]*replySection{}}
+}
+
+func isReply(entry engine.Entry) bool {
+	return entry.Kind == engine.ReplyEntry || entry.Kind == engine.PartialEntry
+}
+
+func (f *feed) add(entry engine.Entry) {
+	look := f.look
 	switch entry.Kind {
 	case engine.ReplyEntry, engine.PartialEntry:
-		// The finished reply takes over the streamed one, with its drawn lines and the reader's place in them.
-		finished := r.streaming
-		if r.streaming = nil; finished == nil {
-			finished = r.addReply(entry)
-		}
-		finished.set(entry.Text, entry.Reasoning)
-		if entry.Kind == engine.PartialEntry {
-			r.view.Add(hanging(look, "", locale.T("(cut short)"), look.Muted.Wrap))
-		}
+		reply := f.newReply()
+		f.addReply(reply)
+		f.finish(reply, entry)
 	case engine.HumanEntry:
-		r.separate(entry)
-		r.view.Add(scroll.Lazy(func() scroll.Section { return r.message(entry.Text) }))
+		f.view.Add(scroll.Lazy(func() scroll.Section { return f.message(entry.Text) }))
 	case engine.ToolEntry:
-		r.separate(entry)
-		r.view.Add(hanging(look, look.Muted.Of("→ "), entry.Text, look.Muted.Wrap))
+		f.view.Add(hanging(look, look.Muted.Of("→ "), entry.Text, look.Muted.Wrap))
 	case engine.NoticeEntry:
-		r.addNotice(entry.Notice.Local())
+		f.addNotice(entry.Notice.Local())
 	}
 }
 
-func (r *Role) addNotice(text string) {
-	r.separate(engine.Entry{Kind: engine.NoticeEntry})
-	r.view.Add(hanging(r.look, r.look.Warning.Of("• "), text, r.notice))
+// finish gives a reply its final text. One that streamed keeps its drawn lines, and the reader's place in them.
+func (f *feed) finish(reply *replySection, entry engine.Entry) {
+	reply.set(entry.Text, entry.Reasoning)
+	f.replies[entry.Step] = reply
+	if entry.Kind == engine.PartialEntry {
+		f.view.Add(hanging(f.look, "", locale.T("(cut short)"), f.look.Muted.Wrap))
+	}
+}
+
+func (f *feed) addNotice(text string) {
+	f.view.Add(hanging(f.look, f.look.Warning.Of("• "), text, f.notice))
 }
 
 // notice wraps the items of a list each beside its dash.
-func (r *Role) notice(text string, width int) []string {
+func (f *feed) notice(text string, width int) []string {
 	var lines []string
 	for line := range strings.Lines(strings.TrimSpace(text)) {
 		if item, isItem := strings.CutPrefix(line, "- "); isItem {
-			lines = append(lines, r.look.Hang(r.look.Muted.Of("– "), paint.Plain.Wrap(item, width-2))...)
+			lines = append(lines, f.look.Hang(f.look.Muted.Of("– "), paint.Plain.Wrap(item, width-2))...)
 		} else {
-			lines = append(lines, r.look.Muted.Wrap(line, width)...)
+			lines = append(lines, f.look.Muted.Wrap(line, width)...)
 		}
 	}
 	return lines
 }
 
-// separate leaves a gap before an entry, and names the step where a role goes on to another.
-func (r *Role) separate(entry engine.Entry) {
-	if r.last.Kind != "" && (entry.Kind != engine.ToolEntry || r.last.Kind != engine.ToolEntry) {
-		r.view.Add(scroll.Gap)
+// separate leaves a gap before an entry, except among tool calls that no divider parts.
+func (f *feed) separate(kind engine.EntryKind, divided bool) {
+	if len(f.view.Sections) > 0 && (divided || kind != engine.ToolEntry || f.lastKind != engine.ToolEntry) {
+		f.view.Add(scroll.Gap)
 	}
-	r.last.Kind = entry.Kind
-	if entry.Kind != engine.ReplyEntry {
-		return
-	}
-	name, task := entry.Step, sharedTask(r.state.Team, entry.Step)
-	if task != nil {
-		name = nameOfTask(task)
-	}
-	if r.last.Step != entry.Step && (r.last.Step != "" || task != nil) {
-		r.starts[entry.Step] = len(r.view.Sections)
-		r.view.Add(scroll.Block(func(width int) []string {
-			return []string{divider(r.look, r.ink.Of(visible.Line(name)), width)}
-		}))
-	}
-	r.last.Step = entry.Step
+	f.lastKind = kind
 }
 
-func (r *Role) message(text string) scroll.Section {
-	quote := func(text string, width int) []string {
-		return paint.Margin(r.look.Accent.Of("▌ "), paint.Bold.Wrap(text, width-2))
+// divide adds a line across the pane. Its label is worded only if it comes into view.
+func (f *feed) divide(label func() string) {
+	f.view.Add(scroll.Block(func(width int) []string { return []string{divider(f.look, label(), width)} }))
+}
+
+// LeaveToGates has each reply that these gates show stand as one line, unless the human is reading back.
+func (f *feed) LeaveToGates(gates []engine.Gate) {
+	for _, reply := range f.atGate {
+		reply.isAtGate = false
 	}
-	return &fold{unfolded: &r.unfolded, whole: scroll.NewText(text, quote), short: scroll.Block(func(width int) []string {
+	f.atGate = f.atGate[:0]
+	for _, gate := range gates {
+		if reply := f.replies[gate.Step]; reply != nil && gate.Kind == engine.HandoffGate && !gate.OfCommand && !f.view.Scrolled() {
+			reply.isAtGate, f.atGate = true, append(f.atGate, reply)
+		}
+	}
+}
+
+// Unfold shows or hides reasoning and the rest of long messages.
+func (f *feed) Unfold() {
+	f.unfolded = !f.unfolded
+	f.view.Changed()
+}
+
+// Scroll moves through the history.
+func (f *feed) Scroll(lines int) { f.view.Scroll(lines) }
+
+func (f *feed) message(text string) scroll.Section {
+	quote := func(text string, width int) []string {
+		return paint.Margin(f.look.Accent.Of("▌ "), paint.Bold.Wrap(text, width-2))
+	}
+	return &fold{unfolded: &f.unfolded, whole: scroll.NewText(text, quote), short: scroll.Block(func(width int) []string {
 		lines := quote(strings.ToValidUTF8(text[:min(len(text), foldedBytes)], ""), width)
 		if len(lines) > foldedLines {
-			return append(lines[:foldedLines-1], r.look.Accent.Of("▌ ")+r.look.Muted.Of(locale.T("▸ more")))
+			return append(lines[:foldedLines-1], f.look.Accent.Of("▌ ")+f.look.Muted.Of(locale.T("▸ more")))
 		}
 		return lines
 	})}

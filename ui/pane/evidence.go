@@ -58,7 +58,7 @@ func (s *sheet) evidence(gate engine.Gate, e record.Evidence, review record.Revi
 	s.leftovers(gate.Handoff.Left)
 	if e.Program != "" {
 		s.heading(locale.T("Starts with"))
-		s.add(s.script(e.Program, s.look.Muted.Of(locale.T("in a copy, with network and display"))))
+		s.add(s.script(e.Program, s.look.Muted.Of(howProgramRuns())))
 		s.add(s.script(cmp.Or(e.Outside, e.Program), s.look.Muted.Of(locale.T("in your own terminal"))))
 	}
 	if e.Review != "" {

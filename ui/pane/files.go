@@ -23,6 +23,7 @@ const (
 type changedFile struct {
 	diffview.File
 	leftOut bool
+	isProse bool           // it holds the gate's text, which is not shown twice
 	tag     string         // "" until it is drawn
 	section scroll.Section // its diff, which is compared only when it comes into view
 	diff    scroll.View    // of this file alone

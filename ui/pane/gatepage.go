@@ -32,7 +32,8 @@ type gatePage struct {
 // offer is a gate and the files that it would change.
 type offer struct {
 	engine.Gate
-	files []*changedFile
+	files   []*changedFile
+	changed *amendment // of its document, or nil
 }
 
 func (g *Gates) page() *gatePage {
@@ -52,7 +53,10 @@ func (g *Gates) page() *gatePage {
 			page.hasItems = len(notes)+len(e.Criteria)+len(oddTests(g.look, e.Checks)) > 0
 		}
 		files := changedFiles(g.look, changes, g.leftOut[offerOf(gate)], notes...)
-		page.offers, page.files = append(page.offers, offer{gate, files}), append(page.files, files...)
+		for _, file := range files {
+			file.isProse = isSavedProse(gate, file.File)
+		}
+		page.offers, page.files = append(page.offers, offer{gate, files, amendmentAt(g.state, gate)}), append(page.files, files...)
 	}
 	page.whole, page.menu.Count = g.describe(page.offers), len(page.files)
 	if g.pages[key] = page; gates[0].Kind == orders.PickGate {
@@ -65,7 +69,7 @@ func (g *Gates) describe(offers []offer) scroll.View {
 	if len(offers) > 1 {
 		return g.describeTogether(offers)
 	}
-	gate, s := offers[0].Gate, &sheet{look: g.look, files: offers[0].files, granted: g.state.Granted, keepKey: g.KeepKey}
+	gate, s := offers[0].Gate, &sheet{look: g.look, files: offers[0].files, granted: g.state.Granted, keepKey: g.KeepKey, reading: g.reading}
 	if gate.Kind == orders.PickGate && listsStandings(gate.Notice, engine.View[record.Candidates](g.state)) {
 		gate.Notice = notice.Notice{}
 	}
@@ -83,7 +87,7 @@ func (g *Gates) describe(offers []offer) scroll.View {
 		s.listKey = g.ListKey
 		s.evidence(gate, g.state.Evidence(), engine.View[record.Review](g.state), unseenSteps(g.state))
 	case gate.Kind == engine.CommandGate:
-		s.handoff(gate, "")
+		s.handoff(gate, "", nil)
 		s.part(hanging(g.look, "", g.whyItWaits(gate), paint.Plain.Wrap), hanging(g.look, "", whatAlwaysApproves(gate), g.look.Muted.Wrap))
 	case gate.Kind == engine.ReportGate && g.state.Team.Step(gate.Step).Kind == team.Checks && len(engine.View[record.Cells](g.state).All()) > 0 && !gate.Handoff.Edited:
 		s.summary(gate, g.state.Evidence()) // the report repeats every cell and all that it printed
@@ -93,7 +97,7 @@ func (g *Gates) describe(offers []offer) scroll.View {
 		if len(orders.QuestionsAt(g.state, gate)) > 0 {
 			s.add(hanging(g.look, "", locale.T("It has questions for you. Approving takes the defaults."), g.look.Warning.Wrap))
 		}
-		s.handoff(gate, g.Author(gate))
+		s.handoff(gate, g.Author(gate), offers[0].changed)
 	}
 	s.diff()
 	return scroll.View{Sections: s.sections}

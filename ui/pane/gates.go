@@ -27,6 +27,7 @@ type Gates struct {
 	state   *engine.State
 	shown   []string // IDs, oldest first
 	apart   bool     // the human takes the open gates one by one
+	reading reading
 	outlets app.Outlets
 	pages   map[string]*gatePage
 	leftOut map[string][]string // by offerOf; it outlives an edit and a change of theme
@@ -138,6 +139,7 @@ func (g *Gates) ShowOldest() {
 
 func (g *Gates) turnTo(index int) {
 	g.shown, g.DiffOnly = nil, false
+	g.read(reading{})
 	if n := len(g.state.Gates); n > 0 {
 		g.shown = []string{g.state.Gates[(index+n)%n].ID}
 	}
@@ -248,6 +250,9 @@ func (g *Gates) Draw(width, height int) paint.Box {
 	box.Title = (paint.Bold + g.look.Warning).Of("◆ " + visible.Line(g.titleOfAll(page.offers)))
 	if slices.ContainsFunc(page.offers, func(o offer) bool { return o.Handoff.Edited }) {
 		box.Title += g.look.Accent.Of(" · " + locale.T("edited by you"))
+	}
+	if g.reading.source {
+		box.Title += g.look.Accent.Of(" · " + locale.T("source"))
 	}
 	if n := g.CountLeftOut(); n > 0 {
 		box.Title += (paint.Bold + g.look.Danger).Of(" · " + locale.F("%s left out", locale.Count(n, "file")))

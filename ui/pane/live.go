@@ -24,8 +24,8 @@ func (r *Runs) settleChoice() {
 		}
 	}
 	if r.Running == nil || r.Running.ID != r.tab {
-		if r.typing = false; r.Server() == nil {
-			r.tab = 0
+		if r.Server() == nil {
+			r.tab, r.typing = 0, false
 		}
 	}
 	if r.tab == 0 && r.Running == nil && r.last == nil && len(r.Servers) > 0 {
@@ -62,15 +62,18 @@ func (r *Runs) MoveTab(by int) {
 	r.ShowTab(stops[(at+by+len(stops))%len(stops)])
 }
 
-// TakesKeys reports whether the chosen command is one that the human can type into.
+// TakesKeys reports whether the chosen command is one that the human can type into. Their own program stays one when it listens.
 func (r *Runs) TakesKeys() bool {
-	return r.Running != nil && !r.Running.Command.Cell && !isProof(r.Running) && r.Server() == nil
+	if server := r.Server(); server != nil {
+		return IsAttended(server)
+	}
+	return r.Running != nil && !r.Running.Command.Cell && !isProof(r.Running)
 }
 
 // StartTyping gives the pane to the chosen command, until that ends or the pane loses the focus.
 func (r *Runs) StartTyping() {
 	if r.TakesKeys() {
-		r.tab, r.typing = r.Running.ID, true
+		r.tab, r.typing = cmp.Or(r.Server(), r.Running).ID, true
 	}
 }
 
@@ -80,10 +83,12 @@ func (r *Runs) Typing() bool { return r.typing }
 // SetFocus starts typing if there is no choice to make.
 func (r *Runs) SetFocus(focused bool) {
 	switch r.Focused = focused; {
-	case focused && len(r.Live) == 1:
-		r.StartTyping()
-	case !focused && r.Server() == nil:
+	case r.Server() != nil:
+		r.typing = false
+	case !focused:
 		r.ShowTab(0)
+	case len(r.Live) == 1:
+		r.StartTyping()
 	}
 }
 

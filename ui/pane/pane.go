@@ -48,10 +48,10 @@ func Mark(look *paint.Look, status engine.Status) (string, paint.Ink) {
 	return "", look.Muted
 }
 
-// label is a pane's number, name and mark. With no mark it has done nothing yet, and is muted.
+// label is a pane's number, name and mark. With no mark it has done nothing yet, and is muted, but ends in the room for one.
 func label(look *paint.Look, number string, nameInk paint.Ink, name, mark string, markInk paint.Ink) string {
 	if mark == "" {
-		nameInk = look.Muted
+		nameInk, mark, markInk = look.Muted, " ", paint.Plain
 	}
 	return paint.Join(" ", look.Muted.Of(number), nameInk.Of(name), markInk.Of(mark))
 }

@@ -31,8 +31,8 @@ func (g *Gates) columns(gate engine.Gate, page *gatePage) []column {
 	for _, c := range engine.View[record.Candidates](g.state) {
 		view := &page.whole
 		if c.Step != gate.Handoff.Candidate {
-			s := &sheet{look: g.look, files: changedFiles(g.look, c.Handoff.Changes, nil), granted: g.state.Granted}
-			s.handoff(engine.Gate{Handoff: c.Handoff}, "")
+			s := &sheet{look: g.look, files: changedFiles(g.look, c.Handoff.Changes, nil), granted: g.state.Granted, reading: g.reading}
+			s.handoff(engine.Gate{Handoff: c.Handoff}, "", nil)
 			s.diff()
 			view = &scroll.View{Sections: s.sections}
 		}

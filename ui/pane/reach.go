@@ -8,6 +8,7 @@ import (
 	"teamtui/exec/grant"
 	"teamtui/internal/locale"
 	"teamtui/internal/visible"
+	"teamtui/ui/launch"
 	"teamtui/ui/paint"
 )
 
@@ -26,6 +27,13 @@ func copyOf(run *record.Run) string {
 		return locale.T("for the real project")
 	}
 	return locale.T("in a copy")
+}
+
+func howProgramRuns() string {
+	if !launch.HasDisplay() {
+		return locale.T("in a copy, with network; there is no display")
+	}
+	return locale.T("in a copy, with network and display")
 }
 
 // reach is what a sandboxed run can get at.

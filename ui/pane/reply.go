@@ -3,7 +3,6 @@ package pane
 import (
 	"strings"
 
-	"teamtui/agents/engine"
 	"teamtui/internal/locale"
 	"teamtui/internal/visible"
 	"teamtui/ui/markdown"
@@ -17,16 +16,19 @@ type replySection struct {
 	text, reasoning string
 	document        *markdown.Document
 	thoughts        *scroll.Text
+	lead            scroll.Section // the thoughts, folded or not
+	isAtGate        bool
 }
 
-func (r *Role) addReply(entry engine.Entry) *replySection {
-	r.separate(entry)
-	p := &replySection{look: r.look, thoughts: scroll.NewText("", func(text string, width int) []string {
-		return paint.Margin(r.look.Border.Of("┆ "), r.look.Muted.Wrap(text, width-2))
+func (f *feed) newReply() *replySection {
+	p := &replySection{look: f.look, thoughts: scroll.NewText("", func(text string, width int) []string {
+		return paint.Margin(f.look.Border.Of("┆ "), f.look.Muted.Wrap(text, width-2))
 	})}
-	r.view.Add(&fold{unfolded: &r.unfolded, short: gist{p}, whole: p.thoughts}, p)
+	p.lead = &fold{unfolded: &f.unfolded, short: gist{p}, whole: p.thoughts}
 	return p
 }
+
+func (f *feed) addReply(p *replySection) { f.view.Add(p.lead, p) }
 
 func (p *replySection) set(text, reasoning string) {
 	p.text, p.reasoning = text, reasoning
@@ -37,6 +39,9 @@ func (p *replySection) set(text, reasoning string) {
 }
 
 func (p *replySection) Chunks() int {
+	if p.isAtGate {
+		return 1
+	}
 	if p.document == nil {
 		p.document = markdown.New(p.look.Theme)
 		p.document.SetText(p.text)
@@ -44,8 +49,19 @@ func (p *replySection) Chunks() int {
 	return p.document.Chunks()
 }
 
-func (p *replySection) Chunk(i, width int) []string { return p.document.Chunk(i, width) }
-func (p *replySection) Words(i, width int) string   { return p.document.Words(i, width) }
+func (p *replySection) Chunk(i, width int) []string {
+	if p.isAtGate {
+		return p.look.Hang(p.look.Warning.Of("◆ "), p.look.Muted.Wrap(locale.T("Its handoff is at the gate."), width-2))
+	}
+	return p.document.Chunk(i, width)
+}
+
+func (p *replySection) Words(i, width int) string {
+	if p.isAtGate {
+		return ""
+	}
+	return p.document.Words(i, width)
+}
 
 // gist is a reply's reasoning folded to one line, which shows its latest words.
 type gist struct{ of *replySection }

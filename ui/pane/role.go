@@ -15,7 +15,6 @@ import (
 	"teamtui/internal/phrase"
 	"teamtui/internal/visible"
 	"teamtui/ui/paint"
-	"teamtui/ui/scroll"
 )
 
 // bytesPerToken estimates the speed of a stream, since servers count tokens only at its end.
@@ -29,30 +28,29 @@ type Role struct {
 	Model  string // where it is not the one in the header
 	Spoke  int    // orders the roles by their latest entry; 0 if it has none
 
-	look     *paint.Look
+	feed
 	title    string
 	index    int  // in the team, which gives it its colour
 	number   int  // 0 for a task
 	reflects bool // and does nothing else
 	ink      paint.Ink
-	view     scroll.View
-	starts   map[string]int // the section with which each step last began
-	unfolded bool
+	turns    turns
 
 	state     *engine.State
 	steps     []team.Step
 	seen      int // entries of the state
 	seenRuns  int
-	last      engine.Entry
 	talk      *engine.Conversation
 	live      app.Live
+	liveStep  string
 	streaming *replySection
 }
 
 // reset forgets what was drawn, so that the next sync uses the current theme.
 func (r *Role) reset() {
-	r.view, r.starts, r.ink = scroll.View{Follows: true}, map[string]int{}, r.look.Role(r.index)
-	r.seen, r.seenRuns, r.Spoke, r.last, r.streaming, r.state = 0, 0, 0, engine.Entry{}, nil, nil
+	r.clear()
+	r.turns, r.ink = turns{starts: map[string]int{}, rounds: map[string]int{}}, r.look.Role(r.index)
+	r.seen, r.seenRuns, r.Spoke, r.streaming, r.state = 0, 0, 0, nil, nil
 	if r.Task != nil {
 		r.addNotice(r.Task.Text)
 	}
@@ -70,12 +68,22 @@ func (r *Role) takeIn(state *engine.State) {
 		case r.Task != nil && entry.ID <= state.Job.ID+1: // the request, and jobs before it, which may have had a task of this name
 		case entry.Role == r.Role.Name:
 			r.Spoke = r.seen + 1
-			r.add(entry)
+			r.take(entry)
 		case entry.Role == "", r.Task != nil && entry.Kind == engine.HumanEntry && entry.Step == r.Task.Of:
-			r.add(entry)
+			r.take(entry)
 		}
 	}
 	r.addCommandsUpTo(state.Seq)
+}
+
+func (r *Role) take(entry engine.Entry) {
+	if isReply(entry) && r.streaming != nil {
+		r.finish(r.streaming, entry)
+		r.streaming = nil
+		return
+	}
+	r.introduce(entry)
+	r.add(entry)
 }
 
 // addCommandsUpTo lists the role's own commands among its other tool calls. The run pane has their output.
@@ -84,7 +92,7 @@ func (r *Role) addCommandsUpTo(seq int) {
 		run := runs[r.seenRuns]
 		isOfThisJob := r.Task == nil || run.ID > r.state.Job.ID
 		if run.Kind == record.ToolRun && isOfThisJob && r.state.Team.Step(run.Step).Role == r.Role.Name {
-			r.add(engine.Entry{Kind: engine.ToolEntry, Text: "$ " + phrase.Clip(phrase.OneLine(run.Display()), readingWidth)})
+			r.take(engine.Entry{ID: run.ID, Kind: engine.ToolEntry, Step: run.Step, Text: "$ " + phrase.Clip(phrase.OneLine(run.Display()), readingWidth)})
 		}
 	}
 }
@@ -97,8 +105,10 @@ func (r *Role) sync(session app.View, state *engine.State) {
 	r.live = app.Live{}
 	for _, step := range r.steps {
 		if live, streams := session.Live(state, step.Name); streams {
-			if r.live = live; r.streaming == nil && (live.Text != "" || live.Reasoning != "") {
-				r.streaming = r.addReply(engine.Entry{Kind: engine.ReplyEntry, Step: step.Name})
+			if r.live, r.liveStep = live, step.Name; r.streaming == nil && (live.Text != "" || live.Reasoning != "") {
+				r.introduce(engine.Entry{ID: state.Seq + 1, Kind: engine.ReplyEntry, Step: step.Name})
+				r.streaming = r.newReply()
+				r.addReply(r.streaming)
 			}
 			break
 		}
@@ -122,7 +132,7 @@ func (r *Role) Active() bool {
 
 // Answered reports whether the latest thing said in the session is the role's answer to a message.
 func (r *Role) Answered() bool {
-	progress := r.state.Steps[r.last.Step]
+	progress := r.state.Steps[r.turns.step]
 	return r.Spoke == r.seen && progress != nil && progress.AnswerOnly
 }
 
@@ -131,18 +141,9 @@ func (r *Role) Votes() bool {
 	return slices.ContainsFunc(r.steps, func(step team.Step) bool { return step.Votes != "" })
 }
 
-// Unfold shows or hides reasoning and the rest of long messages.
-func (r *Role) Unfold() {
-	r.unfolded = !r.unfolded
-	r.view.Changed()
-}
-
-// Scroll moves through the role's history.
-func (r *Role) Scroll(lines int) { r.view.Scroll(lines) }
-
 // ShowTask scrolls to one of several tasks that the role has done.
 func (r *Role) ShowTask(step string) {
-	if start, began := r.starts[step]; began {
+	if start, began := r.turns.starts[step]; began {
 		r.view.ScrollTo(start)
 	}
 }
@@ -171,7 +172,7 @@ func (r *Role) Label(name string) string {
 func (r *Role) Draw(width, height int) paint.Box {
 	box := window(r.look, &r.view, width, height)
 	_, ink := Mark(r.look, r.Status)
-	box.Title = paint.Join(" ", r.Label(r.title), ink.Of(paint.Join(" ", r.taskInHand(), r.doing())))
+	box.Title = paint.Join(" ", strings.TrimSpace(r.Label(r.title)), ink.Of(paint.Join(" ", r.taskInHand(), r.doing())))
 	figures := r.figures()
 	for len(figures) > 0 {
 		if box.Status = r.look.Muted.Of(paint.Join(" · ", figures...)); r.look.Width(box.Title+box.Status)+3 <= width {

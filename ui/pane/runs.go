@@ -271,12 +271,12 @@ func (r *Runs) Label() string {
 
 // Draw shows the terminal or the history, under a title that says how far the command is confined.
 func (r *Runs) Draw(width, height int) paint.Box {
-	run := r.latest()
+	run, name := r.latest(), strings.TrimSpace(r.Label())
 	if run == nil {
-		return paint.Box{Title: r.Label(), Lines: r.look.Muted.Wrap(locale.T("The team's commands run here, each in a copy of your files. Start your own with !command."), width)}
+		return paint.Box{Title: name, Lines: r.look.Muted.Wrap(locale.T("The team's commands run here, each in a copy of your files. Start your own with !command."), width)}
 	}
 	var box paint.Box
-	above := r.serverLines(width)
+	above, isFolded := r.serverLines(width), height == 0
 	if height = max(height-len(above), 0); r.showsOneTerminal() {
 		box = r.drawTerminal(run, width, height)
 	} else {
@@ -286,13 +286,15 @@ func (r *Runs) Draw(width, height int) paint.Box {
 	if box.Lines = append(above, box.Lines...); box.Cursor != nil {
 		box.Cursor.Y += len(above)
 	}
-	box.Title, box.Keys = r.Label()+" "+r.confinement(run), r.exceptions(run) // the title has no room left in a narrow pane
-	isProofOver := isProof(run) && run.Outcome != nil                         // the title's mark is then that of the checks, on today's files
+	box.Title, box.Keys = name+" "+r.confinement(run), r.exceptions(run) // the title has no room left in a narrow pane
+	isProofOver := isProof(run) && run.Outcome != nil                    // the title's mark is then that of the checks, on today's files
 	if where := copyOf(run); where != "" && !isProofOver && r.look.Width(box.Title+where)+3 <= width {
 		box.Title += r.look.Muted.Of(" · " + where)
 	}
 	if r.live != nil && r.live.run == run.ID {
 		box.Status = r.look.Accent.Of(r.live.status())
+	} else if isFolded && len(r.Servers) > 0 {
+		box.Status = r.look.Success.Of(tabOf(r.Servers[0]))
 	} else if others := len(r.Live) - 1; others > 0 && r.Server() == nil && r.showsOneTerminal() {
 		box.Status = r.look.Muted.Of(locale.F("%d more running", others))
 	} else if run.Outcome == nil && (IsAttended(run) || run.Serving) {

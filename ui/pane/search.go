@@ -8,8 +8,8 @@ type Searchable interface {
 	Views() (views []*scroll.View, shown int)
 }
 
-// Views is the role's history.
-func (r *Role) Views() ([]*scroll.View, int) { return []*scroll.View{&r.view}, 0 }
+// Views is the history.
+func (f *feed) Views() ([]*scroll.View, int) { return []*scroll.View{&f.view}, 0 }
 
 // Views is the page.
 func (p *Page) Views() ([]*scroll.View, int) { return []*scroll.View{&p.View}, 0 }

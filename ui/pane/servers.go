@@ -29,14 +29,7 @@ func (r *Runs) serverLines(width int) []string {
 	}
 	tabs := []string{locale.T("runs")}
 	for _, server := range r.Servers {
-		tab := serving
-		for _, port := range server.Ports {
-			tab += " " + port.URL()
-		}
-		if len(server.Ports) == 0 {
-			tab += " " + locale.T("no port")
-		}
-		tabs = append(tabs, tab)
+		tabs = append(tabs, tabOf(server))
 	}
 	shown := r.tabIndex()
 	for i, tab := range tabs {
@@ -50,6 +43,17 @@ func (r *Runs) serverLines(width int) []string {
 		tabs = tabs[1:]
 	}
 	return []string{paint.Join(r.look.Border.Of("│"), tabs...)}
+}
+
+func tabOf(server *record.Run) string {
+	tab := serving
+	for _, port := range server.Ports {
+		tab += " " + port.URL()
+	}
+	if len(server.Ports) == 0 {
+		tab += " " + locale.T("no port")
+	}
+	return tab
 }
 
 // TabHeight is how many lines the tabs take from a terminal.

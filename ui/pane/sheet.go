@@ -26,6 +26,7 @@ type sheet struct {
 	granted  map[string][]grant.Grant // by script
 	keepKey  string                   // "" where nothing can be kept
 	listKey  string                   // of the list of the evidence; "" except at acceptance
+	reading  reading
 	sections []scroll.Section
 }
 
@@ -48,8 +49,9 @@ func (s *sheet) markdown(text string) scroll.Section {
 }
 
 // handoff puts what will be written and run before the prose, so that no length of prose can push it out of sight.
-func (s *sheet) handoff(gate engine.Gate, author string) {
+func (s *sheet) handoff(gate engine.Gate, author string, changed *amendment) {
 	s.notice(gate.Notice)
+	s.amended(changed)
 	if isSmall(gate) {
 		s.add(hanging(s.look, "", locale.F("Type in the input to answer %s, or hand its reply on as it is.", author), paint.Plain.Wrap))
 		return
@@ -58,12 +60,12 @@ func (s *sheet) handoff(gate engine.Gate, author string) {
 	s.part(actions...)
 	s.leftovers(handoff.Left)
 	switch {
-	case gate.Kind == engine.ReportGate:
-		s.part(s.markdown(handoff.Prose))
+	case gate.Kind == engine.ToolGate: // its arguments must show as they are sent
+		s.part(scroll.NewText(handoff.Prose, markdown.Plain))
 	case handoff.Prose == "" && len(actions) == 0:
 		s.part(hanging(s.look, "", locale.T("The handoff is empty."), s.look.Muted.Wrap))
 	default:
-		s.prose(handoff.Prose)
+		s.prose(handoff.Prose, changed)
 	}
 }
 
@@ -74,9 +76,9 @@ func (s *sheet) notice(n notice.Notice) {
 	}
 }
 
-func (s *sheet) prose(text string) {
-	if text != "" {
-		s.part(scroll.NewText(text, markdown.Plain))
+func (s *sheet) amended(changed *amendment) {
+	if changed != nil {
+		s.add(hanging(s.look, (paint.Bold + s.look.Accent).Of("± "), changed.summary(), s.look.Accent.Wrap))
 	}
 }
 
@@ -168,7 +170,7 @@ func (s *sheet) script(script string, tags ...string) scroll.Section {
 // diff adds the changes that approving would write.
 func (s *sheet) diff() {
 	for _, file := range s.files {
-		if !file.leftOut {
+		if !file.leftOut && !file.isProse {
 			s.part(file.section)
 		}
 	}

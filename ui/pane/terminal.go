@@ -31,7 +31,7 @@ func (r *Runs) drawTerminal(run *record.Run, width, height int) paint.Box {
 		box.Lines = append([]string{r.heading(run, width)}, box.Lines...)
 		cursor.Y++
 	}
-	if box.More = moreIf(r.look, r.up > 0); r.up == 0 && screen.CursorVisible && r.Server() == nil {
+	if box.More = moreIf(r.look, r.up > 0); r.up == 0 && screen.CursorVisible && (r.typing || r.Server() == nil) {
 		box.Cursor = &cursor
 	}
 	return box

@@ -49,11 +49,12 @@ func (g *Gates) Together() bool { return len(g.shown) > 1 }
 
 // describeTogether shows all that the handoffs write and run, before any of their texts and diffs.
 func (g *Gates) describeTogether(offers []offer) scroll.View {
-	s := &sheet{look: g.look}
+	s := &sheet{look: g.look, reading: g.reading}
 	for _, o := range offers {
 		own := &sheet{look: g.look, files: o.files, granted: g.state.Granted, keepKey: g.KeepKey}
 		own.notice(whySentBack(g.state, o.Step))
 		own.notice(o.Notice)
+		own.amended(o.changed)
 		own.add(own.actions(o.Handoff)...)
 		if own.leftovers(o.Handoff.Left); len(own.sections) > 0 {
 			s.add(hanging(g.look, "", g.Author(o.Gate), g.look.Heading.Wrap))
@@ -66,7 +67,7 @@ func (g *Gates) describeTogether(offers []offer) scroll.View {
 		heading := g.look.Heading.Of(g.Author(o.Gate))
 		s.part(scroll.Block(func(width int) []string { return []string{divider(g.look, heading, width)} }))
 		s.files = o.files
-		s.prose(o.Handoff.Prose)
+		s.prose(o.Handoff.Prose, o.changed)
 		s.diff()
 	}
 	return scroll.View{Sections: s.sections}

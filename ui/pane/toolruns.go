@@ -18,14 +18,15 @@ func (r *Runs) addToolRun(run, previous *record.Run) {
 	if previous != nil && previous.Kind != record.ToolRun {
 		r.separate()
 	}
-	r.view.Add(&fold{unfolded: &r.unfolded, short: r.inShort(run), whole: scroll.Nothing})
+	r.view.Add(&fold{unfolded: &r.unfolded, short: r.inShort(run, r.prompt(run), foldedOutput), whole: scroll.Nothing})
 	for _, section := range append(r.inFull(run), scroll.Gap) {
 		r.view.Add(&fold{unfolded: &r.unfolded, short: scroll.Nothing, whole: section})
 	}
 }
 
-func (r *Runs) inShort(run *record.Run) scroll.Section {
-	look, prompt := r.look, r.prompt(run)
+// inShort is a command in one line, and the last lines of its output.
+func (r *Runs) inShort(run *record.Run, prompt string, last int) scroll.Section {
+	look := r.look
 	mark, ink := r.markOf(run)
 	return scroll.Block(func(width int) []string {
 		output := strings.FieldsFunc(run.Outcome.Text, func(r rune) bool { return r == '\n' })
@@ -33,12 +34,12 @@ func (r *Runs) inShort(run *record.Run) scroll.Section {
 		if !run.Outcome.Succeeded() {
 			tags = append(tags, ink.Of(locale.Stored(run.Outcome.Summary())))
 		}
-		if len(output) > foldedOutput {
+		if len(output) > last {
 			tags = append(tags, look.Muted.Of("▸ "+locale.Count(len(output), "line")))
 		}
 		tag := look.Cut(strings.Join(tags, " "), width/2)
 		lines := []string{look.Spread(ink.Of(mark+" ")+prompt+commandLine(run), tag, min(width, readingWidth))}
-		for _, line := range output[max(len(output)-foldedOutput, 0):] {
+		for _, line := range output[max(len(output)-last, 0):] {
 			lines = append(lines, look.Cut("  "+look.Muted.Of(visible.Line(strings.ReplaceAll(line, "\t", "  "))), width))
 		}
 		return append(lines, paint.Margin("  ", look.Warning.Wrap(describeChanged(run), width-2))...)

@@ -21,14 +21,52 @@ func (m *Menu) Lines(look *paint.Look, height int, item func(i int) string) []st
 	m.end = min(m.top+height, m.Count)
 	var lines []string
 	for i := m.top; i < m.end; i++ {
-		mark := "  "
-		if i == m.Selected {
-			mark = (paint.Bold + look.Accent).Of("▸ ")
-		}
-		lines = append(lines, mark+item(i))
+		lines = append(lines, m.mark(look, i)+item(i))
 	}
 	return lines
 }
 
-// Below reports whether the last call of Lines left any item out at the end.
+func (m *Menu) mark(look *paint.Look, i int) string {
+	if i == m.Selected {
+		return (paint.Bold + look.Accent).Of("▸ ")
+	}
+	return "  "
+}
+
+// Wrapped is Lines for items of any height. If there are several lines to any, each item has a sign to tell where it starts.
+// Where not all fit, it fills the height, so that the menu stands still as the selection moves.
+func (m *Menu) Wrapped(look *paint.Look, height int, item func(i int) []string) (lines []string) {
+	m.top = max(min(m.top, m.Selected), m.Selected-height+1, 0)
+	var items [][]string
+	used, wraps := 0, false
+	for i := m.top; i < m.Count && (i <= m.Selected || used < height); i++ {
+		drawn := item(i)
+		if len(drawn) > height {
+			drawn = append(drawn[:height-1], drawn[height-1]+"…")
+		}
+		if i > m.Selected && used+len(drawn) > height {
+			break
+		}
+		items, used, wraps = append(items, drawn), used+len(drawn), wraps || len(drawn) > 1
+		for ; used > height; m.top++ {
+			used, items = used-len(items[0]), items[1:]
+		}
+	}
+	for n, drawn := range items {
+		mark := m.mark(look, m.top+n)
+		if wraps && m.top+n != m.Selected {
+			mark = look.Muted.Of("· ")
+		}
+		lines = append(lines, look.Hang(mark, drawn)...)
+	}
+	if m.end = m.top + len(items); m.Above() || m.Below() {
+		return append(lines, make([]string, height-used)...)
+	}
+	return lines
+}
+
+// Above reports whether the last drawing left any item out at the start.
+func (m *Menu) Above() bool { return m.top > 0 }
+
+// Below reports whether the last drawing left any item out at the end.
 func (m *Menu) Below() bool { return m.end < m.Count }

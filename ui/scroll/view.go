@@ -6,6 +6,7 @@ package scroll
 import (
 	"cmp"
 	"math"
+	"slices"
 	"unicode"
 
 	"github.com/charmbracelet/x/ansi"
@@ -45,6 +46,27 @@ type View struct {
 
 // Add appends sections.
 func (v *View) Add(sections ...Section) { v.Sections = append(v.Sections, sections...) }
+
+// Rewrite drops the sections from an index on, and calls add to put others there.
+// If the window starts in one that comes back, it stays on it.
+func (v *View) Rewrite(from int, add func()) {
+	dropped := slices.Clone(v.Sections[from:])
+	v.Sections = v.Sections[:from]
+	add()
+	for _, p := range []*place{&v.anchor, &v.top} {
+		if i := p.section - from; i >= 0 && i < len(dropped) && dropped[i] != Gap {
+			if now := slices.Index(v.Sections[from:], dropped[i]); now >= 0 {
+				p.section = from + now
+			}
+		}
+		if p.section >= len(v.Sections) {
+			*p = v.end()
+		}
+	}
+	if v.search != nil {
+		v.search.settled = min(v.search.settled, from)
+	}
+}
 
 // Lines returns at most height lines.
 func (v *View) Lines(width, height int) []string {

@@ -1,0 +1,39 @@
+package ui
+
+import "teamtui/ui/pane"
+
+// teamPanes are the transcript, or else the panes of the roles.
+func (m *model) teamPanes() (panes []pane.Pane) {
+	if m.showsTranscript {
+		return []pane.Pane{m.transcript}
+	}
+	for _, role := range m.listedRoles() {
+		panes = append(panes, role)
+	}
+	return panes
+}
+
+// teamPane is the one of them in which most is happening.
+func (m *model) teamPane() pane.Pane {
+	if m.showsTranscript {
+		return m.transcript
+	}
+	return m.rolesByRelevance()[0]
+}
+
+func transcriptIsInSight(m *model) bool { return !m.layout.inside(m.transcript).Empty() }
+
+// toggleTranscript brings the transcript into sight or, if it is there, goes back to the roles' panes.
+func (m *model) toggleTranscript() {
+	if m.showsTranscript = !transcriptIsInSight(m); m.showsTranscript {
+		m.choose(m.transcript)
+	}
+	m.sync()
+}
+
+// syncTranscript does nothing while the panes are shown, so that a transcript costs only those who read it.
+func (m *model) syncTranscript() {
+	if m.showsTranscript {
+		m.transcript.Sync(m.state, m.roles)
+	}
+}
