@@ -21,7 +21,9 @@ func TestADocumentIsOnTheScreenOnceRenderedAndFromItsTop(t *testing.T) {
 			t.Errorf("it is there twice:\n%s", plainScreen(m))
 		}
 	}
-	typeInto(m, "tab", "1")
+	typeInto(m, "tab", "G", "s")
+	expect(t, m, "## Interface", "first")
+	typeInto(m, "1")
 	expect(t, m, "AC1: it prints hello", "is at the gate")
 }
 
@@ -35,22 +37,30 @@ func TestAnAmendedDocumentShowsWhatChanged(t *testing.T) {
 
 func TestAFollowUpIsComparedWithTheApprovedDocumentUnlessItIsRewritten(t *testing.T) {
 	const other = "## Goal\nCount.\n## Features\n- P0 count\n## Interface\n`sh count.sh`\n## Acceptance criteria\n- AC1: it counts\n## Size\nsmall"
-	m := newTestModel(t, scripted.Script{"spec": says(strings.Replace(spec, "Greet.", "Greet."+strings.Repeat("\nMore.", 30), 1), other)})
+	m := newTestModel(t, scripted.Script{"spec": says(spec, other)})
 	settle(t, m, orders.Say{Text: "greet me"})
 	for !m.state.Accepted {
 		settle(t, m, engine.Approve{Gate: m.gates.Gate().ID})
 	}
 	settle(t, m, orders.Say{Text: "count instead"})
-	expect(t, m, "Rewritten since the last version: +4 −34", "− More.")
+	expect(t, m, "Rewritten since the last version: +4 −4", "− Greet.")
 	typeInto(m, "tab", "d")
-	expect(t, m, "− More.", "d show changes")
+	expect(t, m, "− Greet.", "d show changes")
 }
 
 func TestADocumentThatWouldReplaceAFileIsShownOnceAgainstThatFile(t *testing.T) {
 	prd := "## User stories\nThe team's words.\n## Competitive analysis\nc\n" + spec
 	a := start(t, scripted.Script{"spec": says(prd), "design": never}, teamVariable+"=company")
-	a.has("docs/prd.md", strings.Replace(prd, "The team's", "My own", 1)+"\n").send("greet me").shows("saved as docs/prd.md").press("tab", "a")
-	if a.shows("− My own words.", "+ The team's words.", "is at the gate"); strings.Count(a.text(), "The team's words.") != 1 {
+	a.has("docs/prd.md", "My own words.\n").send("greet me").shows("saved as docs/prd.md").press("tab", "a")
+	if a.shows("Compared with your docs/prd.md", "− My own words.", "+ The team's words.", "is at the gate"); strings.Count(a.text(), "The team's words.") != 1 {
 		t.Errorf("it is there twice:\n%s", a.text())
 	}
+}
+
+func TestAChangedDiagramShowsTheLinesThatItLost(t *testing.T) {
+	diagram := "```mermaid\nflowchart LR\nAPI --> Store\nAPI --> Auth\n```\n" + spec
+	m := newTestModel(t, scripted.Script{"spec": says(diagram, strings.Replace(diagram, "API --> Auth\n", "", 1))})
+	settle(t, m, orders.Say{Text: "greet me"})
+	settle(t, m, engine.Reject{Gate: m.gates.Gate().ID})
+	expect(t, m, "− │ API --> Auth", "− │ API --> Store")
 }

@@ -200,10 +200,11 @@ func (m *model) click(mouse tea.Mouse) {
 		return
 	}
 	m.overlays.close(m.overlays.top())
-	if p := m.layout.at(image.Pt(mouse.X, mouse.Y)); p != nil && p != m.focus {
-		m.choose(p)
-	} else if p == nil && mouse.Y >= m.layout.body.Max.Y {
+	p := m.layout.at(image.Pt(mouse.X, mouse.Y))
+	if _, isWelcome := p.(welcome); isWelcome || p == nil && mouse.Y >= m.layout.body.Max.Y {
 		m.focusInput()
+	} else if p != nil && p != m.focus {
+		m.choose(p)
 	}
 }
 

@@ -124,3 +124,21 @@ func TestLongChoicesWrapAtEightyColumns(t *testing.T) {
 	typeInto(m, "down")
 	checkSizes(t, "long choices", m)
 }
+
+func TestAGateInFocusIsOpenAlsoWhileTheProgramRuns(t *testing.T) {
+	a := start(t, nil).toAcceptance().press("tab", "s").shows("name?").hides("1 of 1 check passed")
+	a.press("ctrl+]", "tab").shows("┏ ◆ Accept the work?", "1 of 1 check passed", "name?")
+}
+
+func TestAClickOnTheWelcomeLeavesIt(t *testing.T) {
+	m := newTestModel(t, nil)
+	m.Update(tea.MouseClickMsg{X: 10, Y: 10, Button: tea.MouseLeft})
+	expect(t, m, "What shall the team build?", "┏")
+}
+
+func TestAQuestionStaysInSightBesideACommand(t *testing.T) {
+	m := newTestModel(t, scripted.Script{"spec": says("In which language?")})
+	settle(t, m, orders.Say{Text: "greet me"})
+	typeInto(m, "!echo $((6*7))", "enter")
+	follow(t, m, "42", "In which language?", "Type in the input to answer")
+}

@@ -14,7 +14,7 @@ import (
 
 // builds is the usual job, with one more file and the command that starts it.
 func builds(path, content, command string) scripted.Script {
-	return scripted.Script{"code": says(file(path, content) + strings.Replace(code, "`sh game.sh`", "`"+command+"`", 1))}
+	return scripted.Script{"code": says(file(path, content) + strings.Replace(code, "`sh game.sh`", "`"+command+"`", 1)), "fix": says(file("greet.sh", "echo hello again"))}
 }
 
 func TestAProgramThatListensBecomesAServerTab(t *testing.T) {
@@ -31,6 +31,7 @@ func TestAProgramThatListensBecomesAServerTab(t *testing.T) {
 	a.press("ctrl+]").hides("It is serving").send("/run").shows("It is serving") // and starts no second one
 	time.Sleep(commandEndGuard)
 	a.press("enter").send("bye").shows("got bye", "exit 0").hides("▶ http")
+	a.press("ctrl+]").send("/run").shows("▶ http").press("ctrl+]").send("mend it").wrote("greet.sh", "echo hello again\n").hides("▶ http")
 }
 
 func TestWithNoDisplayAWindowIsNotStartedUnasked(t *testing.T) {

@@ -115,7 +115,7 @@ func (m *model) gateSlot(leads bool) slot {
 		weight = leading
 	}
 	switch {
-	case m.programStarted:
+	case m.programStarted && m.mainPane() != m.gates:
 		return slotOf(m.gates, folded)
 	case m.gates.Small() || m.gates.HoldsCell(): // each is judged by what another pane shows
 		return fitted(m.gates, weight, m.gates.Height(m.workWidth()-paint.FrameWidth, m.size.Y))
@@ -135,6 +135,7 @@ func (m *model) allSlots() []slot {
 		work = append(work[1:], work[0])
 	}
 	slots, read := slices.Concat(m.teamSlots(), m.variableSlots(), work), m.paneBeingRead()
+	asker := m.teamPane()
 	isShared := m.picked() == nil && !m.runsLead() && len(m.state.Gates) == 0
 	for i, s := range slots {
 		_, isOfTeam := s.pane.(pane.History)
@@ -142,7 +143,8 @@ func (m *model) allSlots() []slot {
 		case isShared && (isOfTeam || !m.tabbed()):
 		case s.pane == read:
 			slots[i].Weight = leading
-		case s.pane == m.gates && m.gates.Small():
+		case m.gates.Small() && (s.pane == m.gates || s.pane == asker && !m.tabbed()):
+			slots[i].Weight = working
 		case s.pane == m.runs && read == m.gates && m.gates.HoldsCell() && m.runs.ShowsCell():
 			slots[i].Weight = resting
 		default:

@@ -221,7 +221,7 @@ func TestTabsFollowTheFlowAndShortenToFit(t *testing.T) {
 		t.Errorf("the third pane is that of %s", name)
 	}
 	m.Update(tea.WindowSizeMsg{Width: 80, Height: 24})
-	if tabs := ansi.Strip(m.layout.header[2]); !strings.Contains(tabs, "1 pm ◆  2 arc…    3 pro…") || !strings.Contains(tabs, "◆ Gate") {
+	if tabs := ansi.Strip(m.layout.header[2]); !strings.Contains(tabs, "1 pm ◆  2 arch…    3 proj…") || !strings.Contains(tabs, "◆ Gate") {
 		t.Errorf("the tabs are %q", tabs)
 	}
 }

@@ -96,6 +96,12 @@ func (st *Stepper) handOn(step team.Step, span patch.Span) {
 		Step: step.Name, Span: span, Keepers: st.keepersAfter(step, draft),
 		Criteria: reply.Criteria(sections[step.Criteria]), Program: reply.Program(sections[step.Program]),
 	})
+	for _, run := range st.ActiveRuns() {
+		// The program that the human started would go on serving the code that it has loaded.
+		if run.Kind == record.ProgramRun && run.Serving && !run.Retired && len(draft.Changes) > 0 {
+			st.Emit(RunRetired{Run: run.ID})
+		}
+	}
 	if len(draft.Dropped) > 0 {
 		st.Tell(step.Role, brief.FilesNotApproved(draft.Dropped))
 	}

@@ -30,11 +30,9 @@ const (
 	headBytes = 8 << 10
 )
 
-// importLine is the start of a line that brings in a library, in the usual languages.
-const importLine = `(?m)^[ \t]*(?:import|from|use|using|require|#[ \t]*include|(?:const|let|var)\b[^\n]*\brequire\(|(?:\w+ )?"[\w./-]+")`
-
 var (
-	imports = lazy.Regexp(importLine + `[^\n#]*`)
+	// imports matches a line that brings in a library, in the usual languages. Go's are told by the host in their path.
+	imports = lazy.Regexp(`(?m)^[ \t]*(?:(?:import|from|use|using|require)\b|#[ \t]*include\b|(?:const|let|var)\b[^\n]*\brequire\(|(?:\w+ )?"\w+\.\w+/)[^\n#]*`)
 	toolkit = lazy.Regexp(`\b(?:pygame|pgzrun|(?:custom)?tkinter|turtle|PyQt\d|PySide\d|wx|kivy|pyglet|arcade|dearpygui|` +
 		`swing|javafx|fyne|ebiten|gioui|raylib|SDL\d?|GLFW|SFML|gtk\d?|QApplication|eframe|iced|bevy|macroquad|winit|electron)\b`)
 	framework = lazy.Regexp(`\b(?:flask|django|fastapi|uvicorn|gunicorn|bottle|streamlit|gradio|http\.server|wsgiref|` +

@@ -14,7 +14,7 @@ func TestAProgramsFaceIsToldFromItsCommandAndImports(t *testing.T) {
 		"server.js":     "const express = require('express')\n",
 		"game.go":       "import (\n\t\"github.com/hajimehoshi/ebiten/v2\"\n)\n",
 		"game.c":        "#include <SDL2/SDL.h>\n",
-		"quiz.py":       "import curses  # not pygame\nprint('a turtle in a flask')\n",
+		"quiz.py":       "import curses  # not pygame\nprint('a turtle in a flask')\nuser_mode = 'arcade'\nwords = [\n    \"turtle\",\n]\n",
 		"test_board.py": "import pygame\n",
 		"README.md":     "import pygame\n",
 	}

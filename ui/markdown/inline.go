@@ -38,7 +38,10 @@ func (p *page) addInline(parent, node ast.Node, prepare func(string) string) ast
 	case *ast.Emphasis:
 		p.addInlines(add(parent, ast.NewEmphasis(node.Level)), node, prepare)
 	case *extast.Strikethrough:
+		// The marks stay, since not every terminal draws the line, and the words would then say the opposite.
+		p.addText(parent, prepare("~~"))
 		p.addInlines(add(parent, extast.NewStrikethrough()), node, prepare)
+		p.addText(parent, prepare("~~"))
 	}
 	return node
 }

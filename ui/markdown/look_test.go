@@ -50,7 +50,7 @@ func TestLayout(t *testing.T) {
 		"wrapped header":   {11, "|a|one two three|\n|-|-|\n|1|2|", "a │ one two\n  │ three\n──┼────────\n1 │ 2"},
 		"Chinese cell":     {12, "|a|b|\n|-|-|\n|1|go 一二三四五六，七|", "a │ b\n──┼─────────\n1 │ go 一二\n  │ 三四五\n  │ 六，七"},
 		"narrow table":     {12, "|first|second|\n|-|-|\n|one|two|", "• first │\n  second\n• one │ two"},
-		"escapes in code":  {40, "`&lt; \\*`\n\n|`&lt; \\*`|~~&lt; \\.~~|\n|-|-|", "&lt; \\*\n\n&lt; \\* │ &lt; \\.\n────────┼────────"},
+		"escapes in code":  {40, "`&lt; \\*`\n\n|`&lt; \\*`|~~&lt; \\.~~|\n|-|-|", "&lt; \\*\n\n&lt; \\* │ ~~&lt; \\.~~\n────────┼────────────"},
 		"quote":            {20, "> a\n>\n> b", "▎ a\n▎\n▎ b"},
 		"rule after text":  {5, "a\n---", "a\n─────"},
 		"mixed text":       {12, "use 中文字符填满这一行", "use 中文字符\n填满这一行"},
@@ -78,7 +78,7 @@ func TestEmphasis(t *testing.T) {
 		"用**Python**写":         "用<b>Python</>写",
 		"**Note:**text":        "<b>Note:</>text",
 		"(*a*), ***b***.":      "(<i>a</>), <bi>b</>.",
-		"~~old~~ new":          "<s>old</> new",
+		"~~old~~ new":          "~~<s>old</>~~ new",
 		"**kwargs is **.env**": "**kwargs is <b>.env</>",
 	} {
 		if got := tags.Replace(document(text).Chunk(0, 40)[0]); got != want {

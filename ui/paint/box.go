@@ -44,7 +44,7 @@ func (l *Look) Frame(box Box, width, height int, focused bool) []string {
 		case inside <= 0:
 			lines[y] = Spaces(width)
 		case height == 1:
-			lines[y] = ink.Of(shape.across) + l.Rule(ink, shape.across, box.Title, box.Status, width-2) + ink.Of(shape.across)
+			lines[y] = ink.Of("╶") + l.Rule(ink, shape.across, box.Title, box.Status, width-2) + ink.Of("╴")
 		case y == 0:
 			lines[y] = ink.Of(shape.topLeft) + l.Rule(ink, shape.across, box.Title, box.Status, width-2) + ink.Of(shape.topRight)
 		case y == height-1:

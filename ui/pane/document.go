@@ -1,6 +1,7 @@
 package pane
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -26,22 +27,23 @@ type reading struct {
 // amendment is how a document differs from its earlier version.
 type amendment struct {
 	earlier              string
-	added, removed, kept int // lines
+	file                 string // if that is the content of one, which approving replaces
+	added, removed, kept int    // lines
 	headings             []string
 }
 
 // amendmentAt is nil unless a gate holds a document that has changed.
 func amendmentAt(state *engine.State, gate engine.Gate) *amendment {
-	earlier := state.EarlierVersion(gate)
+	earlier, file := state.EarlierVersion(gate), ""
 	for _, change := range gate.Handoff.Changes {
 		if isSavedProse(gate, change) { // approving replaces what is on disk, so that matters more
-			earlier = change.Before
+			earlier, file = change.Before, change.Path
 		}
 	}
 	if earlier == "" {
 		return nil
 	}
-	a := &amendment{earlier: strings.TrimSpace(earlier)}
+	a := &amendment{earlier: strings.TrimSpace(earlier), file: file}
 	heading, fenced := "", false
 	for _, line := range diffview.Interleave(linesOf(earlier), linesOf(gate.Handoff.Prose)) {
 		if line.Mark != '-' && strings.HasPrefix(line.Text, "```") {
@@ -66,7 +68,9 @@ func linesOf(text string) []string {
 func (a *amendment) count(line diffview.Line, heading string) {
 	switch line.Mark {
 	case ' ':
-		a.kept++
+		if !strings.HasPrefix(line.Text, "#") { // every document of a step has the same headings
+			a.kept++
+		}
 		return
 	case '+':
 		a.added++
@@ -79,13 +83,15 @@ func (a *amendment) count(line diffview.Line, heading string) {
 }
 
 // isRewrite reports whether so little is left that marks would bury the new text.
-func (a *amendment) isRewrite() bool { return a.removed > 2*a.kept }
+func (a *amendment) isRewrite() bool { return a.file == "" && a.removed > 2*a.kept }
 
 func (a *amendment) isMarked(r reading) bool { return a.isRewrite() == r.otherMarks }
 
 // summary names where the changes are, since they may lie below the fold.
 func (a *amendment) summary() string {
 	switch {
+	case a.file != "":
+		return locale.F("Compared with your %s: +%d −%d", a.file, a.added, a.removed)
 	case a.isRewrite():
 		return locale.F("Rewritten since the last version: +%d −%d", a.added, a.removed)
 	case len(a.headings) == 0:
@@ -114,12 +120,16 @@ func (s *sheet) prose(text string, changed *amendment) {
 	}
 }
 
-// withoutOldDiagrams empties those that have changed, since the lines of two drawings cannot be read as one.
+// withoutOldDiagrams leaves of each that has changed only the source lines that are gone, since two drawings cannot be read as one.
 func withoutOldDiagrams(earlier, now string) string {
-	kept := markdown.Blocks(now)
+	blocks, stays := markdown.Blocks(now), map[string]bool{}
+	for line := range strings.Lines(now) {
+		stays[line] = true
+	}
 	for _, block := range markdown.Blocks(earlier) {
-		if strings.EqualFold(block.Info, "mermaid") && !slices.Contains(kept, block) {
-			earlier = strings.Replace(earlier, block.Code, "", 1)
+		if strings.EqualFold(block.Info, "mermaid") && !slices.Contains(blocks, block) {
+			gone := slices.DeleteFunc(slices.Collect(strings.Lines(block.Code)), func(line string) bool { return stays[line] })
+			earlier = strings.Replace(earlier, block.Info+"\n"+block.Code, "\n"+strings.Join(gone, ""), 1)
 		}
 	}
 	return earlier
@@ -166,7 +176,10 @@ func (g *Gates) HasProse() bool {
 func (g *Gates) ShowsSource() bool { return g.reading.source }
 
 // ToggleSource turns from the rendered text to its source, or back.
-func (g *Gates) ToggleSource() { g.read(reading{!g.reading.source, g.reading.otherMarks}) }
+func (g *Gates) ToggleSource() {
+	g.reading.source = !g.reading.source
+	g.reread()
+}
 
 // Amends reports whether a document on show has an earlier version, and whether the changes are marked.
 func (g *Gates) Amends() (amends, marked bool) {
@@ -179,11 +192,17 @@ func (g *Gates) Amends() (amends, marked bool) {
 }
 
 // ToggleMarks shows or hides what has changed in the documents on show.
-func (g *Gates) ToggleMarks() { g.read(reading{g.reading.source, !g.reading.otherMarks}) }
+func (g *Gates) ToggleMarks() {
+	g.reading.otherMarks = !g.reading.otherMarks
+	g.reread()
+}
 
-func (g *Gates) read(r reading) {
-	if r != g.reading {
-		g.reading = r
-		g.Reset()
+// reread draws the gates on show in another way, at about the same place.
+func (g *Gates) reread() {
+	page := g.page()
+	page.whole.Replace(g.describe(page.offers).Sections)
+	if len(page.columns) > 0 {
+		page.columns = g.columns(page.offers[0].Gate, page)
 	}
+	maps.DeleteFunc(g.pages, func(_ string, other *gatePage) bool { return other != page })
 }

@@ -139,7 +139,10 @@ func (g *Gates) ShowOldest() {
 
 func (g *Gates) turnTo(index int) {
 	g.shown, g.DiffOnly = nil, false
-	g.read(reading{})
+	if g.reading != (reading{}) {
+		g.reading = reading{}
+		g.Reset()
+	}
 	if n := len(g.state.Gates); n > 0 {
 		g.shown = []string{g.state.Gates[(index+n)%n].ID}
 	}

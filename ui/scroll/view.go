@@ -68,6 +68,30 @@ func (v *View) Rewrite(from int, add func()) {
 	}
 }
 
+// Replace puts another drawing of the same content in place of the sections. The window stays as far into its section as it was.
+func (v *View) Replace(sections []Section) {
+	old, at := v.Sections, v.top
+	v.Sections = sections
+	switch {
+	case at.section >= min(len(old), len(sections)):
+		v.top = place{}
+	case old[at.section].Chunks() == 1 || old[at.section].Chunks() != sections[at.section].Chunks():
+		above := at.line + v.linesIn(old[at.section], at.chunk)
+		was, is := v.linesIn(old[at.section], math.MaxInt), v.linesIn(sections[at.section], math.MaxInt)
+		_, v.top = v.forward(place{section: at.section}, above*is/max(was, 1))
+	}
+	v.anchor = v.top
+	v.Changed()
+}
+
+// linesIn counts those of a section's first chunks.
+func (v *View) linesIn(section Section, chunks int) (n int) {
+	for i := range min(chunks, section.Chunks()) {
+		n += len(section.Chunk(i, max(v.width, 1)))
+	}
+	return n
+}
+
 // Lines returns at most height lines.
 func (v *View) Lines(width, height int) []string {
 	v.setWidth(max(width, 1))
