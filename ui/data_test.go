@@ -54,13 +54,13 @@ func TestACellIsApprovedWatchedAndInterrupted(t *testing.T) {
 
 func TestAnAnalysisIsReadEditedAndPromoted(t *testing.T) {
 	a := startAnalysis(t, nil).send("/vars").shows("There are no variables").send("/promote").shows("nothing to promote").press("ctrl+c").toAcceptance()
-	a.shows("The total is 4.", "passed · 1 assertion", "total > 0", "analysis.ipynb", "Run again as checks: T1 ✓  T2 ✓", "total 4")
+	a.shows("The total is 4.", "passed · 1 assertion", "total > 0", "analysis.ipynb", "Run again as checks: T1 ✓  T2 ✓", "int       4")
 	if screen := a.text(); strings.LastIndex(screen, "The total is 4.") > strings.Index(screen, "3 of 3 checks passed") {
 		t.Errorf("the answer is not first:\n%s", screen)
 	}
 	a.send("/vars").shows("Variables", "length 2").press("q", "ctrl+t", "g", "enter").shows("┏ 2 Analyst", "── T1: load the sales")
 	a.press("ctrl+t", "g", "e").shows("Editing the cell of T1")
-	a.press("end", "enter", "sales[1] = 8", "ctrl+s").shows("total 9", "Accept the work?")
+	a.press("end", "enter", "sales[1] = 8", "ctrl+s").shows("int       9", "Accept the work?")
 	a.press("ctrl+]", "ctrl+p").shows("into the toolbox", "analyse.T2").press("enter").shows("What does it do?", "› /promote analyse.T2")
 	a.send("Sums a list").shows("analyse.T2 is in the toolbox")
 }

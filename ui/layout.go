@@ -4,7 +4,6 @@ import (
 	"image"
 	"slices"
 
-	"teamtui/agents/engine"
 	"teamtui/ui/paint"
 	"teamtui/ui/pane"
 )
@@ -149,9 +148,9 @@ func (m *model) framedLayout() layout {
 
 // showHandoffsOnce leaves to the gate what it shows, except in a pane that the human has gone to.
 func (m *model) showHandoffsOnce() {
-	var shown []engine.Gate
+	var shown []string
 	if !m.layout.inside(m.gates).Empty() {
-		shown = m.state.Gates
+		shown = m.gates.Authors()
 	}
 	for _, t := range m.layout.tiles {
 		if history, is := t.pane.(pane.History); is && t.pane == m.picked() {

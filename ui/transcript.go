@@ -21,7 +21,10 @@ func (m *model) teamPane() pane.Pane {
 	return m.rolesByRelevance()[0]
 }
 
-func transcriptIsInSight(m *model) bool { return !m.layout.inside(m.transcript).Empty() }
+// transcriptIsInSight cannot ask the layout, since the hints are a part of that.
+func transcriptIsInSight(m *model) bool {
+	return m.showsTranscript && m.state.Job.ID != 0 && (m.hasTwoColumns() && !m.zoomed || m.paneBeingRead() == m.transcript)
+}
 
 // toggleTranscript brings the transcript into sight or, if it is there, goes back to the roles' panes.
 func (m *model) toggleTranscript() {

@@ -167,6 +167,19 @@ func isSavedProse(gate engine.Gate, change diffview.File) bool {
 	return change.Path == gate.Handoff.Saves && change.IsText() && strings.TrimSpace(change.After) == strings.TrimSpace(gate.Handoff.Prose)
 }
 
+// Authors names the steps whose last reply an open gate shows. The acceptance of an analysis opens with its answer.
+func (g *Gates) Authors() (steps []string) {
+	for _, gate := range g.state.Gates {
+		switch {
+		case gate.Kind == engine.HandoffGate && !gate.OfCommand:
+			steps = append(steps, gate.Step)
+		case gate.Kind == engine.AcceptanceGate && g.state.Team.HasKernel() && g.state.Job.Direct == "":
+			steps = append(steps, g.state.Team.Step(gate.Step).Needs...)
+		}
+	}
+	return steps
+}
+
 // HasProse reports whether the gates on show have text that is rendered.
 func (g *Gates) HasProse() bool {
 	return !g.ShowsFiles() && slices.ContainsFunc(g.page().offers, func(o offer) bool { return o.Handoff.Prose != "" && o.Kind != engine.ToolGate && !isSmall(o.Gate) })

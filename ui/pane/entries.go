@@ -18,7 +18,7 @@ const (
 // History is a pane of what was said: a role's, or the transcript.
 type History interface {
 	Pane
-	LeaveToGates(gates []engine.Gate)
+	LeaveToGates(steps []string)
 	Unfold()
 }
 
@@ -95,14 +95,14 @@ func (f *feed) divide(label func() string) {
 	f.view.Add(scroll.Block(func(width int) []string { return []string{divider(f.look, label(), width)} }))
 }
 
-// LeaveToGates has each reply that these gates show stand as one line, unless the human is reading back.
-func (f *feed) LeaveToGates(gates []engine.Gate) {
+// LeaveToGates has the last reply of each step stand as one line, unless the human is reading back.
+func (f *feed) LeaveToGates(steps []string) {
 	for _, reply := range f.atGate {
 		reply.isAtGate = false
 	}
 	f.atGate = f.atGate[:0]
-	for _, gate := range gates {
-		if reply := f.replies[gate.Step]; reply != nil && gate.Kind == engine.HandoffGate && !gate.OfCommand && !f.view.Scrolled() {
+	for _, step := range steps {
+		if reply := f.replies[step]; reply != nil && !f.view.Scrolled() {
 			reply.isAtGate, f.atGate = true, append(f.atGate, reply)
 		}
 	}

@@ -111,13 +111,18 @@ func (t *Transcript) take(entry engine.Entry) {
 
 func (t *Transcript) addRun(run *record.Run) {
 	t.introduce(speaker{role: t.state.Team.Step(run.Step).Role, step: run.Step, isHuman: run.Step == ""}, engine.ToolEntry)
-	lines := reportedOutput
+	last := reportedOutput
 	if run.Kind == record.ToolRun {
-		lines = foldedOutput
+		last = foldedOutput
 	}
 	t.view.Add(scroll.Lazy(func() scroll.Section {
-		prompt := t.look.Accent.Of("$ ")
-		return &fold{unfolded: &t.unfolded, short: t.runs.inShort(run, prompt, lines), whole: t.runs.inShort(run, prompt, len(run.Outcome.Text))}
+		whole := scroll.Block(func(width int) (lines []string) {
+			for _, section := range t.runs.inFull(run) {
+				lines = append(lines, allLines(section, width)...)
+			}
+			return lines
+		})
+		return &fold{unfolded: &t.unfolded, short: t.runs.inShort(run, t.look.Accent.Of("$ "), last), whole: whole}
 	}))
 }
 
