@@ -145,6 +145,7 @@ func (m *model) allSlots() []slot {
 			slots[i].Weight = leading
 		case m.gates.Small() && (s.pane == m.gates || s.pane == asker && !m.tabbed()):
 			slots[i].Weight = working
+		case s.pane == m.gates && m.picked() == nil && !m.tabbed(): // it stays open below the human's own command
 		case s.pane == m.runs && read == m.gates && m.gates.HoldsCell() && m.runs.ShowsCell():
 			slots[i].Weight = resting
 		default:
