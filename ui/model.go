@@ -51,6 +51,7 @@ type model struct {
 	gates      *pane.Gates
 	runs       *pane.Runs
 	gallery    *pane.Gallery
+	viewed     viewedFiles
 	variables  *pane.Variables
 	input      *input
 	overlays   overlayStack
@@ -86,7 +87,7 @@ func newModel(ctx context.Context, o Options) *model {
 	gallery := pane.NewGallery(look)
 	m := &model{
 		Options: o, ctx: ctx, look: look, bindings: bindings(), state: state, changes: o.Session.Watch(ctx),
-		cast: pane.NewCast(look), board: pane.NewBoard(look), gates: pane.NewGates(look, o.Session, gallery),
+		cast: pane.NewCast(look, gallery), board: pane.NewBoard(look), gates: pane.NewGates(look, o.Session, gallery),
 		runs: pane.NewRuns(look, gallery), gallery: gallery, variables: pane.NewVariables(look),
 		waits: waits{look: look, session: o.Session}, attention: attention{look: look, settings: o.Session.Settings()},
 		orders: orderQueue{last: make(chan struct{})},
@@ -121,7 +122,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	m.overlays.sync()
 	m.input.loadPaths()
 	m.arrange()
-	m.paintPlots()
+	m.paintPictures()
 	m.tickClocks()
 	return m, m.flush()
 }
@@ -142,6 +143,7 @@ func (m *model) flush() tea.Cmd {
 }
 
 func (m *model) handle(msg tea.Msg) {
+	m.gallery.Adapt(msg)
 	switch msg := msg.(type) {
 	case changed:
 		m.sync()
@@ -159,13 +161,6 @@ func (m *model) handle(msg tea.Msg) {
 		m.refresh()
 	case tea.BlurMsg:
 		m.attention.terminalFocused = false
-	case tea.TerminalVersionMsg:
-		m.gallery.Adapt(msg)
-	case tea.ColorProfileMsg:
-		m.gallery.Adapt(msg)
-		if m.look.Adapt(msg) {
-			m.restyle()
-		}
 	case tea.MouseWheelMsg:
 		m.wheel(msg.Mouse())
 	case tea.KeyPressMsg, tea.PasteMsg, tea.MouseClickMsg:

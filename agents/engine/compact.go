@@ -10,8 +10,9 @@ import (
 // Overflowed answers CallModel when the conversation does not fit the model's window.
 type Overflowed struct {
 	Work
-	Budget  int    // tokens to shorten it to
-	Refusal string // the provider's, if the call was made
+	Budget   int    // tokens to shorten it to
+	Refusal  string // the provider's, if the call was made
+	TextOnly bool   // the model gets no pictures, so they take no room
 }
 
 func (in Overflowed) Handle(st *Stepper) error {
@@ -19,21 +20,38 @@ func (in Overflowed) Handle(st *Stepper) error {
 	if err != nil {
 		return err
 	}
+	// Old pictures go first, and then old output: they can be had again, and what the role did and concluded cannot.
+	hadPictures := !in.TextOnly && st.maskPictures(step, 1)
 	messages := st.Roles[step.Role].Messages
-	// Old output goes first: it can be had again, and what the role did and concluded cannot.
+	if in.TextOnly {
+		messages = model.WithoutImages(messages)
+	}
 	event, what := compacted{Step: step.Name, Keep: len(messages) - 1}, outputLeftOut
+	if hadPictures && tokensIn(messages) <= in.Budget {
+		st.Emit(event)
+		return nil
+	}
 	if event.Masked = brief.OldOutput(messages, in.Budget); len(event.Masked) > 0 {
 		event.Mask = brief.OutputIsMasked
 	}
+	var uncounted [][]byte // the recap keeps them, since the human may switch the model
 	if masked := event.of(messages); len(event.Masked) == 0 || tokensIn(masked) > in.Budget {
-		event.Middle, event.Keep = brief.Shorten(masked, st.History(step).recap(), in.Budget)
+		recap := st.History(step).recap()
+		if in.TextOnly {
+			uncounted, recap.Images = recap.Images, nil
+		}
+		event.Middle, event.Keep = brief.Shorten(masked, recap, in.Budget)
 		what = turnsLeftOut
 	}
 	switch {
 	case tokensIn(event.of(messages)) < tokensIn(messages)*9/10:
+		if len(uncounted) > 0 {
+			event.Middle[0].Images = uncounted
+		}
+		event.Middle, event.Pictures = st.detachPictures(event.Middle)
 		st.Emit(event)
 		st.Notify(step, what.With())
-	case in.Refusal == "":
+	case in.Refusal == "" || hadPictures:
 		st.Emit(compacted{Step: step.Name, Keep: len(messages) - 1}) // the estimate runs high, so it may yet fit
 	default:
 		st.Halt(step, tooLongToCompact.With(in.Refusal))
@@ -55,8 +73,9 @@ func (h History) recap() brief.Recap {
 		recap.Documents = append(recap.Documents, brief.Handoff(document, s.Team.Role(document.Role).Title))
 	}
 	for _, entry := range h.Said() {
-		recap.Said = append(recap.Said, entry.Text)
+		recap.Said = append(recap.Said, brief.WithPictures(entry.Text, entry.Pictures))
 	}
+	recap.Images = s.filesOf(s.picturesIn(brief.WithPictures("", h.neededPictures())))
 	for hooks := range hooksOf(h.Step) {
 		if hooks.Recap != nil {
 			hooks.Recap(s, h, &recap)

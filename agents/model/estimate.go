@@ -1,8 +1,9 @@
 package model
 
 import (
-	"bytes"
-	"image/png"
+	"slices"
+
+	"teamtui/exec/picture"
 )
 
 // UsageOrEstimate is the server's count or, if it gave none, an estimate.
@@ -44,6 +45,15 @@ const (
 )
 
 func imageTokens(image []byte) int {
-	header, _ := png.DecodeConfig(bytes.NewReader(image)) // What has no size counts as the least.
-	return min(max(header.Width*header.Height/pixelsPerToken, leastImageTokens), mostImageTokens)
+	size := picture.SizeOf(image) // What has no size counts as the least.
+	return min(max(size.X*size.Y/pixelsPerToken, leastImageTokens), mostImageTokens)
+}
+
+// WithoutImages is for the size of a conversation with a model that takes none.
+func WithoutImages(messages []Message) []Message {
+	messages = slices.Clone(messages)
+	for i := range messages {
+		messages[i].Images = nil
+	}
+	return messages
 }

@@ -25,6 +25,7 @@ type History interface {
 // feed is a history as it is drawn, in a role's pane and in the transcript alike.
 type feed struct {
 	look     *paint.Look
+	gallery  *Gallery
 	view     scroll.View
 	unfolded bool
 	lastKind engine.EntryKind
@@ -33,7 +34,7 @@ type feed struct {
 }
 
 func (f *feed) clear() {
-	*f = feed{look: f.look, unfolded: f.unfolded, view: scroll.View{Follows: true}, replies: map[string]*replySection{}}
+	*f = feed{look: f.look, gallery: f.gallery, unfolded: f.unfolded, view: scroll.View{Follows: true}, replies: map[string]*replySection{}}
 }
 
 func isReply(entry engine.Entry) bool {
@@ -53,6 +54,9 @@ func (f *feed) add(entry engine.Entry) {
 		f.view.Add(hanging(look, look.Muted.Of("→ "), entry.Text, look.Muted.Wrap))
 	case engine.NoticeEntry:
 		f.addNotice(entry.Notice.Local())
+	}
+	if len(entry.Pictures) > 0 {
+		f.view.Add(f.gallery.Thumbnails(entry.Pictures))
 	}
 }
 

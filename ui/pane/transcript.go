@@ -38,7 +38,7 @@ type speaker struct {
 
 // NewTranscript returns an empty one, which draws commands as runs does.
 func NewTranscript(look *paint.Look, runs *Runs) *Transcript {
-	t := &Transcript{feed: feed{look: look}, runs: runs}
+	t := &Transcript{feed: feed{look: look, gallery: runs.gallery}, runs: runs}
 	t.Reset()
 	return t
 }
