@@ -106,5 +106,12 @@ func TestAcceptanceSetsThePictureBesideTheResult(t *testing.T) {
 		t.Errorf("a picture that scrolls out is clipped: %v; and none may lie on the help", clipped)
 	}
 	painted(m, keys("esc")[0])
+
+	painted(m, tea.ImageSupportMsg{Protocol: tea.ImageProtocolKitty, CellWidth: 8, CellHeight: 16})
+	for name, draws := range map[string]bool{"kitty(0.26.5)": false, "kitty(0.28.0)": true, "ghostty 1.2.0": true} {
+		if got := len(painted(m, tea.TerminalVersionMsg{Name: name}).Images) > 0; got != draws {
+			t.Errorf("%s gets images: %v", name, got)
+		}
+	}
 	checkSizes(t, "acceptance with pictures", m)
 }

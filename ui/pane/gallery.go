@@ -1,6 +1,7 @@
 package pane
 
 import (
+	"fmt"
 	"image"
 	"os"
 	"slices"
@@ -28,11 +29,12 @@ type Gallery struct {
 	frames  []*frame // by ID
 	wanted  []*frame
 	painted []*frame // the oldest first
-	// support is what pictures are painted for. It is what the terminal offers, unless that is sixel at a guessed size, which would spill over text.
+	// support is what pictures are painted for. It is what the terminal offers, unless that would go wrong.
 	support, offered tea.ImageSupportMsg
 
 	asked, colourless bool
 	measured, resized bool
+	isOldKitty        bool
 }
 
 // frame is one picture in one pane.
@@ -81,6 +83,10 @@ func (g *Gallery) Adapt(msg tea.Msg) {
 		g.colourless = msg.Profile < colorprofile.ANSI
 	case tea.ImageSupportMsg:
 		g.offered = msg
+	case tea.TerminalVersionMsg:
+		var minor int
+		_, err := fmt.Sscanf(msg.Name, "kitty(0.%d", &minor)
+		g.isOldKitty = err == nil && minor < 28
 	case tea.WindowSizeMsg:
 		g.resized = true
 	case uv.CellSizeEvent:
@@ -88,7 +94,8 @@ func (g *Gallery) Adapt(msg tea.Msg) {
 	case uv.PixelSizeEvent:
 		g.measured = g.measured || msg.Height > 0
 	}
-	if g.support = g.offered; g.offered.Protocol == tea.ImageProtocolSixel && !g.measured {
+	// Sixel at a guessed size spills over text, and an old kitty draws a box for each cell of a picture.
+	if g.support = g.offered; g.offered.Protocol == tea.ImageProtocolSixel && !g.measured || g.isOldKitty {
 		g.support.Protocol = tea.ImageProtocolHalfBlocks
 	}
 }
