@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/yuin/goldmark/ast"
 	extast "github.com/yuin/goldmark/extension/ast"
@@ -38,7 +39,10 @@ func (p *page) addInline(parent, node ast.Node, prepare func(string) string) ast
 	case *ast.Emphasis:
 		p.addInlines(add(parent, ast.NewEmphasis(node.Level)), node, prepare)
 	case *extast.Strikethrough:
+		// The marks stay, since not every terminal draws the line, and the words would then say the opposite.
+		p.addText(parent, prepare("~~"))
 		p.addInlines(add(parent, extast.NewStrikethrough()), node, prepare)
+		p.addText(parent, prepare("~~"))
 	}
 	return node
 }
@@ -87,7 +91,7 @@ func cutAddress(text string) (before, address, after string) {
 		return text, "", ""
 	}
 	length := strings.IndexFunc(text[start:]+" ", func(r rune) bool {
-		return !isASCII(r) || strings.ContainsRune(" \n\"'<>)]", r)
+		return r >= utf8.RuneSelf || strings.ContainsRune(" \n\"'<>)]", r)
 	})
 	end := len(strings.TrimRight(text[:start+length], ".,;:!?"))
 	start = len(strings.TrimRight(text[:start], "abcdefghijklmnopqrstuvwxyz"))

@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"teamtui/ui/markdown/styled"
+	"teamtui/ui/mermaid"
 )
 
 const (
@@ -18,7 +19,7 @@ const (
 type kind int
 
 const (
-	prose kind = iota + 1
+	proseText kind = iota + 1
 	verbatim
 	fenceHeader
 	fencedCode
@@ -34,9 +35,17 @@ type chunk struct {
 	spaced     bool // a blank line comes before it
 	inList     bool
 	fence      *fence
+	closed     bool // its fence ends with it
 }
 
 func (c chunk) full(lines int) bool { return c.lines >= lines || c.end-c.start >= chunkBytes }
+
+func (c chunk) fullOfCode() bool {
+	if c.fence.isDiagram() {
+		return c.end-c.start >= mermaid.LargestSource
+	}
+	return c.full(codeChunkLines)
+}
 
 // splitter cuts text into chunks in one pass, and never looks ahead. It reads
 // fences itself because Markdown's own rule misreads nested ones. A copy can
@@ -134,7 +143,7 @@ func (s *splitter) readProse(line string) {
 	startsItem := item != body && (indent < codeIndent || s.last.inList)
 	// A line that began like a fence already has a chunk, and keeps it.
 	if marks != "" || startsItem || !s.continuesChunk(indent) {
-		c := chunk{kind: prose, indent: indent, inList: s.inList}
+		c := chunk{kind: proseText, indent: indent, inList: s.inList}
 		if indent >= codeIndent && !wasInList {
 			c = chunk{kind: verbatim, indent: indent}
 		}
@@ -144,12 +153,12 @@ func (s *splitter) readProse(line string) {
 }
 
 func (s *splitter) continuesChunk(indent int) bool {
-	isText := s.last.kind == prose || s.last.kind == verbatim
+	isText := s.last.kind == proseText || s.last.kind == verbatim
 	return isText && !s.afterBlank && indent >= s.last.indent && !s.last.full(proseChunkLines)
 }
 
 func (s *splitter) readCode(line string) {
-	if s.last.kind != fencedCode || s.last.full(codeChunkLines) {
+	if s.last.kind != fencedCode || s.last.fullOfCode() {
 		s.begin(chunk{kind: fencedCode, fence: s.fence})
 	}
 	indent, body := splitIndent(line)
@@ -163,7 +172,7 @@ func (s *splitter) readCode(line string) {
 		case s.innerDepth > 0 && marks == s.fence.marks:
 			s.innerDepth--
 		default:
-			s.fence = nil
+			s.fence, s.last.closed = nil, true
 			return
 		}
 	}

@@ -6,6 +6,7 @@ package scroll
 import (
 	"cmp"
 	"math"
+	"slices"
 	"unicode"
 
 	"github.com/charmbracelet/x/ansi"
@@ -45,6 +46,51 @@ type View struct {
 
 // Add appends sections.
 func (v *View) Add(sections ...Section) { v.Sections = append(v.Sections, sections...) }
+
+// Rewrite drops the sections from an index on, and calls add to put others there.
+// If the window starts in one that comes back, it stays on it.
+func (v *View) Rewrite(from int, add func()) {
+	dropped := slices.Clone(v.Sections[from:])
+	v.Sections = v.Sections[:from]
+	add()
+	for _, p := range []*place{&v.anchor, &v.top} {
+		if i := p.section - from; i >= 0 && i < len(dropped) && dropped[i] != Gap {
+			if now := slices.Index(v.Sections[from:], dropped[i]); now >= 0 {
+				p.section = from + now
+			}
+		}
+		if p.section >= len(v.Sections) {
+			*p = v.end()
+		}
+	}
+	if v.search != nil {
+		v.search.settled = min(v.search.settled, from)
+	}
+}
+
+// Replace puts another drawing of the same content in place of the sections. The window stays as far into its section as it was.
+func (v *View) Replace(sections []Section) {
+	old, at := v.Sections, v.top
+	v.Sections = sections
+	switch {
+	case at.section >= min(len(old), len(sections)):
+		v.top = place{}
+	case old[at.section].Chunks() == 1 || old[at.section].Chunks() != sections[at.section].Chunks():
+		above := at.line + v.linesIn(old[at.section], at.chunk)
+		was, is := v.linesIn(old[at.section], math.MaxInt), v.linesIn(sections[at.section], math.MaxInt)
+		_, v.top = v.forward(place{section: at.section}, above*is/max(was, 1))
+	}
+	v.anchor = v.top
+	v.Changed()
+}
+
+// linesIn counts those of a section's first chunks.
+func (v *View) linesIn(section Section, chunks int) (n int) {
+	for i := range min(chunks, section.Chunks()) {
+		n += len(section.Chunk(i, max(v.width, 1)))
+	}
+	return n
+}
 
 // Lines returns at most height lines.
 func (v *View) Lines(width, height int) []string {
