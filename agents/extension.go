@@ -68,6 +68,9 @@ func (h Host) Sandbox() *sandbox.Sandbox { return h.runner.sandbox }
 // Read gives the text of a file in the workspace that roles may read.
 func (h Host) Read(path string) (string, bool) { return staging.Reader(h.runner.workspace)(path) }
 
+// Fingerprint is that of the workspace as it is now.
+func (h Host) Fingerprint() string { return h.runner.fingerprints.now(h.State()) }
+
 // Files lists those files.
 func (h Host) Files() []string { return h.runner.Files() }
 

@@ -87,13 +87,5 @@ func sourceOf(state *engine.State, evidence record.Evidence, name string) (file,
 	if i := slices.IndexFunc(evidence.Changes, func(change patch.Change) bool { return change.Path == name }); i >= 0 {
 		return path.Base(name), evidence.Changes[i].After, nil
 	}
-	var sources []string
-	cells := engine.View[record.Cells](state)
-	for i, cell := range cells.All() {
-		if i >= len(cells.Earlier) && cell.Step == name {
-			break
-		}
-		sources = append(sources, cell.Run.Command.Script)
-	}
-	return toolbox.Extract(append(sources, engine.View[record.StepCells](state)[name].Code))
+	return toolbox.Extract(engine.View[record.Cells](state).CodeThrough(name))
 }

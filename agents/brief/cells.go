@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/aymanbagabas/go-udiff"
+
 	"teamtui/agents/record"
 	"teamtui/agents/reply"
 	"teamtui/exec/display"
@@ -38,6 +40,9 @@ func CellResult(run *record.Run) string {
 	if len(o.ChangedVariables) > 0 {
 		text += "\nIt made or changed:\n" + describeVariables(o.ChangedVariables)
 	}
+	if len(o.Losses) > 0 {
+		text += "\nIt dropped this, which the developer will see:\n" + describeLosses(o.Losses)
+	}
 	if len(o.Plots) > 0 {
 		text += "\nIts plots are saved as " + phrase.Listed(o.Plots) + "."
 	}
@@ -52,6 +57,27 @@ func CellChanged(step, output string) string {
 // EarlierCellFails stands for the output of a cell that could not run.
 func EarlierCellFails(step, output string) string {
 	return "The earlier cell of " + step + " fails in a fresh kernel, so this one did not run:\n" + output
+}
+
+// TaskFoundWrong is why a finished task comes back.
+func TaskFoundWrong(task, reason string) string {
+	return quoted("The cell of "+task+" was found wrong. The kernel is back to before it, and the tasks that need it will come again", reason)
+}
+
+// CellMended is a correction: a cell that failed, and the one that took its place, if any did.
+func CellMended(failed, cause, good string) string {
+	if good == "" {
+		return Failure(phrase.Paragraphs(failed, cause))
+	}
+	return Failure(phrase.Paragraphs(cause, udiff.Unified("failed", "mended", failed+"\n", good+"\n")))
+}
+
+func describeLosses(losses []display.Loss) string {
+	var lines []string
+	for _, loss := range losses {
+		lines = append(lines, record.DescribeLoss(loss).String()+": "+record.Code(loss.Code))
+	}
+	return phrase.Excerpt(phrase.Bullets(lines), cellExcerpt)
 }
 
 // KernelHolds is for a recap.

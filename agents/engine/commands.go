@@ -158,7 +158,7 @@ func (st *Stepper) takeChanges(step team.Step, run *record.Run, changes []patch.
 		st.Notify(step, mayNotChange.With(phrase.Listed(patch.Paths(refused))))
 	}
 	if len(changes) > 0 && !run.OnOtherFiles() {
-		st.keep(step, changes)
+		st.Keep(step, changes)
 	}
 }
 

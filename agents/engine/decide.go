@@ -105,7 +105,7 @@ func (st *Stepper) pass(gate Gate, how closing) {
 		st.runCommand(step, st.Steps[step.Name].Draft, st.Steps[step.Name].ToolCall)
 	case gate.OfCommand:
 		st.Emit(Drafted{Step: step.Name})
-		st.keep(step, gate.Handoff.Changes)
+		st.Keep(step, gate.Handoff.Changes)
 	case anyHook(step, func(h *Hooks) bool { return h.Pass != nil && h.Pass(st, step) }):
 	default:
 		if how == byApproval && gate.Handoff.Correction != "" {

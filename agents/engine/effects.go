@@ -153,8 +153,11 @@ func (s *State) effectOf(step team.Step) Effect {
 		return Observe{work}
 	}
 	for h := range hooksOf(step) {
-		if h.Effect != nil {
-			return h.Effect(s, step)
+		if h.Effect == nil {
+			continue
+		}
+		if effect := h.Effect(s, step); effect != nil {
+			return effect
 		}
 	}
 	return nil

@@ -17,8 +17,8 @@ import (
 // Changes reach the workspace outside a handoff in two ways: an approved command for the real
 // project made them, or the human keeps what was left behind in a copy.
 
-// keep has changes written. The step then goes on with its queue, or at acceptance with a fresh look.
-func (st *Stepper) keep(step team.Step, changes []patch.Change) {
+// Keep has changes written. The step then goes on with its queue, or at acceptance with a fresh look.
+func (st *Stepper) Keep(step team.Step, changes []patch.Change) {
 	if len(changes) > 0 {
 		st.Emit(keepingBegan{Step: step.Name, Changes: changes})
 	} else {
@@ -47,12 +47,12 @@ func (st *Stepper) keepingEnded(step team.Step, in Written) {
 		st.goOnAfterKeeping(step)
 	case isOutdated && len(outdated.Conflicts) == 0:
 		st.Notify(step, mergedWithEdits.With(phrase.Listed(outdated.Merged)))
-		st.keep(step, outdated.Changes)
+		st.Keep(step, outdated.Changes)
 	case isOutdated && hasOwnGate:
 		st.offerKeeping(step, outdated.Changes, outdatedNotice(outdated))
 	case isOutdated:
 		st.Notify(step, leftAsTheyAre.With(strings.Join(outdated.Conflicts, ", ")))
-		st.keep(step, record.Handoff{Changes: outdated.Changes}.Without(outdated.Conflicts...).Changes)
+		st.Keep(step, record.Handoff{Changes: outdated.Changes}.Without(outdated.Conflicts...).Changes)
 	case hasOwnGate:
 		st.offerKeeping(step, p.Keeping, cannotWrite.With(err))
 	default:
@@ -83,7 +83,7 @@ func (in Keep) Handle(st *Stepper) error {
 	case gate.Kind == AcceptanceGate:
 		st.Emit(gateClosed{Gate: gate.ID, How: withdrawn})
 		st.Notify(step, keepingFiles.With(phrase.Listed(patch.Paths(in.Changes))))
-		st.keep(step, in.Changes)
+		st.Keep(step, in.Changes)
 	default:
 		draft := gate.Handoff
 		draft.Changes, draft.Left = patch.Stacked(in.Changes, draft.Changes), nil

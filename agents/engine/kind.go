@@ -76,7 +76,7 @@ type Hooks struct {
 	PushedBack func(*Stepper, team.Step)                         // the provider has told its call to wait
 
 	Stage    func(*State, team.Step, *Stage)
-	Read     func(team.Step, *Staged)
+	Read     func(*State, team.Step, *Staged)
 	IsUnseen func(*State, team.Step, File) bool                 // a file that its role has not been shown
 	Owner    func(s *State, step team.Step, path string) string // says why a file is another's to write, or ""
 	Judge    func(st *Stepper, step team.Step, draft record.Handoff, problems []string) bool

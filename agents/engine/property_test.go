@@ -12,12 +12,14 @@ import (
 
 	"teamtui/agents/ahead"
 	"teamtui/agents/engine"
+	"teamtui/agents/kinds/cells"
 	"teamtui/agents/kinds/lessons"
 	"teamtui/agents/model"
 	"teamtui/agents/orders"
 	"teamtui/agents/record"
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
+	"teamtui/agents/tool"
 	"teamtui/exec/grant"
 	"teamtui/exec/patch"
 	"teamtui/exec/verdict"
@@ -288,6 +290,11 @@ func (s *simulation) perform(effect engine.Effect) engine.Input {
 		return engine.Written{Work: effect.Work, Fingerprint: s.fingerprint()}
 	case engine.UseTool:
 		return engine.ToolUsed{Work: effect.Work, Text: "found"}
+	case cells.Report:
+		if len(effect.Answer.Doubts) == 0 && !s.state.Evidence().Passed {
+			s.t.Fatal("an answer counts as verified, though its checks have not passed")
+		}
+		return cells.Reported{Work: effect.Work, Changes: []patch.Change{{Path: "report.html", Created: true}}}
 	case lessons.Remember:
 		return lessons.Remembered{Work: effect.Work}
 	case engine.Execute:
@@ -307,6 +314,9 @@ func (s *simulation) stage(work engine.Stage) engine.Staged {
 		} else if call.Name == "run" && slices.Contains(work.Tools, "run") {
 			staged.RunCall, staged.Run = call.ID, reply.Command{Script: "ls"}
 			return staged
+		} else if call.Name == "run" && slices.Contains(work.Tools, tool.LookAtData) {
+			staged.RunCall, staged.Run = call.ID, reply.Command{Script: "df", Cell: true}
+			return staged
 		}
 		staged.Answers = append(staged.Answers, engine.Answer{Call: call.ID, Text: "found"})
 	}
@@ -321,12 +331,13 @@ func (s *simulation) stage(work engine.Stage) engine.Staged {
 		code = append(code[:2], record.Handoff{Changes: change("a.py"), Commands: []reply.Command{{Script: "pytest", Check: true}}})
 	}
 	designs := []record.Handoff{{Prose: designText + "t"}, {Prose: designText + "- T1: a (files: a.py; needs: T3)\n- T2: b\n- T3: c (needs: T1)"}}
-	cells := []record.Handoff{{Commands: []reply.Command{{Script: fmt.Sprint("assert ", s.serial), Cell: true}}}}
+	cell := record.Handoff{Commands: []reply.Command{{Script: fmt.Sprint("assert ", s.serial), Cell: true}}}
+	analyses := []record.Handoff{cell, cell, cell, cell, cell, {Prose: "## Redo\nT1: wrong"}}
 	vote := []record.Handoff{{Prose: "## Critique\nc\n## Vote\nbeta"}}
 	drafts := map[string][]record.Handoff{
 		"spec":   {{Prose: specText + "small"}, {Prose: specText + "large"}, {Prose: "## Goal\ng"}},
 		"design": designs, "plan": designs, "alpha": code, "beta": code, "gamma": code, "vote1": vote, "vote2": vote, "vote3": vote,
-		"analyse": cells, "verify": cells,
+		"analyse": analyses, "verify": analyses,
 		"talk": {{Prose: "Go on."}, {Prose: "TERMINATE"}}, "manage": {{Prose: "## Next\npm"}, {Prose: "## Next\nengineer"}},
 		"reflect": {{Prose: "## Lessons\n- all (project, 2): Be brief."}},
 		"code":    code, "fix": code, "ruling": {{Prose: "## Reason\nr\n## Ruling\ntest"}, {Prose: "## Reason\nr\n## Ruling\ncode"}},

@@ -42,6 +42,9 @@ func (st *Stepper) reviseCommand(step team.Step, version record.Handoff) error {
 	}
 	p := st.Steps[step.Name]
 	command := reply.Command{Script: strings.Join(version.Scripts(), "\n"), Network: version.UsesNetwork()}
+	if p.Draft.LastCommand().Commands[0].Cell {
+		command.Cell, command.Network = true, false
+	}
 	draft := p.Draft.WithoutLastCommand()
 	draft.Commands = append(draft.Commands, command)
 	st.SetDraft(step, draft, p.ToolCall)

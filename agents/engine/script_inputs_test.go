@@ -12,6 +12,7 @@ import (
 	"teamtui/agents/ahead"
 	"teamtui/agents/brief"
 	"teamtui/agents/engine"
+	"teamtui/agents/kinds/cells"
 	"teamtui/agents/kinds/lessons"
 	"teamtui/agents/model"
 	"teamtui/agents/orders"
@@ -229,6 +230,9 @@ func (p *player) chore() engine.Input {
 			staged := staging.Stage(p.disk.Workspace, effect, staging.Helpers{Offers: func(tool string) bool { return tool == mcpTool }})
 			staged.Draft.Reaches = p.reaches
 			return staged
+		case cells.Report:
+			p.print("report of %q, with the doubts %v", effect.Answer.Text, effect.Answer.Doubts)
+			return cells.Reported{Work: effect.Work}
 		case lessons.Remember:
 			for _, lesson := range effect.Lessons {
 				p.print("remembered for %s: %s", cmp.Or(lesson.Role, "all"), lesson.Text)

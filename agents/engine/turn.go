@@ -96,7 +96,7 @@ func (in Staged) Handle(st *Stepper) error {
 	}
 	for h := range hooksOf(step) {
 		if h.Read != nil {
-			h.Read(step, &in)
+			h.Read(st.State, step, &in)
 		}
 	}
 	message, _ := st.Roles[step.Role].lastReply()

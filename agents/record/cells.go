@@ -14,6 +14,8 @@ type Cell struct {
 	Title string // of its task, or else its step
 	Intro string // its job's request and plan
 	Run   *Run   // its latest that succeeded
+
+	Answer *Answer // to its job's request, if it is the last cell of a job that has one
 }
 
 // Cells are the good cells, in the order of the notebook.
@@ -21,6 +23,19 @@ type Cells struct{ Earlier, OfJob []Cell }
 
 // All has those of earlier jobs first.
 func (c Cells) All() []Cell { return slices.Concat(c.Earlier, c.OfJob) }
+
+// CodeThrough lists the code that the kernel ran before a step of the job, and last that step's own.
+func (c Cells) CodeThrough(step string) []string {
+	var before, own []string
+	for i, cell := range c.All() {
+		if i >= len(c.Earlier) && cell.Step == step {
+			own = append(own, cell.Run.Command.Script)
+		} else if own == nil {
+			before = append(before, cell.Run.Command.Script)
+		}
+	}
+	return append(before, strings.Join(own, "\n\n"))
+}
 
 // StepCells has, by step, what its good cells come to.
 type StepCells map[string]StepCell

@@ -80,6 +80,8 @@ type Evidence struct {
 	Changes     []patch.Change // the whole job's
 	Left        []string       // what the checks, a server or the program wrote in their copy
 	Notebook    string
+	Results     Results // of an analysis
+	Dropped     []Dropped
 	Program     string
 	Findings    string // in place of the text of the reviews that list them
 	Outside     string // Program as the human must type it, if that differs

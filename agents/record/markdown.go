@@ -37,6 +37,7 @@ func (e Evidence) Markdown() string {
 	return phrase.Paragraphs(e.Summary(), section("Look out", phrase.Bullets(e.Flags)), section("Criteria", phrase.Bullets(criteria)),
 		section("Checks", phrase.Paragraphs(checks...)), section("What the tests miss", e.gapsMarkdown()), section("Files", phrase.Bullets(files)), section("Left behind", phrase.Listed(e.Left)),
 		section("Start it with", program), section("Notebook", e.Notebook),
+		section("Report", e.Results.Report), section("Dropped from the data", phrase.Bullets(e.droppedMarkdown())), section("For the toolbox", phrase.Bullets(e.offersMarkdown())),
 		e.Findings, e.Review, section("Cost", DescribeUsage(e.Usage)))
 }
 

@@ -88,8 +88,11 @@ func (r *Run) OnOtherFiles() bool { return r.OnOldFiles() || r.Kind == TrialRun 
 func (r *Run) Keeps() bool {
 	isRolesOwn := r.Kind == ToolRun || r.Kind == TrialRun
 	installs := isRolesOwn && r.Command.Network && !r.Command.Check
-	return r.Kind == SetUpRun || r.Command.Cell || installs
+	return r.Kind == SetUpRun || r.Command.Cell && !r.IsLook() || installs
 }
+
+// IsLook reports whether the run is Python that sees the kernel's variables, and of which nothing lasts.
+func (r *Run) IsLook() bool { return r.Kind == ToolRun && r.Command.Cell }
 
 // BuildsOnEarlier reports whether the run is skipped after a failure before it.
 func (r *Run) BuildsOnEarlier() bool {
@@ -121,6 +124,7 @@ type Outcome struct {
 	Outputs          []display.Output   `json:"outputs,omitempty"` // of a cell
 	ChangedVariables []display.Variable `json:"changed_variables,omitempty"`
 	Variables        []display.Variable `json:"variables,omitempty"`
+	Losses           []display.Loss     `json:"losses,omitempty"`
 	Plots            []string           `json:"plots,omitempty"`  // where its images are saved
 	Broken           int                `json:"broken,omitempty"` // the earlier cell that failed, so that this one did not run
 	Notebook         string             `json:"notebook,omitempty"`

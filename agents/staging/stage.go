@@ -115,7 +115,7 @@ func (s *stager) callTools() {
 		result := tool.Call(s.files, s.Tools, call)
 		if result.Command != "" {
 			s.result.RunCall = call.ID
-			s.result.Run = reply.Command{Script: result.Command, Network: s.usesNetwork(result.Command)}
+			s.result.Run = reply.Command{Script: result.Command, Cell: result.Cell, Network: !result.Cell && s.usesNetwork(result.Command)}
 			return
 		}
 		s.result.Answers = append(s.result.Answers, engine.Answer{Call: call.ID, Text: result.Text, Label: result.Label})

@@ -18,6 +18,8 @@ type Result struct {
 	Images [][]byte
 	// Command, if it is set, is a script that the caller must run. Its outcome is then the answer.
 	Command string
+	// Cell says that Command is Python for the kernel.
+	Cell bool
 	// Label is one line about the call, for the role's pane. Call sets it.
 	Label string
 }

@@ -24,7 +24,22 @@ def names(table: symtable.SymbolTable, bound: bool) -> set[str]:
     return read.union(*(names(child, False) for child in table.get_children()))
 
 
-def extract(cells: list[str]) -> dict[str, str]:
+def needs_of(name: str, texts: list[str], binders: dict) -> set[int]:
+    """Returns the statements that a name rests on. Raises NameError if one of them has to run on the data."""
+    kept: set[int] = set()
+    due = [name]
+    while due:
+        name = due.pop()
+        index = binders.get(name)
+        if index is None and (name in binders or not hasattr(builtins, name)):
+            raise NameError(name)
+        if index is not None and index not in kept:
+            kept.add(index)
+            due += names(symtable.symtable(texts[index], "cell", "exec"), False)
+    return kept
+
+
+def extract(cells: list[str]) -> dict[str, object]:
     texts: list[str] = []
     binders: dict[str, int | None] = {}  # None: the value comes from running something
     wanted: list[str] = []
@@ -42,16 +57,16 @@ def extract(cells: list[str]) -> dict[str, str]:
     if not wanted:
         return {"fault": "it defines no function or class"}
     kept: set[int] = set()
-    due = list(wanted)
-    while due:
-        name = due.pop()
-        index = binders.get(name)
-        if index is None and (name in binders or not hasattr(builtins, name)):
-            return {"fault": f"it uses the kernel's variable {name}; make that an argument"}
-        if index is not None and index not in kept:
-            kept.add(index)
-            due += names(symtable.symtable(texts[index], "cell", "exec"), False)
-    return {"name": wanted[0].lower(), "source": "\n\n\n".join(texts[i] for i in sorted(kept)) + "\n"}
+    taken, faults = [], []
+    for name in dict.fromkeys(wanted):
+        try:
+            kept |= needs_of(name, texts, binders)
+            taken.append(name)
+        except NameError as variable:
+            faults.append(f"it uses the kernel's variable {variable}; make that an argument")
+    if not taken:
+        return {"fault": faults[0]}
+    return {"names": taken, "source": "\n\n\n".join(texts[i] for i in sorted(kept)) + "\n"}
 
 
 try:

@@ -16,6 +16,10 @@ import (
 var (
 	//go:embed python/launch.py
 	launchSource string
+	//go:embed python/look.py
+	lookSource string
+	//go:embed python/losses.py
+	lossesSource string
 	//go:embed python/memory.py
 	memorySource string
 	//go:embed python/outputs.py
@@ -39,7 +43,9 @@ func settings(key string) ([]byte, error) {
 	}
 	return json.Marshal(map[string]any{
 		"key": key, "memory": megabytes << 20, "pixels": maxPixels,
-		"sources": map[string]string{"memory": memorySource, "outputs": outputsSource, "variables": variablesSource, "fonts": FontSetup},
+		"sources": map[string]string{
+			"look": lookSource, "losses": lossesSource, "memory": memorySource, "outputs": outputsSource, "variables": variablesSource, "fonts": FontSetup,
+		},
 	})
 }
 

@@ -13,4 +13,5 @@ type Result struct {
 
 	Changed   []display.Variable // made or changed by this cell
 	Variables []display.Variable
+	Losses    []display.Loss
 }

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"time"
@@ -24,6 +25,7 @@ type cell struct {
 	outputs collector
 	failed  bool
 	changed []display.Variable
+	losses  []display.Loss
 
 	news chan struct{}
 	done chan struct{}
@@ -56,7 +58,7 @@ func (k *Kernel) dispatch(m message) {
 		}
 	case m.parent.ID != c.id:
 	case m.header.Type == "cell_report":
-		c.failed, c.changed = m.content.Failed, k.filter.variables(m.content.Changed)
+		c.failed, c.changed, c.losses = m.content.Failed, k.filter.variables(m.content.Changed), k.filter.losses(m.content.Losses)
 		k.memory, k.variables = m.content.Memory, k.filter.variables(m.content.Variables)
 	case m.content.State == "idle":
 		k.cell = nil
@@ -67,6 +69,15 @@ func (k *Kernel) dispatch(m message) {
 // Run runs one cell. When ctx ends the cell is interrupted, and if it does not stop within four
 // seconds the kernel is killed. progress may be nil; it is called on the caller's goroutine.
 func (k *Kernel) Run(ctx context.Context, code string, progress func(textSoFar string)) Result {
+	return k.run(ctx, code, true, progress)
+}
+
+// Look is Run in a fork of the kernel, so the code finds every variable and leaves them as they were. The files that it writes stay.
+func (k *Kernel) Look(ctx context.Context, code string, progress func(textSoFar string)) Result {
+	return k.run(ctx, "get_ipython().look("+strconv.Quote(code)+")", false, progress) // Go's escapes mean the same in Python
+}
+
+func (k *Kernel) run(ctx context.Context, code string, counted bool, progress func(string)) Result {
 	select {
 	case k.turn <- struct{}{}:
 		defer func() { <-k.turn }()
@@ -75,7 +86,7 @@ func (k *Kernel) Run(ctx context.Context, code string, progress func(textSoFar s
 	if ctx.Err() != nil {
 		return k.result(&cell{}, "The cell was interrupted before it started.")
 	}
-	c := k.begin(code, true)
+	c := k.begin(code, counted)
 	return k.result(c, k.follow(ctx, c, progress))
 }
 
@@ -122,7 +133,7 @@ func (k *Kernel) follow(ctx context.Context, c *cell, progress func(string)) (in
 func (k *Kernel) result(c *cell, interruption string) Result {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	r := Result{Outputs: c.outputs.list(), Interrupted: interruption != "", Changed: c.changed, Variables: slices.Clone(k.variables)}
+	r := Result{Outputs: c.outputs.list(), Interrupted: interruption != "", Changed: c.changed, Losses: c.losses, Variables: slices.Clone(k.variables)}
 	notes := []string{strings.TrimRight(textOf(r.Outputs), "\n"), c.outputs.omissions(), interruption}
 	switch c.outputs.exception {
 	case "MemoryError", "_ArrayMemoryError", "ArrowMemoryError":

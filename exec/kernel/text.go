@@ -21,6 +21,11 @@ const (
 	maxVariables = 100
 	maxName      = 100
 	maxDetail    = 1200
+
+	maxLosses   = 20
+	maxExamples = 3
+	maxExample  = 40
+	maxCode     = 160
 )
 
 // excerpt keeps both ends of what is written to it.
@@ -95,14 +100,29 @@ func (f filter) withoutOpenValue(text string) string {
 	return text[:keep]
 }
 
+func (f filter) line(text string, limit int) string {
+	return phrase.ClipBytes(visible.Line(f.clean(text)), limit)
+}
+
+func (f filter) losses(raw []display.Loss) (list []display.Loss) {
+	for _, loss := range raw[:min(len(raw), maxLosses)] {
+		loss.By, loss.Column, loss.Code = f.line(loss.By, maxName), f.line(loss.Column, maxName), f.line(loss.Code, maxCode)
+		loss.Examples = loss.Examples[:min(len(loss.Examples), maxExamples)]
+		for i, example := range loss.Examples {
+			loss.Examples[i] = f.line(example, maxExample)
+		}
+		list = append(list, loss)
+	}
+	return list
+}
+
 func (f filter) variables(raw []display.Variable) (list []display.Variable) {
-	line := func(text string, limit int) string { return phrase.ClipBytes(visible.Line(f.clean(text)), limit) }
 	for _, v := range raw[:min(len(raw), maxVariables)] {
 		limit := maxName
 		if v.Type == "DataFrame" {
 			limit = maxDetail
 		}
-		list = append(list, display.Variable{Name: line(v.Name, maxName), Type: line(v.Type, maxName), Detail: line(v.Detail, limit)})
+		list = append(list, display.Variable{Name: f.line(v.Name, maxName), Type: f.line(v.Type, maxName), Detail: f.line(v.Detail, limit)})
 	}
 	return list
 }

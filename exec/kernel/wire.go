@@ -145,6 +145,7 @@ type content struct {
 	Failed             bool
 	Memory             int64
 	Changed, Variables []display.Variable
+	Losses             []display.Loss
 }
 
 func (c *channel) sign(parts [][]byte) []byte {

@@ -157,3 +157,24 @@ jupyter nbconvert --execute --inplace --KernelManager.transport=ipc analysis.ipy
 		saveAs(t, "analysis.ipynb", dir, "a", cells)
 	}
 }
+
+func TestAReportSparesOthersWork(t *testing.T) {
+	dir := t.TempDir()
+	save := func(want, owner, page string) {
+		t.Helper()
+		if got, err := SaveReport(dir, owner, []byte(page)); got != want || err != nil {
+			t.Fatalf("saved as %q, %v; want %q", got, err, want)
+		}
+	}
+	must(t, os.WriteFile(dir+"/report.html", []byte("mine"), 0o600))
+	save("report-2.html", "a", "one")
+	save("report-2.html", "a", "two")
+	save("report-3.html", "b", "two")
+	must(t, os.WriteFile(dir+"/report-2.html", bytes.Replace(read(t, dir, "report-2.html"), []byte("two"), []byte("2"), 1), 0o600))
+	save("report-4.html", "a", "three")
+	must(t, RemoveReport(dir, "a"))
+	must(t, RemoveReport(dir, "a"))
+	if left, _ := filepath.Glob(dir + "/*"); len(left) != 3 || string(read(t, dir, "report.html")) != "mine" || read(t, dir, "report-2.html")[0] != '2' {
+		t.Errorf("these are left: %q", left)
+	}
+}

@@ -23,6 +23,8 @@ type column struct {
 	missingAs string
 	// spaced says that some values had spaces around them, and quoted that some were JSON strings.
 	spaced, quoted bool
+	// countsDays says that its numbers are dates in the workbook.
+	countsDays bool
 
 	summary string
 	date    dateFormat
@@ -36,7 +38,7 @@ func (t *table) examine() (numbers, columns []string) {
 		c.collect(t.rows)
 	}
 	n, settled := t.notation()
-	var grouped, dayFirst bool
+	var grouped bool
 	var texts, dates, formats []string
 	for _, c := range t.columns {
 		numeric := c.examine(n, settled)
@@ -55,7 +57,6 @@ func (t *table) examine() (numbers, columns []string) {
 		}
 		if c.date.python != "" {
 			dates, formats = append(dates, c.label), append(formats, c.label+": "+strconv.Quote(c.date.python))
-			dayFirst = dayFirst || c.date.dayFirst
 		}
 	}
 	if n == comma {
@@ -69,9 +70,6 @@ func (t *table) examine() (numbers, columns []string) {
 	}
 	if dates != nil {
 		columns = append(columns, "parse_dates=["+strings.Join(dates, ", ")+"]", "date_format={"+strings.Join(formats, ", ")+"}")
-	}
-	if dayFirst {
-		columns = append(columns, "dayfirst=True")
 	}
 	return numbers, columns
 }
@@ -131,13 +129,17 @@ func (c *column) examine(n notation, settled bool) bool {
 	}
 	// With a thousands mark, pandas would take even 01.02.2024 for a number.
 	c.asText = c.date.python == "" && !slices.ContainsFunc(c.values, func(v string) bool { return strings.Trim(v, "0123456789.,+-") != "" })
-	c.asText = c.asText && (numeric || marked >= 0)
+	// pandas reads a large file in parts, and would take the codes of a part that has nothing else for numbers.
+	c.asText = c.asText && (numeric || marked >= 0) || slices.ContainsFunc(c.values, isCode)
 	return false
 }
 
 // isCode reports whether digits would change by becoming a number.
 func isCode(v string) bool {
-	return (len(v) > 1 && v[0] == '0' || len(v) > 18) && strings.Trim(v, "0123456789") == ""
+	const exactDigits, shortestPhone = 15, 10 // one missing value makes floats of a column's integers
+	digits, signed := strings.CutPrefix(v, "+")
+	isLong := len(digits) > exactDigits || signed && len(digits) >= shortestPhone
+	return (len(v) > 1 && v[0] == '0' || isLong) && strings.Trim(digits, "0123456789") == ""
 }
 
 func (c *column) numbers(n notation) string {
@@ -152,7 +154,12 @@ func (c *column) numbers(n notation) string {
 			distinct[x] = true
 		}
 	}
-	if kind == "integer" && len(distinct) <= fewValues && len(c.values) > 2*fewValues {
+	switch {
+	case c.countsDays:
+		return `dates, which pandas reads as Excel's day numbers: convert with pd.to_datetime(…, unit="D", origin="1899-12-30")`
+	case kind == "integer" && low >= 1e15:
+		return "numbers such as " + show(c.values[0]) + "; if they are IDs, their last digits are lost in the file"
+	case kind == "integer" && len(distinct) <= fewValues && len(c.values) > 2*fewValues:
 		return "integer, " + c.tally()
 	}
 	return fmt.Sprintf("%s, %.12g to %.12g", kind, low, high)
@@ -200,7 +207,18 @@ func (c *column) text(n notation) string {
 	case 2*len(odd) < len(c.values):
 		return fmt.Sprintf("numbers, read as text because of other values (%d): %s", len(odd), (&column{values: odd}).tally())
 	}
-	return "text, " + c.tally()
+	forms, others := dateForms(c.values)
+	if forms == nil {
+		return "text, " + c.tally()
+	}
+	for i, form := range forms {
+		forms[i] = show(form)
+	}
+	summary := "dates, read as text; parse each form with its own format: " + list(forms, rowBudget)
+	if others != nil {
+		summary += fmt.Sprintf("; other values (%d): %s", len(others), (&column{values: others}).tally())
+	}
+	return summary
 }
 
 // fewValues is how many distinct values are all listed.
@@ -213,7 +231,7 @@ func (c *column) tally() string {
 		counts[v]++
 	}
 	if len(counts) == len(c.values) && len(counts) > fewValues {
-		return "all distinct"
+		return "all distinct, such as " + show(c.values[0])
 	}
 	values := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
 	lead := ""

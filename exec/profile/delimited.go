@@ -91,7 +91,7 @@ func readDelimited(file *io.SectionReader) ([]*table, error) {
 	} else if unclosed {
 		t.note("A quote is opened and never closed, so the last row swallows what follows it. Mend the file, or pass quoting=3 to read quotes as text.")
 	}
-	width := t.setGrid(append(make([][]string, above), rows...))
+	width := t.setGrid(append(make([][]string, above), rows...), 0)
 	switch {
 	case width == 0 && t.sampled:
 		return nil, errors.New("its first 512 KB hold no whole row")

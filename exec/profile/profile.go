@@ -2,7 +2,7 @@
 // pandas call that reads each file rightly.
 //
 // It reads only under the folder that it is given, and samples a large file. What it
-// cannot read, or what can be read in two ways, it says in the text; it does not guess.
+// cannot read, what can be read in two ways, and what it guesses or leaves out, it says in the text.
 // Names and values from a file are quoted, so none can pass for a line of the profile.
 // It shows no value of a column or key that names a credential.
 package profile
@@ -23,8 +23,11 @@ import (
 
 // The sizes of a profile, in bytes.
 const (
-	fileBudget  = 2 << 10
-	totalBudget = 12 << 10
+	// tableBudget is enough for some 100 columns. Most tables need far less.
+	tableBudget = 12 << 10
+	fileBudget  = 24 << 10
+	totalBudget = 32 << 10
+	leastBudget = 1 << 10
 	// namesBudget is kept for the names of the files that get no profile.
 	namesBudget = 400
 )
@@ -47,8 +50,8 @@ func onlyNamed(advice string) reader {
 // IsData reports whether a file's name marks it as data.
 func IsData(path string) bool { return readerFor(path) != nil }
 
-// Describe profiles the files at paths, which are relative to dir, in about 2 KB each
-// and at most 12 KB in all. The files that no longer fit are named.
+// Describe profiles the files at paths, which are relative to dir, in about
+// 32 KB at most. The files that no longer fit are named.
 func Describe(dir string, paths []string) string {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
@@ -58,7 +61,7 @@ func Describe(dir string, paths []string) string {
 	var out strings.Builder
 	for i, path := range paths {
 		text := describeFile(root, path)
-		if out.Len()+len(text) > totalBudget-namesBudget {
+		if i > 0 && out.Len()+len(text) > totalBudget-namesBudget {
 			fmt.Fprintf(&out, "No room to profile %s.\n", list(quoteAll(paths[i:]), namesBudget-50))
 			break
 		}
@@ -74,11 +77,16 @@ func describeFile(root *os.Root, path string) string {
 		if failed, ok := errors.AsType[*fs.PathError](err); ok {
 			err = failed.Err
 		}
-		return fmt.Sprintf("%s is not profiled: %s.\n", heading, phrase.ClipBytes(err.Error(), fileBudget/2))
+		return fmt.Sprintf("%s is not profiled: %s.\n", heading, phrase.ClipBytes(err.Error(), leastBudget))
 	}
 	var out strings.Builder
+	columns := 0
 	for _, t := range tables {
-		out.WriteString(t.render(heading, path, max(fileBudget/len(tables), fileBudget/2)))
+		columns += len(t.columns)
+	}
+	for _, t := range tables {
+		share := fileBudget * len(t.columns) / columns
+		out.WriteString(t.render(heading, path, min(max(share, 2*leastBudget), tableBudget)))
 	}
 	return out.String()
 }

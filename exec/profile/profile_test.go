@@ -86,19 +86,22 @@ func TestOneTableAsPeopleSaveIt(t *testing.T) {
 func TestWhatIsOddIsSaid(t *testing.T) {
 	for _, c := range []struct{ name, content, want string }{
 		{"d.csv", "d,x\n01/02/2024,1\n03/02/2024,2\n", `AMBIGUOUS dates, so read as text: "01/02/2024"`},
-		{"d.csv", "d,x\n01/02/2024,1\n13/02/2024,2\n", `date_format={"d": "%d/%m/%Y"}, dayfirst=True)`},
+		{"d.csv", "d,x\n01/02/2024,1\n13/02/2024,2\n", `date_format={"d": "%d/%m/%Y"})`},
 		{"d.csv", "d,x\n01/02/2024,1\n02/13/2024,2\n", `date_format={"d": "%m/%d/%Y"})`},
 		{"d.csv", "k;x\na;1.234\n", "AMBIGUOUS, so read as text: the mark in 1.234"},
 		{"d.csv", "y;x\n0,5;1.234\n", "integer, 1234 to 1234"},
 		{"d.csv", "k,x\na,1.234\n", "number, 1.234 to 1.234"},
 		{"d.csv", "x\n1,5\n2\n", "number, 1.5 to 2"},
-		{"d.csv", "\xc3\xfb,x\n\xbc\xd7,1\n", `not UTF-8, so some text here is garbled and the call needs its encoding: encoding="gb18030"`},
+		{"d.csv", "\xc3\xfb,x\n\xbc\xd7,1\n", "its encoding is a guess"},
 		{"d.csv", "5.1,a\n4.9,b\n", "header=None)"},
 		{"d.csv", "land,1990,2000\na,1,2\n", `- "1990": integer`},
 		{"d.csv", "a,a,\n1,2,3\n", "\"a.1\": integer, 2 to 2\n- \"Unnamed: 2\""},
 		{"d.csv", "a,b\n1,2\n3,4,5\n6,7\n", "more cells than the header's 2"},
 		{"d.csv", "a,b\n1,\"x\n2,y\n", "never closed"},
-		{"d.csv", "k,x\na,1\nTotal,1\n", "looks like a total"},
+		{"d.csv", "k,x\na,1\nTotal,1\n", `1 rows that are totals or notes, and this profile leaves them out: "Total"`},
+		{"d.csv", "k,x\nShell,1\nTotal,7\n", "looks like a total"},
+		{"d.csv", "d,x\n2024-03-01,1\n2024/3/2,2\n2024-03-05,3\nsoon,4\n", `its own format: "2024-03-01", "2024/3/2"; other values (1): "soon"`},
+		{"d.csv", "id,x\n1.10101E+17,1\n", "their last digits are lost"},
 		{"d.csv", "k,x\na,1\nb,2\nc,-\n", `because of other values (1): "-"`},
 		{"d.csv", "k,x\na,$1.50\n", "needs converting"},
 		{"d.csv", "k,x\na ,1\n", "spaces around"},
@@ -110,7 +113,7 @@ func TestWhatIsOddIsSaid(t *testing.T) {
 		{"d.json", "[\n{\"a\":1},\n{\"a\":}]", "line 3 is not valid JSON"},
 		{"d.json", `{"a":1}`, "no list of records"},
 		{"d.json", `[{"z":"1","a":2},{"a":null}]`, "\"z\": integer, 1 to 1; stored as text, so convert it; 1 missing\n- \"a\": integer, 2 to 2; 1 missing"},
-		{"d.json", `{"n":[1],"data":[{"a":1}]}`, `pd.DataFrame(pd.read_json("d.json", typ="series", dtype=False)["data"])`},
+		{"d.json", `{"n":[1],"data":[{"a":1}]}`, `pd.DataFrame(pd.read_json("d.json", typ="series", dtype=False, convert_dates=False)["data"])`},
 		{"d.jsonl", "{\"a\":1}\r\n\r\n{\"a\":2}\r\n", "2 rows, 1 columns\nRead with: pd.read_json(\"d.jsonl\", lines=True,"},
 	} {
 		wantParts(t, describe(t, c.name, c.content), c.want)
@@ -152,14 +155,15 @@ func TestTheValuesOfAWorkbook(t *testing.T) {
 		must(t, err)
 		x, err := openXLSX(archive)
 		must(t, err)
-		got, _, err := x.readRows(x.sheets[0], sheetCells)
+		read, err := x.readCells(x.sheets[0], sheetCells)
 		must(t, err)
+		got := read.grid
 		want := [][]string{nil, {"007", "", "TRUE", "0.35", "12345678901234", "2024-02-29 13:05:09", "01:30:00"}, nil, {"中 <b>", "inline", "0.3"}}
 		if !slices.EqualFunc(got, want, slices.Equal) {
 			t.Errorf("got %q, want %q", got, want)
 		}
-		if got, unread, _ := x.readRows(x.sheets[0], 1); len(got) != 2 || unread != 1 {
-			t.Errorf("within one cell: %q and %d more", got, unread)
+		if read, _ := x.readCells(x.sheets[0], 1); len(read.grid) != 2 || read.unread != 1 {
+			t.Errorf("within one cell: %q and %d more", read.grid, read.unread)
 		}
 	}
 }
@@ -217,7 +221,7 @@ func TestProfilesAreBounded(t *testing.T) {
 		must(t, os.WriteFile(filepath.Join(dir, paths[i]), []byte(content), 0o600))
 	}
 	one, all := Describe(dir, paths[:1]), Describe(dir, paths)
-	if len(one) > fileBudget*11/10 || len(all) > totalBudget || !strings.HasPrefix(all, one) {
+	if len(one) > tableBudget*11/10 || len(all) > totalBudget || !strings.HasPrefix(all, one) {
 		t.Errorf("%d bytes for the first file, and %d for all:\n%s", len(one), len(all), all)
 	}
 	wantParts(t, all, `"target": text`, "not described:", "No room to profile")
@@ -232,7 +236,7 @@ func TestOnlyRegularFilesInsideTheFolderAreRead(t *testing.T) {
 }
 
 func FuzzDescribe(f *testing.F) {
-	for _, seed := range []string{"T;\n\nk;x\n\"a\nb\";1,5\n", "sep=,\n,a\n1,01/02/2024", `{"d":[{"a":"1"},{"b":[2]}]}`, "{\"a\":1}\n{}"} {
+	for _, seed := range []string{"T;\n\nk;x\n\"a\nb\";1,5\n", "sep=,\n,a\n1,01/02/2024", `{"d":[{"a":"1"},{"b":[2]}]}`, "{\"a\":1}\n{}", "k,A,,B,\n,x,y,x,y\na,1,2,3,4\nTotal,1,2,3,4\n\nNote: \xc3\xfb\n"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, content string) {

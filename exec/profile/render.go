@@ -14,7 +14,7 @@ const (
 	valueBudget = 40
 	labelBudget = 80
 	rowBudget   = 160
-	callBudget  = 900
+	callBudget  = 4 << 10
 )
 
 // render writes a table's profile. Columns get the room that the call, notes and rows leave.

@@ -13,6 +13,8 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"teamtui/internal/charset"
 )
 
 // A text file is read whole up to wholeLimit. Of a larger one, the head and evenly spread windows are read.
@@ -30,9 +32,10 @@ type sample struct {
 	windows []string
 	// length is that of the whole text in UTF-8, estimated if the file is in UTF-16.
 	length float64
-	// encoding is Python's name for what the byte order mark says, or "".
+	// encoding is Python's name for it, or "" for plain UTF-8.
 	encoding string
-	garbled  bool
+	// guessed says that no byte order mark told it, and broken that some bytes do not fit it.
+	guessed, broken bool
 }
 
 var byteOrderMarks = map[string]string{"\xef\xbb\xbf": "utf-8-sig", "\xff\xfe": "utf-16", "\xfe\xff": "utf-16"}
@@ -61,7 +64,6 @@ func readSample(file *io.SectionReader) (*sample, error) {
 	if size > wholeLimit {
 		s.head = cmp.Or(wholeLines(s.head), strings.ToValidUTF8(s.head, ""))
 	}
-	s.garbled = !utf8.ValidString(s.head)
 	for i := int64(1); i <= windows && size > wholeLimit; i++ {
 		start := (headSize + (size-headSize)*i/windows - windowSize) &^ 1 // UTF-16 has pairs of bytes.
 		window := make([]byte, windowSize)
@@ -69,10 +71,40 @@ func readSample(file *io.SectionReader) (*sample, error) {
 			return nil, err
 		}
 		_, text, _ := strings.Cut(decode(slices.Concat(mark, window)), "\n")
-		text = wholeLines(text)
-		s.windows, s.garbled = append(s.windows, text), s.garbled || !utf8.ValidString(text)
+		s.windows = append(s.windows, wholeLines(text))
+	}
+	if all := s.head + strings.Join(s.windows, ""); !utf8.ValidString(all) {
+		s.recode(all)
 	}
 	return s, nil
+}
+
+// recode turns a sample that is not UTF-8 into that, unless it only has a few stray bytes.
+func (s *sample) recode(all string) {
+	const lettersPerStray = 4
+	var stray, letters int
+	for _, r := range all {
+		if r == utf8.RuneError {
+			stray++
+		} else if r >= utf8.RuneSelf {
+			letters++
+		}
+	}
+	var from encoding.Encoding = unicode.UTF8
+	if s.encoding == "" && letters < lettersPerStray*stray {
+		from, s.encoding = charset.Guess([]byte(all))
+		s.encoding, s.guessed = strings.ToLower(s.encoding), true
+	}
+	length := 0
+	recode := func(text *string) {
+		*text, _ = from.NewDecoder().String(*text) // These decoders replace what is broken.
+		length, s.broken = length+len(*text), s.broken || strings.ContainsRune(*text, utf8.RuneError)
+	}
+	recode(&s.head)
+	for i := range s.windows {
+		recode(&s.windows[i])
+	}
+	s.length *= float64(length) / float64(len(all))
 }
 
 // decode follows a byte order mark, and otherwise leaves the bytes as they are.
@@ -92,8 +124,12 @@ func (s *sample) newTable(function string) *table {
 	if s.encoding != "" {
 		t.argument("encoding", strconv.Quote(s.encoding))
 	}
-	if s.garbled {
-		t.note(`The file is not UTF-8, so some text here is garbled and the call needs its encoding: encoding="gb18030" is usual for Chinese Excel, "cp1252" for Western. Check that the text then reads well.`)
+	if s.guessed {
+		t.note("The file is not UTF-8, so its encoding is a guess. If the text here does not read well, try another.")
+	}
+	if s.broken {
+		t.argument("encoding_errors", `"replace"`)
+		t.note("Some bytes are no text in this encoding, and are read as \uFFFD.")
 	}
 	return t
 }

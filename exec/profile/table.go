@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"teamtui/internal/lazy"
 )
 
 // maxCells bounds the work on a very wide header above many short rows.
@@ -23,6 +21,7 @@ type table struct {
 	sampled bool
 	// pointUsual says that 1.234 is a fraction in such a file, unless another number shows otherwise.
 	pointUsual bool
+	merged     []span
 
 	function  string
 	arguments []string
@@ -37,40 +36,70 @@ func (t *table) note(format string, values ...any) {
 	t.notes = append(t.notes, fmt.Sprintf(format, values...))
 }
 
-// setGrid takes the rows of a sheet or delimited file from its very top, and returns the header's width.
-func (t *table) setGrid(grid [][]string) int {
+// setGrid takes the rows of a sheet or delimited file from its very top, and returns the header's width, which is at least the given one.
+func (t *table) setGrid(grid [][]string, width int) int {
 	at := findHeader(grid)
 	if at < 0 {
 		return 0
 	}
-	if at > 0 {
-		t.argument("skiprows", strconv.Itoa(at))
+	top, bottom := t.headerAround(grid, at)
+	header, isJoined := grid[at], top < bottom
+	if isJoined {
+		header = t.joinedNames(grid, top, bottom)
 	}
-	if title := slices.DeleteFunc(slices.Concat(grid[:at]...), isSpace); len(title) > 0 {
+	header = slices.Concat(header, make([]string, max(0, width-len(header))))
+	if title := slices.DeleteFunc(slices.Concat(grid[:top]...), isSpace); len(title) > 0 {
 		t.note("The call skips what stands above the table: %s", showRow(title, rowBudget))
 	}
-	header, body := grid[at], grid[at+1:]
-	named := !isData(header, firstFilled(body))
-	if !named {
-		body = grid[at:]
-		t.argument("header", "None")
+	named, first, above := isJoined || !isData(header, firstFilled(grid[at+1:])), bottom+1, top
+	skipped := notData(grid, bottom)
+	if t.sampled || len(skipped) > maxSkipped {
+		skipped = nil
+	}
+	switch {
+	case isJoined:
+		above = first
+		t.note("The header has %d rows, which the call joins into one name for each column.", first-top)
+	case !named:
+		first = at
 		t.note("The first row looks like data, so the columns are numbered. If it holds names, leave out header=None.")
 	}
-	for _, row := range body {
-		if !isBlank(row) {
-			t.rows = append(t.rows, row)
-		} else if len(row) > 1 || t.sheet != "" {
+	if t.skip(above, skipped); isJoined || !named {
+		t.argument("header", "None")
+	}
+	rows := t.setRows(grid, first, skipped, len(header))
+	t.setColumns(header, named)
+	if isJoined {
+		t.argument("names", "["+strings.Join(t.labels(), ", ")+"]")
+	} else if t.sheet != "" && named && slices.ContainsFunc(header, isValue) {
+		t.tidy += ".rename(columns=str)" // A cell with a number would give a name that is no string.
+	}
+	t.fillMerged(grid, rows)
+	return len(header)
+}
+
+// setRows returns the indexes in the grid of the rows that it takes.
+func (t *table) setRows(grid [][]string, first int, skipped map[int]string, width int) (taken []int) {
+	for at := first; at < len(grid); at++ {
+		switch row := grid[at]; {
+		case skipped[at] != "":
+		case !isBlank(row):
+			t.rows, taken = append(t.rows, row), append(taken, at)
+		case len(row) > 1 || t.sheet != "":
 			t.tidy = `.dropna(how="all")`
 		}
 	}
-	if t.count = len(t.rows); t.count*len(header) > maxCells {
-		t.rows, t.sampled = t.rows[:maxCells/len(header)], true
+	if t.count = len(t.rows); t.count*width > maxCells {
+		t.rows, t.sampled = t.rows[:maxCells/width], true
 	}
-	if t.sheet != "" && named && slices.ContainsFunc(header, isValue) {
-		t.tidy += ".rename(columns=str)" // A cell with a number would give a name that is no string.
+	return taken[:len(t.rows)]
+}
+
+func (t *table) labels() (labels []string) {
+	for _, c := range t.columns {
+		labels = append(labels, c.label)
 	}
-	t.setColumns(header, named)
-	return len(header)
+	return labels
 }
 
 // setColumns names the columns as pandas does, and leaves out those with neither name nor value.
@@ -101,58 +130,6 @@ func (t *table) setColumns(header []string, named bool) {
 	}
 }
 
-// findHeader returns the index of the table's first row, or -1. Titles above it are narrower than the table.
-func findHeader(grid [][]string) int {
-	first := slices.IndexFunc(grid, func(row []string) bool { return !isBlank(row) })
-	if first < 0 {
-		return -1
-	}
-	top := grid[:min(len(grid), first+sniffRows)]
-	width, _ := commonest(top, func(row []string) (int, bool) { return extent(row), filled(row) > 1 })
-	for i := first; i < min(len(top), first+30); i++ {
-		row, next := top[i], firstFilled(top[i+1:])
-		fullWidth := extent(row) >= width && (filled(row) > 1 || width <= 2)
-		// A header may lack its last names, unless a better one follows.
-		nearly := 2*filled(row) > width && !slices.ContainsFunc(row, isValue) && (filled(next) < width || slices.ContainsFunc(next, isValue))
-		if !isBlank(row) && (fullWidth || nearly) {
-			return i
-		}
-	}
-	return first
-}
-
-// isData reports whether row has a number or date wherever next has one. Rising years,
-// and numbers that count from 0 or 1, are names.
-func isData(row, next []string) bool {
-	values, previous, years, counting := 0, 0, true, true
-	for i, cell := range row {
-		if !isValue(cell) {
-			if !isMissing(cell) && isValue(cellAt(next, i)) {
-				return false
-			}
-			continue
-		}
-		n, err := strconv.Atoi(cell)
-		years = years && n >= 1800 && n <= 2200 && n > previous
-		counting = counting && err == nil && (n == previous+1 || values == 0 && n == 0)
-		values, previous = values+1, n
-	}
-	return !years && (!counting || values < 3)
-}
-
-var totalLabel = lazy.Regexp(`(?i)^\s*((grand )?totals?|sum|summe|gesamt|合计|总计):?\s*$`)
-
-// checkFooter warns of a last row that would be summed with the rest.
-func (t *table) checkFooter() {
-	if len(t.rows) < 2 {
-		return
-	}
-	last := t.rows[len(t.rows)-1]
-	if slices.ContainsFunc(last, totalLabel().MatchString) || filled(last) == 1 && filled(t.rows[0]) > 2 {
-		t.note("The last row looks like a total or a note, yet the call and this profile include it: %s", showRow(last, rowBudget))
-	}
-}
-
 // commonest returns the most frequent measure of the rows that have one, the larger in a tie, and its count.
 func commonest(rows [][]string, measure func([]string) (int, bool)) (value, count int) {
 	counts := map[int]int{}
@@ -167,6 +144,8 @@ func commonest(rows [][]string, measure func([]string) (int, bool)) (value, coun
 }
 
 func isSpace(cell string) bool { return strings.TrimSpace(cell) == "" }
+
+func isFilled(cell string) bool { return !isSpace(cell) }
 
 func isBlank(row []string) bool { return extent(row) == 0 }
 

@@ -59,7 +59,6 @@ func (n notation) readsAll(cells []string) bool {
 // A dateFormat is a layout of Go's, with Python's name for it.
 type dateFormat struct {
 	layout, python string
-	dayFirst       bool
 }
 
 const iso = "ISO8601"
@@ -69,7 +68,7 @@ var dateFormats = sync.OnceValue(func() (formats []dateFormat) {
 	for _, day := range strings.Split("2006/1/2|2006.1.2|2006年1月2日|2/1/2006|1/2/2006|2/1/06|1/2/06|2.1.2006|1.2.2006|2-1-2006|1-2-2006|"+
 		"Jan 2 2006|Jan 2, 2006|January 2, 2006|2 Jan 2006|2 January 2006|2-Jan-2006|2-Jan-06", "|") {
 		for _, clock := range []string{"", " 15:04", " 15:04:05", " 3:04 PM", " 3:04:05 PM"} {
-			formats = append(formats, dateFormat{day + clock, python.Replace(day + clock), day[0] == '2' && day[1] != '0'})
+			formats = append(formats, dateFormat{day + clock, python.Replace(day + clock)})
 		}
 	}
 	return append(formats, dateFormat{python: iso})
@@ -99,5 +98,25 @@ func dateFormatsOf(cells []string) []dateFormat {
 	})
 }
 
+// dateForms gives a value for each form of date among the cells, and the cells that are no dates. It gives up, with none, on ordinary text.
+func dateForms(cells []string) (forms, others []string) {
+	const patience = 20
+	var known []dateFormat
+	for i, cell := range cells {
+		if slices.ContainsFunc(known, func(f dateFormat) bool { _, reads := f.parse(cell); return reads }) {
+			continue
+		}
+		if formats := dateFormatsOf([]string{cell}); len(formats) > 0 {
+			known, forms = append(known, formats...), append(forms, cell)
+		} else if others = append(others, cell); len(others) > patience && 2*len(others) > i {
+			return nil, nil
+		}
+	}
+	if 2*len(others) >= len(cells) {
+		return nil, nil
+	}
+	return forms, others
+}
+
 // dressedNumber matches amounts, shares and spaced thousands, which pandas reads as text.
-var dressedNumber = lazy.Regexp(`^[-−+(]?\p{Sc}?[-−]?[\pZ]?\d[\d.,'’\pZ]*[%\p{Sc})-]?$`)
+var dressedNumber = lazy.Regexp(`^[-−+(]?\p{Sc}?[-−]?[\pZ]?\d[\d.,'’\pZ]*(?:[%\p{Sc})-]|[万亿]?元|[万亿])?$`)

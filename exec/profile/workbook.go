@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
 )
 
@@ -14,7 +13,7 @@ const (
 	maxWorkbook = 64 << 20
 	maxSheets   = 5
 	// sheetCells is how many cells of a sheet are read; further rows are only counted.
-	sheetCells = 100_000
+	sheetCells = 1_000_000
 )
 
 func readWorkbook(file *io.SectionReader) (tables []*table, err error) {
@@ -73,24 +72,24 @@ func damaged(cause error) error {
 }
 
 func readSheet(book *xlsx, sheet sheet) (*table, error) {
-	grid, unread, err := book.readRows(sheet, sheetCells)
+	cells, err := book.readCells(sheet, sheetCells)
 	if err != nil {
 		return nil, err
 	}
-	width := 0
+	grid, width := cells.grid, 0
 	for _, row := range grid {
-		width = max(width, len(row))
+		width = max(width, len(row)) // A row ends at its last value.
 	}
 	for len(grid) > 0 && isBlank(grid[len(grid)-1]) {
 		grid = grid[:len(grid)-1]
 	}
-	if at := findHeader(grid); at >= 0 {
-		grid[at] = slices.Concat(grid[at], make([]string, width-len(grid[at]))) // A row ends at its last value.
-	}
-	t := &table{function: "read_excel", sheet: sheet.name, sampled: unread > 0, pointUsual: true}
+	t := &table{function: "read_excel", sheet: sheet.name, sampled: cells.unread > 0, pointUsual: true, merged: cells.merged}
 	t.argument("sheet_name", strconv.Quote(sheet.name))
-	t.setGrid(grid)
-	if t.count += unread; t.sampled {
+	t.setGrid(grid, width)
+	for _, c := range t.columns {
+		c.countsDays = cells.countsDays[c.index]
+	}
+	if t.count += cells.unread; t.sampled {
 		t.note("The sample is the sheet's first rows.")
 	}
 	return t, nil

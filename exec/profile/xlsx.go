@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"teamtui/internal/lazy"
 )
@@ -27,11 +28,13 @@ const (
 
 // xlsx reads the values of a workbook as pandas sees them: numbers unrounded, and dates in one form.
 type xlsx struct {
-	archive  *zip.Reader
-	sheets   []sheet
-	strings  []richText
-	layouts  []string // for each style, a layout for time.Format, or "" for a number
-	from1904 bool
+	archive *zip.Reader
+	sheets  []sheet
+	strings []richText
+	layouts []string // for each style, a layout for time.Format, or "" for a number
+	// eastAsian has the styles with one of Excel's built-in formats such as 2024年3月5日, which openpyxl does not know for dates.
+	eastAsian map[uint]bool
+	from1904  bool
 }
 
 type sheet struct{ name, part string }
@@ -58,7 +61,7 @@ type link struct {
 }
 
 func openXLSX(archive *zip.Reader) (*xlsx, error) {
-	x := &xlsx{archive: archive}
+	x := &xlsx{archive: archive, eastAsian: map[uint]bool{}}
 	links, err := x.linksOf("")
 	if err != nil {
 		return nil, err
@@ -159,7 +162,10 @@ func (x *xlsx) readStyles(part string) error {
 	for _, f := range file.Formats {
 		codes[f.ID] = strings.ToLower(formatLiterals().ReplaceAllString(f.Code, ""))
 	}
-	for _, style := range file.Styles {
+	for i, style := range file.Styles {
+		if id := style.ID; codes[id] == "" && (id >= 27 && id <= 31 || id == 36 || id >= 50 && id <= 54 || id == 57 || id == 58) {
+			x.eastAsian[uint(i)] = true
+		}
 		x.layouts = append(x.layouts, layoutOf(style.ID, codes[style.ID]))
 	}
 	return err
@@ -181,56 +187,75 @@ func layoutOf(id int, code string) string {
 	return ""
 }
 
-// readRows returns a sheet's rows until they hold limit cells, and counts the rest.
-func (x *xlsx) readRows(s sheet, limit int) (grid [][]string, unread int, err error) {
+// cells is what was read of a sheet.
+type cells struct {
+	grid   [][]string
+	unread int // rows
+	merged []span
+	// countsDays marks the columns with dates that pandas takes for numbers.
+	countsDays map[int]bool
+}
+
+// readCells reads a sheet's rows until they hold limit cells, and counts the rest.
+func (x *xlsx) readCells(s sheet, limit int) (*cells, error) {
 	file, err := x.archive.Open(s.part)
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
 	defer file.Close()
-	decoder := xml.NewDecoder(file)
-	for cells := 0; ; {
+	decoder, c := xml.NewDecoder(file), &cells{countsDays: map[int]bool{}}
+	for count := 0; ; {
 		token, err := decoder.Token()
 		if errors.Is(err, io.EOF) {
-			return grid, unread, nil
+			return c, nil
 		}
 		if err != nil {
-			return nil, 0, err
+			return nil, err
 		}
 		start, _ := token.(xml.StartElement)
 		switch {
+		case start.Name.Local == "mergeCell":
+			from, to, _ := strings.Cut(attribute(start, "ref"), ":")
+			if s := (span{rowOf(from) - 1, columnOf(from) - 1, rowOf(to) - 1, columnOf(to) - 1}); s.top >= 0 && s.left >= 0 && s.bottom >= s.top && s.right >= s.left {
+				c.merged = append(c.merged, s)
+			}
 		case start.Name.Local != "row":
-		case cells > limit:
-			unread++
+		case count > limit:
+			c.unread++
 		default:
-			row, err := x.readRow(decoder)
+			row, err := x.readRow(decoder, c.countsDays)
 			if err != nil {
-				return nil, 0, err
+				return nil, err
 			}
-			number := numberOf(start)
+			number := rowOf(attribute(start, "r"))
 			if number > lastRow {
-				return nil, 0, fmt.Errorf("row %d lies outside the sheet", number)
+				return nil, fmt.Errorf("row %d lies outside the sheet", number)
 			}
-			for len(grid) < number-1 { // Empty rows are not stored.
-				grid = append(grid, nil)
+			for len(c.grid) < number-1 { // Empty rows are not stored.
+				c.grid = append(c.grid, nil)
 			}
-			grid, cells = append(grid, row), cells+max(len(row), 1)
+			c.grid, count = append(c.grid, row), count+max(len(row), 1)
 		}
 	}
 }
 
-// numberOf is 0 for a row that just follows the one before.
-func numberOf(row xml.StartElement) (number int) {
-	for _, attribute := range row.Attr {
-		if attribute.Name.Local == "r" {
-			number, _ = strconv.Atoi(attribute.Value)
+func attribute(element xml.StartElement, name string) string {
+	for _, a := range element.Attr {
+		if a.Name.Local == name {
+			return a.Value
 		}
 	}
+	return ""
+}
+
+// rowOf reads the digits of a place such as "AB12". It is 0 for a row that has none, and just follows the one before.
+func rowOf(place string) int {
+	number, _ := strconv.Atoi(strings.TrimLeftFunc(place, unicode.IsLetter))
 	return number
 }
 
 // readRow ends a row at its last value.
-func (x *xlsx) readRow(decoder *xml.Decoder) (values []string, err error) {
+func (x *xlsx) readRow(decoder *xml.Decoder, countsDays map[int]bool) (values []string, err error) {
 	for column := 0; ; {
 		token, err := decoder.Token()
 		if _, ended := token.(xml.EndElement); ended || err != nil {
@@ -250,6 +275,9 @@ func (x *xlsx) readRow(decoder *xml.Decoder) (values []string, err error) {
 		if value := x.valueOf(cell); value != "" {
 			values = append(values, make([]string, column-len(values))...)
 			values[column-1] = value
+			if x.eastAsian[cell.Style] {
+				countsDays[column-1] = true
+			}
 		}
 	}
 }
@@ -267,6 +295,8 @@ func (x *xlsx) valueOf(cell xlsxCell) string {
 	switch {
 	case cell.Type == "inlineStr":
 		return cell.Inline.String()
+	case cell.Type == "e": // pandas takes any error, such as #DIV/0!, for a missing value.
+		return "#N/A"
 	case notNumber != nil || cell.Type == "str":
 		return cell.Value
 	case cell.Type == "s" && number >= 0 && number < float64(len(x.strings)):

@@ -26,6 +26,9 @@ var maskForm = lazy.Regexp(`\[secret:[0-9a-fA-F]{4,12}\]`)
 // MasksIn gives the start and the end of each mask in text.
 func MasksIn(text string) [][]int { return maskForm().FindAllStringIndex(text, -1) }
 
+// WithoutMasks is for a file in which the masks must not turn into their values again.
+func WithoutMasks(text string) string { return maskForm().ReplaceAllString(text, "[secret]") }
+
 // secret is a value, and where it is masked.
 type secret struct {
 	Value      string   `json:"-"`

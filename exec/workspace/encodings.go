@@ -6,11 +6,10 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/encoding/unicode"
 
+	"teamtui/internal/charset"
 	"teamtui/internal/lazy"
 )
 
@@ -49,24 +48,6 @@ func decode(data []byte) (text []byte, name string) {
 			return from(declared), string(match[1])
 		}
 	}
-	if hasHighBytesInPairs(data) {
-		return from(simplifiedchinese.GB18030), "GB18030"
-	}
-	return from(charmap.Windows1252), "Windows-1252"
-}
-
-// hasHighBytesInPairs tells Chinese from a western language, whose accented letters mostly stand alone.
-func hasHighBytesInPairs(data []byte) bool {
-	pairs, singles := 0, 0
-	for i := 0; i < len(data); i++ {
-		if data[i] < utf8.RuneSelf {
-			continue
-		}
-		if i++; i < len(data) && data[i] >= utf8.RuneSelf {
-			pairs++
-		} else {
-			singles++
-		}
-	}
-	return pairs > singles
+	guessed, name := charset.Guess(data)
+	return from(guessed), name
 }

@@ -74,6 +74,9 @@ func (r *Runs) addCode(t *team.Team, run *record.Run) {
 	if task := t.Step(name).Task; task != nil {
 		name = nameOfTask(task)
 	}
+	if run.IsLook() {
+		name = locale.F("%s: a look at the data", record.TaskOf(run.Step))
+	}
 	r.separate()
 	r.view.Add(hanging(r.look, "", name, paint.Bold.Wrap), python(r.look, run.Command.Script))
 }
@@ -109,6 +112,9 @@ func (r *Runs) addCell(t *team.Team, run *record.Run) {
 	}
 	if outcome.Succeeded() {
 		r.view.Add(r.changes(outcome.ChangedVariables))
+		for _, loss := range outcome.Losses {
+			r.view.Add(hanging(r.look, r.look.Warning.Of("− "), record.DescribeLoss(loss).Local(), r.look.Warning.Wrap))
+		}
 	}
 	summary := paint.Join(" · ", endingOf(run), outcome.Elapsed.Round(10*time.Millisecond).String(), describeGrants(outcome.Grants))
 	r.view.Add(hanging(r.look, ink.Of(mark+" "), summary, ink.Wrap))
@@ -140,6 +146,8 @@ func endingOf(run *record.Run) string {
 		return locale.Stored(string(outcome.Ending))
 	case !outcome.Succeeded():
 		return locale.T("failed")
+	case run.IsLook():
+		return locale.T("nothing of it is kept")
 	}
 	return locale.F("ran with %s", locale.Count(record.Assertions(run.Command.Script), "assertion"))
 }

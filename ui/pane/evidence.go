@@ -30,6 +30,10 @@ func unseenSteps(state *engine.State) (steps []string) {
 func (s *sheet) evidence(gate engine.Gate, e record.Evidence, review record.Review, unseen []string) {
 	// An analysis is wanted for its answer, but an answer that the checks do not bear out must not lead.
 	if e.Notebook != "" && e.Passed && e.Review != "" {
+		if flag := e.Results.Answer.Flag(); !flag.IsZero() {
+			s.notice(flag)
+			e.Flags = slices.DeleteFunc(slices.Clone(e.Flags), func(other string) bool { return other == flag.String() })
+		}
 		s.add(s.markdown(e.Review))
 		e.Review = ""
 	}
@@ -42,11 +46,8 @@ func (s *sheet) evidence(gate engine.Gate, e record.Evidence, review record.Revi
 	if listsFindings && len(review.Findings) > 0 {
 		s.findings(review.Findings)
 	}
+	s.analysis(e)
 	s.checks(e)
-	if e.Notebook != "" {
-		s.heading(locale.T("Notebook"))
-		s.add(hanging(s.look, "", e.Notebook, paint.Bold.Verbatim))
-	}
 	if len(s.plots) > 0 {
 		s.heading(locale.T("Plots"))
 		s.add(s.plots...)

@@ -84,7 +84,11 @@ func (r *Role) addCommandsUpTo(seq int) {
 		run := runs[r.seenRuns]
 		isOfThisJob := r.Task == nil || run.ID > r.state.Job.ID
 		if run.Kind == record.ToolRun && isOfThisJob && r.state.Team.Step(run.Step).Role == r.Role.Name {
-			r.add(engine.Entry{Kind: engine.ToolEntry, Text: "$ " + phrase.Clip(phrase.OneLine(run.Display()), readingWidth)})
+			prompt := "$ "
+			if run.IsLook() {
+				prompt = ">>> "
+			}
+			r.add(engine.Entry{Kind: engine.ToolEntry, Text: prompt + phrase.Clip(phrase.OneLine(run.Display()), readingWidth)})
 		}
 	}
 }

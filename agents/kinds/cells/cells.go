@@ -1,5 +1,6 @@
 // Package cells is the kind of step whose code runs in a live kernel. A cell that runs to its end is
 // good: later cells build on it, the notebook holds it, and the checks run it again in a fresh kernel.
+// The answer that follows the checks is saved in the notebook and as a report.
 package cells
 
 import (
@@ -13,7 +14,6 @@ import (
 	"teamtui/agents/record"
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
-	"teamtui/exec/kernel"
 )
 
 const (
@@ -33,13 +33,19 @@ var (
 
 func init() {
 	engine.Register(engine.Kind{
-		State: state{}, Events: map[string]engine.Event{"cells_kept": cellsKept{}, "cells_dropped": cellsDropped{}}, Observe: observe,
+		State: state{}, Observe: observe,
+		Events: map[string]engine.Event{"cells_kept": cellsKept{}, "cells_dropped": cellsDropped{}, "task_redone": taskRedone{}, "answer_reported": answerReported{}},
 		Steps: []engine.Hooks{
 			{Stands: stands, Read: refuseWithoutKernel, DelayRun: waitForCells, EndRun: mendEarlierCell},
+			{DelayRun: waitForReport},
+			{For: hasNoCells, Tools: withholdLook},
+			{For: onlySpeaks, EndQueue: beginReport, Effect: reportOf},
+			{For: team.Step.RunsCells, Read: installBeforeLook, EndRun: lookAfterInstall, Judge: redoEarlierTask},
 			{For: team.Step.RunsCells, Brief: giveTaskInFull, Recap: recapVariables, Judge: offerUnmarked, Form: askForCell, Complete: addKernel, Queue: markCells, EndQueue: keepOrRetry},
 		},
 		Services: []engine.Service{
-			engine.Shows(showCells), engine.Shows(showStepCells), engine.Shows(showVariables), engine.Shows(lendChecks), engine.Takes(editCell),
+			engine.Shows(showCells), engine.Shows(showStepCells), engine.Shows(showVariables), engine.Shows(lendChecks),
+			engine.Shows(showSetbacks), engine.Takes(editCell),
 		},
 		Evidence: addEvidence, Results: resultsOf, Copy: copyFor, Execute: addKernelWork,
 	})
@@ -81,7 +87,7 @@ func recapVariables(s *engine.State, _ engine.History, recap *brief.Recap) {
 	recap.Documents = append(recap.Documents, brief.KernelHolds(showVariables(s)))
 }
 
-func refuseWithoutKernel(step team.Step, staged *engine.Staged) {
+func refuseWithoutKernel(_ *engine.State, step team.Step, staged *engine.Staged) {
 	if step.RunsCells() {
 		staged.Unnamed, staged.Strays = false, nil // its code needs no file
 	} else if slices.ContainsFunc(staged.Draft.Commands, isCell) {
@@ -120,12 +126,8 @@ func offerUnmarked(st *engine.Stepper, step team.Step, draft record.Handoff, pro
 
 // addKernel puts the installation of the kernel before the first cell, so that a gate shows it.
 func addKernel(s *engine.State, _ team.Step, draft *record.Handoff) {
-	if !s.Job.Overview.NoKernel || !slices.ContainsFunc(draft.Commands, isCell) {
-		return
-	}
-	install := reply.Command{Script: strings.Join(slices.Concat([]string{kernel.Install}, s.Team.Packages), " "), Network: true}
-	done := s.LatestRun(record.SetUpRun, install.Script, s.Job.ID)
-	if (done == nil || !done.Outcome.Succeeded()) && !slices.Contains(draft.Scripts(), install.Script) {
+	install := installation(s)
+	if slices.ContainsFunc(draft.Commands, isCell) && lacksKernel(s) && !slices.Contains(draft.Scripts(), install.Script) {
 		draft.Commands = slices.Concat([]reply.Command{install}, draft.Commands)
 	}
 }

@@ -3,7 +3,6 @@ package cells
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"teamtui/agents/brief"
 	"teamtui/agents/engine"
@@ -40,6 +39,10 @@ func criterionOf(s *engine.State, cell record.Cell) reply.Criterion {
 
 func addEvidence(s *engine.State, e *record.Evidence) {
 	e.Notebook, e.Flags = stateOf(s).Notebook, append(withdrawnAssertions(s), e.Flags...)
+	e.Results, e.Dropped = stateOf(s).Reported.Results, record.DroppedBy(allCells(s))
+	if flag := e.Results.Answer.Flag(); !flag.IsZero() {
+		e.Flags = append([]string{flag.String()}, e.Flags...)
+	}
 }
 
 // withdrawnAssertions lists the assertions of a step that checks others' work, which failed and were then rewritten.
@@ -53,8 +56,7 @@ func withdrawnAssertions(s *engine.State) []string {
 		}
 		failed := slices.ContainsFunc(run.Outcome.Outputs, func(output display.Output) bool { return output.Name == "AssertionError" })
 		if failed && s.Steps[step.Name].Began < run.ID && codeOf(s, step.Name) != run.Command.Script {
-			lines := strings.Split(strings.TrimSpace(run.Outcome.Text), "\n")
-			flags = append(flags, fmt.Sprintf("An assertion of %s failed, and its cell was then rewritten: %s", s.Team.Role(step.Role).Title, phrase.Excerpt(lines[len(lines)-1], brief.ShortestExcerpt)))
+			flags = append(flags, fmt.Sprintf("An assertion of %s failed, and its cell was then rewritten: %s", s.Team.Role(step.Role).Title, lastLine(run.Outcome.Text)))
 		}
 	}
 	return flags

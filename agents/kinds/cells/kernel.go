@@ -33,7 +33,7 @@ type session struct {
 
 func newExtension(host agents.Host) agents.Extension {
 	s := &session{host: host}
-	return agents.Extension{Survey: s.lookForKernel, Execute: s.execute, Rest: s.releaseKernel}
+	return agents.Extension{Survey: s.lookForKernel, Execute: s.execute, Perform: s.perform, Rest: s.releaseKernel}
 }
 
 func (s *session) lookForKernel(work engine.Survey, overview *engine.Overview) {
@@ -93,23 +93,24 @@ func (s *session) runCell(outer context.Context, work cellWork, spec sandbox.Spe
 	if !result.Failed && ctx.Err() == nil {
 		show("")
 		result = s.runInKernel(ctx, work.Run, show)
-		if result.Failed && !result.Died && !worthKeeping(work.Kernel.Before, result) {
+		if result.Failed && !result.Died && !work.Run.IsLook() && !worthKeeping(work.Kernel.Before, result) {
 			s.closeKernel()
 		}
 	}
 	outcome := record.Outcome{
 		Elapsed: time.Since(started), Text: result.Text, Outputs: result.Outputs, ChangedVariables: result.Changed, Variables: result.Variables,
+		Losses: result.Losses,
 	}
 	switch {
 	case outer.Err() != nil:
 		outcome.Ending = record.Interrupted
 	case ctx.Err() != nil:
 		outcome.Ending = record.Stopped
-	case result.Interrupted && broken == 0 && outcome.Elapsed >= s.cellTimeout():
+	case result.Interrupted && broken == 0 && outcome.Elapsed >= s.timeoutOf(&work.Run):
 		outcome.Ending = record.TimedOut
 	case result.Failed:
 		outcome.ExitCode, outcome.Broken = 1, broken
-	default:
+	case !work.Run.IsLook():
 		if work.Run.Command.Check {
 			outcome.Verdict = verdict.Verdict{Status: verdict.Passed, Passes: record.Assertions(work.Run.Command.Script), Why: "its assertions hold"}
 		}
@@ -120,7 +121,7 @@ func (s *session) runCell(outer context.Context, work cellWork, spec sandbox.Spe
 		return executed, nil
 	}
 	if s.kernel.visit != nil {
-		_, _ = s.kernel.visit.Collect() // what a failed cell wrote is undone when the copy next follows
+		_, _ = s.kernel.visit.Collect() // what a failed cell or a look wrote is undone when the copy next follows
 	}
 	return engine.Executed{Outcome: outcome}, nil
 }
@@ -135,7 +136,10 @@ func worthKeeping(before []record.Cell, failed kernel.Result) bool {
 	return len(failed.Changed) == 0 && replay > longestNeedlessReplay
 }
 
-func (s *session) cellTimeout() time.Duration {
+func (s *session) timeoutOf(run *record.Run) time.Duration {
+	if run.IsLook() {
+		return s.host.Settings.CommandTimeout
+	}
 	return cellTimeoutFactor * s.host.Settings.CommandTimeout
 }
 
@@ -166,6 +170,7 @@ func (s *session) catchUp(ctx context.Context, work cellWork, spec sandbox.Spec,
 }
 
 func (s *session) startKernel(ctx context.Context, work cellWork, spec sandbox.Spec) error {
+	work.Run.Kind = record.CellRun // the copy is for the cells too, though a look starts it
 	visit, err := s.host.Enter(ctx, work.Execute, &spec)
 	if err != nil {
 		return err
@@ -180,9 +185,13 @@ func (s *session) startKernel(ctx context.Context, work cellWork, spec sandbox.S
 }
 
 func (s *session) runInKernel(ctx context.Context, run record.Run, progress func(string)) kernel.Result {
-	ctx, cancel := context.WithTimeout(ctx, s.cellTimeout())
+	ctx, cancel := context.WithTimeout(ctx, s.timeoutOf(&run))
 	defer cancel()
-	result := s.kernel.Run(ctx, run.Command.Script, progress)
+	execute := s.kernel.Run
+	if run.IsLook() {
+		execute = s.kernel.Look
+	}
+	result := execute(ctx, run.Command.Script, progress)
 	if result.Died {
 		s.closeKernel()
 	}

@@ -10,7 +10,10 @@ import (
 	"teamtui/agents"
 	"teamtui/agents/record"
 	"teamtui/agents/reply"
+	"teamtui/agents/report"
 	"teamtui/exec/notebook"
+	"teamtui/internal/locale"
+	"teamtui/internal/phrase"
 )
 
 // saveResults puts a good cell's plots and the notebook into the kernel's copy, where they count as the cell's own work.
@@ -20,13 +23,16 @@ func saveResults(host agents.Host, dir string, work cellWork, outcome *record.Ou
 		return
 	}
 	run.Outcome, k.Own.Run = outcome, &run
-	name := fmt.Sprintf("%02d-%s", len(k.Before)+1, k.Own.Step[strings.LastIndex(k.Own.Step, ".")+1:])
+	name := fmt.Sprintf("%02d-%s", len(k.Before)+1, record.TaskOf(k.Own.Step))
 	var err error
 	if outcome.Plots, err = notebook.SavePlots(dir, name, outcome.Outputs); k.Saves {
 		cells := slices.Concat(k.Before, []record.Cell{k.Own}, k.After)
 		var saveErr error
 		outcome.Notebook, saveErr = notebook.Save(dir, host.Session, notebookOf(cells))
 		err = errors.Join(err, saveErr, removePlots(dir, k.Plotted, cells))
+		if k.Answered != 0 {
+			err = errors.Join(err, notebook.RemoveReport(dir, reportOwner(host.Session, k.Answered)))
+		}
 	}
 	if err != nil {
 		host.Note(resultsNotSaved.With(err))
@@ -56,6 +62,16 @@ func notebookOf(good []record.Cell) []notebook.Cell {
 			cells = append(cells, notebook.Cell{Markdown: asText(cell.Title)})
 		}
 		cells, last = append(cells, notebook.Cell{Code: cell.Run.Command.Script, Outputs: cell.Run.Outcome.Outputs}), cell
+		var losses []string
+		for _, loss := range cell.Run.Outcome.Losses {
+			losses = append(losses, record.DescribeLoss(loss).Local())
+		}
+		if losses != nil {
+			cells = append(cells, notebook.Cell{Markdown: asText(phrase.Bullets(losses))})
+		}
+		if answer := cell.Answer; answer != nil {
+			cells = append(cells, notebook.Cell{Markdown: phrase.Paragraphs("## "+locale.T("Answer"), asText(answer.Text), "---", asText(report.Standing(*answer)))})
+		}
 	}
 	return cells
 }

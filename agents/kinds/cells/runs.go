@@ -44,22 +44,31 @@ func waitForCells(st *engine.Stepper, step team.Step, run record.Run) bool {
 func addKernelWork(s *engine.State, work *engine.Execute) {
 	if work.Run.Command.Cell {
 		work.Lasting, work.Detail = true, kernelWorkOf(s, &work.Run)
+		work.Layer = nil                                     // the kernel outlasts a turn and its draft
 		work.ReadOnly = append(work.ReadOnly, s.Inputs()...) // it is run several times, and each must find the same data
 	}
 }
 
 // kernelWork is what is needed to run a cell.
 type kernelWork struct {
-	Before  []record.Cell // the kernel must have run just these, in order
-	Own     record.Cell   // without its Run
-	After   []record.Cell // follow it in the notebook
-	Saves   bool          // no other cell of its handoff can still fail and undo it
-	Plotted []string      // the plots that the team's cells have saved so far
+	Before   []record.Cell // the kernel must have run just these, in order
+	Own      record.Cell   // without its Run
+	After    []record.Cell // follow it in the notebook
+	Saves    bool          // no other cell of its handoff can still fail and undo it
+	Plotted  []string      // the plots that the team's cells have saved so far
+	Answered int           // the job whose report is now out of date, or 0
 }
 
 func kernelWorkOf(s *engine.State, run *record.Run) kernelWork {
+	if run.IsLook() {
+		before, _ := cellsAround(s, run.Step)
+		return kernelWork{Before: before}
+	}
 	work := kernelWork{Saves: run.Kind == record.CheckRun || !slices.ContainsFunc(s.Steps[run.Step].Queue[1:], func(next record.Run) bool { return next.Command.Cell })}
 	work.Plotted = slices.Clip(stateOf(s).Plotted)
+	if stateOf(s).Reported.Results.Report != "" {
+		work.Answered = s.Job.ID
+	}
 	if run.Kind == record.CheckRun {
 		cells := allCells(s)
 		if i := slices.IndexFunc(cells, func(cell record.Cell) bool { return cell.ID == run.Of }); i >= 0 {
@@ -92,15 +101,12 @@ func mendEarlierCell(st *engine.Stepper, step team.Step, run *record.Run) bool {
 		return true
 	}
 	i := slices.IndexFunc(st.Team.Steps, func(owner team.Step) bool { return slices.Contains(stateOf(st.State).Good[owner.Name], outcome.Broken) })
-	if i < 0 || run.Kind == record.CheckRun || st.Team.Steps[i].Task == nil {
+	if i < 0 || run.Kind != record.CellRun || st.Team.Steps[i].Task == nil {
 		return false
 	}
 	owner := st.Team.Steps[i]
 	st.Notify(owner, cellDoneAgain.With(owner.Task.ID))
-	st.Tell(owner.Role, phrase.Excerpt(outcome.Text, brief.FailureExcerpt))
-	st.Emit(engine.StepReset{Step: step.Name})
-	st.Emit(engine.StepReset{Step: owner.Name})
-	st.Emit(engine.PhaseEntered{Step: owner.Task.Of, Phase: engine.Joining})
+	doAgain(st, step, owner, phrase.Excerpt(outcome.Text, brief.FailureExcerpt))
 	return true
 }
 

@@ -15,6 +15,9 @@ type state struct {
 	Earlier  []record.Cell    `clone:"shared"` // of earlier jobs, which this one builds on
 	Plotted  []string         `clone:"shared"` // where cells have saved their plots
 	Notebook string           // where the cells are saved
+
+	Redone   []taskRedone   `clone:"shared"` // in this job
+	Reported answerReported `clone:"shared"` // the job's latest answer
 }
 
 func stateOf(s *engine.State) *state { return engine.Part[state](s) }
@@ -39,7 +42,12 @@ func (e cellsDropped) Apply(s *engine.State) { stateOf(s).Earlier = stateOf(s).E
 func observe(s *engine.State, event engine.Event) {
 	switch e := event.(type) {
 	case engine.JobStarted:
-		stateOf(s).Earlier, stateOf(s).Good = allCells(s), map[string][]int{}
+		own := stateOf(s)
+		own.Earlier = slices.Clone(allCells(s))
+		if results := own.Reported.Results; results.Notebook != "" && len(own.Earlier) > 0 {
+			own.Earlier[len(own.Earlier)-1].Answer = &results.Answer
+		}
+		own.Good, own.Redone, own.Reported = map[string][]int{}, nil, answerReported{}
 	case engine.TeamSet:
 		maps.DeleteFunc(stateOf(s).Good, func(step string, _ []int) bool { return e.Team.Step(step).Name == "" })
 	case engine.StepReset:
@@ -51,8 +59,11 @@ func observe(s *engine.State, event engine.Event) {
 	case engine.RunEnded:
 		own := stateOf(s)
 		own.Plotted, own.Notebook = append(own.Plotted, e.Outcome.Plots...), cmp.Or(e.Outcome.Notebook, own.Notebook)
+		if e.Outcome.Notebook != "" { // which took the answer out, and the report away
+			own.Reported.Results.Notebook, own.Reported.Results.Report = "", ""
+		}
 	case engine.Kept:
-		if s.LastRunOf(s.Team.Step(e.Step)).Command.Cell {
+		if step := s.Team.Step(e.Step); s.LastRunOf(step).Command.Cell || hasReported(s, step) {
 			p := s.Steps[e.Step]
 			p.Keeping = asResults(s, p.Keeping)
 		}

@@ -76,11 +76,14 @@ func corrections(s *engine.State, history engine.History) []string {
 			found = append(found, brief.Told(s.Team.Role(entry.Role).Base(), entry.Text))
 		}
 	}
+	setbacks := engine.View[record.Setbacks](s)
 	for _, handoff := range history.Handoffs(s.Job.ID) {
 		step, role := s.Team.Step(handoff.Step), s.Team.Role(handoff.Role).Base()
 		switch {
 		case handoff.Correction != "":
 			found = append(found, brief.Edited(role, handoff.Correction))
+		case setbacks[handoff.ID] != "":
+			found = append(found, setbacks[handoff.ID])
 		case handoff.Result != "":
 			found = append(found, brief.Failure(handoff.Prose))
 		case engine.IsFix(step) && len(found) > 0:

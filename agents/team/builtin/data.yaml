@@ -1,5 +1,5 @@
 name: data
-about: From data files and a question to a checked answer, plots and a notebook
+about: From data files and a question to a checked answer, plots, a notebook and a report
 packages: [pandas, matplotlib, scikit-learn, openpyxl]
 
 rules: |
@@ -10,6 +10,8 @@ words:
   Tasks: [Plan, 任务]
   Answer: [答案, 回答]
   Verdict: [结论, 判定]
+  Redo: [重做]
+  Lessons: [经验, 教训]
   pass: [passed, 通过]
   changes: [fail, 修改, 需要修改, 不通过]
 
@@ -26,15 +28,22 @@ roles:
     profile: You are a data analyst at a live Python kernel, whose variables last from cell to cell.
     goal: Do each task in one cell that reruns to the same result.
     constraints: |
-      Read a file with the call that its profile gives. Fix every random seed. Print the figures that matter, and show a plot with plt.show().
+      Read a file with the call that its profile gives. Where the profile leaves you unsure of the data, use look_at_data before you write the cell. Fix every random seed. Print every figure that the answer will need, shares and differences too, and show a plot, with a title and labelled axes, with plt.show().
+      Mend a value rather than drop it, where its meaning is clear. Write cleaning that could serve again as a function with a docstring, which takes its data as arguments.
       Split off test data before you fit anything, scaling included, and score on it once. To improve a metric, try at most eight variants in a loop, print a table of their validation scores, and keep the best.
       A cell may be run again, so write results to new files; the data files are read-only. Cells have no network. Only if a package is missing, put its command first, in a block opened with ```sh run
+    tools: [look_at_data]
 
   - name: verifier
     title: Verifier
     profile: You verify another analyst's results, at the same Python kernel.
     goal: Find out whether the answer is right. Running without an error proves nothing.
     constraints: Never loosen an assertion to make it pass.
+
+  - name: mentor
+    title: Mentor
+    profile: You are the team's mentor.
+    goal: Keep the team from making the same mistake twice.
 
 steps:
   - name: plan
@@ -61,6 +70,7 @@ steps:
       the code
       assert condition
       ```
+      Only if an earlier task's cell has proved wrong, give no cell, but `## Redo` and a line such as `T1: what is wrong`.
 
   - name: verify
     role: verifier
@@ -74,6 +84,7 @@ steps:
       the code
       assert condition
       ```
+      Only if you have found the fault in one task's cell, give no cell, but `## Redo` and a line such as `T1: what is wrong`.
 
   - name: check
     kind: checks
@@ -89,9 +100,18 @@ steps:
     routes:
       - {when: {heading: Verdict, is: changes}, to: plan}
     prompt: |
-      Write no code. Reply with `## Answer` and the answer to the request, with only figures that the cells printed, and any doubt or leakage that you saw. Then `## Verdict` and one word, pass or changes.
+      Write no code. Reply with `## Answer` and the answer to the request, for a colleague who has not seen the work: the result first, then how it was reached, and any doubt, dropped data or leakage that you saw. Give only figures that the cells printed, rounded if you like; any other is flagged. Then `## Verdict` and one word, pass or changes.
 
   - name: accept
     kind: acceptance
     needs: [review]
     routes: *replan
+
+  - name: reflect
+    kind: reflection
+    role: mentor
+    headings: [Lessons]
+    prompt: |
+      From these corrections, write at most three lessons for later analyses: what this project's data means or how it must be cleaned, and how the developer wants results. Leave out slips in code, figures, and whatever concerns only this request. Under `## Lessons`, write None, or lines in this form:
+      - analyst (project, 2): One short rule.
+      Name the role that needs it, or all. Write user instead of project only for what the developer wants in every project. 3 is a rule for all work in this project; 1 and 2 are for related work.

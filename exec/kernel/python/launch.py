@@ -24,7 +24,7 @@ from ipykernel import iostream, kernelapp
 from IPython.core.interactiveshell import ExecutionResult
 from traitlets.config import Config
 
-memory, outputs, variables = load("memory"), load("outputs"), load("variables")
+look, losses, memory, outputs, variables = map(load, ["look", "losses", "memory", "outputs", "variables"])
 
 
 class Publisher(iostream.IOPubThread):
@@ -65,7 +65,7 @@ def report(result: Optional[ExecutionResult]) -> None:
     guard.running.clear()
     for stream in sys.stdout, sys.stderr:
         stream.flush()
-    content = {"failed": not (result and result.success), "memory": guard.limit}
+    content = {"failed": not (result and result.success), "memory": guard.limit, "losses": counter.take()}
     content.update(watcher.survey(result.info.raw_cell if result else ""))
     app.session.send(app.iopub_socket, "cell_report", content, parent=app.shell.parent_header)
 
@@ -80,10 +80,12 @@ iostream.OutStream.flush_interval = 0.05
 app = App.instance(config=config, transport="ipc", shell_port=SHELL_FD, iopub_port=IOPUB_FD)
 app.initialize([])
 os.register_at_fork(after_in_child=use_descriptors)
-outputs.prepare(app.session, settings["sources"]["fonts"], settings["pixels"])
+counter = losses.Counter()
+outputs.prepare(app.session, settings["sources"]["fonts"], settings["pixels"], counter.watch)
 guard = memory.Guard(settings["memory"], app.shell)
 watcher = variables.Watcher(app.shell)
 app.shell.ask_exit = sys.exit  # exit() fails its cell, and the variables stay
+app.shell.look = lambda code: look.look(app, code)
 app.shell.events.register("pre_run_cell", guard.watch)
 app.shell.events.register("post_run_cell", report)
 app.start()

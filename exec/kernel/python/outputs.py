@@ -71,12 +71,16 @@ def bounded(content: dict[str, Any]) -> dict[str, Any]:
     return content
 
 
-def prepare(session: Session, fonts: str, pixels: int) -> None:
+def prepare(session: Session, fonts: str, pixels: int, watch: Callable[[ModuleType], None]) -> None:
+    def set_up_frames(pandas: ModuleType) -> None:
+        widen(pandas)
+        watch(pandas)
+
     def set_up_figures(_: ModuleType) -> None:
         exec(fonts, {})
         refuse_huge_figures(pixels)
 
-    sys.meta_path.insert(0, AfterImport({"pandas": widen, "matplotlib.figure": set_up_figures}))
+    sys.meta_path.insert(0, AfterImport({"pandas": set_up_frames, "matplotlib.figure": set_up_figures}))
     serialize = session.serialize
 
     def serialize_bounded(message: dict[str, Any], *args: Any, **options: Any) -> list[bytes]:

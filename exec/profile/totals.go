@@ -1,0 +1,142 @@
+package profile
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"teamtui/internal/lazy"
+)
+
+const (
+	labelColumns = 4   // in which a total may have its label
+	longestFoot  = 5   // rows of notes below a table
+	maxSkipped   = 300 // rows that a call names
+)
+
+var (
+	// totalLabel's groups are a name before the word, as in "North Total", and a word that could be a name itself.
+	totalLabel = lazy.Regexp(`(?i)^\s*(?:(.{1,30}?)\s*)??(?:grand total|sub-? ?totals?|zwischensumme|\b(totals?|sum|summe|gesamt)|[合小总][\s\pZ]*计|汇总)[:：]?\s*$`)
+	noteStart  = lazy.Regexp(`(?i)^\s*(?:\*|(?:notes?|sources?|quelle|备?注|说明|(?:数据|资料)?来源|[制填]表人?|审核人?)\s*[:：])`)
+)
+
+// notData finds the rows below a header that would be counted with the rest: totals, notes at the foot, and the
+// header again. It gives, by index, what each says.
+func notData(grid [][]string, header int) map[int]string {
+	found := totals(grid, header+1)
+	foot := map[int]string{}
+	for at := len(grid) - 1; at > header+1 && len(foot) < longestFoot; at-- {
+		row := grid[at]
+		if isBlank(row) {
+			continue
+		}
+		first := row[slices.IndexFunc(row, isFilled)]
+		isMarked := noteStart().MatchString(first)
+		if found[at] != "" || 2*filled(row) > filled(grid[header]) && !hasLabel(row) || slices.ContainsFunc(row, isValue) {
+			break
+		}
+		foot[at] = first
+		if isSetApart := found[at-1] != "" || isBlank(grid[at-1]) && filled(grid[header]) > 2; isSetApart || isMarked && filled(grid[header]) > 1 {
+			maps.Copy(found, foot)
+		}
+	}
+	names := grid[header][:extent(grid[header])]
+	for at := header + 1; at < len(grid) && len(names) > 1 && couldBeNames(names); at++ {
+		if slices.Equal(grid[at][:extent(grid[at])], names) {
+			found[at] = "the header again"
+		}
+	}
+	return found
+}
+
+// totals takes a label that could be a name, such as Total or 资产总计, only from a row that shows itself to be a sum.
+func totals(grid [][]string, first int) map[int]string {
+	found, isSum := map[int]string{}, map[string]bool{}
+	labels := map[int][]string{}
+	for at := first + 1; at < len(grid); at++ {
+		for _, cell := range grid[at][:min(len(grid[at]), labelColumns)] {
+			if label := matchTotal(cell); label != nil {
+				labels[at] = label
+			}
+		}
+	}
+	all, recent := map[int]float64{}, map[int]float64{}
+	for at := first; at < len(grid) && len(labels) > 0; at++ {
+		label, addsUp, numbers := labels[at], false, 0
+		for i, cell := range grid[at] {
+			x, isNumber := amountOf(cell)
+			if isNumber && label == nil {
+				all[i], recent[i] = all[i]+x, recent[i]+x
+			} else if isNumber {
+				addsUp, numbers = addsUp || isNear(x, all[i]) || isNear(x, recent[i]), numbers+1
+			}
+		}
+		if label != nil {
+			isBare, isPlain := label[1] == "", label[2] == ""
+			isLastAndShort := firstFilled(grid[at+1:]) == nil && filled(grid[at]) < filled(grid[first])
+			isSum[label[0]] = isSum[label[0]] || addsUp || isBare && (isPlain || isLastAndShort || numbers == 0 && filled(grid[at]) < filled(grid[first]))
+			clear(recent)
+		}
+	}
+	for at, label := range labels {
+		if isSum[label[0]] {
+			found[at] = label[0]
+		}
+	}
+	return found
+}
+
+// matchTotal spares most cells the regular expression.
+func matchTotal(cell string) []string {
+	lower := strings.ToLower(cell)
+	if !slices.ContainsFunc([]string{"total", "sum", "gesamt", "计", "汇总"}, func(word string) bool { return strings.Contains(lower, word) }) {
+		return nil
+	}
+	return totalLabel().FindStringSubmatch(cell)
+}
+
+func amountOf(cell string) (float64, bool) {
+	if x, reads := point.parse(strings.TrimSpace(cell)); reads {
+		return x, true
+	}
+	return comma.parse(strings.TrimSpace(cell))
+}
+
+func isNear(total, sum float64) bool { return total != 0 && math.Abs(total-sum) < 0.006 }
+
+// skip has the call pass over the rows above the table, and those in it that are no data.
+func (t *table) skip(above int, within map[int]string) {
+	var numbers, texts []string
+	for _, at := range slices.Sorted(maps.Keys(within)) {
+		numbers, texts = append(numbers, strconv.Itoa(at)), append(texts, show(within[at]))
+	}
+	switch {
+	case numbers != nil && above > 0:
+		t.argument("skiprows", fmt.Sprintf("[*range(%d), %s]", above, strings.Join(numbers, ", ")))
+	case numbers != nil:
+		t.argument("skiprows", "["+strings.Join(numbers, ", ")+"]")
+	case above > 0:
+		t.argument("skiprows", strconv.Itoa(above))
+	}
+	if texts != nil {
+		t.note("The call skips, by their numbers, %d rows that are totals or notes, and this profile leaves them out: %s", len(texts), list(slices.Compact(texts), rowBudget))
+	}
+}
+
+// checkFooter warns of what may be a total, but is not sure enough to be skipped, or lies in a sample.
+func (t *table) checkFooter() {
+	for i, row := range t.rows {
+		isLast := i == len(t.rows)-1
+		isTotal := slices.ContainsFunc(row[:min(len(row), labelColumns)], func(cell string) bool {
+			label := matchTotal(cell)
+			return label != nil && (label[1] == "" || isLast)
+		})
+		if i > 0 && (isTotal || isLast && filled(row) == 1 && filled(t.rows[0]) > 2) {
+			t.note("A row looks like a total or a note, yet the call and this profile include it: %s", showRow(row, rowBudget))
+			return
+		}
+	}
+}
