@@ -48,6 +48,7 @@ raw = pd.DataFrame({
 		"def clean(d):\n    return d.dropna().drop_duplicates()\ndf = clean(df)":                       "2/6 rows dropna  []; 1/4 rows drop_duplicates  []",
 		"for _ in range(2):\n    raw.dropna(subset=['k'])":                                             "2/12 rows dropna  []",
 		"df = df[df.n > 5]":                                                                            "5/6 rows filter  []",
+		"def above(d, least):\n    return d.query('n > @least')\nabove(df, 0)":                         "1/6 rows filter  []",
 		"good = df.loc[df.n > 0]":                                                                      "1/6 rows filter  []",
 		"df = df.merge(pd.DataFrame({'k': ['a', 'a', 'b']}), on='k')":                                  "2/6 rows merge  []",
 		"print(df.groupby('k').n.sum())":                                                               "1/6 rows groupby k []",

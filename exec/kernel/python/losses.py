@@ -102,10 +102,12 @@ class Counter:
         def counting(*args: Any, **options: Any) -> Any:
             __tracebackhide__ = True
             caller, assigns = sys._getframe(1), name == "__setitem__"
+            if name == "query":  # which finds @variable by counting frames
+                options["level"] = options.get("level", 0) + 1
             if not args or not is_users(caller) or assigns and not self.blanks_rows(*args[1:]) or (data := data_of(args[0])) is None:
                 return plain(*args, **options)
             in_place = assigns or options.get("inplace")
-            before = data.copy() if in_place else data
+            before = data.copy(deep=measure == self.count_values) if in_place else data
             result = plain(*args, **options)
             with contextlib.suppress(Exception):  # counting must never fail a cell
                 measure(Call(name, before, data if in_place else result, args[1:], options, (caller.f_code.co_filename, caller.f_lineno)))
@@ -169,7 +171,8 @@ class Counter:
 
     def note_values(self, call: Call, column: Any, missing: Any) -> None:
         lost = missing.to_numpy() & column.notna().to_numpy()
-        lost[lost] = (column[lost].astype(str).str.strip() != "").to_numpy()
+        if lost.any():  # a blank was no value
+            lost[lost] = (column[lost].astype(str).str.strip() != "").to_numpy()
         for earlier, source, lost_then in self.values[-MAX_LOSSES:]:
             if source.name != column.name:
                 continue
