@@ -26,6 +26,8 @@ var (
 	outputsSource string
 	//go:embed python/variables.py
 	variablesSource string
+	//go:embed python/captions.py
+	captionsSource string
 
 	// FontSetup is plain Python that gives any kernel the fonts that this one draws with.
 	//
@@ -44,7 +46,8 @@ func settings(key string) ([]byte, error) {
 	return json.Marshal(map[string]any{
 		"key": key, "memory": megabytes << 20, "pixels": maxPixels,
 		"sources": map[string]string{
-			"look": lookSource, "losses": lossesSource, "memory": memorySource, "outputs": outputsSource, "variables": variablesSource, "fonts": FontSetup,
+			"look": lookSource, "losses": lossesSource, "memory": memorySource, "outputs": outputsSource, "variables": variablesSource,
+			"captions": captionsSource, "fonts": FontSetup,
 		},
 	})
 }

@@ -47,7 +47,12 @@ func (s *sheet) evidence(gate engine.Gate, e record.Evidence, review record.Revi
 		s.findings(review.Findings)
 	}
 	s.analysis(e)
-	s.checks(e)
+	if e.Passed { // pictures must not push a failure out of sight
+		s.add(s.pictures...)
+	}
+	if s.checks(e); !e.Passed {
+		s.add(s.pictures...)
+	}
 	if len(s.plots) > 0 {
 		s.heading(locale.T("Plots"))
 		s.add(s.plots...)

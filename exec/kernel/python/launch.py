@@ -81,7 +81,7 @@ app = App.instance(config=config, transport="ipc", shell_port=SHELL_FD, iopub_po
 app.initialize([])
 os.register_at_fork(after_in_child=use_descriptors)
 counter = losses.Counter()
-outputs.prepare(app.session, settings["sources"]["fonts"], settings["pixels"], counter.watch)
+outputs.prepare(app.session, settings["sources"]["fonts"], settings["pixels"], load("captions").describe, counter.watch)
 guard = memory.Guard(settings["memory"], app.shell)
 watcher = variables.Watcher(app.shell)
 app.shell.ask_exit = sys.exit  # exit() fails its cell, and the variables stay

@@ -11,7 +11,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MAX_TEXT, MAX_IMAGE = 1 << 20, 6 << 20
-SHOWN = "text/plain", "text/html", "image/png"
+CAPTION = "text/x-caption"
+SHOWN = "text/plain", "text/html", "image/png", CAPTION
 
 
 class AfterImport:
@@ -71,12 +72,13 @@ def bounded(content: dict[str, Any]) -> dict[str, Any]:
     return content
 
 
-def prepare(session: Session, fonts: str, pixels: int, watch: Callable[[ModuleType], None]) -> None:
+def prepare(session: Session, fonts: str, pixels: int, describe: Callable[[Figure], str], watch: Callable[[ModuleType], None]) -> None:
     def set_up_frames(pandas: ModuleType) -> None:
         widen(pandas)
         watch(pandas)
 
-    def set_up_figures(_: ModuleType) -> None:
+    def set_up_figures(module: ModuleType) -> None:
+        module.Figure._repr_mimebundle_ = lambda figure, **_: {CAPTION: describe(figure)}
         exec(fonts, {})
         refuse_huge_figures(pixels)
 
