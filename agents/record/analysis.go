@@ -11,6 +11,7 @@ import (
 
 var (
 	figuresUnprinted = notice.Define("figures_unprinted", "No cell printed these figures of the answer: %s")
+	figuresAsked     = notice.Define("figures_asked", "These figures come from the request, and from no cell: %s")
 	rowsLeftOut      = notice.Define("rows_left_out", "%d of %d rows left out by %s")
 	rowsUngrouped    = notice.Define("rows_ungrouped", "%d of %d rows left out by %s, having no %s")
 	valuesLost       = notice.Define("values_lost", "%d of %d values made missing by %s, such as %s")
@@ -30,19 +31,27 @@ type Answer struct {
 	Text      string          `json:"text"`
 	Doubts    []notice.Notice `json:"doubts,omitempty"`
 	Unprinted []string        `json:"unprinted,omitempty"` // its figures that no cell printed
-}
-
-// Flag names the figures that no cell printed, if there are any.
-func (a Answer) Flag() notice.Notice {
-	if len(a.Unprinted) == 0 {
-		return notice.Notice{}
-	}
-	return figuresUnprinted.With(strings.Join(firstOf(a.Unprinted), "; "))
+	Asked     []string        `json:"asked,omitempty"`     // but for these, which the human wrote
 }
 
 // Objections is empty only for a verified answer.
 func (a Answer) Objections() []notice.Notice {
-	return slices.DeleteFunc(append(slices.Clone(a.Doubts), a.Flag()), notice.Notice.IsZero)
+	return append(slices.Clone(a.Doubts), listing(figuresUnprinted, a.Unprinted)...)
+}
+
+// Cautions are what a reader should know even of a verified answer.
+func (a Answer) Cautions() []notice.Notice { return listing(figuresAsked, a.Asked) }
+
+// Warnings are both, less the summary of the checks, which acceptance has anyway.
+func (a Answer) Warnings() []notice.Notice {
+	return slices.DeleteFunc(append(a.Objections(), a.Cautions()...), func(n notice.Notice) bool { return n.Code == "" })
+}
+
+func listing(code notice.Code, figures []string) []notice.Notice {
+	if len(figures) == 0 {
+		return nil
+	}
+	return []notice.Notice{code.With(strings.Join(firstOf(figures), "; "))}
 }
 
 // Offer is a step's functions and classes that could go into the toolbox.

@@ -15,6 +15,7 @@ const (
 var (
 	yearFirst = lazy.Regexp(`\b` + yearForm + `(?:[-/.]|\s?年\s?)(\d\d?)(?:[-/.]|\s?月\s?)(\d\d?)(?:\s?[日号]|\b|T)`)
 	yearLast  = lazy.Regexp(`(?i)\b(\d\d?|` + monthForm + `)(?:st|nd|rd|th)?[-/. ](\d\d?|` + monthForm + `)(?:st|nd|rd|th)?(?:[-/. ]|, )` + yearForm + `\b`)
+	anyYear   = lazy.Regexp(`\b` + yearForm + `\b`)
 	yearMonth = lazy.Regexp(`\b` + yearForm + `(?:[-/](?:0[1-9]|1[0-2])\b|\s?年\s?\d\d?\s?月)`)
 )
 

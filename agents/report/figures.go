@@ -28,12 +28,17 @@ var (
 	inParts    = lazy.Regexp(`\d+亿\d+万(?:\d{3,4}|\d千)?|\d+亿\d千万|\d+万(?:\d{3,4}|\d千)`)
 
 	// noFigure matches what has digits and states no amount: a list's numbers, names, paths, ordinals, times, versions, and days without a year.
-	noFigure = lazy.Regexp(`(?m)^[\s>#*]*\d+(?:[.)]\s|[、）])|\]\([^)\s]*\)|[\w./-]*\w\.(?:png|csv|tsv|xlsx|jsonl?|ipynb|html)\b|` +
+	noFigure = lazy.Regexp(`(?m)^[ \t>#*]*\d+(?:[.)]\s|[、）])|\]\([^)\s]*\)|[\w./-]*\w\.(?:png|csv|tsv|xlsx|jsonl?|ipynb|html)\b|` +
 		`(?i:\b(?:\d{1,2}(?:st|nd|rd|th)? ` + monthForm + `|` + monthForm + ` \d{1,2}(?:st|nd|rd|th)?)\b)|` +
 		`\b[A-Za-z_]+-?\d\w*|\b\d+(?:st|nd|rd|th)\b|第\s?\d+|\b\d{1,2}:\d\d(?::\d\d)?\b|\d{1,2}\s?月\s?\d{1,2}\s?[日号]`)
-	hedgeBefore = lazy.Regexp(`(?i)(?:\b(?:about|around|roughly|approx\w*\.?|nearly|almost|over|under|above|below|than|some|least)|[~≈<>约近超逾]|超过|不到|不足)[\s*]*\p{Sc}?$`)
-	hedgeAfter  = lazy.Regexp(`^(?:\+|\p{Han}{0,2}(?:多|余|左右|以上))`)
-	countedNoun = lazy.Regexp(`^[*]*[ -]?\pL`)
+	hedgeBefore    = lazy.Regexp(`(?i)(?:\b(?:about|around|roughly|approx\w*\.?|nearly|almost|over|under|above|below|than|some|least)|[~≈<>约近超逾]|超过|不到|不足)[\s*]*\p{Sc}?$`)
+	hedgeAfter     = lazy.Regexp(`^(?:\+|\p{Han}{0,2}(?:多|余|左右|以上))`)
+	countedNoun    = lazy.Regexp(`^[*]*[ -]?\pL`)
+	measure        = lazy.Regexp(`(?i)^[*]* ?(?:[倍元天块吨岁分秒成]|小时|美元|(?:x|times|fold|per|days?|hours?|minutes?|seconds?|weeks?|points?|dollars?|euros?|yuan|kg|km)\b)`)
+	currencyBefore = lazy.Regexp(`\p{Sc}[\s*]*$`)
+	currencyCode   = lazy.Regexp(`\b(?:RMB|CNY|USD|EUR|GBP|JPY|HKD)-? ?(\d)`)
+	amountGoesOn   = lazy.Regexp(`^(?:%|[.,]\d)`)
+	divisor        = lazy.Regexp(`/=?\s*(1e\d+|1[0_]{3,})\b`)
 )
 
 var plainDigits = strings.NewReplacer("０", "0", "１", "1", "２", "2", "３", "3", "４", "4", "５", "5", "６", "6", "７", "7", "８", "8", "９", "9", "．", ".", "％", "%")
@@ -121,12 +126,43 @@ type figure struct {
 
 func (f figure) isSmallCount() bool {
 	n, err := strconv.Atoi(f.digits)
-	return err == nil && n <= largestCount && f.unit == "" && countedNoun().MatchString(f.after)
+	isMeasured := f.unit != "" || measure().MatchString(f.after) || currencyBefore().MatchString(f.before)
+	return err == nil && n <= largestCount && !isMeasured && countedNoun().MatchString(f.after)
+}
+
+// scalesIn gives the worth of the units in which a cell may have printed bare numbers: those that a text names or divides by, and shares.
+func scalesIn(text string) map[float64]bool {
+	scales := map[float64]bool{worthOf(""): true, worthOf("%"): true}
+	for _, unit := range anyUnit().FindAllString(text, -1) {
+		scales[worthOf(unit)] = true
+	}
+	for _, match := range divisor().FindAllStringSubmatch(text, -1) {
+		worth, _ := strconv.ParseFloat(strings.ReplaceAll(match[1], "_", ""), 64)
+		scales[worth] = true
+	}
+	return scales
+}
+
+// onlyFigures blanks the digits that state no amount. In "March 25%" they do.
+func onlyFigures(text string) string {
+	var kept strings.Builder
+	from := 0
+	for _, at := range noFigure().FindAllStringIndex(text, -1) {
+		endsInDigit := text[at[1]-1] >= '0' && text[at[1]-1] <= '9'
+		if !endsInDigit || !amountGoesOn().MatchString(text[at[1]:]) {
+			kept.WriteString(text[from:at[0]] + " ")
+			from = at[1]
+		}
+	}
+	return kept.String() + text[from:]
 }
 
 // isBacked lets a bare number take a unit from nearby, as in a table's heading or in "10 to 20%".
-func (f figure) isBacked(by known, nearby []string) bool {
-	units := []string{"", f.unit}
+func (f figure) isBacked(by known, nearby []string, scales map[float64]bool) bool {
+	units := []string{f.unit}
+	if scales[worthOf(f.unit)] {
+		units = append(units, "")
+	}
 	if f.unit == "" {
 		units = append(units, nearby...)
 	}
@@ -149,7 +185,7 @@ func (f figure) isBacked(by known, nearby []string) bool {
 }
 
 // unbacked lists the figures and dates of an answer that the sources do not hold, rounded or in another unit.
-func unbacked(answer, sources string) (flagged []string) {
+func unbacked(answer, sources string, scales map[float64]bool) (flagged []string) {
 	printedDays := map[day]bool{}
 	values := valuesIn(takeDates(plain(sources), func(_ string, days []day) {
 		for _, d := range days {
@@ -166,7 +202,7 @@ func unbacked(answer, sources string) (flagged []string) {
 			flag(text)
 		}
 	})
-	for paragraph := range strings.SplitSeq(noFigure().ReplaceAllString(answer, " "), "\n\n") {
+	for paragraph := range strings.SplitSeq(onlyFigures(answer), "\n\n") {
 		nearby := slices.Compact(slices.Sorted(slices.Values(anyUnit().FindAllString(paragraph, -1))))
 		for _, at := range figureForm().FindAllStringSubmatchIndex(paragraph, -1) {
 			const around = 24 // bytes
@@ -174,7 +210,7 @@ func unbacked(answer, sources string) (flagged []string) {
 				digits: paragraph[at[2]:at[3]], unit: strings.TrimSpace(paragraph[at[3]:at[1]]),
 				before: paragraph[max(0, at[0]-around):at[0]], after: paragraph[at[1]:min(len(paragraph), at[1]+around)],
 			}
-			if !f.isSmallCount() && !f.isBacked(values, nearby) {
+			if !f.isSmallCount() && !f.isBacked(values, nearby, scales) {
 				flag(paragraph[at[0]:at[1]])
 			}
 		}
@@ -184,7 +220,7 @@ func unbacked(answer, sources string) (flagged []string) {
 
 // plain writes digits in ASCII, and an amount such as 1亿2000万 in its smallest unit.
 func plain(text string) string {
-	return inParts().ReplaceAllStringFunc(plainDigits.Replace(text), func(amount string) string {
+	return inParts().ReplaceAllStringFunc(currencyCode().ReplaceAllString(plainDigits.Replace(text), "¤$1"), func(amount string) string {
 		sum, unit := 0.0, ""
 		for _, part := range figureForm().FindAllStringSubmatch(amount, -1) {
 			value, _ := strconv.ParseFloat(part[1], 64)

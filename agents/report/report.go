@@ -4,7 +4,6 @@ package report
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -20,21 +19,23 @@ const titleLength = 120 // letters
 
 // Analysis is one request, and the work on it.
 type Analysis struct {
-	Request  string
-	Said     []string // all the human's words
-	Answer   record.Answer
-	Cautions []string // in English
-	Data     []string // the workspace's data files
-	Cells    record.Cells
+	Request string
+	Said    []string // all the human's words
+	Answer  record.Answer
+	Data    []string // the workspace's data files
+	Cells   record.Cells
+	// Fingerprint is that of the files on which the job's cells were checked.
+	Fingerprint string
 }
 
 // Standing says whether an answer is verified, and if not, why.
 func Standing(answer record.Answer) string {
 	objections := answer.Objections()
-	if len(objections) == 0 {
-		return locale.T("Verified: every cell ran again in a fresh kernel, its assertions held, and each figure of the answer comes from a cell.")
+	rest := notice.Join(" ", append(objections, answer.Cautions()...)...).Local()
+	if len(objections) > 0 {
+		return locale.F("Not verified. %s", rest)
 	}
-	return locale.F("Not verified. %s", notice.Join(" ", objections...).Local())
+	return strings.TrimSpace(locale.T("Verified: every cell ran again in a fresh kernel, its assertions held, and the answer's figures were found in the results.") + " " + rest)
 }
 
 // Page is the whole report as HTML, which needs no other file.
@@ -45,8 +46,9 @@ func (a Analysis) Page(now time.Time) []byte {
 		standing = webpage.Note("✓ " + Standing(a.Answer))
 	}
 	answer := []webpage.Part{standing, webpage.Markdown(a.Answer.Text)}
-	for _, caution := range a.Cautions {
-		answer = append(answer, webpage.Warning(locale.Stored(caution)))
+	var outdated webpage.Part
+	if slices.ContainsFunc(a.Cells.Earlier, a.isOutdated) {
+		outdated = webpage.Warning(locale.T("Files have changed since the earlier work ran, so its outputs and counts may be out of date."))
 	}
 	var request []webpage.Part
 	if title != strings.TrimSpace(a.Request) {
@@ -56,8 +58,8 @@ func (a Analysis) Page(now time.Time) []byte {
 		{Heading: locale.T("Request"), Parts: request},
 		{Heading: locale.T("Answer"), Parts: answer},
 		{Heading: locale.T("Plots"), Parts: plots(a.Cells.OfJob)},
-		{Heading: locale.T("Dropped from the data"), Parts: dropped(a.Cells.All())},
-		{Heading: locale.T("Method"), Parts: append(earlier(a.Cells.Earlier), method(a.Cells.OfJob)...)},
+		{Heading: locale.T("Dropped from the data"), Parts: dropped(a.Cells.All(), outdated)},
+		{Heading: locale.T("Method"), Parts: append(earlier(a.Cells.Earlier, outdated), method(a.Cells.OfJob)...)},
 	}}.HTML()
 }
 
@@ -84,7 +86,7 @@ func plots(cells []record.Cell) (parts []webpage.Part) {
 	return parts
 }
 
-func dropped(cells []record.Cell) []webpage.Part {
+func dropped(cells []record.Cell, warning webpage.Part) []webpage.Part {
 	var rows [][]string
 	for _, loss := range record.DroppedBy(cells) {
 		rows = append(rows, []string{record.TaskOf(loss.Step), record.DescribeLoss(loss.Loss).Local(), loss.Code})
@@ -93,13 +95,13 @@ func dropped(cells []record.Cell) []webpage.Part {
 		return nil
 	}
 	return []webpage.Part{
-		webpage.Note(locale.T("teamtui counted these as the cells ran.")),
+		webpage.Note(locale.T("teamtui counted these as the cells ran.")), warning,
 		webpage.Table([]string{locale.T("Task"), locale.T("What was dropped"), locale.T("Code")}, rows),
 	}
 }
 
-func earlier(cells []record.Cell) []webpage.Part {
-	return []webpage.Part{webpage.Folded(locale.T("The earlier work that this builds on"), method(cells)...)}
+func earlier(cells []record.Cell, warning webpage.Part) []webpage.Part {
+	return []webpage.Part{webpage.Folded(locale.T("The earlier work that this builds on"), warning, webpage.Join(method(cells)...))}
 }
 
 func method(cells []record.Cell) (parts []webpage.Part) {
@@ -131,28 +133,4 @@ func variables(changed []display.Variable) string {
 		lines = append(lines, strings.TrimSpace(variable.Name+": "+variable.Type+" "+variable.Detail))
 	}
 	return strings.Join(lines, "\n")
-}
-
-// Unprinted lists the figures of the answer that come neither from a cell nor from the human.
-func (a Analysis) Unprinted() []string {
-	sources := append(slices.Clone(a.Said), a.Request)
-	for _, cell := range a.Cells.All() {
-		outcome := cell.Run.Outcome
-		sources = append(sources, printed(outcome.Outputs), variables(outcome.ChangedVariables), settings(cell.Run.Command.Script))
-		for _, loss := range outcome.Losses {
-			sources = append(sources, strconv.Itoa(loss.Count), strconv.Itoa(loss.Of), strconv.Itoa(loss.Of-loss.Count), strings.Join(loss.Examples, "\n"))
-		}
-	}
-	return unbacked(a.Answer.Text, strings.Join(sources, "\n\n"))
-}
-
-// settings is the code whose numbers an answer may cite as its method, such as a threshold. Comments and bounds that were only asserted are no such.
-func settings(code string) string {
-	var kept strings.Builder
-	for line := range strings.Lines(code) {
-		if line, _, _ = strings.Cut(line, "#"); record.Assertions(line) == 0 {
-			kept.WriteString(line + "\n")
-		}
-	}
-	return kept.String()
 }

@@ -9,9 +9,16 @@ import (
 
 // Masked is the analysis without its secrets, since a report is for passing on.
 func (a Analysis) Masked(vault *secret.Vault) Analysis {
-	a.Cautions, a.Answer.Unprinted = slices.Clone(a.Cautions), slices.Clone(a.Answer.Unprinted)
+	a.Answer.Doubts, a.Answer.Unprinted = slices.Clone(a.Answer.Doubts), slices.Clone(a.Answer.Unprinted)
 	a.Cells = record.Cells{Earlier: slices.Clone(a.Cells.Earlier), OfJob: slices.Clone(a.Cells.OfJob)}
-	texts := slices.Concat([]*string{&a.Request, &a.Answer.Text}, each(a.Cautions), each(a.Answer.Unprinted))
+	texts := slices.Concat([]*string{&a.Request, &a.Answer.Text}, each(a.Answer.Unprinted))
+	for i := range a.Answer.Doubts {
+		args := slices.Clone(a.Answer.Doubts[i].Args)
+		a.Answer.Doubts[i].Args = args
+		for j := range args {
+			texts = append(texts, &args[j].Text)
+		}
+	}
 	for _, cells := range [][]record.Cell{a.Cells.Earlier, a.Cells.OfJob} {
 		for i := range cells {
 			texts = append(texts, textsOf(&cells[i])...)

@@ -93,10 +93,10 @@ func (t *table) headsNextRow(grid [][]string, at int) bool {
 	}
 	upper, lower := grid[at], grid[at+1]
 	isTitle := filled(upper) == 1 && extent(upper)-1 <= slices.IndexFunc(firstFilled(grid[at+1:]), isFilled) && isFilled(cellAt(lower, extent(upper)-1))
-	if isBlank(upper) || isBlank(lower) || isTitle || hasLabel(upper) {
+	if isBlank(upper) || isBlank(lower) || isTitle {
 		return false
 	}
-	overData := couldBeNames(lower) && slices.ContainsFunc(firstFilled(grid[at+2:]), isValue)
+	overData := couldBeNames(lower) && slices.ContainsFunc(firstFilled(grid[at+2:]), isValue) && !hasLabel(upper)
 	return slices.ContainsFunc(t.spansOf(grid, at), func(s span) bool {
 		names := filled(lower[min(s.left, len(lower)):min(s.right+1, len(lower))])
 		return s.bottom > at && filled(upper) > 1 || names > 1 && overData
@@ -169,7 +169,10 @@ func (t *table) fillMerged(grid [][]string, rows []int) {
 		if spans == nil {
 			continue
 		}
-		isAmount := func(s span) bool { return point.reads(grid[s.top][s.left]) && !isYear(grid[s.top][s.left]) }
+		isAmount := func(s span) bool {
+			cell := strings.TrimSpace(grid[s.top][s.left])
+			return (point.reads(cell) || dressedNumber().MatchString(cell)) && !isYear(cell) && !isCode(cell)
+		}
 		if slices.ContainsFunc(spans, isAmount) || !coverGaps(spans, grid, rows) {
 			others = append(others, c.label)
 			continue

@@ -104,6 +104,8 @@ func (s *sample) recode(all string) {
 	for i := range s.windows {
 		recode(&s.windows[i])
 	}
+	// Chinese Windows has a euro sign of one byte, which Go reads and Python does not.
+	s.broken = s.broken || s.encoding == "gb18030" && strings.Count(s.head+strings.Join(s.windows, ""), "€") > strings.Count(all, "\xa2\xe3")
 	s.length *= float64(length) / float64(len(all))
 }
 

@@ -52,9 +52,8 @@ func notData(grid [][]string, header int) map[int]string {
 	return found
 }
 
-// totals takes a label that could be a name, such as Total or 资产总计, only from a row that shows itself to be a sum.
+// totals takes a label that could be a name, such as Total or Dim Sum, only if most rows with it show themselves to be sums.
 func totals(grid [][]string, first int) map[int]string {
-	found, isSum := map[int]string{}, map[string]bool{}
 	labels := map[int][]string{}
 	for at := first + 1; at < len(grid); at++ {
 		for _, cell := range grid[at][:min(len(grid[at]), labelColumns)] {
@@ -63,30 +62,75 @@ func totals(grid [][]string, first int) map[int]string {
 			}
 		}
 	}
-	all, recent := map[int]float64{}, map[int]float64{}
-	for at := first; at < len(grid) && len(labels) > 0; at++ {
-		label, addsUp, numbers := labels[at], false, 0
-		for i, cell := range grid[at] {
-			x, isNumber := amountOf(cell)
-			if isNumber && label == nil {
-				all[i], recent[i] = all[i]+x, recent[i]+x
-			} else if isNumber {
-				addsUp, numbers = addsUp || isNear(x, all[i]) || isNear(x, recent[i]), numbers+1
-			}
-		}
-		if label != nil {
-			isBare, isPlain := label[1] == "", label[2] == ""
-			isLastAndShort := firstFilled(grid[at+1:]) == nil && filled(grid[at]) < filled(grid[first])
-			isSum[label[0]] = isSum[label[0]] || addsUp || isBare && (isPlain || isLastAndShort || numbers == 0 && filled(grid[at]) < filled(grid[first]))
-			clear(recent)
+	summed := rowsSummed(grid, first, labels)
+	// A row that equals the one before may be a coincidence, unless the table has other subtotals.
+	hasSums := slices.ContainsFunc(slices.Collect(maps.Values(summed)), func(rows int) bool { return rows > 1 })
+	votes := map[string]int{}
+	for at, label := range labels {
+		isBare, isPlain := label[1] == "", label[2] == ""
+		isShort := filled(grid[at]) < filled(grid[first]) && (firstFilled(grid[at+1:]) == nil || filled(grid[at]) == 1)
+		if summed[at] > 0 && hasSums || isBare && (isPlain || isShort) {
+			votes[label[0]]++
+		} else {
+			votes[label[0]]--
 		}
 	}
+	found := map[int]string{}
 	for at, label := range labels {
-		if isSum[label[0]] {
+		if votes[label[0]] > 0 {
 			found[at] = label[0]
 		}
 	}
 	return found
+}
+
+// A sum is that of some rows, by column.
+type sum struct {
+	rows    int
+	columns map[int]float64
+}
+
+func (s *sum) add(row []string) {
+	s.rows++
+	for i, cell := range row {
+		if x, isNumber := amountOf(cell); isNumber {
+			s.columns[i] += x
+		}
+	}
+}
+
+// isIn reports whether at least half of a row's numbers are this sum. The others may be rates or means.
+func (s *sum) isIn(row []string) bool {
+	numbers, equal := 0, 0
+	for i, cell := range row {
+		if x, isNumber := amountOf(cell); isNumber && x != 0 {
+			if numbers++; math.Abs(x-s.columns[i]) < 0.006 {
+				equal++
+			}
+		}
+	}
+	return equal > 0 && 2*equal >= numbers
+}
+
+// rowsSummed says of each labelled row how many rows it is the sum of: all above it, or those since the last label.
+func rowsSummed(grid [][]string, first int, labels map[int][]string) map[int]int {
+	summed := map[int]int{}
+	all, recent := sum{columns: map[int]float64{}}, sum{columns: map[int]float64{}}
+	for at := first; at < len(grid) && len(labels) > 0; at++ {
+		switch row := grid[at]; {
+		case labels[at] != nil:
+			for _, s := range []sum{recent, all} {
+				if s.isIn(row) {
+					summed[at] = s.rows
+				}
+			}
+			recent = sum{columns: map[int]float64{}}
+		case !isBlank(row):
+			all.add(row)
+			recent.add(row)
+		}
+	}
+	return summed
 }
 
 // matchTotal spares most cells the regular expression.
@@ -104,8 +148,6 @@ func amountOf(cell string) (float64, bool) {
 	}
 	return comma.parse(strings.TrimSpace(cell))
 }
-
-func isNear(total, sum float64) bool { return total != 0 && math.Abs(total-sum) < 0.006 }
 
 // skip has the call pass over the rows above the table, and those in it that are no data.
 func (t *table) skip(above int, within map[int]string) {

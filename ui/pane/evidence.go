@@ -30,7 +30,7 @@ func unseenSteps(state *engine.State) (steps []string) {
 func (s *sheet) evidence(gate engine.Gate, e record.Evidence, review record.Review, unseen []string) {
 	// An analysis is wanted for its answer, but an answer that the checks do not bear out must not lead.
 	if e.Notebook != "" && e.Passed && e.Review != "" {
-		if flag := e.Results.Answer.Flag(); !flag.IsZero() {
+		for _, flag := range e.Results.Answer.Warnings() {
 			s.notice(flag)
 			e.Flags = slices.DeleteFunc(slices.Clone(e.Flags), func(other string) bool { return other == flag.String() })
 		}

@@ -3,6 +3,8 @@ package cells
 import (
 	"cmp"
 	"slices"
+	"strings"
+	"unicode"
 
 	"teamtui/agents/engine"
 	"teamtui/agents/notice"
@@ -73,29 +75,46 @@ func answerOf(s *engine.State, evidence record.Evidence) (answer record.Answer) 
 			continue
 		}
 		handoff, title := s.LastHandoff(step.Name), s.Team.Role(step.Role).Title
-		sections, text, isUndecided := s.Team.Sections(step, handoff.Prose), "", handoff.ID == 0
-		for _, heading := range step.Headings {
-			if choices := step.Choices[heading]; len(choices) > 0 {
-				isUndecided = isUndecided || reply.Choice(sections[heading], s.Team.Terms(choices)) == ""
-			} else {
-				text = phrase.Paragraphs(text, sections[heading])
-			}
+		sections, isUndecided := s.Team.Sections(step, handoff.Prose), handoff.ID == 0
+		for heading, choices := range step.Choices {
+			isUndecided = isUndecided || reply.Choice(sections[heading], s.Team.Terms(choices)) == ""
 		}
-		answer.Text = phrase.Paragraphs(answer.Text, cmp.Or(text, handoff.Prose))
+		answer.Text = phrase.Paragraphs(answer.Text, withoutForm(s.Team, step, handoff.Prose))
 		doubt(isSentBack(s, step, handoff), answerSentBack.With(title))
 		doubt(isUndecided, noVerdict.With(title))
 		doubt(handoff.Reworded, answerEdited.With())
 		doubt(!isCurrent(s, step), workChanged.With())
 	}
+	answer.Doubts = append(answer.Doubts, withdrawnAssertions(s)...)
 	return answer
+}
+
+// withoutForm takes out a text's first heading and its verdict. All else stays, such as doubts under a heading of their own.
+func withoutForm(t *team.Team, step team.Step, text string) string {
+	var kept []string
+	var choices []reply.Term // of the heading just passed
+	for line := range strings.SplitSeq(text, "\n") {
+		for heading, rest := range t.Sections(step, line) {
+			if choices = t.Terms(step.Choices[heading]); len(choices) > 0 || slices.Index(step.Headings, heading) == 0 {
+				line = rest
+			}
+		}
+		if words := strings.FieldsFunc(line, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }); len(words) > 0 {
+			if len(words) == 1 && reply.Choice(line, choices) != "" {
+				line = ""
+			}
+			choices = nil
+		}
+		kept = append(kept, line)
+	}
+	return strings.Join(kept, "\n")
 }
 
 // Report asks for the answer to be held against the cells, and saved in the notebook and as a page. Reported answers it.
 type Report struct {
 	engine.Work
 	report.Analysis
-	Job         int
-	Fingerprint string // of the files that the evidence is about
+	Job int
 }
 
 func reportOf(s *engine.State, step team.Step) engine.Effect {
@@ -104,8 +123,8 @@ func reportOf(s *engine.State, step team.Step) engine.Effect {
 		return nil
 	}
 	evidence := s.Evidence()
-	work := Report{Work: engine.Work(p.Work), Job: s.Job.ID, Fingerprint: s.Fingerprint, Analysis: report.Analysis{
-		Request: s.Job.Request, Answer: answerOf(s, evidence), Cautions: withdrawnAssertions(s), Data: s.Inputs(), Cells: showCells(s),
+	work := Report{Work: engine.Work(p.Work), Job: s.Job.ID, Analysis: report.Analysis{
+		Request: s.Job.Request, Answer: answerOf(s, evidence), Fingerprint: s.Fingerprint, Data: s.Inputs(), Cells: showCells(s),
 	}}
 	for _, entry := range s.Entries {
 		if entry.Kind == engine.HumanEntry {

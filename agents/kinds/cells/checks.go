@@ -1,11 +1,11 @@
 package cells
 
 import (
-	"fmt"
 	"slices"
 
 	"teamtui/agents/brief"
 	"teamtui/agents/engine"
+	"teamtui/agents/notice"
 	"teamtui/agents/record"
 	"teamtui/agents/reply"
 	"teamtui/exec/display"
@@ -38,16 +38,21 @@ func criterionOf(s *engine.State, cell record.Cell) reply.Criterion {
 }
 
 func addEvidence(s *engine.State, e *record.Evidence) {
-	e.Notebook, e.Flags = stateOf(s).Notebook, append(withdrawnAssertions(s), e.Flags...)
-	e.Results, e.Dropped = stateOf(s).Reported.Results, record.DroppedBy(allCells(s))
-	if flag := e.Results.Answer.Flag(); !flag.IsZero() {
-		e.Flags = append([]string{flag.String()}, e.Flags...)
+	own := stateOf(s)
+	e.Notebook, e.Results, e.Dropped = own.Notebook, own.Reported.Results, record.DroppedBy(allCells(s))
+	var flags []string
+	for _, flag := range append(e.Results.Answer.Warnings(), withdrawnAssertions(s)...) {
+		if !slices.Contains(flags, flag.String()) {
+			flags = append(flags, flag.String())
+		}
 	}
+	e.Flags = append(flags, e.Flags...)
 }
 
+var assertionWithdrawn = notice.Define("assertion_withdrawn", "An assertion of %v failed, and its cell was then rewritten: %s")
+
 // withdrawnAssertions lists the assertions of a step that checks others' work, which failed and were then rewritten.
-func withdrawnAssertions(s *engine.State) []string {
-	var flags []string
+func withdrawnAssertions(s *engine.State) (flags []notice.Notice) {
 	for _, run := range s.RunsSince(s.Job.ID) {
 		step := s.Team.Step(run.Step)
 		checksOthers := step.Name != "" && step.Task == nil && step.ForEach == nil
@@ -56,7 +61,7 @@ func withdrawnAssertions(s *engine.State) []string {
 		}
 		failed := slices.ContainsFunc(run.Outcome.Outputs, func(output display.Output) bool { return output.Name == "AssertionError" })
 		if failed && s.Steps[step.Name].Began < run.ID && codeOf(s, step.Name) != run.Command.Script {
-			flags = append(flags, fmt.Sprintf("An assertion of %s failed, and its cell was then rewritten: %s", s.Team.Role(step.Role).Title, lastLine(run.Outcome.Text)))
+			flags = append(flags, assertionWithdrawn.With(s.Team.Role(step.Role).Title, lastLine(run.Outcome.Text)))
 		}
 	}
 	return flags

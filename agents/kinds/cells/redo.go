@@ -3,6 +3,7 @@ package cells
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"teamtui/agents/brief"
 	"teamtui/agents/engine"
@@ -10,7 +11,6 @@ import (
 	"teamtui/agents/record"
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
-	"teamtui/internal/lazy"
 	"teamtui/internal/phrase"
 )
 
@@ -20,11 +20,8 @@ const (
 )
 
 var (
-	foundWrong  = notice.Define("task_found_wrong", "%v found %s wrong, so it is done again, with what needs it: %s")
+	foundWrong  = notice.Define("task_found_wrong", "%v found %s wrong, so it is done again, with what needs it.")
 	redoneOften = notice.Define("task_redone_often", "%s has been done again %d times already. Say how to go on.")
-
-	// firstWord may stand in a list, or in bold.
-	firstWord = lazy.Regexp(`(?s)^[^\pL\d]*([A-Za-z]*\d+)[^\pL\d]*?(?:[\s:：，,]+|$)(.*)`)
 )
 
 // taskRedone notes that a later cell showed a task's cell to be wrong.
@@ -38,13 +35,18 @@ func (e taskRedone) Apply(s *engine.State) {
 	stateOf(s).Redone = append(slices.Clip(stateOf(s).Redone), e)
 }
 
-// taskToRedo is the finished task that a reply names under the heading, or the zero Step.
+// taskToRedo is the first finished task that a reply names in the first line under the heading, or the zero Step.
 func taskToRedo(s *engine.State, step team.Step, prose string) (task team.Step, reason string) {
-	named := firstWord().FindStringSubmatch(reply.Sections(prose, s.Team.Terms([]string{redoHeading}))[redoHeading])
-	for _, task := range s.Team.Steps {
-		isFinished := task.Task != nil && task.Name != step.Name && len(stateOf(s).Good[task.Name]) > 0
-		if named != nil && isFinished && strings.EqualFold(task.Task.ID, named[1]) {
-			return task, phrase.Excerpt(named[2], record.CorrectionExcerpt)
+	reason = reply.Sections(prose, s.Team.Terms([]string{redoHeading}))[redoHeading]
+	line, _, _ := strings.Cut(reason, "\n")
+	if reply.Choice(line, s.Team.Terms([]string{"none"})) != "" {
+		return team.Step{}, ""
+	}
+	for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		for _, task := range s.Team.Steps {
+			if task.Task != nil && task.Name != step.Name && len(stateOf(s).Good[task.Name]) > 0 && strings.EqualFold(task.Task.ID, word) {
+				return task, phrase.Excerpt(reason, record.CorrectionExcerpt)
+			}
 		}
 	}
 	return team.Step{}, ""
@@ -63,7 +65,7 @@ func redoEarlierTask(st *engine.Stepper, step team.Step, draft record.Handoff, _
 		return true
 	}
 	st.Emit(taskRedone{Step: task.Name, Handoff: st.LastHandoff(task.Name).ID, Reason: reason})
-	st.Notify(task, foundWrong.With(st.Team.Role(step.Role).Title, task.Task.ID, phrase.OneLine(reason)))
+	st.Notify(task, foundWrong.With(st.Team.Role(step.Role).Title, task.Task.ID))
 	doAgain(st, step, task, brief.TaskFoundWrong(task.Task.ID, reason))
 	return true
 }
@@ -97,7 +99,7 @@ func showSetbacks(s *engine.State) record.Setbacks {
 		}
 	}
 	for _, redone := range stateOf(s).Redone {
-		setbacks[redone.Handoff] = brief.Failure(redone.Step + ": " + redone.Reason)
+		setbacks[redone.Handoff] = brief.Failure(redone.Reason)
 	}
 	for _, handoff := range s.JobHandoffs() {
 		if step := s.Team.Step(handoff.Step); givesAnswer(s, step) && isSentBack(s, step, handoff) {

@@ -23,7 +23,7 @@ func (s *session) perform(ctx context.Context, effect engine.Effect) engine.Inpu
 	if s.host.Fingerprint() != work.Fingerprint { // the human saved a file while the answer was written
 		work.Answer.Doubts = append(work.Answer.Doubts, workChanged.With())
 	}
-	work.Answer.Unprinted = work.Unprinted()
+	work.Answer.Unprinted, work.Answer.Asked = work.Unprinted()
 	done := Reported{Work: work.Work, Results: record.Results{Answer: work.Answer, Offers: offersOf(work.Cells)}}
 	done.Err = s.saveReport(context.WithoutCancel(ctx), work, &done) // it is short, and a session that closes keeps its result
 	return done

@@ -115,6 +115,7 @@ func TestAcceptanceSaysThatTheVerifierFirstDisagreed(t *testing.T) {
 	})
 	if r, status := w.finish("--team", "data", "total the sales"); status == 0 {
 		contains(t, r.gate("accept").Text, "the totals differ")
+		contains(t, w.read("analysis.ipynb"), "Not verified. An assertion of Verifier failed")
 	}
 }
 

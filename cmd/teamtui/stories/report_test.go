@@ -45,7 +45,7 @@ func TestAnAnalysisLeavesItsAnswerInTheNotebookAndAReport(t *testing.T) {
 func TestAnAnswerThatTheCellsDoNotBearOutIsNeverCalledVerified(t *testing.T) {
 	w := newDataWorld(t, scripted.Script{
 		"plan":   says(twoTasks),
-		"review": says("## Answer\nThe total is 4, up 37.5% on 2019.\n## Verdict\npass", "## Answer\nThe total is 4.\n## Verdict\nchanges"),
+		"review": says("## Answer\nThe total is 4.\n## Caveats\nIt is up 37.5% on 2019.\n## Verdict\npass", "## Answer\nThe total is 4.\n## Verdict\nchanges"),
 	})
 	const flag = "No cell printed these figures of the answer: 37.5%"
 	contains(t, w.unattended(0, "--team", "data", "total the sales, and compare with 2019").gate("accept").Text, flag+"\n")
@@ -75,7 +75,7 @@ func TestALaterTaskHasAnEarlierOneRedoneAndTheMentorHearsOfIt(t *testing.T) {
 	w := newDataWorld(t, scripted.Script{
 		"plan":    says(twoTasks, "## Tasks\n- T4: double it"),
 		"T1":      says(cell("import pandas as pd\nsales = pd.read_csv('sales.csv', sep=';')\nassert len(sales)"), cell(loadSales)),
-		"T2":      says("## Redo\n- **T1**: the amounts have decimal commas", cell("total = sales.amount.sum()\nprint(total)\nassert total")),
+		"T2":      says("## Redo\n- Task **T1**: the amounts have decimal commas", cell("total = sales.amount.sum()\nprint(total)\nassert total")),
 		"analyse": says(cell("print(2 * total)\nassert total")),
 		"review":  says("## Answer\nThe total is 4.\n## Verdict\npass", "## Answer\nTwice is 8.\n## Verdict\npass"),
 		"reflect": says("## Lessons\n- analyst (project, 3): Amounts are written the German way."),
@@ -96,6 +96,7 @@ func TestALaterTaskHasAnEarlierOneRedoneAndTheMentorHearsOfIt(t *testing.T) {
 	contains(t, w.read("analysis.ipynb"), "The total is 4.", "Twice is 8.")
 	contains(t, w.read("report.html"), "The total is 4.")
 	contains(t, w.read("report-2.html"), "Twice is 8.", "earlier work")
+	lacks(t, w.read("report-2.html"), "out of date", "Not verified")
 }
 
 func TestALookInstallsTheKernelAtAGateAndThenRuns(t *testing.T) {

@@ -6,11 +6,13 @@ import contextlib
 import functools
 import linecache
 import os
+import re
 import sys
 from types import FrameType, ModuleType
 from typing import Any, Callable, NamedTuple
 
 MAX_LOSSES, MAX_EXAMPLES = 20, 3
+MAX_HELD = 4  # columns
 PARSERS = "to_numeric", "to_datetime", "to_timedelta"
 
 
@@ -62,6 +64,12 @@ def is_rebound(statement: ast.stmt) -> bool:
     return source.startswith((target + "[", target + "."))
 
 
+def assigned_part(data: Any, key: Any) -> Any:
+    """Returns the one column that data.loc[key] names, if it does."""
+    names_column = data.ndim == 2 and isinstance(key, tuple) and len(key) == 2 and isinstance(key[1], str)
+    return data[key[1]] if names_column and key[1] in data.columns else data
+
+
 def listed(keys: Any) -> list[Any]:
     return list(keys) if isinstance(keys, (list, tuple)) else [keys]
 
@@ -69,8 +77,8 @@ def listed(keys: Any) -> list[Any]:
 class Counter:
     def __init__(self) -> None:
         self.pandas: Any = None
-        self.rows: list[tuple[Call, str, int, int]] = []
-        self.values: list[tuple[Call, Any, Any]] = []  # with a column, and which of its values were lost
+        self.losses: dict[object, dict[str, Any]] = {}
+        self.held: list[tuple[Call, Any, Any]] = []  # the latest columns and what they lost, which another try may yet read
 
     def watch(self, pandas: ModuleType) -> None:
         self.pandas = pandas
@@ -80,7 +88,7 @@ class Counter:
             ([frame, series], ["map", "apply", "replace", "where", "mask"], self.count_values),
             ([type(pandas.Series([""]).str)], ["extract"], self.count_values),
             ([indexer], ["__setitem__"], self.count_values),
-            ([frame], ["dropna", "drop_duplicates", "drop"], self.count_rows),
+            ([frame, series], ["dropna", "drop_duplicates", "drop"], self.count_rows),
             ([frame, series, indexer, type(pandas.Series([0]).iloc)], ["__getitem__", "query"], self.count_selection),
             ([pandas, frame], ["merge"], self.count_unmatched),
             ([frame], ["groupby"], self.count_ungrouped),
@@ -107,10 +115,11 @@ class Counter:
             if not args or not is_users(caller) or assigns and not self.blanks_rows(*args[1:]) or (data := data_of(args[0])) is None:
                 return plain(*args, **options)
             in_place = assigns or options.get("inplace")
-            before = data.copy(deep=measure == self.count_values) if in_place else data
+            part = functools.partial(assigned_part, data, args[1]) if assigns else lambda: data
+            before = part().copy(deep=measure == self.count_values) if in_place else data
             result = plain(*args, **options)
             with contextlib.suppress(Exception):  # counting must never fail a cell
-                measure(Call(name, before, data if in_place else result, args[1:], options, (caller.f_code.co_filename, caller.f_lineno)))
+                measure(Call(name, before, part() if in_place else result, args[1:], options, (caller.f_code.co_filename, caller.f_lineno)))
             return result
 
         # pandas lays a warning at the first frame outside its folder, which must be the cell's.
@@ -122,13 +131,28 @@ class Counter:
         is_scalar = self.pandas.api.types.is_scalar
         return is_scalar(value) and self.pandas.isna(value) and not is_scalar(key[0] if isinstance(key, tuple) and key else key)
 
+    def note(self, kind: str, call: Call, count: int, of: int, column: str = "", examples: Any = ()) -> None:
+        """Adds up a statement that runs several times."""
+        statement = statement_at(*call.place)
+        if count > 0 and not isinstance(statement, ast.Assert):
+            code = "" if isinstance(statement, ast.Pass) else ast.unparse(statement).partition("\n")[0]
+            empty = {"kind": kind, "by": call.name, "column": column, "count": 0, "of": 0, "examples": list(examples), "code": code}
+            loss = self.losses.setdefault((call.place[1], call.place[0], call.name, column), empty)
+            loss["count"] += int(count)
+            loss["of"] += of
+
     def note_rows(self, call: Call, count: int, column: str = "") -> None:
-        if count > 0:
-            self.rows.append((call._replace(before=None, after=None, args=(), options={}), column, int(count), len(call.before)))
+        self.note("rows", call, count, len(call.before), column)
 
     def count_rows(self, call: Call) -> None:
+        if len(call.after) == len(call.before):
+            return
+        statement = statement_at(*call.place)
+        code = ast.unparse(statement)
+        is_only_shown = isinstance(statement, ast.Expr) and not re.search(r"inplace|\.append\(", code)
         holds_nothing = call.options.get("how") == "all" and "subset" not in call.options
-        if not holds_nothing:
+        lists_kinds = call.name == "drop_duplicates" and (call.before.ndim == 1 or "]].drop_duplicates()" in code)
+        if not (is_only_shown or holds_nothing or lists_kinds):
             self.note_rows(call, len(call.before) - len(call.after))
 
     def count_selection(self, call: Call) -> None:
@@ -138,8 +162,8 @@ class Counter:
         statement, key = statement_at(*call.place), call.argument(0, "expr")
         key = key[0] if isinstance(key, tuple) else key
         is_filter = call.name == "query" or callable(key) or str(getattr(key, "dtype", "")).startswith("bool")
-        keeps_most = isinstance(statement, (ast.Assign, ast.Return)) and 2 * len(call.after) >= len(call.before)
-        if is_filter and keeps_most or is_rebound(statement):
+        cleans = 2 * len(call.after) >= len(call.before) or re.search(r"notna|notnull|~", ast.unparse(statement))
+        if is_filter and cleans and isinstance(statement, (ast.Assign, ast.Return)) or is_rebound(statement):
             self.note_rows(call._replace(name="filter"), len(call.before) - len(call.after))
 
     def count_unmatched(self, call: Call) -> None:
@@ -173,7 +197,7 @@ class Counter:
         lost = missing.to_numpy() & column.notna().to_numpy()
         if lost.any():  # a blank was no value
             lost[lost] = (column[lost].astype(str).str.strip() != "").to_numpy()
-        for earlier, source, lost_then in self.values[-MAX_LOSSES:]:
+        for earlier, source, lost_then in self.held:
             if source.name != column.name:
                 continue
             # Dates in two forms are parsed twice, and only what neither try reads is lost.
@@ -183,22 +207,18 @@ class Counter:
             if source.equals(column) and (lost == lost_then).all():
                 return
         if lost.any():
-            self.values.append((call, column.copy(), lost))
+            self.held.append((call, column.copy(), lost))
+            self.release(MAX_HELD)
+
+    def release(self, keep: int) -> None:
+        while len(self.held) > keep:
+            call, column, lost = self.held.pop(0)
+            examples = column[lost].astype(str).value_counts().index[:MAX_EXAMPLES]
+            self.note("values", call, lost.sum(), len(column), "" if column.name is None else str(column.name), examples)
 
     def take(self) -> list[dict[str, Any]]:
-        """Returns what was lost since the last call. A statement that ran several times is added up."""
-        found = [("rows", call, column, count, of, []) for call, column, count, of in self.rows]
-        for call, column, lost in self.values:
-            examples = column[lost].astype(str).value_counts().index[:MAX_EXAMPLES]
-            found.append(("values", call, "" if column.name is None else str(column.name), int(lost.sum()), len(column), list(examples)))
-        self.rows, self.values, losses = [], [], {}
-        for kind, call, column, count, of, examples in sorted(found, key=lambda loss: loss[1].place[1]):
-            statement = statement_at(*call.place)
-            if count and not isinstance(statement, ast.Assert):
-                code = "" if isinstance(statement, ast.Pass) else ast.unparse(statement).partition("\n")[0]
-                empty = {"kind": kind, "by": call.name, "column": column, "count": 0, "of": 0, "examples": examples, "code": code}
-                loss = losses.setdefault((call.place, call.name, column), empty)
-                loss["count"] += count
-                loss["of"] += of
-        largest = sorted(losses.values(), key=lambda loss: -loss["count"])[:MAX_LOSSES]
-        return [loss for loss in losses.values() if loss in largest]
+        """Returns the largest losses since the last call, in the order of their lines."""
+        self.release(0)
+        losses, self.losses = self.losses, {}
+        largest = sorted(losses, key=lambda key: -losses[key]["count"])[:MAX_LOSSES]
+        return [losses[key] for key in sorted(largest, key=lambda key: key[0])]
