@@ -99,6 +99,7 @@ type known []float64
 func valuesIn(text string) (values known) {
 	for _, match := range figureForm().FindAllStringSubmatch(text, -1) {
 		readings := readingsOf(match[1])
+		readings = readings[:min(len(readings), 1)] // Python prints a point for decimals
 		if strings.Contains(match[1], ",") && (len(readings) == 0 || strings.Count(match[1], ",") == 1 && !grouped().MatchString(match[1])) {
 			for part := range strings.SplitSeq(match[1], ",") { // a list, or a line of CSV
 				readings = append(readings, readingsOf(part)...)
@@ -159,12 +160,16 @@ func onlyFigures(text string) string {
 
 // isBacked lets a bare number take a unit from nearby, as in a table's heading or in "10 to 20%".
 func (f figure) isBacked(by known, nearby []string, scales map[float64]bool) bool {
-	units := []string{f.unit}
-	if scales[worthOf(f.unit)] {
-		units = append(units, "")
+	factors := []float64{worthOf(f.unit)}
+	for scale := range scales {
+		if scale > 1 || scale == worthOf(f.unit) {
+			factors = append(factors, worthOf(f.unit)/scale)
+		}
 	}
-	if f.unit == "" {
-		units = append(units, nearby...)
+	for _, unit := range nearby {
+		if f.unit == "" {
+			factors = append(factors, worthOf(unit))
+		}
 	}
 	isHedged := hedgeBefore().MatchString(f.before) || hedgeAfter().MatchString(f.after)
 	readings := readingsOf(f.digits)
@@ -177,7 +182,7 @@ func (f figure) isBacked(by known, nearby []string, scales map[float64]bool) boo
 			}
 			tolerance = max(tolerance, min(roundTo, r.value*loosest))
 		}
-		if slices.ContainsFunc(units, func(unit string) bool { return by.has(r.value*worthOf(unit), tolerance*worthOf(unit)) }) {
+		if slices.ContainsFunc(factors, func(factor float64) bool { return by.has(r.value*factor, tolerance*factor) }) {
 			return true
 		}
 	}

@@ -191,6 +191,10 @@ func (c *column) examineDates() {
 	}
 }
 
+func (c *column) mayBeDayFirst() bool {
+	return len(c.values) > 0 && slices.ContainsFunc(dateFormatsOf(c.values[:1]), func(f dateFormat) bool { return strings.HasPrefix(f.python, "%d") })
+}
+
 func showTime(t time.Time) string { return strings.TrimSuffix(t.Format(time.DateTime), " 00:00:00") }
 
 // text says why pandas reads a column as text, where it looks like something else.

@@ -49,7 +49,6 @@ func readJSON(file *io.SectionReader) ([]*table, error) {
 		return nil, fmt.Errorf("it holds no list of records, so read it with json.load. It starts %q", phrase.ClipBytes(harmless(text), 300))
 	}
 	r.argument("dtype", "False")         // Left to itself, pandas makes numbers of codes.
-	r.argument("convert_dates", "False") // It would read a column called date with the month first.
 	return []*table{r.table}, nil
 }
 

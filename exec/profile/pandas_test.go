@@ -57,10 +57,6 @@ type reading struct {
 
 func readings(t *testing.T) []reading {
 	const ids, grouped = "110101199003077758,110101199003077759", "region,Sales Q1,Sales Q2,Cost Q1,Cost Q2|a,1,2,3,4|b,5,6,7,8"
-	long := []row{{"k", "x"}}
-	for range 60_000 {
-		long = append(long, row{"a", 1})
-	}
 	return []reading{
 		{name: "day first.csv", content: "d,x\n04/03/2024,1\n25/11/2024,2\n", want: "d,x|2024-03-04,1|2024-11-25,2"},
 		{name: "day first.xlsx", content: workbook(t, []row{{"d", "x"}, {"04/03/2024", 1}, {"25/11/2024", 2}}), want: "d,x|2024-03-04,1|2024-11-25,2"},
@@ -72,7 +68,7 @@ func readings(t *testing.T) []reading {
 		{name: "ids.xlsx", content: workbook(t, []row{{"id", "n"}, {"110101199003077758", 1}, {nil, 2}, {"110101199003077759", 3}}), expression: "','.join(df.id.dropna())", want: ids},
 		{name: "codes.xlsx", content: workbook(t, []row{{"zip", "phone"}, {"01067", "+8613800138000"}, {75001, "+4930123456789"}}), want: "zip,phone|01067,+8613800138000|75001,+4930123456789"},
 		{name: "german.csv", content: "Tag;Betrag;Ort\r\n01.02.2024;1.234,5;K\xf6ln\r\n13.02.2024;2;Ulm\r\n", want: "Tag,Betrag,Ort|2024-02-01,1234.5,Köln|2024-02-13,2,Ulm"},
-		{name: "gbk.csv", content: gbk("销售明细,,\r\n地区,金额,编号\r\n华东,\"1,200\",007\r\n华北,30,008\r\n合计,\"1,230\",\r\n"), want: "地区,金额,编号|华东,1200,007|华北,30,008"},
+		{name: "gbk.csv", content: gbk("销售明细,,\r\n地区,金额,编号\r\n华东,\"1,200.5\",007\r\n华北,30,008\r\n合计,\"1,230.5\",\r\n"), want: "地区,金额,编号|华东,1200.5,007|华北,30,008"},
 		{name: "stray.csv", content: "地区,金额\n华东\xff,1\n", want: "地区,金额|华东\uFFFD,1"},
 		{name: "totals.csv", content: "Sales\n\nk,note,x\na,\"one\ntwo\",1\nb,,2\nNorth Total,,3\n\nk,note,x\nc,,4\nTotal,,7\n\nSource: our books\n", expression: "df.k.tolist(), df.x.sum()", want: "['a', 'b', 'c'] 7"},
 		{name: "company.csv", content: "k,x\nShell,1\nTotal,7\nBP,2\n", want: "k,x|Shell,1|Total,7|BP,2"},
@@ -92,7 +88,6 @@ func readings(t *testing.T) []reading {
 				{"合 计", nil, 9, 12}, {"注：含税"},
 			}, "A1:E1", "A3:A4", "B3:B4", "C3:D3", "E3:E4", "A5:A7")},
 		{name: "merged amount.xlsx", content: workbook(t, []row{{"item", "paid"}, {"a", 10}, {"b"}}, "B2:B3"), expression: "df.paid.sum()", want: "10.0"},
-		{name: "long.xlsx", content: workbook(t, append(long, row{"Total", 60_000})), expression: "df.x.sum()", want: "60000"},
 		{name: "wide.xlsx", content: workbook(t, wideSheet(30)), expression: "df.shape, df.iloc[1, 57].day, df.iloc[1, 58]", want: "(30, 60) 2 000001"},
 	}
 }

@@ -98,7 +98,7 @@ func TestWhatIsOddIsSaid(t *testing.T) {
 		{"d.csv", "a,a,\n1,2,3\n", "\"a.1\": integer, 2 to 2\n- \"Unnamed: 2\""},
 		{"d.csv", "a,b\n1,2\n3,4,5\n6,7\n", "more cells than the header's 2"},
 		{"d.csv", "a,b\n1,\"x\n2,y\n", "never closed"},
-		{"d.csv", "k,x\na,1\nb,2\nTotal,3\n", `1 rows that are totals or notes, and this profile leaves them out: "Total"`},
+		{"d.csv", "k,x\na,1\nb,2\nTotal,3\n", `by row number (1 in all): "Total"`},
 		{"d.csv", "k,x\nShell,1\nTotal,7\n", "looks like a total"},
 		{"d.csv", "d,x\n2024-03-01,1\n2024/3/2,2\n2024-03-05,3\nsoon,4\n", `its own format: "2024-03-01", "2024/3/2"; other values (1): "soon"`},
 		{"d.csv", "id,x\n1.10101E+17,1\n", "their last digits are lost"},
@@ -113,7 +113,7 @@ func TestWhatIsOddIsSaid(t *testing.T) {
 		{"d.json", "[\n{\"a\":1},\n{\"a\":}]", "line 3 is not valid JSON"},
 		{"d.json", `{"a":1}`, "no list of records"},
 		{"d.json", `[{"z":"1","a":2},{"a":null}]`, "\"z\": integer, 1 to 1; stored as text, so convert it; 1 missing\n- \"a\": integer, 2 to 2; 1 missing"},
-		{"d.json", `{"n":[1],"data":[{"a":1}]}`, `pd.DataFrame(pd.read_json("d.json", typ="series", dtype=False, convert_dates=False)["data"])`},
+		{"d.json", `{"n":[1],"data":[{"a":1}]}`, `pd.DataFrame(pd.read_json("d.json", typ="series", dtype=False)["data"])`},
 		{"d.jsonl", "{\"a\":1}\r\n\r\n{\"a\":2}\r\n", "2 rows, 1 columns\nRead with: pd.read_json(\"d.jsonl\", lines=True,"},
 	} {
 		wantParts(t, describe(t, c.name, c.content), c.want)

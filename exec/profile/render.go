@@ -75,6 +75,9 @@ func (t *table) call(path string) string {
 	numbers, columns := t.examine()
 	if t.function == readJSONFunction {
 		numbers, columns = nil, nil // It takes neither.
+		if slices.ContainsFunc(t.columns, (*column).mayBeDayFirst) {
+			numbers = []string{"convert_dates=False"} // It would read a column called date with the month first.
+		}
 	} else if len(strings.Join(columns, ", ")) > callBudget {
 		t.note("Too many columns hold dates or codes to list them in the call: add parse_dates and dtype for those you use.")
 		columns = nil

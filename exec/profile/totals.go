@@ -99,8 +99,8 @@ func (s *sum) add(row []string) {
 	}
 }
 
-// isIn reports whether at least half of a row's numbers are this sum. The others may be rates or means.
-func (s *sum) isIn(row []string) bool {
+// isIn reports whether most of a row's numbers are this sum, or half if its label is just the word. The others may be rates or means.
+func (s *sum) isIn(row []string, isBare bool) bool {
 	numbers, equal := 0, 0
 	for i, cell := range row {
 		if x, isNumber := amountOf(cell); isNumber && x != 0 {
@@ -109,7 +109,7 @@ func (s *sum) isIn(row []string) bool {
 			}
 		}
 	}
-	return equal > 0 && 2*equal >= numbers
+	return 2*equal > numbers || isBare && equal > 0 && 2*equal == numbers
 }
 
 // rowsSummed says of each labelled row how many rows it is the sum of: all above it, or those since the last label.
@@ -120,7 +120,7 @@ func rowsSummed(grid [][]string, first int, labels map[int][]string) map[int]int
 		switch row := grid[at]; {
 		case labels[at] != nil:
 			for _, s := range []sum{recent, all} {
-				if s.isIn(row) {
+				if s.isIn(row, labels[at][1] == "") {
 					summed[at] = s.rows
 				}
 			}
@@ -164,7 +164,7 @@ func (t *table) skip(above int, within map[int]string) {
 		t.argument("skiprows", strconv.Itoa(above))
 	}
 	if texts != nil {
-		t.note("The call skips, by their numbers, %d rows that are totals or notes, and this profile leaves them out: %s", len(texts), list(slices.Compact(texts), rowBudget))
+		t.note("The call and this profile skip totals and notes, by row number (%d in all): %s", len(texts), list(slices.Compact(texts), rowBudget))
 	}
 }
 

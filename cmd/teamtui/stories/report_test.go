@@ -20,7 +20,7 @@ func TestAnAnalysisLeavesItsAnswerInTheNotebookAndAReport(t *testing.T) {
 		"T1": append([]scripted.Reply{looks("stray = 1\nopen('stray.txt', 'w').close()\nprint(open('sales.csv').read())")},
 			says(cell("import pandas as pd\n"+clean+"sales = pd.read_csv('sales.csv', sep=';')\nsales['amount'] = to_amounts(sales.amount)\nassert len(shown()) and 'stray' not in dir()"))...),
 		"verify": says(cell("assert total == 1.5 + 2.5")),
-		"review": says("## Answer\nThe total is 4. <script>alert(1 > 0)</script>\n## Verdict\npass"),
+		"review": says("## Answer\nThe total is 4. <script>alert()</script>\n## Verdict\npass"),
 	})
 	w.write("sales.csv", "region;amount\nNord;1,5\nSüd;2,5\nOst;offen\n")
 	w.write("report.html", "mine")
