@@ -78,8 +78,8 @@ func TestWhatBacksAFigure(t *testing.T) {
 		return []record.Cell{{Run: &record.Run{Command: reply.Command{Script: code}, Outcome: outcome}}}
 	}
 	a := Analysis{
-		Request: "Did sales grow 37% in 2023?", Fingerprint: "today",
-		Answer: record.Answer{Text: "In 2023, 37%. Orders over 500 make 12.5 million, in the 20% held out; 42% are new. It was 61, 62 and 63."},
+		Request: "Did sales grow 37% in 2023?", Fingerprint: "today", Profile: "d.csv: 812 rows\n- day: date, 2021-01-05 to 2023-12-30\n- n: 1 to 63",
+		Answer: record.Answer{Text: "Of 812 rows since 2021: in 2023, 37%. Orders over 500 make 12.5 million, in the 20% held out; 42% are new. It was 61, 62 and 63."},
 		Cells: record.Cells{
 			Earlier: append(cell("", "61", "today"), cell("", "62", "yesterday")...),
 			OfJob:   cell("split(test_size=0.2, random_state=42)\nprint(x[x > 500].sum() / 1e6)\nassert x > 63", "12.5", "today"),

@@ -23,6 +23,7 @@ type Analysis struct {
 	Said    []string // all the human's words
 	Answer  record.Answer
 	Data    []string // the workspace's data files
+	Profile string   // of those files
 	Cells   record.Cells
 	// Fingerprint is that of the files on which the job's cells were checked.
 	Fingerprint string

@@ -12,6 +12,9 @@ import (
 // setting matches a number that an answer may cite as its method: a threshold, or the size of a split. Seeds and the looks of a plot are none.
 var setting = lazy.Regexp(`(?:[<>]=?|[=!]=|\b(?:test_size|train_size|n_splits|cv|window|confidence)\s*=|\b(?:quantile|head|nlargest|nsmallest|rolling)\()\s*-?(\d[\d_.]*(?:e\d+)?)`)
 
+// extent matches what an answer may take from the profile: the size of a table, and the time that it covers.
+var extent = lazy.Regexp(`\d+ (?:rows|columns)|\b` + yearForm + `(?:-\d\d-\d\d)?\b`)
+
 func (a Analysis) isOutdated(earlier record.Cell) bool {
 	return earlier.Run.Outcome.RanOn != a.Fingerprint
 }
@@ -35,7 +38,8 @@ func (a Analysis) Unprinted() (invented, asked []string) {
 			}
 		}
 	}
-	scales := scalesIn(results.String() + code.String() + said)
+	results.WriteString(strings.Join(extent().FindAllString(a.Profile, -1), "\n"))
+	scales := scalesIn(results.String() + code.String() + a.Profile + said)
 	invented = unbacked(a.Answer.Text, results.String()+"\n"+said, scales)
 	for _, figure := range unbacked(a.Answer.Text, results.String(), scales) {
 		if !slices.Contains(invented, figure) && !anyYear().MatchString(figure) {

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"teamtui/internal/lazy"
 )
 
 // A column is what the sample shows of one column.
@@ -142,6 +144,8 @@ func isCode(v string) bool {
 	return (len(v) > 1 && v[0] == '0' || isLong) && strings.Trim(digits, "0123456789") == ""
 }
 
+var dateName = lazy.Regexp(`(?i)(?:^|[^a-z])(?:date|datum)(?:$|[^a-z])|日期`)
+
 func (c *column) numbers(n notation) string {
 	low, high, kind := math.Inf(1), math.Inf(-1), "integer"
 	distinct := map[float64]bool{}
@@ -155,7 +159,7 @@ func (c *column) numbers(n notation) string {
 		}
 	}
 	switch {
-	case c.countsDays:
+	case c.countsDays, low > 20_000 && high < 60_000 && dateName().MatchString(c.name): // the years 1954 to 2064
 		return `dates, which pandas reads as Excel's day numbers: convert with pd.to_datetime(…, unit="D", origin="1899-12-30")`
 	case kind == "integer" && low >= 1e15:
 		return "numbers such as " + show(c.values[0]) + "; if they are IDs, their last digits are lost in the file"

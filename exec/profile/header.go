@@ -186,7 +186,7 @@ func (t *table) fillMerged(grid [][]string, rows []int) {
 		}
 	}
 	if fills != nil {
-		t.tidy += ".pipe(lambda d: d.fillna(d[[" + strings.Join(fills, ", ") + "]].ffill()))"
+		t.tidy += ".pipe(lambda d: d.fillna(dict(d[[" + strings.Join(fills, ", ") + "]].ffill())))"
 	}
 	if others != nil {
 		t.note("These columns have cells merged over several rows, of which only the first has the value: %s", list(others, namesBudget))

@@ -87,6 +87,7 @@ func readings(t *testing.T) []reading {
 				{"华东", "001", 1, 2, "25/03/2024"}, {nil, "002", 3, 4, "26/03/2024"}, {nil, "小计", 4, 6}, {"华北", "003", 5, 6, "27/03/2024"},
 				{"合 计", nil, 9, 12}, {"注：含税"},
 			}, "A1:E1", "A3:A4", "B3:B4", "C3:D3", "E3:E4", "A5:A7")},
+		{name: "merged label.xlsx", content: workbook(t, []row{{"k", "d"}, {"a", "2024-03-25"}, {nil, "2024-03-26"}, {"b"}}, "A2:A3"), expression: "df.k.tolist(), df.d.dt.day.sum()", want: "['a', 'a', 'b'] 51.0"},
 		{name: "merged amount.xlsx", content: workbook(t, []row{{"item", "paid"}, {"a", 10}, {"b"}}, "B2:B3"), expression: "df.paid.sum()", want: "10.0"},
 		{name: "wide.xlsx", content: workbook(t, wideSheet(30)), expression: "df.shape, df.iloc[1, 57].day, df.iloc[1, 58]", want: "(30, 60) 2 000001"},
 	}

@@ -99,6 +99,8 @@ func TestWhatIsOddIsSaid(t *testing.T) {
 		{"d.csv", "a,b\n1,2\n3,4,5\n6,7\n", "more cells than the header's 2"},
 		{"d.csv", "a,b\n1,\"x\n2,y\n", "never closed"},
 		{"d.csv", "k,x\na,1\nb,2\nTotal,3\n", `by row number (1 in all): "Total"`},
+		{"d.csv", "k,x\n,kg\na,1\n", `"units: kg"`},
+		{"d.csv", "order_date,x\n45376,1\n", "Excel's day numbers"},
 		{"d.csv", "k,x\nShell,1\nTotal,7\n", "looks like a total"},
 		{"d.csv", "d,x\n2024-03-01,1\n2024/3/2,2\n2024-03-05,3\nsoon,4\n", `its own format: "2024-03-01", "2024/3/2"; other values (1): "soon"`},
 		{"d.csv", "id,x\n1.10101E+17,1\n", "their last digits are lost"},

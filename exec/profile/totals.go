@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"teamtui/internal/lazy"
+	"teamtui/internal/phrase"
 )
 
 const (
@@ -23,7 +24,7 @@ var (
 	noteStart  = lazy.Regexp(`(?i)^\s*(?:\*|(?:notes?|sources?|quelle|备?注|说明|(?:数据|资料)?来源|[制填]表人?|审核人?)\s*[:：])`)
 )
 
-// notData finds the rows below a header that would be counted with the rest: totals, notes at the foot, and the
+// notData finds the rows below a header that would be counted with the rest: totals, notes, units, and the
 // header again. It gives, by index, what each says.
 func notData(grid [][]string, header int) map[int]string {
 	found := totals(grid, header+1)
@@ -43,13 +44,29 @@ func notData(grid [][]string, header int) map[int]string {
 			maps.Copy(found, foot)
 		}
 	}
+	if header+2 < len(grid) && givesUnits(grid[header+1], grid[header+2]) {
+		found[header+1] = "units: " + phrase.OneLine(strings.Join(grid[header+1], " "))
+	}
 	names := grid[header][:extent(grid[header])]
-	for at := header + 1; at < len(grid) && len(names) > 1 && couldBeNames(names); at++ {
+	if len(names) < 2 || !couldBeNames(names) {
+		return found
+	}
+	for at := header + 1; at < len(grid); at++ {
 		if slices.Equal(grid[at][:extent(grid[at])], names) {
 			found[at] = "the header again"
 		}
 	}
 	return found
+}
+
+// givesUnits reports whether a row has only words, such as kg, and those only above numbers.
+func givesUnits(row, next []string) bool {
+	for i, cell := range row {
+		if isFilled(cell) && (isMissing(cell) || strings.ContainsAny(cell, "0123456789") || !isValue(cellAt(next, i))) {
+			return false
+		}
+	}
+	return filled(row) > 0 && filled(row) < filled(next)
 }
 
 // totals takes a label that could be a name, such as Total or Dim Sum, only if most rows with it show themselves to be sums.

@@ -34,6 +34,9 @@ func (s *sheet) evidence(gate engine.Gate, e record.Evidence, review record.Revi
 			s.notice(flag)
 			e.Flags = slices.DeleteFunc(slices.Clone(e.Flags), func(other string) bool { return other == flag.String() })
 		}
+		if e.Results.Notebook != "" { // it is the latest, and lacks only the verdict
+			e.Review = "## " + locale.T("Answer") + "\n" + e.Results.Answer.Text
+		}
 		s.add(s.markdown(e.Review))
 		e.Review = ""
 	}

@@ -124,7 +124,8 @@ func reportOf(s *engine.State, step team.Step) engine.Effect {
 	}
 	evidence := s.Evidence()
 	work := Report{Work: engine.Work(p.Work), Job: s.Job.ID, Analysis: report.Analysis{
-		Request: s.Job.Request, Answer: answerOf(s, evidence), Fingerprint: s.Fingerprint, Data: s.Inputs(), Cells: showCells(s),
+		Request: s.Job.Request, Answer: answerOf(s, evidence), Fingerprint: s.Fingerprint, Cells: showCells(s),
+		Data: s.Inputs(), Profile: s.Job.Overview.Instructions,
 	}}
 	for _, entry := range s.Entries {
 		if entry.Kind == engine.HumanEntry {
