@@ -17,7 +17,7 @@ var (
 	firstDirection = lazy.Regexp(`^ *([^ ;\n]*)`)
 	direction      = lazy.Regexp(`^direction +(\w+)`)
 	flowStyle      = lazy.Regexp(`^(?:style|classDef|class|linkStyle|click) +[\pL\pN_](?:"[^"\n]*"|[^;\n])*`)
-	subgraphStart  = lazy.Regexp(`(?m)^subgraph(?: +(?:(` + nodeName + `) *\[(.*)\]|("[^"]*"|[^;\n]*))|$)`)
+	subgraphStart  = lazy.Regexp(`^subgraph(?: +(?:(` + nodeName + `) *\[(.*)\]|("[^"]*"|[^;\n]*))|(?m:$))`)
 	subgraphEnd    = lazy.Regexp(`^end *(?:[;\n]|$)`)
 	statementEnd   = lazy.Regexp(`^(?:[;\n]|$)`)
 	nodeStart      = lazy.Regexp(`^` + nodeName)
@@ -193,9 +193,10 @@ func (f *flowchart) readShape(name string, node *layered.Node) {
 // wants quotes around a label with brackets, but models often leave them out.
 func endOfLabel(text, closing string) int {
 	depth, quoted := 0, false
+	hasQuotes := strings.HasPrefix(strings.TrimLeft(text, " "), `"`) // and not a mark for inches
 	for i := range len(text) {
 		switch c := text[i]; {
-		case c == '"':
+		case c == '"' && hasQuotes:
 			quoted = !quoted
 		case quoted:
 		case depth == 0 && strings.HasPrefix(text[i:], closing):
