@@ -48,7 +48,7 @@ func readJSON(file *io.SectionReader) ([]*table, error) {
 	if r.columns == nil {
 		return nil, fmt.Errorf("it holds no list of records, so read it with json.load. It starts %q", phrase.ClipBytes(harmless(text), 300))
 	}
-	r.argument("dtype", "False")         // Left to itself, pandas makes numbers of codes.
+	r.argument("dtype", "False") // Left to itself, pandas makes numbers of codes.
 	return []*table{r.table}, nil
 }
 
