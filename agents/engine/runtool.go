@@ -44,8 +44,10 @@ func (st *Stepper) reviseCommand(step team.Step, version record.Handoff) error {
 	}
 	p := st.Steps[step.Name]
 	command := reply.Command{Script: strings.Join(version.Scripts(), "\n"), Network: version.UsesNetwork()}
-	if before := p.Draft.LastCommand().Commands; len(before) > 0 && before[0].Builtin {
-		command.Builtin, command.Network = true, before[0].Network
+	if before := p.Draft.LastCommand().Commands[0]; before.Builtin {
+		command.Builtin, command.Network = true, before.Network
+	} else if before.Cell {
+		command.Cell, command.Network = true, false
 	}
 	draft := p.Draft.WithoutLastCommand()
 	draft.Commands = append(draft.Commands, command)

@@ -21,6 +21,8 @@ type Result struct {
 	Pictures []picture.Picture
 	// Command, if it is set, is a script that the caller must run. Its outcome is then the answer.
 	Command string
+	// Cell says that Command is Python for the kernel.
+	Cell bool
 	// Steps, if there are any, are for the caller to carry out in the same way.
 	Steps steps.List
 	// Label is one line about the call, for the role's pane. Call sets it.

@@ -30,6 +30,13 @@ func unseenSteps(state *engine.State) (steps []string) {
 func (s *sheet) evidence(gate engine.Gate, e record.Evidence, review record.Review, unseen []string) {
 	// An analysis is wanted for its answer, but an answer that the checks do not bear out must not lead.
 	if e.Notebook != "" && e.Passed && e.Review != "" {
+		for _, flag := range e.Results.Answer.Warnings() {
+			s.notice(flag)
+			e.Flags = slices.DeleteFunc(slices.Clone(e.Flags), func(other string) bool { return other == flag.String() })
+		}
+		if e.Results.Notebook != "" { // it is the latest, and lacks only the verdict
+			e.Review = "## " + locale.T("Answer") + "\n" + e.Results.Answer.Text
+		}
 		s.add(s.markdown(e.Review))
 		e.Review = ""
 	}
@@ -43,15 +50,12 @@ func (s *sheet) evidence(gate engine.Gate, e record.Evidence, review record.Revi
 	if listsFindings && len(review.Findings) > 0 {
 		s.findings(review.Findings)
 	}
+	s.analysis(e)
 	if e.Passed { // pictures must not push a failure out of sight
 		s.add(s.pictures...)
 	}
 	if s.checks(e); !e.Passed {
 		s.add(s.pictures...)
-	}
-	if e.Notebook != "" {
-		s.heading(locale.T("Notebook"))
-		s.add(hanging(s.look, "", e.Notebook, paint.Bold.Verbatim))
 	}
 	if len(s.plots) > 0 {
 		s.heading(locale.T("Plots"))

@@ -92,7 +92,11 @@ func (r *Role) addCommandsUpTo(seq int) {
 		run := runs[r.seenRuns]
 		isOfThisJob := r.Task == nil || run.ID > r.state.Job.ID
 		if run.Kind == record.ToolRun && isOfThisJob && r.state.Team.Step(run.Step).Role == r.Role.Name {
-			r.take(engine.Entry{ID: run.ID, Kind: engine.ToolEntry, Step: run.Step, Text: "$ " + phrase.Clip(phrase.OneLine(run.Display()), readingWidth)})
+			prompt := "$ "
+			if run.IsLook() {
+				prompt = ">>> "
+			}
+			r.take(engine.Entry{ID: run.ID, Kind: engine.ToolEntry, Step: run.Step, Text: prompt + phrase.Clip(phrase.OneLine(run.Display()), readingWidth)})
 		}
 	}
 }
