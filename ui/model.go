@@ -43,16 +43,19 @@ type model struct {
 	keys     keymap.Map
 	pending  []tea.Cmd
 
-	cast      *pane.Cast
-	roles     []*pane.Role
-	board     *pane.Board
-	gates     *pane.Gates
-	runs      *pane.Runs
-	gallery   *pane.Gallery
-	variables *pane.Variables
-	input     *input
-	overlays  overlayStack
-	note      note
+	cast       *pane.Cast
+	roles      []*pane.Role
+	seats      []*pane.Role // the tasks that have a pane
+	transcript *pane.Transcript
+	board      *pane.Board
+	gates      *pane.Gates
+	runs       *pane.Runs
+	gallery    *pane.Gallery
+	viewed     viewedFiles
+	variables  *pane.Variables
+	input      *input
+	overlays   overlayStack
+	note       note
 
 	canCommit  bool
 	promotable []string
@@ -61,6 +64,7 @@ type model struct {
 	focus              pane.Pane // nil is the input
 	chosenTab          pane.Pane // the tab that the human picked
 	zoomed             bool
+	showsTranscript    bool // in place of the roles' panes
 	programStarted     bool // the human has started the program
 	ownCommandIsLatest bool // so the run pane is in front
 
@@ -83,11 +87,12 @@ func newModel(ctx context.Context, o Options) *model {
 	gallery := pane.NewGallery(look)
 	m := &model{
 		Options: o, ctx: ctx, look: look, bindings: bindings(), state: state, changes: o.Session.Watch(ctx),
-		cast: pane.NewCast(look), board: pane.NewBoard(look), gates: pane.NewGates(look, o.Session, gallery),
+		cast: pane.NewCast(look, gallery), board: pane.NewBoard(look), gates: pane.NewGates(look, o.Session, gallery),
 		runs: pane.NewRuns(look, gallery), gallery: gallery, variables: pane.NewVariables(look),
 		waits: waits{look: look, session: o.Session}, attention: attention{look: look, settings: o.Session.Settings()},
 		orders: orderQueue{last: make(chan struct{})},
 	}
+	m.transcript, m.showsTranscript = pane.NewTranscript(look, m.runs), state.Team.Talks()
 	m.input = &input{Field: field.New(look, ""), m: m, entriesAtStart: len(state.Entries)}
 	close(m.orders.last)
 	m.tell(o.Note)
@@ -117,7 +122,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	m.overlays.sync()
 	m.input.loadPaths()
 	m.arrange()
-	m.paintPlots()
+	m.paintPictures()
 	m.tickClocks()
 	return m, m.flush()
 }
@@ -138,6 +143,7 @@ func (m *model) flush() tea.Cmd {
 }
 
 func (m *model) handle(msg tea.Msg) {
+	m.gallery.Adapt(msg)
 	switch msg := msg.(type) {
 	case changed:
 		m.sync()
@@ -155,13 +161,6 @@ func (m *model) handle(msg tea.Msg) {
 		m.refresh()
 	case tea.BlurMsg:
 		m.attention.terminalFocused = false
-	case tea.TerminalVersionMsg:
-		m.gallery.Adapt(msg)
-	case tea.ColorProfileMsg:
-		m.gallery.Adapt(msg)
-		if m.look.Adapt(msg) {
-			m.restyle()
-		}
 	case tea.MouseWheelMsg:
 		m.wheel(msg.Mouse())
 	case tea.KeyPressMsg, tea.PasteMsg, tea.MouseClickMsg:

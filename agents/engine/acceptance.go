@@ -28,6 +28,7 @@ func (s *State) Evidence() record.Evidence {
 			add(s, &e)
 		}
 	}
+	s.addPictures(&e)
 	return e
 }
 

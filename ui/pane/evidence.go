@@ -42,7 +42,12 @@ func (s *sheet) evidence(gate engine.Gate, e record.Evidence, review record.Revi
 	if listsFindings && len(review.Findings) > 0 {
 		s.findings(review.Findings)
 	}
-	s.checks(e)
+	if e.Passed { // pictures must not push a failure out of sight
+		s.add(s.pictures...)
+	}
+	if s.checks(e); !e.Passed {
+		s.add(s.pictures...)
+	}
 	if e.Notebook != "" {
 		s.heading(locale.T("Notebook"))
 		s.add(hanging(s.look, "", e.Notebook, paint.Bold.Verbatim))
@@ -58,7 +63,7 @@ func (s *sheet) evidence(gate engine.Gate, e record.Evidence, review record.Revi
 	s.leftovers(gate.Handoff.Left)
 	if e.Program != "" {
 		s.heading(locale.T("Starts with"))
-		s.add(s.script(e.Program, s.look.Muted.Of(locale.T("in a copy, with network and display"))))
+		s.add(s.script(e.Program, s.look.Muted.Of(howProgramRuns())))
 		s.add(s.script(cmp.Or(e.Outside, e.Program), s.look.Muted.Of(locale.T("in your own terminal"))))
 	}
 	if e.Review != "" {

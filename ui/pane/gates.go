@@ -27,6 +27,7 @@ type Gates struct {
 	state   *engine.State
 	shown   []string // IDs, oldest first
 	apart   bool     // the human takes the open gates one by one
+	reading reading
 	outlets app.Outlets
 	pages   map[string]*gatePage
 	leftOut map[string][]string // by offerOf; it outlives an edit and a change of theme
@@ -38,7 +39,7 @@ func offerOf(gate engine.Gate) string { return gate.ID + " " + gate.Handoff.Cand
 // NewGates returns a pane with no gate.
 func NewGates(look *paint.Look, session app.View, gallery *Gallery) *Gates {
 	return &Gates{
-		look: look, session: session, gallery: gallery, wall: &wall{name: "gate"},
+		look: look, session: session, gallery: gallery, wall: &wall{},
 		state: &engine.State{Team: &team.Team{}}, pages: map[string]*gatePage{}, leftOut: map[string][]string{},
 	}
 }
@@ -138,6 +139,10 @@ func (g *Gates) ShowOldest() {
 
 func (g *Gates) turnTo(index int) {
 	g.shown, g.DiffOnly = nil, false
+	if g.reading != (reading{}) {
+		g.reading = reading{}
+		g.Reset()
+	}
 	if n := len(g.state.Gates); n > 0 {
 		g.shown = []string{g.state.Gates[(index+n)%n].ID}
 	}
@@ -234,7 +239,7 @@ func (g *Gates) Label() string {
 // Draw shows the gate from where it is scrolled to.
 func (g *Gates) Draw(width, height int) paint.Box {
 	page := g.page()
-	g.wall.rows = height - 1
+	g.wall.rows = height
 	var box paint.Box
 	switch {
 	case g.ShowsFiles():
@@ -248,6 +253,9 @@ func (g *Gates) Draw(width, height int) paint.Box {
 	box.Title = (paint.Bold + g.look.Warning).Of("◆ " + visible.Line(g.titleOfAll(page.offers)))
 	if slices.ContainsFunc(page.offers, func(o offer) bool { return o.Handoff.Edited }) {
 		box.Title += g.look.Accent.Of(" · " + locale.T("edited by you"))
+	}
+	if g.reading.source {
+		box.Title += g.look.Accent.Of(" · " + locale.T("source"))
 	}
 	if n := g.CountLeftOut(); n > 0 {
 		box.Title += (paint.Bold + g.look.Danger).Of(" · " + locale.F("%s left out", locale.Count(n, "file")))

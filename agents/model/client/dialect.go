@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"slices"
 
-	"teamtui/agents/model"
 	"teamtui/agents/model/chat"
 	"teamtui/agents/model/messages"
 	"teamtui/agents/model/responses"
@@ -27,6 +26,7 @@ type dialect struct {
 	protocols     []wire.Protocol
 	inUse         int
 	tools, images bool
+	mostImages    int // in one request, or 0 for any number
 	limit         outputLimit
 	// noEfforts are those that the model does not take.
 	noEfforts []string
@@ -72,12 +72,14 @@ func (d *dialect) adapt(err error, r wire.Request) bool {
 	refusal, ok := errors.AsType[*wire.Refusal](err)
 	if !ok {
 		return false
+	} else if d.sendsFewerImages(refusal, r) {
+		return true
 	}
 	lower, canLower := d.limit.lowered(refusal, r)
 	if !canLower && !aboutRequest(refusal) {
 		return false
 	}
-	sentImages := d.images && slices.ContainsFunc(r.Messages, func(m model.Message) bool { return m.Role == model.User && len(m.Images) > 0 })
+	sentImages := d.images && slices.ContainsFunc(r.Messages, hasImages)
 	wanted := d.firstWanted(refusal.Message)
 	adapted, canAdapt := d.protocol().Adapt(refusal.Message, r)
 	d.protocols = slices.Clone(d.protocols)
