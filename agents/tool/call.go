@@ -19,6 +19,8 @@ type Result struct {
 	Pictures []picture.Picture
 	// Command, if it is set, is a script that the caller must run. Its outcome is then the answer.
 	Command string
+	// Cell says that Command is Python for the kernel.
+	Cell bool
 	// Label is one line about the call, for the role's pane. Call sets it.
 	Label string
 }
