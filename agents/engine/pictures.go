@@ -125,7 +125,8 @@ func (e screenshotsTaken) Apply(s *State) {
 			shots = &s.Job.References
 		}
 		kept := slices.DeleteFunc(slices.Clone(*shots), func(old Shot) bool { return old.Name == p.Name })
-		*shots = append(kept[max(len(kept)+1-maxScreenshots, 0):], Shot{p, team.BaseOf(e.Step), s.Seq, draft})
+		kept = append(kept, Shot{p, team.BaseOf(e.Step), s.Seq, draft})
+		*shots = kept[max(len(kept)-maxScreenshots, 0):]
 	}
 }
 

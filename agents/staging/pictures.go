@@ -38,13 +38,14 @@ func Pictures(w *workspace.Workspace, message string, roles []string) (pictures 
 			continue
 		}
 		parts, err := attachedPicture(w, written, isTyped)
-		if errors.Is(err, fs.ErrNotExist) {
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
 			if isTyped && isCertain && !mayBeMeantOtherwise(written, roles) {
 				return nil, locale.Errorf("there is no picture %s; correct its path, or name it without the @", written)
 			}
-		} else if err != nil {
+		case err != nil:
 			return nil, locale.Errorf("cannot attach it: %w", err)
-		} else if !slices.ContainsFunc(pictures, func(other picture.Picture) bool { return other.ID == parts[0].ID }) {
+		case !slices.ContainsFunc(pictures, func(other picture.Picture) bool { return other.ID == parts[0].ID }):
 			pictures = append(pictures, parts...)
 		}
 		if len(pictures) > picture.MaxAtOnce {

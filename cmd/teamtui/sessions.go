@@ -29,11 +29,12 @@ func sessionsCommand() *cobra.Command {
 		Use: "export ID|last", Short: "Print a session as markdown, a web page or JSON", Args: cobra.ExactArgs(1),
 		RunE: withSession(func(dirs settings.Dirs, summary session.Summary, _ []string) error {
 			state, secrets, err := app.CatalogueOf(dirs).ForExport(summary)
-			if err != nil {
+			switch {
+			case err != nil:
 				return err
-			} else if asJSON {
+			case asJSON:
 				return headless.ExportJSON(os.Stdout, summary.ID, state, secrets)
-			} else if asHTML {
+			case asHTML:
 				return headless.ExportHTML(os.Stdout, summary.ID, state, secrets)
 			}
 			return headless.ExportMarkdown(os.Stdout, summary.ID, state, secrets)

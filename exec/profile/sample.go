@@ -90,7 +90,7 @@ func (s *sample) recode(all string) {
 			letters++
 		}
 	}
-	var from encoding.Encoding = unicode.UTF8
+	from := unicode.UTF8
 	if s.encoding == "" && letters < lettersPerStray*stray {
 		from, s.encoding = charset.Guess([]byte(all))
 		s.encoding, s.guessed = strings.ToLower(s.encoding), true

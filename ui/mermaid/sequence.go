@@ -233,11 +233,12 @@ func (p *sequenceParser) setNumbering(arguments []string) bool {
 	}
 	for i, argument := range arguments {
 		value, err := strconv.Atoi(argument)
-		if err != nil || i > 1 {
+		switch {
+		case err != nil || i > 1:
 			return false
-		} else if i == 0 {
+		case i == 0:
 			p.number, p.increase = value, 1
-		} else {
+		default:
 			p.increase = value
 		}
 	}
@@ -268,7 +269,8 @@ func (p *sequenceParser) readMessage(line string) bool {
 	}
 	s.last = heads[arrow[strings.LastIndex(arrow, "-")+1:]]
 	heads[`\\`], heads[`//`] = canvas.LowerHalf, canvas.UpperHalf // as they look at the other end
-	s.first = heads[arrow[:strings.Index(arrow, "-")]]
+	firstHead, _, _ := strings.Cut(arrow, "-")
+	s.first = heads[firstHead]
 	if p.numbered {
 		s.text = strings.TrimSpace(strconv.Itoa(p.number) + ". " + s.text)
 	}

@@ -114,12 +114,13 @@ func (c *Canvas) Link(points []image.Point, stroke Stroke, first, last Head) {
 	glyphs, n := []rune(stroke), len(cells)
 	for i := 1; i < n-1; i++ {
 		p, back, on := cells[i], cells[i-1].Sub(cells[i]), cells[i+1].Sub(cells[i])
-		if back.X == 0 && on.X == 0 {
+		switch {
+		case back.X == 0 && on.X == 0:
 			c.Set(p, string(glyphs[5]), LinkLine)
-		} else if back.Y != 0 || on.Y != 0 {
+		case back.Y != 0 || on.Y != 0:
 			corner := slices.Index([]image.Point{{1, 1}, {-1, 1}, {1, -1}, {-1, -1}}, back.Add(on))
 			c.Set(p, string(glyphs[corner]), LinkLine)
-		} else if c.At(p).Ink != LinkLine {
+		case c.At(p).Ink != LinkLine:
 			c.Set(p, string(glyphs[4]), LinkLine)
 		}
 	}

@@ -52,9 +52,9 @@ func (c *Canvas) paths(ink Ink) string {
 			case cell.Ink != ink:
 			case cell.head != "":
 				heads.WriteString(headPath(p, cell))
-			case strings.Contains("╌╎", cell.Glyph):
+			case isOneOf(cell.Glyph, "╌╎"):
 				dotted.WriteString(c.linePath(p))
-			case strings.Contains("━┃┏┓┗┛┠┨", cell.Glyph):
+			case isOneOf(cell.Glyph, "━┃┏┓┗┛┠┨"):
 				thick.WriteString(c.linePath(p))
 			default:
 				plain.WriteString(c.linePath(p))
@@ -74,7 +74,7 @@ func (c *Canvas) armsAt(p image.Point) (arms []image.Point) {
 	cell := c.At(p)
 	reaching := [...]string{"│╎┃║└┘╰╯┗┛╚╝╘╛╙╜├┤┠┨╟╢┴╧", "│╎┃║┌┐╭╮┏┓╔╗╒╕╓╖├┤┠┨╟╢┬╤", "─╌━═┐┘╮╯┓┛╗╝╕╛╖╜┬┴╤╧┤┨╢", "─╌━═┌└╭╰┏┗╔╚╒╘╓╙┬┴╤╧├┠╟"}
 	for i, step := range []image.Point{Up, Down, Left, Right} {
-		if strings.Contains(reaching[i], cell.Glyph) || strings.Contains("╱╲", cell.Glyph) && c.At(p.Add(step)).Ink == cell.Ink {
+		if isOneOf(cell.Glyph, reaching[i]) || isOneOf(cell.Glyph, "╱╲") && c.At(p.Add(step)).Ink == cell.Ink {
 			arms = append(arms, step)
 		}
 	}
@@ -88,9 +88,9 @@ func (c *Canvas) linePath(p image.Point) (path string) {
 		ends = append(ends, middle.Add(image.Pt(arm.X*cellWidth/2, arm.Y*cellHeight/2)))
 	}
 	switch {
-	case len(ends) == 2 && strings.Contains("╭╮╰╯", glyph):
+	case len(ends) == 2 && isOneOf(glyph, "╭╮╰╯"):
 		return fmt.Sprintf("M%d %dQ%d %d %d %d", ends[0].X, ends[0].Y, middle.X, middle.Y, ends[1].X, ends[1].Y)
-	case len(ends) == 2 && strings.Contains("╱╲─╌━═│╎┃║", glyph):
+	case len(ends) == 2 && isOneOf(glyph, "╱╲─╌━═│╎┃║"):
 		return fmt.Sprintf("M%d %dL%d %d", ends[0].X, ends[0].Y, ends[1].X, ends[1].Y)
 	}
 	for _, end := range ends {
@@ -127,3 +127,5 @@ func headPath(p image.Point, cell Cell) string {
 	tip, degrees := middleOf(p.Add(cell.facing)), math.Atan2(float64(cell.facing.Y), float64(cell.facing.X))*180/math.Pi
 	return fmt.Sprintf(`<path transform="translate(%d %d) rotate(%.0f)" fill="%s" stroke-width="1.2" d="M-%d 0H-10%s"/>`+"\n", tip.X, tip.Y, degrees, fill, reach, shape)
 }
+
+func isOneOf(glyph, glyphs string) bool { return strings.Contains(glyphs, glyph) }
