@@ -9,6 +9,7 @@ import (
 
 	"teamtui/agents/ahead"
 	"teamtui/agents/engine"
+	"teamtui/agents/kinds/cells"
 	"teamtui/agents/kinds/lessons"
 	"teamtui/agents/model"
 	"teamtui/agents/orders"
@@ -107,6 +108,9 @@ func renumbered(input engine.Input, effect engine.Effect) engine.Input {
 		in.Work = id
 		return in
 	case engine.Observed:
+		in.Work = id
+		return in
+	case cells.Reported:
 		in.Work = id
 		return in
 	}

@@ -82,3 +82,22 @@ func firstFrame(file []byte) []byte {
 		return append(binary.LittleEndian.AppendUint32([]byte("RIFF"), uint32(len(body))), body...)
 	}
 }
+
+// onlyPixels leaves out a PNG's metadata, and returns any other file as it is. Metadata can say where
+// a picture was taken, and viewers pass over a wrong checksum in it, which Go's decoder does not.
+func onlyPixels(file []byte) []byte {
+	const signature, framing = "\x89PNG\r\n\x1a\n", 12
+	chunks, isPNG := bytes.CutPrefix(file, []byte(signature))
+	if !isPNG {
+		return file
+	}
+	kept := []byte(signature)
+	for len(chunks) >= framing {
+		size := min(int64(binary.BigEndian.Uint32(chunks))+framing, int64(len(chunks)))
+		if slices.Contains([]string{"IHDR", "PLTE", "tRNS", "IDAT", "IEND"}, string(chunks[4:8])) {
+			kept = append(kept, chunks[:size]...)
+		}
+		chunks = chunks[size:]
+	}
+	return kept
+}

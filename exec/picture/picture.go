@@ -67,7 +67,7 @@ func New(name string, file []byte) (Picture, error) {
 func whole(name string, file []byte, pixels image.Image, format string) Picture {
 	// A JPEG is always written anew, since its metadata can say where it was taken.
 	if solid, knows := pixels.(interface{ Opaque() bool }); format == "png" && IsSmall(file) && knows && solid.Opaque() {
-		return Of(name, file)
+		return Of(name, onlyPixels(file))
 	}
 	page := Scaled(pixels, within(pixels.Bounds().Size(), maxSide))
 	return Of(name, encode(upright(page, orientationOf(file)), format == "jpeg"))
@@ -155,7 +155,7 @@ func decode(file []byte) (pixels image.Image, format string, err error) {
 	if len(file) > MaxFileSize {
 		return nil, "", ErrTooLarge
 	}
-	file = firstFrame(file)
+	file = firstFrame(onlyPixels(file))
 	header, format, err := image.DecodeConfig(bytes.NewReader(file))
 	if format == "" {
 		return nil, "", locale.Errorf("it is no PNG, JPEG, GIF or WebP picture; convert it to one")

@@ -185,3 +185,12 @@ func BenchmarkAPhoto(b *testing.B) {
 		}
 	}
 }
+
+func TestAPNGLosesItsMetadataEvenIfThatIsDamaged(t *testing.T) {
+	const afterHeader = 33
+	clean := encoded(t, flag(8, 8), png.Encode)
+	file := slices.Concat(clean[:afterHeader], []byte("\x00\x00\x00\x08tEXtat\x00Paris\x00\x00\x00\x00"), clean[afterHeader:])
+	if p, _ := read(t, file); !bytes.Equal(p.Data, clean) {
+		t.Errorf("the picture is %q", p.Data)
+	}
+}
