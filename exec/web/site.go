@@ -13,6 +13,9 @@ import (
 
 var errPrivate = errors.New("it is a private address, which was not approved")
 
+// Requester makes one of a browser's requests. The caller closes the response's body.
+type Requester func(request *http.Request, isPage bool) (*http.Response, error)
+
 // Granted makes a browser's request for a page that has the network.
 func Granted(request *http.Request, _ bool) (*http.Response, error) {
 	return http.DefaultTransport.RoundTrip(request)
@@ -20,7 +23,7 @@ func Granted(request *http.Request, _ bool) (*http.Response, error) {
 
 // Site makes a browser's requests for a page at an approved address. Pages and forms stay on its server.
 // The scripts, styles and pictures that it names may come from any public host.
-func Site(approved *url.URL) func(request *http.Request, isPage bool) (*http.Response, error) {
+func Site(approved *url.URL) Requester {
 	own, others := dialling(sameKind()), dialling(isPublic)
 	return func(request *http.Request, isPage bool) (*http.Response, error) {
 		proxy, _ := http.ProxyFromEnvironment(request) // a bad one is none
