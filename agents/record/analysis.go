@@ -16,6 +16,7 @@ var (
 	rowsUngrouped    = notice.Define("rows_ungrouped", "%d of %d rows left out by %s, having no %s")
 	valuesLost       = notice.Define("values_lost", "%d of %d values made missing by %s, such as %s")
 	valuesOfLost     = notice.Define("values_of_lost", "%d of %d values of %s made missing by %s, such as %s")
+	lossAddedUp      = notice.Define("loss_added_up", "%v (adding up %d runs of the statement)")
 )
 
 // Results is what an analysis came to, and where that is saved.
@@ -87,8 +88,15 @@ func DroppedBy(cells []Cell) (all []Dropped) {
 // TaskOf is the short name of a step: T1 for analyse.T1.
 func TaskOf(step string) string { return step[strings.LastIndex(step, ".")+1:] }
 
-// DescribeLoss leaves out the statement.
+// DescribeLoss leaves out the statement. One that ran several times may have met the same rows again, so it says that.
 func DescribeLoss(loss display.Loss) notice.Notice {
+	if loss.Runs > 1 {
+		return lossAddedUp.With(describeCount(loss), loss.Runs)
+	}
+	return describeCount(loss)
+}
+
+func describeCount(loss display.Loss) notice.Notice {
 	examples := make([]string, len(loss.Examples))
 	for i, example := range loss.Examples {
 		examples[i] = strconv.Quote(example)

@@ -11,6 +11,7 @@ type Loss struct {
 	Kind     string   `json:"kind"`
 	Count    int      `json:"count"`
 	Of       int      `json:"of"`
+	Runs     int      `json:"runs,omitempty"`   // of the statement, which Count and Of add up
 	By       string   `json:"by"`               // the function of pandas, or "filter"
 	Column   string   `json:"column,omitempty"` // that held the values, or in which the rows had none
 	Examples []string `json:"examples,omitempty"`

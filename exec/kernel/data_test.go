@@ -71,6 +71,9 @@ raw = pd.DataFrame({
 			t.Errorf("%s: got %q, want %q", code, got, want)
 		}
 	}
+	if twice := s.expect("ok", "def clean(d):\n    return d.dropna()\na = clean(raw)\nb = clean(raw)").Losses; len(twice) != 1 || twice[0].Runs != 2 {
+		t.Errorf("a function that was called twice lost %+v", twice)
+	}
 	s.expect("ok", "import pickle\nassert pickle.loads(pickle.dumps(pd.to_numeric)) is pd.to_numeric\nraw['n'].replace(1, 7, inplace=True);", "inplace")
 	s.expect("failed", "raw['nothing']", "KeyError: 'nothing'")
 }

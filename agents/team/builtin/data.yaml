@@ -21,6 +21,7 @@ roles:
     profile: You plan data analyses. You write no code.
     goal: Answer the request in as few tasks as will do.
     constraints: |
+      Plots and the report are saved for the developer, so plan no other file unless the request asks for it.
       When a task has failed or been found wrong, give the whole list again. Keep the tasks that are right word for word, so that they are not redone. Split the bad one into smaller tasks, and replan those after it.
 
   - name: analyst

@@ -136,10 +136,11 @@ class Counter:
         statement = statement_at(*call.place)
         if count > 0 and not isinstance(statement, ast.Assert):
             code = "" if isinstance(statement, ast.Pass) else ast.unparse(statement).partition("\n")[0]
-            empty = {"kind": kind, "by": call.name, "column": column, "count": 0, "of": 0, "examples": list(examples), "code": code}
+            empty = {"kind": kind, "by": call.name, "column": column, "count": 0, "of": 0, "runs": 0, "examples": list(examples), "code": code}
             loss = self.losses.setdefault((call.place[1], call.place[0], call.name, column), empty)
             loss["count"] += int(count)
             loss["of"] += of
+            loss["runs"] += 1
 
     def note_rows(self, call: Call, count: int, column: str = "") -> None:
         self.note("rows", call, count, len(call.before), column)
