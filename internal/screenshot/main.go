@@ -19,10 +19,9 @@ import (
 
 const (
 	cols, rows = 146, 40
-	// A test could not fail, and QA's better one waits at its gate. The first pane shows what was asked.
-	moment    = "what the checks left open"
-	criterion = "a turn straight back is ignored"
-	patience  = 2 * time.Minute
+	// A test could not fail, and QA's better one waits at its gate.
+	moment   = "what the checks left open"
+	patience = 2 * time.Minute
 	// A gate ignores keys for a moment after it appears, and this is longer.
 	pause = time.Second
 )
@@ -68,11 +67,8 @@ func playToMoment(demo *terminal.Terminal) (string, error) {
 		screen = strings.Join(demo.Screen(0).Lines, "\n")
 		switch text := ansi.Strip(screen); {
 		case screen != previous:
-		case strings.Contains(text, moment) && strings.Contains(text, criterion):
-			return screen, nil
 		case strings.Contains(text, moment):
-			demo.Key(uv.Key{Code: '1', Mod: uv.ModAlt})
-			demo.Key(uv.Key{Code: 'i', Text: "i"}) // back to the input, so that the gate regains its room
+			return screen, nil
 		case strings.Contains(text, "tab, then"):
 			demo.Key(uv.Key{Code: uv.KeyTab})
 		case strings.Contains(text, "a approve"):
