@@ -271,7 +271,12 @@ func (a *screen) lacks(path string) *screen {
 // toCodeGate leaves the engineer's gate as the only one, provided that the script holds the tests back.
 func (a *screen) toCodeGate() *screen {
 	a.t.Helper()
-	return a.toSpecGate().press("tab", "a").shows("Engineer → check")
+	a.toSpecGate().press("tab", "a").shows("Engineer → check")
+	// A gate that opens before the screen has seen the last one close keeps the focus.
+	if focused := "┏ ◆ Engineer → check"; strings.Contains(a.text(), focused) {
+		a.press("i").hides(focused)
+	}
+	return a
 }
 
 func (a *screen) toSpecGate() *screen { a.t.Helper(); return a.send("greet me").shows(specGate) }
