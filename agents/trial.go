@@ -31,6 +31,14 @@ type Trial struct {
 // ErrExposed refuses a trial for which the sandbox cannot keep its promises, unless the user has allowed that.
 var ErrExposed = errors.New("the sandbox cannot confine it")
 
+// CheckExposure gives ErrExposed for work that has no gate at which the human could accept what spec exposes.
+func (h Host) CheckExposure(work engine.Execute, spec sandbox.Spec) error {
+	if exposed := h.runner.sandbox.Exposed(spec); len(exposed) > 0 && !work.AllowExposed && !h.runner.settings.AllowExposed {
+		return fmt.Errorf("%w: %s", ErrExposed, strings.Join(exposed, " "))
+	}
+	return nil
+}
+
 // Try runs a trial. One that runs out of time is Partial, and the test that hung has failed by a Crash.
 // What it writes stays in its copy, as a check's does. Without a Timeout it has that of any command.
 func (h Host) Try(ctx context.Context, trial Trial) (verdict.Verdict, error) {
@@ -39,8 +47,8 @@ func (h Host) Try(ctx context.Context, trial Trial) (verdict.Verdict, error) {
 	if err != nil {
 		return verdict.Verdict{}, err
 	}
-	if exposed := r.sandbox.Exposed(spec); len(exposed) > 0 && !work.AllowExposed && !r.settings.AllowExposed {
-		return verdict.Verdict{}, fmt.Errorf("%w: %s", ErrExposed, strings.Join(exposed, " "))
+	if err := h.CheckExposure(work, spec); err != nil {
+		return verdict.Verdict{}, err
 	}
 	work.Run.Kind = record.TrialRun // so that nothing of it is kept
 	visit, err := r.enter(ctx, work, &spec)

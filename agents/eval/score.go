@@ -116,6 +116,5 @@ func (s *site) addedModules(task Task) (added []string) {
 }
 
 func lastLine(text string) string {
-	text = strings.TrimSpace(text)
-	return phrase.Clip(text[strings.LastIndexByte(text, '\n')+1:], maxWhy)
+	return phrase.Clip(phrase.LastLine(text), maxWhy)
 }

@@ -25,6 +25,7 @@ import (
 
 	"teamtui/exec/grant"
 	"teamtui/exec/sandbox"
+	"teamtui/exec/script"
 )
 
 const (
@@ -89,7 +90,7 @@ func Start(ctx context.Context, box *sandbox.Sandbox, program Program, spec sand
 	}
 	b := &Browser{options: options, exited: make(chan struct{}), refusals: map[string]string{}}
 	spec = options.Confinement(spec)
-	spec.Script, spec.Grants = script(program, options.Server), append(spec.Grants, program.grants()...)
+	spec.Script, spec.Grants = browserScript(program, options.Server), append(spec.Grants, program.grants()...)
 	if spec.Serve != nil {
 		spec.Serve = b.server.listens
 	}
@@ -104,12 +105,12 @@ func Start(ctx context.Context, box *sandbox.Sandbox, program Program, spec sand
 	return b, nil
 }
 
-// script gives the descriptors 3 and 4 to the browser, 5 and 6 to the reader of files, and 7 to the server.
-func script(program Program, server string) string {
+// browserScript gives the descriptors 3 and 4 to the browser, 5 and 6 to the reader of files, and 7 to the server.
+func browserScript(program Program, server string) string {
 	const apart = " 3>&- 4>&- 5>&- 6>&- 7>&- &\n"
 	var lookUps []string
 	for _, name := range program.names {
-		lookUps = append(lookUps, "command -v "+quote(name))
+		lookUps = append(lookUps, "command -v "+script.Literal(name))
 	}
 	text := fmt.Sprintf("set +e\nbrowser=$(%s) || exit %d\n", strings.Join(lookUps, " || "), notFoundStatus)
 	text += "{ " + fileReader() + "; } <&5 >&6" + apart
@@ -118,8 +119,6 @@ func script(program Program, server string) string {
 	}
 	return text + `exec "$browser" ` + flags + " 5>&- 6>&- 7>&-"
 }
-
-func quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
 
 func (b *Browser) launch(ctx context.Context, box *sandbox.Sandbox, spec sandbox.Spec) (_ *chromedp.PipeConn, err error) {
 	var ours []*os.File

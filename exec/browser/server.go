@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"teamtui/exec/sandbox"
+	"teamtui/exec/script"
 )
 
 const (
@@ -28,8 +29,8 @@ type server struct {
 }
 
 // serverScript prints a NUL when the script has ended. A program that opens a browser of its own gets one that does nothing.
-func serverScript(script string) string {
-	return "( set -e; export BROWSER=true PYTHONUNBUFFERED=1; eval " + quote(script) + ` ); printf '\0'`
+func serverScript(server string) string {
+	return "( set -e; export BROWSER=true PYTHONUNBUFFERED=1; eval " + script.Literal(server) + ` ); printf '\0'`
 }
 
 func (s *server) listens(ports []sandbox.Forward) {

@@ -24,6 +24,7 @@ import (
 
 	"teamtui/exec/display"
 	"teamtui/exec/sandbox"
+	"teamtui/exec/script"
 	"teamtui/internal/phrase"
 )
 
@@ -53,11 +54,11 @@ type Kernel struct {
 }
 
 func python(source string, args ...string) string {
-	script := "exec python -c"
+	command := "exec python -c"
 	for _, word := range append([]string{source}, args...) {
-		script += " '" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		command += " " + script.Literal(word)
 	}
-	return script
+	return command
 }
 
 // Install is the command that makes Installed true. psutil guards the kernel's memory, and ipykernel does not bring it.

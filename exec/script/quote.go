@@ -14,3 +14,6 @@ func Quote(file string) string {
 	word, _ := syntax.Quote(file, syntax.LangBash) // only NUL fails, which no path holds
 	return word
 }
+
+// Literal makes any text one word in single quotes, which a container's plain sh reads too.
+func Literal(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }

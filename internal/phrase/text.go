@@ -54,6 +54,12 @@ func FirstLine(text string, letters int) string {
 	return strings.TrimSpace(line)
 }
 
+// LastLine is the last that is not blank.
+func LastLine(text string) string {
+	text = strings.TrimSpace(text)
+	return text[strings.LastIndexByte(text, '\n')+1:]
+}
+
 // Trim drops the space around a text, but for the indent of the first of several lines, which pasted code needs.
 func Trim(text string) string {
 	bare := strings.TrimSpace(text)

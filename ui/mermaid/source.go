@@ -6,6 +6,7 @@ import (
 
 	"teamtui/internal/lazy"
 	"teamtui/internal/locale"
+	"teamtui/internal/phrase"
 	"teamtui/ui/markdown/styled"
 )
 
@@ -66,7 +67,7 @@ func beforeComment(line string) string {
 }
 
 func (s *source) leaveUndrawn(text string) {
-	if text = strings.Join(strings.Fields(text), " "); text != "" {
+	if text = phrase.OneLine(text); text != "" {
 		s.undrawn = append(s.undrawn, text)
 	}
 }

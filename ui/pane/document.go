@@ -11,6 +11,7 @@ import (
 	"teamtui/internal/locale"
 	"teamtui/ui/diffview"
 	"teamtui/ui/markdown"
+	"teamtui/ui/mermaid"
 	"teamtui/ui/paint"
 	"teamtui/ui/scroll"
 )
@@ -127,7 +128,7 @@ func withoutOldDiagrams(earlier, now string) string {
 		stays[line] = true
 	}
 	for _, block := range markdown.Blocks(earlier) {
-		if strings.EqualFold(block.Info, "mermaid") && !slices.Contains(blocks, block) {
+		if mermaid.IsFence(block.Info) && !slices.Contains(blocks, block) {
 			gone := slices.DeleteFunc(slices.Collect(strings.Lines(block.Code)), func(line string) bool { return stays[line] })
 			earlier = strings.Replace(earlier, block.Info+"\n"+block.Code, "\n"+strings.Join(gone, ""), 1)
 		}

@@ -110,6 +110,5 @@ func showSetbacks(s *engine.State) record.Setbacks {
 }
 
 func lastLine(text string) string {
-	text = strings.TrimSpace(text)
-	return phrase.Excerpt(text[strings.LastIndexByte(text, '\n')+1:], brief.ShortestExcerpt)
+	return phrase.Excerpt(phrase.LastLine(text), brief.ShortestExcerpt)
 }

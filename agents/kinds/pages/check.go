@@ -73,7 +73,7 @@ func (c *check) mayStartProgram() bool {
 		return false
 	}
 	isOutlet := func(g grant.Grant) bool { return g.IsOutlet() && g.Kind != grant.Network } // the browser's server never has the network
-	return c.Seals() && !slices.ContainsFunc(c.spec.Grants, isOutlet) && c.checkExposure(browser.Options{Server: program}) == nil
+	return c.Seals() && !slices.ContainsFunc(c.spec.Grants, isOutlet) && c.CheckExposure(c.run.work, browser.Options{Server: program}.Confinement(c.spec)) == nil
 }
 
 func (c *check) openAll() error {

@@ -5,7 +5,6 @@ package pages
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -120,7 +119,7 @@ func (r run) withBrowser(options browser.Options, use func(*browser.Browser) err
 	if err != nil {
 		return err
 	}
-	if err := r.checkExposure(options); err != nil {
+	if err := r.CheckExposure(r.work, options.Confinement(r.spec)); err != nil {
 		return err
 	}
 	if r.spec.Copy.Places == nil {
@@ -136,13 +135,6 @@ func (r run) withBrowser(options browser.Options, use func(*browser.Browser) err
 	}
 	defer b.Close()
 	return use(b)
-}
-
-func (r run) checkExposure(options browser.Options) error {
-	if exposed := r.Sandbox().Exposed(options.Confinement(r.spec)); len(exposed) > 0 && !r.work.AllowExposed && !r.Settings.AllowExposed {
-		return fmt.Errorf("%w: %s", agents.ErrExposed, strings.Join(exposed, " "))
-	}
-	return nil
 }
 
 // Mask also hides the granted variables, as a command's terminal does.
