@@ -86,9 +86,12 @@ func (r *Runner) prepare(ctx context.Context, state *engine.State, call engine.C
 	request = call.Request
 	request.Model = r.ModelOf(state, call.Role.Name)
 	endpoint, _ := r.settings.Resolve(request.Model) // Facts reports a model that cannot be called.
-	request.Tools = append(tool.Describe(tool.OfferedTo(endpoint.Model, call.Tools)), r.awaitExternalTools(ctx, call.Role, progress)...)
-	request.Effort = r.effortOf(call.Role)
-	facts, err := r.client.Facts(ctx, request.Model)
+	external := r.awaitExternalTools(ctx, call.Role, progress)
+	facts, err := r.client.Facts(ctx, request.Model) // which also learns whether it takes images
+	if request.Tools = tool.Describe(tool.OfferedTo(endpoint.Model, call.Tools)); !r.client.TakesImages(request.Model) {
+		request.Tools = tool.WithoutSight(request.Tools)
+	}
+	request.Tools, request.Effort = append(request.Tools, external...), r.effortOf(call.Role)
 	switch {
 	case err != nil:
 	case call.NeedsPrice && !facts.Priced:

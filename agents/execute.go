@@ -49,7 +49,7 @@ func (r *Runner) tryToExecute(ctx context.Context, work engine.Execute) (result 
 		result.Outcome = record.Outcome{Ending: record.NotStarted, Exposed: exposed}
 		return result, nil
 	}
-	isEvidence := run.Kind == record.CheckRun || run.Kind == record.PageRun
+	isEvidence := run.Kind.IsEvidence()
 	var ranOn string
 	if isEvidence {
 		ranOn = r.fingerprints.beforeCheck(r.State())

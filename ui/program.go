@@ -8,8 +8,8 @@ import (
 	"teamtui/agents/app"
 	"teamtui/agents/orders"
 	"teamtui/agents/record"
+	"teamtui/exec/launch"
 	"teamtui/internal/locale"
-	"teamtui/ui/launch"
 )
 
 var whenAskedToStart = &scope{name: "When there is no display"}

@@ -119,7 +119,9 @@ func (ws *waits) describeRun(run *record.Run) string {
 		return locale.T("Running a cell")
 	case run.Kind == record.ProofRun:
 		return locale.T("Seeing whether the tests can fail")
-	case run.Kind == record.PageRun:
+	case run.IsReplay():
+		return locale.T("Replaying the steps of a crash")
+	case run.Kind.HasOwnReport():
 		return locale.T("Opening the changed pages")
 	case ws.session.Terminal(run.ID) == nil && run.Copy != "" && !run.Command.Builtin:
 		return locale.T("Copying the workspace")

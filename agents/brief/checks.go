@@ -39,6 +39,9 @@ func PreparationReport(run *record.Run, result record.Result, bytes int) string 
 // CheckReport is the part of a report about one check. Its readers have had a good cell already.
 func CheckReport(check record.CheckResult, bytes int) string {
 	heading := strings.Join(slices.Concat([]string{check.Result.Mark(), "Check"}, check.Command.Criteria), " ") + ": " + check.Outcome()
+	if check.OfFinding {
+		heading = check.Result.Mark() + " What showed a finding of the review: " + check.Outcome()
+	}
 	if check.Command.Cell && check.Result.OK() {
 		return "### " + heading
 	}

@@ -136,7 +136,7 @@ func FindingsTried(findings []record.Finding) string {
 	var lines []string
 	for _, finding := range findings {
 		if finding.Outcome != nil {
-			lines = append(lines, fmt.Sprintf("%s %s: %s", finding.ID, finding.Place(), finding.Trial()))
+			lines = append(lines, fmt.Sprintf("%s %s: %s", finding.ID, finding.Place(), finding.Verdict()))
 		}
 	}
 	if len(lines) == 0 {

@@ -175,7 +175,7 @@ func (st *Stepper) commandOver(step team.Step, succeeded bool) {
 // FailedRuns lists the job's commands whose latest run did not succeed.
 func (s *State) FailedRuns() []*record.Run {
 	runs := s.FinalRuns(s.Job.ID, func(run *record.Run) bool {
-		return run.Kind == record.SetUpRun || run.Kind == record.CheckRun || run.Kind == record.PageRun || run.Kind == record.ServerRun && !run.Serving
+		return run.Kind == record.SetUpRun || run.Kind.IsEvidence() || run.Kind == record.ServerRun && !run.Serving
 	})
 	return slices.DeleteFunc(runs, func(run *record.Run) bool { return run.Outcome.Succeeded() })
 }

@@ -72,6 +72,9 @@ func (st *Stepper) answerCommand(step team.Step) {
 	var pictures []picture.Picture
 	if run := st.LastRunOf(step); run.Outcome != nil {
 		result, pictures = brief.CommandResult(step, p.Draft, &run, slices.Contains(st.toolsOf(step), "read_file")), run.Outcome.Pictures
+		if run.Outcome.Use.Crashed() && st.Team.Judges(step) {
+			result = phrase.Paragraphs(result, brief.HowToReport(len(st.Crashes(step))))
+		}
 		if len(pictures) > 0 {
 			st.Emit(shown{Entry{Kind: ToolEntry, Role: step.Role, Step: step.Name, Text: phrase.Title(run.Display()), Pictures: pictures}})
 		}
@@ -79,6 +82,16 @@ func (st *Stepper) answerCommand(step team.Step) {
 	call := p.ToolCall
 	st.SetDraft(step, p.Draft, "")
 	st.answer(step, call, brief.WithPictures(result, pictures), pictures...)
+}
+
+// Crashes lists those that a step's role has brought about in the session, which it knows by their places here.
+func (s *State) Crashes(step team.Step) (crashes []*record.Use) {
+	for _, run := range s.Runs {
+		if run.Kind == record.ToolRun && run.Step == step.Name && run.Outcome != nil && run.Outcome.Use.Crashed() {
+			crashes = append(crashes, run.Outcome.Use)
+		}
+	}
+	return crashes
 }
 
 // longOutputs gives the outputs of which a role got only an excerpt in this job.

@@ -10,6 +10,7 @@ import (
 	_ "teamtui/agents/kinds/lessons"  // what the team keeps for later sessions
 	_ "teamtui/agents/kinds/pages"    // a browser for the checks and for roles, and the web
 	_ "teamtui/agents/kinds/panel"    // candidates, a trial, votes and a pick
+	_ "teamtui/agents/kinds/programs" // a terminal and a virtual display, in which roles use what was built
 	_ "teamtui/agents/kinds/review"   // changes that anyone wrote, and the findings of a review
 	_ "teamtui/agents/kinds/tasks"    // one step shared out among copies of its role
 )

@@ -5,6 +5,7 @@ import (
 
 	"teamtui/agents/engine"
 	"teamtui/agents/record"
+	"teamtui/agents/reply"
 	"teamtui/agents/team"
 )
 
@@ -70,3 +71,8 @@ type Tick struct {
 const AllGone = "gone"
 
 func (in Tick) Handle(st *engine.Stepper) error { return engine.Forward(st, in) }
+
+// KeepCheck adds a command that has shown a finding to the checks.
+type KeepCheck struct{ Command reply.Command }
+
+func (in KeepCheck) Handle(st *engine.Stepper) error { return engine.Forward(st, in) }

@@ -44,6 +44,8 @@ type CheckResult struct {
 	Result  Result
 	Detail  string
 	Output  string
+	// OfFinding marks a check that showed a finding of the review.
+	OfFinding bool
 
 	Skipped []verdict.Test
 	Flaky   []string // tests that both failed and passed on today's files

@@ -34,6 +34,7 @@ type Finding struct {
 	Text    string
 	Command string   // which is to fail because of it, or ""
 	Outcome *Outcome // nil unless teamtui ran the command
+	Crash   *Use     // that it reports. Its command is then the steps
 
 	QuotesLine bool // that is in the files
 	IsAdvice   bool // nothing shows it, so it is left to the human
@@ -54,7 +55,9 @@ func (r Review) HasUnmended() bool {
 }
 
 // IsListed reports whether acceptance shows the findings one by one.
-func (r Review) IsListed() bool { return r.Subject != nil || r.HasAdvice() || r.HasUnmended() }
+func (r Review) IsListed() bool {
+	return r.Subject != nil || r.HasAdvice() || r.HasUnmended() || slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Crash != nil })
+}
 
 // Trial is what became of a finding's command.
 type Trial string
@@ -67,6 +70,20 @@ const (
 	CommandFails  Trial = "its command fails"
 	CommandPasses Trial = "its command does not fail"
 )
+
+// Verdict is the Trial in words that suit the finding.
+func (f Finding) Verdict() string {
+	if f.Crash == nil {
+		return string(f.Trial())
+	}
+	switch f.Trial() {
+	case CommandFails:
+		return "a replay crashes too"
+	case CommandNotRun:
+		return "its steps were not replayed"
+	}
+	return "a replay does not show this crash"
+}
 
 // missesItsFile reports whether the command failed for want of a file that the finding names, which may be the very fault.
 func (f Finding) missesItsFile() bool {
@@ -87,6 +104,10 @@ func (f Finding) Trial() Trial {
 		return NoCommand
 	case o == nil || o.Ending != "" && o.Ending != TimedOut:
 		return CommandNotRun
+	case f.Crash != nil && o.Use.CrashedLike(f.Crash):
+		return CommandFails
+	case f.Crash != nil && !o.Succeeded():
+		return CommandBroken
 	case o.Succeeded():
 		return CommandPasses
 	case script.FailedByItself(f.Command, o.ExitCode, o.Text) && !f.missesItsFile():
@@ -115,7 +136,7 @@ func (f Finding) Markdown(bytes int) string {
 	if f.Command == "" {
 		return title + "\n" + f.Text
 	}
-	shown, trial := "$ "+f.Command, string(f.Trial())
+	shown, trial := "$ "+f.Command, f.Verdict()
 	if f.Outcome != nil && !f.Outcome.Succeeded() {
 		shown, trial = shown+"\n"+phrase.Excerpt(f.Outcome.Text, bytes), trial+" ("+f.Outcome.Summary()+")"
 	}

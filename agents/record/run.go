@@ -35,19 +35,37 @@ const (
 	OwnRun      RunKind = "own"      // the human's own shell, unsandboxed
 )
 
+// IsEvidence reports whether a run's result counts at acceptance, and only for the files that it ran on.
+func (k RunKind) IsEvidence() bool { return k == CheckRun || k.HasOwnReport() }
+
+// IsOfRound reports whether a run is one of those that make up a round of checks.
+func (k RunKind) IsOfRound() bool { return k.IsEvidence() || k == LintRun }
+
+// HasOwnReport reports whether a run's text is teamtui's own, and has a section of the evidence to itself.
+func (k RunKind) HasOwnReport() bool { return k == PageRun }
+
+// Public is the kind under which programs that read teamtui's events know a run.
+func (k RunKind) Public() RunKind {
+	if k == FormatRun || k.HasOwnReport() {
+		return LintRun
+	}
+	return k
+}
+
 // Run is one execution of a command.
 type Run struct {
 	ID        int           `json:"-"`
 	Kind      RunKind       `json:"kind"`
 	Step      string        `json:"step,omitempty"` // "" for the human's runs
 	Command   reply.Command `json:"command"`
-	Of        int           `json:"of,omitempty"`        // the cell that a check runs again
-	Again     int           `json:"again,omitempty"`     // the failed check that it repeats, to tell whether that is flaky
-	Afresh    bool          `json:"afresh,omitempty"`    // it starts a new kernel
-	Candidate string        `json:"candidate,omitempty"` // of a trial
-	Grants    []grant.Grant `json:"grants,omitempty"`    // beside those of the workspace
-	Copy      string        `json:"copy,omitempty"`      // of the workspace, in which it runs
-	Limit     time.Duration `json:"limit,omitempty"`     // on its time, in place of the setting
+	Of        int           `json:"of,omitempty"`         // the cell that a check runs again
+	Again     int           `json:"again,omitempty"`      // the failed check that it repeats, to tell whether that is flaky
+	OfFinding bool          `json:"of_finding,omitempty"` // a check that showed a finding
+	Afresh    bool          `json:"afresh,omitempty"`     // it starts a new kernel
+	Candidate string        `json:"candidate,omitempty"`  // of a trial
+	Grants    []grant.Grant `json:"grants,omitempty"`     // beside those of the workspace
+	Copy      string        `json:"copy,omitempty"`       // of the workspace, in which it runs
+	Limit     time.Duration `json:"limit,omitempty"`      // on its time, in place of the setting
 
 	Before   patch.Checkpoint `json:"-"` // in a session from before copies, the files just before it started
 	Serving  bool             `json:"-"` // a server that has finished starting
@@ -78,6 +96,14 @@ func (r *Run) Display() string {
 		return first[2:]
 	}
 	return r.Command.Script
+}
+
+// ShowsFinding reports whether the run is a finding's command, before its fix or as a check after it.
+func (r *Run) ShowsFinding() bool { return r.Kind == FindingRun || r.OfFinding }
+
+// IsReplay reports whether the run does a role's steps again, with no model.
+func (r *Run) IsReplay() bool {
+	return r.Command.Builtin && r.Kind != ToolRun && !r.Kind.HasOwnReport()
 }
 
 // OnOldFiles reports whether the run works on a copy of the files as they were before the job, or on broken ones.
@@ -142,6 +168,7 @@ type Outcome struct {
 	Proof   *Proof        `json:"proof,omitempty"`
 
 	Pages    *Pages            `json:"pages,omitempty"`
+	Use      *Use              `json:"use,omitempty"`
 	Pictures []picture.Picture `json:"pictures,omitempty"` // screenshots
 
 	// Before there were copies, a command wrote to the workspace itself. Sessions of that time have these.
@@ -166,6 +193,8 @@ func (o *Outcome) Summary() string {
 		return o.Proof.Summary()
 	case o.Pages != nil:
 		return o.Pages.Summary()
+	case o.Use != nil && (o.Use.Crashed() || o.Use.IsUnfit || o.ExitCode == 0):
+		return o.Use.Summary()
 	case o.Verdict.Why != "":
 		return o.Verdict.Why
 	case o.Verdict.Status == verdict.Passed && o.Verdict.Passes > 0:
@@ -178,6 +207,8 @@ func (o *Outcome) Summary() string {
 func LanguageOf(command reply.Command) string {
 	if command.Cell {
 		return "python"
+	} else if command.Builtin {
+		return "text"
 	}
 	return "sh"
 }

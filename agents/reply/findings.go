@@ -15,6 +15,7 @@ type Finding struct {
 	Line    int
 	Text    string
 	Command string // which is to fail because of the fault
+	Crash   int    // the number of the one that it reports, or 0
 }
 
 // A longer text that starts with "none" is a sentence about something.
@@ -24,6 +25,7 @@ var (
 	lineAfterPath = lazy.Regexp("^[`*]*(?:[:：] ?L?|#L|[,，]? ?[(（]?(?i:lines? |第 ?))(\\d{1,7})(?:[-–:]\\d+)?(?: ?行)?[)）]?")
 	likelyPath    = lazy.Regexp(`[\w./@+-]*\w\.[A-Za-z]\w*`)
 	labelledRun   = lazy.Regexp("(?i)^[\\s*+-]*(?:(?:failing |reproducing )?command|repro(?:duce)?|命令|复现)[*\\s]*[:：][*\\s]*(?:`+(.+?)`+\\.?)?\\s*$")
+	crashNumber   = lazy.Regexp(`(?i)[\[(（【` + "`" + `*]\s*(?:crash|崩溃)\s*#?\s*(\d{1,4})\s*[\])）】` + "`" + `*]`)
 	findingNumber = lazy.Regexp(`^[*\s]*(?:F\d+[.:)]?|(?i:finding) \d+[.:]?|\d+[.)])[*\s]+`)
 )
 
@@ -37,6 +39,9 @@ func Findings(section string, paths []string) (findings []Finding) {
 			end = starts[n+1]
 		}
 		f := page{p.lines[start:end]}.finding()
+		if match := crashNumber().FindStringSubmatch(strings.Join(p.lines[start:end], "\n")); match != nil {
+			f.Crash, _ = strconv.Atoi(match[1])
+		}
 		f.locate(paths)
 		isNone := f.Path == "" && len(f.Text) < longestNone && nothingToRun().MatchString(f.Text)
 		if f.Text+f.Path != "" && !isNone {

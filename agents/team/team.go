@@ -277,3 +277,8 @@ func (s Step) Target(result Result) string {
 func (s Step) DecidesBy(heading string) bool {
 	return heading == s.Votes || slices.ContainsFunc(s.Routes, func(route Route) bool { return route.When != nil && route.When.Heading == heading })
 }
+
+// Judges reports whether a step reviews the work after its checks.
+func (t *Team) Judges(step Step) bool {
+	return step.Kind == Turn && step.Role != "" && !step.Stages() && !step.OnDemand && t.Follows(step, t.StepOfKind(Checks).Name)
+}

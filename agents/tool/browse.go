@@ -1,7 +1,6 @@
 package tool
 
 import (
-	"cmp"
 	"strings"
 
 	"teamtui/exec/steps"
@@ -22,17 +21,18 @@ type onAddress struct {
 func init() {
 	type arguments struct {
 		onAddress
-		Serve      string                              `json:"serve" also:"server command"`
-		Steps      []struct{ Do, Target, Text string } `json:"steps" also:"actions"`
-		Screenshot bool                                `json:"screenshot"`
+		Serve string `json:"serve" also:"server command"`
+		withSteps
 	}
 	define(definition{
 		name: Browse, access: Runs, place: 90,
 		description: "Open a page in a fresh browser, do the steps, and get its errors and its accessibility tree. Nothing lasts between calls. " +
 			"url is an HTML file in your copy, a path such as / on the server, or an outside address, which the developer must allow. " +
-			"serve is a command that starts a server on your copy. A target is a name from the tree; type also picks from a list, and text is the key for press.",
+			"serve is a command that starts a server on your copy. A target is a name from the tree; type also picks from a list. " +
+			"text is the key for press, the seconds for wait, and a size such as 375x667 for resize.",
+		sightless: " You cannot see a screenshot, so judge by the tree. The developer sees it at acceptance.",
 		schema: `{"type":"object","properties":{"url":{"type":"string"},"serve":{"type":"string"},"steps":{"type":"array","items":{"type":"object","properties":` +
-			`{"do":{"type":"string","enum":["click","type","press","await"]},"target":{"type":"string"},"text":{"type":"string"}},"required":["do"]}},` +
+			`{"do":{"type":"string","enum":["click","double-click","type","press","await","wait","reload","resize"]},"target":{"type":"string"},"text":{"type":"string"}},"required":["do"]}},` +
 			`"screenshot":{"type":"boolean"}},"required":["url"]}`,
 	}, func(_ Files, a arguments) (Result, error) {
 		if a.Address == "" {
@@ -42,19 +42,6 @@ func init() {
 		if serve := strings.TrimSpace(a.Serve); serve != "" {
 			list = append(list, steps.Step{Do: steps.Serve, What: serve})
 		}
-		for _, given := range a.Steps {
-			step := steps.Step{Do: steps.Verb(strings.ToLower(given.Do)), What: cmp.Or(given.Text, given.Target)}
-			switch step.Do {
-			case steps.Type:
-				step.What, step.Into = given.Text, given.Target
-			case steps.Click:
-				step.What = cmp.Or(given.Target, given.Text)
-			}
-			list = append(list, step)
-		}
-		if a.Screenshot {
-			list = append(list, steps.Step{Do: steps.Screenshot})
-		}
-		return Result{Steps: list}, list.Check()
+		return a.after(list...)
 	})
 }

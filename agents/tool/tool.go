@@ -23,6 +23,8 @@ const (
 
 type definition struct {
 	name, description string
+	// sightless follows the description for a model that takes no images.
+	sightless string
 	// schema is the JSON Schema of the arguments.
 	schema string
 	access Access
@@ -86,6 +88,15 @@ func Describe(names []string) []model.Tool {
 		if slices.Contains(names, tool.name) {
 			described = append(described, model.Tool{Name: tool.name, Description: tool.description, Parameters: json.RawMessage(tool.schema)})
 		}
+	}
+	return described
+}
+
+// WithoutSight amends described tools for a model that takes no images.
+func WithoutSight(described []model.Tool) []model.Tool {
+	for i := range described {
+		tool, _ := find(described[i].Name)
+		described[i].Description += tool.sightless
 	}
 	return described
 }

@@ -33,7 +33,22 @@ func (t *tab) do(step steps.Step) (err error) {
 	case steps.Await:
 		_, err = t.await(step.What, t.patience/2, func(element) bool { return true })
 	case steps.Click:
-		err = t.click(step.What)
+		err = t.click(step.What, 1)
+	case steps.DoubleClick:
+		err = t.click(step.What, 2)
+	case steps.Reload:
+		if _, err := call(t, page.Reload, page.ReloadParams{}); err != nil {
+			return refusalOf(err)
+		}
+		return t.rest(restAfterLoad)
+	case steps.Resize:
+		size := step.Point()
+		err = t.run(chromedp.EmulateViewport(int64(size.X), int64(size.Y)))
+	case steps.Wait:
+		select {
+		case <-time.After(step.Duration()):
+		case <-t.ctx.Done():
+		}
 	case steps.Press:
 		err = t.press(step.What)
 	case steps.Type:
@@ -67,7 +82,7 @@ func (t *tab) await(target string, patience time.Duration, suits func(element) b
 }
 
 // click uses the mouse, so what lies over the target gets the click, as it would from a person.
-func (t *tab) click(target string) error {
+func (t *tab) click(target string, times int) error {
 	e, err := t.await(target, time.Second, func(element) bool { return true })
 	if err != nil {
 		return err
@@ -86,7 +101,10 @@ func (t *tab) click(target string) error {
 		return cannot("it is not visible")
 	}
 	corners := shape.Quads[0]
-	return t.run(chromedp.MouseClickXY((corners[0]+corners[4])/2, (corners[1]+corners[5])/2))
+	for count := 1; count <= times && err == nil; count++ {
+		err = t.run(chromedp.MouseClickXY((corners[0]+corners[4])/2, (corners[1]+corners[5])/2, chromedp.ClickCount(count)))
+	}
+	return err
 }
 
 // A list and a picker open windows of the browser's own, which take no clicks here. So their values are set,

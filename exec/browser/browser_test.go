@@ -285,3 +285,12 @@ func BenchmarkStartAndOpenAPage(b *testing.B) {
 		browser.Close()
 	}
 }
+
+func TestAReloadADoubleClickAndASizeReachThePage(t *testing.T) {
+	b, _ := start(t, map[string]string{"a.html": `<p id=p></p><button ondblclick="localStorage.twice = 'clicked twice'">Edit</button>
+<script>onresize = () => p.textContent = localStorage.twice + " " + innerWidth</script>`}, Options{})
+	page := visit(t, b, "browse a.html\ndouble-click Edit\nreload\nresize 375x667\nwait 0.1")
+	if contains(t, page.Tree, "clicked twice 375"); page.Done != 5 {
+		t.Errorf("got %+v", page)
+	}
+}

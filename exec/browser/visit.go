@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/url"
 	"path"
+	"slices"
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -33,7 +34,8 @@ type Visit struct {
 	Address   *url.URL
 	Steps     steps.List // any that is not done on a page is passed over
 	WantsTree bool
-	AsFile    bool // opens a FileAddress under file://, as a double click does
+	Lingers   time.Duration // after the last step, for a fault that comes late
+	AsFile    bool          // opens a FileAddress under file://, as a double click does
 }
 
 // Page is what a visit found.
@@ -44,9 +46,24 @@ type Page struct {
 	// NeedsServer marks a file that called for a server, or for what a build makes, so that its faults say little.
 	NeedsServer bool
 
+	Done       int    // how many of the steps were; none if there is no such page
 	Unfinished string // why a step could not be done. The steps after it were not
 	Tree       string // as it was at the end
 	Screenshot []byte // the last one, as PNG
+}
+
+// Crash is the first fault that is one. A page that lacks its server or a script has none, since any error may come of that.
+func (p Page) Crash() (fault Fault, found bool) {
+	i := slices.IndexFunc(p.Faults, func(f Fault) bool { return f.IsCrash })
+	if i < 0 || p.IsIncomplete() {
+		return Fault{}, false
+	}
+	return p.Faults[i], true
+}
+
+// IsIncomplete reports whether the page ran without its server, or without a script from another host.
+func (p Page) IsIncomplete() bool {
+	return p.NeedsServer || slices.ContainsFunc(p.Faults, func(f Fault) bool { return f.IsBlocked })
 }
 
 // Fault is a script error, a failed request, or a page that never came to rest.
@@ -54,6 +71,8 @@ type Fault struct {
 	Text      string
 	Place     string // the file and line, if they are known
 	IsBlocked bool   // it is a script that the network would have brought
+	IsCrash   bool   // an uncaught error, a page that is stuck, or a server that broke on a request
+	Begun     int    // how many of the steps had when it first happened
 
 	exception int64
 }
@@ -73,14 +92,17 @@ type stuck string
 
 func (s stuck) Error() string { return string(s) }
 
-// errNotLoaded means that the watcher has the fault already.
-const errNotLoaded = stuck("")
+const (
+	errNotLoaded = stuck("") // the watcher has the fault already
+	errDownload  = stuck("it is a download, and no page")
+)
 
 type tab struct {
 	ctx      context.Context
 	patience time.Duration
 	watcher  *watcher
 
+	done       int
 	unfinished string
 	screenshot []byte
 }
@@ -105,8 +127,11 @@ func (b *Browser) Visit(visit Visit) (Page, error) {
 	if err != nil && (!isStuck || b.life.Err() != nil) {
 		return Page{}, fmt.Errorf("the browser failed: %w", err)
 	}
-	result := t.watcher.result(string(last))
+	result := t.watcher.result(last)
 	result.Tree, result.Unfinished, result.Screenshot = tree, t.unfinished, t.screenshot
+	if !t.watcher.isMissing() {
+		result.Done = t.done
+	}
 	return result, nil
 }
 
@@ -126,13 +151,22 @@ func (t *tab) carryOut(visit Visit) (tree string, err error) {
 	if err := t.load(visit.Address); err != nil {
 		return "", err
 	}
-	for _, step := range visit.Steps {
-		if t.unfinished != "" && step.Do != steps.Screenshot {
+	for i, step := range visit.Steps {
+		if t.unfinished == "" {
+			t.watcher.begin(i + 1)
+		} else if step.Do != steps.Screenshot {
 			continue
 		}
 		if err := t.do(step); errors.Is(err, errCannot) {
 			t.unfinished = fmt.Sprintf("%s: %v", step, err)
 		} else if err != nil {
+			return "", err
+		} else if t.unfinished == "" {
+			t.done = i + 1
+		}
+	}
+	if visit.Lingers > 0 {
+		if err := t.rest(visit.Lingers); err != nil {
 			return "", err
 		}
 	}
@@ -151,7 +185,7 @@ func (t *tab) load(address *url.URL) error {
 	case err != nil:
 		return err
 	case result.IsDownload:
-		return stuck("it is a download, and no page")
+		return errDownload
 	}
 	if err := t.rest(restAfterLoad); err != nil || result.ErrorText == "" {
 		return err

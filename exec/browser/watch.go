@@ -46,6 +46,8 @@ type watcher struct {
 	progress progress
 	// wasRefused says that a script asked another host, or was asked to log in. The error that this raises is no fault.
 	wasRefused bool
+	begun      int  // steps
+	wasMissing bool // the address that was opened is no file, or gave no answer
 	pending    map[network.RequestID]request
 }
 
@@ -134,6 +136,8 @@ func (w *watcher) fail(r request, cause string) {
 	// The browser asks for an icon by itself, and such a request has no kind.
 	isIcon := r.kind == network.ResourceTypeOther && slices.Contains([]string{".ico", ".png", ".svg", ".gif", ".jpg"}, path.Ext(address.Path))
 	name := w.shorten(r.address)
+	isRefusal := strings.HasPrefix(cause, "HTTP") && address.Host != filesHost
+	w.wasMissing = w.wasMissing || r.kind == network.ResourceTypeDocument && w.progress.navigations == 0 && !isRefusal
 	switch {
 	case isIcon:
 	case cause == errBlocked.Error() && r.kind == network.ResourceTypeScript:
@@ -144,9 +148,11 @@ func (w *watcher) fail(r request, cause string) {
 	case cause == "CORS" && address.Scheme == "file":
 		w.add(Fault{Text: fmt.Sprintf("a page that is opened as a file cannot load a module or data: %s", name)})
 	case cause == "ERR_TOO_MANY_REDIRECTS":
-		w.add(Fault{Text: fmt.Sprintf("it redirects without end: %s", name)})
+		w.add(Fault{Text: fmt.Sprintf("it redirects without end: %s", name), IsCrash: true})
 	default:
-		w.add(Fault{Text: fmt.Sprintf("request failed: %s (%s)", name, cause)})
+		// Any other status is a refusal, or comes of what the server cannot reach from the sandbox.
+		hasBroken := slices.Contains([]string{"HTTP 500", "ERR_EMPTY_RESPONSE", "ERR_CONNECTION_RESET"}, cause)
+		w.add(Fault{Text: fmt.Sprintf("request failed: %s (%s)", name, cause), IsCrash: hasBroken && !steps.IsOutside(address)})
 		isNoFile := address.Host == filesHost && (path.Ext(address.Path) == "" || r.method != http.MethodGet)
 		isUnbuilt := address.Host == filesHost && builtFolder().MatchString(address.Path)
 		if w.host == filesHost && (isUnbuilt || r.isCall() && (isNoFile || !steps.IsOutside(address))) {
@@ -164,7 +170,7 @@ func (w *watcher) hearScript(event any) {
 			text = describe(d.Exception)
 		}
 		fault := w.scriptError(text, d.StackTrace)
-		if fault.exception = d.ExceptionID; d.URL != "" {
+		if fault.exception, fault.IsCrash = d.ExceptionID, true; d.URL != "" {
 			fault.Place = fmt.Sprint(w.shorten(d.URL), ":", d.LineNumber+1)
 		}
 		w.add(fault)
@@ -223,10 +229,26 @@ func (w *watcher) shorten(written string) string {
 }
 
 func (w *watcher) add(fault Fault) {
-	fault.Text = phrase.FirstLine(phrase.OneLine(fault.Text), maxLine)
-	if len(w.page.Faults) < maxListed && !slices.ContainsFunc(w.page.Faults, fault.IsLike) {
+	fault.Text, fault.Begun = phrase.FirstLine(phrase.OneLine(fault.Text), maxLine), max(w.begun, 1)
+	if i := slices.IndexFunc(w.page.Faults, fault.IsLike); i >= 0 {
+		if fault.IsCrash && !w.page.Faults[i].IsCrash { // it was logged, and then thrown on
+			w.page.Faults[i] = fault
+		}
+	} else if len(w.page.Faults) < maxListed {
 		w.page.Faults = append(w.page.Faults, fault)
 	}
+}
+
+func (w *watcher) begin(count int) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.begun = count
+}
+
+func (w *watcher) isMissing() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.wasMissing
 }
 
 func note(list *[]string, line string) {
@@ -246,7 +268,7 @@ func (w *watcher) now() (p progress, awaited string) {
 }
 
 // result adds the fault that ended a visit, if one did.
-func (w *watcher) result(last string) Page {
+func (w *watcher) result(last stuck) Page {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.page.Faults = slices.DeleteFunc(w.page.Faults, func(f Fault) bool {
@@ -258,7 +280,7 @@ func (w *watcher) result(last string) Page {
 	})
 	if last != "" {
 		w.page.Faults = w.page.Faults[:min(len(w.page.Faults), maxListed-1)]
-		w.add(Fault{Text: last})
+		w.add(Fault{Text: string(last), IsCrash: last != errDownload})
 	}
 	result := w.page
 	w.page = Page{} // a late event must not change it

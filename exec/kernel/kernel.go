@@ -25,6 +25,7 @@ import (
 	"teamtui/exec/display"
 	"teamtui/exec/sandbox"
 	"teamtui/exec/script"
+	"teamtui/exec/terminal"
 	"teamtui/internal/phrase"
 )
 
@@ -92,7 +93,7 @@ print(*[name for name in sys.argv[1:] if name[:1].isidentifier() and find_spec(n
 
 // Start returns a kernel that is ready for a cell. ctx bounds only the start.
 func Start(ctx context.Context, box *sandbox.Sandbox, spec sandbox.Spec) (*Kernel, error) {
-	k := &Kernel{filter: newFilter(spec.Values), exited: make(chan struct{}), turn: make(chan struct{}, 1)}
+	k := &Kernel{filter: filter{terminal.Hide(spec.Values)}, exited: make(chan struct{}), turn: make(chan struct{}, 1)}
 	key := rand.Text()
 	conns, err := k.launch(box, spec, key)
 	if err != nil {

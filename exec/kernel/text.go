@@ -1,8 +1,6 @@
 package kernel
 
 import (
-	"cmp"
-	"html"
 	"slices"
 	"strings"
 
@@ -48,19 +46,7 @@ func (e *excerpt) Write(p []byte) (int, error) {
 
 // filter makes the kernel's text plain, and masks the granted values in it.
 type filter struct {
-	values []string // longest first
-}
-
-func newFilter(granted map[string]string) (f filter) {
-	for _, value := range granted {
-		for _, part := range terminal.MaskedParts(value) {
-			// Python doubles backslashes in a repr, and pandas escapes a table's cells.
-			f.values = append(f.values, part, strings.ReplaceAll(part, `\`, `\\`), html.EscapeString(part))
-		}
-	}
-	slices.SortFunc(f.values, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
-	f.values = slices.Compact(f.values)
-	return f
+	values terminal.Hidden
 }
 
 func (f filter) clean(text string) string {
@@ -69,11 +55,7 @@ func (f filter) clean(text string) string {
 		line = strings.TrimRight(line, "\r")
 		lines[i] = line[strings.LastIndexByte(line, '\r')+1:] // a progress bar leaves its last state
 	}
-	text = strings.Join(lines, "\n")
-	for _, value := range f.values {
-		text = strings.ReplaceAll(text, value, terminal.MaskLabel)
-	}
-	return visible.Text(text)
+	return visible.Text(f.values.Mask(strings.Join(lines, "\n")))
 }
 
 func (f filter) excerpt(e *excerpt) string {

@@ -32,15 +32,15 @@ type heldStyle struct {
 	sequence sequence
 }
 
-// MaskedParts lists what is hidden of a value: each line on its own, since a terminal changes the
+// maskedParts lists what is hidden of a value: each line on its own, since a terminal changes the
 // line ends, unless it is short enough to be part of ordinary words.
-func MaskedParts(value string) []string {
+func maskedParts(value string) []string {
 	return slices.DeleteFunc(strings.FieldsFunc(value, unicode.IsControl), func(part string) bool { return len(part) < minMasked })
 }
 
 func (m *masker) mask(values []string) {
 	for _, value := range values {
-		for _, part := range MaskedParts(value) {
+		for _, part := range maskedParts(value) {
 			m.values = append(m.values, []rune(part))
 		}
 	}

@@ -92,22 +92,35 @@ func (p *ptyPair) write(input string) {
 	})
 }
 
-// control runs f unless the pty is closed. File.Fd would make the file blocking again.
-func (p *ptyPair) control(f func(fd int)) {
-	if conn, err := p.master.SyscallConn(); err == nil {
+// control runs f unless the file is closed. File.Fd would make the file blocking again.
+func control(file *os.File, f func(fd int)) {
+	if conn, err := file.SyscallConn(); err == nil {
 		_ = conn.Control(func(fd uintptr) { f(int(fd)) })
 	}
 }
 
 func (p *ptyPair) resize(cols, rows int) {
-	p.control(func(fd int) {
+	control(p.master, func(fd int) {
 		_ = unix.IoctlSetWinsize(fd, unix.TIOCSWINSZ, &unix.Winsize{Col: uint16(cols), Row: uint16(rows)})
 	})
 }
 
+func (p *ptyPair) unread() (count int) {
+	control(p.tty, func(fd int) { count, _ = unix.IoctlGetInt(fd, countInput) })
+	return count
+}
+
+func (p *ptyPair) isRaw() (is bool) {
+	control(p.tty, func(fd int) {
+		settings, err := unix.IoctlGetTermios(fd, getTermios)
+		is = err == nil && settings.Lflag&unix.ICANON == 0
+	})
+	return is
+}
+
 // drain hands over the output that is already written, and waits for no more.
 func (p *ptyPair) drain(buffer []byte, use func([]byte)) {
-	p.control(func(fd int) {
+	control(p.master, func(fd int) {
 		for total := 0; total < maxDrain; {
 			n, _ := unix.Read(fd, buffer)
 			if n <= 0 {

@@ -18,7 +18,7 @@ func unpolledPty(t *testing.T) *ptyPair {
 	}
 	polled := pair.master
 	defer polled.Close()
-	pair.control(func(fd int) {
+	control(pair.master, func(fd int) {
 		fd, err = unix.FcntlInt(uintptr(fd), unix.F_DUPFD_CLOEXEC, 0)
 		err = errors.Join(err, unix.SetNonblock(fd, false))
 		pair.master = os.NewFile(uintptr(fd), "pty")

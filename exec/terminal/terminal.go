@@ -41,6 +41,8 @@ type Options struct {
 	// Mask lists values that never appear on the screen or in the Result. One shorter than four
 	// bytes is left alone, since it is part of ordinary words.
 	Mask []string
+	// Tap, if set, gets the output as it was written, with its escapes and unmasked.
+	Tap func(output []byte)
 	// Start, if set, is called in place of cmd.Start.
 	Start func(cmd *osexec.Cmd) error
 }
@@ -143,6 +145,15 @@ func (t *Terminal) Wait() Result {
 	return t.result
 }
 
+// Done is closed once Wait would return.
+func (t *Terminal) Done() <-chan struct{} { return t.done }
+
+// HasUnread reports whether keys wait for the command. A line that is still being typed does not count.
+func (t *Terminal) HasUnread() bool { return len(t.input) > 0 || t.pty.unread() > 0 }
+
+// TakesKeys reports whether the command reads each key as it comes, rather than lines.
+func (t *Terminal) TakesKeys() bool { return t.pty.isRaw() }
+
 func (t *Terminal) stop(cause *bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -223,6 +234,13 @@ func (t *Terminal) supervise(cmd *osexec.Cmd) {
 	close(t.done)
 }
 
+func (t *Terminal) feed(output []byte) (due time.Time) {
+	if t.options.Tap != nil {
+		defer t.options.Tap(output) // so that the screen has whatever the tap has
+	}
+	return t.display.feed(output)
+}
+
 func (t *Terminal) readOutput(exited <-chan struct{}) {
 	buffer := make([]byte, 16<<10)
 	var repaintAt time.Time
@@ -230,7 +248,7 @@ func (t *Terminal) readOutput(exited <-chan struct{}) {
 		// Checked after any change of deadline, which could undo the one that announces the exit.
 		select {
 		case <-exited:
-			t.pty.drain(buffer, func(p []byte) { t.display.feed(p) })
+			t.pty.drain(buffer, func(p []byte) { t.feed(p) })
 			return
 		default:
 		}
@@ -238,7 +256,7 @@ func (t *Terminal) readOutput(exited <-chan struct{}) {
 		if err != nil && !errors.Is(err, os.ErrDeadlineExceeded) {
 			return
 		}
-		due := t.display.feed(buffer[:n])
+		due := t.feed(buffer[:n])
 		if due.IsZero() {
 			t.changed()
 		}

@@ -96,6 +96,7 @@ func (x *examination) examineToolchains(ctx context.Context) {
 		}
 	}
 	x.examineBrowser(ctx, box)
+	x.examineDisplay(ctx, box)
 }
 
 // scratchSandbox works in an empty folder, so that it runs nothing of the workspace's and leaves nothing in it.

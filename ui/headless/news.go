@@ -6,7 +6,6 @@ import (
 	"teamtui/agents/ahead"
 	"teamtui/agents/engine"
 	"teamtui/agents/model"
-	"teamtui/agents/record"
 )
 
 // printNews prints what has happened since it was last called, in order, and then the gates that have opened.
@@ -57,12 +56,12 @@ func newsSince(state *engine.State, since, oldestRun int) []news {
 		add(handoff.ID, handoffEvent{"handoff", handoff.Step, handoff.Role, handoff.Paths(), handoff.Scripts(), handoff.Apart, ""})
 	}
 	for _, run := range state.RunsSince(oldestRun) {
-		add(run.ID, commandEvent{"command", run.Step, kindOf(run), run.Display(), run.Command.Network})
+		add(run.ID, commandEvent{"command", run.Step, run.Kind.Public(), run.Display(), run.Command.Network})
 		for _, port := range run.Ports {
 			add(run.Listened, servingEvent{"serving", run.Command.Script, port.URL()})
 		}
 		if o := run.Outcome; o != nil {
-			add(run.Ended, outputEvent{"output", run.Step, kindOf(run), run.Display(), o.Succeeded(), o.ExitCode, o.Summary(), o.Plots, o.Text})
+			add(run.Ended, outputEvent{"output", run.Step, run.Kind.Public(), run.Display(), o.Succeeded(), o.ExitCode, o.Summary(), o.Plots, o.Text})
 		}
 	}
 	for _, step := range state.Team.Steps {
@@ -72,12 +71,4 @@ func newsSince(state *engine.State, since, oldestRun int) []news {
 	}
 	slices.SortStableFunc(all, func(a, b news) int { return a.seq - b.seq })
 	return all
-}
-
-// kindOf keeps to the kinds that programs know.
-func kindOf(run *record.Run) record.RunKind {
-	if run.Kind == record.FormatRun || run.Kind == record.PageRun {
-		return record.LintRun
-	}
-	return run.Kind
 }

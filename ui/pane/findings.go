@@ -51,12 +51,13 @@ func trialOf(look *paint.Look, finding record.Finding) string {
 	case record.NoCommand:
 		ink = look.Muted
 	}
+	verdict := locale.T(finding.Verdict())
 	if finding.IsAdvice && finding.Command == "" {
 		return ink.Of(locale.F("advice: %s", locale.T("no command, and no line of the files")))
 	} else if finding.IsAdvice {
-		return ink.Of(locale.F("advice: %s", locale.T(string(finding.Trial()))))
+		return ink.Of(locale.F("advice: %s", verdict))
 	}
-	return ink.Of(locale.T(string(finding.Trial())))
+	return ink.Of(verdict)
 }
 
 // bodyOf is a finding's words, its command and, if that failed, the end of its output.

@@ -6,9 +6,9 @@ import (
 
 	"teamtui/agents/record"
 	"teamtui/exec/grant"
+	"teamtui/exec/launch"
 	"teamtui/internal/locale"
 	"teamtui/internal/visible"
-	"teamtui/ui/launch"
 	"teamtui/ui/paint"
 )
 

@@ -125,7 +125,7 @@ func (r *Runs) inFull(run *record.Run) []scroll.Section {
 		draw = unwrapped // the last screen of a game would fall apart
 	}
 	output := scroll.Lazy(func() scroll.Section {
-		if run.Kind == record.PageRun {
+		if run.Kind.HasOwnReport() || run.Outcome.Use != nil {
 			return scroll.NewText(locale.Stored(outcome.Text), markdown.Plain)
 		} else if len(outcome.Lines) == 0 {
 			return scroll.NewText(outcome.Text, markdown.Plain)
@@ -216,7 +216,7 @@ func (r *Runs) judge(state *engine.State, run *record.Run) {
 		return
 	}
 	r.status = statusOf(run)
-	if run.Kind != record.CheckRun && run.Kind != record.LintRun && run.Kind != record.PageRun {
+	if !run.Kind.IsOfRound() {
 		return
 	}
 	progress := state.Steps[run.Step]

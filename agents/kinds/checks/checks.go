@@ -23,6 +23,7 @@ func init() {
 		State: state{}, Observe: observe,
 		Events: map[string]engine.Event{
 			"cells_checked": checksLent{}, "suites_added": suitesAdded{}, "proving": proving{}, "asked": asked{}, "ticked": ticked{},
+			"finding_kept": findingKept{},
 		},
 		Steps: []engine.Hooks{
 			{Form: askForCheck, Complete: takeShownCheck},
@@ -31,7 +32,7 @@ func init() {
 			{For: isChecks, Begin: begin, Gate: holdAdmission, Pass: admit, Reject: refuseAdmission, WasInVain: hasNoCheck},
 			{For: func(step team.Step) bool { return step.Kind == team.Acceptance }, MustWait: holdsAcceptance},
 		},
-		Services: []engine.Service{engine.Shows(showChecks), engine.Shows(showServers), engine.Shows(showWork), engine.Takes(tick)},
+		Services: []engine.Service{engine.Shows(showChecks), engine.Shows(showServers), engine.Shows(showWork), engine.Takes(tick), engine.Takes(keep)},
 		Settle:   settle, Evidence: addEvidence, Copy: copyFor, EvidenceCopies: evidenceCopies, Execute: layOut,
 	})
 	agents.Extend(newExtension)

@@ -16,7 +16,7 @@ func copyFor(s *engine.State, run record.Run) string {
 		return fmt.Sprint(run.Kind, "-alone-", s.Seq+1)
 	}
 	isOnTodaysFiles := run.Kind == record.CheckRun || run.Kind == record.ServerRun || run.Kind == record.ProgramRun
-	if !isOnTodaysFiles || run.Of != 0 {
+	if !isOnTodaysFiles || run.Of != 0 || run.OfFinding {
 		return ""
 	}
 	return checksCopy(s, isLasting(s, run))
@@ -39,7 +39,7 @@ func checksCopy(s *engine.State, lasting bool) string {
 
 // isLasting reports whether a run's copy stays in use for long, and so must follow later edits.
 func isLasting(s *engine.State, run record.Run) bool {
-	return run.Kind == record.ServerRun || run.Kind == record.ProgramRun || run.Kind == record.CheckRun && len(stateOf(s).Servers) > 0
+	return run.Kind == record.ServerRun || run.Kind == record.ProgramRun || run.Kind == record.CheckRun && !run.OfFinding && len(stateOf(s).Servers) > 0
 }
 
 // layOut gives a baseline the files as they were before the job, and the kind's own runs what they need.
@@ -52,7 +52,7 @@ func layOut(s *engine.State, work *engine.Execute) {
 		work.Detail = prove(func() prover.Plan { return planOf(s, *work) })
 	case run.Kind == record.LintRun && strings.HasPrefix(run.Command.Script, parseTitle):
 		work.Detail = dataFiles(dataChanges(s))
-	case run.Kind == record.CheckRun && !run.Command.Cell:
+	case run.Kind == record.CheckRun && !run.Command.Cell && !run.OfFinding:
 		work.Detail = testFiles(workSince(s, 0))
 	}
 }

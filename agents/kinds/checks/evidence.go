@@ -24,7 +24,7 @@ func addEvidence(s *engine.State, e *record.Evidence) {
 		e.Changes = workSince(s, s.Job.ID)
 	}
 	e.Left, e.Flags = leftByChecks(s), append(e.Flags, flags(s, e.Changes)...)
-	failed := slices.DeleteFunc(preparations(s, s.Job.ID), func(p preparation) bool { return p.result != record.Failed || p.run.Kind == record.PageRun })
+	failed := slices.DeleteFunc(preparations(s, s.Job.ID), func(p preparation) bool { return p.result != record.Failed || p.run.Kind.HasOwnReport() })
 	e.Pages = engine.View[*record.Pages](s)
 	e.HasFindings = slices.ContainsFunc(failed, func(p preparation) bool { return p.run.Kind == record.LintRun })
 	e.Passed = len(all) > 0 && !e.HasFindings && !e.Pages.HoldsUp() && len(e.Unmet()) == 0 && !slices.ContainsFunc(all, func(j judged) bool { return !j.Result.OK() })

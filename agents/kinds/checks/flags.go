@@ -37,7 +37,7 @@ func flags(s *engine.State, changes []patch.Change) []string {
 		}
 	}
 	for _, p := range preparations(s, s.Job.ID) {
-		if p.result == record.Failed && p.run.Kind != record.PageRun { // pages have a section of their own
+		if p.result == record.Failed && !p.run.Kind.HasOwnReport() {
 			flags = append(flags, fmt.Sprintf("A %s command did not succeed (%s): %s", p.run.Kind, p.run.Outcome.Summary(), phrase.Title(p.run.Display())))
 		}
 	}

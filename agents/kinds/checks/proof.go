@@ -77,7 +77,7 @@ func proofOf(s *engine.State, all []judged, claims []claim) *record.Proof {
 // isGreen reports whether the checks leave the team nothing to mend.
 func isGreen(s *engine.State, all []judged) bool {
 	isRed := func(j judged) bool {
-		return !j.Result.OK() && j.Result != record.TestsGone && (j.Result != record.FailedBefore || j.claims())
+		return !j.Result.OK() && j.Result != record.TestsGone && !isForReviewer(j.CheckResult) && (j.Result != record.FailedBefore || j.claims())
 	}
 	hasRun := slices.ContainsFunc(all, func(j judged) bool { return j.Run > s.Job.ID })
 	return hasRun && (!slices.ContainsFunc(all, isRed) || isOnlyReviewed(s))

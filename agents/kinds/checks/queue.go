@@ -53,7 +53,7 @@ func checkQueue(s *engine.State) []record.Run {
 	queue = append(queue, serverQueue(s)...)
 	for _, c := range stateOf(s).Checks {
 		if !c.isLent() {
-			queue = append(queue, record.Run{Kind: record.CheckRun, Command: c.Command})
+			queue = append(queue, c.newRun())
 		}
 	}
 	queue = append(queue, engine.View[record.LentChecks](s).Runs...)
@@ -101,7 +101,7 @@ func followUps(s *engine.State, since int) []record.Run {
 		}
 		switch result := resultOf(s, c).Result; {
 		case result == record.Stale && !ranTwice(s, run, since):
-			again = append(again, record.Run{Kind: record.CheckRun, Command: command}) // the human saved a file meanwhile
+			again = append(again, c.newRun()) // the human saved a file meanwhile
 		case c.Suite && baselineOf(s, run) == nil && needsBaseline(s, run):
 			onOldFiles = append(onOldFiles, record.Run{Kind: record.BaselineRun, Command: command})
 		case result == record.Failed && run.Again == 0 && slices.ContainsFunc(run.Outcome.Verdict.Tests, mayBeFlaky):
@@ -114,7 +114,7 @@ func followUps(s *engine.State, since int) []record.Run {
 			onOldFiles = append(onOldFiles, record.Run{Kind: record.BaselineRun, Command: run.Command})
 		}
 	}
-	isPages := func(run *record.Run) bool { return run.Kind == record.PageRun }
+	isPages := func(run *record.Run) bool { return run.Kind.HasOwnReport() }
 	if pages := s.FinalRuns(since, isPages); len(pages) > 0 && pages[0].Outcome.Ending == "" && pages[0].Outcome.RanOn != s.Fingerprint && !ranTwice(s, pages[0], since) {
 		again = append(again, engine.View[record.PageRuns](s)...)
 	}

@@ -37,6 +37,7 @@ func report(s *engine.State, step team.Step) record.Handoff {
 	for _, c := range evidence.Checks {
 		switch {
 		case c.Result.OK() || c.Result == record.FailedBefore: // nothing that the team did, or can be asked to mend
+		case isForReviewer(c):
 		case c.Result == record.TestsGone: // which may be what the human wants
 		case c.Result == record.NoTests && step.Target(team.NoTests) != "" && !hasSetRunner(s):
 			handoff.Result = cmp.Or(handoff.Result, team.NoTests)
@@ -83,12 +84,12 @@ func preparations(s *engine.State, since int) []preparation {
 	var all []preparation
 	lints := map[bool]*record.Run{} // the latest of teamtui's own parsing, and of the tools
 	for _, run := range s.FinalRuns(since, func(run *record.Run) bool {
-		return run.Kind == record.SetUpRun || run.Kind == record.ServerRun || run.Kind == record.LintRun || run.Kind == record.PageRun
+		return run.Kind == record.SetUpRun || run.Kind == record.ServerRun || run.Kind == record.LintRun || run.Kind.HasOwnReport()
 	}) {
 		switch o := run.Outcome; {
 		case run.Kind == record.LintRun:
 			lints[strings.HasPrefix(run.Command.Script, parseTitle)] = run
-		case run.Kind == record.PageRun && o.Pages == nil: // there was none to open
+		case run.Kind.HasOwnReport() && o.Pages == nil: // there was none to open
 		case s.Team.Step(run.Step).RunsCells() && !o.Succeeded(): // its author has had it back already
 		case run.Kind != record.ServerRun && o.Succeeded():
 			all = append(all, preparation{run, record.Passed})

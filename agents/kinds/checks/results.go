@@ -41,10 +41,14 @@ func judgeAll(s *engine.State) (all []judged) {
 func resultOf(s *engine.State, c check) record.CheckResult {
 	run := s.Run(c.Run)
 	if run == nil {
-		return record.CheckResult{Command: c.Command, Result: record.NotRun}
+		return record.CheckResult{Command: c.Command, Result: record.NotRun, OfFinding: c.OfFinding}
 	}
 	o := run.Outcome
-	r := record.CheckResult{Command: c.Command, Result: record.Failed, Detail: o.Summary(), Output: o.Text}
+	r := record.CheckResult{Command: c.Command, Result: record.Failed, Detail: o.Summary(), Output: o.Text, OfFinding: c.OfFinding}
+	if c.OfFinding {
+		resultOfFinding(s, o, &r)
+		return r
+	}
 	r.Skipped = slices.DeleteFunc(slices.Clone(o.Verdict.Tests), func(test verdict.Test) bool { return test.Status != verdict.Skipped })
 	rewritten := slices.DeleteFunc(slices.Clone(o.Changed), func(path string) bool { return !project.IsSource(path) })
 	switch {

@@ -47,19 +47,22 @@ func stateOf(s *engine.State) *state { return engine.Part[state](s) }
 
 // check is an approved command whose result is evidence.
 type check struct {
-	Command reply.Command
-	Role    string
-	Job     int
-	Kept    bool // a tester gave it
-	Of      int  // for one that another kind lent, the run that it repeats
-	Suite   bool // it runs the repository's own tests
-	Run     int  // its latest, or 0
+	Command   reply.Command
+	Role      string
+	Job       int
+	Kept      bool // a tester gave it
+	Of        int  // for one that another kind lent, the run that it repeats
+	Suite     bool // it runs the repository's own tests
+	OfFinding bool // it showed a finding of the review
+	Run       int  // its latest, or 0
 	// Covers has the testable criteria as they stood when it was given. A later spec may use a number again.
 	Covers []reply.Criterion
 }
 
 // claims reports whether the check is offered as evidence for the request, and not only as the repository's own tests.
-func (c check) claims() bool { return !c.Suite || c.Kept || len(c.Command.Criteria) > 0 }
+func (c check) claims() bool {
+	return !c.Suite && !c.OfFinding || c.Kept || len(c.Command.Criteria) > 0
+}
 
 func (c check) isLent() bool { return c.Of != 0 }
 
@@ -114,7 +117,7 @@ func observe(s *engine.State, event engine.Event) {
 	own := stateOf(s)
 	switch e := event.(type) {
 	case engine.JobStarted:
-		own.Checks, own.Inherited = slices.DeleteFunc(own.Checks, check.isLent), own.Criteria
+		own.Checks, own.Inherited = slices.DeleteFunc(own.Checks, func(c check) bool { return endsWithJob(s, c) }), own.Criteria
 		own.Asked, own.Owing, own.Answers, own.Allowed = nil, nil, nil, nil
 	case engine.HandedOn:
 		if step, draft := s.Team.Step(e.Step), s.Steps[e.Step].Draft; !s.IsApart(step) {
@@ -187,6 +190,9 @@ func (own *state) noteChecks(commands []reply.Command, step team.Step, job engin
 			continue
 		}
 		known := &own.Checks[i]
+		if known.OfFinding { // a role now vouches for it
+			*known = check{Command: command, Role: step.Role, Job: job.ID, Suite: isSuite(command)}
+		}
 		known.Command.Criteria = slices.Compact(slices.Sorted(slices.Values(slices.Concat(known.Command.Criteria, command.Criteria))))
 		if known.Covers = own.testable(); step.Keeps { // or the other role could replace it
 			known.Role, known.Job, known.Kept = step.Role, job.ID, true

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"teamtui/agents/brief"
 	"teamtui/agents/engine"
 	"teamtui/agents/team"
 	"teamtui/agents/tool"
@@ -34,10 +35,22 @@ func offerTools(s *engine.State, step team.Step, call *engine.CallModel) {
 	call.Tools = slices.DeleteFunc(call.Tools, func(name string) bool {
 		switch name {
 		case tool.Browse:
-			return isSmall || !overview.Browser || !overview.Pages && !engine.Part[state](s).HasPages
+			return !mayBrowse(s, step)
 		case tool.WebSearch:
 			return isSmall || !overview.Search
 		}
 		return isSmall && name == tool.WebFetch
 	})
+}
+
+func mayBrowse(s *engine.State, step team.Step) bool {
+	overview := s.Job.Overview
+	return overview.Browser && (overview.Pages || engine.Part[state](s).HasPages) && !slices.Contains(overview.Terse, team.BaseOf(step.Role))
+}
+
+func askToTry(st *engine.Stepper, _ engine.History, opening *brief.Opening) {
+	step := opening.Step
+	if st.Team.Judges(step) && mayBrowse(st.State, step) && slices.Contains(opening.Role.Tools, tool.Browse) && len(runsOf(st.State)) > 0 {
+		opening.Reasons = append(opening.Reasons, brief.TryThePage)
+	}
 }

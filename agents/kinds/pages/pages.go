@@ -6,8 +6,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
-	"time"
 
 	"teamtui/agents"
 	"teamtui/agents/engine"
@@ -16,13 +14,13 @@ import (
 	"teamtui/exec/grant"
 	"teamtui/exec/picture"
 	"teamtui/exec/sandbox"
-	"teamtui/exec/terminal"
+	"teamtui/exec/steps"
 )
 
 func init() {
 	engine.Register(engine.Kind{
 		State: state{}, Observe: observe,
-		Steps:    []engine.Hooks{{Call: offerTools}},
+		Steps:    []engine.Hooks{{Call: offerTools, Brief: askToTry}},
 		Services: []engine.Service{engine.Shows(runsOf), engine.Shows(showPages)},
 		Execute:  layOut,
 	})
@@ -36,7 +34,7 @@ func init() {
 type sight struct{ *engine.State }
 
 func layOut(s *engine.State, work *engine.Execute) {
-	if work.Run.Command.Builtin {
+	if command := work.Run.Command; command.Builtin && !steps.StartsProgram(command.Script) {
 		work.Detail = sight{s}
 	}
 }
@@ -53,7 +51,7 @@ func teamsServers(s *engine.State) (all servers) {
 		if run.Kind != record.ServerRun || run.Retired || len(run.Ports) == 0 {
 			continue
 		}
-		all.ports, all.script = append(all.ports, run.Ports...), all.script+"("+run.Command.Script+"\n) &\n"
+		all.ports, all.script = append(all.ports, run.Ports...), all.script+inBackground(run.Command.Script)
 		all.outlets = append(all.outlets, slices.DeleteFunc(slices.Clone(run.Grants), func(g grant.Grant) bool { return !g.IsOutlet() })...)
 		if run.Command.Network {
 			all.outlets = append(all.outlets, grant.Grant{Kind: grant.Network})
@@ -65,6 +63,19 @@ func teamsServers(s *engine.State) (all servers) {
 	return all
 }
 
+func inBackground(script string) string { return "(" + script + "\n) &\n" }
+
+// approvedServers starts them all, whether or not they run now.
+func approvedServers(s *engine.State) (script string) {
+	for _, server := range engine.View[record.Servers](s) {
+		script += inBackground(server.Script)
+	}
+	if script == "" {
+		return ""
+	}
+	return script + "wait"
+}
+
 // session does the work outside the engine. It keeps nothing between runs, so an idle session holds no browser.
 type session struct{ agents.Host }
 
@@ -73,29 +84,18 @@ func (s session) survey(_ engine.Survey, overview *engine.Overview) {
 	overview.Browser, overview.Search = err == nil, s.Settings.Search.Address != ""
 }
 
-func (s session) execute(outer context.Context, work engine.Execute, spec sandbox.Spec) (engine.Executed, bool, error) {
+func (s session) execute(ctx context.Context, work engine.Execute, spec sandbox.Spec) (engine.Executed, bool, error) {
 	seen, isOwn := work.Detail.(sight)
 	if !isOwn {
 		return engine.Executed{}, false, nil
 	}
-	ctx, stop := context.WithCancel(outer)
-	defer stop()
-	_, end := s.Watch(work.ID(), stop)
-	defer end()
-	started, r := time.Now(), run{s, ctx, seen.State, work, spec}
-	var outcome record.Outcome
-	if work.Run.Kind == record.PageRun {
-		outcome = r.checkPages()
-	} else {
-		outcome = r.useTool()
-	}
-	if outer.Err() != nil {
-		outcome = record.Outcome{Ending: record.Interrupted}
-	} else if ctx.Err() != nil {
-		outcome = record.Outcome{Ending: record.Stopped}
-	}
-	outcome.Elapsed = time.Since(started)
-	return engine.Executed{Outcome: outcome}, true, nil
+	return s.CarryOut(ctx, work, func(ctx context.Context) record.Outcome {
+		r := run{s, ctx, seen.State, work, spec}
+		if work.Run.Kind == record.PageRun {
+			return r.checkPages()
+		}
+		return r.useTool()
+	}), true, nil
 }
 
 func wantNetwork(_ engine.Execute, o *record.Outcome) {
@@ -137,15 +137,7 @@ func (r run) withBrowser(options browser.Options, use func(*browser.Browser) err
 	return use(b)
 }
 
-// Mask also hides the granted variables, as a command's terminal does.
-func (r run) Mask(text string) string {
-	for _, value := range r.spec.Values {
-		for _, part := range terminal.MaskedParts(value) {
-			text = strings.ReplaceAll(text, part, terminal.MaskLabel)
-		}
-	}
-	return r.Host.Mask(text)
-}
+func (r run) Mask(text string) string { return r.MaskFor(r.spec, text) }
 
 // lacksBrowser reports a failure that installing one would mend.
 func lacksBrowser(err error) bool {

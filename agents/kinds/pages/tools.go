@@ -27,7 +27,10 @@ const maxAnswer = 256 << 10
 func (r run) useTool() record.Outcome {
 	outcome, err := r.carryOut(r.work.Run.Command.Script)
 	if err != nil {
-		outcome.ExitCode, outcome.Text = 1, phrase.Paragraphs("Error: "+err.Error(), outcome.Text)
+		outcome.ExitCode, outcome.Text = 1, phrase.Paragraphs(brief.CannotUse(err), outcome.Text)
+		if r.work.Run.IsReplay() {
+			outcome.Use = &record.Use{IsUnfit: true}
+		}
 	}
 	outcome.Text = phrase.Truncate(r.Mask(outcome.Text), maxAnswer)
 	return outcome
@@ -63,8 +66,9 @@ func (r run) carryOut(script string) (outcome record.Outcome, err error) {
 		return r.browseOutside(address, list)
 	}
 	server := list.Server()
-	if isServed := address.Host != "" || strings.HasPrefix(address.Path, "/"); isServed && server == "" && len(r.work.Layer) > 0 {
-		server = teamsServers(r.state).script // the running one lacks the role's changes
+	isServed := address.Host != "" || strings.HasPrefix(address.Path, "/")
+	if isServed && server == "" && (len(r.work.Layer) > 0 || r.work.Run.IsReplay()) {
+		server = approvedServers(r.state) // the running one lacks the role's changes, and keeps what it was sent
 	}
 	return r.browse(address, list, r.inside(server))
 }
@@ -108,7 +112,11 @@ func (r run) browse(address *url.URL, list steps.List, options browser.Options) 
 			outcome.Text = brief.ServerPrinted(b.ServerOutput())
 			return err
 		}
-		page, err := b.Visit(browser.Visit{Address: at, Steps: list, WantsTree: true})
+		visit := browser.Visit{Address: at, Steps: list, WantsTree: true}
+		if list.Reach() > 1 {
+			visit.Lingers = list.Lingering(r.work.Run.IsReplay())
+		}
+		page, err := b.Visit(visit)
 		if err != nil {
 			return err
 		}
@@ -125,11 +133,24 @@ func (r run) browse(address *url.URL, list steps.List, options browser.Options) 
 		if options.Away {
 			outcome.Pictures = r.screenshotOf(page, list[0].What, picture.Reference)
 		} else {
-			outcome.Pictures = r.screenshotOf(page, nameOf(at), picture.Screenshot)
+			outcome.Pictures, outcome.Use = r.screenshotOf(page, nameOf(at), picture.Screenshot), r.useOf(list, page)
+		}
+		if use := outcome.Use; r.work.Run.IsReplay() && use != nil && !use.Crashed() && !use.IsUnfit {
+			outcome.ExitCode = 0 // a refusal, say, may be the very fix
+		} else if use != nil && use.IsUnfit {
+			outcome.ExitCode = 1
 		}
 		return nil
 	})
 	return outcome, err
+}
+
+func (r run) useOf(list steps.List, page browser.Page) *record.Use {
+	if page.IsIncomplete() {
+		return &record.Use{IsUnfit: true}
+	}
+	crash, _ := page.Crash()
+	return record.UseOf(list, page.Done, crash.Begun, r.Mask(crash.Text))
 }
 
 // locate takes a path for one on the role's own server or, if it starts with a slash, on the team's. Any other is a file.

@@ -21,7 +21,7 @@ const (
 )
 
 func reviewers(t *team.Team) []team.Step {
-	return slices.DeleteFunc(slices.Clone(t.Steps), func(step team.Step) bool { return !isReviewer(t, step) && step.RouteNeeding(team.OfFinding).To == "" })
+	return slices.DeleteFunc(slices.Clone(t.Steps), func(step team.Step) bool { return !t.Judges(step) && step.RouteNeeding(team.OfFinding).To == "" })
 }
 
 func showReview(s *engine.State) (review record.Review) {
@@ -56,7 +56,7 @@ func listed(s *engine.State, step team.Step, text string) []reply.Finding {
 
 // triesFindings reports whether the commands of a step's findings are run.
 func triesFindings(s *engine.State, step team.Step) bool {
-	return isReview(s) && isReviewer(s.Team, step) || needsEvidence(s, step)
+	return isReview(s) && s.Team.Judges(step) || needsEvidence(s, step)
 }
 
 // read goes by the step's routes for the verdict. Where it has none, any finding asks for a change.
@@ -71,6 +71,11 @@ func read(s *engine.State, step team.Step, text string) (findings []reply.Findin
 		}
 	}
 	findings = listed(s, step, text)
+	for i, f := range findings {
+		if crash := crashOf(s, step, f); crash != nil {
+			findings[i].Command = crash.Steps
+		}
+	}
 	if !asksForChanges { // so "Nothing to add" is no finding, in any words
 		findings = slices.DeleteFunc(findings, func(f reply.Finding) bool { return f.Line == 0 && f.Command == "" })
 	}
@@ -83,7 +88,11 @@ func findingsOf(s *engine.State, step team.Step, handoff record.Handoff) (all []
 	mustBeShown := asksForChanges && needsEvidence(s, step) && !handoff.Reworded
 	for i, f := range findings {
 		finding := record.Finding{Path: f.Path, Line: f.Line, Text: f.Text, Command: f.Command, Outcome: outcomeOf(s, handoff, f.Command)}
-		finding.QuotesLine = mustBeShown && slices.Contains(handoff.Quoting, i)
+		finding.Crash = crashOf(s, step, f)
+		if finding.Crash != nil && !asksForChanges && finding.Trial() == record.CommandPasses { // it only says that this is mended
+			continue
+		}
+		finding.QuotesLine = mustBeShown && slices.Contains(handoff.Quoting, i) && finding.Crash == nil
 		finding.IsAdvice = mustBeShown && !finding.IsShown()
 		all = append(all, finding)
 	}
@@ -113,24 +122,28 @@ func addCommands(s *engine.State, step team.Step, draft *record.Handoff) {
 	}
 	findings, asksForChanges := read(s, step, draft.Prose)
 	// An ordinary job runs what may start a fix or has started one, and is not held up for the network.
-	var scripts []string
-	if isReview(s) || asksForChanges {
-		for _, f := range findings {
-			scripts = append(scripts, f.Command)
+	var commands []reply.Command
+	for _, f := range findings {
+		if command := commandOf(record.Finding{Command: f.Command, Crash: crashOf(s, step, f)}); isReview(s) || asksForChanges || command.Builtin {
+			commands = append(commands, command)
 		}
 	}
 	for _, f := range earlierFindings(s, step, 0) {
-		if f.Trial() == record.CommandFails && needsEvidence(s, step) {
-			scripts = append(scripts, f.Command)
+		wasChecked := s.LatestRun(record.CheckRun, f.Command, s.LastHandoff(step.Name).ID) != nil // a team may have no checks
+		if f.Trial() == record.CommandFails && needsEvidence(s, step) && !wasChecked {
+			commands = append(commands, commandOf(f))
 		}
 	}
 	draft.Commands = nil
-	for _, text := range scripts {
-		command := reply.Command{Script: text, Network: script.UsesNetwork(text)}
-		if text != "" && (isReview(s) || !command.Network) && len(draft.Commands) < maxCommands && !slices.Contains(draft.Scripts(), text) {
+	for _, command := range commands {
+		if text := command.Script; text != "" && (isReview(s) || !command.Network) && len(draft.Commands) < maxCommands && !slices.Contains(draft.Scripts(), text) {
 			draft.Commands = append(draft.Commands, command)
 		}
 	}
+}
+
+func commandOf(f record.Finding) reply.Command {
+	return reply.Command{Script: f.Command, Builtin: f.Crash != nil, Network: f.Crash == nil && script.UsesNetwork(f.Command)}
 }
 
 // queueCommands keeps them from running as set-up commands, whose changes are for the real project.
@@ -140,7 +153,8 @@ func queueCommands(s *engine.State, step team.Step, _ record.Handoff, queue []re
 	}
 	for i, run := range queue {
 		if run.Kind == record.SetUpRun {
-			queue[i].Kind = record.FindingRun
+			// The human's edit of the review's text would make a shell script of steps.
+			queue[i].Kind, queue[i].Command.Builtin = record.FindingRun, run.Command.Builtin || isReplay(s, step, run.Command.Script)
 		}
 	}
 	return queue
@@ -148,7 +162,7 @@ func queueCommands(s *engine.State, step team.Step, _ record.Handoff, queue []re
 
 // copyFor gives each command a copy of its own, so that none fails because of another.
 func copyFor(s *engine.State, run record.Run) string {
-	if run.Kind != record.FindingRun {
+	if !run.ShowsFinding() {
 		return ""
 	}
 	return fmt.Sprint("finding-", s.Seq+1)

@@ -31,7 +31,7 @@ func init() {
 		Steps: []engine.Hooks{{
 			Begin: skip, Sight: seeReport, Brief: giveChanges, Recap: recallChanges,
 			Complete: addCommands, Gate: amendGate, Queue: queueCommands, IsUnrouted: isUnrouted,
-			Stage: lookUpQuotes, HasEvidence: hasShownFinding, Abridge: keepShown,
+			Stage: lookUpQuotes, HasEvidence: hasShownFinding, Abridge: keepShown, Finished: keepOnceRouted,
 		}},
 		Services: []engine.Service{engine.Shows(showChanges), engine.Shows(showReview), engine.Takes(start), engine.Takes(send)},
 		Evidence: addFindings, Results: resultsOf, Copy: copyFor,
@@ -86,17 +86,12 @@ func start(st *engine.Stepper, order orders.Review) error {
 	return nil
 }
 
-// isReviewer reports whether a step judges the work after its checks.
-func isReviewer(t *team.Team, step team.Step) bool {
-	return step.Kind == team.Turn && step.Role != "" && !step.Stages() && !step.OnDemand && followsChecks(t, step)
-}
-
 func followsChecks(t *team.Team, step team.Step) bool {
 	return t.Follows(step, t.StepOfKind(team.Checks).Name)
 }
 
 func onlyJudges(t *team.Team, step team.Step) bool {
-	return step.Kind == team.Checks || isReviewer(t, step)
+	return step.Kind == team.Checks || t.Judges(step)
 }
 
 // isUntouched reports whether the job has only judged so far. It takes the human to change that.
@@ -124,7 +119,7 @@ func skip(st *engine.Stepper, step team.Step, isRerun bool) bool {
 }
 
 func seeReport(s *engine.State, step team.Step, sight *engine.Sight) {
-	if isReview(s) && isReviewer(s.Team, step) {
+	if isReview(s) && s.Team.Judges(step) {
 		sight.Given = append(sight.Given, s.Team.StepOfKind(team.Checks).Name)
 	}
 }
@@ -148,7 +143,7 @@ func promptOf(s *engine.State, step team.Step) string {
 	case !isReview(s) && needsEvidence(s, step):
 		return brief.WithFormOfEvidence(step.Prompt)
 	case !isReview(s) || s.Accepted:
-	case isReviewer(s.Team, step):
+	case s.Team.Judges(step):
 		return phrase.Paragraphs(step.Prompt, brief.AskForFindings)
 	case step.Keeps:
 		return brief.TestReviewedWork

@@ -80,6 +80,7 @@ func send(st *engine.Stepper, order orders.Send) error {
 	if len(c.findings) > 0 {
 		st.Notify(fixer, findingsSent.With(notice.Count(len(c.findings), "finding")))
 		st.ShowSaid(fixer, strings.Join(inShort(c.findings), "\n"))
+		keepAsChecks(st, c.findings)
 		st.Emit(engine.RerunRequested{Step: fixer.Name, Why: brief.FixFindings(c.findings)})
 	}
 	if len(c.gaps) > 0 {

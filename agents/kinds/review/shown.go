@@ -66,6 +66,9 @@ func withEarlier(s *engine.State, step team.Step, findings []record.Finding) []r
 	for _, earlier := range earlierFindings(s, step, latest.ID) {
 		if earlier.Trial() == record.CommandFails {
 			earlier.Outcome = outcomeOf(s, latest, earlier.Command)
+			if check := s.LatestRun(record.CheckRun, earlier.Command, s.Job.ID); check != nil && earlier.Outcome == nil {
+				earlier.Outcome = check.Outcome
+			}
 			earlier.IsUnmended = earlier.Trial() == record.CommandFails
 		}
 		isSame := func(f record.Finding) bool {

@@ -61,7 +61,7 @@ roles:
       In existing code, read before you change, follow its conventions and use edit_file.
       To delete or rename, open a block with ```files and write `delete PATH` or `rename OLD -> NEW`.
       Only if a package must be installed, give the command in a block opened with ```sh run
-    tools: [list_files, search, read_file, write_file, edit_file, delete_file, rename_file, run, browse, web_fetch, web_search]
+    tools: [list_files, search, read_file, write_file, edit_file, delete_file, rename_file, run, use_program, browse, web_fetch, web_search]
 
   - name: qa
     title: QA
@@ -80,7 +80,7 @@ roles:
     title: Reviewer
     profile: You are the code reviewer. You write no code.
     goal: Find what would fail the developer. Style is no reason for changes.
-    tools: [list_files, search, read_file, run, browse]
+    tools: [list_files, search, read_file, run, use_program, browse]
 
   - name: mentor
     title: Mentor

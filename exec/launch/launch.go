@@ -37,7 +37,10 @@ var (
 		`swing|javafx|fyne|ebiten|gioui|raylib|SDL\d?|GLFW|SFML|gtk\d?|QApplication|eframe|iced|bevy|macroquad|winit|electron)\b`)
 	framework = lazy.Regexp(`\b(?:flask|django|fastapi|uvicorn|gunicorn|bottle|streamlit|gradio|http\.server|wsgiref|` +
 		`express|fastify|koa|gin-gonic|axum|actix_web|sinatra)\b`)
-	opener      = lazy.Regexp(`(?m)(?:^|[;&|])\s*(xdg-open|open|firefox|chromium|google-chrome|(?:npx )?electron)\s`)
+	opener = lazy.Regexp(`(?m)(?:^|[;&|])\s*(xdg-open|open|firefox|chromium|google-chrome|(?:npx )?electron)\s`)
+	// readsKeys is a library for full-screen programs, or a prompt.
+	readsKeys   = lazy.Regexp(`\b(?:n?curses|termios|textual|urwid|prompt_toolkit|questionary|inquirer|blessed|readline|bubbletea|tcell|tview|crossterm|ratatui|dialoguer)\b`)
+	prompts     = lazy.Regexp(`(?m)(?:^|[^.\w])input\(|\.cmdloop\(|\bfmt\.Scan|Scanner\((?:System\.in|os\.Stdin)|\bread -\w*p `)
 	serveScript = lazy.Regexp(`\b(?:runserver|serve|http-server|vite|run dev)\b`)
 )
 
@@ -54,7 +57,7 @@ func Guess(command string, others []string, read func(path string) (string, erro
 	files := slices.DeleteFunc(slices.Concat(words, others), func(path string) bool { return !project.IsSource(path) || script.IsTest(path) })
 	for _, path := range files[:min(len(files), mostFiles)] {
 		code, _ := read(path) // one that cannot be read tells nothing
-		imported := strings.Join(imports().FindAllString(code[:min(len(code), headBytes)], -1), "\n")
+		imported := importsOf(code)
 		if clue = toolkit().FindString(imported); clue != "" {
 			return Window, clue
 		}
@@ -63,6 +66,24 @@ func Guess(command string, others []string, read func(path string) (string, erro
 		}
 	}
 	return Terminal, ""
+}
+
+func importsOf(code string) string {
+	return strings.Join(imports().FindAllString(code[:min(len(code), headBytes)], -1), "\n")
+}
+
+// IsInteractive reports whether a file is part of a program that opens a window or waits for keys.
+func IsInteractive(path, code string) bool {
+	if !project.IsCode(path) || script.IsTest(path) {
+		return false
+	}
+	imported := importsOf(code)
+	return toolkit().MatchString(imported) || readsKeys().MatchString(imported) || prompts().MatchString(code)
+}
+
+// IsProgram reports whether a command seems to start something other than a page or its server.
+func IsProgram(command string) bool {
+	return command != "" && !strings.Contains(command, ".htm") && !framework().MatchString(command) && !serveScript().MatchString(command)
 }
 
 // HasDisplay reports whether a window that is opened here can be seen.

@@ -1,0 +1,183 @@
+// Package drive uses a program as a person would, inside the sandbox: by keys in a terminal, or by keys and
+// clicks on a virtual display. It says whether the program crashed, and leaves none of its processes behind.
+//
+// Steps follow the program's pace and not the clock's: each waits until the program has taken the last one
+// in and has nothing left to compute. So the same steps do the same on a slow machine.
+package drive
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"teamtui/exec/sandbox"
+	"teamtui/exec/steps"
+	"teamtui/exec/terminal"
+)
+
+const (
+	awaitPatience = 5 * time.Second
+	longestUse    = 3 * time.Minute
+	maxShots      = 6
+)
+
+// Result is what came of the steps.
+type Result struct {
+	Begun, Done int    // how many of them. A program that could not start has done none
+	Unfinished  string // why one could not be done. Those after it were not
+
+	HasEnded bool // by itself
+	ExitCode int
+	// Crash names the signal or the uncaught error, and Trace is what was printed of it. Neither is masked.
+	Crash, Trace string
+
+	Screen string // the text of the terminal at the end
+	Window string // the title and size of the window at the end
+	Shots  []Shot
+}
+
+// Shot is what a screenshot step saw.
+type Shot struct {
+	Step int // from 1
+	Text string
+	PNG  []byte // for a window
+}
+
+// face is where a program shows itself.
+type face interface {
+	// open waits until the program is ready for the first step.
+	open() error
+	act(steps.Step) error
+	text() string
+	shoot() (Shot, error)
+}
+
+// errCannot marks a step that does not fit the program, which is no fault of the program's.
+var errCannot = errors.New("not done")
+
+func cannot(why string) error { return fmt.Errorf("%w: %s", errCannot, why) }
+
+var errEnded = cannot("the program had ended")
+
+// Use carries out a checked list that starts a program, in the copy and with the grants of spec.
+// It watches for so long after the last step, since a crash may come late.
+func Use(ctx context.Context, box *sandbox.Sandbox, spec sandbox.Spec, list steps.List, lingers time.Duration) (Result, error) {
+	ctx, cancel := context.WithTimeout(ctx, longestUse)
+	defer cancel()
+	p, spec := &program{ctx: ctx}, Confinement(list, spec)
+	var f face = keyboard{p}
+	// Without a shorter delay, curses takes a second to tell Escape from the start of an arrow.
+	spec.Script, spec.Expendable = "export ESCDELAY=100 PYTHONUNBUFFERED=1; "+sandbox.Forgiving(list.Command()), true
+	if list[0].Do == steps.Window {
+		w, err := newWindow(p, box, &spec)
+		if err != nil {
+			return Result{}, err
+		}
+		defer w.close()
+		f = w
+	}
+	cmd, cleanup, err := box.Command(spec)
+	if err != nil {
+		return Result{}, err
+	}
+	defer cleanup()
+	options := terminal.Options{Cols: 80, Rows: 24, Start: sandbox.Start, Mask: slices.Collect(maps.Values(spec.Values)), Tap: p.output.add}
+	if p.Terminal, err = terminal.Start(cmd, options); err != nil {
+		return Result{}, err
+	}
+	defer p.Wait()
+	defer p.Stop()
+	p.pid = cmd.Process.Pid
+	result, err := p.follow(f, list)
+	if err != nil {
+		return Result{}, err
+	}
+	p.linger(lingers)
+	if w, hasWindow := f.(*window); hasWindow {
+		result.Window = w.describe()
+	}
+	p.conclude(list.Command(), &result)
+	return result, nil
+}
+
+func (p *program) follow(f face, list steps.List) (r Result, err error) {
+	for i, step := range list {
+		if p.ctx.Err() != nil {
+			err = cannot("the steps took too long")
+		} else if i > 0 && step.Acts() && p.hasEnded() {
+			err = errEnded
+		} else {
+			// An error that the program outlives is seen here, so that later steps are not taken for its cause.
+			if outlivedIn(p.output.plain(0)) == (crash{}) {
+				r.Begun = i + 1
+			}
+			err = p.do(f, step, i+1, &r)
+		}
+		if errors.Is(err, errCannot) {
+			r.Unfinished = fmt.Sprintf("%s: %v", step, err)
+			return r, nil
+		} else if err != nil {
+			return r, err
+		}
+		r.Done = i + 1
+	}
+	return r, nil
+}
+
+func (p *program) do(f face, step steps.Step, number int, r *Result) error {
+	switch step.Do {
+	case steps.Start, steps.Window:
+		return f.open()
+	case steps.Wait:
+		p.pause(step.Duration())
+	case steps.Await:
+		// Spaces are left out, since a program may put its words anywhere.
+		wanted := withoutSpaces(step.What)
+		isShown := func() bool { return strings.Contains(withoutSpaces(f.text()), wanted) }
+		if !p.patiently(awaitPatience, isShown) && !isShown() {
+			return cannot("that text did not appear")
+		}
+	case steps.Screenshot:
+		if shot, err := f.shoot(); err == nil { // a window that has closed leaves nothing to see
+			shot.Step = number
+			r.Shots = append(r.Shots[max(len(r.Shots)+1-maxShots, 0):], shot)
+		}
+	default:
+		if err := f.act(step); err != nil {
+			return err
+		}
+		p.rest()
+	}
+	return nil
+}
+
+func withoutSpaces(text string) string {
+	return strings.ToLower(strings.Join(strings.Fields(text), ""))
+}
+
+// conclude comes before the program is stopped, so that nothing which it does about that counts.
+func (p *program) conclude(command string, r *Result) {
+	r.HasEnded, r.Screen = p.hasEnded(), p.screen()
+	output := p.output.plain(0)
+	found := outlivedIn(output)
+	if r.HasEnded {
+		ended := p.Wait()
+		r.ExitCode, r.Screen = ended.ExitCode, strings.TrimRight(ended.Text, "\n")
+		if p.inputs == 0 && couldNotStart(command, r.ExitCode, output) {
+			r.Done, r.Unfinished = 0, "the program could not start"
+			return
+		}
+		if found == (crash{}) {
+			found = fatalIn(r.ExitCode, output, p.output.plain(p.lastInput))
+		}
+	}
+	if found.comesOfSandbox() {
+		r.Done, r.Unfinished = 0, "the program needs what the sandbox keeps from it"
+		return
+	}
+	r.Crash, r.Trace = found.what, found.trace
+}
