@@ -10,23 +10,14 @@ import (
 	"teamtui/exec/terminal"
 )
 
-// replays is how often steps must do without a crash, since one may depend on chance or the clock.
-const replays = 2
-
-// CarryOut does a Builtin run, which the human can stop. A replay is done again, on a fresh copy, unless it has crashed.
-func (h Host) CarryOut(outer context.Context, work engine.Execute, once func(context.Context) record.Outcome) engine.Executed {
+// CarryOut does a Builtin run, which the human can follow and stop.
+func (h Host) CarryOut(outer context.Context, work engine.Execute, do func(ctx context.Context, show func(output string)) record.Outcome) engine.Executed {
 	ctx, stop := context.WithCancel(outer)
 	defer stop()
-	_, end := h.Watch(work.ID(), stop)
+	show, end := h.Watch(work.ID(), stop)
 	defer end()
 	started := time.Now()
-	outcome := once(ctx)
-	for i := 1; work.Run.IsReplay() && i < replays && !outcome.Use.Crashed() && ctx.Err() == nil; i++ {
-		h.ForgetCopy(work.Run.Copy)
-		if next := once(ctx); next.Use.Crashed() || !outcome.Succeeded() {
-			outcome = next
-		}
-	}
+	outcome := do(ctx, show)
 	if outer.Err() != nil {
 		outcome = record.Outcome{Ending: record.Interrupted}
 	} else if ctx.Err() != nil {

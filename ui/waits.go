@@ -123,7 +123,9 @@ func (ws *waits) describeRun(run *record.Run) string {
 		return locale.T("Replaying the steps of a crash")
 	case run.Kind.HasOwnReport():
 		return locale.T("Opening the changed pages")
-	case ws.session.Terminal(run.ID) == nil && run.Copy != "" && !run.Command.Builtin:
+	case run.Command.Builtin:
+		return locale.F("Running %s", record.InLine(run.Command))
+	case ws.session.Terminal(run.ID) == nil && run.Copy != "":
 		return locale.T("Copying the workspace")
 	}
 	return locale.F("Running %s", run.Display())

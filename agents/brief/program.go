@@ -20,8 +20,10 @@ func HowToReport(number int) string {
 // CannotUse is the answer where the steps could not begin.
 func CannotUse(cause error) string { return "Error: " + cause.Error() }
 
-// WithoutDisplay follows that where there is no virtual display.
-const WithoutDisplay = "So no window can be tried here. Say so in your reply; `teamtui doctor` tells the developer what to do."
+// WithoutDisplay is the answer where there is no virtual display.
+func WithoutDisplay(cause error) string {
+	return cause.Error() + "\nSo no window can be tried here. Say so in your reply; `teamtui doctor` tells the developer what to do."
+}
 
 // Used is what a role learns of a program that it used.
 type Used struct {
@@ -50,7 +52,7 @@ func (u Used) Text() string {
 		parts = append(parts, "It was still running, with no crash, and was stopped.")
 	}
 	if u.Unfinished != "" && u.Crash == "" {
-		parts = append(parts, fmt.Sprintf("Stopped at %s", u.Unfinished))
+		parts = append(parts, u.Unfinished)
 	}
 	if u.Window != "" {
 		parts = append(parts, fmt.Sprintf("Its window: %s", u.Window))

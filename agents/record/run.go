@@ -98,6 +98,14 @@ func (r *Run) Display() string {
 	return r.Command.Script
 }
 
+// InLine is a command with its steps, if it has any, side by side.
+func InLine(command reply.Command) string {
+	if command.Builtin {
+		return strings.ReplaceAll(command.Script, "\n", "; ")
+	}
+	return command.Script
+}
+
 // ShowsFinding reports whether the run is a finding's command, before its fix or as a check after it.
 func (r *Run) ShowsFinding() bool { return r.Kind == FindingRun || r.OfFinding }
 

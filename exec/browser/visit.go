@@ -165,7 +165,7 @@ func (t *tab) carryOut(visit Visit) (tree string, err error) {
 			t.done = i + 1
 		}
 	}
-	if visit.Lingers > 0 {
+	if visit.Lingers > 0 && !t.watcher.hasCrash() {
 		if err := t.rest(visit.Lingers); err != nil {
 			return "", err
 		}

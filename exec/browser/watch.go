@@ -245,6 +245,13 @@ func (w *watcher) begin(count int) {
 	w.begun = count
 }
 
+func (w *watcher) hasCrash() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	_, found := w.page.Crash()
+	return found
+}
+
 func (w *watcher) isMissing() bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()

@@ -25,10 +25,16 @@ const (
 	maxShots      = 6
 )
 
+// Options may be left out.
+type Options struct {
+	Lingers time.Duration       // after the last step, since a crash may come late
+	Show    func(screen string) // is called after each step
+}
+
 // Result is what came of the steps.
 type Result struct {
 	Begun, Done int    // how many of them. A program that could not start has done none
-	Unfinished  string // why one could not be done. Those after it were not
+	Unfinished  string // a sentence on why one could not be done. Those after it were not
 
 	HasEnded bool // by itself
 	ExitCode int
@@ -64,8 +70,7 @@ func cannot(why string) error { return fmt.Errorf("%w: %s", errCannot, why) }
 var errEnded = cannot("the program had ended")
 
 // Use carries out a checked list that starts a program, in the copy and with the grants of spec.
-// It watches for so long after the last step, since a crash may come late.
-func Use(ctx context.Context, box *sandbox.Sandbox, spec sandbox.Spec, list steps.List, lingers time.Duration) (Result, error) {
+func Use(ctx context.Context, box *sandbox.Sandbox, spec sandbox.Spec, list steps.List, options Options) (Result, error) {
 	ctx, cancel := context.WithTimeout(ctx, longestUse)
 	defer cancel()
 	p, spec := &program{ctx: ctx}, Confinement(list, spec)
@@ -85,18 +90,18 @@ func Use(ctx context.Context, box *sandbox.Sandbox, spec sandbox.Spec, list step
 		return Result{}, err
 	}
 	defer cleanup()
-	options := terminal.Options{Cols: 80, Rows: 24, Start: sandbox.Start, Mask: slices.Collect(maps.Values(spec.Values)), Tap: p.output.add}
-	if p.Terminal, err = terminal.Start(cmd, options); err != nil {
+	setUp := terminal.Options{Cols: 80, Rows: 24, Start: sandbox.Start, Mask: slices.Collect(maps.Values(spec.Values)), Tap: p.output.add}
+	if p.Terminal, err = terminal.Start(cmd, setUp); err != nil {
 		return Result{}, err
 	}
 	defer p.Wait()
 	defer p.Stop()
 	p.pid = cmd.Process.Pid
-	result, err := p.follow(f, list)
+	result, err := p.follow(f, list, options.Show)
 	if err != nil {
 		return Result{}, err
 	}
-	p.linger(lingers)
+	p.linger(options.Lingers)
 	if w, hasWindow := f.(*window); hasWindow {
 		result.Window = w.describe()
 	}
@@ -104,7 +109,7 @@ func Use(ctx context.Context, box *sandbox.Sandbox, spec sandbox.Spec, list step
 	return result, nil
 }
 
-func (p *program) follow(f face, list steps.List) (r Result, err error) {
+func (p *program) follow(f face, list steps.List, show func(string)) (r Result, err error) {
 	for i, step := range list {
 		if p.ctx.Err() != nil {
 			err = cannot("the steps took too long")
@@ -118,12 +123,14 @@ func (p *program) follow(f face, list steps.List) (r Result, err error) {
 			err = p.do(f, step, i+1, &r)
 		}
 		if errors.Is(err, errCannot) {
-			r.Unfinished = fmt.Sprintf("%s: %v", step, err)
+			r.Unfinished = fmt.Sprintf("Stopped at %s: %v", step, err)
 			return r, nil
 		} else if err != nil {
 			return r, err
 		}
-		r.Done = i + 1
+		if r.Done = i + 1; show != nil {
+			show(p.screen())
+		}
 	}
 	return r, nil
 }
@@ -166,9 +173,9 @@ func (p *program) conclude(command string, r *Result) {
 	found := outlivedIn(output)
 	if r.HasEnded {
 		ended := p.Wait()
-		r.ExitCode, r.Screen = ended.ExitCode, strings.TrimRight(ended.Text, "\n")
+		r.ExitCode, r.Screen = ended.ExitCode, trimmed(ended.Text)
 		if p.inputs == 0 && couldNotStart(command, r.ExitCode, output) {
-			r.Done, r.Unfinished = 0, "the program could not start"
+			r.Done, r.Unfinished = 0, "The program could not start."
 			return
 		}
 		if found == (crash{}) {
@@ -176,7 +183,7 @@ func (p *program) conclude(command string, r *Result) {
 		}
 	}
 	if found.comesOfSandbox() {
-		r.Done, r.Unfinished = 0, "the program needs what the sandbox keeps from it"
+		r.Done, r.Unfinished = 0, "The program needs the network, which the sandbox keeps from it."
 		return
 	}
 	r.Crash, r.Trace = found.what, found.trace

@@ -33,7 +33,7 @@ func use(t *testing.T, python, text string) Result {
 	if err := errors.Join(err, os.WriteFile(filepath.Join(dir, "main.py"), []byte(python), 0o644)); err != nil {
 		t.Fatal(err)
 	}
-	result, err := Use(t.Context(), sandbox.New(sandbox.Config{Workspace: dir, Cache: t.TempDir()}), sandbox.Spec{}, list, 200*time.Millisecond)
+	result, err := Use(t.Context(), sandbox.New(sandbox.Config{Workspace: dir, Cache: t.TempDir()}), sandbox.Spec{}, list, Options{Lingers: 200 * time.Millisecond})
 	if errors.Is(err, ErrNoDisplay) || errors.Is(err, ErrNotApart) {
 		t.Skip(err)
 	} else if err != nil {
@@ -113,7 +113,8 @@ x = CDLL("libX11.so.6")
 x.XOpenDisplay.restype, x.XKeysymToString.restype = c_void_p, c_char_p
 d = c_void_p(x.XOpenDisplay(None))
 w = x.XCreateSimpleWindow(d, x.XDefaultRootWindow(d), 300, 200, 120, 80, 0, 0, 0xff0000)
-x.XStoreName(d, w, b"Red")
+for name, kind in (b"WM_NAME", b"UTF-8"), (b"_NET_WM_NAME", b"UTF8_STRING"):  # as SDL does
+    x.XChangeProperty(d, w, x.XInternAtom(d, name, 0), x.XInternAtom(d, kind, 0), 8, 0, "红".encode(), 3)
 x.XSelectInput(d, w, 5)
 x.XMapWindow(d, w)
 e, key = (c_int * 48)(), c_ulong()
@@ -127,7 +128,7 @@ while True:
 
 func TestAWindowGetsKeysAndClicksAndIsSeen(t *testing.T) {
 	t.Parallel()
-	r := use(t, xProgram, "window \"echo $DISPLAY; python3 main.py\"\npress Left\ntype 1\nclick 30,20\nawait Red\nscreenshot\npress z\npress q")
+	r := use(t, xProgram, "window \"echo $DISPLAY; python3 main.py\"\npress Left\ntype 1\nclick 30,20\nawait 红\nscreenshot\npress z\npress q")
 	if !strings.HasPrefix(r.Screen, ":77\nLeft 1\n1 1\nclick 30 20\n") || !strings.HasPrefix(r.Crash, "ZeroDivisionError") || r.Begun != 7 || len(r.Shots) != 1 {
 		t.Fatalf("got %+v", r)
 	}

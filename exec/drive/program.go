@@ -61,13 +61,13 @@ func (p *program) pause(duration time.Duration) bool {
 
 // patiently waits until something holds. It counts only the time in which the program could have got there.
 func (p *program) patiently(patience time.Duration, holds func() bool) bool {
-	for started := time.Now(); !holds(); {
-		before := time.Now()
+	started := time.Now()
+	for last := started; !holds(); last = time.Now() {
 		if patience <= 0 || time.Since(started) > longestPatience || !p.pause(pollPause) {
 			return false
 		}
 		if p.isRestless || !isBusy(p.pid) {
-			patience -= time.Since(before)
+			patience -= time.Since(last)
 		}
 	}
 	return true
@@ -106,9 +106,13 @@ func (p *program) screen() string {
 		page := p.Screen(up).Lines
 		lines = append(lines, page[:min(up, len(page))]...)
 	}
-	lines = append(lines, now.Lines...)
+	return trimmed(ansi.Strip(strings.Join(append(lines, now.Lines...), "\n")))
+}
+
+func trimmed(screen string) string {
+	lines := strings.Split(screen, "\n")
 	for i, line := range lines {
-		lines[i] = strings.TrimRight(ansi.Strip(line), " ")
+		lines[i] = strings.TrimRight(line, " ")
 	}
 	return strings.TrimRight(strings.Join(lines, "\n"), "\n")
 }

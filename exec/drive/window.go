@@ -130,9 +130,9 @@ type frame struct {
 	title string
 }
 
-// frames lists those that are visible, from the back.
+// frames lists those that are visible, from the back. A search by name alone misses a title that SDL gave in Chinese.
 func (w *window) frames() (all []frame) {
-	const list = `root=$(xdotool search --maxdepth 0 --name ''); for id in $(xdotool search --onlyvisible --maxdepth 1 --name ''); do ` +
+	const list = `root=$(xdotool search --maxdepth 0 --name ''); for id in $(xdotool search --onlyvisible --maxdepth 1 --any --name --class ''); do ` +
 		`[ $id = "$root" ] || echo $(xdotool getwindowgeometry --shell $id) "$(xdotool getwindowname $id)"; done`
 	for line := range strings.SplitSeq(w.ask(list), "\t") {
 		var f frame

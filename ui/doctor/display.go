@@ -15,7 +15,7 @@ func (x *examination) examineDisplay(ctx context.Context, box *sandbox.Sandbox) 
 	f := finding{Name: "Xvfb", Status: good, Detail: locale.T("roles can try a window on a virtual display")}
 	var err error
 	x.await(locale.T("Starting a virtual display"), func() {
-		_, err = drive.Use(ctx, box, sandbox.Spec{}, steps.List{{Do: steps.Window, What: "true"}}, 0)
+		_, err = drive.Use(ctx, box, sandbox.Spec{}, steps.List{{Do: steps.Window, What: "true"}}, drive.Options{})
 	})
 	if err != nil {
 		f.Status, f.Detail = warning, locale.Stored(err.Error())

@@ -116,9 +116,12 @@ func (s *sheet) check(index int, check record.CheckResult) scroll.Section {
 	if check.Result != record.Passed {
 		outcome = paint.Join(locale.T(": "), locale.T(string(check.Result)), outcome)
 	}
+	if check.OfFinding {
+		outcome = paint.Join(" · ", outcome, locale.T("from a finding"))
+	}
 	return scroll.Block(func(width int) []string {
 		width -= s.look.Width(mark)
-		lines := slices.Concat(s.look.Code.Verbatim(check.Command.Script, width), ink.Wrap(outcome, width))
+		lines := slices.Concat(s.look.Code.Verbatim(record.InLine(check.Command), width), ink.Wrap(outcome, width))
 		return s.look.Hang(mark, append(lines, s.failure(check, width)...))
 	})
 }

@@ -112,7 +112,7 @@ func (r *Runs) drawAll(width, height int) paint.Box {
 			if below = append(below, lines...); t == r.Terminal {
 				r.history = screen.History
 			}
-		} else if isProof(run) && !r.view.Scrolled() {
+		} else if (isProof(run) || run.Command.Builtin) && !r.view.Scrolled() {
 			below = append(below, r.progress(run, width, height/len(runs)-1)...)
 		}
 	}

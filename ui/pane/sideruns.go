@@ -47,9 +47,13 @@ func (r *Runs) found(proof record.Proof, width int) (lines []string) {
 	return lines
 }
 
-// progress is the end of what a running proof has tried.
+// progress is the end of what a running proof has tried, or of the screen of a program that a role uses.
 func (r *Runs) progress(run *record.Run, width, height int) (lines []string) {
-	all := trialsIn(r.session.CellOutput(run.ID))
+	output := r.session.CellOutput(run.ID)
+	all := strings.Split(output, "\n")
+	if isProof(run) {
+		all = trialsIn(output)
+	}
 	if height = max(height, 0); len(all) > height && height > 1 {
 		height--
 		lines = append(lines, "▸ "+locale.Count(len(all)-height, "line"))

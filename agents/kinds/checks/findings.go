@@ -53,5 +53,5 @@ func resultOfFinding(s *engine.State, o *record.Outcome, r *record.CheckResult) 
 
 // isForReviewer reports a result that the engineer cannot be sure to mend.
 func isForReviewer(r record.CheckResult) bool {
-	return r.OfFinding && (r.Result == record.Unproven || r.Result == record.Failed && !r.Command.Builtin)
+	return r.OfFinding && (r.Result == record.Unproven || r.Result == record.NotRun || r.Result == record.Failed && !r.Command.Builtin)
 }

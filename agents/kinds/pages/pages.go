@@ -89,7 +89,7 @@ func (s session) execute(ctx context.Context, work engine.Execute, spec sandbox.
 	if !isOwn {
 		return engine.Executed{}, false, nil
 	}
-	return s.CarryOut(ctx, work, func(ctx context.Context) record.Outcome {
+	return s.CarryOut(ctx, work, func(ctx context.Context, _ func(string)) record.Outcome {
 		r := run{s, ctx, seen.State, work, spec}
 		if work.Run.Kind == record.PageRun {
 			return r.checkPages()

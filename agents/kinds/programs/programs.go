@@ -26,54 +26,81 @@ func init() {
 	agents.Extend(func(host agents.Host) agents.Extension { return agents.Extension{Execute: session{host}.execute} })
 }
 
-// script is the Detail of a run of this kind.
-type script string
+// claim is the Detail of a run of this kind.
+type claim struct{}
 
 func layOut(_ *engine.State, work *engine.Execute) {
 	if command := work.Run.Command; command.Builtin && steps.StartsProgram(command.Script) {
-		work.Detail = script(command.Script)
+		work.Detail = claim{}
 	}
 }
 
 type session struct{ agents.Host }
 
 func (s session) execute(ctx context.Context, work engine.Execute, spec sandbox.Spec) (engine.Executed, bool, error) {
-	text, isOwn := work.Detail.(script)
-	if !isOwn {
+	if _, isOwn := work.Detail.(claim); !isOwn {
 		return engine.Executed{}, false, nil
 	}
-	return s.CarryOut(ctx, work, func(ctx context.Context) record.Outcome {
-		outcome, err := s.use(ctx, work, spec, string(text))
-		if err != nil { // which the role can act on
-			outcome = record.Outcome{ExitCode: 1, Text: brief.CannotUse(err), Use: &record.Use{IsUnfit: true}}
+	return s.CarryOut(ctx, work, func(ctx context.Context, show func(string)) record.Outcome {
+		r := run{s, ctx, work, spec, show}
+		first := r.try()
+		if !work.Run.IsReplay() || first.Use.Crashed() || ctx.Err() != nil {
+			return first
 		}
-		if errors.Is(err, drive.ErrNoDisplay) || errors.Is(err, drive.ErrNotApart) {
-			outcome.Text = phrase.Paragraphs(outcome.Text, brief.WithoutDisplay)
+		// A crash may depend on chance or on the clock, so a replay must do without one twice.
+		s.ForgetCopy(work.Run.Copy)
+		if second := r.try(); second.Use.Crashed() || first.Use.IsUnfit {
+			return second
 		}
-		return outcome
+		return first
 	}), true, nil
 }
 
+// run is one run's work.
+type run struct {
+	session
+	ctx  context.Context
+	work engine.Execute
+	spec sandbox.Spec
+	show func(screen string)
+}
+
+// try gives a failure as an outcome too, since the role can act on it.
+func (r run) try() record.Outcome {
+	outcome, err := r.use()
+	if err == nil {
+		return outcome
+	}
+	answer := brief.CannotUse(err)
+	if errors.Is(err, drive.ErrNoDisplay) || errors.Is(err, drive.ErrNotApart) {
+		answer = brief.WithoutDisplay(err)
+	}
+	return record.Outcome{ExitCode: 1, Text: answer, Use: &record.Use{IsUnfit: true}}
+}
+
 // use keeps nothing that the program writes.
-func (s session) use(ctx context.Context, work engine.Execute, spec sandbox.Spec, text string) (outcome record.Outcome, err error) {
-	list, err := steps.Parse(text)
+func (r run) use() (outcome record.Outcome, err error) {
+	list, err := steps.Parse(r.work.Run.Command.Script)
 	if err != nil {
 		return outcome, err
 	}
-	if err := s.CheckExposure(work, drive.Confinement(list, spec)); err != nil {
+	if err := r.CheckExposure(r.work, drive.Confinement(list, r.spec)); err != nil {
 		return outcome, err
 	}
-	visit, err := s.Enter(ctx, work, &spec)
+	visit, err := r.Enter(r.ctx, r.work, &r.spec)
 	if err != nil {
 		return outcome, err
 	}
 	defer visit.Close()
-	result, err := drive.Use(ctx, s.Sandbox(), spec, list, list.Lingering(work.Run.IsReplay()))
+	options := drive.Options{Lingers: list.Lingering(r.work.Run.IsReplay()), Show: func(screen string) { r.show(r.mask(screen)) }}
+	result, err := drive.Use(r.ctx, r.Sandbox(), r.spec, list, options)
 	if err != nil {
 		return outcome, err
 	}
-	return outcomeOf(list, result, func(text string) string { return s.MaskFor(spec, text) }), nil
+	return outcomeOf(list, result, r.mask), nil
 }
+
+func (r run) mask(text string) string { return r.MaskFor(r.spec, text) }
 
 func outcomeOf(list steps.List, result drive.Result, mask func(string) string) (outcome record.Outcome) {
 	used := brief.Used{

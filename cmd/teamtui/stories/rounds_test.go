@@ -103,10 +103,12 @@ func TestAFindingWhoseCommandStillFailsReachesAcceptance(t *testing.T) {
 	contains(t, w.start("--gates", "none", "greet me").gate("accept").Text, "It lacks manners", "still fails")
 }
 
-func TestAFindingWhoseCommandNowPassesIsDropped(t *testing.T) {
+func TestAFindingWhoseCommandNowPassesLeavesOnlyItsCheck(t *testing.T) {
 	review := reviewFinding("greet.sh:1: It lacks manners.\n   ```sh\n   sh greet.sh | grep please\n   ```")
 	w := newWorld(t, scripted.Script{"review": says(review, passingReview), "fix": says(file("greet.sh", "echo hello, please\n"))})
-	lacks(t, w.unattended(0, "greet me").gate("accept").Text, "manners")
+	accepted := w.unattended(0, "greet me").gate("accept").Text
+	lacks(t, accepted, "manners")
+	contains(t, accepted, "✓ Check 2 passed (exit 0)\n```sh\nsh greet.sh | grep please")
 }
 
 func TestAdviceHidesNoOtherRolesWords(t *testing.T) {

@@ -127,6 +127,12 @@ func reportOfCrashes(count int) scripted.Reply {
 	return scripted.Reply{Text: "## Findings\n" + strings.Join(findings, "\n") + "\n## Verdict\nchanges"}
 }
 
+// withoutGaps has a team that sends no untested line back to QA, which would cut into the review's calls.
+func (w *world) withoutGaps(args ...string) []string {
+	w.write(".teamtui/teams/quick.yaml", "extends: default\nname: quick\nsteps:\n  - name: check\n    routes: [{on: failed, to: fix}]\n")
+	return append([]string{"--team", ".teamtui/teams/quick.yaml"}, args...)
+}
+
 type plantedCrash struct {
 	use  scripted.Reply
 	what string
@@ -160,11 +166,11 @@ func TestTenPlantedCrashesReproduceAndTheSoundVersionsHaveNone(t *testing.T) {
 			for _, crash := range c.crashes {
 				uses = append(uses, crash.use)
 			}
-			// The second review claims a crash that it has not seen.
+			// The checks do the same on the sound version. The second review then claims a crash that it has not seen.
 			claim := scripted.Reply{Text: reviewFinding("It still breaks. [crash 6]")}
-			review := slices.Concat(uses, []scripted.Reply{reportOfCrashes(5)}, uses, c.harmless, []scripted.Reply{claim})
+			review := slices.Concat(uses, []scripted.Reply{reportOfCrashes(5)}, c.harmless, []scripted.Reply{claim})
 			w := newWorld(t, scripted.Script{"code": says(goodCode + unguarded(c.files) + c.starts), "fix": says(c.files), "review": review})
-			accepted := w.unattended(0, "greet me").gate("accept").Text
+			accepted := w.unattended(0, w.withoutGaps("greet me")...).gate("accept").Text
 			fix, calls := w.called("fix", 1)[0].Last(), w.called("review", len(review))
 			contains(t, calls[0].Last(), c.told)
 			for i, crash := range c.crashes {
@@ -182,20 +188,29 @@ func TestTenPlantedCrashesReproduceAndTheSoundVersionsHaveNone(t *testing.T) {
 
 const asking = "answer = input('How many? ')\nif not answer.isdigit(): exit('Give a number.')  # GUARD\nprint(int(answer))\n"
 
-func TestACrashStaysAsACheckThroughFixesResumeAndRewind(t *testing.T) {
+func TestACrashStaysAsACheckThroughFixesARewindAndTheNextJob(t *testing.T) {
 	needsPython(t)
 	faulty := file("game.py", unguarded(asking))
 	w := newWorld(t, scripted.Script{
 		"code": says(goodCode + faulty), "review": {playing("type x\n", "press q"), reportOfCrashes(1), {Text: passingReview}},
-		"fix": says(strings.Replace(faulty, "int(", "float(", 1), file("game.py", asking)),
+		"fix": says(strings.Replace(faulty, "(int(", "(float(", 1), file("game.py", asking)),
 	})
-	w.unattended(0, "greet me")
+	w.unattended(0, w.withoutGaps("greet me")...)
 	lacks(t, w.calls("code")[0].Prompt, "use_program")
 	contains(t, w.called("fix", 2)[1].Last(), "What showed a finding of the review: failed (crashed: ValueError: could not convert")
 	contains(t, w.calls("fix")[0].Prompt, "use_program")
 	const kept = "✓ Check 2 passed (no crash)\n```text\nstart \"python3 game.py\"\ntype \"x\\n\"\n```"
 	w.rewind("check")
-	contains(t, w.unattended(0, "--resume", "last").gate("accept").Text, kept)
+	r := w.start("--gates", "none", "--resume", "last")
+	r.approve("check")
+	accept := r.gate("accept")
+	contains(t, accept.Text, kept)
+	r.decide(accept, "approve", "")
+	r.ends(0)
+
+	// The next job's code has the fault again.
+	w.unattended(0, "--resume", "last", "greet me again")
+	contains(t, w.called("fix", 3)[2].Last(), "crashed: ValueError: invalid literal")
 }
 
 func TestAFixAfterWhichTheStepsCannotBeDoneIsNotGreen(t *testing.T) {
@@ -204,7 +219,7 @@ func TestAFixAfterWhichTheStepsCannotBeDoneIsNotGreen(t *testing.T) {
 		"code": says(goodCode + file("game.py", unguarded(asking))), "fix": says(file("game.py", "print('bye')\n")),
 		"review": {playing("type x\n"), reportOfCrashes(1), {Text: passingReview}},
 	})
-	contains(t, w.start("--gates", "none", "greet me").gate("accept").Text, "1 of 2 checks passed", "? Check 2 unproven (the steps could not all be done)")
+	contains(t, w.start(w.withoutGaps("--gates", "none", "greet me")...).gate("accept").Text, "1 of 2 checks passed", "? Check 2 unproven (the steps could not all be done)")
 	w.called("fix", 1)
 }
 
@@ -215,7 +230,7 @@ func TestACrashThatAFreshCopyDoesNotHaveIsAdvice(t *testing.T) {
 		playing("press Enter"), playing("press Enter"), calling("run", `{"command":"touch used"}`), playing("press Enter"),
 		{Text: reviewFinding("game.py:3: `assert not os.path.exists('used')` fails. [crash 1]")},
 	}})
-	contains(t, w.unattended(0, "greet me").gate("accept").Text, "(advice): a replay does not show this crash", "1 of 1 check passed")
+	contains(t, w.unattended(0, w.withoutGaps("greet me")...).gate("accept").Text, "(advice): a replay does not show this crash", "1 of 1 check passed")
 	contains(t, w.calls("review")[2].Last(), "It ended with status 0") // nothing lasts between calls
 	w.called("fix", 0)
 }
