@@ -16,7 +16,7 @@ func init() {
 		withSteps
 	}
 	define(definition{
-		name: UseProgram, access: Runs, place: 85,
+		name: UseProgram, access: Runs, place: 88,
 		description: "Start a program on your copy, use it as a person would, and get its screen and how it ended. Nothing lasts between calls. " +
 			"It runs in an 80x24 terminal or, with window, on a virtual display, where you can also click. " +
 			"text is what to type or await, the keys to press (Up Up Enter Ctrl+X), the seconds to wait, a size (40x12), or where to click (120,40).",

@@ -124,6 +124,9 @@ func (p *program) follow(f face, list steps.List, show func(string)) (r Result, 
 		}
 		if errors.Is(err, errCannot) {
 			r.Unfinished = fmt.Sprintf("Stopped at %s: %v", step, err)
+			if slices.Contains(list[i:], steps.Step{Do: steps.Screenshot}) && list[0].Do == steps.Window { // which may show why
+				r.shoot(f, i+1)
+			}
 			return r, nil
 		} else if err != nil {
 			return r, err
@@ -149,10 +152,7 @@ func (p *program) do(f face, step steps.Step, number int, r *Result) error {
 			return cannot("that text did not appear")
 		}
 	case steps.Screenshot:
-		if shot, err := f.shoot(); err == nil { // a window that has closed leaves nothing to see
-			shot.Step = number
-			r.Shots = append(r.Shots[max(len(r.Shots)+1-maxShots, 0):], shot)
-		}
+		r.shoot(f, number)
 	default:
 		if err := f.act(step); err != nil {
 			return err
@@ -160,6 +160,13 @@ func (p *program) do(f face, step steps.Step, number int, r *Result) error {
 		p.rest()
 	}
 	return nil
+}
+
+func (r *Result) shoot(f face, step int) {
+	if shot, err := f.shoot(); err == nil { // a window that has closed leaves nothing to see
+		shot.Step = step
+		r.Shots = append(r.Shots[max(len(r.Shots)+1-maxShots, 0):], shot)
+	}
 }
 
 func withoutSpaces(text string) string {

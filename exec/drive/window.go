@@ -36,12 +36,13 @@ const (
 
 // displayScript comes before the command. The display's socket is in the sandbox's own /tmp and network, so its number is never the user's.
 // It answers on descriptor 4 with a line for the start, and one for each order that it reads from 3.
+// The first key that xdotool presses resets the keyboard's map, so that one is spent before the program starts.
 const displayScript = `set +e; export DISPLAY=:77 SDL_VIDEODRIVER=x11 GDK_BACKEND=x11 QT_QPA_PLATFORM=xcb
 command -v Xvfb >/dev/null && command -v xdotool >/dev/null || { echo missing >&4; exit; }
 mkdir -p /tmp/.X11-unix /tmp/.display
 [ -n "$(Xvfb $DISPLAY -displayfd 5 -screen 0 1280x1024x24 -fbdir /tmp/.display -nolisten tcp -noreset 5>&1 >/tmp/.display/log 2>&1 </dev/null 3<&- 4>&- &)" ] ||
   { tail -n 3 /tmp/.display/log | tr '\n' ' ' >&4; echo failed >&4; exit; }
-( export LC_ALL=C.UTF-8; echo ready; while read -r order; do eval "$order" </dev/null | tr '\n' '\t'; echo; done ) <&3 >&4 2>/dev/null &
+( export LC_ALL=C.UTF-8; xdotool key shift; echo ready; while read -r order; do eval "$order" </dev/null | tr '\n' '\t'; echo; done ) <&3 >&4 2>/dev/null &
 exec 3<&- 4>&-
 `
 
@@ -207,7 +208,7 @@ func (w *window) act(step steps.Step) error {
 func (w *window) press(key steps.Key) {
 	if key.Letter > unicode.MaxASCII {
 		// No key has this letter, so xdotool lends it one, for as long as the delay. The program must look it up meanwhile.
-		w.ask("xdotool type --delay 200 %s", script.Literal(string(key.Letter)))
+		w.ask("xdotool type --delay 400 %s", script.Literal(string(key.Letter)))
 		return
 	}
 	name := key.Name

@@ -3,6 +3,9 @@ package stories
 import (
 	"encoding/json"
 	"fmt"
+	"os"
+	osexec "os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -246,4 +249,35 @@ func TestAModelWithoutEyesIsToldWhoSeesItsScreenshots(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestWithNoVirtualDisplayTheRoleAndTheDoctorSaySo(t *testing.T) {
+	needsOwnLoopback(t)
+	w := newWorld(t, scripted.Script{"review": {calling("use_program", `{"command":"sh greet.sh","window":true}`), {Text: passingReview}}})
+	programs := t.TempDir()
+	for _, name := range []string{"sh", "bash", "grep"} {
+		path, _ := osexec.LookPath(name) // Symlink reports one that is missing
+		if err := os.Symlink(path, filepath.Join(programs, name)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	w.env = append(w.env, "PATH="+programs)
+	w.unattended(0, "a game that greets")
+	contains(t, w.called("review", 2)[1].Last(), "there is no virtual display", "teamtui doctor")
+	output, _ := w.plain("", "doctor")
+	contains(t, output, "xvfb xdotool")
+}
+
+func TestACrashThatTheHumanSendsBecomesACheck(t *testing.T) {
+	needsPython(t)
+	passesAnyway := scripted.Reply{Text: "## Findings\n1. It breaks. [crash 1]\n## Verdict\npass"}
+	w := newWorld(t, scripted.Script{
+		"code": says(goodCode + file("game.py", unguarded(asking))), "fix": says(file("game.py", asking)),
+		"review": {playing("type x\n"), passesAnyway, {Text: passingReview}},
+	})
+	r := w.start(w.withoutGaps("--gates", "none", "greet me")...)
+	accept := r.gate("accept")
+	contains(t, accept.Text, "F1: a replay crashes too")
+	r.decide(accept, "send", "F1")
+	contains(t, r.gate("accept").Text, "✓ Check 2 passed (no crash)")
 }
