@@ -70,7 +70,15 @@ func (t Task) assignment() string {
 	if t.Step.Task == nil {
 		return ""
 	}
-	return phrase.Paragraphs(finishedTasks(t.Finished), quoted("Do only task "+t.Step.Task.ID+", and no part of another", t.Step.Task.Text))
+	return phrase.Paragraphs(t.sharedFiles(), finishedTasks(t.Finished), quoted("Do only task "+t.Step.Task.ID+", and no part of another", t.Step.Task.Text))
+}
+
+// sharedFiles is the same for every task, and overrides what the step's prompt asks of one who does all the work.
+func (t Task) sharedFiles() string {
+	if len(t.Step.Task.Files) == 0 {
+		return ""
+	}
+	return "Other tasks' files may not be there yet. Write only your own, and a README only if it is among them."
 }
 
 // finishedTasks leaves it to the task list to name their files.
@@ -78,7 +86,7 @@ func finishedTasks(names []string) string {
 	if len(names) == 0 {
 		return ""
 	}
-	return "Finished, with their files in your copy: " + strings.Join(names, ", ") + ". Other tasks' files may not be there yet."
+	return "Finished, with their files in your copy: " + strings.Join(names, ", ") + "."
 }
 
 // formOfReply says what a short team file has left unsaid about the form of a reply.

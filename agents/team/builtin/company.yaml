@@ -25,7 +25,7 @@ steps:
     optional_for_bugs: []
     saves: docs/prd.md
     prompt: |
-      Write the requirements document. Add no feature that the request does not ask for. Use Python unless the request or the workspace says otherwise. With a window or a keyboard loop, name logic that runs without one.
+      Write the requirements document. Add no feature that the request does not ask for. Use Python unless the request or the workspace calls for something else. With a window or a keyboard loop, name logic that runs without one.
       Use these six headings, once each:
       ## Goal
       One sentence.
