@@ -45,15 +45,14 @@ func (s *sheet) evidence(gate engine.Gate, e record.Evidence, review record.Revi
 	if listsFindings {
 		s.verdict(review)
 	}
-	s.gaps(e)
+	if s.gaps(e); e.Passed { // pictures must not push a failure out of sight
+		s.add(s.pictures...)
+	}
 	s.pages(e.Pages)
 	if listsFindings && len(review.Findings) > 0 {
 		s.findings(review.Findings)
 	}
 	s.analysis(e)
-	if e.Passed { // pictures must not push a failure out of sight
-		s.add(s.pictures...)
-	}
 	if s.checks(e); !e.Passed {
 		s.add(s.pictures...)
 	}
