@@ -8,7 +8,6 @@ import (
 	tea "charm.land/bubbletea/v2"
 	uv "github.com/charmbracelet/ultraviolet"
 
-	"teamtui/ui/mention"
 	"teamtui/ui/scroll"
 )
 
@@ -117,5 +116,5 @@ func (m *model) paste(text string) {
 		return
 	}
 	m.focusInput()
-	m.input.PasteFolded(mention.Dropped(m.input.BeforeCaret(), text))
+	m.input.PasteFolded(m.pastedInMessage(m.input.BeforeCaret(), text))
 }

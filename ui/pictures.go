@@ -10,8 +10,10 @@ import (
 	"teamtui/agents/staging"
 	"teamtui/exec/picture"
 	"teamtui/internal/locale"
+	"teamtui/internal/typed"
 	"teamtui/internal/visible"
 	"teamtui/ui/browser"
+	"teamtui/ui/mention"
 )
 
 // paintPictures draws ahead of View, since only drawing tells which pictures are in sight, and at what size.
@@ -30,6 +32,15 @@ func (m *model) paintPictures() {
 	for _, job := range m.gallery.Jobs() {
 		m.inBackground(func() followUp { return job() })
 	}
+}
+
+// pastedInMessage is what a paste adds to a message. Of pictures outside the workspace it attaches only those that were dragged in.
+func (m *model) pastedInMessage(before, paste string) string {
+	text, names := staging.WithoutOutsidePictures(paste, m.Session.Settings().Workspace)
+	if len(names) > 0 {
+		m.warn(locale.F("Pasted text attaches no picture from outside the workspace. To attach %s, type @ before it.", names[0]))
+	}
+	return mention.Dropped(before, text)
 }
 
 // picturesInFocus lists those in sight in the pane that has the focus.
@@ -72,7 +83,10 @@ func (m *model) openPicture(p picture.Picture) {
 
 // originalOf is the file that a picture was read from, at its full size, or "" unless that still gives this very picture.
 func originalOf(p picture.Picture, workspace string) string {
-	path := staging.PathOf(p.Name, workspace)
+	path, err := typed.PathFrom(workspace, p.Name)
+	if err != nil {
+		return ""
+	}
 	if info, err := os.Stat(path); err != nil || !picture.IsFile(path) || !info.Mode().IsRegular() || info.Size() > picture.MaxFileSize {
 		return ""
 	}

@@ -31,6 +31,16 @@ func TestADroppedPictureIsShownAndOpened(t *testing.T) {
 	a.press("tab").shows("o open the picture").press("o").wrote("opened", string(file))
 }
 
+func TestPastedTextAttachesNoPictureFromOutside(t *testing.T) {
+	private := filepath.Join(t.TempDir(), "passport.png")
+	if err := os.WriteFile(private, scripted.PNG(64, 40), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	a := start(t, scripted.Script{"spec": never}).press("fix").shows("› fix")
+	a.Paste(" @" + private + " and @/assets/logo.png")
+	a.shows("Pasted text attaches no picture").press("enter").asked("spec", "fix "+private+" and @/assets/logo.png")
+}
+
 // screenshot is a step's, as a check of the pages takes one.
 type screenshot picture.Picture
 
@@ -95,7 +105,9 @@ func TestAcceptanceSetsThePictureBesideTheResult(t *testing.T) {
 		t.Errorf("in a narrow pane: %+v", stacked)
 	}
 
-	painted(m, tea.WindowSizeMsg{Width: 80, Height: 24})
+	if len(inGate(t, m, painted(m, tea.WindowSizeMsg{Width: 80, Height: 24}))) == 0 {
+		t.Error("on a small screen the pictures begin out of sight")
+	}
 	clipped := false
 	for range 30 {
 		for _, shown := range inGate(t, m, painted(m, keys("down")[0])) {

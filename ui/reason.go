@@ -9,7 +9,6 @@ import (
 	"teamtui/agents/engine"
 	"teamtui/internal/locale"
 	"teamtui/ui/field"
-	"teamtui/ui/mention"
 	"teamtui/ui/paint"
 )
 
@@ -42,7 +41,7 @@ func (r *reason) scope() *scope { return inReason }
 func (r *reason) press(key tea.KeyPressMsg) { r.Press(key) }
 
 func (r *reason) paste(text string) bool {
-	return r.writing.paste(mention.Dropped(r.BeforeCaret(), text))
+	return r.writing.paste(r.m.pastedInMessage(r.BeforeCaret(), text))
 }
 
 func (r *reason) changeFooter(f *footer) {

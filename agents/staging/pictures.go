@@ -15,6 +15,7 @@ import (
 	"teamtui/exec/workspace"
 	"teamtui/internal/lazy"
 	"teamtui/internal/locale"
+	"teamtui/internal/typed"
 )
 
 var (
@@ -102,19 +103,34 @@ func pictureNamedBy(text string) (name string, isCertain bool) {
 	return "", false
 }
 
-// PathOf is the absolute path of a file that the human names.
-func PathOf(written, workspaceDir string) string {
-	if rest, isAtHome := strings.CutPrefix(written, "~/"); isAtHome {
-		home, _ := os.UserHomeDir()
-		return filepath.Join(home, rest)
-	} else if filepath.IsAbs(written) {
-		return written
+// WithoutOutsidePictures takes the @ from each picture outside the workspace that pasted text would attach, and names them.
+// Another may have written that text, and must not choose which of the human's files reach a model.
+func WithoutOutsidePictures(pasted, workspaceDir string) (text string, names []string) {
+	var kept strings.Builder
+	copied := 0
+	for start := range mentionStarts(pasted) {
+		written, _ := pictureNamedBy(pasted[start:])
+		if written == "" || isInWorkspace(written) {
+			continue
+		}
+		path, _ := typed.PathFrom(workspaceDir, written) // without a home there is no such file
+		if _, err := os.Stat(path); err == nil {
+			kept.WriteString(pasted[copied : start-1])
+			copied, names = start, append(names, written)
+		}
 	}
-	return filepath.Join(workspaceDir, written)
+	return kept.String() + pasted[copied:], names
+}
+
+func isInWorkspace(written string) bool {
+	return filepath.IsLocal(written) && !strings.HasPrefix(written, "~/")
 }
 
 func attachedPicture(w *workspace.Workspace, written string, isTyped bool) ([]picture.Picture, error) {
-	path := PathOf(written, w.Dir())
+	path, err := typed.PathFrom(w.Dir(), written)
+	if err != nil {
+		return nil, err
+	}
 	if info, err := os.Stat(path); errors.Is(err, fs.ErrPermission) {
 		return nil, err
 	} else if err != nil || !info.Mode().IsRegular() {
@@ -123,7 +139,7 @@ func attachedPicture(w *workspace.Workspace, written string, isTyped bool) ([]pi
 		return nil, fmt.Errorf("%s: %w", written, picture.ErrTooLarge)
 	}
 	// A link in a repository must not lead to the human's own pictures.
-	if filepath.IsLocal(written) && !strings.HasPrefix(written, "~/") {
+	if isInWorkspace(written) {
 		return workspacePicture(w, written)
 	} else if !isTyped {
 		return nil, locale.Errorf("%s is outside the workspace, and a long message may hold text that is not yours; send the picture in a message of up to %d lines, or copy it in",

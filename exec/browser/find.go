@@ -8,11 +8,11 @@ import (
 	osexec "os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"teamtui/exec/grant"
 	"teamtui/exec/sandbox"
 	"teamtui/exec/workspace"
+	"teamtui/internal/typed"
 )
 
 // Why there is no browser to start.
@@ -47,10 +47,7 @@ func Find(box *sandbox.Sandbox, chosen string) (Program, error) {
 		return Program{names: candidates}, nil
 	}
 	for _, name := range candidates {
-		if rest, isInHome := strings.CutPrefix(name, "~/"); isInHome {
-			home, _ := os.UserHomeDir() // without one the path is not found
-			name = filepath.Join(home, rest)
-		}
+		name, _ = typed.AtHome(name) // without a home it is not found
 		switch path, err := osexec.LookPath(name); {
 		case err != nil || !filepath.IsAbs(path):
 		case isSnap(path):

@@ -12,6 +12,7 @@ import (
 	"unicode"
 
 	"teamtui/internal/locale"
+	"teamtui/internal/typed"
 )
 
 // Kind is what a grant opens.
@@ -115,11 +116,9 @@ func parsePath(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	home, _ := os.UserHomeDir() // without one, a path from ~ is not absolute
-	if home != "" && (path == "~" || strings.HasPrefix(path, "~/")) {
-		path = home + path[1:]
-	}
-	if !filepath.IsAbs(path) {
+	if path, err = typed.AtHome(path); err != nil {
+		return "", err
+	} else if !filepath.IsAbs(path) {
 		return "", locale.Errorf("a path starts with / or ~/")
 	}
 	path = filepath.Clean(path)

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"teamtui/exec/patch"
+	"teamtui/internal/typed"
 
 	"github.com/go-git/go-git/v5/plumbing/format/config"
 )
@@ -116,9 +117,7 @@ func excludesFile(top string, configs ...string) string {
 		_ = config.NewDecoder(bytes.NewReader(readSmall(RealPath(file)))).Decode(parsed)
 		excludes = cmp.Or(parsed.Section("core").Option("excludesFile"), excludes)
 	}
-	if rest, ok := strings.CutPrefix(excludes, "~/"); ok {
-		excludes = filepath.Join(home, rest)
-	}
+	excludes, _ = typed.AtHome(excludes) // without a home there is no such file
 	return pathFrom(top, excludes)
 }
 

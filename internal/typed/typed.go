@@ -5,6 +5,7 @@ package typed
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -38,6 +39,27 @@ func ReadFile(path string, limit int64) (string, error) {
 func Text(data []byte) string {
 	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data) // These decoders replace what is broken.
 	return lineEnds.Replace(string(data))
+}
+
+// AtHome gives the path that ~ or ~/name stands for, and any other as it is.
+func AtHome(path string) (string, error) {
+	if path != "~" && !strings.HasPrefix(path, "~/") {
+		return path, nil
+	}
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return path, locale.Errorf("cannot tell where %s is, since $HOME is not set; give the whole path", path)
+	}
+	return filepath.Join(home, path[1:]), nil
+}
+
+// PathFrom is the absolute path of a file that a person in the folder dir names.
+func PathFrom(dir, written string) (string, error) {
+	path, err := AtHome(written)
+	if err != nil || filepath.IsAbs(path) {
+		return path, err
+	}
+	return filepath.Join(dir, path), nil
 }
 
 // Uncurl removes curly quotes around a whole value, which a parser takes for part of it.

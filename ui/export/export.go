@@ -15,6 +15,7 @@ import (
 	"teamtui/exec/secret"
 	"teamtui/internal/locale"
 	"teamtui/internal/settings"
+	"teamtui/internal/typed"
 	"teamtui/ui/headless"
 )
 
@@ -22,14 +23,9 @@ import (
 // the workspace; the default lies outside it, where it makes no evidence stale.
 func ToFile(s settings.Settings, id string, state *engine.State, secrets *secret.Vault, path string) (string, error) {
 	path = cmp.Or(strings.Trim(path, ` "`), filepath.Join(s.Dirs.Data, "exports", id+time.Now().Format("-0102-150405.md")))
-	if rest, fromHome := strings.CutPrefix(path, "~/"); fromHome {
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return "", err
-		}
-		path = filepath.Join(home, rest)
-	} else if !filepath.IsAbs(path) {
-		path = filepath.Join(s.Workspace, path)
+	path, err := typed.PathFrom(s.Workspace, path)
+	if err != nil {
+		return "", err
 	}
 	write := headless.ExportMarkdown
 	switch strings.ToLower(filepath.Ext(path)) {
