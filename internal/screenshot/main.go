@@ -1,5 +1,5 @@
-// Command screenshot makes the README's picture. It builds teamtui, plays the demo in a pty,
-// and draws the emulator's screen as docs/screenshot.svg. Run it from the repository's root.
+// Command screenshot makes the manual's pictures. It builds teamtui, plays the demo in a pty,
+// and draws the emulator's screen as SVG at some of its gates. Run it from the repository's root.
 package main
 
 import (
@@ -18,13 +18,23 @@ import (
 )
 
 const (
-	cols, rows = 146, 40
-	// A test could not fail, and QA's better one waits at its gate.
-	moment   = "what the checks left open"
 	patience = 2 * time.Minute
 	// A gate ignores keys for a moment after it appears, and this is longer.
 	pause = time.Second
 )
+
+// A picture is the screen, at a size, once it shows the words of its moment.
+type picture struct {
+	path, moment string
+	cols, rows   int
+}
+
+// pictures are in the order in which the demo reaches them.
+var pictures = []picture{
+	{"docs/guide/spec.svg", "Acceptance criteria", 100, 34},
+	{"docs/screenshot.svg", "what the checks left open", 146, 40},
+	{"docs/guide/acceptance.svg", "Accept the work?", 100, 28},
+}
 
 func main() {
 	if err := run(); err != nil {
@@ -44,23 +54,33 @@ func run() error {
 	}
 	cmd := osexec.Command(binary, "demo")
 	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + os.Getenv("HOME"), "TEAMTUI_HOME=" + folder, "COLORTERM=truecolor"}
-	demo, err := terminal.Start(cmd, terminal.Options{Cols: cols, Rows: rows})
+	demo, err := terminal.Start(cmd, terminal.Options{Cols: pictures[0].cols, Rows: pictures[0].rows})
 	if err != nil {
 		return err
 	}
 	defer func() { demo.Stop(); demo.Wait() }()
-	screen, err := playToMoment(demo)
+	for _, p := range pictures {
+		if err := p.take(demo); err != nil {
+			return fmt.Errorf("%s: %w", p.path, err)
+		}
+	}
+	return nil
+}
+
+func (p picture) take(demo *terminal.Terminal) error {
+	demo.Resize(p.cols, p.rows)
+	screen, err := playTo(demo, p.moment)
 	if err != nil {
 		return err
 	}
 	if strings.Contains(ansi.Strip(screen), "teamtui-demo-") {
 		return fmt.Errorf("the screen shows a folder of this machine; choose another size or moment:\n%s", ansi.Strip(screen))
 	}
-	return os.WriteFile("docs/screenshot.svg", []byte(drawSVG(screen)), 0o644)
+	return os.WriteFile(p.path, []byte(drawSVG(screen, p.cols, p.rows)), 0o644)
 }
 
-// playToMoment approves each gate before the moment, and returns the screen once it is at rest.
-func playToMoment(demo *terminal.Terminal) (string, error) {
+// playTo approves each gate before the moment, and returns the screen once it is at rest.
+func playTo(demo *terminal.Terminal, moment string) (string, error) {
 	var screen string
 	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(pause) {
 		previous := screen

@@ -13,14 +13,13 @@ import (
 const (
 	fontSize, cellWidth, cellHeight, baseline = 15, 9, 20, 15
 	margin, titleBar                          = 16, 40
-	width, height                             = cols*cellWidth + 2*margin, rows*cellHeight + titleBar + margin
 
 	background, foreground = "#1b1e26", "#dcdfe7"
 )
 
 // strokes are drawn from a cell's corner, since a font's own would leave gaps between rows.
 var strokes = map[string]string{
-	"─": "m0 10.5h9", "│": "m4.5 0v20",
+	"─": "m0 10.5h9", "│": "m4.5 0v20", "╶": "m4.5 10.5h4.5", "╴": "m0 10.5h4.5",
 	"╭": "m9 10.5q-4.5 0-4.5 4.5v5", "╮": "m0 10.5q4.5 0 4.5 4.5v5",
 	"╰": "m9 10.5q-4.5 0-4.5-4.5v-6", "╯": "m0 10.5q4.5 0 4.5-4.5v-6",
 	"━": "m0 10h9m-9 1h9", "┃": "m4 0v20m1-20v20",
@@ -29,7 +28,8 @@ var strokes = map[string]string{
 }
 
 // drawSVG draws a terminal window around a screen, given as lines with colours.
-func drawSVG(screen string) string {
+func drawSVG(screen string, cols, rows int) string {
+	width, height := cols*cellWidth+2*margin, rows*cellHeight+titleBar+margin
 	cells := uv.NewScreenBuffer(cols, rows)
 	uv.NewStyledString(screen).Draw(cells, cells.Bounds())
 	var svg strings.Builder
