@@ -28,8 +28,10 @@ archives:
     files:
       - {src: README.md, info: *owner}
       - {src: CHANGELOG.md, info: *owner}
+      - {src: CONTRIBUTING.md, info: *owner}
       - {src: exec/secret/gitleaks/LICENSE, dst: LICENSE.gitleaks, info: *owner}
-      - {src: docs/*, dst: docs, info: *owner}
+      - {src: docs/*.*, dst: docs, info: *owner}
+      - {src: docs/guide/*, dst: docs/guide, info: *owner}
       - {src: build/completions/*, dst: completions, info: *owner}
       - {src: build/man/*, dst: man, info: *owner}
 
@@ -52,8 +54,10 @@ nfpms:
       - {src: internal/apparmor/usr.bin.teamtui, dst: /usr/share/teamtui/apparmor/usr.bin.teamtui, packager: deb}
       - {src: README.md, dst: /usr/share/doc/teamtui/README.md}
       - {src: CHANGELOG.md, dst: /usr/share/doc/teamtui/CHANGELOG.md}
+      - {src: CONTRIBUTING.md, dst: /usr/share/doc/teamtui/CONTRIBUTING.md}
       - {src: exec/secret/gitleaks/LICENSE, dst: /usr/share/doc/teamtui/LICENSE.gitleaks}
-      - {src: docs/*, dst: /usr/share/doc/teamtui/docs/}
+      - {src: docs/*.*, dst: /usr/share/doc/teamtui/docs/}
+      - {src: docs/guide/*, dst: /usr/share/doc/teamtui/docs/guide/}
     overrides:
       deb:
         recommends: [ca-certificates, git, python3, python3-venv]

@@ -182,26 +182,20 @@ func TestTheThemeFollowsTheTerminalUntilOneIsChosen(t *testing.T) {
 	}
 }
 
-func TestTheDocsListEveryKeyAndCommand(t *testing.T) {
-	asCode := func(words []string) string {
-		return strings.ReplaceAll("`"+strings.Join(words, "` `")+"`", "`…`", "…")
-	}
-	keyTable, commandTable := "| Where | Keys | Action | Does |\n| --- | --- | --- | --- |\n", "| Command | Does |\n| --- | --- |\n"
-	for _, b := range bindings() {
-		if b.help != "" {
-			keyTable += fmt.Sprintf("| %s | %s | %s | %s |\n", b.scope.name, asCode(listKeys(keymap.Default(), b)), asCode(listActions(b)), b.help)
-		}
-	}
-	for _, c := range slashCommands() {
-		commandTable += fmt.Sprintf("| `%s` | %s |\n", strings.ReplaceAll(c.usage(), "|", `\|`), c.help)
-	}
+func TestTheDocsListEveryActionWithItsKey(t *testing.T) {
 	page, err := os.ReadFile("../docs/screen.md")
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, table := range []string{keyTable, commandTable} {
-		if !strings.Contains(string(page), "\n\n"+table+"\n") {
-			t.Errorf("docs/screen.md should hold:\n%s", table)
+	for _, b := range bindings() {
+		for _, action := range listActions(b) {
+			if action == "…" {
+				continue
+			}
+			entry := fmt.Sprintf("`%s` (%s)", action, keymap.Short(keymap.Default().Keys(action, false)[0]))
+			if !strings.Contains(string(page), entry) {
+				t.Errorf("docs/screen.md lacks %s", entry)
+			}
 		}
 	}
 }

@@ -44,7 +44,7 @@ func openHelp(m *model) {
 	openPage(m, help)
 }
 
-// listKeys gives a binding's keys as the help and the docs show them.
+// listKeys gives a binding's keys as the help shows them.
 func listKeys(keys keymap.Map, b binding) []string {
 	var names []string
 	for _, action := range listActions(b) {

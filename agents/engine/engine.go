@@ -18,7 +18,7 @@
 //	routes.go    where it goes next
 //	kind.go      where a kind of step has its say in all that
 //
-// docs/architecture.md defines the terms.
+// CONTRIBUTING.md defines the terms.
 package engine
 
 import (

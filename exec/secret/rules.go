@@ -11,7 +11,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 )
 
-// gitleaksRules is that project's file, unchanged. docs/secrets.md says how to update it.
+// gitleaksRules is that project's file, unchanged. CONTRIBUTING.md says how to update it.
 //
 //go:embed gitleaks/gitleaks.toml
 var gitleaksRules string

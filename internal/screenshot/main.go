@@ -31,7 +31,7 @@ type picture struct {
 
 // pictures are in the order in which the demo reaches them.
 var pictures = []picture{
-	{"docs/guide/spec.svg", "Acceptance criteria", 100, 34},
+	{"docs/guide/spec.svg", "Acceptance criteria", 100, 35},
 	{"docs/screenshot.svg", "what the checks left open", 146, 40},
 	{"docs/guide/acceptance.svg", "Accept the work?", 100, 28},
 }

@@ -33,10 +33,11 @@ type page struct {
 func readManual(t *testing.T) (pages []page) {
 	top, _ := filepath.Glob("../../../*.md")
 	docs, _ := filepath.Glob("../../../docs/*.md")
-	if len(top) == 0 || len(docs) == 0 {
+	guides, _ := filepath.Glob("../../../docs/guide/*.md")
+	if len(top) == 0 || len(docs) == 0 || len(guides) == 0 {
 		t.Fatal("the manual is missing")
 	}
-	for _, path := range slices.Concat(top, docs) {
+	for _, path := range slices.Concat(top, docs, guides) {
 		source, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)
