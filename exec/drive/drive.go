@@ -111,11 +111,12 @@ func Use(ctx context.Context, box *sandbox.Sandbox, spec sandbox.Spec, list step
 
 func (p *program) follow(f face, list steps.List, show func(string)) (r Result, err error) {
 	for i, step := range list {
-		if p.ctx.Err() != nil {
+		switch {
+		case p.ctx.Err() != nil:
 			err = cannot("the steps took too long")
-		} else if i > 0 && step.Acts() && p.hasEnded() {
+		case i > 0 && step.Acts() && p.hasEnded():
 			err = errEnded
-		} else {
+		default:
 			// An error that the program outlives is seen here, so that later steps are not taken for its cause.
 			if outlivedIn(p.output.plain(0)) == (crash{}) {
 				r.Begun = i + 1

@@ -38,9 +38,8 @@ var (
 	framework = lazy.Regexp(`\b(?:flask|django|fastapi|uvicorn|gunicorn|bottle|streamlit|gradio|http\.server|wsgiref|` +
 		`express|fastify|koa|gin-gonic|axum|actix_web|sinatra)\b`)
 	opener = lazy.Regexp(`(?m)(?:^|[;&|])\s*(xdg-open|open|firefox|chromium|google-chrome|(?:npx )?electron)\s`)
-	// readsKeys is a library for full-screen programs, or a prompt.
+	// readsKeys is a library for full-screen programs or prompts.
 	readsKeys   = lazy.Regexp(`\b(?:n?curses|termios|textual|urwid|prompt_toolkit|questionary|inquirer|blessed|readline|bubbletea|tcell|tview|crossterm|ratatui|dialoguer)\b`)
-	prompts     = lazy.Regexp(`(?m)(?:^|[^.\w])input\(|\.cmdloop\(|\bfmt\.Scan|Scanner\((?:System\.in|os\.Stdin)|\bread -\w*p `)
 	serveScript = lazy.Regexp(`\b(?:runserver|serve|http-server|vite|run dev)\b`)
 )
 
@@ -77,8 +76,9 @@ func IsInteractive(path, code string) bool {
 	if !project.IsCode(path) || script.IsTest(path) {
 		return false
 	}
+	prompts := []string{" input(", "(input(", "=input(", "\ninput(", ".cmdloop(", "fmt.Scan", "Scanner(System.in", "Scanner(os.Stdin", "read -p", "read -rp"}
 	imported := importsOf(code)
-	return toolkit().MatchString(imported) || readsKeys().MatchString(imported) || prompts().MatchString(code)
+	return toolkit().MatchString(imported) || readsKeys().MatchString(imported) || slices.ContainsFunc(prompts, func(prompt string) bool { return strings.Contains(code, prompt) })
 }
 
 // IsProgram reports whether a command seems to start something other than a page or its server.

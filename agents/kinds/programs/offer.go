@@ -22,6 +22,9 @@ type state struct {
 	InJob    int  // the last that had to do with one
 }
 
+// maxFiles of a handoff are looked at, since that is done again whenever a session opens.
+const maxFiles = 64
+
 var speaksOfProgram = lazy.Regexp(`(?i)\b(?:games?|n?curses|tui|gui|repl|interactive|pygame|tkinter|desktop app|snake|tetris)\b|游戏|贪吃蛇|俄罗斯方块|交互式|图形界面|终端界面|桌面应用`)
 
 func observe(s *engine.State, event engine.Event) {
@@ -35,7 +38,10 @@ func observe(s *engine.State, event engine.Event) {
 			changes = engine.View[record.UnderReview](s)
 		}
 		isInteractive := func(change patch.Change) bool { return launch.IsInteractive(change.Path, change.After) }
-		if own.InJob != s.Job.ID && (slices.ContainsFunc(changes, isInteractive) || own.IsNeeded && launch.IsProgram(e.Program)) {
+		// In an existing project, the code that reads keys may lie in a file that has not changed.
+		mayHide := s.Job.Overview != nil && s.Job.Overview.Files > 0 && !s.Job.Overview.Pages
+		isStarted := (own.IsNeeded || mayHide) && launch.IsProgram(e.Program)
+		if own.InJob != s.Job.ID && (isStarted || slices.ContainsFunc(changes[:min(len(changes), maxFiles)], isInteractive)) {
 			own.IsBuilt, own.InJob = true, s.Job.ID
 		}
 	case engine.RunEnded:

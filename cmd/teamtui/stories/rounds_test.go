@@ -87,7 +87,7 @@ func TestOnlyAShownFindingGoesToTheEngineer(t *testing.T) {
 		"in Chinese":           "## 发现\n1. greet.sh:1：“echo hello”缺少 manners。" + advice + "\n\n## 结论\n需要修改",
 	} {
 		t.Run(name, func(t *testing.T) {
-			w := newWorld(t, scripted.Script{"review": says(review, passingReview), "fix": says(file("greet.sh", "echo hello, please\n"))})
+			w := newWorld(t, scripted.Script{"review": says(review, passingReview), "fix": says(file("greet.sh", "echo hello, please\n") + file("README.md", "It says hello.\n"))})
 			contains(t, w.unattended(0, "greet me").gate("accept").Text, "(advice)", "The name is dull.")
 			fix := w.called("fix", 1)[0].Last()
 			contains(t, fix, "manners")

@@ -262,7 +262,7 @@ func TestWithNoVirtualDisplayTheRoleAndTheDoctorSaySo(t *testing.T) {
 		}
 	}
 	w.env = append(w.env, "PATH="+programs)
-	w.unattended(0, "a game that greets")
+	w.start(w.withoutGaps("--gates", "none", "a game that greets")...).gate("accept")
 	contains(t, w.called("review", 2)[1].Last(), "there is no virtual display", "teamtui doctor")
 	output, _ := w.plain("", "doctor")
 	contains(t, output, "xvfb xdotool")
