@@ -72,7 +72,7 @@ const AllGone = "gone"
 
 func (in Tick) Handle(st *engine.Stepper) error { return engine.Forward(st, in) }
 
-// KeepCheck adds a command that has shown a finding to the checks.
+// KeepCheck adds the steps of a crash to the checks.
 type KeepCheck struct{ Command reply.Command }
 
 func (in KeepCheck) Handle(st *engine.Stepper) error { return engine.Forward(st, in) }

@@ -7,8 +7,7 @@ import (
 	"teamtui/agents/reply"
 )
 
-// What showed a finding becomes a check once the finding goes to be fixed. A crash's steps stay for the
-// session. A reviewer's shell command may be wrong, so it stays for the job, and its failure starts no fix.
+// The steps of a crash become a check once its finding goes to be fixed, and stay for the session.
 
 type findingKept struct {
 	Command reply.Command `json:"command"`
@@ -33,7 +32,7 @@ func (c check) newRun() record.Run {
 // endsWithJob also holds for steps that the accepted program no longer takes.
 func endsWithJob(s *engine.State, c check) bool {
 	run := s.Run(c.Run)
-	return c.isLent() || c.OfFinding && (!c.Command.Builtin || run != nil && isUnfit(run.Outcome))
+	return c.isLent() || c.OfFinding && run != nil && isUnfit(run.Outcome)
 }
 
 func isUnfit(o *record.Outcome) bool { return o.Use != nil && o.Use.IsUnfit }
@@ -53,5 +52,5 @@ func resultOfFinding(s *engine.State, o *record.Outcome, r *record.CheckResult) 
 
 // isForReviewer reports a result that the engineer cannot be sure to mend.
 func isForReviewer(r record.CheckResult) bool {
-	return r.OfFinding && (r.Result == record.Unproven || r.Result == record.NotRun || r.Result == record.Failed && !r.Command.Builtin)
+	return r.OfFinding && (r.Result == record.Unproven || r.Result == record.NotRun)
 }

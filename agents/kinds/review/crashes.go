@@ -27,17 +27,18 @@ func isReplay(s *engine.State, step team.Step, script string) bool {
 	return slices.ContainsFunc(s.Crashes(step), func(crash *record.Use) bool { return crash.Steps == script })
 }
 
-// keepOnceRouted makes checks of what shows the findings that are about to start a fix.
+// keepOnceRouted makes checks of the crashes that are about to start a fix.
 func keepOnceRouted(st *engine.Stepper, step team.Step) {
 	if handoff := st.LastHandoff(step.Name); needsEvidence(st.State, step) && st.RouteOf(step, handoff) == step.RouteNeeding(team.OfFinding).To {
 		keepAsChecks(st, findingsOf(st.State, step, handoff))
 	}
 }
 
+// keepAsChecks leaves out a shell command, which may be wrong, and so fail however sound the work is.
 func keepAsChecks(st *engine.Stepper, findings []record.Finding) {
 	for _, f := range findings {
-		if command := commandOf(f); f.Trial() == record.CommandFails && !command.Network {
-			_ = engine.Forward(st, orders.KeepCheck{Command: command}) // a build without checks keeps none
+		if f.Crash != nil && f.Trial() == record.CommandFails {
+			_ = engine.Forward(st, orders.KeepCheck{Command: commandOf(f)}) // a build without checks keeps none
 		}
 	}
 }

@@ -87,7 +87,7 @@ func TestOnlyAShownFindingGoesToTheEngineer(t *testing.T) {
 		"in Chinese":           "## 发现\n1. greet.sh:1：“echo hello”缺少 manners。" + advice + "\n\n## 结论\n需要修改",
 	} {
 		t.Run(name, func(t *testing.T) {
-			w := newWorld(t, scripted.Script{"review": says(review, passingReview), "fix": says(file("greet.sh", "echo hello, please\n") + file("README.md", "It says hello.\n"))})
+			w := newWorld(t, scripted.Script{"review": says(review, passingReview), "fix": says(file("greet.sh", "echo hello, please\n"))})
 			contains(t, w.unattended(0, "greet me").gate("accept").Text, "(advice)", "The name is dull.")
 			fix := w.called("fix", 1)[0].Last()
 			contains(t, fix, "manners")
@@ -100,15 +100,13 @@ func TestOnlyAShownFindingGoesToTheEngineer(t *testing.T) {
 func TestAFindingWhoseCommandStillFailsReachesAcceptance(t *testing.T) {
 	review := reviewFinding("greet.sh:1: It lacks manners.\n   ```sh\n   sh greet.sh | grep please\n   ```")
 	w := newWorld(t, scripted.Script{"review": says(review, passingReview), "fix": says(file("greet.sh", "echo hello there\n"))})
-	contains(t, w.start("--gates", "none", "greet me").gate("accept").Text, "It lacks manners", "still fails")
+	contains(t, w.unattended(0, "greet me").gate("accept").Text, "It lacks manners", "still fails", "1 of 1 check passed")
 }
 
-func TestAFindingWhoseCommandNowPassesLeavesOnlyItsCheck(t *testing.T) {
+func TestAFindingWhoseCommandNowPassesIsDropped(t *testing.T) {
 	review := reviewFinding("greet.sh:1: It lacks manners.\n   ```sh\n   sh greet.sh | grep please\n   ```")
 	w := newWorld(t, scripted.Script{"review": says(review, passingReview), "fix": says(file("greet.sh", "echo hello, please\n"))})
-	accepted := w.unattended(0, "greet me").gate("accept").Text
-	lacks(t, accepted, "manners")
-	contains(t, accepted, "✓ Check 2 passed (exit 0)\n```sh\nsh greet.sh | grep please")
+	lacks(t, w.unattended(0, "greet me").gate("accept").Text, "manners")
 }
 
 func TestAdviceHidesNoOtherRolesWords(t *testing.T) {
