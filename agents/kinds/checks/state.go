@@ -190,8 +190,8 @@ func (own *state) noteChecks(commands []reply.Command, step team.Step, job engin
 			continue
 		}
 		known := &own.Checks[i]
-		if known.OfFinding { // a role now vouches for it
-			*known = check{Command: command, Role: step.Role, Job: job.ID, Suite: isSuite(command)}
+		if known.OfFinding { // a role has copied its steps, which are no shell script and not the role's to replace
+			continue
 		}
 		known.Command.Criteria = slices.Compact(slices.Sorted(slices.Values(slices.Concat(known.Command.Criteria, command.Criteria))))
 		if known.Covers = own.testable(); step.Keeps { // or the other role could replace it

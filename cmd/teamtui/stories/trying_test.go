@@ -281,3 +281,12 @@ func TestACrashThatTheHumanSendsBecomesACheck(t *testing.T) {
 	r.decide(accept, "send", "F1")
 	contains(t, r.gate("accept").Text, "✓ Check 2 passed (no crash)")
 }
+
+func TestAnEngineerWhoRepeatsTheStepsAsACheckDoesNotReplaceThem(t *testing.T) {
+	needsPython(t)
+	w := newWorld(t, scripted.Script{
+		"code": says(goodCode + file("game.py", unguarded(asking))), "review": {playing("type x\n"), reportOfCrashes(1), {Text: passingReview}},
+		"fix": says(file("game.py", asking) + "```sh check\nstart \"python3 game.py\"\ntype \"x\\n\"\n```"),
+	})
+	contains(t, w.unattended(0, w.withoutGaps("greet me")...).gate("accept").Text, "2 of 2 checks passed", "✓ Check 2 passed (no crash)")
+}
