@@ -42,14 +42,15 @@ var (
 	}, "|"))
 	// outlived is an error that ends only one thread or one event.
 	outlived = lazy.Regexp(`Exception in thread "[^"\n]*" (.*)\n\s+at |Exception in (?:Tkinter callback|thread .*:)\nTraceback .*\n(?: .*\n)+(.+)\n`)
-	// unready is a program that lacks a package, a build or a display.
-	unready = lazy.Regexp(`ModuleNotFoundError|Cannot find (?:module|package) |\(LoadError\)|NoClassDefFoundError|Could not find or load main class|` +
-		`\.go:\d+:\d+: |error: could not compile|:\d+(?::\d+)?: (?:fatal )?error|error TS\d+|No rule to make target|Missing script|no Go files|` +
+	// lacksPart is a package or a display that is missing, which may come to light at any step.
+	lacksPart = lazy.Regexp(`ModuleNotFoundError|Cannot find (?:module|package) |\(LoadError\)|NoClassDefFoundError|` +
 		`No available video device|no display name|(?i:could not|cannot|can't) (?:open|connect to) display|HeadlessException`)
+	unbuilt = lazy.Regexp(`Could not find or load main class|\.go:\d+:\d+: |error: could not compile|:\d+(?::\d+)?: (?:fatal )?error|` +
+		`error TS\d+|No rule to make target|Missing script|no Go files`)
 )
 
 func couldNotStart(command string, exitCode int, output string) bool {
-	return exitCode != 0 && (script.FailedByItself(command, exitCode, output) || unready().MatchString(output))
+	return exitCode != 0 && (script.FailedByItself(command, exitCode, output) || lacksPart().MatchString(output) || unbuilt().MatchString(output))
 }
 
 // fatalIn finds the crash that ended a program. latest is the output since its last input.
@@ -95,5 +96,5 @@ func inPython(output string, mayFollow int) crash {
 
 // comesOfSandbox reports a crash that the program's user would not have had.
 func (c crash) comesOfSandbox() bool {
-	return slices.ContainsFunc(grant.Suggest(c.trace), func(g grant.Grant) bool { return g.Kind == grant.Network })
+	return slices.ContainsFunc(grant.Suggest(c.trace), func(g grant.Grant) bool { return g.Kind != grant.Variable })
 }

@@ -105,7 +105,7 @@ func Use(ctx context.Context, box *sandbox.Sandbox, spec sandbox.Spec, list step
 	if w, hasWindow := f.(*window); hasWindow {
 		result.Window = w.describe()
 	}
-	p.conclude(list.Command(), &result)
+	p.conclude(list, &result)
 	return result, nil
 }
 
@@ -175,20 +175,25 @@ func withoutSpaces(text string) string {
 }
 
 // conclude comes before the program is stopped, so that nothing which it does about that counts.
-func (p *program) conclude(command string, r *Result) {
+func (p *program) conclude(list steps.List, r *Result) {
 	r.HasEnded, r.Screen = p.hasEnded(), p.screen()
 	output := p.output.plain(0)
 	found := outlivedIn(output)
 	if r.HasEnded {
 		ended := p.Wait()
 		r.ExitCode, r.Screen = ended.ExitCode, trimmed(ended.Text)
-		if p.inputs == 0 && couldNotStart(command, r.ExitCode, output) {
+		if (p.inputs == 0 || ended.LeftKeys || lacksPart().MatchString(output)) && couldNotStart(list.Command(), r.ExitCode, output) {
 			r.Done, r.Unfinished = 0, "The program could not start."
 			return
+		}
+		if p.inputs > 0 && ended.LeftKeys && r.Unfinished == "" {
+			r.Done, r.Unfinished = list.Reach()-1, "The program ended before it had read all the keys."
 		}
 		if found == (crash{}) {
 			found = fatalIn(r.ExitCode, output, p.output.plain(p.lastInput))
 		}
+	} else if p.ctx.Err() != nil && r.Unfinished == "" { // so it had no time to crash
+		r.Done, r.Unfinished = list.Reach()-1, "The steps took too long."
 	}
 	if found.comesOfSandbox() {
 		r.Done, r.Unfinished = 0, "The program needs the network, which the sandbox keeps from it."

@@ -110,6 +110,17 @@ func (p *ptyPair) unread() (count int) {
 	return count
 }
 
+// leftKeys is for when the command has ended, since it changes the mode so that an unfinished line counts too.
+func (p *ptyPair) leftKeys() bool {
+	control(p.tty, func(fd int) {
+		if settings, err := unix.IoctlGetTermios(fd, getTermios); err == nil {
+			settings.Lflag &^= unix.ICANON
+			_ = unix.IoctlSetTermios(fd, setTermios, settings) // or only whole lines count
+		}
+	})
+	return p.unread() > 0
+}
+
 func (p *ptyPair) isRaw() (is bool) {
 	control(p.tty, func(fd int) {
 		settings, err := unix.IoctlGetTermios(fd, getTermios)

@@ -67,6 +67,8 @@ type Result struct {
 	Text string
 	// Lines is the last 500 or so lines, unwrapped and with their colours.
 	Lines []string
+	// LeftKeys means that the command ended without reading all that was typed.
+	LeftKeys bool
 }
 
 // Terminal is one command and its screen.
@@ -224,6 +226,7 @@ func (t *Terminal) supervise(cmd *osexec.Cmd) {
 	close(exited)
 	t.pty.setReadDeadline(time.Now())
 	reader.Wait()
+	t.result.LeftKeys = t.pty.leftKeys()
 	t.pty.close()
 	close(t.input)
 	writer.Wait()

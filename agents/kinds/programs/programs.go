@@ -49,7 +49,7 @@ func (s session) execute(ctx context.Context, work engine.Execute, spec sandbox.
 		}
 		// A crash may depend on chance or on the clock, so a replay must do without one twice.
 		s.ForgetCopy(work.Run.Copy)
-		if second := r.try(); second.Use.Crashed() || first.Use.IsUnfit {
+		if second := r.try(); second.Use.Crashed() || second.Use.IsUnfit {
 			return second
 		}
 		return first

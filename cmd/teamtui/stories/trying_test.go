@@ -290,3 +290,14 @@ func TestAnEngineerWhoRepeatsTheStepsAsACheckDoesNotReplaceThem(t *testing.T) {
 	})
 	contains(t, w.unattended(0, w.withoutGaps("greet me")...).gate("accept").Text, "2 of 2 checks passed", "✓ Check 2 passed (no crash)")
 }
+
+func TestAReplayMustDoItsStepsBothTimes(t *testing.T) {
+	needsPython(t)
+	const everyOtherTime = "import os\nmark = %q\nif os.path.exists(mark): exit()\nopen(mark, 'w')\ninput('? ')\n"
+	shared := t.TempDir()
+	w := newWorld(t, scripted.Script{
+		"code": says(goodCode + file("game.py", unguarded(asking))), "review": {playing("type x\n"), reportOfCrashes(1), {Text: passingReview}},
+		"fix": says(file("game.py", fmt.Sprintf(everyOtherTime, filepath.Join(shared, "mark")))),
+	})
+	contains(t, w.start(w.withoutGaps("--gates", "none", "--grant", "write "+shared, "greet me")...).gate("accept").Text, "? Check 2 unproven")
+}
