@@ -294,3 +294,12 @@ func TestAReloadADoubleClickAndASizeReachThePage(t *testing.T) {
 		t.Errorf("got %+v", page)
 	}
 }
+
+func TestACrashIsFoundAfterManyLesserFaults(t *testing.T) {
+	b, _ := start(t, map[string]string{"a.html": `<button onclick="null.x">Add</button>
+<script>for (let i = 0; i < 30; i++) new Image().src = i + ".png"</script>`}, Options{})
+	page := visit(t, b, "browse a.html\nclick Add")
+	if crash, _ := page.Crash(); len(page.Faults) != maxListed || crash.Begun != 2 {
+		t.Errorf("got %+v", page)
+	}
+}

@@ -236,6 +236,8 @@ func (w *watcher) add(fault Fault) {
 		}
 	} else if len(w.page.Faults) < maxListed {
 		w.page.Faults = append(w.page.Faults, fault)
+	} else if fault.IsCrash && !slices.ContainsFunc(w.page.Faults, func(f Fault) bool { return f.IsCrash }) {
+		w.page.Faults[maxListed-1] = fault // lesser faults must not crowd it out
 	}
 }
 

@@ -27,7 +27,7 @@ type crash struct{ what, trace string }
 // No pattern holds on to the start of a trace's first line, where a full-screen program may have left its last words.
 var (
 	pythonTrace = lazy.Regexp(`Traceback \(most recent call last\)|  File "[^"\n]+", line \d+\n`)
-	pythonError = lazy.Regexp(`(?m)^[A-Za-z_][\w.]*(?:: .*)?$`)
+	pythonError = lazy.Regexp(`(?m)^(?: +\| )?[A-Za-z_][\w.]*(?:: .*)?$`) // in a group of errors, each line has a bar
 	// ownCode is a frame that is not in the text of the command itself.
 	ownCode = lazy.Regexp(`File "[^<]|\.py:\d+`)
 	// uncaught has, for each runtime, what it prints only as it gives up. The group says why.
@@ -91,7 +91,7 @@ func inPython(output string, mayFollow int) crash {
 	if at == nil || strings.Count(trace[at[1]:], "\n") > mayFollow || !ownCode().MatchString(trace) || trace[at[0]:at[1]] == "KeyboardInterrupt" {
 		return crash{}
 	}
-	return crash{trace[at[0]:at[1]], trace}
+	return crash{strings.TrimLeft(trace[at[0]:at[1]], " |"), trace}
 }
 
 // comesOfSandbox reports a crash that the program's user would not have had.

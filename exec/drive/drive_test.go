@@ -52,6 +52,7 @@ func TestWhatCountsAsACrash(t *testing.T) {
 		"an error after work":       {"import time\ninput('? ')\nend = time.time() + 1\nwhile time.time() < end: pass\n1/0", start + "press Enter", "ZeroDivisionError: division by zero", ""},
 		"an error in a thread":      {"import threading\ninput('? ')\nthreading.Thread(target=lambda: [][0]).start()\ninput()", start + "press Enter", "IndexError: list index out of range", ""},
 		"an error on the screen":    {"import curses\ns = curses.initscr()\ns.addstr('hi')\ns.getch()\n{}['k']", start + "press a", "KeyError: 'k'", ""},
+		"an error in a group":       {"input('? ')\ntry: 1/0\nexcept Exception as e: caught = e\nraise ExceptionGroup('tasks', [caught])", start + "press Enter", "ZeroDivisionError: division by zero", ""},
 		"code that is no Python":    {"def", start, "SyntaxError: invalid syntax", ""},
 		"a refusal":                 {"import sys\ninput('n? ')\nsys.exit('Error: not a number')", start + `type "x\n"`, "", ""},
 		"Ctrl-C":                    {"input('? ')", start + "press Ctrl-C", "", ""},
