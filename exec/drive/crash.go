@@ -66,8 +66,14 @@ func fatalIn(exitCode int, output, latest string) crash {
 	return cmp.Or(first(uncaught().FindStringSubmatchIndex(output), output), inPython(latest, maxMessage), inPython(output, 1))
 }
 
-func outlivedIn(output string) crash {
-	return first(outlived().FindStringSubmatchIndex(output), output)
+// outlivedIn passes over a trace that the program was given, and only shows, as a pager or an echo does.
+func outlivedIn(output string, given func() string) crash {
+	for _, match := range outlived().FindAllStringSubmatchIndex(output, -1) {
+		if !strings.Contains(given(), withoutSpaces(output[match[0]:match[1]])) {
+			return first(match, output)
+		}
+	}
+	return crash{}
 }
 
 // first takes the group that matched.

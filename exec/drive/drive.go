@@ -12,6 +12,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"teamtui/exec/sandbox"
@@ -29,6 +30,7 @@ const (
 type Options struct {
 	Lingers time.Duration       // after the last step, since a crash may come late
 	Show    func(screen string) // is called after each step
+	Folder  string              // has the files that the steps name
 }
 
 // Result is what came of the steps.
@@ -74,6 +76,7 @@ func Use(ctx context.Context, box *sandbox.Sandbox, spec sandbox.Spec, list step
 	ctx, cancel := context.WithTimeout(ctx, longestUse)
 	defer cancel()
 	p, spec := &program{ctx: ctx}, Confinement(list, spec)
+	p.given = sync.OnceValue(func() string { return givenBy(list, options.Folder) })
 	var f face = keyboard{p}
 	// Without a shorter delay, curses takes a second to tell Escape from the start of an arrow.
 	spec.Script, spec.Expendable = "export ESCDELAY=100 PYTHONUNBUFFERED=1; "+sandbox.Forgiving(list.Command()), true
@@ -118,7 +121,7 @@ func (p *program) follow(f face, list steps.List, show func(string)) (r Result, 
 			err = errEnded
 		default:
 			// An error that the program outlives is seen here, so that later steps are not taken for its cause.
-			if outlivedIn(p.output.plain(0)) == (crash{}) {
+			if outlivedIn(p.output.plain(0), p.given) == (crash{}) {
 				r.Begun = i + 1
 			}
 			err = p.do(f, step, i+1, &r)
@@ -178,7 +181,7 @@ func withoutSpaces(text string) string {
 func (p *program) conclude(list steps.List, r *Result) {
 	r.HasEnded, r.Screen = p.hasEnded(), p.screen()
 	output := p.output.plain(0)
-	found := outlivedIn(output)
+	found := outlivedIn(output, p.given)
 	if r.HasEnded {
 		ended := p.Wait()
 		r.ExitCode, r.Screen = ended.ExitCode, trimmed(ended.Text)

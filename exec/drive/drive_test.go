@@ -33,7 +33,7 @@ func use(t *testing.T, python, text string) Result {
 	if err := errors.Join(err, os.WriteFile(filepath.Join(dir, "main.py"), []byte(python), 0o644)); err != nil {
 		t.Fatal(err)
 	}
-	result, err := Use(t.Context(), sandbox.New(sandbox.Config{Workspace: dir, Cache: t.TempDir()}), sandbox.Spec{}, list, Options{Lingers: 200 * time.Millisecond})
+	result, err := Use(t.Context(), sandbox.New(sandbox.Config{Workspace: dir, Cache: t.TempDir()}), sandbox.Spec{}, list, Options{Folder: dir, Lingers: 200 * time.Millisecond})
 	if errors.Is(err, ErrNoDisplay) || errors.Is(err, ErrNotApart) {
 		t.Skip(err)
 	} else if err != nil {
@@ -58,6 +58,8 @@ func TestWhatCountsAsACrash(t *testing.T) {
 		"Ctrl-C":                    {"input('? ')", start + "press Ctrl-C", "", ""},
 		"being stopped":             {"import signal\nsignal.signal(signal.SIGHUP, lambda *_: 1/0)\ninput('? ')", start, "", ""},
 		"a logged error":            {"import traceback\ntry: 1/0\nexcept Exception: traceback.print_exc()\ninput('? ')\nexit('no')", start + "press Enter", "", ""},
+		"a trace in a file":         {"'''\nException in thread \"main\" Oops\n\tat A.b\n'''\nprint(__doc__)\ninput()", start, "", ""},
+		"a trace that is typed":     {"input()\ninput()", start + `type "Exception in thread \"main\" Oops\n  at A.b"`, "", ""},
 		"the command's own":         {"", `start "python3 -c 1/0"`, "", ""},
 		"a mistyped command":        {"", "start pyhton\npress q", "", "could not start"},
 		"a mistyped file":           {"", `start "python3 mian.py"`, "", "could not start"},

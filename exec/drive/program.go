@@ -31,6 +31,7 @@ type program struct {
 	ctx    context.Context
 	pid    int
 	output output
+	given  func() string
 
 	isRestless bool
 	inputs     int // that it has been given
