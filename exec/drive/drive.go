@@ -31,6 +31,7 @@ type Options struct {
 	Lingers time.Duration       // after the last step, since a crash may come late
 	Show    func(screen string) // is called after each step
 	Folder  string              // has the files that the steps name
+	Mask    func(string) string // is the one that the caller will apply to the screens
 }
 
 // Result is what came of the steps.
@@ -75,7 +76,7 @@ var errEnded = cannot("the program had ended")
 func Use(ctx context.Context, box *sandbox.Sandbox, spec sandbox.Spec, list steps.List, options Options) (Result, error) {
 	ctx, cancel := context.WithTimeout(ctx, longestUse)
 	defer cancel()
-	p, spec := &program{ctx: ctx}, Confinement(list, spec)
+	p, spec := &program{ctx: ctx, mask: options.Mask, cols: 80}, Confinement(list, spec)
 	p.given = sync.OnceValue(func() string { return givenBy(list, options.Folder) })
 	var f face = keyboard{p}
 	// Without a shorter delay, curses takes a second to tell Escape from the start of an arrow.
@@ -93,7 +94,7 @@ func Use(ctx context.Context, box *sandbox.Sandbox, spec sandbox.Spec, list step
 		return Result{}, err
 	}
 	defer cleanup()
-	setUp := terminal.Options{Cols: 80, Rows: 24, Start: sandbox.Start, Mask: slices.Collect(maps.Values(spec.Values)), Tap: p.output.add}
+	setUp := terminal.Options{Cols: p.cols, Rows: 24, Start: sandbox.Start, Mask: slices.Collect(maps.Values(spec.Values)), Tap: p.output.add}
 	if p.Terminal, err = terminal.Start(cmd, setUp); err != nil {
 		return Result{}, err
 	}
@@ -184,7 +185,7 @@ func (p *program) conclude(list steps.List, r *Result) {
 	found := outlivedIn(output, p.given)
 	if r.HasEnded {
 		ended := p.Wait()
-		r.ExitCode, r.Screen = ended.ExitCode, trimmed(ended.Text)
+		r.ExitCode, r.Screen = ended.ExitCode, p.legible(ended.Text)
 		if (p.inputs == 0 || ended.LeftKeys || lacksPart().MatchString(output)) && couldNotStart(list.Command(), r.ExitCode, output) {
 			r.Done, r.Unfinished = 0, "The program could not start."
 			return

@@ -32,7 +32,8 @@ func (k keyboard) open() error {
 func (k keyboard) act(step steps.Step) error {
 	if step.Do == steps.Resize {
 		k.noteInput()
-		k.Resize(step.Point().X, step.Point().Y)
+		k.cols = step.Point().X
+		k.Resize(k.cols, step.Point().Y)
 		return nil
 	}
 	keys := step.Keys()

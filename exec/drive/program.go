@@ -32,6 +32,8 @@ type program struct {
 	pid    int
 	output output
 	given  func() string
+	mask   func(string) string
+	cols   int
 
 	isRestless bool
 	inputs     int // that it has been given
@@ -107,7 +109,24 @@ func (p *program) screen() string {
 		page := p.Screen(up).Lines
 		lines = append(lines, page[:min(up, len(page))]...)
 	}
-	return trimmed(ansi.Strip(strings.Join(append(lines, now.Lines...), "\n")))
+	return p.legible(ansi.Strip(strings.Join(append(lines, now.Lines...), "\n")))
+}
+
+// legible joins full rows again where a secret goes on from one to the next, since neither half would be masked.
+func (p *program) legible(screen string) string {
+	rows := strings.Split(trimmed(screen), "\n")
+	var lines []string
+	for start, end := 0, 1; end <= len(rows); end++ {
+		if end < len(rows) && ansi.StringWidth(rows[end-1]) == p.cols {
+			continue
+		}
+		line := strings.Join(rows[start:end], "\n")
+		if joined := strings.Join(rows[start:end], ""); end > start+1 && p.mask != nil && p.mask(joined) != strings.ReplaceAll(p.mask(line), "\n", "") {
+			line = joined
+		}
+		lines, start = append(lines, line), end
+	}
+	return strings.Join(lines, "\n")
 }
 
 func trimmed(screen string) string {

@@ -92,7 +92,7 @@ func (r run) use() (outcome record.Outcome, err error) {
 		return outcome, err
 	}
 	defer visit.Close()
-	options := drive.Options{Folder: r.Dir, Lingers: list.Lingering(r.work.Run.IsReplay()), Show: func(screen string) { r.show(r.mask(screen)) }}
+	options := drive.Options{Folder: r.Dir, Mask: r.mask, Lingers: list.Lingering(r.work.Run.IsReplay()), Show: func(screen string) { r.show(r.mask(screen)) }}
 	result, err := drive.Use(r.ctx, r.Sandbox(), r.spec, list, options)
 	if err != nil {
 		return outcome, err

@@ -301,3 +301,15 @@ func TestAReplayMustDoItsStepsBothTimes(t *testing.T) {
 	})
 	contains(t, w.start(w.withoutGaps("--gates", "none", "--grant", "write "+shared, "greet me")...).gate("accept").Text, "? Check 2 unproven")
 }
+
+func TestASecretThatWrapsOnTheScreenIsMasked(t *testing.T) {
+	needsPython(t)
+	const head, tail = "ghp_R7xK2mQ9vL4t", "Z8wB3nY6cF1hJ5dS0aP7eU2g"
+	w := newWorld(t, scripted.Script{"review": {playing("screenshot", "resize 20x24"), {Text: passingReview}}})
+	w.write("settings.txt", head+tail+"\n")
+	w.write("game.py", "print('.' * 63, open('settings.txt').read())\ninput()\n")
+	w.unattended(0, w.withoutGaps("a game that greets")...)
+	screens := w.called("review", 2)[1].Last()
+	contains(t, screens, "The terminal at step 2:", ".....")
+	lacks(t, screens, head, tail[:12])
+}
