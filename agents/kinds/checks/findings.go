@@ -29,10 +29,10 @@ func (c check) newRun() record.Run {
 	return record.Run{Kind: record.CheckRun, Command: c.Command, OfFinding: c.OfFinding}
 }
 
-// endsWithJob also holds for steps that the accepted program no longer takes.
+// endsWithJob also holds for steps that were accepted although they crash or cannot be done, which no role could remove.
 func endsWithJob(s *engine.State, c check) bool {
 	run := s.Run(c.Run)
-	return c.isLent() || c.OfFinding && run != nil && isUnfit(run.Outcome)
+	return c.isLent() || c.OfFinding && run != nil && (isUnfit(run.Outcome) || run.Outcome.Use.Crashed())
 }
 
 func isUnfit(o *record.Outcome) bool { return o.Use != nil && o.Use.IsUnfit }

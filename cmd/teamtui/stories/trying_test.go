@@ -299,7 +299,7 @@ func TestAReplayMustDoItsStepsBothTimes(t *testing.T) {
 		"code": says(goodCode + file("game.py", unguarded(asking))), "review": {playing("type x\n"), reportOfCrashes(1), {Text: passingReview}},
 		"fix": says(file("game.py", fmt.Sprintf(everyOtherTime, filepath.Join(shared, "mark")))),
 	})
-	contains(t, w.start(w.withoutGaps("--gates", "none", "--grant", "write "+shared, "greet me")...).gate("accept").Text, "? Check 2 unproven")
+	contains(t, w.start(w.withoutGaps("--gates", "none", "--grant", "folder "+shared+" write", "greet me")...).gate("accept").Text, "? Check 2 unproven")
 }
 
 func TestASecretThatWrapsOnTheScreenIsMasked(t *testing.T) {
@@ -312,4 +312,20 @@ func TestASecretThatWrapsOnTheScreenIsMasked(t *testing.T) {
 	screens := w.called("review", 2)[1].Last()
 	contains(t, screens, "The terminal at step 2:", ".....")
 	lacks(t, screens, head, tail[:12])
+}
+
+func TestAcceptingACrashDropsItsCheck(t *testing.T) {
+	needsPython(t)
+	faulty := file("game.py", unguarded(asking))
+	w := newWorld(t, scripted.Script{
+		"code": says(goodCode + faulty), "fix": says(strings.Replace(faulty, "How many", "How much", 1)),
+		"review": {playing("type x\n"), reportOfCrashes(1), {Text: passingReview}},
+	})
+	w.write("t.yaml", "extends: default\nname: t\nsteps:\n  - name: check\n    routes: []\n")
+	r := w.start("--gates", "none", "--team", "t.yaml", "greet me")
+	accept := r.gate("accept")
+	contains(t, accept.Text, "✗ Check 2 failed (crashed")
+	r.decide(accept, "approve", "")
+	r.ends(0)
+	contains(t, w.unattended(0, "--resume", "last", "greet me again").gate("accept").Text, "1 of 1 check passed")
 }
