@@ -10,6 +10,7 @@ import (
 	"teamtui/internal/locale"
 	"teamtui/internal/visible"
 	"teamtui/themes"
+	"teamtui/ui/paint"
 )
 
 // arguments offers the next word of a command, given those before it.
@@ -51,9 +52,14 @@ func themeNames(*model) []suggestion { return offerAll(themes.Names()...) }
 func documentNames(m *model) []suggestion {
 	var all []suggestion
 	for _, document := range m.state.Documents() {
-		all = append(all, offer(document.Step, m.roleTitle(m.state.Team.Step(document.Step).Role)))
+		all = append(all, offer(document.Step, paint.Join(" · ", translated(document.Step), m.roleTitle(m.state.Team.Step(document.Step).Role))))
 	}
 	return all
+}
+
+// translated is what the screen calls a name that is typed, or "" if that is the same.
+func translated(name string) string {
+	return strings.TrimSpace(strings.TrimPrefix(locale.Typed(name), name))
 }
 
 func promotableNames(m *model) []suggestion { return offerAll(m.promotable...) }

@@ -41,7 +41,7 @@ func (m *model) editDocument(step string) {
 func (m *model) editDocuments(documents []record.Handoff, outside bool) {
 	var all []editable
 	for _, d := range documents {
-		all = append(all, editable{locale.F("the %s", d.Step), "document.md", d.Prose, func(text string) error {
+		all = append(all, editable{locale.F("the %s", locale.Name(d.Step)), "document.md", d.Prose, func(text string) error {
 			return m.Session.Decide(m.ctx, app.Order(orders.EditDocument{Step: d.Step, Text: text}))
 		}})
 	}
@@ -65,7 +65,7 @@ func (m *model) saveDocument(argument string) {
 	var options []option
 	for _, d := range documents {
 		to := cmp.Or(strings.Trim(path, `"`), "docs/"+d.Step+".md")
-		options = append(options, option{locale.F("the %s", d.Step), locale.F("as %s", to), func() {
+		options = append(options, option{locale.F("the %s", locale.Name(d.Step)), locale.F("as %s", to), func() {
 			m.decide(app.SaveDocument{Step: d.Step, Path: to}, m.reportOutcome("/save "+argument, locale.F("Saved %s.", to)))
 		}})
 	}

@@ -8,6 +8,7 @@ import (
 	"teamtui/agents/engine"
 	"teamtui/agents/record"
 	"teamtui/agents/team"
+	"teamtui/internal/locale"
 	"teamtui/internal/visible"
 	"teamtui/ui/paint"
 	"teamtui/ui/pane"
@@ -49,7 +50,7 @@ func (h header) flow(width int) string {
 		if done, all := h.board.Progress(step.Name); all > 0 {
 			progress = fmt.Sprintf("%d/%d", done, all)
 		}
-		pieces, previous = append(pieces, h.look.Border.Of(before)+ink.Of(paint.Join(" ", visible.Line(step.Name), progress, mark))), step
+		pieces, previous = append(pieces, h.look.Border.Of(before)+ink.Of(paint.Join(" ", visible.Line(locale.Name(step.Name)), progress, mark))), step
 	}
 	line := strings.Join(pieces, "")
 	for i := 1; i <= min(finished, len(pieces)-1) && h.look.Width(line) > width; i++ {

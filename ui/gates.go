@@ -57,7 +57,7 @@ func onOneGate(fits func(engine.Gate) bool, do func(*model)) func(*model, string
 		}
 		var options []option
 		for _, gate := range slices.DeleteFunc(m.gates.Shown(), func(gate engine.Gate) bool { return !fits(gate) }) {
-			options = append(options, option{m.gates.Author(gate), gate.Step, func() {
+			options = append(options, option{m.gates.Author(gate), locale.Name(gate.Step), func() {
 				m.gates.Show(m.indexOf(gate))
 				do(m)
 			}})
@@ -98,6 +98,6 @@ func (m *model) chooseCandidate(action string) {
 		choose()
 		return
 	}
-	m.ask(gate.ID, locale.F("Discard your edit of %s?", gate.Handoff.Candidate),
+	m.ask(gate.ID, locale.F("Discard your edit of %s?", locale.Name(gate.Handoff.Candidate)),
 		option{name: locale.T("keep it"), take: func() {}}, option{name: locale.F("discard it, and choose %s", name), take: choose})
 }

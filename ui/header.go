@@ -67,7 +67,7 @@ func (h header) spending() string {
 // rulesStatus takes the warning colour if more passes without the human than by default. Where room is short it counts the standing rules.
 func (h header) rulesStatus(width int) string {
 	rules, ink := h.state.Rules, h.look.Warning
-	text := locale.F("gates: %s", rules.Mode)
+	text := locale.F("gates: %s", nameOfMode(rules.Mode))
 	if len(rules.Always) > 0 {
 		always := " · " + locale.F("always: %s", describeRules(rules.Always, longestRule))
 		if h.look.Width(text+always) > width {

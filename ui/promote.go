@@ -6,6 +6,7 @@ import (
 
 	"teamtui/agents/app"
 	"teamtui/agents/toolbox"
+	"teamtui/agents/wording"
 	"teamtui/internal/locale"
 )
 
@@ -17,7 +18,7 @@ func (m *model) choosePromotion() {
 	for _, name := range m.promotable {
 		o := option{name: name, take: func() { m.promoteAs(name, "") }}
 		if task := m.state.Team.Step(name).Task; task != nil {
-			o.detail = task.Text
+			o.detail = wording.Reply(task.Text)
 		}
 		options = append(options, o)
 	}

@@ -14,6 +14,14 @@ import (
 	"teamtui/ui/paint"
 )
 
+// nameOfMode is the word that /gates takes, in English.
+func nameOfMode(mode engine.Mode) string {
+	return strings.TrimPrefix(locale.Name(modePrefix+string(mode)), modePrefix)
+}
+
+// modePrefix tells the mode "changes" from the verdict.
+const modePrefix = "gates "
+
 func explainMode(mode engine.Mode) string {
 	switch mode {
 	case engine.ChangeGates:
@@ -31,7 +39,9 @@ func describeRules(rules []string, width int) string {
 	names := make([]string, len(rules))
 	for i, rule := range rules {
 		if step, isOfCommands := strings.CutSuffix(rule, " commands"); isOfCommands && !strings.HasPrefix(rule, "$ ") {
-			rule = locale.F("commands of %s", step)
+			rule = locale.F("commands of %s", locale.Name(step))
+		} else if !strings.HasPrefix(rule, "$ ") {
+			rule = locale.Name(rule)
 		}
 		names[i] = visible.Line(phrase.Clip(phrase.OneLine(rule), max(width, 2)))
 	}

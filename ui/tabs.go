@@ -6,6 +6,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"teamtui/internal/locale"
 	"teamtui/ui/paint"
 	"teamtui/ui/pane"
 )
@@ -61,7 +62,7 @@ func (m *model) tab(p pane.Pane, letters int) string {
 	var label string
 	switch p := p.(type) {
 	case *pane.Role:
-		name := m.look.Cut(p.Role.Name, letters)
+		name := m.look.Cut(locale.Name(p.Role.Name), letters)
 		if letters == byTitle {
 			name = m.roleTitle(p.Role.Name)
 		}

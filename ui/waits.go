@@ -8,6 +8,7 @@ import (
 	"teamtui/agents/app"
 	"teamtui/agents/engine"
 	"teamtui/agents/record"
+	"teamtui/agents/wording"
 	"teamtui/internal/locale"
 	"teamtui/internal/visible"
 	"teamtui/ui/paint"
@@ -124,5 +125,5 @@ func (ws *waits) describeRun(run *record.Run) string {
 	case ws.session.Terminal(run.ID) == nil && run.Copy != "" && !run.Command.Builtin:
 		return locale.T("Copying the workspace")
 	}
-	return locale.F("Running %s", run.Display())
+	return locale.F("Running %s", wording.Command(run))
 }

@@ -8,6 +8,7 @@ import (
 	"teamtui/agents/record"
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
+	"teamtui/internal/phrase"
 )
 
 // A reply with faulty blocks goes back this often. One that only lacks something goes back once.
@@ -70,7 +71,7 @@ func (s *State) Completed(step team.Step, draft record.Handoff) record.Handoff {
 }
 
 func (st *Stepper) sendBack(step team.Step, problems []string, why SendingBack) {
-	st.Notify(step, notice.Join("\n", sentBack.With(), notice.List(problems)))
+	st.Notify(step, notice.Join("\n", sentBack.With(), notice.Plain(phrase.Bullets(problems))))
 	st.PromptAgain(step, brief.SentBack(step, problems, st.Steps[step.Name].Draft.Paths()), why)
 }
 
@@ -81,7 +82,7 @@ func (st *Stepper) offerWork(step team.Step, gate Gate) {
 }
 
 func (st *Stepper) offerImperfect(step team.Step, problems []string, isHeld bool) {
-	st.offerWork(step, Gate{Kind: HandoffGate, Held: isHeld, Notice: notice.Join("\n", stillNotRight.With(), notice.List(problems))})
+	st.offerWork(step, Gate{Kind: HandoffGate, Held: isHeld, Notice: notice.Join("\n", stillNotRight.With(), notice.Plain(phrase.Bullets(problems)))})
 }
 
 func (s *State) formOf(step team.Step, draft record.Handoff) Form {

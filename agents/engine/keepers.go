@@ -122,7 +122,7 @@ func (st *Stepper) permitted(step team.Step, draft record.Handoff) record.Handof
 func (st *Stepper) tellLater(step team.Step, problems []string) {
 	if len(problems) > 0 {
 		st.Tell(step.Role, phrase.Bullets(problems))
-		st.Notify(step, notice.List(problems))
+		st.Notify(step, notice.Plain(phrase.Bullets(problems)))
 	}
 }
 

@@ -20,10 +20,10 @@ var (
 	notReverted    = notice.Define("not_reverted", "An earlier attempt passed more tests, and a rewind leads to it. The files stay as they are: %v.")
 	youChanged     = notice.Define("you_changed", "%s changed meanwhile")
 	teamRoundsUsed = notice.Define("team_rounds_used", "the team has had its %v")
-	stepRoundsUsed = notice.Define("step_rounds_used", "%s still fails after %v by %v")
+	stepRoundsUsed = notice.Define("step_rounds_used", "%n still fails after %v by %v")
 	disputeStands  = notice.Define("dispute_stands", "a test is still disputed after the ruling by %v")
 	cannotMend     = notice.Define("cannot_mend", "a command still fails in a way that %v may be unable to mend")
-	sameFailure    = notice.Define("same_failure", "the same failure came back from %s %d times, and %v has not fixed it")
+	sameFailure    = notice.Define("same_failure", "the same failure came back from %n %d times, and %v has not fixed it")
 
 	willBeSaved       = notice.Define("will_be_saved", "It will be saved as %s.")
 	approvedWithEdits = notice.Define("approved_with_edits", "Approved with your edits.")

@@ -32,8 +32,8 @@ const (
 
 var formats = map[Code]string{}
 
-// Define gives a code its English words. In them %s and %d stand for text that is kept as it is, and
-// %v for text that is translated. It is for package-level variables.
+// Define gives a code its English words. In them %s and %d stand for text that is kept as it is,
+// %v for text that is translated, and %n for the name of a step or role. It is for package-level variables.
 func Define(code Code, format string) Code {
 	if formats[code] != "" {
 		panic("two notices are called " + code)
@@ -58,7 +58,7 @@ func (c Code) With(args ...any) Notice {
 // Plain is for words that come ready-made in English: an error's, or those in a session of format 1.
 func Plain(text string) Notice { return Notice{Text: text} }
 
-// List is for items that are never translated, such as what a model was told.
+// List is for items that are never translated, such as lessons.
 func List(items []string) Notice { return Notice{Code: verbatim, Text: phrase.Bullets(items)} }
 
 // Count gives a number with its noun.
@@ -85,15 +85,17 @@ func (n Notice) String() string { return english.word(n) }
 func (n Notice) Local() string { return local.word(n) }
 
 type language struct {
-	plain  func(string) string
-	format func(string, ...any) string
-	count  func(int, string) string
+	plain, name, list func(string) string
+	format            func(string, ...any) string
+	count             func(int, string) string
 }
 
 var (
-	english = language{func(text string) string { return text }, fmt.Sprintf, phrase.Count}
-	local   = language{locale.Stored, locale.F, locale.Count}
+	english = language{asItIs, asItIs, asItIs, fmt.Sprintf, phrase.Count}
+	local   = language{locale.Stored, locale.Name, locale.List, locale.F, locale.Count}
 )
+
+func asItIs(text string) string { return text }
 
 func (l language) word(n Notice) string {
 	format, isDefined := formats[n.Code]
@@ -131,10 +133,13 @@ type argument struct {
 }
 
 func (a argument) Format(out fmt.State, verb rune) {
-	if a.notice.Code == "" && verb != 'v' {
-		fmt.Fprint(out, a.notice.Text)
-	} else {
+	switch {
+	case a.notice.Code != "" || verb == 'v':
 		fmt.Fprint(out, a.language.word(a.notice))
+	case verb == 'n':
+		fmt.Fprint(out, a.language.name(a.notice.Text))
+	default:
+		fmt.Fprint(out, a.language.list(a.notice.Text))
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	documentEdited = notice.Define("document_edited", "You edited the %s. What rests on it is done again.")
+	documentEdited = notice.Define("document_edited", "You edited the %n. What rests on it is done again.")
 	documentSaved  = notice.Define("document_saved", "Saved %s.")
 )
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"teamtui/exec/display"
+	"teamtui/internal/locale"
 )
 
 // Cell is code that ran to its end in the kernel, and that later cells build on.
@@ -17,6 +18,9 @@ type Cell struct {
 
 	Answer *Answer // to its job's request, if it is the last cell of a job that has one
 }
+
+// CellOf and a role's title are the text of the criterion that a step with no task stands for.
+const CellOf = "the cell of "
 
 // Cells are the good cells, in the order of the notebook.
 type Cells struct{ Earlier, OfJob []Cell }
@@ -59,4 +63,13 @@ func Assertions(code string) int {
 		}
 	}
 	return n
+}
+
+// DetailOf is a variable's detail in the human's language. A value, which the kernel gives as Python writes it, stays.
+func DetailOf(variable display.Variable) string {
+	first, rest, _ := strings.Cut(variable.Detail, " ")
+	if first == "length" || first == "shape" || strings.HasPrefix(rest, "rows × ") && !strings.ContainsAny(first, `'"`) {
+		return locale.Stored(variable.Detail)
+	}
+	return variable.Detail
 }

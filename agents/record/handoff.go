@@ -87,7 +87,7 @@ func (h Handoff) Label() string {
 		return phrase.Title(phrase.Listed(slices.Concat(h.Paths(), h.Scripts())))
 	}
 	for line := range strings.Lines(h.Prose) {
-		if strings.TrimSpace(line) != "" && !strings.HasPrefix(line, "#") {
+		if strings.TrimSpace(line) != "" && !strings.HasPrefix(line, "#") && !strings.HasPrefix(line, "```") {
 			return phrase.Title(line)
 		}
 	}

@@ -80,7 +80,7 @@ func plots(cells []record.Cell) (parts []webpage.Part) {
 	for _, cell := range cells {
 		for _, output := range cell.Run.Outcome.Outputs {
 			if len(output.PNG) > 0 {
-				parts = append(parts, webpage.Picture(cell.Title, output.PNG))
+				parts = append(parts, webpage.Picture(locale.Name(cell.Title), output.PNG))
 			}
 		}
 	}
@@ -90,7 +90,7 @@ func plots(cells []record.Cell) (parts []webpage.Part) {
 func dropped(cells []record.Cell, warning webpage.Part) []webpage.Part {
 	var rows [][]string
 	for _, loss := range record.DroppedBy(cells) {
-		rows = append(rows, []string{record.TaskOf(loss.Step), record.DescribeLoss(loss.Loss).Local(), loss.Code})
+		rows = append(rows, []string{locale.Name(record.TaskOf(loss.Step)), record.DescribeLoss(loss.Loss).Local(), loss.Code})
 	}
 	if len(rows) == 0 {
 		return nil
@@ -108,7 +108,7 @@ func earlier(cells []record.Cell, warning webpage.Part) []webpage.Part {
 func method(cells []record.Cell) (parts []webpage.Part) {
 	for _, cell := range cells {
 		code, outcome := cell.Run.Command.Script, cell.Run.Outcome
-		parts = append(parts, webpage.Titled(cell.Title,
+		parts = append(parts, webpage.Titled(locale.Name(cell.Title),
 			webpage.Code("", printed(outcome.Outputs)),
 			webpage.Folded(locale.F("Code, with %s", locale.Count(record.Assertions(code), "assertion")),
 				webpage.Code("python", code), webpage.Code("", variables(outcome.ChangedVariables))),
@@ -131,7 +131,7 @@ func printed(outputs []display.Output) string {
 func variables(changed []display.Variable) string {
 	var lines []string
 	for _, variable := range changed {
-		lines = append(lines, strings.TrimSpace(variable.Name+": "+variable.Type+" "+variable.Detail))
+		lines = append(lines, strings.TrimSpace(variable.Name+": "+variable.Type+" "+record.DetailOf(variable)))
 	}
 	return strings.Join(lines, "\n")
 }

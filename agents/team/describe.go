@@ -20,30 +20,32 @@ func (f Folders) Describe() string {
 		team, err := f.Load(source)
 		about := ""
 		if first := Named(sources, source.Name); first != source {
-			about = locale.F("hidden by the %s team of that name; rename %s", first.Origin, source.Path)
+			about = locale.F("hidden by the %s team of that name; rename %s", locale.Name(string(first.Origin)), source.Path)
 		} else if mistakes, broken := errors.AsType[Mistakes](err); broken {
 			about = locale.F("broken: %s", locale.Explain(mistakes[0]))
 		} else {
-			about = cmp.Or(team.About, team.Summary())
+			about = team.about()
 		}
-		teams.add(source.Name, string(source.Origin), about)
+		teams.add(source.Name, locale.Name(string(source.Origin)), about)
 	}
 	return teams.fitted(PageWidth)
 }
 
+func (t *Team) about() string { return cmp.Or(locale.T(t.About), t.Summary()) }
+
 // Summary counts the roles and steps.
 func (t *Team) Summary() string {
-	return locale.Count(len(t.Roles), "role") + ", " + locale.Count(len(t.Steps), "step")
+	return locale.Count(len(t.Roles), "role") + locale.T(", ") + locale.Count(len(t.Steps), "step")
 }
 
 // Describe shows the roles and draws the flow, in lines of at most width cells.
 func (t *Team) Describe(width int) string {
 	var title, roles page
-	title.add(t.Name + ": " + cmp.Or(t.About, t.Summary()))
+	title.add(t.Name + locale.T(": ") + t.about())
 	for _, role := range t.Roles {
-		roles.add("  "+role.Name, strings.TrimSuffix(locale.T(role.Title)+": "+role.Goal, ": "))
+		roles.add("  "+role.Name, strings.TrimSuffix(locale.T(role.Title)+locale.T(": ")+locale.T(role.Goal), locale.T(": ")))
 		for _, fact := range slices.Concat(labelled(locale.T("like:"), role.Like), labelled(locale.T("model:"), role.Model), labelled(locale.T("effort:"), role.Effort),
-			labelled(locale.T("tools:"), role.Tools...), labelled(locale.T("sees only:"), role.Sees...)) {
+			labelled(locale.T("tools:"), names(role.Tools)), labelled(locale.T("sees only:"), names(role.Sees))) {
 			roles.add("", fact)
 		}
 	}
@@ -62,10 +64,12 @@ func (t *Team) Describe(width int) string {
 	return fmt.Sprintf("%s\n%s\n%s\n%s\n%s\n%s\n", title.fitted(width), locale.T("Roles"), roles.fitted(width), heading, flow.fitted(width), key)
 }
 
+func names(all []string) string { return locale.Name(strings.Join(all, ", ")) }
+
 // labelled is one fact, or none if there is nothing to tell.
-func labelled(label string, values ...string) []string {
-	if text := strings.Join(values, ", "); text != "" {
-		return []string{label + " " + text}
+func labelled(label, text string) []string {
+	if text != "" {
+		return []string{strings.Replace(label+" ", "： ", "：", 1) + text}
 	}
 	return nil
 }
@@ -81,7 +85,7 @@ func (t *Team) flow() (flow page, legend []string) {
 		if len(next[step.Name]) == 0 {
 			below = "  " + strings.TrimRight(open.row(column, " "), " ")
 		}
-		flow = append(flow, pageRow{[]string{"  " + strings.TrimRight(open.row(column, mark), " "), step.Name, t.work(step)}, below})
+		flow = append(flow, pageRow{[]string{"  " + strings.TrimRight(open.row(column, mark), " "), locale.Typed(step.Name), t.work(step)}, below})
 		for _, fact := range t.facts(step) {
 			flow = append(flow, pageRow{[]string{below, "", fact}, below})
 		}
@@ -126,25 +130,29 @@ func (t *Team) work(step Step) string {
 	case step.Apart:
 		return locale.F("%s writes a candidate", who)
 	case step.Stages():
-		return locale.F("%s writes %s", who, strings.Join(step.Produces, locale.T(" and ")))
+		var products []string
+		for _, product := range step.Produces {
+			products = append(products, locale.Name(product))
+		}
+		return locale.F("%s writes %s", who, strings.Join(products, locale.T(" and ")))
 	case len(step.Headings) > 0:
-		return locale.F("%s writes %s", who, strings.Join(step.Headings, ", "))
+		return locale.F("%s writes %s", who, names(step.Headings))
 	}
 	return locale.F("%s replies", who)
 }
 
 func (t *Team) facts(step Step) (facts []string) {
 	if step.When != nil {
-		facts = append(facts, locale.F("only if %s in %s", step.When.phrase(), step.When.Step))
+		facts = append(facts, locale.F("only if %s in %s", step.When.phrase(), locale.Name(step.When.Step)))
 	}
 	if each := step.ForEach; each != nil {
-		facts = append(facts, locale.F("one turn for each of %s in %s, %d at once", each.Heading, each.Step, cmp.Or(each.Parallel, DefaultParallel)))
+		facts = append(facts, locale.F("one turn for each of %s in %s, %d at once", locale.Name(each.Heading), locale.Name(each.Step), cmp.Or(each.Parallel, DefaultParallel)))
 	}
-	facts = slices.Concat(facts, labelled(locale.T("sees"), step.Sees...), labelled(locale.T("saved as"), step.Saves), labelled(locale.T("votes under"), step.Votes))
+	facts = slices.Concat(facts, labelled(locale.T("sees"), names(step.Sees)), labelled(locale.T("saved as"), step.Saves), labelled(locale.T("votes under"), locale.Name(step.Votes)))
 	for _, route := range step.Routes {
 		var cases []string
 		if route.On != "" {
-			cases = append(cases, locale.F("on %s", route.On))
+			cases = append(cases, locale.F("on %s", locale.Name(string(route.On))))
 		}
 		if route.When != nil {
 			cases = append(cases, locale.F("if %s", route.When.phrase()))
@@ -152,7 +160,7 @@ func (t *Team) facts(step Step) (facts []string) {
 		if route.Evidence != "" {
 			cases = append(cases, locale.T("with evidence"))
 		}
-		fact := fmt.Sprintf("↳ %s → %s", cmp.Or(strings.Join(cases, ", "), locale.T("then")), route.To)
+		fact := fmt.Sprintf("↳ %s → %s", cmp.Or(strings.Join(cases, locale.T(", ")), locale.T("then")), locale.Name(route.To))
 		if rounds := t.Step(route.To).Rounds; rounds > 0 {
 			fact += locale.F(", at most %s", locale.Count(rounds, "round"))
 		}
@@ -164,9 +172,9 @@ func (t *Team) facts(step Step) (facts []string) {
 func (c Condition) phrase() string {
 	switch {
 	case c.EndsWith != "":
-		return locale.F("the last word is %s", c.EndsWith)
+		return locale.F("the last word is %s", locale.Name(c.EndsWith))
 	case c.Is != "":
-		return locale.F("%s is %s", c.Heading, c.Is)
+		return locale.F("%s is %s", locale.Name(c.Heading), locale.Name(c.Is))
 	}
-	return locale.F("%s is filled in", c.Heading)
+	return locale.F("%s is filled in", locale.Name(c.Heading))
 }

@@ -2,7 +2,6 @@ package team
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -12,8 +11,9 @@ import (
 
 const schemaFile = "team.schema.json"
 
-const scaffold = `# yaml-language-server: $schema=./` + schemaFile + `
-# Draw it with ` + "`teamtui teams show %[1]s`, and use it with `teamtui --team %[1]s`." + `
+const schemaLine = "# yaml-language-server: $schema=./" + schemaFile + "\n"
+
+const scaffold = `# Draw it with ` + "`teamtui teams show %[1]s`, and use it with `teamtui --team %[1]s`." + `
 about: The default team with a UI designer
 extends: default # leave this out to write every role and step yourself
 
@@ -39,7 +39,7 @@ func (f Folders) Scaffold(name string, origin Origin) (string, error) {
 	if !ValidName(name) {
 		return "", locale.Errorf("%q cannot be a team's name; %w", name, errNameRule)
 	} else if taken := Named(f.Sources(), name); taken.Path != "" {
-		return "", locale.Errorf("there is already a %s team %q, in %s; choose another name, and say `extends: %s` to build on it", taken.Origin, taken.Name, taken.Path, taken.Name)
+		return "", locale.Errorf("there is already a %s team %q, in %s; choose another name, and say `extends: %s` to build on it", locale.Name(string(taken.Origin)), taken.Name, taken.Path, taken.Name)
 	}
 	// A repository's links must not lead the new files out of it.
 	folder, top := f.User, f.User
@@ -61,7 +61,7 @@ func (f Folders) Scaffold(name string, origin Origin) (string, error) {
 	if err := create(root, filepath.Join(within, schemaFile), Schema()); err != nil && !errors.Is(err, fs.ErrExist) {
 		return "", err
 	}
-	return filepath.Join(folder, name+".yaml"), create(root, filepath.Join(within, name+".yaml"), fmt.Appendf(nil, scaffold, name))
+	return filepath.Join(folder, name+".yaml"), create(root, filepath.Join(within, name+".yaml"), []byte(schemaLine+locale.F(scaffold, name)))
 }
 
 func create(root *os.Root, path string, data []byte) error {

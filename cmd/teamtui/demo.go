@@ -73,15 +73,15 @@ func playDemo(ctx context.Context, flags *teamFlags, asJSON bool) error {
 	}
 	if watched {
 		defer fmt.Println(locale.T("That was a script. For real work, run `teamtui` in a project folder."))
-		return show(ctx, ui.Options{Session: session, Request: demo.Request, Label: demo.Label})
+		return show(ctx, ui.Options{Session: session, Request: locale.T(demo.Request), Label: demo.Label})
 	}
 	var decisions io.Reader = strings.NewReader("")
 	if asJSON || rules.Mode != engine.NoGates {
 		decisions = os.Stdin
 	}
 	printer := headless.Printer{Out: os.Stdout, JSON: asJSON, Demo: true}
-	printer.Note("This is the " + demo.Label + ". The replies are fixed; the engine, the sandbox and the tests are real.")
-	return follow(ctx, session, app.Say{Text: demo.Request}, headless.Options{Printer: printer, Decisions: decisions})
+	printer.Note(locale.F("This is the %s. The replies are fixed; the engine, the sandbox and the tests are real.", locale.T(demo.Label)))
+	return follow(ctx, session, app.Say{Text: locale.T(demo.Request)}, headless.Options{Printer: printer, Decisions: decisions})
 }
 
 func startDemo(flags *teamFlags, folder, address string, rules engine.Rules) (*app.Session, error) {
@@ -115,10 +115,9 @@ func startDemo(flags *teamFlags, folder, address string, rules engine.Rules) (*a
 
 func needPython(s settings.Settings) error {
 	box := app.NewSandbox(s, s.Workspace)
-	const why = "the demo really runs its tests, and they need python3; "
 	if box.Engine() == "" {
 		if _, err := osexec.LookPath("python3"); err != nil {
-			return errors.New(why + "install it and try again")
+			return locale.Errorf("the demo really runs its tests, and they need python3; install it and try again")
 		}
 		return nil
 	}
@@ -128,7 +127,7 @@ func needPython(s settings.Settings) error {
 	}
 	defer cleanup()
 	if cmd.Run() != nil {
-		return errors.New(why + "name an --image that has it")
+		return locale.Errorf("the demo really runs its tests, and they need python3; name an --image that has it")
 	}
 	return nil
 }

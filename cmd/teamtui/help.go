@@ -5,10 +5,12 @@ import (
 	"os"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"teamtui/internal/lazy"
 	"teamtui/internal/locale"
 	"teamtui/ui/paint"
 )
@@ -60,7 +62,7 @@ func explained(check cobra.PositionalArgs) cobra.PositionalArgs {
 		case cmd.HasSubCommands():
 			return locale.Errorf("there is no command %q; see `%s --help`", args[0], cmd.CommandPath())
 		}
-		return locale.Errorf("this command is written `%s`; see `%s --help`", synopsis(cmd), cmd.CommandPath())
+		return locale.Errorf("this command is written `%s`; see `%s --help`", withPlaceholders(synopsis(cmd)), cmd.CommandPath())
 	}
 }
 
@@ -70,26 +72,21 @@ func synopsis(cmd *cobra.Command) string {
 
 // translateHelp lets commands and flags be declared in plain English.
 func translateHelp(cmd *cobra.Command) {
-	cmd.Short, cmd.Long = locale.T(cmd.Short), locale.T(cmd.Long)
+	cmd.Short, cmd.Long, cmd.Example = locale.T(cmd.Short), locale.T(cmd.Long), locale.T(cmd.Example)
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) { flag.Usage = locale.T(flag.Usage) })
 }
 
 func printUsage(cmd *cobra.Command) error {
-	const flagGap = "   " // which pflag leaves before a description
-	var forms, commands, flags, sections []string
+	var forms, commands, sections []string
 	if cmd.Runnable() {
-		forms = append(forms, "  "+cmd.UseLine())
+		forms = append(forms, "  "+withPlaceholders(cmd.UseLine()))
 	}
 	if cmd.HasSubCommands() {
-		forms = append(forms, "  "+cmd.CommandPath()+" COMMAND")
+		forms = append(forms, "  "+withPlaceholders(cmd.CommandPath()+" COMMAND"))
 	}
 	width, _, _ := term.GetSize(os.Stdout.Fd()) // 0 without a terminal
 	for _, sub := range cmd.Commands() {
 		commands = append(commands, paint.Beside(fmt.Sprintf("  %-*s ", sub.NamePadding(), sub.Name()), sub.Short, width))
-	}
-	for line := range strings.Lines(strings.ReplaceAll(cmd.Flags().FlagUsages(), " (default ", locale.T(" (default "))) {
-		column := strings.LastIndex(line, flagGap) + len(flagGap)
-		flags = append(flags, paint.Beside(line[:column], strings.TrimSpace(line[column:]), width))
 	}
 	section := func(heading string, lines ...string) {
 		if body := strings.Join(lines, "\n"); body != "" {
@@ -99,7 +96,34 @@ func printUsage(cmd *cobra.Command) error {
 	section(locale.T("Usage:"), forms...)
 	section(locale.T("Examples:"), cmd.Example)
 	section(locale.T("Commands:"), commands...)
-	section(locale.T("Flags:"), flags...)
+	section(locale.T("Flags:"), flagLines(cmd.Flags(), width)...)
 	_, err := fmt.Fprintln(cmd.OutOrStderr(), strings.Join(sections, "\n\n"))
 	return err
 }
+
+var placeholder = lazy.Regexp(`\b[A-Z]{2,}\b|\[(?:flags|command)\]`)
+
+// withPlaceholders translates the words of a command's form that stand for something else.
+func withPlaceholders(form string) string {
+	return placeholder().ReplaceAllStringFunc(form, locale.Name)
+}
+
+// flagLines lines up the descriptions again, since pflag counts bytes and not cells.
+func flagLines(flags *pflag.FlagSet, width int) []string {
+	const gap = "   " // which pflag leaves before a description
+	var lines, descriptions []string
+	widest := 0
+	for line := range strings.Lines(strings.ReplaceAll(flags.FlagUsages(), " (default ", locale.T(" (default "))) {
+		column := strings.LastIndex(line, gap)
+		name := strings.TrimRight(line[:column], " ")
+		lines, descriptions = append(lines, name), append(descriptions, strings.TrimSpace(line[column:]))
+		widest = max(widest, ansi.StringWidth(name))
+	}
+	for i, name := range lines {
+		lines[i] = paint.Beside(padded(name, widest)+gap, descriptions[i], width)
+	}
+	return lines
+}
+
+// padded fills text up to so many cells.
+func padded(text string, width int) string { return text + paint.Spaces(width-ansi.StringWidth(text)) }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"teamtui/agents/notice"
 	"teamtui/exec/sandbox"
 	"teamtui/internal/locale"
 	"teamtui/internal/settings"
@@ -44,7 +45,7 @@ func execute() int {
 	}
 	report(err)
 	if asJSON, _ := command.Flags().GetBool("json"); asJSON && command.Flags().Lookup("gates") != nil {
-		headless.Printer{Out: os.Stdout, JSON: true}.Stopped(err.Error())
+		headless.Printer{Out: os.Stdout, JSON: true}.Stopped(notice.Plain(err.Error()))
 	}
 	return headless.ExitUsage
 }

@@ -74,10 +74,10 @@ func printMCPServer(server settings.MCPServer, standing string) {
 	fmt.Printf("%s: %s\n", visible.Line(server.Name), standing)
 	line := func(label, text string) {
 		if text != "" {
-			fmt.Printf("  %-8s %s\n", label, visible.Line(text))
+			fmt.Printf("  %s %s\n", padded(label, 8), visible.Line(text))
 		}
 	}
-	line("from", server.File)
+	line(locale.T("from"), server.File)
 	line("roles", cmp.Or(strings.Join(server.Roles, ", "), locale.T("only those whose team file names it")))
 	if server.Type == settings.MCPStdio {
 		words := fmt.Sprintf("%q", server.Command)

@@ -34,7 +34,7 @@ func memoryCommand() *cobra.Command {
 		addWorkspaceFlag(each, &flags.dir)
 		each.Flags().StringVar(&flags.role, "role", "", "give it to `ROLE`, or to all")
 		each.Flags().StringVar(&flags.scope, "scope", "", "`SCOPE` is project, or user for every project")
-		each.Flags().IntVar(&flags.importance, "importance", 0, "1 to 3; a project's lessons of 3 hold for all work in it")
+		each.Flags().IntVar(&flags.importance, "importance", 0, "`N` from 1 to 3; a project's lessons of 3 hold for all work in it")
 		each.Flags().StringVar(&flags.topic, "topic", "", "more `WORDS` that make it relevant to a request")
 	}
 	cmd.AddCommand(add, edit, &cobra.Command{Use: "forget ID...", Short: "Forget lessons", Args: cobra.MinimumNArgs(1), RunE: withLessons(forgetLessons)})
@@ -161,5 +161,5 @@ func listLessons(store *memory.Store, query string, asJSON bool) error {
 }
 
 func describeLesson(l memory.Lesson) string {
-	return visible.Line(fmt.Sprintf("%d  %s (%s, %d): %s", l.ID, cmp.Or(l.Role, "all"), cmp.Or(l.Project, "user"), l.Importance, l.Text))
+	return visible.Line(fmt.Sprint(l.ID, "  ", locale.F("%s (%s, %s): %s", locale.Name(cmp.Or(l.Role, "all")), cmp.Or(l.Project, locale.Name("user")), strconv.Itoa(l.Importance), l.Text)))
 }

@@ -10,6 +10,7 @@ import (
 
 	"teamtui/agents/app"
 	"teamtui/agents/engine"
+	"teamtui/agents/wording"
 	"teamtui/internal/locale"
 	"teamtui/internal/settings"
 	"teamtui/internal/visible"
@@ -51,9 +52,9 @@ func listTimeline(dirs settings.Dirs, name, here string, asJSON bool) error {
 	if !asJSON {
 		fmt.Println(locale.F("Go to a point with `teamtui rewind %s --to POINT`.", summary.ID))
 	}
-	now := engine.Point{Step: "now", Label: locale.T(string(state.Status()))}
+	now := engine.Point{Step: locale.T("now"), Label: locale.T(string(state.Status()))}
 	if len(state.Gates) > 0 {
-		now.Label = locale.F("%s at %s", now.Label, state.Gates[0].Step)
+		now.Label = locale.F("%s at %s", now.Label, locale.Name(state.Gates[0].Step))
 	}
 	for i, point := range slices.Concat(state.Timeline, []engine.Point{now}, state.Abandoned) {
 		abandoned := i > len(state.Timeline)
@@ -69,7 +70,7 @@ func listTimeline(dirs settings.Dirs, name, here string, asJSON bool) error {
 		if i == len(state.Timeline)+1 {
 			fmt.Println(locale.T("On branches that you left:"))
 		}
-		fmt.Printf("%5.d  %-8s %s\n", point.Seq, visible.Line(point.Step), visible.Line(point.Label))
+		fmt.Printf("%5.d  %s %s\n", point.Seq, padded(visible.Line(locale.Name(point.Step)), 8), visible.Line(wording.Label(point)))
 	}
 	return nil
 }

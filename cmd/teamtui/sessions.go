@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
 	"teamtui/agents/app"
@@ -96,8 +95,7 @@ func listSessions(query string, asJSON bool) error {
 		if s.Process, s.Gist, s.Origin = 0, "", ""; asJSON {
 			err = visible.WriteJSON(out, s)
 		} else {
-			status := locale.T(s.Status)
-			_, err = fmt.Fprintf(out, "%s  %s%*s  %s  %s  (%s)\n", s.ID, status, max(8-ansi.StringWidth(status), 0), "",
+			_, err = fmt.Fprintf(out, "%s  %s  %s  %s  (%s)\n", s.ID, padded(locale.T(s.Status), 8),
 				s.Updated.Local().Format("2006-01-02 15:04"), visible.Line(s.Title), visible.Line(s.Workspace))
 		}
 		if err != nil {

@@ -8,6 +8,8 @@ import (
 	"encoding/json"
 	"strings"
 
+	"teamtui/internal/lazy"
+	"teamtui/internal/locale"
 	"teamtui/internal/scripted"
 )
 
@@ -19,18 +21,25 @@ const Label = "demo: scripted model"
 
 // Each file is named after a step, with _2 for its second turn, and holds its reasoning, a line of ---, and its reply.
 // A first line that starts with "$ " is a command that the role runs before that.
+// What stands between « and » is translated.
 //
 //go:embed replies/*.md
 var replies embed.FS
 
-// Script returns the replies by step.
+var phrase = lazy.Regexp(`«[^»]*»`)
+
+func translated(reply string) string {
+	return phrase().ReplaceAllStringFunc(reply, func(marked string) string { return locale.T(strings.Trim(marked, "«»")) })
+}
+
+// Script returns the replies by step, in the human's language.
 func Script() scripted.Script {
 	script := scripted.Script{}
 	entries, _ := replies.ReadDir("replies")
 	for _, entry := range entries {
 		data, _ := replies.ReadFile("replies/" + entry.Name())
 		step, _, _ := strings.Cut(strings.TrimSuffix(entry.Name(), ".md"), "_")
-		reasoning, text, _ := strings.Cut(string(data), "\n---\n")
+		reasoning, text, _ := strings.Cut(translated(string(data)), "\n---\n")
 		if rest, runs := strings.CutPrefix(reasoning, "$ "); runs {
 			var command string
 			command, reasoning, _ = strings.Cut(rest, "\n")

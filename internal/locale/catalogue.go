@@ -18,28 +18,42 @@ var files embed.FS
 const (
 	shownFiles  = "zh/*.json"
 	storedFiles = "zh/stored/*.json"
+	namesFile   = "zh/names/names.json"
 )
 
-type catalogue struct {
-	texts    map[string]string
-	patterns []pattern // the most exact first
-}
+// shortestPattern is how many bytes of its own a format outside zh/stored needs for Stored to know it by them.
+const shortestPattern = 16
+
+type catalogue struct{ texts, names map[string]string }
 
 var chinese = sync.OnceValue(func() *catalogue {
-	c := &catalogue{texts: map[string]string{}}
-	for _, texts := range read(shownFiles) {
-		maps.Copy(c.texts, texts)
-	}
-	for _, texts := range read(storedFiles) {
-		maps.Copy(c.texts, texts)
-		for format, translation := range texts {
-			c.patterns = append(c.patterns, newPattern(format, translation))
+	c := &catalogue{texts: map[string]string{}, names: read(namesFile)[namesFile]}
+	for _, glob := range []string{shownFiles, storedFiles} {
+		for _, texts := range read(glob) {
+			maps.Copy(c.texts, texts)
 		}
 	}
-	slices.SortFunc(c.patterns, func(a, b pattern) int {
+	return c
+})
+
+// patterns has the most exact first.
+var patterns = sync.OnceValue(func() (all []pattern) {
+	isStored := map[string]bool{}
+	for _, texts := range read(storedFiles) {
+		for format := range texts {
+			isStored[format] = true
+		}
+	}
+	for format, translation := range chinese().texts {
+		p := newPattern(format, translation)
+		if len(p.verbs) > 0 && (isStored[format] || p.fixed >= shortestPattern && !strings.ContainsAny(format, "\n[")) {
+			all = append(all, p)
+		}
+	}
+	slices.SortFunc(all, func(a, b pattern) int {
 		return cmp.Or(b.fixed-a.fixed, strings.Compare(a.translation, b.translation))
 	})
-	return c
+	return all
 })
 
 // read returns the translations in each file that matches.

@@ -23,7 +23,7 @@ func Errorf(format string, args ...any) error {
 }
 
 // Explain is err.Error() for the human. It translates the parts that Errorf made,
-// however they were wrapped or joined since, and the causes that Stored knows.
+// however they were wrapped or joined since, and gives the others to Stored.
 func Explain(err error) string {
 	if !speaksChinese.Load() {
 		return err.Error()
@@ -51,5 +51,5 @@ func Explain(err error) string {
 			text = strings.Replace(text, cause.Error(), Explain(cause), 1)
 		}
 	}
-	return text
+	return Stored(text)
 }

@@ -5,7 +5,7 @@
 // output and stored data stay English. So T, F and Count belong where text is drawn or
 // printed, and never at package level, which runs before Use. Errorf may be called anywhere.
 //
-// Translations are in zh/, a file for each area, and docs/languages.md has the glossary.
+// Translations are in zh/, a file for each area, and README.md has the glossary.
 // The package's test compares them with the source, and lists what is missing.
 package locale
 

@@ -74,7 +74,7 @@ func TestStoredNoticesAreTranslatedLineByLine(t *testing.T) {
 		"It will be saved as 2 files.":                       "将保存为 2 files。",
 		"It will be saved as 100%d.md.":                      "将保存为 100%d.md。",
 		"some of 3 checks passed on the current files.":      "some of 3 checks passed on the current files.",
-		"This MCP tool runs outside the sandbox. Or inside.": "This MCP tool runs outside the sandbox. Or inside.",
+		"This MCP tool runs outside the sandbox, or inside.": "This MCP tool runs outside the sandbox, or inside.",
 	} {
 		if got := Stored(english); got != want {
 			t.Errorf("%q became %q", english, got)

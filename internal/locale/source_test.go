@@ -16,15 +16,20 @@ import (
 	"testing"
 )
 
+// foreignFile has the words of the system and of libraries.
+const foreignFile = "zh/stored/foreign.json"
+
 // source is the text in the product's code.
 type source struct {
 	literals map[string]bool
 	wanted   map[string][]string // by file, the keys that it asks this package for
+	errors   map[string][]string // by file, the formats of its other errors, or the functions that word them
+	returned map[string][]string // by function, the formats of the texts that it returns
 	early    []string            // calls that would run before Use
 }
 
 func readSource(t *testing.T) source {
-	s := source{literals: map[string]bool{}, wanted: map[string][]string{}}
+	s := source{literals: map[string]bool{}, wanted: map[string][]string{}, errors: map[string][]string{}, returned: map[string][]string{}}
 	root := filepath.Join("..", "..")
 	err := filepath.WalkDir(root, func(path string, _ fs.DirEntry, err error) error {
 		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
@@ -33,28 +38,32 @@ func readSource(t *testing.T) source {
 		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution)
 		if err == nil {
 			s.add(path[len(root)+1:], file)
+			s.addErrors(path[len(root)+1:], file)
 		}
 		return err
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
-	s.addRoleTitles(t, root)
+	s.addFiles(t, root, "agents/team/builtin/*.yaml", `\btitle: ([^,}\n]+)|\b(?:goal|about): (.+)`, true)
+	s.addFiles(t, root, "internal/demo/replies/*.md", `«([^»]*)»`, true)
+	s.addFiles(t, root, "exec/kernel/python/*.py", `"(.+)"`, false)
 	return s
 }
 
-// addRoleTitles counts the titles and goals in the built-in teams as text that is shown.
-func (s *source) addRoleTitles(t *testing.T, root string) {
-	const folder = "agents/team/builtin"
-	paths, _ := filepath.Glob(filepath.Join(root, folder, "*.yaml"))
+// addFiles takes in the texts that an expression finds in files other than Go.
+func (s *source) addFiles(t *testing.T, root, glob, expression string, areShown bool) {
+	paths, _ := filepath.Glob(filepath.Join(root, glob))
 	for _, path := range paths {
 		data, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, title := range regexp.MustCompile(`\btitle: ([^,}\n]+)|\bgoal: (.+)`).FindAllStringSubmatch(string(data), -1) {
-			text := title[1] + title[2]
-			s.literals[text], s.wanted[folder] = true, append(s.wanted[folder], text)
+		for _, found := range regexp.MustCompile(expression).FindAllStringSubmatch(string(data), -1) {
+			text := strings.Join(found[1:], "")
+			if s.literals[text] = true; areShown {
+				s.wanted[glob] = append(s.wanted[glob], text)
+			}
 		}
 	}
 }
@@ -151,8 +160,11 @@ func TestTranslationsFollowTheSource(t *testing.T) {
 	for name, texts := range read(storedFiles) {
 		for key := range texts {
 			for _, words := range newPattern(key, "").words {
-				if !strings.Contains(everything, strings.Trim(words, " :.")) {
-					t.Errorf("%s: the source no longer has the words %q of %q", name, words, key)
+				// A sentence may be put together from its clauses.
+				for _, clause := range strings.FieldsFunc(words, func(r rune) bool { return strings.ContainsRune(":.,;()*", r) }) {
+					if name != foreignFile && !strings.Contains(everything, strings.TrimSpace(clause)) {
+						t.Errorf("%s: the source no longer has the words %q of %q", name, clause, key)
+					}
 				}
 			}
 		}

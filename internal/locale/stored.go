@@ -5,81 +5,123 @@ import (
 	"strings"
 )
 
-// maxNesting bounds the work on a line that repeats a notice's words.
-const maxNesting = 6
+// These bound the work on one line, whatever it holds.
+const (
+	maxPieces    = 48   // that are looked up
+	longestSplit = 2000 // bytes of a line that is taken apart at its punctuation
+)
 
-// Stored translates teamtui's own words after they were put together in English, as the notices
-// in a session's log are. Never give it what a human, a model or a program wrote.
+// Stored translates teamtui's own words after they were put together in English, as errors, reports and
+// the notices in a session's log are. Never give it what a human, a model or a program wrote.
 //
-// Each line is matched whole against the keys in zh/stored/, and stays as it is if none fits.
-// There, %d stands for digits, %s for text to keep, and %v for text to translate in its turn.
+// Each line outside a fence is matched whole against the keys, after any mark of a list or heading. In a key,
+// %d stands for digits, %s and %q for text to keep, %v and %w for text to translate in its turn, and %n for a Name.
+// A line that fits no key is tried clause by clause, and what still fits none stays as it is.
 func Stored(text string) string {
+	return ByLine(text, func(line string, isFenced bool) string {
+		if isFenced {
+			return line
+		}
+		work := translation{piecesLeft: maxPieces}
+		return work.of(line)
+	})
+}
+
+// ByLine translates each line of markdown with a function, unless the language is English.
+func ByLine(text string, translate func(line string, isFenced bool) string) string {
 	if !speaksChinese.Load() {
 		return text
 	}
-	lines := strings.Split(text, "\n")
+	lines, fence := strings.Split(text, "\n"), ""
 	for i, line := range lines {
-		lines[i] = translateLine(line, maxNesting)
+		bare := strings.TrimSpace(line)
+		marks := bare[:len(bare)-len(strings.TrimLeft(bare, "`~"))]
+		switch {
+		case fence == "" && len(marks) >= 3 && !strings.Contains(bare[len(marks):], "`"):
+			fence = marks
+		case fence != "" && marks == bare && strings.HasPrefix(marks, fence):
+			fence = ""
+		case bare != "":
+			lines[i] = translate(line, fence != "")
+		}
 	}
 	return strings.Join(lines, "\n")
 }
 
-func translateLine(line string, depth int) string {
-	if depth == 0 {
-		return line
+// translation is the work on one line.
+type translation struct{ piecesLeft int }
+
+func (t *translation) of(text string) string {
+	if whole, found := chinese().texts[text]; found && !strings.Contains(text, "%") {
+		return whole
 	}
-	for _, p := range chinese().patterns {
-		values, fits := p.match(line)
-		if !fits {
+	if t.piecesLeft--; t.piecesLeft < 0 || text == "" {
+		return text
+	}
+	mark := markOf(text)
+	for _, p := range patterns() {
+		if mark != "" && p.words[0] == "" { // its first value would swallow the mark
 			continue
 		}
-		args := make([]any, len(values))
-		for i, value := range values {
-			if p.verbs[i] == 'v' {
-				value = translateLine(value, depth-1)
-			}
-			args[i] = verbatim(value)
+		if values, fits := p.match(text); fits {
+			return t.fill(p, values)
 		}
-		return fmt.Sprintf(p.translation, args...)
 	}
-	return line
+	if mark != "" {
+		return mark + t.of(text[len(mark):])
+	}
+	return t.byClause(text)
+}
+
+// markOf is the indent and the signs with which a line of a list or report starts.
+func markOf(line string) string {
+	signs := line[:len(line)-len(strings.TrimLeft(line, " -#✓✗?!·"))]
+	return signs[:strings.LastIndexByte(signs, ' ')+1]
+}
+
+func (t *translation) fill(p pattern, values []string) string {
+	args := make([]any, len(values))
+	for i, value := range values {
+		switch p.verbs[i] {
+		case 'v', 'w':
+			value = t.of(value)
+		case 'n':
+			value = Name(value)
+		default:
+			value = List(value)
+		}
+		args[i] = verbatim(value)
+	}
+	return fmt.Sprintf(p.translation, args...)
+}
+
+// byClause serves sentences that were joined, and chains of errors. A single word stays, since it may be a file's name.
+func (t *translation) byClause(text string) string {
+	clause := func(text string) string {
+		if !strings.Contains(text, " ") {
+			return text
+		}
+		return t.of(text)
+	}
+	for _, joint := range []struct{ english, ending, chinese string }{{". ", ".", ""}, {": ", "", "："}, {"; ", "", "；"}} {
+		head, tail, found := strings.Cut(text, joint.english)
+		if !found || len(text) > longestSplit {
+			continue
+		}
+		head += joint.ending
+		newHead, newTail := clause(head), clause(tail)
+		switch {
+		case newHead == head && newTail == tail:
+		case newHead == head && joint.chinese == "":
+			return head + " " + newTail
+		default:
+			return newHead + joint.chinese + newTail
+		}
+	}
+	return text
 }
 
 // verbatim prints the same under any verb.
 type verbatim string
 
 func (v verbatim) Format(f fmt.State, _ rune) { fmt.Fprint(f, string(v)) }
-
-// pattern is a format, cut into the words around its verbs.
-type pattern struct {
-	words       []string // one more than verbs
-	verbs       []byte
-	fixed       int // the length of the words
-	translation string
-}
-
-func newPattern(format, translation string) pattern {
-	p := pattern{words: strings.Split(format, "%"), translation: translation}
-	for i := 1; i < len(p.words); i++ {
-		p.verbs, p.words[i] = append(p.verbs, p.words[i][0]), p.words[i][1:]
-	}
-	p.fixed = len(format) - 2*len(p.verbs)
-	return p
-}
-
-// match returns what stands in line for each verb.
-func (p pattern) match(line string) (values []string, fits bool) {
-	rest, fits := strings.CutPrefix(line, p.words[0])
-	for i := 0; fits && i < len(p.verbs); i++ {
-		var value string
-		if i < len(p.verbs)-1 {
-			value, rest, fits = strings.Cut(rest, p.words[i+1])
-		} else {
-			value, fits = strings.CutSuffix(rest, p.words[i+1])
-			rest = ""
-		}
-		fits = fits && (p.verbs[i] != 'd' || value != "" && strings.Trim(value, "0123456789") == "")
-		values = append(values, value)
-	}
-	return values, fits && rest == ""
-}

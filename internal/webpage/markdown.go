@@ -12,6 +12,7 @@ import (
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
+	"teamtui/internal/locale"
 	"teamtui/internal/prose"
 	"teamtui/internal/visible"
 )
@@ -82,7 +83,7 @@ func (w asWritten) Write(out util.BufWriter, source []byte) { w.RawWrite(out, so
 func Fence(info, code string) Part {
 	language, _, saysMore := strings.Cut(info, " ")
 	if saysMore || strings.ContainsAny(info, ".:=/") {
-		return Join(Note(info), Code(language, code))
+		return Join(Note(locale.Fence(info)), Code(language, code))
 	}
 	return Code(language, code)
 }

@@ -69,9 +69,9 @@ func (r *report) add(f finding) {
 		return
 	}
 	mark := map[status]string{good: "✓", warning: "!", problem: "✗", skipped: "-"}[f.Status]
-	name, detail := visible.Line(f.Name), f.Detail
+	name, detail := visible.Line(locale.Name(f.Name)), f.Detail
 	if f.Source != "" {
-		detail += "  ← " + f.Source
+		detail += "  ← " + locale.Stored(f.Source)
 	}
 	r.hang("  "+mark+" "+name+paint.Spaces(max(nameWidth-ansi.StringWidth(name), 1)), detail)
 	if f.Remedy != "" {

@@ -12,11 +12,14 @@ import (
 
 	"teamtui/agents/engine"
 	"teamtui/agents/model"
+	"teamtui/agents/notice"
 	"teamtui/agents/orders"
 	"teamtui/agents/record"
 	"teamtui/agents/reply"
+	"teamtui/agents/wording"
 	"teamtui/exec/patch"
 	"teamtui/exec/secret"
+	"teamtui/internal/locale"
 	"teamtui/internal/visible"
 )
 
@@ -29,7 +32,8 @@ type Printer struct {
 	secrets *secret.Vault // the session's, once there is one
 }
 
-// event is a line of `run --json`, which can also tell itself as text.
+// event is a line of `run --json`, which can also tell itself as text. Its exported fields stay English,
+// and the others hold what the text says in the human's language.
 type event interface{ plain() string }
 
 // Print ignores a failed write: the session is saved whether or not anyone listens.
@@ -53,11 +57,13 @@ func (p Printer) Note(text string) {
 
 // Notice tells of something outside any session.
 func (p Printer) Notice(text string) {
-	p.Print(entryEvent{Type: string(engine.NoticeEntry), Text: text})
+	p.Print(entryEvent{Type: string(engine.NoticeEntry), Text: text, text: locale.Stored(text)})
 }
 
 // Stopped ends a run that neither passed nor left a gate waiting.
-func (p Printer) Stopped(reason string) { p.Print(stoppedEvent{"stopped", reason}) }
+func (p Printer) Stopped(reason notice.Notice) {
+	p.Print(stoppedEvent{"stopped", reason.String(), reason})
+}
 
 type sessionEvent struct {
 	Type      string `json:"type"`
@@ -65,34 +71,40 @@ type sessionEvent struct {
 	Workspace string `json:"workspace"`
 }
 
-func (e sessionEvent) plain() string { return fmt.Sprintf("Session %s in %s", e.ID, e.Workspace) }
+func (e sessionEvent) plain() string { return locale.F("Session %s in %s", e.ID, e.Workspace) }
 
 type turnEvent struct {
 	Type string `json:"type"`
 	Step string `json:"step"`
 	Role string `json:"role"`
+
+	role string
 }
 
-func (e turnEvent) plain() string { return fmt.Sprintf("● %s works on %s…", e.Role, e.Step) }
+func (e turnEvent) plain() string {
+	return locale.F("● %s works on %s…", e.role, locale.Name(e.Step))
+}
 
 type entryEvent struct {
 	Type string `json:"type"`
 	Step string `json:"step,omitempty"`
 	Role string `json:"role,omitempty"`
 	Text string `json:"text"`
+
+	role, text string
 }
 
 func (e entryEvent) plain() string {
 	switch engine.EntryKind(e.Type) {
 	case engine.HumanEntry:
-		return fmt.Sprintf("> to %s: %s", cmp.Or(e.Role, "the team"), e.Text)
+		return locale.F("> to %s: %s", cmp.Or(e.role, locale.T("the team")), e.text)
 	case engine.ToolEntry, engine.NoticeEntry:
-		return fmt.Sprintf("· %s: %s", cmp.Or(e.Role, e.Step, "teamtui"), e.Text)
+		return "· " + cmp.Or(e.role, locale.Name(e.Step), "teamtui") + locale.T(": ") + e.text
 	}
 	if e.Text == "" {
 		return ""
 	}
-	return fmt.Sprintf("\n── %s (%s) ──\n%s\n ", e.Role, e.Step, strings.TrimSpace(e.Text))
+	return fmt.Sprintf("\n── %s ──\n%s\n ", e.role+locale.F(" (%s)", locale.Name(e.Step)), strings.TrimSpace(e.text))
 }
 
 type handoffEvent struct {
@@ -107,9 +119,9 @@ type handoffEvent struct {
 
 func (e handoffEvent) plain() string {
 	if len(e.Files) == 0 || e.Apart {
-		return fmt.Sprintf("→ %s handed on", e.Step)
+		return locale.F("→ %s handed on", locale.Name(e.Step))
 	}
-	return fmt.Sprintf("→ %s handed on, and wrote %s", e.Step, strings.Join(e.Files, ", "))
+	return locale.F("→ %s handed on, and wrote %s", locale.Name(e.Step), strings.Join(e.Files, locale.T(", ")))
 }
 
 type commandEvent struct {
@@ -118,20 +130,22 @@ type commandEvent struct {
 	Kind    record.RunKind `json:"kind"`
 	Command string         `json:"command"`
 	Network bool           `json:"network"`
+
+	command string
 }
 
 func (e commandEvent) plain() string {
 	switch e.Kind {
 	case record.ProofRun:
-		return "● Seeing whether the tests can fail, on old and broken code…"
+		return locale.T("● Seeing whether the tests can fail, on old and broken code…")
 	case record.FindingRun:
-		return "$ " + e.Command + "  (for a finding, on a copy)"
+		return locale.F("$ %s  (for a finding, on a copy)", e.command)
 	case record.BaselineRun:
-		return "$ " + e.Command + "  (on a copy of the code as it was before)"
+		return locale.F("$ %s  (on a copy of the code as it was before)", e.command)
 	case record.TrialRun:
-		return "$ " + e.Command + "  (on a copy with one candidate)"
+		return locale.F("$ %s  (on a copy with one candidate)", e.command)
 	}
-	return "$ " + e.Command
+	return "$ " + e.command
 }
 
 type servingEvent struct {
@@ -140,7 +154,7 @@ type servingEvent struct {
 	URL     string `json:"url"`
 }
 
-func (e servingEvent) plain() string { return "Serving at " + e.URL }
+func (e servingEvent) plain() string { return locale.F("Serving at %s", e.URL) }
 
 type outputEvent struct {
 	Type     string         `json:"type"`
@@ -152,21 +166,23 @@ type outputEvent struct {
 	Summary  string         `json:"summary"`
 	Plots    []string       `json:"plots,omitempty"`
 	Text     string         `json:"text"`
+
+	run *record.Run
 }
 
 func (e outputEvent) plain() string {
-	mark := record.Failed.Mark()
+	mark, text, summary := record.Failed.Mark(), wording.Output(e.run), locale.Stored(e.Summary)
 	switch {
 	case e.Kind == record.ProofRun && e.OK:
-		return strings.TrimSpace("· Tried on old and broken code:\n" + e.Text)
+		return strings.TrimSpace(locale.T("· Tried on old and broken code:") + "\n" + text)
 	case e.Kind == record.BaselineRun:
-		return "· Before the change: " + e.Summary
+		return locale.F("· Before the change: %s", summary)
 	case e.Kind == record.ProofRun || e.Kind == record.FindingRun: // a failure is what they look for
 		mark = "·"
 	case e.OK:
 		mark = record.Passed.Mark()
 	}
-	return strings.TrimSpace(strings.TrimSpace(e.Text) + "\n" + mark + " " + strings.Join(append([]string{e.Summary}, e.Plots...), " · "))
+	return strings.TrimSpace(strings.TrimSpace(text) + "\n" + mark + " " + strings.Join(append([]string{summary}, e.Plots...), " · "))
 }
 
 type gateEvent struct {
@@ -185,13 +201,14 @@ type gateEvent struct {
 	Notice    string          `json:"notice,omitempty"`
 	items
 
-	handoff record.Handoff
+	state *engine.State
+	gate  engine.Gate
 }
 
 func newGateEvent(state *engine.State, gate engine.Gate) gateEvent {
 	handoff := gate.Handoff
 	event := gateEvent{
-		Type: "gate", ID: gate.ID, Step: gate.Base, Role: state.Team.Role(gate.Role).Base(), Candidate: handoff.Candidate, handoff: handoff, Kind: gate.Kind, Notice: gate.Notice.String(),
+		Type: "gate", ID: gate.ID, Step: gate.Base, Role: state.Team.Role(gate.Role).Base(), Candidate: handoff.Candidate, state: state, gate: gate, Kind: gate.Kind, Notice: gate.Notice.String(),
 		Text: handoff.Text(), Files: handoff.Paths(), Commands: handoff.Scripts(), Left: handoff.Left,
 		Network: slices.ContainsFunc(handoff.Commands, func(command reply.Command) bool { return command.Network }),
 	}
@@ -207,39 +224,67 @@ func newGateEvent(state *engine.State, gate engine.Gate) gateEvent {
 	return event
 }
 
+// text is Text for a person.
+func (e gateEvent) text() string {
+	switch text := e.gate.Handoff.Text(); e.Kind {
+	case engine.RerunGate:
+		return e.gate.Notice.Local() + "\n\n" + text
+	case engine.AcceptanceGate, engine.ReportGate:
+		return wording.Report(e.state, text)
+	case engine.ToolGate:
+		return text
+	default:
+		return wording.Reply(text)
+	}
+}
+
 func (e gateEvent) plain() string {
-	lines := []string{fmt.Sprintf("\n◆ %s waits for you (gate %s)", strings.TrimSpace(e.Step+" "+e.Task), e.ID), e.Notice}
-	choices := "a approve · A always · r REASON reject"
+	lines := []string{"\n" + locale.F("◆ %s waits for you (gate %s)", strings.TrimSpace(locale.Name(e.Step)+" "+e.Task), e.ID)}
+	if e.Notice != "" {
+		lines = append(lines, e.gate.Notice.Local())
+	}
+	choices := locale.T("a approve · A always · r REASON reject")
 	switch e.Kind {
 	case engine.QuestionGate:
-		choices = "r ANSWER reply · a hand on as it is"
+		choices = locale.T("r ANSWER reply · a hand on as it is")
 	case engine.AcceptanceGate:
-		lines, choices = append(lines, e.Text), "a accept · r NOTE send back"+e.choices()
+		lines, choices = append(lines, e.text()), locale.T("a accept · r NOTE send back")+e.choices()
 	case orders.PickGate:
-		lines, choices = append(lines, withDiffs(e.handoff)), "a take "+e.Candidate+" · p NAME take another · r REASON reject all"
+		lines, choices = append(lines, e.withDiffs()), locale.F("a take %s · p NAME take another · r REASON reject all", locale.Name(e.Candidate))+e.candidateNames()
 	case engine.RerunGate:
-		lines = append(lines, e.Text)
+		lines = append(lines, e.text())
 	default:
-		lines = append(lines, withDiffs(e.handoff))
+		lines = append(lines, e.withDiffs())
 	}
 	if len(e.Left) > 0 {
-		choices += " · k keep what is left behind"
+		choices += locale.T(" · k keep what is left behind")
 	}
 	if len(e.Left) > 0 && e.Kind != engine.AcceptanceGate {
-		lines = append(lines, "Left behind in its copy: "+strings.Join(e.Left, ", "))
+		lines = append(lines, locale.F("Left behind in its copy: %s", strings.Join(e.Left, locale.T(", "))))
 	}
 	if len(e.Commands) > 0 || e.Kind == engine.ReportGate {
-		choices += " · g WHAT grant once · G WHAT grant for the workspace"
+		choices += locale.T(" · g WHAT grant once · G WHAT grant for the workspace")
 	}
 	if e.Network {
-		lines = append(lines, "A command here uses the network; --network lets standing rules approve that.")
+		lines = append(lines, locale.T("A command here uses the network; --network lets standing rules approve that."))
 	}
 	return strings.Join(slices.DeleteFunc(append(lines, "◆ "+choices), func(line string) bool { return line == "" }), "\n")
 }
 
+// candidateNames says what to type for each candidate that the text calls otherwise.
+func (e gateEvent) candidateNames() (text string) {
+	for _, candidate := range engine.View[record.Candidates](e.state) {
+		if typed := locale.Typed(candidate.Step); typed != candidate.Step {
+			text += " · p " + typed
+		}
+	}
+	return text
+}
+
 // withDiffs shows a person the change to an existing file, rather than the whole of it.
-func withDiffs(handoff record.Handoff) string {
+func (e gateEvent) withDiffs() string {
 	var diffs string
+	handoff := &e.gate.Handoff
 	handoff.Changes = slices.DeleteFunc(slices.Clone(handoff.Changes), func(change patch.Change) bool {
 		if change.IsText() && (change.Created || change.Deleted) {
 			return false
@@ -247,23 +292,23 @@ func withDiffs(handoff record.Handoff) string {
 		diffs += "\n" + diffOf(change)
 		return true
 	})
-	return strings.TrimSpace(handoff.Text() + diffs)
+	return strings.TrimSpace(e.text() + diffs)
 }
 
 func diffOf(change patch.Change) (diff string) {
 	if change.BeforeMode != change.AfterMode && change.BeforeMode != 0 && change.AfterMode != 0 {
-		diff = fmt.Sprintf("%s: mode %s → %s\n", change.Path, change.BeforeMode, change.AfterMode)
+		diff = locale.F("%s: mode %s → %s", change.Path, change.BeforeMode, change.AfterMode) + "\n"
 	}
 	before, after := change.Path, change.Path
 	switch {
 	case !change.IsText():
-		return diff + change.Path + ": " + unwritten(change)
+		return diff + change.Path + locale.T(": ") + unwritten(change)
 	case change.Created:
 		before = os.DevNull
 	case change.Deleted:
 		after = os.DevNull
 	case change.Before == change.After:
-		return diff + change.Path + " has the same text"
+		return diff + locale.F("%s has the same text", change.Path)
 	}
 	return diff + cmp.Or(udiff.Unified(before, after, change.Before, change.After), "--- "+before+"\n+++ "+after)
 }
@@ -271,11 +316,11 @@ func diffOf(change patch.Change) (diff string) {
 func unwritten(change patch.Change) string {
 	switch {
 	case change.Deleted:
-		return "deleted"
+		return locale.T("deleted")
 	case change.New().IsLink():
-		return "a link to " + change.After
+		return locale.F("a link to %s", change.After)
 	}
-	return "written; it is large, ignored or not text"
+	return locale.T("written; it is large, ignored or not text")
 }
 
 type acceptedEvent struct {
@@ -285,10 +330,12 @@ type acceptedEvent struct {
 
 func (e acceptedEvent) plain() string {
 	if e.Type == "answered" {
-		return "\n" + record.DescribeUsage(e.Usage) + "."
+		return "\n" + locale.F("%s.", describeUsage(e.Usage))
 	}
-	return "\nAccepted. " + record.DescribeUsage(e.Usage) + "."
+	return "\n" + locale.F("Accepted. %s.", describeUsage(e.Usage))
 }
+
+func describeUsage(usage model.Usage) string { return locale.Stored(record.DescribeUsage(usage)) }
 
 type draftsEvent struct {
 	Type    string      `json:"type"`
@@ -297,23 +344,27 @@ type draftsEvent struct {
 }
 
 func (e draftsEvent) plain() string {
-	dropped := "nothing"
+	dropped := locale.T("nothing")
 	if e.Dropped != (model.Usage{}) {
-		dropped = record.DescribeUsage(e.Dropped)
+		dropped = describeUsage(e.Dropped)
 	}
-	return "· Drafted ahead so far: " + record.DescribeUsage(e.Spent) + ". Dropped of that: " + dropped + "."
+	return locale.F("· Drafted ahead so far: %s. Dropped of that: %s.", describeUsage(e.Spent), dropped)
 }
 
 type errorEvent struct {
 	Type    string `json:"type"`
 	Message string `json:"message"`
+
+	err error
 }
 
-func (e errorEvent) plain() string { return "! " + e.Message }
+func (e errorEvent) plain() string { return "! " + locale.Explain(e.err) }
 
 type stoppedEvent struct {
 	Type   string `json:"type"`
 	Reason string `json:"reason"`
+
+	reason notice.Notice
 }
 
-func (e stoppedEvent) plain() string { return "\nStopped: " + e.Reason }
+func (e stoppedEvent) plain() string { return "\n" + locale.F("Stopped: %s", e.reason.Local()) }

@@ -9,8 +9,8 @@ import (
 
 	"teamtui/agents/engine"
 	"teamtui/agents/model"
-	"teamtui/agents/record"
 	"teamtui/agents/reply"
+	"teamtui/agents/wording"
 	"teamtui/exec/secret"
 	"teamtui/internal/locale"
 	"teamtui/internal/visible"
@@ -78,24 +78,24 @@ func passagesOf(state *engine.State) (all []passage) {
 			if entry == engine.NoticeEntry || entry == engine.ToolEntry {
 				kind = asidePassage
 			}
-			add(kind, entryHeading(entry, e.Role, e.Step), e.Text)
+			add(kind, entryHeading(entry, e.role, e.Step), e.text)
 		case handoffEvent:
-			add(handoffPassage, locale.F("Handed on: %s", e.Step), handoffText(state, news.seq))
+			add(handoffPassage, locale.F("Handed on: %s", locale.Name(e.Step)), wording.Handoff(state, e.Role, handoffText(state, news.seq)))
 		case outputEvent:
-			add(commandPassage, locale.T("Command"), "$ "+e.Command+"\n"+e.plain())
+			add(commandPassage, locale.T("Command"), "$ "+wording.Command(e.run)+"\n"+e.plain())
 		}
 	}
 	for _, gate := range state.Gates {
-		add(outcomePassage, locale.F("Waiting at a gate: %s", gate.Step), newGateEvent(state, gate).Text)
+		add(outcomePassage, locale.F("Waiting at a gate: %s", locale.Name(gate.Step)), newGateEvent(state, gate).text())
 	}
 	evidence := state.Evidence()
 	if state.Accepted && !state.Job.Answered {
-		add(outcomePassage, locale.T("Evidence"), evidence.Markdown())
+		add(outcomePassage, locale.T("Evidence"), wording.Report(state, evidence.Markdown()))
 		return all
 	}
-	add(outcomePassage, locale.T("Evidence of the work accepted earlier"), state.Delivery.Evidence)
+	add(outcomePassage, locale.T("Evidence of the work accepted earlier"), wording.Report(state, state.Delivery.Evidence))
 	if _, waits := state.Acceptance(); !waits && !state.Accepted && len(evidence.Checks) > 0 {
-		add(outcomePassage, locale.T("Evidence so far; the work is not accepted"), evidence.Markdown())
+		add(outcomePassage, locale.T("Evidence so far; the work is not accepted"), wording.Report(state, evidence.Markdown()))
 	}
 	return all
 }
@@ -114,7 +114,7 @@ func entryHeading(kind engine.EntryKind, role, step string) string {
 	case engine.NoticeEntry:
 		return locale.T("Notice")
 	}
-	return fmt.Sprintf("%s (%s, %s)", role, step, kind)
+	return role + locale.F(" (%s)", locale.Name(step)+locale.T(", ")+locale.Name(string(kind)))
 }
 
 // ExportMarkdown writes the same for a person. Whatever a user, model or
@@ -123,8 +123,8 @@ func ExportMarkdown(w io.Writer, id string, state *engine.State, secrets *secret
 	passages := passagesOf(state)
 	secrets.MaskAll(bodiesOf(passages)...)
 	var text strings.Builder
-	fmt.Fprintf(&text, "# %s\n\n%s\nStatus: %s. %s.\n", locale.F("Session %s", id), reply.Fence("text", visible.Line(secrets.Mask(state.Title))),
-		state.Status(), record.DescribeUsage(state.Usage()))
+	fmt.Fprintf(&text, "# %s\n\n%s\n%s\n", locale.F("Session %s", id), reply.Fence("text", visible.Line(secrets.Mask(state.Title))),
+		locale.F("Status: %s. %s.", locale.T(string(state.Status())), describeUsage(state.Usage())))
 	for _, p := range passages {
 		language := "markdown"
 		if p.kind == commandPassage {

@@ -15,6 +15,7 @@ import (
 	"teamtui/agents/team"
 	"teamtui/exec/patch"
 	"teamtui/exec/project"
+	"teamtui/internal/locale"
 )
 
 // The exit statuses of `teamtui run`.
@@ -23,6 +24,13 @@ const (
 	ExitFailed  = 1 // waiting for acceptance otherwise, failed, or handed back
 	ExitUsage   = 2 // wrong usage or settings
 	ExitWaiting = 3 // waiting at another gate
+)
+
+var (
+	notCommitted = notice.Define("not_committed", "Accepted, but not committed: %v")
+	interrupted  = notice.Define("run_interrupted", "Interrupted. %v")
+	demoEnds     = notice.Define("demo_ends", "The demo ends here; in a terminal, you decide at every gate.")
+	sessionSaved = notice.Define("session_saved", "The session is saved: go on with `teamtui resume %s` or `teamtui run --resume %[1]s [MESSAGE]`.")
 )
 
 // Options say where a Follower prints and reads.
@@ -78,14 +86,14 @@ func (f *Follower) Run(ctx context.Context) int {
 		state := f.session.State()
 		f.printNews(state)
 		if err := f.session.Err(); err != nil {
-			return f.stop(err.Error())
+			return f.stop(notice.Plain(err.Error()))
 		}
 		// A draft that finishes is kept for the resume, and one that is cut off is paid for in vain.
 		if !state.Busy() && !ahead.Of(state).Streams() && (len(state.Gates) == 0 || input.ended) {
 			if state.Accepted && f.Commits() && state.Delivery.To != 0 && state.Delivery.Commit == "" {
 				if err := f.session.Decide(ctx, f.decisions()...); err != nil {
 					f.printNews(f.session.State())
-					return f.stop("Accepted, but not committed: " + err.Error())
+					return f.stop(notCommitted.With(err))
 				}
 			}
 			return f.finish(ctx)
@@ -98,13 +106,13 @@ func (f *Follower) Run(ctx context.Context) int {
 		case <-changes:
 		case line := <-lines:
 			if err := f.decide(ctx, state, input.took(line)); err != nil {
-				f.Printer.Print(errorEvent{"error", err.Error()})
+				f.Printer.Print(errorEvent{"error", err.Error(), err})
 			}
 		case <-ctx.Done():
 			if len(state.Gates) > 0 {
 				return f.finish(ctx)
 			}
-			return f.stop("Interrupted. " + f.howToResume())
+			return f.stop(interrupted.With(f.howToResume()))
 		}
 	}
 }
@@ -112,7 +120,7 @@ func (f *Follower) Run(ctx context.Context) int {
 func (f *Follower) finish(ctx context.Context) int {
 	if _, waits := f.session.State().Acceptance(); waits {
 		if err := f.session.Decide(ctx, app.Refresh{}); err != nil {
-			return f.stop(err.Error())
+			return f.stop(notice.Plain(err.Error()))
 		}
 	}
 	state := f.session.State()
@@ -126,9 +134,9 @@ func (f *Follower) finish(ctx context.Context) int {
 		f.Printer.Print(acceptedEvent{"accepted", state.Usage()})
 		return ExitPassed
 	case len(state.Gates) == 0:
-		return f.stop(notice.Join(" ", append(state.Halts(), notice.Plain(f.howToResume()))...).String())
+		return f.stop(notice.Join(" ", append(state.Halts(), f.howToResume())...))
 	}
-	f.Printer.Note("A gate waits. " + f.howToResume())
+	f.Printer.Note(locale.F("A gate waits. %s", f.howToResume().Local()))
 	switch review := engine.View[record.Review](state); {
 	case !atAcceptance:
 		return ExitWaiting
@@ -147,14 +155,14 @@ func needsNoCheck(state *engine.State) bool {
 	return state.Team.StepOfKind(team.Checks).Name == "" && !writesCode && len(e.Checks) == 0 && !e.Doubtful
 }
 
-func (f *Follower) howToResume() string {
+func (f *Follower) howToResume() notice.Notice {
 	if f.Printer.Demo {
-		return "The demo ends here; in a terminal, you decide at every gate."
+		return demoEnds.With()
 	}
-	return "The session is saved: go on with `teamtui resume " + f.session.ID() + "` or `teamtui run --resume " + f.session.ID() + " [MESSAGE]`."
+	return sessionSaved.With(f.session.ID())
 }
 
-func (f *Follower) stop(reason string) int {
+func (f *Follower) stop(reason notice.Notice) int {
 	f.Printer.Stopped(reason)
 	return ExitFailed
 }

@@ -3,6 +3,7 @@ package headless
 import (
 	"teamtui/agents/engine"
 	"teamtui/agents/record"
+	"teamtui/internal/locale"
 )
 
 // items are what the decisions tick and send can name at acceptance.
@@ -45,16 +46,16 @@ func itemsOf(state *engine.State) items {
 // choices ends the line that says what can be answered.
 func (all items) choices() (text string) {
 	if len(all.ToJudge) > 0 {
-		text += " · t " + all.ToJudge[0] + " tick"
+		text += locale.F(" · t %s tick", all.ToJudge[0])
 	}
 	if len(all.Gone) > 0 {
-		text += " · t TEST allow it to go"
+		text += locale.T(" · t TEST allow it to go")
 	}
 	if len(all.Findings) > 0 {
-		text += " · s F1… send findings"
+		text += locale.T(" · s F1… send findings")
 	}
 	if len(all.Gaps) > 0 {
-		text += " · s gaps have the gaps tested"
+		text += locale.T(" · s gaps have the gaps tested")
 	}
 	return text
 }

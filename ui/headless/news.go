@@ -7,6 +7,7 @@ import (
 	"teamtui/agents/engine"
 	"teamtui/agents/model"
 	"teamtui/agents/record"
+	"teamtui/agents/wording"
 )
 
 // printNews prints what has happened since it was last called, in order, and then the gates that have opened.
@@ -51,23 +52,23 @@ func newsSince(state *engine.State, since, oldestRun int) []news {
 		}
 	}
 	for _, entry := range state.EntriesSince(since) {
-		add(entry.ID, entryEvent{string(entry.Kind), entry.Step, entry.Role, entry.Text + entry.Notice.String()})
+		add(entry.ID, entryEvent{string(entry.Kind), entry.Step, entry.Role, entry.Text + entry.Notice.String(), wording.Role(state, entry.Role), wording.Entry(entry)})
 	}
 	for _, handoff := range state.HandoffsSince(since) {
 		add(handoff.ID, handoffEvent{"handoff", handoff.Step, handoff.Role, handoff.Paths(), handoff.Scripts(), handoff.Apart, ""})
 	}
 	for _, run := range state.RunsSince(oldestRun) {
-		add(run.ID, commandEvent{"command", run.Step, kindOf(run), run.Display(), run.Command.Network})
+		add(run.ID, commandEvent{"command", run.Step, kindOf(run), run.Display(), run.Command.Network, wording.Command(run)})
 		for _, port := range run.Ports {
 			add(run.Listened, servingEvent{"serving", run.Command.Script, port.URL()})
 		}
 		if o := run.Outcome; o != nil {
-			add(run.Ended, outputEvent{"output", run.Step, kindOf(run), run.Display(), o.Succeeded(), o.ExitCode, o.Summary(), o.Plots, o.Text})
+			add(run.Ended, outputEvent{"output", run.Step, kindOf(run), run.Display(), o.Succeeded(), o.ExitCode, o.Summary(), o.Plots, o.Text, run})
 		}
 	}
 	for _, step := range state.Team.Steps {
 		if p := state.Steps[step.Name]; p.Phase == engine.Calling && !p.IsHalted() {
-			add(p.Work, turnEvent{"turn", step.Name, step.Role})
+			add(p.Work, turnEvent{"turn", step.Name, step.Role, wording.Role(state, step.Role)})
 		}
 	}
 	slices.SortStableFunc(all, func(a, b news) int { return a.seq - b.seq })

@@ -6,6 +6,7 @@ import (
 
 	"teamtui/agents/engine"
 	"teamtui/agents/record"
+	"teamtui/agents/wording"
 	"teamtui/exec/patch"
 	"teamtui/exec/picture"
 	"teamtui/exec/secret"
@@ -33,7 +34,7 @@ func ExportHTML(w io.Writer, id string, state *engine.State, secrets *secret.Vau
 
 	page := webpage.Page{
 		Title:    p.mask(state.Title),
-		Subtitle: locale.F("Session %s", id) + " · " + locale.T(string(state.Status())) + " · " + record.DescribeUsage(state.Usage()),
+		Subtitle: locale.F("Session %s", id) + " · " + locale.T(string(state.Status())) + " · " + describeUsage(state.Usage()),
 	}
 	add := func(heading string, parts ...webpage.Part) {
 		page.Sections = append(page.Sections, webpage.Section{Heading: heading, Parts: parts})
@@ -41,7 +42,7 @@ func ExportHTML(w io.Writer, id string, state *engine.State, secrets *secret.Vau
 	add(locale.T("Request"), p.requests()...)
 	documents := state.Documents()
 	for _, document := range documents {
-		add(p.mask(document.Step), p.markdown(document.Prose))
+		add(p.mask(locale.Name(document.Step)), p.markdown(wording.Reply(document.Prose)))
 	}
 	var history []webpage.Part
 	for _, passage := range passages {
@@ -95,7 +96,7 @@ func (p *sessionPage) requests() (parts []webpage.Part) {
 			continue
 		}
 		if len(parts) > 0 {
-			parts = append(parts, webpage.Note(p.mask(entryHeading(entry.Kind, entry.Role, entry.Step))))
+			parts = append(parts, webpage.Note(p.mask(entryHeading(entry.Kind, wording.Role(p.state, entry.Role), entry.Step))))
 		}
 		parts = append(parts, webpage.Text(p.mask(entry.Text)), p.once(entry.Pictures...))
 	}
@@ -166,7 +167,7 @@ func (p *sessionPage) passage(passage passage) webpage.Part {
 	case handoffPassage:
 		return webpage.Folded(heading, p.markdown(passage.body))
 	case asidePassage:
-		return webpage.Note(heading + ": " + passage.body)
+		return webpage.Note(heading + locale.T(": ") + passage.body)
 	}
 	return webpage.Titled(heading, p.markdown(passage.body))
 }

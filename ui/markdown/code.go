@@ -6,6 +6,7 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 
+	"teamtui/internal/locale"
 	"teamtui/themes"
 	"teamtui/ui/markdown/styled"
 	"teamtui/ui/markdown/syntax"
@@ -61,7 +62,7 @@ func drawHeader(p *styled.Palette, lead, info string, width int) []styled.Line {
 		return nil
 	}
 	header := func(width int) []styled.Line {
-		return styled.Hang(p.Border.Text("╭ "), p.Border.Text("┆ "), width, p.Muted.Text(styled.Clean(info)).Wrap)
+		return styled.Hang(p.Border.Text("╭ "), p.Border.Text("┆ "), width, p.Muted.Text(styled.Clean(locale.Fence(info))).Wrap)
 	}
 	if mark == "" {
 		return styled.Indent(len(lead), width, header)

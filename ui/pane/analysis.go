@@ -16,7 +16,7 @@ func (s *sheet) analysis(e record.Evidence) {
 		s.heading(locale.T("Dropped from the data"))
 	}
 	for _, dropped := range e.Dropped {
-		task := paint.Bold.Of(visible.Line(record.TaskOf(dropped.Step))) + locale.T(": ")
+		task := paint.Bold.Of(visible.Line(locale.Name(record.TaskOf(dropped.Step)))) + locale.T(": ")
 		s.add(scroll.Block(func(width int) []string {
 			width -= s.look.Width(task)
 			lines := s.look.Warning.Wrap(record.DescribeLoss(dropped.Loss).Local(), width)

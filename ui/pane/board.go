@@ -9,6 +9,7 @@ import (
 	"teamtui/agents/engine"
 	"teamtui/agents/record"
 	"teamtui/agents/team"
+	"teamtui/agents/wording"
 	"teamtui/internal/locale"
 	"teamtui/internal/visible"
 	"teamtui/ui/paint"
@@ -84,7 +85,9 @@ func sharedTask(t *team.Team, name string) *team.Task {
 	return nil
 }
 
-func nameOfTask(task *team.Task) string { return task.ID + ": " + task.Title() }
+func nameOfTask(task *team.Task) string {
+	return task.ID + locale.T(": ") + wording.Reply(task.Title())
+}
 
 // Progress counts the tasks of a step or, with "", of all.
 func (b *Board) Progress(step string) (done, all int) {
@@ -134,7 +137,7 @@ func (b *Board) Draw(width, height int) paint.Box {
 		mark, ink := Mark(look, c.status)
 		rows[i] = [4]string{
 			look.Border.Of(look.CutStart(c.branch, width/6)) + ink.Of(cmp.Or(mark, "·")) + " " + paint.Bold.Of(visible.Line(c.Task.ID)),
-			ink.Of(b.standing(c)), visible.Line(strings.Join(c.Task.Files, " ")), look.Muted.Of(visible.Line(c.Task.Title())),
+			ink.Of(b.standing(c)), visible.Line(strings.Join(c.Task.Files, " ")), look.Muted.Of(visible.Line(wording.Reply(c.Task.Title()))),
 		}
 		for column, cell := range rows[i][:3] {
 			widths[column] = max(widths[column], min(look.Width(cell), widest[column]))
@@ -175,7 +178,7 @@ func (b *Board) needs(c card, counts func(card) bool) string {
 }
 
 func (b *Board) details(c card, width int) []string {
-	lines := append([]string{""}, b.look.Hang(paint.Bold.Of(visible.Line(c.Task.ID)+" "), paint.Plain.Wrap(c.Task.Text, width-b.look.Width(c.Task.ID)-1))...)
+	lines := append([]string{""}, b.look.Hang(paint.Bold.Of(visible.Line(c.Task.ID)+" "), paint.Plain.Wrap(wording.Reply(c.Task.Text), width-b.look.Width(c.Task.ID)-1))...)
 	if needs := b.needs(c, func(card) bool { return true }); needs != "" {
 		lines = append(lines, b.look.Muted.Wrap(locale.F("Starts after %s.", needs), width)...)
 	}

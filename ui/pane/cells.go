@@ -70,12 +70,12 @@ func (r *Runs) followCell(session app.View, t *team.Team) {
 }
 
 func (r *Runs) addCode(t *team.Team, run *record.Run) {
-	name := run.Step
+	name := locale.Name(run.Step)
 	if task := t.Step(name).Task; task != nil {
 		name = nameOfTask(task)
 	}
 	if run.IsLook() {
-		name = locale.F("%s: a look at the data", record.TaskOf(run.Step))
+		name = locale.F("%s: a look at the data", locale.Name(record.TaskOf(run.Step)))
 	}
 	r.separate()
 	r.view.Add(hanging(r.look, "", name, paint.Bold.Wrap), python(r.look, run.Command.Script))
@@ -108,7 +108,7 @@ func (r *Runs) addCell(t *team.Team, run *record.Run) {
 	}
 	mark, ink := Mark(r.look, statusOf(run))
 	if cause := causeOf(outcome); cause != "" {
-		r.view.Add(scroll.NewText(cause, ink.Wrap))
+		r.view.Add(scroll.NewText(locale.Stored(cause), ink.Wrap))
 	}
 	if outcome.Succeeded() {
 		r.view.Add(r.changes(outcome.ChangedVariables))

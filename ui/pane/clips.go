@@ -7,6 +7,7 @@ import (
 
 	"teamtui/agents/engine"
 	"teamtui/agents/record"
+	"teamtui/agents/wording"
 	"teamtui/internal/locale"
 	"teamtui/internal/phrase"
 	"teamtui/ui/diffview"
@@ -119,7 +120,7 @@ func (r *Runs) Clips() (clips []Clip) {
 		if isProof(run.Run) { // its command is that of a check, but its output is not
 			clips = append(clips, Clip{locale.T("what the proof tried"), run.Outcome.Text})
 		} else {
-			clips = append(clips, Clip{locale.F("the output of %s", run.Display()), run.Outcome.Text}, Clip{locale.T("the command"), run.Command.Script})
+			clips = append(clips, Clip{locale.F("the output of %s", wording.Command(run.Run)), run.Outcome.Text}, Clip{locale.T("the command"), run.Command.Script})
 		}
 		if run.first <= start {
 			break

@@ -42,5 +42,5 @@ func whatAlwaysApproves(gate engine.Gate) string {
 	if AsksForNetwork(gate) {
 		return locale.T(`"Always" approves this very command from now on, and never a diff.`)
 	}
-	return locale.F(`"Always" approves the commands of %s that use no network, and never a diff.`, gate.Base)
+	return locale.F(`"Always" approves the commands of %s that use no network, and never a diff.`, locale.Name(gate.Base))
 }

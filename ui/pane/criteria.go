@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"teamtui/agents/record"
+	"teamtui/agents/wording"
 	"teamtui/exec/verdict"
 	"teamtui/internal/locale"
 	"teamtui/internal/visible"
@@ -25,19 +26,11 @@ func inkOf(look *paint.Look, result record.Result) paint.Ink {
 }
 
 func markOfCriterion(look *paint.Look, criterion record.CriterionResult) string {
-	id := visible.Line(criterion.ID)
+	id := visible.Line(locale.Name(criterion.ID))
 	if criterion.Criterion == record.WholeRequest {
 		id = locale.T("Request:")
 	}
 	return inkOf(look, criterion.Result).Of(criterion.Result.Mark()) + " " + paint.Bold.Of(id) + " "
-}
-
-// textOf translates only the criterion that teamtui itself has worded.
-func textOf(criterion record.CriterionResult) string {
-	if criterion.Criterion == record.WholeRequest {
-		return locale.T(criterion.Text)
-	}
-	return criterion.Text
 }
 
 // testsOf lists each once, however many checks ran it. A run in which it did not pass counts most.
@@ -96,7 +89,7 @@ func (s *sheet) criterion(criterion record.CriterionResult, all []record.CheckRe
 	tag := paint.Join(s.look.Muted.Of(" · "), inkOf(s.look, criterion.Result).Of(locale.T(string(criterion.Result))), s.look.Muted.Of(strings.Join(checks, locale.T(", "))))
 	return scroll.Block(func(width int) []string {
 		width = min(width, readingWidth) - s.look.Width(mark)
-		return s.look.Hang(mark, endWith(s.look, paint.Plain.Wrap(textOf(criterion), width), tag, width))
+		return s.look.Hang(mark, endWith(s.look, paint.Plain.Wrap(wording.Criterion(criterion.Criterion), width), tag, width))
 	})
 }
 

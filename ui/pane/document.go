@@ -51,7 +51,7 @@ func amendmentAt(state *engine.State, gate engine.Gate) *amendment {
 			fenced = !fenced
 		}
 		if title, found := strings.CutPrefix(strings.TrimLeft(line.Text, "#"), " "); found && line.Text[0] == '#' && !fenced {
-			heading = title
+			heading = locale.Name(title)
 		}
 		a.count(line, heading)
 	}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"teamtui/agents/engine"
+	"teamtui/agents/wording"
 	"teamtui/internal/locale"
 	"teamtui/ui/paint"
 	"teamtui/ui/scroll"
@@ -51,7 +52,7 @@ func (f *feed) add(entry engine.Entry) {
 	case engine.HumanEntry:
 		f.view.Add(scroll.Lazy(func() scroll.Section { return f.message(entry.Text) }))
 	case engine.ToolEntry:
-		f.view.Add(hanging(look, look.Muted.Of("→ "), entry.Text, look.Muted.Wrap))
+		f.view.Add(hanging(look, look.Muted.Of("→ "), wording.ToolCall(entry.Text), look.Muted.Wrap))
 	case engine.NoticeEntry:
 		f.addNotice(entry.Notice.Local())
 	}

@@ -20,8 +20,8 @@ const failureLines = 8 // of a failed check's output; the run pane has the rest
 // unseenSteps names those of this job whose handoff a standing rule passed, the latest last.
 func unseenSteps(state *engine.State) (steps []string) {
 	for _, point := range state.Timeline {
-		if point.Unseen && point.Seq > state.Job.ID {
-			steps = append(slices.DeleteFunc(steps, func(step string) bool { return step == point.Step }), point.Step)
+		if name := locale.Name(point.Step); point.Unseen && point.Seq > state.Job.ID {
+			steps = append(slices.DeleteFunc(steps, func(step string) bool { return step == name }), name)
 		}
 	}
 	return steps

@@ -70,6 +70,9 @@ func (g *Gates) describe(offers []offer) scroll.View {
 		return g.describeTogether(offers)
 	}
 	gate, s := offers[0].Gate, &sheet{look: g.look, files: offers[0].files, granted: g.state.Granted, keepKey: g.KeepKey, reading: g.reading}
+	if gate.Kind == engine.ReportGate && !gate.Handoff.Edited {
+		s.reportOf = g.state
+	}
 	if gate.Kind == orders.PickGate && listsStandings(gate.Notice, engine.View[record.Candidates](g.state)) {
 		gate.Notice = notice.Notice{}
 	}
@@ -136,7 +139,7 @@ func (g *Gates) speakers(gate engine.Gate) string {
 
 // Author names whose work waits at a gate.
 func (g *Gates) Author(gate engine.Gate) string {
-	return visible.Line(cmp.Or(TitleOf(g.state.Team, gate.Role), gate.Step))
+	return visible.Line(cmp.Or(TitleOf(g.state.Team, gate.Role), locale.Name(gate.Step)))
 }
 
 func (g *Gates) title(gate engine.Gate) string {
@@ -152,7 +155,7 @@ func (g *Gates) title(gate engine.Gate) string {
 	case engine.ToolGate:
 		return locale.F("%s asks to call %s", g.Author(gate), gate.Tool)
 	case orders.PickGate:
-		return locale.F("Take %s?", gate.Handoff.Candidate)
+		return locale.F("Take %s?", locale.Name(gate.Handoff.Candidate))
 	}
 	if g.offersLessons(gate) {
 		return locale.T("Keep these lessons?")
@@ -163,5 +166,5 @@ func (g *Gates) title(gate engine.Gate) string {
 	if holdsCell(gate) {
 		return locale.F("%s → kernel", g.Author(gate))
 	}
-	return paint.Join(" → ", g.Author(gate), gate.Next)
+	return paint.Join(" → ", g.Author(gate), locale.Name(gate.Next))
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"teamtui/agents/record"
+	"teamtui/agents/wording"
 	"teamtui/exec/verdict"
 	"teamtui/internal/locale"
 	"teamtui/internal/phrase"
@@ -68,10 +69,10 @@ func (l *Items) addFinding(finding record.Finding) {
 func (l *Items) addCriterion(criterion record.CriterionResult, checks []record.CheckResult) {
 	look := l.look
 	item := Item{
-		key: "criterion " + criterion.ID, mark: markOfCriterion(look, criterion), text: visible.Line(phrase.OneLine(textOf(criterion))),
+		key: "criterion " + criterion.ID, mark: markOfCriterion(look, criterion), text: visible.Line(phrase.OneLine(wording.Criterion(criterion.Criterion))),
 		tag: inkOf(look, criterion.Result).Of(locale.T(string(criterion.Result))),
 		details: func(width int) []string {
-			return append(paint.Plain.Wrap(textOf(criterion), width), proofOf(look, criterion, width)...)
+			return append(paint.Plain.Wrap(wording.Criterion(criterion.Criterion), width), proofOf(look, criterion, width)...)
 		},
 	}
 	if item.Ticked = criterion.Result == record.Ticked; item.Ticked || criterion.Result == record.ToJudge {

@@ -107,6 +107,6 @@ func (l *Lessons) row(lesson memory.Lesson) string {
 	case l.workspace:
 		scope = locale.T("this project")
 	}
-	return look.Fit(look.Accent.Of(visible.Line(cmp.Or(lesson.Role, locale.T("all roles")))), columnWidth) + " " +
+	return look.Fit(look.Accent.Of(visible.Line(cmp.Or(locale.Name(lesson.Role), locale.T("all roles")))), columnWidth) + " " +
 		look.Fit(look.Muted.Of(visible.Line(scope)), columnWidth) + "  " + visible.Line(lesson.Text)
 }

@@ -73,9 +73,9 @@ func (g *Gates) Neighbour(by int) string {
 
 func (c column) name(look *paint.Look, chosen bool) string {
 	if chosen {
-		return (paint.Reversed + paint.Bold + look.Accent).Of("▸ " + visible.Line(c.Step) + " ")
+		return (paint.Reversed + paint.Bold + look.Accent).Of("▸ " + visible.Line(locale.Name(c.Step)) + " ")
 	}
-	return paint.Bold.Of("  " + visible.Line(c.Step) + " ")
+	return paint.Bold.Of("  " + visible.Line(locale.Name(c.Step)) + " ")
 }
 
 func (c column) standing(look *paint.Look) string {
@@ -112,7 +112,7 @@ func drawCandidates(look *paint.Look, page *gatePage, width, height int) paint.B
 	for i, c := range page.columns {
 		part := windowBelow(look, []string{
 			c.name(look, c.view == &page.whole) + " " + look.Muted.Of(c.author),
-			"  " + c.standing(look) + " " + look.Muted.Of(visible.Line(strings.Join(c.Votes, ", "))),
+			"  " + c.standing(look) + " " + look.Muted.Of(visible.Line(locale.Name(strings.Join(c.Votes, ", ")))),
 			look.Border.Of(strings.Repeat("─", each)),
 		}, c.view, each, height)
 		box.More = cmp.Or(box.More, part.More)

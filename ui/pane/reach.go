@@ -20,7 +20,7 @@ func copyOf(run *record.Run) string {
 	case run.OnOldFiles():
 		return locale.T("on a copy of the old code")
 	case run.Kind == record.TrialRun:
-		return locale.F("on a copy with %s", visible.Line(run.Candidate))
+		return locale.F("on a copy with %s", visible.Line(locale.Name(run.Candidate)))
 	case run.Copy == "": // from before copies
 		return ""
 	case run.Keeps():

@@ -3,6 +3,7 @@ package pane
 import (
 	"strings"
 
+	"teamtui/agents/wording"
 	"teamtui/internal/locale"
 	"teamtui/internal/visible"
 	"teamtui/ui/markdown"
@@ -31,11 +32,11 @@ func (f *feed) newReply() *replySection {
 func (f *feed) addReply(p *replySection) { f.view.Add(p.lead, p) }
 
 func (p *replySection) set(text, reasoning string) {
+	if p.document != nil && text != p.text {
+		p.document.SetText(wording.Reply(text))
+	}
 	p.text, p.reasoning = text, reasoning
 	p.thoughts.SetText(reasoning)
-	if p.document != nil {
-		p.document.SetText(text)
-	}
 }
 
 func (p *replySection) Chunks() int {
@@ -44,7 +45,7 @@ func (p *replySection) Chunks() int {
 	}
 	if p.document == nil {
 		p.document = markdown.New(p.look.Theme)
-		p.document.SetText(p.text)
+		p.document.SetText(wording.Reply(p.text))
 	}
 	return p.document.Chunks()
 }

@@ -11,6 +11,7 @@ import (
 	"teamtui/agents/engine"
 	"teamtui/agents/record"
 	"teamtui/agents/team"
+	"teamtui/agents/wording"
 	"teamtui/internal/locale"
 	"teamtui/internal/phrase"
 	"teamtui/internal/visible"
@@ -52,7 +53,7 @@ func (r *Role) reset() {
 	r.turns, r.ink = turns{starts: map[string]int{}, rounds: map[string]int{}}, r.look.Role(r.index)
 	r.seen, r.seenRuns, r.Spoke, r.streaming, r.state = 0, 0, 0, nil, nil
 	if r.Task != nil {
-		r.addNotice(r.Task.Text)
+		r.addNotice(wording.Reply(r.Task.Text))
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"teamtui/agents/engine"
 	"teamtui/agents/record"
 	"teamtui/agents/team"
+	"teamtui/agents/wording"
 	"teamtui/exec/terminal"
 	"teamtui/internal/locale"
 	"teamtui/internal/visible"
@@ -125,14 +126,12 @@ func (r *Runs) inFull(run *record.Run) []scroll.Section {
 		draw = unwrapped // the last screen of a game would fall apart
 	}
 	output := scroll.Lazy(func() scroll.Section {
-		if run.Kind == record.PageRun {
-			return scroll.NewText(locale.Stored(outcome.Text), markdown.Plain)
-		} else if len(outcome.Lines) == 0 {
-			return scroll.NewText(outcome.Text, markdown.Plain)
+		if run.Kind == record.PageRun || len(outcome.Lines) == 0 {
+			return scroll.NewText(wording.Output(run), markdown.Plain)
 		}
 		return scroll.NewText(strings.Join(outcome.Lines, "\n"), draw)
 	})
-	return []scroll.Section{hanging(r.look, r.prompt(run), run.Display(), paint.Bold.Verbatim), output, hanging(r.look, ink.Of(mark+" "), summaryOf(run), ink.Wrap)}
+	return []scroll.Section{hanging(r.look, r.prompt(run), wording.Command(run), paint.Bold.Verbatim), output, hanging(r.look, ink.Of(mark+" "), summaryOf(run), ink.Wrap)}
 }
 
 func (r *Runs) markOf(run *record.Run) (string, paint.Ink) {
@@ -185,7 +184,7 @@ func (r *Runs) ownerOf(run *record.Run) string {
 	if i := slices.IndexFunc(r.roles, func(role *Role) bool { return role.Role.Name == name }); i >= 0 {
 		ink = paint.Bold + r.roles[i].ink
 	}
-	return ink.Of(r.look.Cut(visible.Line(cmp.Or(TitleOf(r.team, name), run.Step)), longest))
+	return ink.Of(r.look.Cut(visible.Line(cmp.Or(TitleOf(r.team, name), locale.Name(run.Step))), longest))
 }
 
 func (r *Runs) separate() {

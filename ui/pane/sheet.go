@@ -7,6 +7,7 @@ import (
 	"teamtui/agents/notice"
 	"teamtui/agents/record"
 	"teamtui/agents/reply"
+	"teamtui/agents/wording"
 	"teamtui/exec/grant"
 	"teamtui/internal/locale"
 	"teamtui/internal/visible"
@@ -28,6 +29,7 @@ type sheet struct {
 	keepKey  string                   // "" where nothing can be kept
 	listKey  string                   // of the list of the evidence; "" except at acceptance
 	reading  reading
+	reportOf *engine.State // nil unless the text is teamtui's own
 	sections []scroll.Section
 }
 
@@ -45,7 +47,11 @@ func (s *sheet) heading(text string) { s.part(hanging(s.look, "", text, s.look.H
 
 func (s *sheet) markdown(text string) scroll.Section {
 	document := markdown.New(s.look.Theme)
-	document.SetText(text)
+	if s.reportOf != nil {
+		document.SetText(wording.Report(s.reportOf, text))
+	} else {
+		document.SetText(wording.Reply(text))
+	}
 	return document
 }
 
@@ -151,7 +157,11 @@ func (s *sheet) command(command reply.Command) scroll.Section {
 }
 
 func criteriaOf(command reply.Command) string {
-	return visible.Line(strings.Join(command.Criteria, " "))
+	var names []string
+	for _, id := range command.Criteria {
+		names = append(names, locale.Name(id))
+	}
+	return visible.Line(strings.Join(names, " "))
 }
 
 func (s *sheet) cell(code string) scroll.Section {

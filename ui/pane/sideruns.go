@@ -36,7 +36,7 @@ func (r *Runs) addSideRun(run *record.Run) {
 // found says what came of a proof for each criterion.
 func (r *Runs) found(proof record.Proof, width int) (lines []string) {
 	add := func(mark, criterion, text string, ink paint.Ink) {
-		lines = append(lines, r.look.Hang(ink.Of(mark+" "), ink.Wrap(criterion+locale.T(": ")+text, width-2))...)
+		lines = append(lines, r.look.Hang(ink.Of(mark+" "), ink.Wrap(locale.Name(criterion)+locale.T(": ")+text, width-2))...)
 	}
 	for _, seen := range proof.Sightings {
 		add(record.Passed.Mark(), seen.Criterion, howSeen(seen), r.look.Muted)

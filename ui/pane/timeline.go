@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"teamtui/agents/engine"
+	"teamtui/agents/wording"
 	"teamtui/exec/patch"
 	"teamtui/internal/locale"
 	"teamtui/internal/visible"
@@ -74,7 +75,7 @@ func (t *Timeline) Scroll(lines int) { t.preview.Scroll(lines) }
 func (t *Timeline) Draw(width, height int) paint.Box {
 	look := t.look
 	above := t.menu.Lines(look, max(height/2, 1), func(i int) string { return t.row(i, min(width-2, readingWidth)) })
-	heading := locale.F("If you go back to the gate of %s", visible.Line(t.Point().Step))
+	heading := locale.F("If you go back to the gate of %s", visible.Line(locale.Name(t.Point().Step)))
 	if t.Point().Step == "" {
 		heading = locale.T("If you return to this branch")
 	}
@@ -104,8 +105,5 @@ func (t *Timeline) row(i, width int) string {
 	if i == t.menu.Selected {
 		ink = paint.Bold
 	}
-	if point.Role == "" { // the words are teamtui's own
-		point.Label = locale.Stored(point.Label)
-	}
-	return look.Spread(mark+ink.Of(look.Fit(visible.Line(cmp.Or(point.Step, locale.T("end"))), stepWidth)+visible.Line(point.Label)), tag, width)
+	return look.Spread(mark+ink.Of(look.Fit(visible.Line(cmp.Or(locale.Name(point.Step), locale.T("end"))), stepWidth)+visible.Line(wording.Label(point))), tag, width)
 }

@@ -85,5 +85,5 @@ func (g *Gates) titleOfAll(offers []offer) string {
 	for _, o := range offers {
 		authors, next = append(authors, g.Author(o.Gate)), append(next, o.Next)
 	}
-	return paint.Join(" → ", strings.Join(authors, " + "), paint.Join(", ", slices.Compact(next)...))
+	return paint.Join(" → ", strings.Join(authors, " + "), locale.Name(paint.Join(", ", slices.Compact(next)...)))
 }

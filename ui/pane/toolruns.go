@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"teamtui/agents/record"
+	"teamtui/agents/wording"
 	"teamtui/internal/locale"
 	"teamtui/internal/phrase"
 	"teamtui/internal/visible"
@@ -29,7 +30,7 @@ func (r *Runs) inShort(run *record.Run, prompt string, last int) scroll.Section 
 	look := r.look
 	mark, ink := r.markOf(run)
 	return scroll.Block(func(width int) []string {
-		output := strings.FieldsFunc(run.Outcome.Text, func(r rune) bool { return r == '\n' })
+		output := strings.FieldsFunc(wording.Output(run), func(r rune) bool { return r == '\n' })
 		var tags []string
 		if !run.Outcome.Succeeded() {
 			tags = append(tags, ink.Of(locale.Stored(run.Outcome.Summary())))
@@ -47,7 +48,7 @@ func (r *Runs) inShort(run *record.Run, prompt string, last int) scroll.Section 
 }
 
 func commandLine(run *record.Run) string {
-	return paint.Bold.Of(visible.Line(phrase.OneLine(run.Display())))
+	return paint.Bold.Of(visible.Line(phrase.OneLine(wording.Command(run))))
 }
 
 // Unfold shows or hides the whole of the commands that roles ran in their turns.

@@ -48,9 +48,9 @@ func (r *Role) hasHandedOnBefore(moment int) (has bool) {
 
 func nameOfStep(t *team.Team, step string) string {
 	if task := sharedTask(t, step); task != nil {
-		step = nameOfTask(task)
+		return visible.Line(nameOfTask(task))
 	}
-	return visible.Line(step)
+	return visible.Line(locale.Name(step))
 }
 
 func nameOfRound(round int) string {

@@ -37,7 +37,7 @@ func (u usageTable) Chunk(_, width int) []string {
 	for i, role := range state.Team.Roles {
 		usage := usageOf(state, role.Name)
 		if state.Team.FirstStepOf(role.Name).Task == nil && (usage.Input > 0 || !onlyReflects(state.Team, role.Name)) {
-			lines = append(lines, u.figures(look.Role(i).Of(visible.Line(role.Name)), usage, look.Muted.Of(visible.Line(ModelOf(u.session, state, role.Name)))))
+			lines = append(lines, u.figures(look.Role(i).Of(visible.Line(locale.Typed(role.Name))), usage, look.Muted.Of(visible.Line(ModelOf(u.session, state, role.Name)))))
 		}
 	}
 	total, money := state.Usage(), locale.T("none")

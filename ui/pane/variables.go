@@ -65,7 +65,7 @@ func variableRows(look *paint.Look, all []display.Variable, width int, fit func(
 	names, types = min(names, width/4), min(types, width/4)
 	for _, v := range all {
 		lead := paint.Bold.Of(look.Fit(visible.Line(v.Name), names)) + "  " + look.Muted.Of(look.Fit(visible.Line(v.Type), types)) + "  "
-		detail := fit(visible.Line(phrase.OneLine(v.Detail)), width-look.Width(lead))
+		detail := fit(visible.Line(phrase.OneLine(record.DetailOf(v))), width-look.Width(lead))
 		if len(detail) == 0 {
 			detail = []string{""}
 		}

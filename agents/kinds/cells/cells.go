@@ -25,9 +25,9 @@ var (
 	unmarkedCell        = notice.Define("unmarked_cell", "This code was not marked as a cell, even when sent back. Approve to run it as one.")
 	cellFailedOften     = notice.Define("cell_failed_often", "This failed %d times.")
 	cellHandedBack      = engine.RoundLimit.Halting(notice.Define("cell_handed_back", "Handed back to you: the cell failed %d times. Tell the team what to try."))
-	earlierCellsDropped = notice.Define("earlier_cells_dropped", "From %s on, the cells of the earlier request no longer run, and are left out.")
+	earlierCellsDropped = notice.Define("earlier_cells_dropped", "From %n on, the cells of the earlier request no longer run, and are left out.")
 	cellDoneAgain       = notice.Define("cell_done_again", "The cell of %s fails in a fresh kernel, so it is done again.")
-	cellEdited          = notice.Define("cell_edited", "You edited the cell of %s. What needs it is done again.")
+	cellEdited          = notice.Define("cell_edited", "You edited the cell of %n. What needs it is done again.")
 	resultsNotSaved     = notice.Define("results_not_saved", "The cell's results are in the session, but not in the workspace: %v")
 )
 

@@ -34,7 +34,7 @@ func criterionOf(s *engine.State, cell record.Cell) reply.Criterion {
 	if step.Task != nil {
 		return reply.Criterion{ID: step.Task.ID, Text: phrase.Title(step.Task.Title())}
 	}
-	return reply.Criterion{ID: step.Name, Text: "the cell of " + s.Team.Role(step.Role).Title}
+	return reply.Criterion{ID: step.Name, Text: record.CellOf + s.Team.Role(step.Role).Title}
 }
 
 func addEvidence(s *engine.State, e *record.Evidence) {

@@ -11,6 +11,7 @@ import (
 	"teamtui/agents/record"
 	"teamtui/agents/reply"
 	"teamtui/agents/report"
+	"teamtui/agents/wording"
 	"teamtui/exec/notebook"
 	"teamtui/internal/locale"
 	"teamtui/internal/phrase"
@@ -56,10 +57,10 @@ func notebookOf(good []record.Cell) []notebook.Cell {
 	var last record.Cell
 	for _, cell := range good {
 		if cell.Intro != last.Intro {
-			cells = append(cells, notebook.Cell{Markdown: asText(cell.Intro)})
+			cells = append(cells, notebook.Cell{Markdown: asText(wording.Reply(cell.Intro))})
 		}
 		if cell.Title != last.Title {
-			cells = append(cells, notebook.Cell{Markdown: asText(cell.Title)})
+			cells = append(cells, notebook.Cell{Markdown: asText(locale.Name(cell.Title))})
 		}
 		cells, last = append(cells, notebook.Cell{Code: cell.Run.Command.Script, Outputs: cell.Run.Outcome.Outputs}), cell
 		var losses []string

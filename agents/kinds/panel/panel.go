@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	standing = notice.Define("candidate_standing", "- %s, by %s: %d of %v passed, %v")
+	standing = notice.Define("candidate_standing", "- %n, by %n: %d of %v passed, %v")
 	suspects = notice.Define("suspect_tests", "Every candidate fails these tests, so suspect the tests first: %s")
 )
 
