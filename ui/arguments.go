@@ -42,7 +42,7 @@ func firstArgument(list func(*model) []suggestion) arguments {
 func modeNames(*model) []suggestion {
 	var all []suggestion
 	for _, mode := range engine.Modes {
-		all = append(all, offer(string(mode), explainMode(mode)))
+		all = append(all, offer(string(mode), paint.Join(" · ", strings.TrimPrefix(nameOfMode(mode), string(mode)), explainMode(mode))))
 	}
 	return all
 }

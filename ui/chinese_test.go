@@ -22,10 +22,10 @@ import (
 // inScripts are the words of the code below, and the name of the model.
 const inScripts = "scripted sh bash echo grep false assert print sum list int"
 
-// chineseScript is a model that writes English only where a prompt tells it to. Its first code is wrong, and so are two calls and a reply.
+// chineseScript is a model that writes English only where a prompt tells it to. Its first code is wrong, as are two calls and a reply, and the review has findings.
 func chineseScript(team string) scripted.Script {
 	const (
-		criteria = "## Interface\n`sh 问候.sh`\n## Acceptance criteria\n- AC1: 输出你好\n- AC2: 语气亲切 (human)\n"
+		criteria = "## Interface\n`sh 问候.sh`\n## Acceptance criteria\n- AC1: 输出你好 (kept)\n- AC2: 语气亲切 (human)\n"
 		check    = "```sh check AC1\nsh test_问候.sh\n```\n"
 	)
 	good, bad := "写好了。\n"+file("问候.sh", "echo 你好")+"## Run\n`sh 问候.sh`", file("问候.sh", "echo 再见")
@@ -36,9 +36,10 @@ func chineseScript(team string) scripted.Script {
 	vote := says("## Critique\n都很简短。\n## Vote\nbeta")
 	script := scripted.Script{
 		"spec": append([]scripted.Reply{looks}, says("## Goal\n问候。\n## Features\n- P0 问候\n"+criteria+"## Size\nsmall")...),
-		"code": running(bad, "echo 试试; false"), "tests": says(tests), "fix": says(good),
-		"review": says("## Findings\nNone.", "## Findings\nNone.\n\n## Verdict\n\npass"), "reflect": says("## Lessons\n- engineer (project, 2): 先运行再交接。"),
-		"alpha": says(bad), "beta": says(good), "gamma": says(good), "vote1": vote, "vote2": vote, "vote3": vote,
+		"code": running(bad, "echo 试试; false"), "tests": says(tests), "fix": says(good, file("问候.sh", "echo 你好！")),
+		"review":  says("## Findings\nNone.", "## Findings\n1. 问候.sh:1: 缺少标点。\n   ```sh\n   false\n   ```\n2. 问候.sh: 可以更热情。\n## Verdict\nchanges", "## Findings\nNone.\n\n## Verdict\n\npass"),
+		"reflect": says("## Lessons\n- engineer (project, 2): 先运行再交接。"),
+		"alpha":   says(bad), "beta": says(good), "gamma": says(good), "vote1": vote, "vote2": vote, "vote3": vote,
 	}
 	switch team {
 	case "company":
@@ -172,4 +173,21 @@ func TestInChineseTheSourceOfAGateStaysAsItWasWritten(t *testing.T) {
 	if screen := ansi.Strip(m.View().Content); !strings.Contains(screen, "## Goal") || !strings.Contains(screen, "语气亲切 (human)") {
 		t.Errorf("its source is:\n%s", screen)
 	}
+}
+
+func TestInChineseADisputeAndWorkThatIsHandedBackHaveNoEnglish(t *testing.T) {
+	speakChinese(t)
+	script := chineseScript("default")
+	script["fix"] = says("## Dispute\n`test_问候.sh` 不对，需求说的是“向我问好就可以了”。", file("问候.sh", "echo 拜拜")+file("test_问候.sh", "echo"), file("问候.sh", "echo 拜拜"))
+	script["tests"], script["ruling"] = append(script["tests"], says("测试没错。")...), says("## Reason\n问好就是说你好。\n## Ruling\ncode")
+	m := newTestModel(t, script)
+	settle(t, m, engine.SetRules{Rules: engine.Rules{Mode: engine.NoGates, AllowExposed: true}})
+	settle(t, m, orders.Say{Text: "向我问好就可以了"})
+	m.Update(tea.WindowSizeMsg{Width: 200, Height: 70})
+	screen := ansi.Strip(m.View().Content)
+	if !strings.Contains(screen, "交还给你") || m.state.LastHandoff("ruling").ID == 0 {
+		t.Errorf("the work was not handed back after a ruling:\n%s", screen)
+	}
+	localetest.Check(t, "the screen", screen, inScripts)
+	checkExports(t, m, inScripts)
 }

@@ -32,6 +32,11 @@ func Report(state *engine.State, text string) string {
 		if translated != line && slices.ContainsFunc(state.Handoffs, func(h record.Handoff) bool { return h.Role != "" && strings.Contains(h.Prose, line) }) {
 			return line
 		}
+		if translated != line { // the checks of a criterion follow its mark
+			for _, mark := range []string{"(bug)", "(kept)"} {
+				translated = strings.Replace(translated, " "+mark, locale.Name(mark), 1)
+			}
+		}
 		return translated
 	}))
 }

@@ -71,7 +71,7 @@ func (r *report) add(f finding) {
 	mark := map[status]string{good: "✓", warning: "!", problem: "✗", skipped: "-"}[f.Status]
 	name, detail := visible.Line(locale.Name(f.Name)), f.Detail
 	if f.Source != "" {
-		detail += "  ← " + locale.Stored(f.Source)
+		detail += "  ← " + f.Source
 	}
 	r.hang("  "+mark+" "+name+paint.Spaces(max(nameWidth-ansi.StringWidth(name), 1)), detail)
 	if f.Remedy != "" {

@@ -2,6 +2,7 @@ package pane
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"teamtui/agents/wording"
 	"teamtui/internal/locale"
@@ -73,8 +74,7 @@ func (g gist) Chunk(_, width int) []string {
 	label := locale.T("▸ reasoning: ")
 	look, thought := g.of.look, strings.TrimSpace(g.of.reasoning)
 	thought = thought[strings.LastIndexByte(thought, '\n')+1:]
-	if room := max(width-look.Width(label)-1, 0); len(thought) > room {
-		thought = "…" + strings.ToValidUTF8(thought[len(thought)-room:], "")
-	}
-	return []string{look.Muted.Of(look.Cut(label+visible.Line(thought), width))}
+	room := max(width-look.Width(label), 1)
+	thought = strings.ToValidUTF8(thought[max(len(thought)-utf8.UTFMax*(room+1), 0):], "") // so that a long line is not measured
+	return []string{look.Muted.Of(look.Cut(label+look.CutStart(visible.Line(thought), room-1), width))}
 }

@@ -49,12 +49,12 @@ func (r *Runs) found(proof record.Proof, width int) (lines []string) {
 
 // progress is the end of what a running proof has tried.
 func (r *Runs) progress(run *record.Run, width, height int) (lines []string) {
-	all := trialsIn(r.session.CellOutput(run.ID))
+	all := slices.Collect(strings.Lines(r.session.CellOutput(run.ID)))
 	if height = max(height, 0); len(all) > height && height > 1 {
 		height--
 		lines = append(lines, "▸ "+locale.Count(len(all)-height, "line"))
 	}
-	lines = append(lines, all[max(len(all)-height, 0):]...)
+	lines = append(lines, trialsIn(strings.Join(all[max(len(all)-height, 0):], ""))...)
 	for i, line := range lines {
 		lines[i] = r.look.Muted.Of(r.look.Cut(visible.Line(line), width))
 	}

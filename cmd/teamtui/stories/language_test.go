@@ -68,11 +68,11 @@ func TestInChineseCommandsAndTheirErrorsHaveNoEnglish(t *testing.T) {
 func TestInChineseTheDemoIsChineseAndJSONIsNot(t *testing.T) {
 	needsPython(t)
 	w := inChinese(t)
-	output, status := w.plain("", "demo")
-	if status != 0 {
+	output, status := w.plain("a\na\n", "demo", "--gates", "changes") // up to the gate of the tests
+	if status != 3 {
 		t.Fatalf("exit %d:\n%s", status, output)
 	}
-	contains(t, output, "写一个在终端里玩的贪吃蛇游戏", "## 验收标准", "得分 {game.score}", "蛇掉头撞上了自己", "✓ **AC4** 通过：直接掉头的操作会被忽略")
+	contains(t, output, "写一个在终端里玩的贪吃蛇游戏", "## 验收标准", "得分 {game.score}", "蛇掉头撞上了自己")
 	lacks(t, output, "«", "## Goal", "handed on")
 	events, _ := w.plain("", "run", "--json", "--gates", "none", "--allow-exposed", "greet me")
 	contains(t, events, "## Goal", "1 of 1 check passed")
