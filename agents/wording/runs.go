@@ -9,10 +9,10 @@ import (
 
 // ToolCall translates an entry's line about one: the tool's name and, after its subject, why it failed.
 func ToolCall(label string) string {
-	call, cause, failed := strings.Cut(label, ": ")
+	call, cause, _ := strings.Cut(label, ": ")
 	tool, _, _ := strings.Cut(call, " ")
 	if strings.HasPrefix(tool, "mcp__") { // the rest is the server's answer, unless the call failed
-		if cause, failed = strings.CutPrefix(cause, "Error: "); failed {
+		if cause, failed := strings.CutPrefix(cause, "Error: "); failed {
 			return call + locale.T(": ") + locale.F("Error: %s", locale.Stored(cause))
 		}
 		return label

@@ -157,6 +157,11 @@ func TestTranslationsFollowTheSource(t *testing.T) {
 			}
 		}
 	}
+	s.checkStored(t)
+}
+
+// checkStored looks in the source for the words of each key that Stored matches.
+func (s source) checkStored(t *testing.T) {
 	everything := strings.Join(slices.Collect(maps.Keys(s.literals)), "\n")
 	for name, texts := range read(storedFiles) {
 		for key := range texts {
