@@ -25,7 +25,7 @@ func ToolCall(label string) string {
 
 // Command is Run.Display, which for some runs is a title of teamtui's and no script.
 func Command(run *record.Run) string {
-	if run.Kind == record.PageRun || run.Display() != run.Command.Script {
+	if run.Kind.HasOwnReport() || run.Display() != run.Command.Script {
 		return locale.Stored(run.Display())
 	}
 	return run.Display()
@@ -34,7 +34,8 @@ func Command(run *record.Run) string {
 // Output is the text of a run that has ended. Of what a command printed, only the lines that teamtui added are translated.
 func Output(run *record.Run) string {
 	o := run.Outcome
-	if run.Kind == record.PageRun || run.Kind == record.ProofRun && len(o.Lines) == 0 || o.Ending == record.NotStarted {
+	listsTrials := run.Kind == record.ProofRun && len(o.Lines) == 0
+	if run.Kind.HasOwnReport() || o.Use != nil || listsTrials || o.Ending == record.NotStarted {
 		return locale.Stored(o.Text)
 	}
 	return locale.ByLine(o.Text, func(line string, _ bool) string {

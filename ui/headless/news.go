@@ -6,7 +6,6 @@ import (
 	"teamtui/agents/ahead"
 	"teamtui/agents/engine"
 	"teamtui/agents/model"
-	"teamtui/agents/record"
 	"teamtui/agents/wording"
 )
 
@@ -58,12 +57,12 @@ func newsSince(state *engine.State, since, oldestRun int) []news {
 		add(handoff.ID, handoffEvent{"handoff", handoff.Step, handoff.Role, handoff.Paths(), handoff.Scripts(), handoff.Apart, ""})
 	}
 	for _, run := range state.RunsSince(oldestRun) {
-		add(run.ID, commandEvent{"command", run.Step, kindOf(run), run.Display(), run.Command.Network, wording.Command(run)})
+		add(run.ID, commandEvent{"command", run.Step, run.Kind.Public(), run.Display(), run.Command.Network, wording.Command(run)})
 		for _, port := range run.Ports {
 			add(run.Listened, servingEvent{"serving", run.Command.Script, port.URL()})
 		}
 		if o := run.Outcome; o != nil {
-			add(run.Ended, outputEvent{"output", run.Step, kindOf(run), run.Display(), o.Succeeded(), o.ExitCode, o.Summary(), o.Plots, o.Text, run})
+			add(run.Ended, outputEvent{"output", run.Step, run.Kind.Public(), run.Display(), o.Succeeded(), o.ExitCode, o.Summary(), o.Plots, o.Text, run})
 		}
 	}
 	for _, step := range state.Team.Steps {
@@ -73,12 +72,4 @@ func newsSince(state *engine.State, since, oldestRun int) []news {
 	}
 	slices.SortStableFunc(all, func(a, b news) int { return a.seq - b.seq })
 	return all
-}
-
-// kindOf keeps to the kinds that programs know.
-func kindOf(run *record.Run) record.RunKind {
-	if run.Kind == record.FormatRun || run.Kind == record.PageRun {
-		return record.LintRun
-	}
-	return run.Kind
 }

@@ -126,7 +126,7 @@ func (r *Runs) inFull(run *record.Run) []scroll.Section {
 		draw = unwrapped // the last screen of a game would fall apart
 	}
 	output := scroll.Lazy(func() scroll.Section {
-		if run.Kind == record.PageRun || len(outcome.Lines) == 0 {
+		if run.Kind.HasOwnReport() || outcome.Use != nil || len(outcome.Lines) == 0 {
 			return scroll.NewText(wording.Output(run), markdown.Plain)
 		}
 		return scroll.NewText(strings.Join(outcome.Lines, "\n"), draw)
@@ -215,7 +215,7 @@ func (r *Runs) judge(state *engine.State, run *record.Run) {
 		return
 	}
 	r.status = statusOf(run)
-	if run.Kind != record.CheckRun && run.Kind != record.LintRun && run.Kind != record.PageRun {
+	if !run.Kind.IsOfRound() {
 		return
 	}
 	progress := state.Steps[run.Step]

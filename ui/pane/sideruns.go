@@ -47,15 +47,18 @@ func (r *Runs) found(proof record.Proof, width int) (lines []string) {
 	return lines
 }
 
-// progress is the end of what a running proof has tried.
+// progress is the end of what a running proof has tried, or of the screen of a program that a role uses.
 func (r *Runs) progress(run *record.Run, width, height int) (lines []string) {
 	all := slices.Collect(strings.Lines(r.session.CellOutput(run.ID)))
 	if height = max(height, 0); len(all) > height && height > 1 {
 		height--
 		lines = append(lines, "▸ "+locale.Count(len(all)-height, "line"))
 	}
-	lines = append(lines, trialsIn(strings.Join(all[max(len(all)-height, 0):], ""))...)
+	lines = append(lines, all[max(len(all)-height, 0):]...)
 	for i, line := range lines {
+		if line = strings.TrimSuffix(line, "\n"); isProof(run) {
+			line = locale.Stored(line)
+		}
 		lines[i] = r.look.Muted.Of(r.look.Cut(visible.Line(line), width))
 	}
 	return lines
