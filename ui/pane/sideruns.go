@@ -36,7 +36,7 @@ func (r *Runs) addSideRun(run *record.Run) {
 // found says what came of a proof for each criterion.
 func (r *Runs) found(proof record.Proof, width int) (lines []string) {
 	add := func(mark, criterion, text string, ink paint.Ink) {
-		lines = append(lines, r.look.Hang(ink.Of(mark+" "), ink.Wrap(criterion+locale.T(": ")+text, width-2))...)
+		lines = append(lines, r.look.Hang(ink.Of(mark+" "), ink.Wrap(locale.Name(criterion)+locale.T(": ")+text, width-2))...)
 	}
 	for _, seen := range proof.Sightings {
 		add(record.Passed.Mark(), seen.Criterion, howSeen(seen), r.look.Muted)
@@ -49,17 +49,16 @@ func (r *Runs) found(proof record.Proof, width int) (lines []string) {
 
 // progress is the end of what a running proof has tried, or of the screen of a program that a role uses.
 func (r *Runs) progress(run *record.Run, width, height int) (lines []string) {
-	output := r.session.CellOutput(run.ID)
-	all := strings.Split(output, "\n")
-	if isProof(run) {
-		all = trialsIn(output)
-	}
+	all := slices.Collect(strings.Lines(r.session.CellOutput(run.ID)))
 	if height = max(height, 0); len(all) > height && height > 1 {
 		height--
 		lines = append(lines, "▸ "+locale.Count(len(all)-height, "line"))
 	}
 	lines = append(lines, all[max(len(all)-height, 0):]...)
 	for i, line := range lines {
+		if line = strings.TrimSuffix(line, "\n"); isProof(run) {
+			line = locale.Stored(line)
+		}
 		lines[i] = r.look.Muted.Of(r.look.Cut(visible.Line(line), width))
 	}
 	return lines
