@@ -2,7 +2,9 @@ package pane
 
 import (
 	"strings"
+	"unicode/utf8"
 
+	"teamtui/agents/wording"
 	"teamtui/internal/locale"
 	"teamtui/internal/visible"
 	"teamtui/ui/markdown"
@@ -31,11 +33,11 @@ func (f *feed) newReply() *replySection {
 func (f *feed) addReply(p *replySection) { f.view.Add(p.lead, p) }
 
 func (p *replySection) set(text, reasoning string) {
+	if p.document != nil && text != p.text {
+		p.document.SetText(wording.Reply(text))
+	}
 	p.text, p.reasoning = text, reasoning
 	p.thoughts.SetText(reasoning)
-	if p.document != nil {
-		p.document.SetText(text)
-	}
 }
 
 func (p *replySection) Chunks() int {
@@ -44,7 +46,7 @@ func (p *replySection) Chunks() int {
 	}
 	if p.document == nil {
 		p.document = markdown.New(p.look.Theme)
-		p.document.SetText(p.text)
+		p.document.SetText(wording.Reply(p.text))
 	}
 	return p.document.Chunks()
 }
@@ -72,8 +74,7 @@ func (g gist) Chunk(_, width int) []string {
 	label := locale.T("▸ reasoning: ")
 	look, thought := g.of.look, strings.TrimSpace(g.of.reasoning)
 	thought = thought[strings.LastIndexByte(thought, '\n')+1:]
-	if room := max(width-look.Width(label)-1, 0); len(thought) > room {
-		thought = "…" + strings.ToValidUTF8(thought[len(thought)-room:], "")
-	}
-	return []string{look.Muted.Of(look.Cut(label+visible.Line(thought), width))}
+	room := max(width-look.Width(label), 1)
+	thought = strings.ToValidUTF8(thought[max(len(thought)-utf8.UTFMax*(room+1), 0):], "") // so that a long line is not measured
+	return []string{look.Muted.Of(look.Cut(label+look.CutStart(visible.Line(thought), room-1), width))}
 }
