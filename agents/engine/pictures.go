@@ -148,7 +148,7 @@ func (s *State) addPictures(e *record.Evidence) {
 		shown := patch.ByPath(shot.Draft)
 		isNotShown := func(change patch.Change) bool {
 			drafted, isDrafted := shown[change.Path]
-			return !isDrafted || drafted.New() != change.New()
+			return !s.IsTestFile(change.Path) && (!isDrafted || drafted.New() != change.New())
 		}
 		outdated := humanEdited || slices.ContainsFunc(s.ChangesSince(shot.Taken), isNotShown)
 		e.Screenshots = append(e.Screenshots, record.Screenshot{Picture: shot.Picture, Outdated: outdated})

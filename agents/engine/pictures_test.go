@@ -101,6 +101,18 @@ func TestOldPicturesGoBeforeTextAndTheRequestsStays(t *testing.T) {
 	}
 }
 
+func TestNewTestsDoNotOutdateAScreenshot(t *testing.T) {
+	p := startWithPicture(t, "like @mock.png")
+	p.play("until call code")
+	p.play("reply code")
+	p.play("approve code")
+	p.look("tests", pictureOf("/", 3, picture.Screenshot))
+	p.play("until gate accept")
+	if shots := p.state.Evidence().Screenshots; len(shots) != 1 || shots[0].Outdated || len(p.state.ChangesSince(p.state.Job.Screenshots[0].Taken)) == 0 {
+		t.Errorf("after the tests were written: %d screenshots, or an outdated one", len(shots))
+	}
+}
+
 func TestAcceptanceHasTheLastScreenshotsAndTheSiteThatWasNamed(t *testing.T) {
 	p := startWithPicture(t, "like @mock.png and Example.com/pricing")
 	p.look("spec", pictureOf("https://www.example.com/pricing", 1, picture.Reference))

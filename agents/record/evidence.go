@@ -98,7 +98,7 @@ type Evidence struct {
 // Screenshot is what the work looked like.
 type Screenshot struct {
 	picture.Picture
-	Outdated bool // files have changed since
+	Outdated bool // files other than tests have changed since
 }
 
 // Mark tells results apart without colour.

@@ -41,6 +41,7 @@ func Findings(section string, paths []string) (findings []Finding) {
 		f := page{p.lines[start:end]}.finding()
 		if match := crashNumber().FindStringSubmatch(strings.Join(p.lines[start:end], "\n")); match != nil {
 			f.Crash, _ = strconv.Atoi(match[1])
+			f.Text = cmp.Or(strings.TrimSpace(strings.Replace(f.Text, match[0], "", 1)), f.Text) // the number means nothing to others
 		}
 		f.locate(paths)
 		isNone := f.Path == "" && len(f.Text) < longestNone && nothingToRun().MatchString(f.Text)

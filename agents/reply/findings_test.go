@@ -20,7 +20,7 @@ func TestFindingsInTheFormsThatModelsWrite(t *testing.T) {
 		"- my notes/读我.md 第 3 行：写错了\n  - 还有一处":                                                                           {{"my notes/读我.md", 3, "写错了\n- 还有一处", "", 0}},
 		"- os.path is wrong in clock.py:\n  ```python\n  - 1\n  ```":                                                     {{"src/clock.py", 0, "os.path is wrong in clock.py:\n```python\n- 1\n```", "", 0}},
 		"- None of the callers in src/clock.py:9 checks it":                                                              {{"src/clock.py", 9, "None of the callers in src/clock.py:9 checks it", "", 0}},
-		"1. Makefile:1: It may crash 2 times.\n   [Crash 12]\n2. 会崩溃【崩溃 3】":                                              {{"Makefile", 1, "It may crash 2 times.\n[Crash 12]", "", 12}, {"", 0, "会崩溃【崩溃 3】", "", 3}},
+		"1. Makefile:1: It may crash 2 times.\n   [Crash 12]\n2. 会崩溃【崩溃 3】":                                              {{"Makefile", 1, "It may crash 2 times.", "", 12}, {"", 0, "会崩溃", "", 3}},
 		"- It is slow.\n```sh\nsleep": {{"", 0, "It is slow.\n```sh\nsleep", "", 0}},
 	} {
 		if got := Findings(section, paths); !slices.Equal(got, want) {

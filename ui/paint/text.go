@@ -66,6 +66,16 @@ func (i Ink) Wrap(text string, width int) []string {
 	return i.each(styled.Render(lines))
 }
 
+// Prose draws a short text of markdown, such as a criterion.
+func (l *Look) Prose(text string, width int) (lines []string) {
+	document := markdown.New(l.Theme)
+	document.SetText(text)
+	for i := range document.Chunks() {
+		lines = append(lines, document.Chunk(i, width)...)
+	}
+	return lines
+}
+
 // Verbatim is Wrap for commands: it keeps every space.
 func (i Ink) Verbatim(text string, width int) []string { return i.each(markdown.Plain(text, width)) }
 

@@ -89,7 +89,7 @@ func (s *sheet) criterion(criterion record.CriterionResult, all []record.CheckRe
 	tag := paint.Join(s.look.Muted.Of(" · "), inkOf(s.look, criterion.Result).Of(locale.T(string(criterion.Result))), s.look.Muted.Of(strings.Join(checks, locale.T(", "))))
 	return scroll.Block(func(width int) []string {
 		width = min(width, readingWidth) - s.look.Width(mark)
-		return s.look.Hang(mark, endWith(s.look, paint.Plain.Wrap(wording.Criterion(criterion.Criterion), width), tag, width))
+		return s.look.Hang(mark, endWith(s.look, s.look.Prose(wording.Criterion(criterion.Criterion), width), tag, width))
 	})
 }
 

@@ -45,17 +45,19 @@ func (s *sheet) evidence(gate engine.Gate, e record.Evidence, review record.Revi
 	if listsFindings {
 		s.verdict(review)
 	}
-	if s.gaps(e); e.Passed { // pictures must not push a failure out of sight
-		s.add(s.pictures...)
+	s.gaps(e)
+	pictures := s.pictures
+	if e.Passed && len(pictures) > 0 { // pictures must not push a failure out of sight, or the criteria far down
+		s.add(pictures[0]...)
+		pictures = pictures[1:]
 	}
 	s.pages(e.Pages)
 	if listsFindings && len(review.Findings) > 0 {
 		s.findings(review.Findings)
 	}
 	s.analysis(e)
-	if s.checks(e); !e.Passed {
-		s.add(s.pictures...)
-	}
+	s.checks(e)
+	s.add(slices.Concat(pictures...)...)
 	if len(s.plots) > 0 {
 		s.heading(locale.T("Plots"))
 		s.add(s.plots...)

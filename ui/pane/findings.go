@@ -62,7 +62,7 @@ func trialOf(look *paint.Look, finding record.Finding) string {
 
 // bodyOf is a finding's words, its command and, if that failed, the end of its output.
 func bodyOf(look *paint.Look, finding record.Finding, width int) []string {
-	lines := paint.Plain.Wrap(finding.Text, width)
+	lines := look.Prose(finding.Text, width)
 	if finding.Command != "" {
 		lines = append(lines, look.Hang(look.Accent.Of("$ "), look.Code.Verbatim(finding.Command, width-2))...)
 	}

@@ -72,7 +72,7 @@ func (l *Items) addCriterion(criterion record.CriterionResult, checks []record.C
 		key: "criterion " + criterion.ID, mark: markOfCriterion(look, criterion), text: visible.Line(phrase.OneLine(wording.Criterion(criterion.Criterion))),
 		tag: inkOf(look, criterion.Result).Of(locale.T(string(criterion.Result))),
 		details: func(width int) []string {
-			return append(paint.Plain.Wrap(wording.Criterion(criterion.Criterion), width), proofOf(look, criterion, width)...)
+			return append(look.Prose(wording.Criterion(criterion.Criterion), width), proofOf(look, criterion, width)...)
 		},
 	}
 	if item.Ticked = criterion.Result == record.Ticked; item.Ticked || criterion.Result == record.ToJudge {

@@ -140,7 +140,7 @@ func (g *Gallery) plotsOf(run *record.Run, on *wall) (sections []scroll.Section)
 }
 
 // picturesAtAcceptance sets the picture that the human gave last beside the last screenshot. The others follow, two to a row.
-func (g *Gallery) picturesAtAcceptance(e record.Evidence, on *wall) (sections []scroll.Section) {
+func (g *Gallery) picturesAtAcceptance(e record.Evidence, on *wall) (rows [][]scroll.Section) {
 	var given, built []exhibit
 	for _, p := range e.References {
 		given = append(given, g.exhibitOf(p))
@@ -155,10 +155,10 @@ func (g *Gallery) picturesAtAcceptance(e record.Evidence, on *wall) (sections []
 	}
 	first := min(len(given), 1)
 	for pair := range slices.Chunk(slices.Concat(given[:first], built, given[first:]), 2) {
-		sections = append(sections, scroll.Gap, pictureRow{g, on, pair})
+		rows = append(rows, []scroll.Section{scroll.Gap, pictureRow{g, on, pair}})
 	}
 	if len(given) > 0 && len(built) == 0 && len(e.Changes) > 0 {
-		sections = append(sections, hanging(g.look, "", locale.T("No screenshot of the result was taken."), g.look.Muted.Wrap))
+		rows[0] = append(rows[0], hanging(g.look, "", locale.T("No screenshot of the result was taken."), g.look.Muted.Wrap))
 	}
-	return sections
+	return rows
 }

@@ -97,7 +97,7 @@ func (r *Role) addCommandsUpTo(seq int) {
 			if run.IsLook() {
 				prompt = ">>> "
 			}
-			r.take(engine.Entry{ID: run.ID, Kind: engine.ToolEntry, Step: run.Step, Text: prompt + phrase.Clip(phrase.OneLine(run.Display()), readingWidth)})
+			r.take(engine.Entry{ID: run.ID, Kind: engine.ToolEntry, Step: run.Step, Text: prompt + phrase.Clip(inOneLine(run), readingWidth)})
 		}
 	}
 }

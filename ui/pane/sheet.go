@@ -24,7 +24,7 @@ type sheet struct {
 	look     *paint.Look
 	files    []*changedFile
 	plots    []scroll.Section
-	pictures []scroll.Section         // each row after its gap
+	pictures [][]scroll.Section       // by row, each with its gap
 	granted  map[string][]grant.Grant // by script
 	keepKey  string                   // "" where nothing can be kept
 	listKey  string                   // of the list of the evidence; "" except at acceptance

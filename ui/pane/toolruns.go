@@ -47,8 +47,12 @@ func (r *Runs) inShort(run *record.Run, prompt string, last int) scroll.Section 
 	})
 }
 
-func commandLine(run *record.Run) string {
-	return paint.Bold.Of(visible.Line(phrase.OneLine(wording.Command(run))))
+func commandLine(run *record.Run) string { return paint.Bold.Of(visible.Line(inOneLine(run))) }
+
+func inOneLine(run *record.Run) string {
+	shown := run.Command
+	shown.Script = wording.Command(run)
+	return phrase.OneLine(record.InLine(shown))
 }
 
 // Unfold shows or hides the whole of the commands that roles ran in their turns.
