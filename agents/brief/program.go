@@ -34,10 +34,10 @@ type Used struct {
 	Earlier                  []EarlierScreen
 }
 
-// EarlierScreen is the terminal at a step.
+// EarlierScreen is the terminal at a screenshot.
 type EarlierScreen struct {
-	Step int
-	Text string
+	Number int
+	Text   string
 }
 
 // Text puts a crash's trace last, where a pane shows it.
@@ -58,7 +58,7 @@ func (u Used) Text() string {
 		parts = append(parts, fmt.Sprintf("Its window: %s", u.Window))
 	}
 	for _, screen := range u.Earlier {
-		parts = append(parts, terminalText(fmt.Sprintf("The terminal at step %d:", screen.Step), screen.Text))
+		parts = append(parts, terminalText(fmt.Sprintf("The terminal at screenshot %d:", screen.Number), screen.Text))
 	}
 	parts = append(parts, terminalText("The terminal at the end:", u.Screen))
 	if u.Trace != "" {

@@ -15,6 +15,7 @@ import (
 	"teamtui/exec/workspace"
 	"teamtui/internal/lazy"
 	"teamtui/internal/locale"
+	"teamtui/internal/phrase"
 	"teamtui/internal/typed"
 )
 
@@ -59,15 +60,9 @@ func Pictures(w *workspace.Workspace, message string, roles []string) (pictures 
 // unfenced leaves out fenced blocks, such as that of a command's output.
 func unfenced(message string) string {
 	var prose strings.Builder
-	open := 0
+	var fence phrase.Fence
 	for line := range strings.Lines(message) {
-		words := strings.TrimSpace(line)
-		switch ticks := len(words) - len(strings.TrimLeft(words, "`")); {
-		case open > 0 && ticks >= open && ticks == len(words):
-			open = 0
-		case open == 0 && ticks >= 3 && !strings.Contains(words[ticks:], "`"):
-			open = ticks
-		case open == 0:
+		if !fence.Turns(line) && !fence.IsOpen() {
 			prose.WriteString(line)
 		}
 	}

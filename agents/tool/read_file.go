@@ -23,7 +23,8 @@ func init() {
 	}
 	define(definition{
 		name: "read_file", access: Reads, place: 30,
-		description: "Read a file, or a range of its lines. Each comes after its number and a tab. A picture is shown to you.",
+		description: "Read a file, or a range of its lines. Each comes after its number and a tab.",
+		sighted:     " A picture is shown to you.",
 		schema:      `{"type":"object","properties":{"path":{"type":"string"},"start_line":{"type":"integer"},"end_line":{"type":"integer"}},"required":["path"]}`,
 	}, func(files Files, a arguments) (Result, error) {
 		if a.Path == "" {

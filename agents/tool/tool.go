@@ -23,8 +23,8 @@ const (
 
 type definition struct {
 	name, description string
-	// sightless follows the description for a model that takes no images.
-	sightless string
+	// One of these follows the description, by whether the model takes images.
+	sighted, sightless string
 	// schema is the JSON Schema of the arguments.
 	schema string
 	access Access
@@ -86,7 +86,7 @@ func Describe(names []string) []model.Tool {
 	var described []model.Tool
 	for _, tool := range all {
 		if slices.Contains(names, tool.name) {
-			described = append(described, model.Tool{Name: tool.name, Description: tool.description, Parameters: json.RawMessage(tool.schema)})
+			described = append(described, model.Tool{Name: tool.name, Description: tool.description + tool.sighted, Parameters: json.RawMessage(tool.schema)})
 		}
 	}
 	return described
@@ -96,7 +96,7 @@ func Describe(names []string) []model.Tool {
 func WithoutSight(described []model.Tool) []model.Tool {
 	for i := range described {
 		tool, _ := find(described[i].Name)
-		described[i].Description += tool.sightless
+		described[i].Description = tool.description + tool.sightless
 	}
 	return described
 }

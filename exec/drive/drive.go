@@ -51,9 +51,9 @@ type Result struct {
 
 // Shot is what a screenshot step saw.
 type Shot struct {
-	Step int // from 1
-	Text string
-	PNG  []byte // for a window
+	Number int // among the call's, from 1
+	Text   string
+	PNG    []byte // for a window
 }
 
 // face is where a program shows itself.
@@ -125,12 +125,12 @@ func (p *program) follow(f face, list steps.List, show func(string)) (r Result, 
 			if outlivedIn(p.output.plain(0), p.given) == (crash{}) {
 				r.Begun = i + 1
 			}
-			err = p.do(f, step, i+1, &r)
+			err = p.do(f, step, &r)
 		}
 		if errors.Is(err, errCannot) {
 			r.Unfinished = fmt.Sprintf("Stopped at %s: %v", step, err)
 			if slices.Contains(list[i:], steps.Step{Do: steps.Screenshot}) && list[0].Do == steps.Window { // which may show why
-				r.shoot(f, i+1)
+				r.shoot(f)
 			}
 			return r, nil
 		} else if err != nil {
@@ -143,7 +143,7 @@ func (p *program) follow(f face, list steps.List, show func(string)) (r Result, 
 	return r, nil
 }
 
-func (p *program) do(f face, step steps.Step, number int, r *Result) error {
+func (p *program) do(f face, step steps.Step, r *Result) error {
 	switch step.Do {
 	case steps.Start, steps.Window:
 		return f.open()
@@ -157,7 +157,7 @@ func (p *program) do(f face, step steps.Step, number int, r *Result) error {
 			return cannot("that text did not appear")
 		}
 	case steps.Screenshot:
-		r.shoot(f, number)
+		r.shoot(f)
 	default:
 		if err := f.act(step); err != nil {
 			return err
@@ -167,9 +167,11 @@ func (p *program) do(f face, step steps.Step, number int, r *Result) error {
 	return nil
 }
 
-func (r *Result) shoot(f face, step int) {
+func (r *Result) shoot(f face) {
 	if shot, err := f.shoot(); err == nil { // a window that has closed leaves nothing to see
-		shot.Step = step
+		if shot.Number = 1; len(r.Shots) > 0 {
+			shot.Number += r.Shots[len(r.Shots)-1].Number
+		}
 		r.Shots = append(r.Shots[max(len(r.Shots)+1-maxShots, 0):], shot)
 	}
 }

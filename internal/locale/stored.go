@@ -3,6 +3,8 @@ package locale
 import (
 	"fmt"
 	"strings"
+
+	"teamtui/internal/phrase"
 )
 
 // These bound the work on one line, whatever it holds.
@@ -32,17 +34,11 @@ func ByLine(text string, translate func(line string, isFenced bool) string) stri
 	if !speaksChinese.Load() {
 		return text
 	}
-	lines, fence := strings.Split(text, "\n"), ""
+	var fence phrase.Fence
+	lines := strings.Split(text, "\n")
 	for i, line := range lines {
-		bare := strings.TrimSpace(line)
-		marks := bare[:len(bare)-len(strings.TrimLeft(bare, "`~"))]
-		switch {
-		case fence == "" && len(marks) >= 3 && !strings.Contains(bare[len(marks):], "`"):
-			fence = marks
-		case fence != "" && marks == bare && strings.HasPrefix(marks, fence):
-			fence = ""
-		case bare != "":
-			lines[i] = translate(line, fence != "")
+		if !fence.Turns(line) && strings.TrimSpace(line) != "" {
+			lines[i] = translate(line, fence.IsOpen())
 		}
 	}
 	return strings.Join(lines, "\n")

@@ -112,7 +112,7 @@ func outcomeOf(list steps.List, result drive.Result, mask func(string) string) (
 	}
 	for _, shot := range result.Shots {
 		if shot.PNG == nil {
-			used.Earlier = append(used.Earlier, brief.EarlierScreen{Step: shot.Step, Text: mask(shot.Text)})
+			used.Earlier = append(used.Earlier, brief.EarlierScreen{Number: shot.Number, Text: mask(shot.Text)})
 		} else if p, err := picture.New(nameOf(shot, list, len(outcome.Pictures), mask), shot.PNG); err == nil {
 			p.Kind = picture.Screenshot
 			outcome.Pictures = append(outcome.Pictures, p)

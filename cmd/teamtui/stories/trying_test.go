@@ -244,7 +244,7 @@ func TestAModelWithoutEyesIsToldWhoSeesItsScreenshots(t *testing.T) {
 			w := newWorld(t, nil)
 			w.configure(fmt.Sprintf("models:\n  scripted: {images: %v}\n", sees))
 			w.unattended(0, "a game that greets")
-			if prompt := w.called("review", 1)[0].Prompt; !strings.Contains(prompt, "use_program") || strings.Contains(prompt, "You cannot see") == sees {
+			if prompt := w.called("review", 1)[0].Prompt; !strings.Contains(prompt, "use_program") || strings.Contains(prompt, "You cannot see") == sees || strings.Contains(prompt, "A picture is shown") != sees {
 				t.Error(prompt)
 			}
 		})
@@ -310,7 +310,7 @@ func TestASecretThatWrapsOnTheScreenIsMasked(t *testing.T) {
 	w.write("game.py", "print('.' * 63, open('settings.txt').read())\ninput()\n")
 	w.unattended(0, w.withoutGaps("a game that greets")...)
 	screens := w.called("review", 2)[1].Last()
-	contains(t, screens, "The terminal at step 2:", ".....")
+	contains(t, screens, "The terminal at screenshot 1:", ".....")
 	lacks(t, screens, head, tail[:12])
 }
 
