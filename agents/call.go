@@ -95,8 +95,7 @@ func (r *Runner) prepare(ctx context.Context, state *engine.State, call engine.C
 	switch {
 	case err != nil:
 	case call.NeedsPrice && !facts.Priced:
-		err = fmt.Errorf("the price of %s is unknown, so a cap in money cannot hold; set a token cap too (--max-tokens N, or /cap N tokens), or give its price in config.yaml",
-			cmp.Or(request.Model, r.settings.Endpoint.Label()))
+		err = r.priceUnknown(request.Model)
 	case facts.Window > 0 && !call.Compacted && r.sizeOf(request) > facts.Window*compactAbove/100:
 		first = engine.Overflowed{Work: call.Work, Budget: facts.Window * compactTo / 100, TextOnly: !r.client.TakesImages(request.Model)}
 	}
@@ -109,6 +108,41 @@ func (r *Runner) sizeOf(request model.Request) int {
 		request.Messages = model.WithoutImages(request.Messages)
 	}
 	return model.EstimateTokens(request)
+}
+
+// Ask makes a call that belongs to no role's turn. Of its progress, only why it waits is shown, as that of the step.
+func (h Host) Ask(ctx context.Context, role team.Role, request model.Request) (model.Reply, error) {
+	r, state := h.runner, h.State()
+	if err := r.settings.Ready(); err != nil {
+		return model.Reply{}, err
+	}
+	request.Model, request.Effort = r.ModelOf(state, role.Name), r.effortOf(role)
+	facts, err := r.client.Facts(ctx, request.Model)
+	if err != nil {
+		return model.Reply{}, err
+	} else if state.Rules.NeedsPrice() && !facts.Priced {
+		return model.Reply{}, r.priceUnknown(request.Model)
+	}
+	var show func(model.Progress)
+	return r.ask(ctx, request, func(progress model.Progress) {
+		if show == nil && progress.Waiting+progress.Warning != "" {
+			_, show = r.stream(engine.Work(state.Steps[request.Step].Work), request.Step, nil)
+		}
+		if show != nil {
+			show(model.Progress{Waiting: progress.Waiting, Warning: progress.Warning})
+		}
+	})
+}
+
+// Window is that of a role's model in tokens, or 0 if it is not known.
+func (h Host) Window(ctx context.Context, role string) int {
+	facts, _ := h.runner.client.Facts(ctx, h.runner.ModelOf(h.State(), role)) // its call reports a model that cannot be reached
+	return facts.Window
+}
+
+func (r *Runner) priceUnknown(model string) error {
+	return fmt.Errorf("the price of %s is unknown, so a cap in money cannot hold; set a token cap too (--max-tokens N, or /cap N tokens), or give its price in config.yaml",
+		cmp.Or(model, r.settings.Endpoint.Label()))
 }
 
 func (r *Runner) ask(ctx context.Context, request model.Request, progress func(model.Progress)) (model.Reply, error) {

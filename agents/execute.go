@@ -40,7 +40,7 @@ func (r *Runner) tryToExecute(ctx context.Context, work engine.Execute) (result 
 	if err != nil {
 		return result, err
 	}
-	spec.ReadOnly = work.ReadOnly
+	spec.ReadOnly, spec.Exchange = work.ReadOnly, work.Exchange
 	if run.Kind == record.ServerRun {
 		spec.Serve = func([]sandbox.Forward) {} // serve replaces it; until then it marks the command as a server
 	}

@@ -41,11 +41,15 @@ var extenders []func(Host) Extension
 func Extend(extender func(Host) Extension) { extenders = append(extenders, extender) }
 
 func extensionsFor(r *Runner) (extensions []Extension) {
-	host := Host{Settings: r.settings, Session: r.ID(), Dir: r.workspace.Dir(), Secrets: r.secrets, runner: r}
 	for _, extender := range extenders {
-		extensions = append(extensions, extender(host))
+		extensions = append(extensions, extender(r.Host()))
 	}
 	return extensions
+}
+
+// Host is the session as an Extension has it.
+func (r *Runner) Host() Host {
+	return Host{Settings: r.settings, Session: r.ID(), Dir: r.workspace.Dir(), Secrets: r.secrets, runner: r}
 }
 
 func (r *Runner) rest() {

@@ -62,6 +62,21 @@ func (h Host) Try(ctx context.Context, trial Trial) (verdict.Verdict, error) {
 	return outcome.Verdict, cmp.Or(ctx.Err(), err)
 }
 
+// Confine readies a command that the caller starts itself, in a scratch copy, with the session's grants. The caller releases the copy.
+func (h Host) Confine(ctx context.Context, name, script string) (spec sandbox.Spec, release func(), err error) {
+	r, rules := h.runner, h.State().Rules
+	work := engine.Execute{Run: record.Run{Kind: record.TrialRun, Copy: name, Grants: rules.Grants}, AllowExposed: rules.AllowExposed}
+	work.Run.Command.Script = script
+	if spec, err = r.specOf(work.Run); err == nil {
+		err = h.CheckExposure(work, spec)
+	}
+	if err != nil {
+		return spec, nil, err
+	}
+	visit, err := r.enter(ctx, work, &spec)
+	return spec, func() { visit.Close(); r.copies.Forget(name) }, err
+}
+
 // Seals reports whether this machine can keep the promise of a Sealed trial.
 func (h Host) Seals() bool { return h.runner.sandbox.Seals() }
 

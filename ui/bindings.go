@@ -38,7 +38,7 @@ func scrollPage(m *model, action string) { m.scroll(direction(action) * m.pageLi
 
 func inputIsEmpty(m *model) bool { return m.input.Shown() == "" }
 func isBusy(m *model) bool       { return m.state.Busy() || ahead.Of(m.state).Streams() }
-func isEditable(m *model) bool   { return m.gates.Gate().Editable() }
+func isEditable(m *model) bool   { return m.gates.Gate().Editable() && !isPause(m) }
 func hasDiff(m *model) bool      { return m.gates.HasDiff() }
 func showsFiles(m *model) bool   { return m.gates.ShowsFiles() }
 func leavesOut(m *model) bool    { return m.gates.CountLeftOut() > 0 }
@@ -61,7 +61,7 @@ func offersCommit(m *model) bool   { return m.canCommit && inputIsEmpty(m) }
 // bindings is the table of what each action does where. Of those that share a key in a scope, the first that is available acts.
 // It is in English, and is translated as it is drawn.
 func bindings() []binding {
-	return slices.Concat(inputBindings(), gateBindings(), acceptAnywayBindings(), programBindings(), viewBindings(), paneBindings(), boardBindings(), overlayBindings())
+	return slices.Concat(worldBindings(), inputBindings(), gateBindings(), acceptAnywayBindings(), programBindings(), viewBindings(), paneBindings(), boardBindings(), overlayBindings())
 }
 
 func inputBindings() []binding {
@@ -116,7 +116,7 @@ func gateBindings() []binding {
 		{scope: atGate, on: "always", hint: "always this command", when: func(m *model) bool { return pane.AsksForNetwork(m.gates.Gate()) }, do: always},
 		{scope: atGate, on: "always", hint: "always its commands", when: func(m *model) bool { return m.gates.Gate().Kind == engine.CommandGate }, do: always},
 		{scope: atGate, on: "always", hint: "always", help: "Approve, and from now on the step's handoffs; at a command, only commands; at an MCP call, that tool",
-			when: func(m *model) bool { return m.gates.Gate().Repeats() && !leavesOut(m) }, do: always},
+			when: func(m *model) bool { return m.gates.Gate().Repeats() && !leavesOut(m) && !isOwnMove(m) }, do: always},
 		{scope: atGate, on: "edit", hint: "edit", help: "Edit the text, a file or a command in place",
 			when: isEditable, do: onOneGate(anyGate, func(m *model) { m.edit(false) })},
 		{scope: atGate, on: "diff", hint: "diff", help: "Open or close the diff view, to read and approve file by file", when: hasDiff, do: plain((*model).toggleDiff)},
@@ -135,7 +135,7 @@ func gateBindings() []binding {
 		{scope: atGate, on: "reject", hint: "reject all", when: isPick, do: reject},
 		{scope: atGate, on: "reject", hint: "keep none", when: offersLessons, do: reject},
 		{scope: atGate, on: "reject", hint: "keep none", when: isOfCommand, do: reject},
-		{scope: atGate, on: "reject", hint: "reject", help: "Reject, with a reason for the author", do: reject},
+		{scope: atGate, on: "reject", hint: "reject", help: "Reject, with a reason for the author", when: func(m *model) bool { return !isOwnMove(m) }, do: reject},
 
 		{scope: atAcceptance, on: "accept", hint: "accept", help: "Accept the work; no other gate has this key", do: plain((*model).accept)},
 		{scope: atAcceptance, on: "grant", hint: "grant", help: "Grant the checks that failed, or the program, something that the sandbox denies", when: wantsGrant, do: grant},

@@ -89,6 +89,9 @@ func (in *input) offersOptionalArguments() bool {
 
 // roleSuggestions offers the roles not yet named, if only roles stand before. An idle task is offered only once the dot in its name is typed.
 func (in *input) roleSuggestions(before []string, partial string) []suggestion {
+	if len(in.m.world.Table.Seats) > 0 && len(before) == 0 {
+		return in.m.seatSuggestions()
+	}
 	var all []suggestion
 	for _, role := range in.m.roles {
 		word, count := "@"+role.Role.Name, len(before)

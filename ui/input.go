@@ -149,6 +149,8 @@ func (in *input) send() {
 func (in *input) placeholder() string {
 	gate := in.m.gates.Gate()
 	switch {
+	case in.m.worldPlaceholder() != "":
+		return in.m.worldPlaceholder()
 	case in.m.state.Job.ID == 0:
 		return locale.T("describe what to build or change")
 	case in.m.state.Accepted:

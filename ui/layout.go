@@ -59,7 +59,10 @@ func (l layout) inside(p pane.Pane) image.Rectangle {
 
 func (m *model) tabbed() bool { return m.size.X < tiledWidth || m.size.Y < tiledHeight }
 
-func (m *model) hasTwoColumns() bool { return !m.tabbed() && m.size.X >= twoColumnWidth }
+// hasTwoColumns is false for a human in a seat, to whom the roles' panes show nothing.
+func (m *model) hasTwoColumns() bool {
+	return !m.tabbed() && m.size.X >= twoColumnWidth && !m.world.Table.IsHidden
+}
 
 func (m *model) hasRoomToPlay() bool { return m.hasTwoColumns() && m.size.Y >= playHeight+12 }
 
@@ -129,12 +132,12 @@ func (m *model) framedLayout() layout {
 	}
 	switch {
 	case isNew:
-		l.tiles = []tile{{welcome{m.look, m.Session.Settings().Workspace, m.firstKey("palette", true), m.firstKey("help", true)}, l.body}}
+		l.tiles = []tile{{welcome{m.look, m.state.Team, m.Session.Settings().Workspace, m.firstKey("palette", true), m.firstKey("help", true)}, l.body}}
 	case m.hasTwoColumns():
 		left, right := l.body, l.body
 		left.Max.X -= m.workWidth()
 		right.Min.X = left.Max.X
-		l.tiles = append(stack(append(m.teamSlots(), m.variableSlots()...), left), stack(m.workSlots(), right)...)
+		l.tiles = append(stack(append(m.teamSlots(), m.variableSlots()...), left), stack(append(m.worldSlots(), m.workSlots()...), right)...)
 	default:
 		l.tiles = stack(m.allSlots(), l.body)
 	}

@@ -47,6 +47,7 @@ type model struct {
 	roles      []*pane.Role
 	seats      []*pane.Role // the tasks that have a pane
 	transcript *pane.Transcript
+	world      *pane.World
 	board      *pane.Board
 	gates      *pane.Gates
 	runs       *pane.Runs
@@ -88,7 +89,7 @@ func newModel(ctx context.Context, o Options) *model {
 	m := &model{
 		Options: o, ctx: ctx, look: look, bindings: bindings(), state: state, changes: o.Session.Watch(ctx),
 		cast: pane.NewCast(look, gallery), board: pane.NewBoard(look), gates: pane.NewGates(look, o.Session, gallery),
-		runs: pane.NewRuns(look, gallery), gallery: gallery, variables: pane.NewVariables(look),
+		runs: pane.NewRuns(look, gallery), gallery: gallery, variables: pane.NewVariables(look), world: pane.NewWorld(look, gallery),
 		waits: waits{look: look, session: o.Session}, attention: attention{look: look, settings: o.Session.Settings()},
 		orders: orderQueue{last: make(chan struct{})},
 	}

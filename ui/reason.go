@@ -29,7 +29,7 @@ type reason struct{ writing }
 // reject asks for a reason. Typed without being asked for, its letters would decide the next gate. None follows the lessons.
 func (m *model) reject() {
 	gate := m.gates.Gate()
-	if offersLessons(m) {
+	if offersLessons(m) || isPause(m) {
 		m.decideHoldingKeys(app.Order(engine.Reject{Gate: gate.ID}), nil)
 		return
 	}

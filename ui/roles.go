@@ -26,7 +26,7 @@ func (m *model) isGone(p pane.Pane) bool {
 	if role, isRole := p.(*pane.Role); isRole {
 		return !slices.Contains(m.roles, role)
 	}
-	return p == m.board && !hasTasks(m) || p == m.transcript && !m.showsTranscript
+	return p == m.board && !hasTasks(m) || p == m.transcript && !m.showsTranscript || p == m.world && !m.showsWorld()
 }
 
 // listedRoles are those with a place on the screen: the numbered ones, each above its tasks that have a seat.

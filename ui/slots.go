@@ -57,7 +57,11 @@ func (m *model) teamSlots() (slots []slot) {
 		return role.Active() || role.Answered() || role.Task != nil || atPick && role.Votes()
 	}
 	roles, weight := m.listedRoles(), working
-	if picked == nil && !slices.ContainsFunc(roles, isAtWork) {
+	if m.showsWorld() && !m.hasTwoColumns() {
+		slots, isAtWork = m.worldSlots(), func(role *pane.Role) bool { return m.state.IsAtWork(role.Role.Name) }
+	} else if m.showsWorld() { // its roles take turns too quickly for the room to follow them
+		isAtWork = func(*pane.Role) bool { return true }
+	} else if picked == nil && !slices.ContainsFunc(roles, isAtWork) {
 		ranked := m.rolesByRelevance()
 		picked, weight = ranked[slices.IndexFunc(ranked, func(role *pane.Role) bool { return role.Task == nil })], resting
 	}
@@ -103,6 +107,7 @@ func (m *model) workSlots() (slots []slot) {
 		return append(slots, slotOf(m.runs, leading))
 	case m.runs.ShowsCell() && (!gated || m.gates.HoldsCell()):
 		return append(slots, slotOf(m.runs, leading))
+	case m.showsWorld() && m.runs.Running == nil && len(m.state.Halts()) == 0:
 	case m.runs.Used() || m.hasTwoColumns() && (!gated || m.gates.Small() || m.gates.HoldsCell()):
 		return append(slots, slotOf(m.runs, resting))
 	}

@@ -21,6 +21,7 @@ func (m *model) sync() {
 		m.focusInput()
 		m.chosenTab, m.ownCommandIsLatest = nil, false
 	}
+	m.world.Sync(m.Session, m.state)
 	m.syncRoles()
 	if m.state != before || m.modelName == "" {
 		m.nameModels()
@@ -112,6 +113,7 @@ func (m *model) loadOutlets() {
 func (m *model) resetPanes() {
 	m.cast.Reset()
 	m.transcript.Reset()
+	m.world.Reset()
 	m.gates.Reset()
 	m.runs.Reset()
 	m.variables.Reset()

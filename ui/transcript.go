@@ -7,6 +7,9 @@ func (m *model) teamPanes() (panes []pane.Pane) {
 	if m.showsTranscript {
 		return []pane.Pane{m.transcript}
 	}
+	if m.showsWorld() {
+		panes = append(panes, m.world)
+	}
 	for _, role := range m.listedRoles() {
 		panes = append(panes, role)
 	}
@@ -18,7 +21,10 @@ func (m *model) teamPane() pane.Pane {
 	if m.showsTranscript {
 		return m.transcript
 	}
-	return m.rolesByRelevance()[0]
+	if role := m.rolesByRelevance()[0]; !m.showsWorld() || m.state.IsAtWork(role.Role.Name) {
+		return role
+	}
+	return m.world
 }
 
 // transcriptIsInSight cannot ask the layout, since the hints are a part of that.

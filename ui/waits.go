@@ -62,7 +62,7 @@ func (ws *waits) isWorthTelling(effect engine.Effect) bool {
 		_, due := ws.state.Call(work.Step)
 		return due
 	}
-	return true
+	return !engine.View[record.Table](ws.state).IsHidden // the clock of each call would give the others' turns away
 }
 
 // status says what the longest wait is for and how long it has taken, or nothing while all are short.

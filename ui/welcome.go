@@ -1,8 +1,10 @@
 package ui
 
 import (
+	"cmp"
 	"slices"
 
+	"teamtui/agents/team"
 	"teamtui/internal/locale"
 	"teamtui/internal/visible"
 	"teamtui/ui/paint"
@@ -11,6 +13,7 @@ import (
 // welcome is the pane of a session in which nothing has happened.
 type welcome struct {
 	look          *paint.Look
+	team          *team.Team
 	workspace     string
 	palette, help string // their keys
 }
@@ -25,10 +28,12 @@ func (w welcome) Draw(width, height int) paint.Box {
 			"stops in front of you to approve, edit or reject, and only you can call the work done."), text), []string{""},
 		look.Muted.Wrap(locale.T("For example: a to-do tool with add, list and delete, and tests"), text), []string{""},
 	)
-	for _, tip := range [][2]string{
-		{locale.T("@role"), locale.T("write to one role")}, {locale.T("@path"), locale.T("attach a file")}, {locale.T("!command"), locale.T("run your own shell")},
-		{"/", locale.T("list the commands")}, {w.palette, locale.T("search all that you can do")}, {w.help, locale.T("show the keys")},
-	} {
+	tips := [][2]string{{locale.T("@role"), locale.T("write to one role")}, {locale.T("@path"), locale.T("attach a file")}, {locale.T("!command"), locale.T("run your own shell")}}
+	if w.team.StepOfKind(team.World).Name != "" {
+		tips, lines = nil, slices.Concat(look.Heading.Wrap(cmp.Or(locale.T(w.team.About), w.team.Name), text), []string{""},
+			paint.Plain.Wrap(locale.T("You watch with every secret shown, unless you started with --seat NAME. You alone accept the result."), text), []string{""})
+	}
+	for _, tip := range append(tips, [][2]string{{"/", locale.T("list the commands")}, {w.palette, locale.T("search all that you can do")}, {w.help, locale.T("show the keys")}}...) {
 		if tip[0] != "" {
 			lines = append(lines, look.Key(tip[0]+paint.Spaces(len(locale.T("!command"))-look.Width(tip[0])), tip[1]))
 		}

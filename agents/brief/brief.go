@@ -70,11 +70,16 @@ func request(text string) string {
 
 // languageOf names Chinese outright, since English prompts around a short request pull models into English.
 func languageOf(request string) string {
-	has := func(scripts ...*unicode.RangeTable) bool {
-		return strings.ContainsFunc(request, func(r rune) bool { return unicode.In(r, scripts...) })
-	}
-	if has(unicode.Han) && !has(unicode.Hiragana, unicode.Katakana, unicode.Hangul) {
+	if IsChinese(request) {
 		return "Write your prose in Chinese (中文), and the headings in English."
 	}
 	return ""
+}
+
+// IsChinese reports whether a request is written in that language.
+func IsChinese(request string) bool {
+	has := func(scripts ...*unicode.RangeTable) bool {
+		return strings.ContainsFunc(request, func(r rune) bool { return unicode.In(r, scripts...) })
+	}
+	return has(unicode.Han) && !has(unicode.Hiragana, unicode.Katakana, unicode.Hangul)
 }

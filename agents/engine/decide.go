@@ -50,7 +50,15 @@ func (in Revise) Handle(st *Stepper) error {
 	if !gate.Editable() {
 		return errors.New("this gate has nothing to edit; approve or reject it")
 	}
-	switch step := st.Team.Step(gate.Step); {
+	step := st.Team.Step(gate.Step)
+	for h := range hooksOf(step) {
+		if h.Vet != nil {
+			err = cmp.Or(err, h.Vet(st.State, gate, in.Handoff))
+		}
+	}
+	switch {
+	case err != nil:
+		return err
 	case len(in.Handoff.Changes) == len(gate.Handoff.Changes) && in.Handoff.Text() == gate.Handoff.Text():
 	case gate.Kind == CommandGate:
 		return st.reviseCommand(step, in.Handoff)
@@ -111,7 +119,7 @@ func (st *Stepper) pass(gate Gate, how closing) {
 	case gate.OfCommand:
 		st.Emit(Drafted{Step: step.Name})
 		st.Keep(step, gate.Handoff.Changes)
-	case anyHook(step, func(h *Hooks) bool { return h.Pass != nil && h.Pass(st, step) }):
+	case anyHook(step, func(h *Hooks) bool { return h.Pass != nil && h.Pass(st, step, gate) }):
 	default:
 		if how == byApproval && gate.Handoff.Correction != "" {
 			st.Notify(step, approvedWithEdits.With())

@@ -91,7 +91,8 @@ type Execute struct {
 	Lasting      bool           // the copy follows later edits
 	ReadOnly     []string
 	AllowExposed bool
-	Detail       any // what the kind that runs it needs besides
+	Exchange     []string // folders of teamtui's own that it can write
+	Detail       any      // what the kind that runs it needs besides
 }
 
 // Restore asks for a rewind's files to be put in place. Restored answers it.
@@ -200,7 +201,7 @@ func (s *State) execute(run *record.Run) Execute {
 
 func (s *State) callModel(work Work, step team.Step) CallModel {
 	role, p := s.Team.Role(step.Role), s.Steps[step.Name]
-	call := CallModel{Work: work, Step: step.Name, Role: role, Tools: s.toolsOf(step), Compacted: p.Compacted, NeedsPrice: s.Rules.MaxCost > 0 && s.Rules.MaxTokens == 0}
+	call := CallModel{Work: work, Step: step.Name, Role: role, Tools: s.toolsOf(step), Compacted: p.Compacted, NeedsPrice: s.Rules.NeedsPrice()}
 	call.Request = model.Request{Role: role.Base(), Step: step.Base(), Messages: slices.Clip(s.Roles[role.Name].Messages)}
 	if s.Job.Overview.Toolbox && p.Done == 0 && !step.OnDemand {
 		call.Task = s.History(step).Request()
@@ -262,5 +263,5 @@ func (s *State) stage(work Work, step team.Step) Stage {
 // Restage is the work of reading the human's own text as the whole handoff at a gate.
 func (s *State) Restage(gate Gate, text string) Stage {
 	step := s.Team.Step(gate.Step)
-	return Stage{Text: text, ByHuman: true, Blocks: step.Stages() || gate.Kind == CommandGate || gate.OfCommand, Loose: step.Loose && step.Stages()}
+	return Stage{Text: text, ByHuman: true, Blocks: step.Stages() || gate.Kind == CommandGate || gate.OfCommand || gate.Handoff.Acts(), Loose: step.Loose && step.Stages()}
 }

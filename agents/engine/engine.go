@@ -85,6 +85,9 @@ func (st *Stepper) Notify(step team.Step, n notice.Notice) {
 	st.Emit(shown{Entry{Kind: NoticeEntry, Role: step.Role, Step: step.Name, Notice: n}})
 }
 
+// Show adds an entry to the panes.
+func (st *Stepper) Show(entry Entry) { st.Emit(shown{entry}) }
+
 // ShowSaid shows the human's words there, with their pictures.
 func (st *Stepper) ShowSaid(step team.Step, text string, pictures ...picture.Picture) {
 	st.Emit(shown{Entry{Kind: HumanEntry, Role: step.Role, Step: step.Name, Text: text, Pictures: pictures}})

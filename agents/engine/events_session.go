@@ -77,7 +77,7 @@ type shown struct {
 	Entry Entry `json:"entry"`
 }
 
-func (e shown) Apply(s *State) { s.addEntry(e.Entry) }
+func (e shown) Apply(s *State) { s.AddEntry(e.Entry) }
 
 // Queued is a message from the human, for the next prompt of some roles.
 type Queued struct {

@@ -100,7 +100,7 @@ type gateOpened struct {
 func (e gateOpened) Apply(s *State) {
 	gate := e.Gate
 	step := s.Team.Step(gate.Step)
-	gate.ID, gate.Version, gate.Base = gateID(s.Seq), s.Seq, cmp.Or(step.Base(), gate.Step)
+	gate.ID, gate.Version, gate.Base = cmp.Or(gate.Name, gateID(s.Seq)), s.Seq, cmp.Or(step.Base(), gate.Step)
 	if s.Steps[gate.Step] != nil {
 		gate.Handoff = gate.show(s.enter(gate.Step, Waiting).Draft)
 	}

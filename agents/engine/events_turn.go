@@ -113,7 +113,7 @@ func (e replied) Apply(s *State) {
 	c.Messages, c.Cut = append(c.Messages, message), e.Reply.Cut
 	c.Usage, c.Elapsed = c.Usage.Plus(e.Reply.Usage), c.Elapsed+e.Elapsed
 	if message.Content != "" || message.Reasoning != "" {
-		s.addEntry(Entry{
+		s.AddEntry(Entry{
 			Kind: ReplyEntry, Role: s.Team.Step(e.Step).Role, Step: e.Step, Text: message.Content, Reasoning: message.Reasoning,
 		})
 	}
@@ -145,7 +145,7 @@ func (e answered) Apply(s *State) {
 		}
 		c.Messages = append(c.Messages, result)
 		if answer.Label != "" {
-			s.addEntry(Entry{Kind: ToolEntry, Role: s.Team.Step(e.Step).Role, Step: e.Step, Text: answer.Label, Pictures: answer.Pictures})
+			s.AddEntry(Entry{Kind: ToolEntry, Role: s.Team.Step(e.Step).Role, Step: e.Step, Text: answer.Label, Pictures: answer.Pictures})
 		}
 	}
 }

@@ -31,7 +31,7 @@ func (st *Stepper) advanceStep(step team.Step) {
 	case p.Phase == Calling && st.IsOutdated(step):
 		st.Emit(PhaseEntered{Step: step.Name, Phase: Idle}) // it begins again, with the news
 	case isNewCall && st.AtCap() && !anyHook(step, func(h *Hooks) bool { return h.IsPaidFor != nil && h.IsPaidFor(st.State, step) }):
-		st.stopTurn(step, st.overCap())
+		st.stopTurn(step, st.OverCap())
 	case p.Phase == Running:
 		st.runNext(step)
 	case p.Phase == Waiting && st.isOvertaken(step):

@@ -34,10 +34,12 @@ const ProgramStep = "run"
 // Gate is where something waits for the human.
 type Gate struct {
 	ID      string        `json:"-"`
-	Version int           `json:"-"` // changes whenever Handoff does
+	Name    string        `json:"name,omitempty"` // its ID, where the usual one would tell how many events the log has
+	Version int           `json:"-"`              // changes whenever Handoff does
 	Kind    GateKind      `json:"kind"`
 	Step    string        `json:"step"`
 	Role    string        `json:"role,omitempty"`
+	Seat    string        `json:"seat,omitempty"`    // whose move it holds, in a world
 	Tool    string        `json:"tool,omitempty"`    // of a ToolGate
 	Base    string        `json:"-"`                 // the step whose task it is, or else Step
 	Next    string        `json:"next,omitempty"`    // the steps that get the handoff
@@ -141,7 +143,7 @@ func (st *Stepper) Offer(step team.Step, gate Gate) {
 			h.Gate(st.State, step, &gate)
 		}
 	}
-	st.open(gate)
+	st.Open(gate)
 }
 
 func (s *State) isShownAt(next string, step team.Step) bool {
@@ -149,7 +151,8 @@ func (s *State) isShownAt(next string, step team.Step) bool {
 	return acceptance.Kind == team.Acceptance && slices.Contains(acceptance.Needs, step.Name) && !step.Stages()
 }
 
-func (st *Stepper) open(gate Gate) {
+// Open is Offer for a gate that its kind has filled in.
+func (st *Stepper) Open(gate Gate) {
 	st.Emit(gateOpened{gate})
 	if gate = st.Gates[len(st.Gates)-1]; st.Rules.cover(gate) {
 		st.pass(gate, byRule)

@@ -63,7 +63,7 @@ func (st *Stepper) keepingEnded(step team.Step, in Written) {
 
 func (st *Stepper) offerKeeping(step team.Step, changes []patch.Change, why notice.Notice) {
 	st.SetDraft(step, record.Handoff{Changes: changes}, "")
-	st.open(Gate{Kind: HandoffGate, Step: step.Name, Role: step.Role, Held: true, OfCommand: true, Notice: why})
+	st.Open(Gate{Kind: HandoffGate, Step: step.Name, Role: step.Role, Held: true, OfCommand: true, Notice: why})
 }
 
 // Keep takes what was left behind in a copy: at a handoff's gate into that handoff, and at acceptance into the workspace.

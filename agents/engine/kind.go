@@ -31,6 +31,9 @@ type Kind struct {
 	// Stop ends such work of a role or, with "", of all.
 	Stop func(st *Stepper, role string)
 
+	// Intercept takes a message of the human's before any role is looked for, and reports whether it has.
+	Intercept func(st *Stepper, text string) (bool, error)
+
 	// Evidence adds to what the human accepts the work on.
 	Evidence func(*State, *record.Evidence)
 	// Results is what came of a handoff after it passed. Roles get it with the handoff, its author too.
@@ -61,6 +64,7 @@ type Hooks struct {
 	Begin                func(st *Stepper, step team.Step, isRerun bool) bool
 	Advance              func(*Stepper, team.Step)      // in a phase that the engine has nothing to do in
 	Effect               func(*State, team.Step) Effect // of a phase of the kind's own, or nil
+	IsAtWork             func(*State, team.Step) bool   // in such a phase, which a stop or a rewind halts
 
 	Sight      func(*State, team.Step, *Sight)
 	Stands     func(s *State, h record.Handoff, reader team.Step, usually bool) bool // whether a handoff is still news
@@ -85,7 +89,8 @@ type Hooks struct {
 	Polish   func(*Stepper, team.Step, Gate) bool     // a role's finished draft; the kind then offers it at that gate
 
 	Gate    func(*State, team.Step, *Gate)
-	Pass    func(*Stepper, team.Step) bool
+	Vet     func(s *State, gate Gate, edit record.Handoff) error // refuses the human's version
+	Pass    func(*Stepper, team.Step, Gate) bool
 	Reject  func(*Stepper, team.Step, Gate, Message) bool
 	IsApart func(*State) bool // its handoff passes, but nothing of it is written or run
 
@@ -161,6 +166,10 @@ func anyHook(step team.Step, holds func(*Hooks) bool) bool {
 		}
 	}
 	return false
+}
+
+func (s *State) isKindAtWork(step team.Step) bool {
+	return !s.Steps[step.Name].IsHalted() && anyHook(step, func(h *Hooks) bool { return h.IsAtWork != nil && h.IsAtWork(s, step) })
 }
 
 func isRemark(step team.Step) bool { return anyHook(step, func(h *Hooks) bool { return h.IsRemark }) }

@@ -43,6 +43,18 @@ func (st *Stepper) KindHears(step team.Step, said Message, partials Partials) bo
 	return anyHook(step, func(h *Hooks) bool { return h.Hear != nil && h.Hear(st, step, said, partials) })
 }
 
+// KindIntercepts reports whether a kind has dealt with a message, or refused it.
+func (st *Stepper) KindIntercepts(text string) (bool, error) {
+	for i := range kinds {
+		if intercept := kinds[i].Intercept; intercept != nil {
+			if isTaken, err := intercept(st, text); isTaken {
+				return true, err
+			}
+		}
+	}
+	return false, nil
+}
+
 // AnswerFromInbox closes the gate of a question whose answer its role has been told.
 func (st *Stepper) AnswerFromInbox(gate Gate) {
 	st.Emit(gateClosed{Gate: gate.ID, How: byRejection})

@@ -65,7 +65,7 @@ func (in Rewind) Handle(st *Stepper) error {
 	for name, conversation := range from.Roles {
 		event.Spent[name] = spent{conversation.Usage, conversation.Elapsed}
 	}
-	event.Ahead = View[SpentAhead](from)
+	event.Ahead, event.Unseen = View[SpentAhead](from), View[SpentUnseen](from)
 	end := Point{Seq: from.Seq, Label: "the end of this branch: " + string(from.Status())}
 	for _, point := range slices.Concat(from.Abandoned, from.Timeline, []Point{end}) {
 		if point.Seq != target && !slices.ContainsFunc(st.Timeline, func(own Point) bool { return own.Seq == point.Seq }) {
@@ -109,6 +109,7 @@ type Rewound struct {
 	Models    map[string]string `json:"models,omitempty"`
 	Spent     map[string]spent  `json:"spent"`
 	Ahead     SpentAhead        `json:"ahead,omitzero"`
+	Unseen    SpentUnseen       `json:"unseen,omitempty"`
 	Abandoned []Point           `json:"abandoned"`
 	Restore   patch.Span        `json:"restore"`
 }
@@ -143,8 +144,10 @@ func (in Restored) Handle(st *Stepper) error {
 	}
 	st.interrupt(in.Fingerprint, nil)
 	// The human came here to look or to decide anew, so nothing is paid for until they go on.
-	for _, step := range st.Calling("") {
-		st.Halt(step, pausedByRewind.With())
+	for _, step := range st.Team.Steps {
+		if _, calls := st.Call(step.Name); calls || st.isKindAtWork(step) {
+			st.Halt(step, pausedByRewind.With())
+		}
 	}
 	return nil
 }

@@ -34,6 +34,9 @@ type Rules struct {
 	Grants    []grant.Grant `json:"grants,omitempty"`     // for every command of the session
 	MaxTokens int           `json:"max_tokens,omitempty"` // uncached; 0 means DefaultMaxTokens
 	MaxCost   float64       `json:"max_cost,omitempty"`   // in USD; 0 means no cap
+
+	Seed *int64 `json:"seed,omitempty"` // of the first world; nil leaves it to chance
+	Seat string `json:"seat,omitempty"` // that the human takes in a world
 }
 
 // rule is what "always" at this gate approves: one MCP tool, one command that uses the network,

@@ -26,7 +26,7 @@ func (st *Stepper) offerCommand(step team.Step, draft record.Handoff, call strin
 		return
 	}
 	st.SetDraft(step, draft, call)
-	st.open(gate)
+	st.Open(gate)
 }
 
 func (st *Stepper) runCommand(step team.Step, draft record.Handoff, call string) {

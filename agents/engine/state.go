@@ -204,6 +204,8 @@ const (
 	PartialEntry EntryKind = "partial" // what had streamed when a turn was stopped
 	ToolEntry    EntryKind = "tool"    // one line for a tool call
 	NoticeEntry  EntryKind = "notice"  // teamtui's own words
+	TellEntry    EntryKind = "tell"    // what a world told some of its seats
+	ResultEntry  EntryKind = "result"  // the end of a world
 )
 
 // Entry is one item of a pane. With no Role it concerns the whole team.
@@ -218,9 +220,11 @@ type Entry struct {
 	Private   bool          `json:"private,omitempty"` // a message for its role alone
 
 	Pictures []picture.Picture `json:"pictures,omitempty"` // of the human's words, or of a tool's result
+	World    *record.InWorld   `json:"world,omitempty"`
 }
 
-func (s *State) addEntry(entry Entry) {
+// AddEntry is for events.
+func (s *State) AddEntry(entry Entry) {
 	entry.ID, entry.Pictures = s.Seq, s.WithData(entry.Pictures)
 	if entry.Kind == NoticeEntry && entry.Notice.IsZero() { // format 1 stored its words
 		entry.Notice, entry.Text = notice.Plain(entry.Text), ""

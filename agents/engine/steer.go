@@ -22,7 +22,7 @@ func (in Stop) Handle(st *Stepper) error {
 		p := st.Steps[step.Name]
 		isAboutToBegin := st.surveys() && step.Role != "" && st.isDue(step)
 		isInTurn := p.Phase == Calling || p.Phase == Staging || isAboutToBegin
-		if isInTurn && !p.IsHalted() && (in.Role == "" || in.Role == step.Role) {
+		if isInTurn && !p.IsHalted() && (in.Role == "" || in.Role == step.Role) || in.Role == "" && st.isKindAtWork(step) {
 			st.stopTurn(step, turnStopped.With())
 		}
 	}

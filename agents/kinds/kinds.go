@@ -13,4 +13,5 @@ import (
 	_ "teamtui/agents/kinds/programs" // a terminal and a virtual display, in which roles use what was built
 	_ "teamtui/agents/kinds/review"   // changes that anyone wrote, and the findings of a review
 	_ "teamtui/agents/kinds/tasks"    // one step shared out among copies of its role
+	_ "teamtui/agents/kinds/worlds"   // a game or a simulation, in which roles take seats
 )

@@ -19,8 +19,9 @@ const (
 	// DefaultImportance is that of a lesson which names none.
 	DefaultImportance = 2
 	topImportance     = 3
-	maxText           = 300 // characters
-	maxTopic          = 500
+	// MaxText is the most characters of a lesson.
+	MaxText  = 300
+	maxTopic = 500
 )
 
 // Lesson is something that a role should do next time. It is a stored format.
@@ -63,8 +64,8 @@ func (l Lesson) tidy() (Lesson, error) {
 	switch length := utf8.RuneCountInString(l.Text); {
 	case length == 0:
 		return l, locale.Errorf("the lesson is empty; say what to do next time")
-	case length > maxText:
-		return l, locale.Errorf("the lesson has %d characters; shorten it to %d", length, maxText)
+	case length > MaxText:
+		return l, locale.Errorf("the lesson has %d characters; shorten it to %d", length, MaxText)
 	case l.Importance < 1 || l.Importance > topImportance:
 		return l, locale.Errorf("there is no importance %d; give 1, 2 or 3", l.Importance)
 	case l.Project != "" && !filepath.IsAbs(l.Project):

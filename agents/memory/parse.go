@@ -41,7 +41,7 @@ func Parse(section string, roles []string) []Lesson {
 		}
 	}
 	for i := range lessons {
-		lessons[i].Text = phrase.Clip(oneLine(lessons[i].Text), maxText)
+		lessons[i].Text = phrase.Clip(oneLine(lessons[i].Text), MaxText)
 	}
 	lessons = slices.DeleteFunc(lessons, func(l Lesson) bool { return nothing().MatchString(l.Text) })
 	return lessons[:min(len(lessons), maxProposed)]

@@ -104,7 +104,7 @@ func rank(found []candidate, now time.Time) []candidate {
 		if c.standing {
 			relevance = max(relevance, standingRelevance)
 		}
-		found[i].score = 0.6*relevance + 0.25*float64(c.importance)/topImportance + 0.15*math.Exp2(-age/halfLifeDays)
+		found[i].score = retrieval.Score(relevance, float64(c.importance)/topImportance, age/halfLifeDays)
 	}
 	slices.SortFunc(found, func(a, b candidate) int { return cmp.Or(cmp.Compare(b.score, a.score), b.id-a.id) })
 	return found

@@ -85,6 +85,8 @@ type Usage struct {
 type Request struct {
 	// Role and Step become the X-Teamtui-Role and X-Teamtui-Step headers.
 	Role, Step string
+	// Seat, in a world, becomes X-Teamtui-Seat.
+	Seat string `json:",omitempty"`
 	// Task, if the step's work is shared out, becomes X-Teamtui-Task.
 	Task string
 	// Model is "" for the session's, a plain name at the session's server, or "provider:name".

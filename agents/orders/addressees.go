@@ -33,23 +33,28 @@ func addressees(s *engine.State, message string, namesFiles bool) (roles []strin
 
 // addressee splits a leading @role from a message.
 func addressee(s *engine.State, message string, namesFiles bool) (role, text string, err error) {
-	text = message
-	bare := strings.TrimSpace(message)
-	if rest := strings.TrimLeft(bare, "@＠"); rest != bare {
-		for _, name := range s.RolesBut("") {
-			matches := len(rest) >= len(name) && strings.EqualFold(rest[:len(name)], name)
-			if matches && !startsWithWord(rest[len(name):]) && len(name) > len(role) {
-				role, text = name, phrase.Trim(strings.TrimPrefix(strings.TrimLeft(rest[len(name):], ":,：，"), " "))
-			}
-		}
-		if role == "" && !namesFiles && bare == message { // indented, it is a decorator in pasted code
-			return "", "", fmt.Errorf("no role or file is called %s; the team has @%s", strings.Fields(message)[0], strings.Join(s.RolesBut(""), ", @"))
-		}
+	role, text = Addressee(s.RolesBut(""), message)
+	if role == "" && !namesFiles && strings.IndexAny(message, "@＠") == 0 { // indented, it is a decorator in pasted code
+		return "", "", fmt.Errorf("no role or file is called %s; the team has @%s", strings.Fields(message)[0], strings.Join(s.RolesBut(""), ", @"))
 	}
 	if text == "" {
 		return "", "", errors.New("the message is empty; say what you want")
 	}
 	return role, text, nil
+}
+
+// Addressee splits a leading @name from a message, if it is one of some names. The longest wins.
+func Addressee(names []string, message string) (found, text string) {
+	text = message
+	bare := strings.TrimSpace(message)
+	rest := strings.TrimLeft(bare, "@＠")
+	for _, name := range names {
+		matches := rest != bare && len(rest) >= len(name) && strings.EqualFold(rest[:len(name)], name)
+		if matches && !startsWithWord(rest[len(name):]) && len(name) > len(found) {
+			found, text = name, phrase.Trim(strings.TrimPrefix(strings.TrimLeft(rest[len(name):], ":,：，"), " "))
+		}
+	}
+	return found, text
 }
 
 func startsWithWord(text string) bool {

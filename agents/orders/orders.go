@@ -13,6 +13,17 @@ func init() {
 // PickGate holds one of several candidates.
 const PickGate engine.GateKind = "pick"
 
+// The gates of a world.
+const (
+	MoveGate  engine.GateKind = "move"  // the human's own move; it holds the default one
+	PauseGate engine.GateKind = "pause" // a place at which the world waits
+)
+
+// Move plays the human's move, as they typed it.
+type Move struct{ Gate, Text string }
+
+func (in Move) Handle(st *engine.Stepper) error { return engine.Forward(st, in) }
+
 // Choose puts another candidate at a PickGate. The gate stays open.
 type Choose struct{ Gate, Candidate string }
 

@@ -35,7 +35,11 @@ func (in Say) Handle(st *engine.Stepper) error {
 	if len(in.Text) > MaxMessageSize {
 		return fmt.Errorf("the message is over %d MB; put the text in a file in the workspace and name that", MaxMessageSize>>20)
 	}
-	roles, text, err := addressees(st.State, phrase.Trim(strings.ToValidUTF8(in.Text, "\uFFFD")), len(in.Attached)+len(in.Pictures) > 0)
+	message := phrase.Trim(strings.ToValidUTF8(in.Text, "\uFFFD"))
+	if isTaken, err := st.KindIntercepts(message); isTaken {
+		return err
+	}
+	roles, text, err := addressees(st.State, message, len(in.Attached)+len(in.Pictures) > 0)
 	if err != nil {
 		return err
 	}

@@ -36,3 +36,8 @@ func (m *Match) Credit(term string, rarity, emphasis float64, length int) {
 
 // Relevant reports whether the text shares one specific term with the request, or several common ones.
 func (m *Match) Relevant() bool { return m.evidence >= 1 }
+
+// Score ranks what is remembered by its relevance and importance, each from 0 to 1, and by its age in half-lives.
+func Score(relevance, importance, age float64) float64 {
+	return 0.6*relevance + 0.25*importance + 0.15*math.Exp2(-age)
+}

@@ -50,7 +50,7 @@ func build(root *yamlfile.Node, fileName string) (*Team, error) {
 func (b *builder) routeRejection() {
 	var target Step
 	for _, step := range b.Steps {
-		if step.Kind == Turn && !step.Apart && (target.Name == "" || step.repairs() >= target.repairs()) {
+		if (step.Kind == Turn && !step.Apart || step.Kind == World) && (target.Name == "" || step.repairs() >= target.repairs()) {
 			target = step
 		}
 	}

@@ -75,6 +75,9 @@ func (m *Mistakes) decode(n *yamlfile.Node, what error, target reflect.Value) {
 
 // fill returns what was wanted if n is of another type.
 func (m *Mistakes) fill(n *yamlfile.Node, what error, target reflect.Value) (wanted error) {
+	if own, hasOwnForm := target.Addr().Interface().(ownForm); hasOwnForm {
+		return own.read(n)
+	}
 	switch target.Kind() {
 	case reflect.Pointer:
 		target.Set(reflect.New(target.Type().Elem()))

@@ -13,11 +13,22 @@ import (
 )
 
 // Describe lists the teams for a terminal: each with its origin and what it is for, or its first mistake.
-func (f Folders) Describe() string {
+func (f Folders) Describe() string { return f.describe(func(*Team) bool { return true }) }
+
+// DescribeWorlds lists those that have a world.
+func (f Folders) DescribeWorlds() string {
+	return f.describe(func(t *Team) bool { return t != nil && t.StepOfKind(World).Name != "" })
+}
+
+// describe gives isListed nil for a team that is broken.
+func (f Folders) describe(isListed func(*Team) bool) string {
 	var teams page
 	sources := f.Sources()
 	for _, source := range sources {
 		team, err := f.Load(source)
+		if !isListed(team) {
+			continue
+		}
 		about := ""
 		if first := Named(sources, source.Name); first != source {
 			about = locale.F("hidden by the %s team of that name; rename %s", locale.Name(string(first.Origin)), source.Path)
@@ -108,6 +119,8 @@ func (s Step) mark() (mark, meaning string) {
 		return "◇", locale.T("on a condition")
 	case s.ForEach != nil:
 		return "≡", locale.T("fan-out")
+	case s.Kind == World:
+		return "▣", locale.T("a world")
 	case s.Role == "":
 		return "■", locale.T("checks")
 	}
@@ -119,6 +132,8 @@ func (t *Team) work(step Step) string {
 	switch {
 	case step.Kind == Checks:
 		return locale.T("The checks run")
+	case step.Kind == World:
+		return locale.F("The seats play in %s", cmp.Or(step.World.Name, step.World.Run))
 	case step.Kind == Trial:
 		return locale.T("The checks run on each candidate, in a copy")
 	case step.Kind == Pick:
@@ -148,7 +163,7 @@ func (t *Team) facts(step Step) (facts []string) {
 	if each := step.ForEach; each != nil {
 		facts = append(facts, locale.F("one turn for each of %s in %s, %d at once", locale.Name(each.Heading), locale.Name(each.Step), cmp.Or(each.Parallel, DefaultParallel)))
 	}
-	facts = slices.Concat(facts, labelled(locale.T("sees"), names(step.Sees)), labelled(locale.T("saved as"), step.Saves), labelled(locale.T("votes under"), locale.Name(step.Votes)))
+	facts = slices.Concat(facts, step.worldFacts(), labelled(locale.T("sees"), names(step.Sees)), labelled(locale.T("saved as"), step.Saves), labelled(locale.T("votes under"), locale.Name(step.Votes)))
 	for _, route := range step.Routes {
 		var cases []string
 		if route.On != "" {

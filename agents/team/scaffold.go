@@ -1,7 +1,9 @@
 package team
 
 import (
+	_ "embed" // for the world to start from
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -34,8 +36,38 @@ steps:
 # remove: [review] # takes out inherited roles or steps
 `
 
+const worldScaffold = `about: Three rounds of bids
+roles:
+  - {name: player, profile: You play to win.}
+steps:
+  - name: game
+    kind: world
+    world: {run: python3 %s}
+    seats: {player: 3}
+`
+
+//go:embed scaffold/world.py
+var worldProgram []byte
+
 // Scaffold writes a team to start from, in the user's folder or the workspace's, and returns its path. It overwrites nothing.
 func (f Folders) Scaffold(name string, origin Origin) (string, error) {
+	return f.write(name, origin, locale.F(scaffold, name), nil)
+}
+
+// ScaffoldWorld writes a world and its team into the workspace, since the sandbox sees no other folder.
+func (f Folders) ScaffoldWorld(name string) (teamFile, program string, err error) {
+	program = "worlds/" + name + ".py"
+	teamFile, err = f.write(name, FromWorkspace, fmt.Sprintf(worldScaffold, program), func(root *os.Root) error {
+		if err := errors.Join(root.MkdirAll("worlds", 0o755), create(root, program, worldProgram)); err != nil {
+			return locale.Errorf("cannot write %s; choose another name: %w", program, err)
+		}
+		return nil
+	})
+	return teamFile, program, err
+}
+
+// write calls first, if it is not nil, once the name is known to be free.
+func (f Folders) write(name string, origin Origin, text string, first func(*os.Root) error) (string, error) {
 	if !ValidName(name) {
 		return "", locale.Errorf("%q cannot be a team's name; %w", name, errNameRule)
 	} else if taken := Named(f.Sources(), name); taken.Path != "" {
@@ -54,6 +86,11 @@ func (f Folders) Scaffold(name string, origin Origin) (string, error) {
 		return "", err
 	}
 	defer root.Close()
+	if first != nil {
+		if err := first(root); err != nil {
+			return "", err
+		}
+	}
 	within, _ := filepath.Rel(top, folder) // top is folder or above it
 	if err := root.MkdirAll(within, 0o755); err != nil {
 		return "", locale.Errorf("cannot make the folder %s: %w", folder, err)
@@ -61,7 +98,7 @@ func (f Folders) Scaffold(name string, origin Origin) (string, error) {
 	if err := create(root, filepath.Join(within, schemaFile), Schema()); err != nil && !errors.Is(err, fs.ErrExist) {
 		return "", err
 	}
-	return filepath.Join(folder, name+".yaml"), create(root, filepath.Join(within, name+".yaml"), []byte(schemaLine+locale.F(scaffold, name)))
+	return filepath.Join(folder, name+".yaml"), create(root, filepath.Join(within, name+".yaml"), []byte(schemaLine+text))
 }
 
 func create(root *os.Root, path string, data []byte) error {

@@ -64,6 +64,9 @@ var meanings = map[reflect.Type]map[string]string{
 		"loose":             "Unmarked python and sh blocks are proposed for running.",
 		"apart":             "Its handoff is a candidate, written only if it is picked.",
 		"votes":             "The heading under which it names the candidate that it prefers.",
+		"world":             "A built-in world's name, or {run: COMMAND}.",
+		"seats":             "Each role's number of seats in the world. With 0 the world names them.",
+		"options":           "Passed to the world as they are.",
 		"hands_on":          "Has no effect: a role always has its tools.",
 	},
 	reflect.TypeFor[FanOut](): {
@@ -96,6 +99,9 @@ func Schema() []byte {
 }
 
 func schemaOf(t reflect.Type, key string) object {
+	if own, hasOwnForm := reflect.New(t).Interface().(ownForm); hasOwnForm {
+		return own.schema()
+	}
 	switch t.Kind() {
 	case reflect.Pointer:
 		return schemaOf(t.Elem(), key)

@@ -47,6 +47,7 @@ const (
 	Trial      Kind = "trial"      // runs the checks on each candidate that it needs, in a copy of the workspace
 	Pick       Kind = "pick"       // has the human choose a candidate, whose files are then written
 	Reflection Kind = "reflection" // after acceptance, a role's turn that proposes lessons
+	World      Kind = "world"      // a program keeps the rules, and roles take its seats
 )
 
 // What a turn can hand on beside text.
@@ -86,6 +87,10 @@ type Step struct {
 	Apart           bool                `json:"apart,omitempty"`     // its handoff is a candidate: nothing of it is written unless it is picked
 	Votes           string              `json:"votes,omitempty"`     // the heading under which it names the candidate that it prefers
 	HandsOn         bool                `json:"hands_on,omitempty"`  // has no effect, and is read so that older team files load
+
+	World   Program `json:"world,omitzero"`
+	Seats   Seating `json:"seats,omitempty"`
+	Options Options `json:"options,omitzero"`
 
 	Task *Task `json:"task,omitempty"` // set by the engine, never by a file
 }
@@ -169,7 +174,7 @@ func (t *Team) FirstStepOf(role string) Step {
 	if step := find(t.Steps, func(step Step) bool { return step.Role == role && !step.OnDemand }); step.Name != "" {
 		return step
 	}
-	return find(t.Steps, func(step Step) bool { return step.Role == role })
+	return find(t.Steps, func(step Step) bool { return step.Role == role || step.Seats.Has(role) })
 }
 
 // StepOfKind returns the zero Step if the team has none of that kind.

@@ -20,7 +20,7 @@ const maxName = 64 // letters
 var errNameRule = locale.Errorf("use up to 64 letters, digits, _ and -")
 
 var (
-	kinds       = []string{"turn", string(Checks), string(Acceptance), string(Trial), string(Pick), string(Reflection)}
+	kinds       = []string{"turn", string(Checks), string(Acceptance), string(Trial), string(Pick), string(Reflection), string(World)}
 	evidences   = []string{string(OfDispute), string(OfFinding)}
 	results     = []string{string(Failed), string(NoTests), string(Passed), string(OnlyText), string(Stands)}
 	products    = []string{ProducesFiles, ProducesChecks, ProducesCells}
@@ -97,6 +97,7 @@ func (b *builder) checkStep(step Step, at *yamlfile.Node) {
 		b.add(at.Get("name"), locale.Errorf("no step can be called \"run\", which is the name of a command's report; choose another"))
 	}
 	b.checkKind(step, at)
+	b.checkWorld(step, at)
 	b.allOf(at.Get("needs"), errUnknownStep, b.stepNames)
 	b.allOf(at.Get("sees"), errUnknownStep, b.stepNames)
 	for _, seen := range at.Get("sees").Elements() {

@@ -9,6 +9,7 @@ import (
 	"os"
 	osexec "os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -17,6 +18,8 @@ import (
 	"teamtui/agents/app"
 	"teamtui/agents/engine"
 	"teamtui/agents/team"
+	"teamtui/agents/world/builtin"
+	"teamtui/agents/world/puppet"
 	"teamtui/exec/sandbox"
 	"teamtui/exec/workspace"
 	"teamtui/internal/demo"
@@ -28,18 +31,46 @@ import (
 )
 
 // Slow enough to watch, and quick enough not to wait for.
-const demoTokensPerSecond = 250
+const (
+	demoTokensPerSecond = 250
+	moveTokensPerSecond = 60 // a move is short, and must be read before the next
+)
+
+// demoShow is what one demo plays.
+type demoShow struct {
+	team    *team.Team
+	request string
+	serve   func(isWatched bool) (*scripted.Server, error)
+}
+
+func demoOf(name string) (demoShow, error) {
+	names := append([]string{team.Default}, team.BuiltInWorlds...)
+	if name = strings.ToLower(name); !slices.Contains(names, name) {
+		return demoShow{}, locale.Errorf("there is no demo %q; there is %s", name, strings.Join(names, ", "))
+	}
+	t, err := team.Load(name, team.Folders{})
+	paced := func(isWatched bool, pace int) int { return map[bool]int{true: pace}[isWatched] }
+	if player := builtin.Named(name).Player; player != nil {
+		return demoShow{t, locale.T("Play."), func(isWatched bool) (*scripted.Server, error) {
+			return puppet.Serve(player, paced(isWatched, moveTokensPerSecond))
+		}}, err
+	}
+	return demoShow{t, locale.T(demo.Request), func(isWatched bool) (*scripted.Server, error) {
+		return scripted.Start(demo.Script(), paced(isWatched, demoTokensPerSecond))
+	}}, err
+}
 
 func demoCommand() *cobra.Command {
 	var flags teamFlags
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use: "demo", Short: "Play a scripted model through the real engine and sandbox; needs no key", Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
+		Use: "demo [NAME]", Short: "Play a scripted model through the real engine and sandbox; needs no key", Args: cobra.MaximumNArgs(1),
+		Example: "  teamtui demo\n  teamtui demo werewolf --seat player3", ValidArgs: team.BuiltInWorlds,
+		RunE: func(cmd *cobra.Command, args []string) error {
 			if flags.set.Changed("workspace") || flags.set.Changed("team") || flags.set.Changed("model") {
 				report(locale.Errorf("the demo brings its own folder, team and model, so -C, --team and --model do nothing here"))
 			}
-			return playDemo(cmd.Context(), &flags, asJSON)
+			return playDemo(cmd.Context(), &flags, append(args, team.Default)[0], asJSON)
 		},
 	}
 	flags.addTo(cmd)
@@ -48,16 +79,20 @@ func demoCommand() *cobra.Command {
 }
 
 // playDemo leaves nothing behind: the workspace and the session live in one temp folder.
-func playDemo(ctx context.Context, flags *teamFlags, asJSON bool) error {
-	watched, mode, pace := hasScreen() && !asJSON, engine.NoGates, 0
+func playDemo(ctx context.Context, flags *teamFlags, name string, asJSON bool) error {
+	watched, mode := hasScreen() && !asJSON, engine.NoGates
 	if watched {
-		mode, pace = engine.DefaultMode, demoTokensPerSecond
+		mode = engine.DefaultMode
 	}
-	rules, err := flags.rules(engine.Rules{Mode: mode})
+	play, err := demoOf(name)
 	if err != nil {
 		return err
 	}
-	server, err := scripted.Start(demo.Script(), pace)
+	rules, err := flags.rules(engine.Rules{Mode: mode})
+	if err := cmp.Or(err, flags.checkSeat(play.team)); err != nil {
+		return err
+	}
+	server, err := play.serve(watched)
 	if err != nil {
 		return err
 	}
@@ -67,29 +102,25 @@ func playDemo(ctx context.Context, flags *teamFlags, asJSON bool) error {
 		return err
 	}
 	defer os.RemoveAll(folder)
-	session, err := startDemo(flags, folder, server.URL(), rules)
+	session, err := startDemo(flags, play.team, folder, server.URL(), rules)
 	if err != nil {
 		return err
 	}
 	if watched {
 		defer fmt.Println(locale.T("That was a script. For real work, run `teamtui` in a project folder."))
-		return show(ctx, ui.Options{Session: session, Request: locale.T(demo.Request), Label: demo.Label})
+		return show(ctx, ui.Options{Session: session, Request: play.request, Label: demo.Label})
 	}
 	var decisions io.Reader = strings.NewReader("")
-	if asJSON || rules.Mode != engine.NoGates {
+	if asJSON || rules.Mode != engine.NoGates || play.team.Name != team.Default { // a seat, or an install, waits in any mode
 		decisions = os.Stdin
 	}
 	printer := headless.Printer{Out: os.Stdout, JSON: asJSON, Demo: true}
-	printer.Note(locale.F("This is the %s. The replies are fixed; the engine, the sandbox and the tests are real.", locale.T(demo.Label)))
-	return follow(ctx, session, app.Say{Text: locale.T(demo.Request)}, headless.Options{Printer: printer, Decisions: decisions})
+	printer.Note(locale.F("This is the %s. The replies are fixed; all else is real.", locale.T(demo.Label)))
+	return follow(ctx, session, app.Say{Text: play.request}, headless.Options{Printer: printer, Decisions: decisions})
 }
 
-func startDemo(flags *teamFlags, folder, address string, rules engine.Rules) (*app.Session, error) {
+func startDemo(flags *teamFlags, t *team.Team, folder, address string, rules engine.Rules) (*app.Session, error) {
 	w, err := workspace.Open(filepath.Join(folder, "snake"))
-	if err != nil {
-		return nil, err
-	}
-	t, err := team.Load(team.Default, team.Folders{})
 	if err != nil {
 		return nil, err
 	}
@@ -101,11 +132,16 @@ func startDemo(flags *teamFlags, folder, address string, rules engine.Rules) (*a
 		Endpoint:    settings.Endpoint{BaseURL: address, Model: "scripted"},
 		Preferences: user.Preferences, Secrets: user.Secrets, CommandTimeout: cmp.Or(user.CommandTimeout, time.Minute),
 	}
+	if install := builtin.Named(t.Name).Install; install != nil && user.Dirs.Cache != "" {
+		if missing, err := install(user.Dirs); err == nil && missing.Script == "" { // what the user has installed serves the demo too
+			s.Dirs.Cache = user.Dirs.Cache
+		}
+	}
 	options := app.Options{Settings: s, Workspace: w, Team: t, Rules: func(engine.Rules) engine.Rules { return rules }}
 	options.Engine, options.Image = flags.container()
 	session, err := app.Open(options)
-	if err != nil {
-		return nil, err
+	if err != nil || t.Name != team.Default {
+		return session, err
 	}
 	if err := needPython(session.Settings()); err != nil {
 		return nil, errors.Join(err, session.Close())

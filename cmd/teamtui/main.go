@@ -75,7 +75,7 @@ On the screen, ? shows every key.`,
 	}
 	flags.addTo(root)
 	root.AddCommand(demoCommand(), doctorCommand(), evalCommand(), grantsCommand(), manpageCommand(), mcpCommand(), memoryCommand(),
-		resumeCommand(), reviewCommand(), rewindCommand(), runCommand(), sessionsCommand(), setupCommand(), teamsCommand(), toolsCommand())
+		resumeCommand(), reviewCommand(), rewindCommand(), runCommand(), sessionsCommand(), setupCommand(), teamsCommand(), toolsCommand(), worldsCommand())
 	addHelp(root)
 	eachCommand(root, addCompletions)
 	return root

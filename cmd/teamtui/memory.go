@@ -12,6 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"teamtui/agents/memory"
+	"teamtui/agents/team"
+	"teamtui/agents/world/experience"
 	"teamtui/exec/workspace"
 	"teamtui/internal/locale"
 	"teamtui/internal/settings"
@@ -27,6 +29,7 @@ func memoryCommand() *cobra.Command {
 		}),
 	}
 	addJSONFlag(cmd, &asJSON)
+	cmd.PersistentFlags().String("world", "", "use the pool of experience of the team `NAME`, which plays in a world")
 	var flags lessonFlags
 	add := &cobra.Command{Use: "add TEXT", Short: "Add a lesson; by default for every role in this project, with importance 2", Args: cobra.MinimumNArgs(1), RunE: withLessons(flags.add)}
 	edit := &cobra.Command{Use: "edit ID [TEXT]", Short: "Change a lesson's text, role, scope or importance", Args: cobra.MinimumNArgs(1), RunE: withLessons(flags.edit)}
@@ -47,7 +50,18 @@ func withLessons(act func(*memory.Store, *cobra.Command, []string) error) func(*
 		if err != nil {
 			return err
 		}
-		return act(memory.Open(dirs), cmd, args)
+		name, _ := cmd.Flags().GetString("world")
+		if name == "" {
+			return act(memory.Open(dirs), cmd, args)
+		}
+		t, err := team.Load(name, team.FoldersOf(dirs.Config, "."))
+		if err == nil {
+			err = needWorld(t)
+		}
+		if err != nil {
+			return err
+		}
+		return act(experience.Of(dirs, workspace.RealPath("."), t.StepOfKind(team.World).World).Store, cmd, args)
 	}
 }
 
@@ -57,7 +71,9 @@ type lessonFlags struct {
 }
 
 func (f *lessonFlags) add(store *memory.Store, cmd *cobra.Command, words []string) error {
-	f.scope = cmp.Or(f.scope, "project")
+	if f.scope = cmp.Or(f.scope, "project"); cmd.Flags().Changed("world") {
+		f.scope = "user" // a pool has no projects
+	}
 	l, err := f.amend(memory.Lesson{Importance: memory.DefaultImportance}, cmd, words)
 	if err != nil {
 		return err

@@ -14,6 +14,7 @@ import (
 	"teamtui/agents/app"
 	"teamtui/agents/engine"
 	"teamtui/agents/team"
+	"teamtui/agents/world"
 	"teamtui/exec/grant"
 	"teamtui/exec/workspace"
 	"teamtui/internal/locale"
@@ -24,7 +25,8 @@ import (
 // teamFlags are those of every command that starts a team.
 type teamFlags struct {
 	dir, team, model, gates           string
-	sandbox, image                    string
+	sandbox, image, seat              string
+	seed                              int64
 	network, allowExposed, draftAhead bool
 	grants                            []string
 	maxTokens                         int
@@ -50,6 +52,8 @@ func (f *teamFlags) addTo(cmd *cobra.Command) {
 	f.set.StringArrayVar(&f.grants, "grant", nil, "let this session's commands reach `WHAT`, such as \"port 5432\"; see teamtui grants --help")
 	f.set.IntVar(&f.maxTokens, "max-tokens", engine.DefaultMaxTokens, "pause after `N` uncached tokens")
 	f.set.Float64Var(&f.maxCost, "max-cost", 0, "pause after spending `USD`")
+	f.set.Int64Var(&f.seed, "seed", 0, "give a world the seed `N`, in place of a random one")
+	f.set.StringVar(&f.seat, "seat", "", "take the seat `NAME` in a world")
 }
 
 // rules changes only what a flag was given for, so that a resumed session keeps its own.
@@ -68,6 +72,12 @@ func (f *teamFlags) rules(rules engine.Rules) (engine.Rules, error) {
 	}
 	if f.set.Changed("draft-ahead") {
 		rules.DraftAhead = f.draftAhead
+	}
+	if f.set.Changed("seed") {
+		rules.Seed = &f.seed
+	}
+	if f.set.Changed("seat") {
+		rules.Seat = strings.TrimLeft(strings.TrimSpace(f.seat), "@")
 	}
 	if f.maxTokens <= 0 || f.set.Changed("max-cost") && (!(f.maxCost > 0) || math.IsInf(f.maxCost, 0)) {
 		return rules, locale.Errorf("--max-tokens and --max-cost take a number above 0")
@@ -102,7 +112,19 @@ func (f *teamFlags) prepare(resume string) (app.Options, error) {
 		rules, _ = f.rules(rules) // checked above
 		return rules
 	}
-	return options, errors.Join(err, useLanguage(options.Settings))
+	return options, errors.Join(err, useLanguage(options.Settings), f.checkSeat(options.Team))
+}
+
+// checkSeat leaves to the world the seats that it names, and those of a resumed session.
+func (f *teamFlags) checkSeat(t *team.Team) error {
+	if t == nil || f.seat == "" {
+		return nil
+	}
+	rules, _ := f.rules(engine.Rules{Mode: engine.DefaultMode})
+	if seats, _ := t.StepOfKind(team.World).Seats.Names(); rules.Seat != "" && len(seats) > 0 && world.SeatNamed(seats, rules.Seat) == "" {
+		return locale.Errorf("there is no seat %s; take one of %s", f.seat, strings.Join(seats, ", "))
+	}
+	return needWorld(t)
 }
 
 func (f *teamFlags) container() (name, image string) {

@@ -12,6 +12,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"teamtui/agents/app"
+	"teamtui/agents/team"
 	"teamtui/exec/workspace"
 	"teamtui/internal/locale"
 	"teamtui/internal/visible"
@@ -47,7 +48,7 @@ func onScreenAfter(ctx context.Context, flags *teamFlags, resume, request string
 			return err
 		}
 		if choice == setup.PlayDemo {
-			return playDemo(ctx, flags, false)
+			return playDemo(ctx, flags, team.Default, false)
 		}
 		if options, err = flags.prepare(resume); err != nil {
 			return err

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"teamtui/agents/team"
 	"teamtui/exec/workspace"
 	"teamtui/internal/locale"
 	"teamtui/ui/setup"
@@ -25,7 +26,7 @@ func setupCommand() *cobra.Command {
 			}
 			choice, err := setup.Run(cmd.Context(), s)
 			if err == nil && choice == setup.PlayDemo {
-				return playDemo(cmd.Context(), &flags, false)
+				return playDemo(cmd.Context(), &flags, team.Default, false)
 			}
 			return err
 		},

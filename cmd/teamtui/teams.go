@@ -18,37 +18,28 @@ import (
 func teamsCommand() *cobra.Command {
 	var dir string
 	var here bool
-	withFolders := func(act func(team.Folders, []string) error) func(*cobra.Command, []string) error {
-		return func(_ *cobra.Command, args []string) error {
-			dirs, err := settings.Locate()
-			if err != nil {
-				return err
-			}
-			return act(team.FoldersOf(dirs.Config, cmp.Or(dir, ".")), args)
-		}
-	}
 	cmd := &cobra.Command{
 		Use: "teams", Short: "List the teams: built in, yours and the workspace's", Args: cobra.NoArgs,
-		RunE: withFolders(func(folders team.Folders, _ []string) error {
+		RunE: withTeamFolders(&dir, func(folders team.Folders, _ []string) error {
 			_, err := fmt.Print(folders.Describe())
 			return err
 		}),
 	}
 	show := &cobra.Command{
 		Use: "show NAME|FILE", Short: "Show a team's roles and draw its flow", Args: cobra.ExactArgs(1),
-		RunE: withFolders(func(folders team.Folders, args []string) error {
+		RunE: withTeamFolders(&dir, func(folders team.Folders, args []string) error {
 			return printTeam(args[0], folders, func(t *team.Team) string { return t.Describe(team.PageWidth) })
 		}),
 	}
 	check := &cobra.Command{
 		Use: "check NAME|FILE", Short: "Report the mistakes in a team file", Args: cobra.ExactArgs(1),
-		RunE: withFolders(func(folders team.Folders, args []string) error {
+		RunE: withTeamFolders(&dir, func(folders team.Folders, args []string) error {
 			return printTeam(args[0], folders, func(t *team.Team) string { return locale.F("%s is valid: %s\n", visible.Line(t.Name), t.Summary()) })
 		}),
 	}
 	scaffold := &cobra.Command{
 		Use: "new NAME", Short: "Write a short team file to start from", Args: cobra.ExactArgs(1),
-		RunE: withFolders(func(folders team.Folders, args []string) error { return newTeam(folders, args[0], here) }),
+		RunE: withTeamFolders(&dir, func(folders team.Folders, args []string) error { return newTeam(folders, args[0], here) }),
 	}
 	scaffold.Flags().BoolVar(&here, "here", false, "write it in the workspace's .teamtui/teams, not in your config folder")
 	for _, each := range []*cobra.Command{cmd, show, check, scaffold} {
@@ -62,6 +53,16 @@ func teamsCommand() *cobra.Command {
 		},
 	})
 	return cmd
+}
+
+func withTeamFolders(dir *string, act func(team.Folders, []string) error) func(*cobra.Command, []string) error {
+	return func(_ *cobra.Command, args []string) error {
+		dirs, err := settings.Locate()
+		if err != nil {
+			return err
+		}
+		return act(team.FoldersOf(dirs.Config, cmp.Or(*dir, ".")), args)
+	}
 }
 
 func printTeam(name string, folders team.Folders, describe func(*team.Team) string) error {

@@ -36,6 +36,9 @@ func Use(language string) error {
 	return nil
 }
 
+// IsChinese reports whether the interface is.
+func IsChinese() bool { return speaksChinese.Load() }
+
 // localeIsChinese reads the environment in gettext's order.
 func localeIsChinese() bool {
 	locale := cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_MESSAGES"), os.Getenv("LANG"))

@@ -33,13 +33,13 @@ type Reply struct {
 // Call is a tool call, with its arguments as JSON text.
 type Call struct{ Name, Arguments string }
 
-// Script holds the replies for each X-Teamtui-Task, X-Teamtui-Step or
+// Script holds the replies for each X-Teamtui-Seat, X-Teamtui-Task, X-Teamtui-Step or
 // X-Teamtui-Role, whichever first has an entry. They play in order, and the last repeats.
 type Script map[string][]Reply
 
 // Request is a chat request as the server received it.
 type Request struct {
-	Role, Step, Model string
+	Role, Step, Seat, Model string
 	// Path tells the APIs apart.
 	Path     string
 	Header   http.Header
@@ -66,6 +66,7 @@ func (r Request) Last() string {
 
 // Server is a running scripted model. It lists one model, "scripted", and answers for any.
 type Server struct {
+	answerer        func(Request) Reply // in place of script
 	script          Script
 	tokensPerSecond int
 	url             string
@@ -79,7 +80,15 @@ type Server struct {
 
 // Start serves script on a free loopback port. With tokensPerSecond 0, replies come at once.
 func Start(script Script, tokensPerSecond int) (*Server, error) {
-	s := &Server{script: script, tokensPerSecond: tokensPerSecond, played: map[string]int{}}
+	return start(&Server{script: script, tokensPerSecond: tokensPerSecond, played: map[string]int{}})
+}
+
+// StartAnswering is Start with a function in place of a script. It gets one request at a time.
+func StartAnswering(answerer func(Request) Reply, tokensPerSecond int) (*Server, error) {
+	return start(&Server{answerer: answerer, tokensPerSecond: tokensPerSecond})
+}
+
+func start(s *Server) (*Server, error) {
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /v1/chat/completions", func(w http.ResponseWriter, r *http.Request) {
 		s.answer(w, r, s.readChat, (*player).chat)
@@ -154,7 +163,7 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request, read func([]byte
 
 func newRequest(r *http.Request, body []byte, chat chatRequest) Request {
 	request := Request{
-		Role: header(r, "X-Teamtui-Role"), Step: header(r, "X-Teamtui-Step"),
+		Role: header(r, "X-Teamtui-Role"), Step: header(r, "X-Teamtui-Step"), Seat: header(r, "X-Teamtui-Seat"),
 		Model: chat.Model, Path: r.URL.Path, Header: r.Header, Body: body, Prompt: chat.prompt(),
 	}
 	for _, m := range chat.Messages {
@@ -174,7 +183,10 @@ func (s *Server) record(r Request) int {
 func (s *Server) next(r Request) (Reply, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, name := range []string{r.Header.Get("X-Teamtui-Task"), r.Step, r.Role} {
+	if s.answerer != nil {
+		return s.answerer(r), nil
+	}
+	for _, name := range []string{r.Seat, r.Header.Get("X-Teamtui-Task"), r.Step, r.Role} {
 		if replies := s.script[name]; len(replies) > 0 {
 			s.played[name]++
 			return replies[min(s.played[name], len(replies))-1], nil

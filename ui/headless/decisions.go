@@ -88,7 +88,9 @@ func (f *Follower) decide(ctx context.Context, state *engine.State, input line) 
 		return nil
 	}
 	var d decision
-	if f.Printer.JSON || text[0] == '{' {
+	if gate := state.Gates[0]; gate.Kind == orders.MoveGate && isBareMove(text, f.Printer.JSON) {
+		d = decision{Gate: gate.ID, Decision: "move", Text: &text}
+	} else if f.Printer.JSON || text[0] == '{' {
 		if err := json.Unmarshal([]byte(text), &d); err != nil {
 			return fmt.Errorf(`a decision is one line such as {"gate":%q,"decision":"approve"}: %w`, state.Gates[0].ID, err)
 		}
@@ -121,6 +123,8 @@ func (d decision) meaning() ([]app.Decision, error) {
 		return []app.Decision{app.Promote{Name: name, Description: description}}, nil
 	case "pick":
 		return []app.Decision{app.Order(orders.Choose{Gate: d.Gate, Candidate: strings.TrimSpace(text)}), approve}, nil
+	case "move":
+		return []app.Decision{app.Order(orders.Move{Gate: d.Gate, Text: text})}, nil
 	case "tick":
 		return []app.Decision{app.Order(orders.Tick{Gate: d.Gate, Name: strings.TrimSpace(text)})}, nil
 	case "check":
@@ -136,5 +140,5 @@ func (d decision) meaning() ([]app.Decision, error) {
 		}
 		return []app.Decision{app.Rewrite{Gate: d.Gate, Text: text}, approve}, nil
 	}
-	return nil, fmt.Errorf("the decision %q is unknown; use approve, always, edit, reject, keep, pick, tick, send, check, promote, grant or grant-always", d.Decision)
+	return nil, fmt.Errorf("the decision %q is unknown; use approve, always, edit, reject, keep, pick, move, tick, send, check, promote, grant or grant-always", d.Decision)
 }

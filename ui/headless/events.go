@@ -89,9 +89,24 @@ type entryEvent struct {
 	Type string `json:"type"`
 	Step string `json:"step,omitempty"`
 	Role string `json:"role,omitempty"`
+	Seat string `json:"seat,omitempty"`
 	Text string `json:"text"`
 
 	role, text string
+}
+
+func eventOf(state *engine.State, entry engine.Entry) event {
+	e := entryEvent{Type: string(entry.Kind), Step: entry.Step, Role: entry.Role, Text: entry.Text + entry.Notice.String()}
+	e.role, e.text = wording.Role(state, entry.Role), wording.Entry(entry)
+	switch said := entry.World; {
+	case entry.Kind == engine.TellEntry:
+		return tellEvent{e.Type, e.Step, said.To, said.Seat, e.Text}
+	case entry.Kind == engine.ResultEntry:
+		return newResultEvent(entry)
+	case said != nil && said.Seat != "":
+		e.Seat, e.role = said.Seat, said.Seat
+	}
+	return e
 }
 
 func (e entryEvent) plain() string {
@@ -200,6 +215,7 @@ type gateEvent struct {
 	Candidate string          `json:"candidate,omitempty"`
 	Notice    string          `json:"notice,omitempty"`
 	items
+	ask
 
 	state *engine.State
 	gate  engine.Gate
@@ -218,6 +234,9 @@ func newGateEvent(state *engine.State, gate engine.Gate) gateEvent {
 	if gate.Kind == engine.AcceptanceGate {
 		event.items = itemsOf(state)
 	}
+	if event.ask = askAt(state, gate); gate.Kind == orders.MoveGate {
+		event.Text = event.Prompt
+	}
 	if gate.Kind == engine.RerunGate {
 		event.Text, event.Notice = event.Notice+"\n\n"+event.Text, ""
 	}
@@ -233,13 +252,15 @@ func (e gateEvent) text() string {
 		return wording.Report(e.state, text)
 	case engine.ToolGate:
 		return text
+	case orders.MoveGate:
+		return e.Prompt
 	default:
 		return wording.Reply(text)
 	}
 }
 
 func (e gateEvent) plain() string {
-	lines := []string{"\n" + locale.F("◆ %s waits for you (gate %s)", strings.TrimSpace(locale.Name(e.Step)+" "+e.Task), e.ID)}
+	lines := []string{"\n" + locale.F("◆ %s waits for you (gate %s)", strings.TrimSpace(locale.Name(e.Step)+" "+e.Task+e.Seat), e.ID)}
 	if e.Notice != "" {
 		lines = append(lines, e.gate.Notice.Local())
 	}
@@ -253,6 +274,10 @@ func (e gateEvent) plain() string {
 		lines, choices = append(lines, e.withDiffs()), locale.F("a take %s · p NAME take another · r REASON reject all", locale.Name(e.Candidate))+e.candidateNames()
 	case engine.RerunGate:
 		lines = append(lines, e.text())
+	case orders.MoveGate:
+		lines, choices = append(append(lines, e.Prompt), wording.Move(engine.View[record.Table](e.state).Move)...), locale.T("type your move · a play the default")
+	case orders.PauseGate:
+		lines, choices = append(lines, e.Text), locale.T("a go on · A always · r stop")
 	default:
 		lines = append(lines, e.withDiffs())
 	}

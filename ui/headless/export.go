@@ -79,6 +79,8 @@ func passagesOf(state *engine.State) (all []passage) {
 				kind = asidePassage
 			}
 			add(kind, entryHeading(entry, e.role, e.Step), e.text)
+		case tellEvent:
+			add(asidePassage, locale.Name(e.Step), e.plain())
 		case handoffEvent:
 			add(handoffPassage, locale.F("Handed on: %s", locale.Name(e.Step)), wording.Handoff(state, e.Role, handoffText(state, news.seq)))
 		case outputEvent:

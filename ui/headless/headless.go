@@ -89,7 +89,7 @@ func (f *Follower) Run(ctx context.Context) int {
 			return f.stop(notice.Plain(err.Error()))
 		}
 		// A draft that finishes is kept for the resume, and one that is cut off is paid for in vain.
-		if !state.Busy() && !ahead.Of(state).Streams() && (len(state.Gates) == 0 || input.ended) {
+		if !state.Busy() && !ahead.Of(state).Streams() && !engine.View[record.Table](state).IsAsking && (len(state.Gates) == 0 || input.ended) {
 			if state.Accepted && f.Commits() && state.Delivery.To != 0 && state.Delivery.Commit == "" {
 				if err := f.session.Decide(ctx, f.decisions()...); err != nil {
 					f.printNews(f.session.State())

@@ -51,7 +51,7 @@ func newsSince(state *engine.State, since, oldestRun int) []news {
 		}
 	}
 	for _, entry := range state.EntriesSince(since) {
-		add(entry.ID, entryEvent{string(entry.Kind), entry.Step, entry.Role, entry.Text + entry.Notice.String(), wording.Role(state, entry.Role), wording.Entry(entry)})
+		add(entry.ID, eventOf(state, entry))
 	}
 	for _, handoff := range state.HandoffsSince(since) {
 		add(handoff.ID, handoffEvent{"handoff", handoff.Step, handoff.Role, handoff.Paths(), handoff.Scripts(), handoff.Apart, ""})

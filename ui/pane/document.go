@@ -183,7 +183,7 @@ func (g *Gates) Authors() (steps []string) {
 
 // HasProse reports whether the gates on show have text that is rendered.
 func (g *Gates) HasProse() bool {
-	return !g.ShowsFiles() && slices.ContainsFunc(g.page().offers, func(o offer) bool { return o.Handoff.Prose != "" && o.Kind != engine.ToolGate && !isSmall(o.Gate) })
+	return !g.ShowsFiles() && !g.Small() && slices.ContainsFunc(g.page().offers, func(o offer) bool { return o.Handoff.Prose != "" && o.Kind != engine.ToolGate })
 }
 
 // ShowsSource reports whether that text is shown as it was written.

@@ -44,7 +44,14 @@ func isReply(entry engine.Entry) bool {
 
 func (f *feed) add(entry engine.Entry) {
 	look := f.look
+	if said := entry.World; said != nil && said.Seat != "" && entry.Kind == engine.HumanEntry {
+		entry.Text = "@" + said.Seat + " " + entry.Text
+	} else if said != nil && entry.Kind == engine.ReplyEntry {
+		f.view.Add(scroll.Block(func(int) []string { return []string{nameOfSeat(look, said.Seat)} }))
+	}
 	switch entry.Kind {
+	case engine.TellEntry:
+		f.view.Add(scroll.Lazy(func() scroll.Section { return told(look, entry) }))
 	case engine.ReplyEntry, engine.PartialEntry:
 		reply := f.newReply()
 		f.addReply(reply)
@@ -64,7 +71,9 @@ func (f *feed) add(entry engine.Entry) {
 // finish gives a reply its final text. One that streamed keeps its drawn lines, and the reader's place in them.
 func (f *feed) finish(reply *replySection, entry engine.Entry) {
 	reply.set(entry.Text, entry.Reasoning)
-	f.replies[entry.Step] = reply
+	if entry.World == nil { // a step's last reply need not be that of the seat at its gate
+		f.replies[entry.Step] = reply
+	}
 	if entry.Kind == engine.PartialEntry {
 		f.view.Add(hanging(f.look, "", locale.T("(cut short)"), f.look.Muted.Wrap))
 	}

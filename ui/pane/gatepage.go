@@ -90,6 +90,10 @@ func (g *Gates) describe(offers []offer) scroll.View {
 		evidence := g.state.Evidence()
 		s.listKey, s.pictures = g.ListKey, g.gallery.picturesAtAcceptance(evidence, g.wall)
 		s.evidence(gate, evidence, engine.View[record.Review](g.state), unseenSteps(g.state))
+	case gate.Kind == orders.MoveGate:
+		s.move(gate, engine.View[record.Table](g.state).Move)
+	case gate.Kind == orders.PauseGate:
+		s.add(hanging(g.look, "", gate.Handoff.Prose, paint.Bold.Wrap))
 	case gate.Kind == engine.CommandGate:
 		s.handoff(gate, "", nil)
 		s.part(hanging(g.look, "", g.whyItWaits(gate), paint.Plain.Wrap), hanging(g.look, "", whatAlwaysApproves(gate), g.look.Muted.Wrap))
@@ -139,7 +143,7 @@ func (g *Gates) speakers(gate engine.Gate) string {
 
 // Author names whose work waits at a gate.
 func (g *Gates) Author(gate engine.Gate) string {
-	return visible.Line(cmp.Or(TitleOf(g.state.Team, gate.Role), locale.Name(gate.Step)))
+	return visible.Line(cmp.Or(gate.Seat, TitleOf(g.state.Team, gate.Role), locale.Name(gate.Step)))
 }
 
 func (g *Gates) title(gate engine.Gate) string {
@@ -154,6 +158,10 @@ func (g *Gates) title(gate engine.Gate) string {
 		return locale.T("Run this command?")
 	case engine.ToolGate:
 		return locale.F("%s asks to call %s", g.Author(gate), gate.Tool)
+	case orders.MoveGate:
+		return locale.T("Your move")
+	case orders.PauseGate:
+		return locale.T("Go on?")
 	case orders.PickGate:
 		return locale.F("Take %s?", locale.Name(gate.Handoff.Candidate))
 	}

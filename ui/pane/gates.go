@@ -6,6 +6,7 @@ import (
 
 	"teamtui/agents/app"
 	"teamtui/agents/engine"
+	"teamtui/agents/orders"
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
 	"teamtui/internal/locale"
@@ -148,8 +149,10 @@ func (g *Gates) turnTo(index int) {
 	}
 }
 
-// Small reports whether the gate only points to a reply that its role's pane already shows.
-func (g *Gates) Small() bool { return isSmall(g.Gate()) }
+// Small reports whether the gate only points to what another pane shows: a role's reply, or the world.
+func (g *Gates) Small() bool {
+	return isSmall(g.Gate()) || g.Gate().Kind == orders.MoveGate || g.Gate().Kind == orders.PauseGate
+}
 
 func isSmall(gate engine.Gate) bool {
 	return gate.Kind == engine.QuestionGate && !gate.Handoff.Edited && len(gate.Handoff.Parts()) == 1

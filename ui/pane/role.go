@@ -62,11 +62,15 @@ func (r *Role) takeIn(state *engine.State) {
 		r.steps = slices.DeleteFunc(slices.Clone(state.Team.Steps), func(step team.Step) bool { return step.Role != r.Role.Name })
 	}
 	r.state, r.Status, r.talk = state, state.RoleStatus(r.Role.Name), state.Roles[r.Role.Name]
+	if slices.ContainsFunc(engine.View[record.Table](state).Thinking, func(seat record.Seat) bool { return seat.Role == r.Role.Name }) {
+		r.Status = engine.StatusWorking
+	}
 	for ; r.seen < len(state.Entries); r.seen++ {
 		entry := state.Entries[r.seen]
 		r.addCommandsUpTo(entry.ID)
 		switch {
 		case r.Task != nil && entry.ID <= state.Job.ID+1: // the request, and jobs before it, which may have had a task of this name
+		case entry.Role == "" && state.Team.Step(entry.Step).Kind == team.World:
 		case entry.Role == r.Role.Name:
 			r.Spoke = r.seen + 1
 			r.take(entry)

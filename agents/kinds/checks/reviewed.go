@@ -55,7 +55,7 @@ func awaitsAdmission(s *engine.State) bool {
 	return len(engine.View[record.UnderReview](s)) > 0 && stateOf(s).Admitted != s.Job.ID
 }
 
-func admit(st *engine.Stepper, step team.Step) bool {
+func admit(st *engine.Stepper, step team.Step, _ engine.Gate) bool {
 	if !awaitsAdmission(st.State) {
 		return false
 	}

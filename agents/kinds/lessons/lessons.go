@@ -132,7 +132,7 @@ func neverRoutine(_ *engine.State, _ team.Step, gate *engine.Gate) {
 	gate.Routine = gate.Routine && gate.Kind != engine.HandoffGate
 }
 
-func keep(st *engine.Stepper, step team.Step) bool {
+func keep(st *engine.Stepper, step team.Step, _ engine.Gate) bool {
 	st.Emit(engine.PhaseEntered{Step: step.Name, Phase: remembering})
 	return true
 }

@@ -25,6 +25,9 @@ func (c *link) stream(ctx context.Context, protocol wire.Protocol, r wire.Reques
 	if r.Task != "" {
 		header.Set("X-Teamtui-Task", url.PathEscape(r.Task))
 	}
+	if r.Seat != "" {
+		header.Set("X-Teamtui-Seat", url.PathEscape(r.Seat))
+	}
 	partial := newPartialReply(report, c.limits.patience)
 	stream, err := protocol.Open(ctx, c.server(header), r)
 	if err == nil {

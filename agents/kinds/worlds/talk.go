@@ -1,0 +1,69 @@
+package worlds
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"teamtui/agents/engine"
+	"teamtui/agents/notice"
+	"teamtui/agents/orders"
+	"teamtui/internal/phrase"
+)
+
+const longestWhisper = 4000 // bytes
+
+// hear takes what the human says during a game, and their questions after it.
+func hear(st *engine.Stepper, message string) (bool, error) {
+	g := gameOf(st.State)
+	name, text := orders.Addressee(g.names(), message)
+	gate, _ := st.GateOf(g.Step)
+	_, isConcluded := st.Acceptance()
+	asks := strings.HasSuffix(text, "?") || strings.HasSuffix(text, "？")
+	switch isOver := !g.isGoingOn() || isConcluded; {
+	case g.Frames == 0 || isOver && (name == "" || !asks || g.isHidden()):
+		return false, nil
+	case gate.Kind == orders.MoveGate:
+		return true, playTyped(st, orders.Move{Gate: gate.ID, Text: message})
+	case g.isHidden():
+		return true, errors.New("it is not your turn, and from a seat you speak only by your moves")
+	case name == "" && strings.IndexAny(message, "@＠") == 0:
+		return true, fmt.Errorf("no seat is called %s; there is @%s", strings.Fields(message)[0], strings.Join(g.names(), ", @"))
+	case text == "":
+		return true, errors.New("the message is empty; say what you want")
+	case len(text) > longestWhisper:
+		return true, fmt.Errorf("a seat takes at most %d bytes at a time; shorten the message", longestWhisper)
+	case name != "" && asks && st.AtCap():
+		return true, errors.New(st.OverCap().String())
+	case name != "" && asks:
+		st.Emit(questioned{name, text})
+		return true, nil
+	case name != "" && name == gate.Seat:
+		st.GoOn()
+		return true, st.Reject(gate, engine.Message{Text: text})
+	case name != "":
+		st.Emit(whispered{[]string{name}, text})
+	default:
+		st.Emit(whispered{g.names(), phrase.Trim(text)})
+	}
+	st.GoOn()
+	return true, nil
+}
+
+func endInterview(st *engine.Stepper, q question, in Called) {
+	if in.Err == nil {
+		st.Emit(answered{q.Call, &in.Reply})
+		return
+	}
+	st.Emit(answered{Call: q.Call})
+	st.Notify(st.Team.Step(gameOf(st.State).Step), noInterview.With(q.Seat, notice.Plain(in.Err.Error())))
+}
+
+func dropQuestions(st *engine.Stepper, role string) {
+	for _, q := range slices.Clone(gameOf(st.State).Questions) {
+		if role == "" {
+			st.Emit(answered{Call: q.Call})
+		}
+	}
+}

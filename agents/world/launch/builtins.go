@@ -1,0 +1,3 @@
+package launch
+
+// The built-in worlds. To remove one, delete its folder, its team and its line.
