@@ -71,7 +71,7 @@ func (r *Runs) followCell(session app.View, t *team.Team) {
 
 func (r *Runs) addCode(t *team.Team, run *record.Run) {
 	name := locale.Name(run.Step)
-	if task := t.Step(name).Task; task != nil {
+	if task := t.Step(run.Step).Task; task != nil {
 		name = nameOfTask(task)
 	}
 	if run.IsLook() {
