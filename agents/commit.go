@@ -84,7 +84,7 @@ func (r *Runner) CommitMessage(ctx context.Context) string {
 	ctx, cancel := context.WithTimeout(ctx, messagePatience)
 	defer cancel()
 	role := state.Team.Role(state.Actions[len(state.Actions)-1].Role)
-	author := cmp.Or(role.Like, role.Name, state.Team.Roles[0].Name)
+	author := cmp.Or(state.Team.Role(role.Like).Name, role.Name, state.Team.Roles[0].Name)
 	request := model.Request{Role: commitName, Step: commitName, Model: r.ModelOf(state, author), Messages: []model.Message{
 		{Role: model.System, Content: brief.CommitSystem}, {Role: model.User, Content: r.describeDelivery(ctx, state).Text()},
 	}}

@@ -20,6 +20,8 @@ func acceptAnywayBindings() []binding {
 	return confirmationBindings(binding{scope: whenAskedAgain, on: "accept", hint: "accept anyway", help: "Accept work whose checks did not all pass"}, "look again")
 }
 
+func buildsThings(m *model) bool { return !m.state.Team.OnlyTalks() }
+
 // accept asks once more unless every check has passed and nothing is left to judge.
 func (m *model) accept() {
 	doubt := doubtAbout(m.state)
@@ -42,7 +44,7 @@ func doubtAbout(state *engine.State) string {
 		}
 	}
 	switch review := engine.View[record.Review](state); {
-	case !evidence.Passed:
+	case !evidence.Passed && !evidence.NeedsNoCheck:
 		return locale.Stored(evidence.Summary())
 	case len(unjudged) > 0:
 		return locale.F("You have not ticked %s.", strings.Join(unjudged, locale.T(", ")))

@@ -146,10 +146,10 @@ func gateBindings() []binding {
 			}, do: plain((*model).startProgram)},
 		{scope: atAcceptance, on: "diff", hint: "diff", help: "Open or close the diff view", when: hasDiff, do: plain((*model).toggleDiff)},
 		{scope: atAcceptance, on: "keep", hint: "keep leftovers", help: "Write what the checks or the program left behind into the workspace", when: showsLeftovers, do: keep},
-		{scope: atAcceptance, on: "recheck", hint: "recheck", help: "Run the checks again",
+		{scope: atAcceptance, on: "recheck", hint: "recheck", help: "Run the checks again", when: buildsThings,
 			do: plain(func(m *model) { m.decideHoldingKeys(recheck(m.state), nil) })},
 		{scope: atAcceptance, on: "toolbox", hint: "to the toolbox", when: canPromote, do: plain((*model).choosePromotion)},
-		{scope: atAcceptance, on: "grant", hint: "grant", do: grant},
+		{scope: atAcceptance, on: "grant", hint: "grant", when: buildsThings, do: grant},
 		{scope: atAcceptance, on: "reject", hint: "send back", help: "Send the work back, with a note", do: reject},
 	}
 }

@@ -52,6 +52,9 @@ func chineseScript(team string) scripted.Script {
 	case "chat":
 		script["talk"], script["manage"] = says("开始吧。", "完成了。TERMINATE"), says("## Next\nengineer")
 		script["code"] = says("```sh\nfalse\n```", "```sh\necho 你好\n```")
+	case "debate":
+		script["pro"], script["con"] = says("我方赞成。"), says("我方反对。")
+		script["verdict"] = says("## Clashes\n- 成本\n## Winner\ncon\n## Reasons\n更有道理。\n## Still open\n没有。")
 	case "data":
 		script["plan"], script["review"] = says("## Tasks\n- T1: 读入\n- T2: 求和 (needs: T1)"), says("## Answer\n合计是 4。\n## Verdict\npass")
 		script["T1"], script["T2"] = cell("销量 = [1, 3]\nassert 销量"), cell("合计 = sum(销量)\nprint(合计)\nassert 合计")
@@ -63,7 +66,7 @@ func chineseScript(team string) scripted.Script {
 // forEachTeam gives a screen on a new session of each built-in team.
 func forEachTeam(t *testing.T, test func(t *testing.T, m *model, also string)) {
 	speakChinese(t)
-	for _, team := range []string{"default", "company", "solo", "panel", "chat", "data"} {
+	for _, team := range []string{"default", "company", "solo", "panel", "chat", "data", "debate"} {
 		t.Run(team, func(t *testing.T) {
 			if team == "data" {
 				_, env := analysis(t, nil)
@@ -72,6 +75,21 @@ func forEachTeam(t *testing.T, test func(t *testing.T, m *model, also string)) {
 			t.Setenv(teamVariable, team)
 			test(t, newTestModel(t, chineseScript(team)), inScripts+" "+team)
 		})
+	}
+}
+
+func TestInChineseACellIsHeadedByItsTask(t *testing.T) {
+	speakChinese(t)
+	script, env := analysis(t, nil)
+	t.Setenv("VIRTUAL_ENV", strings.TrimPrefix(env[1], "VIRTUAL_ENV="))
+	t.Setenv(teamVariable, "data")
+	m := newTestModel(t, script)
+	settle(t, m, orders.Say{Text: "合计"})
+	for len(m.state.Runs) == 0 {
+		settle(t, m, engine.Approve{Gate: m.state.Gates[0].ID})
+	}
+	if pane := ansi.Strip(strings.Join(m.runs.Draw(80, 40).Lines, "\n")); !strings.Contains(pane, "T1：load the sales") {
+		t.Errorf("the cell has no task:\n%s", pane)
 	}
 }
 

@@ -84,10 +84,12 @@ func (h header) takesTurns(step team.Step) bool {
 	return h.state.Team.Rounds > 0 && step.OnDemand && len(step.Routes) > 0
 }
 
-// connector is ⇄ within a chat, · before a role that only speaks when written to, and ∥ between steps that run at once.
+// connector is ⇄ within a chat or a set of rounds, · before a role that only speaks when written to, and ∥ between steps that run at once.
 func (h header) connector(previous, step team.Step) string {
+	rounds, closer := h.state.Team.RoundsOf(step)
+	_, earlierCloser := h.state.Team.RoundsOf(previous)
 	switch {
-	case h.takesTurns(step):
+	case h.takesTurns(step), rounds > 1 && closer == earlierCloser:
 		return " ⇄ "
 	case step.OnDemand && step.Talks && len(step.Routes) == 0:
 		return " · "

@@ -149,6 +149,8 @@ func (in *input) send() {
 func (in *input) placeholder() string {
 	gate := in.m.gates.Gate()
 	switch {
+	case in.m.state.Job.ID == 0 && in.m.state.Team.OnlyTalks():
+		return locale.T("give the team its subject")
 	case in.m.state.Job.ID == 0:
 		return locale.T("describe what to build or change")
 	case in.m.state.Accepted:

@@ -129,7 +129,7 @@ func (m *model) framedLayout() layout {
 	}
 	switch {
 	case isNew:
-		l.tiles = []tile{{welcome{m.look, m.Session.Settings().Workspace, m.firstKey("palette", true), m.firstKey("help", true)}, l.body}}
+		l.tiles = []tile{{welcome{m.look, m.Session.Settings().Workspace, m.firstKey("palette", true), m.firstKey("help", true), m.state.Team}, l.body}}
 	case m.hasTwoColumns():
 		left, right := l.body, l.body
 		left.Max.X -= m.workWidth()

@@ -185,6 +185,13 @@ func TestADocumentSaysWhereItIsSaved(t *testing.T) {
 	a.shows("teamtui · company", "saved as docs/prd.md").press("tab", "a").wrote("docs/prd.md", prd+"\n")
 }
 
+func TestADebateEndsWithItsVerdictAndOneKeyAcceptsIt(t *testing.T) {
+	script := scripted.Script{"pro": says("Yes."), "con": says("No."), "verdict": says("## Winner\ncon\n## Reasons\nIt was briefer.")}
+	a := start(t, script, teamVariable+"=debate").shows("Two sides argue a motion", "pro ⇄ con → verdict").hides("tests")
+	a.send("/gates changes").send("Cities should ban cars").shows("Accept the work?", "It was briefer.", "Con round 3").hides("check").hides("✗").hides("Review")
+	a.press("tab").calmly().press("ctrl+y").shows("You accepted the work.")
+}
+
 func TestEveryTeamFillsTheScreenExactly(t *testing.T) {
 	for name, story := range map[string]struct {
 		script scripted.Script

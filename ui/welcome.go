@@ -3,6 +3,7 @@ package ui
 import (
 	"slices"
 
+	"teamtui/agents/team"
 	"teamtui/internal/locale"
 	"teamtui/internal/visible"
 	"teamtui/ui/paint"
@@ -13,6 +14,7 @@ type welcome struct {
 	look          *paint.Look
 	workspace     string
 	palette, help string // their keys
+	team          *team.Team
 }
 
 func (welcome) Scroll(int) {}
@@ -25,6 +27,9 @@ func (w welcome) Draw(width, height int) paint.Box {
 			"stops in front of you to approve, edit or reject, and only you can call the work done."), text), []string{""},
 		look.Muted.Wrap(locale.T("For example: a to-do tool with add, list and delete, and tests"), text), []string{""},
 	)
+	if w.team.OnlyTalks() {
+		lines = slices.Concat(look.Heading.Wrap(locale.T("What shall the team take up?"), text), []string{""}, paint.Plain.Wrap(visible.Line(w.team.Purpose()), text), []string{""})
+	}
 	for _, tip := range [][2]string{
 		{locale.T("@role"), locale.T("write to one role")}, {locale.T("@path"), locale.T("attach a file")}, {locale.T("!command"), locale.T("run your own shell")},
 		{"/", locale.T("list the commands")}, {w.palette, locale.T("search all that you can do")}, {w.help, locale.T("show the keys")},

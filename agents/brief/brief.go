@@ -74,7 +74,7 @@ func languageOf(request string) string {
 		return strings.ContainsFunc(request, func(r rune) bool { return unicode.In(r, scripts...) })
 	}
 	if has(unicode.Han) && !has(unicode.Hiragana, unicode.Katakana, unicode.Hangul) {
-		return "Write your prose in Chinese (中文), and the headings in English."
+		return "Write your prose in Chinese (中文), and any given headings unchanged."
 	}
 	return ""
 }

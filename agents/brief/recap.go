@@ -19,7 +19,11 @@ type Recap struct {
 }
 
 func (r Recap) text() string {
-	parts := []string{"Earlier turns are left out to save room. Read a file again before you change it.", request(WithPictures(r.Request, r.Pictures))}
+	leftOut := "Earlier turns are left out to save room."
+	if r.Step.Stages() || len(r.Role.Tools) > 0 {
+		leftOut += " Read a file again before you change it."
+	}
+	parts := []string{leftOut, request(WithPictures(r.Request, r.Pictures))}
 	parts = append(parts, r.Documents...)
 	if len(r.Said) > 0 {
 		parts = append(parts, "The developer has said since:\n"+phrase.Bullets(r.Said))

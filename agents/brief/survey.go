@@ -30,6 +30,14 @@ func (s Survey) Text() string {
 	return strings.TrimSpace(text + "\n\n" + s.Instructions)
 }
 
+// FilesToRead is the overview for a role that can read files, and can run nothing.
+func FilesToRead(fileMap string) string {
+	if fileMap == "" {
+		return ""
+	}
+	return "The developer's files are:\n" + fileMap
+}
+
 // EmptyWorkspace is the overview where there is nothing to show.
 func EmptyWorkspace(around Surroundings) string {
 	return around.text() + " The folder was empty when this job began."

@@ -36,11 +36,12 @@ type Orders int
 
 // The orders.
 const (
-	InFull    Orders = iota // the step's prompt, and the form of the reply
-	Again                   // it has had them
-	Alone                   // the human asks this role and no other
-	MayAnswer               // it has a message, and its work is done
-	Speak                   // the prompt alone
+	InFull     Orders = iota // the step's prompt, and the form of the reply
+	Again                    // it has had them
+	Alone                    // the human asks this role and no other
+	MayAnswer                // it has a message, and its work is done
+	Speak                    // the prompt, and its headings
+	JustAnswer               // it has a message, and it is not its turn to speak
 )
 
 func (t Task) orders(orders Orders) string {
@@ -52,7 +53,9 @@ func (t Task) orders(orders Orders) string {
 	case MayAnswer:
 		return "If this changes your work, give it again in its usual form. Otherwise just answer."
 	case Speak:
-		return cmp.Or(t.Prompt(), "It is your turn.")
+		return phrase.Paragraphs(cmp.Or(t.Prompt(), "It is your turn."), t.headings())
+	case JustAnswer:
+		return "Answer the developer. The others do not hear this."
 	}
 	return phrase.Paragraphs(t.Prompt(), t.formOfReply())
 }
@@ -73,12 +76,16 @@ func (t Task) assignment() string {
 	return phrase.Paragraphs(t.sharedFiles(), finishedTasks(t.Finished), quoted("Do only task "+t.Step.Task.ID+", and no part of another", t.Step.Task.Text))
 }
 
-// sharedFiles is the same for every task, and overrides what the step's prompt asks of one who does all the work.
+// sharedFiles is the same for every task that lists its files, and overrides what the step's prompt asks of one who does all the work.
 func (t Task) sharedFiles() string {
-	if len(t.Step.Task.Files) == 0 {
+	const notThereYet = "Other tasks' files may not be there yet."
+	switch {
+	case len(t.Step.Task.Files) > 0:
+		return notThereYet + " Write only your own, and a README only if it is among them."
+	case t.Step.RunsCells(): // they run one after another, in one kernel
 		return ""
 	}
-	return "Other tasks' files may not be there yet. Write only your own, and a README only if it is among them."
+	return notThereYet
 }
 
 // finishedTasks leaves it to the task list to name their files.
@@ -92,6 +99,16 @@ func finishedTasks(names []string) string {
 // formOfReply says what a short team file has left unsaid about the form of a reply.
 func (t Task) formOfReply() string {
 	said := t.Prompt() + t.Role.Constraints
+	form := t.blockFormUnless(said)
+	if slices.Contains(t.Step.Produces, team.ProducesChecks) && !strings.Contains(said, "sh check") {
+		form += " Give the command that runs the tests in a block opened with ```sh check"
+	}
+	return phrase.Paragraphs(form, t.headings())
+}
+
+// headings asks for those that the team file has not.
+func (t Task) headings() string {
+	said := t.Prompt() + t.Role.Constraints
 	var headings []string
 	for _, heading := range t.Step.NeededHeadings(t.IsBugFix, nil) {
 		if strings.Contains(said, "# "+heading) {
@@ -102,14 +119,10 @@ func (t Task) formOfReply() string {
 		}
 		headings = append(headings, "## "+heading)
 	}
-	form := t.blockFormUnless(said)
-	if slices.Contains(t.Step.Produces, team.ProducesChecks) && !strings.Contains(said, "sh check") {
-		form += " Give the command that runs the tests in a block opened with ```sh check"
+	if len(headings) == 0 {
+		return ""
 	}
-	if len(headings) > 0 {
-		form = phrase.Paragraphs(form, "Use these headings:\n"+strings.Join(headings, "\n"))
-	}
-	return form
+	return "Use these headings:\n" + strings.Join(headings, "\n")
 }
 
 func (t Task) blockFormUnless(said string) string {

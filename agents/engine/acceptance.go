@@ -6,6 +6,7 @@ import (
 	"teamtui/agents/record"
 	"teamtui/agents/team"
 	"teamtui/exec/patch"
+	"teamtui/exec/project"
 	"teamtui/internal/phrase"
 )
 
@@ -30,7 +31,38 @@ func (s *State) Evidence() record.Evidence {
 		}
 	}
 	s.addPictures(&e)
+	if e.NeedsNoCheck = s.needsNoCheck(e); e.NeedsNoCheck {
+		e.Document = s.lastWords()
+		e.Criteria = slices.DeleteFunc(e.Criteria, func(c record.CriterionResult) bool { return c.Result == record.NoCheck })
+	}
 	return e
+}
+
+// needsNoCheck reports whether the team has no checks step, and its job has written no code.
+func (s *State) needsNoCheck(e record.Evidence) bool {
+	if s.Team.StepOfKind(team.Checks).Name != "" || s.Team.HasKernel() || len(e.Checks) > 0 || e.Doubtful {
+		return false
+	}
+	return !slices.ContainsFunc(patch.Paths(e.Changes), project.IsCode)
+}
+
+// lastWords joins the last handoffs of the steps that acceptance needs, and any that has ended the job out of turn.
+func (s *State) lastWords() (text string) {
+	handoffs, needs := s.JobHandoffs(), s.Team.StepOfKind(team.Acceptance).Needs
+	if len(handoffs) == 0 {
+		return ""
+	}
+	last := handoffs[len(handoffs)-1]
+	isOutOfTurn := s.Team.Step(last.Step).OnDemand && !slices.Contains(needs, last.Step)
+	for _, need := range needs {
+		if !isOutOfTurn || !s.Team.Step(need).Talks { // a speech only led up to it
+			text = phrase.Paragraphs(text, s.LastHandoff(need).Prose)
+		}
+	}
+	if isOutOfTurn || text == "" {
+		return phrase.Paragraphs(text, last.Prose)
+	}
+	return text
 }
 
 // Opinions joins the text of some of the steps that only speak, and that acceptance waits for.

@@ -23,11 +23,15 @@ type RerunRequested struct {
 	Why     string `json:"why,omitempty"`
 	Handoff int    `json:"handoff,omitempty"`
 	Failure string `json:"failure,omitempty"` // a signature when a route led here, and "" when the human did
+	Planned bool   `json:"planned,omitempty"` // a route led here, for one of a set number of rounds
 }
 
 func (e RerunRequested) Apply(s *State) {
 	p := s.Steps[e.Step]
 	p.Reruns = append(p.Reruns, RerunRequest{e.Why, e.Handoff})
+	if e.Planned {
+		return
+	}
 	if e.Failure != "" {
 		p.Failures = append(p.Failures, e.Failure)
 		return

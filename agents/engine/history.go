@@ -7,6 +7,7 @@ import (
 	"teamtui/agents/record"
 	"teamtui/agents/reply"
 	"teamtui/agents/team"
+	"teamtui/agents/tool"
 	"teamtui/exec/patch"
 	"teamtui/internal/phrase"
 )
@@ -104,11 +105,25 @@ func (h History) hears(role, step string) bool {
 
 // Overview is what the role is told of the workspace. The files that a request names go only with that request.
 func (h History) Overview() string {
-	overview := h.state.Job.Overview
 	if h.Request() == "" {
-		return overview.Text
+		return h.workspace()
 	}
-	return phrase.Paragraphs(overview.Text, overview.Named)
+	return phrase.Paragraphs(h.workspace(), h.state.Job.Overview.Named)
+}
+
+// workspace tells a role in a team that only talks no more than its tools can use.
+func (h History) workspace() string {
+	overview := h.state.Job.Overview
+	runsCommands := func(name string) bool {
+		return tool.AccessOf(name) == tool.Runs && name != tool.WebFetch && name != tool.WebSearch
+	}
+	switch {
+	case !h.state.Team.OnlyTalks() || slices.ContainsFunc(h.role.Tools, runsCommands):
+		return overview.Text
+	case slices.ContainsFunc(h.role.Tools, func(name string) bool { return tool.AccessOf(name) == tool.Reads }):
+		return phrase.Paragraphs(brief.FilesToRead(overview.FileMap), overview.Instructions)
+	}
+	return overview.Instructions
 }
 
 // Hidden is the layer that takes out of the role's copy what the job has written and the role may not see.

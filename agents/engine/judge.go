@@ -40,6 +40,9 @@ func (st *Stepper) judge(step team.Step, draft record.Handoff, problems []string
 		st.offerImperfect(step, slices.Concat(problems, form.Missing), true)
 	case stalled.IsZero() && st.answersJob(step, draft, form):
 		st.endWithAnswer(step)
+	case !form.IsWork && p.AnswerOnly && len(p.Reruns) > 0: // a route led here while it answered
+		st.Emit(Drafted{Step: step.Name})
+		st.Emit(PhaseEntered{Step: step.Name, Phase: Idle})
 	case !form.IsWork && p.AnswerOnly:
 		st.Emit(StepDropped{Step: step.Name})
 	case !form.IsWork:

@@ -41,7 +41,7 @@ func (s *State) LimitReached() Limit {
 	return ""
 }
 
-var limitOfHalt = map[notice.Code]Limit{tooManyCalls: CallLimit, stuckInLoop: LoopLimit, handedBack: RoundLimit}
+var limitOfHalt = map[notice.Code]Limit{tooManyCalls: CallLimit, stuckInLoop: LoopLimit, handedBack: RoundLimit, talkHandedBack: RoundLimit}
 
 // Halting declares that a kind's notice halts a step at this limit. It is for package-level variables.
 func (l Limit) Halting(code notice.Code) notice.Code {

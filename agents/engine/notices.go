@@ -19,6 +19,7 @@ var (
 	handedBack     = notice.Define("handed_back", "Handed back to you: %v. Tell the team what to try, or change the files and check again.")
 	notReverted    = notice.Define("not_reverted", "An earlier attempt passed more tests, and a rewind leads to it. The files stay as they are: %v.")
 	youChanged     = notice.Define("you_changed", "%s changed meanwhile")
+	talkHandedBack = notice.Define("talk_handed_back", "Handed back to you: this loop has had its rounds. Write to the team to go on, or to the @role that is to speak next.")
 	teamRoundsUsed = notice.Define("team_rounds_used", "the team has had its %v")
 	stepRoundsUsed = notice.Define("step_rounds_used", "%n still fails after %v by %v")
 	disputeStands  = notice.Define("dispute_stands", "a test is still disputed after the ruling by %v")

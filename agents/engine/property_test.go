@@ -445,7 +445,7 @@ func (s *simulation) nextInput() engine.Input {
 	return engine.Approve{Gate: gates[i-len(effects)].ID}
 }
 
-var builtinTeams = []string{team.Default, "company", "chat", "solo", "panel", "data"}
+var builtinTeams = []string{team.Default, "company", "chat", "solo", "panel", "data", "debate"}
 
 func fixSeed() {
 	if flag.Lookup("rapid.seed").Value.String() == "0" {

@@ -22,32 +22,58 @@ func (st *Stepper) Finish(step team.Step) {
 		}
 	}
 	handoff := st.LastHandoff(step.Name)
-	target := st.Team.Step(st.RouteOf(step, handoff))
+	route := st.routeTaken(step, handoff)
+	target := st.Team.Step(route.To)
 	if target.Name == "" || target.Kind == team.Acceptance { // which opens by itself once all is done
+		return
+	}
+	if route.UntilRound > 0 { // it has its own bound, and nothing has failed
+		st.Emit(RerunRequested{Step: target.Name, Handoff: handoff.ID, Planned: true})
 		return
 	}
 	failure := script.Signature(handoff.Prose)
 	st.Emit(RerunRequested{Step: target.Name, Handoff: handoff.ID, Failure: failure})
-	if cause := st.goingInCircles(target, step, failure); !cause.IsZero() {
+	switch cause := st.goingInCircles(target, step, failure); {
+	case cause.IsZero():
+	case st.Team.OnlyTalks():
+		st.Halt(target, talkHandedBack.With())
+	default:
 		st.Halt(target, notice.Join(" ", handedBack.With(cause), WantsNotice(st.Wants())))
 	}
 }
 
 // RouteOf returns the step that a handoff is sent to out of turn, or "".
 func (s *State) RouteOf(step team.Step, handoff record.Handoff) string {
+	return s.routeTaken(step, handoff).To
+}
+
+func (s *State) routeTaken(step team.Step, handoff record.Handoff) team.Route {
 	if s.Job.Direct != "" || anyHook(step, func(h *Hooks) bool { return h.IsUnrouted != nil && h.IsUnrouted(s, step) }) {
-		return ""
+		return team.Route{}
 	}
 	for _, route := range step.Routes {
 		if s.fits(route, step, handoff) {
-			return route.To
+			return route
 		}
 	}
-	return ""
+	return team.Route{}
+}
+
+// RoundOf counts, from 1, which of a step's handoffs in this job one is. With the ID 0, it is the next.
+func (s *State) RoundOf(step string, handoff int) int {
+	round := 1
+	for _, earlier := range s.JobHandoffs() {
+		if earlier.Step == step && (handoff == 0 || earlier.ID < handoff) {
+			round++
+		}
+	}
+	return round
 }
 
 func (s *State) fits(route team.Route, step team.Step, handoff record.Handoff) bool {
 	switch {
+	case route.UntilRound > 0 && s.RoundOf(step.Name, handoff.ID) >= route.UntilRound:
+		return false
 	case route.When != nil:
 		return s.Team.Holds(*route.When, step, handoff.Prose) && s.hasEvidence(route, step, handoff)
 	case route.On == team.OnlyText:

@@ -77,7 +77,8 @@ func (j Job) Title() string { return phrase.Title(j.Request) }
 // Overview is what roles are told of the workspace at the start of a job.
 type Overview struct {
 	Text         string              `json:"text"`
-	Named        string              `json:"named,omitempty"` // the files that the request names or attaches
+	Named        string              `json:"named,omitempty"`    // the files that the request names or attaches
+	FileMap      string              `json:"file_map,omitempty"` // the part of Text that lists the files
 	Files        int                 `json:"files,omitempty"`
 	Shown        map[string]string   `json:"shown,omitempty"`        // their contents
 	Lessons      map[string][]string `json:"lessons,omitempty"`      // by role

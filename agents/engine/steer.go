@@ -46,9 +46,12 @@ func (in Continue) Handle(st *Stepper) error {
 }
 
 // GoOn lifts every halt.
-func (st *Stepper) GoOn() {
+func (st *Stepper) GoOn() { st.GoOnWith("") }
+
+// GoOnWith lifts the halts of one role or, with "", of all.
+func (st *Stepper) GoOnWith(role string) {
 	for _, step := range st.Team.Steps {
-		if st.Steps[step.Name].IsHalted() {
+		if st.Steps[step.Name].IsHalted() && (role == "" || step.Role == role) {
 			st.Emit(continued{Step: step.Name})
 		}
 	}

@@ -56,7 +56,7 @@ func say(st *engine.Stepper, role string, said engine.Message, partials engine.P
 	ownGate := slices.IndexFunc(st.Gates, func(gate engine.Gate) bool { return gate.Kind != engine.RerunGate && gate.Role == role })
 	switch {
 	case role != "" && ownGate >= 0:
-		st.GoOn()
+		goOnFor(st, role)
 		return st.Reject(st.Gates[ownGate], said)
 	case st.Job.ID == 0 || st.Accepted || onlyTalked(st.State) && (role != "" || isAnswered(st.State)):
 		startJob(st, role, said)
@@ -104,13 +104,13 @@ func tellRole(st *engine.Stepper, role string, said engine.Message, partials eng
 	if step.Name == "" { // the role has left the team with its job
 		return
 	}
-	if st.KindHears(step, said, partials) {
+	if giveFloor(st, role, said, partials) || st.KindHears(step, said, partials) {
 		return
 	}
 	st.CancelCalls(role, partials)
 	st.TellPrivately(step, said)
 	isDue := slices.ContainsFunc(st.Team.Steps, func(own team.Step) bool { return own.Role == role && len(st.Steps[own.Name].Reruns) > 0 })
-	st.GoOn()
+	goOnFor(st, role)
 	switch {
 	case st.RestartCalls(role) || isDue:
 	case st.NeedsRun(step) && st.Steps[step.Name].Phase == engine.Idle:
@@ -121,6 +121,7 @@ func tellRole(st *engine.Stepper, role string, said engine.Message, partials eng
 }
 
 // stepToHear is the step in which a role takes a message: the one that it is at, or will come to, or else its first.
+// Where roles only talk, the last choice is its latest.
 func stepToHear(s *engine.State, role string) team.Step {
 	for _, fits := range []func(team.Step) bool{
 		func(step team.Step) bool { return s.Steps[step.Name].Phase == engine.Joining },
@@ -130,7 +131,14 @@ func stepToHear(s *engine.State, role string) team.Step {
 			return s.Team.Steps[i]
 		}
 	}
-	return s.Team.FirstStepOf(role)
+	heard := s.Team.FirstStepOf(role)
+	for _, step := range s.Team.Steps {
+		// A new version of its earlier text would have all that followed said again.
+		if s.Team.OnlyTalks() && step.Role == role && step.Kind == team.Turn && !step.OnDemand && s.Steps[step.Name].Began > s.Steps[heard.Name].Began {
+			heard = step
+		}
+	}
+	return heard
 }
 
 func tellTeam(st *engine.Stepper, said engine.Message, partials engine.Partials) error {

@@ -91,6 +91,9 @@ type Evidence struct {
 	Outside     string // Program as the human must type it, if that differs
 	Usage       model.Usage
 
+	NeedsNoCheck bool // the team has no checks step and wrote no code, so the human judges its Document
+	Document     string
+
 	References  []picture.Picture // those that the human gave, and screenshots of the sites that they named
 	Screenshots []Screenshot      // the last of what was built, oldest first
 }

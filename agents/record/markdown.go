@@ -34,6 +34,10 @@ func (e Evidence) Markdown() string {
 		}
 		return "## " + heading + "\n" + body
 	}
+	if e.NeedsNoCheck {
+		return phrase.Paragraphs(e.Document, section("Look out", phrase.Bullets(e.Flags)), section("Criteria", phrase.Bullets(criteria)),
+			section("Files", phrase.Bullets(files)), section("Screenshots", phrase.Bullets(screenshots)), section("Cost", DescribeUsage(e.Usage)))
+	}
 	program := ""
 	if e.Program != "" {
 		program = reply.Fence("sh", cmp.Or(e.Outside, e.Program))

@@ -61,8 +61,9 @@ func Survey(w *workspace.Workspace, work engine.Survey, around brief.Surrounding
 	for _, file := range shown {
 		overview.Shown[file.Path] = file.Content
 	}
+	overview.FileMap = tool.FileMap(files, maxMapBytes)
 	overview.Text = brief.Survey{
-		Surroundings: around, FileMap: tool.FileMap(files, maxMapBytes), Suites: suites, Instructions: overview.Instructions,
+		Surroundings: around, FileMap: overview.FileMap, Suites: suites, Instructions: overview.Instructions,
 	}.Text()
 	nested := nestedInstructions(w, slices.Collect(maps.Keys(overview.Shown)), Reader(w))
 	overview.Named = phrase.Paragraphs(append(nested, reply.Format("", shown, nil))...)

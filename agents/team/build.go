@@ -21,7 +21,7 @@ type builder struct {
 
 func build(root *yamlfile.Node, fileName string) (*Team, error) {
 	b := &builder{}
-	b.root = b.copyLikes(root)
+	b.root = b.writeOut(root)
 	written, err := decodeFile(b.root)
 	if err != nil {
 		return nil, err

@@ -24,7 +24,8 @@ type file struct {
 
 type fileStep struct {
 	Step
-	Before []string `json:"before"`
+	Before   []string `json:"before"`
+	Speakers []string `json:"speakers"`
 }
 
 // keyTable lists the keys of a struct in order, with the field for each.

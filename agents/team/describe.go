@@ -24,14 +24,15 @@ func (f Folders) Describe() string {
 		} else if mistakes, broken := errors.AsType[Mistakes](err); broken {
 			about = locale.F("broken: %s", locale.Explain(mistakes[0]))
 		} else {
-			about = team.about()
+			about = team.Purpose()
 		}
 		teams.add(source.Name, locale.Name(string(source.Origin)), about)
 	}
 	return teams.fitted(PageWidth)
 }
 
-func (t *Team) about() string { return cmp.Or(locale.T(t.About), t.Summary()) }
+// Purpose says in a line what the team is for.
+func (t *Team) Purpose() string { return cmp.Or(locale.T(t.About), t.Summary()) }
 
 // Summary counts the roles and steps.
 func (t *Team) Summary() string {
@@ -41,10 +42,10 @@ func (t *Team) Summary() string {
 // Describe shows the roles and draws the flow, in lines of at most width cells.
 func (t *Team) Describe(width int) string {
 	var title, roles page
-	title.add(t.Name + locale.T(": ") + t.about())
+	title.add(t.Name + locale.T(": ") + t.Purpose())
 	for _, role := range t.Roles {
 		roles.add("  "+role.Name, strings.TrimSuffix(locale.T(role.Title)+locale.T(": ")+locale.T(role.Goal), locale.T(": ")))
-		for _, fact := range slices.Concat(labelled(locale.T("like:"), role.Like), labelled(locale.T("model:"), role.Model), labelled(locale.T("effort:"), role.Effort),
+		for _, fact := range slices.Concat(labelled(locale.T("like:"), t.Role(role.Like).Name), labelled(locale.T("model:"), role.Model), labelled(locale.T("effort:"), role.Effort),
 			labelled(locale.T("tools:"), names(role.Tools)), labelled(locale.T("sees only:"), names(role.Sees))) {
 			roles.add("", fact)
 		}
@@ -157,11 +158,14 @@ func (t *Team) facts(step Step) (facts []string) {
 		if route.When != nil {
 			cases = append(cases, locale.F("if %s", route.When.phrase()))
 		}
+		if route.UntilRound > 0 {
+			cases = append(cases, locale.F("until round %d", route.UntilRound))
+		}
 		if route.Evidence != "" {
 			cases = append(cases, locale.T("with evidence"))
 		}
 		fact := fmt.Sprintf("↳ %s → %s", cmp.Or(strings.Join(cases, locale.T(", ")), locale.T("then")), locale.Name(route.To))
-		if rounds := t.Step(route.To).Rounds; rounds > 0 {
+		if rounds := t.Step(route.To).Rounds; rounds > 0 && route.UntilRound == 0 {
 			fact += locale.F(", at most %s", locale.Count(rounds, "round"))
 		}
 		facts = append(facts, fact)

@@ -61,11 +61,14 @@ func namesOf(entries []*yamlfile.Node) []string {
 
 // remove takes out what child lists. A role takes its steps with it, and a role's last step takes the role.
 func (m *Mistakes) remove(base, child *yamlfile.Node) *yamlfile.Node {
-	roles, steps := slices.Clone(base.Get("roles").Items), base.Get("steps").Items
+	roles, steps := slices.Clone(base.Get("roles").Items), slices.Clone(base.Get("steps").Items)
 	known := namesOf(slices.Concat(roles, steps))
 	for _, name := range child.Get("remove").Elements() {
 		m.oneOf(name, errUnknownRoleOrStep, name.Text, known)
 		roles = slices.DeleteFunc(roles, isNamed(name.Text))
+		for i := range steps {
+			steps[i] = replaced(steps[i], "speakers", name.Text, nil)
+		}
 		for _, step := range steps {
 			role := step.Get("role").Text
 			if step.Get("name").Text != name.Text && role != name.Text {

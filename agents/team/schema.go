@@ -45,7 +45,8 @@ var meanings = map[reflect.Type]map[string]string{
 		"sees":              "Steps whose handoffs its role gets. Defaults to its needs.",
 		"when":              "It is skipped unless this holds.",
 		"on_demand":         "It runs only when a route leads to it, or you write to its role.",
-		"rounds":            "How often routes may lead to it before you take over.",
+		"rounds":            "How often routes may lead to it before you take over. With speakers, how often each speaks.",
+		"speakers":          "Copies of its role that speak in this order, and hear each other.",
 		"routes":            "Where its handoff goes out of turn. The first that fits is taken.",
 		"for_each":          "One turn for each task of a list, by copies of its role.",
 		"prompt":            "What its role is asked to do.",
@@ -82,6 +83,8 @@ var meanings = map[reflect.Type]map[string]string{
 		"evidence": "What the reply must bring too: a dispute that names a test and quotes the request, or a finding that a command or a quoted line shows.",
 		"on":       "Taken only after this result.",
 		"to":       "A turn, the checks or acceptance.",
+
+		"until_round": "Not taken once its step has handed on this often, so that the loop ends and the flow goes on.",
 	},
 }
 

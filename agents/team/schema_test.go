@@ -31,7 +31,8 @@ func examples(t *testing.T) (texts []string) {
 
 func TestTheDocsExamplesAreShortAndValid(t *testing.T) {
 	texts := examples(t)
-	equal(t, len(texts), 2)
+	equal(t, len(texts), 3)
+	equal(t, valid(t, texts[2]).Step("verdict").Sees, []string{"economist", "doctor", "lawyer"})
 	equal(t, slices.Contains(valid(t, texts[0]).Step("code").Sees, "ui"), true)
 	equal(t, valid(t, texts[1]).Step("review").Routes[0].To, "code")
 	if strings.Count(texts[0], "\n") >= 10 || strings.Count(texts[1], "\n") > 20 {

@@ -129,12 +129,14 @@ const (
 	Stands   Result = "stands"    // a test was disputed, and its keeper has left it as it is
 )
 
-// Route sends a step's handoff to another step. With neither When nor On, it always fits.
+// Route sends a step's handoff to another step. With no When, On or UntilRound, it always fits.
 type Route struct {
 	When     *Condition `json:"when,omitempty"`
 	Evidence Evidence   `json:"evidence,omitempty"` // which the reply must bring, beside meeting When
 	On       Result     `json:"on,omitempty"`
 	To       string     `json:"to"`
+
+	UntilRound int `json:"until_round,omitempty"` // it no longer fits once its step has handed on so often in the job
 }
 
 // Evidence is what makes a role's claim worth a round.

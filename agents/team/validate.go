@@ -120,8 +120,12 @@ func (b *builder) checkStep(step Step, at *yamlfile.Node) {
 			b.add(each, locale.Errorf("`for_each` shares out files to write; add `produces: files`"))
 		}
 	}
+	var loop []Step
+	if len(step.Routes) > 0 {
+		loop = b.LoopOf(step)
+	}
 	for i, route := range step.Routes {
-		b.checkRoute(step, route, at.Get("routes").Items[i])
+		b.checkRoute(step, route, loop, at.Get("routes").Items[i])
 	}
 }
 
@@ -201,7 +205,7 @@ func (b *builder) checkCondition(condition Condition, source Step, at *yamlfile.
 	}
 }
 
-func (b *builder) checkRoute(step Step, route Route, at *yamlfile.Node) {
+func (b *builder) checkRoute(step Step, route Route, loop []Step, at *yamlfile.Node) {
 	if route.On != "" {
 		b.oneOf(at.Get("on"), errUnknownResult, string(route.On), results)
 	}
@@ -220,7 +224,7 @@ func (b *builder) checkRoute(step Step, route Route, at *yamlfile.Node) {
 	switch target := b.Step(route.To); {
 	case target.Kind == Trial || target.Kind == Pick || target.Kind == Reflection:
 		b.add(at.Get("to"), locale.Errorf("a route leads to a turn, the checks or acceptance, and %q is a %s", target.Name, target.Kind))
-	case target.Kind != Acceptance && target.Rounds == 0 && b.Rounds == 0:
+	case max(target.Rounds, b.Rounds, route.UntilRound) == 0 && slices.ContainsFunc(loop, func(other Step) bool { return other.Name == target.Name }):
 		b.add(at.Get("to"), locale.Errorf("the route from %q to %q is an unbounded loop; give step %q or the team a limit, such as `rounds: 3`", step.Name, target.Name, target.Name))
 	}
 }

@@ -43,6 +43,9 @@ func teamsCommand() *cobra.Command {
 	check := &cobra.Command{
 		Use: "check NAME|FILE", Short: "Report the mistakes in a team file", Args: cobra.ExactArgs(1),
 		RunE: withFolders(func(folders team.Folders, args []string) error {
+			if unreached, _ := team.Unreached(args[0], folders); len(unreached) > 0 { // printTeam reports a team that does not load
+				fmt.Fprintln(os.Stderr, visible.Text(locale.Explain(unreached)))
+			}
 			return printTeam(args[0], folders, func(t *team.Team) string { return locale.F("%s is valid: %s\n", visible.Line(t.Name), t.Summary()) })
 		}),
 	}

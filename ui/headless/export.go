@@ -89,11 +89,15 @@ func passagesOf(state *engine.State) (all []passage) {
 		add(outcomePassage, locale.F("Waiting at a gate: %s", locale.Name(gate.Step)), newGateEvent(state, gate).text())
 	}
 	evidence := state.Evidence()
+	accepted, earlier := locale.T("Evidence"), locale.T("Evidence of the work accepted earlier")
+	if evidence.NeedsNoCheck {
+		accepted, earlier = locale.T("The accepted work"), locale.T("The work accepted earlier")
+	}
 	if state.Accepted && !state.Job.Answered {
-		add(outcomePassage, locale.T("Evidence"), wording.Report(state, evidence.Markdown()))
+		add(outcomePassage, accepted, wording.Report(state, evidence.Markdown()))
 		return all
 	}
-	add(outcomePassage, locale.T("Evidence of the work accepted earlier"), wording.Report(state, state.Delivery.Evidence))
+	add(outcomePassage, earlier, wording.Report(state, state.Delivery.Evidence))
 	if _, waits := state.Acceptance(); !waits && !state.Accepted && len(evidence.Checks) > 0 {
 		add(outcomePassage, locale.T("Evidence so far; the work is not accepted"), wording.Report(state, evidence.Markdown()))
 	}

@@ -5,16 +5,12 @@ package headless
 import (
 	"context"
 	"io"
-	"slices"
 
 	"teamtui/agents/ahead"
 	"teamtui/agents/app"
 	"teamtui/agents/engine"
 	"teamtui/agents/notice"
 	"teamtui/agents/record"
-	"teamtui/agents/team"
-	"teamtui/exec/patch"
-	"teamtui/exec/project"
 	"teamtui/internal/locale"
 )
 
@@ -142,17 +138,10 @@ func (f *Follower) finish(ctx context.Context) int {
 		return ExitWaiting
 	case review.Subject != nil:
 		return f.endReview(state, review)
-	case state.Evidence().Passed || needsNoCheck(state):
+	case state.Evidence().Passed || state.Evidence().NeedsNoCheck:
 		return ExitPassed
 	}
 	return ExitFailed
-}
-
-// needsNoCheck reports whether the team has no checks step, and its job has written no code.
-func needsNoCheck(state *engine.State) bool {
-	e := state.Evidence()
-	writesCode := state.Team.HasKernel() || slices.ContainsFunc(patch.Paths(e.Changes), project.IsCode)
-	return state.Team.StepOfKind(team.Checks).Name == "" && !writesCode && len(e.Checks) == 0 && !e.Doubtful
 }
 
 func (f *Follower) howToResume() notice.Notice {

@@ -41,7 +41,11 @@ func (s *sheet) evidence(gate engine.Gate, e record.Evidence, review record.Revi
 		e.Review = ""
 	}
 	s.summary(gate, e)
-	listsFindings := review.IsListed()
+	if e.NeedsNoCheck {
+		s.add(s.markdown(e.Document))
+		e.Review = ""
+	}
+	listsFindings := review.IsListed() && !e.NeedsNoCheck
 	if listsFindings {
 		s.verdict(review)
 	}
@@ -90,7 +94,9 @@ func (s *sheet) summary(gate engine.Gate, e record.Evidence) {
 	if !e.Passed {
 		mark, ink = "✗ ", paint.Bold+s.look.Danger
 	}
-	s.part(hanging(s.look, ink.Of(mark), locale.Stored(e.Summary()), ink.Wrap))
+	if !e.NeedsNoCheck {
+		s.part(hanging(s.look, ink.Of(mark), locale.Stored(e.Summary()), ink.Wrap))
+	}
 	s.notice(gate.Notice)
 	for _, flag := range e.Flags {
 		s.notice(notice.Plain(flag))

@@ -33,6 +33,7 @@ type Transcript struct {
 // speaker is who has the floor. For the human, role is the one that is written to.
 type speaker struct {
 	role, step string
+	round      int // in a talk of a set length
 	isHuman    bool
 }
 
@@ -95,7 +96,7 @@ func (t *Transcript) endedRuns() (ended []*record.Run) {
 }
 
 func (t *Transcript) take(entry engine.Entry) {
-	who := speaker{role: entry.Role, step: entry.Step}
+	who := speaker{role: entry.Role, step: entry.Step, round: t.roundAt(entry.Step, entry.ID)}
 	if entry.Kind == engine.HumanEntry {
 		who = speaker{role: entry.Role, isHuman: true}
 	}
@@ -139,9 +140,17 @@ func (t *Transcript) addStreams() {
 		}
 		t.streaming[role.liveStep] = reply
 		reply.set(role.live.Text, role.live.Reasoning)
-		t.introduce(speaker{role: role.Role.Name, step: role.liveStep}, engine.ReplyEntry)
+		t.introduce(speaker{role: role.Role.Name, step: role.liveStep, round: t.roundAt(role.liveStep, t.state.Seq+1)}, engine.ReplyEntry)
 		t.addReply(reply)
 	}
+}
+
+// roundAt is 0 outside a talk of a set length, and for an earlier job.
+func (t *Transcript) roundAt(step string, moment int) int {
+	if rounds, closer := t.state.Team.RoundsOf(t.state.Team.Step(step)); rounds > 0 && moment > t.state.Job.ID {
+		return t.state.RoundOf(closer, moment)
+	}
+	return 0
 }
 
 // introduce names whoever takes the floor. teamtui's own words to the whole team need no name.
@@ -159,6 +168,9 @@ func (t *Transcript) nameOf(who speaker) string {
 		ink += t.roles[i].ink
 	}
 	name, step := ink.Of(visible.Line(name)), nameOfStep(t.state.Team, who.step)
+	if who.round > 0 {
+		step = locale.F("round %d", who.round)
+	}
 	switch {
 	case who.isHuman:
 		return paint.Join(" → ", (paint.Bold + t.look.Accent).Of(locale.T("You")), name)

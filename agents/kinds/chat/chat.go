@@ -24,11 +24,16 @@ func init() {
 		Steps: []engine.Hooks{
 			{Stands: stands},
 			{For: func(step team.Step) bool { return step.Talks }, IsRemark: true, Brief: askToSpeak, Form: takeAnyText, Hear: takeFloor},
-			{For: func(step team.Step) bool { return step.Talks && len(step.Routes) > 0 }, AlwaysHandsOn: true},
+			{For: passesFloor, AlwaysHandsOn: true},
 			{For: picksSpeaker, Brief: askToSpeak, IsNoRound: true},
 		},
 		Services: []engine.Service{engine.Takes(addRole)},
 	})
+}
+
+// passesFloor is false for the end of a set round, where an answer to the human must not count as a speech.
+func passesFloor(step team.Step) bool {
+	return step.Talks && len(step.Routes) > 0 && !slices.ContainsFunc(step.Routes, func(route team.Route) bool { return route.UntilRound > 0 })
 }
 
 func picksSpeaker(step team.Step) bool {
@@ -40,8 +45,19 @@ func stands(s *engine.State, handoff record.Handoff, reader team.Step, usually b
 	return usually || (from.Talks || reader.Talks) && !from.RunsCells()
 }
 
-func askToSpeak(_ *engine.Stepper, _ engine.History, opening *brief.Opening) {
-	if opening.Orders != brief.Alone {
+func askToSpeak(st *engine.Stepper, _ engine.History, opening *brief.Opening) {
+	step := opening.Step
+	if opening.IsNewJob && opening.Role.Like != "" && step.Task == nil {
+		opening.Reasons = append(opening.Reasons, brief.SpeakingAs(opening.Role.Title))
+	}
+	rounds, closer := st.Team.RoundsOf(step)
+	switch {
+	case opening.Orders == brief.Alone:
+	case st.Steps[step.Name].AnswerOnly && !step.OnDemand && !step.Stages():
+		opening.Orders = brief.JustAnswer
+	case rounds > 0:
+		opening.Orders, opening.Reasons = brief.Speak, append(opening.Reasons, brief.Round(st.RoundOf(closer, 0), rounds))
+	default:
 		opening.Orders = brief.Speak
 	}
 }

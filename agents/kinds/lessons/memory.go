@@ -2,6 +2,7 @@ package lessons
 
 import (
 	"context"
+	"slices"
 
 	"teamtui/agents"
 	"teamtui/agents/engine"
@@ -60,8 +61,8 @@ func newExtension(host agents.Host) agents.Extension {
 func read(host agents.Host, request string) map[string][]string {
 	var roles []string
 	for _, role := range host.State().Team.Roles {
-		if role.Like == "" {
-			roles = append(roles, role.Name)
+		if !slices.Contains(roles, role.Base()) {
+			roles = append(roles, role.Base())
 		}
 	}
 	recalled, err := memory.Open(host.Settings.Dirs).Recall(host.Dir, request, roles, lessonBudget)

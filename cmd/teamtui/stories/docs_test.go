@@ -141,11 +141,15 @@ func reachesAcceptance(t *testing.T, example string) {
 	for _, step := range loaded.Steps {
 		if len(step.Headings) > 0 && !slices.Contains([]string{"spec", "review"}, step.Name) {
 			script[step.Name] = says("## " + strings.Join(step.Headings, "\nAs asked.\n## ") + "\nAs asked.")
+		} else if loaded.OnlyTalks() {
+			script[step.Name] = says("As asked.")
 		}
 	}
 	w := newWorld(t, script)
 	w.start("--gates", "none", "--team", path, "greet me").gate("accept")
-	w.holds("greet.sh", "echo hello\n")
+	if !loaded.OnlyTalks() {
+		w.holds("greet.sh", "echo hello\n")
+	}
 }
 
 // loadsAsSettings calls no model, since an example may name a real one.
