@@ -71,7 +71,7 @@ func request(text string) string {
 // languageOf names Chinese outright, since English prompts around a short request pull models into English.
 func languageOf(request string) string {
 	if IsChinese(request) {
-		return "Write your prose in Chinese (中文), and the headings in English."
+		return "Write your prose in Chinese (中文), and any given headings unchanged."
 	}
 	return ""
 }
