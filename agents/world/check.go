@@ -32,7 +32,7 @@ func Decode(line []byte) (frame Frame, err error) {
 	}
 	for _, key := range slices.Sorted(maps.Keys(keys)) {
 		if !slices.Contains(FrameKeys, key) {
-			return frame, locale.Errorf("its frame has the unknown key %.40q; use %s", key, strings.Join(FrameKeys, ", "))
+			return frame, locale.Errorf("its frame has the unknown key %q; use %s", phrase.Clip(key, longestName), strings.Join(FrameKeys, ", "))
 		}
 		if err := json.Unmarshal(JSON(map[string]json.RawMessage{key: keys[key]}), &frame); err != nil {
 			return frame, locale.Errorf("its frame's `%s` has the wrong form: %s", key, strings.TrimPrefix(err.Error(), "json: "))
@@ -67,7 +67,7 @@ func (f Frame) Check(request Request) error {
 	}
 	for _, name := range f.seatsNamed() {
 		if !slices.Contains(seats, name) {
-			return locale.Errorf("its frame names the seat %.64q, but the seats are %s", name, phrase.Listed(seats))
+			return locale.Errorf("its frame names the seat %q, but the seats are %s", phrase.Clip(name, longestName), phrase.Listed(seats))
 		}
 	}
 	for i, ask := range f.Ask {
@@ -111,7 +111,7 @@ func CheckNames(seats []string) error {
 	for i, name := range seats {
 		isTaken := name == all || name == watcher || SeatNamed(seats[:i], name) != ""
 		if isTaken || name == "" || name != phrase.Clip(phrase.OneLine(name), longestName) {
-			return locale.Errorf("a seat cannot be called %.64q; give each a short name of its own, other than all and watcher", name)
+			return locale.Errorf("a seat cannot be called %q; give each a short name of its own, other than all and watcher", phrase.Clip(name, longestName))
 		}
 	}
 	return nil

@@ -17,10 +17,11 @@ import (
 )
 
 const (
-	usualBudget  = 16_000 // tokens of a seat's conversation
-	windowShare  = 60     // percent of a small window; the rest is for the reply
-	recallBudget = 300    // tokens of old memories that one prompt may add
-	newsInCue    = 3      // memories
+	usualBudget = 16_000 // tokens of a seat's conversation
+	windowShare = 60     // percent of a small window; the rest is for the reply
+	recallShare = 3      // percent of the budget, for the old memories that one prompt may add
+	leastRecall = 100    // tokens
+	newsInCue   = 3      // memories
 )
 
 func budgetFor(window int) int { return min(usualBudget, cmp.Or(window*windowShare/100, usualBudget)) }
@@ -57,7 +58,7 @@ func compose(s *engine.State, name string, ask brief.SeatPrompt, retry string, b
 	} else {
 		if seat.Since > 0 {
 			isAtHand := func(i int) bool { return i >= seat.Since || slices.Contains(seat.Recalled, i) }
-			event.Recalled = recall.Best(seat.Memories, cueOf(seat, ask), recallBudget, true, isAtHand)
+			event.Recalled = recall.Best(seat.Memories, cueOf(seat, ask), max(budget*recallShare/100, leastRecall), true, isAtHand)
 		}
 		more.Recalled = textsAt(seat.Memories, event.Recalled)
 		event.Text = more.Text()

@@ -51,7 +51,7 @@ func (p *process) Play(ctx context.Context, request world.Request) (world.Frame,
 	}
 	p.Close() // so that a late answer is not taken for the next, and a mended program is the one that runs
 	if log := strings.TrimSpace(p.host.Mask(p.log.String())); log != "" {
-		err = locale.Errorf("%w. It said:\n%s", err, log)
+		err = errors.Join(locale.Errorf("%w. It said:", err), errors.New(log))
 	}
 	return frame, err
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"unicode"
 
 	"teamtui/agents/model"
 	"teamtui/agents/retrieval"
@@ -28,7 +29,19 @@ type Memory struct {
 type Cue struct{ Question, News string }
 
 // A seat's memories are ranked again with each of its moves.
-var termsOf = lazy.Memo(50_000, retrieval.Terms)
+var termsOf = lazy.Memo(50_000, terms)
+
+// terms adds single Chinese characters to the pairs, since in everyday speech many words are one.
+func terms(text string) []string {
+	all := retrieval.Terms(text)
+	for _, letter := range text {
+		if unicode.Is(unicode.Han, letter) {
+			all = append(all, string(letter))
+		}
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
 
 type candidate struct {
 	retrieval.Match
@@ -51,16 +64,16 @@ func Best(memories []Memory, cue Cue, budget int, onlyRelevant bool, isAtHand fu
 
 func rank(memories []Memory, cue Cue) []candidate {
 	emphasis := map[string]float64{}
-	for _, term := range retrieval.Terms(cue.News) {
+	for _, term := range terms(cue.News) {
 		emphasis[term] = newsEmphasis
 	}
-	for _, term := range retrieval.Terms(cue.Question) {
+	for _, term := range terms(cue.Question) {
 		emphasis[term] = 1
 	}
-	having, terms := map[string]int{}, make([][]string, len(memories))
+	having, words := map[string]int{}, make([][]string, len(memories))
 	for i, memory := range memories {
-		terms[i] = termsOf(memory.Text)
-		for _, term := range terms[i] {
+		words[i] = termsOf(memory.Text)
+		for _, term := range words[i] {
 			if emphasis[term] > 0 {
 				having[term]++
 			}
@@ -68,9 +81,9 @@ func rank(memories []Memory, cue Cue) []candidate {
 	}
 	all, best := make([]candidate, len(memories)), math.SmallestNonzeroFloat64
 	for i := range all {
-		for _, term := range terms[i] {
+		for _, term := range words[i] {
 			if having[term] > 0 {
-				all[i].Credit(term, retrieval.Rarity(having[term], len(all)), emphasis[term], len(terms[i]))
+				all[i].Credit(term, retrieval.Rarity(having[term], len(all)), emphasis[term], len(words[i]))
 			}
 		}
 		all[i].index, best = i, max(best, all[i].Relevance)

@@ -152,6 +152,8 @@ func (w *world) eventually(what string, holds func() bool) {
 
 type event struct {
 	Type, ID, Step, Role, Kind, Text, Reason, Message, Notice, Summary, Title, Status, URL, Task string
+	Seat                                                                                         string
+	Scores                                                                                       map[string]float64
 	Files, Commands, Left                                                                        []string
 	OK                                                                                           bool
 }
