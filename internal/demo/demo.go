@@ -1,6 +1,6 @@
 // Package demo is the script that `teamtui demo` plays: a snake game whose
 // first version has a real fault, which QA's test really finds. Another of
-// those tests cannot fail, and is really caught.
+// those tests cannot fail, and is really caught. It also has the speeches of `teamtui demo debate`.
 package demo
 
 import (
@@ -15,6 +15,9 @@ import (
 
 // Request is what the demo asks of the team.
 const Request = "Write a snake game for the terminal, with tests"
+
+// Motion is what it asks of the debate.
+const Motion = "Should a team of five review every change before it is merged?"
 
 // Label says on screen that no model is at work.
 const Label = "demo: scripted model"
