@@ -30,10 +30,12 @@ func (w welcome) Draw(width, height int) paint.Box {
 	if w.team.OnlyTalks() {
 		lines = slices.Concat(look.Heading.Wrap(locale.T("What shall the team take up?"), text), []string{""}, paint.Plain.Wrap(visible.Line(w.team.Purpose()), text), []string{""})
 	}
-	for _, tip := range [][2]string{
-		{locale.T("@role"), locale.T("write to one role")}, {locale.T("@path"), locale.T("attach a file")}, {locale.T("!command"), locale.T("run your own shell")},
-		{"/", locale.T("list the commands")}, {w.palette, locale.T("search all that you can do")}, {w.help, locale.T("show the keys")},
-	} {
+	tips := [][2]string{{locale.T("@role"), locale.T("write to one role")}, {locale.T("@path"), locale.T("attach a file")}, {locale.T("!command"), locale.T("run your own shell")}}
+	if w.team.StepOfKind(team.World).Name != "" {
+		tips, lines = nil, slices.Concat(look.Heading.Wrap(visible.Line(w.team.Purpose()), text), []string{""},
+			paint.Plain.Wrap(locale.T("You watch with every secret shown, unless you started with --seat NAME. You alone accept the result."), text), []string{""})
+	}
+	for _, tip := range append(tips, [][2]string{{"/", locale.T("list the commands")}, {w.palette, locale.T("search all that you can do")}, {w.help, locale.T("show the keys")}}...) {
 		if tip[0] != "" {
 			lines = append(lines, look.Key(tip[0]+paint.Spaces(len(locale.T("!command"))-look.Width(tip[0])), tip[1]))
 		}
