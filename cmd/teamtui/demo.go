@@ -43,8 +43,12 @@ type demoShow struct {
 	serve   func(isWatched bool) (*scripted.Server, error)
 }
 
+const debateTeam = "debate"
+
+func demoNames() []string { return append([]string{team.Default, debateTeam}, team.BuiltInWorlds...) }
+
 func demoOf(name string) (demoShow, error) {
-	names := append([]string{team.Default}, team.BuiltInWorlds...)
+	names := demoNames()
 	if name = strings.ToLower(name); !slices.Contains(names, name) {
 		return demoShow{}, locale.Errorf("there is no demo %q; there is %s", name, strings.Join(names, ", "))
 	}
@@ -55,8 +59,12 @@ func demoOf(name string) (demoShow, error) {
 			return puppet.Serve(player, paced(isWatched, moveTokensPerSecond))
 		}}, err
 	}
-	return demoShow{t, locale.T(demo.Request), func(isWatched bool) (*scripted.Server, error) {
-		return scripted.Start(demo.Script(), paced(isWatched, demoTokensPerSecond))
+	request, pace := locale.T(demo.Request), demoTokensPerSecond
+	if name == debateTeam {
+		request, pace = locale.T(demo.Motion), moveTokensPerSecond
+	}
+	return demoShow{t, request, func(isWatched bool) (*scripted.Server, error) {
+		return scripted.Start(demo.Script(), paced(isWatched, pace))
 	}}, err
 }
 
@@ -65,7 +73,7 @@ func demoCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use: "demo [NAME]", Short: "Play a scripted model through the real engine and sandbox; needs no key", Args: cobra.MaximumNArgs(1),
-		Example: "  teamtui demo\n  teamtui demo werewolf --seat player3", ValidArgs: team.BuiltInWorlds,
+		Example: "  teamtui demo\n  teamtui demo werewolf --seat player3", ValidArgs: demoNames(),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if flags.set.Changed("workspace") || flags.set.Changed("team") || flags.set.Changed("model") {
 				report(locale.Errorf("the demo brings its own folder, team and model, so -C, --team and --model do nothing here"))

@@ -78,3 +78,12 @@ func TestAJudgeThatOnlyARouteLeadsToHasTheLastWord(t *testing.T) {
 	w.start("--resume", r.events[0].ID, "@judge decide").gate("verdict")
 	same(t, w.speakers(), "pro", "con", "pro", "con", "verdict", "pro", "verdict")
 }
+
+func TestTheDebatesDemoPlaysToItsVerdictInChinese(t *testing.T) {
+	output, status := inChinese(t).plain("", "demo", "debate")
+	if status != 0 {
+		t.Fatalf("exit %d:\n%s", status, output)
+	}
+	contains(t, output, "五个人的团队", "注意力是稀缺的", "## 胜方\n正方")
+	lacks(t, output, "«", "review")
+}
