@@ -63,7 +63,7 @@ func compose(s *engine.State, name string, ask brief.SeatPrompt, retry string, b
 		more.Recalled = textsAt(seat.Memories, event.Recalled)
 		event.Text = more.Text()
 	}
-	if tokensIn(seat.Messages)+model.TokensIn(event.System+event.Text) <= budget {
+	if tokensIn(event.after(slices.Clip(seat.Messages))) <= budget {
 		return event
 	}
 	event = afresh(seat, ask, budget/2)

@@ -52,10 +52,13 @@ type candidate struct {
 // Best lists the places of the best memories that fit a budget of tokens, the oldest first.
 // It passes over those for which isAtHand holds and, with onlyRelevant, those that have nothing to do with the cue.
 func Best(memories []Memory, cue Cue, budget int, onlyRelevant bool, isAtHand func(int) bool) (places []int) {
+	said := map[string]bool{} // what happened twice is recalled once
 	for _, c := range rank(memories, cue) {
-		cost := model.TokensIn(memories[c.index].Text) + 1
-		if cost <= budget && !isAtHand(c.index) && (c.Relevant() || !onlyRelevant) {
-			places, budget = append(places, c.index), budget-cost
+		text := memories[c.index].Text
+		if cost := model.TokensIn(text) + 1; cost <= budget && !said[text] && (c.Relevant() || !onlyRelevant) {
+			if said[text] = true; !isAtHand(c.index) {
+				places, budget = append(places, c.index), budget-cost
+			}
 		}
 	}
 	slices.Sort(places)

@@ -25,7 +25,9 @@ func bidders(t *testing.T, script scripted.Script, replacements ...string) *worl
 func (w *world) rewrite(path string, replacements ...string) {
 	w.t.Helper()
 	for pair := range slices.Chunk(replacements, 2) {
-		contains(w.t, w.read(path), pair[0])
+		if !strings.Contains(w.read(path), pair[0]) {
+			w.t.Fatalf("%s lacks %q", path, pair[0])
+		}
 		w.write(path, strings.Replace(w.read(path), pair[0], pair[1], 1))
 	}
 }
@@ -198,14 +200,14 @@ func TestAWatcherWhispersToOneSeatAndInterviewsAnother(t *testing.T) {
 
 func TestWorldsCheckFindsEachKindOfFault(t *testing.T) {
 	for cause, replacements := range map[string][]string{
-		"no fault":               nil,
-		"differs in a replay":    {`random.Random(f"{request['seed']} {state['round']}")`, "random.Random()"},
-		"the view for player1":   {`"view": view, "ask"`, `"view": [tell[-1]["text"] + "!"], "ask"`},
-		"the ask of player1":     {`"prompt": "Bid."`, `"prompt": tell[-1]["text"]`},
-		"ask nobody":             {`    if state is None:`, "    if state: return {'state': state}\n    if state is None:"},
-		"legal `default`":        {`"default": {"bid": 0}`, `"default": {"bid": -1}`},
-		"ZeroDivisionError":      {"- bids[winner]", "// bids[seats[0]]"},
-		"the view for player2 s": {`"required": ["bid"]`, `"required": ["bid", "why"]`, `"properties": {`, `"properties": {"why": {"type": "string"}, `, `{"bid": 0}`, `{"bid": 0, "why": ""}`, `"view": view, "ask"`, `"view": [request["actions"].get("player1", {}).get("why", "")], "ask"`},
+		"no fault":             nil,
+		"differs in a replay":  {`random.Random(f"{request['seed']} {state['round']}")`, "random.Random()"},
+		"a leak: the view for": {`"view": view, "ask"`, `"view": [tell[-1]["text"] + "!"], "ask"`},
+		"a leak: the ask of":   {`"prompt": "Bid."`, `"prompt": tell[-1]["text"]`},
+		"ask nobody":           {`    if state is None:`, "    if state: return {'state': state}\n    if state is None:"},
+		"legal `default`":      {`"default": {"bid": 0}`, `"default": {"bid": -1}`},
+		"ZeroDivisionError":    {"- bids[winner]", "// bids[seats[0]]"},
+		`shows "zq`:            {`"required": ["bid"]`, `"required": ["bid", "why"]`, `"properties": {`, `"properties": {"why": {"type": "string"}, `, `{"bid": 0}`, `{"bid": 0, "why": ""}`, `"view": view, "ask"`, `"view": [request["actions"].get("player1", {}).get("why", "")], "ask"`},
 	} {
 		t.Run(cause, func(t *testing.T) {
 			w := bidders(t, nil, replacements...)
