@@ -3,6 +3,7 @@ package ui
 import (
 	"teamtui/agents/app"
 	"teamtui/agents/orders"
+	"teamtui/agents/world/action"
 	"teamtui/internal/locale"
 	"teamtui/ui/pane"
 )
@@ -18,6 +19,7 @@ func worldBindings() []binding {
 			do: plain(func(m *model) { m.submit("", app.Say{Text: locale.T("Play.")}) })},
 		{scope: inInput, on: "send", hint: "go on", when: func(m *model) bool { return isPause(m) && inputIsEmpty(m) }, do: approve},
 		{scope: atGate, on: "approve", hint: "go on", when: isPause, do: approve},
+		{scope: atGate, on: "reject", hint: "stop", when: isPause, do: plain((*model).reject)},
 		{scope: atGate, on: "approve", hint: "play the default", when: func(m *model) bool { return isOwnMove(m) && !m.gates.Gate().Handoff.Edited }, do: approve},
 	}
 }
@@ -49,6 +51,16 @@ func (m *model) seatSuggestions() (all []suggestion) {
 	return all
 }
 
+func movePlaceholder(rules action.Rules) string {
+	switch main := rules.MainField(); {
+	case len(rules.Fields()) <= 1:
+		return locale.T("your move")
+	case main != "":
+		return locale.F("your move: just the %s, or a line `field: value` for each", main)
+	}
+	return locale.T("your move: a line `field: value` for each")
+}
+
 // worldPlaceholder is "" outside a game.
 func (m *model) worldPlaceholder() string {
 	_, isOver := m.state.Acceptance()
@@ -58,7 +70,7 @@ func (m *model) worldPlaceholder() string {
 	case m.state.Job.ID == 0:
 		return locale.T("begin, or first say what you want of this world")
 	case isOwnMove(m):
-		return locale.T("your move")
+		return movePlaceholder(action.Must(m.world.Table.Move.Action))
 	case m.world.Table.IsHidden:
 		return locale.T("wait for your turn")
 	}

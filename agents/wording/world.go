@@ -1,6 +1,7 @@
 package wording
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -29,6 +30,9 @@ func Move(ask world.Ask) (lines []string) {
 		takes := kindOf(rules.Schema().Properties[name])
 		if choices := rules.Choices(name); len(choices) > 0 {
 			takes = numbered(choices, name == rules.MainField())
+		}
+		if !slices.Contains(rules.Schema().Required, name) {
+			takes += locale.F(" (%s)", locale.T("optional"))
 		}
 		if len(rules.Fields()) > 1 {
 			takes = name + ": " + takes

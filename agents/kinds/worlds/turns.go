@@ -2,6 +2,7 @@ package worlds
 
 import (
 	"slices"
+	"strings"
 
 	"teamtui/agents/brief"
 	"teamtui/agents/engine"
@@ -153,6 +154,9 @@ func takeReply(st *engine.Stepper, t turn, reply model.Reply) {
 func replyText(notes, move string) string {
 	if notes != "" {
 		notes = "> " + phrase.OneLine(notes)
+	}
+	if !strings.Contains(move, "```") {
+		move = strings.ReplaceAll(move, "\n\n", " · ")
 	}
 	return phrase.Paragraphs(notes, move)
 }
