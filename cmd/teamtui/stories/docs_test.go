@@ -33,7 +33,7 @@ type page struct {
 func readManual(t *testing.T) (pages []page) {
 	top, _ := filepath.Glob("../../../*.md")
 	docs, _ := filepath.Glob("../../../docs/*.md")
-	guides, _ := filepath.Glob("../../../docs/guide/*.md")
+	guides, _ := filepath.Glob("../../../docs/*/*.md")
 	if len(top) == 0 || len(docs) == 0 || len(guides) == 0 {
 		t.Fatal("the manual is missing")
 	}

@@ -36,7 +36,7 @@ func inChinese(t *testing.T) *world {
 func TestInChineseHelpHasNoEnglish(t *testing.T) {
 	w := inChinese(t)
 	also := "every changes documents none builtin docker podman default bare last all project user port network socket folder write file variable " +
-		"HumanEval MBPP QuixBugs Schema man source todo solo"
+		"HumanEval MBPP QuixBugs Schema man source todo solo werewolf"
 	for paths := []string{""}; len(paths) > 0; paths = paths[1:] {
 		help, _ := w.plain("", strings.Fields(paths[0]+" --help")...)
 		_, commands, _ := strings.Cut(help, "\n命令：\n")
@@ -56,8 +56,8 @@ func TestInChineseCommandsAndTheirErrorsHaveNoEnglish(t *testing.T) {
 	w.write("文件", "")
 	for command, also := range map[string]string{
 		"--没有": "", "-Z": "", "--team": "", "--max-tokens 多": "", "--max-cost 多": "", "eval 题 --timeout 久": "", "eval 题": "", "sessions export last --json --html": "",
-		"teams": "chat company data debate default panel solo AutoGen MetaGPT", "teams check 坏.yaml": "", "teams show": "", "run --file 没有": "", "run -C 文件 你好": "",
-		"run --team 没有 你好": "chat company data debate default panel solo", "sessions": "", "rewind": "", "review": "", "memory add 先测试": "", "memory forget 9": "",
+		"teams": "chat company data debate default panel solo werewolf AutoGen MetaGPT", "teams check 坏.yaml": "", "teams show": "", "run --file 没有": "", "run -C 文件 你好": "",
+		"run --team 没有 你好": "chat company data debate default panel solo werewolf", "sessions": "", "rewind": "", "review": "", "memory add 先测试": "", "memory forget 9": "",
 		"tools add 没有.py": "", "grants add folder 没有": "network port socket folder write file variable", "mcp tools 没有": "", "mcp": "mcpServers",
 	} {
 		output, _ := w.plain("", strings.Fields(command)...)
