@@ -78,16 +78,16 @@ func (e *Eval) work(ctx context.Context, s *site, task Task, t *team.Team) (Resu
 	var result Result
 	err = session.Decide(ctx, app.Say{Text: task.Request})
 	if err == nil {
-		result.Cap, err = attend(ctx, session)
+		result.Cap, err = Attend(ctx, session)
 	}
 	err = errors.Join(err, session.Close())
 	result.Usage = session.State().Usage()
 	return result, err
 }
 
-// attend stands in for a human who passes everything but the network, and never helps.
+// Attend stands in for a human who passes everything but the network, and never helps.
 // It returns once the work waits for acceptance or has stopped, with the cap that stopped it.
-func attend(ctx context.Context, session *app.Session) (reached string, err error) {
+func Attend(ctx context.Context, session *app.Session) (reached string, err error) {
 	changes := session.Watch(ctx)
 	for decisions := 0; ; {
 		state := session.State()

@@ -19,8 +19,8 @@ import (
 	"teamtui/internal/settings"
 )
 
-// maxOutages is how many attempts in a row may end without a result before an entrant's others are left for later.
-const maxOutages = 3
+// MaxOutages is how many attempts in a row may end without a result before an entrant's others are left for later.
+const MaxOutages = 3
 
 // DefaultMaxTokens fits a turn of 250 calls at a server that reports no caching, where each call counts its whole prompt.
 const DefaultMaxTokens = 10_000_000
@@ -39,7 +39,11 @@ type Eval struct {
 	Source   string // the file or folder of the tasks
 	Tasks    []Task
 	Entrants []Entrant
+	Limits
+}
 
+// Limits say how attempts are made.
+type Limits struct {
 	Jobs                  int           // attempts at once
 	MaxTokens             int           // uncached, in one attempt
 	Timeout               time.Duration // of one attempt, without its hidden test
@@ -62,7 +66,7 @@ type run struct {
 	*Eval
 	sync.Mutex
 	report   func(Progress)
-	journals [][]journal // by entrant, then task
+	journals [][]Journal[Result] // by entrant, then task
 	results  [][]*Result
 	outages  []int // in a row, by entrant
 	done     int
@@ -101,7 +105,7 @@ func (e *Eval) Run(ctx context.Context, report func(Progress)) (Standings, error
 	standings := rank(e.Entrants, r.results)
 	if standings.Complete {
 		for _, j := range slices.Concat(r.journals...) {
-			j.forget()
+			j.Forget()
 		}
 	}
 	return standings, nil
@@ -151,11 +155,11 @@ func (e *Eval) resume(report func(Progress)) *run {
 	for i, entrant := range e.Entrants {
 		r.journals, r.results = append(r.journals, nil), append(r.results, make([]*Result, len(e.Tasks)))
 		for t, task := range e.Tasks {
-			j := e.journalOf(task, entrant)
+			j := JournalOf[Result](e.Settings, task, entrant, e.MaxTokens, e.Network)
 			if r.journals[i] = append(r.journals[i], j); e.Fresh {
-				j.forget()
+				j.Forget()
 			}
-			if result := j.read(); result != nil && (result.Cap != timeCap || result.Elapsed >= e.Timeout) {
+			if result := j.Read(); result != nil && (result.Cap != timeCap || result.Elapsed >= e.Timeout) {
 				r.results[i][t] = result
 				r.tell(i, t, Progress{Result: *result, Resumed: true})
 			}
@@ -167,14 +171,14 @@ func (e *Eval) resume(report func(Progress)) *run {
 func (r *run) isDue(entrant, task int) bool {
 	r.Lock()
 	defer r.Unlock()
-	return r.results[entrant][task] == nil && r.outages[entrant] < maxOutages
+	return r.results[entrant][task] == nil && r.outages[entrant] < MaxOutages
 }
 
 func (r *run) record(entrant, task int, result Result, err error) {
 	r.Lock()
 	defer r.Unlock()
 	if err == nil {
-		err = r.journals[entrant][task].write(result)
+		err = r.journals[entrant][task].Write(result)
 	}
 	if r.outages[entrant]++; err == nil {
 		r.results[entrant][task], r.outages[entrant] = &result, 0

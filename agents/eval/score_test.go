@@ -27,7 +27,7 @@ func scorer(t *testing.T) func(task Task, files ...string) (why string) {
 	if _, err := osexec.LookPath("python3"); err != nil {
 		t.Skip("needs python3")
 	}
-	e := &Eval{AllowExposed: true}
+	e := &Eval{Limits: Limits{AllowExposed: true}}
 	first, err := e.prepare(t.Context(), t.TempDir())
 	if err != nil {
 		t.Fatal(err)

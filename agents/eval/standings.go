@@ -75,9 +75,11 @@ func oneIf(holds bool) int {
 }
 
 // Rate is pass@1 with its 95% Wilson interval. Without a task, all that is known is that it lies between 0 and 1.
-func (s Score) Rate() (rate, low, high float64) {
+func (s Score) Rate() (rate, low, high float64) { return Wilson(float64(s.Passed), float64(s.Total)) }
+
+// Wilson gives a share with its 95% interval.
+func Wilson(passed, total float64) (rate, low, high float64) {
 	const z = 1.959964
-	passed, total := float64(s.Passed), float64(s.Total)
 	rate = passed / max(total, 1)
 	centre, spread := passed+z*z/2, z*math.Sqrt(passed*(1-rate)+z*z/4)
 	return rate, max((centre-spread)/(total+z*z), 0), min((centre+spread)/(total+z*z), 1)

@@ -8,9 +8,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
-
-	"github.com/charmbracelet/x/ansi"
 
 	"teamtui/agents/eval"
 	"teamtui/internal/locale"
@@ -18,21 +15,14 @@ import (
 	"teamtui/ui/paint"
 )
 
-// Board prints one eval. It ignores a failed write, since results are saved whether or not anyone listens.
+// Board prints an eval on tasks.
 type Board struct {
-	out     io.Writer
-	asJSON  bool
-	eval    *eval.Eval
-	started time.Time
-	resumed int
+	printer
+	eval *eval.Eval
 }
 
 // New starts the clock.
-func New(out io.Writer, asJSON bool, e *eval.Eval) *Board {
-	return &Board{out: out, asJSON: asJSON, eval: e, started: time.Now()}
-}
-
-func (b *Board) say(line string) { fmt.Fprintln(b.out, visible.Line(line)) }
+func New(out io.Writer, asJSON bool, e *eval.Eval) *Board { return &Board{newPrinter(out, asJSON), e} }
 
 // Begin says what is about to be measured.
 func (b *Board) Begin() {
@@ -64,8 +54,7 @@ func (b *Board) Progress(p eval.Progress) {
 	if p.Result.Cap != "" && p.Err == nil {
 		outcome = locale.F("%s (stopped at the cap on %s)", outcome, locale.T(p.Result.Cap))
 	}
-	total := fmt.Sprint(p.Total)
-	b.say(fmt.Sprintf("%*d/%s %6s  %s  %s  %s", len(total), p.Done, total, time.Since(b.started).Round(time.Second), p.Task, p.Entrant, outcome))
+	b.sayProgress(p.Done, p.Total, p.Task, p.Entrant, outcome)
 }
 
 // capName adds the flag that sets a cap, if there is one.
@@ -94,10 +83,7 @@ func (b *Board) Finish(standings eval.Standings) {
 			b.say(locale.F("%s stopped at the cap on %s in %s.", score.Name, capName(name), locale.Count(score.Caps[name], "task")))
 		}
 	}
-	if b.resumed > 0 {
-		b.say(locale.F("%s came from an interrupted run; --fresh starts again.", locale.Count(b.resumed, "result")))
-	}
-	b.say(locale.F("It took %s.", time.Since(b.started).Round(100*time.Millisecond)))
+	b.sayEnd()
 	if !standings.Complete {
 		b.say(locale.T("Not all tasks are scored. The same command goes on with the rest."))
 	}
@@ -108,19 +94,7 @@ func (b *Board) table(scores []eval.Score) {
 	for _, score := range scores {
 		rows = append(rows, row(score))
 	}
-	// text/tabwriter would count a Chinese character as one cell.
-	widths := make([]int, len(rows[0]))
-	for _, cells := range rows {
-		for i, cell := range cells {
-			widths[i] = max(widths[i], ansi.StringWidth(cell))
-		}
-	}
-	for _, cells := range rows {
-		for i, cell := range cells[:len(cells)-1] {
-			cells[i] += paint.Spaces(widths[i] - ansi.StringWidth(cell))
-		}
-		fmt.Fprintln(b.out, strings.Join(cells, "  "))
-	}
+	printTable(b.out, rows)
 }
 
 func row(s eval.Score) []string {

@@ -167,7 +167,10 @@ func (w *world) fillIn(t *testing.T, args []string) []string {
 				t.Errorf("%s names no provider", arg)
 			}
 			arg = "scripted"
-		case slices.Equal(filled, []string{"eval"}):
+		case len(filled) > 0 && filled[len(filled)-1] == "--games":
+			w.seatPlayers(t)
+			arg = "2"
+		case slices.Equal(filled, []string{"eval"}) && arg != "werewolf":
 			w.greetings("hello")
 			filled, arg = append(filled, "--allow-exposed"), "tasks"
 		case arg == "ID":
