@@ -27,7 +27,7 @@ func Audience(to world.Audience) string {
 func Move(ask world.Ask) (lines []string) {
 	rules := action.Must(ask.Action)
 	for _, name := range rules.Fields() {
-		takes := kindOf(rules.Schema().Properties[name])
+		takes := kindOf(rules.Field(name))
 		if choices := rules.Choices(name); len(choices) > 0 {
 			takes = numbered(choices, name == rules.MainField())
 		}

@@ -123,3 +123,28 @@ func FuzzWhatIsReadIsLegal(f *testing.F) {
 		}
 	})
 }
+
+// As pydantic and zod write them.
+func TestReferencesAndOptionalFieldsAreReadLikePlainOnes(t *testing.T) {
+	rules, err := Parse(json.RawMessage(`{"type": "object", "required": ["suit"], "$defs": {"Suit": {"type": "string", "enum": ["hearts", "spades"]}}, "properties": {
+		"suit": {"$ref": "#/$defs/Suit"}, "bid": {"anyOf": [{"type": "integer"}, {"type": "null"}]}, "fold": {"type": ["boolean", "null"]}}}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for typed, want := range map[string]string{"2": `{"suit":"spades"}`, "suit: Hearts\nbid: 3\nfold: no": `{"bid":3,"fold":false,"suit":"hearts"}`} {
+		if move, err := rules.Typed(typed); err != nil || string(move) != want {
+			t.Errorf("%q gives %s, %v", typed, move, err)
+		}
+	}
+	if tool := string(rules.Widen(rules.Widen(nil))); strings.Contains(tool, "$ref") || !strings.Contains(tool, "spades") {
+		t.Errorf("the tool is %s", tool)
+	}
+}
+
+func TestASchemaThatGoesRoundInCirclesIsRefused(t *testing.T) {
+	for _, rest := range []string{`"allOf": [{"$ref": "#"}]`, `"$dynamicRef": "#"`, `"$ref": "#/$defs/none"`, `"$ref": "other.json"`, `"anyOf": [{"$ref": "#"}, {"$ref": "#"}]`} {
+		if _, err := Parse(json.RawMessage(`{"type": "object", ` + rest + `}`)); err == nil {
+			t.Errorf("%s is taken", rest)
+		}
+	}
+}

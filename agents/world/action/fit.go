@@ -23,7 +23,7 @@ func (r Rules) fitted(fields map[string]any) (json.RawMessage, error) {
 
 // fit mends what has only one reading: letter case, a number in quotes, a text that is too long, a field that nobody asked for.
 func fit(value any, schema *jsonschema.Schema) any {
-	if schema == nil {
+	if schema = withoutNull(schema); schema == nil {
 		return value
 	}
 	switch value := value.(type) {

@@ -26,8 +26,13 @@ type parsed struct {
 
 // A world asks for the same few moves again and again.
 var parse = lazy.Memo(1000, func(text string) (p parsed) {
+	root, _ := decodeFirst(text)
+	if root, p.err = (&inliner{root: root}).inline(root, 0); p.err != nil {
+		return p
+	}
 	var schema jsonschema.Schema
-	if p.err = json.Unmarshal([]byte(text), &schema); p.err != nil {
+	whole, _ := json.Marshal(root) // all of it was read from JSON
+	if p.err = json.Unmarshal(whole, &schema); p.err != nil {
 		return p
 	}
 	if schema.Type != "object" && (schema.Type != "" || schema.Properties == nil) {
@@ -94,9 +99,12 @@ func (r Rules) MainField() string {
 	return ""
 }
 
+// Field is the schema of one, or nil. It must not be changed.
+func (r Rules) Field(name string) *jsonschema.Schema { return withoutNull(r.Schema().Properties[name]) }
+
 // Choices lists the values that a field can have, if they are few.
 func (r Rules) Choices(field string) (choices []string) {
-	if schema := r.Schema().Properties[field]; schema != nil {
+	if schema := r.Field(field); schema != nil {
 		for _, value := range schema.Enum {
 			choices = append(choices, fmt.Sprint(value))
 		}

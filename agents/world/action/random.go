@@ -61,7 +61,7 @@ func (r roller) value(s *jsonschema.Schema, depth int) any {
 	}
 	text := []rune(r.words())
 	if s.MaxLength != nil {
-		text = text[:min(len(text), *s.MaxLength)]
+		text = text[:min(len(text), max(*s.MaxLength, 0))]
 	}
 	return string(text)
 }

@@ -14,29 +14,20 @@ import (
 func (r Rules) Widen(before json.RawMessage) json.RawMessage {
 	move := r.Schema()
 	tool := jsonschema.Schema{
-		Type: "object", Required: move.Required, Defs: move.Defs, Definitions: move.Definitions, PropertyOrder: []string{notesField},
+		Type: "object", Required: move.Required, PropertyOrder: []string{notesField},
 		Properties: map[string]*jsonschema.Schema{notesField: {Type: "string"}},
 	}
 	if before != nil {
-		earlier := Must(before).Schema()
+		var earlier jsonschema.Schema
+		_ = json.Unmarshal(before, &earlier) // this function wrote it
 		maps.Copy(tool.Properties, earlier.Properties)
 		tool.Required = slices.DeleteFunc(slices.Clone(earlier.Required), func(name string) bool { return !slices.Contains(move.Required, name) })
-		tool.Defs, tool.Definitions = joined(earlier.Defs, move.Defs), joined(earlier.Definitions, move.Definitions)
 	}
 	for name, property := range move.Properties {
 		tool.Properties[name] = widened(tool.Properties[name], property)
 	}
 	data, _ := json.Marshal(tool) // all of it was read from JSON
 	return data
-}
-
-func joined(earlier, now map[string]*jsonschema.Schema) map[string]*jsonschema.Schema {
-	if len(earlier) == 0 {
-		return now
-	}
-	all := maps.Clone(earlier)
-	maps.Copy(all, now)
-	return all
 }
 
 func widened(earlier, now *jsonschema.Schema) *jsonschema.Schema {
