@@ -25,6 +25,7 @@ const (
 func observe(s *engine.State, event engine.Event) {
 	if rewound, is := event.(engine.Rewound); is {
 		engine.Part[state](s).Unseen = maps.Clone(rewound.Unseen)
+		gameOf(s).Questions = nil // or they would be paid for again
 	}
 }
 

@@ -1,10 +1,9 @@
 package worlds
 
 import (
-	"cmp"
 	"errors"
+	"slices"
 	"strconv"
-	"strings"
 
 	"teamtui/agents/brief"
 	"teamtui/agents/engine"
@@ -68,9 +67,17 @@ func vet(s *engine.State, gate engine.Gate, edit record.Handoff) error {
 	return nil
 }
 
+// leaveGate goes on with the seats that were stopped beside it.
+func leaveGate(st *engine.Stepper, step team.Step) {
+	st.Emit(engine.Drafted{Step: step.Name})
+	if st.Steps[step.Name].IsHalted() {
+		st.GoOn()
+	}
+}
+
 func pass(st *engine.Stepper, step team.Step, gate engine.Gate) bool {
 	g, draft := gameOf(st.State), st.Steps[step.Name].Draft
-	st.Emit(engine.Drafted{Step: step.Name})
+	leaveGate(st, step)
 	switch t := g.turnAt(gate); {
 	case t != nil:
 		rules, move := action.Must(t.Action), t.Default
@@ -99,7 +106,7 @@ func pass(st *engine.Stepper, step team.Step, gate engine.Gate) bool {
 // reject sends a model's move back. At the human's own move the reason is the move, as it is the answer at a question.
 func reject(st *engine.Stepper, step team.Step, gate engine.Gate, reason engine.Message) bool {
 	g := gameOf(st.State)
-	st.Emit(engine.Drafted{Step: step.Name})
+	leaveGate(st, step)
 	enter(st, step, playing)
 	switch t := g.turnAt(gate); {
 	case t == nil:
@@ -131,7 +138,10 @@ func playTyped(st *engine.Stepper, in orders.Move) error {
 	if err != nil {
 		return err
 	}
-	st.Emit(engine.Drafted{Step: gate.Step, Draft: record.Handoff{Prose: cmp.Or(rules.Text(move), strings.TrimSpace(in.Text))}})
-	st.GoOn()
+	text := rules.Text(move)
+	if again, _ := rules.Typed(text); text == "" || !slices.Equal(again, move) { // as a text of digits is, where a number is legal too
+		text = string(move)
+	}
+	st.Emit(engine.Drafted{Step: gate.Step, Draft: record.Handoff{Prose: text}})
 	return engine.Approve{Gate: gate.ID}.Handle(st)
 }

@@ -58,7 +58,11 @@ func init() {
 	agents.Extend(newExtension)
 }
 
+// isAtWork also holds at a move's gate, beside which other seats are asked. A seated human must not learn whether any is.
 func isAtWork(s *engine.State, step team.Step) bool {
-	phase := s.Steps[step.Name].Phase
+	g, phase := gameOf(s), s.Steps[step.Name].Phase
+	if gate, _ := s.GateOf(step.Name); gate.Seat != "" {
+		return g.isHidden() || g.turnWhere(func(t turn) bool { return t.Move == nil && t.Proposed == nil }) != nil
+	}
 	return phase == framing || phase == playing
 }
