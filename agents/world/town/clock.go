@@ -49,9 +49,7 @@ func (d *day) begin(request world.Request) error {
 	d.introduce()
 	d.wake()
 	d.hearWhispers(request.Whispers)
-	if d.frame.Pause == "" {
-		d.run(true)
-	}
+	d.run(true)
 	return nil
 }
 
@@ -71,20 +69,25 @@ func (d *day) run(hasTicked bool) {
 	d.askThinkers()
 	if !d.HaveWalked && len(d.frame.Ask) == 0 {
 		d.walk()
+		if hasTicked = true; d.isTimeToPause() {
+			d.frame.Pause = d.time(d.Day, d.Now)
+			return
+		}
+	}
+	if !d.HaveMet && len(d.frame.Ask) == 0 {
 		d.gather()
-		hasTicked = true
 	}
 	d.askSpeakers()
 	if len(d.frame.Ask) > 0 || hasTicked {
 		return
 	}
-	if d.tick(); d.frame.Pause == "" && d.frame.Result == nil {
+	if d.tick(); d.frame.Result == nil {
 		d.run(true)
 	}
 }
 
 func (d *day) tick() {
-	d.Now, d.HaveWalked, d.needsMap = d.Now+tick, false, true
+	d.Now, d.HaveWalked, d.HaveMet, d.needsMap = d.Now+tick, false, false, true
 	switch {
 	case d.Now >= d.Until && d.Day == d.Days:
 		d.frame.Result = &world.Result{Text: d.report()}
@@ -92,8 +95,6 @@ func (d *day) tick() {
 	case d.Now >= d.Until:
 		d.wake()
 		return
-	case (d.Now-d.From)%betweenGates == 0 && d.Until-d.Now > plan.Hour:
-		d.pause()
 	}
 	for i := range d.Residents {
 		r := &d.Residents[i]
@@ -112,14 +113,11 @@ func (d *day) wake() {
 	if d.Days > 1 {
 		d.tell(world.All(), planMatters, wordsNewDay, d.Day)
 	}
-	d.pause()
 }
 
-// pause lets a watcher whisper, or stop before more is spent. A seated human is waited for anyway.
-func (d *day) pause() {
-	if d.human == nobody {
-		d.frame.Pause = d.time(d.Day, d.Now)
-	}
+// isTimeToPause lets a watcher whisper, or stop before more is spent. A seated human is waited for anyway.
+func (d *day) isTimeToPause() bool {
+	return d.human == nobody && (d.Now-d.From)%betweenGates == 0 && (d.Now == d.From || d.Until-d.Now > plan.Hour)
 }
 
 // walk takes each resident to where their plan has them, and shows them to those who are there.

@@ -18,6 +18,7 @@ type state struct {
 	Day           int        `json:"day"`
 	Now           int        `json:"now"`
 	HaveWalked    bool       `json:"walked,omitempty"` // to where they are now
+	HaveMet       bool       `json:"met,omitempty"`    // there
 	Residents     []resident `json:"residents"`
 	Circles       []circle   `json:"circles,omitempty"`
 	Conversations int        `json:"conversations,omitempty"`

@@ -40,6 +40,7 @@ func (d *day) knows(a, b int) bool {
 
 // gather starts the conversations of every place. The human, and then whoever has the latest news, picks company first.
 func (d *day) gather() {
+	d.HaveMet = true
 	for place := range d.town.Places {
 		free := slices.DeleteFunc(d.presentAt(place), func(i int) bool { return d.linesLeft(i) < leastTurns })
 		d.dice.Shuffle(len(free), func(a, b int) { free[a], free[b] = free[b], free[a] })
@@ -75,7 +76,7 @@ func (d *day) open(place int, members []int) {
 	c := circle{Members: members, Last: nobody}
 	for round := range max(linesOfCircle/len(members), leastTurns) {
 		for _, i := range members {
-			if round < d.linesLeft(i) {
+			if round < max(d.linesLeft(i)/2, leastTurns) { // which keeps some for the next meeting
 				c.Turns = append(c.Turns, i)
 			}
 		}
@@ -89,7 +90,7 @@ func (d *day) open(place int, members []int) {
 			r.MetAt[other] = d.Now
 		}
 	}
-	d.Circles = append(d.Circles, c)
+	d.Circles, d.needsMap = append(d.Circles, c), true
 	d.Conversations++
 	d.tell(d.audience(members...), sightMatters, wordsTalkBegins, plan.Clock(d.Now), d.town.Places[place].Name, d.names(members))
 }

@@ -119,6 +119,20 @@ func TestASeatedHumanSeesOnlyTheirOwnPlaceAndTypesLittle(t *testing.T) {
 	wantAll(t, g.told["Bo"], `Ann says: "Goodbye"`)
 }
 
+func TestAWatcherIsWaitedForEveryFourHoursWithNobodyAsked(t *testing.T) {
+	g := sitDown(t, world.Request{Text: "two people, two days, 7-16"})
+	g.finish(player)
+	var pauses []string
+	for _, frame := range g.frames {
+		if frame.Pause != "" && len(frame.Ask) == 0 {
+			pauses = append(pauses, frame.Pause)
+		}
+	}
+	if got := strings.Join(pauses, "; "); got != "Day 1, 07:00; Day 1, 11:00; Day 2, 07:00; Day 2, 11:00" {
+		t.Error(got)
+	}
+}
+
 func TestTheScriptedPlayerSpreadsNewsInBothLanguages(t *testing.T) {
 	for language, want := range map[string][]string{
 		"en": {"Tinderwick: 5 residents, 08:00 to 14:00", "Known to Ada, and in the end to 5 of 5", "Whispered to Bram, and in the end to"},
