@@ -35,8 +35,8 @@ func player(turn builtin.Turn) map[string]any {
 	if strings.Contains(turn.Told, wordsRules.zh) {
 		language = "zh"
 	}
-	if days := usualDay().FindAllStringSubmatch(turn.Prompt, -1); days != nil && !strings.Contains(string(turn.Action), `"say"`) && !strings.Contains(string(turn.Action), `"thought"`) {
-		return map[string]any{"plan": days[len(days)-1][1]}
+	if usual := usualDay().FindStringSubmatch(turn.Prompt); usual != nil {
+		return map[string]any{"plan": usual[1]}
 	}
 	move := map[string]any{}
 	known, fresh := factsIn(turn.Told, language), factsIn(turn.Prompt, language)
@@ -69,8 +69,7 @@ func factsIn(told, language string) (facts []string) {
 }
 
 func nextLine(turn builtin.Turn, known []string, language string) string {
-	opening := strings.TrimSpace(wordsTalkBegins.in(language, "\n", "\n", "\n"))
-	talk := turn.Told[max(strings.LastIndex(turn.Told, opening[strings.LastIndexByte(opening, '\n')+1:]), 0):]
+	talk := turn.Told[max(strings.LastIndex(turn.Told, wordsFallIntoTalk.in(language)), 0):]
 	said := factsIn(talk, language)
 	for _, fact := range slices.Backward(known) {
 		if !slices.Contains(said, fact) || !strings.Contains(talk, playerGossips.in(language, "")) {

@@ -47,14 +47,22 @@ func (d *day) report() string {
 	if len(kept) > 0 {
 		parts = append(parts, d.say(wordsNotPassedOn), phrase.Bullets(kept))
 	}
+	if len(d.Tellings) == mostTellings {
+		parts = append(parts, d.say(wordsTooManyTellings, mostTellings))
+	}
 	return phrase.Paragraphs(append(parts, d.say(wordsMethod))...)
 }
 
 func (d *day) tellingsOf(number int) (lines []string) {
 	for _, t := range d.Tellings {
-		if t.Fact == number {
-			lines = append(lines, d.say(wordsTelling, plain(d.seats[t.From]), plain(d.names(t.To)), d.time(t.Day, t.At), plain(d.town.Places[t.Place].Name), plain(t.Quote)))
+		if t.Fact != number {
+			continue
 		}
+		line := d.say(wordsTelling, d.seats[t.From], d.names(t.To), d.time(t.Day, t.At), d.town.Places[t.Place].Name)
+		if t.Quote != "" {
+			line += d.say(wordsQuote, t.Quote)
+		}
+		lines = append(lines, plain(line))
 	}
 	return lines
 }

@@ -9,8 +9,11 @@ import (
 	"teamtui/internal/phrase"
 )
 
+// What is followed is stored again with every frame, so it is bounded.
 const (
-	mostWhispers   = 50 // that are followed
+	mostWhispers   = 50
+	mostTellings   = 1000
+	mostQuotes     = 100
 	longestWhisper = 300
 	longestQuote   = 120
 )
@@ -30,7 +33,7 @@ type telling struct {
 	Day   int    `json:"day"`
 	At    int    `json:"t"`
 	Place int    `json:"p"`
-	Quote string `json:"q"`
+	Quote string `json:"q,omitempty"`
 }
 
 // withFact adds a source to the fact with that text, which is new if there is none.
@@ -106,11 +109,15 @@ func (d *day) follow(speaker int, hearers []int, said string) (isNews bool) {
 		}
 		knowers := d.knowers(number, f)
 		learners := slices.DeleteFunc(slices.Clone(hearers), func(i int) bool { return slices.Contains(knowers, i) })
-		if !slices.Contains(knowers, speaker) || len(learners) == 0 {
+		if !slices.Contains(knowers, speaker) || len(learners) == 0 || len(d.Tellings) == mostTellings {
 			continue
 		}
 		isNews = true
-		d.Tellings = append(d.Tellings, telling{number, speaker, learners, d.Day, d.Now, d.Residents[speaker].Place, phrase.Clip(said, longestQuote)})
+		told := telling{Fact: number, From: speaker, To: learners, Day: d.Day, At: d.Now, Place: d.Residents[speaker].Place}
+		if len(d.Tellings) < mostQuotes {
+			told.Quote = phrase.Clip(said, longestQuote)
+		}
+		d.Tellings = append(d.Tellings, told)
 		for _, i := range learners {
 			d.Residents[i].NewsAt = max(d.Residents[i].NewsAt, d.Now)
 			d.Residents[i].stir(news)

@@ -92,7 +92,7 @@ func (d *day) open(place int, members []int) {
 	}
 	d.Circles, d.needsMap = append(d.Circles, c), true
 	d.Conversations++
-	d.tell(d.audience(members...), sightMatters, wordsTalkBegins, plan.Clock(d.Now), d.town.Places[place].Name, d.names(members))
+	d.tell(d.audience(members...), sightMatters, wordsTalkBegins, plan.Clock(d.Now), d.town.Places[place].Name, d.names(members), d.say(wordsFallIntoTalk))
 }
 
 func without(residents []int, one int) []int {

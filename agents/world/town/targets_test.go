@@ -24,7 +24,7 @@ func seconds(frames []world.Frame) (total int) {
 }
 
 func TestADayOf25TakesUnderTenMinutes(t *testing.T) {
-	chatter := func(turn builtin.Turn) map[string]any {
+	chatter := func(builtin.Turn) map[string]any {
 		return map[string]any{"plan": "7 Green", "say": "Picnic, whale, tunnel, circus, buoy.", "thought": "Hm."}
 	}
 	for name, mover := range map[string]func(builtin.Turn) map[string]any{"scripted": player, "one talkative crowd": chatter} {
@@ -34,6 +34,33 @@ func TestADayOf25TakesUnderTenMinutes(t *testing.T) {
 		if 2*seconds(g.frames) > 600 || g.state().Conversations < 25 {
 			t.Errorf("%s: %d s even before every answer is asked for twice, and %d conversations", name, seconds(g.frames), g.state().Conversations)
 		}
+	}
+}
+
+// largestTown has as many residents and secrets as a file may, and each line tells five.
+func largestTown(days int) (world.Request, func(builtin.Turn) map[string]any) {
+	file := "places: [P0, P1, P2]\nresidents:\n"
+	secrets := func(seat string) string { return strings.ReplaceAll("a@x, b@x, c@x, d@x, e@x", "@", seat[1:]) }
+	for i := range 50 {
+		file += fmt.Sprintf("  - {name: R%d, home: P0, profile: x, secrets: [%s]}\n", i, secrets(fmt.Sprint("R", i)))
+	}
+	return world.Request{Text: fmt.Sprint(days, " days"), Files: []world.File{{Path: "t.yaml", Text: file}}},
+		func(turn builtin.Turn) map[string]any { return map[string]any{"say": secrets(turn.Seat)} }
+}
+
+func TestTheStateOfTheLargestTownStopsGrowing(t *testing.T) {
+	request, mover := largestTown(1)
+	g := sitDown(t, request)
+	wantAll(t, g.finish(mover), "Only the first 1000 tellings")
+	if size := len(g.frame.State); size > 80<<10 {
+		t.Errorf("it has %d KB", size>>10)
+	}
+}
+
+func BenchmarkAWeekOfTheLargestTown(b *testing.B) {
+	request, mover := largestTown(7)
+	for b.Loop() {
+		sitDown(b, request).finish(mover)
 	}
 }
 

@@ -148,8 +148,8 @@ func TestTheScriptedPlayerSpreadsNewsInBothLanguages(t *testing.T) {
 		}
 		wantAll(t, g.frame.Result.Text, want...)
 		wantAll(t, g.told[g.request.Seats[2]], playerComes.in(language, "12:00", words{"Green", "草坪"}.in(language)))
-		if all := string(world.JSON(g.frames)); strings.Contains(all, "%!") {
-			t.Errorf("a format is wrong: %.100s", all[strings.Index(all, "%!"):])
+		if _, fault, has := strings.Cut(string(world.JSON(g.frames)), "%!"); has {
+			t.Errorf("a format is wrong: %.100s", fault)
 		}
 	}
 }

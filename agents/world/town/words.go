@@ -14,13 +14,14 @@ func (w words) in(language string, args ...any) string {
 
 // Parts of sentences.
 var (
-	wordsAsGiven    = words{"%s", "%s"}
-	wordsComma      = words{", ", "、"}
-	wordsDescribed  = words{"%s (%s)", "%s（%s）"}
-	wordsTheTown    = words{"the town", "小镇"}
-	wordsDayAndTime = words{"Day %d, %s", "第 %d 天 %s"}
-	wordsExtent     = words{"%d residents, %s to %s", "%d 位居民，%s 至 %s"}
-	wordsForDays    = words{", for %d days", "，共 %d 天"}
+	wordsAsGiven      = words{"%s", "%s"}
+	wordsComma        = words{", ", "、"}
+	wordsDescribed    = words{"%s (%s)", "%s（%s）"}
+	wordsFallIntoTalk = words{"fall into talk.", "聊了起来。"}
+	wordsTheTown      = words{"the town", "小镇"}
+	wordsDayAndTime   = words{"Day %d, %s", "第 %d 天 %s"}
+	wordsExtent       = words{"%d residents, %s to %s", "%d 位居民，%s 至 %s"}
+	wordsForDays      = words{", for %d days", "，共 %d 天"}
 )
 
 // What residents are told.
@@ -36,7 +37,7 @@ var (
 	wordsNewDay     = words{"Day %d begins.", "第 %d 天开始了。"}
 	wordsSight      = words{"%s %s: %s.", "%s %s：%s。"}
 	wordsDoing      = words{"%s %q", "%s %q"}
-	wordsTalkBegins = words{"%s %s: %s fall into talk.", "%s %s：%s聊了起来。"}
+	wordsTalkBegins = words{"%s %s: %s %s", "%s %s：%s%s"}
 	wordsThought    = words{"%s thinks: %q", "%s心想：%q"}
 	wordsPlanned    = words{"%s's plan: %s", "%s的计划：%s"}
 	wordsNoPlan     = words{
@@ -78,17 +79,19 @@ var (
 	wordsLegend       = words{"%s · » talking", "%s · » 正在交谈"}
 	wordsLegendSeated = words{"you are %s, and see only this place · » talking", "你是%s，只看得到所在的地点 · » 正在交谈"}
 
-	wordsSummary     = words{"%s: %s. Conversations: %d. Moves: %d.", "%s：%s。交谈 %d 次，行动 %d 次。"}
-	wordsWhoToldWhom = words{"## Who told whom", "## 谁告诉了谁"}
-	wordsNotPassedOn = words{"## Not seen to spread", "## 未见传开"}
-	wordsSecretOf    = words{"Known to %s", "起初只有%s知道"}
-	wordsWhisperedTo = words{"Whispered to %s", "你对%s的耳语"}
-	wordsReach       = words{"%s, and in the end to %d of %d.", "%s；最后 %[3]d 人中有 %[2]d 人知道。"}
-	wordsTelling     = words{"%s → %s, %s, %s: “%s”", "%s → %s，%s，%s：“%s”"}
-	wordsKept        = words{"%s: %s", "%s：%s"}
-	wordsUntraceable = words{" (It has no word to follow.)", "（其中没有可追踪的词。）"}
-	wordsNoFacts     = words{"There was nothing to follow. Give a resident `secrets`, or whisper to one.", "没有可追踪的消息。可以给居民写上 `secrets`，或对某位居民耳语。"}
-	wordsMethod      = words{
+	wordsSummary         = words{"%s: %s. Conversations: %d. Moves: %d.", "%s：%s。交谈 %d 次，行动 %d 次。"}
+	wordsWhoToldWhom     = words{"## Who told whom", "## 谁告诉了谁"}
+	wordsNotPassedOn     = words{"## Not seen to spread", "## 未见传开"}
+	wordsSecretOf        = words{"Known to %s", "起初只有%s知道"}
+	wordsWhisperedTo     = words{"Whispered to %s", "你对%s的耳语"}
+	wordsReach           = words{"%s, and in the end to %d of %d.", "%s；最后 %[3]d 人中有 %[2]d 人知道。"}
+	wordsTelling         = words{"%s → %s, %s, %s", "%s → %s，%s，%s"}
+	wordsQuote           = words{": “%s”", "：“%s”"}
+	wordsTooManyTellings = words{"Only the first %d tellings were followed.", "只追踪了前 %d 次转告。"}
+	wordsKept            = words{"%s: %s", "%s：%s"}
+	wordsUntraceable     = words{" (It has no word to follow.)", "（其中没有可追踪的词。）"}
+	wordsNoFacts         = words{"There was nothing to follow. Give a resident `secrets`, or whisper to one.", "没有可追踪的消息。可以给居民写上 `secrets`，或对某位居民耳语。"}
+	wordsMethod          = words{
 		"A telling is a line with a fact's key words, from someone who knew it. Other wordings are missed, and a denial counts.",
 		"知情者说出一条消息的关键词，就算一次转告。换了说法的会漏掉，否认也会算上。"}
 )
