@@ -1,3 +1,6 @@
 package launch
 
 // The built-in worlds. To remove one, delete its folder, its team and its line.
+import (
+	_ "teamtui/agents/world/town" // registers itself
+)

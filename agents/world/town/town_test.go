@@ -177,7 +177,7 @@ func TestWhoTakesPart(t *testing.T) {
 		"Ann Bo Cy":                      {Options: json.RawMessage(inline), Files: inHamlet("").Files, Text: "@hamlet.yaml"},
 		"2 to 25 residents, not 30":      {Text: "30 residents"},
 		`"Zed" is not a resident`:        {Human: "Zed"},
-		"mytown.yaml is not a file":      {Text: "a morning in @mytown.yaml"},
+		"mytown.yaml is not attached":    {Text: "a morning in @mytown.yaml"},
 		`no resident is called "player"`: {Seats: []string{"player"}},
 		"2 files are attached":           {Files: make([]world.File, 2)},
 	} {

@@ -143,6 +143,7 @@ func (w *world) tryExample(t *testing.T, root *cobra.Command, args []string) {
 func (w *world) fillIn(t *testing.T, args []string) []string {
 	w.write("bug.txt", "It does not greet.")
 	w.write("team.yaml", "extends: solo")
+	w.write("mytown.yaml", hamlet)
 	if slices.Contains(args, "review") {
 		w.write("pr.md", "It greets.")
 		w.git("init", "-qb", "main")

@@ -108,6 +108,8 @@ func TestTheManualsTeamsRunAndItsSettingsLoad(t *testing.T) {
 					t.Fatal(err)
 				case keys["steps"] != nil:
 					reachesAcceptance(t, example)
+				case keys["places"] != nil:
+					playsAsTown(t, example)
 				case keys["request"] != nil:
 					loadsAsTask(t, example)
 				case keys["extends"] == nil || p.name() != "themes.md":

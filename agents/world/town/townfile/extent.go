@@ -94,13 +94,15 @@ var (
 )
 
 // Asked reads a request such as "a short morning with three" or "十个人过两天", and ignores the rest of it.
-// To ask for everyone gives -1 residents.
-func Asked(request string) (Extent, error) {
-	text := strings.TrimSpace(strings.ToLower(width.Fold.String(mention().ReplaceAllString(request, ""))))
-	e := hoursIn(residentCount[0]().ReplaceAllString(text, "")) // "4-5 people" are no hours
-	e.Days, e.Residents = countIn(text, dayCount), countIn(text, residentCount)
-	if e.Residents == 0 && everyone().MatchString(text) {
-		e.Residents = -1
+// A later paragraph wins, as when a result is sent back. To ask for everyone gives -1 residents.
+func Asked(request string) (e Extent, err error) {
+	for text := range strings.SplitSeq(strings.ToLower(width.Fold.String(mention().ReplaceAllString(request, ""))), "\n\n") {
+		later := hoursIn(residentCount[0]().ReplaceAllString(text, "")) // "4-5 people" are no hours
+		later.Days, later.Residents = countIn(text, dayCount), countIn(strings.TrimSpace(text), residentCount)
+		if later.Residents == 0 && everyone().MatchString(text) {
+			later.Residents = -1
+		}
+		e = later.Or(e)
 	}
 	if e.Days > mostDays {
 		return e, locale.Errorf("a town runs for at most %d days; ask for fewer", mostDays)

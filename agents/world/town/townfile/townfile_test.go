@@ -103,6 +103,7 @@ func TestWhatARequestAsksFor(t *testing.T) {
 		"a short morning with three":              {3, 8 * 60, 11 * 60, 0},
 		"Twenty-five residents for two days":      {25, 7 * 60, 22 * 60, 2},
 		"an evening with everyone":                {-1, 18 * 60, 22 * 60, 0},
+		"a morning with three\n\nagain, with ten": {10, 8 * 60, 12 * 60, 0},
 		"9 to 5 with 10":                          {10, 9 * 60, 17 * 60, 0},
 		"4 people, 8:30am-1pm":                    {4, 8*60 + 30, 13 * 60, 0},
 		"a morning with 4-5 people":               {5, 8 * 60, 12 * 60, 0},
