@@ -70,7 +70,7 @@ func (d *day) run(hasTicked bool) {
 	if !d.HaveWalked && len(d.frame.Ask) == 0 {
 		d.walk()
 		if hasTicked = true; d.isTimeToPause() {
-			d.frame.Pause = d.time(d.Day, d.Now)
+			d.pause()
 			return
 		}
 	}
@@ -118,6 +118,13 @@ func (d *day) wake() {
 // isTimeToPause lets a watcher whisper, or stop before more is spent. A seated human is waited for anyway.
 func (d *day) isTimeToPause() bool {
 	return d.human == nobody && (d.Now-d.From)%betweenGates == 0 && (d.Now == d.From || d.Until-d.Now > plan.Hour)
+}
+
+func (d *day) pause() {
+	d.frame.Pause = d.time(d.Day, d.Now)
+	if d.Day == 1 && d.Now == d.From {
+		d.tell(world.To(), 0, wordsOpening, d.extentWords(), mostAsks*len(d.seats)*d.Days, d.seats[0])
+	}
 }
 
 // walk takes each resident to where their plan has them, and shows them to those who are there.

@@ -58,7 +58,6 @@ func (d *day) introduce() {
 		}
 		d.tell(d.audience(i), world.Unforgettable, wordsAsGiven, strings.Join(lines, "\n"))
 	}
-	d.tell(world.To(), 0, wordsOpening, d.extentWords(), mostAsks*len(d.seats)*d.Days, d.seats[0])
 }
 
 func (d *day) described(name, about string) string {

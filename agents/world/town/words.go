@@ -51,8 +51,8 @@ var (
 		"Plan your day, from %s to %s. In `plan`, give steps of TIME PLACE ACTIVITY, with semicolons between them. Others can see an activity, so keep it to a few plain words. Places: %s.\nYour usual day: %s",
 		"安排你从 %s 到 %s 的一天。在 `plan` 里按“时间 地点 活动”写出各项安排，用分号隔开。活动别人看得见，写几个字就好。地点：%s。\n你平常的一天：%s"}
 	wordsPlanHuman = words{
-		"Where do you go, from %s to %s? Type a place, or steps with semicolons between them, or - for your usual day. Places: %s.\nYour usual day: %s",
-		"%s 到 %s，你要去哪里？输入一个地点，或用分号隔开的几项安排；输入 - 则照常过。地点：%s。\n你平常的一天：%s"}
+		"Plan %s to %s: type a place, or steps like these, or - to take these.\nYour usual day: %[4]s\nPlaces: %[3]s.",
+		"安排 %s 到 %s：输入一个地点，或照下面的样子写几项；输入 - 则照常过。\n你平常的一天：%[4]s\n地点：%[3]s。"}
 	wordsSituation = words{"%s, %s.", "%s，%s。"}
 	wordsWhereNow  = words{"Where next? Type a place, or - to change nothing. Places: %s.", "接下来去哪里？输入一个地点；输入 - 则不变。地点：%s。"}
 	wordsSpeak     = words{
@@ -74,8 +74,8 @@ var (
 // What only the human reads.
 var (
 	wordsOpening = words{
-		"%s: at most %d moves, each a call. The residents do not hear your request. Whisper to one with `@%[3]s TEXT`, or end it with ? to interview them.",
-		"%s：最多行动 %d 次，每次调用一次模型。居民听不到你的需求。用 `@%[3]s 内容` 对居民耳语；以问号结尾则是采访。"}
+		"%s: at most %d moves, each a call. The residents do not hear your request. Whisper to one with @%[3]s TEXT, or end it with ? to interview them.",
+		"%s：最多行动 %d 次，每次调用一次模型。居民听不到你的需求。用“@%[3]s 内容”对居民耳语；以问号结尾则是采访。"}
 	wordsLegend       = words{"%s · » talking", "%s · » 正在交谈"}
 	wordsLegendSeated = words{"you are %s, and see only this place · » talking", "你是%s，只看得到所在的地点 · » 正在交谈"}
 

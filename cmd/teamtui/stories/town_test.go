@@ -50,11 +50,11 @@ func playsAsTown(t *testing.T, example string) {
 func TestAWhisperGoesRoundTheTownAndAnInterviewDoesNot(t *testing.T) {
 	t.Parallel()
 	w := townWorld(t)
-	d := w.sitDown("--team", "town", "@hamlet.yaml").shows("08:00  hamlet", "Cy whittling", "approve")
-	d.types("i@Cy what are you carving?\r").shows("I am only a script")
+	d := w.sitDown("--team", "town", "@hamlet.yaml").shows("08:00  hamlet", "Cy whittling", "Go on?")
+	d.types("@Cy what are you carving?\r").shows("I am only a script")
 	contains(t, w.lastCallOf("Cy").Last(), "what are you carving?")
-	d.types("@Ann pirates have landed\r").shows("pirates have landed")
-	d.types("\x1b").types("a").shows("Whispered to Ann, and in the end to 3 of 3", "Ann → Bo, 08:00, Well", "Bo → Cy, 09:00, Hut")
+	d.types("@Ann pirates have landed\r")
+	d.types("\r").shows("Whispered to Ann, and in the end to 3 of 3", "Ann → Bo, 08:00, Well", "Bo → Cy, 09:00, Hut")
 	lacks(t, w.lastCallOf("Cy").Prompt, "carving")
 	lacks(t, w.lastCallOf("Ann").Prompt, "bell is cracked", "whittling")
 }
