@@ -31,13 +31,9 @@ func townWorld(t testing.TB) *world {
 	return w
 }
 
-func (w *world) lastCallOf(seat string) (last scripted.Request) {
-	for _, request := range w.model.Requests() {
-		if request.Seat == seat {
-			last = request
-		}
-	}
-	return last
+func (w *world) lastCallOf(seat string) scripted.Request {
+	calls := w.callsOf(seat)
+	return calls[len(calls)-1]
 }
 
 // playsAsTown is for the manual's example.
@@ -78,7 +74,7 @@ func TestAHumanPlaysInTheTownWithAFewWords(t *testing.T) {
 	}
 	contains(t, r.transcript(), "Ann's plan: 08:30 Mill")
 	contains(t, w.lastCallOf("Bo").Prompt, `Ann says: "A dragon sleeps in the orchard!"`)
-	if w.lastCallOf("Ann").Seat != "" {
+	if len(w.callsOf("Ann")) > 0 {
 		t.Error("a model was called for the human's seat")
 	}
 }

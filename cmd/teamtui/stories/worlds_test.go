@@ -25,7 +25,9 @@ func bidders(t *testing.T, script scripted.Script, replacements ...string) *worl
 func (w *world) rewrite(path string, replacements ...string) {
 	w.t.Helper()
 	for pair := range slices.Chunk(replacements, 2) {
-		contains(w.t, w.read(path), pair[0])
+		if !strings.Contains(w.read(path), pair[0]) {
+			w.t.Fatalf("%s lacks %q", path, pair[0])
+		}
 		w.write(path, strings.Replace(w.read(path), pair[0], pair[1], 1))
 	}
 }
