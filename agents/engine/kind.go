@@ -32,7 +32,7 @@ type Kind struct {
 	Stop func(st *Stepper, role string)
 
 	// Intercept takes a message of the human's before any role is looked for, and reports whether it has.
-	Intercept func(st *Stepper, text string) (bool, error)
+	Intercept func(st *Stepper, said Message) (bool, error)
 
 	// Evidence adds to what the human accepts the work on.
 	Evidence func(*State, *record.Evidence)

@@ -44,10 +44,10 @@ func (st *Stepper) KindHears(step team.Step, said Message, partials Partials) bo
 }
 
 // KindIntercepts reports whether a kind has dealt with a message, or refused it.
-func (st *Stepper) KindIntercepts(text string) (bool, error) {
+func (st *Stepper) KindIntercepts(said Message) (bool, error) {
 	for i := range kinds {
 		if intercept := kinds[i].Intercept; intercept != nil {
-			if isTaken, err := intercept(st, text); isTaken {
+			if isTaken, err := intercept(st, said); isTaken {
 				return true, err
 			}
 		}

@@ -36,7 +36,7 @@ func (in Say) Handle(st *engine.Stepper) error {
 		return fmt.Errorf("the message is over %d MB; put the text in a file in the workspace and name that", MaxMessageSize>>20)
 	}
 	message := phrase.Trim(strings.ToValidUTF8(in.Text, "\uFFFD"))
-	if isTaken, err := st.KindIntercepts(message); isTaken {
+	if isTaken, err := st.KindIntercepts(engine.Message{Text: message, Files: in.Attached}); isTaken {
 		return err
 	}
 	roles, text, err := addressees(st.State, message, len(in.Attached)+len(in.Pictures) > 0)

@@ -11,9 +11,11 @@ import (
 	"teamtui/agents/model"
 	"teamtui/agents/notice"
 	"teamtui/agents/record"
+	"teamtui/agents/reply"
 	"teamtui/agents/world"
 	"teamtui/agents/world/action"
 	"teamtui/agents/world/recall"
+	"teamtui/internal/phrase"
 )
 
 // How much these matter to a seat, beside what the world tells it.
@@ -36,6 +38,20 @@ type began struct {
 func (e began) Apply(s *engine.State) {
 	all := engine.Part[state](s)
 	all.Game, all.Begun = game{Step: e.Step, Text: e.Text}, all.Begun+1
+}
+
+// amended adds to a request that the world could not begin with, as when its file had a mistake.
+type amended struct {
+	Text  string       `json:"text"`
+	Files []reply.File `json:"files,omitempty"`
+}
+
+func (e amended) Apply(s *engine.State) {
+	all, g := engine.Part[state](s), gameOf(s)
+	if g.Text = phrase.Paragraphs(g.Text, e.Text); len(e.Files) > 0 {
+		all.Files, all.FilesOf = e.Files, s.Job.ID
+	}
+	g.show(s, engine.Entry{Kind: engine.HumanEntry, Text: e.Text}, true)
 }
 
 type allowed struct {

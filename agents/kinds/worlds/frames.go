@@ -63,7 +63,11 @@ func nextFrame(s *engine.State, step team.Step) engine.Effect {
 	for _, t := range g.Turns {
 		request.Actions[t.Seat] = t.Move
 	}
-	for _, file := range s.Job.Attached {
+	files := s.Job.Attached
+	if all := engine.Part[state](s); all.FilesOf == s.Job.ID {
+		files = all.Files
+	}
+	for _, file := range files {
 		request.Files = append(request.Files, world.File{Path: file.Path, Text: file.Content})
 	}
 	work.Request = request
@@ -86,6 +90,9 @@ func (in Framed) Handle(st *engine.Stepper) error {
 	switch {
 	case err != nil:
 		return err
+	case in.Err != nil && gameOf(st.State).Frames == 0 && step.World.Name != "":
+		st.Halt(step, worldRefused.With(notice.Plain(in.Err.Error())))
+		return nil
 	case in.Err != nil:
 		st.Halt(step, worldFailed.With(notice.Plain(in.Err.Error())))
 		return nil

@@ -7,6 +7,7 @@ import (
 	"teamtui/agents/engine"
 	"teamtui/agents/model"
 	"teamtui/agents/record"
+	"teamtui/agents/reply"
 	"teamtui/agents/world"
 	"teamtui/agents/world/recall"
 )
@@ -15,6 +16,9 @@ type state struct {
 	Game   game
 	Begun  int                // games, in this session
 	Unseen engine.SpentUnseen // belongs to the session and not to a branch
+	// Files stand in for those that the job FilesOf attached.
+	Files   []reply.File `clone:"shared"`
+	FilesOf int
 }
 
 // game is the latest play of the world. It stays after its end, for interviews.

@@ -15,13 +15,17 @@ import (
 const longestWhisper = 4000 // bytes
 
 // hear takes what the human says during a game, and their questions after it.
-func hear(st *engine.Stepper, message string) (bool, error) {
-	g := gameOf(st.State)
+func hear(st *engine.Stepper, said engine.Message) (bool, error) {
+	g, message := gameOf(st.State), said.Text
 	name, text := orders.Addressee(g.names(), message)
 	gate, _ := st.GateOf(g.Step)
 	_, isConcluded := st.Acceptance()
 	asks := strings.HasSuffix(text, "?") || strings.HasSuffix(text, "？")
 	switch isOver := !g.isGoingOn() || isConcluded; {
+	case g.Frames == 0 && !isOver && message != "" && st.Steps[g.Step].IsHalted():
+		st.Emit(amended{message, said.Files})
+		st.GoOn()
+		return true, nil
 	case g.Frames == 0 || isOver && (name == "" || !asks || g.isHidden()):
 		return false, nil
 	case gate.Kind == orders.MoveGate:

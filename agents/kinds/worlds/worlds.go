@@ -27,6 +27,7 @@ var (
 	worldInstalls  = notice.Define("world_installs", "This world needs an install, once. It runs in the sandbox, and writes only to teamtui's cache.")
 	installFailed  = notice.Define("world_install_failed", "The world's install failed. Mend the cause that its output gives, and go on.")
 	worldFailed    = notice.Define("world_failed", "The world stopped: %v\nGoing on tries again from its last good frame.")
+	worldRefused   = notice.Define("world_refused", "The world could not begin: %v\nA message adds to the request; name a mended @file in it again.")
 	worldIdles     = notice.Define("world_idles", "Paused: the world has sent %d frames in a row that ask nobody. It must ask a seat, or give a result.")
 	worldHeld      = notice.Define("world_held", "You stopped the world here.")
 	noSuchSeat     = notice.Define("no_such_seat", "There is no seat %s; the seats are %s. Resume with another --seat.")
@@ -46,7 +47,7 @@ func init() {
 		Events: map[string]engine.Event{
 			"world_began": began{}, "world_allowed": allowed{}, "world_seated": seated{}, "world_framed": framed{}, "world_unpaused": unpaused{}, "world_ended": ended{},
 			"seat_prompted": prompted{}, "seat_replied": replied{}, "seat_moved": moved{}, "seat_whispered": whispered{},
-			"seat_questioned": questioned{}, "seat_answered": answered{},
+			"seat_questioned": questioned{}, "seat_answered": answered{}, "world_amended": amended{},
 		},
 		Steps: []engine.Hooks{{
 			For:   func(step team.Step) bool { return step.Kind == team.World },

@@ -54,7 +54,7 @@ func readSource(request world.Request) (*source, error) {
 			town.Name = cmp.Or(town.Name, strings.TrimSuffix(path.Base(files[0].Path), path.Ext(files[0].Path)))
 		}
 	case mentioned != nil:
-		err = locale.Errorf("%s is not attached; it must be a file in this folder, named in a new request", mentioned[1])
+		err = locale.Errorf("%s is not attached; check its name, or copy it into this folder", mentioned[1])
 	case town == nil:
 		town, err = townfile.Builtin(request.Language)
 		extent.Residents = cmp.Or(extent.Residents, usualResidents)

@@ -79,7 +79,7 @@ func TestAHumanPlaysInTheTownWithAFewWords(t *testing.T) {
 	}
 }
 
-func TestAMistakeInATownIsNamedBeforeAnyCall(t *testing.T) {
+func TestAMistakeInATownIsNamedBeforeAnyCallAndCanBeMended(t *testing.T) {
 	t.Parallel()
 	w := townWorld(t)
 	w.write("hamlet.yaml", strings.Replace(hamlet, "home: Mill", "home: Mil", 1))
@@ -88,6 +88,9 @@ func TestAMistakeInATownIsNamedBeforeAnyCall(t *testing.T) {
 	if status == 0 || len(w.model.Requests()) > 0 {
 		t.Errorf("status %d after %d calls", status, len(w.model.Requests()))
 	}
+	w.write("hamlet.yaml", hamlet)
+	mended := w.start("--gates", "none", "--resume", "last", "@hamlet.yaml with two")
+	contains(t, mended.await("result").Text, "hamlet: 2 residents")
 }
 
 // BenchmarkATownsDay gives the binary's own processor time for 25 residents from 07:00 to 22:00.
