@@ -90,11 +90,12 @@ func (in Framed) Handle(st *engine.Stepper) error {
 	switch {
 	case err != nil:
 		return err
-	case in.Err != nil && gameOf(st.State).Frames == 0 && step.World.Name != "":
-		st.Halt(step, worldRefused.With(notice.Plain(in.Err.Error())))
-		return nil
 	case in.Err != nil:
-		st.Halt(step, worldFailed.With(notice.Plain(in.Err.Error())))
+		failure := worldFailed
+		if gameOf(st.State).Frames == 0 && step.World.Name != "" {
+			failure = worldRefused
+		}
+		st.Halt(step, failure.With(notice.Plain(in.Err.Error())))
 		return nil
 	case in.Install.Script != "":
 		offerInstall(st, step, in.Install)
