@@ -24,6 +24,8 @@ import (
 // FormatVersion is written into every session. A build opens its own and all earlier ones.
 const FormatVersion = 2
 
+const publishPause = 5 * time.Second
+
 // ErrLocked means that another process holds the session.
 var ErrLocked = locale.Errorf("close that one and try again")
 
@@ -57,6 +59,9 @@ type Log struct {
 	secrets *secret.Vault
 	marks   []mark
 	parent  uint64 // of the next record; 0 means the last
+
+	published   time.Time
+	unpublished []byte // the latest summary, if its copy is behind
 }
 
 // ID names the session.
@@ -87,6 +92,8 @@ func (l *Log) Append(records []Record, about About) error {
 	}
 	// Only the human's words are masked: a key such as "lm-studio" can also be part of the workspace's path.
 	l.secrets.MaskAll(&about.Title, &about.Gist)
+	// A list shows minutes, so work that only goes on need not rewrite the summary's copy for every record.
+	isNews := about != l.summary.About || about.Status != working || time.Since(l.published) > publishPause
 	l.summary.About, l.summary.Updated = about, time.Now()
 	if err := l.secrets.Save(func(values []byte) error { return l.store.keepSecrets(l.ID(), values) }); err != nil {
 		return err
@@ -115,8 +122,17 @@ func (l *Log) Append(records []Record, about About) error {
 	if err != nil {
 		return locale.Errorf("cannot save the session to %s: %w; free some space and resume it", l.db.Path(), err)
 	}
-	l.store.publish(l.ID(), summary)
+	if l.unpublished = summary; isNews {
+		l.publish()
+	}
 	return nil
+}
+
+func (l *Log) publish() {
+	if l.unpublished != nil {
+		l.store.publish(l.ID(), l.unpublished)
+		l.unpublished, l.published = nil, time.Now()
+	}
 }
 
 func (l *Log) put(events *bbolt.Bucket, record Record) error {
@@ -141,6 +157,7 @@ func (l *Log) Close() error {
 	if l.db == nil {
 		return nil
 	}
+	l.publish()
 	return l.db.Close()
 }
 

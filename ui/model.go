@@ -20,6 +20,7 @@ import (
 const (
 	streamFrame   = time.Second / 30
 	terminalFrame = time.Second / 100 // while the human types into a command
+	seatsSettle   = time.Second / 10  // a world's seats answer in bursts, and nothing of theirs streams
 
 	// Keys are ignored for this long after a new gate replaces the one in focus.
 	gateGuard = 400 * time.Millisecond
@@ -196,11 +197,15 @@ func (m *model) watch() {
 	if m.typesIntoCommand() {
 		next = time.Now().Add(terminalFrame)
 	}
+	var settle time.Duration
+	if len(m.world.Table.Thinking) > 0 {
+		settle = seatsSettle
+	}
 	m.schedule(func() tea.Msg {
 		if _, open := <-m.changes; !open {
 			return nil
 		}
-		time.Sleep(time.Until(next))
+		time.Sleep(max(time.Until(next), settle))
 		return changed{}
 	})
 }
