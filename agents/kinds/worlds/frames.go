@@ -63,7 +63,11 @@ func nextFrame(s *engine.State, step team.Step) engine.Effect {
 	for _, t := range g.Turns {
 		request.Actions[t.Seat] = t.Move
 	}
-	for _, file := range s.Job.Attached {
+	files := s.Job.Attached
+	if all := engine.Part[state](s); all.FilesOf == s.Job.ID {
+		files = all.Files
+	}
+	for _, file := range files {
 		request.Files = append(request.Files, world.File{Path: file.Path, Text: file.Content})
 	}
 	work.Request = request
@@ -87,7 +91,11 @@ func (in Framed) Handle(st *engine.Stepper) error {
 	case err != nil:
 		return err
 	case in.Err != nil:
-		st.Halt(step, worldFailed.With(notice.Plain(in.Err.Error())))
+		failure := worldFailed
+		if gameOf(st.State).Frames == 0 && step.World.Name != "" {
+			failure = worldRefused
+		}
+		st.Halt(step, failure.With(notice.Plain(in.Err.Error())))
 		return nil
 	case in.Install.Script != "":
 		offerInstall(st, step, in.Install)

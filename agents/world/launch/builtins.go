@@ -1,4 +1,7 @@
 package launch
 
 // The built-in worlds. To remove one, delete its folder, its team and its line.
-import _ "teamtui/agents/world/werewolf" // registers itself
+import (
+	_ "teamtui/agents/world/town"     // registers itself
+	_ "teamtui/agents/world/werewolf" // registers itself
+)
