@@ -75,7 +75,7 @@ func (m *Mistakes) remove(base, child *yamlfile.Node) *yamlfile.Node {
 				continue
 			}
 			steps = bypass(steps, step.Get("name").Text)
-			if !slices.ContainsFunc(slices.Concat(steps, child.Get("steps").Items), func(other *yamlfile.Node) bool { return other.Get("role").Text == role }) {
+			if !slices.ContainsFunc(slices.Concat(steps, child.Get("steps").Items), casts(role)) {
 				roles = slices.DeleteFunc(roles, isNamed(role))
 			}
 			for i := range roles {
@@ -84,6 +84,11 @@ func (m *Mistakes) remove(base, child *yamlfile.Node) *yamlfile.Node {
 		}
 	}
 	return base.With(base.Get("roles").Holding(yamlfile.List, roles), base.Get("steps").Holding(yamlfile.List, steps))
+}
+
+// casts matches a step that a role takes, or has seats in.
+func casts(role string) func(*yamlfile.Node) bool {
+	return func(step *yamlfile.Node) bool { return step.Get("role").Text == role || step.Get("seats").Has(role) }
 }
 
 // bypass drops a step. Those that needed it need what it needed.

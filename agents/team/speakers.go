@@ -36,7 +36,7 @@ func (m *Mistakes) writeOut(root *yamlfile.Node) *yamlfile.Node {
 	root = m.copyLikes(root)
 	roles := slices.DeleteFunc(slices.Clone(root.Get("roles").Items), func(role *yamlfile.Node) bool {
 		name := role.Get("name").Text
-		return slices.Contains(models, name) && !slices.ContainsFunc(root.Get("steps").Items, func(step *yamlfile.Node) bool { return step.Get("role").Text == name })
+		return slices.Contains(models, name) && !slices.ContainsFunc(root.Get("steps").Items, casts(name))
 	})
 	return root.With(root.Get("roles").Holding(yamlfile.List, roles))
 }

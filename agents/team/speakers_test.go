@@ -38,6 +38,11 @@ func TestASpeakerCanBeRemovedOrAdded(t *testing.T) {
 	equal(t, valid(t, "extends: debate\nsteps: [{name: debate, speakers: [pro, con, 中立]}]").Step("pro").Sees, []string{"con", "中立"})
 }
 
+func TestARoleThatHasSeatsStaysInTheTeam(t *testing.T) {
+	team := valid(t, panelists+"  - {name: game, kind: world, world: werewolf, seats: {expert: 7}}\n")
+	equal(t, team.Role("expert").Profile, "You argue.")
+}
+
 func TestMistakesAboutSpeakers(t *testing.T) {
 	for change, want := range map[string]string{
 		"saves: x.md":               "mine.yaml:2: a step with `speakers` only talks, and cannot have `saves`",

@@ -116,6 +116,9 @@ func (o Options) JSON() json.RawMessage {
 
 func (b *builder) checkWorld(step Step, at *yamlfile.Node) {
 	if step.Kind != World {
+		if step.Kind != Turn && !slices.Contains(kinds, string(step.Kind)) { // that mistake has been named
+			return
+		}
 		for _, key := range []string{"world", "seats", "options"} {
 			if at.Get(key).Shape != yamlfile.Blank {
 				b.add(at.Get(key), locale.Errorf("`%s` is for a world; add `kind: world`, or take it out", key))
