@@ -34,8 +34,11 @@ func Decode(line []byte) (frame Frame, err error) {
 		if !slices.Contains(FrameKeys, key) {
 			return frame, locale.Errorf("its frame has the unknown key %q; use %s", phrase.Clip(key, longestName), strings.Join(FrameKeys, ", "))
 		}
-		if err := json.Unmarshal(JSON(map[string]json.RawMessage{key: keys[key]}), &frame); err != nil {
-			return frame, locale.Errorf("its frame's `%s` has the wrong form: %s", key, strings.TrimPrefix(err.Error(), "json: "))
+		if json.Unmarshal(JSON(map[string]json.RawMessage{key: keys[key]}), &frame) != nil {
+			return frame, locale.Errorf("its frame's `%s` has the wrong form; write it as %s", key, formOf(key))
+		}
+		if err := checkKeys(key, keys[key]); err != nil {
+			return frame, err
 		}
 	}
 	for i, ask := range frame.Ask {
@@ -44,6 +47,42 @@ func Decode(line []byte) (frame Frame, err error) {
 		}
 	}
 	return frame, nil
+}
+
+// checkKeys refuses what would be misread in silence: without its `to`, a view is for everyone and a tell for no seat.
+func checkKeys(key string, value json.RawMessage) error {
+	known := map[string][]string{
+		"tell": {"to", "from", "text", "importance"},
+		"ask":  {"seat", "prompt", "action", "default", "gate", "recall"},
+		"view": {"to", "rows", "text", "style"},
+	}[key]
+	objects := make([]map[string]json.RawMessage, 1)
+	if known == nil || json.Unmarshal(value, &objects[0]) != nil && json.Unmarshal(value, &objects) != nil {
+		return nil
+	}
+	for _, object := range objects {
+		for _, name := range slices.Sorted(maps.Keys(object)) {
+			if !slices.Contains(known, name) || key == "view" && name == "to" && object["rows"] == nil {
+				return locale.Errorf("its frame's `%s` cannot have %q there; write it as %s", key, phrase.Clip(name, longestName), formOf(key))
+			}
+		}
+		if key == "tell" && object != nil && object["to"] == nil {
+			return locale.Errorf("its frame has a tell without `to`; give a list of seats, \"all\" or \"watcher\"")
+		}
+	}
+	return nil
+}
+
+func formOf(key string) string {
+	return map[string]string{
+		"seats":   `["ann", "bo"]`,
+		"tell":    `[{"to": ["ann"], "text": "…"}]`,
+		"ask":     `[{"seat": "ann", "prompt": "…", "action": {…}, "default": {…}}]`,
+		"view":    `[{"to": ["ann"], "rows": ["…"]}]`,
+		"pause":   `"…"`,
+		"lessons": `[{"part": "…", "situation": "…", "advice": "…"}]`,
+		"result":  `{"text": "…", "scores": {"ann": 1}}`,
+	}[key]
 }
 
 // SeatsAfter gives the seats once this frame has answered a request.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -72,12 +73,29 @@ func (r Rules) Check(move json.RawMessage) error {
 		if choices := r.Choices(name); isGiven && len(choices) > 0 && !slices.Contains(choices, fmt.Sprint(value)) {
 			return locale.Errorf("`%s` must be one of %s", name, strings.Join(choices, ", "))
 		}
+		if field := r.Field(name); isGiven && field != nil && (field.Type == "integer" || field.Type == "number") {
+			if err := checkNumber(name, value, field); err != nil {
+				return err
+			}
+		}
 	}
 	text := err.Error()
 	if at := strings.LastIndex(text, "validating "); at >= 0 {
 		text = strings.TrimPrefix(strings.TrimPrefix(text[at+len("validating "):], "/properties/"), "root: ")
 	}
 	return locale.Errorf("the move is not legal: %s", phrase.ClipBytes(text, longestFault))
+}
+
+func checkNumber(name string, value any, field *jsonschema.Schema) error {
+	switch number, isNumber := value.(float64); {
+	case !isNumber && value != nil:
+		return locale.Errorf("`%s` must be a number", name)
+	case isNumber && field.Minimum != nil && number < *field.Minimum:
+		return locale.Errorf("`%s` is below its minimum of %s", name, strconv.FormatFloat(*field.Minimum, 'f', -1, 64))
+	case isNumber && field.Maximum != nil && number > *field.Maximum:
+		return locale.Errorf("`%s` is above its maximum of %s", name, strconv.FormatFloat(*field.Maximum, 'f', -1, 64))
+	}
+	return nil
 }
 
 // Fields names those of a move, the required ones first.

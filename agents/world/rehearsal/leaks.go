@@ -68,6 +68,9 @@ func (k *knowledge) leakIn(frame world.Frame, seats []string) error {
 		}
 	}
 	for _, seat := range seats {
+		if secret := k.unknownTo(seat, frame.Pause); secret != "" {
+			return locale.Errorf("a leak: every seat can see the pause, which holds %q; %s was never told that", secret, seat)
+		}
 		for _, view := range frame.View.For(seat) {
 			var rows []string
 			for _, row := range view.Rows {
