@@ -47,8 +47,8 @@ func Whispered(text string) string { return "A voice whispers to you: " + strcon
 // OwnMove is how a seat remembers one.
 func OwnMove(move json.RawMessage) string { return "You played: " + string(move) }
 
-// OwnNotes is how it remembers those.
-func OwnNotes(notes string) string { return "You noted: " + notes }
+// OwnNotes is how it remembers those. It is one line, since they may repeat what another said.
+func OwnNotes(notes string) string { return "You noted: " + phrase.OneLine(notes) }
 
 // MoveReplaced tells a seat what was played for it.
 func MoveReplaced(move json.RawMessage) string {

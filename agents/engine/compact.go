@@ -70,7 +70,7 @@ func (h History) recap() brief.Recap {
 		Files: slices.Concat(h.Files(), s.Steps[h.Step.Name].Draft.Paths()),
 	}
 	for _, document := range h.Documents() {
-		recap.Documents = append(recap.Documents, brief.Handoff(document, s.Team.Role(document.Role).Title))
+		recap.Documents = append(recap.Documents, brief.Handoff(document, s.authorOf(document)))
 	}
 	for _, entry := range h.Said() {
 		recap.Said = append(recap.Said, brief.WithPictures(entry.Text, entry.Pictures))

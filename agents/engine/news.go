@@ -90,7 +90,7 @@ func (h History) tell(handoff record.Handoff) string {
 		}
 		handoff.Changes[i] = change
 	}
-	return phrase.Paragraphs(append([]string{brief.Handoff(handoff, s.Team.Role(handoff.Role).Title)}, results...)...)
+	return phrase.Paragraphs(append([]string{brief.Handoff(handoff, s.authorOf(handoff))}, results...)...)
 }
 
 // lastSeen returns the version of a file that a role was last sent in this job, if its conversation holds that whole.
@@ -129,4 +129,11 @@ func (s *State) mayRecall(role, file string) bool {
 	return isShown || slices.ContainsFunc(s.Roles[role].Messages, func(m model.Message) bool {
 		return strings.Contains(m.Content, file) || slices.ContainsFunc(m.ToolCalls, func(call model.ToolCall) bool { return strings.Contains(call.Arguments, file) })
 	})
+}
+
+func (s *State) authorOf(handoff record.Handoff) string {
+	if s.Team.Step(handoff.Step).Kind == team.World {
+		return "the world"
+	}
+	return s.Team.Role(handoff.Role).Title
 }

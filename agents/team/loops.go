@@ -57,3 +57,8 @@ func (t *Team) isAtOrAfter(step Step, other string) bool {
 func (t *Team) OnlyTalks() bool {
 	return !slices.ContainsFunc(t.Steps, func(step Step) bool { return step.Kind == Checks || step.Stages() })
 }
+
+// EndsWith reports whether acceptance needs a step directly, and so shows its last handoff in a team that only talks.
+func (t *Team) EndsWith(step string) bool {
+	return t.OnlyTalks() && slices.Contains(t.StepOfKind(Acceptance).Needs, step)
+}

@@ -102,7 +102,7 @@ func eventOf(state *engine.State, entry engine.Entry) event {
 	case entry.Kind == engine.TellEntry:
 		return tellEvent{e.Type, e.Step, said.To, said.Seat, e.Text}
 	case entry.Kind == engine.ResultEntry:
-		return newResultEvent(entry)
+		return newResultEvent(state, entry)
 	case said != nil && said.Seat != "":
 		e.Seat, e.role = said.Seat, said.Seat
 	}

@@ -37,18 +37,24 @@ type resultEvent struct {
 	Text   string             `json:"text"`
 	Scores map[string]float64 `json:"scores"`
 	Parts  map[string]string  `json:"parts,omitempty"`
+
+	isShownNext bool // at acceptance
 }
 
-func newResultEvent(entry engine.Entry) resultEvent {
-	e := resultEvent{string(entry.Kind), entry.Step, entry.Text, entry.World.Scores, entry.World.Parts}
+func newResultEvent(state *engine.State, entry engine.Entry) resultEvent {
+	e := resultEvent{string(entry.Kind), entry.Step, entry.Text, entry.World.Scores, entry.World.Parts, state.Team.EndsWith(entry.Step)}
 	if e.Scores == nil {
 		e.Scores = map[string]float64{}
 	}
 	return e
 }
 
-// plain is empty, since acceptance shows the result.
-func (resultEvent) plain() string { return "" }
+func (e resultEvent) plain() string {
+	if e.isShownNext {
+		return ""
+	}
+	return e.Text
+}
 
 // ask is what a gate has besides, if it holds a move.
 type ask struct {

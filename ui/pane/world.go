@@ -73,6 +73,9 @@ func (w *World) takeIn() {
 	}
 	for ; w.seen < len(w.state.Entries); w.seen++ {
 		if entry := w.state.Entries[w.seen]; entry.Role == "" && (entry.Step == "" || entry.Step == w.step) {
+			if entry.Kind == engine.ResultEntry && !w.state.Team.EndsWith(w.step) { // acceptance will not show it
+				entry.Kind, entry.World = engine.ReplyEntry, nil
+			}
 			w.add(entry)
 		}
 	}

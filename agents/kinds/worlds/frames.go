@@ -29,6 +29,9 @@ type Frame struct {
 func begin(st *engine.Stepper, step team.Step, isRerun bool) bool {
 	endGame(st, nil)
 	text := st.Job.Request
+	for _, need := range step.Needs {
+		text = phrase.Paragraphs(text, st.LastHandoff(need).Prose)
+	}
 	for _, entry := range st.EntriesSince(st.Job.ID + 1) {
 		if isRerun && entry.Kind == engine.HumanEntry && entry.Step == step.Name && entry.World == nil && entry.Text != st.Job.Request {
 			text = phrase.Paragraphs(text, entry.Text) // why the last result was sent back

@@ -22,6 +22,8 @@ func hear(st *engine.Stepper, said engine.Message) (bool, error) {
 	_, isConcluded := st.Acceptance()
 	asks := strings.HasSuffix(text, "?") || strings.HasSuffix(text, "？")
 	switch isOver := !g.isGoingOn() || isConcluded; {
+	case name == "" && isForOtherStep(st.State, message):
+		return false, nil
 	case g.Frames == 0 && !isOver && message != "" && st.Steps[g.Step].IsHalted():
 		st.Emit(amended{message, said.Files})
 		st.GoOn()
@@ -53,6 +55,12 @@ func hear(st *engine.Stepper, said engine.Message) (bool, error) {
 	}
 	st.GoOn()
 	return true, nil
+}
+
+// isForOtherStep reports whether a message is to a role with a step of its own, such as one that /role has added.
+func isForOtherStep(s *engine.State, message string) bool {
+	role, _ := orders.Addressee(s.RolesBut(""), message)
+	return role != "" && s.Team.FirstStepOf(role).Role == role
 }
 
 func endInterview(st *engine.Stepper, q question, in Called) {

@@ -21,7 +21,10 @@ const (
 // advance does all that can be done about the last frame, and asks for the next once every seat has moved.
 func advance(st *engine.Stepper, step team.Step) {
 	g, phase := gameOf(st.State), st.Steps[step.Name].Phase
-	if phase != playing && phase != engine.Waiting {
+	if (phase == playing || phase == framing) && len(st.Steps[step.Name].Reruns) > 0 { // a game that was cut short is sent back
+		enter(st, step, engine.Idle)
+		return
+	} else if phase != playing && phase != engine.Waiting {
 		return
 	}
 	isCapped := g.Pause == "" && !askSeats(st)

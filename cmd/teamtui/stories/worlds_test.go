@@ -198,12 +198,33 @@ func TestAWatcherWhispersToOneSeatAndInterviewsAnother(t *testing.T) {
 	lacks(t, w.callsOf("player3")[3].Prompt, "How did it go", "Bid high")
 }
 
+func TestAWorldStandsBetweenOtherSteps(t *testing.T) {
+	script := threeBidders()
+	script["host"], script["guest"] = says("The prize is a goat.", "A fine game."), says("Goats bite.")
+	w := bidders(t, script, `"text": __doc__`, `"text": request["request"]`, `"view": view, "ask"`, `"pause": "Next" * (state["round"] == 2), "ask"`)
+	w.rewrite(".teamtui/teams/bids.yaml", "roles:\n", "roles:\n  - {name: host, profile: You host.}\n  - {name: guest, profile: You watch.}\n",
+		"steps:\n", "steps:\n  - {name: intro, role: host, before: game}\n  - {name: aside, role: guest, on_demand: true, talks: true}\n  - {name: recap, role: host, needs: game}\n")
+	r := w.start("--team", "bids", "Play.")
+	r.approve("intro")
+	r.approve("game")
+	r.gate("game")
+	r.ends(3)
+	contains(t, w.callsOf("player1")[0].Prompt, "The prize is a goat.")
+	id := r.events[0].ID
+	w.start("--resume", id, "@guest Is that wise?").ends(3)
+	contains(t, w.called("aside", 1)[0].Prompt, "Is that wise?")
+	said, _ := w.plain("", "run", "--gates", "none", "--resume", id)
+	contains(t, said, "The bidding is over.")
+	contains(t, w.called("recap", 1)[0].Prompt, "From the world (game)")
+}
+
 func TestWorldsCheckFindsEachKindOfFault(t *testing.T) {
 	for cause, replacements := range map[string][]string{
 		"no fault":             nil,
 		"differs in a replay":  {`random.Random(f"{request['seed']} {state['round']}")`, "random.Random()"},
 		"a leak: the view for": {`"view": view, "ask"`, `"view": [tell[-1]["text"] + "!"], "ask"`},
 		"a leak: the ask of":   {`"prompt": "Bid."`, `"prompt": tell[-1]["text"]`},
+		"can see the pause":    {`"view": view, "ask"`, `"pause": tell[-1]["text"], "ask"`},
 		"ask nobody":           {`    if state is None:`, "    if state: return {'state': state}\n    if state is None:"},
 		"legal `default`":      {`"default": {"bid": 0}`, `"default": {"bid": -1}`},
 		"ZeroDivisionError":    {"- bids[winner]", "// bids[seats[0]]"},
