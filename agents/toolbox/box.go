@@ -100,6 +100,13 @@ func (b *Box) Faults() ([]string, error) {
 	return faults, err
 }
 
+// Has reports whether Remove would know a name. A toolbox that cannot be read may have any.
+func (b *Box) Has(name string) bool {
+	ix, err := b.current()
+	file, _, _ := ix.locate(name)
+	return err != nil || file != ""
+}
+
 // Remove takes NAME, FILE:NAME, or FILE for all of a file's tools. A file is
 // deleted with its last tool, unless another file still needs it.
 func (b *Box) Remove(name string) error {

@@ -18,6 +18,7 @@ import (
 func toolsCommand() *cobra.Command {
 	var (
 		box             *toolbox.Box
+		skills          toolbox.Skills
 		asJSON, replace bool
 		description     string
 	)
@@ -25,10 +26,12 @@ func toolsCommand() *cobra.Command {
 		Use: "tools [WORDS]", Short: "List the functions, classes and scripts in your toolbox, or rank them for WORDS", Args: cobra.ArbitraryArgs,
 		PersistentPreRunE: func(*cobra.Command, []string) error {
 			dirs, err := settings.Locate()
-			box = toolbox.Open(dirs)
+			box, skills = toolbox.Open(dirs), toolbox.OpenSkills(dirs)
 			return err
 		},
-		RunE: func(_ *cobra.Command, words []string) error { return listTools(box, strings.Join(words, " "), asJSON) },
+		RunE: func(_ *cobra.Command, words []string) error {
+			return listTools(box, skills, strings.Join(words, " "), asJSON)
+		},
 	}
 	addJSONFlag(cmd, &asJSON)
 	add := &cobra.Command{
@@ -40,7 +43,11 @@ func toolsCommand() *cobra.Command {
 	cmd.AddCommand(add, &cobra.Command{
 		Use: "remove NAME", Short: "Remove a tool, given as NAME or FILE:NAME, or all tools of a FILE", Args: cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			err := box.Remove(args[0])
+			remove := skills.Remove
+			if box.Has(args[0]) {
+				remove = box.Remove
+			}
+			err := remove(args[0])
 			if err == nil {
 				fmt.Println(locale.F("Removed %s", visible.Line(args[0])))
 			}
@@ -69,26 +76,40 @@ func addTools(box *toolbox.Box, path, description string, replace bool) error {
 	return printTools(tools, false)
 }
 
-func listTools(box *toolbox.Box, query string, asJSON bool) error {
-	faults, err := box.Faults()
+func listTools(box *toolbox.Box, skills toolbox.Skills, query string, asJSON bool) error {
+	var tools []toolbox.Tool
+	for _, each := range []shelf{box, skills} {
+		found, err := toolsOn(each, query)
+		if err != nil {
+			return err
+		}
+		tools = append(tools, found...)
+	}
+	if len(tools) == 0 && !asJSON {
+		fmt.Println(locale.T("No tools found; add one with `teamtui tools add FILE`."))
+	}
+	return printTools(tools, asJSON)
+}
+
+// shelf is a part of the toolbox.
+type shelf interface {
+	Faults() ([]string, error)
+	List() ([]toolbox.Tool, error)
+	Find(query string, most int) ([]toolbox.Tool, error)
+}
+
+func toolsOn(s shelf, query string) ([]toolbox.Tool, error) {
+	faults, err := s.Faults()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	for _, fault := range faults {
 		fmt.Fprintln(os.Stderr, locale.F("Left out: %s", visible.Line(fault)))
 	}
-	var tools []toolbox.Tool
 	if query == "" {
-		tools, err = box.List()
-	} else {
-		tools, err = box.Find(query, math.MaxInt)
+		return s.List()
 	}
-	if err != nil {
-		return err
-	} else if len(tools) == 0 && !asJSON {
-		fmt.Println(locale.T("No tools found; add one with `teamtui tools add FILE`."))
-	}
-	return printTools(tools, asJSON)
+	return s.Find(query, math.MaxInt)
 }
 
 func printTools(tools []toolbox.Tool, asJSON bool) error {

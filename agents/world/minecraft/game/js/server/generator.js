@@ -1,0 +1,14 @@
+// @ts-check
+// Gives flying-squid the land as chunks.
+const { registry } = require('./recipes')
+const Chunk = require('prismarine-chunk')(registry)
+
+/**
+ * @param {{land: import('./land').Land}} options
+ * @returns {(chunkX: number, chunkZ: number) => object}
+ */
+module.exports = ({ land }) => (chunkX, chunkZ) => {
+  const chunk = new Chunk({ minY: -64, worldHeight: 384 })
+  land.eachIn(chunkX, chunkZ, (at, name) => chunk.setBlockStateId(/** @type {any} */ (at), registry.blocksByName[name].defaultState))
+  return chunk
+}
