@@ -18,11 +18,13 @@ const gap = 2
 
 // draw gives a large view, a middling one and a small one.
 func draw(s state, rounds int, known sources, w words) world.Views {
-	items := column{}
-	for _, item := range stacks(s.Sight.Inventory) {
-		items = append(items, world.Row{{Text: item}})
+	var got []string // the latest first, since a small view shows only a list's start
+	for _, past := range slices.Backward(s.Past) {
+		if past.IsDone {
+			got = append(got, past.Item)
+		}
 	}
-	tree := skillTree(known, s)
+	items, tree := inventoryRows(s.Sight.Inventory, got), skillTree(known, got)
 	above := func(width, height int) column { return headed(w.say(aboveHeading), mapRows(s.Above, width, height)) }
 	side := func(width, height int) column { return headed(w.say(sideHeading), mapRows(s.Side, width, height)) }
 	list := func(heading sentence, rows column, height int) column {
@@ -90,15 +92,22 @@ func extend(row world.Row, text string, style world.Style) world.Row {
 	return append(row, world.Span{Text: text, Style: style})
 }
 
-// skillTree shows under each skill those that it calls, each in one place. The latest task's comes first.
-func skillTree(known sources, s state) (rows column) {
-	var order []string
-	learned := map[string]bool{}
-	for _, past := range slices.Backward(s.Past) {
-		if past.IsDone {
-			order = append(order, skillFor(past.Item))
-			learned[skillFor(past.Item)] = true
+func inventoryRows(inventory map[string]int, first []string) (rows column) {
+	left := maps.Clone(inventory)
+	for _, item := range slices.Concat(first, slices.Sorted(maps.Keys(inventory))) {
+		if count := left[item]; count > 0 {
+			rows = append(rows, world.Row{{Text: stack(item, count)}})
+			delete(left, item)
 		}
+	}
+	return rows
+}
+
+// skillTree shows under each skill those that it calls, each in one place. Those for what this game has got stand out.
+func skillTree(known sources, got []string) (rows column) {
+	var order []string
+	for _, item := range got {
+		order = append(order, skillFor(item))
 	}
 	names, isCalled := slices.Sorted(maps.Keys(known)), map[string]bool{}
 	for _, name := range names {
@@ -111,7 +120,7 @@ func skillTree(known sources, s state) (rows column) {
 	var add func(name, branch, indent string)
 	add = func(name, branch, indent string) {
 		style := world.Muted
-		if learned[name] {
+		if slices.Contains(order, name) {
 			style = world.Success
 		}
 		rows = append(rows, world.Row{{Text: branch, Style: world.Muted}, {Text: strings.TrimPrefix(name, skillPrefix), Style: style}})

@@ -1,4 +1,5 @@
 // @ts-check
+const { setTimeout } = require('node:timers/promises')
 const { createBot } = require('mineflayer')
 const { connection, version } = require('../pipes')
 
@@ -28,7 +29,9 @@ module.exports = async function join (address) {
   }
   bot.on('error', giveUp).on('kicked', giveUp).on('end', giveUp)
   await new Promise(resolve => bot.once('spawn', () => resolve(null)))
-  await bot.waitForChunksToLoad()
-  await bot.waitForTicks(2)
+  // Our server has sent all the land by now, and another begins with the bot's own chunk.
+  // mineflayer's waitForChunksToLoad rounds -0.5 up, and then waits for chunks that never come.
+  while (!bot.blockAt(bot.entity.position)) await setTimeout(50)
+  await setTimeout(address ? 1500 : 100)
   return bot
 }

@@ -1,7 +1,7 @@
 // @ts-check
 // Gives flying-squid the land as chunks.
 const { registry } = require('./recipes')
-const Chunk = require('prismarine-chunk')(registry)
+const Chunk = /** @type {any} its types lack the loader */ (require('prismarine-chunk'))(registry)
 
 /**
  * @param {{land: import('./land').Land}} options
@@ -9,6 +9,6 @@ const Chunk = require('prismarine-chunk')(registry)
  */
 module.exports = ({ land }) => (chunkX, chunkZ) => {
   const chunk = new Chunk({ minY: -64, worldHeight: 384 })
-  land.eachIn(chunkX, chunkZ, (at, name) => chunk.setBlockStateId(/** @type {any} */ (at), registry.blocksByName[name].defaultState))
+  land.eachIn(chunkX, chunkZ, (at, name) => chunk.setBlockStateId(at, registry.blocksByName[name].defaultState))
   return chunk
 }

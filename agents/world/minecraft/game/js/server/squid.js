@@ -42,7 +42,7 @@ module.exports = async function start (game) {
   await squid.waitForReady(60000)
   squid.stopTickInterval() // nothing here moves or grows by itself
   return socket => {
-    const client = new Client(true, version, undefined, true)
+    const client = new Client(true, version)
     client.setSocket(socket)
     squid._server.emit('connection', client)
   }

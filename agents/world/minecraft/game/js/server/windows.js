@@ -2,8 +2,8 @@
 // The player's items, and the windows through which they move. What a client says of their contents is never read.
 const heatOf = require('../fuel')
 const { registry, crafted, smelted } = require('./recipes')
-const Item = require('prismarine-item')(registry)
-const { createWindow, windows: types } = require('prismarine-windows')(registry)
+const Item = /** @type {any} the types of both lack the loader */ (require('prismarine-item'))(registry)
+const { createWindow, windows: types } = /** @type {any} */ (require('prismarine-windows'))(registry)
 
 /** @typedef {[slot: number, name: string, count: number]} Stack */
 /** @typedef {{stacks: Stack[], heat: number}} Furnace */
@@ -81,7 +81,8 @@ class Windows {
 
   /** @param {Window} next */
   carryTo (next) {
-    for (let i = 0; i < CARRIED; i++) next.updateSlot(next.inventoryStart + i, this.current.slots[this.current.inventoryStart + i])
+    const carried = this.current.slots.slice(this.current.inventoryStart)
+    for (let i = 0; i < CARRIED; i++) next.updateSlot(next.inventoryStart + i, /** @type {any} it takes null */ (carried[i]))
     this.current = next
   }
 
