@@ -39,7 +39,9 @@ func (t *turn) askCoder() error {
 	item := t.state.Task.Item
 	near, err := t.library.near(item, t.needs(item))
 	prompt := t.briefing() + "\n" + t.words.say(coderPrompt, t.words.list(near), skillFor(item), t.state.Task.Count, item)
-	t.ask(coder, prompt, map[string]any{"code": ""}, action.Text("code", longestCode))
+	code := action.Text("code", longestCode)
+	code.Schema.ContentMediaType = "text/javascript"
+	t.ask(coder, prompt, map[string]any{"code": ""}, code)
 	return err
 }
 

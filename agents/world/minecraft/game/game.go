@@ -89,7 +89,7 @@ const longestOutput = 1500 // bytes
 // Catalog is the first thing to ask for, since it says if the packages are missing.
 func (g Game) Catalog(ctx context.Context) (catalog Catalog, err error) {
 	if !isInstalled(g.Host.Dirs) {
-		return nil, locale.Errorf("the packages of the world minecraft are not in %s; start a new session, and approve their install", packagesFolder(g.Host.Dirs))
+		return nil, locale.Errorf("the packages of the world minecraft are not in %s; go on, and approve their install", packagesFolder(g.Host.Dirs))
 	}
 	err = g.ask(ctx, "catalog.js", order{}, &catalog)
 	return catalog, err
