@@ -151,6 +151,8 @@ func (in *input) placeholder() string {
 	switch {
 	case in.m.worldPlaceholder() != "":
 		return in.m.worldPlaceholder()
+	case in.m.state.Job.ID == 0 && in.m.state.Team.OnlyTalks():
+		return locale.T("give the team its subject")
 	case in.m.state.Job.ID == 0:
 		return locale.T("describe what to build or change")
 	case in.m.state.Accepted:

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"crypto/rand"
 	"errors"
 	"io"
 	osexec "os/exec"
@@ -78,7 +79,7 @@ func (p *process) exchange(ctx context.Context, request world.Request, patience 
 }
 
 func (p *process) start(ctx context.Context) error {
-	spec, release, err := p.host.Confine(ctx, "world", p.script)
+	spec, release, err := p.host.Confine(ctx, "world-"+rand.Text(), p.script) // a check opens it twice
 	if err != nil {
 		return err
 	}
