@@ -82,7 +82,9 @@ func (r *Role) lateness() int {
 }
 
 func onlyReflects(t *team.Team, role string) bool {
-	return !slices.ContainsFunc(t.Steps, func(step team.Step) bool { return step.Role == role && step.Kind != team.Reflection })
+	return !slices.ContainsFunc(t.Steps, func(step team.Step) bool {
+		return step.Role == role && step.Kind != team.Reflection || step.Seats.Has(role)
+	})
 }
 
 // TitleOf is a role's title, in the human's language if it is that of a built-in role or of its copy for a task.
