@@ -78,6 +78,9 @@ func beside(widths []int, columns []column) (rows []world.Row) {
 			}
 			left += widths[i] + gap
 		}
+		if y == 0 { // a pane centres the view, which would shift as the last column fills
+			row = extend(row, strings.Repeat(" ", left-gap-used), "")
+		}
 		rows = append(rows, row)
 	}
 	return rows
