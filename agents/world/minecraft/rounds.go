@@ -67,7 +67,7 @@ func (t *turn) begin(ctx context.Context) error {
 	if t.game.Address != "" {
 		land = usersLand
 	}
-	t.tell(world.All(), world.Unforgettable, w.say(teamRules, mostTries)+" "+w.say(land))
+	t.tell(world.All(), world.Unforgettable, w.say(teamRules, mostTries)+"\n"+w.say(land))
 	t.tell(world.To(curriculum), world.Unforgettable, w.say(curriculumRules, t.options.rounds, int(t.options.limit.Seconds())))
 	t.tell(world.To(coder, skills, critic), world.Unforgettable, w.say(primitives, int(t.options.limit.Seconds())))
 	t.tell(world.To(curriculum), world.Unforgettable, t.aim())

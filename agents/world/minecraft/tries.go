@@ -122,7 +122,7 @@ func (t *turn) try(ctx context.Context, known sources, isNew bool) error {
 	}
 	news := w.say(taskDone, stack(task.Item, held))
 	if task.IsReused = !isNew; isNew && before < task.Count {
-		news += " " + w.say(skillKept, name)
+		news += w.say(skillKept, name)
 		err = t.library.Keep(name, known[name])
 	}
 	t.tell(world.All(), 0, news)

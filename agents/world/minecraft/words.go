@@ -109,7 +109,7 @@ var (
 	noSuchItem   = sentence{"This world has no way to get %q, and the round is lost. Items with like names: %s", "这个世界无法取得 %q，本轮作废。名字相近的物品：%s"}
 	heldAlready  = sentence{"The inventory holds %s already, and the round is lost.", "背包里已有 %s，本轮作废。"}
 	taskDone     = sentence{"Done: the server counts %s.", "完成：服务器确认持有 %s。"}
-	skillKept    = sentence{"%s is in the toolbox.", "%s 已存入工具箱。"}
+	skillKept    = sentence{" %s is in the toolbox.", "%s 已存入工具箱。"}
 	skillComment = sentence{"Gets %s.", "取得 %s。"}
 	skillFailed  = sentence{"This stored skill was tried:\n%s", "已尝试过这个已存的技能：\n%s"}
 	tryFailed    = sentence{"Try %d of %d failed: %s.", "第 %d 次尝试（共 %d 次）失败：%s。"}
