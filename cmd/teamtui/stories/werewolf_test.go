@@ -165,14 +165,14 @@ steps: [{name: game, kind: world, world: werewolf, seats: {big: 3, small: 4}}]`)
 	}
 	same(t, got, "random: ", "pool off: large scripted", "pool on: large scripted")
 	same(t, stored(), own...)
-	games, advised := 0, 0
+	wolves, advised := 0, 0 // two a game
 	for _, call := range w.model.Requests()[before:] {
-		if strings.Contains(call.Last(), "Night 1 falls") && strings.Contains(call.Last(), "whom to check") {
-			games++
+		if strings.Contains(call.Last(), "Night 1 falls") && strings.Contains(call.Last(), "whom the wolves attack") {
+			wolves++
 		}
 		if strings.Contains(call.Last(), "From earlier games") {
-			if advised++; games <= 2 || !strings.Contains(call.Prompt, "Your card: werewolf") {
-				t.Fatalf("in game %d:\n%s", games, call.Prompt)
+			if advised++; wolves <= 4 || !strings.Contains(call.Prompt, "Your card: werewolf") {
+				t.Fatalf("in game %d:\n%s", (wolves+1)/2, call.Prompt)
 			}
 		}
 	}
