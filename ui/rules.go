@@ -38,9 +38,13 @@ func explainMode(mode engine.Mode) string {
 func describeRules(rules []string, width int) string {
 	names := make([]string, len(rules))
 	for i, rule := range rules {
-		if step, isOfCommands := strings.CutSuffix(rule, " commands"); isOfCommands && !strings.HasPrefix(rule, "$ ") {
+		switch step, what, _ := strings.Cut(rule, " "); {
+		case step == "$":
+		case what == "commands":
 			rule = locale.F("commands of %s", locale.Name(step))
-		} else if !strings.HasPrefix(rule, "$ ") {
+		case what == "pauses":
+			rule = locale.F("pauses of %s", locale.Name(step))
+		default:
 			rule = locale.Name(rule)
 		}
 		names[i] = visible.Line(phrase.Clip(phrase.OneLine(rule), max(width, 2)))

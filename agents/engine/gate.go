@@ -49,6 +49,8 @@ type Gate struct {
 	Exposed []string      `json:"exposed,omitempty"` // promises that the sandbox cannot keep for that run
 	Wants   []grant.Grant `json:"wants,omitempty"`   // what a failed command seems to have been denied
 
+	Rule string `json:"rule,omitempty"` // what "always" approves here, if that is less than the step's handoffs
+
 	Routine   bool `json:"routine,omitempty"`    // it is no document, and passing it changes nothing outside a copy
 	ShownNext bool `json:"shown_next,omitempty"` // acceptance comes next, and shows it
 	OfCommand bool `json:"of_command,omitempty"` // it holds what an approved command changed, which could not simply be written

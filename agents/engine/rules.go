@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 
 	"teamtui/exec/grant"
@@ -50,7 +51,7 @@ func (g Gate) rule() string {
 	case g.Kind == CommandGate:
 		return g.Base + " commands"
 	}
-	return g.Base
+	return cmp.Or(g.Rule, g.Base)
 }
 
 func (r Rules) cover(gate Gate) bool {

@@ -25,11 +25,11 @@ func offerNext(st *engine.Stepper, step team.Step) bool {
 	case step.World.Run != "" && g.Script == "":
 		offer(st, step, engine.Gate{Kind: engine.HandoffGate, Notice: worldRuns.With()}, record.Handoff{Commands: []reply.Command{{Script: step.World.Run}}})
 	case g.Pause != "":
-		offer(st, step, engine.Gate{Kind: orders.PauseGate}, record.Handoff{Prose: g.Pause})
+		offer(st, step, engine.Gate{Kind: orders.PauseGate, Rule: step.Name + " pauses"}, record.Handoff{Prose: g.Pause})
 	case own != nil:
 		offer(st, step, engine.Gate{Kind: orders.MoveGate, Held: true, Seat: own.Seat}, record.Handoff{Prose: action.Must(own.Action).Text(own.Default)})
 	case proposed != nil:
-		gate := engine.Gate{Kind: engine.HandoffGate, Seat: proposed.Seat, Role: g.Seats[proposed.Seat].Role}
+		gate := engine.Gate{Kind: engine.HandoffGate, Seat: proposed.Seat, Role: g.Seats[proposed.Seat].Role, Routine: !proposed.Gate}
 		offer(st, step, gate, record.Handoff{Prose: action.Must(proposed.Action).Text(proposed.Proposed)})
 	default:
 		return false
