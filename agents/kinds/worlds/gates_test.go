@@ -44,6 +44,15 @@ func TestAMilderModePassesOnlyAnUnmarkedMoveThatWaits(t *testing.T) {
 	}
 }
 
+func TestAWhisperAfterTheEndStartsNoGame(t *testing.T) {
+	tb := newTable(t)
+	work := engine.Effects(tb.state)[0].(Frame)
+	tb.send(Framed{Work: work.Work, Request: work.Request, Frame: world.Frame{Result: &world.Result{Text: "Over."}}})
+	if _, _, err := engine.Step(tb.state, orders.Say{Text: "@ann Well played."}); err == nil {
+		t.Error("it is taken")
+	}
+}
+
 func TestTheWorldGetsTheMoveThatWasTyped(t *testing.T) {
 	tb := newTable(t)
 	tb.send(engine.SetRules{Rules: engine.Rules{Mode: engine.DefaultMode, Seat: "ann"}})

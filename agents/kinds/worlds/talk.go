@@ -22,8 +22,10 @@ func hear(st *engine.Stepper, said engine.Message) (bool, error) {
 	_, isConcluded := st.Acceptance()
 	asks := strings.HasSuffix(text, "?") || strings.HasSuffix(text, "？")
 	switch isOver := !g.isGoingOn() || isConcluded; {
-	case name == "" && isForOtherStep(st.State, message):
+	case (name == "" || isOver && !asks) && isForOtherStep(st.State, message):
 		return false, nil
+	case g.IsOver && name != "" && !asks:
+		return true, errors.New("the game is over; end with a ? to interview that seat, or write without its name")
 	case g.Frames == 0 && !isOver && message != "" && st.Steps[g.Step].IsHalted():
 		st.Emit(amended{message, said.Files})
 		st.GoOn()
