@@ -27,12 +27,11 @@ type parsed struct {
 
 // A world asks for the same few moves again and again.
 var parse = lazy.Memo(1000, func(text string) (p parsed) {
-	root, _ := decodeFirst(text)
-	if root, p.err = (&inliner{root: root}).inline(root, 0); p.err != nil {
-		return p
+	whole, err := withoutRefs(text)
+	if err != nil {
+		return parsed{err: err}
 	}
 	var schema jsonschema.Schema
-	whole, _ := json.Marshal(root) // all of it was read from JSON
 	if p.err = json.Unmarshal(whole, &schema); p.err != nil {
 		return p
 	}

@@ -1,6 +1,7 @@
 package action
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
@@ -16,7 +17,19 @@ const (
 	largestSchema = 100_000 // values
 )
 
-// inliner writes out each `$ref`, with which libraries such as pydantic give an enum. The validator would follow a circle of them until the stack ends.
+// withoutRefs writes out each `$ref`, with which libraries such as pydantic give an enum. The validator would follow a circle of them until the stack ends.
+func withoutRefs(schema string) ([]byte, error) {
+	if !strings.ContainsAny(schema, `$\`) { // an escape can spell one too
+		return []byte(schema), nil
+	}
+	root, _ := decodeFirst(schema)
+	whole, err := (&inliner{root: root}).inline(root, 0)
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(whole)
+}
+
 type inliner struct {
 	root   any
 	values int
