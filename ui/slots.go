@@ -57,11 +57,12 @@ func (m *model) teamSlots() (slots []slot) {
 		return role.Active() || role.Answered() || role.Task != nil || atPick && role.Votes()
 	}
 	roles, weight := m.listedRoles(), working
-	if m.showsWorld() && !m.hasTwoColumns() {
+	switch {
+	case m.showsWorld() && !m.hasTwoColumns():
 		slots, isAtWork = m.worldSlots(), func(role *pane.Role) bool { return m.state.IsAtWork(role.Role.Name) }
-	} else if m.showsWorld() { // its roles take turns too quickly for the room to follow them
+	case m.showsWorld(): // its roles take turns too quickly for the room to follow them
 		isAtWork = func(*pane.Role) bool { return true }
-	} else if picked == nil && !slices.ContainsFunc(roles, isAtWork) {
+	case picked == nil && !slices.ContainsFunc(roles, isAtWork):
 		ranked := m.rolesByRelevance()
 		picked, weight = ranked[slices.IndexFunc(ranked, func(role *pane.Role) bool { return role.Task == nil })], resting
 	}

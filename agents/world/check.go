@@ -57,8 +57,8 @@ func checkKeys(key string, value json.RawMessage) error {
 		"view": {"to", "rows", "text", "style"},
 	}[key]
 	objects := make([]map[string]json.RawMessage, 1)
-	if known == nil || json.Unmarshal(value, &objects[0]) != nil && json.Unmarshal(value, &objects) != nil {
-		return nil
+	if known != nil && json.Unmarshal(value, &objects[0]) != nil {
+		_ = json.Unmarshal(value, &objects) // a row may be a text or a list, and those have no keys
 	}
 	for _, object := range objects {
 		for _, name := range slices.Sorted(maps.Keys(object)) {

@@ -92,7 +92,7 @@ func (w *World) Draw(width, height int) paint.Box {
 	var box paint.Box
 	if d, fits := w.largestWithin(width-narrowestLog-len(columnRule), height); fits && len(d.lines) > height/3 {
 		box = window(w.look, &w.view, width-d.width-w.look.Width(columnRule), height)
-		log, left := append(box.Lines, make([]string, height)...), append(slices.Clone(d.lines), make([]string, height)...)
+		log, left := slices.Concat(box.Lines, make([]string, height)), slices.Concat(d.lines, make([]string, height))
 		box.Lines = make([]string, height)
 		for i := range box.Lines {
 			box.Lines[i] = w.look.Fit(left[i], d.width) + w.look.Border.Of(columnRule) + log[i]

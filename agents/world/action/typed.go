@@ -68,13 +68,12 @@ func (r Rules) labelled(text string) map[string]any {
 	values, current := map[string]string{}, ""
 	var fence phrase.Fence
 	for line := range strings.Lines(text) {
-		label, value, hasColon := strings.Cut(strings.Replace(line, "：", ":", 1), ":")
+		label, _, hasColon := strings.Cut(strings.Replace(line, "：", ":", 1), ":")
 		i := slices.IndexFunc(r.Fields(), func(name string) bool { return strings.EqualFold(name, strings.TrimSpace(label)) })
 		switch {
 		case hasColon && i >= 0 && !fence.IsOpen():
-			_, value, _ = strings.Cut(line, string([]rune(line[len(label):])[0]))
 			current = r.Fields()[i]
-			values[current] = value
+			_, values[current], _ = strings.Cut(line, string([]rune(line[len(label):])[0]))
 		case current == "":
 			return nil
 		default:
