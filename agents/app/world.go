@@ -14,7 +14,7 @@ import (
 // OpenWorld gives the team's world apart from any job, with its first request but for the seed. The caller closes it.
 func (s *Session) OpenWorld() (builtin.World, world.Request, error) {
 	step := s.State().Team.StepOfKind(team.World)
-	seats, _ := step.Seats.Names()
+	seats := step.Seats.Names()
 	first := world.Request{Seats: append([]string{}, seats...), Options: step.Options.JSON(), Language: "en"}
 	if install, err := launch.Missing(s.runner.Host(), step.World); err != nil {
 		return nil, first, err

@@ -50,7 +50,7 @@ func TestDescriptionsFitTheirWidth(t *testing.T) {
 	const width = 60
 	long := strings.Repeat("把请求变成最小的规格，", 12)
 	text := valid(t, "extends: pair\nabout: "+long+"\nroles: [{name: dev, goal: "+long+"}]").Describe(width)
-	for _, source := range builtIns() {
+	for _, source := range (Folders{}).Sources() {
 		text += valid(t, "extends: "+source.Name).Describe(width)
 	}
 	for text, most := range map[string]int{text: width, Folders{}.Describe(): PageWidth} {

@@ -14,7 +14,7 @@ import (
 
 const maxFileSize = 128 << 10
 
-//go:embed builtin/*.yaml
+//go:embed builtin/*.yaml examples/*.yaml
 var builtin embed.FS
 
 // Folders are where teams are found by name. The zero value has none.
@@ -28,7 +28,7 @@ func FoldersOf(config, workspace string) Folders {
 // Origin says where a team's file is.
 type Origin string
 
-// The origins, in the order in which a name is looked up.
+// The origins.
 const (
 	BuiltIn       Origin = "built-in"
 	FromUser      Origin = "user"
@@ -45,12 +45,21 @@ type Source struct {
 
 // Sources lists the teams that have a name. Of two with the same name, the first is meant.
 func (f Folders) Sources() []Source {
-	return slices.Concat(builtIns(), sourcesIn(FromUser, f.User), sourcesIn(FromWorkspace, f.Workspace))
+	sources := f.owners()
+	return append(sources, slices.DeleteFunc(exampleTeams(), func(example Source) bool { return Named(sources, example.Name).Path != "" })...)
 }
 
-func builtIns() []Source {
-	entries, _ := builtin.ReadDir("builtin")
-	return sourcesAmong(BuiltIn, "builtin", entries)
+// owners are the teams that keep their name from any later one.
+func (f Folders) owners() []Source {
+	return slices.Concat(builtIns("builtin"), sourcesIn(FromUser, f.User), sourcesIn(FromWorkspace, f.Workspace))
+}
+
+// exampleTeams give way, since their names are ordinary words that people give their own teams.
+func exampleTeams() []Source { return builtIns("examples") }
+
+func builtIns(folder string) []Source {
+	entries, _ := builtin.ReadDir(folder)
+	return sourcesAmong(BuiltIn, folder, entries)
 }
 
 func sourcesIn(origin Origin, folder string) []Source {

@@ -15,7 +15,7 @@ const Default = "default"
 
 const maxExtends = 8
 
-// Load reads a team: a built-in, else the user's, else the workspace's, else the file at that path.
+// Load reads a team: the first of Sources with that name, else the file at that path.
 // For a file that is not valid, the error is Mistakes.
 func Load(name string, folders Folders) (*Team, error) {
 	source, err := folders.locate(name, folders.Sources(), ".")
@@ -105,9 +105,12 @@ func parse(path, text string) (*yamlfile.Node, error) {
 // parent finds what the last of heirs extends. A repository's files and the user's never mix by name.
 func (f Folders) parent(name string, heirs []Source) (Source, error) {
 	child := heirs[len(heirs)-1]
-	sources := slices.DeleteFunc(f.Sources(), func(source Source) bool {
+	sources := slices.DeleteFunc(append(f.owners(), exampleTeams()...), func(source Source) bool {
 		return child.Origin == FromWorkspace && source.Origin == FromUser || child.Origin == FromUser && source.Origin == FromWorkspace
 	})
+	if i := slices.Index(sources, child); i >= 0 { // it may extend the example whose name it has taken
+		sources = append(slices.Delete(sources, i, i+1), child)
+	}
 	parent, err := f.locate(name, sources, filepath.Dir(child.Path))
 	if child.Origin == FromWorkspace && (err == nil && parent.Origin == FromPath || err != nil && (!filepath.IsLocal(name) || Named(f.Sources(), name).Path != "")) {
 		return parent, locale.Errorf("a workspace's team extends only a built-in or a file in its own folder, and %q is neither; copy it there", name)

@@ -70,7 +70,7 @@ func (f Folders) ScaffoldWorld(name string) (teamFile, program string, err error
 func (f Folders) write(name string, origin Origin, text string, first func(*os.Root) error) (string, error) {
 	if !ValidName(name) {
 		return "", locale.Errorf("%q cannot be a team's name; %w", name, errNameRule)
-	} else if taken := Named(f.Sources(), name); taken.Path != "" {
+	} else if taken := Named(f.owners(), name); taken.Path != "" {
 		return "", locale.Errorf("there is already a %s team %q, in %s; choose another name, and say `extends: %s` to build on it", locale.Name(string(taken.Origin)), taken.Name, taken.Path, taken.Name)
 	}
 	// A repository's links must not lead the new files out of it.

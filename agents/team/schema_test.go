@@ -71,7 +71,7 @@ func TestTheSchemaAcceptsWhatLoads(t *testing.T) {
 		return resolved.Validate(value)
 	}
 	texts := append(examples(t), pair, fmt.Sprintf(scaffold, "x"))
-	for _, source := range builtIns() {
+	for _, source := range (Folders{}).Sources() {
 		text, _ := Folders{}.text(source)
 		texts = append(texts, text)
 	}

@@ -71,18 +71,28 @@ func (*Seating) schema() object {
 	return object{"type": "object", "additionalProperties": object{"type": "integer", "minimum": 0}}
 }
 
-// Names lists the seats, and the role of each.
-func (s Seating) Names() (seats, roles []string) {
+// Names lists the seats, unless the world names them.
+func (s Seating) Names() (seats []string) {
 	for _, share := range s {
 		for i := range share.Count {
 			name := share.Role
 			if share.Count > 1 {
 				name += strconv.Itoa(i + 1)
 			}
-			seats, roles = append(seats, name), append(roles, share.Role)
+			seats = append(seats, name)
 		}
 	}
-	return seats, roles
+	return seats
+}
+
+// RoleAt is the role of the seat with that index. Seats that the world names are all one role's.
+func (s Seating) RoleAt(index int) string {
+	for _, share := range s {
+		if index -= share.Count; index < 0 {
+			return share.Role
+		}
+	}
+	return s[0].Role
 }
 
 // Has reports whether a role has seats.
@@ -136,7 +146,7 @@ func (b *builder) checkWorld(step Step, at *yamlfile.Node) {
 			b.add(seats, locale.Errorf("with 0 the world names the seats, so they must all be one role's; give each role a number"))
 		}
 	}
-	if seats, _ := step.Seats.Names(); len(seats) > 0 {
+	if seats := step.Seats.Names(); len(seats) > 0 {
 		if err := world.CheckNames(seats); err != nil {
 			b.add(at.Get("seats"), err)
 		}

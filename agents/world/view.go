@@ -40,15 +40,6 @@ const (
 // Styles lists them.
 var Styles = []Style{Muted, Accent, Success, Warning, Danger, Title}
 
-// Text is a row without its styles.
-func (r Row) Text() string {
-	var text strings.Builder
-	for _, span := range r {
-		text.WriteString(span.Text)
-	}
-	return text.String()
-}
-
 // For lists the drawings for a seat or, with "", for a watcher: those made for them, or else those for all.
 // Several are one drawing in different sizes, of which a pane takes the first that fits, or else the last.
 func (v Views) For(seat string) Views {

@@ -40,7 +40,8 @@ const (
 type demoShow struct {
 	team    *team.Team
 	request string
-	serve   func(isWatched bool) (*scripted.Server, error)
+	pace    int // tokens a second, when it is watched
+	serve   func(pace int) (*scripted.Server, error)
 }
 
 const debateTeam = "debate"
@@ -53,19 +54,15 @@ func demoOf(name string) (demoShow, error) {
 		return demoShow{}, locale.Errorf("there is no demo %q; there is %s", name, strings.Join(names, ", "))
 	}
 	t, err := team.Load(name, team.Folders{})
-	paced := func(isWatched bool, pace int) int { return map[bool]int{true: pace}[isWatched] }
-	if player := builtin.Named(name).Player; player != nil {
-		return demoShow{t, locale.T("Play."), func(isWatched bool) (*scripted.Server, error) {
-			return puppet.Serve(player, paced(isWatched, moveTokensPerSecond))
-		}}, err
+	serve := func(pace int) (*scripted.Server, error) { return scripted.Start(demo.Script(), pace) }
+	switch player := builtin.Named(name).Player; {
+	case player != nil:
+		serve = func(pace int) (*scripted.Server, error) { return puppet.Serve(player, pace) }
+		return demoShow{t, locale.T("Play."), moveTokensPerSecond, serve}, err
+	case name == debateTeam:
+		return demoShow{t, locale.T(demo.Motion), moveTokensPerSecond, serve}, err
 	}
-	request, pace := locale.T(demo.Request), demoTokensPerSecond
-	if name == debateTeam {
-		request, pace = locale.T(demo.Motion), moveTokensPerSecond
-	}
-	return demoShow{t, request, func(isWatched bool) (*scripted.Server, error) {
-		return scripted.Start(demo.Script(), paced(isWatched, pace))
-	}}, err
+	return demoShow{t, locale.T(demo.Request), demoTokensPerSecond, serve}, err
 }
 
 func demoCommand() *cobra.Command {
@@ -100,7 +97,10 @@ func playDemo(ctx context.Context, flags *teamFlags, name string, asJSON bool) e
 	if err := cmp.Or(err, flags.checkSeat(play.team)); err != nil {
 		return err
 	}
-	server, err := play.serve(watched)
+	if !watched {
+		play.pace = 0
+	}
+	server, err := play.serve(play.pace)
 	if err != nil {
 		return err
 	}

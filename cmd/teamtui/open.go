@@ -121,7 +121,7 @@ func (f *teamFlags) checkSeat(t *team.Team) error {
 		return nil
 	}
 	rules, _ := f.rules(engine.Rules{Mode: engine.DefaultMode})
-	if seats, _ := t.StepOfKind(team.World).Seats.Names(); rules.Seat != "" && len(seats) > 0 && world.SeatNamed(seats, rules.Seat) == "" {
+	if seats := t.StepOfKind(team.World).Seats.Names(); rules.Seat != "" && len(seats) > 0 && world.SeatNamed(seats, rules.Seat) == "" {
 		return locale.Errorf("there is no seat %s; take one of %s", f.seat, strings.Join(seats, ", "))
 	}
 	return needWorld(t)

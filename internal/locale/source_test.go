@@ -45,10 +45,10 @@ func readSource(t *testing.T) source {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s.addFiles(t, root, "agents/team/builtin/*.yaml", `\btitle: ([^,}\n]+)|\b(?:goal|about): (.+)`, true)
+	s.addFiles(t, root, "agents/team/*/*.yaml", `\btitle: ([^,}\n]+)|\b(?:goal|about): (.+)`, true)
 	s.addFiles(t, root, "exec/kernel/python/*.py", `"(.+)"`, false)
 	s.addFiles(t, root, "internal/demo/replies/*.md", `«([^»]*)»`, true)
-	s.addFiles(t, root, "agents/team/builtin/*.yaml", `\bheadings: (.+)`, false)
+	s.addFiles(t, root, "agents/team/*/*.yaml", `\bheadings: (.+)`, false)
 	return s
 }
 

@@ -48,14 +48,9 @@ func (r *run) playAtRandom(ctx context.Context) ([]Game, error) {
 	return games, nil
 }
 
-// placesOf gives each seat its role. If the world has named the seats, there is only one.
 func placesOf(seating team.Seating, names []string) (places []record.Seat) {
-	_, roles := seating.Names()
 	for i, name := range names {
-		places = append(places, record.Seat{Name: name, Role: seating[0].Role})
-		if roles != nil {
-			places[i].Role = roles[i]
-		}
+		places = append(places, record.Seat{Name: name, Role: seating.RoleAt(i)})
 	}
 	return places
 }

@@ -54,7 +54,7 @@ func nextFrame(s *engine.State, step team.Step) engine.Effect {
 		Human: g.Human, Language: g.Language, Text: g.Text, Whispers: g.Whispers,
 	}
 	if g.Frames == 0 {
-		seats, _ := step.Seats.Names()
+		seats := step.Seats.Names()
 		request.Seats, request.Human = append(request.Seats, seats...), cmp.Or(world.SeatNamed(seats, s.Rules.Seat), s.Rules.Seat)
 		if s.Rules.Seed != nil { // a second game must not be the first again
 			request.Seed = *s.Rules.Seed + int64(engine.Part[state](s).Begun-1)
@@ -124,12 +124,8 @@ func takeSeats(st *engine.Stepper, step team.Step, in Framed) bool {
 		st.Halt(step, noSuchSeat.With(in.Request.Human, strings.Join(names, ", ")))
 		return false
 	}
-	_, roles := step.Seats.Names()
 	for i, name := range names {
-		event.Seats = append(event.Seats, record.Seat{Name: name, Role: step.Seats[0].Role})
-		if roles != nil {
-			event.Seats[i].Role = roles[i]
-		}
+		event.Seats = append(event.Seats, record.Seat{Name: name, Role: step.Seats.RoleAt(i)})
 	}
 	st.Emit(event)
 	if human := event.Setting.Human; human != "" {

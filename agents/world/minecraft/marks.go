@@ -55,7 +55,7 @@ func mapRows(lines []string, width, height int) (rows column) {
 					style = m.style
 				}
 			}
-			row = extend(row, string(letter), style)
+			row = row.Add(world.Span{Text: string(letter), Style: style})
 		}
 		rows = append(rows, row)
 	}

@@ -38,7 +38,7 @@ func open(host builtin.Host) builtin.World { return &minecraft{host: host} }
 func (*minecraft) Close() {}
 
 func (m *minecraft) Play(ctx context.Context, request world.Request) (frame world.Frame, err error) {
-	t := turn{request: request, words: wordsFor(request.Language), library: library{toolbox.OpenSkills(m.host.Dirs)}}
+	t := turn{request: request, words: words(request.Language), library: library{toolbox.OpenSkills(m.host.Dirs)}}
 	if !slices.Equal(slices.Sorted(slices.Values(request.Seats)), []string{coder, critic, curriculum, skills}) {
 		return frame, locale.Errorf("the world minecraft has four seats; write `seats: {curriculum: 1, skills: 1, coder: 1, critic: 1}`")
 	}

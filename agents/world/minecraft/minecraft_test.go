@@ -141,7 +141,7 @@ func FuzzAnyCodeMakesASkillThatTheToolboxKeeps(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, code string) {
 		stored := toolbox.OpenSkills(settings.Dirs{Config: t.TempDir()})
-		err := stored.Keep("get_dirt", asSkill("dirt", strings.ToValidUTF8(code, ""), 0))
+		err := stored.Keep("get_dirt", asSkill("dirt", strings.ToValidUTF8(code, ""), "en"))
 		if list, _ := stored.List(); err != nil || len(list) != 1 || list[0].Description != "Gets dirt." {
 			t.Errorf("kept %v, with %v", list, err)
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"teamtui/agents/world"
 	"teamtui/agents/world/builtin"
 	"teamtui/internal/lazy"
 )
@@ -54,11 +55,11 @@ func player(turn builtin.Turn) map[string]any {
 	case coder:
 		return map[string]any{"code": writeCode(turn.Prompt)}
 	}
-	w := words(0)
+	w := words("en")
 	if hanCharacters().MatchString(turn.Prompt) {
-		w = wordsFor("zh")
+		w = words("zh")
 	}
-	advice := sentence{"Get what is missing first. %s", "先取得缺少的东西。%s"}
+	advice := world.Phrase{"Get what is missing first. %s", "先取得缺少的东西。%s"}
 	return map[string]any{"advice": w.say(advice, last(errorPattern, turn.Prompt)[0])}
 }
 

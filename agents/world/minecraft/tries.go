@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"teamtui/agents/reply"
 	"teamtui/agents/world"
 	"teamtui/agents/world/action"
 	"teamtui/agents/world/minecraft/game"
@@ -154,11 +155,6 @@ func (t *turn) fail(outcome game.Outcome, source string, isNew bool) {
 	t.ask(critic, prompt, map[string]any{"advice": ""}, action.Text("advice", longestAdvice))
 }
 
-// fenced is a block that nothing in the text can close.
 func fenced(language, text string) string {
-	fence := "```"
-	for strings.Contains(text, fence) {
-		fence += "`"
-	}
-	return fence + language + "\n" + phrase.Trim(text) + "\n" + fence
+	return strings.TrimSpace(reply.Fence(language, phrase.Trim(text)))
 }

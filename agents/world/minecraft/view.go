@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"teamtui/agents/world"
 )
 
@@ -27,7 +25,7 @@ func draw(s state, rounds int, known sources, w words) world.Views {
 	items, tree := inventoryRows(s.Sight.Inventory, got), skillTree(known, got)
 	above := func(width, height int) column { return headed(w.say(aboveHeading), mapRows(s.Above, width, height)) }
 	side := func(width, height int) column { return headed(w.say(sideHeading), mapRows(s.Side, width, height)) }
-	list := func(heading sentence, rows column, height int) column {
+	list := func(heading world.Phrase, rows column, height int) column {
 		if len(rows) > height {
 			rows = append(slices.Clone(rows[:height-1]), world.Row{{Text: w.say(moreRows, len(rows)-height+1), Style: world.Muted}})
 		}
@@ -67,32 +65,21 @@ func headed(heading string, rows column) column {
 func beside(widths []int, columns []column) (rows []world.Row) {
 	for y := 0; slices.ContainsFunc(columns, func(c column) bool { return y < len(c) }); y++ {
 		var row world.Row
-		used, left := 0, 0
+		owed := -gap
 		for i, c := range columns {
-			if y < len(c) {
-				row, used = extend(row, strings.Repeat(" ", left-used), ""), left
-				for _, span := range c[y] {
-					text := ansi.Truncate(span.Text, left+widths[i]-used, "…")
-					row, used = extend(row, text, span.Style), used+ansi.StringWidth(text)
-				}
+			if owed += gap; y >= len(c) {
+				owed += widths[i]
+				continue
 			}
-			left += widths[i] + gap
+			cell, left := c[y].Cut(widths[i])
+			row, owed = row.Add(world.Blank(owed)).Add(cell...), left
 		}
 		if y == 0 { // a pane centres the view, which would shift as the last column fills
-			row = extend(row, strings.Repeat(" ", left-gap-used), "")
+			row = row.Add(world.Blank(owed))
 		}
 		rows = append(rows, row)
 	}
 	return rows
-}
-
-// extend joins spans of one style, which keeps a stored frame small.
-func extend(row world.Row, text string, style world.Style) world.Row {
-	if last := len(row) - 1; last >= 0 && (row[last].Style == style || strings.TrimSpace(text) == "") {
-		row[last].Text += text
-		return row
-	}
-	return append(row, world.Span{Text: text, Style: style})
 }
 
 func inventoryRows(inventory map[string]int, first []string) (rows column) {

@@ -62,7 +62,7 @@ func (d *day) askThinkers() {
 			d.ask(i, idleness, d.situation(i)+" "+d.say(wordsWhereNow, d.list(d.town.PlaceNames())), schemaOf().plan, "plan", "")
 		default:
 			d.Residents[i].Weight = 0
-			prompt := map[occasion]words{whisper: wordsOnWhisper, news: wordsOnNews, reflection: wordsReflect}[why]
+			prompt := map[occasion]world.Phrase{whisper: wordsOnWhisper, news: wordsOnNews, reflection: wordsReflect}[why]
 			d.ask(i, why, strings.Join([]string{d.situation(i), d.say(prompt), d.nextStep(r)}, " "), schemaOf().thought, "thought", "")
 		}
 	}

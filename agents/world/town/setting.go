@@ -62,7 +62,7 @@ func readSource(request world.Request) (*source, error) {
 	if err != nil {
 		return nil, err
 	}
-	town.Name = cmp.Or(town.Name, wordsTheTown.in(request.Language))
+	town.Name = cmp.Or(town.Name, wordsTheTown.In(request.Language))
 	extent = extent.Or(town.Extent).Or(townfile.Extent{Residents: len(town.Residents), From: usualFrom, Until: usualUntil, Days: 1})
 	return &source{town, extent, map[string]trace.Clue{}, request.Options, request.Files, request.Language}, nil
 }

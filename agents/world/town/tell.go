@@ -8,9 +8,9 @@ import (
 	"teamtui/agents/world/town/plan"
 )
 
-func (d *day) say(w words, args ...any) string { return w.in(d.Language, args...) }
+func (d *day) say(w world.Phrase, args ...any) string { return w.In(d.Language, args...) }
 
-func (d *day) tell(to world.Audience, importance int, w words, args ...any) {
+func (d *day) tell(to world.Audience, importance int, w world.Phrase, args ...any) {
 	d.frame.Tell = append(d.frame.Tell, world.Tell{To: to, Text: d.say(w, args...), Importance: importance})
 }
 

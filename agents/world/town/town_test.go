@@ -139,7 +139,7 @@ func TestTheScriptedPlayerSpreadsNewsInBothLanguages(t *testing.T) {
 		"zh": {"灯芯镇：5 位居民，08:00 至 14:00", "起初只有麦婶知道；最后 5 人中有 5 人知道", "你对灯伯的耳语；最后"},
 	} {
 		g := sitDown(t, world.Request{Language: language})
-		g.whisper(g.request.Seats[1], words{"Pirates landed at dawn", "海盗天亮时上岸了"}.in(language))
+		g.whisper(g.request.Seats[1], world.Phrase{"Pirates landed at dawn", "海盗天亮时上岸了"}.In(language))
 		for g.frame.Result == nil {
 			g.answer(player)
 			g.checkLegal()
@@ -147,7 +147,7 @@ func TestTheScriptedPlayerSpreadsNewsInBothLanguages(t *testing.T) {
 			g.next()
 		}
 		wantAll(t, g.frame.Result.Text, want...)
-		wantAll(t, g.told[g.request.Seats[2]], playerComes.in(language, "12:00", words{"Green", "草坪"}.in(language)))
+		wantAll(t, g.told[g.request.Seats[2]], playerComes.In(language, "12:00", world.Phrase{"Green", "草坪"}.In(language)))
 		if _, fault, has := strings.Cut(string(world.JSON(g.frames)), "%!"); has {
 			t.Errorf("a format is wrong: %.100s", fault)
 		}

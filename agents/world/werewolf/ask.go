@@ -10,27 +10,27 @@ import (
 // question is an ask in the making. All use the same three fields, so a seat's tool hardly changes after the first round.
 type question struct {
 	seat, prompt string
-	topic        phrase // under which lessons are recalled, if any are
+	topic        world.Phrase // under which lessons are recalled, if any are
 	fields       []action.Field
 	fallback     map[string]string
 }
 
 func (m *moderator) ask(q question) {
 	ask := world.Ask{Seat: q.seat, Prompt: q.prompt, Action: action.Of(q.fields...), Default: world.JSON(q.fallback)}
-	if m.Experience && q.topic != (phrase{}) {
+	if m.Experience && q.topic != (world.Phrase{}) {
 		ask.Recall = new(m.situation(m.game, q.seat, q.topic))
 	}
 	m.frame.Ask = append(m.frame.Ask, ask)
 }
 
 // choice asks for one of some targets, or for nobody, which is also the default.
-func (m *moderator) choice(seat, prompt string, topic phrase, targets []string) question {
+func (m *moderator) choice(seat, prompt string, topic world.Phrase, targets []string) question {
 	field := action.Choice("target", append(targets, m.say(nobody))...)
 	return question{seat, prompt, topic, []action.Field{field}, map[string]string{"target": m.say(nobody)}}
 }
 
 // speech asks for words, and by default gets none.
-func (m *moderator) speech(seat, prompt string, topic phrase) question {
+func (m *moderator) speech(seat, prompt string, topic world.Phrase) question {
 	return question{seat, prompt, topic, []action.Field{m.sayField(seat)}, map[string]string{"say": ""}}
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"teamtui/agents/world"
+	"teamtui/internal/phrase"
 )
 
 // dayMoves is the most that a day takes, so that with the night's four a round takes 18.
@@ -40,7 +41,7 @@ func (m *moderator) votesAsItSpeaks() bool {
 
 func (m *moderator) askSpeaker() {
 	seat := m.Queue[0]
-	q := m.speech(seat, m.say(askSpeech), phrase{})
+	q := m.speech(seat, m.say(askSpeech), world.Phrase{})
 	if m.Cards[seat].weighsClaims() {
 		q.topic = topicSpeech
 	}
@@ -82,7 +83,7 @@ func (m *moderator) afterSpeech() {
 }
 
 func (m *moderator) speak(seat string) {
-	tell := world.Tell{To: world.All(), From: seat, Text: oneLine(m.moves[seat].Say)}
+	tell := world.Tell{To: world.All(), From: seat, Text: phrase.OneLine(m.moves[seat].Say)}
 	if tell.Text == "" {
 		tell.From, tell.Text = "", m.say(silent, seat)
 	}
@@ -105,7 +106,7 @@ func (m *moderator) afterVote() {
 		m.finish()
 	case now.Exiled != "" && hasLastWords(len(voters)):
 		m.Stage = parting
-		m.ask(m.speech(now.Exiled, m.say(askLastWords), phrase{}))
+		m.ask(m.speech(now.Exiled, m.say(askLastWords), world.Phrase{}))
 	default:
 		m.nightfall()
 	}

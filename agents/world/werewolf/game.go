@@ -3,6 +3,8 @@ package werewolf
 import (
 	"math/rand/v2"
 	"slices"
+
+	"teamtui/agents/world"
 )
 
 const (
@@ -138,7 +140,7 @@ func (g game) votersFor(r round, target string) []string {
 }
 
 // ending says how the game has ended, if it has. The village wins if both sides meet their goal at once.
-func (g game) ending() (how phrase, isOver bool) {
+func (g game) ending() (how world.Phrase, isOver bool) {
 	switch {
 	case len(g.livingWith(werewolf)) == 0:
 		return noWolves, true

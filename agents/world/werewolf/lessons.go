@@ -7,7 +7,7 @@ import (
 )
 
 // situation says only what is public, since it chooses the lessons that a seat is shown. It names no seat.
-func (m *moderator) situation(then game, seat string, topic phrase) world.Situation {
+func (m *moderator) situation(then game, seat string, topic world.Phrase) world.Situation {
 	facts := []string{m.say(topic, len(then.Rounds))}
 	seers := then.where(func(other string) bool { return other != seat && then.isAlive(other) && then.claimOf(other) == seer })
 	if len(seers) == 1 {
@@ -26,7 +26,7 @@ func (c card) weighsClaims() bool { return c == werewolf || c == seer }
 
 // lessons has one for each such claim, and each move that named someone. They say what happened, and leave the moral to the reader.
 func (m *moderator) lessons() (lessons []world.Lesson) {
-	learn := func(then game, seat string, topic phrase, deed string) {
+	learn := func(then game, seat string, topic world.Phrase, deed string) {
 		outcome := sideLost
 		if m.hasWon(seat) {
 			outcome = sideWon
@@ -38,7 +38,7 @@ func (m *moderator) lessons() (lessons []world.Lesson) {
 	}
 	for i, r := range m.Rounds {
 		night, day := m.asOf(i, round{}), m.asOf(i, round{HasDawned: true, Died: r.Died, Claims: r.Claims})
-		aimed := func(then game, seat string, topic, deed phrase, target string) {
+		aimed := func(then game, seat string, topic, deed world.Phrase, target string) {
 			if target != "" {
 				learn(then, seat, topic, m.say(deed, i+1, m.describe(then, seat, target)))
 			}

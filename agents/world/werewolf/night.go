@@ -5,6 +5,7 @@ import (
 
 	"teamtui/agents/world"
 	"teamtui/agents/world/action"
+	"teamtui/internal/phrase"
 )
 
 // nightfall asks at once for every move that needs no other.
@@ -38,7 +39,7 @@ func (m *moderator) wake(c card, ask func(seat string)) {
 	case m.canAct(c):
 		ask(seat)
 	case seat != "" && human != "" && seat != human:
-		m.ask(m.choice(seat, m.say(askIdle), phrase{}, m.livingBut(seat)))
+		m.ask(m.choice(seat, m.say(askIdle), world.Phrase{}, m.livingBut(seat)))
 	}
 }
 
@@ -87,7 +88,7 @@ func (m *moderator) askWitch(seat string) {
 func (m *moderator) afterHunt() {
 	now, pack := m.now(), m.livingWith(werewolf)
 	now.Prey = m.targetOf(now.Hunter)
-	if plan := oneLine(m.moves[now.Hunter].Say); plan != "" && len(pack) > 1 {
+	if plan := phrase.OneLine(m.moves[now.Hunter].Say); plan != "" && len(pack) > 1 {
 		m.frame.Tell = append(m.frame.Tell, world.Tell{To: world.To(pack...), From: now.Hunter, Text: plan})
 	}
 	m.confide(pack, hunted, len(m.Rounds), now.Prey)

@@ -159,7 +159,7 @@ func TestVotesAreCounted(t *testing.T) {
 func TestVictory(t *testing.T) {
 	for _, c := range []struct {
 		firstNight, day, secondNight string
-		want                         phrase
+		want                         world.Phrase
 		winner                       string
 	}{
 		{"1>3", "1>4", "", noVillagers, "player2"},
@@ -172,11 +172,11 @@ func TestVictory(t *testing.T) {
 		if m.until(hunting, c.day); c.secondNight != "" {
 			m.until(talking, c.secondNight)
 		}
-		m.wasTold(c.want.en)
+		m.wasTold(c.want[0])
 		result := m.frame.Result
 		for seat, score := range result.Scores {
 			if isAlly := (result.Parts[seat] == "werewolf") == (result.Parts[c.winner] == "werewolf"); isAlly != (score == 1) || len(result.Scores) != 7 {
-				t.Errorf("%s: %v", c.want.en, result.Scores)
+				t.Errorf("%s: %v", c.want[0], result.Scores)
 			}
 		}
 	}
@@ -188,7 +188,7 @@ func TestAGameWithoutDeathsEnds(t *testing.T) {
 		m.until(talking, fmt.Sprintf("1>%d 2>%[1]d 7>%[1]d", 3+n%2))
 		m.until(hunting, "")
 	}
-	m.wasTold(outlasted.en)
+	m.wasTold(outlasted[0])
 }
 
 func varied(seed int) world.Request {
@@ -232,7 +232,7 @@ func TestRandomGamesKeepTheirLimits(t *testing.T) {
 
 func (m *match) checkFrame() {
 	if data := string(world.JSON(m.frame)); strings.Contains(data, "%!") || strings.Contains(data, "…") {
-		m.Fatalf("a phrase is malformed or cut: %s", data)
+		m.Fatalf("a world.Phrase is malformed or cut: %s", data)
 	}
 	for i, height := range []int{20, 9, 5} {
 		rows := m.frame.View.For(m.request.Human)[i].Rows

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"teamtui/agents/world"
 	"teamtui/agents/world/builtin"
 )
 
@@ -71,14 +72,16 @@ func newPlayer(turn builtin.Turn) player {
 	return p
 }
 
-func (p player) isAsked(question phrase) bool { return strings.Contains(p.Prompt, p.say(question)) }
+func (p player) isAsked(question world.Phrase) bool {
+	return strings.Contains(p.Prompt, p.say(question))
+}
 
-func (p player) hasHeard(what phrase, args ...any) bool {
+func (p player) hasHeard(what world.Phrase, args ...any) bool {
 	return strings.Contains(p.Told, p.say(what, args...))
 }
 
 // lastList reads the seats that were last told in a phrase.
-func (p player) lastList(in phrase) []string {
+func (p player) lastList(in world.Phrase) []string {
 	before, after, _ := strings.Cut(p.say(in, "\x00"), "\x00")
 	at := strings.LastIndex(p.Told, before)
 	if at < 0 {
@@ -88,7 +91,9 @@ func (p player) lastList(in phrase) []string {
 	return strings.Split(list, p.list([]string{"", ""}))
 }
 
-func (p player) oneOf(phrases ...phrase) phrase { return phrases[p.dice.IntN(len(phrases))] }
+func (p player) oneOf(phrases ...world.Phrase) world.Phrase {
+	return phrases[p.dice.IntN(len(phrases))]
+}
 
 // first is the first of the others of whom something holds, but never a fellow wolf; or "".
 func (p player) first(holds func(seat string) bool) string {
@@ -150,14 +155,14 @@ func (p player) legal(wanted string) string {
 	return seats[p.dice.IntN(len(seats))]
 }
 
-func (p player) aim(note phrase, wanted string) map[string]any {
+func (p player) aim(note world.Phrase, wanted string) map[string]any {
 	target := p.legal(wanted)
 	return map[string]any{"target": target, "notes": p.say(note, target)}
 }
 
 func (p player) speech() map[string]any {
 	suspect, cleared := p.suspect(), p.first(func(seat string) bool { return p.hasHeard(foundGood, seat) && !p.hasHeard(sayCleared, seat) })
-	asSeer := func(say, note phrase, seat string) map[string]any {
+	asSeer := func(say, note world.Phrase, seat string) map[string]any {
 		return map[string]any{"claim": p.name(seer), "say": p.say(say, seat), "notes": p.say(note)}
 	}
 	isAccused := p.hasHeard(sayFound, p.Seat) && suspect == p.claimedSeer()
@@ -182,28 +187,28 @@ func (p player) speech() map[string]any {
 
 // The scripted player's lines.
 var (
-	sayPlan     = phrase{"I take %s. Tomorrow we keep our distance.", "今晚刀 %s。明天我们别互相帮腔。"}
-	sayFound    = phrase{"I am the seer, and %s is a wolf. Vote with me.", "我是预言家，查杀 %s，请跟我投票。"}
-	sayCleared  = phrase{"I am the seer. I checked %s, who is one of us.", "我是预言家，给 %s 发金水，是好人。"}
-	sayQuiet    = phrase{"I have little to go on, but %s is too calm for my liking.", "我信息不多，但 %s 镇定得有点反常。"}
-	sayEager    = phrase{"Watch %s, who seems glad to let others take the blame.", "大家留意 %s，好像很乐意看别人背锅。"}
-	sayListen   = phrase{"I slept through it all. I would like %s to explain themselves.", "我整晚闭眼，想听 %s 好好解释一下。"}
-	sayFollow   = phrase{"A check is the best that we have, so my vote is for %s.", "查验是眼下最硬的信息，我投 %s。"}
-	sayAgree    = phrase{"If %s turns out to be good, we will know who lied.", "先出 %s，要是出错了，就知道谁在撒谎。"}
-	sayFirst    = phrase{"Nothing that I have heard clears %s. Let us not split the vote.", "没听到能洗清 %s 的理由，大家别分票。"}
-	sayLiar     = phrase{"I know my own card, so %s is no seer.", "我清楚自己的身份，%s 不可能是预言家。"}
-	sayFarewell = phrase{"You have the wrong one. Look hard at %s.", "你们投错人了，好好看看 %s。"}
-	sayMistake  = phrase{"Remember who wanted this. I would start with %s.", "记住是谁带的节奏，先从 %s 查起。"}
-	noteHunt    = phrase{"We are safer without %s.", "除掉 %s，我们更安全。"}
-	noteCheck   = phrase{"I know nothing of %s yet.", "我还不了解 %s。"}
-	noteGuard   = phrase{"The wolves may want %s.", "狼人可能会找 %s。"}
-	noteCure    = phrase{"A life now is worth more than a cure later.", "现在救人比留着解药划算。"}
-	notePoison  = phrase{"A seer has named %s, who is still here.", "%s 被查杀了，却还在场上。"}
-	noteWait    = phrase{"I will not poison on a guess.", "没有把握，先不用毒。"}
-	noteVote    = phrase{"%s is my best choice.", "眼下最该投的是 %s。"}
-	noteReveal  = phrase{"This marks me for the wolves, but a silent seer is no use.", "跳出来会被狼盯上，但不报查验就没用。"}
-	noteBluff   = phrase{"I am found out. I will claim the seer's card myself.", "我被查到了，只能悍跳预言家。"}
-	noteBlend   = phrase{"Sound unsure, and point away from the pack.", "装作没把握，把火引向别人。"}
-	noteTrust   = phrase{"The seer could be false, but I have nothing better.", "预言家可能是假的，但我没有更好的线索。"}
-	noteUnsure  = phrase{"Nothing is certain yet. I will see who joins in.", "还看不清，先看看谁跟风。"}
+	sayPlan     = world.Phrase{"I take %s. Tomorrow we keep our distance.", "今晚刀 %s。明天我们别互相帮腔。"}
+	sayFound    = world.Phrase{"I am the seer, and %s is a wolf. Vote with me.", "我是预言家，查杀 %s，请跟我投票。"}
+	sayCleared  = world.Phrase{"I am the seer. I checked %s, who is one of us.", "我是预言家，给 %s 发金水，是好人。"}
+	sayQuiet    = world.Phrase{"I have little to go on, but %s is too calm for my liking.", "我信息不多，但 %s 镇定得有点反常。"}
+	sayEager    = world.Phrase{"Watch %s, who seems glad to let others take the blame.", "大家留意 %s，好像很乐意看别人背锅。"}
+	sayListen   = world.Phrase{"I slept through it all. I would like %s to explain themselves.", "我整晚闭眼，想听 %s 好好解释一下。"}
+	sayFollow   = world.Phrase{"A check is the best that we have, so my vote is for %s.", "查验是眼下最硬的信息，我投 %s。"}
+	sayAgree    = world.Phrase{"If %s turns out to be good, we will know who lied.", "先出 %s，要是出错了，就知道谁在撒谎。"}
+	sayFirst    = world.Phrase{"Nothing that I have heard clears %s. Let us not split the vote.", "没听到能洗清 %s 的理由，大家别分票。"}
+	sayLiar     = world.Phrase{"I know my own card, so %s is no seer.", "我清楚自己的身份，%s 不可能是预言家。"}
+	sayFarewell = world.Phrase{"You have the wrong one. Look hard at %s.", "你们投错人了，好好看看 %s。"}
+	sayMistake  = world.Phrase{"Remember who wanted this. I would start with %s.", "记住是谁带的节奏，先从 %s 查起。"}
+	noteHunt    = world.Phrase{"We are safer without %s.", "除掉 %s，我们更安全。"}
+	noteCheck   = world.Phrase{"I know nothing of %s yet.", "我还不了解 %s。"}
+	noteGuard   = world.Phrase{"The wolves may want %s.", "狼人可能会找 %s。"}
+	noteCure    = world.Phrase{"A life now is worth more than a cure later.", "现在救人比留着解药划算。"}
+	notePoison  = world.Phrase{"A seer has named %s, who is still here.", "%s 被查杀了，却还在场上。"}
+	noteWait    = world.Phrase{"I will not poison on a guess.", "没有把握，先不用毒。"}
+	noteVote    = world.Phrase{"%s is my best choice.", "眼下最该投的是 %s。"}
+	noteReveal  = world.Phrase{"This marks me for the wolves, but a silent seer is no use.", "跳出来会被狼盯上，但不报查验就没用。"}
+	noteBluff   = world.Phrase{"I am found out. I will claim the seer's card myself.", "我被查到了，只能悍跳预言家。"}
+	noteBlend   = world.Phrase{"Sound unsure, and point away from the pack.", "装作没把握，把火引向别人。"}
+	noteTrust   = world.Phrase{"The seer could be false, but I have nothing better.", "预言家可能是假的，但我没有更好的线索。"}
+	noteUnsure  = world.Phrase{"Nothing is certain yet. I will see who joins in.", "还看不清，先看看谁跟风。"}
 )

@@ -67,7 +67,7 @@ func (m *moderator) chronicle(seen game) (entries []entry) {
 
 func (m *moderator) deeds(r round) string {
 	var deeds []string
-	add := func(deed phrase, target string) {
+	add := func(deed world.Phrase, target string) {
 		if target != "" {
 			deeds = append(deeds, m.say(deed, target))
 		}

@@ -1,54 +1,25 @@
 package werewolf
 
 import (
+	"slices"
 	"strings"
-
-	"github.com/charmbracelet/x/ansi"
 
 	"teamtui/agents/world"
 )
 
 func styled(style world.Style, text string) world.Row { return world.Row{{Text: text, Style: style}} }
 
-func spaces(n int) world.Row { return styled("", strings.Repeat(" ", n)) }
+func spaces(n int) world.Row { return world.Row{world.Blank(n)} }
 
-// join merges spans where it can, since every frame is stored.
-func join(parts ...world.Row) world.Row {
-	row := world.Row{}
-	for _, part := range parts {
-		for _, span := range part {
-			switch last := len(row) - 1; {
-			case span.Text == "":
-			case last >= 0 && (row[last].Style == span.Style || strings.TrimLeft(span.Text, " ") == ""):
-				row[last].Text += span.Text
-			default:
-				row = append(row, span)
-			}
-		}
-	}
-	return row
-}
-
-// cut makes a row at most so many cells wide, and says how many are left.
-func cut(row world.Row, width int) (kept world.Row, left int) {
-	for _, span := range row {
-		cells := ansi.StringWidth(span.Text)
-		if cells > width {
-			span.Text = ansi.Truncate(span.Text, width, "…")
-			return append(kept, span), width - ansi.StringWidth(span.Text)
-		}
-		kept, width = append(kept, span), width-cells
-	}
-	return kept, width
-}
+func join(parts ...world.Row) world.Row { return world.Row{}.Add(slices.Concat(parts...)...) }
 
 func padded(row world.Row, width int) world.Row {
-	row, left := cut(row, width)
+	row, left := row.Cut(width)
 	return join(row, spaces(left))
 }
 
 func centred(row world.Row, width int) world.Row {
-	row, left := cut(row, width)
+	row, left := row.Cut(width)
 	return join(spaces(left/2), row, spaces(left-left/2))
 }
 

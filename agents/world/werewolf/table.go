@@ -181,7 +181,7 @@ func flatTable(places []place, headline world.Row) []world.Row {
 	for _, p := range places {
 		cards = append(cards, each([]world.Row{p.name, p.card}, centred, placeWidth))
 	}
-	headline, left := cut(join(spaces(1), headline, spaces(1)), tableWidth)
+	headline, left := join(spaces(1), headline, spaces(1)).Cut(tableWidth)
 	edge := func(cells int) world.Row { return styled(world.Muted, strings.Repeat("━", cells)) }
 	return around(cards, []world.Row{join(edge(left/2), headline, edge(left-left/2))})
 }

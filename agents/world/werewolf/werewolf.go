@@ -9,11 +9,11 @@ import (
 	"encoding/json"
 	"math/rand/v2"
 	"slices"
-	"strings"
 
 	"teamtui/agents/world"
 	"teamtui/agents/world/builtin"
 	"teamtui/internal/locale"
+	"teamtui/internal/phrase"
 )
 
 func init() {
@@ -121,7 +121,7 @@ func (m *moderator) welcome() {
 	}
 	text := m.say(rules, m.list(counts), lastRound)
 	m.frame.Tell = append(m.frame.Tell, world.Tell{To: world.All(), Text: text, Importance: world.Unforgettable})
-	if wish := []rune(oneLine(m.request.Text)); len(wish) > 0 {
+	if wish := []rune(phrase.OneLine(m.request.Text)); len(wish) > 0 {
 		m.announce(hostSays, string(wish[:min(len(wish), longestRequest)]))
 	}
 	for _, seat := range m.seats {
@@ -131,13 +131,11 @@ func (m *moderator) welcome() {
 }
 
 // announce tells everyone an outcome, which outlasts talk in a full memory.
-func (m *moderator) announce(p phrase, args ...any) {
+func (m *moderator) announce(p world.Phrase, args ...any) {
 	m.frame.Tell = append(m.frame.Tell, world.Tell{To: world.All(), Text: m.say(p, args...), Importance: 7})
 }
 
 // confide tells a secret, which only a watcher hears if there are no seats.
-func (m *moderator) confide(seats []string, p phrase, args ...any) {
+func (m *moderator) confide(seats []string, p world.Phrase, args ...any) {
 	m.frame.Tell = append(m.frame.Tell, world.Tell{To: world.To(seats...), Text: m.say(p, args...), Importance: world.Unforgettable})
 }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -144,6 +144,10 @@ func (w *world) fillIn(t *testing.T, args []string) []string {
 	w.write("bug.txt", "It does not greet.")
 	w.write("team.yaml", "extends: solo")
 	w.write("mytown.yaml", hamlet)
+	if slices.Equal(args, []string{"worlds", "check", "bids"}) {
+		needsPython(t)
+		w.plain("", "worlds", "new", "bids")
+	}
 	if slices.Contains(args, "review") {
 		w.write("pr.md", "It greets.")
 		w.git("init", "-qb", "main")

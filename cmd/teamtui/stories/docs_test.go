@@ -106,6 +106,8 @@ func TestTheManualsTeamsRunAndItsSettingsLoad(t *testing.T) {
 				switch err := yaml.Unmarshal([]byte(example), &keys); {
 				case err != nil:
 					t.Fatal(err)
+				case strings.Contains(example, "worlds/bids.py"):
+					playsTheScaffold(t, example)
 				case keys["steps"] != nil:
 					reachesAcceptance(t, example)
 				case keys["places"] != nil:
@@ -131,6 +133,12 @@ func loadsAsTask(t *testing.T, example string) {
 	if _, err := eval.Load(tasks); err != nil {
 		t.Error(err)
 	}
+}
+
+func playsTheScaffold(t *testing.T, example string) {
+	r := bidders(t, threeBidders()).start("--team", saved(t, "example.yaml", example), "Play.")
+	r.decide(r.gate("game"), "approve", "")
+	contains(t, r.gate("accept").Text, "The bidding is over.")
 }
 
 func reachesAcceptance(t *testing.T, example string) {

@@ -38,6 +38,15 @@ func TestANewTeamOverwritesNothing(t *testing.T) {
 	contains(t, w.teams(2, "new", "../x"), "cannot be a team's name")
 }
 
+func TestAnExampleGivesWayToATeamOfItsName(t *testing.T) {
+	w := newWorld(t, nil)
+	w.teams(0, "new", "town")
+	contains(t, w.teams(0, "show", "town"), "Designer")
+	w.write(".teamtui/teams/Debate.yaml", "extends: debate\nabout: Our own rules")
+	contains(t, w.teams(0, "show", "debate"), "Our own rules", "Judge")
+	lacks(t, w.teams(0), "hidden", "broken")
+}
+
 func TestABrokenTeamIsReportedBeforeAnyCall(t *testing.T) {
 	w := newWorld(t, nil)
 	w.write(".teamtui/teams/default.yaml", "extends: default")

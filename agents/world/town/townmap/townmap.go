@@ -96,7 +96,7 @@ func heights(streets [][]Plot, least, room int) []int {
 
 func wall(street []Plot, inner int, corners []string) (row world.Row) {
 	for i, plot := range street {
-		row = add(row, corners[min(i, 1)], world.Muted)
+		row = row.Add(muted(corners[min(i, 1)]))
 		name := ""
 		if plot.Name != "" {
 			name = " " + ansi.Truncate(visible.Line(plot.Name), inner-2, "…") + " "
@@ -105,9 +105,9 @@ func wall(street []Plot, inner int, corners []string) (row world.Row) {
 		if len(plot.People) > 0 {
 			style = world.Title
 		}
-		row = add(add(row, name, style), strings.Repeat("─", inner-ansi.StringWidth(name)), world.Muted)
+		row = row.Add(world.Span{Text: name, Style: style}, muted(strings.Repeat("─", inner-ansi.StringWidth(name))))
 	}
-	return add(row, corners[2], world.Muted)
+	return row.Add(muted(corners[2]))
 }
 
 func interiors(street []Plot, inner, height int) []world.Row {
@@ -115,15 +115,11 @@ func interiors(street []Plot, inner, height int) []world.Row {
 	for _, plot := range street {
 		lines := append(plot.lines(inner-1, height), make([]world.Row, height)...)
 		for i := range rows {
-			rows[i] = add(rows[i], "│ ", world.Muted)
-			for _, span := range lines[i] {
-				rows[i] = add(rows[i], span.Text, span.Style)
-			}
-			rows[i] = add(rows[i], strings.Repeat(" ", max(inner-1-ansi.StringWidth(lines[i].Text()), 0)), world.Muted)
+			rows[i] = rows[i].Add(muted("│ ")).Add(lines[i]...).Add(world.Blank(inner - 1 - ansi.StringWidth(lines[i].Text())))
 		}
 	}
 	for i := range rows {
-		rows[i] = add(rows[i], "│", world.Muted)
+		rows[i] = rows[i].Add(muted("│"))
 	}
 	return rows
 }
@@ -144,36 +140,26 @@ func (p Plot) lines(width, height int) (lines []world.Row) {
 		}
 		if needed > width && len(line) > 0 {
 			if isLastLine {
-				line = add(line, fmt.Sprintf("+%d", len(p.People)-i), world.Muted)
+				line = line.Add(muted(fmt.Sprintf("+%d", len(p.People)-i)))
 				break
 			}
 			lines, line = append(lines, clip(line, width)), nil
 		}
-		line = add(line, name+" ", person.Style)
+		line = line.Add(world.Span{Text: name + " ", Style: person.Style})
 	}
 	return append(lines, clip(line, width))
 }
 
-func clip(row world.Row, width int) (clipped world.Row) {
+func clip(row world.Row, width int) world.Row {
+	var shown world.Row
 	for i, span := range row {
-		text := visible.Line(span.Text)
-		if i == len(row)-1 {
-			text = strings.TrimRight(text, " ")
+		if span.Text = visible.Line(span.Text); i == len(row)-1 {
+			span.Text = strings.TrimRight(span.Text, " ")
 		}
-		text = ansi.Truncate(text, width, "…")
-		clipped, width = add(clipped, text, span.Style), width-ansi.StringWidth(text)
+		shown = shown.Add(span)
 	}
-	return clipped
+	shown, _ = shown.Cut(width)
+	return shown
 }
 
-// add joins text to a last span of the same style, which keeps a stored frame small.
-func add(row world.Row, text string, style world.Style) world.Row {
-	switch last := len(row) - 1; {
-	case text == "":
-	case last >= 0 && row[last].Style == style:
-		row[last].Text += text
-	default:
-		row = append(row, world.Span{Text: text, Style: style})
-	}
-	return row
-}
+func muted(text string) world.Span { return world.Span{Text: text, Style: world.Muted} }
