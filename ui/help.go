@@ -26,13 +26,14 @@ func openHelp(m *model) {
 	}
 	var last *scope
 	for _, b := range m.bindings {
+		if b.help == "" {
+			continue
+		}
 		if b.scope != last {
 			last = b.scope
 			heading(locale.T(last.name))
 		}
-		if b.help != "" {
-			row(strings.Join(listKeys(m.keys, b), " "), locale.T(b.help))
-		}
+		row(strings.Join(listKeys(m.keys, b), " "), locale.T(b.help))
 	}
 	heading(locale.T("Typed in the input"))
 	row(locale.T("@role message"), locale.T("Write to one role, or with @a @b to those alone"))
