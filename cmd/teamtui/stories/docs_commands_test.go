@@ -126,10 +126,6 @@ func (w *world) tryExample(t *testing.T, root *cobra.Command, args []string) {
 	if cmd.Name() == "demo" {
 		needsPython(t)
 	}
-	if cmd.CommandPath() == "teamtui worlds check" && slices.Contains(args, "bids") {
-		w.scaffoldBids()
-		args = append(args, "--allow-exposed")
-	}
 	switch name := cmd.Name(); {
 	case name == "setup" || cmd.Flags().Changed("sandbox"):
 		// These would look for the machine's own model servers, keyring or container engine.

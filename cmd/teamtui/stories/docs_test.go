@@ -156,9 +156,6 @@ func reachesAcceptance(t *testing.T, example string) {
 		}
 	}
 	w := newWorld(t, script)
-	if loaded.StepOfKind(team.World).World.Run != "" {
-		w.scaffoldBids()
-	}
 	w.start("--gates", "none", "--team", path, "greet me").gate("accept")
 	if !loaded.OnlyTalks() {
 		w.holds("greet.sh", "echo hello\n")

@@ -13,18 +13,13 @@ import (
 // bidders has the world that `teamtui worlds new` writes, with some of its text replaced.
 func bidders(t *testing.T, script scripted.Script, replacements ...string) *world {
 	t.Helper()
+	needsPython(t)
 	w := newWorld(t, script)
-	w.scaffoldBids()
+	if said, status := w.plain("", "worlds", "new", "bids"); status != 0 {
+		t.Fatal(said)
+	}
 	w.rewrite("worlds/bids.py", replacements...)
 	return w
-}
-
-func (w *world) scaffoldBids() {
-	w.t.Helper()
-	needsPython(w.t)
-	if said, status := w.plain("", "worlds", "new", "bids"); status != 0 {
-		w.t.Fatal(said)
-	}
 }
 
 func (w *world) rewrite(path string, replacements ...string) {
