@@ -137,10 +137,13 @@ func (m *model) reportOutcome(typed, success string) func(error) {
 // submit decides on what was typed, which comes back to the input if it is refused.
 func (m *model) submit(typed string, d app.Decision) {
 	m.chosenTab, m.ownCommandIsLatest = nil, false
+	gate := m.gates.Gate().ID
 	m.decide(d, func(err error) {
 		if err != nil {
 			m.ownCommandIsLatest = false
 			m.input.putBack(typed)
+		} else if _, isSaid := d.(app.Say); isSaid && m.showsWorld() && m.gates.Gate().ID == gate && gate != "" && !m.gates.Small() {
+			m.chosenTab = m.world // an interview leaves the gate waiting, which would cover the answer
 		}
 	})
 }

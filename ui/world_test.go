@@ -1,11 +1,14 @@
 package ui
 
 import (
+	"errors"
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
@@ -35,20 +38,26 @@ esac; done
 
 const wideTable = "[ace] ======================================================================== [joker]"
 
-// atCards has begun a game in which the human takes a seat or, with "", watches.
-func atCards(t *testing.T, seat string) *model {
+// beforeCards waits at the gate of the world's command. The human takes a seat or, with "", watches.
+func beforeCards(t *testing.T, team, seat string, script scripted.Script) *model {
 	t.Helper()
 	file := filepath.Join(t.TempDir(), "cards.yaml")
-	if err := os.WriteFile(file, []byte(cardsTeam), 0o600); err != nil {
+	if err := os.WriteFile(file, []byte(team), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	t.Setenv(teamVariable, file)
-	m := newTestModel(t, scripted.Script{"player": says(`{"notes": "A bluff.", "suit": "spades"}`)})
+	m := newTestModel(t, script)
 	if err := os.WriteFile(filepath.Join(m.Session.Settings().Workspace, "cards.sh"), []byte(cardsWorld), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	settle(t, m, engine.SetRules{Rules: engine.Rules{Mode: engine.DefaultMode, Seat: seat, AllowExposed: true}})
 	settle(t, m, orders.Say{Text: "Deal."})
+	return m
+}
+
+func atCards(t *testing.T, seat string) *model {
+	t.Helper()
+	m := beforeCards(t, cardsTeam, seat, scripted.Script{"player": says(`{"notes": "A bluff.", "suit": "spades"}`)})
 	settle(t, m, engine.Approve{Gate: m.state.Gates[0].ID})
 	return m
 }
@@ -94,4 +103,48 @@ func TestASeatedHumanSeesTheirMoveAndNoSecretUntilTheEnd(t *testing.T) {
 	checkScreen(t, m, 200, 50, []string{"Transcript", "You hold the ace."}, secrets)
 	settle(t, m, engine.Approve{Gate: m.state.Gates[0].ID})
 	checkScreen(t, m, 200, 50, []string{"The ace wins.", "You hold the joker.", "A bluff."}, nil)
+}
+
+// dealCards approves the world's command on a real screen of 80x24.
+func dealCards(t *testing.T, script scripted.Script) *screen {
+	t.Helper()
+	file := filepath.Join(t.TempDir(), "cards.yaml")
+	a := prepare(t, script, teamVariable+"="+file)
+	if err := errors.Join(os.WriteFile(file, []byte(cardsTeam), 0o600), os.WriteFile(filepath.Join(a.dir, "cards.sh"), []byte(cardsWorld), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	a.open().Resize(80, 24)
+	return a.send("/gates changes").shows("gates: changes").send("Deal.").shows("sh cards.sh").press("tab", "a")
+}
+
+func TestAnInterviewIsNotCoveredByAcceptance(t *testing.T) {
+	const move = `{"suit": "spades"}`
+	a := dealCards(t, scripted.Script{"player1": says(move, "I held the ace."), "player2": says(move)})
+	a.shows("Go on?").press("enter").shows("Accept the work?").send("@player1 what did you hold?").shows("I held the ace.")
+	a.press("tab").shows("Accept the work?")
+}
+
+func TestASlowServerDoesNotSayWhoseTurnItIs(t *testing.T) {
+	const team = `
+roles: [{name: player1, profile: You play.}, {name: player2, profile: You play.}]
+steps: [{name: game, kind: world, world: {run: sh cards.sh}, seats: {player1: 1, player2: 1}}]
+`
+	busy := scripted.Reply{Raw: func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Retry-After", "50")
+		w.WriteHeader(http.StatusTooManyRequests)
+	}}
+	m := beforeCards(t, team, "player1", scripted.Script{"player2": {busy}})
+	if err := m.Session.Decide(t.Context(), app.Order(engine.Approve{Gate: m.state.Gates[0].ID})); err != nil {
+		t.Fatal(err)
+	}
+	for live, _ := m.Session.Live(m.state, "game"); live.Waiting == ""; live, _ = m.Session.Live(m.state, "game") {
+		select {
+		case <-m.changes:
+			m.Update(changed{})
+		case <-time.After(patience):
+			t.Fatal("no call waits")
+		}
+	}
+	m.Update(changed{})
+	checkScreen(t, m, 200, 50, []string{"waiting for a model"}, []string{"429", "retry"})
 }

@@ -151,6 +151,8 @@ func (w *World) status() string {
 		names = append(names, seat.Name)
 	}
 	switch {
+	case w.waiting != "" && w.Table.IsHidden && len(w.state.Team.Step(w.step).Seats) > 1: // its server's name would say whose turn it is
+		return locale.T("waiting for a model")
 	case w.waiting != "":
 		return locale.Stored(w.waiting)
 	case w.Table.Human != "":

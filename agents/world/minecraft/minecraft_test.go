@@ -118,7 +118,7 @@ func TestAStoredSkillThatFailsIsReplaced(t *testing.T) {
 	b.wantNews(curriculum, "holds oak_log ×1 already")
 	b.task("oak_log", 2)
 	b.move(skills, map[string]any{"reuse": false})
-	b.wantNews(coder, "Task: oak_log ×2", "Skills to call: none")
+	b.wantNews(coder, "Task: oak_log ×2", "The stored skills nearest to this task: none")
 }
 
 func TestBadOptionsAreRefusedWithTheNextStep(t *testing.T) {

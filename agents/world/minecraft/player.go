@@ -27,7 +27,7 @@ var (
 	donePattern   = lazy.Regexp(`(?:Done so far: |已完成：)(.*)`)
 	heldPattern   = lazy.Regexp(`(?:Inventory: |背包：)(.*)`)
 	taskPattern   = lazy.Regexp(`(?:Task: |任务：)(\w+)`)
-	offerPattern  = lazy.Regexp(`(?:Skills to call: |可调用的技能：)(.*)`)
+	offerPattern  = lazy.Regexp(`(?:The stored skills nearest to this task: |与此任务最相关的已存技能：)(.*)`)
 	minePattern   = lazy.Regexp(`(?:How: mine|方法：开采) (\w+)(?:(?: with a|，需要) (\w+))?`)
 	smeltPattern  = lazy.Regexp(`(?:How: smelt|方法：烧炼) (\w+)`)
 	craftPattern  = lazy.Regexp(`(?:How: craft|方法：.*合成)(.*) (?:makes|可得) (\d+)`)

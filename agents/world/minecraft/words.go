@@ -75,9 +75,9 @@ var (
 		"这个技能曾经拿到过该物品：\n%s\n以现在的背包，它能成功吗？`reuse` 为 true 则运行它，为 false 则由 coder 重写。",
 	}
 	coderPrompt = world.Phrase{
-		"Skills to call: %s\nAs `code`, write only the body of `async function %s(count)`. It is called with count = %d, and must end with has('%s') >= count. " +
+		"The stored skills nearest to this task: %s\nAs `code`, write only the body of `async function %s(count)`. It is called with count = %d, and must end with has('%s') >= count. " +
 			"It will be reused with other counts and inventories, so have it first get whatever is missing.",
-		"可调用的技能：%s\n请在 `code` 中只写 `async function %s(count)` 的函数体。调用时 count = %d，结束时必须满足 has('%s') >= count。" +
+		"与此任务最相关的已存技能：%s\n请在 `code` 中只写 `async function %s(count)` 的函数体。调用时 count = %d，结束时必须满足 has('%s') >= count。" +
 			"以后还会以别的数量和背包复用它，所以缺什么就先取得什么。",
 	}
 	criticPrompt = world.Phrase{

@@ -142,7 +142,8 @@ func (d *day) replan(i int, text string, why occasion) {
 	if len(steps) == 0 && why == dawn {
 		steps = plan.Within(d.cast[i].Routine, next, d.Until)
 	}
-	if changed := plan.Change(r.Plan, steps); !slices.Equal(changed, r.Plan) {
+	old := plan.Within(r.Plan, next, d.Until) // a step between two ticks must give way like one at the next
+	if changed := plan.Change(old, steps); !slices.Equal(changed, old) {
 		r.Plan = changed
 		d.tell(d.audience(i), planMatters, wordsPlanned, d.seats[i], d.town.Finder.Write(changed))
 	}

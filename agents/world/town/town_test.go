@@ -187,3 +187,14 @@ func TestWhoTakesPart(t *testing.T) {
 		}
 	}
 }
+
+func TestANewPlanReplacesAStepBetweenTwoTicks(t *testing.T) {
+	g := sitDown(t, inHamlet(""))
+	g.finish(func(turn builtin.Turn) map[string]any {
+		if asksTo(turn, "plan") {
+			return map[string]any{"plan": "8 Well; 8:15 Hut"}
+		}
+		return map[string]any{"say": "Good day.", "plan": "8 Well; 8:30 Mill"}
+	})
+	wantAll(t, g.told["Ann"]+g.unread["Ann"], "Ann's plan: 08:30 Mill\n")
+}
