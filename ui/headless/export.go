@@ -54,6 +54,7 @@ type passageKind int
 const (
 	messagePassage passageKind = iota
 	asidePassage               // a notice or a tool call
+	tellPassage
 	handoffPassage
 	commandPassage
 	outcomePassage // what waits at a gate, or the evidence
@@ -80,7 +81,7 @@ func passagesOf(state *engine.State) (all []passage) {
 			}
 			add(kind, entryHeading(entry, e.role, e.Step), e.text)
 		case tellEvent:
-			add(asidePassage, locale.Name(e.Step), e.plain())
+			add(tellPassage, locale.Name(e.Step), e.plain())
 		case handoffEvent:
 			add(handoffPassage, locale.F("Handed on: %s", locale.Name(e.Step)), wording.Handoff(state, e.Role, handoffText(state, news.seq)))
 		case outputEvent:
@@ -131,7 +132,13 @@ func ExportMarkdown(w io.Writer, id string, state *engine.State, secrets *secret
 	var text strings.Builder
 	fmt.Fprintf(&text, "# %s\n\n%s\n%s\n", locale.F("Session %s", id), reply.Fence("text", visible.Line(secrets.Mask(state.Title))),
 		locale.F("Status: %s. %s.", locale.T(string(state.Status())), describeUsage(state.Usage())))
-	for _, p := range passages {
+	var bodies []string
+	for i, p := range passages {
+		bodies = append(bodies, p.body)
+		if next := i + 1; next < len(passages) && p.kind == tellPassage && passages[next].kind == tellPassage {
+			continue // a heading for each would bury them
+		}
+		p.body, bodies = strings.Join(bodies, "\n"), nil
 		language := "markdown"
 		if p.kind == commandPassage {
 			language = "text"

@@ -166,7 +166,7 @@ func (p *sessionPage) passage(passage passage) webpage.Part {
 		return webpage.Folded(phrase.Title(passage.body), webpage.Code("", passage.body))
 	case handoffPassage:
 		return webpage.Folded(heading, p.markdown(passage.body))
-	case asidePassage:
+	case asidePassage, tellPassage:
 		return webpage.Note(heading + locale.T(": ") + passage.body)
 	}
 	return webpage.Titled(heading, p.markdown(passage.body))

@@ -41,7 +41,7 @@ var (
 			"物品用 Minecraft 的英文 id。通常的顺序是 oak_log、oak_planks、stick、crafting_table、wooden_pickaxe、cobblestone、stone_pickaxe、furnace、coal、raw_iron、iron_ingot、iron_pickaxe、diamond。",
 	}
 	primitives = world.Phrase{
-		"Code is JavaScript, and has %d seconds. A count n of 0 or less does nothing, and a function that cannot do its job throws. Await all but the first two.\n" +
+		"Code is JavaScript, and has %d seconds. A count n of 0 or less does nothing, and a function that cannot do its job throws. These are global; await all but the first two.\n" +
 			"- `has(item)`: how many the inventory holds.\n" +
 			"- `find(block)`: the {x, y, z} of the nearest, even underground, or null.\n" +
 			"- `mine(block, n)`: goes or digs to the n nearest, mines them with the best tool and collects the drops. It takes the block's name: stone drops cobblestone, and iron_ore raw_iron.\n" +
@@ -50,7 +50,7 @@ var (
 			"- `place(item)`: puts a block beside the bot. `goTo(x, y, z)`: goes or digs to within 2 blocks.\n" +
 			"- A skill `get_ITEM(n)` makes the inventory hold at least n of ITEM. Only stored skills exist.\n" +
 			"`console.log`, `Vec3` and mineflayer's `bot` are there too, but seldom needed.",
-		"代码用 JavaScript，限时 %d 秒。数量 n 小于等于 0 时什么也不做；函数办不到时会抛出异常。除前两个外都要 await。\n" +
+		"代码用 JavaScript，限时 %d 秒。数量 n 小于等于 0 时什么也不做；函数办不到时会抛出异常。以下都是全局函数，除前两个外都要 await。\n" +
 			"- `has(item)`：背包中该物品的数量。\n" +
 			"- `find(block)`：最近一块的 {x, y, z}，地下的也算；没有则为 null。\n" +
 			"- `mine(block, n)`：走到或挖到最近的 n 块，用最好的工具开采并收起掉落物。参数是方块名：stone 掉落 cobblestone，iron_ore 掉落 raw_iron。\n" +

@@ -129,6 +129,9 @@ func TestASeatedHumanLearnsNothingHiddenUntilTheEnd(t *testing.T) {
 	lacks(t, said, "\n0 tokens in")
 	export, _ := w.plain("", "sessions", "export", id, "--json")
 	lacks(t, export, `"usage":{}`)
+	if export, _ = w.plain("", "sessions", "export", id); strings.Contains(export, "```\n\n## game\n\n```markdown\n[to player3]") {
+		t.Errorf("each tell has a heading of its own:\n%s", export)
+	}
 }
 
 func TestTheCapCountsWhatASeatedHumanIsNotShown(t *testing.T) {
