@@ -25,7 +25,7 @@ const (
 // source is a town, and what it was read from.
 type source struct {
 	town   *townfile.Town
-	extent townfile.Extent // by the options, the town's file and the defaults
+	extent townfile.Extent // by the options and the town's file
 	clues  map[string]trace.Clue
 
 	options  []byte
@@ -63,16 +63,16 @@ func readSource(request world.Request) (*source, error) {
 		return nil, err
 	}
 	town.Name = cmp.Or(town.Name, wordsTheTown.In(request.Language))
-	extent = extent.Or(town.Extent).Or(townfile.Extent{Residents: len(town.Residents), From: usualFrom, Until: usualUntil, Days: 1})
+	extent = extent.Or(town.Extent).Or(townfile.Extent{Residents: len(town.Residents), Days: 1})
 	return &source{town, extent, map[string]trace.Clue{}, request.Options, request.Files, request.Language}, nil
 }
 
 // choose gives the extent of the play, and the seats: the team file's, or else the first residents and the human's.
 func (s *source) choose(request world.Request) (extent townfile.Extent, seats []string, err error) {
-	if extent, err = townfile.Asked(request.Text); err != nil {
+	if extent, err = townfile.Asked(request.Text, s.extent); err != nil {
 		return extent, nil, err
 	}
-	if extent, seats = extent.Or(s.extent), s.town.Seats(); len(request.Seats) > 0 {
+	if extent, seats = extent.Or(townfile.Extent{From: usualFrom, Until: usualUntil}), s.town.Seats(); len(request.Seats) > 0 {
 		return extent, request.Seats, nil
 	}
 	if extent.Residents < 0 {
@@ -83,7 +83,7 @@ func (s *source) choose(request world.Request) (extent townfile.Extent, seats []
 	}
 	human := s.town.Find(request.Human)
 	if request.Human != "" && human < 0 {
-		return extent, nil, locale.Errorf("%q is not a resident; use one of %s", request.Human, strings.Join(seats, ", "))
+		return extent, nil, locale.Errorf("%q is not a resident; start again, with one of these for --seat: %s", request.Human, strings.Join(seats, ", "))
 	}
 	if human >= extent.Residents {
 		seats[extent.Residents-1] = seats[human]

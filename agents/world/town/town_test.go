@@ -169,17 +169,17 @@ func TestAnyRequestGivesTheSameFrameInAnotherProcess(t *testing.T) {
 func TestWhoTakesPart(t *testing.T) {
 	inline := `{"town":{"places":["Well"],"residents":[{"name":"Ann Lee","profile":"x","home":"well"},{"name":"Bo","profile":"<y>","home":"Well"}]}}`
 	for want, request := range map[string]world.Request{
-		"Ada Bram Cleo":                  {Text: "a short morning with three", Options: json.RawMessage(`{"residents":9}`)},
-		"Ada Bram":                       {Options: json.RawMessage(`{"residents":2}`)},
-		"Ada Bram Cleo Dov Yara":         {Human: "yara"},
-		"麦婶 灯伯 墨青":                       {Language: "zh", Text: "三个人的一个上午"},
-		"Ann Bo":                         {Options: json.RawMessage(inline)},
-		"Ann Bo Cy":                      {Options: json.RawMessage(inline), Files: inHamlet("").Files, Text: "@hamlet.yaml"},
-		"2 to 25 residents, not 30":      {Text: "30 residents"},
-		`"Zed" is not a resident`:        {Human: "Zed"},
-		"mytown.yaml is not attached":    {Text: "a morning in @mytown.yaml"},
-		`no resident is called "player"`: {Seats: []string{"player"}},
-		"2 files are attached":           {Files: make([]world.File, 2)},
+		"Ada Bram Cleo":                        {Text: "a short morning with three", Options: json.RawMessage(`{"residents":9}`)},
+		"Ada Bram":                             {Options: json.RawMessage(`{"residents":2}`)},
+		"Ada Bram Cleo Dov Yara":               {Human: "yara"},
+		"麦婶 灯伯 墨青":                             {Language: "zh", Text: "三个人的一个上午"},
+		"Ann Bo":                               {Options: json.RawMessage(inline)},
+		"Ann Bo Cy":                            {Options: json.RawMessage(inline), Files: inHamlet("").Files, Text: "@hamlet.yaml"},
+		"2 to 25 residents, not 30":            {Text: "30 residents"},
+		`"Zed" is not a resident; start again`: {Human: "Zed"},
+		"mytown.yaml is not attached":          {Text: "a morning in @mytown.yaml"},
+		`no resident is called "player"`:       {Seats: []string{"player"}},
+		"2 files are attached":                 {Files: make([]world.File, 2)},
 	} {
 		frame, err := new(openTown).Play(context.Background(), request)
 		if got := strings.Join(frame.Seats, " "); err == nil && got != want || err != nil && !strings.Contains(err.Error(), want) {

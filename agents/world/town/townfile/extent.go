@@ -16,7 +16,11 @@ import (
 	"teamtui/internal/yamlfile"
 )
 
-const mostDays = 7
+const (
+	mostDays           = 7
+	dayBegins, dayEnds = 7, 22
+	noon               = 12 * plan.Hour
+)
 
 // Extent is how much of a town is played. What is zero was not asked for.
 type Extent struct {
@@ -78,12 +82,12 @@ const (
 	numberWords = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty"
 	count       = `(\d+|twenty[- ](?:one|two|three|four|five)|[a-z]+)`
 	hanCount    = `(\d+|[一二两三四五六七八九十]+)\s*`
-	clock       = `(\d{1,2})(?::([03]0)|点(半)?)?\s*([ap]m)?`
+	clock       = `(上午|早上|早晨|中午|下午|傍晚|晚上)?\s*(\d{1,2})(?::([03]0)|点(半)?)?\s*([ap]m)?`
 )
 
 var (
 	mention       = lazy.Regexp(`@"[^"]*"|@[^\s，。]*?\.ya?ml|@[!-~]+`)
-	hourSpan      = lazy.Regexp(`(?:^|[^\d:-])` + clock + `\s*(?:[-–—~到至]|to|until|till)\s*(?:下午|晚上)?` + clock + `(?:$|[^\d:-])`)
+	hourSpan      = lazy.Regexp(`(?:^|[^\d:-])` + clock + `\s*(?:[-–—~到至]|to|until|till)\s*` + clock + `(?:$|[^\d:-])`)
 	residentCount = []lazy.Pattern{
 		lazy.Regexp(`\b` + count + ` (?:residents?|people|neighbou?rs|villagers|townsfolk|characters|of them)\b`),
 		lazy.Regexp(`\b(?:with|town of|all) (?:just |only |all )?` + count + `(?:$|[,.;!]| (?:for|over|from|in|on|and)\b)`),
@@ -94,15 +98,18 @@ var (
 )
 
 // Asked reads a request such as "a short morning with three" or "十个人过两天", and ignores the rest of it.
-// A later paragraph wins, as when a result is sent back. To ask for everyone gives -1 residents.
-func Asked(request string) (e Extent, err error) {
+// A later paragraph wins, as when a result is sent back, and all win over what is set. To ask for everyone gives -1 residents.
+func Asked(request string, set Extent) (Extent, error) {
+	e := set
 	for text := range strings.SplitSeq(strings.ToLower(width.Fold.String(mention().ReplaceAllString(request, ""))), "\n\n") {
-		later := hoursIn(residentCount[0]().ReplaceAllString(text, "")) // "4-5 people" are no hours
+		later := hoursIn(text)
 		later.Days, later.Residents = countIn(text, dayCount), countIn(strings.TrimSpace(text), residentCount)
 		if later.Residents == 0 && everyone().MatchString(text) {
 			later.Residents = -1
 		}
-		e = later.Or(e)
+		if e = later.Or(e); later.Days > 1 { // they are whole days only if nobody has given their hours
+			e = e.Or(Extent{From: dayBegins * plan.Hour, Until: dayEnds * plan.Hour})
+		}
 	}
 	if e.Days > mostDays {
 		return e, locale.Errorf("a town runs for at most %d days; ask for fewer", mostDays)
@@ -132,19 +139,34 @@ var partsOfDay = []struct {
 	{lazy.Regexp(`\bmornings?\b|上午|早上|早晨`), 8, 12},
 	{lazy.Regexp(`\bafternoons?\b|下午`), 12, 18},
 	{lazy.Regexp(`\bevenings?\b|晚上|傍晚`), 18, 22},
-	{lazy.Regexp(`\bdays?\b|[\d一两二三四五六七整全]\s*天`), 7, 22},
+	{lazy.Regexp(`\bday\b|\b(?:whole|full) days\b|[1一整全]\s*天`), dayBegins, dayEnds},
 }
 
 func hoursIn(text string) Extent {
-	if match := hourSpan().FindStringSubmatch(text); match != nil {
-		from, until := timeOf(match[1:5]), timeOf(match[5:9])
-		if until <= from && until < 12*plan.Hour && from <= 12*plan.Hour { // as in "9 to 5"
-			until += 12 * plan.Hour
-		}
-		if from < until && until <= 24*plan.Hour {
-			return Extent{From: from, Until: until}
-		}
+	part := partOfDayIn(text)
+	for _, counted := range []lazy.Pattern{residentCount[0], residentCount[2], dayCount[0], dayCount[1]} {
+		text = counted().ReplaceAllString(text, "") // "4-5 people" are no hours
 	}
+	match := hourSpan().FindStringSubmatch(text)
+	if match == nil {
+		return part
+	}
+	from, until := timeOf(match[1:6]), timeOf(match[6:11])
+	switch isBare := match[1]+match[5] == ""; {
+	case until <= from && until < noon && match[10] != "am": // "9 to 5"
+		until += noon
+	case isBare && match[10] == "pm" && from+noon < until: // "2-5pm"
+		from += noon
+	case isBare && part.From >= noon && until < noon: // "2 to 5 in the afternoon"
+		from, until = from+noon, until+noon
+	}
+	if from >= until || until > 24*plan.Hour {
+		return part
+	}
+	return Extent{From: from, Until: until}
+}
+
+func partOfDayIn(text string) Extent {
 	for _, part := range partsOfDay {
 		if !part.words().MatchString(text) {
 			continue
@@ -157,12 +179,13 @@ func hoursIn(text string) Extent {
 	return Extent{}
 }
 
+// timeOf takes the groups of a clock.
 func timeOf(parts []string) int {
-	hours, _ := strconv.Atoi(parts[0])
-	if parts[3] == "pm" && hours < 12 {
+	hours, _ := strconv.Atoi(parts[1])
+	if hours < 12 && (parts[4] == "pm" || strings.ContainsAny(parts[0], "下晚")) {
 		hours += 12
 	}
-	if parts[1] == "30" || parts[2] != "" {
+	if parts[2] == "30" || parts[3] != "" {
 		return hours*plan.Hour + plan.Hour/2
 	}
 	return hours * plan.Hour

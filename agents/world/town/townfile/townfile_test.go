@@ -110,9 +110,33 @@ func TestWhatARequestAsksFor(t *testing.T) {
 		"三个人，一个短短的上午":                             {3, 8 * 60, 11 * 60, 0},
 		"二十五位居民过两天，9点到下午3点":                       {25, 9 * 60, 15 * 60, 2},
 		"@morning-2-3.yaml see who talks with me": {},
+		"three people, 2-5pm":                     {3, 14 * 60, 17 * 60, 0},
+		"9 to 5pm":                                {0, 9 * 60, 17 * 60, 0},
+		"1pm to 5":                                {0, 13 * 60, 17 * 60, 0},
+		"from 2 to 5 in the afternoon":            {0, 14 * 60, 17 * 60, 0},
+		"an evening, 7-22":                        {0, 7 * 60, 22 * 60, 0},
+		"三个人，下午2点到5点":                             {3, 14 * 60, 17 * 60, 0},
+		"7点到晚上10点半":                               {0, 7 * 60, 22*60 + 30, 0},
+		"上午9点到中午12点":                              {0, 9 * 60, 12 * 60, 0},
+		"3到5个人":                                   {Residents: 5},
+		"2-3 days":                                {0, 7 * 60, 22 * 60, 3},
 		"go on, today is 2026-10-12":              {},
 	} {
-		if got, err := Asked(request); err != nil || got != want {
+		if got, err := Asked(request, Extent{}); err != nil || got != want {
+			t.Errorf("%q gives %+v, %v", request, got, err)
+		}
+	}
+}
+
+func TestANumberOfDaysKeepsTheHoursThatAreSet(t *testing.T) {
+	for request, want := range map[string]Extent{
+		"@mytown.yaml for two days": {0, 9 * 60, 11 * 60, 2},
+		"过三天":                       {0, 9 * 60, 11 * 60, 3},
+		"two whole days":            {0, 7 * 60, 22 * 60, 2},
+		"two evenings":              {0, 18 * 60, 22 * 60, 2},
+		"a day":                     {0, 7 * 60, 22 * 60, 0},
+	} {
+		if got, err := Asked(request, Extent{From: 9 * 60, Until: 11 * 60}); err != nil || got != want {
 			t.Errorf("%q gives %+v, %v", request, got, err)
 		}
 	}
@@ -122,7 +146,7 @@ func FuzzRead(f *testing.F) {
 	f.Add(sample)
 	f.Add("places: a\nresidents: [{name: x, knows: y}, z]")
 	f.Fuzz(func(t *testing.T, text string) {
-		_, _ = Asked(text)
+		_, _ = Asked(text, Extent{})
 		town, err := Read("t.yaml", text)
 		if err != nil {
 			return
