@@ -3,6 +3,7 @@ package team
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
 	"teamtui/internal/locale"
 	"teamtui/internal/yamlfile"
@@ -25,6 +26,9 @@ func (m *Mistakes) writeOut(root *yamlfile.Node) *yamlfile.Node {
 		if count += len(speakers.Elements()); count > maxSpeakers {
 			m.add(speakers, locale.Errorf("a team has at most %d speakers in all its steps; take some out", maxSpeakers))
 			break
+		}
+		if _, err := strconv.Atoi(speakers.Text); err == nil {
+			m.add(speakers, locale.Errorf("`speakers` takes their names, and not how many; write it as `[ann, bob]`"))
 		}
 		for _, field := range step.Items {
 			if field.Shape != yamlfile.Blank && !slices.Contains(speakersKeys, field.Key) {

@@ -46,6 +46,7 @@ func TestARoleThatHasSeatsStaysInTheTeam(t *testing.T) {
 func TestMistakesAboutSpeakers(t *testing.T) {
 	for change, want := range map[string]string{
 		"saves: x.md":               "mine.yaml:2: a step with `speakers` only talks, and cannot have `saves`",
+		"speakers: 3":               "mine.yaml:2: `speakers` takes their names",
 		"role: debator":             `mine.yaml:2: unknown role "debator"; did you mean "debater"?`,
 		"speakers: [pro, con, pro]": `mine.yaml:2: there is already a step "pro"`,
 		"speakers: [pro, con, a b]": `mine.yaml:2: "a b" cannot be a name`,
