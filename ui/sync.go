@@ -7,6 +7,7 @@ import (
 	"teamtui/agents/app"
 	"teamtui/agents/engine"
 	"teamtui/agents/record"
+	"teamtui/ui/pane"
 )
 
 // sync updates the panes from the session's state, and moves the focus off any that has gone.
@@ -27,6 +28,7 @@ func (m *model) sync() {
 		m.nameModels()
 	}
 	m.syncGates()
+	m.keepAnswerInSight(before)
 	m.syncRuns()
 	m.syncTranscript()
 	m.variables.Sync(m.state)
@@ -58,6 +60,15 @@ func (m *model) syncGates() {
 		m.focusInput()
 	default:
 		m.ignoreKeysUntil = time.Now().Add(gateGuard)
+	}
+}
+
+// keepAnswerInSight is for a question put at acceptance to one who only talks. The gate that comes back would cover the answer.
+func (m *model) keepAnswerInSight(before *engine.State) {
+	gate := m.gates.Gate()
+	isBack := gate.Kind == engine.AcceptanceGate && !slices.ContainsFunc(before.Gates, func(old engine.Gate) bool { return old.ID == gate.ID })
+	if isBack && m.picked() == nil && m.state.Team.OnlyTalks() && slices.ContainsFunc(m.roles, (*pane.Role).Answered) {
+		m.chosenTab = m.teamPane()
 	}
 }
 

@@ -192,6 +192,14 @@ func TestADebateEndsWithItsVerdictAndOneKeyAcceptsIt(t *testing.T) {
 	a.press("tab").calmly().press("ctrl+y").shows("You accepted the work.")
 }
 
+func TestASpeakersAnswerIsNotCoveredByAcceptance(t *testing.T) {
+	script := scripted.Script{"pro": says("Yes.", "Yes.", "Yes.", "I stand by it."), "con": says("No."), "verdict": says("## Winner\ncon\n## Reasons\nIt was briefer.")}
+	a := start(t, script, teamVariable+"=debate")
+	a.Resize(80, 24)
+	a.send("/gates changes").send("Cities should ban cars").shows("Accept the work?")
+	a.send("@pro are you convinced?").shows("I stand by it.", "◆ Gate").press("tab").shows("Accept the work?")
+}
+
 func TestEveryTeamFillsTheScreenExactly(t *testing.T) {
 	for name, story := range map[string]struct {
 		script scripted.Script
