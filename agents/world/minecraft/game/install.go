@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"teamtui/agents/world/builtin"
+	"teamtui/exec/workspace"
 	"teamtui/internal/atomicfile"
 	"teamtui/internal/locale"
 	"teamtui/internal/settings"
@@ -49,7 +50,7 @@ func Install(dirs settings.Dirs) (builtin.Install, error) {
 	if err := checkNode(); err != nil || isInstalled(dirs) {
 		return builtin.Install{}, err
 	}
-	folder := packagesFolder(dirs)
+	folder := workspace.RealPath(packagesFolder(dirs)) // the sandbox shows no link that leads there
 	for _, name := range []string{"package.json", lockFile} {
 		data, _ := programs.ReadFile("js/" + name)
 		if err := atomicfile.Write(filepath.Join(folder, name), data, atomicfile.Options{}); err != nil {

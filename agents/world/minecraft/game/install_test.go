@@ -1,6 +1,7 @@
 package game
 
 import (
+	"cmp"
 	"os"
 	osexec "os/exec"
 	"path/filepath"
@@ -8,6 +9,8 @@ import (
 	"testing"
 
 	"teamtui/agents/world/builtin"
+	"teamtui/exec/sandbox"
+	"teamtui/exec/workspace"
 	"teamtui/internal/settings"
 )
 
@@ -47,5 +50,24 @@ func TestAnInstallThatIsCutShortCountsAsNone(t *testing.T) {
 	}
 	if install, err := Install(dirs); err != nil || install != (builtin.Install{}) {
 		t.Errorf("after it: %+v, %v", install, err)
+	}
+}
+
+func TestTheInstallReachesACacheBehindALink(t *testing.T) {
+	dirs := settings.Dirs{Cache: filepath.Join(t.TempDir(), "cache")}
+	standIn(t, "node", "echo v24.0.0")
+	linked := os.Symlink(t.TempDir(), dirs.Cache)
+	install, err := Install(dirs)
+	if err := cmp.Or(linked, err); err != nil {
+		t.Fatal(err)
+	}
+	box := sandbox.New(sandbox.Config{Workspace: t.TempDir(), Cache: t.TempDir(), Hidden: []string{dirs.Cache}})
+	cmd, cleanup, err := box.Command(sandbox.Spec{Script: "npm() { mkdir node_modules; }\n" + install.Script, Exchange: []string{workspace.RealPath(install.Folder)}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer cleanup()
+	if output, err := cmd.CombinedOutput(); err != nil || !isInstalled(dirs) {
+		t.Errorf("%v: %s", err, output)
 	}
 }
