@@ -1,6 +1,7 @@
 // @ts-check
 // flying-squid, which logs a player in and sends the chunks. It listens on no port.
 const { Client, Server } = require('minecraft-protocol')
+// @ts-expect-error it comes with no types
 const { createMCServer } = require('flying-squid')
 const { version } = require('../pipes')
 const survive = require('./plugin')
