@@ -34,6 +34,8 @@ type Host struct {
 	Dirs    settings.Dirs
 	Sandbox *sandbox.Sandbox
 	Grants  []grant.Grant // that the human has given
+	// AllowExposed says that the human has accepted what the sandbox cannot keep here. Without it, a world runs nothing that is exposed.
+	AllowExposed bool
 }
 
 // Install is a command that a world needs once. It runs in the sandbox with the network, after a gate.

@@ -20,7 +20,11 @@ func Open(host agents.Host, program team.Program) (builtin.World, error) {
 	if err != nil {
 		return nil, err
 	}
-	machine := builtin.Host{Dirs: host.Settings.Dirs, Sandbox: host.Sandbox(), Grants: slices.Concat(kept, host.State().Rules.Grants)}
+	rules := host.State().Rules
+	machine := builtin.Host{
+		Dirs: host.Settings.Dirs, Sandbox: host.Sandbox(), Grants: slices.Concat(kept, rules.Grants),
+		AllowExposed: rules.AllowExposed || host.Settings.AllowExposed,
+	}
 	return checked{builtin.Named(program.Name).Open(machine)}, nil
 }
 

@@ -71,6 +71,30 @@ func TestCodeReachesNoFileOrPortOfTheUsers(t *testing.T) {
 	}
 }
 
+func TestWithNoSandboxCodeRunsOnlyOnceThatIsAccepted(t *testing.T) {
+	g := newGame(t)
+	if os.Getenv("WITH_NO_SANDBOX") == "" {
+		child := osexec.CommandContext(t.Context(), os.Args[0], "-test.run", t.Name())
+		child.Env = append(os.Environ(), "WITH_NO_SANDBOX=1")
+		if output, err := child.CombinedOutput(); err != nil {
+			t.Errorf("%v: %s", err, output)
+		}
+		return
+	}
+	// The machine is probed once, and with no temp folder every level fails.
+	temp := os.TempDir()
+	_ = os.Setenv("TMPDIR", filepath.Join(t.TempDir(), "missing"))
+	level := g.Host.Sandbox.Level()
+	_ = os.Setenv("TMPDIR", temp)
+
+	g.Host.AllowExposed = false
+	if _, err := g.Try(t.Context(), nil, program("")); err == nil || !strings.Contains(err.Error(), "Commands can use the network.") || !strings.Contains(err.Error(), "--allow-exposed") {
+		t.Errorf("at the level %s: %v", level, err)
+	}
+	g.Host.AllowExposed = true
+	succeed(t, g, nil, "")
+}
+
 // running lists the processes of tries whose folders lie in temp.
 func running(temp string) (found []string) {
 	files, _ := filepath.Glob("/proc/[0-9]*/environ")

@@ -37,6 +37,10 @@ type process struct {
 // and write only a folder that goes when it ends, so it can leave nothing for a later one to run.
 func (g Game) start(program string, order any, connections ...*os.File) (_ *process, err error) {
 	defer closeAll(connections)
+	spec := sandbox.Spec{Script: "exec node --max-old-space-size=1024 " + program, Files: connections, Alone: true, Expendable: true}
+	if exposed := g.Host.Sandbox.Exposed(spec); len(exposed) > 0 && !g.Host.AllowExposed {
+		return nil, locale.Errorf("this machine cannot keep all of the sandbox's promises. %v To go on all the same, give --allow-exposed", strings.Join(exposed, " "))
+	}
 	folder, err := os.MkdirTemp("", "teamtui-minecraft-")
 	if err != nil {
 		return nil, err
@@ -55,9 +59,8 @@ func (g Game) start(program string, order any, connections ...*os.File) (_ *proc
 	if err != nil {
 		return nil, err
 	}
-	cmd, done, err := box.Command(sandbox.Spec{
-		Script: "exec node --max-old-space-size=1024 " + program, Copy: layout, Files: connections, Alone: true, Expendable: true,
-	})
+	spec.Copy = layout
+	cmd, done, err := box.Command(spec)
 	if err != nil {
 		return nil, err
 	}

@@ -33,5 +33,5 @@ func Host(t *testing.T) (host builtin.Host, workspace string) {
 	dirs := settings.Dirs{Config: t.TempDir(), Data: t.TempDir(), Cache: filepath.Join(folder, "cache")}
 	workspace = t.TempDir()
 	box := sandbox.New(sandbox.Config{Workspace: workspace, Cache: t.TempDir(), Hidden: []string{dirs.Config, dirs.Data, dirs.Cache}})
-	return builtin.Host{Dirs: dirs, Sandbox: box}, workspace
+	return builtin.Host{Dirs: dirs, Sandbox: box, AllowExposed: true}, workspace
 }
