@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	skillsFolder = "minecraft"
+	skillsFolder = ".minecraft" // no tool's file begins with a dot
 	skillEnding  = ".js"
 )
 

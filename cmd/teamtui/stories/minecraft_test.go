@@ -70,6 +70,11 @@ func TestMinecraftIsRestoredAfterAKillAndARewind(t *testing.T) {
 
 func TestToolsListsAndRemovesMinecraftsSkills(t *testing.T) {
 	w := newWorld(t, nil)
+	w.write("minecraft", "#!/bin/sh\n# Starts my server.\n")
+	w.plain("", "tools", "add", "minecraft")
+	if listing, status := w.plain("", "tools"); status != 0 {
+		t.Errorf("with a tool named minecraft: %s", listing)
+	}
 	skills := toolbox.OpenSkills(settings.Dirs{Config: w.home})
 	for _, item := range []string{"stick", "coal", "sand"} {
 		if err := skills.Keep("get_"+item, "// Gets "+item+".\nasync function get_"+item+"(count) {}\n"); err != nil {
@@ -79,15 +84,15 @@ func TestToolsListsAndRemovesMinecraftsSkills(t *testing.T) {
 	w.write("get_sand.js", "// A script of the same name.\n")
 	w.plain("", "tools", "add", "get_sand.js")
 	listing, _ := w.plain("", "tools", "stick")
-	same(t, strings.Split(listing, "\n"), "minecraft/get_stick.js  get_stick(count)", "    Gets stick.", "")
+	same(t, strings.Split(listing, "\n"), ".minecraft/get_stick.js  get_stick(count)", "    Gets stick.", "")
 
-	for _, name := range []string{"get_stick", "minecraft/get_coal.js", "get_sand.js"} {
+	for _, name := range []string{"minecraft", "get_stick", ".minecraft/get_coal.js", "get_sand.js"} {
 		if output, status := w.plain("", "tools", "remove", name); status != 0 {
 			t.Error(output)
 		}
 	}
 	listing, _ = w.plain("", "tools")
-	same(t, strings.Split(listing, "\n"), "minecraft/get_sand.js  get_sand(count)", "    Gets sand.", "")
+	same(t, strings.Split(listing, "\n"), ".minecraft/get_sand.js  get_sand(count)", "    Gets sand.", "")
 	refusal, _ := w.plain("", "tools", "remove", "get_stick")
 	contains(t, refusal, `there is no tool "get_stick";`)
 }
