@@ -58,7 +58,7 @@ func (t *turn) begin(ctx context.Context) error {
 	if goal := t.options.goal; goal != "" && !t.canGet(goal) {
 		return locale.Errorf("the option `goal` is %q, which this world has no way to get; name an item such as iron_pickaxe", goal)
 	}
-	sight, err := t.game.Look(ctx, nil)
+	sight, err := t.game.Look(ctx)
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package game
 
 import (
 	"context"
+	"io"
 	"net"
 	"os"
 	"slices"
@@ -70,8 +71,37 @@ func dialFile(ctx context.Context, address string) (*os.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer connection.Close()
-	return connection.(*net.TCPConn).File()
+	file, err := relay(connection)
+	if err != nil {
+		connection.Close()
+	}
+	return file, err
+}
+
+// relay gives a socket that stands for a connection, which ends when that is closed. The connection's own
+// socket belongs to the host's network, where a program could connect it anew, to any address.
+func relay(remote net.Conn) (*os.File, error) {
+	ours, theirs, err := socketPair()
+	if err != nil {
+		return nil, err
+	}
+	defer ours.Close()
+	local, err := net.FileConn(ours)
+	if err != nil {
+		theirs.Close()
+		return nil, err
+	}
+	// However a copy ends, the other side learns of it by an end of its input.
+	go func() {
+		_, _ = io.Copy(local, remote)
+		_ = local.(*net.UnixConn).CloseWrite()
+	}()
+	go func() {
+		_, _ = io.Copy(remote, local)
+		remote.Close()
+		local.Close()
+	}()
+	return theirs, nil
 }
 
 func closeAll(files []*os.File) {

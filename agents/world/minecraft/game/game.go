@@ -95,10 +95,10 @@ func (g Game) Catalog(ctx context.Context) (catalog Catalog, err error) {
 	return catalog, err
 }
 
-// Look gives the sight of a snapshot or, for nil, of the start. The user's own game is seen as it is now.
-func (g Game) Look(ctx context.Context, snapshot json.RawMessage) (sight Sight, err error) {
+// Look gives the sight of our land's start, or of the user's own game as it is now.
+func (g Game) Look(ctx context.Context) (sight Sight, err error) {
 	if g.Address == "" {
-		err = g.ask(ctx, "server/main.js", g.restoring(snapshot, false), &sight)
+		err = g.ask(ctx, "server/main.js", g.restoring(nil, false), &sight)
 		return sight, err
 	}
 	connections, err := g.dial(ctx)
@@ -134,7 +134,7 @@ func (g Game) tryInUsersGame(ctx context.Context, program Program) (outcome Outc
 		return outcome, err
 	}
 	if outcome, err = g.run(ctx, program, connections...); err == nil {
-		outcome.Sight, err = g.Look(ctx, nil)
+		outcome.Sight, err = g.Look(ctx)
 	}
 	return outcome, err
 }
