@@ -12,6 +12,7 @@ import (
 
 	"teamtui/agents/toolbox"
 	"teamtui/agents/world/minecraft/game/gametest"
+	"teamtui/exec/grant"
 	"teamtui/internal/settings"
 )
 
@@ -119,6 +120,23 @@ func TestAStoredSkillThatFailsIsReplaced(t *testing.T) {
 	b.task("oak_log", 2)
 	b.move(skills, map[string]any{"reuse": false})
 	b.wantNews(coder, "Task: oak_log ×2", "The stored skills nearest to this task: none")
+}
+
+func TestAfterARewindInTheUsersGameCodeThatHadNothingToDoReplacesNoSkill(t *testing.T) {
+	t.Parallel()
+	host, _ := gametest.Host(t)
+	port, _ := gametest.Serve(t, host)
+	host.Grants = []grant.Grant{{Kind: grant.Port, Value: port}}
+	b := sit(t, host, request(`{"join": `+port+`}`))
+	b.task("oak_log", 1)
+	earlier := b.frame
+	b.code("await mine('oak_log', count)")
+	b.frame = earlier
+	b.code("// the log is still held")
+	b.wantNews(curriculum, "the server counts oak_log ×1")
+	if source, _ := toolbox.OpenSkills(host.Dirs).Source("get_oak_log"); !strings.Contains(source, "await mine") {
+		t.Errorf("the skill has become %q", source)
+	}
 }
 
 func TestBadOptionsAreRefusedWithTheNextStep(t *testing.T) {

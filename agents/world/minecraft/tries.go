@@ -97,6 +97,13 @@ func (t *turn) tryCode(ctx context.Context, code string) error {
 	if err != nil {
 		return err
 	}
+	if t.game.Address != "" { // a rewind restores nothing there, so the task may be done before the code runs
+		sight, err := t.game.Look(ctx)
+		if err != nil {
+			return err
+		}
+		t.state.see(sight)
+	}
 	item := t.state.Task.Item
 	known[skillFor(item)] = asSkill(item, code, t.words)
 	return t.try(ctx, known, true)
