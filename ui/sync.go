@@ -63,11 +63,11 @@ func (m *model) syncGates() {
 	}
 }
 
-// keepAnswerInSight is for a question put at acceptance to one who only talks. The gate that comes back would cover the answer.
+// keepAnswerInSight is for a question put to a role at acceptance. The gate that comes back would cover the answer.
 func (m *model) keepAnswerInSight(before *engine.State) {
 	gate := m.gates.Gate()
 	isBack := gate.Kind == engine.AcceptanceGate && !slices.ContainsFunc(before.Gates, func(old engine.Gate) bool { return old.ID == gate.ID })
-	if isBack && m.picked() == nil && m.state.Team.OnlyTalks() && slices.ContainsFunc(m.roles, (*pane.Role).Answered) {
+	if isBack && m.picked() == nil && slices.ContainsFunc(m.roles, (*pane.Role).Answered) {
 		m.chosenTab = m.teamPane()
 	}
 }

@@ -200,6 +200,12 @@ func TestASpeakersAnswerIsNotCoveredByAcceptance(t *testing.T) {
 	a.send("@pro are you convinced?").shows("I stand by it.", "◆ Gate").press("tab").shows("Accept the work?")
 }
 
+func TestTheEngineersAnswerIsNotCoveredByAcceptance(t *testing.T) {
+	a := start(t, scripted.Script{"code": says(code, "Since it is the shortest way.")}).toAcceptance()
+	a.Resize(80, 24)
+	a.send("@engineer why echo?").shows("Since it is the shortest way.", "◆ Gate").press("tab").shows("Accept the work?")
+}
+
 func TestEveryTeamFillsTheScreenExactly(t *testing.T) {
 	for name, story := range map[string]struct {
 		script scripted.Script

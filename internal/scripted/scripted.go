@@ -80,15 +80,15 @@ type Server struct {
 
 // Start serves script on a free loopback port. With tokensPerSecond 0, replies come at once.
 func Start(script Script, tokensPerSecond int) (*Server, error) {
-	return start(&Server{script: script, tokensPerSecond: tokensPerSecond, played: map[string]int{}})
+	return listen(&Server{script: script, tokensPerSecond: tokensPerSecond, played: map[string]int{}})
 }
 
 // StartAnswering is Start with a function in place of a script. It gets one request at a time.
 func StartAnswering(answerer func(Request) Reply, tokensPerSecond int) (*Server, error) {
-	return start(&Server{answerer: answerer, tokensPerSecond: tokensPerSecond})
+	return listen(&Server{answerer: answerer, tokensPerSecond: tokensPerSecond})
 }
 
-func start(s *Server) (*Server, error) {
+func listen(s *Server) (*Server, error) {
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /v1/chat/completions", func(w http.ResponseWriter, r *http.Request) {
 		s.answer(w, r, s.readChat, (*player).chat)

@@ -137,7 +137,7 @@ func (p *process) Close() {
 	p.input.Close()
 	stop := time.AfterFunc(endPatience/4, func() { _ = cmd.Process.Signal(syscall.SIGTERM) }) // the sandbox then ends all that it started
 	defer stop.Stop()
-	for range lines { //nolint:revive // what it still prints is dropped
+	for range lines { // what it still prints is dropped
 	}
 	<-p.exited
 }
