@@ -339,6 +339,7 @@ func (s *simulation) stage(work engine.Stage) engine.Staged {
 		"design": designs, "plan": designs, "alpha": code, "beta": code, "gamma": code, "vote1": vote, "vote2": vote, "vote3": vote,
 		"analyse": analyses, "verify": analyses,
 		"talk": {{Prose: "Go on."}, {Prose: "TERMINATE"}}, "manage": {{Prose: "## Next\npm"}, {Prose: "## Next\nengineer"}},
+		"pro": {{Prose: "Yes."}}, "con": {{Prose: "No."}}, "verdict": {{Prose: "## Clashes\nc\n## Winner\ncon\n## Reasons\nr\n## Still open\nnone"}},
 		"reflect": {{Prose: "## Lessons\n- all (project, 2): Be brief."}},
 		"code":    code, "fix": code, "ruling": {{Prose: "## Reason\nr\n## Ruling\ntest"}, {Prose: "## Reason\nr\n## Ruling\ncode"}},
 		"tests": {{Changes: change("test_a.py"), Commands: []reply.Command{{Script: "pytest", Check: true}}}, {Changes: change("a.py")}},

@@ -27,7 +27,7 @@ var (
 	worldInstalls  = notice.Define("world_installs", "This world needs an install, once. It runs in the sandbox, and writes only to teamtui's cache.")
 	installFailed  = notice.Define("world_install_failed", "The world's install failed. Mend the cause that its output gives, and go on.")
 	worldFailed    = notice.Define("world_failed", "The world stopped: %v\nGoing on tries again from its last good frame.")
-	worldRefused   = notice.Define("world_refused", "The world could not begin: %v\nA message adds to the request; name a mended @file in it again.")
+	worldRefused   = notice.Define("world_refused", "The world could not begin: %v\nMend the cause and go on. A message adds to the request, and can name a mended @file again.")
 	worldIdles     = notice.Define("world_idles", "Paused: the world has sent %d frames in a row that ask nobody. It must ask a seat, or give a result.")
 	worldHeld      = notice.Define("world_held", "You stopped the world here.")
 	noSuchSeat     = notice.Define("no_such_seat", "There is no seat %s; the seats are %s. Resume with another --seat.")
