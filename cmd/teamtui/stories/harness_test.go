@@ -185,8 +185,11 @@ func (w *world) startAs(command string, args ...string) *run {
 	}
 	watchdog := time.AfterFunc(patience, func() { _ = r.cmd.Process.Kill() })
 	w.t.Cleanup(func() {
+		// A kill would let a command that is just starting write into folders while they are removed.
+		_ = r.cmd.Process.Signal(os.Interrupt)
+		_, _ = io.Copy(io.Discard, stdout)
+		_ = r.cmd.Wait()
 		watchdog.Stop()
-		r.kill()
 		if w.t.Failed() {
 			w.t.Logf("teamtui run %q printed:\n%s%s", args, r.transcript(), &r.stderr)
 		}
