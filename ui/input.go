@@ -148,9 +148,9 @@ func (in *input) send() {
 
 func (in *input) placeholder() string {
 	gate := in.m.gates.Gate()
-	switch {
-	case in.m.worldPlaceholder() != "":
-		return in.m.worldPlaceholder()
+	switch inWorld := in.m.worldPlaceholder(); {
+	case inWorld != "":
+		return inWorld
 	case in.m.state.Job.ID == 0 && in.m.state.Team.OnlyTalks():
 		return locale.T("give the team its subject")
 	case in.m.state.Job.ID == 0:

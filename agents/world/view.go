@@ -37,9 +37,6 @@ const (
 	Title   Style = "title"
 )
 
-// Styles lists them.
-var Styles = []Style{Muted, Accent, Success, Warning, Danger, Title}
-
 // For lists the drawings for a seat or, with "", for a watcher: those made for them, or else those for all.
 // Several are one drawing in different sizes, of which a pane takes the first that fits, or else the last.
 func (v Views) For(seat string) Views {

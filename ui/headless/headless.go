@@ -138,7 +138,8 @@ func (f *Follower) finish(ctx context.Context) int {
 		return ExitWaiting
 	case review.Subject != nil:
 		return f.endReview(state, review)
-	case state.Evidence().Passed || state.Evidence().NeedsNoCheck:
+	}
+	if evidence := state.Evidence(); evidence.Passed || evidence.NeedsNoCheck {
 		return ExitPassed
 	}
 	return ExitFailed

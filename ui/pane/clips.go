@@ -65,10 +65,11 @@ func (g *Gates) Clips() (clips []Clip) {
 		return []Clip{diff, patchOf(locale.F("the diff of %s", file.Path), file), file.clip()}
 	}
 	if g.Gate().Kind == engine.AcceptanceGate {
-		if e := g.state.Evidence(); e.NeedsNoCheck {
+		e := g.state.Evidence()
+		if e.NeedsNoCheck {
 			return []Clip{{locale.T("the document"), e.Document}, diff}
 		}
-		return []Clip{diff, {locale.T("the review"), phrase.Paragraphs(g.state.Evidence().Findings, g.state.Evidence().Review)}, {locale.T("the start command"), cmp.Or(g.state.Outside, g.state.Program)}}
+		return []Clip{diff, {locale.T("the review"), phrase.Paragraphs(e.Findings, e.Review)}, {locale.T("the start command"), cmp.Or(g.state.Outside, g.state.Program)}}
 	}
 	for _, o := range page.offers {
 		clips = append(clips, Clip{locale.T("the handoff"), o.Handoff.Text()})

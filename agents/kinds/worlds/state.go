@@ -139,11 +139,15 @@ func tableOf(s *engine.State) record.Table {
 	} else if len(table.Views) == 0 && len(g.Views) > 0 { // each seat has its own, and a watcher may see any
 		table.Views = g.Views[:1]
 	}
-	for _, effect := range calls(s) {
-		if table.IsAsking = true; !g.isHidden() {
-			name := effect.(Call).Request.Seat
-			table.Thinking = append(table.Thinking, record.Seat{Name: name, Role: g.Seats[name].Role})
-		}
+	var asked []record.Seat
+	for _, t := range turnsInCall(s) {
+		asked = append(asked, record.Seat{Name: t.Seat, Role: g.Seats[t.Seat].Role})
+	}
+	for _, q := range g.Questions {
+		asked = append(asked, record.Seat{Name: q.Seat, Role: g.Seats[q.Seat].Role})
+	}
+	if table.IsAsking = len(asked) > 0; !g.isHidden() {
+		table.Thinking = asked
 	}
 	if gate, isOpen := s.GateOf(g.Step); isOpen {
 		if t := g.turnAt(gate); t != nil {

@@ -75,9 +75,10 @@ func endInterview(st *engine.Stepper, q question, in Called) {
 }
 
 func dropQuestions(st *engine.Stepper, role string) {
+	if role != "" {
+		return
+	}
 	for _, q := range slices.Clone(gameOf(st.State).Questions) {
-		if role == "" {
-			st.Emit(answered{Call: q.Call})
-		}
+		st.Emit(answered{Call: q.Call})
 	}
 }

@@ -67,10 +67,7 @@ func askSeats(st *engine.Stepper) bool {
 // waitsForHuman opens no gate for a routine move, so that those do not fill the timeline.
 func waitsForHuman(s *engine.State, t turn) bool {
 	gate, isOpen := s.GateOf(gameOf(s).Step)
-	if at := gameOf(s).turnAt(gate); isOpen && at != nil && at.Seat == t.Seat {
-		return true
-	}
-	return t.Gate || s.Rules.Mode == engine.EveryGate && !gameOf(s).isHidden()
+	return isOpen && gate.Seat == t.Seat || t.Gate || s.Rules.Mode == engine.EveryGate && !gameOf(s).isHidden()
 }
 
 // Call asks a seat's model. Called answers it.
@@ -80,16 +77,25 @@ type Call struct {
 	Request model.Request
 }
 
+func turnsInCall(s *engine.State) (turns []turn) {
+	g := gameOf(s)
+	for _, t := range g.Turns {
+		if isCalling(t) && !s.Steps[g.Step].IsHalted() {
+			turns = append(turns, t)
+		}
+	}
+	return turns
+}
+
 func calls(s *engine.State) (effects []engine.Effect) {
 	g := gameOf(s)
 	add := func(id int, name string, messages []model.Message, tools ...model.Tool) {
 		role := s.Team.Role(g.Seats[name].Role)
 		effects = append(effects, Call{engine.Work(id), role, model.Request{Role: role.Base(), Step: g.Step, Seat: name, Messages: messages, Tools: tools}})
 	}
-	for _, t := range g.Turns {
-		if seat := g.Seats[t.Seat]; isCalling(t) && !s.Steps[g.Step].IsHalted() {
-			add(t.Call, t.Seat, slices.Clip(seat.Messages), model.Tool{Name: action.Tool, Description: brief.ActDescription, Parameters: seat.Tool})
-		}
+	for _, t := range turnsInCall(s) {
+		seat := g.Seats[t.Seat]
+		add(t.Call, t.Seat, slices.Clip(seat.Messages), model.Tool{Name: action.Tool, Description: brief.ActDescription, Parameters: seat.Tool})
 	}
 	for _, q := range g.Questions {
 		add(q.Call, q.Seat, interview(s, q))

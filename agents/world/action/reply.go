@@ -21,9 +21,9 @@ const maxBraces = 200
 
 // Read finds the move in a model's reply: in its last call of the tool, or else in the last object of its text that is legal.
 func (r Rules) Read(reply model.Message) (move json.RawMessage, notes string, err error) {
-	objects := objectsIn(reply.Content)
-	if slices.ContainsFunc(reply.ToolCalls, func(call model.ToolCall) bool { return call.Name == Tool }) {
-		objects = nil
+	var objects []map[string]any
+	if !slices.ContainsFunc(reply.ToolCalls, func(call model.ToolCall) bool { return call.Name == Tool }) {
+		objects = objectsIn(reply.Content)
 	}
 	for _, call := range reply.ToolCalls {
 		if call.Name == Tool {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
-	"strings"
 
 	"teamtui/agents/world"
 	"teamtui/exec/grant"
@@ -68,12 +67,9 @@ type Entry struct {
 var entries []Entry
 
 // Register is for a world's init function.
-func Register(entry Entry) {
-	entries = append(entries, entry)
-	slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
-}
+func Register(entry Entry) { entries = append(entries, entry) }
 
-// All lists them by name.
+// All lists them.
 func All() []Entry { return entries }
 
 // Named returns the zero Entry for an unknown name.

@@ -8,10 +8,10 @@ import (
 	"os"
 	osexec "os/exec"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"teamtui/agents/world/builtin"
+	"teamtui/exec/script"
 	"teamtui/exec/workspace"
 	"teamtui/internal/atomicfile"
 	"teamtui/internal/locale"
@@ -29,7 +29,7 @@ const (
 )
 
 const installScript = `# flying-squid, mineflayer and mineflayer-pathfinder, as locked; no package's own script runs
-cd '%s'
+cd %s
 rm -f ` + doneFile + `
 npm ci --ignore-scripts --engine-strict --no-audit --no-fund
 rm -rf node_modules/minecraft-data/minecraft-data/data/bedrock/[0-9]* # 395 MB for another edition
@@ -57,7 +57,7 @@ func Install(dirs settings.Dirs) (builtin.Install, error) {
 			return builtin.Install{}, err
 		}
 	}
-	return builtin.Install{Script: fmt.Sprintf(installScript, strings.ReplaceAll(folder, "'", `'\''`)), Folder: folder}, nil
+	return builtin.Install{Script: fmt.Sprintf(installScript, script.Literal(folder)), Folder: folder}, nil
 }
 
 func checkNode() error {
